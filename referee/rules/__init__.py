@@ -1,0 +1,39 @@
+"""The rules of Tonk, with no web, storage, clock or camera in them.
+
+The names in `__all__` are public and kept for good. The modules behind them are internal.
+"""
+
+from referee.rules.cards import Card, parse_cards
+from referee.rules.checks import (
+    HandCheck,
+    HitCheck,
+    Ruling,
+    SpreadCheck,
+    WaitCheck,
+    check_drop,
+    check_hand,
+    check_hit,
+    check_spread,
+    check_wait,
+)
+from referee.rules.house import HouseRules
+from referee.rules.refusals import Refusal
+from referee.rules.spreads import Spread
+
+__all__ = [
+    "Card",
+    "HandCheck",
+    "HitCheck",
+    "HouseRules",
+    "Refusal",
+    "Ruling",
+    "Spread",
+    "SpreadCheck",
+    "WaitCheck",
+    "check_drop",
+    "check_hand",
+    "check_hit",
+    "check_spread",
+    "check_wait",
+    "parse_cards",
+]

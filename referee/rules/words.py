@@ -1,0 +1,23 @@
+"""Small pieces of English that every message shares."""
+
+from collections.abc import Iterable
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def times(number: int) -> str:
+    return {1: "once", 2: "twice"}.get(number, f"{number} times")
+
+
+def listing(items: Iterable[object], last: str = "and") -> str:
+    """`Ana`, `Ana and Ben`, `Ana, Ben and Cy`."""
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def quoted(text: object) -> str:
+    """Someone's input, short enough to repeat in a message."""
+    shown = str(text)
+    return f"“{shown[:30]}…”" if len(shown) > 30 else f"“{shown}”"
