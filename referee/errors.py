@@ -1,0 +1,65 @@
+"""Refusals that come from outside the rules of the game."""
+
+from referee.rules.refusals import Refusal
+
+
+class BadJson(Refusal):
+    code = "bad_json"
+
+
+class BadMediaType(Refusal):
+    code = "bad_media_type"
+
+
+class NoKey(Refusal):
+    code = "no_key"
+
+
+class Forbidden(Refusal):
+    code = "forbidden"
+
+
+class NotFound(Refusal):
+    code = "not_found"
+
+
+class TooLarge(Refusal):
+    code = "too_large"
+
+
+class Stale(Refusal):
+    code = "stale"
+
+
+class RequestReused(Refusal):
+    code = "request_reused"
+
+
+class JustScored(Refusal):
+    code = "just_scored"
+
+
+class NothingToUndo(Refusal):
+    code = "nothing_to_undo"
+
+
+class NothingToRedo(Refusal):
+    code = "nothing_to_redo"
+
+
+class BadArchive(Refusal):
+    code = "bad_archive"
+
+
+class CannotDo(Refusal):
+    """A change to the household that its present state rules out."""
+
+    code = "cannot_do"
+
+
+class Busy(Refusal):
+    code = "busy"
+
+
+class StorageFailed(Refusal):
+    code = "storage_failed"

@@ -1,0 +1,1 @@
+"""The household's data: one SQLite file, its backups and the key."""

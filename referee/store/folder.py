@@ -1,0 +1,49 @@
+"""The data folder: what is in it, and keeping it private."""
+
+import errno
+import os
+import stat
+from pathlib import Path
+
+from referee.errors import StorageFailed
+
+DATABASE = "tonk.sqlite3"
+KEY = "household.key"
+LOCK = "server.lock"
+BACKUPS = "backups"
+
+
+def prepare(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # A folder that holds other things, such as a home folder, is not ours to close.
+        if all(entry.name.startswith((DATABASE, KEY, LOCK, BACKUPS)) for entry in folder.iterdir()):
+            mode = stat.S_IMODE(folder.stat().st_mode)
+            if mode & 0o077:
+                folder.chmod(mode & 0o700)
+    except OSError as error:
+        raise cannot_write(folder, error) from error
+
+
+def create_private(path: Path) -> None:
+    os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+
+
+def write_whole(path: Path, content: str) -> None:
+    """Replaces a small file so that a crash leaves the old content or the new."""
+    draft = path.with_name(path.name + ".new")
+    try:
+        create_private(draft)
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise cannot_write(path.parent, error) from error
+
+
+def cannot_write(folder: Path, error: OSError) -> StorageFailed:
+    full = error.errno == errno.ENOSPC
+    way_on = "Free some space" if full else "Make it a folder you can write to, or choose another with --data"
+    return StorageFailed(f"Cannot write to the data folder {folder}: {error.strerror}. {way_on}.")

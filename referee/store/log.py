@@ -1,0 +1,122 @@
+"""A match's header and its append-only log."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from sqlite3 import Connection
+from typing import Any
+
+from referee.errors import NotFound
+from referee.rules.facts import Fact
+from referee.rules.moves import Move
+from referee.store import codec
+from referee.store.database import stamp
+from referee.store.records import Entry, Header, Setup, Timer
+from referee.store.summary import Summary
+
+_HEADER = "id, kind, created_at, setup, request_id, digest, note, deleted_at, timer"
+_ENTRY = "version, kind, at, device, request_id, digest, moves, facts"
+
+
+def create(db: Connection, header: Header, summary: Summary) -> None:
+    created = stamp(header.created_at)
+    db.execute(
+        f"INSERT INTO matches ({_HEADER}, version, active_at, is_over, summary)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
+        (
+            *(header.id, header.kind, created, codec.text(header.setup), header.request_id, header.digest),
+            *(header.note, header.deleted_at and stamp(header.deleted_at), _timer(header.timer)),
+            *(created, summary.over, codec.text(summary)),
+        ),
+    )
+
+
+def exists(db: Connection, match_id: str) -> bool:
+    return db.execute("SELECT 1 FROM matches WHERE id = ?", (match_id,)).fetchone() is not None
+
+
+def header(db: Connection, match_id: str) -> tuple[Header, int]:
+    """The header, and the version that the match has reached."""
+    row = db.execute(f"SELECT {_HEADER}, version FROM matches WHERE id = ?", (match_id,)).fetchone()
+    if row is None:
+        raise NotFound("There is no such match.")
+    _, kind, created_at, setup, request_id, digest, note, deleted_at, timer, version = row
+    found = Header(
+        id=match_id,
+        kind=kind,
+        created_at=datetime.fromisoformat(created_at),
+        setup=codec.decode(setup, Setup),
+        request_id=request_id,
+        digest=digest,
+        note=note,
+        deleted_at=deleted_at and datetime.fromisoformat(deleted_at),
+        timer=timer and codec.decode(timer, Timer),
+    )
+    return found, version
+
+
+def started_by(db: Connection, request_id: str | None) -> tuple[str, str] | None:
+    """The id of the match that this request made, and the request's digest."""
+    row: tuple[str, str] | None = db.execute(
+        "SELECT id, digest FROM matches WHERE request_id = ?", (request_id,)
+    ).fetchone()
+    return row
+
+
+def entered_by(db: Connection, match_id: str, request_id: str | None) -> str | None:
+    """The digest of the request that already used this id."""
+    row = db.execute(
+        "SELECT digest FROM entries WHERE match_id = ? AND request_id = ?", (match_id, request_id)
+    ).fetchone()
+    return (row[0] or "") if row else None
+
+
+def entries(db: Connection, match_id: str) -> list[Entry]:
+    rows = db.execute(f"SELECT {_ENTRY} FROM entries WHERE match_id = ? ORDER BY version", (match_id,))
+    return [_entry(row) for row in rows.fetchall()]
+
+
+def append(db: Connection, match_id: str, new: Iterable[Entry]) -> None:
+    for entry in new:
+        at = stamp(entry.at)
+        db.execute(
+            f"INSERT INTO entries (match_id, {_ENTRY}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                *(match_id, entry.version, entry.kind, at, entry.device, entry.request_id, entry.digest),
+                *(codec.text(entry.moves), codec.text(entry.facts)),
+            ),
+        )
+        db.execute(
+            "UPDATE matches SET version = ?, active_at = ? WHERE id = ?", (entry.version, at, match_id)
+        )
+
+
+def set_summary(db: Connection, match_id: str, summary: Summary) -> None:
+    db.execute(
+        "UPDATE matches SET is_over = ?, summary = ? WHERE id = ?",
+        (summary.over, codec.text(summary), match_id),
+    )
+
+
+def set_timer(db: Connection, match_id: str, timer: Timer | None) -> None:
+    db.execute("UPDATE matches SET timer = ? WHERE id = ?", (_timer(timer), match_id))
+
+
+def set_note(db: Connection, match_id: str, note: str) -> None:
+    db.execute("UPDATE matches SET note = ? WHERE id = ?", (note, match_id))
+
+
+def set_deleted(db: Connection, match_id: str, at: datetime | None) -> None:
+    db.execute("UPDATE matches SET deleted_at = ? WHERE id = ?", (at and stamp(at), match_id))
+
+
+def _timer(timer: Timer | None) -> str | None:
+    return codec.text(timer) if timer else None
+
+
+def _entry(row: tuple[Any, ...]) -> Entry:
+    version, kind, at, device, request_id, digest, moves, facts = row
+    return Entry(
+        *(version, kind, datetime.fromisoformat(at), device, request_id, digest),
+        moves=codec.decode(moves, tuple[Move, ...]),
+        facts=codec.decode(facts, tuple[Fact, ...]),
+    )

@@ -1,0 +1,38 @@
+"""What lists and standings need of a match, kept so that they never replay one. It is only a cache."""
+
+from msgspec import Struct
+
+from referee.rules.kinds import Player
+from referee.rules.state import Match
+
+
+class Feats(Struct, array_like=True):
+    hands_won: int = 0
+    drops: int = 0
+    drops_caught: int = 0
+    catches: int = 0
+    tonks: int = 0
+
+
+class Summary(Struct, frozen=True):
+    players: tuple[Player, ...]
+    points: tuple[int, ...]
+    feats: tuple[Feats, ...]
+    hands: int
+    over: bool
+    winner: int | None
+
+
+def summarise(match: Match) -> Summary:
+    feats = tuple(Feats() for _ in match.players)
+    for hand in match.finished:
+        result = hand.result
+        for winner in result.winners:
+            feats[winner].hands_won += 1
+            feats[winner].catches += result.ending == "caught"
+            feats[winner].tonks += result.ending in ("tonk_out", "opening_tonk")
+        dropper = result.winners[0] if result.ending == "drop" and result.winners else result.dropper
+        if dropper is not None:
+            feats[dropper].drops += 1
+            feats[dropper].drops_caught += result.ending != "drop"
+    return Summary(match.players, match.points, feats, len(match.finished), match.over, match.winner)
