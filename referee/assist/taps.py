@@ -1,0 +1,103 @@
+"""What someone tapped, and the moves that it comes to."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from referee.assist import rewrites
+from referee.rules import guards
+from referee.rules.decide import allows, decide
+from referee.rules.moves import (
+    Correct,
+    Declare,
+    Discard,
+    Draw,
+    Drop,
+    HandMove,
+    Hit,
+    LaySpread,
+    Move,
+    PassTo,
+    Rewrite,
+    StockOut,
+)
+from referee.rules.refusals import WrongPhase
+from referee.rules.spreads import extend, fitting
+from referee.rules.state import Hand, Match
+
+TurnMove = Draw | LaySpread | Hit | Discard | Drop | StockOut
+
+
+class Tap(Struct, frozen=True, omit_defaults=True):
+    moves: tuple[Move, ...] = ()
+    when: Literal["now", "last_turn"] | None = None
+    """For a player who is not on turn."""
+    replace: int | None = None
+    """The move of this hand that these stand in for."""
+    again: bool = False
+    """Another phone has just scored a hand, and this really is a second one."""
+    not_out: bool = False
+    """Takes back an automatic win: the player still holds a card."""
+
+
+def moves_for(match: Match, tap: Tap) -> list[Move]:
+    moves = [_with_dropper(match, move) for move in tap.moves]
+    in_hand = [move for move in moves if isinstance(move, HandMove)]
+    if tap.replace is not None:
+        hand = guards.hand_in(match, "playing", "showdown")
+        return [Rewrite(tuple(rewrites.changed(hand, tap.replace, in_hand)))]
+    if match.hand is None or not moves or not isinstance(moves[0], TurnMove) or len(in_hand) < len(moves):
+        return moves
+    hand, player = match.hand, moves[0].player
+    guards.seated(match, player)
+    in_hand = _in_fitting_order(match, hand, in_hand)
+    if tap.when == "last_turn":
+        return [Rewrite(tuple(rewrites.on_last_turn(match, hand, player, in_hand)))]
+    is_next = hand.turn is not None and match.left_of(hand.turn) == player
+    return [PassTo(player), *in_hand] if tap.when == "now" or is_next else list(in_hand)
+
+
+def not_out_yet(before: Match, after: Match) -> list[Move]:
+    """The step that took a player out, again, but with one more card in their hand."""
+    last = after.finished[-1] if len(after.finished) == len(before.finished) + 1 else None
+    if before.hand and last and last.play and last.result.rule in ("out_by_laying", "out_by_discard"):
+        *earlier, final = last.play.moves
+        seats, winner = last.play.seats, last.result.winners[0]
+        played = len(final.cards) if isinstance(final, LaySpread) else 1
+        # Whether the draw had been made by then decides the count, and only one of the two leaves a card.
+        for held in (played, played + 1):
+            counts = {player: seat.count for player, seat in seats.items()} | {winner: held}
+            wanted = [*earlier, Correct(card_counts=by_player(before, counts)), final]
+            step = rewrites.as_step(before.hand, wanted)
+            if allows(before, *step) and decide(before, step).match.hand:
+                return step
+    raise WrongPhase("Nobody has just gone out who could still hold a card. Use undo instead.")
+
+
+def by_player(match: Match, values: dict[int, int]) -> tuple[int | None, ...]:
+    return tuple(map(values.get, range(len(match.players))))
+
+
+def _with_dropper(match: Match, move: Move) -> Move:
+    """With two players, a catch says who dropped."""
+    if isinstance(move, Declare) and move.ending == "caught" and move.dropper is None:
+        others = [player for player in match.order if player not in move.winners]
+        if len(others) == 1:
+            return replace(move, dropper=others[0])
+    return move
+
+
+def _in_fitting_order(match: Match, hand: Hand, moves: Sequence[HandMove]) -> list[HandMove]:
+    """Several hits on one run, in the order in which each fits."""
+    hits = [move for move in moves if isinstance(move, Hit)]
+    if len(hits) < len(moves) or len({hit.spread for hit in hits}) > 1 or hits[0].spread >= len(hand.spreads):
+        return list(moves)
+    spread = hand.spreads[hits[0].spread].spread
+    ordered: list[HandMove] = []
+    while fit := next((hit for hit in hits if hit.card in fitting(spread, match.rules)), None):
+        spread = extend(spread, fit.card, match.rules)
+        hits.remove(fit)
+        ordered.append(fit)
+    return [*ordered, *hits]
