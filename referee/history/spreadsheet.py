@@ -1,0 +1,59 @@
+"""Every real hand's result as CSV that a spreadsheet opens correctly and never runs."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from referee import timeline
+from referee.history.hands import recorded_hands
+from referee.rules.checks import ruling
+from referee.store import listings, log, members
+from referee.store.database import Database
+
+COLUMNS = (
+    "match", "date", "hand", "player", "won", "points", "tally", "ending", "dropped", "total", "cards",
+    "reason", "note",
+)  # fmt: skip
+# A spreadsheet set to split on semicolons or tabs starts a new cell there, whatever the quotes say.
+_BEFORE_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
+
+
+def results_csv(database: Database) -> bytes:
+    """One row for each player in each hand. The byte order mark makes Excel read it as UTF-8."""
+    sheet = io.StringIO()
+    writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(COLUMNS)
+    with database.reading() as db:
+        match_ids = listings.all_ids(db)
+    for match_id in match_ids:
+        writer.writerows(map(_as_text, row) for row in _rows(database, match_id))
+    return sheet.getvalue().encode("utf-8-sig")
+
+
+def _rows(database: Database, match_id: str) -> Iterator[tuple[object, ...]]:
+    with database.reading() as db:
+        header, _ = log.header(db, match_id)
+        if header.kind != "real" or header.deleted_at:
+            return
+        played = timeline.from_log(header.setup, log.entries(db, match_id))
+        match = replace(played.match, players=members.as_known_now(db, played.match.players))
+    for record in recorded_hands(match, played.standing):
+        result = ruling(record.hand.result, record.number, match.names)
+        for player in sorted({*record.hand.order, *result.winners}):
+            won = player in result.winners
+            yield (
+                f"match-{match_id}",  # Bare, an id such as 12e45678 would be read as a number.
+                f"{record.at.astimezone():%Y-%m-%d %H:%M:%S}",
+                *(record.number, match.name(player), int(won), result.points * won, record.tally[player]),
+                *(result.ending, int(player == result.dropper or (won and result.ending == "drop"))),
+                (result.totals and result.totals[player]) or "",
+                *(" ".join(result.shown[player] or ()), result.reason, header.note),
+            )
+
+
+def _as_text(cell: object) -> object:
+    """A leading apostrophe tells a spreadsheet that what follows is text."""
+    return _BEFORE_FORMULA.sub("'", cell) if isinstance(cell, str) else cell

@@ -1,0 +1,58 @@
+"""How each player has done, over all real matches that are kept."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
+
+from referee.rules.kinds import Player
+from referee.store import codec, listings, members
+from referee.store.database import Database
+from referee.store.summary import Feats, Summary
+
+
+@dataclass
+class Standing:
+    player: Player
+    played: int = 0
+    """Matches that somebody won."""
+    won: int = 0
+    streak: int = 0
+    best_streak: int = 0
+    feats: Feats = field(default_factory=Feats)
+    beat: Counter[Player] = field(default_factory=Counter)
+    """For each rival, the matches won with that rival in them."""
+
+    def add_feats(self, feats: Feats) -> None:
+        for name in feats.__struct_fields__:
+            setattr(self.feats, name, getattr(self.feats, name) + getattr(feats, name))
+
+    def add_match(self, won: bool) -> None:
+        self.played += 1
+        self.won += won
+        self.streak = self.streak + 1 if won else 0
+        self.best_streak = max(self.best_streak, self.streak)
+
+
+def standings(database: Database) -> list[Standing]:
+    """Most matches won first."""
+    with database.reading() as db:
+        summaries = listings.real_summaries(db)
+        current = {member.id: members.current(db, member.id) for member in members.everyone(db)}
+    table: dict[Player, Standing] = {}
+
+    @cache
+    def standing_of(stored: Player) -> Standing:
+        player = current.get(stored.id) or stored
+        return table.setdefault(player, Standing(player))
+
+    for encoded in summaries:
+        summary = codec.decode(encoded, Summary)
+        rows = [standing_of(player) for player in summary.players]
+        for row, feats in zip(rows, summary.feats, strict=True):
+            row.add_feats(feats)
+        if summary.winner is not None:
+            winner = rows[summary.winner]
+            for row in rows:
+                row.add_match(won=row is winner)
+            winner.beat.update(row.player for row in rows if row is not winner)
+    return sorted(table.values(), key=lambda row: (-row.won, -row.feats.hands_won, row.player.name))
