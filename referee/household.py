@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from referee.names import clean_name
 from referee.rules.refusals import Invalid
-from referee.service import Referee
+from referee.service import Referee, Request
 from referee.store import listings, log, members
 from referee.store.listings import Listed
 from referee.store.records import LONGEST_NOTE, Kind, Member
@@ -22,7 +22,7 @@ LIVE_FOR = timedelta(hours=1)
 
 class Household:
     def __init__(self, referee: Referee) -> None:
-        self._database, self._clock = referee.database, referee.clock
+        self._referee, self._database, self._clock = referee, referee.database, referee.clock
 
     def matches(
         self, after: str | None = None, limit: int = PAGE_SIZE, kind: Kind = "real"
@@ -35,12 +35,29 @@ class Household:
             found = listings.newest(db, kind, limit + 1, before)
             return _named(db, found[:limit]), found[limit - 1].id if len(found) > limit else None
 
-    def live(self) -> Listed | None:
+    def live_id(self) -> str | None:
         """The real, unfinished match with the latest step in the past hour."""
         now = self._clock()
         with self._database.reading() as db:
-            found = listings.latest_in_play(db, "real", now - LIVE_FOR, now + LIVE_FOR)
-            return _named(db, [found])[0] if found else None
+            return listings.latest_in_play(db, "real", now - LIVE_FOR, now + LIVE_FOR)
+
+    def live(self) -> Listed | None:
+        with self._database.reading() as db:
+            live_id = self.live_id()
+            return _named(db, listings.one(db, live_id))[0] if live_id else None
+
+    def rematch(self, match_id: str, request: Request) -> str:
+        """The same seats and rules again. Two phones that both ask for it get the same match."""
+        with self._database.reading():
+            old, live = self._referee.table(match_id), self.live()
+            match, kind = old.match, old.header.kind
+            seated = tuple(match.players[player] for player in match.order)
+            if live and live.id != match_id and live.summary.players == seated:
+                return live.id
+            players = seated if kind == "real" else match.seated_names
+            return self._referee.start(players, match.rules, match.order.index(match.dealer), request, kind)[
+                0
+            ].id
 
     def deleted(self) -> list[Listed]:
         with self._database.reading() as db:

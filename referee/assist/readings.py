@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from card_vision import Reading, SeenCard
 from referee.rules.cards import Card
-from referee.rules.knowledge import in_spreads, whereabouts
+from referee.rules.knowledge import in_spreads, whereabouts, within_reach
 from referee.rules.state import Hand, Match
 
 NOT_A_HAND = -1
@@ -23,16 +23,12 @@ def weigh(reading: Reading, impossible: Mapping[Card, str]) -> Reading:
     )
 
 
-def ruled_out(match: Match, player: int | None, spread: int | None) -> dict[Card, str]:
-    """The cards that a photo of this player's cards, or of a hit on this spread, should not show."""
-    places = whereabouts(match, besides=player)
-    if match.hand and spread is not None:
-        # The photo of a hit shows the spread, and may catch its neighbours.
-        return {card: place for card, place in places.items() if card not in in_spreads(match.hand)}
-    if match.hand and player is None:
-        held = {card for seat in match.hand.seats.values() for card in seat.known}
-        return {card: place for card, place in places.items() if card not in held and card != match.hand.top}
-    return places
+def ruled_out(match: Match, player: int | None) -> dict[Card, str]:
+    """The cards that a photo of what this player lays or shows should not hold."""
+    expected = set(() if player is None else within_reach(match, player))
+    if match.hand and match.hand.turn is not None and match.hand.dropper != player:
+        expected |= in_spreads(match.hand)  # A hit is shown on its spread, and a new spread beside others.
+    return {card: place for card, place in whereabouts(match).items() if card not in expected}
 
 
 def ruled_out_on_table(match: Match) -> dict[Card, str]:

@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from referee.assist.narration import describe
+from referee.errors import NotFound
 from referee.rules import reasons
 from referee.rules.cards import labels
 from referee.rules.facts import HandCleared, HandEnded
@@ -20,6 +21,12 @@ class RecordedHand(Struct, frozen=True):
     hand: FinishedHand
     tally: tuple[int, ...]
     rewritten: bool
+
+
+def finished_hand(match: Match, number: int) -> FinishedHand:
+    if not 1 <= number <= len(match.finished):
+        raise NotFound(f"This match has no finished hand {number}.")
+    return match.finished[number - 1]
 
 
 def recorded_hands(match: Match, standing: Sequence[Entry]) -> list[RecordedHand]:

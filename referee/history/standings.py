@@ -20,7 +20,14 @@ class Standing:
     best_streak: int = 0
     feats: Feats = field(default_factory=Feats)
     beat: Counter[Player] = field(default_factory=Counter)
-    """For each rival, the matches won with that rival in them."""
+    lost_to: Counter[Player] = field(default_factory=Counter)
+
+    def head_to_head(self) -> list[tuple[Player, int, int]]:
+        """For each rival, the matches that each of the two won with the other in them."""
+        return [
+            (rival, self.beat[rival], self.lost_to[rival])
+            for rival, _ in (self.beat + self.lost_to).most_common()
+        ]
 
     def add_feats(self, feats: Feats) -> None:
         for name in feats.__struct_fields__:
@@ -54,5 +61,7 @@ def standings(database: Database) -> list[Standing]:
             winner = rows[summary.winner]
             for row in rows:
                 row.add_match(won=row is winner)
-            winner.beat.update(row.player for row in rows if row is not winner)
+                if row is not winner:
+                    winner.beat[row.player] += 1
+                    row.lost_to[winner.player] += 1
     return sorted(table.values(), key=lambda row: (-row.won, -row.feats.hands_won, row.player.name))

@@ -25,6 +25,15 @@ def whereabouts(match: Match, besides: int | None = None) -> dict[Card, str]:
     return places
 
 
+def within_reach(match: Match, player: int) -> Cards:
+    """Of the cards whose place is known, those that this player could still play or show."""
+    hand = match.hand
+    if hand is None or player not in hand.seats:
+        return ()
+    may_draw = hand.turn is not None and hand.dropper != player
+    return hand.seats[player].known + ((hand.top,) if hand.top and may_draw else ())
+
+
 def in_spreads(hand: Hand) -> set[Card]:
     return {card for laid in hand.spreads for card in laid.spread.cards}
 

@@ -18,6 +18,7 @@ class Invalid(Refusal):
 
     def __init__(self, field: str, problem: str) -> None:
         super().__init__(f"{field}: {problem}", field=field)
+        self.problem = problem
 
 
 class BadCard(Refusal):

@@ -92,6 +92,10 @@ class Match(Struct, frozen=True):
     def names(self) -> tuple[str, ...]:
         return tuple(player.name for player in self.players)
 
+    @property
+    def seated_names(self) -> list[str]:
+        return [self.name(player) for player in self.order]
+
     def name(self, player: int) -> str:
         return self.players[player].name
 

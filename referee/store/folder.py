@@ -29,18 +29,18 @@ def create_private(path: Path) -> None:
     os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
 
 
-def write_whole(path: Path, content: str) -> None:
-    """Replaces a small file so that a crash leaves the old content or the new."""
-    draft = path.with_name(path.name + ".new")
+def write_whole(path: Path, content: bytes) -> None:
+    """Replaces a file so that a crash or a full disk leaves the old content or the new."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
         create_private(draft)
-        with draft.open("w", encoding="utf-8") as file:
+        with draft.open("wb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-    except OSError as error:
-        raise cannot_write(path.parent, error) from error
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def cannot_write(folder: Path, error: OSError) -> StorageFailed:

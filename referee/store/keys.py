@@ -31,7 +31,10 @@ class Keys:
         if self._overridden:
             raise CannotDo(f"The key is set by {KEY_VARIABLE} on the laptop. Change it there, and restart.")
         key = secrets.token_urlsafe(16)
-        folder.write_whole(self._path, key + "\n")
+        try:
+            folder.write_whole(self._path, f"{key}\n".encode())
+        except OSError as error:
+            raise folder.cannot_write(self._path.parent, error) from error
         self.household = key
 
     def _stored(self) -> str:

@@ -30,13 +30,17 @@ def newest(
     return _listed(db, f"{_KEPT} {older} ORDER BY created_at DESC, id DESC LIMIT ?", kind, *bound, limit)
 
 
-def latest_in_play(db: Connection, kind: Kind, since: datetime, until: datetime) -> Listed | None:
-    found = _listed(
-        db,
-        f"{_KEPT} AND NOT is_over AND active_at BETWEEN ? AND ? ORDER BY active_at DESC LIMIT 1",
-        *(kind, stamp(since), stamp(until)),
-    )
-    return found[0] if found else None
+def latest_in_play(db: Connection, kind: Kind, since: datetime, until: datetime) -> str | None:
+    row = db.execute(
+        f"SELECT id FROM matches WHERE {_KEPT} AND NOT is_over AND active_at BETWEEN ? AND ?"
+        " ORDER BY active_at DESC LIMIT 1",
+        (kind, stamp(since), stamp(until)),
+    ).fetchone()
+    return row[0] if row else None
+
+
+def one(db: Connection, match_id: str) -> list[Listed]:
+    return _listed(db, "id = ?", match_id)
 
 
 def deleted(db: Connection) -> list[Listed]:

@@ -1,0 +1,44 @@
+"""The geometry of a match's race to its target."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from referee.history.hands import RecordedHand
+from referee.rules.state import Match
+
+LEFT, RIGHT, TOP, BOTTOM = 26, 310, 12, 146
+MOST_TICKS = 8
+LINE_GAP = 2.5
+"""Players on the same score are drawn this far apart, so that no line hides another."""
+
+
+@dataclass(frozen=True)
+class Race:
+    lines: list[str]
+    """For each player, the points of an SVG polyline."""
+    scores: list[tuple[int, float]]
+    hands: list[tuple[int, float]]
+    target: float
+
+
+def race(match: Match, hands: Sequence[RecordedHand]) -> Race:
+    players = len(match.players)
+    tallies = [(0,) * players, *(hand.tally for hand in hands)]
+    highest, last = max(match.rules.target, *match.points), max(1, len(hands))
+
+    def x(hand: int) -> float:
+        return round(LEFT + (RIGHT - LEFT) * hand / last, 1)
+
+    def y(points: int) -> float:
+        return round(BOTTOM - (BOTTOM - TOP) * points / highest, 1)
+
+    def line(player: int) -> str:
+        offset = (player - (players - 1) / 2) * LINE_GAP
+        return " ".join(f"{x(hand)},{y(tally[player]) + offset:.1f}" for hand, tally in enumerate(tallies))
+
+    return Race(
+        lines=[line(player) for player in range(players)],
+        scores=[(points, y(points)) for points in range(0, highest + 1, highest // MOST_TICKS + 1)],
+        hands=[(hand, x(hand)) for hand in range(1, last + 1, last // MOST_TICKS + 1)],
+        target=y(match.rules.target),
+    )

@@ -1,0 +1,25 @@
+"""flask-smorest's blueprint, with this app's way of reading JSON and of reporting a fault in it."""
+
+from typing import Any, NoReturn
+
+import flask_smorest
+from marshmallow import ValidationError
+from webargs.flaskparser import FlaskParser
+
+from referee.web.bodies import json_body
+
+PREFIX = "/api/v1"
+
+
+class _Parser(FlaskParser):
+    def load_json(self, req: Any, schema: Any) -> Any:
+        return json_body()
+
+    def handle_error(self, error: ValidationError, *_args: Any, **_options: Any) -> NoReturn:
+        assert isinstance(error.messages, dict)
+        (messages,) = error.messages.values()  # webargs files them under where they were found.
+        raise ValidationError(messages)
+
+
+class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
+    ARGUMENTS_PARSER = _Parser()

@@ -1,0 +1,30 @@
+"""Puts the API's routes on the app, and serves the document that describes them."""
+
+from functools import cache
+
+from flask import Flask, Response
+from flask_smorest import Api
+
+from referee.store import codec
+from referee.web.api import checks, matches
+from referee.web.api.blueprint import PREFIX
+from referee.web.schemas.answers import RefusalSchema
+from referee.web.schemas.moves import SCHEMAS, schema_name
+
+
+class _Api(Api):  # type: ignore[misc]
+    ERROR_SCHEMA = RefusalSchema
+
+
+def register(app: Flask) -> None:
+    app.config.update(API_TITLE="Tonk Referee", API_VERSION="1", OPENAPI_VERSION="3.1.0")
+    api = _Api(app, spec_kwargs={"security": [{"key": []}]})
+    api.spec.components.security_scheme("key", {"type": "http", "scheme": "bearer"})
+    for move, schema in SCHEMAS.items():
+        api.spec.components.schema(schema_name(move), schema=schema)
+    for module in (matches, checks):
+        api.register_blueprint(module.routes, url_prefix=PREFIX)
+    document = cache(lambda: codec.encode(api.spec.to_dict()))
+    app.add_url_rule(
+        f"{PREFIX}/openapi.json", "openapi", lambda: Response(document(), mimetype="application/json")
+    )

@@ -1,0 +1,53 @@
+"""The app factory."""
+
+from importlib.metadata import entry_points
+
+from flask import Flask, Response
+
+from referee.household import Household
+from referee.resources import bundled
+from referee.service import Referee
+from referee.store.keys import Keys
+from referee.web import access, errors, templating
+from referee.web.api import openapi
+from referee.web.bodies import MOST_JSON_BYTES
+from referee.web.pages import data, dispute, home, mend, phones, players, record, table, watch
+from referee.web.services import Services
+from referee.web.services import referee as current_referee
+
+EXTENSIONS = "tonk_referee.extensions"
+"""An entry point in this group is called with the app, and may add pages and menu links."""
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob:; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    # Under no-referrer a browser sends "Origin: null", which would fail the check on forged requests.
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(referee: Referee, keys: Keys) -> Flask:
+    app = Flask(__name__, template_folder=bundled("templates"))
+    app.config.update(MAX_CONTENT_LENGTH=MOST_JSON_BYTES)
+    app.extensions["referee"] = Services(referee, Household(referee), keys)
+    app.add_url_rule("/health", "health", lambda: {"status": "ok"})
+    openapi.register(app)
+    for module in (access, home, table, mend, dispute, record, players, phones, data, watch):
+        app.register_blueprint(module.pages)
+    errors.register(app)
+    templating.register(app)
+    app.after_request(_with_headers)
+    for extension in entry_points(group=EXTENSIONS):
+        extension.load()(app)
+    return app
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.extend(_HEADERS)
+    response.headers.setdefault("Cache-Control", "private, no-cache")
+    # A phone's clock may be wrong, so it counts the turn timer down by this one.
+    response.headers["X-Server-Time"] = f"{current_referee().clock().timestamp():.3f}"
+    return response

@@ -1,0 +1,70 @@
+"""Reading what a request sent: JSON, a form or a file, each within its limit."""
+
+import codecs
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from flask import g, request
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from referee.errors import BadJson, BadMediaType, TooLarge
+from referee.rules.refusals import Invalid
+from referee.service import Request
+from referee.web.access import caller
+
+MOST_JSON_BYTES = 1024 * 1024
+_ROOM_FOR_FIELDS = 64 * 1024
+
+
+def json_body() -> Any:
+    """No body at all counts as `{}`, which is all that an undo needs."""
+    if "json_body" not in g:
+        try:
+            raw = request.get_data().removeprefix(codecs.BOM_UTF8)
+        except RequestEntityTooLarge as error:
+            raise TooLarge("A request holds at most 1 MB of JSON.") from error
+        if not request.is_json and (raw or request.content_type):
+            raise BadMediaType("Send the body as JSON, with “Content-Type: application/json”.")
+        try:
+            g.json_body = msgspec.json.decode(raw or b"{}")
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise BadJson(f"The body is not valid JSON: {error}.") from error
+    return g.json_body
+
+
+def step_request(fields: Mapping[str, Any]) -> Request:
+    """Who sent this request, with a digest of it by which a repeat is known."""
+    request_id, digest = fields.get("request_id"), None
+    if request_id is not None:
+        sent = json_body() if request.is_json else request.form.to_dict(flat=False)
+        digest = hashlib.sha256(msgspec.json.encode([request.path, sent], order="sorted")).hexdigest()[:32]
+    return Request(caller().device, fields.get("version"), request_id, digest)
+
+
+def uploaded(field: str, most_bytes: int, limit_in_words: str) -> bytes:
+    if request.mimetype != "multipart/form-data":
+        raise BadMediaType(f"Send the file as multipart form data, in the field “{field}”.")
+    request.max_content_length = most_bytes + _ROOM_FOR_FIELDS
+    try:
+        file = request.files.get(field)
+    except RequestEntityTooLarge as error:
+        raise TooLarge(limit_in_words) from error
+    if file is None:
+        raise Invalid(field, "no file was sent.")
+    return file.stream.read()
+
+
+def number(text: str | None) -> int | str | None:
+    """A form's text as a whole number. Other text is passed on, for a schema to read or refuse."""
+    text = (text or "").strip()
+    if not text:
+        return None
+    return int(text) if text.isdecimal() and len(text) < 10 else text
+
+
+def form_numbers(*names: str) -> dict[str, int | str]:
+    """Those of these form fields that were filled in."""
+    found = {name: number(request.form.get(name)) for name in names}
+    return {name: value for name, value in found.items() if value is not None}

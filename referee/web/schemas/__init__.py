@@ -1,0 +1,1 @@
+"""What requests may hold and what answers do, for validation and for the OpenAPI document."""

@@ -1,0 +1,120 @@
+"""The values that requests are made of. The rules check what they can; these check the shape."""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, post_load, validate
+
+from referee.names import LONGEST_NAME, clean_name
+from referee.rules.cards import DECK, HIGHEST_TOTAL, Card, Cards, parse_cards
+from referee.rules.house import BOOKS, DEFAULT_RULES, SETTINGS, HouseRules, Setting
+from referee.rules.kinds import MOST_PLAYERS, Player, Shown
+from referee.rules.refusals import Invalid
+
+_CARD = {"type": "string", "examples": ["10H"]}
+_CARDS = {
+    "anyOf": [{"type": "array", "items": _CARD, "minItems": 1}, {"type": "string", "examples": ["AS 10H QD"]}]
+}
+_TOTAL = {"type": "integer", "minimum": 1, "maximum": HIGHEST_TOTAL}
+
+
+def whole(lowest: int, highest: int, **options: Any) -> fields.Integer:
+    bounds = validate.Range(lowest, highest, error="must be from {min} to {max}.")
+    messages: dict[str, Any] = dict.fromkeys(("invalid", "null"), "must be a whole number.")
+    return fields.Integer(strict=True, validate=bounds, error_messages=messages, **options)
+
+
+def index(**options: Any) -> fields.Integer:
+    return whole(0, MOST_PLAYERS - 1, **options)
+
+
+class Some(fields.List[Any]):
+    """A list that is measured before its items are read, so that a limit refuses at once."""
+
+    def __init__(
+        self, item: fields.Field[Any], fewest: int = 1, most: int = MOST_PLAYERS, **options: Any
+    ) -> None:
+        self._size = validate.Length(fewest, most, error="takes from {min} to {max:,} items.")
+        super().__init__(item, validate=self._size, **options)
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
+        if isinstance(value, list):
+            self._size(value)
+        return tuple(super()._deserialize(value, attr, data, **options))
+
+
+class CardField(fields.Field[Card]):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(metadata=_CARD, **options)
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Card:
+        if not isinstance(value, str):
+            raise ValidationError("must be a card, such as 10H.")
+        return Card(value)
+
+
+class CardsField(fields.Field[Any]):
+    """A list of cards or one string of them. With `or_total`, a hand's total will do instead."""
+
+    def __init__(self, *, or_total: bool = False, **options: Any) -> None:
+        others = [_TOTAL] * or_total + [{"type": "null"}] * options.get("allow_none", False)
+        super().__init__(metadata={"anyOf": _CARDS["anyOf"] + others}, **options)
+        self._total = whole(1, HIGHEST_TOTAL) if or_total else None
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Shown:
+        if self._total and isinstance(value, int | float):
+            return self._total.deserialize(value)
+        is_list = isinstance(value, list) and all(isinstance(item, str) for item in value[: len(DECK) + 1])
+        if not (is_list or isinstance(value, str)):
+            raise ValidationError("must be a list of cards, or one string of them.")
+        cards: Cards = parse_cards(value)
+        if not cards:
+            raise ValidationError("give at least one card.")
+        return cards
+
+
+class PlayerField(fields.Field[Player | str]):
+    """A name, or `{"id": …}`. A name beside the id, as the log gives it, is ignored."""
+
+    def __init__(self) -> None:
+        named = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}
+        by_id = {"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]}
+        super().__init__(metadata={"anyOf": [named, by_id]})
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Player | str:
+        if isinstance(value, dict) and isinstance(value.get("id"), str) and len(value["id"]) <= 64:
+            return Player(value["id"], "")
+        if not isinstance(value, str):
+            raise ValidationError('must be a name, or {"id": …}.')
+        try:
+            return clean_name(value)
+        except Invalid as fault:
+            raise ValidationError(fault.problem) from fault
+
+
+def _setting_field(setting: Setting) -> fields.Field[Any]:
+    shape: dict[str, Any] = {"enum": list(setting.values)}
+    if isinstance(setting.values, range):
+        kind = ["integer", "null"] if setting.optional else "integer"
+        shape = {"type": kind, "minimum": setting.values[0], "maximum": setting.values[-1]}
+    if setting.many:
+        shape = {"type": "array", "items": shape}
+    description = f"{setting.label}. {setting.meaning}"
+    return fields.Raw(allow_none=setting.optional, metadata=shape | {"description": description})
+
+
+class RulesSchema(Schema):
+    """A preset, plus any settings."""
+
+    class Meta:
+        include = {  # noqa: RUF012
+            "preset": fields.String(metadata={"enum": list(BOOKS)}),
+            **{name: _setting_field(setting) for name, setting in SETTINGS.items()},
+        }
+
+    @post_load
+    def _to_rules(self, data: dict[str, Any], **_options: Any) -> HouseRules:
+        return HouseRules.of(**data)
+
+
+def optional_rules() -> fields.Nested:
+    return fields.Nested(RulesSchema, load_default=lambda: DEFAULT_RULES, allow_none=False)

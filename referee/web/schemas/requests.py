@@ -1,0 +1,72 @@
+"""The bodies and queries of requests."""
+
+from marshmallow import Schema, fields, validate
+
+from referee.rules.cards import DECK
+from referee.rules.kinds import FEWEST_SEATS, MOST_SEATS
+from referee.store.records import LONGEST_REQUEST_ID
+from referee.web.schemas.fields import CardField, CardsField, PlayerField, Some, index, optional_rules, whole
+from referee.web.schemas.moves import MOST_REWRITTEN_MOVES, step_of_moves
+
+LAST_TURN = 9999
+
+
+class _Repeatable(Schema):
+    request_id = fields.String(validate=validate.Length(1, LONGEST_REQUEST_ID))
+
+
+class NewMatchSchema(_Repeatable):
+    players = Some(PlayerField(), FEWEST_SEATS, MOST_SEATS, required=True)
+    rules = optional_rules()
+    dealer = index()
+
+
+class VersionedSchema(_Repeatable):
+    version = whole(0, 2**53)
+
+
+class StepSchema(VersionedSchema):
+    moves = step_of_moves(required=True)
+
+
+class TapSchema(VersionedSchema):
+    """The pages' own step. `referee.assist.taps` says what each field means."""
+
+    moves = step_of_moves(0)
+    when = fields.String(validate=validate.OneOf(["now", "last_turn"]))
+    replace = whole(0, MOST_REWRITTEN_MOVES)
+    again = fields.Boolean()
+    not_out = fields.Boolean()
+
+
+class PageSchema(Schema):
+    after = fields.String(metadata={"description": "The `next` of the page before."})
+
+
+class _Check(Schema):
+    rules = optional_rules()
+
+
+class CardsCheckSchema(_Check):
+    cards = CardsField(required=True)
+
+
+class HitQuestionSchema(_Check):
+    spread = CardsField(required=True)
+    card = CardField(required=True)
+
+
+class WaitQuestionSchema(_Check):
+    turn = whole(1, LAST_TURN, required=True)
+    hits = Some(whole(0, LAST_TURN), 0, len(DECK))
+    spreads = Some(whole(0, LAST_TURN), 0, len(DECK))
+
+
+class DropQuestionSchema(_Check):
+    hands = Some(CardsField(or_total=True), FEWEST_SEATS, MOST_SEATS, required=True)
+    dropper = index(required=True)
+
+
+class PhotoFieldsSchema(Schema):
+    expect = whole(0, len(DECK))
+    player = index()
