@@ -1,0 +1,1 @@
+"""The phone pages, and the routes that only they use. These are internal."""

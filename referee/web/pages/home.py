@@ -1,0 +1,64 @@
+"""The way in: home, setting up, the rules, the sample."""
+
+from flask import Blueprint, Response, make_response, render_template, url_for
+from werkzeug import Response as AnyResponse
+
+from referee.samples import open_sample
+from referee.web import access
+from referee.web.answers import done, tagged
+from referee.web.bodies import step_request
+from referee.web.pages import forms
+from referee.web.schemas.requests import NewMatchSchema
+from referee.web.services import household, referee
+
+RECENT = 3
+
+pages = Blueprint("home", __name__)
+
+
+@pages.get("/")
+def page() -> AnyResponse:
+    return access.renewed(make_response(_render("home.html")))
+
+
+@pages.get("/now")
+def now() -> Response:
+    return tagged(make_response(_render("partials/home.html")))
+
+
+@pages.get("/new")
+def setup() -> str:
+    latest, _ = household().matches(limit=1)
+    last = referee().table(latest[0].id).match if latest else None
+    return render_template(
+        "setup.html",
+        names=last.seated_names if last else [],
+        rules=forms.remembered_rules(),
+        members=household().players(),
+    )
+
+
+@pages.post("/new")
+def start() -> Response:
+    names, dealer = forms.seats_sent()
+    sent = {"players": names, "rules": forms.rules_sent(), **forms.request_sent()}
+    body = NewMatchSchema().load(sent)
+    table, _ = referee().start(body["players"], body["rules"], dealer, step_request(body))
+    return done(url_for("table.rules", match_id=table.id))
+
+
+@pages.get("/rules")
+def rules() -> str:
+    return render_template("rules.html", table=None, rules=forms.remembered_rules())
+
+
+@pages.post("/sample")
+def sample() -> Response:
+    table = open_sample(referee(), household(), access.caller().device)
+    return done(url_for("table.page", match_id=table.id))
+
+
+def _render(template: str) -> str:
+    live = household().live()
+    recent = [match for match in household().matches(limit=RECENT)[0] if not live or match.id != live.id]
+    return render_template(template, live=live, recent=recent)

@@ -1,0 +1,72 @@
+"""The list of matches, and each one hand by hand."""
+
+from flask import Blueprint, Response, render_template, request, url_for
+
+from referee.history import hands
+from referee.history.chart import race
+from referee.web.answers import done
+from referee.web.pages import forms
+from referee.web.pages.tapping import take_tap
+from referee.web.services import household, referee
+
+pages = Blueprint("record", __name__, url_prefix="/matches")
+
+
+@pages.get("")
+def matches() -> str:
+    found, cursor = household().matches(request.args.get("after"))
+    return render_template("matches.html", matches=found, cursor=cursor, deleted=household().deleted())
+
+
+@pages.get("/<match_id>/record")
+def page(match_id: str) -> str:
+    table = referee().table(match_id)
+    played = hands.recorded_hands(table.match, table.timeline.standing)
+    return render_template(
+        "record.html",
+        table=table,
+        match=table.match,
+        hands=played,
+        as_text=hands.as_text,
+        race=race(table.match, played),
+    )
+
+
+@pages.get("/<match_id>/steps")
+def steps(match_id: str) -> str:
+    table = referee().table(match_id)
+    return render_template("steps.html", table=table, entries=referee().entries(match_id))
+
+
+@pages.get("/<match_id>/hands/<int:number>/amend")
+def amend_page(match_id: str, number: int) -> str:
+    table = referee().table(match_id)
+    hand = hands.finished_hand(table.match, number)
+    return render_template("mend/amend.html", table=table, match=table.match, number=number, hand=hand)
+
+
+@pages.post("/<match_id>/hands/<int:number>/amend")
+def amend(match_id: str, number: int) -> Response:
+    take_tap(
+        match_id,
+        {"moves": [{"type": "amend", "hand": number, **forms.result_sent()}], **forms.request_sent()},
+    )
+    return done(url_for("record.page", match_id=match_id), f"Hand {number} is amended.")
+
+
+@pages.post("/<match_id>/note")
+def note(match_id: str) -> Response:
+    household().set_note(match_id, request.form.get("note", ""))
+    return done(url_for("record.page", match_id=match_id), "The note is saved.")
+
+
+@pages.post("/<match_id>/delete")
+def delete(match_id: str) -> Response:
+    household().set_deleted(match_id, True)
+    return done(url_for("record.matches"), "Deleted. You can bring it back from the foot of this page.")
+
+
+@pages.post("/<match_id>/restore")
+def restore(match_id: str) -> Response:
+    household().set_deleted(match_id, False)
+    return done(url_for("record.page", match_id=match_id), "The match is back.")

@@ -1,0 +1,89 @@
+"""The table page, and the taps made on it."""
+
+from flask import Blueprint, Response, make_response, redirect, render_template, url_for
+from werkzeug import Response as AnyResponse
+
+from referee.assist import readings
+from referee.service import Request, Table
+from referee.web import photos
+from referee.web.access import caller
+from referee.web.answers import as_json, done, tagged
+from referee.web.bodies import json_body, step_request
+from referee.web.pages import table_view
+from referee.web.pages.tapping import take_tap
+from referee.web.schemas.requests import VersionedSchema
+from referee.web.services import household, referee
+
+pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
+
+
+@pages.get("")
+def page(match_id: str) -> str | AnyResponse:
+    table = referee().table(match_id)
+    if table.header.kind == "practice":
+        return redirect(url_for("record.page", match_id=match_id))
+    return _render("table.html", table)
+
+
+@pages.get("/now")
+def now(match_id: str) -> Response:
+    return _now(referee().table(match_id))
+
+
+@pages.post("/moves")
+def tap(match_id: str) -> Response:
+    return _now(take_tap(match_id, json_body()))
+
+
+@pages.post("/undo")
+def undo(match_id: str) -> Response:
+    return _now(referee().undo(match_id, step_request(VersionedSchema().load(json_body()))))
+
+
+@pages.post("/redo")
+def redo(match_id: str) -> Response:
+    return _now(referee().redo(match_id, step_request(VersionedSchema().load(json_body()))))
+
+
+@pages.post("/timer/<any(pause, resume):action>")
+def timer(match_id: str, action: str) -> Response:
+    return _now(referee().pause(match_id, action == "pause"))
+
+
+@pages.get("/rules")
+def rules(match_id: str) -> str:
+    table = referee().table(match_id)
+    return render_template("rules.html", table=table, rules=table.match.rules)
+
+
+@pages.post("/rematch")
+def rematch(match_id: str) -> Response:
+    rematch_id = household().rematch(match_id, Request(caller().device))
+    return done(url_for("table.page", match_id=rematch_id))
+
+
+@pages.post("/photo/<any(cards, table):of>")
+def photo(match_id: str, of: str) -> Response:
+    """A reading, weighed against what the match knows."""
+    reading, fields = photos.read_upload()
+    match = referee().table(match_id).match
+    if of == "cards":
+        impossible = readings.ruled_out(match, fields.get("player"))
+        return as_json(readings.weigh(reading, impossible).as_dict())
+    weighed = readings.weigh(reading, readings.ruled_out_on_table(match))
+    return as_json(weighed.as_dict() | {"owners": readings.owners(reading, match.hand)})
+
+
+def _now(table: Table) -> Response:
+    return tagged(make_response(_render("partials/table.html", table)))
+
+
+def _render(template: str, table: Table) -> str:
+    live_id = household().live_id() if table.header.kind == "real" else None
+    return render_template(
+        template,
+        table=table,
+        match=table.match,
+        view=table_view,
+        other_live=live_id if live_id != table.id else None,
+    )

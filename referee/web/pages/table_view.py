@@ -1,0 +1,106 @@
+"""What the table page shows, and what its script needs to know. The script holds no rules."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from referee.assist.taps import not_out_yet
+from referee.rules import reasons, waits
+from referee.rules.dealing import is_untouched
+from referee.rules.facts import HandEnded, WaitRaised
+from referee.rules.knowledge import accepts, whereabouts, within_reach
+from referee.rules.refusals import WrongPhase
+from referee.rules.results import points_for
+from referee.rules.state import Match, Seat, total_of
+from referee.service import Table
+from referee.web.pages.tapping import latest_news
+
+
+@dataclass(frozen=True)
+class Row:
+    player: int
+    name: str
+    points: int
+    seat: Seat | None
+    why_wait: str
+    total: int | None
+
+
+def rows(match: Match) -> list[Row]:
+    """The seated players, clockwise."""
+    seats, names = match.hand.seats if match.hand else {}, match.names
+
+    def row(player: int, seat: Seat | None) -> Row:
+        why = waits.explain(player, seat.waits, names, match.rules) if seat else ""
+        total = total_of(seat.shown) if seat and seat.shown else None
+        return Row(player, names[player], match.points[player], seat, why, total)
+
+    return [row(player, seats.get(player)) for player in match.order]
+
+
+def may_claim_opening(match: Match) -> bool:
+    return bool(match.hand and is_untouched(match.hand) and match.rules.opening_totals)
+
+
+def may_take_back_win(table: Table) -> bool:
+    if table.match.hand:
+        return False
+    try:
+        return bool(not_out_yet(table.timeline.states[-2:][0], table.match))
+    except WrongPhase:
+        return False
+
+
+def lead_is_shared(match: Match) -> bool:
+    return not match.over and max(match.points) >= match.rules.target
+
+
+def for_script(table: Table) -> dict[str, Any]:
+    match, hand, last = table.match, table.match.hand, table.timeline.last
+    seats = hand.seats.items() if hand else ()
+    return {
+        "version": table.version,
+        "hand": match.hand_number,
+        "phase": match.phase,
+        "names": match.names,
+        "order": match.order,
+        "turn": hand and hand.turn,
+        "dropper": hand and hand.dropper,
+        "handSize": match.rules.hand_size,
+        "seats": {
+            player: {
+                "count": seat.count,
+                "known": seat.known,
+                "shown": seat.shown is not None,
+                "reach": within_reach(match, player),
+            }
+            for player, seat in seats
+        },
+        "places": whereabouts(match),
+        "spreads": [
+            {
+                "owner": laid.owner,
+                "kind": laid.spread.kind,
+                "cards": laid.spread.cards,
+                "accepts": accepts(match, laid),
+            }
+            for laid in (hand.spreads if hand else ())
+        ],
+        "endings": [
+            {"ending": ending, "label": label, "points": points_for(ending, match.rules)}
+            for ending, label in reasons.ENDINGS.items()
+            if ending != "redeal" and (ending != "opening_tonk" or match.rules.opening_totals)
+        ],
+        "news": {"text": latest_news(table), "device": last and last.device, "speech": _speech(table)},
+    }
+
+
+def _speech(table: Table) -> str:
+    """The ruling or the waits that the last step brought."""
+    match, last = table.match, table.timeline.last
+    facts = last.facts if last else ()
+    if any(isinstance(fact, HandEnded) for fact in facts):
+        result = match.finished[-1].result
+        champion = "" if match.winner is None else f" {match.name(match.winner)} wins the match."
+        return f"{reasons.headline(result, match.names)}. {reasons.reason(result, match.names)}{champion}"
+    waiting = {fact.player for fact in facts if isinstance(fact, WaitRaised)}
+    return " ".join(row.why_wait for row in rows(match) if row.player in waiting) if waiting else ""

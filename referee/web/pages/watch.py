@@ -1,0 +1,27 @@
+"""The large scoreboard, for a TV or a relative."""
+
+from flask import Blueprint, Response, make_response, render_template
+
+from referee.web.answers import tagged
+from referee.web.pages import table_view
+from referee.web.pages.tapping import latest_news
+from referee.web.services import household, referee
+
+pages = Blueprint("watch", __name__, url_prefix="/watch")
+
+
+@pages.get("")
+def page() -> str:
+    return _render("watch.html")
+
+
+@pages.get("/now")
+def board() -> Response:
+    return tagged(make_response(_render("partials/board.html")))
+
+
+def _render(template: str) -> str:
+    """The live match, or else the newest, so that the final score stays up."""
+    shown = household().live_id() or next((match.id for match in household().matches(limit=1)[0]), None)
+    table = referee().table(shown) if shown else None
+    return render_template(template, table=table, view=table_view, news=latest_news(table) if table else "")

@@ -1,0 +1,116 @@
+// One photo of the whole table: each group of cards is marked as a player's, or as not a hand.
+
+import { cardButton, label } from "./cards.js";
+import { el, fill } from "./dom.js";
+import { draftKey, forget, keep, recall } from "./kept.js";
+import { marked, notesOn, photoButtons, readPhoto } from "./photo.js";
+import { pickCards } from "./picker.js";
+import { sheet } from "./sheets.js";
+
+const NOT_A_HAND = -1;
+
+/** `players` are { player, name }. `confirm` gets [[player, cards]] and the keys of the drafts. */
+export function sortTablePhoto({ players, url, confirm }, file) {
+  const key = draftKey("table photo");
+  let entry = recall(key) ?? { groups: [], notes: {}, advice: null };
+  let picture, message, moving;
+  const { body, footer, close } = sheet("Whose cards are these?");
+
+  function change(how) {
+    message = moving = null;
+    how();
+    keep(key, entry);
+    draw();
+  }
+
+  async function take(photo) {
+    message = "Reading the photo…";
+    draw();
+    try {
+      const read = await readPhoto(photo, { url, longest: 3000 });
+      const { groups, owners = [], advice } = read.reading;
+      // Someone whose hand is already in is not asked for again.
+      const owner = (said) => (said == null || players.some(({ player }) => player === said) ? said : NOT_A_HAND);
+      const sorted = groups.map((group, place) => ({ ...group, owner: owner(owners[place]) ?? null }));
+      picture = read.picture;
+      change(() => (entry = { groups: sorted, notes: notesOn(read.reading), advice: groups.length ? advice : advice ?? "No cards were found." }));
+    } catch (error) {
+      change(() => (message = error.message));
+    }
+  }
+
+  function mend(group, card) {
+    const run = (mended, drafts, closePicker) => {
+      drafts.forEach(forget);
+      closePicker();
+      change(() => {
+        for (const other of entry.groups) other.cards = other.cards.filter((each) => !mended.cards.includes(each));
+        Object.assign(entry.notes, mended.notes);
+        group.cards = mended.cards;
+      });
+    };
+    forget(draftKey("group"));
+    const start = { cards: group.cards, notes: structuredClone(entry.notes), mending: card };
+    pickCards({ title: "The cards in this group", name: "group", start, fewest: 0, actions: [{ label: "Done", run }] });
+  }
+
+  function movePanel(from, card) {
+    const moveTo = (to) => () =>
+      change(() => {
+        from.cards = from.cards.filter((each) => each !== card);
+        if (!entry.groups.includes(to)) entry.groups.push(to);
+        to.cards.push(card);
+      });
+    return el(
+      "div.choices",
+      {},
+      el("button", { onclick: () => mend(from, card) }, `Not ${label(card)}`),
+      entry.groups.map((to, place) => to !== from && el("button", { onclick: moveTo(to) }, `Move to ${place + 1}`)),
+      el("button", { onclick: moveTo({ cards: [], owner: null }) }, "Move to a new group"),
+    );
+  }
+
+  function groupPanel(group, place) {
+    const card = (each) =>
+      cardButton(each, () => ((moving = moving === each ? null : each), draw()), {
+        pressed: moving === each,
+        look: entry.notes[each]?.doubtful ? "doubtful" : "",
+      });
+    const owner = ({ player, name }) =>
+      el("button", { "aria-pressed": group.owner === player, onclick: () => change(() => (group.owner = player)) }, name);
+    const add = el("button.icon", { onclick: () => mend(group, null), "aria-label": "Add a card" }, "+");
+    return el(
+      `div.panel.group${isUnmarked(group) ? ".unmarked" : ""}`,
+      { role: "group", "aria-label": `Group ${place + 1}` },
+      el("div.chosen", {}, el("b.number", {}, String(place + 1)), group.cards.map(card), add),
+      group.cards.includes(moving) ? movePanel(group, moving) : el("div.choices", {}, [...players, { player: NOT_A_HAND, name: "Not a hand" }].map(owner)),
+    );
+  }
+
+  const isUnmarked = (group) => group.owner === null && group.cards.length > 0;
+
+  function hands() {
+    const cardsOf = (player) => entry.groups.filter((group) => group.owner === player).flatMap((group) => group.cards);
+    return players.map(({ player }) => [player, cardsOf(player)]).filter(([, cards]) => cards.length);
+  }
+
+  function draw() {
+    const scrolled = body.scrollTop;
+    const tags = entry.groups.flatMap((group) => group.cards).map((card) => ({ card, ...entry.notes[card] }));
+    const left = entry.groups.filter(isUnmarked).length;
+    const boxes = entry.groups.map((group) => group.box).filter(Boolean);
+    fill(
+      body,
+      picture && marked(picture, tags.filter((tag) => tag.at && tag.doubtful), boxes),
+      (message ?? entry.advice) && el("p.fault", { role: "status" }, message ?? entry.advice),
+      entry.groups.map(groupPanel),
+      el("div.actions.tools", {}, photoButtons(take)),
+    );
+    body.scrollTop = scrolled;
+    const onclick = () => confirm(hands(), [key], close);
+    fill(footer, el("button.primary", { disabled: left > 0 || !hands().length, onclick }, left ? `${left} still to mark` : "Confirm the hands"));
+  }
+
+  if (file) take(file);
+  else draw();
+}

@@ -1,0 +1,57 @@
+// Keeps the page in step with the laptop. It polls, because a held request would tie up a server thread.
+
+import { $, emit, listen, toast } from "./dom.js";
+import { state } from "./kept.js";
+import { ask, away } from "./net.js";
+import { closeSheets } from "./sheets.js";
+
+const POLL_MS = 800;
+let etag = null;
+let drawn = null;
+let taps = 0;
+let next;
+
+function draw(answer) {
+  etag = answer.etag;
+  if (answer.text === drawn) return;
+  const [before, wasLive, scrolled] = [state(), $("[data-live]")?.href, $(".felt")?.scrollTop];
+  const focused = document.activeElement.closest("#now") && document.activeElement.textContent;
+  $("#now").innerHTML = drawn = answer.text;
+  const now = state();
+  if (now?.version === before?.version) $(".felt")?.scrollTo(0, scrolled);
+  if (focused) [...$("#now").querySelectorAll("button")].find((each) => each.textContent === focused)?.focus();
+  if (!now || now.version === before.version) return follow(now, wasLive);
+  if (now.news.device !== document.body.dataset.device) toast(now.news.text);
+  // A sheet that was about the last hand must not be entered into this one.
+  if (now.hand !== before.hand && !$("dialog[open] [role=alert]")) closeSheets();
+  emit("news", now.news);
+}
+
+/** When another phone starts the next match, one that is still on the finished match goes along. */
+function follow(now, wasLive) {
+  const live = $("[data-live]")?.href;
+  if (live && live !== wasLive && now.phase === "over") location.assign(live);
+}
+
+async function poll() {
+  clearTimeout(next);
+  if (document.hidden) return;
+  const tapsBefore = taps;
+  const answer = await ask($("#now")?.dataset.poll ?? "/health", { etag, seconds: 4 }).catch(() => null);
+  if ($("#now") && answer?.ok && taps === tapsBefore) draw(answer);
+  if ([401, 403, 404].includes(answer?.status)) return location.reload(); // The page then says why.
+  clearTimeout(next);
+  next = setTimeout(poll, $("#now") || away() ? POLL_MS : 5 * POLL_MS);
+}
+
+export function startLive() {
+  listen("sending", () => taps++);
+  listen("accepted", (answer) => (taps++, draw(answer)));
+  listen("refused", poll);
+  document.addEventListener("visibilitychange", poll);
+  // Following a link now would swap this page for the browser's own error.
+  document.addEventListener("click", (event) => {
+    if (away() && event.target.closest("a[href]")) (event.preventDefault(), toast("Wake the laptop first."));
+  });
+  next = setTimeout(poll, POLL_MS);
+}

@@ -1,0 +1,21 @@
+import { startComforts } from "./comforts.js";
+import { fieldSheets } from "./fields.js";
+import { startForms } from "./forms.js";
+import { forgetExpired } from "./kept.js";
+import { startLive } from "./live.js";
+import { startOutbox } from "./outbox.js";
+import { startRulesForm } from "./rules-form.js";
+import { register, startSheets } from "./sheets.js";
+import { tableSheets } from "./table.js";
+import { startTimer } from "./timer.js";
+
+register({ ...tableSheets, ...fieldSheets });
+forgetExpired();
+startForms();
+startRulesForm();
+startSheets();
+startLive();
+startOutbox();
+startTimer();
+startComforts();
+document.body.dataset.ready = "";

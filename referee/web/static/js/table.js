@@ -1,0 +1,131 @@
+// The sheets of the table page. They only gather what was played; the server rules on it.
+
+import { el } from "./dom.js";
+import { sortTablePhoto } from "./groups.js";
+import { state } from "./kept.js";
+import { matchUrl, send } from "./outbox.js";
+import { pickCards } from "./picker.js";
+import { open, sheet } from "./sheets.js";
+
+const photoOf = (fields) => ({ url: `${matchUrl()}/photo/cards`, fields });
+
+/** Where each card is that this player cannot play or show. */
+function placesFor(player) {
+  const { places, seats } = state();
+  for (const card of seats[player].reach) delete places[card];
+  return places;
+}
+
+/** The last tap says who: first the player expected, then the others clockwise. */
+function whoActions(first, verb, movesFor) {
+  const { names, order } = state();
+  const start = order.indexOf(first);
+  return [...order.slice(start), ...order.slice(0, start)].map((player) => ({
+    label: player === first ? `${names[player]} ${verb}` : names[player],
+    run: (entry, drafts) => send({ moves: movesFor(player, entry.cards) }, { label: `${names[player]} ${verb}`, drafts }),
+  }));
+}
+
+function action(label, moveFor, tap = {}) {
+  return { label, run: (entry, drafts) => send({ moves: [moveFor(entry)], ...tap }, { label, drafts }) };
+}
+
+const shown = ({ cards, total }) => (total ? { total: Number(total) } : { cards });
+
+export const tableSheets = {
+  player({ player }) {
+    const { names, phase, turn, dropper, endings, seats } = state();
+    const { body } = sheet(names[player]);
+    const tap = (label, move, ...words) => el("button", { onclick: () => send({ moves: [move] }, { label }) }, ...words);
+    const move = (words, type) => tap(`${names[player]}: ${words}`, { type, player }, words);
+    const more = (words, name) => el("button", { onclick: () => open(name, { player }) }, words);
+    const win = ({ ending, label, points }) =>
+      tap(`${names[player]}: ${label}`, { type: "result", ending, winners: [player] }, label, points > 1 && el("small", {}, `${points} wins`));
+    if (phase === "playing" && player !== dropper) {
+      const moves = [more("Spread", "spread"), dropper === null && move("Drop", "drop"), more("Draw", "draw"), more("Discard a named card", "discard")];
+      moves.push(move("The stock is out", "stock_out"), player !== turn && move("It is their turn now", "pass_to"));
+      body.append(el("h3", {}, "Their move"), el("div.menu", {}, moves));
+    } else if (seats[player]?.shown === false) {
+      body.append(more("Show their hand", "reveal"));
+    }
+    body.append(el("h3", {}, "Won this hand"), el("div.menu.large", {}, endings.map(win)));
+  },
+
+  spread({ player = state().turn }) {
+    const actions = whoActions(player, "spreads", (who, cards) => [{ type: "spread", player: who, cards }]);
+    const setAside = state().spreads.flatMap((each) => each.cards);
+    pickCards({ title: "A new spread", name: "spread", places: placesFor(player), setAside, photo: photoOf({ player }), actions });
+  },
+
+  hit({ spread }) {
+    const { spreads, names, turn } = state();
+    const { owner, kind, accepts } = spreads[spread];
+    pickCards({
+      title: `Hit ${names[owner]}'s ${kind}`,
+      name: `hit ${spread}`,
+      offered: accepts,
+      places: placesFor(turn),
+      setAside: spreads.flatMap((each) => each.cards),
+      photo: photoOf({ player: turn }),
+      actions: whoActions(turn, "hits", (player, cards) => cards.map((card) => ({ type: "hit", player, spread, card }))),
+    });
+  },
+
+  draw({ player }) {
+    const from = (source, words) => action(words, ({ cards }) => ({ type: "draw", player, source, card: cards[0] }));
+    const actions = [from("stock", "From the stock"), from("discard", "From the discards")];
+    pickCards({ title: "The card drawn, if it was seen", name: "draw", fewest: 0, most: 1, places: placesFor(player), actions });
+  },
+
+  discard({ player }) {
+    const actions = [action("Discard", ({ cards }) => ({ type: "discard", player, card: cards[0] }))];
+    pickCards({ title: `${state().names[player]}'s discard`, name: "discard", most: 1, places: placesFor(player), actions });
+  },
+
+  reveal({ player }) {
+    const { names, seats } = state();
+    pickCards({
+      title: `${names[player]}'s hand`,
+      name: `reveal ${player}`,
+      start: { cards: seats[player].known },
+      expect: seats[player].count,
+      total: true,
+      places: placesFor(player),
+      photo: photoOf({ player }),
+      actions: [action(`Show ${names[player]}'s hand`, (entry) => ({ type: "reveal", player, ...shown(entry) }))],
+    });
+  },
+
+  openingTonk() {
+    const { turn, handSize } = state();
+    pickCards({
+      title: "Opening tonk",
+      name: "opening tonk",
+      expect: handSize,
+      actions: whoActions(turn, "claims", (player, cards) => [{ type: "opening_tonk", claims: [{ player, cards }] }]),
+      extra: el("a.link", { href: `${matchUrl()}/claims` }, "More than one player claims"),
+    });
+  },
+
+  showdownPhoto(_, file) {
+    const { names, order, seats } = state();
+    const players = order.filter((player) => !seats[player].shown).map((player) => ({ player, name: names[player] }));
+    const confirm = (hands, drafts) =>
+      send({ moves: hands.map(([player, cards]) => ({ type: "reveal", player, cards })) }, { label: "The hands shown", drafts });
+    sortTablePhoto({ players, url: `${matchUrl()}/photo/table`, confirm }, file);
+  },
+
+  change({ replace, move }) {
+    const { card, cards, total, ...rest } = move;
+    const takesMany = move.type === "spread" || move.type === "reveal";
+    pickCards({
+      title: "Change the cards",
+      name: `change ${replace} ${state().version}`,
+      start: { cards: cards ?? (card ? [card] : []), total: total ?? "" },
+      fewest: takesMany || move.type === "hit" ? 1 : 0,
+      most: takesMany ? undefined : 1,
+      total: move.type === "reveal",
+      actions: [action("Change it", (entry) => ({ ...rest, ...(takesMany ? shown(entry) : { card: entry.cards[0] }) }), { replace })],
+    });
+  },
+};
