@@ -38,4 +38,6 @@ def _require_opencv() -> None:
             fix = "OpenCV lacks a system library. On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0"
         else:
             fix = "OpenCV is missing. Run: pip install opencv-python"
-        raise VisionUnavailable(f"This computer cannot read photos yet, so tap the cards in. {fix}") from error
+        raise VisionUnavailable(
+            f"This computer cannot read photos yet, so tap the cards in. {fix}"
+        ) from error

@@ -1,7 +1,9 @@
 """From a file as a phone sends it to an upright RGB picture, or to an error that names the cause."""
 
+import importlib
 import io
 import os
+from pathlib import Path
 from typing import BinaryIO
 
 from PIL import Image, ImageFile, ImageOps, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
@@ -33,7 +35,7 @@ def _bytes_of(photo: Photo) -> bytes:
         data = photo
     elif isinstance(photo, str | os.PathLike):
         try:
-            with open(photo, "rb") as file:
+            with Path(photo).open("rb") as file:
                 data = file.read(MAX_PHOTO_BYTES + 1)
         except OSError as error:
             raise BadPhoto(f"Cannot open {os.fspath(photo)}: {error.strerror}. Check its name.") from error
@@ -62,12 +64,12 @@ def _open(data: bytes) -> ImageFile.ImageFile:
 
 def _open_heic(file: BinaryIO) -> ImageFile.ImageFile:
     try:
-        from pillow_heif import HeifImageFile
+        heif = importlib.import_module("pillow_heif")
     except ImportError as error:
         raise BadPhoto(
             "That photo is a HEIC file. Send it as a JPEG, or install the 'heic' extra (pillow-heif)."
         ) from error
-    image: ImageFile.ImageFile = HeifImageFile(file)
+    image: ImageFile.ImageFile = heif.HeifImageFile(file)
     return image
 
 

@@ -1,0 +1,79 @@
+"""A corner index, and how the nets look at one. The reader and its training share all of this.
+
+A pose is a row (x, y, dx, dy): the point midway between the rank's centre and the suit's, and the
+vector from the first to the second. That vector's length, the "unit", is the index's size.
+"""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+SUITS = ("C", "D", "H", "S")
+CARDS = tuple(rank + suit for rank in RANKS for suit in SUITS)
+
+NO_INDEX, HALF_HIDDEN, WHOLE = range(3)
+
+STRIDE = 8
+HEAT, FACE, OFFSET, DIRECTION, LOG_UNIT = 0, 1, slice(2, 4), slice(4, 6), 6
+"""The finder's channels. FACE is whether a cell lies on a face-up card."""
+MIDDLE_UNIT = 14.0
+
+CROP_WIDTH, CROP_HEIGHT, CROP_UNIT = 48, 64, 20.0
+
+
+def units(poses: Array) -> Array:
+    return np.asarray(np.hypot(poses[..., 2], poses[..., 3]))
+
+
+def finder_input(pictures: Array) -> Array:
+    return np.asarray(pictures.astype(np.float32) * np.float32(1 / 64) - np.float32(2))
+
+
+def peaks(maps: Array, least_heat: float) -> tuple[Array, Array]:
+    """The poses at the local maxima of the finder's heat, and each one's heat."""
+    heat = sigmoid(maps[HEAT])
+    rows, columns = np.nonzero((heat >= least_heat) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    cells = maps[:, rows, columns]
+    centres = (np.stack([columns, rows]) + 0.5 + cells[OFFSET]) * STRIDE
+    directions = cells[DIRECTION] / (np.hypot(*cells[DIRECTION]) + 1e-6)
+    vectors = directions * MIDDLE_UNIT * np.exp(cells[LOG_UNIT])
+    return np.concatenate([centres, vectors]).T, heat[rows, columns]
+
+
+def sigmoid(logits: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
+def jittered(pose: Array, turn: float, zoom: float, across: float, down: float) -> Array:
+    """The pose turned by radians, zoomed, and moved by units along its own axes."""
+    x, y, dx, dy = pose[:4]
+    cos, sin = zoom * np.cos(turn), zoom * np.sin(turn)
+    return np.array(
+        [x + across * dy + down * dx, y - across * dx + down * dy, dx * cos - dy * sin, dx * sin + dy * cos]
+    )
+
+
+def upright_crop(picture: Array, pose: Array) -> Array:
+    dx, dy = pose[2:4] / CROP_UNIT
+    axes = np.array([[dy, dx], [-dx, dy]])
+    origin = pose[:2] - 0.5 - axes @ ((CROP_WIDTH - 1) / 2, (CROP_HEIGHT - 1) / 2)
+    return cv2.warpAffine(
+        picture,
+        np.column_stack([axes, origin]),
+        (CROP_WIDTH, CROP_HEIGHT),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+
+
+def classifier_input(crops: Array) -> Array:
+    """Each crop by its own mean and spread, taken over all channels at once so that red stays red."""
+    levels = crops.astype(np.float32)
+    levels -= levels.mean(axis=(1, 2, 3), keepdims=True)
+    levels /= np.sqrt(np.square(levels).mean(axis=(1, 2, 3), keepdims=True)) + 2
+    return levels

@@ -1,0 +1,132 @@
+"""From sightings to cards: which are real, which belong to one card, and what is left in doubt."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from card_vision.indices import Array
+from card_vision.sightings import Sighting
+
+_BELIEVED = 0.5
+_SUSPECTED = 0.25
+_FIRM = 0.8
+_CLEAR = 0.9
+_RIVAL = 0.15
+_PLAUSIBLE = 0.02
+_SIZE_RANGE = 2.4
+
+
+class Doubt(Enum):
+    """Why a reading is unsure, and what to do about it."""
+
+    NO_CARDS = "No cards found. Show the corner of each card, face up, in good light."
+    HIDDEN = "One corner is hidden. Spread the cards a little."
+    UNREAD = "A card may be missing. Show the corner of every card, and avoid glare."
+    UNCLEAR = "A card is hard to read. Check it, or take the photo again closer and in better light."
+
+
+@dataclass
+class Card:
+    sightings: list[Sighting]
+    """The best first."""
+
+    @property
+    def number(self) -> int:
+        return self.sightings[0].card
+
+    @property
+    def chances(self) -> Array:
+        """Two corners share a deck's lettering and so its pitfalls: they count as less than two witnesses."""
+        joint = (
+            np.prod([seen.chances + 1e-6 for seen in self.sightings], axis=0) ** len(self.sightings) ** -0.5
+        )
+        return np.asarray(joint / joint.sum())
+
+    @property
+    def confidence(self) -> float:
+        return float(self.chances[self.number] * max(seen.presence for seen in self.sightings))
+
+    @property
+    def doubtful(self) -> bool:
+        firm = [seen for seen in self.sightings if _belief(seen) > _FIRM]
+        # Clear indices of one name that no single card could bear: one of them is misread.
+        twice = any(not on_one_card(firm[0], other) for other in firm[1:] if _speaks(other))
+        disputed = any(seen.card != self.number for seen in firm if _speaks(seen))
+        return twice or disputed or not firm or self.confidence < _CLEAR
+
+    def has_room_for(self, seen: Sighting) -> bool:
+        return all(
+            on_one_card(other, seen)
+            for other in self.sightings
+            if _speaks(other) or other is self.sightings[0]
+        )
+
+
+def judge(sightings: list[Sighting]) -> tuple[list[Card], set[Doubt]]:
+    cards: dict[int, Card] = {}
+    doubts = set()
+    for seen in _candidates(sightings):
+        if owner := _owner(seen, list(cards.values())):
+            owner.sightings.append(seen)
+        elif _belief(seen) > _BELIEVED and seen.clarity > (0.35 if seen.whole > 0.5 else 0.85):
+            cards.setdefault(seen.card, Card([])).sightings.append(seen)
+        elif _belief(seen) > _BELIEVED or seen.whole > 0.5:
+            doubts.add(Doubt.UNREAD if seen.whole > 0.5 else Doubt.HIDDEN)
+    if any(card.doubtful for card in cards.values()):
+        doubts.add(Doubt.UNCLEAR)
+    return list(cards.values()), doubts if cards else {Doubt.NO_CARDS}
+
+
+def on_one_card(one: Sighting, other: Sighting) -> bool:
+    """Whether two indices lie as two corners of one card would, allowing for a steep view."""
+    down, other_down = one.pose[2:] / one.unit, other.pose[2:] / other.unit
+    between = (other.centre - one.centre) / ((one.unit + other.unit) / 2)
+    if down @ other_down < -0.75:
+        return bool(1.5 < between @ down < 14 and np.hypot(*between) < 20)
+    side_by_side = down @ other_down > 0.95 and abs(between @ down) < 0.7 * np.hypot(*between)
+    return bool(side_by_side and 2 < np.hypot(*between) < 14)
+
+
+def _speaks(seen: Sighting) -> bool:
+    return seen.whole > 0.5 and seen.clarity > 0.5
+
+
+def _belief(seen: Sighting) -> float:
+    """Both nets must believe. The finder's heat is modest even for a plain index, so half counts as full."""
+    return seen.presence * math.sqrt(min(1.0, seen.heat / 0.5))
+
+
+def _strength(seen: Sighting) -> float:
+    return _belief(seen) * seen.clarity * (1 + seen.whole) + 0.01 * seen.heat
+
+
+def _candidates(sightings: list[Sighting]) -> list[Sighting]:
+    """The strongest first, without those that overlap a stronger one or are the wrong size for the photo."""
+    kept: list[Sighting] = []
+    for seen in sorted(sightings, key=_strength, reverse=True):
+        if _belief(seen) > _SUSPECTED and not any(_overlap(seen, other) for other in kept):
+            kept.append(seen)
+    if not kept:
+        return []
+    usual = np.median([seen.unit for seen in kept if _strength(seen) >= 0.8 * _strength(kept[0])])
+    return [
+        seen for seen in kept if 1 / _SIZE_RANGE < seen.unit / usual < _SIZE_RANGE or _strength(seen) > 1.9
+    ]
+
+
+def _overlap(one: Sighting, other: Sighting) -> bool:
+    """No two indices share a rank. Two of one size may stand close, as in a fan; two of two sizes may not."""
+    small, large = sorted((one.unit, other.unit))
+    if np.hypot(*one.rank_centre - other.rank_centre) < 0.25 * large:
+        return True
+    return bool(np.hypot(*one.centre - other.centre) < large * (0.35 if large < 1.3 * small else 0.8))
+
+
+def _owner(seen: Sighting, cards: list[Card]) -> Card | None:
+    """The card already read that this is most likely another corner of."""
+    # A whole index speaks for itself. A half-hidden one need only not contradict the card.
+    least = seen.clarity * (_RIVAL if _speaks(seen) else _PLAUSIBLE)
+    owners = [card for card in cards if seen.chances[card.number] > least and card.has_room_for(seen)]
+    return max(owners, key=lambda card: float(seen.chances[card.number]), default=None)

@@ -1,0 +1,1 @@
+"""Draws scenes of invented decks, and trains the reader's two nets on them."""

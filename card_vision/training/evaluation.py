@@ -1,0 +1,84 @@
+"""Scores the reader on whole photos, drawn from fonts and art that training never saw."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+
+from card_vision.decoding import decode
+from card_vision.indices import CARDS
+from card_vision.networks import Networks
+from card_vision.reader import read_picture
+from card_vision.training import arrangements, patterns
+from card_vision.training.canvas import CARD, RANK_SHOWN, SUIT_SHOWN
+from card_vision.training.chance import Chance
+from card_vision.training.decks import Deck
+from card_vision.training.faces import BACK
+from card_vision.training.scenes import Scene, Setting, deal, photograph
+from card_vision.training.supplies import Supplies
+
+Case = tuple[Scene, list[list[str]]]
+"""A photo, and its true groups."""
+
+_HARSHNESS = 0.8
+
+
+def fan_case(number: int, supplies: Supplies, chance: Chance) -> Case:
+    """Five cards; every other fan is held in a hand."""
+    deck, hand = Deck.invent(supplies, chance), deal(5, chance)
+    cards = arrangements.fan(hand, deck.layout, chance)
+    setting = Setting(supplies, deck, patterns.table(supplies, chance), cards, held=number % 2 == 1)
+    size = chance.pick([(2000, 1500), (1500, 2000)])
+    spin = chance.normal(0, 0.3) if chance.happens(0.7) else chance.uniform(0, math.tau)
+    return photograph(setting, size, spin, chance.uniform(0, 0.85), _HARSHNESS), [hand]
+
+
+def table_case(number: int, supplies: Supplies, chance: Chance) -> Case:
+    """Two to four hands, one or two spreads, a discard and the stock."""
+    deck, pack = Deck.invent(supplies, chance), iter(deal(52, chance))
+    sizes = [chance.between(2, 5) for _ in range(2 + number % 3)]
+    sizes += [chance.between(3, 4) for _ in range(chance.between(1, 2))]
+    groups = [[next(pack) for _ in range(size)] for size in [1, *sizes]]
+    piles = [
+        chance.pick((arrangements.fan, arrangements.row))(group, deck.layout, chance) for group in groups
+    ]
+    stock = arrangements.heap([BACK] * 3, deck.layout, chance, 0.02)
+    cards = arrangements.around_a_table([stock, *piles], chance)
+    setting = Setting(supplies, deck, patterns.table(supplies, chance), cards)
+    return photograph(
+        setting, (2000, 1500), chance.normal(0, 0.1), chance.uniform(0, 0.65), _HARSHNESS
+    ), groups
+
+
+def cases(
+    draw: Callable[[int, Supplies, Chance], Case], count: int, stock: Supplies, seed: int
+) -> Iterable[Case]:
+    """A photo in which some card shows no index is drawn again, since nobody could read it."""
+    for number in range(count):
+        chance = Chance(seed, number)
+        while not _legible(case := draw(number, stock, chance)):
+            pass
+        yield case
+
+
+def _legible(case: Case) -> bool:
+    scene, groups = case
+    shown = scene.indices[np.minimum(scene.indices[:, RANK_SHOWN], scene.indices[:, SUIT_SHOWN]) > 0.75]
+    return {CARDS[int(number)] for number in shown[:, CARD]} == {card for group in groups for card in group}
+
+
+def score(photos: Iterable[Case], models: Path) -> Counter[str]:
+    networks, tally = Networks(models), Counter[str]()
+    for scene, groups in photos:
+        reading = read_picture(decode(scene.jpeg), None, networks)
+        exact = {seen.card for seen in reading.cards} == {card for group in groups for card in group}
+        tally["photos"] += 1
+        tally["exact cards"] += exact
+        tally["exact groups"] += {frozenset(group.cards) for group in reading.groups} == set(
+            map(frozenset, groups)
+        )
+        tally["sure"] += reading.sure
+        tally["sure but wrong"] += reading.sure and not exact
+    return tally

@@ -1,0 +1,83 @@
+"""Batches and loss for the finder."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from card_vision.indices import (
+    DIRECTION,
+    FACE,
+    HEAT,
+    LOG_UNIT,
+    MIDDLE_UNIT,
+    OFFSET,
+    STRIDE,
+    Array,
+    finder_input,
+    units,
+)
+from card_vision.training.canvas import RANK_SHOWN, SUIT_SHOWN
+from card_vision.training.chance import Chance
+from card_vision.training.scenes import FACES_STRIDE, TILE, Scene
+
+BATCH = 16
+_SIDE = 192
+_CELLS = _SIDE // STRIDE
+_Y, _X = np.mgrid[:_CELLS, :_CELLS] + 0.5
+_PEAK, _COUNTED, _POSED = range(LOG_UNIT + 1, LOG_UNIT + 4)
+"""After the finder's own channels, a target has weights: of each peak, of each other cell, of each pose."""
+
+
+def batches(scenes: list[Scene], chance: Chance) -> Iterator[tuple[Array, Array]]:
+    while True:
+        pictures, targets = zip(*(_example(chance.pick(scenes), chance) for _ in range(BATCH)), strict=True)
+        yield finder_input(np.stack(pictures)), np.stack(targets)
+
+
+def _example(scene: Scene, chance: Chance) -> tuple[Array, Array]:
+    left, top = chance.integers(0, (TILE - _SIDE) // FACES_STRIDE + 1, 2) * FACES_STRIDE
+    picture = scene.picture()[top : top + _SIDE, left : left + _SIDE]
+    faces = scene.faces[top // FACES_STRIDE :, left // FACES_STRIDE :][: 2 * _CELLS, : 2 * _CELLS]
+    target = np.zeros((_POSED + 1, _CELLS, _CELLS), np.float32)
+    target[FACE] = faces.reshape(_CELLS, 2, _CELLS, 2).mean(axis=(1, 3)) / 255
+    target[_COUNTED] = 1
+    for index in scene.indices[scene.indices[:, RANK_SHOWN] + scene.indices[:, SUIT_SHOWN] > 0.3]:
+        _mark(target, index, (index[0] - left) / STRIDE, (index[1] - top) / STRIDE)
+    return picture, target
+
+
+def _mark(target: Array, index: Array, x: float, y: float) -> None:
+    unit, shown = float(units(index)), (index[RANK_SHOWN] + index[SUIT_SHOWN]) / 2
+    away = np.hypot(_X - x, _Y - y)
+    margin = min(x, y, _CELLS - x, _CELLS - y) * STRIDE
+    wanted = 6 < unit < 28 and shown >= 0.35 and margin >= 0.4 * unit
+    weight = 1.0 if shown > 0.7 else 0.5
+    heat = np.exp(-(away**2) / (2 * (0.45 + 0.02 * unit) ** 2))
+    near = (away < 1.1) & (heat > target[HEAT])
+    if wanted:
+        target[HEAT] = np.maximum(target[HEAT], heat)
+        target[_PEAK, int(y), int(x)] = weight
+    else:
+        # The finder may find this one or not, but must not mistake its size if it does.
+        target[_COUNTED][away < max(1.2, 0.6 * unit / STRIDE)] = 0
+        weight = 0.3
+    target[_POSED][near] = weight * heat[near]
+    target[OFFSET][:, near] = x - _X[near], y - _Y[near]
+    target[DIRECTION][:, near] = index[2:4, None] / unit
+    target[LOG_UNIT][near] = np.log(unit / MIDDLE_UNIT)
+
+
+def loss(maps: Tensor, target: Tensor) -> Tensor:
+    logits, peak, posed = maps[:, HEAT], target[:, _PEAK], target[:, _POSED]
+    heat = logits.sigmoid()
+    missed = -peak * (1 - heat) ** 2 * functional.logsigmoid(logits)
+    elsewhere = target[:, _COUNTED] * (peak == 0) * (1 - target[:, HEAT]) ** 4
+    alarms = -elsewhere * heat**2 * functional.logsigmoid(-logits)
+    errors = (maps[:, OFFSET.start :] - target[:, OFFSET.start : _PEAK]).abs()
+    pose = (errors.sum(dim=1) + errors[:, -1]) * posed
+    face = functional.binary_cross_entropy_with_logits(maps[:, FACE], target[:, FACE])
+    focal = (missed.sum() + alarms.sum()) / peak.sum().clamp(min=BATCH)
+    return torch.add(focal + face, pose.sum() / posed.sum().clamp(min=BATCH))

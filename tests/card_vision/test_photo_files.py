@@ -1,0 +1,185 @@
+"""Photos as phones send them, and files that are no photo."""
+
+import io
+import struct
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from PIL import ExifTags, Image
+
+from card_vision import MAX_PHOTO_BYTES, BadPhoto, PhotoTooLarge, read_photo
+
+SAMPLE = Path(__file__).parents[2] / "samples" / "photos" / "hand-high.jpg"
+HAND = Image.open(io.BytesIO(SAMPLE.read_bytes())).convert("RGB")
+CARDS = {"9C", "10D", "JH", "QS", "KC"}
+
+
+def saved(image, kind, **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def cards_in(photo):
+    return {seen.card for seen in read_photo(photo).cards}
+
+
+def png_of_16_bits():
+    return cv2.imencode(".png", np.asarray(HAND)[..., ::-1].astype(np.uint16) * 257)[1].tobytes()
+
+
+def png_with_a_clear_margin():
+    cutout = Image.new("RGBA", (HAND.width + 200, HAND.height + 200))
+    cutout.paste(HAND, (100, 100))
+    return saved(cutout, "PNG", compress_level=1)
+
+
+FORMATS = {
+    "12 megapixels": lambda: saved(HAND.resize((4000, 3000)), "JPEG"),
+    "50 megapixels": lambda: saved(HAND.resize((8160, 6120), Image.Resampling.BILINEAR), "JPEG"),
+    "progressive JPEG": lambda: saved(HAND, "JPEG", progressive=True),
+    "MPO": lambda: saved(HAND, "MPO", save_all=True, append_images=[Image.new("RGB", (160, 120))]),
+    "CMYK": lambda: saved(HAND.convert("CMYK"), "JPEG"),
+    "PNG with alpha": png_with_a_clear_margin,
+    "PNG with a palette": lambda: saved(HAND.quantize(method=Image.Quantize.FASTOCTREE), "PNG"),
+    "16-bit PNG": png_of_16_bits,
+    "WebP": lambda: saved(HAND, "WEBP"),
+}
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_each_format_gives_the_same_cards_as_the_plain_jpeg(kind):
+    assert cards_in(FORMATS[kind]()) == CARDS
+
+
+def test_16_bit_grey_reads_as_8_bit_grey_does():
+    grey = HAND.convert("L")
+    deep = Image.fromarray(np.asarray(grey).astype(np.uint16) * 257)
+    assert cards_in(saved(deep, "PNG")) == cards_in(saved(grey, "PNG")) != set()
+
+
+def test_heic_gives_the_same_cards_with_the_extra():
+    heif = pytest.importorskip("pillow_heif", reason="HEIC needs the 'heic' extra")
+    file = io.BytesIO()
+    heif.from_pillow(HAND).save(file, quality=60, enc_params={"preset": "ultrafast"})
+    assert cards_in(file.getvalue()) == CARDS
+    with pytest.raises(BadPhoto, match="cut off"):
+        read_photo(file.getvalue()[:-2000])
+
+
+def test_heic_without_the_extra_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    with pytest.raises(BadPhoto, match="'heic' extra"):
+        read_photo(b"\0\0\0\x18ftypheic" + bytes(100))
+
+
+@pytest.mark.parametrize(
+    ("orientation", "stored_as"),
+    [
+        (2, Image.Transpose.FLIP_LEFT_RIGHT),
+        (3, Image.Transpose.ROTATE_180),
+        (4, Image.Transpose.FLIP_TOP_BOTTOM),
+        (5, Image.Transpose.TRANSPOSE),
+        (6, Image.Transpose.ROTATE_90),
+        (7, Image.Transpose.TRANSVERSE),
+        (8, Image.Transpose.ROTATE_270),
+    ],
+)
+def test_each_exif_rotation_gives_the_same_cards_in_the_same_places(orientation, stored_as):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    turned = read_photo(saved(HAND.transpose(stored_as), "JPEG", exif=exif, quality=90))
+    for seen, plain in zip(turned.cards, read_photo(SAMPLE).cards, strict=True):
+        assert seen.card == plain.card
+        assert min(seen.corners) == pytest.approx(min(plain.corners), abs=0.01)
+
+
+def test_a_photo_may_be_bytes_a_path_or_an_open_file():
+    with SAMPLE.open("rb") as file:
+        assert (
+            read_photo(file)
+            == read_photo(SAMPLE)
+            == read_photo(str(SAMPLE))
+            == read_photo(SAMPLE.read_bytes())
+        )
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 5000), (5000, 3)])
+def test_a_picture_of_any_shape_is_read(size):
+    assert cards_in(saved(Image.new("RGB", size, "white"), "JPEG")) == set()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b"4S 5S 6S", "not a photo"),
+        (b"%PDF-1.7", "not a photo"),
+        (b"\xff\xd8\xff", "damaged"),
+    ],
+)
+def test_a_file_that_is_no_photo_is_refused_with_the_cause(data, cause):
+    with pytest.raises(BadPhoto, match=cause) as refusal:
+        read_photo(data)
+    assert refusal.value.code == "bad_photo"
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize("share", [0.01, 0.5, 0.95])
+def test_a_cut_off_photo_is_refused(kind, share):
+    whole = saved(HAND.reduce(4), kind)
+    with pytest.raises(BadPhoto, match="cut off"):
+        read_photo(whole[: int(len(whole) * share)])
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(BadPhoto, match=r"nothing\.jpg"):
+        read_photo(tmp_path / "nothing.jpg")
+
+
+def test_a_photo_over_40_megabytes_is_too_large():
+    assert cards_in(SAMPLE.read_bytes().ljust(MAX_PHOTO_BYTES, b"\0")) == CARDS
+    with pytest.raises(PhotoTooLarge, match="40 MB") as refusal:
+        read_photo(SAMPLE.read_bytes().ljust(MAX_PHOTO_BYTES + 1, b"\0"))
+    assert refusal.value.code == "too_large"
+
+
+def test_a_photo_over_210_megapixels_is_refused_from_its_header_alone():
+    png = saved(Image.new("L", (1, 1)), "PNG")
+    header = b"IHDR" + struct.pack(">II", 15_000, 14_001) + png[24:29]
+    with pytest.raises(PhotoTooLarge, match="210 megapixels"):
+        read_photo(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:])
+
+
+def test_a_200_megapixel_photo_is_within_the_limit():
+    assert cards_in(saved(Image.new("L", (16_320, 12_240), 128), "JPEG")) == set()
+
+
+def python_says(code, folder):
+    return subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, text=True).stdout
+
+
+def test_importing_the_reader_loads_no_heavy_library(tmp_path):
+    code = "import sys, card_vision; print({'cv2', 'numpy', 'torch', 'referee'} & set(sys.modules))"
+    assert python_says(code, tmp_path) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("failure", "fix"),
+    [("No module named cv2", "pip install opencv-python"), ("libGL.so.1: cannot open", "apt install libgl1")],
+)
+def test_without_opencv_the_message_gives_the_fix(tmp_path, failure, fix):
+    (tmp_path / "cv2.py").write_text(f"raise ImportError({failure!r})")
+    code = (
+        "import card_vision\n"
+        f"try: card_vision.read_photo({str(SAMPLE)!r})\n"
+        "except card_vision.VisionUnavailable as error: print(error.code, error)"
+    )
+    said = python_says(code, tmp_path)
+    assert said.startswith("vision_unavailable")
+    assert fix in said

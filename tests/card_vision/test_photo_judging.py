@@ -1,0 +1,63 @@
+"""When sightings make a card, and when they make a doubt."""
+
+import numpy as np
+
+from card_vision.indices import CARDS
+from card_vision.judging import Doubt, judge
+from card_vision.sightings import Sighting
+
+TOP_LEFT, BOTTOM_RIGHT = (100, 100, 0, 20), (200, 230, 0, -20)
+NEXT_IN_FAN, FAR_AWAY = (125, 98, -3, 20), (900, 100, 0, 20)
+
+
+def index(pose, chances, heat=0.9, presence=1.0, whole=1.0):
+    named = {chances: 1.0} if isinstance(chances, str) else chances
+    return Sighting(
+        np.array(pose, float), heat, presence, whole, np.array([named.get(c, 0.0) for c in CARDS])
+    )
+
+
+def verdict(*sightings):
+    cards, doubts = judge(list(sightings))
+    return [CARDS[card.number] + "?" * card.doubtful for card in cards], doubts
+
+
+def test_two_corners_that_agree_are_one_sure_card():
+    assert verdict(index(TOP_LEFT, "7H"), index(BOTTOM_RIGHT, "7H")) == (["7H"], set())
+
+
+def test_two_corners_that_disagree_are_one_doubtful_card():
+    unclear = index(BOTTOM_RIGHT, {"6S": 0.6, "8S": 0.4})
+    assert verdict(index(TOP_LEFT, "8S"), unclear) == (["8S?"], {Doubt.UNCLEAR})
+
+
+def test_a_clear_corner_settles_nothing_on_another_card():
+    unclear = index(FAR_AWAY, {"6S": 0.6, "8S": 0.4})
+    assert verdict(index(TOP_LEFT, "8S"), unclear) == (["8S", "6S?"], {Doubt.UNCLEAR})
+
+
+def test_the_same_card_twice_in_a_fan_is_doubtful():
+    assert verdict(index(TOP_LEFT, "7H"), index(NEXT_IN_FAN, "7H")) == (["7H?"], {Doubt.UNCLEAR})
+
+
+def test_a_half_hidden_index_of_an_unread_card_is_a_doubt_and_no_card():
+    hidden = index(NEXT_IN_FAN, {"KH": 0.5, "KD": 0.5}, whole=0.0)
+    assert verdict(index(TOP_LEFT, "7H"), hidden) == (["7H"], {Doubt.HIDDEN})
+
+
+def test_a_half_hidden_index_of_a_card_read_at_its_other_end_is_no_doubt():
+    hidden = index(BOTTOM_RIGHT, {"KH": 0.5, "KD": 0.5}, whole=0.0)
+    assert verdict(index(TOP_LEFT, "KD"), hidden) == (["KD"], set())
+
+
+def test_an_index_that_the_nets_dispute_is_a_doubt_and_no_card():
+    assert verdict(index(TOP_LEFT, "7H"), index(FAR_AWAY, "2C", presence=0.4)) == (["7H"], {Doubt.UNREAD})
+
+
+def test_what_the_classifier_rejects_is_ignored():
+    assert verdict(index(TOP_LEFT, "7H"), index(FAR_AWAY, "2C", presence=0.01)) == (["7H"], set())
+
+
+def test_a_weak_index_of_quite_another_size_is_ignored():
+    speck = index((500, 500, 0, 5), "2C", heat=0.3, presence=0.8)
+    assert verdict(index(TOP_LEFT, "7H"), speck) == (["7H"], set())
