@@ -9,6 +9,7 @@ from sqlite3 import Connection
 
 from msgspec.structs import replace
 
+from referee.errors import Forbidden
 from referee.names import clean_name
 from referee.rules.refusals import Invalid
 from referee.service import Referee, Request
@@ -51,6 +52,8 @@ class Household:
         with self._database.reading():
             old, live = self._referee.table(match_id), self.live()
             match, kind = old.match, old.header.kind
+            if kind == "practice":
+                raise Forbidden("A practice match is started from the practice page.")
             seated = tuple(match.players[player] for player in match.order)
             if live and live.id != match_id and live.summary.players == seated:
                 return live.id

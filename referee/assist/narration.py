@@ -11,7 +11,7 @@ from referee.rules.words import count, listing
 
 def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
     """The point of a step, without the turns passed and the corrections that made way for it."""
-    main = [move for move in step if not isinstance(move, moves.PassTo | moves.Correct)] or step[-1:]
+    main = [move for move in step if not _only_makes_way(move)] or step[-1:]
     hits = [move for move in main if isinstance(move, moves.Hit)]
     if len(hits) == len(main) > 1 and len({hit.player for hit in hits}) == 1:
         return f"{_name(names, hits[0].player)} hit {labels(hit.card for hit in hits)}"
@@ -86,6 +86,12 @@ _BY_THE_TABLE: dict[type, str] = {
     moves.SetRules: "The rules changed",
     moves.End: "The match was ended early",
 }
+
+
+def _only_makes_way(move: moves.Move) -> bool:
+    return isinstance(move, moves.PassTo | moves.Correct) or (
+        isinstance(move, moves.Discard) and not move.card
+    )
 
 
 def _deed(

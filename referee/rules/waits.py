@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from referee.rules.house import HouseRules, is_house_rule
 from referee.rules.kinds import Index
-from referee.rules.words import count, listing, times
+from referee.rules.words import count, times
 
 LONGEST_CORRECTION = 99
 
@@ -37,7 +37,7 @@ def explain(player: int, causes: Sequence[Cause], names: Sequence[str], rules: H
     if not causes:
         return f"{name} has no wait, and may drop at the start of a turn."
     reasons = [_clause(cause, turns, name, names, rules) for cause, turns in Counter(causes).items()]
-    return f"{name} must wait {count(len(causes), 'more turn')}: {listing(reasons)}."
+    return f"{name} must wait {count(len(causes), 'more turn')}: {', and '.join(reasons)}."
 
 
 def _clause(cause: Cause, turns: int, name: str, names: Sequence[str], rules: HouseRules) -> str:

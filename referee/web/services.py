@@ -18,11 +18,13 @@ class Link:
 
 @dataclass(frozen=True)
 class Menus:
-    """Where an extension adds its pages. The last two are given `match_id`, and the last `number` too."""
+    """Where an extension adds its pages. `match` links get `match_id`, and `hand` links `number` too."""
 
     household: list[Link] = field(default_factory=list)
     match: list[Link] = field(default_factory=list)
     hand: list[Link] = field(default_factory=list)
+    tables: dict[str, str] = field(default_factory=dict)
+    """For a kind of match that is not played at the referee's table, the endpoint where it is."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from referee.web.bodies import json_body, step_request
 from referee.web.pages import table_view
 from referee.web.pages.tapping import take_tap
 from referee.web.schemas.requests import VersionedSchema
-from referee.web.services import household, referee
+from referee.web.services import household, referee, services
 
 pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
 
@@ -21,7 +21,7 @@ pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
 def page(match_id: str) -> str | AnyResponse:
     table = referee().table(match_id)
     if table.header.kind == "practice":
-        return redirect(url_for("record.page", match_id=match_id))
+        return redirect(url_for(services().menus.tables.get("practice", "record.page"), match_id=match_id))
     return _render("table.html", table)
 
 

@@ -55,7 +55,7 @@ def lead_is_shared(match: Match) -> bool:
 
 
 def for_script(table: Table) -> dict[str, Any]:
-    match, hand, last = table.match, table.match.hand, table.timeline.last
+    match, hand = table.match, table.match.hand
     seats = hand.seats.items() if hand else ()
     return {
         "version": table.version,
@@ -90,8 +90,14 @@ def for_script(table: Table) -> dict[str, Any]:
             for ending, label in reasons.ENDINGS.items()
             if ending != "redeal" and (ending != "opening_tonk" or match.rules.opening_totals)
         ],
-        "news": {"text": latest_news(table), "device": last and last.device, "speech": _speech(table)},
+        "news": news(table),
     }
+
+
+def news(table: Table) -> dict[str, str]:
+    """The last entry: for other phones to show, and for any phone to speak."""
+    last = table.timeline.last
+    return {"text": latest_news(table), "device": last.device if last else "", "speech": _speech(table)}
 
 
 def _speech(table: Table) -> str:

@@ -33,6 +33,14 @@ export function onClick(selector, handle) {
   });
 }
 
+/** Marks the page while a tap or a form is on its way, or while the next page loads. */
+export const sending = (now) => document.body.toggleAttribute("data-sending", now);
+
+export function go(url) {
+  delete document.body.dataset.ready;
+  location.assign(url);
+}
+
 let fading;
 export function toast(text) {
   $("#toast").textContent = text;

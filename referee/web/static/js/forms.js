@@ -1,6 +1,6 @@
 // Forms are sent in the background, so that a refusal or a sleeping laptop leaves them as they were.
 
-import { $, $$, el, emit, listen, onClick } from "./dom.js";
+import { $, $$, el, emit, go, listen, onClick, sending } from "./dom.js";
 import { drawCardFields, setField } from "./fields.js";
 import { draftKey, forget, keep, recall } from "./kept.js";
 import { ask } from "./net.js";
@@ -13,6 +13,9 @@ const isTicked = (field) => field.type === "radio" || field.type === "checkbox";
 let asked = 0;
 
 function restore(form) {
+  // Coming back later is a new dispute, and must not be ruled on with the last one's cards.
+  const isNewVisit = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  if (isNewVisit && recall(draftKey("ruled"))) forget(formKey());
   const saved = recall(formKey());
   const fields = draftFields(form);
   if (saved?.length !== fields.length) return;
@@ -39,6 +42,7 @@ async function askVerdict(form) {
   if (answer?.ok) verdict.innerHTML = answer.text;
   else verdict.replaceChildren(answer ? el("p.fault", {}, answer.error.message) : "");
   if (!answer) setTimeout(() => mine === asked && askVerdict(form), 1500);
+  keep(draftKey("ruled"), Boolean($(".reason", verdict)));
   if (!$(".verdict", verdict)) return;
   verdict.scrollIntoView({ block: "nearest" });
   emit("news", { speech: $$("h2, .reason", verdict).map((part) => part.textContent).join(". ") });
@@ -47,8 +51,8 @@ async function askVerdict(form) {
 async function submit(event) {
   event.preventDefault();
   const form = event.target;
-  if ("verdict" in form.dataset || form.ariaBusy) return;
-  form.ariaBusy = "true";
+  if ("verdict" in form.dataset || "sending" in document.body.dataset) return;
+  sending(true);
   try {
     const body = new FormData(form);
     const upload = form.enctype === "multipart/form-data";
@@ -57,11 +61,11 @@ async function submit(event) {
     const { next, notice } = JSON.parse(answer.text);
     forget(formKey());
     if (notice) keep("notice", notice);
-    location.assign(next);
+    go(next);
   } catch (error) {
     tell("Not sent", `${error.message} What you entered is still here.`);
   } finally {
-    form.ariaBusy = null;
+    sending(false);
   }
 }
 

@@ -49,7 +49,6 @@ export function sortTablePhoto({ players, url, confirm }, file) {
         group.cards = mended.cards;
       });
     };
-    forget(draftKey("group"));
     const start = { cards: group.cards, notes: structuredClone(entry.notes), mending: card };
     pickCards({ title: "The cards in this group", name: "group", start, fewest: 0, actions: [{ label: "Done", run }] });
   }

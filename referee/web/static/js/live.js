@@ -1,6 +1,6 @@
 // Keeps the page in step with the laptop. It polls, because a held request would tie up a server thread.
 
-import { $, emit, listen, toast } from "./dom.js";
+import { $, emit, go, listen, toast } from "./dom.js";
 import { state } from "./kept.js";
 import { ask, away } from "./net.js";
 import { closeSheets } from "./sheets.js";
@@ -30,7 +30,7 @@ function draw(answer) {
 /** When another phone starts the next match, one that is still on the finished match goes along. */
 function follow(now, wasLive) {
   const live = $("[data-live]")?.href;
-  if (live && live !== wasLive && now.phase === "over") location.assign(live);
+  if (live && live !== wasLive && now.phase === "over") go(live);
 }
 
 async function poll() {

@@ -19,3 +19,5 @@ startOutbox();
 startTimer();
 startComforts();
 document.body.dataset.ready = "";
+// A page that the back button brings back from memory would show old forms and old scores.
+addEventListener("pageshow", (event) => event.persisted && location.reload());

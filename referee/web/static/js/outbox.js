@@ -1,6 +1,6 @@
 // Sends one tap at a time. A tap that got no answer is kept and repeated exactly, so it counts once.
 
-import { $, emit, onClick, toast } from "./dom.js";
+import { $, emit, go, onClick, sending, toast } from "./dom.js";
 import { forget, keep, recall, state } from "./kept.js";
 import { Away, ask, showUnsent } from "./net.js";
 import { closeSheets, tell } from "./sheets.js";
@@ -26,7 +26,7 @@ export function showRefusal(error, drafts = [], back = $("dialog[open]") ? "Back
   const isQuestion = error.code === "just_scored" || (error.code === "not_your_turn" && ways.length);
   if (error.code === "just_scored") closeSheets();
   if (mend && !ways.length && error.code === "card_elsewhere" && location.pathname !== mend) {
-    buttons.push({ label: "Mend this hand's moves", run: () => location.assign(mend) });
+    buttons.push({ label: "Mend this hand's moves", run: () => go(mend) });
   }
   const dismiss = error.code === "just_scored" ? "No, the same hand" : back;
   tell(isQuestion ? "One question" : "Not entered", error.message, buttons, dismiss);
@@ -37,7 +37,7 @@ async function flush() {
   const waiting = recall(slot());
   clearTimeout(retry);
   if (!waiting || inFlight) return;
-  inFlight = true;
+  sending((inFlight = true));
   emit("sending");
   try {
     const answer = await ask(waiting.url, { json: waiting.json, seconds: 4 });
@@ -47,7 +47,7 @@ async function flush() {
     closeSheets();
     waiting.drafts.forEach(forget);
     if ($("#now[data-match]")) emit("accepted", answer);
-    else location.assign(matchUrl());
+    else go(matchUrl());
   } catch (error) {
     if (!(error instanceof Away)) throw error;
     if (!recall(slot())) return;
@@ -55,7 +55,7 @@ async function flush() {
     showUnsent({ label: waiting.label, giveUp: settle });
     retry = setTimeout(flush, RETRY_MS);
   } finally {
-    inFlight = false;
+    sending((inFlight = false));
   }
 }
 

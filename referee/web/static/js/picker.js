@@ -2,7 +2,7 @@
 
 import { DECK, cardButton, label } from "./cards.js";
 import { $, el, fill } from "./dom.js";
-import { draftKey, keep, recall } from "./kept.js";
+import { draftKey, forget, keep, recall } from "./kept.js";
 import { marked, notesOn, photoButtons, readPhoto } from "./photo.js";
 import { sheet } from "./sheets.js";
 
@@ -13,13 +13,14 @@ import { sheet } from "./sheets.js";
  * places    where each impossible card is, in words
  * offered   the cards to show first, with the whole deck a tap away
  * setAside  cards that a photo may show but that are not being entered
+ * outlivesSheet  whether the draft is kept when the sheet is put away
  * expect, fewest, most, total, photo, extra
  */
 export function pickCards({ title, name, start = {}, actions, places = {}, offered, setAside = [], ...options }) {
-  const { expect, fewest = 1, most = DECK.length, total: takesTotal, photo = {}, extra } = options;
+  const { expect, fewest = 1, most = DECK.length, total: takesTotal, photo = {}, extra, outlivesSheet } = options;
   const key = draftKey(name);
   const entry = { cards: [], total: "", notes: {}, advice: null, mending: null, ...start, ...recall(key) };
-  const { body, footer, close } = sheet(title);
+  const { body, footer, close } = sheet(title, () => outlivesSheet || forget(key));
   let picture, message, warned;
   let showsDeck = !offered?.length;
 

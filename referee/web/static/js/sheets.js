@@ -5,7 +5,8 @@ import { draftKey, forget, keep, recall } from "./kept.js";
 
 const openers = {};
 
-export function sheet(title) {
+/** `onDismiss` is called when the sheet is put away by hand, rather than because its job is done. */
+export function sheet(title, onDismiss) {
   const body = el("div.sheet-body");
   const footer = el("footer");
   const close = el("button.icon", { "data-close": "", "aria-label": "Close" }, "×");
@@ -14,6 +15,7 @@ export function sheet(title) {
     dialog.remove();
     if (!$("dialog[open]")) forget(draftKey("open"));
   });
+  dialog.addEventListener("cancel", onDismiss);
   document.body.append(dialog);
   dialog.showModal();
   return { dialog, body, footer, close: () => dialog.close() };
@@ -43,12 +45,13 @@ export function open(name, args = {}, file = null) {
 }
 
 export function startSheets() {
+  const dismiss = (dialog) => (dialog.dispatchEvent(new Event("cancel")), dialog.close());
   const argsOf = (element) => JSON.parse(element.dataset.args ?? "{}");
   onClick("button[data-open]", (button) => open(button.dataset.open, argsOf(button)));
   onClick("[data-dialog]", (button) => document.getElementById(button.dataset.dialog).showModal());
-  onClick("[data-close]", (button) => button.closest("dialog").close());
+  onClick("[data-close]", (button) => dismiss(button.closest("dialog")));
   onClick("[data-tell]", (button) => tell("The wait", button.dataset.tell));
-  onClick("dialog", (dialog, event) => event.target === dialog && dialog.close());
+  onClick("dialog", (dialog, event) => event.target === dialog && dismiss(dialog));
   // The page may be redrawn while the camera is up, so the listener goes on the input itself.
   onClick("input[data-open]", (input) => {
     input.onchange = () => {

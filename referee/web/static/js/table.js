@@ -90,6 +90,7 @@ export const tableSheets = {
       start: { cards: seats[player].known },
       expect: seats[player].count,
       total: true,
+      outlivesSheet: true,
       places: placesFor(player),
       photo: photoOf({ player }),
       actions: [action(`Show ${names[player]}'s hand`, (entry) => ({ type: "reveal", player, ...shown(entry) }))],

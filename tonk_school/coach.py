@@ -1,0 +1,53 @@
+"""Walks a beginner through a turn. It sees only what they do, and advises what the bot would play."""
+
+from dataclasses import dataclass
+
+from referee.rules import waits
+from referee.rules.cards import labels, total
+from referee.rules.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread
+from tonk_school import bots, odds
+from tonk_school.dealer import Sight
+
+
+@dataclass(frozen=True)
+class Advice:
+    points: list[tuple[str, str]]
+    """Each a heading and a sentence, in the order in which to think."""
+    move: HandMove
+
+
+def advise(sight: Sight) -> Advice:
+    move = bots.choose(sight)
+    count = ("Count", f"{' + '.join(str(card.value) for card in sight.cards)} = {total(sight.cards)}.")
+    points = _after_drawing(sight, move) if sight.hand.drawn else _before_drawing(sight, move)
+    return Advice([count, *points], move)
+
+
+def _before_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:
+    match, top = sight.match, sight.hand.top
+    if bots.may_drop(sight):
+        verdict = "Drop." if isinstance(move, Drop) else "Play on."
+        points = [("Weigh the drop", f"No wait. It is {odds.in_words(bots.chance_now(sight))}. {verdict}")]
+    elif sight.hand.dropper is not None:
+        points = [("Final turn", f"{match.name(sight.hand.dropper)} has dropped. Get as low as you can.")]
+    else:
+        causes = sight.hand.seats[sight.player].waits
+        points = [("Check the wait", waits.explain(sight.player, causes, match.names, match.rules))]
+    if isinstance(move, Draw) and top and move.source == "discard":
+        points.append(("Draw", f"Take the {top.label}: {bots.use_for(sight, top)}."))
+    elif not isinstance(move, Drop):
+        instead = "Draw from the stock." if isinstance(move, Draw) else "The stock is out, so everyone shows."
+        points.append(("Draw", f"The discard is no help. {instead}"))
+    return points
+
+
+def _after_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:
+    look = "Look for a spread or a hit"
+    if isinstance(move, LaySpread):
+        return [(look, f"Spread {labels(move.cards)}. That sheds {total(move.cards)}.")]
+    if isinstance(move, Hit):
+        laid = sight.hand.spreads[move.spread]
+        whose = "your own" if laid.owner == sight.player else f"{sight.match.name(laid.owner)}'s"
+        return [(look, f"Hit {whose} {laid.spread.kind} with the {move.card.label}.")]
+    assert isinstance(move, Discard) and move.card
+    return [(look, "There is none."), ("Discard high", f"Throw the {move.card.label}.")]

@@ -1,0 +1,72 @@
+"""The real cards of a practice hand.
+
+The engine follows a practice hand as it does a real one, knowing only what is public. Who holds what
+follows from the stored shuffle and the moves, and is worked out here and nowhere else.
+"""
+
+from collections.abc import Iterable
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from referee.rules.cards import DECK, Card, Cards
+from referee.rules.decide import decide
+from referee.rules.facts import Shuffled
+from referee.rules.moves import Deal, Discard, Draw, HandMove, Hit, LaySpread
+from referee.rules.refusals import NotInHand
+from referee.rules.state import Hand, Match
+
+
+class Sight(Struct, frozen=True):
+    """All that one player may see: the public match, and their own cards."""
+
+    match: Match
+    hand: Hand
+    player: int
+    cards: Cards
+
+
+def shuffle(match: Match, random: Random) -> tuple[Deal, Shuffled]:
+    deck = tuple(random.sample(DECK, len(DECK)))
+    return Deal(upcard=deck[match.rules.hand_size * len(match.order)]), Shuffled(deck)
+
+
+class Dealer:
+    """Follows one hand from its shuffle. `match` never holds the shuffle, so it is safe to show."""
+
+    def __init__(self, match: Match) -> None:
+        assert match.hand is not None
+        deck, size = match.hand.deck, match.rules.hand_size
+        self.match = replace(match, hand=replace(match.hand, deck=()), finished=())
+        self.played: list[HandMove] = []
+        self._held = {player: list(deck[n * size : (n + 1) * size]) for n, player in enumerate(match.order)}
+        self._top, *self._stock = deck[size * len(match.order) :]
+        for move in match.hand.moves:
+            self._move_cards(move)
+
+    def sight(self, player: int) -> Sight:
+        assert self.match.hand is not None
+        return Sight(self.match, self.match.hand, player, tuple(self._held[player]))
+
+    def play(self, move: HandMove) -> None:
+        if isinstance(move, LaySpread | Hit | Discard):
+            for card in _cards_of(move):
+                if card not in self._held.get(move.player, ()):
+                    raise NotInHand(f"{card.label} is not in your hand.", card=card)
+        self.match = decide(self.match, [move]).match
+        self._move_cards(move)
+        self.played.append(move)
+
+    def _move_cards(self, move: HandMove) -> None:
+        if isinstance(move, Draw):
+            self._held[move.player].append(self._stock.pop(0) if move.source == "stock" else self._top)
+        elif isinstance(move, LaySpread | Hit | Discard):
+            for card in _cards_of(move):
+                self._held[move.player].remove(card)
+            if isinstance(move, Discard) and move.card:
+                self._top = move.card
+
+
+def _cards_of(move: LaySpread | Hit | Discard) -> Iterable[Card]:
+    return move.cards if isinstance(move, LaySpread) else filter(None, [move.card])

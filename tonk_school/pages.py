@@ -1,0 +1,136 @@
+"""The school's pages, and how they join the referee's menus."""
+
+from dataclasses import replace
+
+from flask import Blueprint, Flask, Response, make_response, redirect, render_template, request, url_for
+from werkzeug import Response as AnyResponse
+
+from referee.errors import NotFound
+from referee.history.hands import finished_hand
+from referee.names import clean_name
+from referee.rules.moves import Draw, HandMove
+from referee.rules.refusals import Invalid
+from referee.service import Request, Table
+from referee.web.access import caller
+from referee.web.answers import done, tagged
+from referee.web.bodies import json_body, step_request
+from referee.web.pages import forms, table_view
+from referee.web.schemas.requests import TapSchema
+from referee.web.services import Link, household, referee
+from tonk_school import coach, practice, review
+from tonk_school.dealer import Dealer
+from tonk_school.play import opening_claims
+from tonk_school.practice import BOT_NAMES, PERSON
+
+pages = Blueprint(
+    "school", __name__, template_folder="templates", static_folder="static", static_url_path="/school"
+)
+
+
+def install(app: Flask) -> None:
+    app.register_blueprint(pages)
+    menus = app.extensions["referee"].menus
+    menus.household.append(Link("Practice", "school.setup"))
+    menus.match.append(Link("Review the last hand", "school.review_last"))
+    menus.hand.append(Link("Review", "school.review_hand"))
+    menus.tables["practice"] = "school.page"
+
+
+@pages.get("/practice")
+def setup() -> str:
+    latest, _ = household().matches(limit=1, kind="practice")
+    return render_template(
+        "school/setup.html", latest=latest[0] if latest else None, most_bots=len(BOT_NAMES)
+    )
+
+
+@pages.post("/practice")
+def start() -> Response:
+    bots = request.form.get("bots", 0, type=int)
+    if not 1 <= bots <= len(BOT_NAMES):
+        raise Invalid("bots", f"choose from 1 to {len(BOT_NAMES)}.")
+    names = [clean_name(request.form.get("name", "").strip() or "Guest"), *BOT_NAMES[:bots]]
+    rules = replace(forms.remembered_rules(), turn_seconds=None)
+    table, _ = referee().start(names, rules, None, Request(caller().device), "practice")
+    return done(url_for("school.page", match_id=table.id))
+
+
+@pages.get("/practice/<match_id>")
+def page(match_id: str) -> str:
+    return _render("school/table.html", _practice(match_id))
+
+
+@pages.get("/practice/<match_id>/now")
+def now(match_id: str) -> Response:
+    return tagged(make_response(_render("school/now.html", _practice(match_id))))
+
+
+@pages.post("/practice/<match_id>/moves")
+def play(match_id: str) -> Response:
+    body = TapSchema().load(json_body())
+    asked, sent = body.get("moves", ()), step_request(body)
+    with referee().database.reading():
+        table = referee().step(
+            match_id, lambda table: practice.step_for(table.match, asked), sent, practice=True
+        )
+        if practice.waits_for_bots(table.match):  # After a deal, when the first turn is a bot's.
+            referee().step(match_id, practice.step_for(table.match, ()), Request(sent.device), practice=True)
+    return now(match_id)
+
+
+@pages.get("/matches/<match_id>/review")
+def review_last(match_id: str) -> AnyResponse:
+    played = len(referee().table(match_id).match.finished)
+    if not played:
+        raise NotFound("No hand has been finished yet, so there is nothing to review.")
+    return redirect(url_for("school.review_hand", match_id=match_id, number=played))
+
+
+@pages.get("/matches/<match_id>/hands/<int:number>/review")
+def review_hand(match_id: str, number: int) -> str:
+    table = referee().table(match_id)
+    hand, names = finished_hand(table.match, number), table.match.names
+    played = review.moments(table, number)
+    return render_template(
+        "school/review.html",
+        table=table,
+        number=number,
+        hand=hand,
+        hits=list(review.hits(played, names)),
+        missed=list(review.missed(hand, names)),
+        odds=review.drop_odds(played, hand, names),
+    )
+
+
+def _practice(match_id: str) -> Table:
+    table = referee().table(match_id)
+    if table.header.kind != "practice":
+        raise NotFound("That is not a practice match.")
+    return table
+
+
+def _render(template: str, table: Table) -> str:
+    """The template is given the person's own sight, and never the dealer."""
+    match = table.match
+    is_theirs = match.hand and not practice.has_lost_its_cards(match) and not practice.waits_for_bots(match)
+    dealer = Dealer(match) if is_theirs else None
+    sight = dealer.sight(PERSON) if dealer else None
+    has_tonk = bool(dealer and opening_claims(dealer))
+    return render_template(
+        template,
+        table=table,
+        match=match,
+        view=table_view,
+        sight=sight,
+        has_tonk=has_tonk,
+        advice=coach.advise(sight) if sight and not has_tonk else None,
+        lately=_since_their_turn(match.hand.moves if match.hand else ()),
+        lost=practice.has_lost_its_cards(match),
+    )
+
+
+def _since_their_turn(moves: tuple[HandMove, ...]) -> list[HandMove]:
+    """The bots' moves that are worth a word. A draw from the stock is not."""
+    theirs = [place for place, move in enumerate(moves) if getattr(move, "player", None) == PERSON]
+    since = moves[max(theirs, default=0) + 1 :]
+    return [move for move in since if not (isinstance(move, Draw) and move.source == "stock")]

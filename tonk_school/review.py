@@ -1,0 +1,72 @@
+"""What a finished hand can teach, from what was entered and nothing else."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from referee.rules import facts
+from referee.rules.apply import apply
+from referee.rules.cards import Cards, labels, total
+from referee.rules.spreads import fitting, spreads_within
+from referee.rules.state import FinishedHand, Match
+from referee.rules.words import count
+from referee.service import Table
+from tonk_school import odds
+
+Moment = tuple[Match, facts.Fact]
+"""A fact, and the match just before it."""
+
+
+def moments(table: Table, number: int) -> list[Moment]:
+    """One hand as it finally stood, after any rewrite."""
+    match = table.timeline.start
+    found: list[Moment] = []
+    for fact in (fact for entry in table.timeline.standing for fact in entry.facts):
+        if match.hand_number == number:
+            found = [] if isinstance(fact, facts.HandCleared) else [*found, (match, fact)]
+        match = apply(match, fact)
+    return found
+
+
+def hits(played: list[Moment], names: tuple[str, ...]) -> Iterator[str]:
+    """Who hit whom, and what it cost."""
+    for (match, fact), (_, following) in pairwise(played):
+        if not isinstance(fact, facts.SpreadHit) or match.hand is None:
+            continue
+        hitter, owner = names[fact.player], match.hand.spreads[fact.index].owner
+        whose = "their own" if owner == fact.player else f"{names[owner]}'s"
+        cost = "It cost no wait."
+        if isinstance(following, facts.WaitRaised):
+            cost = f"It cost {names[owner]} a turn's wait, making {count(following.wait, 'turn')} in all."
+        yield f"{hitter} hit {whose} {fact.spread.kind} with {fact.card.label}. {cost}"
+
+
+def missed(hand: FinishedHand, names: tuple[str, ...]) -> Iterator[str]:
+    """Spreads and hits that were still in a shown hand."""
+    for player, cards in enumerate(hand.result.shown):
+        if cards and hand.result.totals:
+            yield from (f"{names[player]} {lesson}" for lesson in _unplayed(cards, hand, names))
+
+
+def drop_odds(played: list[Moment], hand: FinishedHand, names: tuple[str, ...]) -> str | None:
+    """Only for a drop that was followed turn by turn, and whose hand was shown."""
+    for match, fact in played:
+        if isinstance(fact, facts.Dropped) and hand.play and not hand.result.declared:
+            seat = hand.play.seats[fact.player]
+            dropped = seat.stated_total if seat.unseen else total(seat.known)
+            if dropped is not None:
+                chance = odds.chance(odds.Outlook(match, fact.player, dropped, seat.known))
+                seen = f"From what {names[fact.player]} could see"
+                return f"{seen}, a drop on {dropped} was {odds.in_words(chance)}."
+    return None
+
+
+def _unplayed(cards: Cards, hand: FinishedHand, names: tuple[str, ...]) -> Iterator[str]:
+    while spread := max(spreads_within(cards, hand.rules), key=lambda each: total(each.cards), default=None):
+        cards = tuple(card for card in cards if card not in spread.cards)
+        left = f"left {total(cards)}" if cards else "emptied the hand"
+        yield f"held the {spread.kind} {labels(spread.cards)}. Laying it would have {left}."
+    for card in cards:
+        for laid in hand.play.spreads if hand.play else ():
+            if card in fitting(laid.spread, hand.rules):
+                yield f"held {card.label}, which by the end fitted {names[laid.owner]}'s {laid.spread.kind}."
+                break
