@@ -1,0 +1,49 @@
+"""Sets Tonk Referee up in .venv, then serves it or tests it. Needs only Python 3.11 or newer.
+
+python3 run.py [ARGUMENTS]        runs tonk-referee, which with no arguments serves
+python3 run.py test [ARGUMENTS]   runs pytest
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def set_up(extras: str) -> None:
+    """Installs again only when pyproject.toml has changed, so that later starts need no network."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamp = VENV / f"installed{extras}"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Setting up. The first time, this takes a minute or two.", flush=True)
+    has_pip = PYTHON.exists() and not subprocess.run([PYTHON, "-c", "import pip"], capture_output=True).returncode
+    if not has_pip and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV]):
+        sys.exit("Could not make .venv. On Debian or Ubuntu: sudo apt install python3-venv")
+    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT):
+        sys.exit("Could not install the libraries. Check the internet connection, then run this again.")
+    stamp.write_text(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this file is run by whatever Python there is
+        sys.exit("Tonk Referee needs Python 3.11 or newer.")
+    if arguments[:1] == ["test"]:
+        set_up("[test]")
+        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    set_up("")
+    command = [str(PYTHON), "-m", "referee", *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)  # So that stopping this process stops the server.
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C reaches the server too, which stops by itself.
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

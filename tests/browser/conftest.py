@@ -1,0 +1,49 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support.phone import HOST, Phone
+from support.server import Server
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+    chromium = next(filter(None, map(shutil.which, names)), None)
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH or in $CHROMIUM")
+    with sync_playwright() as playwright:
+        rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"
+        yield playwright.chromium.launch(executable_path=chromium, args=[rules, "--no-proxy-server"])
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path / "data", key=None) as running:
+        yield running
+
+
+@pytest.fixture
+def new_phone(browser, server):
+    phones = []
+
+    def make(**options):
+        size = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+        context = browser.new_context(**size | options)
+        context.set_default_timeout(15_000)
+        phones.append(Phone(context, server))
+        return phones[-1]
+
+    yield make
+    for phone in phones:
+        phone.context.close()
+    assert [fault for phone in phones for fault in phone.faults] == []
+
+
+@pytest.fixture
+def phone(new_phone):
+    return new_phone().join()

@@ -1,0 +1,143 @@
+import pytest
+
+from referee.rules import HouseRules, Refusal, check_drop, check_hand, check_hit, check_spread, check_wait
+
+ACE_HIGH = HouseRules.of(ace_high=True)
+
+
+@pytest.mark.parametrize(
+    ("cards", "kind", "why"),
+    [
+        ("7C 7D 7H", "set", "7♣ 7♦ 7♥ is a set: all of one rank."),
+        ("7C 7D 7H 7S", "set", "all of one rank"),
+        ("6S 4S 5S", "run", "4♠ 5♠ 6♠ is a run: in sequence in one suit."),
+        ("AH 2H 3H", "run", "A♥ 2♥ 3♥"),
+        ("7C 7D", None, "at least three cards"),
+        ("4S 5H 6S", None, "all one suit"),
+        ("10C JD QH", None, "all one rank"),
+        ("4S 5S 7S", None, "no gaps"),
+        ("QH KH AH", None, "the ace is low"),
+        ("KH AH 2H", None, "round the corner"),
+    ],
+)
+def test_a_spread_is_judged_with_its_reason(cards, kind, why):
+    check = check_spread(cards)
+    assert (check.valid, check.kind) == (kind is not None, kind)
+    assert why in check.reason
+
+
+def test_a_high_ace_follows_the_king_but_never_joins_it_to_the_two():
+    assert check_spread("AH QH KH", rules=ACE_HIGH).reason.startswith("Q♥ K♥ A♥ is a run")
+    assert "house rule" in check_hit("JH QH KH", "AH", rules=ACE_HIGH).reason
+    assert "house rule" not in check_spread("AH 2H 3H", rules=ACE_HIGH).reason
+    assert "round the corner" in check_spread("KH AH 2H", rules=ACE_HIGH).reason
+    assert not check_hit("QH KH AH", "2H", rules=ACE_HIGH).valid
+
+
+def test_a_run_of_all_thirteen_lists_its_ace_first():
+    hit = check_hit("3S 4S 5S 6S 7S 8S 9S 10S JS QS KS AS", "2S", rules=ACE_HIGH)
+    assert hit.reason.startswith("2♠ fits: A♠ 2♠ 3♠")
+
+
+@pytest.mark.parametrize(
+    ("spread", "card", "valid", "reason"),
+    [
+        ("4S 5S 6S", "3S", True, "3♠ fits: 3♠ 4♠ 5♠ 6♠ is still a run."),
+        ("4S 5S 6S", "8S", False, "8♠ does not fit 4♠ 5♠ 6♠. Only 3♠ or 7♠ does."),
+        ("7C 7D 7H 7S", "8S", False, "8♠ does not fit 7♣ 7♦ 7♥ 7♠. It is complete."),
+        ("4S 5S", "6S", False, "4♠ 5♠ is not a spread: a spread needs at least three cards."),
+    ],
+)
+def test_a_hit_is_judged_with_its_reason(spread, card, valid, reason):
+    check = check_hit(spread, card)
+    assert (check.valid, check.reason) == (valid, reason)
+
+
+def test_a_hand_lists_every_spread_in_it_longest_first_and_still_counts_them():
+    check = check_hand("7C 7D 7H 8H 9H 10H")
+    assert check.total == 48
+    assert [" ".join(spread.cards) for spread in check.spreads] == [
+        "7H 8H 9H 10H",
+        "7C 7D 7H",
+        "7H 8H 9H",
+        "8H 9H 10H",
+    ]
+    assert len(check_hand("7C 7D 7H 7S").spreads) == 5
+    assert [spread.cards for spread in check_hand("AH 2H QH KH", rules=ACE_HIGH).spreads] == [
+        ("QH", "KH", "AH")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cards", "is_tonk"),
+    [
+        ("9C 10D JH QS KC", True),
+        ("10C 10D JH QS KC", True),
+        ("9C 9D JH QS KC", False),
+        ("5C 5D 10H JH QS KC", False),
+    ],
+)
+def test_an_opening_tonk_is_a_dealt_49_or_50(cards, is_tonk):
+    assert check_hand(cards).opening_tonk is is_tonk
+
+
+@pytest.mark.parametrize(
+    ("turn", "hits", "spreads", "settings", "wait"),
+    [
+        (1, [], [], {}, 2),
+        (3, [], [], {}, 0),
+        (4, [1, 1], [], {}, 1),
+        (5, [1, 1], [], {}, 0),
+        (6, [5], [], {}, 1),
+        (6, [5, 2], [], {}, 1),
+        (6, [5, 5], [], {"hit_wait": "once"}, 1),
+        (6, [5], [], {"hit_wait": "off"}, 0),
+        (4, [3], [3], {"spread_wait": 2}, 3),
+    ],
+)
+def test_a_wait_is_worked_out_from_turns_and_hits(turn, hits, spreads, settings, wait):
+    check = check_wait(turn, hits, spreads=spreads, rules=HouseRules.of(**settings))
+    assert (check.wait, check.may_drop) == (wait, wait == 0)
+
+
+def test_a_wait_names_its_causes_and_the_first_turn_to_drop_on():
+    assert check_wait(2, [1, 1]).reason == (
+        "With the opening wait of 2 turns and being hit twice, the first drop is on turn 5: 3 more turns."
+    )
+    assert check_wait(3).reason == "Even with the opening wait of 2 turns, no wait is left on turn 3."
+    assert (
+        check_wait(2, [1], rules=HouseRules.of("playmore")).reason
+        == "Nothing makes this player wait on turn 2."
+    )
+
+
+def test_a_drop_is_ruled_on_by_name():
+    ruling = check_drop(["AC 4D", 12, ["2h", "3s"]], 0, names=["Ana", "Ben", "Cy"])
+    assert (ruling.ending, ruling.winners, ruling.totals) == ("caught", (2,), (5, 12, 5))
+    assert ruling.shown == (("AC", "4D"), None, ("2H", "3S"))
+    assert ruling.reason == "Ana dropped with 5, but Cy had 5 too: a tie is caught."
+    assert (ruling.hand, ruling.dropper, ruling.declared, ruling.house) == (1, 0, False, False)
+    assert check_drop([1, 80], 0).reason.startswith("Player 1 dropped")
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda: check_hand(""), "cards: give at least one card"),
+        (lambda: check_hit("4S 5S 6S", "5S"), "5♠ is there twice"),
+        (lambda: check_wait(0), "turn: turns are counted from 1"),
+        (lambda: check_wait(3, [3]), "hits: each must be from 0 to 2"),
+        (lambda: check_wait(3, spreads=[-1]), "spreads: each must be"),
+        (lambda: check_drop([5], 0), "2 to 6 players, not 1"),
+        (lambda: check_drop([5] * 7, 0), "2 to 6 players, not 7"),
+        (lambda: check_drop([5, 6], 2), "dropper: must be one of the hands, 0 to 1"),
+        (lambda: check_drop([5, 81], 0), "a total is from 1 to 80"),
+        (lambda: check_drop([0, 5], 0), "a total is from 1 to 80"),
+        (lambda: check_drop([True, 5], 0), "a total is from 1 to 80"),
+        (lambda: check_drop(["AC", "AC 2C"], 0), "A♣ is there twice"),
+        (lambda: check_drop([5, 6], 0, names=["Ana"]), "one name for each hand"),
+    ],
+)
+def test_a_bad_question_is_refused_with_its_cause(ask, message):
+    with pytest.raises(Refusal, match=message):
+        ask()

@@ -1,0 +1,97 @@
+"""A simulated family. It plays with a real deck, and tells the referee as much or as little as it likes."""
+
+from hypothesis import strategies as st
+
+from referee.rules import HouseRules, moves
+from referee.rules.cards import DECK, total
+from referee.rules.house import BOOKS, SETTINGS
+from referee.rules.spreads import fitting, spreads_within
+
+
+def _values(setting):
+    one = st.sampled_from(list(setting.values)[:45])
+    return st.lists(one, max_size=8) if setting.many else one
+
+
+house_rules = st.builds(
+    lambda preset, target, changes: HouseRules.of(preset, **changes | {"target": target}),
+    st.sampled_from(list(BOOKS)),
+    st.integers(1, 4),
+    st.fixed_dictionaries({}, optional={name: _values(setting) for name, setting in SETTINGS.items()}),
+)
+
+
+class Family:
+    def __init__(self, random):
+        self.random, self.held = random, {}
+
+    def maybe(self, value, chance=0.5):
+        return value if self.random.random() < chance else None
+
+    def next_step(self, match):
+        """Moves that are legal and true, for a match that has had every step that this gave before."""
+        if match.hand is None:
+            return [self.between_hands(match)]
+        if self.maybe(True, 0.02):
+            return [moves.Rewrite(match.hand.moves)]
+        if match.hand.turn is None:
+            player = self.random.choice(
+                [each for each, seat in match.hand.seats.items() if seat.shown is None]
+            )
+            cards = self.maybe(tuple(self.held[player]))
+            return [moves.Reveal(player, cards, None if cards else total(self.held[player]))]
+        if not match.hand.drawn and not match.hand.turns_passed and (claims := self.claims(match)):
+            return [moves.OpeningTonk(claims)]
+        return self.turn(match, match.hand.turn)
+
+    def between_hands(self, match):
+        roll, order = self.random.random(), list(match.order)
+        if roll < 0.1:
+            return moves.Declare(
+                self.random.choice(["drop", "caught", "tonk_out"]), (self.random.choice(order),)
+            )
+        if roll < 0.15 and match.finished:
+            return moves.Amend(
+                self.random.randint(1, len(match.finished)), "drop", (self.random.choice(order),)
+            )
+        if roll < 0.2:
+            everyone = range(len(match.players))
+            return moves.Reseat(tuple(self.random.sample(everyone, self.random.randint(2, len(everyone)))))
+        self.stock = self.random.sample(DECK, len(DECK))
+        self.held = {player: [self.stock.pop() for _ in range(match.rules.hand_size)] for player in order}
+        self.pile = [self.stock.pop()]
+        hands = tuple(
+            self.maybe(tuple(self.held.get(each, ())), 0.2) or None for each in range(len(match.players))
+        )
+        return moves.Deal(upcard=self.maybe(self.pile[-1]), hands=self.maybe(hands))
+
+    def claims(self, match):
+        lucky = [player for player, cards in self.held.items() if total(cards) in match.rules.opening_totals]
+        return tuple(moves.Claim(player, tuple(self.held[player])) for player in lucky)
+
+    def turn(self, match, player):
+        hand, cards = match.hand, self.held[player]
+        if hand.drawn:
+            return [self.lay_or_discard(match, player)]
+        if not hand.seats[player].wait and hand.dropper is None and self.maybe(True, 0.15):
+            return [moves.Drop(player)]
+        source = self.random.choice(["stock", "stock", "discard"])
+        if source == "stock" and not self.stock:
+            return [moves.StockOut(player)]
+        cards.append((self.stock if source == "stock" else self.pile).pop())
+        draw = moves.Draw(player, source, self.maybe(cards[-1]))
+        return [draw] if self.maybe(True) else [self.lay_or_discard(match, player)]
+
+    def lay_or_discard(self, match, player):
+        cards = self.held[player]
+        if spreads := spreads_within(tuple(cards), match.rules):
+            laid = self.random.choice(spreads).cards
+            cards[:] = [card for card in cards if card not in laid]
+            return moves.LaySpread(player, laid)
+        for index, laid in enumerate(match.hand.spreads):
+            for card in cards:
+                if card in fitting(laid.spread, match.rules):
+                    cards.remove(card)
+                    return moves.Hit(player, index, card)
+        self.pile.append(cards.pop(self.random.randrange(len(cards))))
+        return moves.Discard(player, self.maybe(self.pile[-1]))

@@ -1,0 +1,110 @@
+"""A phone at the table: a real Chromium page that counts its taps."""
+
+import re
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+HOST = "table.local"
+"""Browsers treat localhost as secure, which would hide all that plain http lacks."""
+PHOTOS = Path(__file__).parents[2] / "samples" / "photos"
+
+
+class Phone:
+    def __init__(self, context, server):
+        self.context, self.server, self.taps, self.faults = context, server, 0, []
+        self.page = context.new_page()
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("console", lambda line: "Security Policy" in line.text and self.faults.append(line.text))
+        self.page.on("request", lambda sent: f"//{HOST}:" in sent.url or self.faults.append(sent.url))
+        self.page.on("response", lambda answer: answer.status == 500 and self.faults.append(answer.url))
+
+    def go(self, path):
+        self.page.goto(f"http://{HOST}:{self.server.port}{path}")
+        return self.ready()
+
+    def join(self):
+        return self.go(f"/join?key={self.server.bearer}")
+
+    def at(self, match_id, page=""):
+        return self.go(f"/matches/{match_id}{page}")
+
+    def reload(self):
+        self.page.reload()
+        return self.ready()
+
+    def ready(self):
+        self.page.wait_for_selector("body[data-ready]", state="attached")
+        return self
+
+    @property
+    def top(self):
+        """The sheet on top, or else the page."""
+        sheets = self.page.locator("dialog[open]")
+        return sheets.last if sheets.count() else self.page.locator("body")
+
+    @property
+    def match_id(self):
+        return re.search(r"/matches/(\w+)", self.page.url)[1]
+
+    def press(self, target):
+        """Taps, and waits for any step that it sent to be answered or shown as unsent."""
+        self.taps += 1
+        target.tap()
+        self.page.wait_for_selector("body[data-ready]:not([data-sending])", state="attached")
+        return self
+
+    def tap(self, name, within=None):
+        scope = within or self.top
+        wanted = re.compile(rf"^{re.escape(name)}(?!\w)")
+        found = [scope.get_by_role(role, name=wanted) for role in ("button", "link", "radio", "checkbox")]
+        return self.press(found[0].or_(found[1]).or_(found[2]).or_(found[3]).first)
+
+    def menu(self, name):
+        return self.tap("Menu").tap(name)
+
+    def pick(self, cards):
+        for card in cards.split():
+            self.press(self.top.locator(f'.deck [data-card="{card}"], .offered [data-card="{card}"]'))
+        return self
+
+    def enter_total(self, total):
+        self.top.get_by_label("Total", exact=True).fill(str(total))
+        return self
+
+    def photo(self, name, button="Choose photo"):
+        with self.page.expect_file_chooser() as chooser:
+            self.press(self.top.get_by_label(button))
+        chooser.value.set_files(PHOTOS / name if isinstance(name, str) else name)
+        expect(
+            self.page.locator("dialog[open] .photo img, dialog[open] .fault:not(:has-text('Reading'))").first
+        ).to_be_visible(timeout=60_000)
+        return self
+
+    def chosen(self):
+        return [
+            each.get_attribute("data-card") for each in self.top.locator("[data-role=chosen] button").all()
+        ]
+
+    def row(self, name):
+        return self.page.locator(".players li", has=self.page.get_by_text(name, exact=True))
+
+    def sees(self, text, **patience):
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible(**patience)
+        return self
+
+    def does_not_see(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true")).to_have_count(0)
+        return self
+
+    def sees_tally(self, **points):
+        for name, wins in points.items():
+            expect(self.row(name).locator(".tally b")).to_have_text(str(wins))
+        return self
+
+    @contextmanager
+    def budget(self, taps):
+        before = self.taps
+        yield
+        assert self.taps - before <= taps

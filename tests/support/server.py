@@ -1,0 +1,94 @@
+"""The real command, serving on loopback."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import closing
+from http.client import HTTPConnection
+
+from support.table import as_json
+
+KEY = "a-key-for-the-tests"
+COMMAND = [sys.executable, "-m", "referee"]
+
+
+class Server:
+    def __init__(self, data, command=COMMAND, key=KEY, **popen):
+        self.data, self.command, self.key, self.popen = data, command, key, popen
+        self.port, self.process = 0, None
+
+    def start(self):
+        self.process = subprocess.Popen(
+            [
+                *self.command,
+                "serve",
+                "--host",
+                "127.0.0.1",
+                "--port",
+                str(self.port),
+                "--data",
+                str(self.data),
+            ],
+            env=os.environ | {"TONK_REFEREE_KEY": self.key or "", "PYTHONIOENCODING": "utf-8"},
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+            **self.popen,
+        )
+        self.printed = ""
+        for line in self.process.stdout:
+            self.printed += line
+            if link := re.search(r":(\d+)/join\?key=(\S+)", line):
+                self.port, self.bearer = int(link[1]), link[2]
+                return self
+        raise AssertionError(f"the server did not start:\n{self.printed}")
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        if self.process.returncode is None:
+            self.kill()
+
+    def send(self, method, path, body=None, **headers):
+        headers = {"Authorization": f"Bearer {self.bearer}", "Content-Type": "application/json"} | headers
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+            connection.request(method, path, body, headers)
+            answer = connection.getresponse()
+            return answer.status, answer.read()
+
+    def api(self, path, body=None):
+        """GET, or POST where there is a body. Gives the status and the parsed answer."""
+        sent = None if body is None else json.dumps(body)
+        status, raw = self.send("GET" if body is None else "POST", "/api/v1" + path, sent)
+        return status, json.loads(raw)
+
+    def new_match(self, players="Ana Ben", *moves, **rules):
+        status, state = self.api("/matches", {"players": players.split(), "rules": rules})
+        assert status == 201, state
+        if moves:
+            self.step(state["id"], *moves)
+        return state["id"]
+
+    def step(self, match_id, *moves):
+        names = [player["name"] for player in self.state(match_id)["players"]]
+        status, state = self.api(f"/matches/{match_id}/moves", {"moves": [as_json(m, names) for m in moves]})
+        assert status == 200, state
+        return state
+
+    def state(self, match_id):
+        return self.api(f"/matches/{match_id}")[1]
+
+    def upload(self, path, field, content):
+        parts = [
+            b'--edge\r\nContent-Disposition: form-data; name="%s"; filename="f"\r\n\r\n' % field.encode()
+        ]
+        parts += [content, b"\r\n--edge--\r\n"]
+        headers = {"Content-Type": "multipart/form-data; boundary=edge", "Accept": "application/json"}
+        status, raw = self.send("POST", path, b"".join(parts), **headers)
+        return status, json.loads(raw)

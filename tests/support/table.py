@@ -1,0 +1,98 @@
+"""Positions written as a player would say them: `play("Ana spreads 4S 5S 6S", "Ana discards")`."""
+
+import pytest
+
+from referee.rules import HouseRules, Refusal, moves, parse_cards, reasons
+from referee.rules.decide import allows, decide
+from referee.rules.kinds import Player
+from referee.rules.seating import new_match
+from referee.store import codec
+
+
+def as_move(line, names):
+    if not isinstance(line, str):
+        return codec.decode(codec.encode(line), moves.Move)
+    if line == "deal":
+        return moves.Deal()
+    name, verb, *rest = line.split()
+    player = names.index(name)
+    match verb, rest:
+        case "draws", [source, *card]:
+            return moves.Draw(player, source, *parse_cards(card))
+        case "spreads", cards:
+            return moves.LaySpread(player, parse_cards(cards))
+        case "hits", [card, *on]:
+            return moves.Hit(player, int(on[-1]) if on else 0, *parse_cards(card))
+        case "discards", card:
+            return moves.Discard(player, *parse_cards(card))
+        case "shows", [total] if total.isdigit():
+            return moves.Reveal(player, total=int(total))
+        case "shows", cards:
+            return moves.Reveal(player, parse_cards(cards))
+        case "claims", cards:
+            return moves.OpeningTonk((moves.Claim(player, parse_cards(cards)),))
+        case "wins", [ending]:
+            return moves.Declare(ending, (player,))
+    return {"drops": moves.Drop, "is up": moves.PassTo, "finds no stock": moves.StockOut}[
+        line.partition(" ")[2]
+    ](player)
+
+
+def as_json(line, names):
+    return line if isinstance(line, dict) else codec.plain(as_move(line, names))
+
+
+class Position:
+    def __init__(self, match):
+        self.match = match
+
+    def moves(self, *lines):
+        return tuple(as_move(line, self.match.names) for line in lines)
+
+    def then(self, *lines):
+        return Position(decide(self.match, self.moves(*lines)).match)
+
+    def refuses(self, *lines):
+        with pytest.raises(Refusal) as caught:
+            self.then(*lines)
+        return caught.value
+
+    def allows(self, *lines):
+        return allows(self.match, *self.moves(*lines))
+
+    def seat(self, name):
+        return self.hand.seats[self.match.names.index(name)]
+
+    def wait(self, name):
+        return self.seat(name).wait
+
+    @property
+    def hand(self):
+        return self.match.hand
+
+    @property
+    def turn(self):
+        return self.match.name(self.hand.turn)
+
+    @property
+    def result(self):
+        return self.match.finished[-1].result
+
+    @property
+    def winners(self):
+        return [self.match.name(winner) for winner in self.result.winners]
+
+    @property
+    def reason(self):
+        return reasons.reason(self.result, self.match.names)
+
+
+def seated(players="Ana Ben", **settings):
+    """A new match. The last player deals, so Ana is first."""
+    return Position(
+        new_match([Player(name.lower(), name) for name in players.split()], HouseRules.of(**settings))
+    )
+
+
+def play(*lines, players="Ana Ben", **settings):
+    return seated(players, **settings).then("deal", *lines)
