@@ -106,6 +106,8 @@ def export(file: str, as_csv: bool, data: Path) -> None:
     """Write every match to one JSON file, or to standard output."""
     if not (data / folder.DATABASE).exists():
         raise click.ClickException(f"There are no matches in {data}. Name their folder with --data.")
+    if file != "-" and Path(file).resolve().is_relative_to(data.resolve()) and folder.is_ours(Path(file)):
+        raise click.ClickException(f"{file} is one of the referee's own files, inside the data folder.")
     with closing(Database(data)) as database:
         content = results_csv(database) if as_csv else archive.export(database)
     if file == "-":

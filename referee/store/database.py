@@ -16,6 +16,10 @@ PRAGMAS = "PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON;"
 WAIT_SECONDS = 5.0
 
 
+class Unreadable(Exception):
+    """A row that SQLite gave back without complaint, but that is not what was stored."""
+
+
 class Database:
     """Threads take turns on one connection, which is quicker than SQLite's own sleep-and-retry locking."""
 
@@ -75,6 +79,8 @@ class Database:
             raise folder.cannot_write(self.folder, error) from error
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # A fault in the program, not in the disk.
+        except Unreadable as error:
+            raise self._damaged(str(error)) from error
         except sqlite3.DatabaseError as error:
             raise self._failure(error) from error
 

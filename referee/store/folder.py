@@ -17,12 +17,16 @@ def prepare(folder: Path) -> None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # A folder that holds other things, such as a home folder, is not ours to close.
-        if all(entry.name.startswith((DATABASE, KEY, LOCK, BACKUPS)) for entry in folder.iterdir()):
+        if all(map(is_ours, folder.iterdir())):
             mode = stat.S_IMODE(folder.stat().st_mode)
             if mode & 0o077:
                 folder.chmod(mode & 0o700)
     except OSError as error:
         raise cannot_write(folder, error) from error
+
+
+def is_ours(path: Path) -> bool:
+    return path.name.startswith((DATABASE, KEY, LOCK, BACKUPS))
 
 
 def create_private(path: Path) -> None:

@@ -1,5 +1,7 @@
 """A script with the household key, talking to the app in this process."""
 
+import re
+
 from support.table import as_json
 
 
@@ -58,3 +60,11 @@ class Client:
 
 def fault(answer):
     return answer.status_code, answer.json["error"]["code"]
+
+
+def every_route(app, match):
+    """(endpoint, method, a path that reaches it)."""
+    for rule in app.url_map.iter_rules():
+        path = re.sub(r"<any\((\w+).*?>", r"\1", rule.rule).replace("<match_id>", match)
+        for method in rule.methods - {"HEAD", "OPTIONS"}:
+            yield rule.endpoint, method, re.sub(r"<.*?>", "1", path)

@@ -82,6 +82,9 @@ class Phone:
         ).to_be_visible(timeout=60_000)
         return self
 
+    def hit(self, spread=0):
+        return self.press(self.page.locator("button.spread").nth(spread))
+
     def chosen(self):
         return [
             each.get_attribute("data-card") for each in self.top.locator("[data-role=chosen] button").all()

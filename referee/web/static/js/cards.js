@@ -10,7 +10,7 @@ const rankOf = (card) => card.slice(0, -1);
 const suitOf = (card) => card.slice(-1);
 
 export const DECK = Object.keys(SUITS).flatMap((suit) => IN_ORDER.map((rank) => rank + suit));
-export const label = (card) => `${rankOf(card)}${SUITS[suitOf(card)][0]}\uFE0E`;
+export const label = (card) => `${rankOf(card)}${SUITS[suitOf(card)][0]}`;
 export const inWords = (card) => `${RANKS[rankOf(card)]} of ${SUITS[suitOf(card)][1]}`;
 export const isRed = (card) => "HD".includes(suitOf(card));
 

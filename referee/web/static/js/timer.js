@@ -14,8 +14,9 @@ function tick() {
   const text = left > 0 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "Time is up";
   if (clock.textContent !== text) clock.textContent = text;
   clock.classList.toggle("time-up", left <= 0);
-  if (left <= 0 && counting === deadline) ring();
+  const hasJustRunOut = left <= 0 && counting === deadline;
   counting = left > 0 && deadline ? deadline : null;
+  if (hasJustRunOut) ring();
 }
 
 function ring() {

@@ -1,0 +1,55 @@
+"""Questions settled with no match."""
+
+import pytest
+
+
+@pytest.fixture
+def dispute(phone):
+    with phone.budget(1):
+        return phone.tap("Settle a dispute")
+
+
+def test_a_drop_is_ruled_on_as_soon_as_the_last_hand_is_in(dispute):
+    dispute.tap("3").tap("Player 1's hand").pick("AC 4D").tap("Done")
+    dispute.tap("Player 2's hand").pick("4D").sees("4♦ is entered as Player 1's hand").pick("2H 3S").tap(
+        "Done"
+    )
+    dispute.reload().tap("Player 3's hand").enter_total(12).tap("Done")
+    dispute.sees("Player 1 dropped with 5, but Player 2 had 5 too: a tie is caught.")
+    dispute.page.get_by_label("Rules").select_option("playmore")
+    dispute.sees("a tie goes to the dropper")
+    dispute.tap("Home").tap("Settle a dispute").sees("Enter each hand by").does_not_see("dropped with")
+
+
+def test_one_photo_settles_a_drop_with_no_match(dispute):
+    dispute.photo("showdown.jpg")
+    for card, owner in {
+        "AC": "Player 1",
+        "KH": "Player 2",
+        "5H": "Player 3",
+        "7C": "Not a hand",
+        "QD": "Not a hand",
+    }.items():
+        dispute.tap(owner, dispute.top.locator(".group", has=dispute.page.locator(f'[data-card="{card}"]')))
+    dispute.tap("five of hearts").tap("Not 5").pick("6H").tap("Done").tap("Confirm the hands")
+    dispute.sees("Player 1 dropped with 5, lower than every other hand.")
+    assert dispute.page.locator(".ruling .sum").all_inner_texts() == ["5", "32", "13"]
+
+
+def test_a_wait(dispute):
+    dispute.tap("Wait").sees("They may drop").page.get_by_label("after their turn 2").select_option("2")
+    dispute.sees("the first drop is on turn 5")
+
+
+def test_a_spread(dispute):
+    dispute.tap("Spread").tap("The spread").pick("QH KH AH").tap("Done").sees("the ace is low")
+
+
+def test_the_photo_of_a_hit_asks_which_card_is_the_hit(dispute):
+    dispute.tap("Hit").tap("The spread").photo("hit.jpg").tap("Done").sees("Which card is the hit?")
+    dispute.tap("seven of spades").sees("7♠ fits: 4♠ 5♠ 6♠ 7♠ is still a run.")
+
+
+def test_a_count(dispute):
+    dispute.tap("Count").tap("The hand").pick("7C 7D 7H").tap("Done").sees("7 + 7 + 7 = 21")
+    dispute.tap("Start again").sees("Enter the hand.")

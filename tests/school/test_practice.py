@@ -1,0 +1,118 @@
+import html
+import json
+import re
+from random import Random
+
+import pytest
+
+from referee.history.archive import export, import_archive
+from referee.history.standings import standings
+from referee.rules.cards import DECK, in_words
+from support.client import fault
+from tonk_school import practice
+from tonk_school.dealer import Dealer
+
+
+@pytest.fixture
+def sit_down(api, monkeypatch):
+    def start(seed=1, bots=2):
+        monkeypatch.setattr(practice, "_random", Random(seed))
+        match = api.http.post("/practice", data={"name": "Kit", "bots": bots}).json["next"].rpartition("/")[2]
+        return match, send(api, match, {"type": "deal"})
+
+    return start
+
+
+def send(api, match, *moves):
+    return api.http.post(f"/practice/{match}/moves", json={"moves": moves})
+
+
+def advised(page):
+    return json.loads(html.unescape(re.search(r"data-tap='([^']*)'>(Do that|Claim it)", page)[1]))["moves"]
+
+
+def cards_in(text):
+    text = re.sub(r'"accepts": ?\[.*?\]', "", html.unescape(text))  # What would fit a spread is no secret.
+    spelled = lambda card: rf'"{card}"|(?<!\d){card.label}|{in_words(card)}'  # noqa: E731
+    return {card for card in DECK if re.search(spelled(card), text)}
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_no_answer_holds_a_hidden_card_while_the_hand_is_in_play(api, referee, sit_down, seed):
+    match, answer = sit_down(seed)
+    seen, turns = set(), 0
+    while (state := referee.table(match).match).hand:
+        seen |= {*Dealer(state).sight(0).cards, *cards_in(json.dumps(api.state(match)["moves"]))}
+        public = {card for move in state.hand.moves for card in getattr(move, "cards", None) or ()}
+        public |= {move.card for move in state.hand.moves if type(move).__name__ in ("Hit", "Discard")}
+        assert seen <= {*public, *Dealer(state).sight(0).cards, state.hand.moves[0].upcard}
+        paths = [
+            f"/api/v1/matches/{match}",
+            f"/api/v1/matches/{match}/log",
+            f"/practice/{match}",
+            "/practice",
+        ]
+        paths += [
+            f"/matches/{match}/{page}" for page in ("now", "record", "steps", "hand", "deal", "correct")
+        ]
+        paths += ["/data/export.json", "/data/results.csv", "/watch", f"/dispute/drop?match={match}"]
+        shown = cards_in(answer.text + "".join(api.http.get(path).text for path in paths))
+        assert set(Dealer(state).sight(0).cards) <= shown <= seen
+        answer, turns = send(api, match, *advised(answer.text)), turns + 1
+    assert turns > 3
+    assert cards_in(api.http.get("/data/export.json").text) == set(DECK)
+
+
+def test_practice_has_no_undo_or_overrides_and_leaves_no_mark_on_the_household(
+    api, referee, household, sit_down
+):
+    match, _ = sit_down()
+    for refused in (
+        api.post(f"/matches/{match}/undo"),
+        api.send(match, "Kit wins drop"),
+        api.tap(match, "Kit wins drop"),
+        send(api, match, {"type": "result", "ending": "drop", "winners": [0]}),
+        send(api, match, {"type": "discard", "player": 1, "card": "AS"}),
+        send(api, api.http.post("/sample").json["next"].rpartition("/")[2], {"type": "deal"}),
+    ):
+        assert fault(refused) == (403, "forbidden")
+    assert (household.live(), household.players(), standings(referee.database)) == (None, [], [])
+
+
+def test_the_dealer_holds_a_person_to_their_real_cards(api, referee, sit_down):
+    match, _ = sit_down()
+    mine = Dealer(referee.table(match).match).sight(0).cards
+    assert "Draw first" in send(api, match, {"type": "discard", "player": 0, "card": mine[0]}).text
+    assert "still cards in the stock" in send(api, match, {"type": "stock_out", "player": 0}).text
+    assert fault(send(api, match, {"type": "draw", "player": 0, "source": "stock", "card": "AS"})) == (
+        422,
+        "invalid",
+    )
+    assert fault(send(api, match, {"type": "deal"})) == (422, "wrong_phase")
+    send(api, match, {"type": "draw", "player": 0, "source": "stock"})
+    other = next(card for card in DECK if card not in Dealer(referee.table(match).match).sight(0).cards)
+    assert fault(send(api, match, {"type": "discard", "player": 0, "card": other})) == (422, "not_in_hand")
+    assert fault(send(api, match, {"type": "discard", "player": 0})) == (422, "invalid")
+
+
+def test_a_whole_match_is_played_under_the_households_rules(api, sit_down):
+    api.new_match(preset="playmore", target=3, opening_totals=list(range(44, 51)))
+    match, answer = sit_down(bots=3)
+    while (state := api.state(match))["phase"] != "over":
+        answer = send(
+            api, match, *([{"type": "deal"}] if state["phase"] == "between_hands" else advised(answer.text))
+        )
+    assert (state["rules"]["preset"], "wins the match" in answer.text) == ("playmore", True)
+
+
+def test_a_hand_exported_in_play_is_dealt_again_where_it_is_imported(
+    api, referee, sit_down, new_referee, new_client
+):
+    match, _ = sit_down()
+    copy = new_referee("copy")
+    assert import_archive(referee.database, export(referee.database)).same == 1
+    import_archive(copy.database, export(referee.database))
+    there = new_client(copy)
+    assert there.state(match) == api.state(match)
+    assert "Deal it again" in there.page(f"/practice/{match}")
+    assert advised(send(there, match, {"type": "deal"}).text)

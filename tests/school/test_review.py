@@ -1,0 +1,32 @@
+import html
+
+HAND = (
+    *("deal", "Ana spreads 4S 5S 6S", "Ana hits 3S", "Ana discards", "Ben hits 7S", "Ben discards"),
+    *("Ana discards", "Ben drops", "Ana shows 8S", "Ben shows 9C 9D 9H AC"),
+)
+
+
+def review(api, match):
+    return html.unescape(api.page(f"/matches/{match}/review"))
+
+
+def test_the_review_says_what_hits_cost_what_was_left_and_how_good_the_drop_was(api):
+    page = review(api, api.new_match("Ana Ben", *HAND, opening_wait=0))
+    assert "Ana hit their own run with 3♠. It cost no wait." in page
+    assert "Ben hit Ana's run with 7♠. It cost Ana a turn's wait, making 1 turn in all." in page
+    assert "Ben held the set 9♣ 9♦ 9♥. Laying it would have left 1." in page
+    assert "Ana held 8♠, which by the end fitted Ana's run." in page
+    assert "From what Ben could see, a drop on 28 was very likely to be caught" in page
+
+
+def test_a_hit_that_was_rewritten_away_is_not_reviewed(api):
+    match = api.new_match(
+        "Ana Ben", *HAND[:5], {"type": "rewrite", "moves": [{"type": "deal"}]}, "Ana wins drop"
+    )
+    assert "No hit was entered" in review(api, match)
+
+
+def test_a_hand_that_was_only_settled_gets_no_odds(api):
+    page = review(api, api.new_match("Ana Ben", {"type": "settle", "dropper": 0, "hands": [5, "7C 7D 7H"]}))
+    assert "Laying it would have emptied the hand" in page
+    assert "good bet" not in page

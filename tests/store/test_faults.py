@@ -1,0 +1,233 @@
+"""Nothing answered is lost, nothing is half stored, and each message names the cause and the way on."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import timedelta
+from http.client import HTTPException
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from referee.errors import StorageFailed
+from referee.household import Household
+from referee.rules import HouseRules
+from referee.rules.moves import Deal
+from referee.service import Referee, Request, Step
+from referee.store import backups, database, migrations
+from referee.store.database import Database
+from support.client import fault
+from support.phone import PHOTOS
+from support.server import COMMAND, Server
+
+REDEAL = {"type": "result", "ending": "redeal", "winners": []}
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+
+
+def refusal_to_serve(data, *arguments):
+    command = [*COMMAND, "serve", "--host", "127.0.0.1", "--port", "0", "--data", data, *arguments]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (ended.returncode, "Traceback" in ended.stderr) == (1, False)
+    return ended.stderr
+
+
+def test_kills_at_random_moments_under_several_writers_lose_no_answered_step(tmp_path):
+    random, answered = Random(1), []
+
+    def write(match, label):
+        for number in range(2000):
+            body = {"moves": [REDEAL] * 3, "request_id": f"{label}-{number}"}
+            try:
+                status, state = server.api(f"/matches/{match}/moves", body)
+            except (OSError, HTTPException, ValueError):
+                return
+            assert status == 200
+            answered.append((match, body, state["version"]))
+
+    with Server(tmp_path) as server:
+        matches = [server.new_match(), server.new_match()]
+        for life in range(5):
+            with ThreadPoolExecutor(4) as pool:
+                before = len(answered)
+                writers = [pool.submit(write, matches[n % 2], f"{life}-{n}") for n in range(4)]
+                while len(answered) < before + 4 and not any(writer.done() for writer in writers):
+                    time.sleep(0.01)
+                time.sleep(random.uniform(0, 0.2))
+                server.kill()
+            assert [writer.result() for writer in writers] == [None] * 4
+            server.start()
+        states = {match: server.state(match) for match in matches}
+        assert all(len(state["results"]) == 3 * state["version"] for state in states.values())
+        assert len({(match, version) for match, _, version in answered}) == len(answered) >= 20
+        for match, body, _ in answered:  # A step that had been lost would be taken again here.
+            assert server.api(f"/matches/{match}/moves", body)[1]["version"] == states[match]["version"]
+
+
+def test_a_full_disk_refuses_the_step_and_play_goes_on_once_there_is_room(api, referee, new_referee):
+    match = api.new_match()
+    with referee.database.reading() as db:
+        db.execute("PRAGMA max_page_count = 1")  # SQLite then reports a full disk rather than grow the file.
+    before = api.step(match, REDEAL)
+    refused = api.send(match, *[REDEAL] * 100, request_id="big")
+    assert fault(refused) == (503, "storage_failed")
+    assert "disk is full. Free some space" in refused.text
+    assert api.state(match) == before
+    with referee.database.reading() as db:
+        db.execute("PRAGMA max_page_count = 100000")
+    assert api.step(match, *[REDEAL] * 100, request_id="big")["hand"] == 102
+    assert new_referee().table(match).match == referee.table(match).match
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_a_write_that_the_system_cuts_short_leaves_nothing_half_stored(tmp_path):
+    import resource
+
+    with Server(tmp_path, stderr=subprocess.DEVNULL) as server:
+        match = server.new_match("Ana Ben", "Ana wins drop")
+        before = server.state(match)
+        size = (tmp_path / "tonk.sqlite3").stat().st_size
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+        status, answer = server.api(f"/matches/{match}/moves", {"moves": [REDEAL] * 100})
+        assert (status, "free space" in answer["error"]["message"]) == (503, True)
+        assert server.state(match) == before
+        server.kill()
+        assert server.start().state(match) == before
+
+
+@pytest.fixture
+def unprivileged_folder():
+    """Root may write anywhere, so under root the test runs as nobody."""
+    folder, is_root = Path(tempfile.mkdtemp()), os.geteuid() == 0
+    if is_root:
+        os.chown(folder, 65534, -1)
+        os.seteuid(65534)
+    yield folder
+    if is_root:
+        os.seteuid(0)
+    folder.chmod(0o700)
+    shutil.rmtree(folder)
+
+
+@posix_only
+def test_a_read_only_folder_is_named_at_the_start_and_in_mid_match(unprivileged_folder):
+    unprivileged_folder.chmod(0o500)
+    with pytest.raises(StorageFailed, match=r"Cannot write to the data folder .* choose another with --data"):
+        Database(unprivileged_folder)
+    unprivileged_folder.chmod(0o700)
+    with closing(Database(unprivileged_folder)) as opened:
+        referee = Referee(opened)
+        table, _ = referee.start(["Ana", "Ben"], HouseRules.of(), None, Request("phone"))
+        unprivileged_folder.chmod(0o500)
+        with pytest.raises(StorageFailed, match=r"read-only .* Make it writable"):
+            referee.step(table.id, Step([Deal()]), Request("phone"))
+        unprivileged_folder.chmod(0o700)
+        assert referee.step(table.id, Step([Deal()]), Request("phone")).version == 1
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda good: b"",
+        lambda good: good[: len(good) // 2],
+        lambda good: good[:4096] + b"\xff" * (len(good) - 4096),
+        lambda good: b"x" * 999,
+    ],
+    ids=["emptied", "cut off", "overwritten", "not a database"],
+)
+def test_a_damaged_database_is_left_alone_and_the_backup_that_it_names_restores_it(
+    api, referee, new_referee, damage
+):
+    match = api.new_match("Ana Ben", "Ana wins drop")
+    path = referee.database.path
+    referee.database.back_up(referee.clock().date())
+    referee.database.close()
+    path.write_bytes(damaged := damage(path.read_bytes()))
+    backup = path.parent / "backups" / "daily-2026-03-14.sqlite3"
+    with pytest.raises(StorageFailed, match="is damaged") as refusal:
+        new_referee()
+    assert f"copy {backup} in its place" in str(refusal.value)
+    assert path.read_bytes() == damaged
+    shutil.copy(backup, path)
+    assert new_referee().table(match).match.points == (1, 0)
+
+
+def test_a_log_entry_that_cannot_be_read_spoils_only_its_own_match(api, referee, new_referee, new_client):
+    spoilt, sound = api.new_match("Ana Ben", "deal"), api.new_match("Ana Ben", "deal")
+    with referee.database.writing() as db:
+        db.execute("UPDATE entries SET facts = '[{' WHERE match_id = ?", (spoilt,))
+    api = new_client(new_referee())
+    assert fault(api.get(f"/matches/{spoilt}")) == (503, "storage_failed")
+    assert api.step(sound, "Ana discards")["turn"] == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [("PRAGMA user_version = 99", "newer Tonk Referee"), ("PRAGMA application_id = 7", "another program")],
+)
+def test_a_newer_or_foreign_database_is_refused_untouched(referee, change, message):
+    with referee.database.reading() as db:
+        db.execute(change)
+    before = referee.database.path.read_bytes()
+    assert message in refusal_to_serve(referee.database.folder)
+    assert referee.database.path.read_bytes() == before
+
+
+def test_a_second_server_on_the_same_folder_or_port_says_so_and_the_first_carries_on(tmp_path):
+    with Server(tmp_path / "one") as first:
+        assert "Another Tonk Referee is already using" in refusal_to_serve(tmp_path / "one")
+        assert f"Port {first.port} is in use" in refusal_to_serve(tmp_path / "two", "--port", str(first.port))
+        assert first.state(first.new_match())["version"] == 0
+
+
+def test_a_database_that_another_program_holds_is_busy(new_referee, new_client, monkeypatch):
+    monkeypatch.setattr(database, "WAIT_SECONDS", 0.01)
+    referee = new_referee()
+    api = new_client(referee)
+    match = api.new_match()
+    with closing(sqlite3.connect(referee.database.path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert fault(api.send(match, "deal")) == (503, "busy")
+    assert api.step(match, "deal")["version"] == 1
+
+
+def test_without_opencv_taps_work_and_a_photo_gives_the_fix(tmp_path):
+    without = [sys.executable, "-c", "import sys; sys.modules['cv2'] = None; import referee.__main__"]
+    with Server(tmp_path, command=without) as server:
+        assert server.state(server.new_match("Ana Ben", "deal"))["phase"] == "playing"
+        status, answer = server.upload("/api/v1/photos", "photo", (PHOTOS / "spread.jpg").read_bytes())
+    assert (status, answer["error"]["code"]) == (503, "vision_unavailable")
+    assert "pip install opencv-python" in answer["error"]["message"]
+
+
+def test_a_week_of_daily_backups_is_kept_and_an_empty_database_pushes_none_out(api, referee):
+    days = [referee.clock().date() + timedelta(days=n) for n in range(10)]
+    referee.database.back_up(days[0])
+    assert backups.daily(referee.database.folder) == []
+    api.new_match()
+    for day in days:
+        referee.database.back_up(day)
+    assert [path.stem for path in backups.daily(referee.database.folder)] == [
+        f"daily-{day}" for day in days[3:]
+    ]
+
+
+def test_a_migration_backs_the_file_up_first_and_a_failed_one_changes_nothing(
+    api, referee, new_referee, monkeypatch
+):
+    match, path = api.new_match("Ana Ben", "Ana wins drop"), referee.database.path
+    before, scripts = path.read_bytes(), migrations.SCRIPTS
+    monkeypatch.setattr(migrations, "SCRIPTS", [*scripts, "DROP TABLE entries; SELECT nonsense;"])
+    with pytest.raises(StorageFailed):
+        new_referee()
+    assert path.read_bytes() == before
+    monkeypatch.setattr(migrations, "SCRIPTS", [*scripts, "UPDATE matches SET summary = NULL;"])
+    assert Household(new_referee()).matches()[0][0].summary.points == (1, 0)
+    assert new_referee().table(match).version == 1
+    assert (path.parent / "backups" / f"format-{len(scripts)}.sqlite3").exists()

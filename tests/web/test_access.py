@@ -1,0 +1,95 @@
+import stat
+import sys
+
+import pytest
+
+from referee.store.keys import Keys
+from referee.web.app import create_app
+from support.client import Client, every_route, fault
+from support.server import KEY
+
+# Written out here, so that opening a route to more people takes a change to this test.
+PUBLIC = {"health", "static", "access.join"}
+FOR_WATCHERS = {"watch.page", "watch.board"}
+
+
+def test_every_route_outside_the_public_list_checks_the_key_and_the_role(api):
+    match = api.new_match()
+    stranger, impostor, watcher = Client(api.app), Client(api.app, "wrong"), api.phone("watcher")
+    guarded = [route for route in every_route(api.app, match) if route[0] not in PUBLIC]
+    assert len(guarded) > 50
+    for endpoint, method, path in guarded:
+        for outsider in (stranger, impostor):
+            assert fault(outsider.http.open(path, method=method)) == (401, "no_key"), path
+        expected = 200 if endpoint in FOR_WATCHERS else 302 if endpoint == "home.page" else 403
+        assert watcher.http.open(path, method=method).status_code == expected, path
+
+
+def test_a_stranger_sees_only_how_to_join(api):
+    api.new_match("Ana Ben")
+    stranger = Client(api.app).http
+    page = stranger.get("/", headers={"Accept": "text/html"}).text
+    assert "Scan the code" in page
+    assert "Ana" not in page
+    assert stranger.get("/health").status_code == 200
+    assert stranger.get("/join?key=wröng").status_code == 401
+
+
+def test_the_link_gives_a_phone_its_own_token_and_leads_to_the_live_match(api, referee):
+    match, phone = api.new_match(), Client(api.app)
+    answer = phone.http.get(f"/join?key={KEY}")
+    cookie = phone.http.get_cookie("tonk_referee")
+    assert answer.location == f"/matches/{match}"
+    assert (cookie.http_only, cookie.same_site, cookie.max_age > 365 * 86_400) == (True, "Lax", True)
+    assert cookie.value.encode() not in referee.database.path.read_bytes()
+    phone.http.get(f"/join?key={KEY}")
+    assert phone.http.get_cookie("tonk_referee").value == cookie.value
+
+
+def test_a_watcher_who_scans_the_players_code_may_play(api):
+    watcher = api.phone("watcher")
+    watcher.http.get(f"/join?key={KEY}")
+    assert watcher.get("/matches").status_code == 200
+
+
+@pytest.mark.parametrize(
+    "origin", ["", "null", "http://elsewhere.example", "http://localhost:81", "http://["]
+)
+def test_a_phones_post_must_come_from_the_referees_own_page(api, origin):
+    phone = api.phone()
+    phone.http.environ_base["HTTP_ORIGIN"] = origin
+    assert fault(phone.post("/check/hand", {"cards": "AS"})) == (403, "forbidden")
+
+
+def test_a_key_that_is_set_from_outside_cannot_be_changed_from_a_page(api):
+    assert "TONK_REFEREE_KEY" in api.http.post("/phones/key").json["error"]["message"]
+
+
+def test_changing_the_key_ends_both_links_and_lasts_through_a_restart(referee):
+    keys = Keys(referee.database.folder)
+    old = [keys.household, keys.watch]
+    phone = Client(create_app(referee, keys)).phone()
+    assert phone.http.post("/phones/key").status_code == 200
+    restarted = Keys(referee.database.folder)
+    assert restarted.household == keys.household
+    assert [restarted.role_of(key) for key in old] == [None, None]
+    assert phone.get("/matches").status_code == 200
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no mode bits")
+def test_the_data_folder_is_its_owners_alone_but_a_shared_folder_is_not_closed(
+    tmp_path, new_referee, new_client
+):
+    for name in ("empty", "shared"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name).chmod(0o755)
+    (tmp_path / "shared" / "letter.txt").touch()
+    referee = new_referee("empty")
+    new_client(referee).new_match()
+    Keys(tmp_path / "empty")
+    referee.database.back_up(referee.clock().date())
+    new_referee("shared")
+    assert not any(
+        path.stat().st_mode & 0o077 for path in [tmp_path / "empty", *(tmp_path / "empty").rglob("*")]
+    )
+    assert stat.S_IMODE((tmp_path / "shared").stat().st_mode) == 0o755

@@ -1,0 +1,41 @@
+"""Every API route, driven from the OpenAPI document."""
+
+import pytest
+import schemathesis
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
+
+from support.server import KEY
+
+HEADERS = {"Authorization": f"Bearer {KEY}"}
+CHECKS = [not_a_server_error, content_type_conformance, response_schema_conformance]
+POSITIONS = [
+    ["Ana wins drop"],
+    [{"type": "settle", "dropper": 0, "hands": ["AC", 5]}, "deal", "Ben spreads 4S 5S 6S"],
+    ["deal", "Ana drops"],
+]
+
+
+@pytest.mark.parametrize("mode", list(schemathesis.GenerationMode), ids=lambda mode: mode.value)
+def test_no_request_fails_and_every_answer_fits_the_document(api, mode):
+    document = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", api.app, headers=HEADERS)
+    document.validate()
+    matches = [api.new_match("Ana Ben", *moves, opening_wait=0, turn_seconds=15) for moves in POSITIONS]
+    operations = [found.ok() for found in document.get_all_operations()]
+    served = {rule.endpoint for rule in api.app.url_map.iter_rules() if rule.rule.startswith("/api/v1/")}
+    assert len(operations) == len(served - {"openapi"})
+    for operation in operations:
+        drive(operation, mode, matches)
+
+
+def drive(operation, mode, matches):
+    @settings(max_examples=60 if operation.path.endswith("moves") else 12, phases=[Phase.generate])
+    @given(operation.as_strategy(generation_mode=mode), st.sampled_from([*matches, None]))
+    def answers_well(case, match):
+        if match and case.path_parameters:
+            case.path_parameters["match_id"] = match
+        case.call_and_validate(headers=HEADERS, checks=CHECKS)
+
+    answers_well()
