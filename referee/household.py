@@ -55,7 +55,13 @@ class Household:
             if kind == "practice":
                 raise Forbidden("A practice match is started from the practice page.")
             seated = tuple(match.players[player] for player in match.order)
-            if live and live.id != match_id and live.summary.players == seated:
+            ended_at = old.timeline.last.at if old.timeline.last else old.header.created_at
+            if (
+                live
+                and live.id != match_id
+                and live.created_at >= ended_at
+                and live.summary.players == seated
+            ):
                 return live.id
             players = seated if kind == "real" else match.seated_names
             return self._referee.start(players, match.rules, match.order.index(match.dealer), request, kind)[

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from referee.rules.state import Match
-from referee.store.records import Timer
+from referee.store.records import LONGEST_PAUSE, Timer
 
 
 def after_step(timer: Timer | None, before: Match, after: Match, now: datetime) -> Timer | None:
@@ -18,7 +18,10 @@ def after_step(timer: Timer | None, before: Match, after: Match, now: datetime) 
 def paused(timer: Timer, now: datetime) -> Timer:
     if timer.deadline is None:
         return timer
-    return Timer(paused_seconds=max(0.0, (timer.deadline - now).total_seconds()))
+    left = (timer.deadline - now).total_seconds()
+    return Timer(
+        paused_seconds=min(max(left, 0.0), LONGEST_PAUSE)
+    )  # The laptop's clock may have been set back.
 
 
 def resumed(timer: Timer, now: datetime) -> Timer:

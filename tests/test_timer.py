@@ -35,6 +35,13 @@ def test_a_pause_keeps_what_was_left_through_a_restart(api, clock, referee, new_
     assert timer(api, match) == due(40)
 
 
+def test_a_clock_that_was_set_back_does_not_spoil_the_match(api, clock, referee):
+    match = api.new_match("Ana Ben", "deal", turn_seconds=15)
+    clock.advance(days=-400)
+    referee.pause(match, True)
+    assert api.step(match, "Ana discards")["turn"] == 1
+
+
 def test_there_is_no_timer_unless_it_is_set_and_a_turn_is_being_played(api):
     assert timer(api, api.new_match("Ana Ben", "deal")) is None
     assert timer(api, api.new_match("Ana Ben", "deal", "Ana finds no stock", turn_seconds=15)) is None

@@ -47,7 +47,9 @@ class Dealer:
 
     def sight(self, player: int) -> Sight:
         assert self.match.hand is not None
-        return Sight(self.match, self.match.hand, player, tuple(self._held[player]))
+        return Sight(
+            self.match, self.match.hand, player, tuple(sorted(self._held[player], key=lambda card: card.rank))
+        )
 
     def play(self, move: HandMove) -> None:
         if isinstance(move, LaySpread | Hit | Discard):

@@ -10,6 +10,7 @@ from referee.history.hands import finished_hand
 from referee.names import clean_name
 from referee.rules.moves import Draw, HandMove
 from referee.rules.refusals import Invalid
+from referee.rules.state import Match
 from referee.service import Request, Table
 from referee.web.access import caller
 from referee.web.answers import done, tagged
@@ -124,13 +125,15 @@ def _render(template: str, table: Table) -> str:
         sight=sight,
         has_tonk=has_tonk,
         advice=coach.advise(sight) if sight and not has_tonk else None,
-        lately=_since_their_turn(match.hand.moves if match.hand else ()),
+        lately=_since_their_turn(match),
         lost=practice.has_lost_its_cards(match),
     )
 
 
-def _since_their_turn(moves: tuple[HandMove, ...]) -> list[HandMove]:
+def _since_their_turn(match: Match) -> list[HandMove]:
     """The bots' moves that are worth a word. A draw from the stock is not."""
+    hand = match.hand or (match.finished[-1].play if match.finished else None)
+    moves = hand.moves if hand else ()
     theirs = [place for place, move in enumerate(moves) if getattr(move, "player", None) == PERSON]
     since = moves[max(theirs, default=0) + 1 :]
     return [move for move in since if not (isinstance(move, Draw) and move.source == "stock")]

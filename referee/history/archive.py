@@ -83,22 +83,26 @@ def import_archive(database: Database, content: bytes) -> Report:
         for member in sorted(newcomers, key=lambda member: member.merged_into is not None):
             members.add(db, member.name, member.id)
         for raw, summary in zip(archive.matches, summaries, strict=True):
-            _take(db, codec.decode(raw, Stored), summary, report)
+            _take(db, _without_secrets(codec.decode(raw, Stored)), summary, report)
         for member in newcomers:
             _reunite(db, member)
     return report
 
 
 def _stored(db: Connection, match_id: str) -> Stored:
-    """A match as exported: the shuffle of a hand that has not ended stays behind."""
-    entries, is_secret = log.entries(db, match_id), True
+    return _without_secrets(Stored(log.header(db, match_id)[0], tuple(log.entries(db, match_id))))
+
+
+def _without_secrets(stored: Stored) -> Stored:
+    """The shuffle of a hand that has not ended never leaves this household, and is never taken in."""
+    entries, is_secret = list(stored.entries), True
     for place, entry in reversed(list(enumerate(entries))):
         if is_secret and any(isinstance(fact, Shuffled) for fact in entry.facts):
             entries[place] = replace(
                 entry, facts=tuple(f for f in entry.facts if not isinstance(f, Shuffled))
             )
         is_secret &= not any(isinstance(fact, HandEnded) for fact in entry.facts)
-    return Stored(log.header(db, match_id)[0], tuple(entries))
+    return replace(stored, entries=tuple(entries))
 
 
 def _parsed(content: bytes) -> _Archive:

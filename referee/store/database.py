@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from datetime import UTC, date, datetime
 from pathlib import Path
 
+from msgspec import DecodeError
+
 from referee.errors import Busy, StorageFailed
 from referee.rules.refusals import Refusal
 from referee.store import backups, folder, migrations
@@ -14,10 +16,6 @@ from referee.store import backups, folder, migrations
 # A rollback journal with EXTRA loses no acknowledged commit, even to a power cut. WAL can.
 PRAGMAS = "PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON;"
 WAIT_SECONDS = 5.0
-
-
-class Unreadable(Exception):
-    """A row that SQLite gave back without complaint, but that is not what was stored."""
 
 
 class Database:
@@ -79,8 +77,8 @@ class Database:
             raise folder.cannot_write(self.folder, error) from error
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # A fault in the program, not in the disk.
-        except Unreadable as error:
-            raise self._damaged(str(error)) from error
+        except DecodeError as error:  # SQLite cannot see damage inside a row.
+            raise self._damaged("a stored match cannot be read") from error
         except sqlite3.DatabaseError as error:
             raise self._failure(error) from error
 

@@ -5,13 +5,11 @@ from datetime import datetime
 from sqlite3 import Connection
 from typing import Any
 
-from msgspec import DecodeError
-
 from referee.errors import NotFound
 from referee.rules.facts import Fact
 from referee.rules.moves import Move
 from referee.store import codec
-from referee.store.database import Unreadable, stamp
+from referee.store.database import stamp
 from referee.store.records import Entry, Header, Setup, Timer
 from referee.store.summary import Summary
 
@@ -74,10 +72,7 @@ def entered_by(db: Connection, match_id: str, request_id: str | None) -> str | N
 
 def entries(db: Connection, match_id: str) -> list[Entry]:
     rows = db.execute(f"SELECT {_ENTRY} FROM entries WHERE match_id = ? ORDER BY version", (match_id,))
-    try:
-        return [_entry(row) for row in rows.fetchall()]
-    except (ValueError, DecodeError) as error:
-        raise Unreadable(f"the log of match {match_id} cannot be read") from error
+    return [_entry(row) for row in rows.fetchall()]
 
 
 def append(db: Connection, match_id: str, new: Iterable[Entry]) -> None:

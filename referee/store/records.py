@@ -12,6 +12,7 @@ from referee.rules.kinds import Id, Index, Player
 from referee.rules.moves import Move
 
 LONGEST_NOTE = 500
+LONGEST_PAUSE = 86_400
 LONGEST_REQUEST_ID = 200
 
 Kind = Literal["real", "sample", "practice"]
@@ -30,7 +31,11 @@ class Timer(Struct, frozen=True, omit_defaults=True):
     """The turn in play ends at `deadline`, or is paused with `paused_seconds` to go."""
 
     deadline: Moment | None = None
-    paused_seconds: Annotated[float, Meta(ge=0, le=86_400)] | None = None
+    paused_seconds: Annotated[float, Meta(ge=0, le=LONGEST_PAUSE)] | None = None
+
+    def __post_init__(self) -> None:
+        if (self.deadline is None) == (self.paused_seconds is None):
+            raise ValueError("A timer is either running or paused")
 
 
 class Header(Struct, frozen=True, omit_defaults=True):

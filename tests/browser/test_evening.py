@@ -34,6 +34,14 @@ def test_a_second_phone_follows_the_match_and_the_rematch(two_phones):
     assert second.match_id == first.match_id
 
 
+def test_a_spread_begun_before_another_phone_ended_the_turn_passes_no_round_unseen(two_phones, server):
+    first, second = two_phones("Ana Ben", "deal")
+    first.tap("Spread").pick("4S 5S 6S")
+    second.tap("End turn")
+    first.sees("Ben's turn").tap("Ana spreads").sees("Yours was not entered")
+    assert server.state(first.match_id)["version"] == 2
+
+
 def test_two_phones_that_score_at_once_score_once(two_phones, server):
     first, second = two_phones("Ana Ben")
     second.page.route("**/now", lambda route: route.fulfill(status=304))  # It has not heard yet.

@@ -73,6 +73,13 @@ def test_two_phones_that_ask_for_a_rematch_get_the_same_one(api, clock):
     )
 
 
+def test_a_rematch_is_never_a_false_start_from_earlier_in_the_evening(api, clock):
+    abandoned = api.new_match("Ana Ben", "deal")
+    clock.advance(minutes=5)
+    match = api.new_match("Ana Ben", "Ana wins drop", target=1)
+    assert abandoned not in api.http.post(f"/matches/{match}/rematch").json["next"]
+
+
 def test_the_sample_is_never_live_listed_or_in_the_standings(api, household):
     sample = api.http.post("/sample").json["next"]
     assert api.http.post("/sample").json["next"] == sample

@@ -1,13 +1,16 @@
 // One photo of the whole table: each group of cards is marked as a player's, or as not a hand.
 
 import { cardButton, label } from "./cards.js";
-import { el, fill } from "./dom.js";
+import { $, el, fill } from "./dom.js";
 import { draftKey, forget, keep, recall } from "./kept.js";
 import { marked, notesOn, photoButtons, readPhoto } from "./photo.js";
 import { pickCards } from "./picker.js";
 import { sheet } from "./sheets.js";
 
 const NOT_A_HAND = -1;
+
+/** Groups still to mark come first, then hands to check, then what is not a hand. */
+const workNeeded = ({ owner }) => (owner === null ? 0 : owner === NOT_A_HAND ? 2 : 1);
 
 /** `players` are { player, name }. `confirm` gets [[player, cards]] and the keys of the drafts. */
 export function sortTablePhoto({ players, url, confirm }, file) {
@@ -32,6 +35,7 @@ export function sortTablePhoto({ players, url, confirm }, file) {
       // Someone whose hand is already in is not asked for again.
       const owner = (said) => (said == null || players.some(({ player }) => player === said) ? said : NOT_A_HAND);
       const sorted = groups.map((group, place) => ({ ...group, owner: owner(owners[place]) ?? null }));
+      sorted.sort((a, b) => workNeeded(a) - workNeeded(b));
       picture = read.picture;
       change(() => (entry = { groups: sorted, notes: notesOn(read.reading), advice: groups.length ? advice : advice ?? "No cards were found." }));
     } catch (error) {
@@ -106,8 +110,11 @@ export function sortTablePhoto({ players, url, confirm }, file) {
       el("div.actions.tools", {}, photoButtons(take)),
     );
     body.scrollTop = scrolled;
-    const onclick = () => confirm(hands(), [key], close);
-    fill(footer, el("button.primary", { disabled: left > 0 || !hands().length, onclick }, left ? `${left} still to mark` : "Confirm the hands"));
+    if (moving) $(`[data-card="${moving}"]`, body).closest(".group").scrollIntoView({ block: "nearest" });
+    const showNext = () => $(".unmarked", body).scrollIntoView({ block: "center", behavior: "smooth" });
+    const next = el("button", { onclick: showNext }, `${left} still to mark`);
+    const done = el("button.primary", { disabled: !hands().length, onclick: () => confirm(hands(), [key], close) }, "Confirm the hands");
+    fill(footer, left ? next : done);
   }
 
   if (file) take(file);

@@ -13,10 +13,12 @@ let next;
 
 function draw(answer) {
   etag = answer.etag;
-  if (answer.text === drawn) return;
+  // Drawing the same again could swallow a tap that is under way.
+  const fresh = Object.assign(document.createElement("template"), { innerHTML: answer.text }).innerHTML.trim();
+  if (fresh === drawn) return;
   const [before, wasLive, scrolled] = [state(), $("[data-live]")?.href, $(".felt")?.scrollTop];
   const focused = document.activeElement.closest("#now") && document.activeElement.textContent;
-  $("#now").innerHTML = drawn = answer.text;
+  $("#now").innerHTML = drawn = fresh;
   const now = state();
   if (now?.version === before?.version) $(".felt")?.scrollTo(0, scrolled);
   if (focused) [...$("#now").querySelectorAll("button")].find((each) => each.textContent === focused)?.focus();
@@ -45,6 +47,7 @@ async function poll() {
 }
 
 export function startLive() {
+  drawn = $("#now")?.innerHTML.trim();
   listen("sending", () => taps++);
   listen("accepted", (answer) => (taps++, draw(answer)));
   listen("refused", poll);

@@ -33,7 +33,8 @@ export function marked(picture, tags, boxes = []) {
 
 /** What a reading says about each card, in the form that sheets keep. */
 export function notesOn(reading) {
-  const note = ({ card, corners, doubtful, alternatives }) => [card, { at: corners[0], doubtful, alternatives }];
+  const highest = (corners) => corners.reduce((best, corner) => (corner[1] < best[1] ? corner : best));
+  const note = ({ card, corners, doubtful, alternatives }) => [card, { at: highest(corners), doubtful, alternatives }];
   return Object.fromEntries(reading.cards.map(note));
 }
 

@@ -61,6 +61,7 @@ export function pickCards({ title, name, start = {}, actions, places = {}, offer
       change(() => (message = error.message));
     }
     body.scrollTo(0, 0);
+    $("[data-role=mend]", body)?.scrollIntoView({ block: "nearest" });
   }
 
   function use({ reading, picture: taken }) {
@@ -90,13 +91,13 @@ export function pickCards({ title, name, start = {}, actions, places = {}, offer
     return el(
       "div.panel",
       { "data-role": "mend" },
-      el("p.hint", {}, `Is ${label(card)} right? If not, tap the right card, here or below.`),
-      el("div.chosen", {}, (entry.notes[card]?.alternatives ?? []).map(alternative)),
+      el("p.hint", {}, `Is ${label(card)} right? If not, tap the right card.`),
       el(
-        "div.actions.tools",
+        "div.chosen.tools",
         {},
+        (entry.notes[card]?.alternatives ?? []).map(alternative),
         el("button", { onclick: () => change(() => replace(card, card)) }, "It is right"),
-        el("button", { onclick: () => change(() => replace(card, null)) }, "No such card"),
+        el("button", { onclick: () => change(() => replace(card, null)) }, "Remove"),
       ),
     );
   }

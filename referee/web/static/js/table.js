@@ -20,9 +20,16 @@ function placesFor(player) {
 function whoActions(first, verb, movesFor) {
   const { names, order } = state();
   const start = order.indexOf(first);
+  let opened = state();
+  const run = (player) => (entry, drafts) => {
+    // If another phone has moved the turn meanwhile, the first try is stale, so that no round passes unseen.
+    const { version } = opened.turn === state().turn ? state() : opened;
+    opened = state();
+    send({ moves: movesFor(player, entry.cards) }, { label: `${names[player]} ${verb}`, version, drafts });
+  };
   return [...order.slice(start), ...order.slice(0, start)].map((player) => ({
     label: player === first ? `${names[player]} ${verb}` : names[player],
-    run: (entry, drafts) => send({ moves: movesFor(player, entry.cards) }, { label: `${names[player]} ${verb}`, drafts }),
+    run: run(player),
   }));
 }
 
