@@ -1,0 +1,62 @@
+"""What a release stored opens, whole, in every later one.
+
+Each `format-N` folder was written by the release of that format, holds every move and fact that it had,
+and is never made again. A new format adds a folder.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from referee.history.archive import import_archive
+from referee.household import Household
+from referee.store import migrations
+from support.client import Client
+
+FORMATS = sorted(Path(__file__).parent.glob("format-*"))
+each_format = pytest.mark.parametrize("kept", FORMATS, ids=lambda folder: folder.name)
+
+
+def cut_to(value, shape):
+    """`value` without the fields that later releases have added."""
+    if isinstance(shape, dict):
+        return {key: cut_to(value[key], shape[key]) for key in shape}
+    return [cut_to(*pair) for pair in zip(value, shape, strict=True)] if isinstance(shape, list) else value
+
+
+def assert_whole(api, referee, expected):
+    household = Household(referee)
+    assert [match.id for match in household.deleted()] == [expected["deleted"]]
+    assert [member.name for member in household.players() if member.merged_into] == ["Anna"]
+    household.set_deleted(expected["deleted"], False)
+    for match, was in expected["matches"].items():
+        assert cut_to({"state": api.state(match), "log": api.get(f"/matches/{match}/log").json}, was) == was
+        assert api.page(f"/matches/{match}")
+        assert api.page(f"/matches/{match}/record")
+        if match != expected["practice"]:
+            assert api.post(f"/matches/{match}/undo").json["version"] == was["state"]["version"] + 1
+
+
+def test_the_present_format_is_kept_here():
+    assert len(FORMATS) == len(migrations.SCRIPTS)
+
+
+@each_format
+def test_a_database_opens_whole_with_its_phones_and_its_practice_hand(
+    kept, tmp_path, new_referee, new_client
+):
+    (tmp_path / "old").mkdir()
+    shutil.copy(kept / "tonk.sqlite3", tmp_path / "old")
+    expected, referee = json.loads((kept / "expected.json").read_bytes()), new_referee("old")
+    phone = Client(new_client(referee).app)
+    phone.http.set_cookie("tonk_referee", expected["phone"])
+    assert_whole(phone, referee, expected)
+    assert "Your cards" in phone.page(f"/practice/{expected['practice']}")
+
+
+@each_format
+def test_an_export_imports_whole(kept, api, referee):
+    import_archive(referee.database, (kept / "export.json").read_bytes())
+    assert_whole(api, referee, json.loads((kept / "expected.json").read_bytes()))
