@@ -141,3 +141,10 @@ def test_a_drop_is_ruled_on_by_name():
 def test_a_bad_question_is_refused_with_its_cause(ask, message):
     with pytest.raises(Refusal, match=message):
         ask()
+
+
+def test_a_ruling_gives_its_points_and_a_wait_owns_up_to_a_spread():
+    assert check_drop([6, 5], 0, rules=HouseRules.of(catch_points=2)).points == 2
+    waits = HouseRules.of("playmore", spread_wait=1)
+    assert check_wait(2, spreads=[1], rules=waits).reason.startswith("With the wait after spreading,")
+    assert check_wait(2, rules=waits).reason.startswith("Nothing makes")

@@ -1,5 +1,7 @@
 import pytest
 
+from referee.rules.reasons import headline
+from referee.rules.seating import new_match
 from support.table import play, seated
 
 
@@ -162,3 +164,41 @@ def test_the_turn_is_corrected_only_at_its_start_and_before_any_drop():
     assert play("Ana draws stock").refuses(correct(turn=1)).code == "already_drew"
     assert play("Ana drops", preset="playmore").refuses(correct(turn=0)).code == "already_dropped"
     assert play("Ana finds no stock").refuses(correct(turn=0)).code == "wrong_phase"
+
+
+def test_a_hands_moves_are_kept_just_as_they_were_made():
+    made = (
+        {"type": "deal", "dealer": 0, "upcard": "KD", "hands": [None, ["4S", "5S", "6S", "7S", "AC"], None]},
+        *("Ben draws discard KD", "Ben spreads 4S 5S 6S", "Ben hits 7S", "Ben discards KD"),
+        correct(turn=0, waits=[0, 1, 2], card_counts=[5, 1, 4]),
+        *("Ana drops", "Ben finds no stock", "Ana shows 2C 2D 2H 3C 3D", "Cy shows 30"),
+    )
+    table = seated("Ana Ben Cy", final_turns=True).then(*made[:-1])
+    assert table.hand.moves == table.moves(*made[:-1])
+    assert table.seat("Ben").known == ("AC",)
+    assert table.then(made[-1]).match.finished[0].play.moves == table.moves(*made)
+
+
+def test_settling_goes_by_the_tables_rules_and_its_dropper():
+    table = seated(drop_tie="dropper").then({"type": "settle", "dropper": 1, "hands": [5, 5]})
+    assert (table.result.ending, table.winners) == ("drop", ["Ben"])
+
+
+def test_a_redeal_is_worth_nothing():
+    assert seated().then(result("redeal", [])).result.points == 0
+
+
+def test_an_amendment_takes_the_rules_of_that_very_hand():
+    triples = {"type": "set_rules", "rules": {"tonk_out_points": 3}}
+    table = seated().then("Ana wins drop", triples, "Ben wins drop", amend(2, "tonk_out", [1]))
+    assert (table.match.points, headline(table.result, table.match.names)) == ((1, 3), "Ben wins a triple")
+
+
+def test_a_showdown_leaves_out_whoever_sits_out():
+    table = seated("Ana Ben Cy").then(seat([1, 2]), "deal", "Ben finds no stock", "Ben shows 9", "Cy shows 8")
+    assert (table.result.totals, table.winners) == ((None, 9, 8), ["Cy"])
+
+
+def test_six_may_play_and_any_of_them_may_deal_first():
+    six = seated("Ana Ben Cy Dee Eli Flo").match
+    assert new_match(six.players, six.rules, dealer=2).dealer == 2
