@@ -1,7 +1,10 @@
 import json
 import os
+import signal
 import subprocess
+from functools import partial
 
+import pytest
 from click.testing import CliRunner
 
 from referee.cli import main
@@ -21,6 +24,18 @@ def test_serving_prints_a_code_and_a_link_whose_key_is_kept_and_never_logged(tmp
         server.kill()
         assert server.start().bearer == key
     assert key not in (tmp_path / "log").read_text()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_ctrl_c_stops_the_server_quietly(tmp_path):
+    heed_ctrl_c = partial(
+        signal.signal, signal.SIGINT, signal.default_int_handler
+    )  # A background job would not.
+    with Server(tmp_path, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as server:
+        server.new_match()
+        server.process.send_signal(signal.SIGINT)
+        _, complaints = server.process.communicate(timeout=60)
+    assert (server.process.returncode, "Traceback" in complaints) == (0, False)
 
 
 def test_a_console_that_cannot_draw_the_code_still_gets_the_link(tmp_path):

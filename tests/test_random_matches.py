@@ -53,6 +53,8 @@ def test_undo_restores_the_state_and_a_replay_of_the_log_gives_the_same(new_refe
     def holds(rules, players, seed):
         folder, random = f"data{next(folders)}", Random(seed)
         referee, family = new_referee(folder), Family(random)
+        with referee.database.reading() as db:
+            db.execute("PRAGMA synchronous = OFF")  # Only to take the thousands of steps quickly.
         table, _ = referee.start(NAMES[:players], rules, None, PHONE)
         states = [table.match]
         while not table.match.over and len(states) < 120:

@@ -29,7 +29,11 @@ def ways_on(match: Match, tap: Tap, refusal: Refusal) -> list[Way]:
         return []
     if isinstance(refusal, refusals.NotYourTurn) and tap.when is None and tap.replace is None:
         return list(_whose_turn(match, tap, refusal))
-    return [way for way in _overrulings(match, match.hand, tap, refusal) if _works(match, way.tap)]
+    ways: dict[tuple[moves.Move, ...], Way] = {}
+    for way in _overrulings(match, match.hand, tap, refusal):
+        if _works(match, way.tap):  # Two ways that come to the same moves are one.
+            ways.setdefault(tuple(moves_for(match, way.tap)), way)
+    return list(ways.values())
 
 
 def _whose_turn(match: Match, tap: Tap, refusal: Refusal) -> Iterator[Way]:

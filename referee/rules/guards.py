@@ -75,7 +75,7 @@ def at_start_of_turn(match: Match, player: int, action: str) -> Hand:
     hand = on_turn(match, player)
     if hand.drawn:
         raise AlreadyDrew(
-            f"{match.name(player)} has already drawn, and {action} comes at the start of a turn."
+            f"{match.name(player)} has already begun this turn, and {action} comes at the start of one."
         )
     return hand
 

@@ -79,6 +79,13 @@ def test_a_refused_drop_can_be_insisted_on_or_called_a_catch():
     )
 
 
+def test_a_drop_after_an_unended_turn_is_offered_one_way_on():
+    assert list(ways(play(RUN[0], opening_wait=0), "Ana drops")) == ["A round has gone by since"]
+    assert list(ways(play(RUN[0], opening_wait=3), "Ana drops")) == [
+        "A round has gone by, and the wait is over"
+    ]
+
+
 SHOWDOWN = (*RUN[:1], "Ana discards KD", "Ben drops")
 
 

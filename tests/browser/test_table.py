@@ -126,10 +126,15 @@ def test_an_automatic_win_offers_not_out_yet(at_table):
 def test_a_tap_while_the_laptop_sleeps_is_shown_as_unsent_and_goes_when_it_wakes(at_table, server):
     phone = at_table("Ana Ben", "deal")
     server.kill()
-    phone.tap("End turn").sees("Unsent: “End turn”. Wake the laptop").tap("Dispute").sees("Ana's turn")
+    phone.tap("End turn").sees("Unsent: “End turn”. Wake the laptop").sees("Ana's turn")
     server.start()
     phone.sees("Ben's turn").does_not_see("Wake the laptop,")
     assert state(phone)["version"] == 2
+
+
+def test_a_page_stays_while_the_laptop_is_away(phone, server):
+    server.kill()
+    phone.sees("Wake the laptop.").tap("New match").sees("Wake the laptop first.").sees("Settle a dispute")
 
 
 def test_a_tap_whose_answer_was_lost_is_repeated_exactly_after_a_reload_and_counts_once(at_table, server):

@@ -96,8 +96,13 @@ def test_with_the_stock_empty_the_discard_may_still_be_taken():
     [
         ([], "deal", "wrong_phase", "a hand is being played"),
         ([], "Ben discards", "not_your_turn", "It is Ana's turn, not Ben's."),
-        (["Ana draws stock"], "Ana draws discard", "already_drew", "Ana has already drawn, and a draw"),
-        (["Ana draws stock"], "Ana drops", "already_drew", "a drop comes at the start of a turn"),
+        (
+            ["Ana draws stock"],
+            "Ana draws discard",
+            "already_drew",
+            "Ana has already begun this turn, and a draw",
+        ),
+        (["Ana draws stock"], "Ana drops", "already_drew", "a drop comes at the start of one"),
         (["Ana draws stock"], "Ana finds no stock", "already_drew", "calling the stock out"),
         (["Ana drops"], "Ben drops", "already_dropped", "Ana has already dropped"),
         (["Ana drops"], "Ben discards", "wrong_phase", "the hands are being shown"),

@@ -72,7 +72,9 @@ def test_a_new_step_clears_redo(api):
 
 def test_any_version_but_the_current_is_stale(api):
     match = api.new_match("Ana Ben", "deal")
-    assert [fault(api.send(match, "Ana discards", version=seen)) for seen in (0, 2)] == [(409, "stale")] * 2
+    assert [fault(api.send(match, "Ana discards", version=seen)) for seen in (-1, 0, 2)] == [
+        (409, "stale")
+    ] * 3
 
 
 def test_a_repeated_request_counts_once_even_after_a_restart(api, new_client, new_referee):

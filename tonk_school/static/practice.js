@@ -6,14 +6,20 @@ import { send } from "../static/js/outbox.js";
 
 const picked = () => $$('.held [aria-pressed="true"]').map((button) => button.dataset.card);
 
-onClick(".held button", (button) => button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true"));
+onClick(".held button", (button) =>
+  button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true"),
+);
 
 onClick("[data-play]", ({ dataset: { play: type, spread } }) => {
   const cards = picked();
   if (type === "spread" ? !cards.length : cards.length !== 1) {
     return toast(type === "spread" ? "First pick the cards to lay down." : `First pick one card to ${type}.`);
   }
-  const parts = { spread: { cards }, hit: { card: cards[0], spread: Number(spread) }, discard: { card: cards[0] } };
+  const parts = {
+    spread: { cards },
+    hit: { card: cards[0], spread: Number(spread) },
+    discard: { card: cards[0] },
+  };
   send({ moves: [{ type, player: 0, ...parts[type] }] }, { label: `Your ${type}` });
 });
 

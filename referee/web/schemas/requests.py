@@ -22,7 +22,7 @@ class NewMatchSchema(_Repeatable):
 
 
 class VersionedSchema(_Repeatable):
-    version = whole(0, 2**53)
+    version = fields.Integer(strict=True)
 
 
 class StepSchema(VersionedSchema):

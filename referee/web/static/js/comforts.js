@@ -5,7 +5,16 @@ import { keep, recall } from "./kept.js";
 import { sheet } from "./sheets.js";
 
 const DEFAULTS = { speak: false, awake: true };
-const SPOKEN = { "♠": " of spades", "♥": " of hearts", "♣": " of clubs", "♦": " of diamonds", A: "ace", J: "jack", Q: "queen", K: "king" };
+const SPOKEN = {
+  "♠": " of spades",
+  "♥": " of hearts",
+  "♣": " of clubs",
+  "♦": " of diamonds",
+  A: "ace",
+  J: "jack",
+  Q: "queen",
+  K: "king",
+};
 const prefers = (name) => recall(`prefers ${name}`) ?? DEFAULTS[name];
 
 function say(text) {
@@ -19,11 +28,18 @@ function say(text) {
 function keepScreenOn() {
   if (!$("[data-awake]") || !prefers("awake")) return $("video.awake")?.remove();
   if (!$("video.awake")) {
-    const source = (type) => el("source", { src: new URL(`../awake.${type}`, import.meta.url), type: `video/${type}` });
-    const video = el("video.awake", { loop: "", playsinline: "", "aria-hidden": true, tabindex: -1 }, ["webm", "mp4"].map(source));
+    const source = (type) =>
+      el("source", { src: new URL(`../awake.${type}`, import.meta.url), type: `video/${type}` });
+    const video = el(
+      "video.awake",
+      { loop: "", playsinline: "", "aria-hidden": true, tabindex: -1 },
+      ["webm", "mp4"].map(source),
+    );
     document.body.append(Object.assign(video, { muted: true }));
   }
-  $("video.awake").play().catch(() => {}); // Refused before the first tap; the next one tries again.
+  $("video.awake")
+    .play()
+    .catch(() => {}); // Refused before the first tap; the next one tries again.
 }
 
 /** Plain http has no clipboard API either, so the text is selected and copied the old way. */
@@ -32,7 +48,13 @@ function share(text) {
   const area = el("textarea", { readonly: "", rows: 12, "aria-label": "The hand as text" }, text);
   body.append(area);
   area.select();
-  body.append(el("p.hint", {}, document.execCommand("copy") ? "Copied. Paste it anywhere." : "Hold the text to copy it."));
+  body.append(
+    el(
+      "p.hint",
+      {},
+      document.execCommand("copy") ? "Copied. Paste it anywhere." : "Hold the text to copy it.",
+    ),
+  );
 }
 
 export function startComforts() {

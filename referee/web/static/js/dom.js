@@ -11,7 +11,8 @@ export function el(name, attributes = {}, ...children) {
   if (tag === "button") element.type = "button";
   for (const [key, value] of Object.entries(attributes)) {
     if (key.startsWith("on")) element[key] = value;
-    else if (key === "style") Object.assign(element.style, value); // The CSP forbids the attribute.
+    else if (key === "style")
+      Object.assign(element.style, value); // The CSP forbids the attribute.
     else if (key.startsWith("aria-") || (value !== false && value != null)) element.setAttribute(key, value);
   }
   return fill(element, ...children);

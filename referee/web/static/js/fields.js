@@ -24,7 +24,14 @@ export function drawCardFields() {
     const prompt = total ? "Cards, total or photo" : "Cards or photo";
     slot.classList.toggle("empty", !value);
     slot.setAttribute("aria-label", `${title}: ${value || prompt}`);
-    fill(slot, !value ? prompt : isTotal(value) ? ["Total", el("b.sum", {}, value)] : el("span.cards.small", {}, cardsIn(value).map(face)));
+    fill(
+      slot,
+      !value
+        ? prompt
+        : isTotal(value)
+          ? ["Total", el("b.sum", {}, value)]
+          : el("span.cards.small", {}, cardsIn(value).map(face)),
+    );
   }
 }
 
@@ -32,14 +39,25 @@ export const fieldSheets = {
   field({ name, exclusive, ...options }) {
     const { value } = input(name);
     const others = exclusive ? showing("[data-field]").filter((slot) => slot.dataset.field !== name) : [];
-    const placed = (slot) => cardsIn(input(slot.dataset.field).value).map((card) => [card, `entered as ${JSON.parse(slot.dataset.args).title}`]);
+    const placed = (slot) =>
+      cardsIn(input(slot.dataset.field).value).map((card) => [
+        card,
+        `entered as ${JSON.parse(slot.dataset.args).title}`,
+      ]);
     const run = (entry, drafts, close) => {
       drafts.forEach(forget);
       close();
       setField(name, entry.total || entry.cards.join(" "));
     };
     const start = { cards: cardsIn(value), total: isTotal(value) ? value : "" };
-    pickCards({ ...options, name, start, fewest: 0, places: Object.fromEntries(others.flatMap(placed)), actions: [{ label: "Done", run }] });
+    pickCards({
+      ...options,
+      name,
+      start,
+      fewest: 0,
+      places: Object.fromEntries(others.flatMap(placed)),
+      actions: [{ label: "Done", run }],
+    });
   },
 
   handsPhoto(_, file) {

@@ -45,7 +45,11 @@ async function askVerdict(form) {
   keep(draftKey("ruled"), Boolean($(".reason", verdict)));
   if (!$(".verdict", verdict)) return;
   verdict.scrollIntoView({ block: "nearest" });
-  emit("news", { speech: $$("h2, .reason", verdict).map((part) => part.textContent).join(". ") });
+  emit("news", {
+    speech: $$("h2, .reason", verdict)
+      .map((part) => part.textContent)
+      .join(". "),
+  });
 }
 
 async function submit(event) {
@@ -56,7 +60,10 @@ async function submit(event) {
   try {
     const body = new FormData(form);
     const upload = form.enctype === "multipart/form-data";
-    const answer = await ask(form.action, { form: upload ? body : new URLSearchParams(body), seconds: upload ? 600 : 8 });
+    const answer = await ask(form.action, {
+      form: upload ? body : new URLSearchParams(body),
+      seconds: upload ? 600 : 8,
+    });
     if (answer.error) return refused(form, answer.error);
     const { next, notice } = JSON.parse(answer.text);
     forget(formKey());
@@ -71,7 +78,8 @@ async function submit(event) {
 
 function refused(form, error) {
   // Having been told what changed, whoever sends it again means it.
-  if (form.elements.version && "version" in error.details) form.elements.version.value = error.details.version;
+  if (form.elements.version && "version" in error.details)
+    form.elements.version.value = error.details.version;
   if (error.code === "request_reused") form.elements.request_id.value += "+";
   showRefusal(error, [formKey()], "Back");
 }
@@ -84,12 +92,20 @@ export function startForms() {
   if (notice) $("main").prepend(el("p.fault", { role: "status" }, notice));
   const form = $("form[data-draft]");
   if (!form) return;
-  const save = () => keep(formKey(), draftFields(form).map((field) => (isTicked(field) ? field.checked : field.value)));
+  const save = () =>
+    keep(
+      formKey(),
+      draftFields(form).map((field) => (isTicked(field) ? field.checked : field.value)),
+    );
   form.addEventListener("input", save);
-  form.addEventListener("change", () => (save(), changed(form)));
+  form.addEventListener("change", () => {
+    save();
+    changed(form);
+  });
   form.addEventListener("reset", () => {
     for (const field of $$(".card-field input", form)) field.value = "";
-    setTimeout(() => (forget(formKey()), changed(form)));
+    forget(formKey());
+    setTimeout(() => changed(form)); // The other fields are reset only after this event.
   });
   listen("refused", () => changed(form));
   restore(form);

@@ -3,7 +3,7 @@
 import { cardButton, label } from "./cards.js";
 import { $, el, fill } from "./dom.js";
 import { draftKey, forget, keep, recall } from "./kept.js";
-import { marked, notesOn, photoButtons, readPhoto } from "./photo.js";
+import { adviceOn, marked, notesOn, photoButtons, readPhoto } from "./photo.js";
 import { pickCards } from "./picker.js";
 import { sheet } from "./sheets.js";
 
@@ -31,13 +31,15 @@ export function sortTablePhoto({ players, url, confirm }, file) {
     draw();
     try {
       const read = await readPhoto(photo, { url, longest: 3000 });
-      const { groups, owners = [], advice } = read.reading;
+      const { groups, owners = [] } = read.reading;
+      const advice = adviceOn(read.reading);
       // Someone whose hand is already in is not asked for again.
-      const owner = (said) => (said == null || players.some(({ player }) => player === said) ? said : NOT_A_HAND);
+      const owner = (said) =>
+        said == null || players.some(({ player }) => player === said) ? said : NOT_A_HAND;
       const sorted = groups.map((group, place) => ({ ...group, owner: owner(owners[place]) ?? null }));
       sorted.sort((a, b) => workNeeded(a) - workNeeded(b));
       picture = read.picture;
-      change(() => (entry = { groups: sorted, notes: notesOn(read.reading), advice: groups.length ? advice : advice ?? "No cards were found." }));
+      change(() => (entry = { groups: sorted, notes: notesOn(read.reading), advice }));
     } catch (error) {
       change(() => (message = error.message));
     }
@@ -48,13 +50,20 @@ export function sortTablePhoto({ players, url, confirm }, file) {
       drafts.forEach(forget);
       closePicker();
       change(() => {
-        for (const other of entry.groups) other.cards = other.cards.filter((each) => !mended.cards.includes(each));
+        for (const other of entry.groups)
+          other.cards = other.cards.filter((each) => !mended.cards.includes(each));
         Object.assign(entry.notes, mended.notes);
         group.cards = mended.cards;
       });
     };
     const start = { cards: group.cards, notes: structuredClone(entry.notes), mending: card };
-    pickCards({ title: "The cards in this group", name: "group", start, fewest: 0, actions: [{ label: "Done", run }] });
+    pickCards({
+      title: "The cards in this group",
+      name: "group",
+      start,
+      fewest: 0,
+      actions: [{ label: "Done", run }],
+    });
   }
 
   function movePanel(from, card) {
@@ -68,32 +77,46 @@ export function sortTablePhoto({ players, url, confirm }, file) {
       "div.choices",
       {},
       el("button", { onclick: () => mend(from, card) }, `Not ${label(card)}`),
-      entry.groups.map((to, place) => to !== from && el("button", { onclick: moveTo(to) }, `Move to ${place + 1}`)),
+      entry.groups.map(
+        (to, place) => to !== from && el("button", { onclick: moveTo(to) }, `Move to ${place + 1}`),
+      ),
       el("button", { onclick: moveTo({ cards: [], owner: null }) }, "Move to a new group"),
     );
   }
 
+  function toggleMoving(card) {
+    moving = moving === card ? null : card;
+    draw();
+  }
+
   function groupPanel(group, place) {
     const card = (each) =>
-      cardButton(each, () => ((moving = moving === each ? null : each), draw()), {
+      cardButton(each, () => toggleMoving(each), {
         pressed: moving === each,
         look: entry.notes[each]?.doubtful ? "doubtful" : "",
       });
     const owner = ({ player, name }) =>
-      el("button", { "aria-pressed": group.owner === player, onclick: () => change(() => (group.owner = player)) }, name);
+      el(
+        "button",
+        { "aria-pressed": group.owner === player, onclick: () => change(() => (group.owner = player)) },
+        name,
+      );
     const add = el("button.icon", { onclick: () => mend(group, null), "aria-label": "Add a card" }, "+");
     return el(
       `div.panel.group${isUnmarked(group) ? ".unmarked" : ""}`,
       { role: "group", "aria-label": `Group ${place + 1}` },
       el("div.chosen", {}, el("b.number", {}, String(place + 1)), group.cards.map(card), add),
-      group.cards.includes(moving) ? movePanel(group, moving) : el("div.choices", {}, [...players, { player: NOT_A_HAND, name: "Not a hand" }].map(owner)),
+      group.cards.includes(moving)
+        ? movePanel(group, moving)
+        : el("div.choices", {}, [...players, { player: NOT_A_HAND, name: "Not a hand" }].map(owner)),
     );
   }
 
   const isUnmarked = (group) => group.owner === null && group.cards.length > 0;
 
   function hands() {
-    const cardsOf = (player) => entry.groups.filter((group) => group.owner === player).flatMap((group) => group.cards);
+    const cardsOf = (player) =>
+      entry.groups.filter((group) => group.owner === player).flatMap((group) => group.cards);
     return players.map(({ player }) => [player, cardsOf(player)]).filter(([, cards]) => cards.length);
   }
 
@@ -104,7 +127,12 @@ export function sortTablePhoto({ players, url, confirm }, file) {
     const boxes = entry.groups.map((group) => group.box).filter(Boolean);
     fill(
       body,
-      picture && marked(picture, tags.filter((tag) => tag.at && tag.doubtful), boxes),
+      picture &&
+        marked(
+          picture,
+          tags.filter((tag) => tag.at && tag.doubtful),
+          boxes,
+        ),
       (message ?? entry.advice) && el("p.fault", { role: "status" }, message ?? entry.advice),
       entry.groups.map(groupPanel),
       el("div.actions.tools", {}, photoButtons(take)),
@@ -113,7 +141,11 @@ export function sortTablePhoto({ players, url, confirm }, file) {
     if (moving) $(`[data-card="${moving}"]`, body).closest(".group").scrollIntoView({ block: "nearest" });
     const showNext = () => $(".unmarked", body).scrollIntoView({ block: "center", behavior: "smooth" });
     const next = el("button", { onclick: showNext }, `${left} still to mark`);
-    const done = el("button.primary", { disabled: !hands().length, onclick: () => confirm(hands(), [key], close) }, "Confirm the hands");
+    const done = el(
+      "button.primary",
+      { disabled: !hands().length, onclick: () => confirm(hands(), [key], close) },
+      "Confirm the hands",
+    );
     fill(footer, left ? next : done);
   }
 

@@ -8,20 +8,23 @@ import { closeSheets } from "./sheets.js";
 const POLL_MS = 800;
 let etag = null;
 let drawn = null;
-let taps = 0;
+let taps = 0; // A poll that a tap has overtaken is out of date.
 let next;
 
 function draw(answer) {
   etag = answer.etag;
   // Drawing the same again could swallow a tap that is under way.
-  const fresh = Object.assign(document.createElement("template"), { innerHTML: answer.text }).innerHTML.trim();
+  const fresh = Object.assign(document.createElement("template"), {
+    innerHTML: answer.text,
+  }).innerHTML.trim();
   if (fresh === drawn) return;
   const [before, wasLive, scrolled] = [state(), $("[data-live]")?.href, $(".felt")?.scrollTop];
   const focused = document.activeElement.closest("#now") && document.activeElement.textContent;
   $("#now").innerHTML = drawn = fresh;
   const now = state();
   if (now?.version === before?.version) $(".felt")?.scrollTo(0, scrolled);
-  if (focused) [...$("#now").querySelectorAll("button")].find((each) => each.textContent === focused)?.focus();
+  if (focused)
+    [...$("#now").querySelectorAll("button")].find((each) => each.textContent === focused)?.focus();
   if (!now || now.version === before.version) return follow(now, wasLive);
   if (now.news.device !== document.body.dataset.device) toast(now.news.text);
   // A sheet that was about the last hand must not be entered into this one.
@@ -49,12 +52,17 @@ async function poll() {
 export function startLive() {
   drawn = $("#now")?.innerHTML.trim();
   listen("sending", () => taps++);
-  listen("accepted", (answer) => (taps++, draw(answer)));
+  listen("accepted", (answer) => {
+    taps++;
+    draw(answer);
+  });
   listen("refused", poll);
   document.addEventListener("visibilitychange", poll);
   // Following a link now would swap this page for the browser's own error.
   document.addEventListener("click", (event) => {
-    if (away() && event.target.closest("a[href]")) (event.preventDefault(), toast("Wake the laptop first."));
+    if (!away() || !event.target.closest("a[href]")) return;
+    event.preventDefault();
+    toast("Wake the laptop first.");
   });
   next = setTimeout(poll, POLL_MS);
 }

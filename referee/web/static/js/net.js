@@ -22,7 +22,13 @@ export async function ask(url, { json, form, etag, seconds = 6 } = {}) {
   let response, text;
   try {
     const body = json ? JSON.stringify(json) : form;
-    response = await fetch(url, { method: body ? "POST" : "GET", body, headers, cache: "no-store", signal: patience.signal });
+    response = await fetch(url, {
+      method: body ? "POST" : "GET",
+      body,
+      headers,
+      cache: "no-store",
+      signal: patience.signal,
+    });
     text = await response.text();
   } catch {
     setAway(true);
@@ -34,7 +40,13 @@ export async function ask(url, { json, form, etag, seconds = 6 } = {}) {
   const time = response.headers.get("X-Server-Time");
   if (time) clockOffset = time - Date.now() / 1000;
   const { ok, status } = response;
-  return { ok, status, text, etag: response.headers.get("ETag"), error: status >= 400 ? errorIn(text) : null };
+  return {
+    ok,
+    status,
+    text,
+    etag: response.headers.get("ETag"),
+    error: status >= 400 ? errorIn(text) : null,
+  };
 }
 
 export function showUnsent(tap) {

@@ -14,7 +14,8 @@ const slot = () => `unsent ${matchUrl()}`;
 
 /** `drafts` are the keys of what was entered for this tap; they are kept until it is accepted. */
 export function send(tap, { label, route = "moves", version = state()?.version, drafts = [] }) {
-  if (recall(slot())) return inFlight || toast("One tap is still unsent.");
+  if (inFlight) return;
+  if (recall(slot())) return toast("One tap is still unsent.");
   const request_id = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
   keep(slot(), { url: `${matchUrl()}/${route}`, json: { ...tap, version, request_id }, label, drafts });
   flush();
@@ -37,7 +38,8 @@ async function flush() {
   const waiting = recall(slot());
   clearTimeout(retry);
   if (!waiting || inFlight) return;
-  sending((inFlight = true));
+  inFlight = true;
+  sending(true);
   emit("sending");
   try {
     const answer = await ask(waiting.url, { json: waiting.json, seconds: 4 });
@@ -55,7 +57,8 @@ async function flush() {
     showUnsent({ label: waiting.label, giveUp: settle });
     retry = setTimeout(flush, RETRY_MS);
   } finally {
-    sending((inFlight = false));
+    inFlight = false;
+    sending(false);
   }
 }
 

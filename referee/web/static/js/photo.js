@@ -25,16 +25,32 @@ export function marked(picture, tags, boxes = []) {
       label(card) + (doubtful ? "?" : ""),
     );
   const box = ([left, top, right, bottom], place) => {
-    const style = { left: percent(left), top: percent(top), width: percent(right - left), height: percent(bottom - top) };
+    const style = {
+      left: percent(left),
+      top: percent(top),
+      width: percent(right - left),
+      height: percent(bottom - top),
+    };
     return el("span.box", { style }, el("b", {}, String(place + 1)));
   };
-  return el("div.photo", {}, el("img", { src: picture, alt: "Your photo, with the cards read" }), boxes.map(box), tags.map(tag));
+  return el(
+    "div.photo",
+    {},
+    el("img", { src: picture, alt: "Your photo, with the cards read" }),
+    boxes.map(box),
+    tags.map(tag),
+  );
 }
+
+export const adviceOn = (reading) => reading.advice ?? (reading.cards.length ? null : "No cards were found.");
 
 /** What a reading says about each card, in the form that sheets keep. */
 export function notesOn(reading) {
   const highest = (corners) => corners.reduce((best, corner) => (corner[1] < best[1] ? corner : best));
-  const note = ({ card, corners, doubtful, alternatives }) => [card, { at: highest(corners), doubtful, alternatives }];
+  const note = ({ card, corners, doubtful, alternatives }) => [
+    card,
+    { at: highest(corners), doubtful, alternatives },
+  ];
   return Object.fromEntries(reading.cards.map(note));
 }
 

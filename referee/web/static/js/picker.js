@@ -3,21 +3,41 @@
 import { DECK, cardButton, label } from "./cards.js";
 import { $, el, fill } from "./dom.js";
 import { draftKey, forget, keep, recall } from "./kept.js";
-import { marked, notesOn, photoButtons, readPhoto } from "./photo.js";
+import { adviceOn, marked, notesOn, photoButtons, readPhoto } from "./photo.js";
 import { sheet } from "./sheets.js";
 
 /**
  * name      what its draft is kept under
  * start     the entry to begin with: { cards, total, notes, mending }
- * actions   [{ label, run(entry, drafts) }]; the first is the main one
+ * actions   [{ label, run(entry, drafts, close) }]; the first is the main one
  * places    where each impossible card is, in words
  * offered   the cards to show first, with the whole deck a tap away
  * setAside  cards that a photo may show but that are not being entered
+ * expect    how many cards there should be; `fewest` and `most` are how many there can be
+ * total     whether a total will do instead
+ * photo     where a photo goes to be read: { url, fields }
+ * extra     an element to put under the deck
  * outlivesSheet  whether the draft is kept when the sheet is put away
- * expect, fewest, most, total, photo, extra
  */
-export function pickCards({ title, name, start = {}, actions, places = {}, offered, setAside = [], ...options }) {
-  const { expect, fewest = 1, most = DECK.length, total: takesTotal, photo = {}, extra, outlivesSheet } = options;
+export function pickCards({
+  title,
+  name,
+  start = {},
+  actions,
+  places = {},
+  offered,
+  setAside = [],
+  ...options
+}) {
+  const {
+    expect,
+    fewest = 1,
+    most = DECK.length,
+    total: takesTotal,
+    photo = {},
+    extra,
+    outlivesSheet,
+  } = options;
   const key = draftKey(name);
   const entry = { cards: [], total: "", notes: {}, advice: null, mending: null, ...start, ...recall(key) };
   const { body, footer, close } = sheet(title, () => outlivesSheet || forget(key));
@@ -36,7 +56,8 @@ export function pickCards({ title, name, start = {}, actions, places = {}, offer
     if (entry.cards.includes(card)) return replace(card, null);
     if (places[card] && warned !== card) {
       message = `${label(card)} is ${places[card]}. Tap it again to use it anyway.`;
-      return (warned = card);
+      warned = card;
+      return;
     }
     entry.cards = most === 1 ? [card] : [...entry.cards, card];
     entry.total = "";
@@ -46,9 +67,18 @@ export function pickCards({ title, name, start = {}, actions, places = {}, offer
     const note = entry.notes[old];
     const others = note?.alternatives.filter((each) => each !== card) ?? [];
     delete entry.notes[old];
-    if (card && note) entry.notes[card] = { ...note, doubtful: false, alternatives: card === old ? others : [old, ...others] };
+    if (card && note)
+      entry.notes[card] = {
+        ...note,
+        doubtful: false,
+        alternatives: card === old ? others : [old, ...others],
+      };
     entry.cards = [...new Set(entry.cards.map((each) => (each === old ? card : each)))].filter(Boolean);
     entry.mending = null;
+  }
+
+  function toggleMending(card) {
+    entry.mending = entry.mending === card ? null : card;
   }
 
   async function take(file) {
@@ -69,20 +99,30 @@ export function pickCards({ title, name, start = {}, actions, places = {}, offer
     const cards = seen.filter((card) => !setAside.includes(card));
     const notes = notesOn(reading);
     const mending = cards.find((card) => notes[card].doubtful) ?? null;
-    Object.assign(entry, { cards, notes, mending, total: "", advice: reading.advice });
+    Object.assign(entry, { cards, notes, mending, total: "", advice: adviceOn(reading) });
     picture = taken;
-    if (!cards.length) entry.advice = seen.length ? "Every card read is already on the table." : reading.advice ?? "No cards were found.";
-    if (cards.length > most) Object.assign(entry, { cards: [], mending: null, advice: "Tap the card that you mean." });
-    if (cards.length > most) [offered, showsDeck] = [cards, false];
+    if (seen.length && !cards.length) entry.advice = "Every card read is already on the table.";
+    if (cards.length > most) {
+      Object.assign(entry, { cards: [], mending: null, advice: "Tap the card that you mean." });
+      offered = cards;
+      showsDeck = false;
+    }
   }
 
   function chosenRow() {
     const button = (card) => {
       const note = entry.notes[card];
-      const tap = () => change(() => (note ? (entry.mending = entry.mending === card ? null : card) : replace(card, null)));
-      return cardButton(card, tap, { pressed: entry.mending === card, look: note?.doubtful ? "doubtful" : "" });
+      const tap = () => change(() => (note ? toggleMending(card) : replace(card, null)));
+      return cardButton(card, tap, {
+        pressed: entry.mending === card,
+        look: note?.doubtful ? "doubtful" : "",
+      });
     };
-    const hint = expect ? `${entry.cards.length} of ${expect}` : entry.cards.length ? "" : "Tap the cards, or use a photo.";
+    const hint = expect
+      ? `${entry.cards.length} of ${expect}`
+      : entry.cards.length
+        ? ""
+        : "Tap the cards, or use a photo.";
     return el("div.chosen", { "data-role": "chosen" }, entry.cards.map(button), el("span.hint", {}, hint));
   }
 
@@ -105,7 +145,10 @@ export function pickCards({ title, name, start = {}, actions, places = {}, offer
   function cardsToTap(look, cards) {
     const button = (card) => {
       const pressed = entry.cards.includes(card);
-      return cardButton(card, () => change(() => pick(card)), { pressed, look: places[card] && !pressed ? "dim" : "" });
+      return cardButton(card, () => change(() => pick(card)), {
+        pressed,
+        look: places[card] && !pressed ? "dim" : "",
+      });
     };
     return el(look, {}, cards.map(button));
   }
@@ -118,20 +161,27 @@ export function pickCards({ title, name, start = {}, actions, places = {}, offer
       for (const button of body.querySelectorAll(".deck button")) button.setAttribute("aria-pressed", false);
       drawActions();
     };
-    const onkeydown = (event) => void (event.key === "Enter" && (event.preventDefault(), $("button", footer).click()));
+    const onkeydown = (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      $("button", footer).click();
+    };
     const attributes = { type: "number", inputmode: "numeric", placeholder: "Total", "aria-label": "Total" };
     return el("input", { ...attributes, value: entry.total, oninput, onkeydown });
   }
 
   function drawActions() {
     const disabled = entry.cards.length < fewest && !entry.total;
-    const button = ({ label, run }, place) => el(place ? "button" : "button.primary", { disabled, onclick: () => run(entry, [key], close) }, label);
+    const button = ({ label, run }, place) =>
+      el(place ? "button" : "button.primary", { disabled, onclick: () => run(entry, [key], close) }, label);
     fill(footer, actions.map(button));
   }
 
   function draw() {
     const [scrolled, focused] = [body.scrollTop, document.activeElement.dataset.card];
-    const tags = entry.cards.filter((card) => entry.notes[card]?.at).map((card) => ({ card, ...entry.notes[card] }));
+    const tags = entry.cards
+      .filter((card) => entry.notes[card]?.at)
+      .map((card) => ({ card, ...entry.notes[card] }));
     const isShort = !showsDeck && !entry.mending;
     const isOffered = isShort && !picture && entry.cards.every((card) => offered.includes(card));
     fill(
@@ -140,13 +190,16 @@ export function pickCards({ title, name, start = {}, actions, places = {}, offer
       picture && marked(picture, tags),
       entry.advice && el("p.fault", {}, entry.advice),
       // A message takes the chosen cards' place, so that the deck does not move under a finger.
-      message ? el("div.chosen", { "data-role": "chosen" }, el("p.fault", { role: "status" }, message)) : !isOffered && chosenRow(),
+      message
+        ? el("div.chosen", { "data-role": "chosen" }, el("p.fault", { role: "status" }, message))
+        : !isOffered && chosenRow(),
       entry.mending && mendingPanel(entry.mending),
       isShort ? cardsToTap("div.chosen.offered", offered) : cardsToTap("div.deck", DECK),
       isShort && el("button.link", { onclick: () => change(() => (showsDeck = true)) }, "Another card"),
       extra,
     );
-    if (focused) [...body.querySelectorAll(`[data-card="${focused}"]`)].at(-1)?.focus({ preventScroll: true });
+    if (focused)
+      [...body.querySelectorAll(`[data-card="${focused}"]`)].at(-1)?.focus({ preventScroll: true });
     body.scrollTop = scrolled;
     drawActions();
   }

@@ -14,7 +14,8 @@ export function startRulesForm() {
     const option = [...(fields[name].options ?? [])].find((each) => each.value.toLowerCase() === text);
     fields[name].value = option?.value ?? text;
   };
-  const showDoubles = () => (fields.doubles.value = DOUBLED.some((name) => fields[name].value > 1) ? "yes" : "no");
+  const showDoubles = () =>
+    (fields.doubles.value = DOUBLED.some((name) => fields[name].value > 1) ? "yes" : "no");
 
   // In the capture phase, so that the form's draft is saved after these changes.
   books.form.addEventListener(
@@ -22,7 +23,8 @@ export function startRulesForm() {
     ({ target: { name, value } }) => {
       if (name === "preset") for (const setting of Object.entries(book())) set(...setting);
       if (name === "doubles") for (const each of DOUBLED) set(each, value === "yes" ? book()[each] : 1);
-      if (name === "hand_size") set("opening_totals", (value === "7" ? JSON.parse(books.dataset.seven) : book()).opening_totals);
+      if (name === "hand_size")
+        set("opening_totals", (value === "7" ? JSON.parse(books.dataset.seven) : book()).opening_totals);
       showDoubles();
     },
     true,

@@ -10,7 +10,13 @@ export function sheet(title, onDismiss) {
   const body = el("div.sheet-body");
   const footer = el("footer");
   const close = el("button.icon", { "data-close": "", "aria-label": "Close" }, "×");
-  const dialog = el("dialog.sheet", { "aria-label": title }, el("header", {}, el("h2", {}, title), close), body, footer);
+  const dialog = el(
+    "dialog.sheet",
+    { "aria-label": title },
+    el("header", {}, el("h2", {}, title), close),
+    body,
+    footer,
+  );
   dialog.addEventListener("close", () => {
     dialog.remove();
     if (!$("dialog[open]")) forget(draftKey("open"));
@@ -29,8 +35,13 @@ export function closeSheets() {
 /** A message, with buttons for the ways on. */
 export function tell(title, message, ways = [], dismiss = "OK") {
   const { body, footer, close } = sheet(title);
-  const button = ({ label, run }, place) =>
-    el(place ? "button" : "button.primary", { onclick: () => (close(), run()) }, label);
+  const button = ({ label, run }, place) => {
+    const onclick = () => {
+      close();
+      run();
+    };
+    return el(place ? "button" : "button.primary", { onclick }, label);
+  };
   body.append(el("p", { role: "alert" }, message), ...ways.map(button));
   footer.append(el("button", { onclick: close }, dismiss));
 }
@@ -44,8 +55,12 @@ export function open(name, args = {}, file = null) {
   openers[name](args, file);
 }
 
+function dismiss(dialog) {
+  dialog.dispatchEvent(new Event("cancel"));
+  dialog.close();
+}
+
 export function startSheets() {
-  const dismiss = (dialog) => (dialog.dispatchEvent(new Event("cancel")), dialog.close());
   const argsOf = (element) => JSON.parse(element.dataset.args ?? "{}");
   onClick("button[data-open]", (button) => open(button.dataset.open, argsOf(button)));
   onClick("[data-dialog]", (button) => document.getElementById(button.dataset.dialog).showModal());

@@ -43,14 +43,28 @@ export const tableSheets = {
   player({ player }) {
     const { names, phase, turn, dropper, endings, seats } = state();
     const { body } = sheet(names[player]);
-    const tap = (label, move, ...words) => el("button", { onclick: () => send({ moves: [move] }, { label }) }, ...words);
+    const tap = (label, move, ...words) =>
+      el("button", { onclick: () => send({ moves: [move] }, { label }) }, ...words);
     const move = (words, type) => tap(`${names[player]}: ${words}`, { type, player }, words);
     const more = (words, name) => el("button", { onclick: () => open(name, { player }) }, words);
     const win = ({ ending, label, points }) =>
-      tap(`${names[player]}: ${label}`, { type: "result", ending, winners: [player] }, label, points > 1 && el("small", {}, `${points} wins`));
+      tap(
+        `${names[player]}: ${label}`,
+        { type: "result", ending, winners: [player] },
+        label,
+        points > 1 && el("small", {}, `${points} wins`),
+      );
     if (phase === "playing" && player !== dropper) {
-      const moves = [more("Spread", "spread"), dropper === null && move("Drop", "drop"), more("Draw", "draw"), more("Discard a named card", "discard")];
-      moves.push(move("The stock is out", "stock_out"), player !== turn && move("It is their turn now", "pass_to"));
+      const moves = [
+        more("Spread", "spread"),
+        dropper === null && move("Drop", "drop"),
+        more("Draw", "draw"),
+        more("Discard a named card", "discard"),
+      ];
+      moves.push(
+        move("The stock is out", "stock_out"),
+        player !== turn && move("It is their turn now", "pass_to"),
+      );
       body.append(el("h3", {}, "Their move"), el("div.menu", {}, moves));
     } else if (seats[player]?.shown === false) {
       body.append(more("Show their hand", "reveal"));
@@ -61,7 +75,14 @@ export const tableSheets = {
   spread({ player = state().turn }) {
     const actions = whoActions(player, "spreads", (who, cards) => [{ type: "spread", player: who, cards }]);
     const setAside = state().spreads.flatMap((each) => each.cards);
-    pickCards({ title: "A new spread", name: "spread", places: placesFor(player), setAside, photo: photoOf({ player }), actions });
+    pickCards({
+      title: "A new spread",
+      name: "spread",
+      places: placesFor(player),
+      setAside,
+      photo: photoOf({ player }),
+      actions,
+    });
   },
 
   hit({ spread }) {
@@ -74,19 +95,35 @@ export const tableSheets = {
       places: placesFor(turn),
       setAside: spreads.flatMap((each) => each.cards),
       photo: photoOf({ player: turn }),
-      actions: whoActions(turn, "hits", (player, cards) => cards.map((card) => ({ type: "hit", player, spread, card }))),
+      actions: whoActions(turn, "hits", (player, cards) =>
+        cards.map((card) => ({ type: "hit", player, spread, card })),
+      ),
     });
   },
 
   draw({ player }) {
-    const from = (source, words) => action(words, ({ cards }) => ({ type: "draw", player, source, card: cards[0] }));
+    const from = (source, words) =>
+      action(words, ({ cards }) => ({ type: "draw", player, source, card: cards[0] }));
     const actions = [from("stock", "From the stock"), from("discard", "From the discards")];
-    pickCards({ title: "The card drawn, if it was seen", name: "draw", fewest: 0, most: 1, places: placesFor(player), actions });
+    pickCards({
+      title: "The card drawn, if it was seen",
+      name: "draw",
+      fewest: 0,
+      most: 1,
+      places: placesFor(player),
+      actions,
+    });
   },
 
   discard({ player }) {
     const actions = [action("Discard", ({ cards }) => ({ type: "discard", player, card: cards[0] }))];
-    pickCards({ title: `${state().names[player]}'s discard`, name: "discard", most: 1, places: placesFor(player), actions });
+    pickCards({
+      title: `${state().names[player]}'s discard`,
+      name: "discard",
+      most: 1,
+      places: placesFor(player),
+      actions,
+    });
   },
 
   reveal({ player }) {
@@ -100,7 +137,9 @@ export const tableSheets = {
       outlivesSheet: true,
       places: placesFor(player),
       photo: photoOf({ player }),
-      actions: [action(`Show ${names[player]}'s hand`, (entry) => ({ type: "reveal", player, ...shown(entry) }))],
+      actions: [
+        action(`Show ${names[player]}'s hand`, (entry) => ({ type: "reveal", player, ...shown(entry) })),
+      ],
     });
   },
 
@@ -110,16 +149,23 @@ export const tableSheets = {
       title: "Opening tonk",
       name: "opening tonk",
       expect: handSize,
-      actions: whoActions(turn, "claims", (player, cards) => [{ type: "opening_tonk", claims: [{ player, cards }] }]),
+      actions: whoActions(turn, "claims", (player, cards) => [
+        { type: "opening_tonk", claims: [{ player, cards }] },
+      ]),
       extra: el("a.link", { href: `${matchUrl()}/claims` }, "More than one player claims"),
     });
   },
 
   showdownPhoto(_, file) {
     const { names, order, seats } = state();
-    const players = order.filter((player) => !seats[player].shown).map((player) => ({ player, name: names[player] }));
+    const players = order
+      .filter((player) => !seats[player].shown)
+      .map((player) => ({ player, name: names[player] }));
     const confirm = (hands, drafts) =>
-      send({ moves: hands.map(([player, cards]) => ({ type: "reveal", player, cards })) }, { label: "The hands shown", drafts });
+      send(
+        { moves: hands.map(([player, cards]) => ({ type: "reveal", player, cards })) },
+        { label: "The hands shown", drafts },
+      );
     sortTablePhoto({ players, url: `${matchUrl()}/photo/table`, confirm }, file);
   },
 
@@ -133,7 +179,13 @@ export const tableSheets = {
       fewest: takesMany || move.type === "hit" ? 1 : 0,
       most: takesMany ? undefined : 1,
       total: move.type === "reveal",
-      actions: [action("Change it", (entry) => ({ ...rest, ...(takesMany ? shown(entry) : { card: entry.cards[0] }) }), { replace })],
+      actions: [
+        action(
+          "Change it",
+          (entry) => ({ ...rest, ...(takesMany ? shown(entry) : { card: entry.cards[0] }) }),
+          { replace },
+        ),
+      ],
     });
   },
 };
