@@ -17,12 +17,14 @@ Moment = tuple[Match, facts.Fact]
 
 
 def moments(table: Table, number: int) -> list[Moment]:
-    """One hand as it finally stood, after any rewrite."""
+    """One hand as it finally stood, without what was rewritten, or abandoned when an amendment won."""
     match = table.timeline.start
     found: list[Moment] = []
     for fact in (fact for entry in table.timeline.standing for fact in entry.facts):
         if match.hand_number == number:
-            found = [] if isinstance(fact, facts.HandCleared) else [*found, (match, fact)]
+            found.append((match, fact))
+            if isinstance(fact, facts.HandCleared | facts.MatchWon):
+                found.clear()
         match = apply(match, fact)
     return found
 

@@ -1,5 +1,6 @@
 """The one connection to the SQLite file, and its failures in words."""
 
+import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ from referee.store import backups, folder, migrations
 PRAGMAS = "PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON;"
 WAIT_SECONDS = 5.0
 
+_log = logging.getLogger(__name__)
+
 
 class Database:
     """Threads take turns on one connection, which is quicker than SQLite's own sleep-and-retry locking."""
@@ -26,8 +29,13 @@ class Database:
         self._turn = threading.RLock()
         folder.prepare(data)
         with self._explained():
-            if self.path.exists() and not self.path.stat().st_size and backups.daily(data):
-                raise self._damaged("it is empty")
+            if copies := backups.daily(data):
+                if not self.path.exists():
+                    _log.warning(
+                        "There was no database, so this one is new. The last backup is %s.", copies[-1]
+                    )
+                elif not self.path.stat().st_size:
+                    raise self._damaged("it is empty")
             folder.create_private(self.path)
             self._connection = sqlite3.connect(
                 self.path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False

@@ -26,6 +26,15 @@ def test_a_hit_that_was_rewritten_away_is_not_reviewed(api):
     assert "No hit was entered" in review(api, match)
 
 
+def test_a_hand_that_an_amendment_cut_short_is_not_reviewed_as_the_next(api):
+    amendments = [
+        {"type": "amend", "hand": 1, "ending": ending, "winners": [1]} for ending in ("tonk_out", "drop")
+    ]
+    abandoned = ({"type": "deal", "dealer": 1}, *HAND[1:5])
+    match = api.new_match("Ana Ben", "Ben wins drop", *abandoned, *amendments, "Ana wins drop", target=2)
+    assert "Only this hand's result was entered" in review(api, match)
+
+
 def test_a_hand_that_was_only_settled_gets_no_odds(api):
     page = review(api, api.new_match("Ana Ben", {"type": "settle", "dropper": 0, "hands": [5, "7C 7D 7H"]}))
     assert "Laying it would have emptied the hand" in page

@@ -158,6 +158,15 @@ def test_a_damaged_database_is_left_alone_and_the_backup_that_it_names_restores_
     assert new_referee().table(match).match.points == (1, 0)
 
 
+def test_a_database_that_has_gone_is_not_replaced_in_silence(api, referee, new_referee, caplog):
+    api.new_match()
+    referee.database.back_up(referee.clock().date())
+    referee.database.close()
+    referee.database.path.unlink()
+    new_referee()
+    assert "daily-2026-03-14.sqlite3" in caplog.text
+
+
 def test_a_log_entry_that_cannot_be_read_spoils_only_its_own_match(api, referee, new_referee, new_client):
     spoilt, sound = api.new_match("Ana Ben", "deal"), api.new_match("Ana Ben", "deal")
     with referee.database.writing() as db:

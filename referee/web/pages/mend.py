@@ -58,7 +58,7 @@ def _seats(match: Match) -> Json:
     order, added = [], []
     for name in map(clean_name, names):
         if name_key(name) not in places:
-            places[name_key(name)] = len(places)
+            places[name_key(name)] = len(match.players) + len(added)
             added.append(name)
         order.append(places[name_key(name)])
     return {
