@@ -1,14 +1,22 @@
+import sys
+
+import pytest
 from playwright.sync_api import expect
+
+from support.server import Server
+
+SEEDED = "import random, tonk_school.practice as p; p._random = random.Random(1); import referee.__main__"
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path, command=[sys.executable, "-c", SEEDED]) as running:
+        yield running
 
 
 def sit_down(phone):
     phone.menu("Practice").page.get_by_label("Your name").fill("Kit")
-    phone.tap("2 bots").tap("Sit down").tap("Deal")
-    while not phone.page.locator(".coach").count():  # Somebody was dealt an opening tonk.
-        phone.press(phone.page.locator(".actions .primary"))
-        if "/practice/" not in phone.page.url:
-            phone.tap("Sit down")
-    return phone
+    return phone.tap("2 bots").tap("Sit down").tap("Deal")
 
 
 def test_a_beginner_plays_a_hand_with_the_coach_and_opens_its_review(phone):

@@ -86,7 +86,7 @@ function refused(form, error) {
 
 export function startForms() {
   document.addEventListener("submit", submit);
-  onClick("[data-fill]", (button) => setField(button.dataset.fill, button.value));
+  onClick("[data-fill]", (button) => setField(button.dataset.fill, button.dataset.card));
   const notice = recall("notice");
   forget("notice");
   if (notice) $("main").prepend(el("p.fault", { role: "status" }, notice));
