@@ -23,7 +23,9 @@ def set_up(extras: str) -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
     print("Setting up. The first time, this takes a minute or two.", flush=True)
-    has_pip = PYTHON.exists() and not subprocess.run([PYTHON, "-c", "import pip"], capture_output=True).returncode
+    has_pip = (
+        PYTHON.exists() and not subprocess.run([PYTHON, "-c", "import pip"], capture_output=True).returncode
+    )
     if not has_pip and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV]):
         sys.exit("Could not make .venv. On Debian or Ubuntu: sudo apt install python3-venv")
     if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT):
