@@ -34,7 +34,7 @@ def _require_opencv() -> None:
     try:
         import cv2  # noqa: F401
     except ImportError as error:
-        if "libGL" in str(error) or "libg" in str(error):
+        if "libg" in str(error).lower():
             fix = "OpenCV lacks a system library. On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0"
         else:
             fix = "OpenCV is missing. Run: pip install opencv-python"

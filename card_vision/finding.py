@@ -12,7 +12,9 @@ _LARGEST_SIDE = 1280
 _SMALLEST_SIDE = 100
 _MOST_ENLARGEMENT = 1.6
 _PADDED_TO = 2 * STRIDE
-_LEAST_HEAT = 0.12
+_CLOSER = 1.5
+_LEAST_HEAT, _PLAIN_HEAT = 0.12, 0.4
+_LEAST_UNIT, _BEST_UNIT = 9.0, 17.0
 _MOST_FINDS = 160
 
 
@@ -23,6 +25,12 @@ class Faces:
     chances: Array
     cell: float
     """A cell's side in the photo's pixels."""
+
+    def cells(self, points: Array) -> tuple[Array, Array]:
+        """The rows and columns of points in the photo."""
+        height, width = self.chances.shape
+        cells = (points / self.cell).astype(int)
+        return cells[..., 1].clip(0, height - 1), cells[..., 0].clip(0, width - 1)
 
 
 @dataclass(frozen=True)
@@ -38,23 +46,48 @@ class Finds:
         )
 
 
+@dataclass(frozen=True)
+class _Level:
+    """What the finder saw at one zoom. Poses are in the level's own pixels."""
+
+    zoom: float
+    poses: Array
+    heats: Array
+    faces: Faces
+
+
 def find(picture: Array, finder: Network) -> Finds:
     zoom = min(_MOST_ENLARGEMENT, _LARGEST_SIDE / max(picture.shape))
-    level = _brightened(_scaled(picture, zoom))
-    poses, heats, levels = [], [], []
-    while True:
-        height, width = level.shape[:2]
-        padded = cv2.copyMakeBorder(
-            level, 0, -height % _PADDED_TO, 0, -width % _PADDED_TO, cv2.BORDER_REPLICATE
-        )
-        maps = finder.run(finder_input(padded[None]))[0]
-        found, heat = peaks(maps, _LEAST_HEAT)
-        poses.append(found / zoom)
-        heats.append(heat)
-        levels.append(Faces(sigmoid(maps[FACE]), STRIDE / zoom))
-        if max(height, width) < 2 * _SMALLEST_SIDE:
-            return Finds(*_distinct(np.concatenate(poses), np.concatenate(heats)), levels)
-        level, zoom = _scaled(level, 0.5), zoom / 2
+    scaled = _brightened(_scaled(picture, zoom))
+    levels = [_look(scaled, zoom, finder)]
+    while max(scaled.shape) >= 2 * _SMALLEST_SIDE:
+        scaled = _scaled(scaled, 0.5)
+        levels.append(_look(scaled, levels[-1].zoom / 2, finder))
+    # Far cards, as on a whole table, are worth the cost of a closer look.
+    plain = units(levels[0].poses[levels[0].heats > _PLAIN_HEAT])
+    if len(plain) and np.median(plain) < _BEST_UNIT:
+        levels.insert(0, _look(_brightened(_scaled(picture, _CLOSER * zoom)), _CLOSER * zoom, finder))
+    return _merged(levels)
+
+
+def _look(scaled: Array, zoom: float, finder: Network) -> _Level:
+    height, width = scaled.shape[:2]
+    padded = cv2.copyMakeBorder(scaled, 0, -height % _PADDED_TO, 0, -width % _PADDED_TO, cv2.BORDER_REPLICATE)
+    maps = finder.run(finder_input(padded[None]))[0]
+    # In a tight fan, two indices can fall in neighbouring cells, of which only one is a maximum.
+    poses, heats = peaks(maps, _LEAST_HEAT, shoulder=_PLAIN_HEAT)
+    return _Level(zoom, poses, heats, Faces(sigmoid(maps[FACE]), STRIDE / zoom))
+
+
+def _merged(levels: list[_Level]) -> Finds:
+    poses = np.concatenate([level.poses / level.zoom for level in levels])
+    heats = np.concatenate([level.heats for level in levels])
+    sizes = np.concatenate([units(level.poses) for level in levels])
+    # Where an index looks small, the finder mistakes its size; a larger level, if any, has it too.
+    measured = np.flatnonzero((sizes > _LEAST_UNIT) | (np.arange(len(sizes)) < len(levels[0].poses)))
+    merits = heats - 0.3 * np.log2(sizes / _BEST_UNIT) ** 2
+    kept = measured[_distinct(poses[measured], merits[measured])]
+    return Finds(poses[kept], heats[kept], [level.faces for level in levels])
 
 
 def _scaled(picture: Array, zoom: float) -> Array:
@@ -69,11 +102,11 @@ def _brightened(picture: Array) -> Array:
     return picture if brightest > 200 else cv2.convertScaleAbs(picture, alpha=200 / max(brightest, 40))
 
 
-def _distinct(poses: Array, heats: Array) -> tuple[Array, Array]:
-    """Neighbouring levels find the same index. Keep the hottest of each."""
+def _distinct(poses: Array, merits: Array) -> list[int]:
+    """Neighbouring levels find the same index. Keep the best of each."""
     kept: list[int] = []
-    for at in np.argsort(-heats)[: 4 * _MOST_FINDS]:
+    for at in np.argsort(-merits)[: 6 * _MOST_FINDS]:
         apart = poses[kept] - poses[at]
-        if not (np.maximum(np.hypot(*apart[:, :2].T), units(apart)) < 0.45 * units(poses[kept])).any():
+        if not (np.maximum(np.hypot(*apart[:, :2].T), units(apart)) < 0.4 * units(poses[kept])).any():
             kept.append(at)
-    return poses[kept[:_MOST_FINDS]], heats[kept[:_MOST_FINDS]]
+    return kept[:_MOST_FINDS]

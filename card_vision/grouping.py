@@ -21,7 +21,7 @@ class Table:
     """The face-up area of a photo, with the cards read on it. Lengths are in the area's cells."""
 
     def __init__(self, faces: Faces, cards: list[Card]) -> None:
-        self._cards, self._cell = cards, faces.cell
+        self._cards, self._faces = cards, faces
         self._face_up = (faces.chances > 0.5).astype(np.uint8)
         self._plainly_face_up = faces.chances > 0.9
         self._diagonal = _diagonal(cards) / faces.cell
@@ -50,12 +50,10 @@ class Table:
         return bool((stats[1:, cv2.CC_STAT_AREA] > 0.25 * self._diagonal**2).any())
 
     def _cells(self, card: Card) -> tuple[Array, Array]:
-        height, width = self._face_up.shape
-        cells = (np.array([seen.centre for seen in card.sightings]) / self._cell).astype(int)
-        return cells[:, 1].clip(0, height - 1), cells[:, 0].clip(0, width - 1)
+        return self._faces.cells(np.array([seen.centre for seen in card.sightings]))
 
     def _box(self, area: Array) -> Box:
-        left, top, width, height = (self._cell * length for length in cv2.boundingRect(area))
+        left, top, width, height = (self._faces.cell * length for length in cv2.boundingRect(area))
         return left, top, left + width, top + height
 
 

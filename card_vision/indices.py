@@ -31,13 +31,17 @@ def units(poses: Array) -> Array:
 
 
 def finder_input(pictures: Array) -> Array:
-    return np.asarray(pictures.astype(np.float32) * np.float32(1 / 64) - np.float32(2))
+    levels = pictures.astype(np.float32)
+    levels -= 128
+    levels /= 64
+    return levels
 
 
-def peaks(maps: Array, least_heat: float) -> tuple[Array, Array]:
-    """The poses at the local maxima of the finder's heat, and each one's heat."""
+def peaks(maps: Array, least_heat: float, shoulder: float = 1.0) -> tuple[Array, Array]:
+    """The poses and heats at the local maxima of the finder's heat, and wherever it is over `shoulder`."""
     heat = sigmoid(maps[HEAT])
-    rows, columns = np.nonzero((heat >= least_heat) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    highest = heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))
+    rows, columns = np.nonzero((heat >= least_heat) & highest | (heat > shoulder))
     cells = maps[:, rows, columns]
     centres = (np.stack([columns, rows]) + 0.5 + cells[OFFSET]) * STRIDE
     directions = cells[DIRECTION] / (np.hypot(*cells[DIRECTION]) + 1e-6)
@@ -73,7 +77,7 @@ def upright_crop(picture: Array, pose: Array) -> Array:
 
 def classifier_input(crops: Array) -> Array:
     """Each crop by its own mean and spread, taken over all channels at once so that red stays red."""
-    levels = crops.astype(np.float32)
-    levels -= levels.mean(axis=(1, 2, 3), keepdims=True)
-    levels /= np.sqrt(np.square(levels).mean(axis=(1, 2, 3), keepdims=True)) + 2
-    return levels
+    levels = crops.astype(np.float32).reshape(len(crops), -1)
+    levels -= levels.mean(axis=1, keepdims=True)
+    levels /= np.sqrt(np.einsum("ij,ij->i", levels, levels) / levels.shape[1])[:, None] + 2
+    return levels.reshape(crops.shape)

@@ -11,6 +11,7 @@ from card_vision.sightings import Sighting
 
 _BELIEVED = 0.5
 _SUSPECTED = 0.25
+_HOT = 0.7
 _FIRM = 0.8
 _CLEAR = 0.9
 _RIVAL = 0.15
@@ -94,8 +95,8 @@ def _speaks(seen: Sighting) -> bool:
 
 
 def _belief(seen: Sighting) -> float:
-    """Both nets must believe. The finder's heat is modest even for a plain index, so half counts as full."""
-    return seen.presence * math.sqrt(min(1.0, seen.heat / 0.5))
+    """Both nets must believe. Lying off any card leaves a plain index in doubt, but does not hide it."""
+    return seen.presence * math.sqrt(min(1.0, seen.heat / _HOT)) * min(1.0, 0.4 + seen.on_face)
 
 
 def _strength(seen: Sighting) -> float:
@@ -106,7 +107,8 @@ def _candidates(sightings: list[Sighting]) -> list[Sighting]:
     """The strongest first, without those that overlap a stronger one or are the wrong size for the photo."""
     kept: list[Sighting] = []
     for seen in sorted(sightings, key=_strength, reverse=True):
-        if _belief(seen) > _SUSPECTED and not any(_overlap(seen, other) for other in kept):
+        suspected = _belief(seen) > _SUSPECTED or min(seen.heat, seen.on_face) > _HOT
+        if suspected and not any(_overlap(seen, other) for other in kept):
             kept.append(seen)
     if not kept:
         return []

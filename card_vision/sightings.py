@@ -35,6 +35,8 @@ class Sighting:
     pose: Array
     heat: float
     """The finder's belief in it."""
+    on_face: float
+    """The finder's belief that it lies on a face-up card."""
     presence: float
     """The classifier's belief that it is an index, whole or half hidden."""
     whole: float
@@ -75,11 +77,20 @@ def sight(picture: Array, finds: Finds, classifier: Network) -> list[Sighting]:
         poses = [jittered(finds.poses[at], *look) for at in unclear for look in _SECOND_LOOKS]
         more = _classify(copies, poses, classifier).reshape(len(unclear), len(_SECOND_LOOKS), -1)
         beliefs[unclear] = (beliefs[unclear] + more.sum(axis=1)) / (1 + len(_SECOND_LOOKS))
-    presences = 1 - beliefs[:, NO_INDEX]
-    return [
-        Sighting(pose, float(heat), float(presence), float(belief[WHOLE] / max(presence, 1e-6)), belief[3:])
-        for pose, heat, presence, belief in zip(finds.poses, finds.heats, presences, beliefs, strict=True)
-    ]
+    return [_sighting(finds, at, belief) for at, belief in enumerate(beliefs)]
+
+
+def _sighting(finds: Finds, at: int, belief: Array) -> Sighting:
+    pose, presence = finds.poses[at], float(1 - belief[NO_INDEX])
+    faces = finds.faces(float(units(pose)))
+    return Sighting(
+        pose=pose,
+        heat=float(finds.heats[at]),
+        on_face=float(faces.chances[faces.cells(pose[:2])]),
+        presence=presence,
+        whole=float(belief[WHOLE] / max(presence, 1e-6)),
+        chances=belief[3:],
+    )
 
 
 def _halvings(picture: Array, largest_unit: float) -> list[Array]:

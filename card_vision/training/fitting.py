@@ -38,7 +38,7 @@ def fit(
 ) -> None:
     """Train for so many steps, carrying on from the checkpoint if there is one."""
     net.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    hidden: list[Tensor] = [weights for weights in net.parameters() if weights.ndim > 1][1:-1]
+    hidden = [weights for weights in net.parameters() if weights.ndim > 1][1:-1]
     muon = Muon(hidden, _PRECISION)
     rest = [weights for weights in net.parameters() if all(weights is not other for other in hidden)]
     adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.01, fused=True)

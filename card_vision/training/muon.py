@@ -4,6 +4,7 @@ PyTorch's own version takes only matrices, and always computes in bfloat16.
 """
 
 import math
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -13,7 +14,7 @@ _DECAY = 0.05
 
 
 class Muon:
-    def __init__(self, weights: list[Tensor], precision: torch.dtype) -> None:
+    def __init__(self, weights: Sequence[Tensor], precision: torch.dtype) -> None:
         self._weights, self._precision = weights, precision
         self.momenta = [torch.zeros_like(tensor) for tensor in weights]
 

@@ -41,7 +41,11 @@ class Round:
     rate: float
 
 
-FULL = (Round(30_000, 7_000, 9_000, 3e-3), Round(70_000, 17_000, 15_000, 2.5e-3))
+FULL = (
+    Round(30_000, 4_000, 2_500, 4e-3),
+    Round(70_000, 14_000, 9_000, 3e-3),
+    Round(84_000, 7_000, 5_000, 1.5e-3),
+)
 TINY = (Round(24, 2, 2, 1e-3), Round(24, 2, 2, 1e-3))
 
 
@@ -130,6 +134,7 @@ class Training:
 def use_one_core() -> None:
     """Two processes of one thread each outrun one of two threads, and suffer less on a busy machine."""
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
 

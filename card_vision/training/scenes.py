@@ -1,12 +1,10 @@
 """Whole scenes: small tiles to train on, and photos of fans and tables to score on."""
 
-import io
 import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from card_vision.indices import CARDS, Array
 from card_vision.training import arrangements, camera, patterns
@@ -29,7 +27,9 @@ class Scene:
     faces: Array
 
     def picture(self) -> Array:
-        return np.asarray(Image.open(io.BytesIO(self.jpeg)))
+        decoded = cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)
+        assert decoded is not None
+        return cv2.cvtColor(decoded, cv2.COLOR_BGR2RGB)
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,10 @@ TOP_LEFT, BOTTOM_RIGHT = (100, 100, 0, 20), (200, 230, 0, -20)
 NEXT_IN_FAN, FAR_AWAY = (125, 98, -3, 20), (900, 100, 0, 20)
 
 
-def index(pose, chances, heat=0.9, presence=1.0, whole=1.0):
+def index(pose, chances, heat=0.9, on_face=1.0, presence=1.0, whole=1.0):
     named = {chances: 1.0} if isinstance(chances, str) else chances
-    return Sighting(
-        np.array(pose, float), heat, presence, whole, np.array([named.get(c, 0.0) for c in CARDS])
-    )
+    by_card = np.array([named.get(card, 0.0) for card in CARDS])
+    return Sighting(np.array(pose, float), heat, on_face, presence, whole, by_card)
 
 
 def verdict(*sightings):
@@ -55,9 +54,18 @@ def test_an_index_that_the_nets_dispute_is_a_doubt_and_no_card():
 
 
 def test_what_the_classifier_rejects_is_ignored():
-    assert verdict(index(TOP_LEFT, "7H"), index(FAR_AWAY, "2C", presence=0.01)) == (["7H"], set())
+    assert verdict(index(TOP_LEFT, "7H"), index(FAR_AWAY, "2C", heat=0.4, presence=0.01)) == (["7H"], set())
 
 
 def test_a_weak_index_of_quite_another_size_is_ignored():
     speck = index((500, 500, 0, 5), "2C", heat=0.3, presence=0.8)
     assert verdict(index(TOP_LEFT, "7H"), speck) == (["7H"], set())
+
+
+def test_print_that_lies_on_no_card_is_no_card():
+    assert verdict(index(TOP_LEFT, "7H"), index(FAR_AWAY, "AH", heat=0.25, on_face=0.0)) == (["7H"], set())
+
+
+def test_a_rank_paired_with_a_large_pip_is_no_second_card():
+    with_the_pip = index((110, 105, 20, 30), "9H", heat=0.5)
+    assert verdict(index(TOP_LEFT, "7H"), with_the_pip) == (["7H"], set())
