@@ -61,12 +61,8 @@ def after_many_seasons(few: SplitResult, many: SplitResult) -> Iterator[Figure]:
     for name, path in {"The match list": "/matches", "The home page": "/"}.items():
         timed = [partial(phone.send, path) for phone in phones]
         yield ratio(f"{name}, with 10,000 matches against 10", 1.5, *medians(300, timed))
-    yield Figure(
-        "The standings, with 10,000 matches",
-        *medians(9, [partial(phones[1].send, "/standings")]),
-        1000,
-        " ms",
-    )
+    (standings,) = medians(9, [partial(phones[1].send, "/standings")])
+    yield Figure("The standings, with 10,000 matches", standings, 1000, " ms")
 
 
 def late_in_a_match(link: SplitResult) -> Iterator[Figure]:

@@ -165,7 +165,8 @@ def test_a_ruling_says_whether_the_other_book_differs(table, said):
 def test_tied_opening_tonks_are_explained_and_totals_of_the_tables_own_are_a_house_rule():
     both = claims((0, TONK), (1, OTHER_TONK))
     assert play(both).reason == (
-        "Ana and Ben claimed an opening tonk, with 49 and 50 at the deal. They tie, and Ana is first in turn order."
+        "Ana and Ben claimed an opening tonk, with 49 and 50 at the deal. "
+        "They tie, and Ana is first in turn order."
     )
     for tie in ("first", "redeal"):
         table = play(both, opening_totals=[15, 49, 50], opening_tie=tie)

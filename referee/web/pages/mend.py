@@ -55,7 +55,8 @@ def _correct(match: Match) -> Json:
 def _seats(match: Match) -> Json:
     names, dealer = forms.seats_sent()
     places = {name_key(name): player for player, name in enumerate(match.names)}
-    order, added = [], []
+    order: list[int] = []
+    added: list[str] = []
     for name in map(clean_name, names):
         if name_key(name) not in places:
             places[name_key(name)] = len(match.players) + len(added)
