@@ -13,7 +13,7 @@ Box = tuple[float, float, float, float]
 
 _USUAL_DIAGONAL = 8.0
 """From an index to the opposite one on a standard card, in units."""
-_GAP = 0.3
+_GAP = 0.2
 """Cards nearer than this share of that diagonal lie together."""
 
 

@@ -9,14 +9,17 @@ import numpy as np
 from card_vision.indices import Array
 from card_vision.sightings import Sighting
 
-_BELIEVED = 0.5
-_SUSPECTED = 0.25
+_SUSPECTED, _GLIMPSED, _BELIEVED, _FIRM = 0.25, 0.4, 0.5, 0.8
+"""The belief at which a sighting is a doubt if whole, a doubt if half hidden, a card, and a sure card."""
 _HOT = 0.7
-_FIRM = 0.8
-_CLEAR = 0.9
-_RIVAL = 0.15
-_PLAUSIBLE = 0.02
+"""Nearly every whole index has this much heat, and nearly no false alarm."""
+_GUESSED, _LEGIBLE, _CLEAR = 0.35, 0.85, 0.9
+"""The clarity at which a whole index names a card, a half-hidden one does, and the name is sure."""
+_RIVAL, _PLAUSIBLE = 0.15, 0.02
+"""The odds against its own best reading at which an index, whole or not, may be another card's corner."""
 _SIZE_RANGE = 2.4
+_FLAWLESS = 1.9
+"""The strength, out of about 2, at which an index counts whatever its size."""
 
 
 class Doubt(Enum):
@@ -40,9 +43,8 @@ class Card:
     @property
     def chances(self) -> Array:
         """Two corners share a deck's lettering and so its pitfalls: they count as less than two witnesses."""
-        joint = (
-            np.prod([seen.chances + 1e-6 for seen in self.sightings], axis=0) ** len(self.sightings) ** -0.5
-        )
+        logs = np.log([seen.chances + 1e-6 for seen in self.sightings])
+        joint = np.exp(logs.sum(axis=0) / math.sqrt(len(logs)))
         return np.asarray(joint / joint.sum())
 
     @property
@@ -51,10 +53,10 @@ class Card:
 
     @property
     def doubtful(self) -> bool:
-        firm = [seen for seen in self.sightings if _belief(seen) > _FIRM]
+        firm = [seen for seen in self.sightings if _belief(seen) > _FIRM and _speaks(seen)]
         # Clear indices of one name that no single card could bear: one of them is misread.
-        twice = any(not on_one_card(firm[0], other) for other in firm[1:] if _speaks(other))
-        disputed = any(seen.card != self.number for seen in firm if _speaks(seen))
+        twice = any(not on_one_card(firm[0], other) for other in firm[1:])
+        disputed = any(seen.card != self.number for seen in firm)
         return twice or disputed or not firm or self.confidence < _CLEAR
 
     def has_room_for(self, seen: Sighting) -> bool:
@@ -71,10 +73,10 @@ def judge(sightings: list[Sighting]) -> tuple[list[Card], set[Doubt]]:
     for seen in _candidates(sightings):
         if owner := _owner(seen, list(cards.values())):
             owner.sightings.append(seen)
-        elif _belief(seen) > _BELIEVED and seen.clarity > (0.35 if seen.whole > 0.5 else 0.85):
+        elif _belief(seen) > _BELIEVED and seen.clarity > (_GUESSED if seen.is_whole else _LEGIBLE):
             cards.setdefault(seen.card, Card([])).sightings.append(seen)
-        elif _belief(seen) > _BELIEVED or seen.whole > 0.5:
-            doubts.add(Doubt.UNREAD if seen.whole > 0.5 else Doubt.HIDDEN)
+        elif _belief(seen) > _GLIMPSED or seen.is_whole:
+            doubts.add(Doubt.UNREAD if seen.is_whole else Doubt.HIDDEN)
     if any(card.doubtful for card in cards.values()):
         doubts.add(Doubt.UNCLEAR)
     return list(cards.values()), doubts if cards else {Doubt.NO_CARDS}
@@ -91,7 +93,7 @@ def on_one_card(one: Sighting, other: Sighting) -> bool:
 
 
 def _speaks(seen: Sighting) -> bool:
-    return seen.whole > 0.5 and seen.clarity > 0.5
+    return seen.is_whole and seen.clarity > 0.5
 
 
 def _belief(seen: Sighting) -> float:
@@ -114,7 +116,9 @@ def _candidates(sightings: list[Sighting]) -> list[Sighting]:
         return []
     usual = np.median([seen.unit for seen in kept if _strength(seen) >= 0.8 * _strength(kept[0])])
     return [
-        seen for seen in kept if 1 / _SIZE_RANGE < seen.unit / usual < _SIZE_RANGE or _strength(seen) > 1.9
+        seen
+        for seen in kept
+        if 1 / _SIZE_RANGE < seen.unit / usual < _SIZE_RANGE or _strength(seen) > _FLAWLESS
     ]
 
 

@@ -57,6 +57,10 @@ class Sighting:
         return float(units(self.pose))
 
     @property
+    def is_whole(self) -> bool:
+        return self.whole > 0.5
+
+    @property
     def card(self) -> int:
         return int(self.chances.argmax())
 

@@ -19,11 +19,14 @@ def _train(options: argparse.Namespace) -> None:
 
 def _evaluate(options: argparse.Namespace) -> None:
     stock = supplies.held_out()
-    for name, draw in (("fans", evaluation.fan_case), ("tables", evaluation.table_case)):
-        tally = evaluation.score(
-            evaluation.cases(draw, getattr(options, name), stock, options.seed), options.models
-        )
-        print(f"{name}:", ", ".join(f"{what} {count}" for what, count in tally.items()))
+    for name, draw, count in (
+        ("fans", evaluation.fans, options.fans),
+        ("tables", evaluation.tables, options.tables),
+        ("slipped fans", evaluation.slipped_fans, options.slipped),
+    ):
+        if count:
+            tally = evaluation.score(draw(count, stock, options.seed), options.models)
+            print(f"{name}:", ", ".join(f"{what} {number}" for what, number in tally.items()), flush=True)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -41,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--seed", type=int, default=2026)
     evaluate.add_argument("--fans", type=int, default=500)
     evaluate.add_argument("--tables", type=int, default=200)
+    evaluate.add_argument("--slipped", type=int, default=100, help="fans with an index partly hidden")
     evaluate.add_argument("--models", type=Path, default=MODELS)
     evaluate.set_defaults(run=_evaluate)
 

@@ -1,8 +1,10 @@
 """Scores the reader on whole photos, drawn from fonts and art that training never saw."""
 
+import itertools
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,10 +27,10 @@ Case = tuple[Scene, list[list[str]]]
 _HARSHNESS = 0.8
 
 
-def fan_case(number: int, supplies: Supplies, chance: Chance) -> Case:
+def fan_case(number: int, supplies: Supplies, chance: Chance, slip: float = 0.0) -> Case:
     """Five cards; every other fan is held in a hand."""
     deck, hand = Deck.invent(supplies, chance), deal(5, chance)
-    cards = arrangements.fan(hand, deck.layout, chance)
+    cards = arrangements.fan(hand, deck.layout, chance, slip)
     setting = Setting(supplies, deck, patterns.table(supplies, chance), cards, held=number % 2 == 1)
     size = chance.pick([(2000, 1500), (1500, 2000)])
     spin = chance.normal(0, 0.3) if chance.happens(0.7) else chance.uniform(0, math.tau)
@@ -52,18 +54,30 @@ def table_case(number: int, supplies: Supplies, chance: Chance) -> Case:
     ), groups
 
 
-def cases(
-    draw: Callable[[int, Supplies, Chance], Case], count: int, stock: Supplies, seed: int
-) -> Iterable[Case]:
-    """A photo in which some card shows no index is drawn again, since nobody could read it."""
+def fans(count: int, stock: Supplies, seed: int) -> Iterator[Case]:
+    return _cases(fan_case, count, stock, seed, legible=True)
+
+
+def tables(count: int, stock: Supplies, seed: int) -> Iterator[Case]:
+    return _cases(table_case, count, stock, seed, legible=True)
+
+
+def slipped_fans(count: int, stock: Supplies, seed: int) -> Iterator[Case]:
+    """Fans in which some card shows no whole index. These test `sure`, more than the reading."""
+    return _cases(partial(fan_case, slip=0.3), count, stock, seed, legible=False)
+
+
+def _cases(
+    draw: Callable[[int, Supplies, Chance], Case], count: int, stock: Supplies, seed: int, legible: bool
+) -> Iterator[Case]:
     for number in range(count):
         chance = Chance(seed, number)
-        while not _legible(case := draw(number, stock, chance)):
-            pass
-        yield case
+        attempts = (draw(number, stock, chance) for _ in itertools.count())
+        yield next(case for case in attempts if _legible(case) == legible)
 
 
 def _legible(case: Case) -> bool:
+    """Whether every card shows three quarters of both the rank and the suit of some index."""
     scene, groups = case
     shown = scene.indices[np.minimum(scene.indices[:, RANK_SHOWN], scene.indices[:, SUIT_SHOWN]) > 0.75]
     return {CARDS[int(number)] for number in shown[:, CARD]} == {card for group in groups for card in group}

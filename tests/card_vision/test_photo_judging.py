@@ -44,6 +44,10 @@ def test_a_half_hidden_index_of_an_unread_card_is_a_doubt_and_no_card():
     assert verdict(index(TOP_LEFT, "7H"), hidden) == (["7H"], {Doubt.HIDDEN})
 
 
+def test_a_card_known_only_by_a_half_hidden_index_is_doubtful():
+    assert verdict(index(TOP_LEFT, "7H", whole=0.1)) == (["7H?"], {Doubt.UNCLEAR})
+
+
 def test_a_half_hidden_index_of_a_card_read_at_its_other_end_is_no_doubt():
     hidden = index(BOTTOM_RIGHT, {"KH": 0.5, "KD": 0.5}, whole=0.0)
     assert verdict(index(TOP_LEFT, "KD"), hidden) == (["KD"], set())

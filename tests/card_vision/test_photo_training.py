@@ -65,7 +65,7 @@ def test_jokers_are_not_cards(held_out, seed):
 
 
 def test_the_evaluation_counts_a_misreading_against_the_reader(held_out):
-    ((scene, groups),) = evaluation.cases(evaluation.fan_case, 1, held_out, seed=1)
+    ((scene, groups),) = evaluation.fans(1, held_out, seed=1)
     tally = evaluation.score([(scene, groups), (scene, [groups[0][1:]])], MODELS)
     assert tally == {"photos": 2, "exact cards": 1, "exact groups": 1, "sure": 2, "sure but wrong": 1}
 
