@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,7 +18,9 @@ from card_vision.training.canvas import CARD, RANK_SHOWN
 from card_vision.training.chance import Chance
 from card_vision.training.decks import Deck
 from card_vision.training.faces import JOKER
-from card_vision.training.scenes import Setting, draw_tiles, photograph
+from card_vision.training.scenes import Scene, Setting, draw_tiles, photograph
+
+SPREAD = Path(__file__).parents[2] / "samples" / "photos" / "spread.jpg"
 
 
 def go_without(what):
@@ -64,10 +67,11 @@ def test_jokers_are_not_cards(held_out, seed):
     assert [seen.card for seen in read_photo(photo.jpeg).cards] == ["KH"]
 
 
-def test_the_evaluation_counts_a_misreading_against_the_reader(held_out):
-    ((scene, groups),) = evaluation.fans(1, held_out, seed=1)
-    tally = evaluation.score([(scene, groups), (scene, [groups[0][1:]])], MODELS)
-    assert tally == {"photos": 2, "exact cards": 1, "exact groups": 1, "sure": 2, "sure but wrong": 1}
+def test_the_evaluation_counts_wrong_cards_and_wrong_groups_against_the_reader():
+    scene = Scene(SPREAD.read_bytes(), *[np.empty(0)] * 3)
+    truths = [[["4S", "5S", "6S"]], [["4S"], ["5S", "6S"]], [["4S", "5S"]]]
+    tally = evaluation.score([(scene, groups) for groups in truths], MODELS)
+    assert tally == {"photos": 3, "exact cards": 2, "exact groups": 1, "sure": 3, "sure but wrong": 1}
 
 
 @pytest.mark.usefixtures("held_out")
