@@ -124,8 +124,10 @@ def test_a_bad_setup_names_its_field(api, form, message):
 
 def test_no_form_fails_on_being_sent_empty_or_full_of_nonsense(api):
     match = api.new_match("Ana Ben", "Ana wins drop", "deal")
-    names = "name dealer seats dropper hand0 hand1 cards card turn "
+    names = (
+        "name dealer seats dropper hand0 hand1 cards card turn "
         "ending winner note player into bots replace wait0"
+    )
     routes = [
         path for _, method, path in every_route(api.app, match) if method == "POST" and "delete" not in path
     ]
