@@ -1,5 +1,8 @@
 import pytest
+from PIL import ExifTags, Image
 from playwright.sync_api import expect
+
+from support.phone import PHOTOS
 
 RUN = ("deal", "Ana spreads 4S 5S 6S", "Ana discards")
 FOUR = "Ana Ben Cy Dee"
@@ -42,6 +45,18 @@ def test_a_spread_and_a_hit_by_photo(at_table):
     assert phone.chosen() == ["7S"]
     phone.tap("Ben")
     assert state(phone)["spreads"][0]["cards"] == ["4S", "5S", "6S", "7S"]
+
+
+def test_a_phones_large_sideways_photo_is_shrunk_upright_before_it_is_sent(at_table, tmp_path):
+    held_sideways = Image.Exif()
+    held_sideways[ExifTags.Base.Orientation] = 6
+    with Image.open(PHOTOS / "spread.jpg") as photo:
+        stored = photo.resize((4000, 3000)).transpose(Image.Transpose.ROTATE_90)
+    stored.save(tmp_path / "large.jpg", exif=held_sideways)
+    phone = at_table("Ana Ben", "deal").tap("Spread").photo(tmp_path / "large.jpg")
+    for side, pixels in {"naturalWidth": 2000, "naturalHeight": 1500}.items():
+        expect(phone.top.locator(".photo img")).to_have_js_property(side, pixels)
+    assert sorted(phone.chosen()) == ["4S", "5S", "6S"]
 
 
 def test_a_card_that_the_match_knows_is_elsewhere_is_marked_and_can_be_mended(at_table):

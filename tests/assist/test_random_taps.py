@@ -1,0 +1,55 @@
+"""Wrong taps at random points of random matches."""
+
+from random import Random
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from referee.assist.taps import Tap, moves_for
+from referee.assist.ways import ways_on
+from referee.rules import Refusal, moves
+from referee.rules.cards import DECK
+from referee.rules.decide import decide
+from referee.rules.knowledge import whereabouts
+from support.family import Family, house_rules
+from support.table import seated
+
+
+def any_tap(match, random):
+    player, pool = random.randrange(4), [*whereabouts(match), *random.sample(DECK, 3)]
+    card, cards = random.choice(pool), tuple(dict.fromkeys(random.choices(pool, k=random.randint(1, 7))))
+    move = random.choice(
+        [
+            moves.Draw(player, random.choice(["stock", "discard"]), card),
+            moves.LaySpread(
+                player, tuple(each for each in DECK if each.rank == card.rank)[: random.randint(3, 4)]
+            ),
+            moves.Hit(player, random.randrange(2), card),
+            moves.Discard(player, card),
+            moves.Drop(player),
+            moves.StockOut(player),
+            moves.Reveal(player, cards),
+            moves.Reveal(player, total=random.randint(1, 80)),
+            moves.OpeningTonk((moves.Claim(player, cards),)),
+        ]
+    )
+    when, replace = (
+        random.choice([None, None, "now", "last_turn"]),
+        random.choice([None, None, random.randrange(9)]),
+    )
+    return Tap((move,) if random.random() < 0.9 or replace is None else (), when, replace)
+
+
+@settings(max_examples=40)
+@given(house_rules, st.integers(0, 2**32))
+def test_any_tap_is_taken_or_refused_and_every_overruling_offered_goes_through(rules, seed):
+    random = Random(seed)
+    family, match = Family(random), seated("Ana Ben Cy").then({"type": "set_rules", "rules": rules}).match
+    while not match.over:
+        match = decide(match, family.next_step(match)).match
+        for tap in (any_tap(match, random) for _ in range(4)):
+            try:
+                decide(match, moves_for(match, tap))
+            except Refusal as refusal:
+                for way in ways_on(match, tap, refusal):
+                    assert way.tap.when == "now" or decide(match, moves_for(match, way.tap)).facts
