@@ -28,6 +28,11 @@ class Timeline(Struct, frozen=True):
         return self.states[-1]
 
     @property
+    def previous(self) -> Match:
+        """Before the last step that stands, or the present if that state is no longer kept."""
+        return self.states[-2:][0]
+
+    @property
     def version(self) -> int:
         return self.last.version if self.last else 0
 

@@ -69,15 +69,11 @@ def not_out_yet(before: Match, after: Match) -> list[Move]:
         # Whether the draw had been made by then decides the count, and only one of the two leaves a card.
         for held in (played, played + 1):
             counts = {player: seat.count for player, seat in seats.items()} | {winner: held}
-            wanted = [*earlier, Correct(card_counts=by_player(before, counts)), final]
+            wanted = [*earlier, Correct(card_counts=before.by_player(counts)), final]
             step = rewrites.as_step(before.hand, wanted)
             if allows(before, *step) and decide(before, step).match.hand:
                 return step
     raise WrongPhase("Nobody has just gone out who could still hold a card. Use undo instead.")
-
-
-def by_player(match: Match, values: dict[int, int]) -> tuple[int | None, ...]:
-    return tuple(map(values.get, range(len(match.players))))
 
 
 def _with_dropper(match: Match, move: Move) -> Move:

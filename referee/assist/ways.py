@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.assist import rewrites
-from referee.assist.taps import Tap, by_player, moves_for
+from referee.assist.taps import Tap, moves_for
 from referee.rules import moves, refusals
 from referee.rules.cards import total
 from referee.rules.decide import allows, decide
@@ -111,16 +111,16 @@ def _repair(match: Match, move: HandMove, refusal: Refusal) -> list[HandMove]:
     match refusal, move:
         case refusals.MustWait(), moves.Drop():
             waits = {player: seat.wait for player, seat in hand.seats.items()} | {move.player: 0}
-            fix = moves.Correct(waits=by_player(match, waits))
+            fix = moves.Correct(waits=match.by_player(waits))
         case refusals.AlreadyDrew(), moves.Drop():
             fix = moves.PassTo(move.player)
         case refusals.StockEmpty(), _:
-            fix = moves.Correct(card_counts=by_player(match, counts))
+            fix = moves.Correct(card_counts=match.by_player(counts))
         case refusals.WrongCardCount() | refusals.ImpossibleTotal(), moves.LaySpread() | moves.Reveal():
             held = _count_for(match, hand, move)
             if held == counts[move.player]:
                 return [*_forgetting(hand.moves, hand.seats[move.player].known), move]
-            fix = moves.Correct(card_counts=by_player(match, counts | {move.player: held}))
+            fix = moves.Correct(card_counts=match.by_player(counts | {move.player: held}))
         case refusals.NotInHand(), moves.LaySpread() | moves.Hit() | moves.Discard() | moves.Reveal():
             return [*_forgetting(hand.moves, hand.seats[move.player].known), move]
         case refusals.CardElsewhere(), _:

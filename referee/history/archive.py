@@ -10,7 +10,6 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from referee import timeline
 from referee.errors import BadArchive, CannotDo
 from referee.history.soundness import check_match, check_members
 from referee.rules.facts import HandEnded, Shuffled
@@ -136,12 +135,12 @@ def _checked(archive: _Archive) -> Iterator[Summary]:
             if stored.header.id in seen:
                 raise ValueError("it is there twice")
             seen.add(stored.header.id)
-            check_match(stored.header, stored.entries, known)
+            match = check_match(stored.header, stored.entries, known)
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
             raise BadArchive(
                 f"Match {number} in the file is damaged ({error}). Nothing was imported."
             ) from error
-        yield summarise(timeline.from_log(stored.header.setup, stored.entries).match)
+        yield summarise(match)
 
 
 def _take(db: Connection, stored: Stored, summary: Summary, report: Report) -> None:

@@ -30,8 +30,8 @@ def check_members(players: Sequence[Member]) -> None:
         _require(member.merged_into in (None, *ids), "a player is merged into nobody")
 
 
-def check_match(header: Header, entries: Sequence[Entry], member_ids: Collection[str]) -> None:
-    """Raises a `ValueError` that says what is wrong."""
+def check_match(header: Header, entries: Sequence[Entry], member_ids: Collection[str]) -> Match:
+    """Gives the match as it stands, or raises a `ValueError` that says what is wrong."""
     _require([entry.version for entry in entries] == list(range(1, len(entries) + 1)), "its log has a gap")
     request_ids = [entry.request_id for entry in entries if entry.request_id is not None]
     _require(len(set(request_ids)) == len(request_ids), "a request id is there twice")
@@ -47,6 +47,7 @@ def check_match(header: Header, entries: Sequence[Entry], member_ids: Collection
             raise ValueError(f"entry {entry.version} does not follow from those before it") from error
         _check_players(header, joiners(entry.facts), member_ids)
         _require(played.steps_taken <= MOST_STEPS, f"it has over {MOST_STEPS:,} steps")
+    return played.match
 
 
 def _check_entry(match: Match, entry: Entry) -> None:

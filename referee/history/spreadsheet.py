@@ -48,7 +48,7 @@ def _rows(database: Database, match_id: str) -> Iterator[tuple[object, ...]]:
                 f"match-{match_id}",  # Bare, an id such as 12e45678 would be read as a number.
                 f"{record.at.astimezone():%Y-%m-%d %H:%M:%S}",
                 *(record.number, match.name(player), int(won), result.points * won, record.tally[player]),
-                *(result.ending, int(player == result.dropper or (won and result.ending == "drop"))),
+                *(result.ending, int(player == record.hand.result.who_dropped)),
                 (result.totals and result.totals[player]) or "",
                 *(" ".join(result.shown[player] or ()), result.reason, header.note),
             )

@@ -52,7 +52,7 @@ def opening_tonk(draft: Draft, move: OpeningTonk) -> None:
         result = scored("redeal", (), "opening_total", rules, ["opening_totals"])
     else:
         result = scored("opening_tonk", claimants[:1], "opening_total", rules, ["opening_totals"])
-    draft.end_hand(replace(result, tied=tied, shown=tuple(map(claims.get, range(len(match.players))))))
+    draft.end_hand(replace(result, tied=tied, shown=match.by_player(claims)))
 
 
 def is_untouched(hand: Hand) -> bool:

@@ -44,6 +44,11 @@ class Result(Struct, frozen=True, omit_defaults=True):
     house: tuple[str, ...] = ()
     """The house decisions that it rests on: settings by name, or `stock_out_in_final_turn`."""
 
+    @property
+    def who_dropped(self) -> int | None:
+        """A tallied drop names no dropper, but it was its winner."""
+        return self.winners[0] if self.ending == "drop" and self.winners else self.dropper
+
 
 def points_for(ending: Ending, rules: HouseRules) -> int:
     if ending in POINTS_SETTING:

@@ -47,9 +47,7 @@ def rule_if_all_shown(draft: Draft) -> None:
     match, hand = draft.match, draft.hand
     if hand.turn is not None or any(seat.shown is None for seat in hand.seats.values()):
         return
-    hands = [
-        hand.seats[player].shown if player in hand.seats else None for player in range(len(match.players))
-    ]
+    hands = match.by_player({player: seat.shown for player, seat in hand.seats.items()})
     result = judge(hands, hand.dropper, match.order, match.dealer, match.rules)
     if hand.dropper is not None and any(isinstance(move, StockOut) for move in hand.moves):
         result = replace(result, house=(*result.house, "stock_out_in_final_turn"))

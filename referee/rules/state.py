@@ -1,6 +1,7 @@
 """A match as it stands. Everything here is frozen; `apply` makes the next state."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -11,6 +12,8 @@ from referee.rules.moves import HandMove
 from referee.rules.results import Result
 from referee.rules.spreads import Spread
 from referee.rules.waits import Cause
+
+Value = TypeVar("Value")
 
 
 class Seat(Struct, frozen=True):
@@ -98,6 +101,10 @@ class Match(Struct, frozen=True):
 
     def name(self, player: int) -> str:
         return self.players[player].name
+
+    def by_player(self, values: Mapping[int, Value]) -> tuple[Value | None, ...]:
+        """An entry for each player, with None for anyone who has no value."""
+        return tuple(map(values.get, range(len(self.players))))
 
     def left_of(self, player: int) -> int:
         return clockwise(self.order, after=player)[0]

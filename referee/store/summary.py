@@ -31,8 +31,7 @@ def summarise(match: Match) -> Summary:
             feats[winner].hands_won += 1
             feats[winner].catches += result.ending == "caught"
             feats[winner].tonks += result.ending in ("tonk_out", "opening_tonk")
-        dropper = result.winners[0] if result.ending == "drop" and result.winners else result.dropper
-        if dropper is not None:
+        if (dropper := result.who_dropped) is not None:
             feats[dropper].drops += 1
             feats[dropper].drops_caught += result.ending != "drop"
     return Summary(match.players, match.points, feats, len(match.finished), match.over, match.winner)

@@ -39,19 +39,23 @@ def state(table: Table) -> dict[str, object]:
         "stock": hand.stock,
         "timer": {"deadline": timer.deadline, "paused_seconds": timer.paused_seconds} if timer else None,
         "players": [_player(match, hand, player) for player in range(len(names))],
-        "spreads": [
-            {
-                "owner": laid.owner,
-                "kind": laid.spread.kind,
-                "cards": laid.spread.cards,
-                "accepts": accepts(match, laid),
-            }
-            for laid in hand.spreads
-        ],
+        "spreads": spreads(match),
         "moves": hand.moves,
         "results": [_result(done.result, number, names) for number, done in enumerate(match.finished, 1)],
         "winner": match.winner,
     }
+
+
+def spreads(match: Match) -> list[dict[str, object]]:
+    return [
+        {
+            "owner": laid.owner,
+            "kind": laid.spread.kind,
+            "cards": laid.spread.cards,
+            "accepts": accepts(match, laid),
+        }
+        for laid in (match.hand or _NO_HAND).spreads
+    ]
 
 
 def listed(match: Listed) -> dict[str, object]:

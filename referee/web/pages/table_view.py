@@ -7,11 +7,12 @@ from referee.assist.taps import not_out_yet
 from referee.rules import reasons, waits
 from referee.rules.dealing import is_untouched
 from referee.rules.facts import HandEnded, WaitRaised
-from referee.rules.knowledge import accepts, whereabouts, within_reach
+from referee.rules.knowledge import whereabouts, within_reach
 from referee.rules.refusals import WrongPhase
 from referee.rules.results import points_for
 from referee.rules.state import Match, Seat, total_of
 from referee.service import Table
+from referee.web.api import views
 from referee.web.pages.tapping import latest_news
 
 
@@ -45,7 +46,7 @@ def may_take_back_win(table: Table) -> bool:
     if table.match.hand:
         return False
     try:
-        return bool(not_out_yet(table.timeline.states[-2:][0], table.match))
+        return bool(not_out_yet(table.timeline.previous, table.match))
     except WrongPhase:
         return False
 
@@ -76,15 +77,7 @@ def for_script(table: Table) -> dict[str, Any]:
             for player, seat in seats
         },
         "places": whereabouts(match),
-        "spreads": [
-            {
-                "owner": laid.owner,
-                "kind": laid.spread.kind,
-                "cards": laid.spread.cards,
-                "accepts": accepts(match, laid),
-            }
-            for laid in (hand.spreads if hand else ())
-        ],
+        "spreads": views.spreads(match),
         "endings": [
             {"ending": ending, "label": label, "points": points_for(ending, match.rules)}
             for ending, label in reasons.ENDINGS.items()

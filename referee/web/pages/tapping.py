@@ -52,8 +52,7 @@ def latest_news(table: Table) -> str:
 
 def _plan(table: Table, tap: Tap) -> Step:
     if tap.not_out:
-        before = table.timeline.states[-2:][0]
-        return Step(not_out_yet(before, table.match), replaces_last=True)
+        return Step(not_out_yet(table.timeline.previous, table.match), replaces_last=True)
     if question := _just_scored(table, tap):
         raise question
     return Step(moves_for(table.match, tap))
@@ -87,7 +86,7 @@ def _offering(refusal: Refusal, table: Table, tap: Tap) -> Refusal:
         ways = [] if table.match.over else [Way("Yes, another hand", replace(tap, again=True))]
     else:
         ways = [] if isinstance(refusal, Stale) else ways_on(table.match, tap, refusal)
-    refusal.details.update(ways=ways, version=table.version, url=url_for("table.tap", match_id=table.id))
+    refusal.details.update(ways=ways, version=table.version)
     if "move" in refusal.details and table.match.hand:
         refusal.details["mend"] = url_for("mend.moves", match_id=table.id)
     return refusal
