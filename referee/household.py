@@ -36,6 +36,10 @@ class Household:
             found = listings.newest(db, kind, limit + 1, before)
             return _named(db, found[:limit]), found[limit - 1].id if len(found) > limit else None
 
+    def newest(self, kind: Kind = "real") -> Listed | None:
+        found, _ = self.matches(limit=1, kind=kind)
+        return found[0] if found else None
+
     def live_id(self) -> str | None:
         """The real, unfinished match with the latest step in the past hour."""
         now = self._clock()
@@ -64,9 +68,10 @@ class Household:
             ):
                 return live.id
             players = seated if kind == "real" else match.seated_names
-            return self._referee.start(players, match.rules, match.order.index(match.dealer), request, kind)[
-                0
-            ].id
+            table, _ = self._referee.start(
+                players, match.rules, match.order.index(match.dealer), request, kind
+            )
+            return table.id
 
     def deleted(self) -> list[Listed]:
         with self._database.reading() as db:

@@ -23,9 +23,9 @@ def recording(name: str) -> Recording:
 def open_sample(referee: Referee, household: Household, device: str) -> Table:
     """The last copy, if nobody has played on in it, or else a fresh one."""
     sample = recording("evening")
-    latest, _ = household.matches(limit=1, kind="sample")
-    if latest and latest[0].version == len(sample.steps):
-        return referee.table(latest[0].id)
+    latest = household.newest("sample")
+    if latest and latest.version == len(sample.steps):
+        return referee.table(latest.id)
     table, _ = referee.start(sample.players, sample.rules, None, Request(device), "sample")
     for moves in sample.steps:
         table = referee.step(table.id, Step(moves), Request(device))

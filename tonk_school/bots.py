@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from referee.rules.cards import Card, Cards, total
 from referee.rules.decide import allows
+from referee.rules.house import HouseRules
 from referee.rules.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread, StockOut
 from referee.rules.spreads import Spread, fitting, spreads_within
 from tonk_school import odds
@@ -43,7 +44,7 @@ def play_on(sight: Sight) -> HandMove:
     if not sight.hand.drawn:
         wanted = sight.hand.top and use_for(sight, sight.hand.top)
         return Draw(player, "discard") if wanted else from_stock(sight)
-    if spread := best_spread(sight.cards, sight):
+    if spread := best_spread(sight.cards, sight.match.rules):
         return LaySpread(player, spread.cards)
     for card in sight.cards:
         if (target := _target(sight, card)) is not None:
@@ -66,8 +67,8 @@ def use_for(sight: Sight, card: Card) -> str | None:
     return None
 
 
-def best_spread(cards: Cards, sight: Sight) -> Spread | None:
-    return max(spreads_within(cards, sight.match.rules), key=lambda spread: total(spread.cards), default=None)
+def best_spread(cards: Cards, rules: HouseRules) -> Spread | None:
+    return max(spreads_within(cards, rules), key=lambda spread: total(spread.cards), default=None)
 
 
 def _target(sight: Sight, card: Card) -> int | None:

@@ -39,9 +39,8 @@ def install(app: Flask) -> None:
 
 @pages.get("/practice")
 def setup() -> str:
-    latest, _ = household().matches(limit=1, kind="practice")
     return render_template(
-        "school/setup.html", latest=latest[0] if latest else None, most_bots=len(BOT_NAMES)
+        "school/setup.html", latest=household().newest("practice"), most_bots=len(BOT_NAMES)
     )
 
 

@@ -6,11 +6,12 @@ from itertools import pairwise
 from referee.rules import facts
 from referee.rules.apply import apply
 from referee.rules.cards import Cards, labels, total
-from referee.rules.spreads import fitting, spreads_within
-from referee.rules.state import FinishedHand, Match
+from referee.rules.spreads import fitting
+from referee.rules.state import FinishedHand, Match, total_of
 from referee.rules.words import count
 from referee.service import Table
 from tonk_school import odds
+from tonk_school.bots import best_spread
 
 Moment = tuple[Match, facts.Fact]
 """A fact, and the match just before it."""
@@ -54,8 +55,8 @@ def drop_odds(played: list[Moment], hand: FinishedHand, names: tuple[str, ...]) 
     for match, fact in played:
         if isinstance(fact, facts.Dropped) and hand.play and not hand.result.declared:
             seat = hand.play.seats[fact.player]
-            dropped = seat.stated_total if seat.unseen else total(seat.known)
-            if dropped is not None:
+            if seat.shown is not None:
+                dropped = total_of(seat.shown)
                 chance = odds.chance(odds.Outlook(match, fact.player, dropped, seat.known))
                 seen = f"From what {names[fact.player]} could see"
                 return f"{seen}, a drop on {dropped} was {odds.in_words(chance)}."
@@ -63,7 +64,7 @@ def drop_odds(played: list[Moment], hand: FinishedHand, names: tuple[str, ...]) 
 
 
 def _unplayed(cards: Cards, hand: FinishedHand, names: tuple[str, ...]) -> Iterator[str]:
-    while spread := max(spreads_within(cards, hand.rules), key=lambda each: total(each.cards), default=None):
+    while spread := best_spread(cards, hand.rules):
         cards = tuple(card for card in cards if card not in spread.cards)
         left = f"left {total(cards)}" if cards else "emptied the hand"
         yield f"held the {spread.kind} {labels(spread.cards)}. Laying it would have {left}."

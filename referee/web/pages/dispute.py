@@ -40,7 +40,7 @@ def _drop(table: Table | None, rules: HouseRules) -> Verdict:
     verdict = {"hand": compare(asked["hands"], asked["dropper"], rules), "names": names, "settle": None}
     if table and not table.match.over and table.header.kind != "practice":
         by_player = dict(zip(order, asked["hands"], strict=True))
-        verdict["settle"] = Settle(dropper, tuple(map(by_player.get, range(len(table.match.players)))))
+        verdict["settle"] = Settle(dropper, table.match.by_player(by_player))
     return verdict
 
 

@@ -7,14 +7,19 @@ from flask import request
 
 from referee.rules.house import DEFAULT_RULES, SETTINGS, HouseRules, Setting
 from referee.rules.refusals import Invalid
+from referee.rules.state import Match
 from referee.web.bodies import form_numbers, number
 from referee.web.services import household, referee
 
 
+def last_match() -> Match | None:
+    latest = household().newest()
+    return referee().table(latest.id).match if latest else None
+
+
 def remembered_rules() -> HouseRules:
-    """Those of the household's last match."""
-    latest, _ = household().matches(limit=1)
-    return referee().table(latest[0].id).match.rules if latest else DEFAULT_RULES
+    last = last_match()
+    return last.rules if last else DEFAULT_RULES
 
 
 def rules_sent() -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, make_response, render_template, url_for
 from werkzeug import Response as AnyResponse
 
+from referee.rules.house import DEFAULT_RULES
 from referee.samples import open_sample
 from referee.web import access
 from referee.web.answers import done, tagged
@@ -28,12 +29,11 @@ def now() -> Response:
 
 @pages.get("/new")
 def setup() -> str:
-    latest, _ = household().matches(limit=1)
-    last = referee().table(latest[0].id).match if latest else None
+    last = forms.last_match()
     return render_template(
         "setup.html",
         names=last.seated_names if last else [],
-        rules=forms.remembered_rules(),
+        rules=last.rules if last else DEFAULT_RULES,
         members=household().players(),
     )
 

@@ -22,6 +22,6 @@ def board() -> Response:
 
 def _render(template: str) -> str:
     """The live match, or else the newest, so that the final score stays up."""
-    shown = household().live_id() or next((match.id for match in household().matches(limit=1)[0]), None)
-    table = referee().table(shown) if shown else None
+    shown = household().live() or household().newest()
+    table = referee().table(shown.id) if shown else None
     return render_template(template, table=table, view=table_view, news=latest_news(table) if table else "")
