@@ -7,7 +7,7 @@ import numpy as np
 
 from card_vision.finding import Faces
 from card_vision.indices import Array
-from card_vision.judging import Card, on_one_card
+from card_vision.judging import JudgedCard, on_one_card
 
 Box = tuple[float, float, float, float]
 
@@ -17,10 +17,10 @@ _GAP = 0.2
 """Cards nearer than this share of that diagonal lie together."""
 
 
-class Table:
+class FaceUpArea:
     """The face-up area of a photo, with the cards read on it. Lengths are in the area's cells."""
 
-    def __init__(self, faces: Faces, cards: list[Card]) -> None:
+    def __init__(self, faces: Faces, cards: list[JudgedCard]) -> None:
         self._cards, self._faces = cards, faces
         self._face_up = (faces.chances > 0.5).astype(np.uint8)
         self._plainly_face_up = faces.chances > 0.9
@@ -30,12 +30,12 @@ class Table:
             elsewhere[self._cells(card)] = 0
         self._from_an_index = cv2.distanceTransform(elsewhere, cv2.DIST_L2, 5)
 
-    def groups(self) -> list[tuple[list[Card], Box]]:
+    def groups(self) -> list[tuple[list[JudgedCard], Box]]:
         """Each with its cards in the order they lie, and its box in pixels."""
         area = self._face_up & (self._from_an_index < self._diagonal) | (self._from_an_index < 1.5)
         reach = cv2.distanceTransform(1 - area, cv2.DIST_L2, 5) <= _GAP * self._diagonal / 2
         _, labels = cv2.connectedComponents(reach.astype(np.uint8))
-        members: dict[int, list[Card]] = {}
+        members: dict[int, list[JudgedCard]] = {}
         for card in self._cards:
             members.setdefault(int(labels[self._cells(card)][0]), []).append(card)
         groups = [(_in_order(cards), self._box(area & (labels == label))) for label, cards in members.items()]
@@ -49,7 +49,7 @@ class Table:
         _, _, stats, _ = cv2.connectedComponentsWithStats(unread.astype(np.uint8))
         return bool((stats[1:, cv2.CC_STAT_AREA] > 0.25 * self._diagonal**2).any())
 
-    def _cells(self, card: Card) -> tuple[Array, Array]:
+    def _cells(self, card: JudgedCard) -> tuple[Array, Array]:
         return self._faces.cells(np.array([seen.centre for seen in card.sightings]))
 
     def _box(self, area: Array) -> Box:
@@ -57,7 +57,7 @@ class Table:
         return left, top, left + width, top + height
 
 
-def _diagonal(cards: list[Card]) -> float:
+def _diagonal(cards: list[JudgedCard]) -> float:
     spans = [
         max(float(np.hypot(*first.centre - other.centre)) for other in opposite)
         for first, *others in (card.sightings for card in cards)
@@ -66,7 +66,7 @@ def _diagonal(cards: list[Card]) -> float:
     return float(np.median(spans or [_USUAL_DIAGONAL * card.sightings[0].unit for card in cards]))
 
 
-def _in_order(cards: list[Card]) -> list[Card]:
+def _in_order(cards: list[JudgedCard]) -> list[JudgedCard]:
     """Left to right, or top to bottom for a column, by the index of each that lies among the others'."""
     middle = np.median([seen.centre for card in cards for seen in card.sightings], axis=0)
     places = np.array(

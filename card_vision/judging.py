@@ -32,7 +32,7 @@ class Doubt(Enum):
 
 
 @dataclass
-class Card:
+class JudgedCard:
     sightings: list[Sighting]
     """The best first."""
 
@@ -67,14 +67,14 @@ class Card:
         )
 
 
-def judge(sightings: list[Sighting]) -> tuple[list[Card], set[Doubt]]:
-    cards: dict[int, Card] = {}
+def judge(sightings: list[Sighting]) -> tuple[list[JudgedCard], set[Doubt]]:
+    cards: dict[int, JudgedCard] = {}
     doubts = set()
     for seen in _candidates(sightings):
         if owner := _owner(seen, list(cards.values())):
             owner.sightings.append(seen)
         elif _belief(seen) > _BELIEVED and seen.clarity > (_GUESSED if seen.is_whole else _LEGIBLE):
-            cards.setdefault(seen.card, Card([])).sightings.append(seen)
+            cards.setdefault(seen.card, JudgedCard([])).sightings.append(seen)
         elif _belief(seen) > _GLIMPSED or seen.is_whole:
             doubts.add(Doubt.UNREAD if seen.is_whole else Doubt.HIDDEN)
     if any(card.doubtful for card in cards.values()):
@@ -130,7 +130,7 @@ def _overlap(one: Sighting, other: Sighting) -> bool:
     return bool(np.hypot(*one.centre - other.centre) < large * (0.35 if large < 1.3 * small else 0.8))
 
 
-def _owner(seen: Sighting, cards: list[Card]) -> Card | None:
+def _owner(seen: Sighting, cards: list[JudgedCard]) -> JudgedCard | None:
     """The card already read that this is most likely another corner of."""
     # A whole index speaks for itself. A half-hidden one need only not contradict the card.
     least = seen.clarity * (_RIVAL if _speaks(seen) else _PLAUSIBLE)

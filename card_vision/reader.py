@@ -4,9 +4,9 @@ import numpy as np
 from PIL import Image
 
 from card_vision.finding import find
-from card_vision.grouping import Table
+from card_vision.grouping import FaceUpArea
 from card_vision.indices import CARDS
-from card_vision.judging import Card, Doubt, judge
+from card_vision.judging import Doubt, JudgedCard, judge
 from card_vision.networks import Networks
 from card_vision.reading import Group, Reading, SeenCard
 from card_vision.sightings import sight
@@ -22,7 +22,7 @@ def read_picture(image: Image.Image, expect: int | None, networks: Networks = _S
     cards, doubts = judge(sight(picture, finds, networks.classifier))
     if not cards:
         return Reading(sure=False, advice=Doubt.NO_CARDS.value, cards=(), groups=())
-    table = Table(finds.faces(float(np.median([card.sightings[0].unit for card in cards]))), cards)
+    table = FaceUpArea(finds.faces(float(np.median([card.sightings[0].unit for card in cards]))), cards)
     if table.has_unread_card():
         doubts.add(Doubt.UNREAD)
     groups = table.groups()
@@ -52,7 +52,7 @@ def _advice(doubts: set[Doubt], count: int, expect: int | None) -> str | None:
     return next((doubt.value for doubt in Doubt if doubt in doubts), None)
 
 
-def _seen(card: Card, image: Image.Image) -> SeenCard:
+def _seen(card: JudgedCard, image: Image.Image) -> SeenCard:
     chances = card.chances
     others = [number for number in np.argsort(-chances) if number != card.number][:_MOST_ALTERNATIVES]
     return SeenCard(

@@ -5,27 +5,28 @@ import sys
 from pathlib import Path
 
 from card_vision.networks import MODELS
-from card_vision.training import evaluation, supplies
+from card_vision.training import evaluation
 from card_vision.training.samples import write_samples
+from card_vision.training.scenes import materials
 
 
 def _train(options: argparse.Namespace) -> None:
     try:
-        from card_vision.training.rounds import FULL, TINY, Training
+        from card_vision.training.fit.rounds import FULL, TINY, Training
     except ModuleNotFoundError as error:
         sys.exit(f"Training needs {error.name}. Install the 'train' extra: pip install -e '.[train]'")
     Training(TINY if options.tiny else FULL, options.seed, options.work, options.models).run()
 
 
 def _evaluate(options: argparse.Namespace) -> None:
-    stock = supplies.held_out()
+    held_out = materials.held_out()
     for name, draw, count in (
         ("fans", evaluation.fans, options.fans),
         ("tables", evaluation.tables, options.tables),
         ("slipped fans", evaluation.slipped_fans, options.slipped),
     ):
         if count:
-            tally = evaluation.score(draw(count, stock, options.seed), options.models)
+            tally = evaluation.score(draw(count, held_out, options.seed), options.models)
             print(f"{name}:", ", ".join(f"{what} {number}" for what, number in tally.items()), flush=True)
 
 
@@ -58,5 +59,5 @@ if __name__ == "__main__":
     arguments = _parser().parse_args()
     try:
         arguments.run(arguments)
-    except supplies.SuppliesMissing as missing:
+    except materials.MaterialsMissing as missing:
         sys.exit(str(missing))

@@ -13,13 +13,13 @@ from card_vision.decoding import decode
 from card_vision.indices import CARDS
 from card_vision.networks import Networks
 from card_vision.reader import read_picture
-from card_vision.training import arrangements, patterns
-from card_vision.training.canvas import CARD, RANK_SHOWN, SUIT_SHOWN
-from card_vision.training.chance import Chance
-from card_vision.training.decks import Deck
-from card_vision.training.faces import BACK
-from card_vision.training.scenes import Scene, Setting, deal, photograph
-from card_vision.training.supplies import Supplies
+from card_vision.training.scenes import arrangements, patterns
+from card_vision.training.scenes.canvas import CARD, RANK_SHOWN, SUIT_SHOWN
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.decks import Deck
+from card_vision.training.scenes.faces import BACK
+from card_vision.training.scenes.materials import Materials
+from card_vision.training.scenes.staging import Scene, Setting, deal, photograph
 
 Case = tuple[Scene, list[list[str]]]
 """A photo, and its true groups."""
@@ -27,19 +27,19 @@ Case = tuple[Scene, list[list[str]]]
 _HARSHNESS = 0.8
 
 
-def fan_case(number: int, supplies: Supplies, chance: Chance, slip: float = 0.0) -> Case:
+def fan_case(number: int, materials: Materials, chance: Chance, slip: float = 0.0) -> Case:
     """Five cards; every other fan is held in a hand."""
-    deck, hand = Deck.invent(supplies, chance), deal(5, chance)
+    deck, hand = Deck.invent(materials, chance), deal(5, chance)
     cards = arrangements.fan(hand, deck.layout, chance, slip)
-    setting = Setting(supplies, deck, patterns.table(supplies, chance), cards, held=number % 2 == 1)
+    setting = Setting(materials, deck, patterns.table(materials, chance), cards, held=number % 2 == 1)
     size = chance.pick([(2000, 1500), (1500, 2000)])
     spin = chance.normal(0, 0.3) if chance.happens(0.7) else chance.uniform(0, math.tau)
     return photograph(setting, size, spin, chance.uniform(0, 0.85), _HARSHNESS), [hand]
 
 
-def table_case(number: int, supplies: Supplies, chance: Chance) -> Case:
+def table_case(number: int, materials: Materials, chance: Chance) -> Case:
     """Two to four hands, one or two spreads, a discard and the stock."""
-    deck, pack = Deck.invent(supplies, chance), iter(deal(52, chance))
+    deck, pack = Deck.invent(materials, chance), iter(deal(52, chance))
     sizes = [chance.between(2, 5) for _ in range(2 + number % 3)]
     sizes += [chance.between(3, 4) for _ in range(chance.between(1, 2))]
     groups = [[next(pack) for _ in range(size)] for size in [1, *sizes]]
@@ -48,31 +48,31 @@ def table_case(number: int, supplies: Supplies, chance: Chance) -> Case:
     ]
     stock = arrangements.heap([BACK] * 3, deck.layout, chance, 0.02)
     cards = arrangements.around_a_table([stock, *piles], chance)
-    setting = Setting(supplies, deck, patterns.table(supplies, chance), cards)
+    setting = Setting(materials, deck, patterns.table(materials, chance), cards)
     return photograph(
         setting, (2000, 1500), chance.normal(0, 0.1), chance.uniform(0, 0.65), _HARSHNESS
     ), groups
 
 
-def fans(count: int, stock: Supplies, seed: int) -> Iterator[Case]:
-    return _cases(fan_case, count, stock, seed, legible=True)
+def fans(count: int, materials: Materials, seed: int) -> Iterator[Case]:
+    return _cases(fan_case, count, materials, seed, legible=True)
 
 
-def tables(count: int, stock: Supplies, seed: int) -> Iterator[Case]:
-    return _cases(table_case, count, stock, seed, legible=True)
+def tables(count: int, materials: Materials, seed: int) -> Iterator[Case]:
+    return _cases(table_case, count, materials, seed, legible=True)
 
 
-def slipped_fans(count: int, stock: Supplies, seed: int) -> Iterator[Case]:
+def slipped_fans(count: int, materials: Materials, seed: int) -> Iterator[Case]:
     """Fans in which some card shows no whole index. These test `sure`, more than the reading."""
-    return _cases(partial(fan_case, slip=0.3), count, stock, seed, legible=False)
+    return _cases(partial(fan_case, slip=0.3), count, materials, seed, legible=False)
 
 
 def _cases(
-    draw: Callable[[int, Supplies, Chance], Case], count: int, stock: Supplies, seed: int, legible: bool
+    draw: Callable[[int, Materials, Chance], Case], count: int, materials: Materials, seed: int, legible: bool
 ) -> Iterator[Case]:
     for number in range(count):
         chance = Chance(seed, number)
-        attempts = (draw(number, stock, chance) for _ in itertools.count())
+        attempts = (draw(number, materials, chance) for _ in itertools.count())
         yield next(case for case in attempts if _legible(case) == legible)
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from card_vision.training import arrangements, patterns
-from card_vision.training.arrangements import Placed
-from card_vision.training.chance import Chance
-from card_vision.training.decks import Deck, Layout
-from card_vision.training.scenes import Setting, photograph
-from card_vision.training.strokes import Pen
-from card_vision.training.supplies import Supplies
+from card_vision.training.scenes import arrangements, patterns
+from card_vision.training.scenes.arrangements import Placed
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.decks import Deck, Layout
+from card_vision.training.scenes.materials import Materials
+from card_vision.training.scenes.staging import Setting, photograph
+from card_vision.training.scenes.strokes import Pen
 
 _SAMPLES = {
     "hand-low.jpg": ("fan", ["AC 2D 3H 2S 4C"]),
@@ -55,9 +55,9 @@ def write_samples(folder: Path) -> None:
 
 
 def _draw(scene: str, hands: list[list[str]]) -> Image.Image:
-    chance, supplies = Chance(8), Supplies()
+    chance, materials = Chance(8), Materials()
     deck = dataclasses.replace(
-        Deck.invent(supplies, chance),
+        Deck.invent(materials, chance),
         layout=_POKER_SIZE,
         paper=(246, 245, 240),
         inks={"C": (25, 25, 30), "D": (200, 30, 40), "H": (200, 30, 40), "S": (25, 25, 30)},
@@ -70,7 +70,7 @@ def _draw(scene: str, hands: list[list[str]]) -> Image.Image:
         for hand, seat in zip(hands, _SEATS, strict=False)
         for placed in _seated(arrange(hand, deck.layout, chance), seat if scene == "table" else None)
     ]
-    setting = Setting(supplies, deck, patterns.wood(Chance(2)), cards, held=scene == "in-hand")
+    setting = Setting(materials, deck, patterns.wood(Chance(2)), cards, held=scene == "in-hand")
     size = (2000, 1500) if scene == "table" else (1200, 900)
     return Image.open(io.BytesIO(photograph(setting, size, 0.04, 0.25, 0.1).jpeg))
 

@@ -11,12 +11,12 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from card_vision import read_photo
 from card_vision.networks import MODELS
-from card_vision.training import arrangements, patterns
-from card_vision.training.chance import Chance
-from card_vision.training.decks import Deck
-from card_vision.training.faces import BACK
-from card_vision.training.scenes import Setting, photograph
-from card_vision.training.supplies import Supplies
+from card_vision.training.scenes import arrangements, patterns
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.decks import Deck
+from card_vision.training.scenes.faces import BACK
+from card_vision.training.scenes.materials import Materials
+from card_vision.training.scenes.staging import Setting, photograph
 
 SAMPLES = Path(__file__).parents[2] / "samples" / "photos"
 LABELS = [json.loads(line) for line in (SAMPLES / "labels.jsonl").read_text().splitlines()]
@@ -34,8 +34,8 @@ def read_image(image):
 
 def fan_of(cards, seed):
     chance = Chance(seed)
-    deck = Deck.invent(Supplies(), chance)
-    setting = Setting(Supplies(), deck, patterns.wood(chance), arrangements.fan(cards, deck.layout, chance))
+    deck = Deck.invent(Materials(), chance)
+    setting = Setting(Materials(), deck, patterns.wood(chance), arrangements.fan(cards, deck.layout, chance))
     return photograph(setting, (1000, 750), spin=0, tilt=0.2, harshness=0.2).jpeg
 
 

@@ -13,12 +13,13 @@ import pytest
 from card_vision import read_photo
 from card_vision.indices import CARDS, units
 from card_vision.networks import MODELS, Networks
-from card_vision.training import arrangements, evaluation, patterns, supplies
-from card_vision.training.canvas import CARD, RANK_SHOWN
-from card_vision.training.chance import Chance
-from card_vision.training.decks import Deck
-from card_vision.training.faces import JOKER
-from card_vision.training.scenes import Scene, Setting, draw_tiles, photograph
+from card_vision.training import evaluation
+from card_vision.training.scenes import arrangements, materials, patterns
+from card_vision.training.scenes.canvas import CARD, RANK_SHOWN
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.decks import Deck
+from card_vision.training.scenes.faces import JOKER
+from card_vision.training.scenes.staging import Scene, Setting, draw_tiles, photograph
 
 SPREAD = Path(__file__).parents[2] / "samples" / "photos" / "spread.jpg"
 
@@ -34,20 +35,20 @@ def held_out():
     if not shutil.which("rsvg-convert"):
         go_without("Training needs the Debian packages in card_vision/training/apt-packages.txt.")
     try:
-        return supplies.held_out()
-    except supplies.SuppliesMissing as missing:
+        return materials.held_out()
+    except materials.MaterialsMissing as missing:
         go_without(str(missing))
 
 
 def test_a_seed_always_draws_the_same_tiles():
     def drawn(seed):
-        return [tile.jpeg for tile in draw_tiles(5, supplies.Supplies(), Chance(seed))]
+        return [tile.jpeg for tile in draw_tiles(5, materials.Materials(), Chance(seed))]
 
     assert drawn(1) == drawn(1) != drawn(2)
 
 
 def test_labels_lie_on_the_indices_that_the_reader_finds():
-    scene, _ = evaluation.fan_case(0, supplies.Supplies(), Chance(5))
+    scene, _ = evaluation.fan_case(0, materials.Materials(), Chance(5))
     size = scene.picture().shape[1::-1]
     reading = read_photo(scene.jpeg)
     assert len(reading.cards) == 5

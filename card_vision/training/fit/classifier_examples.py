@@ -20,9 +20,9 @@ from card_vision.indices import (
     units,
     upright_crop,
 )
-from card_vision.training.canvas import CARD, RANK_SHOWN, SUIT_SHOWN
-from card_vision.training.chance import Chance
-from card_vision.training.scenes import TILE, Scene
+from card_vision.training.scenes.canvas import CARD, RANK_SHOWN, SUIT_SHOWN
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.staging import TILE, Scene
 
 BATCH = 128
 _SHUFFLED_BATCHES = 16

@@ -11,21 +11,21 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from card_vision.indices import Array
-from card_vision.training.art import Art, load_art
-from card_vision.training.chance import Chance
-from card_vision.training.ink import trimmed
+from card_vision.training.scenes.card_art import Art, load_art
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.ink import trimmed
 
 _SHARE = Path("/usr/share")
 
 
-class SuppliesMissing(Exception):
+class MaterialsMissing(Exception):
     def __init__(self, wanted: str) -> None:
-        packages = Path(__file__).with_name("apt-packages.txt")
+        packages = Path(__file__).parents[1] / "apt-packages.txt"
         super().__init__(f"Nothing matches {wanted}. Install the Debian packages listed in {packages}.")
 
 
 @dataclass(frozen=True)
-class Supplies:
+class Materials:
     """With none of anything, scenes are drawn from this project's own strokes and patterns."""
 
     families: tuple[tuple[Path, ...], ...] = ()
@@ -40,8 +40,8 @@ class Supplies:
 
 
 @cache
-def for_training() -> Supplies:
-    return Supplies(
+def for_training() -> Materials:
+    return Materials(
         families=_families(
             "adf/GilliusADF* bebas-neue/* cmu/cmun[rsb][mxs].* cmu/cmuno[rb][mx].* cmu/cmunssdc.* "
             "comic-neue/* Carlito* DejaVuSans[-.C]* DejaVuSerif* dosis/* FreeMono* FreeSans* FreeSerif* "
@@ -63,8 +63,8 @@ def for_training() -> Supplies:
     )
 
 
-def held_out() -> Supplies:
-    return Supplies(
+def held_out() -> Materials:
+    return Materials(
         families=_families("adf/Universalis* cabin/* Caladea* charis/* PT[FNS]* quicksand/*"),
         suit_fonts=_fonts("PTM55F.ttf"),
         art=(*_gnome("bellot orell plastic tigullio"), *_gnome("rheinland", english_courts=False)),
@@ -83,7 +83,7 @@ def lettered(font: Path, text: str) -> Array:
 def _find(pattern: str) -> list[Path]:
     found = sorted(_SHARE.glob(pattern))
     if not found:
-        raise SuppliesMissing(str(_SHARE / pattern))
+        raise MaterialsMissing(str(_SHARE / pattern))
     return found
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from card_vision.indices import RANKS, SUITS, Array
-from card_vision.training.ink import resized, trimmed
+from card_vision.training.scenes.ink import resized, trimmed
 
 _CARD_WIDTH = 300
 _KDE_RANKS = (*map(str, range(1, 11)), "jack", "queen", "king")

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from card_vision.indices import SUITS, Array
-from card_vision.training.art import Art
-from card_vision.training.chance import Chance, Colour
-from card_vision.training.ink import side_by_side, thickened
-from card_vision.training.pips import invent_pip
-from card_vision.training.strokes import Pen
-from card_vision.training.supplies import Supplies, lettered
+from card_vision.training.scenes.card_art import Art
+from card_vision.training.scenes.chance import Chance, Colour
+from card_vision.training.scenes.ink import side_by_side, thickened
+from card_vision.training.scenes.materials import Materials, lettered
+from card_vision.training.scenes.pips import invent_pip
+from card_vision.training.scenes.strokes import Pen
 
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
@@ -85,16 +85,16 @@ class Deck:
     _ranks: dict[str, Array] = field(default_factory=dict)
 
     @classmethod
-    def invent(cls, supplies: Supplies, chance: Chance) -> "Deck":
+    def invent(cls, materials: Materials, chance: Chance) -> "Deck":
         def supplied(share: float) -> bool:
-            return bool(supplies.art) and (not supplies.invents or chance.happens(share))
+            return bool(materials.art) and (not materials.invents or chance.happens(share))
 
         lettering: Pen | Path | Art = Pen.invent(chance)
         if supplied(0.62):
-            lettering = chance.pick(supplies.art) if chance.happens(0.3) else supplies.any_font(chance)
+            lettering = chance.pick(materials.art) if chance.happens(0.3) else materials.any_font(chance)
         shapes: Path | Art | None = None
         if supplied(0.6):
-            shapes = chance.pick(supplies.art) if chance.happens(0.65) else chance.pick(supplies.suit_fonts)
+            shapes = chance.pick(materials.art) if chance.happens(0.65) else chance.pick(materials.suit_fonts)
         return cls(
             chance=chance,
             layout=Layout.invent(chance),
@@ -102,7 +102,7 @@ class Deck:
             inks=_inks(chance),
             lettering=lettering,
             suit_shapes=shapes,
-            art=chance.pick(supplies.art) if supplied(0.8) else None,
+            art=chance.pick(materials.art) if supplied(0.8) else None,
             wear=chance.uniform(0.2, 1) if chance.happens(0.2) else 0.0,
         )
 

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from card_vision.indices import Array
-from card_vision.training.chance import Chance
-from card_vision.training.ink import side_by_side, trimmed
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.ink import side_by_side, trimmed
 
 Point = tuple[float, ...]
 """(x, y) in a box of 1 by 1. A third number makes it a bend, and scales the bend's radius."""

@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 
 from card_vision.indices import CARDS, Array
-from card_vision.training import arrangements, camera, patterns
-from card_vision.training.arrangements import Placed
-from card_vision.training.canvas import Canvas
-from card_vision.training.chance import Chance
-from card_vision.training.decks import Deck
-from card_vision.training.faces import BACK, JOKER, Press
-from card_vision.training.supplies import Supplies
+from card_vision.training.scenes import arrangements, camera, patterns
+from card_vision.training.scenes.arrangements import Placed
+from card_vision.training.scenes.canvas import Canvas
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.decks import Deck
+from card_vision.training.scenes.faces import BACK, JOKER, Press
+from card_vision.training.scenes.materials import Materials
 
 TILE = 256
 FACES_STRIDE = 4
@@ -36,7 +36,7 @@ class Scene:
 class Setting:
     """Everything in front of the camera."""
 
-    supplies: Supplies
+    materials: Materials
     deck: Deck
     surface: Array
     cards: list[Placed]
@@ -47,14 +47,14 @@ def deal(count: int, chance: Chance) -> list[str]:
     return [CARDS[number] for number in chance.choice(len(CARDS), count, replace=False)]
 
 
-def draw_tiles(count: int, supplies: Supplies, chance: Chance) -> list[Scene]:
+def draw_tiles(count: int, materials: Materials, chance: Chance) -> list[Scene]:
     # A table costs more to draw than a scene, so each serves for many.
-    surfaces = [patterns.table(supplies, chance) for _ in range(1 + count // 20)]
-    return [_tile(supplies, chance.pick(surfaces), chance) for _ in range(count)]
+    surfaces = [patterns.table(materials, chance) for _ in range(1 + count // 20)]
+    return [_tile(materials, chance.pick(surfaces), chance) for _ in range(count)]
 
 
-def _tile(supplies: Supplies, surface: Array, chance: Chance) -> Scene:
-    deck = Deck.invent(supplies, chance)
+def _tile(materials: Materials, surface: Array, chance: Chance) -> Scene:
+    deck = Deck.invent(materials, chance)
     layout = deck.layout
     odd = chance.pick((0.0, 0.0, 0.0, 0.15, 0.6))
     names = deal(chance.between(3, 8), chance)
@@ -80,7 +80,7 @@ def _tile(supplies: Supplies, surface: Array, chance: Chance) -> Scene:
     tilt = chance.uniform(0.6, 1.12) if chance.happens(0.25) else chance.uniform(0, 0.6)
     view = camera.view(chance, aim, chance.uniform(0, math.tau), tilt, chance.uniform(5, 10))
     homography = camera.framed(view, zoom, np.full(2, TILE / 2))
-    canvas = paint(Setting(supplies, deck, surface, cards, held), homography, (TILE, TILE), zoom)
+    canvas = paint(Setting(materials, deck, surface, cards, held), homography, (TILE, TILE), zoom)
     if chance.happens(0.12):
         tip = chance.pick(cards).corners[0] + chance.normal(0, 0.15, 2)
         canvas.finger(tip, chance.uniform(0, math.tau), chance.uniform(0.16, 0.24), 0.9, chance.happens(0.6))
@@ -104,7 +104,7 @@ def photograph(setting: Setting, size: tuple[int, int], spin: float, tilt: float
 def paint(setting: Setting, homography: Array, size: tuple[int, int], zoom: float) -> Canvas:
     chance = setting.deck.chance
     canvas = Canvas(setting.surface, homography, size, chance)
-    press = Press(setting.deck, setting.supplies, round(min(900, max(90, zoom * 1.3))))
+    press = Press(setting.deck, setting.materials, round(min(900, max(90, zoom * 1.3))))
     side = chance.pick((-1, 1))
     if setting.held:
         canvas.finger(np.array([0.1 * side, -0.25]), -0.3 * side, 0.85, 1.8, nail=False)

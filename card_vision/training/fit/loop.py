@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from card_vision.indices import Array
-from card_vision.training.muon import Muon
+from card_vision.training.fit.muon import Muon
 
 log = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from card_vision.indices import Array
-from card_vision.training.chance import Chance
-from card_vision.training.decks import Layout
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.decks import Layout
 
 
 @dataclass(frozen=True)

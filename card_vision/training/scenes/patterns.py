@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from card_vision.indices import SUITS, Array
-from card_vision.training.chance import Chance, Colour
-from card_vision.training.ink import resized, stamp
-from card_vision.training.pips import invent_pip
-from card_vision.training.supplies import Supplies, lettered
+from card_vision.training.scenes.chance import Chance, Colour
+from card_vision.training.scenes.ink import resized, stamp
+from card_vision.training.scenes.materials import Materials, lettered
+from card_vision.training.scenes.pips import invent_pip
 
 _ROBES: list[Colour] = [(205, 35, 40), (235, 195, 45), (35, 65, 150), (25, 25, 30), (245, 245, 245)]
 _TABLES: list[Colour] = [(25, 105, 60), (22, 22, 26), (130, 30, 35), (35, 55, 115), (150, 148, 145)]
@@ -68,17 +68,17 @@ def card_back(chance: Chance) -> Array:
     return cv2.copyMakeBorder(quarter, 0, 175, 0, 125, cv2.BORDER_REFLECT)
 
 
-def table(supplies: Supplies, chance: Chance) -> Array:
+def table(materials: Materials, chance: Chance) -> Array:
     kind = chance.pick(
         (_plain, _plain, wood, wood, _stone, _stone, _carpet, _checks, _printed_cloth, _lace_cloth)
     )
     surface = kind(chance)
-    if supplies.wallpapers and chance.happens(0.2):
-        surface = chance.pick(supplies.wallpapers)[..., chance.permutation(3)].copy()
+    if materials.wallpapers and chance.happens(0.2):
+        surface = chance.pick(materials.wallpapers)[..., chance.permutation(3)].copy()
     if chance.happens(0.3):
         _clutter(surface, chance)
-    if supplies.families and chance.happens(0.25):
-        _print_on(surface, supplies, chance)
+    if materials.families and chance.happens(0.25):
+        _print_on(surface, materials, chance)
     return surface
 
 
@@ -184,10 +184,10 @@ def _clutter(surface: Array, chance: Chance) -> None:
             cv2.fillPoly(surface, [cv2.boxPoints(box).astype(np.int32)], colour, cv2.LINE_AA)
 
 
-def _print_on(surface: Array, supplies: Supplies, chance: Chance) -> None:
+def _print_on(surface: Array, materials: Materials, chance: Chance) -> None:
     """Blocks of print or keys: score pads, newspapers, boxes and keyboards."""
     for _ in range(chance.between(1, 4)):
-        font, height = supplies.any_font(chance), chance.scale(7, 45)
+        font, height = materials.any_font(chance), chance.scale(7, 45)
         left, top = chance.integers(0, _SIDE - 100, 2)
         block = surface[top : top + chance.between(60, 260), left : left + chance.between(60, 260)]
         ink = chance.pick([(20, 20, 20), (20, 20, 20), (190, 30, 30), chance.colour()])

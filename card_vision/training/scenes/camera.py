@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from card_vision.indices import Array
-from card_vision.training.arrangements import turning
-from card_vision.training.chance import Chance
+from card_vision.training.scenes.arrangements import turning
+from card_vision.training.scenes.chance import Chance
 
 
 def view(chance: Chance, at: Array, spin: float, tilt: float, distance: float) -> Array:

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from card_vision.indices import CARDS, Array
-from card_vision.training.arrangements import Placed, turning
-from card_vision.training.camera import project
-from card_vision.training.chance import Chance, Colour
-from card_vision.training.faces import BACK, Face
+from card_vision.training.scenes.arrangements import Placed, turning
+from card_vision.training.scenes.camera import project
+from card_vision.training.scenes.chance import Chance, Colour
+from card_vision.training.scenes.faces import BACK, Face
 
 _SKINS: list[Colour] = [(235, 190, 165), (215, 160, 130), (180, 125, 90), (125, 82, 58), (82, 55, 42)]
 

@@ -19,9 +19,9 @@ from card_vision.indices import (
     finder_input,
     units,
 )
-from card_vision.training.canvas import RANK_SHOWN, SUIT_SHOWN
-from card_vision.training.chance import Chance
-from card_vision.training.scenes import FACES_STRIDE, TILE, Scene
+from card_vision.training.scenes.canvas import RANK_SHOWN, SUIT_SHOWN
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.staging import FACES_STRIDE, TILE, Scene
 
 BATCH = 16
 _SIDE = 192

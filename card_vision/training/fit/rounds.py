@@ -19,11 +19,12 @@ import numpy as np
 import torch
 
 from card_vision.indices import Array, finder_input, peaks
-from card_vision.training import classifier_lessons, finder_lessons, supplies
-from card_vision.training.chance import Chance
-from card_vision.training.fitting import fit, restore, run
-from card_vision.training.nets import Classifier, Finder, export
-from card_vision.training.scenes import Scene, draw_tiles
+from card_vision.training.fit import classifier_examples, finder_examples
+from card_vision.training.fit.loop import fit, restore, run
+from card_vision.training.fit.nets import Classifier, Finder, export
+from card_vision.training.scenes import materials
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.staging import Scene, draw_tiles
 
 T = TypeVar("T")
 
@@ -82,8 +83,8 @@ class Training:
             restore(net, self._checkpoint("finder", number - 1))
         fit(
             net,
-            lambda step: finder_lessons.batches(scenes, Chance(self.seed, number, step)),
-            finder_lessons.loss,
+            lambda step: finder_examples.batches(scenes, Chance(self.seed, number, step)),
+            finder_examples.loss,
             plan.finder_steps,
             plan.rate,
             self._checkpoint("finder", number),
@@ -101,8 +102,8 @@ class Training:
             restore(net, self._checkpoint("classifier", number - 1))
         fit(
             net,
-            lambda step: classifier_lessons.batches(scenes, alarms, Chance(self.seed, number, step)),
-            classifier_lessons.loss,
+            lambda step: classifier_examples.batches(scenes, alarms, Chance(self.seed, number, step)),
+            classifier_examples.loss,
             plan.classifier_steps,
             plan.rate,
             self._checkpoint("classifier", number),
@@ -116,7 +117,7 @@ class Training:
         count = min(SHARD, self.rounds[number].tiles - first)
         return _kept(
             self.work / f"tiles-{first:06}.pickle",
-            lambda: draw_tiles(count, supplies.for_training(), Chance(self.seed, first)),
+            lambda: draw_tiles(count, materials.for_training(), Chance(self.seed, first)),
         )
 
     def _finds(self, number: int, first: int, scenes: list[Scene]) -> list[Array]:

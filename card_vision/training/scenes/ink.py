@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from card_vision.indices import Array
-from card_vision.training.chance import Colour
+from card_vision.training.scenes.chance import Colour
 
 
 def trimmed(mask: Array) -> Array:

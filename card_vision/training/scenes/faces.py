@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from card_vision.indices import Array
-from card_vision.training.chance import Colour
-from card_vision.training.decks import Deck
-from card_vision.training.ink import resized, stamp
-from card_vision.training.patterns import card_back, court_figure, lacework, restyled
-from card_vision.training.supplies import Supplies, lettered
+from card_vision.training.scenes.chance import Colour
+from card_vision.training.scenes.decks import Deck
+from card_vision.training.scenes.ink import resized, stamp
+from card_vision.training.scenes.materials import Materials, lettered
+from card_vision.training.scenes.patterns import card_back, court_figure, lacework, restyled
 
 BACK, JOKER = "back", "joker"
 
@@ -48,8 +48,8 @@ _SPREAD = np.array([(x, y) for x in np.linspace(-0.42, 0.42, 5) for y in np.lins
 class Press:
     """Prints the cards of one deck, so many pixels high."""
 
-    def __init__(self, deck: Deck, supplies: Supplies, height: int) -> None:
-        self.deck, self.supplies, self.chance, self.layout = deck, supplies, deck.chance, deck.layout
+    def __init__(self, deck: Deck, materials: Materials, height: int) -> None:
+        self.deck, self.materials, self.chance, self.layout = deck, materials, deck.chance, deck.layout
         self.height, self.width = height, round(height * deck.layout.width)
         self.frame = (round(self.layout.frame_x * height), round(self.layout.frame_y * height))
         self.framed = self.chance.happens(0.75)
@@ -158,7 +158,7 @@ class Press:
         if ornate:
             size = (pip.shape[1], pip.shape[0])
             pip = pip & lacework(chance, (255, 255, 255), (0, 0, 0), size, 2 + size[0] // 2)[..., 0]
-            if self.supplies.families:
+            if self.materials.families:
                 self._makers_name(paper, ink)
         stamp(paper, pip, self.width / 2, self.height / 2, ink)
 
@@ -166,7 +166,7 @@ class Press:
         chance = self.chance
         for y in (0.13, 0.2, 0.77, 0.83, 0.89):
             if chance.happens(0.5):
-                font, height = self.supplies.any_font(chance), chance.scale(0.018, 0.06)
+                font, height = self.materials.any_font(chance), chance.scale(0.018, 0.06)
                 letters = [
                     lettered(font, chance.pick(_PRINT)) for _ in range(chance.between(3, int(0.45 / height)))
                 ]
@@ -184,7 +184,7 @@ class Press:
         else:
             self._picture(paper, chance.pick(list(art.courts.values())) if art else court_figure(chance))
             ink = self.deck.inks[chance.pick("SH")]
-            font = self.supplies.any_font(chance) if self.supplies.families else None
+            font = self.materials.any_font(chance) if self.materials.families else None
             for letter, y in zip("JOKER", tops, strict=True) if font else ():
                 mask = resized(lettered(font, letter), step * chance.uniform(0.55, 0.8), step * 0.85)
                 self._both_ends(paper, mask, x, y, ink)

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from card_vision.indices import Array
-from card_vision.training.chance import Chance
-from card_vision.training.ink import trimmed
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.ink import trimmed
 
 _SIZE = 112
 _ALONG = np.linspace(0, 1, 14)[:, None]

@@ -1,0 +1,1 @@
+"""Fits the nets to drawn scenes. Needs PyTorch."""

@@ -1,0 +1,1 @@
+"""Draws the scenes that the reader learns from and is scored on. Needs no PyTorch."""
