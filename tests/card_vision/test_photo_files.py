@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from card_vision import MAX_PHOTO_BYTES, BadPhoto, PhotoTooLarge, read_photo
+from card_vision import MAX_PHOTO_BYTES, BadPhoto, PhotoTooLarge, decoding, read_photo
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "photos" / "hand-high.jpg"
 HAND = Image.open(io.BytesIO(SAMPLE.read_bytes())).convert("RGB")
@@ -149,11 +149,78 @@ def test_a_photo_over_40_megabytes_is_too_large():
     assert refusal.value.code == "too_large"
 
 
-def test_a_photo_over_210_megapixels_is_refused_from_its_header_alone():
-    png = saved(Image.new("L", (1, 1)), "PNG")
-    header = b"IHDR" + struct.pack(">II", 15_000, 14_001) + png[24:29]
-    with pytest.raises(PhotoTooLarge, match="210 megapixels"):
-        read_photo(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:])
+def png_header(width, height):
+    png = saved(Image.new("RGBA", (1, 1)), "PNG")
+    header = b"IHDR" + struct.pack(">II", width, height) + png[24:29]
+    return png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
+
+
+def jpeg_header(width, height, progressive=False):
+    jpeg = saved(Image.new("RGB", (1, 1)), "JPEG", progressive=progressive)
+    at = jpeg.index(b"\xff\xc2" if progressive else b"\xff\xc0") + 5
+    return jpeg[:at] + struct.pack(">HH", height, width) + jpeg[at + 4 :]
+
+
+def webp_header(chunk, size):
+    return b"RIFF\x16\0\0\0WEBP" + chunk + b"\x0a\0\0\0" + size.ljust(10, b"\0")
+
+
+TOO_LARGE = {
+    "JPEG": (jpeg_header(15_000, 14_001), "210 megapixels, the most for a JPEG"),
+    "progressive": (jpeg_header(11_000, 10_001, True), "110 megapixels, the most for a progressive JPEG"),
+    "a scan for each band": (
+        jpeg_header(11_000, 10_001, True).replace(b"\xff\xc2", b"\xff\xc0").split(b"\xff\xda")[0]
+        + b"\xff\xda\0\x08\x01\x01\0\0\x3f\0",
+        "110 megapixels",
+    ),
+    "PNG": (png_header(11_000, 10_001), "110 megapixels, the most for a PNG"),
+    "thin PNG": (png_header(1, 100_000_000), "65,500 pixels long"),
+    "lossy WebP": (
+        webp_header(b"VP8 ", b"\0\0\0\x9d\x01\x2a" + struct.pack("<HH", 15_000, 14_000)),
+        "51 megapixels, the most for a WebP",
+    ),
+    "lossless WebP": (webp_header(b"VP8L", struct.pack("<BI", 0x2F, 9_999 | 5_100 << 14)), "51 megapixels"),
+    "WebP with extras": (
+        webp_header(b"VP8X", bytes(4) + (9_999).to_bytes(3, "little") + (5_100).to_bytes(3, "little")),
+        "51 megapixels",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", TOO_LARGE)
+def test_a_photo_over_its_format_s_limit_is_refused_from_its_header_alone(kind):
+    header, limit = TOO_LARGE[kind]
+    with pytest.raises(PhotoTooLarge, match=limit):
+        read_photo(header)
+
+
+def test_heic_has_its_own_limit(monkeypatch):
+    heif = pytest.importorskip("pillow_heif", reason="HEIC needs the 'heic' extra")
+    file = io.BytesIO()
+    heif.from_pillow(HAND).save(file, quality=10, enc_params={"preset": "ultrafast"})
+    monkeypatch.setitem(decoding.MAX_MEGAPIXELS, "HEIC", 1)
+    with pytest.raises(PhotoTooLarge, match="the most for a HEIC"):
+        read_photo(file.getvalue())
+
+
+def test_a_computer_that_runs_out_of_memory_says_too_large(monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(Image.core, "new", exhausted)
+    with pytest.raises(PhotoTooLarge, match="too large for this computer"):
+        read_photo(SAMPLE)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "WEBP"])
+def test_a_large_sideways_photo_with_alpha_is_shrunk_and_turned_upright(kind):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    upright = HAND.resize((4001, 3001), Image.Resampling.NEAREST)
+    sideways = upright.convert("RGBA").transpose(Image.Transpose.ROTATE_90)
+    picture = decoding.decode(saved(sideways, kind, exif=exif, compress_level=1, method=0))
+    assert (picture.mode, picture.size) == ("RGB", (2001, 1501))
+    assert np.abs(np.asarray(picture, float) - np.asarray(upright.reduce(2))).mean() < 3
 
 
 def test_a_200_megapixel_photo_is_within_the_limit():
