@@ -21,8 +21,8 @@ from card_vision import read_photo
 SAMPLE = Path(__file__).parents[1] / "samples" / "photos" / "hand-high.jpg"
 CARDS = {"9C", "10D", "JH", "QS", "KC"}
 RUNS = 31
-MOST_TIMES_IMREAD = 4
-MOST_MEGABYTES = 400
+MOST_TIMES_IMREAD = 2.5
+MOST_MEGABYTES = 300
 
 
 def write_photo(path: Path) -> None:

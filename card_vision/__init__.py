@@ -1,5 +1,7 @@
 """Reads the playing cards in a photo, from any deck, by their corner indices."""
 
+from collections.abc import Sequence
+
 from card_vision.decoding import MAX_PHOTO_BYTES, Photo, decode
 from card_vision.errors import BadPhoto, PhotoError, PhotoTooLarge, VisionUnavailable
 from card_vision.reading import Group, Reading, SeenCard
@@ -17,17 +19,18 @@ __all__ = [
 ]
 
 
-def read_photo(photo: Photo, *, expect: int | None = None) -> Reading:
+def read_photo(photo: Photo, *, expect: int | None = None, hands: Sequence[int] | None = None) -> Reading:
     """Read a photo given as bytes, a path or an open binary file. Safe to call from many threads.
 
     `expect` is how many cards there should be. It never changes the cards read: another count
-    makes the reading unsure. Raises a `PhotoError` whose message names the cause.
+    makes the reading unsure. `hands` is how many cards each hand holds, in any order. It changes only
+    how the cards are grouped. Raises a `PhotoError` whose message names the cause.
     """
     picture = decode(photo)
     _require_opencv()
     from card_vision.reader import read_picture
 
-    return read_picture(picture, expect)
+    return read_picture(picture, expect, hands or ())
 
 
 def _require_opencv() -> None:

@@ -9,11 +9,11 @@ from card_vision.indices import FACE, MIDDLE_UNIT, STRIDE, Array, finder_input, 
 from card_vision.networks import Network
 
 _LARGEST_SIDE = 1280
-_SMALLEST_SIDE = 100
+_SMALLEST_SIDE, _THUMBNAIL = 100, 36
 _MOST_ENLARGEMENT = 1.6
 _PADDED_TO = 2 * STRIDE
 _CLOSER = 1.5
-_LEAST_HEAT, _PLAIN_HEAT = 0.12, 0.4
+_LEAST_HEAT, _PLAIN_HEAT, _SURE_HEAT = 0.12, 0.4, 0.7
 _LEAST_UNIT, _BEST_UNIT = 9.0, 17.0
 _MOST_FINDS = 160
 
@@ -61,6 +61,12 @@ def find(picture: Array, finder: Network) -> Finds:
     scaled = _brightened(_scaled(picture, zoom))
     levels = [_look(scaled, zoom, finder)]
     while max(scaled.shape) >= 2 * _SMALLEST_SIDE:
+        scaled = _scaled(scaled, 0.5)
+        levels.append(_look(scaled, levels[-1].zoom / 2, finder))
+    # An index that fills the picture is too large for the finder until the picture is a thumbnail.
+    while max(scaled.shape) >= 2 * _THUMBNAIL and not any(
+        (level.heats > _SURE_HEAT).any() for level in levels
+    ):
         scaled = _scaled(scaled, 0.5)
         levels.append(_look(scaled, levels[-1].zoom / 2, finder))
     # Far cards, as on a whole table, are worth the cost of a closer look.

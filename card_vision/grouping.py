@@ -1,69 +1,107 @@
-"""Which cards lie together, and whether a face-up card lies where no index was read."""
+"""Which cards lie together, by the table's own spacing and the sizes of the hands.
 
+The cards are joined by their shortest links into one tree. Each link leans towards being kept or being
+cut, and the sizes of the hands may overrule a link that leans only a little.
+"""
+
+import itertools
 import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from card_vision.finding import Faces
 from card_vision.indices import Array
-from card_vision.judging import JudgedCard, on_one_card
+from card_vision.judging import JudgedCard
 
-Box = tuple[float, float, float, float]
-
-_USUAL_DIAGONAL = 8.0
-"""From an index to the opposite one on a standard card, in units."""
 _GAP = 0.2
-"""Cards nearer than this share of that diagonal lie together."""
+"""Cards nearer than this share of a card's diagonal lie together."""
+_LOOSE_GAP, _LOOSE_SHARE = 0.55, 0.65
+"""Cards laid singly may lie this far apart, if that is within this share of the way to any other card."""
+_FIT = 0.9
+"""How much leaning is outweighed by one more group of a hand's size."""
+_TOUCHING, _IN_STEP = -1.5, -10.0
+"""The leaning of a link between touching cards: if they lie anyhow, and if they lie as in a fan or a row."""
+_MOST_OVERRULED, _MOST_OPEN = 3, 12
 
 
-class FaceUpArea:
-    """The face-up area of a photo, with the cards read on it. Lengths are in the area's cells."""
-
-    def __init__(self, faces: Faces, cards: list[JudgedCard]) -> None:
-        self._cards, self._faces = cards, faces
-        self._face_up = (faces.chances > 0.5).astype(np.uint8)
-        self._plainly_face_up = faces.chances > 0.9
-        self._diagonal = _diagonal(cards) / faces.cell
-        elsewhere = np.ones_like(self._face_up)
-        for card in cards:
-            elsewhere[self._cells(card)] = 0
-        self._from_an_index = cv2.distanceTransform(elsewhere, cv2.DIST_L2, 5)
-
-    def groups(self) -> list[tuple[list[JudgedCard], Box]]:
-        """Each with its cards in the order they lie, and its box in pixels."""
-        area = self._face_up & (self._from_an_index < self._diagonal) | (self._from_an_index < 1.5)
-        reach = cv2.distanceTransform(1 - area, cv2.DIST_L2, 5) <= _GAP * self._diagonal / 2
-        _, labels = cv2.connectedComponents(reach.astype(np.uint8))
-        members: dict[int, list[JudgedCard]] = {}
-        for card in self._cards:
-            members.setdefault(int(labels[self._cells(card)][0]), []).append(card)
-        groups = [(_in_order(cards), self._box(area & (labels == label))) for label, cards in members.items()]
-        return sorted(groups, key=lambda group: group[1])
-
-    def has_unread_card(self) -> bool:
-        """Whether a third of a card's worth of face lies apart from every index read."""
-        _, labels = cv2.connectedComponents(self._face_up)
-        bare = ~np.isin(labels, labels[self._from_an_index < 2])
-        unread = self._plainly_face_up & (bare | (self._from_an_index > 1.3 * self._diagonal))
-        _, _, stats, _ = cv2.connectedComponentsWithStats(unread.astype(np.uint8))
-        return bool((stats[1:, cv2.CC_STAT_AREA] > 0.25 * self._diagonal**2).any())
-
-    def _cells(self, card: JudgedCard) -> tuple[Array, Array]:
-        return self._faces.cells(np.array([seen.centre for seen in card.sightings]))
-
-    def _box(self, area: Array) -> Box:
-        left, top, width, height = (self._faces.cell * length for length in cv2.boundingRect(area))
-        return left, top, left + width, top + height
+@dataclass(frozen=True)
+class _Link:
+    one: int
+    other: int
+    apart: float
+    """Above zero, the link leans towards being cut."""
 
 
-def _diagonal(cards: list[JudgedCard]) -> float:
-    spans = [
-        max(float(np.hypot(*first.centre - other.centre)) for other in opposite)
-        for first, *others in (card.sightings for card in cards)
-        if (opposite := [o for o in others if first.pose[2:] @ o.pose[2:] < 0 and on_one_card(first, o)])
+def group(
+    cards: list[JudgedCard], gaps: Array, diagonal: float, hands: Sequence[int]
+) -> list[list[JudgedCard]]:
+    """Each group's cards in the order they lie. `gaps` is in diagonals, and `diagonal` in pixels."""
+    strides = np.array([[_stride(one, other, diagonal) for other in cards] for one in cards])
+    links = [
+        _Link(one, other, _apart(gaps, one, other) if gaps[one, other] else _touching(strides[one, other]))
+        for one, other in _shortest_tree(gaps + 1e-3 * strides)
     ]
-    return float(np.median(spans or [_USUAL_DIAGONAL * card.sightings[0].unit for card in cards]))
+    kept = {link for link in links if link.apart <= 0}
+    open_links = sorted(
+        (link for link in links if abs(link.apart) < 2 * _FIT), key=lambda link: abs(link.apart)
+    )
+
+    def merit(overruled: tuple[_Link, ...]) -> float:
+        sizes = Counter(map(len, _parts(len(cards), kept.symmetric_difference(overruled))))
+        return _FIT * (sizes & Counter(hands)).total() - sum(abs(link.apart) for link in overruled)
+
+    counts = range(1 + _MOST_OVERRULED * bool(hands))
+    best = max(
+        (some for n in counts for some in itertools.combinations(open_links[:_MOST_OPEN], n)), key=merit
+    )
+    return [
+        _in_order([cards[at] for at in part]) for part in _parts(len(cards), kept.symmetric_difference(best))
+    ]
+
+
+def _stride(one: JudgedCard, other: JudgedCard, diagonal: float) -> float:
+    """How unlike neighbours in a fan two cards lie: their indices' distance in diagonals, and their turn."""
+    return min(
+        math.dist(a.centre, b.centre) / diagonal + 1 - float(a.pose[2:] @ b.pose[2:]) / (a.unit * b.unit)
+        for a in one.sightings
+        for b in other.sightings
+    )
+
+
+def _touching(stride: float) -> float:
+    return _TOUCHING if stride > 0.8 else _IN_STEP
+
+
+def _apart(gaps: Array, one: int, other: int) -> float:
+    gap, limit = float(gaps[one, other]), _GAP
+    single = np.count_nonzero(gaps == 0, axis=1) == 1
+    if single[one] and single[other]:
+        # The run of single cards that lie about this far apart, and how far it is from everything else.
+        run = np.isin(np.arange(len(gaps)), (one, other))
+        for _ in gaps:
+            run |= single & (gaps[run].min(axis=0) < gap / _LOOSE_SHARE)
+        room = gaps[run][:, ~run].min(initial=math.inf)
+        limit = float(np.clip(_LOOSE_SHARE * room, _GAP, _LOOSE_GAP))
+    return math.log(gap / limit)
+
+
+def _shortest_tree(lengths: Array) -> list[tuple[int, int]]:
+    joined, links = np.arange(len(lengths)) == 0, []
+    while not joined.all():
+        one, other = divmod(int(np.where(joined[:, None] & ~joined, lengths, np.inf).argmin()), len(lengths))
+        joined[other] = True
+        links.append((one, other))
+    return links
+
+
+def _parts(count: int, links: set[_Link]) -> list[list[int]]:
+    parts = {at: [at] for at in range(count)}
+    for link in links:
+        merged = sorted(parts[link.one] + parts[link.other])
+        parts |= dict.fromkeys(merged, merged)
+    return [part for at, part in parts.items() if part[0] == at]
 
 
 def _in_order(cards: list[JudgedCard]) -> list[JudgedCard]:

@@ -4,7 +4,7 @@ A pose is a row (x, y, dx, dy): the point midway between the rank's centre and t
 vector from the first to the second. That vector's length, the "unit", is the index's size.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -23,7 +23,23 @@ HEAT, FACE, OFFSET, DIRECTION, LOG_UNIT = 0, 1, slice(2, 4), slice(4, 6), 6
 """The finder's channels. FACE is whether a cell lies on a face-up card."""
 MIDDLE_UNIT = 14.0
 
-CROP_WIDTH, CROP_HEIGHT, CROP_UNIT = 48, 64, 20.0
+NO_CARD, ONE_CARD, PILE = range(3)
+"""What the counter sees behind an index. Its last two outputs are how far off, across and down, in units."""
+
+
+class Window(NamedTuple):
+    """The upright view of an index that a net takes. All are in the view's pixels."""
+
+    width: int
+    height: int
+    unit: float
+    index_x: float
+    index_y: float
+
+
+INDEX_WINDOW = Window(48, 64, 20.0, 24, 32)
+CORNER_WINDOW = Window(64, 96, 15.0, 34, 38)
+"""Takes in the card's corner and its edge below, and any other card's edge that peeps out beside them."""
 
 
 def units(poses: Array) -> Array:
@@ -53,6 +69,11 @@ def sigmoid(logits: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
 def jittered(pose: Array, turn: float, zoom: float, across: float, down: float) -> Array:
     """The pose turned by radians, zoomed, and moved by units along its own axes."""
     x, y, dx, dy = pose[:4]
@@ -62,20 +83,20 @@ def jittered(pose: Array, turn: float, zoom: float, across: float, down: float) 
     )
 
 
-def upright_crop(picture: Array, pose: Array) -> Array:
-    dx, dy = pose[2:4] / CROP_UNIT
+def upright_crop(picture: Array, pose: Array, window: Window) -> Array:
+    dx, dy = pose[2:4] / window.unit
     axes = np.array([[dy, dx], [-dx, dy]])
-    origin = pose[:2] - 0.5 - axes @ ((CROP_WIDTH - 1) / 2, (CROP_HEIGHT - 1) / 2)
+    origin = pose[:2] - 0.5 - axes @ (window.index_x - 0.5, window.index_y - 0.5)
     return cv2.warpAffine(
         picture,
         np.column_stack([axes, origin]),
-        (CROP_WIDTH, CROP_HEIGHT),
+        (window.width, window.height),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
 
 
-def classifier_input(crops: Array) -> Array:
+def crop_input(crops: Array) -> Array:
     """Each crop by its own mean and spread, taken over all channels at once so that red stays red."""
     levels = crops.astype(np.float32).reshape(len(crops), -1)
     levels -= levels.mean(axis=1, keepdims=True)

@@ -31,7 +31,7 @@ class Doubt(Enum):
     UNCLEAR = "A card is hard to read. Check it, or take the photo again closer and in better light."
 
 
-@dataclass
+@dataclass(eq=False)
 class JudgedCard:
     sightings: list[Sighting]
     """The best first."""
@@ -67,9 +67,18 @@ class JudgedCard:
         )
 
 
-def judge(sightings: list[Sighting]) -> tuple[list[JudgedCard], set[Doubt]]:
+@dataclass(frozen=True)
+class Verdict:
+    cards: list[JudgedCard]
+    doubts: set[Doubt]
+    nameless: list[Sighting]
+    """Indices, one for each card, that are plainly there but name no card."""
+
+
+def judge(sightings: list[Sighting]) -> Verdict:
     cards: dict[int, JudgedCard] = {}
     doubts = set()
+    nameless: list[Sighting] = []
     for seen in _candidates(sightings):
         if owner := _owner(seen, list(cards.values())):
             owner.sightings.append(seen)
@@ -77,9 +86,11 @@ def judge(sightings: list[Sighting]) -> tuple[list[JudgedCard], set[Doubt]]:
             cards.setdefault(seen.card, JudgedCard([])).sightings.append(seen)
         elif _belief(seen) > _GLIMPSED or seen.is_whole:
             doubts.add(Doubt.UNREAD if seen.is_whole else Doubt.HIDDEN)
+            if _belief(seen) > _FIRM and not any(on_one_card(seen, other) for other in nameless):
+                nameless.append(seen)
     if any(card.doubtful for card in cards.values()):
         doubts.add(Doubt.UNCLEAR)
-    return list(cards.values()), doubts if cards else {Doubt.NO_CARDS}
+    return Verdict(list(cards.values()), doubts, nameless) if cards else Verdict([], {Doubt.NO_CARDS}, [])
 
 
 def on_one_card(one: Sighting, other: Sighting) -> bool:

@@ -34,3 +34,4 @@ class Networks:
     def __init__(self, folder: Path = MODELS) -> None:
         self.finder = Network(folder / "finder.onnx")
         self.classifier = Network(folder / "classifier.onnx")
+        self.counter = Network(folder / "counter.onnx")

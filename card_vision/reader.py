@@ -1,12 +1,18 @@
-"""The reader's steps in order: find, sight, judge, group."""
+"""The reader's steps in order: find, sight, judge, count, group."""
+
+import math
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
 
+from card_vision.counting import Hidden, look_behind
+from card_vision.cropping import Cropper
+from card_vision.face_up import FaceUpArea
 from card_vision.finding import find
-from card_vision.grouping import FaceUpArea
-from card_vision.indices import CARDS
-from card_vision.judging import Doubt, JudgedCard, judge
+from card_vision.grouping import group
+from card_vision.indices import CARDS, Array
+from card_vision.judging import Doubt, JudgedCard, Verdict, judge
 from card_vision.networks import Networks
 from card_vision.reading import Group, Reading, SeenCard
 from card_vision.sightings import sight
@@ -14,41 +20,69 @@ from card_vision.sightings import sight
 _SHIPPED = Networks()
 _MOST_ALTERNATIVES = 3
 _LEAST_ALTERNATIVE = 0.002
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
-def read_picture(image: Image.Image, expect: int | None, networks: Networks = _SHIPPED) -> Reading:
+def read_picture(
+    image: Image.Image, expect: int | None, hands: Sequence[int] = (), networks: Networks = _SHIPPED
+) -> Reading:
     picture = np.asarray(image)
-    finds = find(picture, networks.finder)
-    cards, doubts = judge(sight(picture, finds, networks.classifier))
+    finds, cropper = find(picture, networks.finder), Cropper(picture)
+    verdict = judge(sight(cropper, finds, networks.classifier))
+    cards = verdict.cards
     if not cards:
         return Reading(sure=False, advice=Doubt.NO_CARDS.value, cards=(), groups=())
-    table = FaceUpArea(finds.faces(float(np.median([card.sightings[0].unit for card in cards]))), cards)
-    if table.has_unread_card():
-        doubts.add(Doubt.UNREAD)
-    groups = table.groups()
-    advice = _advice(doubts, len(cards), expect)
+    area = FaceUpArea(finds.faces(float(np.median([card.sightings[0].unit for card in cards]))), cards)
+    gaps = area.gaps(cards)
+    unread = _unread(verdict, look_behind(cropper, cards, networks.counter), gaps, area)
+    boxed = [
+        (area.box(members, [card for card in cards if card not in members]), members)
+        for members in group(cards, gaps, area.diagonal, hands)
+    ]
+    boxed.sort(key=lambda each: each[0])
+    advice = _advice(verdict.doubts, len(cards), len(unread), expect)
     return Reading(
         sure=advice is None,
         advice=advice,
-        cards=tuple(_seen(card, image) for members, _ in groups for card in members),
+        cards=tuple(_seen(card, image) for _, members in boxed for card in members),
         groups=tuple(
             Group(
                 cards=tuple(CARDS[card.number] for card in members),
                 box=(*_fractions(left, top, image), *_fractions(right, bottom, image)),
             )
-            for members, (left, top, right, bottom) in groups
+            for (left, top, right, bottom), members in boxed
         ),
+        unread=tuple(sorted(_fractions(x, y, image) for x, y in unread)),
     )
 
 
-def _advice(doubts: set[Doubt], count: int, expect: int | None) -> str | None:
-    if expect is not None and count != expect:
+def _unread(verdict: Verdict, hidden: list[Hidden], gaps: Array, area: FaceUpArea) -> list[Array]:
+    """One place for each card, however many signs of it there are."""
+    alone = [card for card, row in zip(verdict.cards, gaps, strict=True) if np.count_nonzero(row == 0) == 1]
+    # Among other cards, a lone card on top of several more is a pile, of which only the top is meant to show.
+    piles = [each for each in hidden if each.is_pile and each.behind in alone and len(verdict.cards) > 1]
+    places = [seen.centre for seen in verdict.nameless]
+    for each in hidden:
+        unit = each.behind.sightings[0].unit
+        if each not in piles and all(math.dist(each.place, place) > unit for place in places):
+            places.append(each.place)
+    return places + [
+        bare for bare in area.bare_places() if all(math.dist(bare, at) > area.diagonal for at in places)
+    ]
+
+
+def _advice(doubts: set[Doubt], read: int, unread: int, expect: int | None) -> str | None:
+    if expect is not None and read != expect and not (unread and read + unread == expect):
         way_on = (
-            "Spread the cards so that every corner shows"
-            if count < expect
-            else "Keep other cards out of view"
+            "Spread the cards so that every corner shows" if read < expect else "Keep other cards out of view"
         )
-        return f"Found {count} card{'s' * (count != 1)}, but expected {expect}. {way_on}, or mend the list."
+        return f"Found {read} card{'s' * (read != 1)}, but expected {expect}. {way_on}, or mend the list."
+    if unread:
+        counted, named = (
+            _NUMBERS[n] if read + unread < len(_NUMBERS) else str(n) for n in (read + unread, read)
+        )
+        way_on = f"Spread them so that every corner shows, or add the missing card{'s' * (unread > 1)}."
+        return f"{counted.capitalize()} cards, {named} read. {way_on}"
     return next((doubt.value for doubt in Doubt if doubt in doubts), None)
 
 

@@ -36,6 +36,8 @@ class Reading:
     """What to do about an unsure reading; None when it is sure."""
     cards: tuple[SeenCard, ...]
     groups: tuple[Group, ...]
+    unread: tuple[tuple[float, float], ...] = ()
+    """Where each card lies that was counted but not read."""
 
     def as_dict(self) -> dict[str, Any]:
         """The reading in JSON's types."""
@@ -53,4 +55,5 @@ class Reading:
                 for seen in self.cards
             ],
             "groups": [{"cards": list(group.cards), "box": list(group.box)} for group in self.groups],
+            "unread": [list(place) for place in self.unread],
         }

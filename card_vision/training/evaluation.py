@@ -1,9 +1,11 @@
-"""Scores the reader on whole photos, drawn from fonts and art that training never saw."""
+"""Scores the reader on whole photos: labelled ones, or those drawn from fonts and art that it never saw."""
 
 import itertools
+import json
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from card_vision.decoding import decode
 from card_vision.indices import CARDS
 from card_vision.networks import Networks
 from card_vision.reader import read_picture
-from card_vision.training.scenes import arrangements, patterns
+from card_vision.training.scenes import arrangements, surfaces
 from card_vision.training.scenes.canvas import CARD, RANK_SHOWN, SUIT_SHOWN
 from card_vision.training.scenes.chance import Chance
 from card_vision.training.scenes.decks import Deck
@@ -21,8 +23,18 @@ from card_vision.training.scenes.faces import BACK
 from card_vision.training.scenes.materials import Materials
 from card_vision.training.scenes.staging import Scene, Setting, deal, photograph
 
-Case = tuple[Scene, list[list[str]]]
-"""A photo, and its true groups."""
+
+@dataclass(frozen=True)
+class Case:
+    scene: Scene
+    groups: list[list[str]]
+    hands: list[int]
+    """The sizes of those groups that are hands."""
+
+    @property
+    def cards(self) -> set[str]:
+        return {card for group in self.groups for card in group}
+
 
 _HARSHNESS = 0.8
 
@@ -31,27 +43,26 @@ def fan_case(number: int, materials: Materials, chance: Chance, slip: float = 0.
     """Five cards; every other fan is held in a hand."""
     deck, hand = Deck.invent(materials, chance), deal(5, chance)
     cards = arrangements.fan(hand, deck.layout, chance, slip)
-    setting = Setting(materials, deck, patterns.table(materials, chance), cards, held=number % 2 == 1)
+    setting = Setting(materials, deck, surfaces.table(materials, chance), cards, held=number % 2 == 1)
     size = chance.pick([(2000, 1500), (1500, 2000)])
     spin = chance.normal(0, 0.3) if chance.happens(0.7) else chance.uniform(0, math.tau)
-    return photograph(setting, size, spin, chance.uniform(0, 0.85), _HARSHNESS), [hand]
+    return Case(photograph(setting, size, spin, chance.uniform(0, 0.85), _HARSHNESS), [hand], [5])
 
 
-def table_case(number: int, materials: Materials, chance: Chance) -> Case:
-    """Two to four hands, one or two spreads, a discard and the stock."""
+def table_case(number: int, materials: Materials, chance: Chance, buried: int = 0) -> Case:
+    """Two to four hands, one or two spreads, a discard on top of `buried` more, and the stock."""
     deck, pack = Deck.invent(materials, chance), iter(deal(52, chance))
-    sizes = [chance.between(2, 5) for _ in range(2 + number % 3)]
-    sizes += [chance.between(3, 4) for _ in range(chance.between(1, 2))]
-    groups = [[next(pack) for _ in range(size)] for size in [1, *sizes]]
-    piles = [
-        chance.pick((arrangements.fan, arrangements.row))(group, deck.layout, chance) for group in groups
-    ]
+    hands = [chance.between(2, 5) for _ in range(2 + number % 3)]
+    spreads = [chance.between(3, 4) for _ in range(chance.between(1, 2))]
+    groups = [[next(pack) for _ in range(size)] for size in [*hands, *spreads]]
+    ways = [arrangements.fan, arrangements.row] * 2 + [arrangements.loose_row]
+    laid = [chance.pick(ways)(group, deck.layout, chance) for group in groups]
+    discards = arrangements.pile([next(pack) for _ in range(1 + buried)], deck.layout, chance, 0.02)
     stock = arrangements.heap([BACK] * 3, deck.layout, chance, 0.02)
-    cards = arrangements.around_a_table([stock, *piles], chance)
-    setting = Setting(materials, deck, patterns.table(materials, chance), cards)
-    return photograph(
-        setting, (2000, 1500), chance.normal(0, 0.1), chance.uniform(0, 0.65), _HARSHNESS
-    ), groups
+    cards = arrangements.around_a_table([stock, discards, *laid], chance)
+    setting = Setting(materials, deck, surfaces.table(materials, chance), cards)
+    scene = photograph(setting, (2000, 1500), chance.normal(0, 0.1), chance.uniform(0, 0.65), _HARSHNESS)
+    return Case(scene, [*groups, [discards[-1].card]], hands)
 
 
 def fans(count: int, materials: Materials, seed: int) -> Iterator[Case]:
@@ -60,6 +71,11 @@ def fans(count: int, materials: Materials, seed: int) -> Iterator[Case]:
 
 def tables(count: int, materials: Materials, seed: int) -> Iterator[Case]:
     return _cases(table_case, count, materials, seed, legible=True)
+
+
+def piled_tables(count: int, materials: Materials, seed: int) -> Iterator[Case]:
+    """Tables where the edges of four earlier discards show under the top one."""
+    return _cases(partial(table_case, buried=4), count, materials, seed, legible=True)
 
 
 def slipped_fans(count: int, materials: Materials, seed: int) -> Iterator[Case]:
@@ -77,22 +93,41 @@ def _cases(
 
 
 def _legible(case: Case) -> bool:
-    """Whether every card shows three quarters of both the rank and the suit of some index."""
-    scene, groups = case
-    shown = scene.indices[np.minimum(scene.indices[:, RANK_SHOWN], scene.indices[:, SUIT_SHOWN]) > 0.75]
-    return {CARDS[int(number)] for number in shown[:, CARD]} == {card for group in groups for card in group}
+    """Whether every card, and no buried one, shows three quarters of the rank and the suit of some index."""
+    indices = case.scene.indices
+    shown = indices[np.minimum(indices[:, RANK_SHOWN], indices[:, SUIT_SHOWN]) > 0.75]
+    return {CARDS[int(number)] for number in shown[:, CARD]} == case.cards
 
 
-def score(photos: Iterable[Case], models: Path) -> Counter[str]:
+def score(cases: Iterable[Case], models: Path) -> Counter[str]:
     networks, tally = Networks(models), Counter[str]()
-    for scene, groups in photos:
-        reading = read_picture(decode(scene.jpeg), None, networks)
-        exact = {seen.card for seen in reading.cards} == {card for group in groups for card in group}
+    for case in cases:
+        image, groups = decode(case.scene.jpeg), set(map(frozenset, case.groups))
+        reading = read_picture(image, None, (), networks)
+        told = read_picture(image, None, case.hands, networks) if len(groups) > 1 else reading
+        exact = {seen.card for seen in reading.cards} == case.cards
         tally["photos"] += 1
         tally["exact cards"] += exact
-        tally["exact groups"] += {frozenset(group.cards) for group in reading.groups} == set(
-            map(frozenset, groups)
-        )
+        tally["exact count"] += len(reading.cards) + len(reading.unread) == len(case.cards)
+        tally["exact groups"] += {frozenset(group.cards) for group in reading.groups} == groups
+        tally["exact groups given the hands"] += {frozenset(group.cards) for group in told.groups} == groups
         tally["sure"] += reading.sure
         tally["sure but wrong"] += reading.sure and not exact
     return tally
+
+
+def score_labelled(labels: Path, folder: Path, models: Path) -> dict[str, Counter[str]]:
+    """`labels` has a line of JSON for each photo, with its `set`, its `file` in `folder`, and its `cards`."""
+    networks, tallies = Networks(models), dict[str, Counter[str]]()
+    for row in map(json.loads, labels.read_text(encoding="utf-8").splitlines()):
+        tally = tallies.setdefault(row["set"], Counter())
+        if not (folder / row["file"]).exists():
+            tally["not in the folder"] += 1
+            continue
+        reading = read_picture(decode(folder / row["file"]), None, (), networks)
+        exact = {seen.card for seen in reading.cards} == set(row["cards"])
+        tally["photos"] += 1
+        tally["exact cards"] += exact
+        tally["sure"] += reading.sure
+        tally["sure but wrong"] += reading.sure and not exact
+    return tallies

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from card_vision.training.scenes import arrangements, patterns
+from card_vision.training.scenes import arrangements, surfaces
 from card_vision.training.scenes.arrangements import Placed
 from card_vision.training.scenes.chance import Chance
 from card_vision.training.scenes.decks import Deck, Layout
@@ -54,23 +54,29 @@ def write_samples(folder: Path) -> None:
     (folder / "labels.jsonl").write_text("".join(json.dumps(label) + "\n" for label in labels))
 
 
-def _draw(scene: str, hands: list[list[str]]) -> Image.Image:
-    chance, materials = Chance(8), Materials()
-    deck = dataclasses.replace(
-        Deck.invent(materials, chance),
+def plain_deck(chance: Chance) -> Deck:
+    """Poker size, unworn, with English letters."""
+    return dataclasses.replace(
+        Deck.invent(Materials(), chance),
         layout=_POKER_SIZE,
         paper=(246, 245, 240),
         inks={"C": (25, 25, 30), "D": (200, 30, 40), "H": (200, 30, 40), "S": (25, 25, 30)},
         lettering=Pen(width=42, weight=12, bend=24, serif=0.2),
         wear=0.0,
+        letters={},
     )
+
+
+def _draw(scene: str, hands: list[list[str]]) -> Image.Image:
+    chance, materials = Chance(8), Materials()
+    deck = plain_deck(chance)
     arrange = arrangements.row if scene == "row" else arrangements.fan
     cards = [
         placed
         for hand, seat in zip(hands, _SEATS, strict=False)
         for placed in _seated(arrange(hand, deck.layout, chance), seat if scene == "table" else None)
     ]
-    setting = Setting(materials, deck, patterns.wood(Chance(2)), cards, held=scene == "in-hand")
+    setting = Setting(materials, deck, surfaces.wood(Chance(2)), cards, held=scene == "in-hand")
     size = (2000, 1500) if scene == "table" else (1200, 900)
     return Image.open(io.BytesIO(photograph(setting, size, 0.04, 0.25, 0.1).jpeg))
 

@@ -17,8 +17,8 @@ def index(pose, chances, heat=0.9, on_face=1.0, presence=1.0, whole=1.0):
 
 
 def verdict(*sightings):
-    cards, doubts = judge(list(sightings))
-    return [CARDS[card.number] + "?" * card.doubtful for card in cards], doubts
+    judged = judge(list(sightings))
+    return [CARDS[card.number] + "?" * card.doubtful for card in judged.cards], judged.doubts
 
 
 def test_two_corners_that_agree_are_one_sure_card():

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from card_vision import read_photo
 from card_vision.networks import MODELS
-from card_vision.training.scenes import arrangements, patterns
+from card_vision.training.scenes import arrangements, surfaces
 from card_vision.training.scenes.chance import Chance
 from card_vision.training.scenes.decks import Deck
 from card_vision.training.scenes.faces import BACK
@@ -35,7 +35,7 @@ def read_image(image):
 def fan_of(cards, seed):
     chance = Chance(seed)
     deck = Deck.invent(Materials(), chance)
-    setting = Setting(Materials(), deck, patterns.wood(chance), arrangements.fan(cards, deck.layout, chance))
+    setting = Setting(Materials(), deck, surfaces.wood(chance), arrangements.fan(cards, deck.layout, chance))
     return photograph(setting, (1000, 750), spin=0, tilt=0.2, harshness=0.2).jpeg
 
 
@@ -101,6 +101,21 @@ def test_a_card_whose_indices_are_smudged_out_makes_the_reading_unsure():
         reading = read_image(Image.composite(image.filter(ImageFilter.GaussianBlur(25)), image, smudges))
     assert "QD" not in names(reading)
     assert not reading.sure
+    assert reading.unread == (pytest.approx(np.mean(discard.corners, axis=0), abs=0.05),)
+
+
+def test_an_index_that_fills_the_picture_is_read():
+    (six,) = [seen for seen in read_photo(SAMPLES / "spread.jpg").cards if seen.card == "6S"]
+    with Image.open(SAMPLES / "spread.jpg") as image:
+        x, y = np.multiply(min(six.corners), image.size)
+        unit = np.hypot(*np.subtract(*six.corners) * image.size) / 7.7
+        corner = image.crop((x - 0.55 * unit, y - 1.3 * unit, x + 0.8 * unit, y + 1.3 * unit))
+    assert names(read_image(corner.resize((400, 770), Image.Resampling.BICUBIC))) == ["6S"]
+
+
+def test_the_sizes_of_the_hands_change_nothing_but_the_groups():
+    plain, told = (read_photo(SAMPLES / "showdown.jpg", hands=hands) for hands in (None, [1, 4, 6, 0, 99]))
+    assert (set(told.cards), told.sure, told.unread) == (set(plain.cards), plain.sure, plain.unread)
 
 
 def test_threads_get_the_same_readings_as_one_thread_does():
@@ -112,7 +127,7 @@ def test_threads_get_the_same_readings_as_one_thread_does():
 def test_a_reading_is_plain_json():
     reading = read_photo(SAMPLES / "spread.jpg").as_dict()
     assert json.loads(json.dumps(reading)) == reading
-    assert set(reading) == {"sure", "advice", "cards", "groups"}
+    assert set(reading) == {"sure", "advice", "cards", "groups", "unread"}
     assert set(reading["cards"][0]) == {"card", "confidence", "alternatives", "corners", "doubtful"}
     assert set(reading["groups"][0]) == {"cards", "box"}
 

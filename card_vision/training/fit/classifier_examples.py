@@ -10,21 +10,23 @@ from torch.nn import functional
 
 from card_vision.indices import (
     HALF_HIDDEN,
+    INDEX_WINDOW,
     NO_INDEX,
     RANKS,
     SUITS,
     WHOLE,
     Array,
-    classifier_input,
+    crop_input,
     jittered,
     units,
     upright_crop,
 )
 from card_vision.training.scenes.canvas import CARD, RANK_SHOWN, SUIT_SHOWN
 from card_vision.training.scenes.chance import Chance
-from card_vision.training.scenes.staging import TILE, Scene
+from card_vision.training.scenes.staging import Scene
+from card_vision.training.scenes.tiles import TILE
 
-BATCH = 128
+BATCH = 96
 _SHUFFLED_BATCHES = 16
 _EITHER = 3
 """The state of an index that is only just whole, or only just half hidden."""
@@ -41,23 +43,23 @@ def batches(scenes: list[Scene], alarms: list[Array], chance: Chance) -> Iterato
             examples += _examples(scenes[at], alarms[at], chance)
         for batch in chance.permutation(_SHUFFLED_BATCHES * BATCH).reshape(-1, BATCH):
             crops, labels = zip(*(examples[at] for at in batch), strict=True)
-            yield classifier_input(np.stack(crops)), np.array(labels)
+            yield crop_input(np.stack(crops)), np.array(labels)
 
 
 def _examples(scene: Scene, alarms: Array, chance: Chance) -> Iterator[Example]:
     picture = scene.picture()
     shown = scene.indices[:, RANK_SHOWN] + scene.indices[:, SUIT_SHOWN]
     indices = scene.indices[shown > 0.3]
-    for index in scene.indices[(shown > 0.6) & (units(scene.indices) > 7.5)]:
+    for index in scene.indices[(shown > 0.6) & (units(scene.indices) > 7)]:
         least = min(index[RANK_SHOWN], index[SUIT_SHOWN])
         state = WHOLE if least > 0.75 else HALF_HIDDEN if least < 0.5 else _EITHER
-        yield upright_crop(picture, _shaken(index, chance)), (state, int(index[CARD]))
+        yield upright_crop(picture, _shaken(index, chance), INDEX_WINDOW), (state, int(index[CARD]))
     lookalikes = list(chance.permutation(alarms[~_near_an_index(alarms, indices)])[:3])
     made_up = _made_up_alarm(scene, indices, chance)
     if made_up[:2].min() > 0 and made_up[:2].max() < TILE and not _near_an_index(made_up[None], indices)[0]:
         lookalikes.append(made_up)
     for pose in lookalikes:
-        yield upright_crop(picture, _shaken(pose, chance)), (NO_INDEX, 0)
+        yield upright_crop(picture, _shaken(pose, chance), INDEX_WINDOW), (NO_INDEX, 0)
 
 
 def _shaken(pose: Array, chance: Chance) -> Array:

@@ -21,14 +21,17 @@ from card_vision.indices import (
 )
 from card_vision.training.scenes.canvas import RANK_SHOWN, SUIT_SHOWN
 from card_vision.training.scenes.chance import Chance
-from card_vision.training.scenes.staging import FACES_STRIDE, TILE, Scene
+from card_vision.training.scenes.staging import FACES_STRIDE, Scene
+from card_vision.training.scenes.tiles import TILE
 
 BATCH = 16
 _SIDE = 192
 _CELLS = _SIDE // STRIDE
 _Y, _X = np.mgrid[:_CELLS, :_CELLS] + 0.5
-_PEAK, _COUNTED, _POSED = range(LOG_UNIT + 1, LOG_UNIT + 4)
-"""After the finder's own channels, a target has weights: of each peak, of each other cell, of each pose."""
+_PEAK, _COUNTED, _POSED, _FACED = range(LOG_UNIT + 1, LOG_UNIT + 5)
+"""After the finder's own channels, a target has weights: of each peak, other cell, pose and face."""
+_LARGEST_FOR_FACES = 21
+"""With larger indices, the blank of a card fills the finder's view as a white table does."""
 
 
 def batches(scenes: list[Scene], chance: Chance) -> Iterator[tuple[Array, Array]]:
@@ -41,9 +44,10 @@ def _example(scene: Scene, chance: Chance) -> tuple[Array, Array]:
     left, top = chance.integers(0, (TILE - _SIDE) // FACES_STRIDE + 1, 2) * FACES_STRIDE
     picture = scene.picture()[top : top + _SIDE, left : left + _SIDE]
     faces = scene.faces[top // FACES_STRIDE :, left // FACES_STRIDE :][: 2 * _CELLS, : 2 * _CELLS]
-    target = np.zeros((_POSED + 1, _CELLS, _CELLS), np.float32)
+    target = np.zeros((_FACED + 1, _CELLS, _CELLS), np.float32)
     target[FACE] = faces.reshape(_CELLS, 2, _CELLS, 2).mean(axis=(1, 3)) / 255
     target[_COUNTED] = 1
+    target[_FACED] = 2 if scene.unit < _LARGEST_FOR_FACES else 0.1
     for index in scene.indices[scene.indices[:, RANK_SHOWN] + scene.indices[:, SUIT_SHOWN] > 0.3]:
         _mark(target, index, (index[0] - left) / STRIDE, (index[1] - top) / STRIDE)
     return picture, target
@@ -78,6 +82,6 @@ def loss(maps: Tensor, target: Tensor) -> Tensor:
     alarms = -elsewhere * heat**2 * functional.logsigmoid(-logits)
     errors = (maps[:, OFFSET.start :] - target[:, OFFSET.start : _PEAK]).abs()
     pose = (errors.sum(dim=1) + errors[:, -1]) * posed
-    face = functional.binary_cross_entropy_with_logits(maps[:, FACE], target[:, FACE])
+    face = functional.binary_cross_entropy_with_logits(maps[:, FACE], target[:, FACE], target[:, _FACED])
     focal = (missed.sum() + alarms.sum()) / peak.sum().clamp(min=BATCH)
     return torch.add(focal + face, pose.sum() / posed.sum().clamp(min=BATCH))

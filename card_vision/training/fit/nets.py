@@ -1,4 +1,4 @@
-"""The two nets, and their export for OpenCV."""
+"""The three nets, and their export for OpenCV."""
 
 import warnings
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from card_vision.indices import CROP_HEIGHT, CROP_WIDTH, HEAT, LOG_UNIT, RANKS, SUITS
+from card_vision.indices import CORNER_WINDOW, HEAT, INDEX_WINDOW, LOG_UNIT, RANKS, SUITS
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -56,7 +56,7 @@ class Finder(nn.Sequential):
 class Classifier(nn.Sequential):
     """For an upright crop, logits of how much of an index it shows, of its rank and of its suit."""
 
-    example = (1, 3, CROP_HEIGHT, CROP_WIDTH)
+    example = (1, 3, INDEX_WINDOW.height, INDEX_WINDOW.width)
     free_axes = (0,)
 
     def __init__(self) -> None:
@@ -69,13 +69,38 @@ class Classifier(nn.Sequential):
             _Residual(_layer(96, 96), _layer(96, 96)),
             _layer(96, 128, 2),
             nn.Flatten(),
-            nn.Linear(128 * (CROP_HEIGHT // 16) * (CROP_WIDTH // 16), 192),
+            nn.Linear(128 * (INDEX_WINDOW.height // 16) * (INDEX_WINDOW.width // 16), 192),
             nn.ReLU(inplace=True),
             nn.Linear(192, 3 + len(RANKS) + len(SUITS)),
         )
 
 
-def export(net: Finder | Classifier, path: Path) -> None:
+class Counter(nn.Sequential):
+    """For an upright view of a card's corner, logits of how many unread cards lie behind it, and where."""
+
+    example = (1, 3, CORNER_WINDOW.height, CORNER_WINDOW.width)
+    free_axes = (0,)
+
+    def __init__(self) -> None:
+        super().__init__(
+            _layer(3, 16, 2, kernel=4),
+            _layer(16, 32, 2),
+            _Residual(_layer(32, 32)),
+            _layer(32, 48, 2),
+            _Residual(_layer(48, 48)),
+            _layer(48, 64, 2),
+            _Residual(_layer(64, 64)),
+            nn.Flatten(),
+            nn.Linear(64 * (CORNER_WINDOW.height // 16) * (CORNER_WINDOW.width // 16), 64),
+            nn.ReLU(inplace=True),
+            nn.Linear(64, 5),
+        )
+
+
+Net = Finder | Classifier | Counter
+
+
+def export(net: Net, path: Path) -> None:
     with warnings.catch_warnings():
         # The newer exporter needs another package, and operator sets that OpenCV 4 does not read.
         warnings.simplefilter("ignore", DeprecationWarning)

@@ -9,6 +9,9 @@ from card_vision.indices import Array
 from card_vision.training.scenes.chance import Chance
 from card_vision.training.scenes.decks import Layout
 
+_SLIVER = 0.08
+"""The least that a slipped card shows, as a share of what would show its index."""
+
 
 @dataclass(frozen=True)
 class Placed:
@@ -41,7 +44,7 @@ def fan(cards: list[str], layout: Layout, chance: Chance, slip: float = 0.0) -> 
     least = _index_reach(layout) / lever
     step = min(least * chance.triangular(1, 1.1, 2.4), max(least, 2.6 / len(cards)))
     steps = [
-        least * chance.uniform(0.3, 1)
+        least * chance.uniform(_SLIVER, 1)
         if chance.happens(slip)
         else max(least, step * chance.uniform(0.8, 1.25))
         for _ in cards
@@ -54,10 +57,15 @@ def fan(cards: list[str], layout: Layout, chance: Chance, slip: float = 0.0) -> 
     ]
 
 
+def mirrored(cards: list[Placed]) -> list[Placed]:
+    """As a left-handed player holds them, which only a deck with four indices allows."""
+    return [Placed(placed.card, placed.corners[[1, 0, 3, 2]] * (-1, 1)) for placed in cards]
+
+
 def row(cards: list[str], layout: Layout, chance: Chance, slip: float = 0.0) -> list[Placed]:
     least = _index_reach(layout) + 0.025
     step = chance.uniform(least, 0.4) if chance.happens(0.7) else layout.width + chance.uniform(0, 0.08)
-    steps = [least * chance.uniform(0.3, 0.9) if chance.happens(slip) else step for _ in cards]
+    steps = [least * chance.uniform(_SLIVER, 0.9) if chance.happens(slip) else step for _ in cards]
     pivot = np.array([layout.index_x, layout.suit_y])
     return [
         _place(card, layout, chance.normal(0, 0.04), pivot, np.array([x, chance.normal(0, 0.025)]))
@@ -65,9 +73,19 @@ def row(cards: list[str], layout: Layout, chance: Chance, slip: float = 0.0) -> 
     ]
 
 
+def loose_row(cards: list[str], layout: Layout, chance: Chance) -> list[Placed]:
+    """Laid one by one, with the table showing between them."""
+    gap, middle = chance.uniform(0.05, 0.3), np.array([layout.width / 2, 0.5])
+    places = np.cumsum([layout.width + gap * chance.uniform(0.8, 1.2) for _ in cards])
+    return [
+        _place(card, layout, chance.normal(0, 0.05), middle, np.array([x, chance.normal(0, 0.04)]))
+        for card, x in zip(cards, places, strict=True)
+    ]
+
+
 def column(cards: list[str], layout: Layout, chance: Chance, slip: float = 0.0) -> list[Placed]:
     least = layout.suit_y + layout.suit_height / 2 + 0.02
-    steps = [least * chance.uniform(*((0.5, 1) if chance.happens(slip) else (1, 1.4))) for _ in cards]
+    steps = [least * chance.uniform(*((_SLIVER, 1) if chance.happens(slip) else (1, 1.4))) for _ in cards]
     pivot = np.array([layout.index_x, 0])
     return [
         _place(card, layout, chance.normal(0, 0.04), pivot, np.array([chance.normal(0, 0.025), y]))
@@ -79,6 +97,15 @@ def heap(cards: list[str], layout: Layout, chance: Chance, spread: float) -> lis
     middle, twist = np.array([layout.width / 2, 0.5]), chance.pick((0.25, 3.0))
     return [
         _place(card, layout, chance.normal(0, twist), middle, chance.normal(0, spread, 2)) for card in cards
+    ]
+
+
+def pile(cards: list[str], layout: Layout, chance: Chance, most_mess: float = 0.09) -> list[Placed]:
+    """Discards, from nearly squared up to untidy."""
+    middle, mess = np.array([layout.width / 2, 0.5]), chance.scale(0.012, most_mess)
+    return [
+        _place(card, layout, chance.normal(0, 1.5 * mess), middle, chance.normal(0, mess, 2))
+        for card in cards
     ]
 
 

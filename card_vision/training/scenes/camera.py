@@ -30,7 +30,7 @@ def project(homography: Array, points: Array) -> Array:
     return cv2.perspectiveTransform(np.asarray(points, float).reshape(-1, 1, 2), homography).reshape(-1, 2)
 
 
-def expose(picture: Array, unit: float, chance: Chance, harshness: float) -> bytes:
+def expose(picture: Array, unit: float, chance: Chance, harshness: float, filmed: bool = False) -> bytes:
     """The JPEG that a camera makes of the picture. Blur keeps in step with the index's size, `unit`."""
     levels = _lit(picture.astype(np.float32), chance, harshness)
     levels = _blurred(levels, unit, chance, harshness)
@@ -46,7 +46,19 @@ def expose(picture: Array, unit: float, chance: Chance, harshness: float) -> byt
     curve = (255 * np.linspace(0, 1, 256) ** chance.scale(0.75, 1.4)).round().astype(np.uint8)
     exposed = cv2.LUT(cv2.convertScaleAbs(np.maximum(levels, 0)), curve)
     quality = round(chance.uniform(92 - 55 * harshness, 95))
+    if filmed:
+        exposed, quality = _filmed(exposed, unit, chance), chance.between(28, 70)
     return cv2.imencode(".jpg", exposed[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def _filmed(picture: Array, unit: float, chance: Chance) -> Array:
+    """A video frame has less detail than its size promises, and its colour has less still."""
+    size = (picture.shape[1], picture.shape[0])
+    shrink = min(1.0, chance.uniform(7, 12) / unit)
+    small = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    light, *colours = cv2.split(cv2.cvtColor(small, cv2.COLOR_RGB2YCrCb))
+    smeared = cv2.merge([light, *(cv2.GaussianBlur(colour, (0, 0), 0.9) for colour in colours)])
+    return cv2.resize(cv2.cvtColor(smeared, cv2.COLOR_YCrCb2RGB), size, interpolation=cv2.INTER_CUBIC)
 
 
 def _lit(levels: Array, chance: Chance, harshness: float) -> Array:

@@ -1,6 +1,6 @@
 """An invented deck: its lettering, inks and layout. Lengths are in card heights."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,8 @@ from card_vision.training.scenes.pips import invent_pip
 from card_vision.training.scenes.strokes import Pen
 
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+GERMAN = {"Q": "D", "J": "B"}
+FRENCH = {"K": "R", "Q": "D", "J": "V", "A": "1"}
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,11 @@ class Layout:
         jumbo = chance.happens(0.15)
         rank_height = chance.uniform(0.14, 0.21) if jumbo else chance.triangular(0.055, 0.105, 0.135)
         rank_width = min(0.135, rank_height * chance.triangular(0.4, 0.56, 0.95))
-        suit_height = rank_height * chance.triangular(0.5, 0.7, 0.85 if jumbo else 1.1)
+        suit_height = rank_height * chance.triangular(0.48, 0.7, 0.85 if jumbo else 1.15)
         suit_width = min(suit_height * chance.uniform(0.7, 1.02), rank_width * 1.35)
         ten_width = rank_width * chance.uniform(1, 1.45)
         column = max(suit_width, (rank_width + ten_width) / 2)
-        index_x = chance.uniform(0.016, 0.045) + column / 2
+        index_x = chance.uniform(0.012, 0.05) + column / 2
         rank_y = chance.uniform(0.025, 0.065) + rank_height / 2
         return cls(
             width=chance.uniform(0.62, 0.73),
@@ -81,6 +83,8 @@ class Deck:
     suit_shapes: Path | Art | None
     art: Art | None
     wear: float
+    letters: dict[str, str]
+    """The ranks that this deck prints with another letter than the English one."""
     _pips: dict[str, Array] = field(default_factory=dict)
     _ranks: dict[str, Array] = field(default_factory=dict)
 
@@ -95,9 +99,16 @@ class Deck:
         shapes: Path | Art | None = None
         if supplied(0.6):
             shapes = chance.pick(materials.art) if chance.happens(0.65) else chance.pick(materials.suit_fonts)
+        letters = chance.pick([GERMAN, FRENCH]) if chance.happens(0.24) else {}
+        layout = Layout.invent(chance)
+        if letters and chance.happens(0.6):
+            layout = replace(layout, four_corners=True)
+        if letters and isinstance(lettering, Art):
+            lettering = materials.any_font(chance)
         return cls(
             chance=chance,
-            layout=Layout.invent(chance),
+            layout=layout,
+            letters=letters,
             paper=chance.colour((238, 228, 200) if chance.happens(0.15) else (242, 242, 240), 7),
             inks=_inks(chance),
             lettering=lettering,
@@ -118,7 +129,7 @@ class Deck:
 
     def rank(self, rank: str) -> Array:
         if rank not in self._ranks:
-            self._ranks[rank] = self._letter(rank)
+            self._ranks[rank] = self._letter(self.letters.get(rank, rank))
         return self._ranks[rank]
 
     def _letter(self, rank: str) -> Array:

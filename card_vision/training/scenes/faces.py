@@ -11,14 +11,17 @@ from card_vision.training.scenes.chance import Colour
 from card_vision.training.scenes.decks import Deck
 from card_vision.training.scenes.ink import resized, stamp
 from card_vision.training.scenes.materials import Materials, lettered
-from card_vision.training.scenes.patterns import card_back, court_figure, lacework, restyled
+from card_vision.training.scenes.patterns import card_back, court_figure, emblem, lacework, restyled
 
 BACK, JOKER = "back", "joker"
 
 _PRINT = string.ascii_uppercase + string.digits
+_STRETCHES = {"J": (0.6, 1), "1": (0.45, 0.9)} | dict.fromkeys("AQKBDRV", (1, 1.25))
+"""How much wider than a digit each letter is."""
 _FOUR = [(x, y) for x in (0, 1) for y in (0.0, 1.0)]
 _SIX = [*_FOUR, (0, 0.5), (1, 0.5)]
 _EIGHT = [*_FOUR, *((x, y) for x in (0, 1) for y in (1 / 3, 2 / 3))]
+_EMBLEM_DECOYS = ((0.25, 0.8), (0.5, 1.3))
 _PIP_PLACES = {
     "2": [(0.5, 0), (0.5, 1)],
     "3": [(0.5, 0), (0.5, 0.5), (0.5, 1)],
@@ -59,8 +62,26 @@ class Press:
         self.blank = np.empty((height, self.width, 3), np.uint8)
         self.blank[:] = np.full((self.width, 3), deck.paper, np.uint8)
         self.back: Array | None = None
+        self._printed: dict[str, Face] = {}
+        if self.chance.happens(0.4 if deck.letters else 0.06):
+            self._rule_the_margin()
 
     def print(self, card: str) -> Face:
+        if card not in self._printed:
+            self._printed[card] = self._face(card)
+        return self._printed[card]
+
+    def _rule_the_margin(self) -> None:
+        """A line just inside the edge, broken at the indices. It looks much like a second card's edge."""
+        layout, height = self.layout, self.height
+        x, y = (round(height * self.chance.uniform(0.02, 0.055)) for _ in range(2))
+        lined = self.blank.copy()
+        ink = self.chance.pick([self.frame_ink, (150, 150, 150), (180, 150, 70)])
+        cv2.rectangle(lined, (x, y), (self.width - 1 - x, height - 1 - y), ink, max(1, height // 250))
+        low, side = round((layout.suit_y + layout.suit_height * 0.7) * height), self.frame[0]
+        self.blank[low:-low], self.blank[:, side:-side] = lined[low:-low], lined[:, side:-side]
+
+    def _face(self, card: str) -> Face:
         paper = self.blank.copy()
         indices: list[tuple[Array, Array]] = []
         if card == BACK:
@@ -91,7 +112,7 @@ class Press:
 
     def _indices(self, paper: Array, rank: str, suit: str) -> list[tuple[Array, Array]]:
         layout, height = self.layout, self.height
-        stretch = {"J": (0.6, 1), "Q": (1, 1.25), "A": (1, 1.25), "K": (1, 1.2)}.get(rank, (0.95, 1.05))
+        stretch = _STRETCHES.get(self.deck.letters.get(rank, rank), (0.95, 1.05))
         width = layout.ten_width if rank == "10" else layout.rank_width * self.chance.uniform(*stretch)
         letter = resized(self.deck.rank(rank), width * height, layout.rank_height * height)
         pip = resized(self.deck.pip(suit), layout.suit_width * height, layout.suit_height * height)
@@ -179,15 +200,22 @@ class Press:
         x = self.layout.index_x * height
         step = min(0.11, self.layout.rank_height * chance.uniform(0.55, 1.1)) * height
         tops = self.layout.rank_y * height + step * np.arange(5)
-        if art and art.jokers and chance.happens(0.4):
+        if art and art.jokers and chance.happens(0.25):
             paper[:] = resized(chance.pick(art.jokers), self.width, height)
         else:
             self._picture(paper, chance.pick(list(art.courts.values())) if art else court_figure(chance))
             ink = self.deck.inks[chance.pick("SH")]
             font = self.materials.any_font(chance) if self.materials.families else None
-            for letter, y in zip("JOKER", tops, strict=True) if font else ():
-                mask = resized(lettered(font, letter), step * chance.uniform(0.55, 0.8), step * 0.85)
-                self._both_ends(paper, mask, x, y, ink)
+            if font and chance.happens(0.4):
+                for letter, y in zip("JOKER", tops, strict=True):
+                    mask = resized(lettered(font, letter), step * chance.uniform(0.55, 0.8), step * 0.85)
+                    self._both_ends(paper, mask, x, y, ink)
+            else:
+                tall = self.layout.rank_height * height * chance.uniform(0.9, 1.9)
+                wide = min(tall, self.layout.rank_width * height * chance.uniform(1, 1.5))
+                top = (self.layout.rank_y - self.layout.rank_height / 2) * height
+                self._both_ends(paper, resized(emblem(font, chance), wide, tall), x, top + tall / 2, ink)
+                return [np.array([(x, top + tall * a), (x, top + tall * b)]) for a, b in _EMBLEM_DECOYS]
         return [np.array([(x, tops[at]), (x, tops[at + 1])]) for at in (0, 0, 2)]
 
     def _back(self) -> Array:

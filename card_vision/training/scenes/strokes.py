@@ -44,7 +44,8 @@ class Pen:
             return self.rank("6", chance)[::-1, ::-1].copy()
         letters = {"A": self._ace, "J": self._jack, "Q": _queen, "K": self._king, "4": self._four}
         digits = {"2": _two, "3": _three, "5": _five, "6": _six, "7": self._seven, "8": _eight}
-        return self._draw((letters | digits)[rank](chance))
+        continental = {"1": self._french_ace, "B": self._b, "D": self._d, "R": self._r, "V": self._v}
+        return self._draw((letters | digits | continental)[rank](chance))
 
     def _draw(self, strokes: list[Stroke]) -> Array:
         image = Image.new("L", (_HEIGHT + 2 * _MARGIN, _HEIGHT + 2 * _MARGIN))
@@ -97,6 +98,32 @@ class Pen:
             [(0.92 * fork, low * (1 - fork)), (1, 1)],
             *self._serifs((0, 0), (0, 1), (0.9, 0), (0.97, 1)),
         ]
+
+    def _french_ace(self, chance: Chance) -> list[Stroke]:
+        return [
+            [(chance.uniform(0, 0.2), chance.uniform(0.08, 0.3)), (0.5, 0), (0.5, 1)],
+            *self._serifs((0.5, 1)),
+        ]
+
+    def _b(self, chance: Chance) -> list[Stroke]:
+        waist = chance.uniform(0.42, 0.5)
+        return [[(0, 0), (0, 1)], self._lobe(0, waist, chance.uniform(0.82, 1)), self._lobe(waist, 1, 1)]
+
+    def _d(self, chance: Chance) -> list[Stroke]:
+        return [[(0, 0), (0, 1)], self._lobe(0, 1, 1, chance.uniform(1, 1.8))]
+
+    def _r(self, chance: Chance) -> list[Stroke]:
+        waist = chance.uniform(0.45, 0.56)
+        leg: Stroke = [(chance.uniform(0.3, 0.6), waist), (1, 1)]
+        return [[(0, 0), (0, 1)], self._lobe(0, waist, 0.92), leg, *self._serifs((0, 1))]
+
+    def _v(self, chance: Chance) -> list[Stroke]:
+        foot = chance.uniform(0, 0.06)
+        return [[(0, 0), (0.5 - foot, 1), (0.5 + foot, 1), (1, 0)], *self._serifs((0, 0), (1, 0))]
+
+    def _lobe(self, top: float, bottom: float, right: float, bend: float = 1.0) -> Stroke:
+        left_top, left_bottom = (-self.serif if y in (0, 1) else 0 for y in (top, bottom))
+        return [(left_top, top), (right, top, bend), (right, bottom, bend), (left_bottom, bottom)]
 
     def _four(self, chance: Chance) -> list[Stroke]:
         stem, bar = chance.uniform(0.72, 0.85), chance.uniform(0.64, 0.78)

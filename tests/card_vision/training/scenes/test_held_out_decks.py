@@ -1,0 +1,21 @@
+"""What the shipped nets make of decks that they never saw."""
+
+import pytest
+
+from card_vision import read_photo
+from card_vision.training.scenes import arrangements, surfaces
+from card_vision.training.scenes.chance import Chance
+from card_vision.training.scenes.decks import Deck
+from card_vision.training.scenes.faces import JOKER
+from card_vision.training.scenes.staging import Setting, photograph
+
+
+def cards_read(names, materials, deck):
+    cards = arrangements.row(names, deck.layout, deck.chance)
+    photo = photograph(Setting(materials, deck, surfaces.wood(deck.chance), cards), (1200, 900), 0, 0.2, 0.2)
+    return [seen.card for seen in read_photo(photo.jpeg).cards]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_jokers_are_not_cards(held_out, seed):
+    assert cards_read([JOKER, "KH", JOKER], held_out, Deck.invent(held_out, Chance(seed))) == ["KH"]
