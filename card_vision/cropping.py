@@ -1,9 +1,11 @@
 """Upright views of a photo, for the nets that look at one index at a time."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
-from card_vision.indices import Array, Window, crop_input, units, upright_crop
+from card_vision.indices import Array, Window, units, upright_crop
 from card_vision.networks import Network
 
 _BATCH = 32
@@ -15,11 +17,13 @@ class Cropper:
     def __init__(self, picture: Array) -> None:
         self._halvings = [picture]
 
-    def show(self, net: Network, poses: list[Array], window: Window) -> Array:
+    def show(
+        self, net: Network, poses: list[Array], window: Window, prepare: Callable[[Array], Array]
+    ) -> Array:
         """The net's outputs for each pose."""
         crops = np.stack([self._crop(pose, window) for pose in poses])
         return np.concatenate(
-            [net.run(crop_input(crops[at : at + _BATCH])) for at in range(0, len(crops), _BATCH)]
+            [net.run(prepare(crops[at : at + _BATCH])) for at in range(0, len(crops), _BATCH)]
         )
 
     def _crop(self, pose: Array, window: Window) -> Array:

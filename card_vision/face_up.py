@@ -13,6 +13,9 @@ _USUAL_DIAGONAL = 8.0
 """From an index to the opposite one on a standard card, in units."""
 _LEAST_BARE, _MOST_BARE = 0.25, 4.0
 """The area of a bare patch that is taken for cards, in square diagonals. A card is two thirds of one."""
+_INK, _LEAST_INKED = 0.65, 0.005
+"""Ink is darker than this share of the paper, and even an ace has this much of it."""
+_SAME_TINT = 0.35
 
 
 class FaceUpArea:
@@ -52,20 +55,39 @@ class FaceUpArea:
         right, bottom = places.max(axis=0) + self._faces.cell / 2
         return left, top, right, bottom
 
-    def bare_places(self) -> list[Array]:
-        """The middle, in pixels, of each patch of face that lies apart from every index read."""
+    def bare_places(self, picture: Array) -> list[Array]:
+        """The middle, in pixels, of each patch that looks like a card and lies apart from every index read."""
         _, labels = cv2.connectedComponents(self._face_up)
         bare = ~np.isin(labels, labels[self._from_an_index < 2])
         unread = (self._faces.chances > 0.9) & (bare | (self._from_an_index > 1.3 * self._diagonal))
-        _, _, stats, middles = cv2.connectedComponentsWithStats(unread.astype(np.uint8))
-        areas = stats[1:, cv2.CC_STAT_AREA] / self._diagonal**2
-        return list((middles[1:][(areas > _LEAST_BARE) & (areas < _MOST_BARE)] + 0.5) * self._faces.cell)
+        _, patches, stats, middles = cv2.connectedComponentsWithStats(unread.astype(np.uint8))
+        areas = stats[:, cv2.CC_STAT_AREA] / self._diagonal**2
+        deck = self._colours(picture, (self._face_up > 0) & (self._from_an_index < self._diagonal / 4))
+        return [
+            (middles[at] + 0.5) * self._faces.cell
+            for at in range(1, len(areas))
+            if _LEAST_BARE < areas[at] < _MOST_BARE and _is_like(self._colours(picture, patches == at), deck)
+        ]
+
+    def _colours(self, picture: Array, cells: Array) -> Array:
+        """A pixel from the middle of each cell."""
+        rows, columns = ((np.array(np.nonzero(cells)) + 0.5) * self._faces.cell).astype(int)
+        return np.asarray(picture[rows.clip(0, picture.shape[0] - 1), columns.clip(0, picture.shape[1] - 1)])
 
     def _patch(self, card: JudgedCard) -> int:
         return int(self._patches[self._cells(card)][0])
 
     def _cells(self, card: JudgedCard) -> tuple[Array, Array]:
         return self._faces.cells(np.array([seen.centre for seen in card.sightings]))
+
+
+def _is_like(patch: Array, deck: Array) -> bool:
+    """Whether a patch has ink on it, and the deck's paper. Pale wood and napkins fool the finder, not this."""
+    if not len(deck):
+        return True
+    paper, decks_paper = (np.percentile(colours, 80, axis=0) + 8 for colours in (patch, deck))
+    inked = ((patch + 8.0) / paper).min(axis=1) < _INK
+    return bool(inked.mean() > _LEAST_INKED and np.ptp(np.log(paper / decks_paper)) < _SAME_TINT)
 
 
 def _distances(places: Array, cards: list[JudgedCard]) -> Array:

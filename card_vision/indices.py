@@ -102,3 +102,13 @@ def crop_input(crops: Array) -> Array:
     levels -= levels.mean(axis=1, keepdims=True)
     levels /= np.sqrt(np.einsum("ij,ij->i", levels, levels) / levels.shape[1])[:, None] + 2
     return levels.reshape(crops.shape)
+
+
+def corner_input(crops: Array) -> Array:
+    """With fine lines added to the green, so that a white edge on white stands out nearly as ink does."""
+    levels = crop_input(crops)
+    for crop, level in zip(crops, levels, strict=True):
+        grey = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY).astype(np.float32) + 8
+        ratio = cv2.GaussianBlur(grey, (3, 5), 0.6, sigmaY=1.0) / cv2.GaussianBlur(grey, (7, 7), 1.6)
+        level[..., 1] += 1.5 * np.tanh((ratio - 1) / 0.025)
+    return levels

@@ -13,10 +13,14 @@ _SUSPECTED, _GLIMPSED, _BELIEVED, _FIRM = 0.25, 0.4, 0.5, 0.8
 """The belief at which a sighting is a doubt if whole, a doubt if half hidden, a card, and a sure card."""
 _HOT = 0.7
 """Nearly every whole index has this much heat, and nearly no false alarm."""
-_GUESSED, _LEGIBLE, _CLEAR = 0.35, 0.85, 0.9
+_GUESSED, _LEGIBLE, _CLEAR = 0.45, 0.85, 0.85
 """The clarity at which a whole index names a card, a half-hidden one does, and the name is sure."""
 _RIVAL, _PLAUSIBLE = 0.15, 0.02
 """The odds against its own best reading at which an index, whole or not, may be another card's corner."""
+_PRESENT, _PLAIN = 0.85, 0.97
+"""The classifier's belief at which a thing is an index though it names no card, and is beyond question."""
+_ECHO = 0.75
+"""The finder often marks an index a second time, askew, within so many units."""
 _SIZE_RANGE = 2.4
 _FLAWLESS = 1.9
 """The strength, out of about 2, at which an index counts whatever its size."""
@@ -43,7 +47,8 @@ class JudgedCard:
     @property
     def chances(self) -> Array:
         """Two corners share a deck's lettering and so its pitfalls: they count as less than two witnesses."""
-        logs = np.log([seen.chances + 1e-6 for seen in self.sightings])
+        witnesses = [seen for seen in self.sightings if _speaks(seen)] or self.sightings
+        logs = np.log([seen.chances + 1e-6 for seen in witnesses])
         joint = np.exp(logs.sum(axis=0) / math.sqrt(len(logs)))
         return np.asarray(joint / joint.sum())
 
@@ -53,10 +58,11 @@ class JudgedCard:
 
     @property
     def doubtful(self) -> bool:
-        firm = [seen for seen in self.sightings if _belief(seen) > _FIRM and _speaks(seen)]
+        firm = [seen for seen in self.sightings if _is_firm(seen)]
+        clear = [seen for seen in firm if seen.clarity > _CLEAR]
         # Clear indices of one name that no single card could bear: one of them is misread.
-        twice = any(not on_one_card(firm[0], other) for other in firm[1:])
-        disputed = any(seen.card != self.number for seen in firm)
+        twice = len(clear) > 1 and not all(any(on_one_card(one, other) for other in clear) for one in clear)
+        disputed = any(seen.card != self.number for seen in clear)
         return twice or disputed or not firm or self.confidence < _CLEAR
 
     def has_room_for(self, seen: Sighting) -> bool:
@@ -82,9 +88,11 @@ def judge(sightings: list[Sighting]) -> Verdict:
     for seen in _candidates(sightings):
         if owner := _owner(seen, list(cards.values())):
             owner.sightings.append(seen)
-        elif _belief(seen) > _BELIEVED and seen.clarity > (_GUESSED if seen.is_whole else _LEGIBLE):
+        elif _is_echo(seen, list(cards.values())):
+            continue
+        elif _names_a_card(seen):
             cards.setdefault(seen.card, JudgedCard([])).sightings.append(seen)
-        elif _belief(seen) > _GLIMPSED or seen.is_whole:
+        elif _is_worrying(seen):
             doubts.add(Doubt.UNREAD if seen.is_whole else Doubt.HIDDEN)
             if _belief(seen) > _FIRM and not any(on_one_card(seen, other) for other in nameless):
                 nameless.append(seen)
@@ -105,6 +113,33 @@ def on_one_card(one: Sighting, other: Sighting) -> bool:
 
 def _speaks(seen: Sighting) -> bool:
     return seen.is_whole and seen.clarity > 0.5
+
+
+def _is_firm(seen: Sighting) -> bool:
+    plain = min(seen.presence, seen.clarity) > _PLAIN and _belief(seen) > _BELIEVED
+    return _speaks(seen) and (plain or _belief(seen) > _FIRM)
+
+
+def _is_echo(seen: Sighting, cards: list[JudgedCard]) -> bool:
+    """Half-hidden indices are let off less: a card that has slipped lies just as close."""
+    others = (other for card in cards for other in card.sightings)
+    near = [other for other in others if math.dist(seen.centre, other.centre) < _ECHO * other.unit]
+    if seen.is_whole and (seen.clarity < _GUESSED or any(other.card == seen.card for other in near)):
+        return bool(near)
+    return bool(near) and seen.presence < _PRESENT
+
+
+def _names_a_card(seen: Sighting) -> bool:
+    if seen.is_whole and seen.clarity > _PLAIN and min(seen.heat, seen.on_face) > _HOT:
+        return seen.presence > _SUSPECTED
+    return _belief(seen) > _BELIEVED and seen.clarity > (_GUESSED if seen.is_whole else _LEGIBLE)
+
+
+def _is_worrying(seen: Sighting) -> bool:
+    """Whether something that names no card may be one all the same."""
+    if seen.is_whole and seen.clarity > _LEGIBLE:
+        return seen.presence > _SUSPECTED
+    return _belief(seen) > _GLIMPSED and seen.presence > _PRESENT and seen.on_face > 0.5
 
 
 def _belief(seen: Sighting) -> float:

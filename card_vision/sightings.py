@@ -12,6 +12,7 @@ from card_vision.indices import (
     RANKS,
     WHOLE,
     Array,
+    crop_input,
     jittered,
     softmax,
     units,
@@ -96,6 +97,6 @@ def _sighting(finds: Finds, at: int, belief: Array) -> Sighting:
 
 def _classify(cropper: Cropper, poses: list[Array], classifier: Network) -> Array:
     """For each pose, the chances of the three states and then of the 52 cards."""
-    logits = cropper.show(classifier, poses, INDEX_WINDOW)
+    logits = cropper.show(classifier, poses, INDEX_WINDOW, crop_input)
     states, ranks, suits = map(softmax, np.split(logits, [3, 3 + len(RANKS)], axis=1))
     return np.hstack([states, (ranks[:, :, None] * suits[:, None]).reshape(len(poses), -1)])

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from card_vision.indices import CORNER_WINDOW, NO_CARD, ONE_CARD, Array, crop_input, jittered, upright_crop
+from card_vision.indices import CORNER_WINDOW, NO_CARD, ONE_CARD, Array, corner_input, jittered, upright_crop
 from card_vision.training.scenes.chance import Chance
 from card_vision.training.scenes.corners import Corner
 from card_vision.training.scenes.staging import decoded
@@ -19,7 +19,7 @@ BATCH = 64
 def batches(corners: list[Corner], chance: Chance) -> Iterator[tuple[Array, Array]]:
     while True:
         crops, targets = zip(*(_example(chance.pick(corners), chance) for _ in range(BATCH)), strict=True)
-        yield crop_input(np.stack(crops)), np.array(targets, np.float32)
+        yield corner_input(np.stack(crops)), np.array(targets, np.float32)
 
 
 def _example(corner: Corner, chance: Chance) -> tuple[Array, tuple[float, float, float]]:
