@@ -10,11 +10,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from benchmarks.harness import Phone
+from referee.matches.household import Household
+from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
-from referee.rules.moves import Move
-from referee.service import Referee, Request, Step
+from referee.rules.model.moves import Move
 from referee.store import codec, log, members
-from referee.store.database import Database
 from referee.store.records import new_id
 from referee.store.summary import summarise
 
@@ -60,15 +60,15 @@ class Tapper:
 def store_seasons(folder: Path, matches: int) -> None:
     """Copies of two finished matches of 17 hands: one in five refereed tap by tap, the rest tallied."""
     tallies = ({"type": "result", "ending": "drop", "winners": [hand % 4]} for hand in count())
-    with closing(Database(folder)) as database:
-        referee, originals = Referee(database), []
+    with closing(Household(folder)) as household:
+        referee, originals = household.referee, []
         for script in (steps(), tallies):
-            table, _ = referee.start(NAMES, HouseRules.of(), None, Request("benchmark"))
+            table, _ = referee.start(NAMES, HouseRules.of(), None, Submission("benchmark"))
             while not table.match.over:
                 step = codec.decode(json.dumps([next(script)]), tuple[Move, ...])
-                table = referee.step(table.id, Step(step), Request("benchmark"))
+                table = referee.step(table.id, Step(step), Submission("benchmark"))
             originals.append((table, referee.entries(table.id)))
-        with database.writing() as db:
+        with household.database.writing() as db:
             for age in range(matches - len(originals)):
                 table, entries = originals[age % 5 != 0]
                 header = replace(

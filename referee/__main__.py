@@ -1,3 +1,3 @@
-from referee.cli import main
+from referee.serving.cli import main
 
 main(prog_name="tonk-referee")

@@ -3,10 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from hypothesis import HealthCheck, settings
 
-from referee.household import Household
-from referee.service import Referee
-from referee.store.database import Database
-from referee.store.keys import Keys
+from referee.matches.household import Household
+from referee.serving.addresses import for_phones
 from referee.web.app import create_app
 from support.client import Client
 from support.server import KEY
@@ -34,34 +32,29 @@ def clock():
 
 
 @pytest.fixture
-def new_referee(tmp_path, clock):
+def new_household(tmp_path, clock):
     """Opens a data folder by name. Opening one again stands for a restart."""
     opened = []
 
     def make(name="data"):
-        opened.append(Database(tmp_path / name))
-        return Referee(opened[-1], clock)
+        opened.append(Household(tmp_path / name, KEY, clock))
+        return opened[-1]
 
     yield make
-    for database in opened:
-        database.close()
+    for household in opened:
+        household.close()
 
 
 @pytest.fixture
-def referee(new_referee):
-    return new_referee()
-
-
-@pytest.fixture
-def household(referee):
-    return Household(referee)
+def household(new_household):
+    return new_household()
 
 
 @pytest.fixture
 def new_client():
-    return lambda referee: Client(create_app(referee, Keys(referee.database.folder, KEY)), KEY)
+    return lambda household: Client(create_app(lambda _: household, for_phones), KEY)
 
 
 @pytest.fixture
-def api(new_client, referee):
-    return new_client(referee)
+def api(new_client, household):
+    return new_client(household)

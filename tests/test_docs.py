@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from referee.rules.house import PRESETS, SETTINGS
+from referee.rules.model.house_rules import PRESETS, SETTINGS
 from referee.rules.refusals import Refusal
 from referee.store import codec
-from referee.web.schemas.moves import SCHEMAS, type_of
+from referee.web.schemas.moves import MOVES, type_of
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,7 +28,7 @@ def test_each_setting_is_documented_as_it_is_declared(name):
 
 
 def test_each_move_and_error_is_documented():
-    names = [*map(type_of, SCHEMAS), *(refusal.code for refusal in Refusal.__subclasses__())]
+    names = [*map(type_of, MOVES), *(refusal.code for refusal in Refusal.__subclasses__())]
     assert [name for name in names if f"`{name}`" not in text("api.md")] == []
 
 

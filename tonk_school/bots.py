@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from referee.rules.cards import Card, Cards, total
-from referee.rules.decide import allows
-from referee.rules.house import HouseRules
-from referee.rules.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread, StockOut
-from referee.rules.spreads import Spread, fitting, spreads_within
+from referee.rules.model.cards import Card, Cards, total
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread, StockOut
+from referee.rules.model.spreads import Spread, fitting, spreads_within
+from referee.rules.play.decide import allows
 from tonk_school import odds
 from tonk_school.dealer import Sight
 

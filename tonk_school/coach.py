@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from referee.rules import waits
-from referee.rules.cards import labels, total
-from referee.rules.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread
+from referee.rules.model.cards import labels, total
+from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread
+from referee.rules.wording.waiting import explain_wait
 from tonk_school import bots, odds
 from tonk_school.dealer import Sight
 
@@ -31,8 +31,7 @@ def _before_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:
     elif sight.hand.dropper is not None:
         points = [("Final turn", f"{match.name(sight.hand.dropper)} has dropped. Get as low as you can.")]
     else:
-        causes = sight.hand.seats[sight.player].waits
-        points = [("Check the wait", waits.explain(sight.player, causes, match.names, match.rules))]
+        points = [("Check the wait", explain_wait(match, sight.player))]
     if isinstance(move, Draw) and top and move.source == "discard":
         points.append(("Draw", f"Take the {top.label}: {bots.use_for(sight, top)}."))
     elif not isinstance(move, Drop):

@@ -10,12 +10,12 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.rules.cards import DECK, Card, Cards
-from referee.rules.decide import decide
-from referee.rules.facts import Shuffled
-from referee.rules.moves import Deal, Discard, Draw, HandMove, Hit, LaySpread
+from referee.rules.model.cards import DECK, Card, Cards
+from referee.rules.model.facts import Shuffled
+from referee.rules.model.moves import Deal, Discard, Draw, HandMove, Hit, LaySpread
+from referee.rules.model.state import Hand, Match
+from referee.rules.play.decide import decide
 from referee.rules.refusals import NotInHand
-from referee.rules.state import Hand, Match
 
 
 class Sight(Struct, frozen=True):

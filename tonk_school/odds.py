@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from referee.rules.cards import DECK, HIGHEST_VALUE, Cards, total
-from referee.rules.knowledge import whereabouts
-from referee.rules.moves import Discard
-from referee.rules.state import Match
+from referee.rules.model.cards import DECK, HIGHEST_VALUE, Cards, total
+from referee.rules.model.moves import Discard
+from referee.rules.model.state import Match
+from referee.rules.play.knowledge import whereabouts
 
 WEIGHTS_FILE = Path(__file__).with_name("odds.json")
 LEANINGS = (0.0, 0.3)

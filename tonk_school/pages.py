@@ -1,23 +1,21 @@
 """The school's pages, and how they join the referee's menus."""
 
-from dataclasses import replace
-
 from flask import Blueprint, Flask, Response, make_response, redirect, render_template, request, url_for
 from werkzeug import Response as AnyResponse
 
 from referee.errors import NotFound
 from referee.history.hands import finished_hand
-from referee.names import clean_name
-from referee.rules.moves import Draw, HandMove
+from referee.matches.table import Table
+from referee.rules.model.moves import Draw, HandMove
+from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
-from referee.rules.state import Match
-from referee.service import Request, Table
+from referee.store.names import clean_name
 from referee.web.access import caller
-from referee.web.answers import done, tagged
-from referee.web.bodies import json_body, step_request
-from referee.web.pages import forms, table_view
+from referee.web.bodies import json_body, submission_of
+from referee.web.context import Link, household, referee
+from referee.web.pages import table_view
+from referee.web.responses import done, tagged
 from referee.web.schemas.requests import TapSchema
-from referee.web.services import Link, household, referee
 from tonk_school import coach, practice, review
 from tonk_school.dealer import Dealer
 from tonk_school.play import opening_claims
@@ -40,7 +38,7 @@ def install(app: Flask) -> None:
 @pages.get("/practice")
 def setup() -> str:
     return render_template(
-        "school/setup.html", latest=household().newest("practice"), most_bots=len(BOT_NAMES)
+        "school/setup.html", latest=household().matches.newest("practice"), most_bots=len(BOT_NAMES)
     )
 
 
@@ -49,9 +47,8 @@ def start() -> Response:
     bots = request.form.get("bots", 0, type=int)
     if not 1 <= bots <= len(BOT_NAMES):
         raise Invalid("bots", f"choose from 1 to {len(BOT_NAMES)}.")
-    names = [clean_name(request.form.get("name", "").strip() or "Guest"), *BOT_NAMES[:bots]]
-    rules = replace(forms.remembered_rules(), turn_seconds=None)
-    table, _ = referee().start(names, rules, None, Request(caller().device), "practice")
+    name = clean_name(request.form.get("name", "").strip() or "Guest")
+    table = practice.start(household(), name, bots, caller().device)
     return done(url_for("school.page", match_id=table.id))
 
 
@@ -68,13 +65,7 @@ def now(match_id: str) -> Response:
 @pages.post("/practice/<match_id>/moves")
 def play(match_id: str) -> Response:
     body = TapSchema().load(json_body())
-    asked, sent = body.get("moves", ()), step_request(body)
-    with referee().database.reading():
-        table = referee().step(
-            match_id, lambda table: practice.step_for(table.match, asked), sent, practice=True
-        )
-        if practice.waits_for_bots(table.match):  # After a deal, when the first turn is a bot's.
-            referee().step(match_id, practice.step_for(table.match, ()), Request(sent.device), practice=True)
+    practice.play(household(), match_id, body.get("moves", ()), submission_of(body))
     return now(match_id)
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from random import Random
 
-from referee.rules.apply import apply
-from referee.rules.dealing import is_opening_tonk, is_untouched
-from referee.rules.decide import decide
-from referee.rules.moves import Claim, HandMove, OpeningTonk, Reveal
-from referee.rules.state import Match
+from referee.rules.model.moves import Claim, HandMove, OpeningTonk, Reveal
+from referee.rules.model.state import Match
+from referee.rules.play.apply import apply
+from referee.rules.play.dealing import is_untouched
+from referee.rules.play.decide import decide
+from referee.rules.scoring.judging import is_opening_tonk
 from tonk_school.bots import Strategy
 from tonk_school.dealer import Dealer, shuffle
 

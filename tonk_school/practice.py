@@ -1,11 +1,17 @@
 """The steps of a practice match. The person is always player 0, and the rest are bots."""
 
+import dataclasses
 from collections.abc import Sequence
 from random import SystemRandom
 
+from msgspec.structs import replace
+
 from referee.errors import Forbidden
-from referee.rules import guards
-from referee.rules.moves import (
+from referee.matches.household import Household
+from referee.matches.starting import remembered_rules
+from referee.matches.steps import Step, Submission
+from referee.matches.table import Table
+from referee.rules.model.moves import (
     Deal,
     Discard,
     Draw,
@@ -17,9 +23,9 @@ from referee.rules.moves import (
     Rewrite,
     StockOut,
 )
+from referee.rules.model.state import Match
+from referee.rules.play import guards
 from referee.rules.refusals import Invalid, WrongPhase
-from referee.rules.state import Match
-from referee.service import Step
 from tonk_school import bots
 from tonk_school.dealer import Dealer, shuffle
 from tonk_school.play import next_move, opening_claims, play_out
@@ -28,6 +34,22 @@ PERSON = 0
 BOT_NAMES = ("Bolt", "Cog", "Dot")
 
 _random = SystemRandom()
+
+
+def start(household: Household, name: str, bot_count: int, device: str) -> Table:
+    rules = dataclasses.replace(remembered_rules(household), turn_seconds=None)
+    table, _ = household.referee.start(
+        [name, *BOT_NAMES[:bot_count]], rules, None, Submission(device), "practice"
+    )
+    return table
+
+
+def play(household: Household, match_id: str, asked: Sequence[Move], submission: Submission) -> None:
+    referee, sent = household.referee, replace(submission, by_own_dealer=True)
+    with household.database.reading():  # So that nobody sees the table between the two steps.
+        table = referee.step(match_id, lambda table: step_for(table.match, asked), sent)
+        if waits_for_bots(table.match):  # After a deal, when the first turn is a bot's.
+            referee.step(match_id, step_for(table.match, ()), Submission(sent.device, by_own_dealer=True))
 
 
 def step_for(match: Match, asked: Sequence[Move]) -> Step:

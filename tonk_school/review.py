@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from referee.rules import facts
-from referee.rules.apply import apply
-from referee.rules.cards import Cards, labels, total
-from referee.rules.spreads import fitting
-from referee.rules.state import FinishedHand, Match, total_of
-from referee.rules.words import count
-from referee.service import Table
+from referee.matches.table import Table
+from referee.rules.english import count
+from referee.rules.model import facts
+from referee.rules.model.cards import Cards, labels, total
+from referee.rules.model.spreads import fitting
+from referee.rules.model.state import FinishedHand, Match, total_of
+from referee.rules.play.apply import apply
 from tonk_school import odds
 from tonk_school.bots import best_spread
 

@@ -11,13 +11,13 @@ import click
 import numpy as np
 from msgspec.structs import replace
 
-from referee.rules.cards import total
-from referee.rules.house import DEFAULT_RULES, PRESETS, HouseRules
-from referee.rules.kinds import Player
-from referee.rules.moves import Discard, Drop, HandMove
-from referee.rules.results import Result
-from referee.rules.seating import new_match
-from referee.rules.state import Match
+from referee.rules.model.cards import total
+from referee.rules.model.house_rules import DEFAULT_RULES, PRESETS, HouseRules
+from referee.rules.model.moves import Discard, Drop, HandMove
+from referee.rules.model.results import Result
+from referee.rules.model.state import Match
+from referee.rules.model.terms import Player
+from referee.rules.play.seating import new_match
 from tonk_school import bots, odds
 from tonk_school.dealer import Sight
 from tonk_school.play import dealt, next_move, play_out

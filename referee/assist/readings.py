@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from card_vision import Reading, SeenCard
-from referee.rules.cards import Card
-from referee.rules.knowledge import in_spreads, whereabouts, within_reach
-from referee.rules.state import Hand, Match
+from referee.rules.model.cards import Card
+from referee.rules.model.state import Hand, Match
+from referee.rules.play.knowledge import in_spreads, whereabouts, within_reach
 
 NOT_A_HAND = -1
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from referee.rules.moves import Discard, HandMove, Hit, LaySpread, Move, Rewrite
+from referee.rules.model.moves import Discard, HandMove, Hit, LaySpread, Move, Rewrite
+from referee.rules.model.state import Hand, Match
 from referee.rules.refusals import Invalid, NotYourTurn
-from referee.rules.state import Hand, Match
 
 
 def changed(hand: Hand, index: int, new: Sequence[HandMove]) -> list[HandMove]:

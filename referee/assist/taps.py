@@ -1,15 +1,15 @@
 """What someone tapped, and the moves that it comes to."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.assist import rewrites
-from referee.rules import guards
-from referee.rules.decide import allows, decide
-from referee.rules.moves import (
+from referee.rules.model.moves import (
+    MOST_MOVES,
+    MOST_REWRITTEN_MOVES,
     Correct,
     Declare,
     Discard,
@@ -23,18 +23,21 @@ from referee.rules.moves import (
     Rewrite,
     StockOut,
 )
+from referee.rules.model.spreads import extend, fitting
+from referee.rules.model.state import Hand, Match
+from referee.rules.model.terms import Bounds
+from referee.rules.play import guards
+from referee.rules.play.decide import allows, decide
 from referee.rules.refusals import WrongPhase
-from referee.rules.spreads import extend, fitting
-from referee.rules.state import Hand, Match
 
 TurnMove = Draw | LaySpread | Hit | Discard | Drop | StockOut
 
 
 class Tap(Struct, frozen=True, omit_defaults=True):
-    moves: tuple[Move, ...] = ()
+    moves: Annotated[tuple[Move, ...], Bounds(0, MOST_MOVES)] = ()
     when: Literal["now", "last_turn"] | None = None
     """For a player who is not on turn."""
-    replace: int | None = None
+    replace: Annotated[int, Bounds(0, MOST_REWRITTEN_MOVES)] | None = None
     """The move of this hand that these stand in for."""
     again: bool = False
     """Another phone has just scored a hand, and this really is a second one."""

@@ -11,13 +11,13 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from referee.errors import BadArchive, CannotDo
-from referee.history.soundness import check_match, check_members
-from referee.rules.facts import HandEnded, Shuffled
-from referee.rules.kinds import Player
-from referee.rules.words import count
-from referee.service import joiners
+from referee.history.import_checks import check_match, check_members
+from referee.matches.household import Household
+from referee.matches.referee import joiners
+from referee.rules.english import count
+from referee.rules.model.facts import HandEnded, Shuffled
+from referee.rules.model.terms import Player
 from referee.store import codec, listings, log, members
-from referee.store.database import Database
 from referee.store.records import Entry, Header, Member
 from referee.store.summary import Summary, summarise
 
@@ -54,15 +54,15 @@ class Report:
         return " ".join(lines)
 
 
-def export(database: Database) -> bytes:
+def export(household: Household) -> bytes:
     """One match a line. The lock is let go between matches, so that an export never holds up a tap."""
-    with database.reading() as db:
+    with household.database.reading() as db:
         match_ids = listings.all_ids(db)
     lines = []
     for match_id in match_ids:
-        with database.reading() as db:
+        with household.database.reading() as db:
             lines.append(codec.encode(_stored(db, match_id)))
-    with database.reading() as db:  # Last, so that it has everyone who joined meanwhile.
+    with household.database.reading() as db:  # Last, so that it has everyone who joined meanwhile.
         players = codec.encode(members.everyone(db))
     return b'{"format": "%s", "format_version": %d,\n"players": %s,\n"matches": [\n%s\n]}\n' % (
         FORMAT.encode(),
@@ -72,12 +72,12 @@ def export(database: Database) -> bytes:
     )
 
 
-def import_archive(database: Database, content: bytes) -> Report:
+def import_archive(household: Household, content: bytes) -> Report:
     """Adds the matches that are new. A bad file changes nothing."""
     archive = _parsed(content)
     summaries = list(_checked(archive))
     report = Report()
-    with database.writing() as db:
+    with household.database.writing() as db:
         newcomers = [member for member in archive.players if not members.by_id(db, member.id)]
         for member in sorted(newcomers, key=lambda member: member.merged_into is not None):
             members.add(db, member.name, member.id)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.history.hands import RecordedHand
-from referee.rules.state import Match
+from referee.rules.model.state import Match
 
 LEFT, RIGHT, TOP, BOTTOM = 26, 310, 12, 146
 MOST_TICKS = 8

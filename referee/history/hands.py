@@ -1,17 +1,18 @@
 """A match's finished hands, each with its time and the tally after it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from msgspec import Struct
 
-from referee.assist.narration import describe
 from referee.errors import NotFound
-from referee.rules import reasons
-from referee.rules.cards import labels
-from referee.rules.facts import HandCleared, HandEnded
-from referee.rules.house import BOOKS, PRESETS, SETTINGS
-from referee.rules.state import FinishedHand, Match
+from referee.rules.model.cards import labels
+from referee.rules.model.facts import HandCleared, HandEnded
+from referee.rules.model.house_rules import BOOKS, PRESETS, SETTINGS
+from referee.rules.model.state import FinishedHand, Match
+from referee.rules.scoring.wins import tallies
+from referee.rules.wording import reasons
+from referee.rules.wording.narration import describe
 from referee.store.records import Entry
 
 
@@ -30,18 +31,22 @@ def finished_hand(match: Match, number: int) -> FinishedHand:
 
 
 def recorded_hands(match: Match, standing: Sequence[Entry]) -> list[RecordedHand]:
-    hands: list[RecordedHand] = []
-    tally, rewritten = [0] * len(match.players), False
+    numbered = enumerate(zip(match.finished, tallies(match), _endings(standing), strict=True), 1)
+    return [
+        RecordedHand(number, at, hand, tally, rewritten)
+        for number, (hand, tally, (at, rewritten)) in numbered
+    ]
+
+
+def _endings(standing: Sequence[Entry]) -> Iterator[tuple[datetime, bool]]:
+    """When each hand ended, and whether the table had rewritten it."""
+    rewritten = False
     for entry in standing:
         for fact in entry.facts:
             rewritten |= isinstance(fact, HandCleared)
             if isinstance(fact, HandEnded):
-                hand = match.finished[len(hands)]
-                for winner in hand.result.winners:
-                    tally[winner] += hand.result.points
-                hands.append(RecordedHand(len(hands) + 1, entry.at, hand, tuple(tally), rewritten))
+                yield entry.at, rewritten
                 rewritten = False
-    return hands
 
 
 def shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:

@@ -5,12 +5,13 @@ import io
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
-from referee import timeline
 from referee.history.hands import recorded_hands
+from referee.matches import timeline
+from referee.matches.household import Household
+from referee.matches.table import table_of
 from referee.rules.checks import ruling
-from referee.store import listings, log, members
+from referee.rules.scoring.wins import wins_for
+from referee.store import listings, log
 from referee.store.database import Database
 
 COLUMNS = (
@@ -21,9 +22,9 @@ COLUMNS = (
 _BEFORE_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
 
-def results_csv(database: Database) -> bytes:
+def results_csv(household: Household) -> bytes:
     """One row for each player in each hand. The byte order mark makes Excel read it as UTF-8."""
-    sheet = io.StringIO()
+    database, sheet = household.database, io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(COLUMNS)
     with database.reading() as db:
@@ -39,7 +40,7 @@ def _rows(database: Database, match_id: str) -> Iterator[tuple[object, ...]]:
         if header.kind != "real" or header.deleted_at:
             return
         played = timeline.from_log(header.setup, log.entries(db, match_id))
-        match = replace(played.match, players=members.as_known_now(db, played.match.players))
+        match = table_of(db, header, played).match
     for record in recorded_hands(match, played.standing):
         result = ruling(record.hand.result, record.number, match.names)
         for player in sorted({*record.hand.order, *result.winners}):
@@ -47,7 +48,13 @@ def _rows(database: Database, match_id: str) -> Iterator[tuple[object, ...]]:
             yield (
                 f"match-{match_id}",  # Bare, an id such as 12e45678 would be read as a number.
                 f"{record.at.astimezone():%Y-%m-%d %H:%M:%S}",
-                *(record.number, match.name(player), int(won), result.points * won, record.tally[player]),
+                *(
+                    record.number,
+                    match.name(player),
+                    int(won),
+                    wins_for(player, record.hand.result),
+                    record.tally[player],
+                ),
                 *(result.ending, int(player == record.hand.result.who_dropped)),
                 (result.totals and result.totals[player]) or "",
                 *(" ".join(result.shown[player] or ()), result.reason, header.note),

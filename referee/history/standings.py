@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 
-from referee.rules.kinds import Player
+from referee.matches.household import Household
+from referee.rules.model.terms import Player
 from referee.store import codec, listings, members
-from referee.store.database import Database
 from referee.store.summary import Feats, Summary
 
 
@@ -40,9 +40,9 @@ class Standing:
         self.best_streak = max(self.best_streak, self.streak)
 
 
-def standings(database: Database) -> list[Standing]:
+def standings(household: Household) -> list[Standing]:
     """Most matches won first."""
-    with database.reading() as db:
+    with household.database.reading() as db:
         summaries = listings.real_summaries(db)
         current = {member.id: members.current(db, member.id) for member in members.everyone(db)}
     table: dict[Player, Standing] = {}

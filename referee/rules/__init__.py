@@ -3,7 +3,6 @@
 The names in `__all__` are public and kept for good. The modules behind them are internal.
 """
 
-from referee.rules.cards import Card, parse_cards
 from referee.rules.checks import (
     HandCheck,
     HitCheck,
@@ -16,9 +15,10 @@ from referee.rules.checks import (
     check_spread,
     check_wait,
 )
-from referee.rules.house import HouseRules
+from referee.rules.model.cards import Card, parse_cards
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.spreads import Spread
 from referee.rules.refusals import Refusal
-from referee.rules.spreads import Spread
 
 __all__ = [
     "Card",

@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from referee.rules import reasons, waits
-from referee.rules.cards import HIGHEST_TOTAL, Card, Cards, distinct, labels, parse_cards, total
-from referee.rules.dealing import is_opening_tonk
-from referee.rules.house import DEFAULT_RULES, HouseRules
-from referee.rules.kinds import Ending, Shown
+from referee.rules.english import count, listing, times
+from referee.rules.model import waits
+from referee.rules.model.cards import HIGHEST_TOTAL, Card, Cards, distinct, labels, parse_cards, total
+from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
+from referee.rules.model.results import Result
+from referee.rules.model.spreads import Kind, Spread, extend, lay, spreads_within
+from referee.rules.model.state import FinishedHand
+from referee.rules.model.terms import Ending, Shown
+from referee.rules.play.seating import enough_seats
 from referee.rules.refusals import CannotHit, Invalid, NotASpread
-from referee.rules.results import Result
-from referee.rules.seating import enough_seats
-from referee.rules.showdown import judge
-from referee.rules.spreads import Kind, Spread, extend, lay, spreads_within
-from referee.rules.state import FinishedHand
-from referee.rules.words import count, listing, times
+from referee.rules.scoring.judging import is_opening_tonk, judge
+from referee.rules.wording import reasons
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from referee.rules.cards import Card
+from referee.rules.model.cards import Card
 
 Value = TypeVar("Value")
 

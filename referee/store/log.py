@@ -6,8 +6,8 @@ from sqlite3 import Connection
 from typing import Any
 
 from referee.errors import NotFound
-from referee.rules.facts import Fact
-from referee.rules.moves import Move
+from referee.rules.model.facts import Fact
+from referee.rules.model.moves import Move
 from referee.store import codec
 from referee.store.database import stamp
 from referee.store.records import Entry, Header, Setup, Timer

@@ -5,8 +5,8 @@ from itertools import count
 from sqlite3 import Connection
 
 from referee.errors import CannotDo, NotFound
-from referee.names import LONGEST_NAME, name_key
-from referee.rules.kinds import Player
+from referee.rules.model.terms import Player
+from referee.store.names import LONGEST_NAME, name_key
 from referee.store.records import Member, new_id
 
 _SELECT = "SELECT id, name, merged_into FROM players"

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from referee.rules.facts import Fact
-from referee.rules.house import HouseRules
-from referee.rules.kinds import Id, Index, Player
-from referee.rules.moves import Move
+from referee.rules.model.facts import Fact
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.moves import Move
+from referee.rules.model.terms import Id, Index, Player
 
 LONGEST_NOTE = 500
 LONGEST_PAUSE = 86_400

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from referee.rules.kinds import Player
-from referee.rules.state import Match
+from referee.rules.model.state import Match
+from referee.rules.model.terms import Player
 
 
 class Feats(Struct, array_like=True):

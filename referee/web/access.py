@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import cast
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from flask import Blueprint, g, redirect, request, url_for
 from werkzeug import Response
 
 from referee.errors import Forbidden, NoKey
-from referee.store import phones
 from referee.store.phones import Phone, Role
-from referee.web.services import household, referee, services
+from referee.web.context import household, site
 
 PUBLIC = frozenset({"health", "static", "access.join"})
 FOR_WATCHERS = frozenset({"watch.page", "watch.board"})
@@ -58,21 +57,18 @@ def check_access() -> Response | None:
 @pages.get("/join")
 def join() -> Response:
     """The key travels in the query, which neither Flask nor waitress writes to a log."""
-    role = services().keys.role_of(request.args.get("key", ""))
+    role = _role_of(request.args.get("key", ""))
     if role is None:
         raise NoKey(f"That link's key is wrong, or has been changed. {_HOW_TO_JOIN}")
-    live_id = household().live_id()
+    live_id = household().matches.live_id()
     playing = url_for("table.page", match_id=live_id) if live_id else url_for("home.page")
-    response = redirect(playing if role == "player" else url_for("watch.page"))
-    phone = _phone()
-    if phone and phone.role in ("player", role):
-        return renewed(response)
     label = next((name for mark, name in _DEVICES.items() if mark in request.user_agent.string), "Browser")
-    with referee().database.writing() as db:
-        if phone:
-            phones.remove(db, phone.id)
-        token = phones.join(db, role, label, referee().clock())
-    return renewed(response, token)
+    token = household().phones.join(role, label, request.cookies.get(COOKIE, ""))
+    return renewed(redirect(playing if role == "player" else url_for("watch.page")), token)
+
+
+def join_link(origin: str, key: str) -> str:
+    return f"{origin}/join?key={quote(key, safe='')}"
 
 
 def renewed(response: Response, token: str | None = None) -> Response:
@@ -83,7 +79,7 @@ def renewed(response: Response, token: str | None = None) -> Response:
 
 def _by_key() -> Caller:
     scheme, _, key = request.headers["Authorization"].partition(" ")
-    role = services().keys.role_of(key.strip()) if scheme.lower() == "bearer" else None
+    role = _role_of(key.strip()) if scheme.lower() == "bearer" else None
     if role is None:
         raise NoKey("That is not the household key. Send it as “Authorization: Bearer KEY”.")
     return Caller("script", role)
@@ -98,9 +94,15 @@ def _by_cookie() -> Caller:
     return Caller(phone.id, phone.role)
 
 
+def _role_of(key: str) -> Role | None:
+    g.household = site().household_of(key)
+    return household().keys.role_of(key) if g.household else None
+
+
 def _phone() -> Phone | None:
-    with referee().database.reading() as db:
-        return phones.by_token(db, request.cookies.get(COOKIE, ""))
+    token = request.cookies.get(COOKIE, "")
+    g.household = site().household_of(token)
+    return household().phones.by_token(token) if g.household else None
 
 
 def _from_our_page() -> bool:

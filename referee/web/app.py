@@ -1,19 +1,17 @@
 """The app factory."""
 
+from collections.abc import Callable
 from importlib.metadata import entry_points
 
-from flask import Flask, Response
+from flask import Flask, Response, g
 
-from referee.household import Household
+from referee.matches.household import Household
 from referee.resources import bundled
-from referee.service import Referee
-from referee.store.keys import Keys
 from referee.web import access, errors, templating
 from referee.web.api import openapi
 from referee.web.bodies import MOST_JSON_BYTES
-from referee.web.pages import data, dispute, home, mend, phones, players, record, table, watch
-from referee.web.services import Services
-from referee.web.services import referee as current_referee
+from referee.web.context import Site, household
+from referee.web.pages import data, dispute, home, move_forms, phones, players, record, table, watch
 
 EXTENSIONS = "tonk_referee.extensions"
 """An entry point in this group is called with the app, and may add pages and menu links."""
@@ -29,13 +27,15 @@ _HEADERS = {
 }
 
 
-def create_app(referee: Referee, keys: Keys) -> Flask:
+def create_app(
+    household_of: Callable[[str], Household | None], address_for_phones: Callable[[str], str]
+) -> Flask:
     app = Flask(__name__, template_folder=bundled("templates"))
     app.config.update(MAX_CONTENT_LENGTH=MOST_JSON_BYTES)
-    app.extensions["referee"] = Services(referee, Household(referee), keys)
+    app.extensions["referee"] = Site(household_of, address_for_phones)
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
     openapi.register(app)
-    for module in (access, home, table, mend, dispute, record, players, phones, data, watch):
+    for module in (access, home, table, move_forms, dispute, record, players, phones, data, watch):
         app.register_blueprint(module.pages)
     errors.register(app)
     templating.register(app)
@@ -49,5 +49,6 @@ def _with_headers(response: Response) -> Response:
     response.headers.extend(_HEADERS)
     response.headers.setdefault("Cache-Control", "private, no-cache")
     # A phone's clock may be wrong, so it counts the turn timer down by this one.
-    response.headers["X-Server-Time"] = f"{current_referee().clock().timestamp():.3f}"
+    if "caller" in g:
+        response.headers["X-Server-Time"] = f"{household().clock().timestamp():.3f}"
     return response

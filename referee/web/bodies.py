@@ -3,15 +3,15 @@
 import codecs
 import hashlib
 from collections.abc import Mapping
-from typing import Any
+from typing import IO, Any
 
 import msgspec
 from flask import g, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from referee.errors import BadJson, BadMediaType, TooLarge
+from referee.matches.steps import Submission
 from referee.rules.refusals import Invalid
-from referee.service import Request
 from referee.web.access import caller
 
 MOST_JSON_BYTES = 1024 * 1024
@@ -34,16 +34,16 @@ def json_body() -> Any:
     return g.json_body
 
 
-def step_request(fields: Mapping[str, Any]) -> Request:
+def submission_of(fields: Mapping[str, Any]) -> Submission:
     """Who sent this request, with a digest of it by which a repeat is known."""
     request_id, digest = fields.get("request_id"), None
     if request_id is not None:
         sent = json_body() if request.is_json else request.form.to_dict(flat=False)
         digest = hashlib.sha256(msgspec.json.encode([request.path, sent], order="sorted")).hexdigest()[:32]
-    return Request(caller().device, fields.get("version"), request_id, digest)
+    return Submission(caller().device, fields.get("version"), request_id, digest)
 
 
-def uploaded(field: str, most_bytes: int, limit_in_words: str) -> bytes:
+def uploaded(field: str, most_bytes: int, limit_in_words: str) -> IO[bytes]:
     if request.mimetype != "multipart/form-data":
         raise BadMediaType(f"Send the file as multipart form data, in the field “{field}”.")
     request.max_content_length = most_bytes + _ROOM_FOR_FIELDS
@@ -53,7 +53,7 @@ def uploaded(field: str, most_bytes: int, limit_in_words: str) -> bytes:
         raise TooLarge(limit_in_words) from error
     if file is None:
         raise Invalid(field, "no file was sent.")
-    return file.stream.read()
+    return file.stream
 
 
 def number(text: str | None) -> int | str | None:

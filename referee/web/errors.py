@@ -1,12 +1,14 @@
 """The one place where an error becomes an answer: JSON for programs, a page for people."""
 
-from flask import Flask, Response, current_app, make_response, render_template, request
+from flask import Flask, Response, current_app, make_response, render_template, request, url_for
 from marshmallow import ValidationError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from card_vision import PhotoError
+from referee.matches.entering import NotEntered
 from referee.rules.refusals import Invalid, Refusal
-from referee.web.answers import as_json
+from referee.web.api import answers
+from referee.web.responses import as_json
 
 STATUSES = {
     400: ("bad_json",),
@@ -31,6 +33,7 @@ _FROM_FLASK = {
 
 def register(app: Flask) -> None:
     app.register_error_handler(Refusal, _refusal)
+    app.register_error_handler(NotEntered, _not_entered)
     app.register_error_handler(PhotoError, lambda error: _answer(error.code, str(error), {}))
     app.register_error_handler(ValidationError, lambda error: _refusal(_first_fault(error.messages)))
     app.register_error_handler(HTTPException, _from_flask)
@@ -40,6 +43,13 @@ def _refusal(refusal: Refusal) -> Response:
     if refusal.code == "storage_failed":
         current_app.logger.error("%s", refusal)
     return _answer(refusal.code, str(refusal), refusal.details)
+
+
+def _not_entered(tap: NotEntered) -> Response:
+    details = tap.refusal.details | {"ways": tap.ways, "version": tap.table.version}
+    if "move" in details and tap.table.match.hand:
+        details["mend"] = url_for("move_forms.moves", match_id=tap.table.id)
+    return _answer(tap.refusal.code, str(tap.refusal), details)
 
 
 def _from_flask(error: HTTPException) -> Response:
@@ -67,7 +77,7 @@ def _answer(code: str, message: str, details: dict[str, object], status: int | N
     status = status or _STATUS_OF.get(code, 422)
     wanted = request.accept_mimetypes.best_match(["text/html", "application/json"])
     if request.path.startswith("/api/") or wanted == "application/json":
-        response = as_json({"error": {"code": code, "message": message, "details": details}}, status)
+        response = as_json(answers.Refusal(answers.Fault(code, message, details)), status)
     else:
         response = make_response(render_template("error.html", code=code, message=message), status)
     if status == 401:

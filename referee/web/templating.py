@@ -5,8 +5,10 @@ from datetime import datetime
 from flask import Flask
 from jinja2 import StrictUndefined
 
-from referee.assist import narration
-from referee.rules import cards, house, reasons, words
+from referee.rules import english
+from referee.rules.model import cards, house_rules
+from referee.rules.scoring.champion import lead_is_shared
+from referee.rules.wording import narration, reasons
 from referee.store import codec
 from referee.store.records import new_id
 
@@ -15,19 +17,20 @@ def register(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
     jinja.filters.update(
-        count=words.count,
-        listing=words.listing,
+        count=english.count,
+        listing=english.listing,
         in_words=cards.in_words,
         labels=cards.labels,
         plain=codec.plain,
         when=_when,
     )
     jinja.globals.update(
-        BOOKS=house.BOOKS,
-        PRESETS=house.PRESETS,
-        SETTINGS=house.SETTINGS,
+        BOOKS=house_rules.BOOKS,
+        PRESETS=house_rules.PRESETS,
+        SETTINGS=house_rules.SETTINGS,
         ENDINGS=reasons.ENDINGS,
-        is_house_rule=house.is_house_rule,
+        is_house_rule=house_rules.is_house_rule,
+        lead_is_shared=lead_is_shared,
         menus=app.extensions["referee"].menus,
         narration=narration,
         new_id=new_id,

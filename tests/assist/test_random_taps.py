@@ -6,11 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.assist.taps import Tap, moves_for
-from referee.assist.ways import ways_on
-from referee.rules import Refusal, moves
-from referee.rules.cards import DECK
-from referee.rules.decide import decide
-from referee.rules.knowledge import whereabouts
+from referee.assist.ways_on import ways_on
+from referee.rules import Refusal
+from referee.rules.model import moves
+from referee.rules.model.cards import DECK
+from referee.rules.play.decide import decide
+from referee.rules.play.knowledge import whereabouts
 from support.family import Family, house_rules
 from support.table import seated
 

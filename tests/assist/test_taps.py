@@ -1,9 +1,9 @@
 import pytest
 
 from referee.assist.taps import Tap, moves_for, not_out_yet
-from referee.assist.ways import ways_on
+from referee.assist.ways_on import ways_on
 from referee.rules import Refusal
-from referee.rules.decide import decide
+from referee.rules.play.decide import decide
 from support.table import Position, play, seated
 
 FOUR = "Ana Ben Cy Dee"

@@ -11,9 +11,8 @@ from referee.errors import BadArchive
 from referee.history.archive import export, import_archive
 from referee.history.spreadsheet import results_csv
 from referee.history.standings import standings
-from referee.household import Household
+from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
-from referee.service import Request, Step
 from referee.store.keys import Keys
 from support.family import Family
 
@@ -23,7 +22,7 @@ def everything(api, match_ids):
 
 
 @pytest.fixture
-def evening(api, referee):
+def evening(api, household):
     """An export with a little of everything in it."""
     seat = {"type": "seat", "order": [0, 1, 2], "add": ["Cy"]}
     match = api.new_match(
@@ -33,77 +32,77 @@ def evening(api, referee):
     api.step(match, {"type": "deal", "upcard": "KD"}, "Ben spreads 4S 5S 6S", "Cy is up", "Cy hits 7S")
     api.step(match, {"type": "correct", "waits": [1, 1, 1]})
     api.post(f"/matches/{match}/undo")
-    return export(referee.database)
+    return export(household)
 
 
 def test_an_export_of_over_a_megabyte_comes_back_whole_and_a_second_import_changes_nothing(
-    api, referee, household, clock, new_referee, new_client
+    api, household, clock, new_household, new_client
 ):
-    with referee.database.reading() as db:
+    with household.database.reading() as db:
         db.execute("PRAGMA synchronous = OFF")  # Only to make the thousands of steps quickly.
     made, random = [], Random(7)
-    while len(made) % 5 or len(export(referee.database)) < 1_100_000:
+    while len(made) % 5 or len(export(household)) < 1_100_000:
         family, rules = Family(random), HouseRules.of(random.choice(["pull-up", "playmore"]), turn_seconds=15)
-        table, _ = referee.start(["Zoë", "Ben", "Cy"], rules, None, Request("phone"))
+        table, _ = household.referee.start(["Zoë", "Ben", "Cy"], rules, None, Submission("phone"))
         while not table.match.over and random.random() > 0.004:
             clock.advance(seconds=1.5)
-            table = referee.step(table.id, Step(family.next_step(table.match)), Request("phone"))
-        referee.undo(table.id, Request("phone"))
+            table = household.referee.step(table.id, Step(family.next_step(table.match)), Submission("phone"))
+        household.referee.undo(table.id, Submission("phone"))
         made.append(table.id)
-    household.set_note(made[0], "Line one\n“two”")
-    household.rename(household.players()[0].id, "Benjamin")
-    content, copy = export(referee.database), new_referee("copy")
-    assert import_archive(copy.database, content).added == len(made)
+    household.matches.set_note(made[0], "Line one\n“two”")
+    household.players.rename(household.players.everyone()[0].id, "Benjamin")
+    content, copy = export(household), new_household("copy")
+    assert import_archive(copy, content).added == len(made)
     assert everything(new_client(copy), made) == everything(api, made)
-    assert standings(copy.database) == standings(referee.database)
+    assert standings(copy) == standings(household)
     stored = copy.database.path.read_bytes()
-    assert import_archive(copy.database, content).same == len(made)
-    assert (copy.database.path.read_bytes(), export(copy.database)) == (stored, content)
+    assert import_archive(copy, content).same == len(made)
+    assert (copy.database.path.read_bytes(), export(copy)) == (stored, content)
 
 
-def test_an_export_holds_facts_but_no_key_or_token(api, referee):
-    phone, keys = api.phone(), Keys(referee.database.folder)
+def test_an_export_holds_facts_but_no_key_or_token(api, household):
+    phone, keys = api.phone(), Keys(household.database.folder)
     phone.tap(api.new_match(), "deal")
-    content = export(referee.database).decode()
+    content = export(household).decode()
     assert '"fact":"dealt"' in content
     assert not any(
         secret in content for secret in (keys.household, phone.http.get_cookie("tonk_referee").value)
     )
 
 
-def test_a_match_that_differs_is_reported_and_left_alone(api, referee, household, evening):
-    match = household.live_id()
+def test_a_match_that_differs_is_reported_and_left_alone(api, household, evening):
+    match = household.matches.live_id()
     state = api.step(match, "Cy discards")
-    report = import_archive(referee.database, evening)
+    report = import_archive(household, evening)
     assert "Left alone, because the file's copy differs: Ana, Ben, Cy" in str(report)
     assert (report.added, api.state(match)) == (0, state)
 
 
-def test_a_namesake_from_another_laptop_is_merged_with_a_way_back(evening, new_referee, new_client):
-    other = new_referee("other")
+def test_a_namesake_from_another_laptop_is_merged_with_a_way_back(evening, new_household, new_client):
+    other = new_household("other")
     new_client(other).new_match("ana Dee")
-    import_archive(other.database, evening)
-    assert {row.player.name for row in standings(other.database)} == {"ana", "Ben", "Cy", "Dee"}
-    assert [member.name for member in Household(other).players() if member.merged_into] == ["Ana"]
+    import_archive(other, evening)
+    assert {row.player.name for row in standings(other)} == {"ana", "Ben", "Cy", "Dee"}
+    assert [member.name for member in other.players.everyone() if member.merged_into] == ["Ana"]
 
 
-def test_merges_and_deletions_travel_with_the_export(api, referee, household, new_referee):
+def test_merges_and_deletions_travel_with_the_export(api, household, new_household):
     api.new_match("Ana Ben")
-    household.set_deleted(api.new_match("Anna Ben"), True)
-    ana, anna, _ = household.players()
-    household.merge(anna.id, ana.id)
+    household.matches.set_deleted(api.new_match("Anna Ben"), True)
+    ana, anna, _ = household.players.everyone()
+    household.players.merge(anna.id, ana.id)
     api.new_match("Anna Cy")
-    copy = new_referee("copy")
-    import_archive(copy.database, export(referee.database))
-    assert export(copy.database) == export(referee.database)
+    copy = new_household("copy")
+    import_archive(copy, export(household))
+    assert export(copy) == export(household)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
-def test_an_export_saved_again_by_an_editor_still_imports(evening, new_referee, encoding):
+def test_an_export_saved_again_by_an_editor_still_imports(evening, new_household, encoding):
     resaved = json.dumps(json.loads(evening), indent=2, sort_keys=True).replace("\n", "\r\n").encode(encoding)
-    copy = new_referee("copy")
-    import_archive(copy.database, resaved)
-    assert export(copy.database) == evening
+    copy = new_household("copy")
+    import_archive(copy, resaved)
+    assert export(copy) == evening
 
 
 @pytest.mark.parametrize(
@@ -123,12 +122,12 @@ def test_an_export_saved_again_by_an_editor_still_imports(evening, new_referee, 
         (lambda good: good.replace(b'"2026-', b'"0001-'), "a date is out of range"),
     ],
 )
-def test_a_bad_file_names_its_fault_and_changes_nothing(evening, new_referee, spoil, message):
-    database = new_referee("copy").database
-    before = database.path.read_bytes()
+def test_a_bad_file_names_its_fault_and_changes_nothing(evening, new_household, spoil, message):
+    copy = new_household("copy")
+    before = copy.database.path.read_bytes()
     with pytest.raises(BadArchive, match=message):
-        import_archive(database, spoil(evening))
-    assert database.path.read_bytes() == before
+        import_archive(copy, spoil(evening))
+    assert copy.database.path.read_bytes() == before
 
 
 def places(value):
@@ -140,8 +139,8 @@ def places(value):
         yield from places(value[key])
 
 
-def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(evening, new_referee, new_client):
-    copy = new_referee("copy")
+def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(evening, new_household, new_client):
+    copy = new_household("copy")
     api = new_client(copy)
     values = st.integers(-1, 7) | st.sampled_from(
         [None, True, 99, 2**70, 0.5, "", "AS", "undo", [], [0], [5, 5], {}, ...]
@@ -159,11 +158,11 @@ def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(evening, new
                 "PRAGMA synchronous = OFF;"
                 "DELETE FROM entries; DELETE FROM appearances; DELETE FROM matches; DELETE FROM players;"
             )
-        copy._timelines.clear()
+        copy.referee._timelines.clear()
         try:
-            import_archive(copy.database, json.dumps(document).encode())
+            import_archive(copy, json.dumps(document).encode())
         except BadArchive:
-            assert Household(copy).players() == []
+            assert copy.players.everyone() == []
             return
         for match in api.get("/matches").json["matches"]:
             for page in ("", "/record", "/hand", "/steps", "/hands/1/review"):
@@ -174,7 +173,7 @@ def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(evening, new
                 ).status_code
                 < 500
             )
-        assert results_csv(copy.database)
+        assert results_csv(copy)
 
     holds()
 
@@ -185,11 +184,11 @@ def test_bytes_that_are_no_export_are_refused(content):
         import_archive(None, content)
 
 
-def test_results_open_in_a_spreadsheet_as_text_and_never_as_formulas(api, referee, household):
+def test_results_open_in_a_spreadsheet_as_text_and_never_as_formulas(api, household):
     match = api.new_match(["=1+1", "Zoë; @SUM(A1)"], {"type": "settle", "dropper": 0, "hands": ["AC 4D", 8]})
-    household.set_note(match, '-2, "late"\n+3')
+    household.matches.set_note(match, '-2, "late"\n+3')
     api.http.post("/sample")
-    content = results_csv(referee.database)
+    content = results_csv(household)
     assert content.startswith(b"\xef\xbb\xbf")
     first, second = csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))
     assert (first["player"], second["player"], first["note"]) == (

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import card_vision
 import referee.rules
-from referee.cli import main
+from referee.serving.cli import main
 
 PINNED = Path(__file__).with_name("public-surface.txt")
 

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from referee.history.archive import import_archive
-from referee.household import Household
 from referee.store import migrations
 from support.client import Client
 
@@ -26,11 +25,10 @@ def cut_to(value, shape):
     return [cut_to(*pair) for pair in zip(value, shape, strict=True)] if isinstance(shape, list) else value
 
 
-def assert_whole(api, referee, expected):
-    household = Household(referee)
-    assert [match.id for match in household.deleted()] == [expected["deleted"]]
-    assert [member.name for member in household.players() if member.merged_into] == ["Anna"]
-    household.set_deleted(expected["deleted"], False)
+def assert_whole(api, household, expected):
+    assert [match.id for match in household.matches.deleted()] == [expected["deleted"]]
+    assert [member.name for member in household.players.everyone() if member.merged_into] == ["Anna"]
+    household.matches.set_deleted(expected["deleted"], False)
     for match, was in expected["matches"].items():
         assert cut_to({"state": api.state(match), "log": api.get(f"/matches/{match}/log").json}, was) == was
         assert api.page(f"/matches/{match}")
@@ -45,18 +43,18 @@ def test_the_present_format_is_kept_here():
 
 @each_format
 def test_a_database_opens_whole_with_its_phones_and_its_practice_hand(
-    kept, tmp_path, new_referee, new_client
+    kept, tmp_path, new_household, new_client
 ):
     (tmp_path / "old").mkdir()
     shutil.copy(kept / "tonk.sqlite3", tmp_path / "old")
-    expected, referee = json.loads((kept / "expected.json").read_bytes()), new_referee("old")
-    phone = Client(new_client(referee).app)
+    expected, household = json.loads((kept / "expected.json").read_bytes()), new_household("old")
+    phone = Client(new_client(household).app)
     phone.http.set_cookie("tonk_referee", expected["phone"])
-    assert_whole(phone, referee, expected)
+    assert_whole(phone, household, expected)
     assert "Your cards" in phone.page(f"/practice/{expected['practice']}")
 
 
 @each_format
-def test_an_export_imports_whole(kept, api, referee):
-    import_archive(referee.database, (kept / "export.json").read_bytes())
-    assert_whole(api, referee, json.loads((kept / "expected.json").read_bytes()))
+def test_an_export_imports_whole(kept, api, household):
+    import_archive(household, (kept / "export.json").read_bytes())
+    assert_whole(api, household, json.loads((kept / "expected.json").read_bytes()))

@@ -7,7 +7,7 @@ import pytest
 
 from referee.history.archive import export, import_archive
 from referee.history.standings import standings
-from referee.rules.cards import DECK, in_words
+from referee.rules.model.cards import DECK, in_words
 from support.client import fault
 from tonk_school import practice
 from tonk_school.dealer import Dealer
@@ -38,10 +38,10 @@ def cards_in(text):
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
-def test_no_answer_holds_a_hidden_card_while_the_hand_is_in_play(api, referee, sit_down, seed):
+def test_no_answer_holds_a_hidden_card_while_the_hand_is_in_play(api, household, sit_down, seed):
     match, answer = sit_down(seed)
     seen, turns = set(), 0
-    while (state := referee.table(match).match).hand:
+    while (state := household.referee.table(match).match).hand:
         seen |= {*Dealer(state).sight(0).cards, *cards_in(json.dumps(api.state(match)["moves"]))}
         public = {card for move in state.hand.moves for card in getattr(move, "cards", None) or ()}
         public |= {move.card for move in state.hand.moves if type(move).__name__ in ("Hit", "Discard")}
@@ -63,9 +63,7 @@ def test_no_answer_holds_a_hidden_card_while_the_hand_is_in_play(api, referee, s
     assert cards_in(api.http.get("/data/export.json").text) == set(DECK)
 
 
-def test_practice_has_no_undo_or_overrides_and_leaves_no_mark_on_the_household(
-    api, referee, household, sit_down
-):
+def test_practice_has_no_undo_or_overrides_and_leaves_no_mark_on_the_household(api, household, sit_down):
     match, _ = sit_down()
     for refused in (
         api.post(f"/matches/{match}/undo"),
@@ -76,12 +74,16 @@ def test_practice_has_no_undo_or_overrides_and_leaves_no_mark_on_the_household(
         send(api, api.http.post("/sample").json["next"].rpartition("/")[2], {"type": "deal"}),
     ):
         assert fault(refused) == (403, "forbidden")
-    assert (household.live(), household.players(), standings(referee.database)) == (None, [], [])
+    assert (household.matches.live(), household.players.everyone(), standings(household)) == (
+        None,
+        [],
+        [],
+    )
 
 
-def test_the_dealer_holds_a_person_to_their_real_cards(api, referee, sit_down):
+def test_the_dealer_holds_a_person_to_their_real_cards(api, household, sit_down):
     match, _ = sit_down()
-    mine = Dealer(referee.table(match).match).sight(0).cards
+    mine = Dealer(household.referee.table(match).match).sight(0).cards
     assert "Draw first" in send(api, match, {"type": "discard", "player": 0, "card": mine[0]}).text
     assert "still cards in the stock" in send(api, match, {"type": "stock_out", "player": 0}).text
     assert fault(send(api, match, {"type": "draw", "player": 0, "source": "stock", "card": "AS"})) == (
@@ -90,7 +92,9 @@ def test_the_dealer_holds_a_person_to_their_real_cards(api, referee, sit_down):
     )
     assert fault(send(api, match, {"type": "deal"})) == (422, "wrong_phase")
     send(api, match, {"type": "draw", "player": 0, "source": "stock"})
-    other = next(card for card in DECK if card not in Dealer(referee.table(match).match).sight(0).cards)
+    other = next(
+        card for card in DECK if card not in Dealer(household.referee.table(match).match).sight(0).cards
+    )
     assert fault(send(api, match, {"type": "discard", "player": 0, "card": other})) == (422, "not_in_hand")
     assert fault(send(api, match, {"type": "discard", "player": 0})) == (422, "invalid")
 
@@ -106,12 +110,12 @@ def test_a_whole_match_is_played_under_the_households_rules(api, sit_down):
 
 
 def test_a_hand_exported_in_play_is_dealt_again_where_it_is_imported(
-    api, referee, sit_down, new_referee, new_client
+    api, household, sit_down, new_household, new_client
 ):
     match, _ = sit_down()
-    copy = new_referee("copy")
-    assert import_archive(referee.database, export(referee.database)).same == 1
-    import_archive(copy.database, export(referee.database))
+    copy = new_household("copy")
+    assert import_archive(household, export(household)).same == 1
+    import_archive(copy, export(household))
     there = new_client(copy)
     assert there.state(match) == api.state(match)
     assert "Deal it again" in there.page(f"/practice/{match}")

@@ -17,10 +17,10 @@ from random import Random
 import pytest
 
 from referee.errors import StorageFailed
-from referee.household import Household
+from referee.matches.household import Household
+from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
-from referee.rules.moves import Deal
-from referee.service import Referee, Request, Step
+from referee.rules.model.moves import Deal
 from referee.store import backups, database, migrations
 from referee.store.database import Database
 from support.client import fault
@@ -70,19 +70,19 @@ def test_kills_at_random_moments_under_several_writers_lose_no_answered_step(tmp
             assert server.api(f"/matches/{match}/moves", body)[1]["version"] == states[match]["version"]
 
 
-def test_a_full_disk_refuses_the_step_and_play_goes_on_once_there_is_room(api, referee, new_referee):
+def test_a_full_disk_refuses_the_step_and_play_goes_on_once_there_is_room(api, household, new_household):
     match = api.new_match()
-    with referee.database.reading() as db:
+    with household.database.reading() as db:
         db.execute("PRAGMA max_page_count = 1")  # SQLite then reports a full disk rather than grow the file.
     before = api.step(match, REDEAL)
     refused = api.send(match, *[REDEAL] * 100, request_id="big")
     assert fault(refused) == (503, "storage_failed")
     assert "disk is full. Free some space" in refused.text
     assert api.state(match) == before
-    with referee.database.reading() as db:
+    with household.database.reading() as db:
         db.execute("PRAGMA max_page_count = 100000")
     assert api.step(match, *[REDEAL] * 100, request_id="big")["hand"] == 102
-    assert new_referee().table(match).match == referee.table(match).match
+    assert new_household().referee.table(match).match == household.referee.table(match).match
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
@@ -121,14 +121,13 @@ def test_a_read_only_folder_is_named_at_the_start_and_in_mid_match(unprivileged_
     with pytest.raises(StorageFailed, match=r"Cannot write to the data folder .* choose another with --data"):
         Database(unprivileged_folder)
     unprivileged_folder.chmod(0o700)
-    with closing(Database(unprivileged_folder)) as opened:
-        referee = Referee(opened)
-        table, _ = referee.start(["Ana", "Ben"], HouseRules.of(), None, Request("phone"))
+    with closing(Household(unprivileged_folder)) as household:
+        table, _ = household.referee.start(["Ana", "Ben"], HouseRules.of(), None, Submission("phone"))
         unprivileged_folder.chmod(0o500)
         with pytest.raises(StorageFailed, match=r"read-only .* Make it writable"):
-            referee.step(table.id, Step([Deal()]), Request("phone"))
+            household.referee.step(table.id, Step([Deal()]), Submission("phone"))
         unprivileged_folder.chmod(0o700)
-        assert referee.step(table.id, Step([Deal()]), Request("phone")).version == 1
+        assert household.referee.step(table.id, Step([Deal()]), Submission("phone")).version == 1
 
 
 @pytest.mark.parametrize(
@@ -142,36 +141,36 @@ def test_a_read_only_folder_is_named_at_the_start_and_in_mid_match(unprivileged_
     ids=["emptied", "cut off", "overwritten", "not a database"],
 )
 def test_a_damaged_database_is_left_alone_and_the_backup_that_it_names_restores_it(
-    api, referee, new_referee, damage
+    api, household, new_household, damage
 ):
     match = api.new_match("Ana Ben", "Ana wins drop")
-    path = referee.database.path
-    referee.database.back_up(referee.clock().date())
-    referee.database.close()
+    path = household.database.path
+    household.database.back_up(household.clock().date())
+    household.database.close()
     path.write_bytes(damaged := damage(path.read_bytes()))
     backup = path.parent / "backups" / "daily-2026-03-14.sqlite3"
     with pytest.raises(StorageFailed, match="is damaged") as refusal:
-        new_referee()
+        new_household()
     assert f"copy {backup} in its place" in str(refusal.value)
     assert path.read_bytes() == damaged
     shutil.copy(backup, path)
-    assert new_referee().table(match).match.points == (1, 0)
+    assert new_household().referee.table(match).match.points == (1, 0)
 
 
-def test_a_database_that_has_gone_is_not_replaced_in_silence(api, referee, new_referee, caplog):
+def test_a_database_that_has_gone_is_not_replaced_in_silence(api, household, new_household, caplog):
     api.new_match()
-    referee.database.back_up(referee.clock().date())
-    referee.database.close()
-    referee.database.path.unlink()
-    new_referee()
+    household.database.back_up(household.clock().date())
+    household.database.close()
+    household.database.path.unlink()
+    new_household()
     assert "daily-2026-03-14.sqlite3" in caplog.text
 
 
-def test_a_log_entry_that_cannot_be_read_spoils_only_its_own_match(api, referee, new_referee, new_client):
+def test_a_log_entry_that_cannot_be_read_spoils_only_its_own_match(api, household, new_household, new_client):
     spoilt, sound = api.new_match("Ana Ben", "deal"), api.new_match("Ana Ben", "deal")
-    with referee.database.writing() as db:
+    with household.database.writing() as db:
         db.execute("UPDATE entries SET facts = '[{' WHERE match_id = ?", (spoilt,))
-    api = new_client(new_referee())
+    api = new_client(new_household())
     assert fault(api.get(f"/matches/{spoilt}")) == (503, "storage_failed")
     assert api.step(sound, "Ana discards")["turn"] == 1
 
@@ -180,12 +179,12 @@ def test_a_log_entry_that_cannot_be_read_spoils_only_its_own_match(api, referee,
     ("change", "message"),
     [("PRAGMA user_version = 99", "newer Tonk Referee"), ("PRAGMA application_id = 7", "another program")],
 )
-def test_a_newer_or_foreign_database_is_refused_untouched(referee, change, message):
-    with referee.database.reading() as db:
+def test_a_newer_or_foreign_database_is_refused_untouched(household, change, message):
+    with household.database.reading() as db:
         db.execute(change)
-    before = referee.database.path.read_bytes()
-    assert message in refusal_to_serve(referee.database.folder)
-    assert referee.database.path.read_bytes() == before
+    before = household.database.path.read_bytes()
+    assert message in refusal_to_serve(household.database.folder)
+    assert household.database.path.read_bytes() == before
 
 
 def test_a_second_server_on_the_same_folder_or_port_says_so_and_the_first_carries_on(tmp_path):
@@ -195,12 +194,12 @@ def test_a_second_server_on_the_same_folder_or_port_says_so_and_the_first_carrie
         assert first.state(first.new_match())["version"] == 0
 
 
-def test_a_database_that_another_program_holds_is_busy(new_referee, new_client, monkeypatch):
+def test_a_database_that_another_program_holds_is_busy(new_household, new_client, monkeypatch):
     monkeypatch.setattr(database, "WAIT_SECONDS", 0.01)
-    referee = new_referee()
-    api = new_client(referee)
+    household = new_household()
+    api = new_client(household)
     match = api.new_match()
-    with closing(sqlite3.connect(referee.database.path)) as other:
+    with closing(sqlite3.connect(household.database.path)) as other:
         other.execute("BEGIN IMMEDIATE")
         assert fault(api.send(match, "deal")) == (503, "busy")
     assert api.step(match, "deal")["version"] == 1
@@ -215,28 +214,28 @@ def test_without_opencv_taps_work_and_a_photo_gives_the_fix(tmp_path):
     assert "pip install opencv-python" in answer["error"]["message"]
 
 
-def test_a_week_of_daily_backups_is_kept_and_an_empty_database_pushes_none_out(api, referee):
-    days = [referee.clock().date() + timedelta(days=n) for n in range(10)]
-    referee.database.back_up(days[0])
-    assert backups.daily(referee.database.folder) == []
+def test_a_week_of_daily_backups_is_kept_and_an_empty_database_pushes_none_out(api, household):
+    days = [household.clock().date() + timedelta(days=n) for n in range(10)]
+    household.database.back_up(days[0])
+    assert backups.daily(household.database.folder) == []
     api.new_match()
     for day in days:
-        referee.database.back_up(day)
-    assert [path.stem for path in backups.daily(referee.database.folder)] == [
+        household.database.back_up(day)
+    assert [path.stem for path in backups.daily(household.database.folder)] == [
         f"daily-{day}" for day in days[3:]
     ]
 
 
 def test_a_migration_backs_the_file_up_first_and_a_failed_one_changes_nothing(
-    api, referee, new_referee, monkeypatch
+    api, household, new_household, monkeypatch
 ):
-    match, path = api.new_match("Ana Ben", "Ana wins drop"), referee.database.path
+    match, path = api.new_match("Ana Ben", "Ana wins drop"), household.database.path
     before, scripts = path.read_bytes(), migrations.SCRIPTS
     monkeypatch.setattr(migrations, "SCRIPTS", [*scripts, "DROP TABLE entries; SELECT nonsense;"])
     with pytest.raises(StorageFailed):
-        new_referee()
+        new_household()
     assert path.read_bytes() == before
     monkeypatch.setattr(migrations, "SCRIPTS", [*scripts, "UPDATE matches SET summary = NULL;"])
-    assert Household(new_referee()).matches()[0][0].summary.points == (1, 0)
-    assert new_referee().table(match).version == 1
+    assert new_household().matches.page()[0][0].summary.points == (1, 0)
+    assert new_household().referee.table(match).version == 1
     assert (path.parent / "backups" / f"format-{len(scripts)}.sqlite3").exists()

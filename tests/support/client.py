@@ -14,7 +14,7 @@ class Client:
 
     def phone(self, role="player"):
         """Another client, which has joined by the link and has only its cookie."""
-        keys, phone = self.app.extensions["referee"].keys, Client(self.app)
+        keys, phone = self.app.extensions["referee"].household_of("").keys, Client(self.app)
         phone.http.get("/join", query_string={"key": keys.household if role == "player" else keys.watch})
         return phone
 

@@ -2,10 +2,11 @@
 
 from hypothesis import strategies as st
 
-from referee.rules import HouseRules, moves
-from referee.rules.cards import DECK, total
-from referee.rules.house import BOOKS, SETTINGS
-from referee.rules.spreads import fitting, spreads_within
+from referee.rules import HouseRules
+from referee.rules.model import moves
+from referee.rules.model.cards import DECK, total
+from referee.rules.model.house_rules import BOOKS, SETTINGS
+from referee.rules.model.spreads import fitting, spreads_within
 
 
 def _values(setting):

@@ -2,10 +2,12 @@
 
 import pytest
 
-from referee.rules import HouseRules, Refusal, moves, parse_cards, reasons
-from referee.rules.decide import allows, decide
-from referee.rules.kinds import Player
-from referee.rules.seating import new_match
+from referee.rules import HouseRules, Refusal, parse_cards
+from referee.rules.model import moves
+from referee.rules.model.terms import Player
+from referee.rules.play.decide import allows, decide
+from referee.rules.play.seating import new_match
+from referee.rules.wording import reasons
 from referee.store import codec
 
 

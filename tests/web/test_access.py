@@ -4,7 +4,6 @@ import sys
 import pytest
 
 from referee.store.keys import Keys
-from referee.web.app import create_app
 from support.client import Client, every_route, fault
 from support.server import KEY
 
@@ -35,13 +34,13 @@ def test_a_stranger_sees_only_how_to_join(api):
     assert stranger.get("/join?key=wröng").status_code == 401
 
 
-def test_the_link_gives_a_phone_its_own_token_and_leads_to_the_live_match(api, referee):
+def test_the_link_gives_a_phone_its_own_token_and_leads_to_the_live_match(api, household):
     match, phone = api.new_match(), Client(api.app)
     answer = phone.http.get(f"/join?key={KEY}")
     cookie = phone.http.get_cookie("tonk_referee")
     assert answer.location == f"/matches/{match}"
     assert (cookie.http_only, cookie.same_site, cookie.max_age > 365 * 86_400) == (True, "Lax", True)
-    assert cookie.value.encode() not in referee.database.path.read_bytes()
+    assert cookie.value.encode() not in household.database.path.read_bytes()
     phone.http.get(f"/join?key={KEY}")
     assert phone.http.get_cookie("tonk_referee").value == cookie.value
 
@@ -65,12 +64,12 @@ def test_a_key_that_is_set_from_outside_cannot_be_changed_from_a_page(api):
     assert "TONK_REFEREE_KEY" in api.http.post("/phones/key").json["error"]["message"]
 
 
-def test_changing_the_key_ends_both_links_and_lasts_through_a_restart(referee):
-    keys = Keys(referee.database.folder)
+def test_changing_the_key_ends_both_links_and_lasts_through_a_restart(household, new_client):
+    keys = household.keys = Keys(household.database.folder)
     old = [keys.household, keys.watch]
-    phone = Client(create_app(referee, keys)).phone()
+    phone = new_client(household).phone()
     assert phone.http.post("/phones/key").status_code == 200
-    restarted = Keys(referee.database.folder)
+    restarted = Keys(household.database.folder)
     assert restarted.household == keys.household
     assert [restarted.role_of(key) for key in old] == [None, None]
     assert phone.get("/matches").status_code == 200
@@ -78,17 +77,17 @@ def test_changing_the_key_ends_both_links_and_lasts_through_a_restart(referee):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no mode bits")
 def test_the_data_folder_is_its_owners_alone_but_a_shared_folder_is_not_closed(
-    tmp_path, new_referee, new_client
+    tmp_path, new_household, new_client
 ):
     for name in ("empty", "shared"):
         (tmp_path / name).mkdir()
         (tmp_path / name).chmod(0o755)
     (tmp_path / "shared" / "letter.txt").touch()
-    referee = new_referee("empty")
-    new_client(referee).new_match()
+    household = new_household("empty")
+    new_client(household).new_match()
     Keys(tmp_path / "empty")
-    referee.database.back_up(referee.clock().date())
-    new_referee("shared")
+    household.database.back_up(household.clock().date())
+    new_household("shared")
     assert not any(
         path.stat().st_mode & 0o077 for path in [tmp_path / "empty", *(tmp_path / "empty").rglob("*")]
     )

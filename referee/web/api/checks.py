@@ -4,11 +4,13 @@ from typing import Any
 
 from flask import Response
 
+from card_vision import Reading
 from referee import rules
-from referee.web import photos
-from referee.web.answers import as_json
 from referee.web.api.blueprint import Blueprint
-from referee.web.schemas import answers, requests
+from referee.web.photo_upload import read_upload
+from referee.web.responses import as_json
+from referee.web.schemas import requests
+from referee.web.schemas.answers import describing
 
 routes = Blueprint("checks", __name__)
 Body = dict[str, Any]
@@ -25,7 +27,7 @@ _UPLOAD = {
 
 @routes.route("/check/hand", methods=["POST"])
 @routes.arguments(requests.CardsCheckSchema)
-@routes.response(200, answers.HandCheckSchema)
+@routes.response(200, describing(rules.HandCheck))
 def hand(body: Body) -> Response:
     """Count a hand"""
     return as_json(rules.check_hand(**body))
@@ -33,7 +35,7 @@ def hand(body: Body) -> Response:
 
 @routes.route("/check/spread", methods=["POST"])
 @routes.arguments(requests.CardsCheckSchema)
-@routes.response(200, answers.SpreadCheckSchema)
+@routes.response(200, describing(rules.SpreadCheck))
 def spread(body: Body) -> Response:
     """Check a spread"""
     return as_json(rules.check_spread(**body))
@@ -41,7 +43,7 @@ def spread(body: Body) -> Response:
 
 @routes.route("/check/hit", methods=["POST"])
 @routes.arguments(requests.HitQuestionSchema)
-@routes.response(200, answers.HitCheckSchema)
+@routes.response(200, describing(rules.HitCheck))
 def hit(body: Body) -> Response:
     """Check a hit"""
     return as_json(rules.check_hit(**body))
@@ -49,7 +51,7 @@ def hit(body: Body) -> Response:
 
 @routes.route("/check/wait", methods=["POST"])
 @routes.arguments(requests.WaitQuestionSchema)
-@routes.response(200, answers.WaitCheckSchema)
+@routes.response(200, describing(rules.WaitCheck))
 def wait(body: Body) -> Response:
     """Check whether a player may drop yet"""
     return as_json(rules.check_wait(**body))
@@ -57,7 +59,7 @@ def wait(body: Body) -> Response:
 
 @routes.route("/check/drop", methods=["POST"])
 @routes.arguments(requests.DropQuestionSchema)
-@routes.response(200, answers.ResultSchema)
+@routes.response(200, describing(rules.Ruling))
 def drop(body: Body) -> Response:
     """Rule on a drop"""
     return as_json(rules.check_drop(**body))
@@ -65,8 +67,8 @@ def drop(body: Body) -> Response:
 
 @routes.route("/photos", methods=["POST"])
 @routes.doc(requestBody={"required": True, "content": {"multipart/form-data": {"schema": _UPLOAD}}})
-@routes.response(200, answers.ReadingSchema)
+@routes.response(200, describing(Reading))
 def photo() -> Response:
     """Read the cards in a photo"""
-    reading, _ = photos.read_upload()
+    reading, _ = read_upload()
     return as_json(reading.as_dict())

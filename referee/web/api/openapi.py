@@ -6,22 +6,22 @@ from flask import Flask, Response
 from flask_smorest import Api
 
 from referee.store import codec
-from referee.web.api import checks, matches
+from referee.web.api import answers, checks, matches
 from referee.web.api.blueprint import PREFIX
-from referee.web.schemas.answers import RefusalSchema
-from referee.web.schemas.moves import SCHEMAS, schema_name
+from referee.web.schemas.answers import describing
+from referee.web.schemas.moves import MOVES, schema_for, schema_name
 
 
 class _Api(Api):  # type: ignore[misc]
-    ERROR_SCHEMA = RefusalSchema
+    ERROR_SCHEMA = describing(answers.Refusal)
 
 
 def register(app: Flask) -> None:
     app.config.update(API_TITLE="Tonk Referee", API_VERSION="1", OPENAPI_VERSION="3.1.0")
     api = _Api(app, spec_kwargs={"security": [{"key": []}]})
     api.spec.components.security_scheme("key", {"type": "http", "scheme": "bearer"})
-    for move, schema in SCHEMAS.items():
-        api.spec.components.schema(schema_name(move), schema=schema)
+    for move in MOVES:
+        api.spec.components.schema(schema_name(move), schema=schema_for(move))
     for module in (matches, checks):
         api.register_blueprint(module.routes, url_prefix=PREFIX)
     document = cache(lambda: codec.encode(api.spec.to_dict()))

@@ -4,9 +4,9 @@ from flask import Blueprint, Response, render_template, url_for
 
 from referee.history import archive
 from referee.history.spreadsheet import results_csv
-from referee.web.answers import done, download
 from referee.web.bodies import uploaded
-from referee.web.services import referee
+from referee.web.context import household
+from referee.web.responses import done, download
 
 LIMIT = f"{archive.MOST_ARCHIVE_BYTES // 1_000_000} MB"
 
@@ -20,12 +20,12 @@ def page() -> str:
 
 @pages.get("/export.json")
 def export() -> Response:
-    return download(archive.export(referee().database), f"tonk-{_today()}.json", "application/json")
+    return download(archive.export(household()), f"tonk-{_today()}.json", "application/json")
 
 
 @pages.get("/results.csv")
 def results() -> Response:
-    return download(results_csv(referee().database), f"tonk-results-{_today()}.csv", "text/csv")
+    return download(results_csv(household()), f"tonk-results-{_today()}.csv", "text/csv")
 
 
 @pages.post("/import")
@@ -34,10 +34,10 @@ def bring_in() -> Response:
         f"An import here is at most {LIMIT}. For a larger one, run “tonk-referee import” on the laptop."
     )
     report = archive.import_archive(
-        referee().database, uploaded("file", archive.MOST_ARCHIVE_BYTES, too_large)
+        household(), uploaded("file", archive.MOST_ARCHIVE_BYTES, too_large).read()
     )
     return done(url_for("data.page"), str(report))
 
 
 def _today() -> str:
-    return f"{referee().clock().astimezone():%Y-%m-%d}"
+    return f"{household().clock().astimezone():%Y-%m-%d}"

@@ -6,16 +6,17 @@ from typing import Any
 from flask import Blueprint, render_template, request
 
 from referee import rules as checks
+from referee.matches.starting import remembered_rules
+from referee.matches.table import Table
 from referee.rules.checks import compare
-from referee.rules.house import PRESETS, HouseRules
-from referee.rules.kinds import FEWEST_SEATS, MOST_SEATS
-from referee.rules.moves import Settle
+from referee.rules.model.house_rules import PRESETS, HouseRules
+from referee.rules.model.moves import Settle
+from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS
 from referee.rules.refusals import Invalid, Refusal
-from referee.service import Table
 from referee.web.bodies import number
-from referee.web.pages import forms, table_view
+from referee.web.context import household, referee
+from referee.web.pages import table_view
 from referee.web.schemas.requests import DropQuestionSchema
-from referee.web.services import referee
 
 MOST_TURNS, MOST_HITS = 12, 6
 
@@ -38,7 +39,7 @@ def _drop(table: Table | None, rules: HouseRules) -> Verdict:
         raise Unanswered("Who dropped? Tap their name.")
     asked = DropQuestionSchema().load({"hands": hands, "dropper": order.index(dropper)})
     verdict = {"hand": compare(asked["hands"], asked["dropper"], rules), "names": names, "settle": None}
-    if table and not table.match.over and table.header.kind != "practice":
+    if table and not table.match.over and not table.has_own_dealer:
         by_player = dict(zip(order, asked["hands"], strict=True))
         verdict["settle"] = Settle(dropper, table.match.by_player(by_player))
     return verdict
@@ -111,7 +112,9 @@ def _table() -> Table | None:
 
 def _rules(table: Table | None) -> HouseRules:
     return (
-        table.match.rules if table else PRESETS.get(request.form.get("book", "")) or forms.remembered_rules()
+        table.match.rules
+        if table
+        else PRESETS.get(request.form.get("book", "")) or remembered_rules(household())
     )
 
 

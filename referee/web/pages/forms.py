@@ -1,25 +1,29 @@
 """Forms, read into the same shapes as the API's JSON so that one schema checks both."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from flask import request
 
-from referee.rules.house import DEFAULT_RULES, SETTINGS, HouseRules, Setting
+from referee.assist.taps import Tap
+from referee.matches.entering import enter
+from referee.matches.steps import Submission
+from referee.matches.table import Table
+from referee.rules.model.house_rules import DEFAULT_RULES, SETTINGS, Setting
 from referee.rules.refusals import Invalid
-from referee.rules.state import Match
-from referee.web.bodies import form_numbers, number
-from referee.web.services import household, referee
+from referee.web.bodies import form_numbers, number, submission_of
+from referee.web.context import household
+from referee.web.schemas.requests import TapSchema
 
 
-def last_match() -> Match | None:
-    latest = household().newest()
-    return referee().table(latest.id).match if latest else None
+def tap_sent(sent: Mapping[str, Any]) -> tuple[Tap, Submission]:
+    body = TapSchema().load(sent)
+    return Tap(**{name: body[name] for name in Tap.__struct_fields__ if name in body}), submission_of(body)
 
 
-def remembered_rules() -> HouseRules:
-    last = last_match()
-    return last.rules if last else DEFAULT_RULES
+def take_tap(match_id: str, sent: Mapping[str, Any]) -> Table:
+    return enter(household(), match_id, *tap_sent(sent))
 
 
 def rules_sent() -> dict[str, Any]:

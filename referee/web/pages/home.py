@@ -3,14 +3,15 @@
 from flask import Blueprint, Response, make_response, render_template, url_for
 from werkzeug import Response as AnyResponse
 
-from referee.rules.house import DEFAULT_RULES
-from referee.samples import open_sample
+from referee.matches.samples import open_sample
+from referee.matches.starting import last_match, remembered_rules
+from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.web import access
-from referee.web.answers import done, tagged
-from referee.web.bodies import step_request
+from referee.web.bodies import submission_of
+from referee.web.context import household, referee
 from referee.web.pages import forms
+from referee.web.responses import done, tagged
 from referee.web.schemas.requests import NewMatchSchema
-from referee.web.services import household, referee
 
 RECENT = 3
 
@@ -29,12 +30,12 @@ def now() -> Response:
 
 @pages.get("/new")
 def setup() -> str:
-    last = forms.last_match()
+    last = last_match(household())
     return render_template(
         "setup.html",
         names=last.seated_names if last else [],
         rules=last.rules if last else DEFAULT_RULES,
-        members=household().players(),
+        members=household().players.everyone(),
     )
 
 
@@ -43,22 +44,22 @@ def start() -> Response:
     names, dealer = forms.seats_sent()
     sent = {"players": names, "rules": forms.rules_sent(), **forms.request_sent()}
     body = NewMatchSchema().load(sent)
-    table, _ = referee().start(body["players"], body["rules"], dealer, step_request(body))
+    table, _ = referee().start(body["players"], body["rules"], dealer, submission_of(body))
     return done(url_for("table.rules", match_id=table.id))
 
 
 @pages.get("/rules")
 def rules() -> str:
-    return render_template("rules.html", table=None, rules=forms.remembered_rules())
+    return render_template("rules.html", table=None, rules=remembered_rules(household()))
 
 
 @pages.post("/sample")
 def sample() -> Response:
-    table = open_sample(referee(), household(), access.caller().device)
+    table = open_sample(household(), access.caller().device)
     return done(url_for("table.page", match_id=table.id))
 
 
 def _render(template: str) -> str:
-    live = household().live()
-    recent = [match for match in household().matches(limit=RECENT)[0] if not live or match.id != live.id]
+    live = household().matches.live()
+    recent = [match for match in household().matches.page(limit=RECENT)[0] if not live or match.id != live.id]
     return render_template(template, live=live, recent=recent)

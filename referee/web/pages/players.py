@@ -3,35 +3,35 @@
 from flask import Blueprint, Response, render_template, request, url_for
 
 from referee.history.standings import standings
-from referee.web.answers import done
-from referee.web.services import household, referee
+from referee.web.context import household
+from referee.web.responses import done
 
 pages = Blueprint("players", __name__)
 
 
 @pages.get("/standings")
 def table() -> str:
-    return render_template("standings.html", standings=standings(referee().database))
+    return render_template("standings.html", standings=standings(household()))
 
 
 @pages.get("/players")
 def page() -> str:
-    return render_template("players.html", members=household().players())
+    return render_template("players.html", members=household().players.everyone())
 
 
 @pages.post("/players/<member_id>/rename")
 def rename(member_id: str) -> Response:
-    household().rename(member_id, request.form.get("name", ""))
+    household().players.rename(member_id, request.form.get("name", ""))
     return done(url_for("players.page"), "Renamed, in every match.")
 
 
 @pages.post("/players/merge")
 def merge() -> Response:
-    household().merge(request.form.get("player", ""), request.form.get("into", ""))
+    household().players.merge(request.form.get("player", ""), request.form.get("into", ""))
     return done(url_for("players.page"), "Merged. You can separate them again below.")
 
 
 @pages.post("/players/<member_id>/unmerge")
 def unmerge(member_id: str) -> Response:
-    household().unmerge(member_id)
+    household().players.unmerge(member_id)
     return done(url_for("players.page"), "They are two players again.")

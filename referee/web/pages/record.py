@@ -4,18 +4,20 @@ from flask import Blueprint, Response, render_template, request, url_for
 
 from referee.history import hands
 from referee.history.chart import race
-from referee.web.answers import done
+from referee.web.context import household, referee
 from referee.web.pages import forms
-from referee.web.pages.tapping import take_tap
-from referee.web.services import household, referee
+from referee.web.pages.forms import take_tap
+from referee.web.responses import done
 
 pages = Blueprint("record", __name__, url_prefix="/matches")
 
 
 @pages.get("")
 def matches() -> str:
-    found, cursor = household().matches(request.args.get("after"))
-    return render_template("matches.html", matches=found, cursor=cursor, deleted=household().deleted())
+    found, cursor = household().matches.page(request.args.get("after"))
+    return render_template(
+        "matches.html", matches=found, cursor=cursor, deleted=household().matches.deleted()
+    )
 
 
 @pages.get("/<match_id>/record")
@@ -42,7 +44,7 @@ def steps(match_id: str) -> str:
 def amend_page(match_id: str, number: int) -> str:
     table = referee().table(match_id)
     hand = hands.finished_hand(table.match, number)
-    return render_template("mend/amend.html", table=table, match=table.match, number=number, hand=hand)
+    return render_template("move_forms/amend.html", table=table, match=table.match, number=number, hand=hand)
 
 
 @pages.post("/<match_id>/hands/<int:number>/amend")
@@ -56,17 +58,17 @@ def amend(match_id: str, number: int) -> Response:
 
 @pages.post("/<match_id>/note")
 def note(match_id: str) -> Response:
-    household().set_note(match_id, request.form.get("note", ""))
+    household().matches.set_note(match_id, request.form.get("note", ""))
     return done(url_for("record.page", match_id=match_id), "The note is saved.")
 
 
 @pages.post("/<match_id>/delete")
 def delete(match_id: str) -> Response:
-    household().set_deleted(match_id, True)
+    household().matches.set_deleted(match_id, True)
     return done(url_for("record.matches"), "Deleted. You can bring it back from the foot of this page.")
 
 
 @pages.post("/<match_id>/restore")
 def restore(match_id: str) -> Response:
-    household().set_deleted(match_id, False)
+    household().matches.set_deleted(match_id, False)
     return done(url_for("record.page", match_id=match_id), "The match is back.")

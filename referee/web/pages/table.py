@@ -4,15 +4,16 @@ from flask import Blueprint, Response, make_response, redirect, render_template,
 from werkzeug import Response as AnyResponse
 
 from referee.assist import readings
-from referee.service import Request, Table
-from referee.web import photos
+from referee.matches import starting
+from referee.matches.table import Table
 from referee.web.access import caller
-from referee.web.answers import as_json, done, tagged
-from referee.web.bodies import json_body, step_request
+from referee.web.bodies import json_body, submission_of
+from referee.web.context import household, referee, site
 from referee.web.pages import table_view
-from referee.web.pages.tapping import take_tap
+from referee.web.pages.forms import take_tap
+from referee.web.photo_upload import read_upload
+from referee.web.responses import as_json, done, tagged
 from referee.web.schemas.requests import VersionedSchema
-from referee.web.services import household, referee, services
 
 pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
 
@@ -20,8 +21,8 @@ pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
 @pages.get("")
 def page(match_id: str) -> str | AnyResponse:
     table = referee().table(match_id)
-    if table.header.kind == "practice":
-        return redirect(url_for(services().menus.tables.get("practice", "record.page"), match_id=match_id))
+    if table.has_own_dealer:
+        return redirect(url_for(site().menus.tables.get(table.header.kind, "record.page"), match_id=match_id))
     return _render("table.html", table)
 
 
@@ -37,12 +38,12 @@ def tap(match_id: str) -> Response:
 
 @pages.post("/undo")
 def undo(match_id: str) -> Response:
-    return _now(referee().undo(match_id, step_request(VersionedSchema().load(json_body()))))
+    return _now(referee().undo(match_id, submission_of(VersionedSchema().load(json_body()))))
 
 
 @pages.post("/redo")
 def redo(match_id: str) -> Response:
-    return _now(referee().redo(match_id, step_request(VersionedSchema().load(json_body()))))
+    return _now(referee().redo(match_id, submission_of(VersionedSchema().load(json_body()))))
 
 
 @pages.post("/timer/<any(pause, resume):action>")
@@ -58,14 +59,14 @@ def rules(match_id: str) -> str:
 
 @pages.post("/rematch")
 def rematch(match_id: str) -> Response:
-    rematch_id = household().rematch(match_id, Request(caller().device))
+    rematch_id = starting.rematch(household(), match_id, caller().device)
     return done(url_for("table.page", match_id=rematch_id))
 
 
 @pages.post("/photo/<any(cards, table):of>")
 def photo(match_id: str, of: str) -> Response:
     """A reading, weighed against what the match knows."""
-    reading, fields = photos.read_upload()
+    reading, fields = read_upload()
     match = referee().table(match_id).match
     if of == "cards":
         impossible = readings.ruled_out(match, fields.get("player"))
@@ -79,7 +80,7 @@ def _now(table: Table) -> Response:
 
 
 def _render(template: str, table: Table) -> str:
-    live_id = household().live_id() if table.header.kind == "real" else None
+    live_id = household().matches.live_id() if table.counts else None
     return render_template(
         template,
         table=table,

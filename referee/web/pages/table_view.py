@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from referee.assist.taps import not_out_yet
-from referee.rules import reasons, waits
-from referee.rules.dealing import is_untouched
-from referee.rules.facts import HandEnded, WaitRaised
-from referee.rules.knowledge import whereabouts, within_reach
+from referee.matches.entering import latest_news
+from referee.matches.table import Table
+from referee.rules.model.facts import HandEnded, WaitRaised
+from referee.rules.model.state import Match, Seat, total_of
+from referee.rules.play.dealing import is_untouched
+from referee.rules.play.knowledge import whereabouts, within_reach
 from referee.rules.refusals import WrongPhase
-from referee.rules.results import points_for
-from referee.rules.state import Match, Seat, total_of
-from referee.service import Table
-from referee.web.api import views
-from referee.web.pages.tapping import latest_news
+from referee.rules.scoring.wins import points_for
+from referee.rules.wording import reasons
+from referee.rules.wording.waiting import explain_wait
+from referee.store import codec
+from referee.web.api import answers
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ def rows(match: Match) -> list[Row]:
     seats, names = match.hand.seats if match.hand else {}, match.names
 
     def row(player: int, seat: Seat | None) -> Row:
-        why = waits.explain(player, seat.waits, names, match.rules) if seat else ""
+        why = explain_wait(match, player) if seat else ""
         total = total_of(seat.shown) if seat and seat.shown else None
         return Row(player, names[player], match.points[player], seat, why, total)
 
@@ -49,10 +51,6 @@ def may_take_back_win(table: Table) -> bool:
         return bool(not_out_yet(table.timeline.previous, table.match))
     except WrongPhase:
         return False
-
-
-def lead_is_shared(match: Match) -> bool:
-    return not match.over and max(match.points) >= match.rules.target
 
 
 def for_script(table: Table) -> dict[str, Any]:
@@ -77,7 +75,7 @@ def for_script(table: Table) -> dict[str, Any]:
             for player, seat in seats
         },
         "places": whereabouts(match),
-        "spreads": views.spreads(match),
+        "spreads": codec.plain(answers.spreads(match)),
         "endings": [
             {"ending": ending, "label": label, "points": points_for(ending, match.rules)}
             for ending, label in reasons.ENDINGS.items()

@@ -2,10 +2,10 @@
 
 from flask import Blueprint, Response, make_response, render_template
 
-from referee.web.answers import tagged
+from referee.matches.entering import latest_news
+from referee.web.context import household, referee
 from referee.web.pages import table_view
-from referee.web.pages.tapping import latest_news
-from referee.web.services import household, referee
+from referee.web.responses import tagged
 
 pages = Blueprint("watch", __name__, url_prefix="/watch")
 
@@ -21,7 +21,6 @@ def board() -> Response:
 
 
 def _render(template: str) -> str:
-    """The live match, or else the newest, so that the final score stays up."""
-    shown = household().live() or household().newest()
+    shown = household().matches.current()
     table = referee().table(shown.id) if shown else None
     return render_template(template, table=table, view=table_view, news=latest_news(table) if table else "")

@@ -4,11 +4,11 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 
-from referee.names import LONGEST_NAME, clean_name
-from referee.rules.cards import DECK, HIGHEST_TOTAL, Card, Cards, parse_cards
-from referee.rules.house import BOOKS, DEFAULT_RULES, SETTINGS, HouseRules, Setting
-from referee.rules.kinds import MOST_PLAYERS, Player, Shown
+from referee.rules.model.cards import DECK, HIGHEST_TOTAL, Card, Cards, parse_cards
+from referee.rules.model.house_rules import BOOKS, DEFAULT_RULES, SETTINGS, HouseRules, Setting
+from referee.rules.model.terms import MOST_PLAYERS, Player, Shown
 from referee.rules.refusals import Invalid
+from referee.store.names import LONGEST_NAME, clean_name
 
 _CARD = {"type": "string", "examples": ["10H"]}
 _CARDS = {

@@ -1,50 +1,50 @@
-"""One schema for each type of move."""
+"""The schemas that read moves, derived from the moves' own declarations."""
 
 from collections.abc import Iterable
-from typing import Any, get_args
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
+import msgspec
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 
-from referee.rules import moves
-from referee.rules.cards import HIGHEST_TOTAL
-from referee.rules.kinds import MOST_SEATS, Ending, Source
+from referee.rules.english import listing
+from referee.rules.model import moves
+from referee.rules.model.cards import Card, Cards
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.terms import MOST_PLAYERS, Bounds, Player
 from referee.rules.refusals import Refusal
-from referee.rules.waits import LONGEST_CORRECTION
-from referee.rules.words import listing
-from referee.web.schemas.fields import CardField, CardsField, PlayerField, RulesSchema, Some, index, whole
+from referee.web.schemas.fields import CardField, CardsField, PlayerField, RulesSchema, Some, whole
 
-MOST_MOVES = 100
-MOST_REWRITTEN_MOVES = 1000
-
-SCHEMAS: dict[type, Schema] = {}
+MOVES: tuple[type, ...] = get_args(moves.Move)
 
 
 def type_of(move: Any) -> str:
     return str(move.__struct_config__.tag)
 
 
-def schema_name(move: type) -> str:
-    return type_of(move).title().replace("_", "") + "Move"
+def schema_name(shape: type) -> str:
+    return type_of(shape).title().replace("_", "") + "Move" if shape in MOVES else shape.__name__
+
+
+def references(allowed: Iterable[type]) -> list[dict[str, str]]:
+    return [{"$ref": f"#/components/schemas/{schema_name(move)}"} for move in allowed]
 
 
 class MoveField(fields.Field[moves.Move]):
     def __init__(self, allowed: Iterable[type]) -> None:
         self._allowed = {type_of(move): move for move in allowed}
-        refs = [{"$ref": f"#/components/schemas/{schema_name(move)}"} for move in self._allowed.values()]
-        super().__init__(metadata={"oneOf": refs})
+        super().__init__(metadata={"oneOf": references(self._allowed.values())})
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> moves.Move:
         if not isinstance(value, dict):
             raise ValidationError("a move is an object with a type.")
         if not isinstance(value.get("type"), str) or value["type"] not in self._allowed:
             raise ValidationError({"type": [f"must be {listing(self._allowed, 'or')}."]})
-        kind = self._allowed[value["type"]]
-        loaded = SCHEMAS[kind].load(value)
-        del loaded["type"]
-        move: moves.Move = kind(**loaded)
-        if isinstance(move, moves.Reveal) and len(loaded) != 2:
+        move: moves.Move = schema_for(self._allowed[value["type"]]).load(value)
+        if isinstance(move, moves.Reveal) and (move.cards is None) == (move.total is None):
             raise ValidationError({"cards": ["give either cards or a total."]})
-        if isinstance(move, moves.Correct) and not loaded:
+        if move == moves.Correct():
             raise ValidationError({"turn": ["give at least one of turn, waits and card_counts."]})
         return move
 
@@ -67,59 +67,51 @@ class _Moves(Some):
         return False
 
 
-class ClaimSchema(Schema):
-    player = index(required=True)
-    cards = CardsField(required=True)
-
-    @post_load
-    def _to_claim(self, data: dict[str, Any], **_options: Any) -> moves.Claim:
-        return moves.Claim(**data)
+def step_of_moves() -> fields.Field[Any]:
+    return field_for(Annotated[tuple[moves.Move, ...], Bounds(1, moves.MOST_MOVES)], required=True)
 
 
-def _move(kind: type, **parts: fields.Field[Any]) -> None:
-    tag = fields.String(required=True, validate=validate.OneOf([type_of(kind)]))
-    SCHEMAS[kind] = Schema.from_dict({"type": tag, **parts}, name=schema_name(kind))()
+@cache
+def schema_for(shape: Any) -> Schema:
+    """Loads a struct. A field with a default may be left out, but is never null."""
+
+    class Loads(Schema):
+        @post_load
+        def _build(self, data: dict[str, Any], **_options: Any) -> Any:
+            data.pop("type", None)
+            return shape(**data)
+
+    parts = {
+        each.name: field_for(each.type, required=each.required) for each in msgspec.structs.fields(shape)
+    }
+    if shape in MOVES:
+        parts = {"type": fields.String(required=True, validate=validate.OneOf([type_of(shape)])), **parts}
+    return Loads.from_dict({**parts}, name=schema_name(shape))()
 
 
-def _one_of(choices: object) -> fields.String:
-    return fields.String(required=True, validate=validate.OneOf(get_args(choices)))
+def alternatives(hint: Any) -> list[Any]:
+    return list(get_args(hint)) if get_origin(hint) in (Union, UnionType) else [hint]
 
 
-def _result_parts() -> dict[str, fields.Field[Any]]:
-    return {"ending": _one_of(Ending), "winners": Some(index(), 0, required=True), "dropper": index()}
+def field_for(hint: Any, **options: Any) -> fields.Field[Any]:
+    kinds = [each for each in alternatives(hint) if each is not NoneType]
+    if Cards in kinds:
+        return CardsField(or_total=len(kinds) > 1, **options)
+    if len(kinds) > 1:
+        return PlayerField() if Player in kinds else MoveField(kinds)
+    kind, *notes = get_args(kinds[0]) if get_origin(kinds[0]) is Annotated else kinds
+    if get_origin(kind) is tuple:
+        item = get_args(kind)[0]
+        each = field_for(item, allow_none=True) if NoneType in alternatives(item) else field_for(item)
+        return (_Moves if item == moves.Move else Some)(each, *_bounds(notes, 1, MOST_PLAYERS), **options)
+    if get_origin(kind) is Literal:
+        return fields.String(validate=validate.OneOf(get_args(kind)), **options)
+    if kind is int:  # With no bounds of its own, a number is a place in a list of players or spreads.
+        return whole(*_bounds(notes, 0, MOST_PLAYERS - 1), **options)
+    if kind in (Card, bool):
+        return CardField(**options) if kind is Card else fields.Boolean(**options)
+    return fields.Nested(RulesSchema if kind is HouseRules else schema_for(kind), **options)
 
 
-_player = index(required=True)
-_move(moves.Deal, dealer=index(), upcard=CardField(), hands=Some(CardsField(allow_none=True)))
-_move(moves.OpeningTonk, claims=Some(fields.Nested(ClaimSchema), 1, MOST_SEATS, required=True))
-_move(moves.Draw, player=_player, source=_one_of(Source), card=CardField())
-_move(moves.LaySpread, player=_player, cards=CardsField(required=True))
-_move(moves.Hit, player=_player, spread=index(required=True), card=CardField(required=True))
-_move(moves.Discard, player=_player, card=CardField())
-_move(moves.PassTo, player=_player)
-_move(moves.Drop, player=_player)
-_move(moves.StockOut, player=_player)
-_move(moves.Reveal, player=_player, cards=CardsField(), total=whole(1, HIGHEST_TOTAL))
-_move(moves.Declare, **_result_parts())
-_move(
-    moves.Settle,
-    dropper=index(required=True),
-    hands=Some(CardsField(or_total=True, allow_none=True), required=True),
-)
-_move(moves.Amend, hand=whole(1, 10**7, required=True), **_result_parts())
-_move(moves.Rewrite, moves=Some(MoveField(get_args(moves.HandMove)), 1, MOST_REWRITTEN_MOVES, required=True))
-_move(
-    moves.Correct,
-    turn=index(),
-    waits=Some(whole(0, LONGEST_CORRECTION, allow_none=True)),
-    card_counts=Some(whole(1, 8, allow_none=True)),
-)
-_move(
-    moves.Reseat, order=Some(index(), required=True), add=Some(PlayerField(), 0, MOST_SEATS), dealer=index()
-)
-_move(moves.SetRules, rules=fields.Nested(RulesSchema, required=True))
-_move(moves.End)
-
-
-def step_of_moves(fewest: int = 1, **options: Any) -> Some:
-    return _Moves(MoveField(SCHEMAS), fewest, MOST_MOVES, **options)
+def _bounds(notes: Iterable[object], *otherwise: int) -> Bounds:
+    return next((note for note in notes if isinstance(note, Bounds)), Bounds(*otherwise))

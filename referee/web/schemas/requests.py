@@ -1,12 +1,14 @@
 """The bodies and queries of requests."""
 
+import msgspec
 from marshmallow import Schema, fields, validate
 
-from referee.rules.cards import DECK
-from referee.rules.kinds import FEWEST_SEATS, MOST_SEATS
+from referee.assist.taps import Tap
+from referee.rules.model.cards import DECK
+from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS
 from referee.store.records import LONGEST_REQUEST_ID
 from referee.web.schemas.fields import CardField, CardsField, PlayerField, Some, index, optional_rules, whole
-from referee.web.schemas.moves import MOST_REWRITTEN_MOVES, step_of_moves
+from referee.web.schemas.moves import field_for, step_of_moves
 
 LAST_TURN = 9999
 
@@ -26,17 +28,14 @@ class VersionedSchema(_Repeatable):
 
 
 class StepSchema(VersionedSchema):
-    moves = step_of_moves(required=True)
+    moves = step_of_moves()
 
 
 class TapSchema(VersionedSchema):
-    """The pages' own step. `referee.assist.taps` says what each field means."""
+    """The pages' own step."""
 
-    moves = step_of_moves(0)
-    when = fields.String(validate=validate.OneOf(["now", "last_turn"]))
-    replace = whole(0, MOST_REWRITTEN_MOVES)
-    again = fields.Boolean()
-    not_out = fields.Boolean()
+    class Meta:
+        include = {each.name: field_for(each.type) for each in msgspec.structs.fields(Tap)}  # noqa: RUF012
 
 
 class PageSchema(Schema):

@@ -1,0 +1,110 @@
+"""Whether a match from a file can be shown and played on.
+
+Rulings are never judged again: a fact stands as it was stored. Only the shape of each state is checked.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+
+from referee.matches import timeline
+from referee.matches.referee import MOST_STEPS, joiners
+from referee.rules.model import facts
+from referee.rules.model.results import Result
+from referee.rules.model.state import FinishedHand, Hand, Match
+from referee.rules.model.terms import Player
+from referee.rules.play.apply import apply
+from referee.rules.play.seating import enough_seats
+from referee.rules.wording import reasons
+from referee.rules.wording.narration import describe_step
+from referee.store.names import clean_name
+from referee.store.records import Entry, Header, Member
+
+YEARS = range(1971, 3000)
+"""Outside these, some systems cannot give a local time."""
+
+
+def check_members(players: Sequence[Member]) -> None:
+    ids = {member.id for member in players}
+    _require(len(ids) == len(players), "a player is there twice")
+    for member in players:
+        clean_name(member.name)
+        _require(member.merged_into in (None, *ids), "a player is merged into nobody")
+
+
+def check_match(header: Header, entries: Sequence[Entry], member_ids: Collection[str]) -> Match:
+    """Gives the match as it stands, or raises a `ValueError` that says what is wrong."""
+    _require([entry.version for entry in entries] == list(range(1, len(entries) + 1)), "its log has a gap")
+    request_ids = [entry.request_id for entry in entries if entry.request_id is not None]
+    _require(len(set(request_ids)) == len(request_ids), "a request id is there twice")
+    _check_times([header.created_at, header.deleted_at, header.timer.deadline if header.timer else None])
+    _check_times(entry.at for entry in entries)
+    _check_players(header, header.setup.players, member_ids)
+    played = timeline.from_log(header.setup, [])
+    for entry in entries:
+        try:
+            _check_entry(played.match, entry)
+            played = played.then(entry)
+        except (LookupError, AssertionError, TypeError) as error:
+            raise ValueError(f"entry {entry.version} does not follow from those before it") from error
+        _check_players(header, joiners(entry.facts), member_ids)
+        _require(played.steps_taken <= MOST_STEPS, f"it has over {MOST_STEPS:,} steps")
+    return played.match
+
+
+def _check_entry(match: Match, entry: Entry) -> None:
+    _require(bool(entry.moves) == (entry.kind == "step"), "only a step has moves, and each has some")
+    _require(entry.kind == "step" or not entry.facts, "only a step has facts")
+    for fact in entry.facts:
+        _require(not isinstance(fact, facts.ResultAmended) or fact.hand >= 1, "hands are counted from 1")
+        match = apply(match, fact)
+        _check_state(match)
+        if isinstance(fact, facts.HandEnded):
+            _check_finished(match.finished[-1], match)
+        elif isinstance(fact, facts.ResultAmended):
+            _check_finished(match.finished[fact.hand - 1], match)
+    if entry.moves:
+        describe_step(entry.moves, match.names)
+    if match.hand:
+        _require(all(seat.count >= 1 for seat in match.hand.seats.values()), "a hand in play is empty")
+
+
+def _check_state(match: Match) -> None:
+    everyone = range(len(match.players))
+    enough_seats(match.order, "order")
+    _require(len({player.id for player in match.players}) == len(everyone), "a player is there twice")
+    _require(len(set(match.order) & set(everyone)) == len(match.order), "its seats are not its players'")
+    _require(match.dealer in match.order and match.winner in (None, *everyone), "it names a missing player")
+    if match.hand:
+        _require(not match.over, "it is played on after its end")
+        _check_hand(match.hand, match)
+
+
+def _check_hand(hand: Hand, match: Match) -> None:
+    named = {hand.turn, hand.dropper} | {cause.by for seat in hand.seats.values() for cause in seat.waits}
+    _require(set(hand.seats) == set(match.order) >= named - {None}, "a hand names a player who is not in it")
+    _require(all(seat.unseen >= 0 for seat in hand.seats.values()), "a hand holds more cards than its size")
+    _require(all(laid.spread.cards for laid in hand.spreads), "a spread is empty")
+
+
+def _check_finished(hand: FinishedHand, match: Match) -> None:
+    result: Result = hand.result
+    everyone = range(len(match.players))
+    _require({*result.winners, *result.tied, result.dropper or 0} <= {*everyone}, "a result names nobody")
+    _require(max(len(result.shown), len(result.totals or ())) <= len(everyone), "a result has too many hands")
+    reasons.reason(result, match.names)
+    reasons.other_books(hand, match.names)
+
+
+def _check_players(header: Header, players: Iterable[Player], member_ids: Collection[str]) -> None:
+    for player in players:
+        clean_name(player.name)
+        _require((player.id in member_ids) == (header.kind == "real"), f"{player.name} is not rightly listed")
+
+
+def _check_times(moments: Iterable[datetime | None]) -> None:
+    _require(all(moment.year in YEARS for moment in moments if moment), "a date is out of range")
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)

@@ -1,0 +1,32 @@
+"""A household's players: renaming them, and merging two names for one person."""
+
+from referee.rules.model.terms import Player
+from referee.store import members
+from referee.store.database import Database
+from referee.store.names import clean_name
+from referee.store.records import Member
+
+
+class Players:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def everyone(self) -> list[Member]:
+        with self._database.reading() as db:
+            return members.everyone(db)
+
+    def called(self, name: str) -> Player | None:
+        with self._database.reading() as db:
+            return members.by_name(db, name)
+
+    def rename(self, member_id: str, name: str) -> None:
+        with self._database.writing() as db:
+            members.rename(db, member_id, clean_name(name))
+
+    def merge(self, member_id: str, into_id: str) -> None:
+        with self._database.writing() as db:
+            members.merge(db, member_id, into_id)
+
+    def unmerge(self, member_id: str) -> None:
+        with self._database.writing() as db:
+            members.unmerge(db, member_id)

@@ -1,0 +1,208 @@
+"""The one path of a step, for pages and API alike: check the request, decide, append, apply."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from sqlite3 import Connection
+
+from msgspec.structs import replace
+
+from referee.errors import Forbidden, NotFound, NothingToRedo, NothingToUndo, RequestReused, Stale, TooLarge
+from referee.matches import timeline, timer
+from referee.matches.steps import Plan, Step, Submission
+from referee.matches.table import Table, table_of
+from referee.matches.timeline import Timeline
+from referee.rules.model.facts import Fact, Seated
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.moves import Move, Reseat
+from referee.rules.model.state import Match
+from referee.rules.model.terms import Player
+from referee.rules.play.decide import decide
+from referee.rules.play.seating import new_match
+from referee.rules.refusals import Invalid
+from referee.store import listings, log, members
+from referee.store.database import Database
+from referee.store.records import Entry, EntryKind, Header, Kind, Setup, new_id
+from referee.store.summary import summarise
+
+MOST_STEPS = 20_000
+MATCHES_CACHED = 32
+
+
+class Referee:
+    def __init__(self, database: Database, clock: Callable[[], datetime]) -> None:
+        self._database, self._clock = database, clock
+        self._timelines: dict[str, Timeline] = {}
+        with database.writing() as db:
+            for match_id in listings.unsummarised(db):
+                header, _ = log.header(db, match_id)
+                played = timeline.from_log(header.setup, log.entries(db, match_id))
+                log.set_summary(db, match_id, summarise(played.match))
+
+    def start(
+        self,
+        players: Sequence[Player | str],
+        rules: HouseRules,
+        dealer: int | None,
+        submission: Submission,
+        kind: Kind = "real",
+    ) -> tuple[Table, bool]:
+        """The new match and True, or for a repeated request the match that it made and False."""
+        with self._database.writing() as db:
+            if earlier := log.started_by(db, submission.request_id):
+                _same_submission(earlier[1], submission)
+                return self._table(db, earlier[0]), False
+            match = new_match(_found(db, players, kind, "players"), rules, dealer)
+            setup = Setup(match.players, rules, match.dealer)
+            header = Header(new_id(), kind, self._clock(), setup, submission.request_id, submission.digest)
+            log.create(db, header, summarise(match))
+            if kind == "real":
+                members.note_appearances(db, header.id, match.players)
+            return self._table(db, header.id), True
+
+    def table(self, match_id: str) -> Table:
+        with self._database.reading() as db:
+            return self._table(db, match_id)
+
+    def entries(self, match_id: str) -> list[Entry]:
+        with self._database.reading() as db:
+            return log.entries(db, self._table(db, match_id).id)
+
+    def step(self, match_id: str, plan: Step | Plan, submission: Submission) -> Table:
+        def take(db: Connection, table: Table) -> Table:
+            if table.timeline.steps_taken >= MOST_STEPS:
+                raise TooLarge(f"A match holds at most {MOST_STEPS:,} steps. Start a new one.")
+            step = plan if isinstance(plan, Step) else plan(table)
+            if step.replaces_last:
+                table = self._undo(db, table, Submission(submission.device))
+            moves = tuple(_with_members(db, move, table.header.kind) for move in step.moves)
+            facts = (*decide(table.match, moves).facts, *step.secrets)
+            return self._append(db, table, "step", submission, moves, facts)
+
+        return self._change(match_id, submission, take)
+
+    def undo(self, match_id: str, submission: Submission) -> Table:
+        return self._change(match_id, submission, lambda db, table: self._undo(db, table, submission))
+
+    def redo(self, match_id: str, submission: Submission) -> Table:
+        return self._change(match_id, submission, lambda db, table: self._redo(db, table, submission))
+
+    def pause(self, match_id: str, paused: bool) -> Table:
+        """No step: the version, undo and redo stay as they are."""
+        with self._database.writing() as db:
+            if running := self._table(db, match_id).header.timer:
+                log.set_timer(
+                    db, match_id, (timer.paused if paused else timer.resumed)(running, self._clock())
+                )
+            return self._table(db, match_id)
+
+    def _change(
+        self,
+        match_id: str,
+        submission: Submission,
+        change: Callable[[Connection, Table], Table],
+    ) -> Table:
+        with self._database.reading():
+            with self._database.writing() as db:
+                table = self._table(db, match_id)
+                if submission.by_own_dealer != table.has_own_dealer:
+                    raise Forbidden("That match is played at its own table alone, with no undo or overrides.")
+                if (digest := log.entered_by(db, match_id, submission.request_id)) is not None:
+                    _same_submission(digest, submission)
+                    return table
+                if submission.version not in (None, table.version):
+                    raise Stale("The match has moved on since that was entered.", version=table.version)
+                table = change(db, table)
+            self._remember(match_id, table.timeline)  # Only now that the commit has held.
+        return table
+
+    def _undo(self, db: Connection, table: Table, submission: Submission) -> Table:
+        if not table.timeline.standing:
+            raise NothingToUndo("There is nothing to undo.")
+        return self._append(db, table, "undo", submission)
+
+    def _redo(self, db: Connection, table: Table, submission: Submission) -> Table:
+        if not table.timeline.undone:
+            raise NothingToRedo("There is nothing to redo.")
+        return self._append(db, table, "redo", submission)
+
+    def _append(
+        self,
+        db: Connection,
+        table: Table,
+        kind: EntryKind,
+        submission: Submission,
+        moves: tuple[Move, ...] = (),
+        facts: tuple[Fact, ...] = (),
+    ) -> Table:
+        now, header = self._clock(), table.header
+        entry = Entry(
+            table.version + 1,
+            kind,
+            now,
+            submission.device,
+            submission.request_id,
+            submission.digest,
+            moves,
+            facts,
+        )
+        log.append(db, table.id, [entry])
+        played = table.timeline.then(entry)
+        before, after = table.timeline.match, played.match
+        if _scoresheet(before) != _scoresheet(after):
+            log.set_summary(db, table.id, summarise(after))
+        if table.counts:
+            members.note_appearances(db, table.id, joiners(facts))
+        if (running := timer.after_step(header.timer, before, after, now)) != header.timer:
+            log.set_timer(db, table.id, running)
+        return table_of(db, replace(header, timer=running), played)
+
+    def _table(self, db: Connection, match_id: str) -> Table:
+        header, version = log.header(db, match_id)
+        if header.deleted_at:
+            raise NotFound("This match was deleted. It can be brought back from the list of matches.")
+        played = self._timelines.get(match_id)
+        if played is None or played.version != version:
+            played = timeline.from_log(header.setup, log.entries(db, match_id))
+        self._remember(match_id, played)
+        return table_of(db, header, played)
+
+    def _remember(self, match_id: str, played: Timeline) -> None:
+        self._timelines.pop(match_id, None)
+        self._timelines[match_id] = played
+        if len(self._timelines) > MATCHES_CACHED:
+            del self._timelines[next(iter(self._timelines))]
+
+
+def joiners(facts: Sequence[Fact]) -> list[Player]:
+    return [player for fact in facts if isinstance(fact, Seated) for player in fact.added]
+
+
+def _scoresheet(match: Match) -> tuple[object, ...]:
+    return match.players, match.finished, match.over, match.winner
+
+
+def _same_submission(digest: str, submission: Submission) -> None:
+    if digest != submission.digest:
+        raise RequestReused("That request_id was already used for a different request.")
+
+
+def _with_members(db: Connection, move: Move, kind: Kind) -> Move:
+    return replace(move, add=_found(db, move.add, kind, "add")) if isinstance(move, Reseat) else move
+
+
+def _found(db: Connection, wanted: Sequence[Player | str], kind: Kind, field: str) -> tuple[Player, ...]:
+    """Finds each player by name or id. Only a real match adds anyone to the household."""
+
+    def find(each: Player | str) -> Player:
+        if isinstance(each, str):
+            return (
+                (members.by_name(db, each) or members.add(db, each))
+                if kind == "real"
+                else Player(new_id(), each)
+            )
+        member = members.current(db, each.id)
+        if member is None:
+            raise Invalid(field, f"the household has no player with the id {each.id}.")
+        return member if kind == "real" else Player(new_id(), member.name)
+
+    return tuple(map(find, wanted))

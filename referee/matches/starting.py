@@ -1,0 +1,33 @@
+"""Starting a match from the ones before it."""
+
+from referee.errors import Forbidden
+from referee.matches.household import Household
+from referee.matches.steps import Submission
+from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
+from referee.rules.model.state import Match
+
+
+def last_match(household: Household) -> Match | None:
+    latest = household.matches.newest()
+    return household.referee.table(latest.id).match if latest else None
+
+
+def remembered_rules(household: Household) -> HouseRules:
+    last = last_match(household)
+    return last.rules if last else DEFAULT_RULES
+
+
+def rematch(household: Household, match_id: str, device: str) -> str:
+    """The same seats and rules again. Two phones that both ask for it get the same match."""
+    with household.database.reading():
+        old, live = household.referee.table(match_id), household.matches.live()
+        if old.has_own_dealer:
+            raise Forbidden("That kind of match is started from its own page.")
+        match = old.match
+        seated = tuple(match.players[player] for player in match.order)
+        ended_at = old.timeline.last.at if old.timeline.last else old.header.created_at
+        if live and live.id != match_id and live.created_at >= ended_at and live.summary.players == seated:
+            return live.id
+        players, dealer = seated if old.counts else match.seated_names, match.order.index(match.dealer)
+        table, _ = household.referee.start(players, match.rules, dealer, Submission(device), old.header.kind)
+        return table.id

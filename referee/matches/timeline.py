@@ -1,0 +1,81 @@
+"""A log read as a match: which steps stand, which are undone, and the state that they leave."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from referee.rules.model.state import Match
+from referee.rules.play.apply import replay
+from referee.rules.play.seating import new_match
+from referee.store.records import Entry, Setup
+
+STATES_KEPT = 16
+"""An undo within these is instant; a deeper one replays the match. Keeping all would cost n² memory."""
+
+
+class Timeline(Struct, frozen=True):
+    start: Match
+    states: tuple[Match, ...]
+    """After each of the last few steps that stand, ending with the present."""
+    standing: tuple[Entry, ...] = ()
+    undone: tuple[Entry, ...] = ()
+    last: Entry | None = None
+    steps_taken: int = 0
+
+    @property
+    def match(self) -> Match:
+        return self.states[-1]
+
+    @property
+    def previous(self) -> Match:
+        """Before the last step that stands, or the present if that state is no longer kept."""
+        return self.states[-2:][0]
+
+    @property
+    def version(self) -> int:
+        return self.last.version if self.last else 0
+
+    def then(self, entry: Entry) -> "Timeline":
+        standing, undone = list(self.standing), list(self.undone)
+        _file(entry, standing, undone)
+        if entry.kind == "undo":
+            states = self.states[:-1] or _states([self.start], standing)
+        else:
+            states = _states(self.states, standing[-1:])
+        steps_taken = self.steps_taken + (entry.kind == "step")
+        return replace(
+            self,
+            states=states,
+            standing=tuple(standing),
+            undone=tuple(undone),
+            last=entry,
+            steps_taken=steps_taken,
+        )
+
+
+def from_log(setup: Setup, entries: Sequence[Entry]) -> Timeline:
+    start = new_match(setup.players, setup.rules, setup.dealer)
+    standing: list[Entry] = []
+    undone: list[Entry] = []
+    for entry in entries:
+        _file(entry, standing, undone)
+    last = entries[-1] if entries else None
+    steps_taken = sum(entry.kind == "step" for entry in entries)
+    return Timeline(start, _states([start], standing), tuple(standing), tuple(undone), last, steps_taken)
+
+
+def _file(entry: Entry, standing: list[Entry], undone: list[Entry]) -> None:
+    if entry.kind == "undo":
+        undone.append(standing.pop())
+    elif entry.kind == "redo":
+        standing.append(undone.pop())
+    else:
+        standing.append(entry)
+        undone.clear()
+
+
+def _states(states: Sequence[Match], steps: Iterable[Entry]) -> tuple[Match, ...]:
+    for step in steps:
+        states = (*states[1 - STATES_KEPT :], replay(states[-1], step.facts))
+    return tuple(states)

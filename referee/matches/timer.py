@@ -1,0 +1,34 @@
+"""The turn timer, kept as a deadline so that every phone agrees and a reload changes nothing."""
+
+from datetime import datetime, timedelta
+
+from referee.rules.model.state import Match
+from referee.store.records import LONGEST_PAUSE, Timer
+
+
+def after_step(timer: Timer | None, before: Match, after: Match, now: datetime) -> Timer | None:
+    """A new turn starts the timer afresh. Drawing, spreading and hitting leave it alone."""
+    if after.rules.turn_seconds is None or after.phase != "playing":
+        return None
+    if timer and _turn(before) == _turn(after):
+        return timer
+    return Timer(now + timedelta(seconds=after.rules.turn_seconds))
+
+
+def paused(timer: Timer, now: datetime) -> Timer:
+    if timer.deadline is None:
+        return timer
+    left = (timer.deadline - now).total_seconds()
+    return Timer(
+        paused_seconds=min(max(left, 0.0), LONGEST_PAUSE)
+    )  # The laptop's clock may have been set back.
+
+
+def resumed(timer: Timer, now: datetime) -> Timer:
+    if timer.paused_seconds is None:
+        return timer
+    return Timer(now + timedelta(seconds=timer.paused_seconds))
+
+
+def _turn(match: Match) -> tuple[int, int, int | None] | None:
+    return (match.hand_number, match.hand.turns_passed, match.hand.turn) if match.hand else None

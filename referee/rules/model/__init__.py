@@ -1,0 +1,1 @@
+"""The things that a game of Tonk is made of."""

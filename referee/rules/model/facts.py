@@ -1,0 +1,153 @@
+"""What happened, outcomes included, so that a match replays the same whatever the rules code becomes.
+
+The tags and field names are the stored format. Add a fact, or a field with a default; change none.
+"""
+
+from msgspec import Struct
+
+from referee.rules.model.cards import Card, Cards
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.results import Result
+from referee.rules.model.spreads import Spread
+from referee.rules.model.terms import Count, Index, Player, Source
+from referee.rules.model.waits import Cause
+
+
+class _Fact(Struct, frozen=True, tag_field="fact", omit_defaults=True):
+    pass
+
+
+class Dealt(_Fact, frozen=True, tag="dealt"):
+    dealer: Index
+    turn: Index
+    card_count: Count
+    wait: Count
+    stock: Count
+    upcard: Card | None = None
+    hands: tuple[Cards | None, ...] | None = None
+
+
+class Shuffled(_Fact, frozen=True, tag="shuffled"):
+    """The order of the deck, where a program deals. It is secret while its hand is in play."""
+
+    deck: Cards
+
+
+class Drew(_Fact, frozen=True, tag="drew"):
+    player: Index
+    wait: Count
+    stock: Count | None = None
+    source: Source | None = None
+    """None for a draw that was only implied."""
+    card: Card | None = None
+
+
+class SpreadLaid(_Fact, frozen=True, tag="spread_laid"):
+    player: Index
+    spread: Spread
+
+
+class SpreadHit(_Fact, frozen=True, tag="spread_hit"):
+    player: Index
+    index: Index
+    card: Card
+    spread: Spread
+
+
+class WaitRaised(_Fact, frozen=True, tag="wait_raised"):
+    player: Index
+    wait: Count
+    cause: Cause
+
+
+class Discarded(_Fact, frozen=True, tag="discarded"):
+    player: Index
+    card: Card | None = None
+
+
+class TurnPassed(_Fact, frozen=True, tag="turn_passed"):
+    to: Index | None = None
+    """None when play stops for the showdown."""
+
+
+class Dropped(_Fact, frozen=True, tag="dropped"):
+    player: Index
+
+
+class StockRanOut(_Fact, frozen=True, tag="stock_ran_out"):
+    player: Index
+
+
+class Revealed(_Fact, frozen=True, tag="revealed"):
+    player: Index
+    cards: Cards | None = None
+    total: Count | None = None
+
+
+class Corrected(_Fact, frozen=True, tag="corrected"):
+    turn: Index | None = None
+    waits: tuple[Count | None, ...] | None = None
+    card_counts: tuple[Count | None, ...] | None = None
+
+
+class HandCleared(_Fact, frozen=True, tag="hand_cleared"):
+    pass
+
+
+class HandEnded(_Fact, frozen=True, tag="hand_ended"):
+    result: Result
+    next_dealer: Index
+
+
+class ResultAmended(_Fact, frozen=True, tag="result_amended"):
+    hand: int
+    result: Result
+
+
+class MatchWon(_Fact, frozen=True, tag="match_won"):
+    winner: Index
+
+
+class MatchReopened(_Fact, frozen=True, tag="match_reopened"):
+    pass
+
+
+class MatchEnded(_Fact, frozen=True, tag="match_ended"):
+    pass
+
+
+class Seated(_Fact, frozen=True, tag="seated"):
+    order: tuple[Index, ...]
+    dealer: Index
+    added: tuple[Player, ...] = ()
+
+
+class RulesSet(_Fact, frozen=True, tag="rules_set"):
+    rules: HouseRules
+
+
+HandFact = (
+    Shuffled
+    | Drew
+    | SpreadLaid
+    | SpreadHit
+    | WaitRaised
+    | Discarded
+    | TurnPassed
+    | Dropped
+    | StockRanOut
+    | Revealed
+    | Corrected
+)
+MatchFact = (
+    Dealt
+    | HandCleared
+    | HandEnded
+    | ResultAmended
+    | MatchWon
+    | MatchReopened
+    | MatchEnded
+    | Seated
+    | RulesSet
+)
+Fact = HandFact | MatchFact

@@ -1,0 +1,171 @@
+"""The house rules. Each is declared once, here; the form, the schema, the rules page and the docs follow."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, cast
+
+from referee.rules.english import listing, quoted
+from referee.rules.model.cards import HIGHEST_TOTAL
+from referee.rules.refusals import Invalid
+
+BOOKS = {"pull-up": "Pull Up & Deal", "playmore": "Playmore"}
+DEFAULT_PRESET = "pull-up"
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    meaning: str
+    values: range | Mapping[Any, str]
+    """The whole numbers allowed, or each choice with its wording."""
+    optional: bool = False
+    many: bool = False
+    offered: Callable[[Any], bool] = lambda value: False
+    """Whether a rule book offers a value that neither preset uses."""
+
+    def allows(self, value: object) -> bool:
+        if self.many:
+            is_list = isinstance(value, tuple) and len(value) <= len(self.values)
+            return is_list and all(map(self._allows_one, cast(tuple[object, ...], value)))
+        return (self.optional and value is None) or self._allows_one(value)
+
+    def _allows_one(self, value: object) -> bool:
+        # True equals 1 and 5.0 equals 5, so the type is checked too.
+        return type(value) is type(next(iter(self.values))) and value in self.values
+
+    @property
+    def allowed(self) -> str:
+        if not isinstance(self.values, range):
+            return listing((str(value).lower() for value in self.values), "or")
+        span = f"from {self.values[0]} to {self.values[-1]}"
+        if self.many:
+            return f"a list of whole numbers {span}"
+        return f"a whole number {span}" + (", or null" if self.optional else "")
+
+
+def _setting(pull_up: object, *declared: Any, **options: Any) -> Any:
+    return field(default=pull_up, metadata={"setting": Setting(*declared, **options)})
+
+
+_POINTS = range(1, 4)
+_NO_OR_YES = {False: "No", True: "Yes"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class HouseRules:
+    """Every setting, in full. Start from a rule book with `HouseRules.of("playmore", target=3)`."""
+
+    # A stored match that lacks a setting loads its default, so a new setting defaults to the old behaviour.
+    preset: str = DEFAULT_PRESET
+    target: int = _setting(5, "Wins to take the match", "A double counts as two.", range(1, 100))
+    hand_size: int = _setting(5, "Cards dealt", "To each player.", {5: "Five", 7: "Seven"})
+    opening_wait: int = _setting(
+        2,
+        "Opening wait",
+        "Turns before anyone may drop; 2 is the third-round drop.",
+        range(10),
+        offered=lambda turns: turns == 0,
+    )
+    hit_wait: Literal["stack", "once", "off"] = _setting(
+        "stack",
+        "Wait after a hit",
+        "What an opponent's hit does to the owner of the spread.",
+        {"stack": "One turn for each hit", "once": "One turn, however many hits", "off": "No wait"},
+    )
+    spread_wait: int = _setting(0, "Wait after spreading", "Turns to wait after laying a spread.", range(10))
+    final_turns: bool = _setting(
+        False, "Final turns", "After a drop, each other player has one more turn.", _NO_OR_YES
+    )
+    drop_tie: Literal["caught", "dropper"] = _setting(
+        "caught",
+        "A tie with the dropper",
+        "When the dropper ties for lowest.",
+        {"caught": "The dropper is caught", "dropper": "The dropper wins"},
+    )
+    tied_winners: Literal["share", "first", "redeal"] = _setting(
+        "share",
+        "Tied winners",
+        "When catchers tie, or the lowest hands tie with the stock out.",
+        {"share": "Each gets the win", "first": "The first clockwise wins", "redeal": "Nobody scores"},
+    )
+    opening_totals: tuple[int, ...] = _setting(
+        (49, 50),
+        "Opening tonk totals",
+        "Dealt totals that win when claimed. Empty turns it off, and is the default with seven cards.",
+        range(1, HIGHEST_TOTAL + 1),
+        many=True,
+        offered=lambda totals: not totals,
+    )
+    opening_tie: Literal["first", "redeal"] = _setting(
+        "first",
+        "Several opening tonks",
+        "When more than one player claims.",
+        {"first": "The first in turn order wins", "redeal": "Deal again"},
+    )
+    opening_points: int = _setting(2, "Wins for an opening tonk", "2 is a double.", _POINTS)
+    tonk_out_points: int = _setting(
+        2,
+        "Wins for a tonk out",
+        "For going out with no discard.",
+        _POINTS,
+        offered=lambda points: points == 1,
+    )
+    catch_points: int = _setting(1, "Wins for a catch", "For catching the dropper.", _POINTS)
+    ace_high: bool = _setting(
+        False, "Ace high too", "Q-K-A is a run too; the ace still counts 1.", _NO_OR_YES
+    )
+    turn_seconds: int | None = _setting(
+        None,
+        "Turn timer",
+        "Seconds for a whole turn. Pull Up & Deal offers 15.",
+        range(5, 601),
+        optional=True,
+        offered=lambda seconds: True,
+    )
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.preset, str) or self.preset not in BOOKS:
+            raise Invalid("rules.preset", f"must be {listing(BOOKS, 'or')}, not {quoted(self.preset)}.")
+        for name, setting in SETTINGS.items():
+            if not setting.allows(value := getattr(self, name)):
+                raise Invalid(f"rules.{name}", f"must be {setting.allowed}, not {quoted(value)}.")
+
+    @classmethod
+    def of(cls, preset: str = DEFAULT_PRESET, **settings: Any) -> "HouseRules":
+        """A rule book's settings, with the table's changes."""
+        if unknown := settings.keys() - SETTINGS.keys():
+            raise Invalid("rules", f"there is no setting {quoted(min(unknown))}.")
+        if settings.get("hand_size") == 7:
+            settings.setdefault("opening_totals", ())
+        chosen = (_PLAYMORE if preset == "playmore" else {}) | settings
+        if isinstance(chosen.get("opening_totals"), list):
+            chosen["opening_totals"] = tuple(chosen["opening_totals"])
+        return cls(preset=preset, **chosen)
+
+
+SETTINGS = {
+    each.name: cast(Setting, each.metadata["setting"]) for each in fields(HouseRules) if each.metadata
+}
+MOST_HELD: int = max(SETTINGS["hand_size"].values) + 1
+"""The largest hand, just after a draw."""
+
+_PLAYMORE: dict[str, Any] = {
+    "opening_wait": 0,
+    "hit_wait": "off",
+    "final_turns": True,
+    "drop_tie": "dropper",
+    "opening_tie": "redeal",
+    "opening_points": 1,
+}
+PRESETS = {preset: HouseRules.of(preset) for preset in BOOKS}
+DEFAULT_RULES = PRESETS[DEFAULT_PRESET]
+
+
+def is_house_rule(rules: HouseRules, name: str) -> bool:
+    """Whether a setting's value is in neither rule book."""
+    value = getattr(rules, name)
+    if name == "tied_winners" or (name, value) == ("drop_tie", "dropper"):
+        return True  # A preset has to choose, but the books are silent.
+    return all(value != getattr(book, name) for book in PRESETS.values()) and not SETTINGS[name].offered(
+        value
+    )

@@ -1,0 +1,133 @@
+"""What a table can ask for. The API's schemas are derived from these, and the log keeps the same JSON."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from referee.rules.model.cards import Card, Cards
+from referee.rules.model.house_rules import MOST_HELD, HouseRules
+from referee.rules.model.terms import (
+    MOST_PLAYERS,
+    MOST_SEATS,
+    Bounds,
+    Ending,
+    Index,
+    Player,
+    Shown,
+    Source,
+    Total,
+)
+from referee.rules.model.waits import LONGEST_CORRECTION
+
+MOST_MOVES = 100
+"""In one step."""
+MOST_REWRITTEN_MOVES = 1000
+Winners = Annotated[tuple[Index, ...], Bounds(0, MOST_PLAYERS)]
+
+
+class _Move(Struct, frozen=True, tag_field="type", omit_defaults=True):
+    pass
+
+
+class Deal(_Move, frozen=True, tag="deal"):
+    dealer: Index | None = None
+    upcard: Card | None = None
+    hands: tuple[Cards | None, ...] | None = None
+
+
+class Claim(Struct, frozen=True):
+    player: Index
+    cards: Cards
+
+
+class OpeningTonk(_Move, frozen=True, tag="opening_tonk"):
+    claims: Annotated[tuple[Claim, ...], Bounds(1, MOST_SEATS)]
+
+
+class Draw(_Move, frozen=True, tag="draw"):
+    player: Index
+    source: Source
+    card: Card | None = None
+
+
+class LaySpread(_Move, frozen=True, tag="spread"):
+    player: Index
+    cards: Cards
+
+
+class Hit(_Move, frozen=True, tag="hit"):
+    player: Index
+    spread: Index
+    card: Card
+
+
+class Discard(_Move, frozen=True, tag="discard"):
+    player: Index
+    card: Card | None = None
+
+
+class PassTo(_Move, frozen=True, tag="pass_to"):
+    player: Index
+
+
+class Drop(_Move, frozen=True, tag="drop"):
+    player: Index
+
+
+class StockOut(_Move, frozen=True, tag="stock_out"):
+    player: Index
+
+
+class Reveal(_Move, frozen=True, tag="reveal"):
+    player: Index
+    cards: Cards | None = None
+    total: Total | None = None
+
+
+class Correct(_Move, frozen=True, tag="correct"):
+    turn: Index | None = None
+    waits: tuple[Annotated[int, Bounds(0, LONGEST_CORRECTION)] | None, ...] | None = None
+    card_counts: tuple[Annotated[int, Bounds(1, MOST_HELD)] | None, ...] | None = None
+
+
+HandMove = Deal | OpeningTonk | Draw | LaySpread | Hit | Discard | PassTo | Drop | StockOut | Reveal | Correct
+
+
+class Rewrite(_Move, frozen=True, tag="rewrite"):
+    moves: Annotated[tuple[HandMove, ...], Bounds(1, MOST_REWRITTEN_MOVES)]
+
+
+class Declare(_Move, frozen=True, tag="result"):
+    ending: Ending
+    winners: Winners
+    dropper: Index | None = None
+
+
+class Settle(_Move, frozen=True, tag="settle"):
+    dropper: Index
+    hands: tuple[Shown | None, ...]
+
+
+class Amend(_Move, frozen=True, tag="amend"):
+    hand: Annotated[int, Bounds(1, 10**7)]
+    ending: Ending
+    winners: Winners
+    dropper: Index | None = None
+
+
+class Reseat(_Move, frozen=True, tag="seat"):
+    order: tuple[Index, ...]
+    add: Annotated[tuple[Player | str, ...], Bounds(0, MOST_SEATS)] = ()
+    """The referee finds each of these in the household before the rules see the move."""
+    dealer: Index | None = None
+
+
+class SetRules(_Move, frozen=True, tag="set_rules"):
+    rules: HouseRules
+
+
+class End(_Move, frozen=True, tag="end"):
+    pass
+
+
+Move = HandMove | Rewrite | Declare | Settle | Amend | Reseat | SetRules | End

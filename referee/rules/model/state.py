@@ -1,0 +1,120 @@
+"""A match as it stands. Everything here is frozen; `apply` makes the next state."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+
+from referee.rules.model.cards import Card, Cards, total
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.moves import HandMove
+from referee.rules.model.results import Result
+from referee.rules.model.spreads import Spread
+from referee.rules.model.terms import Phase, Player, Shown
+from referee.rules.model.waits import Cause
+
+Value = TypeVar("Value")
+
+
+class Seat(Struct, frozen=True):
+    """One player's cards, as far as the referee knows them."""
+
+    count: int
+    known: Cards = ()
+    waits: tuple[Cause, ...] = ()
+    """One cause for each turn still to wait, oldest first."""
+    stated_total: int | None = None
+
+    @property
+    def wait(self) -> int:
+        return len(self.waits)
+
+    @property
+    def unseen(self) -> int:
+        return self.count - len(self.known)
+
+    @property
+    def shown(self) -> Shown | None:
+        """What a showdown would compare, once it is known."""
+        return self.stated_total if self.unseen else self.known
+
+
+class LaidSpread(Struct, frozen=True):
+    owner: int
+    spread: Spread
+
+
+class Hand(Struct, frozen=True):
+    """One deal. `seats` has an entry for each player who was dealt in."""
+
+    seats: Mapping[int, Seat]
+    turn: int | None
+    stock: int | None
+    moves: tuple[HandMove, ...]
+    top: Card | None = None
+    buried: frozenset[Card] = frozenset()
+    spreads: tuple[LaidSpread, ...] = ()
+    drawn: bool = False
+    dropper: int | None = None
+    turns_passed: int = 0
+    deck: Cards = ()
+
+
+class FinishedHand(Struct, frozen=True):
+    """A result, with the table as it was then. `play` is None for a hand that was only tallied."""
+
+    result: Result
+    rules: HouseRules
+    order: tuple[int, ...]
+    dealer: int
+    play: Hand | None
+
+
+class Match(Struct, frozen=True):
+    players: tuple[Player, ...]
+    rules: HouseRules
+    order: tuple[int, ...]
+    dealer: int
+    points: tuple[int, ...]
+    hand: Hand | None = None
+    finished: tuple[FinishedHand, ...] = ()
+    over: bool = False
+    winner: int | None = None
+
+    @property
+    def phase(self) -> Phase:
+        if self.hand is None:
+            return "over" if self.over else "between_hands"
+        return "showdown" if self.hand.turn is None else "playing"
+
+    @property
+    def hand_number(self) -> int:
+        return len(self.finished) + 1
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(player.name for player in self.players)
+
+    @property
+    def seated_names(self) -> list[str]:
+        return [self.name(player) for player in self.order]
+
+    def name(self, player: int) -> str:
+        return self.players[player].name
+
+    def by_player(self, values: Mapping[int, Value]) -> tuple[Value | None, ...]:
+        """An entry for each player, with None for anyone who has no value."""
+        return tuple(map(values.get, range(len(self.players))))
+
+    def left_of(self, player: int) -> int:
+        return clockwise(self.order, after=player)[0]
+
+
+def clockwise(order: Sequence[int], after: int) -> tuple[int, ...]:
+    """Everyone seated, from the left of `after` round to `after`."""
+    start = order.index(after) + 1
+    return (*order[start:], *order[:start])
+
+
+def total_of(shown: Shown) -> int:
+    return shown if isinstance(shown, int) else total(shown)

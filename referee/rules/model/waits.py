@@ -1,0 +1,29 @@
+"""A wait is the number of a player's coming turns on which they may not drop."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.terms import Index
+
+LONGEST_CORRECTION = 99
+
+
+class Cause(Struct, frozen=True, omit_defaults=True):
+    """Where one turn of a wait came from."""
+
+    kind: Literal["opening", "hit", "spread", "table"]
+    by: Index | None = None
+
+
+def after_draws(wait: int, draws: int = 1) -> int:
+    return max(0, wait - draws)
+
+
+def after_hit(wait: int, rules: HouseRules) -> int:
+    return {"stack": wait + 1, "once": max(wait, 1), "off": wait}[rules.hit_wait]
+
+
+def after_spread(wait: int, rules: HouseRules) -> int:
+    return max(wait, rules.spread_wait)

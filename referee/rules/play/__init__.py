@@ -1,0 +1,1 @@
+"""Deciding moves, and applying the facts that they come to."""

@@ -1,0 +1,148 @@
+"""Folds facts into state. This is bookkeeping only: it holds no rules and never refuses."""
+
+from collections.abc import Iterable
+from typing import Any, assert_never
+
+from msgspec.structs import replace
+
+from referee.rules.model import facts, moves
+from referee.rules.model.cards import Cards
+from referee.rules.model.state import FinishedHand, Hand, LaidSpread, Match, Seat
+from referee.rules.model.waits import Cause
+from referee.rules.scoring.wins import credited
+
+
+def replay(match: Match, history: Iterable[facts.Fact]) -> Match:
+    for fact in history:
+        match = apply(match, fact)
+    return match
+
+
+def apply(match: Match, fact: facts.Fact) -> Match:
+    match fact:
+        case facts.Dealt():
+            return replace(match, dealer=fact.dealer, hand=_dealt(match, fact))
+        case facts.HandCleared():
+            return replace(match, hand=None)
+        case facts.HandEnded():
+            done = FinishedHand(fact.result, match.rules, match.order, match.dealer, match.hand)
+            points = credited(match.points, fact.result)
+            return replace(
+                match, hand=None, finished=(*match.finished, done), points=points, dealer=fact.next_dealer
+            )
+        case facts.ResultAmended():
+            return _amended(match, fact)
+        case facts.MatchWon():
+            return replace(match, hand=None, over=True, winner=fact.winner)
+        case facts.MatchReopened():
+            return replace(match, over=False, winner=None)
+        case facts.MatchEnded():
+            return replace(match, hand=None, over=True, winner=None)
+        case facts.Seated():
+            players, points = match.players + fact.added, match.points + (0,) * len(fact.added)
+            return replace(match, players=players, points=points, order=fact.order, dealer=fact.dealer)
+        case facts.RulesSet():
+            return replace(match, rules=fact.rules)
+        case _:
+            assert match.hand is not None
+            return replace(match, hand=_apply_to_hand(match.hand, fact))
+
+
+def _apply_to_hand(hand: Hand, fact: facts.HandFact) -> Hand:  # noqa: C901 - one flat case for each fact
+    match fact:
+        case facts.Shuffled():
+            return replace(hand, deck=fact.deck)
+        case facts.Drew():
+            return _drew(hand, fact)
+        case facts.SpreadLaid():
+            spreads = (*hand.spreads, LaidSpread(fact.player, fact.spread))
+            hand = _after(hand, moves.LaySpread(fact.player, fact.spread.cards), spreads=spreads)
+            return _without(hand, fact.player, fact.spread.cards)
+        case facts.SpreadHit():
+            spreads = _put(hand.spreads, fact.index, replace(hand.spreads[fact.index], spread=fact.spread))
+            hand = _after(hand, moves.Hit(fact.player, fact.index, fact.card), spreads=spreads)
+            return _without(hand, fact.player, (fact.card,))
+        case facts.WaitRaised():
+            seat = hand.seats[fact.player]
+            return _seat(hand, fact.player, waits=seat.waits + (fact.cause,) * (fact.wait - seat.wait))
+        case facts.Discarded():
+            hand = _after(hand, moves.Discard(fact.player, fact.card), top=fact.card)
+            if fact.card:
+                return _without(hand, fact.player, (fact.card,))
+            return _seat(hand, fact.player, count=hand.seats[fact.player].count - 1, known=())
+        case facts.TurnPassed():
+            return replace(hand, turn=fact.to, drawn=False, turns_passed=hand.turns_passed + 1)
+        case facts.Dropped():
+            return _after(hand, moves.Drop(fact.player), dropper=fact.player)
+        case facts.StockRanOut():
+            return _after(hand, moves.StockOut(fact.player))
+        case facts.Revealed():
+            hand = _after(hand, moves.Reveal(fact.player, fact.cards, fact.total))
+            known = fact.cards or hand.seats[fact.player].known
+            return _seat(hand, fact.player, known=known, stated_total=fact.total)
+        case facts.Corrected():
+            return _corrected(hand, fact)
+        case _:
+            assert_never(fact)
+
+
+def _dealt(match: Match, fact: facts.Dealt) -> Hand:
+    hands = fact.hands or (None,) * len(match.players)
+    waits = (Cause("opening"),) * fact.wait
+    seats = {player: Seat(fact.card_count, hands[player] or (), waits) for player in match.order}
+    move = moves.Deal(None if fact.dealer == match.dealer else fact.dealer, fact.upcard, fact.hands)
+    return Hand(seats, fact.turn, fact.stock, (move,), top=fact.upcard)
+
+
+def _drew(hand: Hand, fact: facts.Drew) -> Hand:
+    seat = hand.seats[fact.player]
+    card = fact.card or (hand.top if fact.source == "discard" else None)
+    buried = hand.buried | {hand.top} if fact.source == "stock" and hand.top else hand.buried
+    if fact.source:
+        hand = _after(hand, moves.Draw(fact.player, fact.source, fact.card))
+    return _seat(
+        replace(hand, drawn=True, stock=fact.stock, top=None, buried=buried),
+        fact.player,
+        count=seat.count + 1,
+        known=(*seat.known, card) if card else seat.known,
+        waits=seat.waits[seat.wait - fact.wait :],
+    )
+
+
+def _corrected(hand: Hand, fact: facts.Corrected) -> Hand:
+    hand = _after(hand, moves.Correct(fact.turn, fact.waits, fact.card_counts))
+    for player, seat in hand.seats.items():
+        if fact.waits and (wait := fact.waits[player]) is not None and wait != seat.wait:
+            hand = _seat(hand, player, waits=(Cause("table"),) * wait)
+        if fact.card_counts and (count := fact.card_counts[player]) and count != seat.count:
+            hand = _seat(hand, player, count=count, known=(), stated_total=None)
+    if fact.turn is not None:
+        hand = replace(hand, turn=fact.turn)
+    if fact.turn is not None or fact.card_counts:
+        hand = replace(hand, stock=None, top=None, buried=frozenset())
+    return hand
+
+
+def _amended(match: Match, fact: facts.ResultAmended) -> Match:
+    old = match.finished[fact.hand - 1]
+    points = credited(credited(match.points, old.result, -1), fact.result)
+    finished = _put(match.finished, fact.hand - 1, replace(old, result=fact.result))
+    return replace(match, finished=finished, points=points)
+
+
+def _after(hand: Hand, move: moves.HandMove, **changes: object) -> Hand:
+    return replace(hand, moves=(*hand.moves, move), **changes)
+
+
+def _seat(hand: Hand, player: int, **changes: object) -> Hand:
+    return replace(hand, seats={**hand.seats, player: replace(hand.seats[player], **changes)})
+
+
+def _without(hand: Hand, player: int, cards: Cards) -> Hand:
+    seat = hand.seats[player]
+    known = tuple(card for card in seat.known if card not in cards)
+    return _seat(hand, player, count=seat.count - len(cards), known=known)
+
+
+def _put(items: tuple[Any, ...], index: int, item: object) -> tuple[Any, ...]:
+    return (*items[:index], item, *items[index + 1 :])

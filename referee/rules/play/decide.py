@@ -1,0 +1,69 @@
+"""Turns moves into facts, or refuses them. Legality is written here and nowhere else."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from referee.rules.model import moves
+from referee.rules.model.facts import HandCleared
+from referee.rules.model.state import Match
+from referee.rules.play import dealing, guards, overrides, seating, showdown, turns
+from referee.rules.play.draft import Draft
+from referee.rules.refusals import Invalid, Refusal
+
+
+def decide(match: Match, step: Iterable[moves.Move]) -> Draft:
+    """The facts of a whole step and the match after them. A refusal's details name the move."""
+    draft = Draft(match)
+    _decide_each(draft, step, "move")
+    return draft
+
+
+def refusal_of(match: Match, *step: moves.Move) -> Refusal | None:
+    try:
+        decide(match, step)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def allows(match: Match, *step: moves.Move) -> bool:
+    return refusal_of(match, *step) is None
+
+
+def _decide_each(draft: Draft, step: Iterable[moves.Move], detail: str) -> None:
+    for number, move in enumerate(step):
+        try:
+            _RULES[type(move)](draft, move)
+        except Refusal as refusal:
+            refusal.details[detail] = number
+            raise
+
+
+def _rewrite(draft: Draft, move: moves.Rewrite) -> None:
+    guards.in_phase(draft.match, "playing", "showdown")
+    if not isinstance(move.moves[0], moves.Deal):
+        raise Invalid("moves", "a rewrite starts with a deal.")
+    draft.record(HandCleared())
+    _decide_each(draft, move.moves, "rewritten_move")
+
+
+_RULES: dict[type, Callable[[Draft, Any], None]] = {
+    moves.Deal: dealing.deal,
+    moves.OpeningTonk: dealing.opening_tonk,
+    moves.Draw: turns.draw,
+    moves.LaySpread: turns.lay_spread,
+    moves.Hit: turns.hit,
+    moves.Discard: turns.discard,
+    moves.PassTo: turns.pass_to,
+    moves.Drop: turns.drop,
+    moves.StockOut: turns.stock_out,
+    moves.Reveal: showdown.reveal,
+    moves.Declare: overrides.declare,
+    moves.Settle: overrides.settle,
+    moves.Amend: overrides.amend,
+    moves.Correct: overrides.correct,
+    moves.Rewrite: _rewrite,
+    moves.Reseat: seating.reseat,
+    moves.SetRules: seating.set_rules,
+    moves.End: seating.end,
+}

@@ -1,0 +1,36 @@
+"""A step while it is being decided."""
+
+from referee.rules.model.facts import Fact, HandEnded, MatchReopened, MatchWon
+from referee.rules.model.results import Result
+from referee.rules.model.state import Hand, Match
+from referee.rules.play.apply import apply
+from referee.rules.scoring.champion import match_winner
+
+
+class Draft:
+    """The facts so far, and the match as they leave it. A refusal simply throws the draft away."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.facts: list[Fact] = []
+
+    @property
+    def hand(self) -> Hand:
+        assert self.match.hand is not None
+        return self.match.hand
+
+    def record(self, fact: Fact) -> None:
+        self.facts.append(fact)
+        self.match = apply(self.match, fact)
+
+    def end_hand(self, result: Result) -> None:
+        self.record(HandEnded(result, next_dealer=self.match.left_of(self.match.dealer)))
+        self.recount()
+
+    def recount(self) -> None:
+        """Awards or reopens the match, as its points now stand."""
+        match = self.match
+        ended_by_the_table = match.over and match.winner is None
+        winner = match_winner(match.points, match.rules)
+        if winner != match.winner and not ended_by_the_table:
+            self.record(MatchReopened() if winner is None else MatchWon(winner))

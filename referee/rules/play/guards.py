@@ -1,0 +1,85 @@
+"""The checks of who and when that several moves share."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from referee.rules.model.state import Hand, Match
+from referee.rules.model.terms import Phase
+from referee.rules.refusals import AlreadyDrew, AlreadyDropped, Invalid, NotYourTurn, WrongPhase
+
+Item = TypeVar("Item")
+
+_PHASE_NOW: dict[Phase, str] = {
+    "between_hands": "no hand is in play. Deal first",
+    "playing": "a hand is being played",
+    "showdown": "play has stopped, and the hands are being shown",
+    "over": "the match is over",
+}
+
+
+def in_phase(match: Match, *phases: Phase) -> None:
+    if match.phase not in phases:
+        raise WrongPhase(f"Not now: {_PHASE_NOW[match.phase]}.", phase=match.phase)
+
+
+def unfinished(match: Match) -> None:
+    in_phase(match, "between_hands", "playing", "showdown")
+
+
+def hand_in(match: Match, *phases: Phase) -> Hand:
+    in_phase(match, *phases)
+    assert match.hand is not None
+    return match.hand
+
+
+def in_match(match: Match, player: int, field: str) -> None:
+    if not 0 <= player < len(match.players):
+        raise Invalid(field, f"there is no player {player}. They are numbered 0 to {len(match.players) - 1}.")
+
+
+def seated(match: Match, player: int, field: str = "player") -> None:
+    in_match(match, player, field)
+    if player not in match.order:
+        raise Invalid(field, f"{match.name(player)} is sitting out.")
+
+
+def each_once(players: Sequence[object], field: str) -> None:
+    if len(set(players)) < len(players):
+        raise Invalid(field, "a player is there twice.")
+
+
+def by_player(
+    match: Match, items: Sequence[Item | None], field: str, *, complete: bool = True
+) -> dict[int, Item]:
+    """The entries of a list by player, which has null for those who sit out."""
+    if len(items) != len(match.players):
+        raise Invalid(field, f"needs one entry for each of the {len(match.players)} players.")
+    given = {player: item for player, item in enumerate(items) if item is not None}
+    for player in given:
+        seated(match, player, field)
+    if complete and (missing := [player for player in match.order if player not in given]):
+        raise Invalid(field, f"has nothing for {match.name(missing[0])}.")
+    return given
+
+
+def on_turn(match: Match, player: int) -> Hand:
+    in_match(match, player, "player")
+    hand = hand_in(match, "playing")
+    assert hand.turn is not None
+    if hand.turn != player:
+        raise NotYourTurn(f"It is {match.name(hand.turn)}'s turn, not {match.name(player)}'s.", player=player)
+    return hand
+
+
+def at_start_of_turn(match: Match, player: int, action: str) -> Hand:
+    hand = on_turn(match, player)
+    if hand.drawn:
+        raise AlreadyDrew(
+            f"{match.name(player)} has already begun this turn, and {action} comes at the start of one."
+        )
+    return hand
+
+
+def no_drop_yet(match: Match) -> None:
+    if match.hand and match.hand.dropper is not None:
+        raise AlreadyDropped(f"{match.name(match.hand.dropper)} has already dropped this hand.")

@@ -1,0 +1,96 @@
+"""What the table says about a hand, over the referee's head."""
+
+from itertools import chain
+
+from msgspec.structs import replace
+
+from referee.rules.english import count
+from referee.rules.model.cards import distinct
+from referee.rules.model.facts import Corrected, ResultAmended
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.moves import Amend, Correct, Declare, Settle
+from referee.rules.model.results import Result, Rule
+from referee.rules.model.state import Match
+from referee.rules.play import guards
+from referee.rules.play.draft import Draft
+from referee.rules.refusals import Invalid
+from referee.rules.scoring.judging import judge
+from referee.rules.scoring.wins import scored
+
+
+def declare(draft: Draft, move: Declare) -> None:
+    match = draft.match
+    guards.unfinished(match)
+    for player in move.winners:
+        guards.seated(match, player, "winners")
+    if move.dropper is not None:
+        guards.seated(match, move.dropper, "dropper")
+    elif match.hand and move.ending == "caught" and match.hand.dropper not in move.winners:
+        move = replace(move, dropper=match.hand.dropper)
+    draft.end_hand(_as_told(move, "declared", match.rules))
+
+
+def settle(draft: Draft, move: Settle) -> None:
+    match = draft.match
+    guards.unfinished(match)
+    guards.seated(match, move.dropper, "dropper")
+    guards.by_player(match, move.hands, "hands")
+    distinct(chain(*(hand for hand in move.hands if isinstance(hand, tuple))))
+    draft.end_hand(
+        replace(judge(move.hands, move.dropper, match.order, match.dealer, match.rules), declared=True)
+    )
+
+
+def amend(draft: Draft, move: Amend) -> None:
+    match = draft.match
+    if not 1 <= move.hand <= len(match.finished):
+        raise Invalid("hand", f"there is no hand {move.hand}: {count(len(match.finished), 'hand')} played.")
+    for player in move.winners:
+        guards.in_match(match, player, "winners")
+    if move.dropper is not None:
+        guards.in_match(match, move.dropper, "dropper")
+    rules_then = match.finished[move.hand - 1].rules
+    draft.record(ResultAmended(move.hand, _as_told(move, "amended", rules_then)))
+    draft.recount()
+
+
+def correct(draft: Draft, move: Correct) -> None:
+    match = draft.match
+    guards.in_phase(match, "playing", "showdown")
+    if move.turn is not None:
+        guards.seated(match, move.turn, "turn")
+        guards.no_drop_yet(match)
+        turn = guards.hand_in(match, "playing").turn
+        assert turn is not None
+        guards.at_start_of_turn(match, turn, "correcting the turn")
+    if move.waits is not None:
+        guards.by_player(match, move.waits, "waits")
+    if move.card_counts is not None:
+        for player, held in guards.by_player(match, move.card_counts, "card_counts").items():
+            if held not in (sizes := possible_counts(match, player)):
+                raise Invalid(
+                    "card_counts", f"{match.name(player)} can hold 1 to {sizes[-1]} cards, not {held}."
+                )
+    draft.record(Corrected(move.turn, move.waits, move.card_counts))
+
+
+def possible_counts(match: Match, player: int) -> range:
+    has_drawn = match.hand is not None and match.hand.drawn and match.hand.turn == player
+    return range(1, match.rules.hand_size + has_drawn + 1)
+
+
+def _as_told(move: Declare | Amend, rule: Rule, rules: HouseRules) -> Result:
+    guards.each_once(move.winners, "winners")
+    if move.ending == "redeal":
+        fits, needed = not move.winners, "no winners"
+    elif move.ending in ("caught", "stock_out"):
+        fits, needed = bool(move.winners), "one winner or more"
+    else:
+        fits, needed = len(move.winners) == 1, "exactly one winner"
+    if not fits:
+        raise Invalid("winners", f"this ending has {needed}.")
+    if move.ending == "caught" and move.dropper in move.winners:
+        raise Invalid("dropper", "a dropper who is caught does not win.")
+    if move.ending == "drop" and move.dropper not in (None, *move.winners):
+        raise Invalid("dropper", "a drop that is not caught is won by the dropper.")
+    return replace(scored(move.ending, move.winners, rule, rules), dropper=move.dropper, declared=True)

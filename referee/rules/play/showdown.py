@@ -1,0 +1,50 @@
+"""Showing hands, until all are in."""
+
+from msgspec.structs import replace
+
+from referee.rules.english import count
+from referee.rules.model.cards import HIGHEST_VALUE, LOWEST_VALUE, total
+from referee.rules.model.facts import Revealed
+from referee.rules.model.moves import Reveal, StockOut
+from referee.rules.model.state import Seat, total_of
+from referee.rules.play import guards
+from referee.rules.play.draft import Draft
+from referee.rules.play.knowledge import could_hold
+from referee.rules.refusals import AlreadyShown, ImpossibleTotal
+from referee.rules.scoring.judging import judge
+
+
+def reveal(draft: Draft, move: Reveal) -> None:
+    match = draft.match
+    guards.seated(match, move.player)
+    if not (match.hand and match.hand.dropper == move.player):
+        guards.in_phase(match, "showdown")
+    seat, name = draft.hand.seats[move.player], match.name(move.player)
+    if seat.shown is not None:
+        raise AlreadyShown(f"{name}'s hand is already in, with {total_of(seat.shown)}.", player=move.player)
+    if move.cards:
+        could_hold(match, move.player, move.cards, whole_hand=True)
+    elif move.total not in (possible := possible_totals(seat)):
+        raise ImpossibleTotal(
+            f"{name} holds {count(seat.count, 'card')}, so the total is "
+            f"from {possible[0]} to {possible[-1]}, not {move.total}.",
+            player=move.player,
+        )
+    draft.record(Revealed(move.player, move.cards, move.total))
+    rule_if_all_shown(draft)
+
+
+def possible_totals(seat: Seat) -> range:
+    known = total(seat.known)
+    return range(known + seat.unseen * LOWEST_VALUE, known + seat.unseen * HIGHEST_VALUE + 1)
+
+
+def rule_if_all_shown(draft: Draft) -> None:
+    match, hand = draft.match, draft.hand
+    if hand.turn is not None or any(seat.shown is None for seat in hand.seats.values()):
+        return
+    hands = match.by_player({player: seat.shown for player, seat in hand.seats.items()})
+    result = judge(hands, hand.dropper, match.order, match.dealer, match.rules)
+    if hand.dropper is not None and any(isinstance(move, StockOut) for move in hand.moves):
+        result = replace(result, house=(*result.house, "stock_out_in_final_turn"))
+    draft.end_hand(result)

@@ -1,0 +1,1 @@
+"""Rulings, waits and moves in the family's words."""

@@ -1,0 +1,51 @@
+"""Which of the laptop's addresses a phone in the house can reach."""
+
+from collections.abc import Iterable
+from ipaddress import IPv4Address, ip_address, ip_network
+from urllib.parse import urlsplit
+
+import ifaddr
+
+_HOME_RANGES = [ip_network(block) for block in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+_NOT_THE_HOUSE = (
+    "tun", "tap", "wg", "ppp", "ipsec", "vpn", "tailscale", "zerotier", "wireguard", "nordlynx",
+    "docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtual", "hyper-v",
+)  # fmt: skip
+
+
+def home_address() -> str:
+    adapters = ifaddr.get_adapters()
+    return likeliest(
+        (each.nice_name, ip.ip) for each in adapters for ip in each.ips if isinstance(ip.ip, str)
+    )
+
+
+def likeliest(addresses: Iterable[tuple[str, str]]) -> str:
+    """Of (adapter, IPv4 address) pairs: a real adapter before a VPN's, then the commonest home range."""
+
+    def unlikeliness(candidate: tuple[str, IPv4Address]) -> tuple[bool, int]:
+        adapter, address = candidate
+        ranges = (place for place, block in enumerate(_HOME_RANGES) if address in block)
+        return any(mark in adapter.lower() for mark in _NOT_THE_HOUSE), next(ranges, len(_HOME_RANGES))
+
+    parsed = [(adapter, IPv4Address(address)) for adapter, address in addresses]
+    usable = [each for each in parsed if not (each[1].is_loopback or each[1].is_link_local)]
+    return str(min(usable, key=unlikeliness)[1]) if usable else "127.0.0.1"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def origin(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def for_phones(visited: str) -> str:
+    """On the laptop itself the address visited may be localhost, which would be no use to a phone."""
+    here = urlsplit(visited)
+    host = here.hostname or "localhost"
+    return origin(home_address() if is_loopback(host) else host, here.port or 80)

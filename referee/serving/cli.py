@@ -1,0 +1,128 @@
+"""The `tonk-referee` command. Its names and flags are kept for good."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+import platformdirs
+import segno
+
+import card_vision
+from referee.history import archive
+from referee.history.spreadsheet import results_csv
+from referee.matches.household import Household
+from referee.rules.refusals import Refusal
+from referee.serving import server
+from referee.store import folder
+from referee.store.keys import KEY_VARIABLE
+
+DEFAULT_PORT = 8665  # "TONK" on a phone's keypad. macOS keeps 5000 and 7000 for itself.
+
+_data_option: Callable[[Callable[..., None]], Callable[..., None]] = click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    default=lambda: platformdirs.user_data_path("tonk-referee", appauthor=False),
+    help="The folder that holds the matches and the key.  [default: your user data folder]",
+)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(str(refusal)) from refusal
+
+
+@click.group(cls=_Commands, invoke_without_command=True)
+@click.version_option(package_name="tonk-referee")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """A referee for Tonk played with a real deck. With no command, it serves."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # An old console lacks many of a name's letters.
+    if context.invoked_subcommand is None:
+        context.invoke(serve)
+
+
+@main.command()
+@click.option("--host", default="0.0.0.0", help="The address to listen on.  [default: every network]")
+@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
+@_data_option
+def serve(host: str, port: int, data: Path) -> None:
+    """Serve the referee to this network, and print its link and a QR code."""
+
+    def announce(link: str) -> None:
+        code = io.StringIO()
+        segno.make_qr(link).terminal(out=code, compact=True, border=2)
+        with suppress(UnicodeEncodeError):  # Where the console cannot draw the code, the link will do.
+            code.getvalue().encode(sys.stdout.encoding)
+            click.echo(code.getvalue())
+        click.echo(
+            f"Tonk Referee is ready. On a phone on the same Wi-Fi, scan the code or open:\n\n  {link}\n"
+        )
+        click.echo(f"Matches are kept in {data}. Press Ctrl+C to stop.")
+
+    server.serve(host, port, data.expanduser().absolute(), os.environ.get(KEY_VARIABLE, "").strip(), announce)
+
+
+@main.command()
+@click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each photo.")
+@click.option("--expect", type=click.IntRange(0, 52), metavar="N", help="How many cards each photo shows.")
+def read(photos: tuple[str, ...], as_json: bool, expect: int | None) -> None:
+    """Read the cards in photos. The exit status is 1 if any could not be read."""
+    failed = False
+    for photo in photos:
+        try:
+            reading = card_vision.read_photo(photo, expect=expect)
+        except card_vision.PhotoError as error:
+            failed = True
+            fault = {"code": error.code, "message": str(error), "details": {}}
+            click.echo(
+                json.dumps({"file": photo, "error": fault}) if as_json else f"{photo}: {error}",
+                err=not as_json,
+            )
+        else:
+            cards = " ".join(seen.card + "?" * seen.doubtful for seen in reading.cards) or "no cards"
+            doubt = "" if reading.sure else f" (not sure. {reading.advice})"
+            click.echo(
+                json.dumps({"file": photo, **reading.as_dict()}) if as_json else f"{photo}: {cards}{doubt}"
+            )
+    sys.exit(failed)
+
+
+@main.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True), default="-")
+@click.option("--csv", "as_csv", is_flag=True, help="Write the results as a spreadsheet instead.")
+@_data_option
+def export(file: str, as_csv: bool, data: Path) -> None:
+    """Write every match to one JSON file, or to standard output."""
+    if not (data / folder.DATABASE).exists():
+        raise click.ClickException(f"There are no matches in {data}. Name their folder with --data.")
+    if file != "-" and Path(file).resolve().is_relative_to(data.resolve()) and folder.is_ours(Path(file)):
+        raise click.ClickException(f"{file} is one of the referee's own files, inside the data folder.")
+    with closing(Household(data)) as household:
+        content = results_csv(household) if as_csv else archive.export(household)
+    if file == "-":
+        click.echo(content, nl=False)
+        return
+    try:
+        folder.write_whole(Path(file), content)
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from error
+
+
+@main.command("import")
+@click.argument("file", type=click.File("rb"))
+@_data_option
+def bring_in(file: BinaryIO, data: Path) -> None:
+    """Add the matches of an export. Those already here are left alone."""
+    with closing(Household(data)) as household:
+        click.echo(archive.import_archive(household, file.read()))

@@ -1,0 +1,49 @@
+"""What a route works with: the site, and its caller's household."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import cast
+
+from flask import current_app, g
+
+from referee.matches.household import Household
+from referee.matches.referee import Referee
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    endpoint: str
+
+
+@dataclass(frozen=True)
+class Menus:
+    """Where an extension adds its pages. `match` links get `match_id`, and `hand` links `number` too."""
+
+    household: list[Link] = field(default_factory=list)
+    match: list[Link] = field(default_factory=list)
+    hand: list[Link] = field(default_factory=list)
+    tables: dict[str, str] = field(default_factory=dict)
+    """For a kind of match that is not played at the referee's table, the endpoint where it is."""
+
+
+@dataclass(frozen=True)
+class Site:
+    household_of: Callable[[str], Household | None]
+    """The household to which a key or a phone's token claims to belong."""
+    address_for_phones: Callable[[str], str]
+    """From the address that was visited, the one to give to another phone."""
+    menus: Menus = field(default_factory=Menus)
+
+
+def site() -> Site:
+    return cast(Site, current_app.extensions["referee"])
+
+
+def household() -> Household:
+    """That of the caller, once `access` has let them in."""
+    return cast(Household, g.household)
+
+
+def referee() -> Referee:
+    return household().referee

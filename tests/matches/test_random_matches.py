@@ -1,0 +1,77 @@
+"""Random legal matches under random settings, played through the real service and store."""
+
+from collections import Counter
+from itertools import count
+from random import Random
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from referee.history.import_checks import check_match
+from referee.matches import timeline
+from referee.matches.steps import Step, Submission
+from referee.rules.play.decide import decide
+from referee.store.summary import summarise
+from support.family import Family, house_rules
+from support.table import seated
+
+NAMES = ["Ana", "Ben", "Cy", "Dee", "Eli", "Flo"]
+PHONE = Submission("phone")
+seeds, seats = st.integers(0, 2**32), st.integers(2, 6)
+
+
+@settings(max_examples=120)
+@given(house_rules, seats, seeds)
+def test_true_moves_are_never_refused_and_no_card_is_in_two_places(rules, players, seed):
+    family = Family(Random(seed))
+    match = seated(" ".join(NAMES[:players])).then({"type": "set_rules", "rules": rules}).match
+    while not match.over:
+        match = decide(match, family.next_step(match)).match
+        if hand := match.hand:
+            places = Counter([*hand.buried, *filter(None, [hand.top])])
+            places.update(card for laid in hand.spreads for card in laid.spread.cards)
+            places.update(card for seat in hand.seats.values() for card in seat.known)
+            assert max(places.values(), default=1) == 1
+            assert hand.stock in (None, len(family.stock))
+            for player, seat in hand.seats.items():
+                assert seat.count == len(family.held[player])
+                assert set(seat.known) <= set(family.held[player])
+    won = [
+        sum(done.result.points for done in match.finished if player in done.result.winners)
+        for player in range(players)
+    ]
+    assert list(match.points) == won
+    assert sorted(won)[-2] < won[match.winner] >= rules.target
+
+
+def test_undo_restores_the_state_and_a_replay_of_the_log_gives_the_same(new_household):
+    folders = count()
+
+    @settings(max_examples=12)
+    @given(house_rules, seats, seeds)
+    def holds(rules, players, seed):
+        folder, random = f"data{next(folders)}", Random(seed)
+        household, family = new_household(folder), Family(random)
+        with household.database.reading() as db:
+            db.execute("PRAGMA synchronous = OFF")  # Only to take the thousands of steps quickly.
+        table, _ = household.referee.start(NAMES[:players], rules, None, PHONE)
+        states = [table.match]
+        while not table.match.over and len(states) < 120:
+            table = household.referee.step(table.id, Step(family.next_step(table.match)), PHONE)
+            states.append(table.match)
+            if random.random() < 0.05:
+                depth = random.randint(1, min(len(states) - 1, 2 * timeline.STATES_KEPT))
+                assert [household.referee.undo(table.id, PHONE).match for _ in range(depth)] == states[
+                    -2::-1
+                ][:depth]
+                assert [household.referee.redo(table.id, PHONE).match for _ in range(depth)] == states[
+                    -depth:
+                ]
+        restarted = new_household(folder)
+        assert restarted.referee.table(table.id).match == states[-1]
+        assert restarted.matches.page()[0][0].summary == summarise(states[-1])
+        check_match(
+            table.header, restarted.referee.entries(table.id), {player.id for player in table.match.players}
+        )
+
+    holds()

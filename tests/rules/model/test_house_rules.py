@@ -1,0 +1,74 @@
+import pytest
+
+from referee.rules import HouseRules, Refusal
+from referee.rules.model.house_rules import PRESETS, SETTINGS, is_house_rule
+
+BOOKS = {
+    "target": (5, 5),
+    "hand_size": (5, 5),
+    "opening_wait": (2, 0),
+    "hit_wait": ("stack", "off"),
+    "spread_wait": (0, 0),
+    "final_turns": (False, True),
+    "drop_tie": ("caught", "dropper"),
+    "tied_winners": ("share", "share"),
+    "opening_totals": ((49, 50), (49, 50)),
+    "opening_tie": ("first", "redeal"),
+    "opening_points": (2, 1),
+    "tonk_out_points": (2, 2),
+    "catch_points": (1, 1),
+    "ace_high": (False, False),
+    "turn_seconds": (None, None),
+}
+
+
+def test_the_presets_are_the_two_books():
+    assert {name: tuple(getattr(book, name) for book in PRESETS.values()) for name in SETTINGS} == BOOKS
+
+
+def test_seven_cards_have_no_opening_tonk_unless_the_table_names_one():
+    assert HouseRules.of(hand_size=7).opening_totals == ()
+    assert HouseRules.of(hand_size=7, opening_totals=[70]).opening_totals == (70,)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"preset": "vegas"}, "rules.preset: must be pull-up or playmore"),
+        ({"jokers": 2}, "there is no setting “jokers”"),
+        ({"target": 0}, "rules.target: must be a whole number from 1 to 99, not “0”"),
+        ({"target": True}, "rules.target"),
+        ({"target": 5.0}, "rules.target"),
+        ({"target": None}, "rules.target"),
+        ({"hand_size": 6}, "must be 5 or 7"),
+        ({"final_turns": 1}, "must be false or true"),
+        ({"hit_wait": ["off"]}, "must be stack, once or off"),
+        ({"opening_totals": [49, 81]}, "a list of whole numbers from 1 to 80"),
+        ({"opening_totals": 49}, "a list of whole numbers"),
+        ({"opening_totals": [49] * 81}, "a list of whole numbers"),
+        ({"turn_seconds": 4}, "from 5 to 600, or null"),
+    ],
+)
+def test_a_bad_setting_is_refused_by_name(settings, message):
+    with pytest.raises(Refusal, match=message):
+        HouseRules.of(**settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "is_house"),
+    [
+        ("tied_winners", "share", True),
+        ("drop_tie", "dropper", True),
+        ("drop_tie", "caught", False),
+        ("catch_points", 2, True),
+        ("opening_wait", 1, True),
+        ("hit_wait", "off", False),
+        ("opening_totals", [], False),
+        ("opening_totals", [50], True),
+        ("tonk_out_points", 1, False),
+        ("tonk_out_points", 3, True),
+        ("turn_seconds", 30, False),
+    ],
+)
+def test_a_value_in_neither_book_is_a_house_rule(name, value, is_house):
+    assert is_house_rule(HouseRules.of(**{name: value}), name) is is_house

@@ -1,0 +1,170 @@
+import re
+from io import BytesIO
+
+import pytest
+
+from referee.matches import photos
+from support.client import every_route, fault
+from support.phone import PHOTOS
+
+NAME, NOTE = "<b>=1+1", "</textarea><script>x</script>"
+QUOTED = "'\"}</script><i>"
+
+
+@pytest.mark.parametrize("ending", [[], ["Cy drops"], [{"type": "end"}]], ids=["playing", "showdown", "over"])
+def test_names_and_notes_stay_text_on_every_page(api, household, ending):
+    match = api.new_match(
+        "Ana Ben Cy",
+        *({"type": "settle", "dropper": 0, "hands": ["AC 4D", 5, 9]}, "deal", "Ben spreads 4S 5S 6S"),
+        *("Cy is up", *ending),
+        opening_wait=0,
+    )
+    household.matches.set_note(match, NOTE)
+    for player, name in zip(api.state(match)["players"], (NAME, QUOTED), strict=False):
+        household.players.rename(player["id"], name)
+    paths = [path for _, method, path in every_route(api.app, match) if method == "GET" and "." not in path]
+    paths += [f"/matches/{match}/{form}" for form in ("claims", "result", "correct", "seats", "house_rules")]
+    paths += [f"/dispute/{question}?match={match}" for question in ("drop", "wait")]
+    answers = [api.http.get(path, headers={"Accept": "text/html"}) for path in paths]
+    pages = [answer.text for answer in answers if answer.mimetype == "text/html"]
+    assert all(answer.status_code < 500 for answer in answers)
+    assert sum("&lt;b&gt;=1+1" in page for page in pages) >= 15
+    assert not any(raw in page for page in pages for raw in (NAME, NOTE, QUOTED))
+
+
+def test_a_second_phone_is_asked_before_it_scores_within_the_minute(api, clock):
+    match, first, second = api.new_match(), api.phone(), api.phone()
+    first.tap(match, "Ana wins drop", version=0)
+    for version in (0, 1):
+        error = second.tap(match, "Ana wins drop", version=version).json["error"]
+        assert error["message"] == "That hand was just scored for Ana. Another hand?"
+        clock.advance(seconds=10)
+    assert api.state(match)["hand"] == 2
+    assert (
+        second.http.post(f"/matches/{match}/moves", json=error["details"]["ways"][0]["tap"]).status_code
+        == 200
+    )
+    assert second.tap(match, "Ben wins drop").status_code == 200
+    clock.advance(seconds=61)
+    assert first.tap(match, "Ben wins drop").status_code == 200
+
+
+def test_a_result_that_was_undone_raises_no_question(api):
+    match = api.new_match("Ana Ben", "Ana wins drop")
+    api.post(f"/matches/{match}/undo")
+    assert api.phone().tap(match, "Ben wins drop").status_code == 200
+
+
+def test_a_stale_tap_says_what_came_first_and_offers_nothing_to_resend(api):
+    error = api.tap(api.new_match("Ana Ben", "deal", "Ana discards"), "Ana discards", version=1).json["error"]
+    assert (error["code"], error["details"]["ways"]) == ("stale", [])
+    assert error["message"].endswith("Ana's turn ended.")
+
+
+def test_two_phones_that_ask_for_a_rematch_get_the_same_one(api, clock):
+    match = api.new_match("Ana Ben Cy", {"type": "seat", "order": [2, 0]}, "Ana wins drop", target=1)
+    first, second = (api.http.post(f"/matches/{match}/rematch").json["next"] for _ in range(2))
+    state = api.get(first).json
+    assert first == second != f"/matches/{match}"
+    assert ([each["name"] for each in state["players"]], state["dealer"], state["rules"]["target"]) == (
+        ["Cy", "Ana"],
+        1,
+        1,
+    )
+
+
+def test_a_rematch_is_never_a_false_start_from_earlier_in_the_evening(api, clock):
+    abandoned = api.new_match("Ana Ben", "deal")
+    clock.advance(minutes=5)
+    match = api.new_match("Ana Ben", "Ana wins drop", target=1)
+    assert abandoned not in api.http.post(f"/matches/{match}/rematch").json["next"]
+
+
+def test_the_sample_is_never_live_listed_or_in_the_standings(api, household):
+    sample = api.http.post("/sample").json["next"]
+    assert api.http.post("/sample").json["next"] == sample
+    assert (household.matches.live(), household.players.everyone(), api.get("/matches").json["matches"]) == (
+        None,
+        [],
+        [],
+    )
+    api.post(f"{sample}/undo")
+    assert api.http.post("/sample").json["next"] != sample
+
+
+def test_the_live_match_is_the_unfinished_one_with_the_latest_step_in_the_past_hour(api, household, clock):
+    older = api.new_match()
+    clock.advance(minutes=1)
+    newer = api.new_match()
+    assert household.matches.live_id() == newer
+    clock.advance(minutes=1)
+    api.step(older, "deal")
+    assert household.matches.live_id() == older
+    api.step(older, {"type": "end"})
+    assert household.matches.live_id() == newer
+    clock.advance(minutes=60)
+    assert household.matches.live_id() is None
+
+
+def test_setting_up_remembers_the_names_and_the_rules(api):
+    api.new_match("Ana Ben", preset="playmore", target=7)
+    page = api.page("/new")
+    assert re.findall(r'name="name" value="(\w+)"', page) == ["Ana", "Ben"]
+    assert 'name="target" value="7"' in page
+
+
+@pytest.mark.parametrize(
+    ("form", "message"),
+    [
+        ({"name": ["Ana", ""]}, "players: takes from 2 to 6"),
+        ({"name": ["Ana", "Ben", ""], "dealer": "2"}, "the dealer's seat has no name"),
+        ({"name": ["Ana", "Ben"], "target": "five"}, "rules.target: must be a whole number from 1 to 99"),
+        ({"name": ["Ana", "Ben"], "opening_totals": "49 x"}, "rules.opening_totals"),
+    ],
+)
+def test_a_bad_setup_names_its_field(api, form, message):
+    assert message in api.http.post("/new", data=form).json["error"]["message"]
+
+
+def test_no_form_fails_on_being_sent_empty_or_full_of_nonsense(api):
+    match = api.new_match("Ana Ben", "Ana wins drop", "deal")
+    names = (
+        "name dealer seats dropper hand0 hand1 cards card turn "
+        "ending winner note player into bots replace wait0"
+    )
+    routes = [
+        path for _, method, path in every_route(api.app, match) if method == "POST" and "delete" not in path
+    ]
+    routes += [f"/matches/{match}/{form}" for form in ("claims", "result", "correct", "seats", "house_rules")]
+    routes += [f"/dispute/{question}" for question in ("wait", "spread", "hit", "count")]
+    for value in (None, "", "-1", "0", "3", "9" * 5000, "²", "\x00", "AS"):
+        for path in routes:
+            form = {} if value is None else dict.fromkeys(names.split(), value)
+            assert api.http.post(path, data=form).status_code < 500, (path, value)
+
+
+def upload(api, content, **fields):
+    return api.http.post("/api/v1/photos", data={"photo": (BytesIO(content), "hand.jpg"), **fields})
+
+
+def test_a_photo_is_read_and_not_kept(api, household):
+    photo, before = (PHOTOS / "spread.jpg").read_bytes(), set(household.database.folder.rglob("*"))
+    assert {seen["card"] for seen in upload(api, photo).json["cards"]} == {"4S", "5S", "6S"}
+    assert upload(api, photo, expect="4").json["sure"] is False
+    assert set(household.database.folder.rglob("*")) == before
+
+
+def test_a_bad_upload_names_its_cause(api):
+    assert fault(upload(api, b"a shopping list")) == fault(upload(api, b"")) == (422, "bad_photo")
+    assert fault(upload(api, b"x", expect="five")) == (422, "invalid")
+    assert fault(api.http.post("/api/v1/photos", content_type="multipart/form-data; boundary=x")) == (
+        422,
+        "invalid",
+    )
+    assert fault(api.post("/photos", {"photo": "x"})) == (415, "bad_media_type")
+
+
+def test_a_full_queue_of_photos_turns_the_next_away_and_taps_go_on(api, monkeypatch):
+    monkeypatch.setattr(photos, "_queue", photos.threading.BoundedSemaphore(0))
+    assert fault(upload(api, b"x")) == (503, "busy")
+    assert api.step(api.new_match(), "deal")["phase"] == "playing"
