@@ -1,0 +1,73 @@
+"""Arms: whatever reaches in from the picture's edge, and was not there a moment ago."""
+
+import cv2
+import numpy as np
+
+from card_vision.indices import Array
+from card_vision.tracking.thumbnails import CELL, changed_cells, copy_cells, grown, knocked, relit
+
+_SCENERY_AFTER = 5.0
+"""What has not moved for this long is part of the table."""
+_ALONE_AFTER = 0.5
+"""So is what lies still and touches no arm: a card, or a plate."""
+_MOST_OF_THE_PICTURE = 0.45
+_TOLERANCE = 1.3
+_IDLE_AFTER = 1.0
+_SHORTEST, _SMALLEST, _WIDEST_GAP = 8, 40, 12
+"""In cells."""
+
+
+class Arms:
+    def __init__(self, small: Array) -> None:
+        self._table = small.copy()
+        # What a resting arm covered, so that its leaving is not taken for another arm.
+        self._beneath = small.copy()
+        self.cover = np.zeros((small.shape[0] // CELL, small.shape[1] // CELL), bool)
+        self.reaching: list[tuple[Array, Array]] = []
+        """For each arm, where it enters and where it ends, as fractions of the width and height."""
+
+    def move(self, knock: Array, small: Array) -> None:
+        self._table, self._beneath = knocked(self._table, knock, small), knocked(self._beneath, knock, small)
+
+    def see(self, small: Array, still_for: Array) -> None:
+        self._table, self._beneath = relit(self._table, small), relit(self._beneath, small)
+        differs = changed_cells(self._table, small, _TOLERANCE)
+        if differs.mean() > _MOST_OF_THE_PICTURE and np.median(still_for[differs]) > 0:
+            self._table, self._beneath = small.copy(), small.copy()
+            differs[:] = False
+        self.cover, self.reaching = np.zeros_like(differs), []
+        if differs.any():
+            self._find(differs & changed_cells(self._beneath, small, _TOLERANCE), still_for)
+        resting = self.cover & (still_for > _SCENERY_AFTER)
+        settled = ~grown(self.cover, 1) & (still_for > _ALONE_AFTER)
+        copy_cells(self._beneath, self._table, resting | (settled & differs))
+        copy_cells(self._table, small, resting | settled)
+
+    def _find(self, new: Array, still_for: Array) -> None:
+        square = np.ones((3, 3), np.uint8)
+        closed = cv2.morphologyEx(new.astype(np.uint8), cv2.MORPH_CLOSE, square, iterations=2)
+        _, labels = cv2.connectedComponents(cv2.morphologyEx(closed, cv2.MORPH_OPEN, square))
+        rim = np.ones_like(new)
+        rim[1:-1, 1:-1] = False
+        entering = np.unique(labels[rim & (labels > 0)])
+        self.cover = np.isin(labels, entering)
+        # Over something of its own colour an arm has a gap, and its hand seems to be apart from it.
+        apart = (labels > 0) & ~self.cover & (still_for < _ALONE_AFTER)
+        for label in entering:
+            own = labels == label
+            if own.sum() >= _SMALLEST and still_for[own].min() < _IDLE_AFTER:
+                hands = np.isin(labels, labels[apart & grown(own, _WIDEST_GAP)]) if apart.any() else False
+                if arm := _ends(own, own | hands, own & rim):
+                    self.reaching.append(arm)
+
+
+def _ends(own: Array, with_hand: Array, at_rim: Array) -> tuple[Array, Array] | None:
+    depths = cv2.distanceTransform((~at_rim).astype(np.uint8), cv2.DIST_L2, 3)
+    if depths[own].max() < _SHORTEST:
+        return None
+    tip = np.argwhere(with_hand & (depths > depths[with_hand].max() - _SHORTEST / 2)).mean(axis=0)
+    entries = np.argwhere(at_rim)
+    # An arm may touch a fan of cards or another arm, which come in elsewhere.
+    lengths = np.hypot(*(entries - tip).T)
+    entry = entries[np.hypot(*(entries - entries[lengths.argmin()]).T) < 1.5 * _SHORTEST].mean(axis=0)
+    return ((entry + 0.5) / own.shape)[::-1], ((tip + 0.5) / own.shape)[::-1]

@@ -1,0 +1,80 @@
+"""Which parts of the picture are worth reading: those that changed, and have since come to rest."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from card_vision.indices import Array
+from card_vision.tracking.thumbnails import CELL, changed_cells, copy_cells, grown, knocked, relit
+
+_AT_REST = 0.12
+_LOOKS_AGAIN_AFTER = (0.35, 1.0)
+"""A second and third look, in other frames, find an index that the first one missed."""
+_JOINED_WITHIN = 2
+_FEWEST_CELLS = 3
+
+
+@dataclass(frozen=True)
+class Region:
+    rows: slice
+    columns: slice
+    look: int
+    """How many times it has been read since it changed."""
+
+
+class Changes:
+    def __init__(self, small: Array, at: float) -> None:
+        shape = small.shape[0] // CELL, small.shape[1] // CELL
+        self._last, self._as_read = small, small.copy()
+        self._stale = np.zeros(shape, bool)
+        self._due = np.full(shape, at)
+        self._looks = np.zeros(shape, int)
+        self.moving = np.zeros(shape, bool)
+        self.moved_at = np.full(shape, at)
+
+    def see(self, small: Array, at: float) -> None:
+        self.moving = changed_cells(relit(self._last, small), small)
+        self.moved_at[self.moving] = at
+        self._stale = changed_cells(relit(self._as_read, small), small)
+        self._last = small
+
+    def move(self, knock: Array, small: Array) -> None:
+        self._last, self._as_read = knocked(self._last, knock, small), knocked(self._as_read, knock, small)
+
+    def rest(self) -> None:
+        self.moving = np.zeros_like(self.moving)
+
+    def ask_for(self, cell: tuple[int, int], at: float) -> None:
+        row, column = cell
+        around = self._due[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
+        np.minimum(around, at, out=around)
+
+    def at_rest(self, at: float) -> Array:
+        return ~grown(self.moved_at > at - _AT_REST, 1)
+
+    def regions(self, at: float, leaving: Array) -> list[Region]:
+        ready = (self._stale | (self._due <= at)) & self.at_rest(at) & ~leaving
+        if not ready.any():
+            return []
+        count, labels, boxes, _ = cv2.connectedComponentsWithStats(
+            grown(ready, _JOINED_WITHIN).astype(np.uint8)
+        )
+        regions = []
+        for label in range(1, count):
+            own = ready & (labels == label)
+            left, top, width, height, _ = boxes[label]
+            if own.sum() >= _FEWEST_CELLS:
+                look = 0 if (own & self._stale).sum() >= _FEWEST_CELLS else int(self._looks[own].max())
+                regions.append(Region(slice(top, top + height), slice(left, left + width), look))
+        return regions
+
+    def was_read(self, cells: Array, faces: Array, look: int, at: float) -> None:
+        """`faces` marks the cells with a face-up card on them, which are looked at again."""
+        self._as_read = relit(self._as_read, self._last)
+        copy_cells(self._as_read, self._last, cells)
+        self._stale &= ~cells
+        self._due[cells] = np.inf
+        self._looks[cells] = look + 1
+        if look < len(_LOOKS_AGAIN_AFTER):
+            self._due[cells & faces] = at + _LOOKS_AGAIN_AFTER[look]

@@ -1,0 +1,79 @@
+"""What the tracker says of a table.
+
+Lengths are fractions of the first picture's long side, and stay put when the camera is knocked. A bearing is
+in degrees, clockwise from the top of the picture.
+"""
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+
+Point = tuple[float, float]
+Chances = tuple[tuple[str, float], ...]
+"""What a card may be, likeliest first."""
+
+
+class Aim(Enum):
+    """What is wrong with where the camera stands, and what to do about it."""
+
+    TOO_DARK = "It is too dark to read the cards. Turn on a light."
+    TOO_FAR = "The cards are too small to read. Move the camera closer."
+    TOO_FLAT = "The camera is too low. Raise it, so that it looks down on the cards."
+    AT_THE_EDGE = "The cards are at the edge of the picture. Point the camera at the discards."
+    NO_CARDS = "No card is in view. Point the camera at the middle of the table, where the discards go."
+
+
+@dataclass(frozen=True)
+class LyingCard:
+    """A card that lies face up and still. A card that someone holds is never one."""
+
+    marks: frozenset[int]
+    """A number for each of its corners, which it keeps while it lies there, even if covered for a time."""
+    chances: Chances
+    belief: float
+    """That it is a card at all."""
+    place: Point
+    size: float
+    """From its index to the opposite one."""
+    since: float
+    """When it was put down, or last uncovered."""
+    whole: bool = False
+    """Whether opposite corners show, as they do on the top card of a heap."""
+    hidden: bool = False
+    """Something is over it, so it may have been taken."""
+    brought_from: float | None = None
+    """The bearing of the last arm to reach there before it showed."""
+
+    @property
+    def name(self) -> str:
+        return self.chances[0][0]
+
+
+@dataclass(frozen=True)
+class Arm:
+    bearing: float
+    """Where it comes into the picture."""
+    tip: Point
+
+
+@dataclass(frozen=True)
+class View:
+    at: float
+    cards: tuple[LyingCard, ...] = ()
+    arms: tuple[Arm, ...] = ()
+    middle: Point = (0.5, 0.28)
+    squash: float = 1.0
+    """How much the camera's slant shortens the table from near to far."""
+    aim: Aim | None = None
+
+    def apart(self, one: Point, other: Point) -> float:
+        return math.hypot(one[0] - other[0], (one[1] - other[1]) / self.squash)
+
+
+def bearing(of: Point, around: Point) -> float:
+    return math.degrees(math.atan2(of[0] - around[0], around[1] - of[1])) % 360
+
+
+def turn_between(start: float, end: float) -> float:
+    """The shorter way round, from -180 to 180."""
+    return (end - start + 180) % 360 - 180
