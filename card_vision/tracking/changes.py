@@ -45,6 +45,9 @@ class Changes:
     def rest(self) -> None:
         self.moving = np.zeros_like(self.moving)
 
+    def is_unread(self, at: float) -> bool:
+        return bool((self._due < np.inf).sum() >= _FEWEST_CELLS or not self.at_rest(at).all())
+
     def ask_for(self, cell: tuple[int, int], at: float) -> None:
         row, column = cell
         around = self._due[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]

@@ -66,8 +66,9 @@ class Corner:
         """Another card may land just where this one lay, but then its index is whole."""
         if not self.lies_at(seen.pose, 0.5):
             return False
-        agreement = float(self.chances @ seen.chances)
-        return agreement > 0.1 or (not seen.is_whole and self.lies_at(seen.pose, 0.3))
+        if seen.is_whole:
+            return bool(self.chances.argmax() == seen.card or self.chances @ seen.chances > 0.25)
+        return bool(self.chances @ seen.chances > 0.1 or self.lies_at(seen.pose, 0.3))
 
     def add(self, seen: Sighting) -> None:
         belief = belief_in(seen)

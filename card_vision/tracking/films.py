@@ -11,7 +11,6 @@ from card_vision.indices import Array
 
 FRAMES_A_SECOND = 5
 _USUAL_RATE = 30.0
-_LONGEST_SIDE = 1920
 
 
 class BadFilm(PhotoError):
@@ -33,7 +32,7 @@ def frames(path: Path) -> Iterator[tuple[float, Array]]:
             number += 1
             if at >= due and (picture := film.retrieve()[1]) is not None:
                 due, given = at + 0.9 / FRAMES_A_SECOND, given + 1
-                yield at, cv2.cvtColor(_shrunk(picture), cv2.COLOR_BGR2RGB)
+                yield at, cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)
         if number < 2 or not given:
             raise _no_video(path)
     finally:
@@ -56,8 +55,3 @@ def _opened(path: Path) -> cv2.VideoCapture:
 
 def _no_video(path: Path) -> BadFilm:
     return BadFilm(f"{path} is not a video that can be read. Give a film, such as an MP4.")
-
-
-def _shrunk(picture: Array) -> Array:
-    zoom = _LONGEST_SIDE / max(picture.shape)
-    return picture if zoom >= 1 else cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)

@@ -39,6 +39,12 @@ class GatheredCard:
         return np.asarray(joint / joint.sum())
 
     @property
+    def own_corners(self) -> list[Corner]:
+        """Without any that only might be this card's, and may be what shows of one beneath it."""
+        name = self.chances.argmax()
+        return [corner for corner in self.corners if corner.chances.argmax() == name] or self.corners[:1]
+
+    @property
     def belief(self) -> float:
         return 1 - math.prod(1 - corner.belief * (0.6 + 0.4 * corner.whole) for corner in self.corners)
 
@@ -70,6 +76,7 @@ def _on_one_card(one: Corner, other: Corner, shape: CardShape) -> bool:
 
 
 def _across_a_card(one: Corner, other: Corner, shape: CardShape) -> bool:
-    return are_opposite(one.pose, other.pose) or (
-        one.pose[2:] @ other.pose[2:] < 0 and shape.apart(one.centre, other.centre) > 0.93 * shape.size(one.pose)
+    return are_opposite(one.pose, other.pose) or bool(
+        one.pose[2:] @ other.pose[2:] < 0
+        and shape.apart(one.centre, other.centre) > 0.93 * shape.size(one.pose)
     )

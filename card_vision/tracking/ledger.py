@@ -1,8 +1,7 @@
 """The indices on the table, and those that were there and may be uncovered again."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator
 
 from card_vision.indices import Array
 from card_vision.sightings import Sighting
@@ -13,10 +12,10 @@ _REMEMBERED = 80
 
 
 class Ledger:
-    def __init__(self) -> None:
+    def __init__(self, marks: Iterator[int]) -> None:
         self.corners: list[Corner] = []
         self._gone: deque[Corner] = deque(maxlen=_REMEMBERED)
-        self._marks = count()
+        self._marks = marks
 
     def check(self, picture: Array, at: float, is_disturbed: Callable[[Corner], bool]) -> list[Corner]:
         """Looks whether each is still there. Gives those that drifted before they had come to lie."""
@@ -73,7 +72,7 @@ class Ledger:
         hidden = [each for each in self.corners if each.hidden_at is not None]
         known = [each for each in (*hidden, *reversed(self._gone)) if each.could_be(seen)]
         found = max(known, key=lambda each: float(each.chances @ seen.chances), default=None)
-        if found in self._gone:
+        if found and found in self._gone:
             self._gone.remove(found)
         return found
 

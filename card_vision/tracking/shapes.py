@@ -43,7 +43,9 @@ class CardShape:
         dx, dy = pose[2], pose[3] / self.squash
         along = self._diagonal / 2 * math.cos(_ANGLE)
         across = self._diagonal / 2 * math.sin(_ANGLE) * (-1 if mirrored else 1)
-        return np.array([pose[0] + along * dx + across * dy, pose[1] + (along * dy - across * dx) * self.squash])
+        return np.array(
+            [pose[0] + along * dx + across * dy, pose[1] + (along * dy - across * dx) * self.squash]
+        )
 
     def apart(self, one: Array, other: Array) -> float:
         return math.hypot(one[0] - other[0], (one[1] - other[1]) / self.squash)

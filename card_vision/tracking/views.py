@@ -7,6 +7,7 @@ in degrees, clockwise from the top of the picture.
 import math
 from dataclasses import dataclass
 from enum import Enum
+from typing import Protocol
 
 Point = tuple[float, float]
 Chances = tuple[tuple[str, float], ...]
@@ -65,9 +66,19 @@ class View:
     squash: float = 1.0
     """How much the camera's slant shortens the table from near to far."""
     aim: Aim | None = None
+    is_settling: bool = False
+    """Whether another frame would tell more, even if it looked the same."""
 
     def apart(self, one: Point, other: Point) -> float:
         return math.hypot(one[0] - other[0], (one[1] - other[1]) / self.squash)
+
+
+class Eyes(Protocol):
+    """What a live camera needs of the tracker. Times are in seconds, and never go back."""
+
+    def see_photo(self, photo: bytes, at: float) -> View: ...
+
+    def see_no_change(self, at: float) -> View: ...
 
 
 def bearing(of: Point, around: Point) -> float:

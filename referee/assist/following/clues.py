@@ -1,0 +1,78 @@
+"""Things that were seen to happen on the table. A clue is revised as more is seen of it."""
+
+import math
+from typing import Literal
+
+from msgspec import Struct
+
+from card_vision.tracking.views import LyingCard, Point
+from referee.rules.model.cards import Card
+
+_SUREST = 0.995
+_WHOLE = 2.0
+
+
+class Face(Struct, frozen=True):
+    """One card, as well as it was read."""
+
+    names: tuple[tuple[Card, float], ...]
+    """What it may be, each with its cost, likeliest first."""
+    firmness: float
+    """The cost of holding that there was no card."""
+    place: Point = (0.0, 0.0)
+    """As seen from straight above."""
+    fresh: bool = True
+    """Whether it was not lying there before."""
+
+    @property
+    def name(self) -> Card:
+        return self.names[0][0]
+
+
+class _Clue(Struct, frozen=True, kw_only=True):
+    id: int
+    at: float
+    brought_from: float | None = None
+    visitors: tuple[float, ...] = ()
+    """The bearings of the arms that reached for the stock or the pile since the last card came to it."""
+    unwatched: float = 0.0
+    """For how many of the seconds since then nothing could be seen."""
+    found: bool = False
+    """It was lying there when the camera started."""
+
+
+class OnPile(_Clue, frozen=True, kw_only=True):
+    """A card came to show on the discard pile."""
+
+    face: Face
+    whole: bool = True
+    beneath: bool = False
+    """Another card was plainly on top."""
+    lifted_after: float | None = None
+    """How long it lay, if it was seen to be gone before another came."""
+    lifted_by: float | None = None
+
+
+Fate = Literal["lying", "grew", "withdrawn", "stayed"]
+"""More cards soon joined it; it was picked up before anything else happened; it outlasted the turn."""
+
+
+class Laid(_Clue, frozen=True, kw_only=True):
+    """Cards came to lie away from the pile. `faces` is all of the heap that they are in."""
+
+    faces: tuple[Face, ...]
+    side: float = 0.0
+    """The heap's bearing."""
+    fate: Fate = "lying"
+
+
+Clue = OnPile | Laid
+
+
+def face_of(card: LyingCard, squash: float, fresh: bool = True) -> Face:
+    """Rounded, so that a reading that has hardly changed is the same clue."""
+    best = card.chances[0][1]
+    names = tuple((Card(name), round(2 * math.log(best / chance)) / 2) for name, chance in card.chances)
+    firmness = -math.log(1 - _SUREST * card.belief) * (0.4 + 0.6 * best) + _WHOLE * card.whole
+    x, y = card.place
+    return Face(names, round(2 * firmness) / 2, (x, y / squash), fresh)

@@ -1,0 +1,1 @@
+"""From clues to rival accounts of the hand. Each has a cost: minus the logarithm of its odds."""

@@ -1,0 +1,142 @@
+"""What a card that shows on the pile may mean."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from referee.assist.following.clues import OnPile
+from referee.assist.following.explaining.account import Account, Discarded, Verdict
+from referee.assist.following.explaining.turns import is_recent, turns_on
+from referee.rules.model.cards import Card
+from referee.rules.model.moves import Deal, Discard, Reveal
+from referee.rules.play.dealing import is_untouched
+from referee.rules.play.knowledge import in_spreads
+
+_ONE_CORNER, _BENEATH, _NOT_MOVED, _NO_ARM = 1.0, 3.0, 2.0, 1.5
+_TAKEN_UNSEEN, _FROM_ANOTHER_HAND, _PUT_STRAIGHT_BACK = 1.2, 4.0, 4.0
+_NOT_TAKEN_AFTER_ALL = 2.0
+_REGRETS = ((2.5, 1.7), (6.0, 3.5))
+"""The cost of a card being taken back, by the longest that it lay."""
+_UPCARD_MISSED, _NO_UPCARD_YET = 4.5, 3.0
+_CLEARING_UP, _OUT_OF_A_SPREAD = 2.0, 1.5
+_TAPPED_LONG_AGO, _TAPPED_AS_ANOTHER = 2.0, 2.0
+_MOST_NAMES = 3
+
+Rivals = Iterator[tuple[Account, Verdict]]
+
+
+def rivals(account: Account, clue: OnPile, limit: float) -> Rivals:
+    nothing = Verdict(clue.id)
+    playing = account.match.phase == "playing" and not account.is_over
+    if account.hand and not playing:
+        is_news = clue.face.name not in _seen(account)
+        yield account.charged(min(_CLEARING_UP, clue.face.firmness) * is_news), nothing
+        return
+    yield account.charged(clue.face.firmness * clue.face.fresh + _NOT_MOVED * (not clue.face.fresh)), nothing
+    if account.hand is None:
+        yield from _deals(account, clue, limit)
+        return
+    for card, cost in clue.face.names[:_MOST_NAMES]:
+        if (named := account.charged(cost)).cost <= limit:
+            yield from ((each, nothing) for each in _no_move(named, clue, card))
+            yield from _already_tapped(named, clue, card)
+            yield from _discarded(named, clue, card, limit)
+
+
+def _seen(account: Account) -> set[Card]:
+    assert account.hand is not None
+    shown = (card for move in account.moves if isinstance(move, Reveal) for card in move.cards or ())
+    return {*shown, *in_spreads(account.hand), *(each.card for each in account.discards)}
+
+
+def _deals(account: Account, clue: OnPile, limit: float) -> Rivals:
+    card, dealer = clue.face.name, account.match.dealer
+    if clue.lifted_after is not None:
+        yield account.charged(_NO_UPCARD_YET), Verdict(clue.id)
+    if dealt := account.then(Deal(upcard=card)):
+        cost = _doubt(clue) + account.seats.cost(dealer, clue.brought_from)
+        dealt = replace(dealt, seats=account.seats.with_arm(dealer, clue.brought_from))
+        yield _on_top(dealt.charged(cost), clue, card), Verdict(clue.id, dealer, dealt.moves)
+    if not clue.found and (dealt := account.then(Deal())):
+        yield from _discarded(dealt.charged(_UPCARD_MISSED, guessed=True), clue, card, limit)
+
+
+def _no_move(account: Account, clue: OnPile, card: Card) -> Iterator[Account]:
+    hand, discards = account.match.hand, account.discards
+    assert hand is not None
+    if clue.found or (is_untouched(hand) and not discards):
+        differs = hand.top not in (None, card) and not clue.beneath
+        yield _on_top(account.charged(_NO_UPCARD_YET * differs), clue, card)
+    elif card in in_spreads(hand):
+        yield account.charged(_OUT_OF_A_SPREAD)
+    elif (depth := _depth(account, card)) is not None:
+        own, above = discards[-1 - depth], discards[len(discards) - depth :]
+        if not clue.whole:
+            yield account
+            return
+        # The pile was squared, or the cards that lay on this one were taken.
+        cost = _NOT_TAKEN_AFTER_ALL * own.taken + _TAKEN_UNSEEN * sum(not each.taken for each in above)
+        own = replace(own, taken=clue.lifted_after is not None)
+        now = (*discards[: -1 - depth], own, *(replace(each, taken=True) for each in above))
+        yield account.charged(cost, discards=now)
+    if clue.lifted_after is not None and clue.face.fresh and hand.turn is not None:
+        arms = sum(account.seats.cost(hand.turn, arm) for arm in (clue.brought_from, clue.lifted_by))
+        for longest, cost in _REGRETS:
+            if clue.lifted_after <= longest:
+                yield account.charged(cost + arms)
+                break
+
+
+def _already_tapped(account: Account, clue: OnPile, card: Card) -> Rivals:
+    for place, tapped in enumerate(account.tapped):
+        move = tapped.move
+        cost = _doubt(clue) + account.seats.cost(move.player, clue.brought_from) + 0.5 * place
+        if move.card != card:
+            cost += _TAPPED_AS_ANOTHER * bool(move.card) + _TAPPED_LONG_AGO * (not is_recent(tapped.at, clue))
+            cost += _coming_back(account, card, move.player)
+        seats = account.seats.with_arm(move.player, clue.brought_from)
+        seen = account.charged(cost, tapped=account.tapped[place + 1 :], seats=seats)
+        yield _on_top(seen, clue, card, seen.match.left_of(move.player)), Verdict(clue.id, move.player)
+
+
+def _discarded(account: Account, clue: OnPile, card: Card, limit: float) -> Rivals:
+    no_arm = clue.brought_from is None and len(account.seats.bearings) > 1 and not clue.unwatched
+    for now, unseen in turns_on(account.charged(_doubt(clue) + _NO_ARM * no_arm), clue, limit):
+        assert now.match.hand is not None
+        if (player := now.match.hand.turn) is None:
+            continue
+        following = now.match.left_of(player)
+        cost = now.seats.cost(player, clue.brought_from) + _coming_back(now, card, player)
+        cost += now.seats.cost(following, clue.lifted_by)
+        if now.cost + cost <= limit and (after := now.then(move := Discard(player, card))):
+            seats = now.seats.with_arm(player, clue.brought_from)
+            after = after.charged(cost, seats=seats, last_discard_at=clue.at)
+            yield _on_top(after, clue, card, following), Verdict(clue.id, player, (move,), unseen)
+
+
+def _doubt(clue: OnPile) -> float:
+    faint = max(0.0, 2.5 - clue.face.firmness)
+    return (
+        faint + _ONE_CORNER * (not clue.whole) + _BENEATH * clue.beneath + _NOT_MOVED * (not clue.face.fresh)
+    )
+
+
+def _coming_back(account: Account, card: Card, player: int) -> float:
+    """The cost of this player discarding a card that has been on the pile before."""
+    depth = _depth(account, card)
+    if depth is None:
+        return 0.0
+    earlier = account.discards[-1 - depth]
+    cost = _TAKEN_UNSEEN * (not earlier.taken) + _PUT_STRAIGHT_BACK * (depth == 0)
+    return cost + _FROM_ANOTHER_HAND * (earlier.taker not in (None, player))
+
+
+def _depth(account: Account, card: Card) -> int | None:
+    return next((depth for depth, each in enumerate(reversed(account.discards)) if each.card == card), None)
+
+
+def _on_top(account: Account, clue: OnPile, card: Card, taker: int | None = None) -> Account:
+    if taker is None and account.match.hand and not clue.beneath:
+        taker = account.match.hand.turn
+    others = tuple(each for each in account.discards if each.card != card)
+    return replace(account, discards=(*others, Discarded(card, taker, clue.lifted_after is not None)))

@@ -1,0 +1,62 @@
+"""Cards that the rules do not allow there. The reason is the rules' own refusal."""
+
+from referee.assist.following.clues import Laid
+from referee.assist.following.explaining.account import Account, Verdict
+from referee.assist.following.explaining.discards import Rivals
+from referee.assist.following.explaining.naming import News
+from referee.rules.model.cards import Cards
+from referee.rules.model.moves import Drop, Hit, LaySpread
+from referee.rules.model.spreads import SMALLEST, spreads_within
+from referee.rules.model.state import Match
+from referee.rules.play.decide import refusal_of
+from referee.rules.refusals import CannotHit, MustWait, NotASpread
+
+_AN_EARLY_DROP, _A_BAD_PLAY = 3.2, 3.8
+_LEFT_LYING = 5.0
+"""A table does not play on round a foul, so cards that stay were probably misread."""
+_FIRM = 2.0
+_SURELY_NAMED = 2.0
+"""The cost of the next likeliest name."""
+
+
+def rivals(account: Account, clue: Laid, news: News) -> Rivals:
+    match = account.match
+    assert match.hand is not None
+    faces = [face for face in news.faces if face.fresh and face.firmness >= _FIRM]
+    if (player := match.hand.turn) is None or clue.fate == "grew" or not faces:
+        return
+    cards = tuple(dict.fromkeys(face.name for face in faces))
+    cost = account.seats.cost(player, clue.brought_from) + _LEFT_LYING * (clue.fate == "stayed")
+    nearest = news.nearest_spread()
+    whole_hand = len(cards) == match.hand.seats[player].count and (nearest is None or len(cards) > 1)
+    if whole_hand and isinstance(refusal := refusal_of(match, Drop(player)), MustWait):
+        yield (
+            account.charged(cost + _AN_EARLY_DROP),
+            Verdict(clue.id, player, foul=f"Too early to drop. {refusal}"),
+        )
+    elif all(len(face.names) == 1 or face.names[1][1] >= _SURELY_NAMED for face in faces):
+        reason = _bad_spread(match, player, cards) or _bad_hit(match, player, cards, nearest)
+        if reason:
+            yield account.charged(cost + _A_BAD_PLAY), Verdict(clue.id, player, foul=reason)
+
+
+def _bad_spread(match: Match, player: int, cards: Cards) -> str | None:
+    # Many cards with no spread among them are somebody's hand, and are not to be named.
+    if len(cards) < SMALLEST or (len(cards) > SMALLEST and not spreads_within(cards, match.rules)):
+        return None
+    if len(cards) >= match.rules.hand_size:
+        return None
+    refusal = refusal_of(match, LaySpread(player, cards))
+    return f"{match.name(player)} cannot lay that. {refusal}" if isinstance(refusal, NotASpread) else None
+
+
+def _bad_hit(match: Match, player: int, cards: Cards, spread: int | None) -> str | None:
+    if spread is None or len(cards) >= SMALLEST:
+        return None
+    refusals = [
+        refusal_of(match, *(Hit(player, spread, card) for card in order)) for order in (cards, cards[::-1])
+    ]
+    if not all(isinstance(refusal, CannotHit) for refusal in refusals):
+        return None
+    last = max(refusals, key=lambda refusal: str(refusal and refusal.details["move"]))
+    return f"{match.name(player)} cannot hit that. {last}"

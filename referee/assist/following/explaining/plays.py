@@ -1,0 +1,111 @@
+"""What cards laid on the table may mean: spreads and hits, a hand shown, a foul, or nothing."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from referee.assist.following.clues import Laid
+from referee.assist.following.explaining import fouls, showdowns
+from referee.assist.following.explaining.account import Account, Verdict
+from referee.assist.following.explaining.discards import Rivals
+from referee.assist.following.explaining.naming import News, news_in
+from referee.assist.following.explaining.turns import on_last_turn, turns_back, turns_on
+from referee.assist.following.layouts import Layout, as_moves, completions, layouts
+from referee.rules.model.cards import Cards
+from referee.rules.model.spreads import SMALLEST
+
+_UNEXPLAINED = {"grew": 0.4, "withdrawn": 1.0, "lying": 7.0, "stayed": 10.0}
+"""The most that it costs to make nothing of a heap, by its fate."""
+_AFTER_THE_END = 1.5
+_THOUGH_WITHDRAWN = 3.0
+_AWAY_FROM_ITS_SPREAD, _BY_A_NEARER_SPREAD, _SECOND_SPREAD = 4.0, 1.0, 1.0
+_UNREAD_CARD = 6.0
+_NO_ARM = 2.0
+_SEEN_LATE, _OUT_OF_TURN, _EACH_TURN_AGO = 2.2, 4.5, 0.2
+_TAPPED_EARLY = 0.7
+_WITH_THE_DISCARD = 2.0
+"""In seconds."""
+
+
+def rivals(account: Account, clue: Laid, limit: float) -> Rivals:
+    news = news_in(clue, account) if account.hand else None
+    if news is None or not any(face.fresh for face in news.faces):
+        yield account, Verdict(clue.id)
+        return
+    most = _AFTER_THE_END if account.is_over else _UNEXPLAINED[clue.fate]
+    yield account.charged(min(news.firmness, most)), Verdict(clue.id, unread=_unread(account, clue, news))
+    if account.is_over:
+        return
+    faint = sum(max(0.0, 1.5 - face.firmness) for face in news.faces) / len(news.faces)
+    account = account.charged(faint)
+    plays = [each for each in _plays(account, news) if account.cost + each[1] <= limit]
+    no_arm = clue.brought_from is None and len(account.seats.bearings) > 1
+    for now, unseen in turns_on(account.charged(_NO_ARM * no_arm), clue, limit):
+        assert now.match.hand is not None
+        others = (*showdowns.rivals(now, clue, news, limit), *fouls.rivals(now, clue, news))
+        yield from ((each, replace(verdict, unseen_turns=unseen)) for each, verdict in others)
+        if (player := now.match.hand.turn) is not None:
+            for layout, cost, inferred in plays:
+                if now.cost + cost <= limit and (after := now.then(*(moves := as_moves(layout, player)))):
+                    yield (
+                        _played(after, clue, player, cost, inferred),
+                        Verdict(clue.id, player, moves, unseen),
+                    )
+    yield from _on_an_earlier_turn(account, clue, plays, limit)
+
+
+def _on_an_earlier_turn(
+    account: Account, clue: Laid, plays: list[tuple[Layout, float, bool]], limit: float
+) -> Rivals:
+    tapped = {each.move.player for each in account.tapped}
+    for player, ago in turns_back(account):
+        just_after = ago == 0 and clue.at - account.last_discard_at < _WITH_THE_DISCARD
+        late = _SEEN_LATE if just_after or clue.brought_from is None else _OUT_OF_TURN
+        late = (_TAPPED_EARLY if player in tapped else late) + _EACH_TURN_AGO * ago
+        for layout, cost, inferred in plays:
+            if account.cost + late + cost + account.seats.cost(player, clue.brought_from) <= limit:
+                moves = as_moves(layout, player)
+                if after := on_last_turn(account, player, moves):
+                    yield _played(after, clue, player, late + cost, inferred), Verdict(clue.id, player, moves)
+
+
+def _played(account: Account, clue: Laid, player: int, cost: float, inferred: bool) -> Account:
+    cost += account.seats.cost(player, clue.brought_from)
+    # The cards that end a hand are soon gathered up, and a full set may be turned over.
+    if clue.fate == "withdrawn" and not account.is_over and not _fills_a_set(clue):
+        cost += _THOUGH_WITHDRAWN
+    seats = account.seats.with_arm(player, clue.brought_from)
+    return account.charged(cost, seats=seats, guessed=account.guessed or inferred)
+
+
+def _fills_a_set(clue: Laid) -> bool:
+    return len(clue.faces) == 4 and len({face.name.rank for face in clue.faces}) == 1
+
+
+def _plays(account: Account, news: News) -> Iterator[tuple[Layout, float, bool]]:
+    """Each with its cost, and whether it has a card in it that was not read."""
+    hand, rules = account.match.hand, account.match.rules
+    assert hand is not None
+    spreads = tuple(laid.spread for laid in hand.spreads)
+    for naming in news.namings():
+        for layout in layouts(spreads, naming.cards, rules):
+            yield layout, naming.cost + _misplaced(layout, news), False
+    as_read = tuple(dict.fromkeys(face.name for face in news.faces))
+    # An unread card is named only where no other would do, so that it cannot be one in somebody's hand.
+    if not layouts(spreads, as_read, rules) and len(only := completions(spreads, as_read, rules)) == 1:
+        for layout in layouts(spreads, (*as_read, *only), rules):
+            yield layout, _UNREAD_CARD + _misplaced(layout, news), True
+
+
+def _misplaced(layout: Layout, news: News) -> float:
+    hit = {play[0] for play in layout if isinstance(play[0], int)}
+    new_spreads = sum(not isinstance(play[0], int) for play in layout)
+    beside, nearest = {index for index, _ in news.beside}, news.nearest_spread()
+    cost = _AWAY_FROM_ITS_SPREAD * len(hit - beside) + _SECOND_SPREAD * max(0, new_spreads + bool(hit) - 1)
+    return cost + _BY_A_NEARER_SPREAD * bool(nearest is not None and nearest not in hit)
+
+
+def _unread(account: Account, clue: Laid, news: News) -> Cards:
+    cards = tuple(dict.fromkeys(face.name for face in news.faces if face.firmness > 2))
+    alone = clue.fate == "stayed" and not news.beside and len(cards) == SMALLEST - 1 and not account.is_over
+    return cards if alone and completions((), cards, account.match.rules) else ()

@@ -1,0 +1,108 @@
+"""The follower: views of the table and the match go in, and advice comes out, hand after hand."""
+
+from itertools import count
+
+from card_vision.tracking.views import View
+from referee.assist.following import questions
+from referee.assist.following.advice import Advice, Entry, Question
+from referee.assist.following.explaining.search import Told
+from referee.assist.following.explaining.seats import Seats
+from referee.assist.following.hand import FollowedHand
+from referee.assist.following.noticing.notebook import Notebook
+from referee.assist.following.noticing.page import Page
+from referee.errors import Stale
+from referee.rules.model.moves import Declare
+from referee.rules.model.state import Match
+from referee.rules.play.dealing import is_untouched
+from referee.rules.refusals import Invalid
+
+_JOINED_LATE = "This hand began before the camera did. Tap it in so far, or it follows from the next deal."
+_MATCH_OVER = "The match is over."
+
+
+class Follower:
+    """Call `see` for each view, and then `advise`. Enter the advice's entry, and say so with `entered`.
+
+    Any other change to the match is taken for a person's, and outranks what was seen.
+    """
+
+    def __init__(self) -> None:
+        self._ids = count(1)
+        self._notebook = Notebook()
+        self._hand: FollowedHand | None = None
+        self._asking: tuple[Question, questions.Doubt] | None = None
+        self._now = 0.0
+
+    def see(self, view: View, match: Match) -> None:
+        hand, self._now = self._hand, view.at
+        is_current = hand is not None and hand.page is self._notebook.pages[-1]
+        has_ended = hand is not None and (hand.is_over or hand.best.match.phase != "playing")
+        self._notebook.see(view, match.rules, is_current and has_ended and self._was_played(hand))
+
+    def advise(self, match: Match) -> Advice:
+        if not self._notebook.pages:
+            return Advice()
+        hand = self._hand_for(match)
+        if hand.page.joined_late and match.phase == "between_hands" and not hand.is_over:
+            return Advice(waiting=_JOINED_LATE)
+        if entry := hand.entry(self._now):
+            return Advice(entry, self._asking[0] if self._asking else None)
+        was_gathered = match.hand and hand.page is not self._notebook.pages[-1]
+        if was_gathered and not hand.offer:
+            doubt: questions.Doubt | None = questions.how_it_ended(match)
+        else:
+            doubt = hand.doubt(self._now, self._asking[1].clue if self._asking else None)
+        foul, waiting = hand.foul(self._now), _MATCH_OVER if match.over else None
+        return Advice(None, self._ask(doubt), foul, hand.offer, waiting)
+
+    def entered(self, match: Match) -> None:
+        if self._hand:
+            self._hand.entered(match)
+
+    def answer(self, question: int, choice: int) -> Entry | None:
+        """Gives a step if the answer is one. Enter it as a person's, with no call of `entered`."""
+        if self._asking is None or self._hand is None or self._asking[0].id != question:
+            raise Stale("That question has been settled already.")
+        doubt = self._asking[1]
+        if not 0 <= choice < len(doubt.answers):
+            raise Invalid("answer", f"must be from 0 to {len(doubt.answers) - 1}, not {choice}.")
+        meaning, self._asking = doubt.answers[choice][1], None
+        if isinstance(meaning, Declare):
+            return Entry((meaning,))
+        if isinstance(meaning, Told) and doubt.clue is not None:
+            self._hand.tell(doubt.clue, meaning)
+        else:
+            self._notebook.rejoin()
+        return None
+
+    def _ask(self, doubt: questions.Doubt | None) -> Question | None:
+        if doubt is None:
+            self._asking = None
+            return None
+        if self._asking is None or (self._asking[1].clue, self._asking[1].text) != (doubt.clue, doubt.text):
+            self._asking = (
+                Question(next(self._ids), doubt.text, tuple(dict(doubt.answers)), doubt.clue is None),
+                doubt,
+            )
+        return self._asking[0]
+
+    def _hand_for(self, match: Match) -> FollowedHand:
+        pages = self._notebook.pages
+        if self._hand is None or self._hand.page not in pages:
+            self._hand = self._begin(pages[-1], match)
+        hand = self._hand
+        hand.heed(match, self._now)
+        is_free = match.hand is None or (is_untouched(match.hand) and len(match.finished) != hand.number)
+        if hand.page is not pages[-1] and is_free and not match.over:
+            self._hand = self._begin(pages[pages.index(hand.page) + 1], match)
+        elif hand.page is not pages[-1] and len(match.finished) > hand.number and not match.over:
+            self._hand = self._begin(pages[-1], match)
+        return self._hand
+
+    def _begin(self, page: Page, match: Match) -> FollowedHand:
+        known = self._hand.best.seats if self._hand else None
+        seats = known if known and known.order == match.order else Seats(match.order)
+        return FollowedHand(page, match, seats, self._ids)
+
+    def _was_played(self, hand: FollowedHand | None) -> bool:
+        return hand is not None and bool(hand.page.clues)

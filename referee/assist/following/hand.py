@@ -1,0 +1,113 @@
+"""Follows one hand: one page of clues, against the match."""
+
+from collections.abc import Iterator
+
+from referee.assist import rewrites
+from referee.assist.following import endings, questions, taps
+from referee.assist.following.advice import Entry, Foul, Offer
+from referee.assist.following.clues import Laid
+from referee.assist.following.explaining.account import Account
+from referee.assist.following.explaining.search import Search, Told
+from referee.assist.following.explaining.seats import Seats
+from referee.assist.following.noticing.page import Page
+from referee.rules.model.moves import Discard, HandMove
+from referee.rules.model.state import Match
+
+_SECOND_THOUGHTS = 0.7
+"""How much likelier an account must be, to be worth rewriting what was entered."""
+_TO_REOPEN = 2.5
+_A_FOUL_AFTER = 1.3
+"""Cards that are still being put down, or read, are no foul."""
+
+
+class FollowedHand:
+    def __init__(self, page: Page, match: Match, seats: Seats, ids: Iterator[int]) -> None:
+        self.page, self.number, self._ids = page, len(match.finished), ids
+        self._match = match
+        self._before_the_end: Match | None = None
+        self.best = Account(match, self.number, seats)
+        self._search, self._accounts = Search(self.best), [self.best]
+        self._dealt_with: set[int] = set()
+        self._told: dict[int, Told] = {}
+        self._called: dict[int, Foul] = {}
+        self.offer: Offer | None = None
+
+    @property
+    def is_over(self) -> bool:
+        return len(self._match.finished) > self.number
+
+    def entered(self, match: Match) -> None:
+        """The follower's own step was entered."""
+        ended = len(match.finished) > self.number
+        self._before_the_end = (self._before_the_end or self._match) if ended else None
+        self._match = match
+
+    def heed(self, match: Match, now: float) -> None:
+        """Notices whatever a person has entered or undone."""
+        if match == self._match:
+            return
+        if len(match.finished) >= self.number:
+            start, dealt_with = taps.start_from(match, self.best, self._entered(), now)
+            self.best, self._search, self._accounts = start, Search(start), [start]
+            self._dealt_with |= dealt_with
+        self._match, self._before_the_end, self.offer = match, None, None
+
+    def tell(self, clue: int, told: Told) -> None:
+        self._told[clue] = told
+
+    def entry(self, now: float) -> Entry | None:
+        """Explains the clues as they now stand, and gives the step that brings the match into line."""
+        if len(self._match.finished) < self.number or (self.is_over and not self._before_the_end):
+            return None
+        self._explain()
+        if self.is_over:
+            return self._reopening()
+        wanted, waiting = endings.split(self.best, self._accounts, self.page.clues, now)
+        hand, self.offer, earlier = self._match.hand, None, self.offer
+        if wanted and wanted != self._entered():
+            return Entry(tuple(rewrites.as_step(hand, wanted)) if hand else wanted)
+        if waiting:
+            self.offer = endings.offer(earlier.id if earlier else 0, self.best, self._match, waiting)
+            if self.offer != earlier:
+                self.offer = endings.offer(next(self._ids), self.best, self._match, waiting)
+        return None
+
+    def doubt(self, now: float, asked: int | None) -> questions.Doubt | None:
+        if self.is_over or len(self._match.finished) < self.number:
+            return None
+        doubt = questions.doubt_between(self.best, self._accounts, self.page.clues, now, asked)
+        return None if doubt and self._told.get(doubt.clue or -1) in dict(doubt.answers).values() else doubt
+
+    def foul(self, now: float) -> Foul | None:
+        for verdict in () if self.is_over else self.best.verdicts():
+            clue = self.page.clues[verdict.clue]
+            if verdict.foul and isinstance(clue, Laid) and clue.fate == "lying":
+                if clue.id not in self._called and now - clue.at >= _A_FOUL_AFTER:
+                    said = [foul for foul in self._called.values() if foul.message == verdict.foul]
+                    self._called[clue.id] = said[0] if said else Foul(next(self._ids), verdict.foul)
+                return self._called.get(clue.id)
+        return None
+
+    def _entered(self) -> tuple[HandMove, ...]:
+        hand = self._match.finished[self.number].play if self.is_over else self._match.hand
+        return hand.moves if hand else ()
+
+    def _explain(self) -> None:
+        clues = [clue for clue in self.page.in_order() if clue.id not in self._dealt_with]
+        self._accounts, entered = self._search.explain(clues, self._told), self._entered()
+        self.best = min(
+            self._accounts,
+            key=lambda each: each.cost + _SECOND_THOUGHTS * (each.moves[: len(entered)] != entered),
+        )
+
+    def _reopening(self) -> Entry | None:
+        """Play has plainly gone on, so nobody went out."""
+        before, best = self._before_the_end, self.best
+        ended = min((each.cost for each in self._accounts if each.is_over), default=float("inf"))
+        goes_on = (
+            not best.is_over and best.verdict and any(isinstance(m, Discard) for m in best.verdict.moves)
+        )
+        if before and goes_on and ended - best.cost >= _TO_REOPEN:
+            step = rewrites.as_step(before.hand, best.moves) if before.hand else best.moves
+            return Entry(tuple(step), replaces_last=True)
+        return None

@@ -1,0 +1,100 @@
+"""Watches the rest of the table: which cards are laid down together, and what becomes of them."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from card_vision.tracking.views import LyingCard, View, bearing
+from referee.assist.following.clues import Laid, OnPile, face_of
+from referee.assist.following.noticing.heaps import Heap, heaps, marks_of, middle
+from referee.assist.following.noticing.page import Page
+from referee.rules.model.spreads import SMALLEST
+
+_LAIN_FOR = 0.55
+_WAITS_FOR_THE_REST = 1.4
+_ONE_LAYING, _STILL_LAYING = 1.5, 6.0
+"""Cards that join a heap within the first are laid with it. Within the second, they may be."""
+_GONE_FOR = 0.5
+
+
+@dataclass
+class _Watched:
+    cards: Heap
+    """In the order of its clue's faces."""
+    fresh: frozenset[int]
+    seen_at: float
+
+
+class Laying:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self.marks: set[int] = set()
+        self._watched: dict[int, _Watched] = {}
+
+    def see(self, cards: list[LyingCard], view: View) -> None:
+        for heap in heaps(cards, view):
+            fresh = [card for card in heap if not card.hidden and not card.marks & self.marks]
+            ages = [view.at - card.since for card in fresh]
+            if fresh and (min(ages) >= _LAIN_FOR or max(ages) >= _WAITS_FOR_THE_REST):
+                ripe = [card for card in fresh if view.at - card.since >= _LAIN_FOR]
+                self._write([card for card in heap if card in ripe or card.marks & self.marks], ripe, view)
+        self.marks |= marks_of([card for card in cards if card.marks & self.marks])
+        for number, watched in list(self._watched.items()):
+            if isinstance(clue := self._page.clues.get(number), Laid):
+                self._follow(clue, watched, cards, view)
+            else:
+                del self._watched[number]
+
+    def _write(self, heap: Heap, fresh: Heap, view: View) -> None:
+        first = min(fresh, key=lambda card: card.since)
+        at, new = first.since, marks_of(fresh)
+        arm = next((card.brought_from for card in (first, *fresh) if card.brought_from is not None), None)
+        for number, watched in list(self._watched.items()):
+            earlier = self._page.clues.get(number)
+            if not isinstance(earlier, Laid) or not watched.fresh & marks_of(heap):
+                continue
+            since_then = self._turn_ended_since(earlier.at)
+            if len(earlier.faces) < SMALLEST if since_then else at - earlier.at < _ONE_LAYING:
+                at, new = min(at, earlier.at), new | watched.fresh
+                arm = arm if earlier.brought_from is None else earlier.brought_from
+                del self._page.clues[number], self._watched[number]
+            elif not since_then and at - earlier.at < _STILL_LAYING:
+                new |= watched.fresh
+                self._page.revise(number, fate="grew")
+                del self._watched[number]
+        faces = tuple(face_of(card, view.squash, bool(card.marks & new)) for card in heap)
+        clue = Laid(id=0, at=at, faces=faces, brought_from=arm, side=bearing(middle(heap), view.middle))
+        self._watched[self._page.write(clue)] = _Watched(heap, new, view.at)
+        self.marks |= marks_of(heap)
+
+    def _follow(self, clue: Laid, watched: _Watched, cards: list[LyingCard], view: View) -> None:
+        now = [next((card for card in cards if card.marks & was.marks), None) for was in watched.cards]
+        names = {card.name for card in cards}
+        if any(card or face.name in names for card, face in zip(now, clue.faces, strict=True) if face.fresh):
+            watched.seen_at = view.at
+            faces = tuple(
+                replace(read, place=face.place)
+                if card and (read := face_of(card, view.squash, face.fresh)).firmness >= face.firmness
+                else face
+                for card, face in zip(now, clue.faces, strict=True)
+            )
+            moved_on = self._turn_ended_since(clue.at, until=view.at - _STILL_LAYING / 2)
+            self._page.revise(clue.id, faces=faces, fate="stayed" if moved_on else "lying")
+            if moved_on and view.at - clue.at > 2 * _STILL_LAYING and len(faces) >= SMALLEST:
+                del self._watched[clue.id]
+        elif view.at - watched.seen_at >= _GONE_FOR:
+            later = (each for each in self._page.clues.values() if clue.at < each.at < watched.seen_at - 1)
+            if not any(isinstance(each, Laid) or _is_a_discard(each) for each in later):
+                self._page.revise(clue.id, fate="withdrawn")
+            if view.at - watched.seen_at > _STILL_LAYING:
+                # Should they come back to the same place, they have been played anew.
+                self.marks -= watched.fresh if clue.fate == "withdrawn" else set()
+                del self._watched[clue.id]
+
+    def _turn_ended_since(self, when: float, until: float = float("inf")) -> bool:
+        on_pile = (clue for clue in self._page.clues.values() if isinstance(clue, OnPile))
+        return any(when < clue.at < until and _is_a_discard(clue) for clue in on_pile)
+
+
+def _is_a_discard(clue: OnPile) -> bool:
+    return clue.face.fresh and clue.whole

@@ -1,0 +1,132 @@
+"""A page of clues for each hand. It finds the pile, and sees the table cleared for the next deal."""
+
+from itertools import count
+
+from card_vision.tracking.views import LyingCard, View
+from referee.assist.following.clues import Laid
+from referee.assist.following.noticing.heaps import Heap, heaps, marks_of, middle
+from referee.assist.following.noticing.laying import Laying
+from referee.assist.following.noticing.page import Page
+from referee.assist.following.noticing.pile import Pile
+from referee.rules.model.cards import Card
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.spreads import SMALLEST, spreads_within
+
+_LAIN_FOR = 0.55
+_FOUND_WITHIN = 0.3
+_A_GAP = 3.0
+"""Longer than this between views, and the camera was not watching."""
+_CLEARED_FOR, _CLEARED_MID_HAND, _LONG_CLEARED = 0.8, 2.5, 30.0
+_MOST_PAGES = 4
+
+
+class Notebook:
+    def __init__(self) -> None:
+        self._ids = count()
+        self.pages: list[Page] = []
+        self._pile: Pile | None = None
+        self._laying: Laying
+        self._last_at = 0.0
+        self._bare_since: float | None = None
+        self._before_clearing: tuple[Pile, Laying] | None = None
+
+    def see(self, view: View, rules: HouseRules, hand_is_over: bool) -> None:
+        if not self.pages:
+            self._turn_page(found_until=view.at + _FOUND_WITHIN)
+        elif view.at - self._last_at > _A_GAP:
+            self.pages[-1].unwatched_for(view.at - self._last_at)
+        self._last_at = view.at
+        self._see_clearing(view, hand_is_over)
+        if self._pile is None:
+            self._find_pile(view, rules)
+        if self._pile is not None and not self._may_be_a_deal(view, hand_is_over):
+            self._find_moved_pile(self._pile, view)
+            on_pile = [card for card in view.cards if self._is_on(self._pile, card, view)]
+            self._pile.see(on_pile, view)
+            self._laying.see([card for card in view.cards if card not in on_pile], view)
+
+    def rejoin(self) -> None:
+        """The table was not cleared after all, so the last two pages are of one hand."""
+        if len(self.pages) > 1 and self._before_clearing:
+            mistaken = self.pages.pop()
+            self.pages[-1].clues |= mistaken.clues
+            pile, laying = self._before_clearing
+            pile.marks |= self._pile.marks if self._pile else set()
+            laying.marks |= self._laying.marks
+            self._pile, self._laying, self._before_clearing = pile, laying, None
+
+    def _turn_page(self, found_until: float = -1.0) -> None:
+        self.pages = [*self.pages[1 - _MOST_PAGES :], Page(self._ids, found_until)]
+        self._pile, self._laying, self._bare_since = None, Laying(self.pages[-1]), None
+
+    def _is_on(self, pile: Pile, card: LyingCard, view: View) -> bool:
+        return not card.marks & self._laying.marks and pile.holds(card, view)
+
+    def _see_clearing(self, view: View, hand_is_over: bool) -> None:
+        if self._before_clearing and len(self.pages) > 1:
+            pile, laying = self._before_clearing
+            if sum(bool(card.marks & (pile.marks | laying.marks)) for card in view.cards) > 2:
+                self.rejoin()
+        if self._pile is None:
+            return
+        if self._may_be_a_deal(view, hand_is_over):
+            new = self._new_cards(view)
+            if len(new) == 1 and view.at - new[0].since >= _LAIN_FOR:
+                self._before_clearing = self._pile, self._laying
+                self._turn_page()
+            return
+        # One card may be left over: a joker, or the picture on the box.
+        old = [card for card in view.cards if card.marks & self._laying.marks]
+        if len(old) > 1 or len(old) < len(view.cards):
+            self._bare_since = None
+        elif self._bare_since is None:
+            self._bare_since = view.at
+
+    def _new_cards(self, view: View) -> Heap:
+        return [card for card in view.cards if not card.marks & self._laying.marks]
+
+    def _may_be_a_deal(self, view: View, hand_is_over: bool) -> bool:
+        """Whether the table was cleared, and now has at most one new card on it."""
+        if self._pile is None or self._bare_since is None:
+            return False
+        new = self._new_cards(view)
+        if len(new) > 1 or len(view.cards) - len(new) > 1 or marks_of(new) & self._pile.marks:
+            return False
+        bare_for = (new[0].since if new else view.at) - self._bare_since
+        if hand_is_over:
+            return bare_for >= _CLEARED_FOR
+        # Taking the only discard leaves the table bare too.
+        laid = (clue for clue in self.pages[-1].clues.values() if isinstance(clue, Laid))
+        had_spreads = any(len(clue.faces) >= SMALLEST and clue.fate == "stayed" for clue in laid)
+        if had_spreads or self._pile.depth >= SMALLEST:
+            return bare_for >= _CLEARED_MID_HAND
+        return self._pile.depth > 0 and bare_for >= _LONG_CLEARED
+
+    def _find_pile(self, view: View, rules: HouseRules) -> None:
+        firm = [card for card in view.cards if card.belief > 0.8 and not card.hidden]
+        if not firm or any(view.at - card.since < _LAIN_FOR for card in firm):
+            return
+        loose = [heap for heap in heaps(firm, view) if not _is_mostly_a_spread(heap, rules)]
+        if loose:
+            heap = min(loose, key=lambda heap: view.apart(middle(heap), view.middle))
+            if len(self.pages) > 1:
+                heap = max(loose, key=lambda heap: heap[0].since)
+            self._pile = Pile(self.pages[-1], middle(heap), heap[0].size)
+            self.pages[-1].joined_late = len(self.pages) == 1 and (len(heap) > 1 or len(firm) > 2)
+
+    def _find_moved_pile(self, pile: Pile, view: View) -> None:
+        if any(pile.holds(card, view) for card in view.cards):
+            return
+        for heap in heaps(view.cards, view):
+            if marks_of(heap) & self._laying.marks:
+                continue
+            discards = sum(card.name in pile.names for card in heap)
+            was_pushed = discards > len(heap) / 2 and pile.depth > 0
+            if was_pushed or (len(view.cards) == 1 and len(pile.names) == 1 and len(self.pages) > 1):
+                pile.place = middle(heap)
+                return
+
+
+def _is_mostly_a_spread(heap: Heap, rules: HouseRules) -> bool:
+    cards = tuple(dict.fromkeys(Card(card.name) for card in heap))
+    return any(len(spread.cards) >= len(cards) - 1 for spread in spreads_within(cards, rules))

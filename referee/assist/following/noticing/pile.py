@@ -1,0 +1,121 @@
+"""Watches the discard pile: which card comes to show on top, and whether it is picked up again."""
+
+from msgspec.structs import replace
+
+from card_vision.tracking.views import LyingCard, Point, View
+from referee.assist.following.clues import OnPile, face_of
+from referee.assist.following.noticing.heaps import marks_of
+from referee.assist.following.noticing.page import Page
+
+_WITHIN, _WITHIN_WHEN_BARE = 0.75, 1.1
+"""Of the pile's middle, in card diagonals."""
+_AN_ARM_AT_THE_PILE, _AN_ARM_AT_THE_STOCK = 1.1, 2.0
+_LAIN_FOR = 0.35
+_GONE_FOR = 0.3
+_GLIMPSE = 0.6
+"""How firm a card is that was gone before it had lain."""
+
+
+class Pile:
+    def __init__(self, page: Page, place: Point, size: float) -> None:
+        self._page, self.place, self.size = page, place, size
+        self.marks: set[int] = set()
+        self.names: set[str] = set()
+        self._top: tuple[int, LyingCard] | None = None
+        self._top_seen_at = self._top_missed_at = 0.0
+        self._arriving: list[LyingCard] = []
+        self._last_arm: tuple[float, float] | None = None
+        self._is_bare = False
+
+    def holds(self, card: LyingCard, view: View) -> bool:
+        within = _WITHIN_WHEN_BARE if self._is_bare else _WITHIN
+        return bool(card.marks & self.marks) or view.apart(card.place, self.place) < within * self.size
+
+    @property
+    def depth(self) -> int:
+        """How many cards were seen to come and not to go."""
+        on_pile = (clue for clue in self._page.clues.values() if isinstance(clue, OnPile))
+        return sum(clue.face.fresh and clue.whole and clue.lifted_after is None for clue in on_pile)
+
+    def see(self, cards: list[LyingCard], view: View) -> None:
+        self._see_arms(view)
+        self._is_bare = not cards
+        showing = [card for card in cards if not card.hidden]
+        for glimpsed in self._arriving:
+            if glimpsed.whole and not glimpsed.marks & marks_of(showing):
+                self._write(glimpsed, view, beneath=False, weight=_GLIMPSE)
+        fresh = [card for card in showing if not card.marks & self.marks]
+        self._arriving = [card for card in fresh if view.at - card.since < _LAIN_FOR]
+        self._follow_top(cards, view, may_be_covered=any(card.name not in self.names for card in fresh))
+        if self._arriving:
+            return
+        for card in sorted(fresh, key=lambda card: (card.whole, card.since)):
+            self._write(card, view, beneath=not card.whole and any(other.whole for other in showing))
+        self.marks |= marks_of(showing)
+        whole = [card for card in showing if card.whole]
+        if whole and self._top and not self._top[1].marks & marks_of(cards):
+            self._write(max(whole, key=lambda card: card.since), view, beneath=False, fresh=False)
+
+    def _see_arms(self, view: View) -> None:
+        for arm in view.arms:
+            apart = view.apart(arm.tip, self.place) / self.size
+            if apart < _AN_ARM_AT_THE_STOCK:
+                self._page.visited_from(arm.bearing)
+            if apart < _AN_ARM_AT_THE_PILE:
+                self._last_arm = view.at, arm.bearing
+
+    def _follow_top(self, cards: list[LyingCard], view: View, may_be_covered: bool) -> None:
+        if self._top is None or not isinstance(clue := self._page.clues.get(self._top[0]), OnPile):
+            return
+        number, was = self._top
+        now = next((card for card in cards if card.marks & was.marks), None)
+        if now is not None:
+            self._top_missed_at = view.at
+            if not now.hidden:
+                self._top, self._top_seen_at = (number, now), view.at
+                face = replace(face_of(now, view.squash, clue.face.fresh), place=clue.face.place)
+                better = face if face.firmness >= clue.face.firmness else clue.face
+                self._page.revise(
+                    number, face=better, whole=clue.whole or now.whole, lifted_after=None, lifted_by=None
+                )
+        elif clue.lifted_after is None and not may_be_covered and all(c.name != was.name for c in cards):
+            uncovered = any(card.whole and not card.hidden for card in cards)
+            if uncovered or view.at - self._top_missed_at >= _GONE_FOR:
+                by = self._arm_since(self._top_seen_at - _GONE_FOR)
+                self._page.revise(number, lifted_after=max(self._top_seen_at - clue.at, 0), lifted_by=by)
+
+    def _was_misread(self, at: float, card: LyingCard, view: View) -> bool:
+        """Whether the top card has only been read anew, for nothing has moved since it came."""
+        assert self._top is not None
+        return abs(card.since - at) < _GONE_FOR and not self._top[1].marks & marks_of(view.cards)
+
+    def _arm_since(self, when: float) -> float | None:
+        return self._last_arm[1] if self._last_arm and self._last_arm[0] >= when else None
+
+    def _write(
+        self, card: LyingCard, view: View, beneath: bool, fresh: bool = True, weight: float = 1
+    ) -> None:
+        face = face_of(card, view.squash, fresh)
+        earlier = self._page.clues.get(self._top[0]) if self._top else None
+        if earlier and fresh and card.whole and self._was_misread(earlier.at, card, view):
+            del self._page.clues[earlier.id]
+        at = max(card.since, earlier.at if earlier else 0) if fresh else view.at
+        clue = OnPile(
+            id=0,
+            at=at,
+            face=replace(face, firmness=weight * face.firmness),
+            whole=card.whole,
+            beneath=beneath,
+            brought_from=card.brought_from if fresh else self._arm_since(view.at - 2),
+        )
+        number = self._page.write(clue)
+        is_news = card.name not in self.names
+        self.marks |= card.marks
+        if beneath or not (card.whole or (is_news and card.belief > 0.8)):
+            return
+        self.names.add(card.name)
+        self._top, self._top_seen_at, self._top_missed_at = (number, card), view.at, view.at
+        self.place = (self.place[0] + card.place[0]) / 2, (self.place[1] + card.place[1]) / 2
+        self.size = (self.size + card.size) / 2
+        if fresh and is_news:
+            self._page.turn_may_have_ended()

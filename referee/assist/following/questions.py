@@ -1,0 +1,112 @@
+"""The one short question that would tell rival accounts apart, where a wait or an owner hangs on it."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from referee.assist.following.clues import Clue, OnPile
+from referee.assist.following.explaining.account import Account, Verdict
+from referee.assist.following.explaining.search import Told
+from referee.rules.model.cards import labels
+from referee.rules.model.moves import Declare, Discard, Hit, LaySpread
+from referee.rules.model.state import Match
+
+CLOSE = 1.5
+"""A rival that costs no more than this above the best cannot be dismissed."""
+_PATIENCE = 7.0
+"""The next move often settles it, so a question waits this many seconds."""
+
+
+class GoesOn(Struct, frozen=True):
+    """The hand is still being played."""
+
+
+Meaning = Told | Declare | GoesOn
+
+
+class Doubt(Struct, frozen=True):
+    clue: int | None
+    text: str
+    answers: tuple[tuple[str, Meaning], ...]
+
+
+def close_rivals(best: Account, accounts: Sequence[Account]) -> list[Account]:
+    return [each for each in accounts if each.cost <= best.cost + CLOSE and _stakes(each) != _stakes(best)]
+
+
+def doubt_between(
+    best: Account, accounts: Sequence[Account], clues: Mapping[int, Clue], now: float, asked: int | None
+) -> Doubt | None:
+    """`asked` is the clue of the question that is open, which stays while it still tells rivals apart."""
+    own = {verdict.clue: verdict for verdict in best.verdicts()}
+    for rival in close_rivals(best, accounts):
+        differing = [each for each in rival.verdicts() if _differs(each, own[each.clue], best)]
+        if differing and now - clues[differing[-1].clue].at >= _PATIENCE:
+            theirs = next((each for each in differing if each.clue == asked), differing[0])
+            return _about(clues[theirs.clue], own[theirs.clue], theirs, best.match)
+    for verdict in own.values():
+        if verdict.unread and verdict.clue == (asked or verdict.clue):
+            text = f"Only {labels(verdict.unread)} of a spread can be read. Show every corner, or tap it in."
+            return Doubt(verdict.clue, text, (("It is no spread", Told(None)),))
+    return None
+
+
+def how_it_ended(match: Match) -> Doubt:
+    """For a hand whose cards were gathered up before it was seen to end."""
+    hand = match.hand
+    assert hand is not None
+    movers = (move for move in reversed(hand.moves) if isinstance(move, Discard | Hit | LaySpread))
+    last = next(movers, None)
+    players = sorted(match.order, key=lambda each: (each != hand.dropper, hand.seats[each].count))
+    answers: list[tuple[str, Meaning]] = []
+    for player in players:
+        name = match.name(player)
+        if hand.dropper == player:
+            answers.append((f"{name}, by the drop", Declare("drop", (player,), player)))
+        elif hand.dropper is not None:
+            answers.append((f"{name}, by a catch", Declare("caught", (player,), hand.dropper)))
+        else:
+            laid_last = last is not None and last.player == player and not isinstance(last, Discard)
+            answers.append((f"{name} went out", Declare("last_card", (player,))))
+            if laid_last:
+                answers.append((f"{name} tonked out", Declare("tonk_out", (player,))))
+    answers += [("Nobody", Declare("redeal", ())), ("It is still going", GoesOn())]
+    return Doubt(
+        None, "The cards were gathered up before the hand was seen to end. Who won it?", tuple(answers)
+    )
+
+
+def _stakes(account: Account) -> object:
+    hand = account.hand
+    if hand is None:
+        return None
+    seats = tuple((seat.wait, seat.count) for seat in hand.seats.values())
+    winners = account.match.finished[-1].result.winners if account.is_over else None
+    owners = sorted((laid.owner, min(laid.spread.cards)) for laid in hand.spreads)
+    return hand.turn, hand.dropper, seats, [owner for owner, _ in owners], winners
+
+
+def _differs(one: Verdict, other: Verdict, account: Account) -> bool:
+    seats = len(account.match.order)
+    return one.player != other.player or (one.unseen_turns >= seats) != (other.unseen_turns >= seats)
+
+
+def _about(clue: Clue, own: Verdict, theirs: Verdict, match: Match) -> Doubt:
+    moves = (*own.moves, *theirs.moves)
+    if isinstance(clue, OnPile):
+        deed = f"put {clue.face.name.label} on the pile"
+    elif played := [move for move in (own.moves or theirs.moves) if isinstance(move, Hit | LaySpread)]:
+        cards = [card for move in played for card in ((move.card,) if isinstance(move, Hit) else move.cards)]
+        deed = f"{'hit' if isinstance(played[0], Hit) else 'laid'} {labels(cards)}"
+    else:
+        # These may be a hand that was only put down for a moment, so they are not named.
+        deed = "just showed their hand" if moves else "just put cards down"
+    if own.player is not None and own.player == theirs.player:
+        missed = own.unseen_turns > theirs.unseen_turns
+        both = [(("No", "Yes")[each], Told(own.player, each)) for each in (missed, not missed)]
+        return Doubt(
+            clue.id, f"Did a whole round go by unseen before {match.name(own.player)} {deed}?", tuple(both)
+        )
+    players = dict.fromkeys((own.player, theirs.player, *match.order, None))
+    answers = tuple(("Nobody" if each is None else match.name(each), Told(each)) for each in players)
+    return Doubt(clue.id, f"Who {deed}?", answers)

@@ -1,0 +1,52 @@
+"""A person has the last word: after a tap or an undo, explaining starts from the match as they left it."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from referee.assist.following.explaining.account import Account, Tapped, gist
+from referee.rules.model.moves import Discard, Drop, HandMove, StockOut
+from referee.rules.model.state import Match
+
+
+def start_from(
+    match: Match, best: Account, entered: Sequence[HandMove], now: float
+) -> tuple[Account, set[int]]:
+    """The account to go on from, and the clues that it has dealt with.
+
+    `entered` is the hand as it stood before. The clues behind moves that were still on offer are left open.
+    """
+    account, fresh = best, replace(best, match=match, claim=None)
+    while account.before and len(account.moves) > len(entered):
+        account = account.before
+    standing = fresh.moves
+    added = list((Counter(standing) - Counter(entered)).elements())
+    removed = Counter(entered) - Counter(standing)
+    taken_back = {each for move, each in _gists(entered) if move in removed}
+    undone = (account.undone | taken_back) - {each for _, each in _gists(standing)}
+    # A discard that takes the place of another was seen already, or was entered again by a redo.
+    seen = {each.card for each in account.discards[-1:]}
+    new = [move for move in added if isinstance(move, Discard) and move.card not in seen]
+    new = new[sum(isinstance(move, Discard) for move in removed.elements()) :]
+    tapped = [each for each in account.tapped if each.move not in removed]
+    start = replace(
+        account,
+        match=match,
+        claim=None,
+        cost=0.0,
+        tapped=(*tapped, *(Tapped(move, now) for move in new))[-len(match.order) :],
+        undone=undone,
+        verdict=None,
+        before=None,
+    )
+    return start, {verdict.clue for verdict in account.verdicts()}
+
+
+def _gists(moves: Sequence[HandMove]) -> list[tuple[HandMove, object]]:
+    """Each move with its gist, in the turn in which it was made."""
+    found, turns = [], 0
+    for move in moves:
+        found.append((move, gist(move, turns)))
+        turns += isinstance(move, Discard | Drop | StockOut)
+    return found

@@ -1,0 +1,207 @@
+"""A camera that follows one of the household's matches. Its frames are read and forgotten, never stored.
+
+The camera's page calls `start`, then `frame` or `heartbeat` a few times a second, and `stop`. Any phone may
+call `status`, `answer` and `confirm`.
+"""
+
+import secrets
+import threading
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from card_vision import tracking
+from card_vision.tracking.views import Eyes, View
+from referee.assist.following.advice import Entry, Foul, Offer, Question
+from referee.assist.following.follower import Follower
+from referee.errors import CannotDo, Forbidden, Stale
+from referee.matches.referee import Referee
+from referee.matches.steps import Step, Submission
+from referee.matches.table import Table
+
+DEVICE = "camera"
+"""Whose steps the record marks as the camera's."""
+QUIET_AFTER = timedelta(seconds=8)
+_MOST_STEPS_A_FRAME = 3
+
+_GONE_QUIET = "The camera has stopped sending. Wake its phone, or go on by taps."
+
+
+class CameraInUse(CannotDo):
+    """The way on is to take over."""
+
+
+class NotTheCamera(CannotDo):
+    """This camera was stopped, or another took over. The way on is to start again."""
+
+
+class Status(Struct, frozen=True):
+    """What every phone's table shows of the camera. It can be compared and hashed, as for an ETag."""
+
+    state: Literal["off", "following", "quiet"] = "off"
+    advice: str | None = None
+    """How to aim better, or why nothing is being followed."""
+    question: Question | None = None
+    foul: Foul | None = None
+    offer: Offer | None = None
+
+
+class Receipt(Struct, frozen=True):
+    status: Status
+    wants_frame: bool
+    """Send a frame next, changed or not: this one was dropped, or a card has yet to be seen to lie still."""
+
+
+class Cameras:
+    """A household has one camera at a time."""
+
+    def __init__(
+        self,
+        referee: Referee,
+        clock: Callable[[], datetime],
+        new_eyes: Callable[[], Eyes] = tracking.new_tracker,
+    ) -> None:
+        self._referee, self._clock, self._new_eyes = referee, clock, new_eyes
+        self._camera: _Camera | None = None
+        self._changing = threading.Lock()
+
+    def start(self, match_id: str, take_over: bool = False) -> str:
+        """Gives the token by which this camera is known. Raises `VisionUnavailable` if OpenCV is missing."""
+        table = self._referee.table(match_id)
+        if table.has_own_dealer:
+            raise Forbidden("That match is dealt by the laptop, so there are no cards for a camera to see.")
+        if table.match.over:
+            raise CannotDo("The match is over. Start another, and then the camera.")
+        eyes = self._new_eyes()
+        with self._changing:
+            if self._camera and not take_over and not self._camera.is_quiet(self._clock()):
+                raise CameraInUse("Another camera is already following. Use this one instead?")
+            if self._camera:
+                self._camera.is_stopped = True
+            self._camera = _Camera(self._referee, table.id, eyes, self._clock())
+            return self._camera.token
+
+    def frame(self, token: str, jpeg: bytes) -> Receipt:
+        """Raises a `PhotoError` if that is no picture. It is dropped if the last is still being read."""
+        return self._with_token(token).take(self._clock(), jpeg)
+
+    def heartbeat(self, token: str) -> Receipt:
+        """Nothing has changed since the last frame."""
+        return self._with_token(token).take(self._clock(), None)
+
+    def stop(self, token: str) -> None:
+        """Does nothing if that camera has been stopped already."""
+        with self._changing:
+            if self._camera and self._camera.has_token(token):
+                self._camera.is_stopped, self._camera = True, None
+
+    def status(self, match_id: str) -> Status:
+        """Waits for no frame, and touches no database."""
+        camera = self._camera
+        if camera is None or camera.match_id != match_id:
+            return Status()
+        if camera.is_quiet(self._clock()):
+            return replace(camera.status, state="quiet", advice=_GONE_QUIET, foul=None)
+        return camera.status
+
+    def answer(self, match_id: str, question: int, choice: int, device: str) -> Table:
+        """`choice` is a place in the question's answers. Raises `Stale` if it is no longer open."""
+        return self._following(match_id).answer(question, choice, device)
+
+    def confirm(self, match_id: str, offer: int) -> Table:
+        """Raises `Stale` if that is no longer what is on offer."""
+        return self._following(match_id).confirm(offer)
+
+    def _with_token(self, token: str) -> "_Camera":
+        camera = self._camera
+        if camera is None:
+            raise NotTheCamera("This camera has been stopped. Start it again to go on following.")
+        if not camera.has_token(token):
+            raise NotTheCamera("Another camera has taken over.")
+        return camera
+
+    def _following(self, match_id: str) -> "_Camera":
+        camera = self._camera
+        if camera is None or camera.match_id != match_id:
+            raise Stale("The camera has stopped, so go on by taps.")
+        return camera
+
+
+class _Camera:
+    def __init__(self, referee: Referee, match_id: str, eyes: Eyes, now: datetime) -> None:
+        self._referee, self.match_id, self._eyes = referee, match_id, eyes
+        self.token = secrets.token_urlsafe(16)
+        self.status, self.is_stopped = Status("following"), False
+        self._follower = Follower()
+        self._view = View(0.0)
+        self._heard_at, self._seconds = now, 0.0
+        self._is_behind = True
+        # Two locks, so that an answer never waits for a frame to be read.
+        self._reading, self._deciding = threading.Lock(), threading.Lock()
+
+    def has_token(self, token: str) -> bool:
+        return secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
+
+    def is_quiet(self, now: datetime) -> bool:
+        return now - self._heard_at > QUIET_AFTER
+
+    def take(self, now: datetime, jpeg: bytes | None) -> Receipt:
+        if not self._reading.acquire(blocking=False):
+            self._is_behind |= jpeg is not None
+            return Receipt(self.status, self._is_behind)
+        try:
+            self._is_behind |= self.is_quiet(now)
+            # The laptop's clock may be set back.
+            self._seconds += max((now - self._heard_at).total_seconds(), 0)
+            self._heard_at = now
+            if jpeg is not None:
+                self._is_behind = False
+                self._follow(self._eyes.see_photo(jpeg, self._seconds))
+            elif not self._is_behind:
+                self._follow(self._eyes.see_no_change(self._seconds))
+            return Receipt(self.status, self._is_behind or self._view.is_settling)
+        finally:
+            self._reading.release()
+
+    def answer(self, question: int, choice: int, device: str) -> Table:
+        with self._deciding:
+            table = self._advise(self._referee.table(self.match_id))
+            if entry := self._follower.answer(question, choice):
+                table = self._enter(table, entry, device)
+            return self._advise(table)
+
+    def confirm(self, offer: int) -> Table:
+        with self._deciding:
+            table = self._advise(self._referee.table(self.match_id))
+            if self.status.offer is None or self.status.offer.id != offer:
+                raise Stale("The table has changed since then, so that was not entered. Look again.")
+            return self._advise(self._enter(table, Entry(self.status.offer.moves), DEVICE))
+
+    def _follow(self, view: View) -> None:
+        with self._deciding:
+            table, self._view = self._referee.table(self.match_id), view
+            self._follower.see(view, table.match)
+            self._advise(table)
+
+    def _advise(self, table: Table) -> Table:
+        for _ in range(_MOST_STEPS_A_FRAME):
+            advice = self._follower.advise(table.match)
+            if advice.entry is None or self.is_stopped:
+                aim = self._view.aim.value if self._view.aim else None
+                self.status = Status(
+                    "following", advice.waiting or aim, advice.question, advice.foul, advice.offer
+                )
+                break
+            try:
+                table = self._enter(table, advice.entry, DEVICE)
+                self._follower.entered(table.match)
+            except Stale:
+                table = self._referee.table(self.match_id)  # A tap came first, and outranks the camera.
+        return table
+
+    def _enter(self, table: Table, entry: Entry, device: str) -> Table:
+        step = Step(entry.moves, replaces_last=entry.replaces_last)
+        return self._referee.step(self.match_id, step, Submission(device, table.version))

@@ -1,0 +1,42 @@
+"""`tonk-referee follow`: the camera's follower, run over a film."""
+
+import json
+import os
+from pathlib import Path
+
+import click
+
+import card_vision
+from card_vision import tracking
+from referee.assist.following import film
+from referee.rules.model.house_rules import BOOKS, DEFAULT_PRESET, HouseRules
+from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS, Player
+from referee.rules.play.seating import new_match
+
+
+@click.command()
+@click.argument("video", metavar="FILM", type=click.Path(path_type=Path))
+@click.option(
+    "--players",
+    type=click.IntRange(FEWEST_SEATS, MOST_SEATS),
+    required=True,
+    help="How many play. The last of them deals first.",
+)
+@click.option("--preset", type=click.Choice(list(BOOKS)), default=DEFAULT_PRESET, show_default=True)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each move.")
+def follow(video: Path, players: int, preset: str, as_json: bool) -> None:
+    """Follow the hands in a film, as the camera would, and print the moves."""
+    # FFmpeg would otherwise print its own complaints about a file that is no video.
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    seats = [Player(f"player-{number}", f"Player {number + 1}") for number in range(players)]
+    # A film may hold more hands than one match does.
+    match = new_match(seats, HouseRules.of(preset, target=99))
+    try:
+        lines = film.follow(tracking.views_of(video), match)
+    except card_vision.PhotoError as error:
+        raise click.ClickException(str(error)) from error
+    for line in lines:
+        minutes, seconds = divmod(line["at"], 60)
+        click.echo(json.dumps(line) if as_json else f"{minutes:2.0f}:{seconds:04.1f}  {line['message']}")
+    if not lines:
+        click.echo(f"No hand was seen in {video}. It needs the discard pile in view from the deal.", err=True)
