@@ -19,6 +19,7 @@ from referee.history.spreadsheet import results_csv
 from referee.matches.household import Household
 from referee.rules.refusals import Refusal
 from referee.serving import server
+from referee.serving.follow_command import follow
 from referee.store import folder
 from referee.store.keys import KEY_VARIABLE
 
@@ -96,6 +97,9 @@ def read(photos: tuple[str, ...], as_json: bool, expect: int | None) -> None:
                 json.dumps({"file": photo, **reading.as_dict()}) if as_json else f"{photo}: {cards}{doubt}"
             )
     sys.exit(failed)
+
+
+main.add_command(follow)
 
 
 @main.command()
