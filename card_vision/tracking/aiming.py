@@ -31,6 +31,6 @@ def advice(picture: Array, cards: Sequence[GatheredCard], shape: CardShape, unre
     return None
 
 
-def is_at_edge(middle: Array, size: float, picture: Array) -> bool:
+def is_at_edge(middle: Array, size: float, picture: Array, within: float = 0.55) -> bool:
     height, width = picture.shape[:2]
-    return bool(min(middle[0], middle[1], width - middle[0], height - middle[1]) < 0.55 * size)
+    return bool(min(middle[0], middle[1], width - middle[0], height - middle[1]) < within * size)

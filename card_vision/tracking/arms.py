@@ -13,6 +13,8 @@ _ALONE_AFTER = 0.5
 _MOST_OF_THE_PICTURE = 0.45
 _TOLERANCE = 1.3
 _IDLE_AFTER = 1.0
+_LINGERS_FOR = 8.0
+"""What is at the edge for a good share of this long is a fan of cards, or a body, and no arm's way in."""
 _SHORTEST, _SMALLEST, _WIDEST_GAP = 8, 40, 12
 """In cells."""
 
@@ -23,13 +25,14 @@ class Arms:
         # What a resting arm covered, so that its leaving is not taken for another arm.
         self._beneath = small.copy()
         self.cover = np.zeros((small.shape[0] // CELL, small.shape[1] // CELL), bool)
+        self._lingering, self._seen_at = np.zeros(self.cover.shape), np.inf
         self.reaching: list[tuple[Array, Array]] = []
         """For each arm, where it enters and where it ends, as fractions of the width and height."""
 
     def move(self, knock: Array, small: Array) -> None:
         self._table, self._beneath = knocked(self._table, knock, small), knocked(self._beneath, knock, small)
 
-    def see(self, small: Array, still_for: Array) -> None:
+    def see(self, small: Array, still_for: Array, at: float) -> None:
         self._table, self._beneath = relit(self._table, small), relit(self._beneath, small)
         differs = changed_cells(self._table, small, _TOLERANCE)
         if differs.mean() > _MOST_OF_THE_PICTURE and np.median(still_for[differs]) > 0:
@@ -38,6 +41,8 @@ class Arms:
         self.cover, self.reaching = np.zeros_like(differs), []
         if differs.any():
             self._find(differs & changed_cells(self._beneath, small, _TOLERANCE), still_for)
+        share, self._seen_at = min(1.0, max(at - self._seen_at, 0) / _LINGERS_FOR), at
+        self._lingering += share * (self.cover - self._lingering)
         resting = self.cover & (still_for > _SCENERY_AFTER)
         settled = ~grown(self.cover, 1) & (still_for > _ALONE_AFTER)
         copy_cells(self._beneath, self._table, resting | (settled & differs))
@@ -57,7 +62,8 @@ class Arms:
             own = labels == label
             if own.sum() >= _SMALLEST and still_for[own].min() < _IDLE_AFTER:
                 hands = np.isin(labels, labels[apart & grown(own, _WIDEST_GAP)]) if apart.any() else False
-                if arm := _ends(own, own | hands, own & rim):
+                way_in = own & rim & ~grown(self._lingering > 0.3, 2)
+                if arm := _ends(own, own | hands, way_in if way_in.sum() > 2 else own & rim):
                     self.reaching.append(arm)
 
 
@@ -66,8 +72,10 @@ def _ends(own: Array, with_hand: Array, at_rim: Array) -> tuple[Array, Array] | 
     if depths[own].max() < _SHORTEST:
         return None
     tip = np.argwhere(with_hand & (depths > depths[with_hand].max() - _SHORTEST / 2)).mean(axis=0)
-    entries = np.argwhere(at_rim)
-    # An arm may touch a fan of cards or another arm, which come in elsewhere.
-    lengths = np.hypot(*(entries - tip).T)
-    entry = entries[np.hypot(*(entries - entries[lengths.argmin()]).T) < 1.5 * _SHORTEST].mean(axis=0)
+    # An arm may touch a fan of cards or another arm, which come in elsewhere than where it points from.
+    cells, entries = np.argwhere(own) - tip, np.argwhere(at_rim) - tip
+    lengths, to_entries = np.hypot(*cells.T), np.hypot(*entries.T)
+    forearm = cells[lengths < max(0.6 * to_entries.min(), lengths.min() + _SHORTEST)].mean(axis=0)
+    pointed_from = entries[(entries @ forearm / (to_entries + 1)).argmax()]
+    entry = tip + entries[np.hypot(*(entries - pointed_from).T) < _SHORTEST].mean(axis=0)
     return ((entry + 0.5) / own.shape)[::-1], ((tip + 0.5) / own.shape)[::-1]

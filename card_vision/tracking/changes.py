@@ -11,14 +11,15 @@ from card_vision.tracking.thumbnails import CELL, changed_cells, copy_cells, gro
 _AT_REST = 0.12
 _LOOKS_AGAIN_AFTER = (0.35, 1.0)
 """A second and third look, in other frames, find an index that the first one missed."""
+_WORTH_READING = 1.4
+"""A change must be this much plainer than a movement, or drifting light would have the table read again."""
 _JOINED_WITHIN = 2
-_FEWEST_CELLS = 3
+_FEWEST_CELLS = 6
 
 
 @dataclass(frozen=True)
 class Region:
-    rows: slice
-    columns: slice
+    cells: Array
     look: int
     """How many times it has been read since it changed."""
 
@@ -36,7 +37,8 @@ class Changes:
     def see(self, small: Array, at: float) -> None:
         self.moving = changed_cells(relit(self._last, small), small)
         self.moved_at[self.moving] = at
-        self._stale = changed_cells(relit(self._as_read, small), small)
+        self._as_read = relit(self._as_read, small)
+        self._stale = changed_cells(self._as_read, small, _WORTH_READING)
         self._last = small
 
     def move(self, knock: Array, small: Array) -> None:
@@ -57,24 +59,21 @@ class Changes:
         return ~grown(self.moved_at > at - _AT_REST, 1)
 
     def regions(self, at: float, leaving: Array) -> list[Region]:
-        ready = (self._stale | (self._due <= at)) & self.at_rest(at) & ~leaving
+        readable = self.at_rest(at) & ~leaving
+        ready = (self._stale | (self._due <= at)) & readable
         if not ready.any():
             return []
-        count, labels, boxes, _ = cv2.connectedComponentsWithStats(
-            grown(ready, _JOINED_WITHIN).astype(np.uint8)
-        )
+        count, labels = cv2.connectedComponents(grown(ready, _JOINED_WITHIN).astype(np.uint8))
         regions = []
         for label in range(1, count):
             own = ready & (labels == label)
-            left, top, width, height, _ = boxes[label]
             if own.sum() >= _FEWEST_CELLS:
                 look = 0 if (own & self._stale).sum() >= _FEWEST_CELLS else int(self._looks[own].max())
-                regions.append(Region(slice(top, top + height), slice(left, left + width), look))
+                regions.append(Region(readable & (labels == label), look))
         return regions
 
     def was_read(self, cells: Array, faces: Array, look: int, at: float) -> None:
         """`faces` marks the cells with a face-up card on them, which are looked at again."""
-        self._as_read = relit(self._as_read, self._last)
         copy_cells(self._as_read, self._last, cells)
         self._stale &= ~cells
         self._due[cells] = np.inf

@@ -1,21 +1,35 @@
-"""Tells a card in someone's hand from a card on the table. A hand sways, and is joined to an arm."""
+"""Tells a card in someone's hand from one on the table.
 
+A hand sways, is joined to an arm, and is mostly at the picture's edge. The more such signs there are, the
+longer a card must keep perfectly still before it counts as lying.
+"""
+
+import cv2
 import numpy as np
 
 from card_vision.indices import Array
 from card_vision.tracking.thumbnails import grown
 
-_IN_AN_ARM, _AT_THE_EDGE, _WHERE_CARDS_SWAY = 1.2, 1.5, 2.5
-"""How long a card must keep perfectly still, for each reason to suspect it."""
-_AROUND = 5
+_IN_AN_ARM, _NEAR_THE_EDGE, _WHERE_CARDS_SWAY, _RUNS_OFF, _A_FAN = 0.35, 0.9, 2.0, 5.0, 15.0
+"""In seconds. The last is for cards that both sway and run off the picture."""
+_AROUND, _FAN_REACH = 5, 24
 """In cells."""
-_FORGOTTEN_AFTER = 8.0
-_READ_AFTER = 1.0
+_SWAY_KEPT_FOR, _FAN_KEPT_FOR = 6.0, 40.0
+_READ_AFTER = 1.5
 
 
 class Holding:
     def __init__(self, shape: tuple[int, ...]) -> None:
         self._last_sway, self._sway_before = np.full(shape, -np.inf), np.full(shape, -np.inf)
+        self._running_off, self._ran_off_at = np.zeros(shape, bool), np.full(shape, -np.inf)
+        self._rim, self._border = np.ones(shape, bool), np.ones(shape, bool)
+        self._rim[1:-1, 1:-1] = False
+        self._border[_FAN_REACH:-_FAN_REACH, _FAN_REACH:-_FAN_REACH] = False
+
+    def see_faces(self, faces: Array) -> None:
+        """`faces` marks the cells with a face-up card on them."""
+        _, labels = cv2.connectedComponents((faces & self._border).astype(np.uint8))
+        self._running_off = grown(np.isin(labels, labels[faces & grown(self._rim, 1)]), 1)
 
     def swayed(self, cells: list[tuple[int, int]], at: float) -> None:
         if cells:
@@ -25,14 +39,15 @@ class Holding:
             self._sway_before[around] = self._last_sway[around]
             self._last_sway[around] = at
 
-    def swaying(self, at: float) -> Array:
-        """Once is a card being slid into place. Twice is a hand."""
-        return np.asarray(self._sway_before > at - _FORGOTTEN_AFTER)
-
     def not_worth_reading(self, moved_at: Array, at: float) -> Array:
-        swaying = self.swaying(at)
-        return np.asarray(swaying & grown(swaying & (moved_at > at - _READ_AFTER), 2))
+        """Where a fan has lately moved."""
+        self._ran_off_at[self._running_off] = at
+        fans = grown(self._ran_off_at > at - _SWAY_KEPT_FOR, 3)
+        return np.asarray(fans & grown(fans & (moved_at > at - _READ_AFTER), _AROUND))
 
-    def stillness_needed(self, cell: tuple[int, int], at: float, *, in_an_arm: bool, at_edge: bool) -> float:
-        sways = bool(self._sway_before[cell] > at - _FORGOTTEN_AFTER)
-        return _IN_AN_ARM * in_an_arm + _AT_THE_EDGE * at_edge + _WHERE_CARDS_SWAY * sways
+    def stillness_needed(self, cell: tuple[int, int], at: float, *, in_an_arm: bool, near_edge: bool) -> float:
+        if self._running_off[cell] and near_edge:
+            return _A_FAN if self._last_sway[cell] > at - _FAN_KEPT_FOR else _RUNS_OFF
+        # Once is a card being slid into place. Twice is a hand.
+        sways = bool(self._sway_before[cell] > at - _SWAY_KEPT_FOR)
+        return _IN_AN_ARM * in_an_arm + _NEAR_THE_EDGE * near_edge * (1 + in_an_arm) + _WHERE_CARDS_SWAY * sways

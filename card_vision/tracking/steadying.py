@@ -1,12 +1,13 @@
 """Takes the camera's own movement out of its frames: a tremble is undone, and a knock is measured."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from card_vision.indices import Array
-from card_vision.tracking.thumbnails import thumbnail
+from card_vision.tracking.thumbnails import inked_cells, thumbnail
 
 _UNNOTICED, _KNOCK = 0.18, 2.5
 """In thumbnail pixels."""
@@ -22,6 +23,10 @@ class Frame:
     small: Array
     knock: Array | None = None
     """From where things were in the picture to where they now are, if the camera has a new position."""
+
+    @cached_property
+    def inked(self) -> Array:
+        return inked_cells(self.small)
 
 
 class Steadier:

@@ -17,13 +17,16 @@ from card_vision.tracking.ledger import Ledger
 from card_vision.tracking.looking import Look, look
 from card_vision.tracking.shapes import CardShape, are_opposite
 from card_vision.tracking.steadying import Steadier
-from card_vision.tracking.thumbnails import cell_at, grown, inked_cells
+from card_vision.tracking.thumbnails import cell_at, grown
 from card_vision.tracking.views import Arm, LyingCard, Point, View, bearing
 
 _USUAL_UNIT = 0.01
 """Of the picture's long side, until a card has been read."""
 _SCALES, _SCALES_WHILE_SEARCHING = (1.0, 0.75, 1.25), (1.0, 0.55, 2.0)
 """Each look at a region expects indices of another size."""
+_NEAR_THE_EDGE = 0.95
+"""From a card's middle, in its diagonals."""
+_ARM_AT_REST = 1.5
 _BROUGHT_WITHIN = 2.5
 _MOST_CHANCES, _LEAST_CHANCE = 6, 0.001
 
@@ -41,7 +44,7 @@ class Watch:
         self.frame = self._steadier.steady(picture, at)
         self.changes, self._arms = Changes(self.frame.small, at), Arms(self.frame.small)
         self._holding = Holding(self.changes.moving.shape)
-        self._faces = np.zeros_like(self.changes.moving)
+        self._faces, self._played_on = np.zeros_like(self.changes.moving), np.zeros_like(self.changes.moving)
 
     def see(self, picture: Array, at: float) -> None:
         self.frame = frame = self._steadier.steady(picture, at)
@@ -61,8 +64,9 @@ class Watch:
         for corner in self._ledger.corners:
             if corner.hidden_at is not None and not self._arms.cover[cell := self._cell(corner.centre)]:
                 self.changes.ask_for(cell, at)
-        for region in self.changes.regions(at, self._holding.not_worth_reading(self.changes.moved_at, at)):
+        for region in self.changes.regions(at, self._not_worth_reading(at)):
             self._read(region, at)
+        self._holding.see_faces(self._faces)
         for corner in self._ledger.corners:
             if not corner.lying and self._has_come_to_lie(corner, at):
                 corner.lying = True
@@ -75,7 +79,7 @@ class Watch:
         return View(at, lying, arms, self._middle, self._shape.squash, aim, settling)
 
     def _see_arms(self, at: float) -> tuple[Arm, ...]:
-        self._arms.see(self.frame.small, at - self.changes.moved_at)
+        self._arms.see(self.frame.small, at - self.changes.moved_at, at)
         size = self.frame.picture.shape[1::-1]
         arms = tuple(
             Arm(bearing(self._on_table(entry * size), self._middle), self._on_table(tip * size))
@@ -85,17 +89,15 @@ class Watch:
         return arms
 
     def _read(self, region: Region, at: float) -> None:
-        cells = np.zeros_like(self._faces)
-        cells[region.rows, region.columns] = True
-        cells &= self.changes.at_rest(at)
+        cells = region.cells
         self._faces[cells] = False
-        if (inked := cells & inked_cells(self.frame.small)).any():
-            self._look(cells & grown(inked, 1), self._unit(region.look))
+        if (inked := cells & self.frame.inked).any():
+            self._look(cells & grown(inked, 3), self._unit(region.look))
         bare = cells & ~self._arms.cover
         for corner in list(self._ledger.corners):
             if corner.hidden_at is not None and bare[self._cell(corner.centre)]:
                 self._ledger.forget(corner)
-        self.changes.was_read(cells, bare & (self._faces if self._units else inked), region.look, at)
+        self.changes.was_read(cells, (self._faces if self._units else bare & inked), region.look, at)
 
     def _look(self, cells: Array, unit: float) -> None:
         picture = self.frame.picture
@@ -136,14 +138,23 @@ class Watch:
 
     def _has_come_to_lie(self, corner: Corner, at: float) -> bool:
         cell, middle = self._cell(corner.centre), self._shape.middle(corner.pose, corner.mirrored)
-        at_edge = aiming.is_at_edge(middle, self._shape.size(corner.pose), self.frame.picture)
-        needed = self._holding.stillness_needed(cell, at, in_an_arm=self._arms.cover[cell], at_edge=at_edge)
-        return at - corner.since >= needed
+        near_edge = aiming.is_at_edge(middle, self._shape.size(corner.pose), self.frame.picture, _NEAR_THE_EDGE)
+        in_an_arm = bool(self._arms.cover[cell])
+        return at - corner.since >= self._holding.stillness_needed(
+            cell, at, in_an_arm=in_an_arm, near_edge=near_edge
+        )
+
+    def _not_worth_reading(self, at: float) -> Array:
+        """A fan, and an arm, except where cards have lain: one may be put there and snatched up."""
+        arms = self._arms.cover & (self.changes.moved_at > at - _ARM_AT_REST) & ~self._played_on
+        return np.asarray(arms | self._holding.not_worth_reading(self.changes.moved_at, at))
 
     def _measure(self, corner: Corner) -> None:
         if corner.belief < BELIEVED or not corner.whole > 0.5:
             return
         self._units.append(corner.unit)
+        row, column = self._cell(corner.centre)
+        self._played_on[max(row - 3, 0) : row + 4, max(column - 3, 0) : column + 4] = True
         for other in self._ledger.corners:
             if other.lying and other.chances @ corner.chances > 0.8 and are_opposite(corner.pose, other.pose):
                 self._shape.learn(corner.pose, other.pose)

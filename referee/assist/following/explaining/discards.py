@@ -80,10 +80,11 @@ def _no_move(account: Account, clue: OnPile, card: Card) -> Iterator[Account]:
         now = (*discards[: -1 - depth], own, *(replace(each, taken=True) for each in above))
         yield account.charged(cost, discards=now)
     if clue.lifted_after is not None and clue.face.fresh and hand.turn is not None:
-        arms = sum(account.seats.cost(hand.turn, arm) for arm in (clue.brought_from, clue.lifted_by))
+        seats = account.seats.with_arm(hand.turn, clue.brought_from)
+        arms = account.seats.cost(hand.turn, clue.brought_from) + seats.cost(hand.turn, clue.lifted_by)
         for longest, cost in _REGRETS:
             if clue.lifted_after <= longest:
-                yield account.charged(cost + arms)
+                yield account.charged(cost + arms, seats=seats)
                 break
 
 
@@ -107,9 +108,9 @@ def _discarded(account: Account, clue: OnPile, card: Card, limit: float) -> Riva
             continue
         following = now.match.left_of(player)
         cost = now.seats.cost(player, clue.brought_from) + _coming_back(now, card, player)
-        cost += now.seats.cost(following, clue.lifted_by)
+        seats = now.seats.with_arm(player, clue.brought_from)
+        cost += seats.cost(following, clue.lifted_by)
         if now.cost + cost <= limit and (after := now.then(move := Discard(player, card))):
-            seats = now.seats.with_arm(player, clue.brought_from)
             after = after.charged(cost, seats=seats, last_discard_at=clue.at)
             yield _on_top(after, clue, card, following), Verdict(clue.id, player, (move,), unseen)
 

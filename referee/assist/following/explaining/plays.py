@@ -17,7 +17,7 @@ from referee.rules.model.spreads import SMALLEST
 _UNEXPLAINED = {"grew": 0.4, "withdrawn": 1.0, "lying": 7.0, "stayed": 10.0}
 """The most that it costs to make nothing of a heap, by its fate."""
 _AFTER_THE_END = 1.5
-_THOUGH_WITHDRAWN = 3.0
+_THOUGH_WITHDRAWN, _THOUGH_PLAYABLE = 3.0, 3.0
 _AWAY_FROM_ITS_SPREAD, _BY_A_NEARER_SPREAD, _SECOND_SPREAD = 4.0, 1.0, 1.0
 _UNREAD_CARD = 6.0
 _NO_ARM = 2.0
@@ -32,13 +32,14 @@ def rivals(account: Account, clue: Laid, limit: float) -> Rivals:
     if news is None or not any(face.fresh for face in news.faces):
         yield account, Verdict(clue.id)
         return
-    most = _AFTER_THE_END if account.is_over else _UNEXPLAINED[clue.fate]
-    yield account.charged(min(news.firmness, most)), Verdict(clue.id, unread=_unread(account, clue, news))
     if account.is_over:
+        yield account.charged(min(news.firmness, _AFTER_THE_END)), Verdict(clue.id)
         return
+    plays = list(_plays(account, news))
+    most = _UNEXPLAINED[clue.fate] + _THOUGH_PLAYABLE * (clue.fate == "grew" and any(p[1] < 1 for p in plays))
+    yield account.charged(min(news.firmness, most)), Verdict(clue.id, unread=_unread(account, clue, news))
     faint = sum(max(0.0, 1.5 - face.firmness) for face in news.faces) / len(news.faces)
     account = account.charged(faint)
-    plays = [each for each in _plays(account, news) if account.cost + each[1] <= limit]
     no_arm = clue.brought_from is None and len(account.seats.bearings) > 1
     for now, unseen in turns_on(account.charged(_NO_ARM * no_arm), clue, limit):
         assert now.match.hand is not None

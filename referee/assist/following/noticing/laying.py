@@ -21,7 +21,10 @@ _GONE_FOR = 0.5
 class _Watched:
     cards: Heap
     """In the order of its clue's faces."""
+    own: frozenset[int]
+    """The marks of the cards that made this clue."""
     fresh: frozenset[int]
+    """With those of the clue that it grew from."""
     seen_at: float
 
 
@@ -47,7 +50,8 @@ class Laying:
 
     def _write(self, heap: Heap, fresh: Heap, view: View) -> None:
         first = min(fresh, key=lambda card: card.since)
-        at, new = first.since, marks_of(fresh)
+        at, own = first.since, marks_of(fresh)
+        new = own
         arm = next((card.brought_from for card in (first, *fresh) if card.brought_from is not None), None)
         for number, watched in list(self._watched.items()):
             earlier = self._page.clues.get(number)
@@ -55,7 +59,7 @@ class Laying:
                 continue
             since_then = self._turn_ended_since(earlier.at)
             if len(earlier.faces) < SMALLEST if since_then else at - earlier.at < _ONE_LAYING:
-                at, new = min(at, earlier.at), new | watched.fresh
+                at, own, new = min(at, earlier.at), own | watched.own, new | watched.fresh
                 arm = arm if earlier.brought_from is None else earlier.brought_from
                 del self._page.clues[number], self._watched[number]
             elif not since_then and at - earlier.at < _STILL_LAYING:
@@ -64,13 +68,14 @@ class Laying:
                 del self._watched[number]
         faces = tuple(face_of(card, view.squash, bool(card.marks & new)) for card in heap)
         clue = Laid(id=0, at=at, faces=faces, brought_from=arm, side=bearing(middle(heap), view.middle))
-        self._watched[self._page.write(clue)] = _Watched(heap, new, view.at)
+        self._watched[self._page.write(clue)] = _Watched(heap, own, new, view.at)
         self.marks |= marks_of(heap)
 
     def _follow(self, clue: Laid, watched: _Watched, cards: list[LyingCard], view: View) -> None:
         now = [next((card for card in cards if card.marks & was.marks), None) for was in watched.cards]
         names = {card.name for card in cards}
-        if any(card or face.name in names for card, face in zip(now, clue.faces, strict=True) if face.fresh):
+        own = [(card, was) for card, was in zip(now, watched.cards, strict=True) if was.marks & watched.own]
+        if any(card or was.name in names for card, was in own):
             watched.seen_at = view.at
             faces = tuple(
                 replace(read, place=face.place)
@@ -88,7 +93,7 @@ class Laying:
                 self._page.revise(clue.id, fate="withdrawn")
             if view.at - watched.seen_at > _STILL_LAYING:
                 # Should they come back to the same place, they have been played anew.
-                self.marks -= watched.fresh if clue.fate == "withdrawn" else set()
+                self.marks -= watched.own if clue.fate == "withdrawn" else set()
                 del self._watched[clue.id]
 
     def _turn_ended_since(self, when: float, until: float = float("inf")) -> bool:

@@ -112,7 +112,8 @@ class Notebook:
             if len(self.pages) > 1:
                 heap = max(loose, key=lambda heap: heap[0].since)
             self._pile = Pile(self.pages[-1], middle(heap), heap[0].size)
-            self.pages[-1].joined_late = len(self.pages) == 1 and (len(heap) > 1 or len(firm) > 2)
+            found = [card for card in firm if self.pages[-1].was_found(card.since)]
+            self.pages[-1].joined_late = heap[0] in found and (len(heap) > 1 or len(found) > 2)
 
     def _find_moved_pile(self, pile: Pile, view: View) -> None:
         if any(pile.holds(card, view) for card in view.cards):

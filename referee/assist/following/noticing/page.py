@@ -25,6 +25,9 @@ class Page:
     def in_order(self) -> list[Clue]:
         return sorted(self.clues.values(), key=lambda clue: (clue.at, clue.id))
 
+    def was_found(self, since: float) -> bool:
+        return since <= self._found_until
+
     def visited_from(self, bearing: float) -> None:
         if all(abs(turn_between(bearing, other)) > _ONE_ARM for other in self._visitors):
             self._visitors.append(bearing)
@@ -37,7 +40,7 @@ class Page:
 
     def write(self, clue: Clue) -> int:
         """Gives the clue its id."""
-        number, found = next(self._ids), clue.at <= self._found_until
+        number, found = next(self._ids), self.was_found(clue.at)
         if len(self.clues) < MOST_CLUES:
             around = {"visitors": tuple(self._visitors), "unwatched": self._unwatched}
             self.clues[number] = replace(clue, id=number, found=found, **around)

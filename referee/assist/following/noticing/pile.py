@@ -21,6 +21,7 @@ class Pile:
         self._page, self.place, self.size = page, place, size
         self.marks: set[int] = set()
         self.names: set[str] = set()
+        self._marked_as: dict[int, str] = {}
         self._top: tuple[int, LyingCard] | None = None
         self._top_seen_at = self._top_missed_at = 0.0
         self._arriving: list[LyingCard] = []
@@ -44,7 +45,7 @@ class Pile:
         for glimpsed in self._arriving:
             if glimpsed.whole and not glimpsed.marks & marks_of(showing):
                 self._write(glimpsed, view, beneath=False, weight=_GLIMPSE)
-        fresh = [card for card in showing if not card.marks & self.marks]
+        fresh = [card for card in showing if self._is_fresh(card)]
         self._arriving = [card for card in fresh if view.at - card.since < _LAIN_FOR]
         self._follow_top(cards, view, may_be_covered=any(card.name not in self.names for card in fresh))
         if self._arriving:
@@ -52,9 +53,16 @@ class Pile:
         for card in sorted(fresh, key=lambda card: (card.whole, card.since)):
             self._write(card, view, beneath=not card.whole and any(other.whole for other in showing))
         self.marks |= marks_of(showing)
+        self._marked_as |= {mark: card.name for card in showing for mark in card.marks}
         whole = [card for card in showing if card.whole]
         if whole and self._top and not self._top[1].marks & marks_of(cards):
             self._write(max(whole, key=lambda card: card.since), view, beneath=False, fresh=False)
+
+    def _is_fresh(self, card: LyingCard) -> bool:
+        """A corner that lands just where another showed may be taken for it, but not a whole card."""
+        known = card.marks & self.marks
+        renamed = all(self._marked_as.get(mark) != card.name for mark in known)
+        return not known or (card.whole and renamed and known != card.marks)
 
     def _see_arms(self, view: View) -> None:
         for arm in view.arms:
@@ -111,6 +119,7 @@ class Pile:
         number = self._page.write(clue)
         is_news = card.name not in self.names
         self.marks |= card.marks
+        self._marked_as |= dict.fromkeys(card.marks, card.name)
         if beneath or not (card.whole or (is_news and card.belief > 0.8)):
             return
         self.names.add(card.name)
