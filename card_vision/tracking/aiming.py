@@ -14,6 +14,7 @@ _DARKEST_CARD, _DARKEST_TABLE = 55, 22
 """The brightest level in a picture that can still be read, with a card in it and with none."""
 _SMALLEST_UNIT = 8.5
 _FLATTEST = 0.42
+_AT_THE_EDGE = 0.75
 
 
 def advice(picture: Array, cards: Sequence[GatheredCard], shape: CardShape, unread_face: bool) -> Aim | None:
@@ -26,11 +27,11 @@ def advice(picture: Array, cards: Sequence[GatheredCard], shape: CardShape, unre
         return Aim.TOO_FLAT
     if median(corner.unit for card in cards for corner in card.corners) < _SMALLEST_UNIT:
         return Aim.TOO_FAR
-    if all(is_at_edge(card.middle, card.size, picture) for card in cards):
+    if all(from_edge(card.middle, picture) < _AT_THE_EDGE * card.size for card in cards):
         return Aim.AT_THE_EDGE
     return None
 
 
-def is_at_edge(middle: Array, size: float, picture: Array, within: float = 0.55) -> bool:
+def from_edge(point: Array, picture: Array) -> float:
     height, width = picture.shape[:2]
-    return bool(min(middle[0], middle[1], width - middle[0], height - middle[1]) < within * size)
+    return float(min(point[0], point[1], width - point[0], height - point[1]))

@@ -11,7 +11,8 @@ _SCENERY_AFTER = 5.0
 _ALONE_AFTER = 0.5
 """So is what lies still and touches no arm: a card, or a plate."""
 _MOST_OF_THE_PICTURE = 0.45
-_TOLERANCE = 1.3
+_TOLERANCE = 0.6
+"""An arm may be much the colour of the table."""
 _IDLE_AFTER = 1.0
 _LINGERS_FOR = 8.0
 """What is at the edge for a good share of this long is a fan of cards, or a body, and no arm's way in."""
@@ -58,19 +59,20 @@ class Arms:
         self.cover = np.isin(labels, entering)
         # Over something of its own colour an arm has a gap, and its hand seems to be apart from it.
         apart = (labels > 0) & ~self.cover & (still_for < _ALONE_AFTER)
+        passing = ~grown(self._lingering > 0.35, 1)
         for label in entering:
             own = labels == label
-            if own.sum() >= _SMALLEST and still_for[own].min() < _IDLE_AFTER:
-                hands = np.isin(labels, labels[apart & grown(own, _WIDEST_GAP)]) if apart.any() else False
-                way_in = own & rim & ~grown(self._lingering > 0.3, 2)
-                if arm := _ends(own, own | hands, way_in if way_in.sum() > 2 else own & rim):
-                    self.reaching.append(arm)
+            if (arm := own & passing).sum() < _SMALLEST or still_for[arm].min() > _IDLE_AFTER:
+                continue
+            way_in = arm & rim if (arm & rim).sum() > 2 else own & rim
+            depths = cv2.distanceTransform((~way_in).astype(np.uint8), cv2.DIST_L2, 3)
+            if (length := depths[arm].max()) >= _SHORTEST:
+                end = grown(arm & (depths > length - 2), _WIDEST_GAP) & (length > 3 * _SHORTEST)
+                with_hand = arm | np.isin(labels, labels[apart & end])
+                self.reaching.append(_ends(arm, with_hand, way_in, depths))
 
 
-def _ends(own: Array, with_hand: Array, at_rim: Array) -> tuple[Array, Array] | None:
-    depths = cv2.distanceTransform((~at_rim).astype(np.uint8), cv2.DIST_L2, 3)
-    if depths[own].max() < _SHORTEST:
-        return None
+def _ends(own: Array, with_hand: Array, at_rim: Array, depths: Array) -> tuple[Array, Array]:
     tip = np.argwhere(with_hand & (depths > depths[with_hand].max() - _SHORTEST / 2)).mean(axis=0)
     # An arm may touch a fan of cards or another arm, which come in elsewhere than where it points from.
     cells, entries = np.argwhere(own) - tip, np.argwhere(at_rim) - tip

@@ -78,5 +78,5 @@ def _on_one_card(one: Corner, other: Corner, shape: CardShape) -> bool:
 def _across_a_card(one: Corner, other: Corner, shape: CardShape) -> bool:
     return are_opposite(one.pose, other.pose) or bool(
         one.pose[2:] @ other.pose[2:] < 0
-        and shape.apart(one.centre, other.centre) > 0.93 * shape.size(one.pose)
+        and shape.apart(one.centre, other.centre) > 0.93 * shape.span(one.pose)
     )

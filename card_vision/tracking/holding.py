@@ -12,6 +12,7 @@ from card_vision.tracking.thumbnails import grown
 
 _IN_AN_ARM, _NEAR_THE_EDGE, _WHERE_CARDS_SWAY, _RUNS_OFF, _A_FAN = 0.35, 0.9, 2.0, 5.0, 15.0
 """In seconds. The last is for cards that both sway and run off the picture."""
+_CUT_OFF, _NEAR = 0.33, 0.95
 _AROUND, _FAN_REACH = 5, 24
 """In cells."""
 _SWAY_KEPT_FOR, _FAN_KEPT_FOR = 6.0, 40.0
@@ -45,9 +46,15 @@ class Holding:
         fans = grown(self._ran_off_at > at - _SWAY_KEPT_FOR, 3)
         return np.asarray(fans & grown(fans & (moved_at > at - _READ_AFTER), _AROUND))
 
-    def stillness_needed(self, cell: tuple[int, int], at: float, *, in_an_arm: bool, near_edge: bool) -> float:
-        if self._running_off[cell] and near_edge:
+    def stillness_needed(
+        self, cell: tuple[int, int], at: float, *, in_an_arm: bool, from_edge: float
+    ) -> float:
+        """`from_edge` is from the card's middle to the picture's edge, in card diagonals."""
+        near_edge = from_edge < _NEAR
+        if from_edge < _CUT_OFF or (self._running_off[cell] and near_edge):
             return _A_FAN if self._last_sway[cell] > at - _FAN_KEPT_FOR else _RUNS_OFF
         # Once is a card being slid into place. Twice is a hand.
         sways = bool(self._sway_before[cell] > at - _SWAY_KEPT_FOR)
-        return _IN_AN_ARM * in_an_arm + _NEAR_THE_EDGE * near_edge * (1 + in_an_arm) + _WHERE_CARDS_SWAY * sways
+        return (
+            _IN_AN_ARM * in_an_arm + _NEAR_THE_EDGE * near_edge * (1 + in_an_arm) + _WHERE_CARDS_SWAY * sways
+        )

@@ -9,6 +9,7 @@ from card_vision.indices import Array
 
 _USUAL_DIAGONAL = 9.0
 """From an index to the opposite one, in units."""
+_MARGINS = 2.2
 _ANGLE = math.radians(37)
 """Between that diagonal and the card's long side. Decks differ in it by a few degrees."""
 _SQUASHES = np.linspace(0.25, 1, 31)
@@ -37,6 +38,12 @@ class CardShape:
         self.squash, self._diagonal = float(_SQUASHES[best]), float(np.median(lengths[best] / units[best]))
 
     def size(self, pose: Array) -> float:
+        """A standard card's is from index to index. Large indices lie further in, which is allowed for."""
+        diagonal = (self._diagonal + _MARGINS) * _USUAL_DIAGONAL / (_USUAL_DIAGONAL + _MARGINS)
+        return diagonal * math.hypot(pose[2], pose[3] / self.squash)
+
+    def span(self, pose: Array) -> float:
+        """From an index to the opposite one."""
         return self._diagonal * math.hypot(pose[2], pose[3] / self.squash)
 
     def middle(self, pose: Array, mirrored: bool) -> Array:

@@ -72,13 +72,23 @@ class Steadier:
             return None
         agreed = before[agree.ravel() > 0]
         enough = len(agreed) >= max(_FEWEST_POINTS, 0.3 * len(before), 2 * unmoved)
-        return shift if enough and np.hypot(*agreed.std(axis=0)) > _LEAST_SPAN * max(texture.shape) else None
+        wide = enough and np.hypot(*agreed.std(axis=0)) > _LEAST_SPAN * max(texture.shape)
+        return shift if wide and _fits_better(self._anchor, shift, texture) else None
 
 
 def _texture(small: Array) -> Array:
     """Each pixel against its surroundings, which a change of light leaves alone."""
     grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
     return cv2.divide(grey, cv2.blur(grey, (25, 25)), scale=128)
+
+
+def _fits_better(anchor: Array, shift: Array, texture: Array) -> bool:
+    """Points on a wood grain slide along it when the light changes, though nothing has moved."""
+    moved = cv2.warpAffine(anchor, shift, texture.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+    unlike = [
+        cv2.countNonZero(cv2.compare(cv2.absdiff(old, texture), 4, cv2.CMP_GT)) for old in (moved, anchor)
+    ]
+    return bool(unlike[0] < 0.9 * unlike[1])
 
 
 def _farthest_move(shift: Array, small: Array) -> float:

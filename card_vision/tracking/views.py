@@ -35,7 +35,7 @@ class LyingCard:
     """That it is a card at all."""
     place: Point
     size: float
-    """From its index to the opposite one."""
+    """About four fifths of its diagonal: from index to index on a standard card."""
     since: float
     """When it was put down, or last uncovered."""
     whole: bool = False
@@ -44,6 +44,8 @@ class LyingCard:
     """Something is over it, so it may have been taken."""
     brought_from: float | None = None
     """The bearing of the last arm to reach there before it showed."""
+    has_company: bool = False
+    """Whether a card next to it has yet to be seen to lie still."""
 
     @property
     def name(self) -> str:

@@ -24,9 +24,7 @@ _USUAL_UNIT = 0.01
 """Of the picture's long side, until a card has been read."""
 _SCALES, _SCALES_WHILE_SEARCHING = (1.0, 0.75, 1.25), (1.0, 0.55, 2.0)
 """Each look at a region expects indices of another size."""
-_NEAR_THE_EDGE = 0.95
-"""From a card's middle, in its diagonals."""
-_ARM_AT_REST = 1.5
+_ARM_AT_REST, _LONGEST_HIDDEN = 1.5, 10.0
 _BROUGHT_WITHIN = 2.5
 _MOST_CHANCES, _LEAST_CHANCE = 6, 0.001
 
@@ -61,8 +59,10 @@ class Watch:
 
     def view(self, at: float) -> View:
         arms = self._see_arms(at)
-        for corner in self._ledger.corners:
-            if corner.hidden_at is not None and not self._arms.cover[cell := self._cell(corner.centre)]:
+        for corner in list(self._ledger.corners):
+            if corner.hidden_at is not None and at - corner.hidden_at > _LONGEST_HIDDEN:
+                self._ledger.forget(corner)
+            elif corner.hidden_at is not None and not self._arms.cover[cell := self._cell(corner.centre)]:
                 self.changes.ask_for(cell, at)
         for region in self.changes.regions(at, self._not_worth_reading(at)):
             self._read(region, at)
@@ -138,10 +138,10 @@ class Watch:
 
     def _has_come_to_lie(self, corner: Corner, at: float) -> bool:
         cell, middle = self._cell(corner.centre), self._shape.middle(corner.pose, corner.mirrored)
-        near_edge = aiming.is_at_edge(middle, self._shape.size(corner.pose), self.frame.picture, _NEAR_THE_EDGE)
+        from_edge = aiming.from_edge(middle, self.frame.picture) / self._shape.size(corner.pose)
         in_an_arm = bool(self._arms.cover[cell])
         return at - corner.since >= self._holding.stillness_needed(
-            cell, at, in_an_arm=in_an_arm, near_edge=near_edge
+            cell, at, in_an_arm=in_an_arm, from_edge=from_edge
         )
 
     def _not_worth_reading(self, at: float) -> Array:
@@ -176,6 +176,12 @@ class Watch:
             whole=card.whole,
             hidden=not card.showing,
             brought_from=next((each for each in bearings if each is not None), None),
+            has_company=any(
+                not other.lying
+                and other.belief > BELIEVED
+                and self._shape.apart(other.centre, card.middle) < card.size
+                for other in self._ledger.corners
+            ),
         )
 
     def _cell(self, point: Array) -> tuple[int, int]:

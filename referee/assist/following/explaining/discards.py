@@ -15,7 +15,7 @@ from referee.rules.play.knowledge import in_spreads
 _ONE_CORNER, _BENEATH, _NOT_MOVED, _NO_ARM = 1.0, 3.0, 2.0, 1.5
 _TAKEN_UNSEEN, _FROM_ANOTHER_HAND, _PUT_STRAIGHT_BACK = 1.2, 4.0, 4.0
 _NOT_TAKEN_AFTER_ALL = 2.0
-_REGRETS = ((2.5, 1.7), (6.0, 3.5))
+_REGRETS = ((2.5, 1.4), (6.0, 3.5))
 """The cost of a card being taken back, by the longest that it lay."""
 _UPCARD_MISSED, _NO_UPCARD_YET = 4.5, 3.0
 _CLEARING_UP, _OUT_OF_A_SPREAD = 2.0, 1.5

@@ -13,6 +13,7 @@ from referee.rules.model.cards import DECK, Card, Cards
 _A_KNOWN_CARD_MISREAD = 4.0
 """Up to this cost, a card that could be one of a spread, and lies with it, is that card."""
 _WRONG_SUIT = 7.0
+_FIRM = 2.0
 _MOST_NEW = 9
 
 
@@ -30,20 +31,27 @@ class News(Struct, frozen=True):
     def firmness(self) -> float:
         return sum(face.firmness for face in self.faces if face.fresh)
 
+    @property
+    def firm_cards(self) -> Cards:
+        return tuple(dict.fromkeys(face.name for face in self.faces if face.firmness >= _FIRM))
+
     def nearest_spread(self) -> int | None:
-        fresh = [face.place for face in self.faces if face.fresh]
+        fresh = [face.place for face in self.faces if face.fresh and face.firmness >= _FIRM]
         near = ((math.dist(place, at), index) for index, at in self.beside for place in fresh)
         return min(near, default=(0, None))[1]
 
     def namings(self) -> Iterator[Naming]:
-        """As read; then with one card misread, or no card at all; then without what lay there before."""
-        as_read = tuple(face.name for face in self.faces)
-        found = [Naming(as_read, 0.0)]
-        for place, face in enumerate(self.faces):
-            before, after = as_read[:place], as_read[place + 1 :]
-            found += [Naming((*before, card, *after), cost) for card, cost in _other_names(face)]
-            found.append(Naming((*before, *after), face.firmness * face.fresh + 0.1))
-        found.append(Naming(tuple(face.name for face in self.faces if face.fresh), 0.2))
+        """With or without the faint cards and those that lay there before; one may be misread, or no card."""
+        found = []
+        firm = [face for face in self.faces if face.firmness >= _FIRM]
+        for faces in (self.faces, firm, [face for face in firm if face.fresh]):
+            as_read = tuple(face.name for face in faces)
+            cost = sum(_taking(face) if face in faces else _leaving(face) for face in self.faces)
+            found.append(Naming(as_read, cost))
+            for place, face in enumerate(faces):
+                before, after = as_read[:place], as_read[place + 1 :]
+                found += [Naming((*before, card, *after), cost + more) for card, more in _other_names(face)]
+                found.append(Naming((*before, *after), cost - _taking(face) + _leaving(face)))
         cheapest: dict[Cards, Naming] = {}
         for naming in sorted(found, key=lambda naming: naming.cost):
             if naming.cards and len(set(naming.cards)) == len(naming.cards):
@@ -80,3 +88,11 @@ def _other_names(face: Face) -> list[tuple[Card, float]]:
         if card.rank == face.name.rank and card != face.name:
             others[card] = min(others.get(card, _WRONG_SUIT), _WRONG_SUIT)
     return list(others.items())
+
+
+def _taking(face: Face) -> float:
+    return max(0.0, _FIRM + 0.5 - face.firmness)
+
+
+def _leaving(face: Face) -> float:
+    return face.firmness * face.fresh + 0.1

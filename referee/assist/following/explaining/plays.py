@@ -9,7 +9,7 @@ from referee.assist.following.explaining import fouls, showdowns
 from referee.assist.following.explaining.account import Account, Verdict
 from referee.assist.following.explaining.discards import Rivals
 from referee.assist.following.explaining.naming import News, news_in
-from referee.assist.following.explaining.turns import on_last_turn, turns_back, turns_on
+from referee.assist.following.explaining.turns import has_drawn, on_last_turn, turns_back, turns_on
 from referee.assist.following.layouts import Layout, as_moves, completions, layouts
 from referee.rules.model.cards import Cards
 from referee.rules.model.spreads import SMALLEST
@@ -20,16 +20,21 @@ _AFTER_THE_END = 1.5
 _THOUGH_WITHDRAWN, _THOUGH_PLAYABLE = 3.0, 3.0
 _AWAY_FROM_ITS_SPREAD, _BY_A_NEARER_SPREAD, _SECOND_SPREAD = 4.0, 1.0, 1.0
 _UNREAD_CARD = 6.0
-_NO_ARM = 2.0
-_SEEN_LATE, _OUT_OF_TURN, _EACH_TURN_AGO = 2.2, 4.5, 0.2
+_NO_ARM = 1.5
+"""Cards that no arm was seen to bring may have lain unread for a while."""
+_SEEN_LATE, _OUT_OF_TURN, _EACH_TURN_AGO = 2.4, 4.5, 0.2
 _TAPPED_EARLY = 0.7
 _WITH_THE_DISCARD = 2.0
 """In seconds."""
 
 
 def rivals(account: Account, clue: Laid, limit: float) -> Rivals:
-    news = news_in(clue, account) if account.hand else None
-    if news is None or not any(face.fresh for face in news.faces):
+    if account.hand is None:
+        firmness = sum(face.firmness for face in clue.faces if face.fresh)
+        yield account.charged(min(firmness, _UNEXPLAINED[clue.fate])), Verdict(clue.id)
+        return
+    news = news_in(clue, account)
+    if not any(face.fresh for face in news.faces):
         yield account, Verdict(clue.id)
         return
     if account.is_over:
@@ -38,11 +43,10 @@ def rivals(account: Account, clue: Laid, limit: float) -> Rivals:
     plays = list(_plays(account, news))
     most = _UNEXPLAINED[clue.fate] + _THOUGH_PLAYABLE * (clue.fate == "grew" and any(p[1] < 1 for p in plays))
     yield account.charged(min(news.firmness, most)), Verdict(clue.id, unread=_unread(account, clue, news))
-    faint = sum(max(0.0, 1.5 - face.firmness) for face in news.faces) / len(news.faces)
-    account = account.charged(faint)
-    no_arm = clue.brought_from is None and len(account.seats.bearings) > 1
-    for now, unseen in turns_on(account.charged(_NO_ARM * no_arm), clue, limit):
+    for now, unseen in turns_on(account, clue, limit):
         assert now.match.hand is not None
+        if clue.brought_from is None and len(now.seats.bearings) > 1 and not has_drawn(now, clue):
+            now = now.charged(_NO_ARM)
         others = (*showdowns.rivals(now, clue, news, limit), *fouls.rivals(now, clue, news))
         yield from ((each, replace(verdict, unseen_turns=unseen)) for each, verdict in others)
         if (player := now.match.hand.turn) is not None:
@@ -91,9 +95,13 @@ def _plays(account: Account, news: News) -> Iterator[tuple[Layout, float, bool]]
     for naming in news.namings():
         for layout in layouts(spreads, naming.cards, rules):
             yield layout, naming.cost + _misplaced(layout, news), False
-    as_read = tuple(dict.fromkeys(face.name for face in news.faces))
+    as_read = news.firm_cards
     # An unread card is named only where no other would do, so that it cannot be one in somebody's hand.
-    if not layouts(spreads, as_read, rules) and len(only := completions(spreads, as_read, rules)) == 1:
+    if (
+        as_read
+        and not layouts(spreads, as_read, rules)
+        and len(only := completions(spreads, as_read, rules)) == 1
+    ):
         for layout in layouts(spreads, (*as_read, *only), rules):
             yield layout, _UNREAD_CARD + _misplaced(layout, news), True
 
@@ -107,6 +115,6 @@ def _misplaced(layout: Layout, news: News) -> float:
 
 
 def _unread(account: Account, clue: Laid, news: News) -> Cards:
-    cards = tuple(dict.fromkeys(face.name for face in news.faces if face.firmness > 2))
+    cards = news.firm_cards
     alone = clue.fate == "stayed" and not news.beside and len(cards) == SMALLEST - 1 and not account.is_over
     return cards if alone and completions((), cards, account.match.rules) else ()

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from card_vision.tracking.views import turn_between
 
-_ONE_PLAYERS_ARMS = 20.0
+_ONE_PLAYERS_ARMS = 17.0
 """How far they stray, in degrees."""
 _ROUND_THE_TABLE = 50.0
 _SOMEONE_ELSE = 0.025

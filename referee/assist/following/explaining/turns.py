@@ -51,8 +51,18 @@ def on_last_turn(account: Account, player: int, moves: tuple[HandMove, ...]) -> 
     return account.with_earlier(rewrites.on_last_turn(account.match, account.hand, player, moves), moves)
 
 
+def has_drawn(account: Account, clue: Clue) -> bool:
+    """Whether the arm of the player who is up has been at the stock or the pile."""
+    hand = account.match.hand
+    return hand is not None and hand.turn is not None and (hand.drawn or _came(account, hand.turn, clue))
+
+
 def is_recent(tapped_at: float, clue: Clue) -> bool:
     return abs(clue.at - tapped_at) < _TAP_AND_SIGHT
+
+
+def _came(account: Account, player: int, clue: Clue) -> bool:
+    return any(account.seats.cost(player, bearing) < _IS_THEIR_ARM for bearing in clue.visitors)
 
 
 def _unseen(account: Account, player: int, clue: Clue, unseen_before: int) -> float:
@@ -60,7 +70,7 @@ def _unseen(account: Account, player: int, clue: Clue, unseen_before: int) -> fl
         return _WHILE_UNWATCHED
     if not clue.visitors:
         return _NO_ARMS_SHOW
-    came = min(account.seats.cost(player, bearing) for bearing in clue.visitors) < _IS_THEIR_ARM
+    came = _came(account, player, clue)
     # In a whole unseen round, the arms are those that made the two moves which were seen.
     return (
         _THEIR_ARM_CAME if came and unseen_before < len(account.match.order) - 1 else _THEIR_ARM_DID_NOT_COME

@@ -1,20 +1,25 @@
 """Watches the rest of the table: which cards are laid down together, and what becomes of them."""
 
+import math
+from collections import deque
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from card_vision.tracking.views import LyingCard, View, bearing
+from card_vision.tracking.views import LyingCard, View, bearing, turn_between
 from referee.assist.following.clues import Laid, OnPile, face_of
 from referee.assist.following.noticing.heaps import Heap, heaps, marks_of, middle
+from referee.assist.following.noticing.known import Known
 from referee.assist.following.noticing.page import Page
-from referee.rules.model.spreads import SMALLEST
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.spreads import SMALLEST, spreads_within
 
 _LAIN_FOR = 0.55
-_WAITS_FOR_THE_REST = 1.4
+_WAITS_FOR_THE_REST, _WAITS_FOR_COMPANY = 1.4, 4.0
 _ONE_LAYING, _STILL_LAYING = 1.5, 6.0
 """Cards that join a heap within the first are laid with it. Within the second, they may be."""
 _GONE_FOR = 0.5
+_STACKED, _ONE_PLAYERS_ARM = 0.45, 30
 
 
 @dataclass
@@ -31,22 +36,43 @@ class _Watched:
 class Laying:
     def __init__(self, page: Page) -> None:
         self._page = page
-        self.marks: set[int] = set()
+        self.known = Known()
+        self._singles: deque[tuple[int, LyingCard]] = deque(maxlen=2)
         self._watched: dict[int, _Watched] = {}
 
     def see(self, cards: list[LyingCard], view: View) -> None:
         for heap in heaps(cards, view):
-            fresh = [card for card in heap if not card.hidden and not card.marks & self.marks]
+            fresh = [card for card in heap if not card.hidden and self.known.is_news(card)]
             ages = [view.at - card.since for card in fresh]
-            if fresh and (min(ages) >= _LAIN_FOR or max(ages) >= _WAITS_FOR_THE_REST):
+            is_whole = not any(card.has_company for card in fresh) or max(ages) >= _WAITS_FOR_COMPANY
+            if fresh and is_whole and (min(ages) >= _LAIN_FOR or max(ages) >= _WAITS_FOR_THE_REST):
                 ripe = [card for card in fresh if view.at - card.since >= _LAIN_FOR]
-                self._write([card for card in heap if card in ripe or card.marks & self.marks], ripe, view)
-        self.marks |= marks_of([card for card in cards if card.marks & self.marks])
+                self._write(
+                    [card for card in heap if card in ripe or not self.known.is_news(card)], ripe, view
+                )
+        self.known.add([card for card in cards if not self.known.is_news(card)])
         for number, watched in list(self._watched.items()):
             if isinstance(clue := self._page.clues.get(number), Laid):
                 self._follow(clue, watched, cards, view)
             else:
                 del self._watched[number]
+
+    def take_stack(self, rules: HouseRules) -> list[tuple[Laid, LyingCard]]:
+        """Gives up the last single cards, if they came in one place from different sides and make no spread."""
+        singles = [(self._page.clues.get(number), card) for number, card in self._singles]
+        stack = [(clue, card) for clue, card in singles if isinstance(clue, Laid)]
+        if len(stack) < 2 or self._turn_ended_since(stack[0][0].at):
+            return []
+        (first, under), (second, over) = stack
+        cards = tuple({face.name for clue, _ in stack for face in clue.faces})
+        arms = first.brought_from, second.brought_from
+        one_player = None not in arms and abs(turn_between(arms[0] or 0, arms[1] or 0)) < _ONE_PLAYERS_ARM
+        together = math.dist(under.place, over.place) < _STACKED * over.size and under.name != over.name
+        if not together or one_player or len(first.faces) > 1 or spreads_within(cards, rules):
+            return []
+        self._singles.clear()
+        self.known.forget(under.marks | over.marks)
+        return stack
 
     def _write(self, heap: Heap, fresh: Heap, view: View) -> None:
         first = min(fresh, key=lambda card: card.since)
@@ -68,8 +94,11 @@ class Laying:
                 del self._watched[number]
         faces = tuple(face_of(card, view.squash, bool(card.marks & new)) for card in heap)
         clue = Laid(id=0, at=at, faces=faces, brought_from=arm, side=bearing(middle(heap), view.middle))
-        self._watched[self._page.write(clue)] = _Watched(heap, own, new, view.at)
-        self.marks |= marks_of(heap)
+        number = self._page.write(clue)
+        self._watched[number] = _Watched(heap, own, new, view.at)
+        if len(whole := [card for card in fresh if card.whole and card.belief > 0.9]) == 1 and len(heap) <= 2:
+            self._singles.append((number, whole[0]))
+        self.known.add(heap)
 
     def _follow(self, clue: Laid, watched: _Watched, cards: list[LyingCard], view: View) -> None:
         now = [next((card for card in cards if card.marks & was.marks), None) for was in watched.cards]
@@ -93,7 +122,7 @@ class Laying:
                 self._page.revise(clue.id, fate="withdrawn")
             if view.at - watched.seen_at > _STILL_LAYING:
                 # Should they come back to the same place, they have been played anew.
-                self.marks -= watched.own if clue.fate == "withdrawn" else set()
+                self.known.forget(watched.own if clue.fate == "withdrawn" else ())
                 del self._watched[clue.id]
 
     def _turn_ended_since(self, when: float, until: float = float("inf")) -> bool:

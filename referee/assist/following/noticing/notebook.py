@@ -3,8 +3,9 @@
 from itertools import count
 
 from card_vision.tracking.views import LyingCard, View
-from referee.assist.following.clues import Laid
-from referee.assist.following.noticing.heaps import Heap, heaps, marks_of, middle
+from referee.assist.following.clues import Laid, OnPile, face_of
+from referee.assist.following.noticing.heaps import Heap, heaps, middle
+from referee.assist.following.noticing.known import is_plain
 from referee.assist.following.noticing.laying import Laying
 from referee.assist.following.noticing.page import Page
 from referee.assist.following.noticing.pile import Pile
@@ -16,7 +17,8 @@ _LAIN_FOR = 0.55
 _FOUND_WITHIN = 0.3
 _A_GAP = 3.0
 """Longer than this between views, and the camera was not watching."""
-_CLEARED_FOR, _CLEARED_MID_HAND, _LONG_CLEARED = 0.8, 2.5, 30.0
+_CLEARED_FOR, _SPREADS_GONE_FOR, _PILE_GONE_FOR, _LONG_CLEARED = 0.8, 2.5, 7.0, 30.0
+"""How long the table is bare before a deal: after a hand's end, and by what lay there if none was seen."""
 _MOST_PAGES = 4
 
 
@@ -44,6 +46,7 @@ class Notebook:
             on_pile = [card for card in view.cards if self._is_on(self._pile, card, view)]
             self._pile.see(on_pile, view)
             self._laying.see([card for card in view.cards if card not in on_pile], view)
+            self._find_true_pile(self._pile, rules)
 
     def rejoin(self) -> None:
         """The table was not cleared after all, so the last two pages are of one hand."""
@@ -51,8 +54,8 @@ class Notebook:
             mistaken = self.pages.pop()
             self.pages[-1].clues |= mistaken.clues
             pile, laying = self._before_clearing
-            pile.marks |= self._pile.marks if self._pile else set()
-            laying.marks |= self._laying.marks
+            pile.known.join((self._pile or pile).known)
+            laying.known.join(self._laying.known)
             self._pile, self._laying, self._before_clearing = pile, laying, None
 
     def _turn_page(self, found_until: float = -1.0) -> None:
@@ -60,12 +63,12 @@ class Notebook:
         self._pile, self._laying, self._bare_since = None, Laying(self.pages[-1]), None
 
     def _is_on(self, pile: Pile, card: LyingCard, view: View) -> bool:
-        return not card.marks & self._laying.marks and pile.holds(card, view)
+        return self._laying.known.is_news(card) and pile.holds(card, view)
 
     def _see_clearing(self, view: View, hand_is_over: bool) -> None:
         if self._before_clearing and len(self.pages) > 1:
             pile, laying = self._before_clearing
-            if sum(bool(card.marks & (pile.marks | laying.marks)) for card in view.cards) > 2:
+            if sum(not (pile.known.is_news(card) and laying.known.is_news(card)) for card in view.cards) > 2:
                 self.rejoin()
         if self._pile is None:
             return
@@ -76,34 +79,33 @@ class Notebook:
                 self._turn_page()
             return
         # One card may be left over: a joker, or the picture on the box.
-        old = [card for card in view.cards if card.marks & self._laying.marks]
-        if len(old) > 1 or len(old) < len(view.cards):
+        if self._new_cards(view) or len(_plain(view)) > 1:
             self._bare_since = None
         elif self._bare_since is None:
             self._bare_since = view.at
 
     def _new_cards(self, view: View) -> Heap:
-        return [card for card in view.cards if not card.marks & self._laying.marks]
+        return [card for card in _plain(view) if self._laying.known.is_news(card)]
 
     def _may_be_a_deal(self, view: View, hand_is_over: bool) -> bool:
         """Whether the table was cleared, and now has at most one new card on it."""
         if self._pile is None or self._bare_since is None:
             return False
         new = self._new_cards(view)
-        if len(new) > 1 or len(view.cards) - len(new) > 1 or marks_of(new) & self._pile.marks:
+        if len(new) > 1 or len(_plain(view)) - len(new) > 1 or not all(map(self._pile.known.is_news, new)):
             return False
         bare_for = (new[0].since if new else view.at) - self._bare_since
         if hand_is_over:
             return bare_for >= _CLEARED_FOR
-        # Taking the only discard leaves the table bare too.
+        # Taking the only discard, or covering the pile with one that cannot be read, leaves it bare too.
         laid = (clue for clue in self.pages[-1].clues.values() if isinstance(clue, Laid))
         had_spreads = any(len(clue.faces) >= SMALLEST and clue.fate == "stayed" for clue in laid)
         if had_spreads or self._pile.depth >= SMALLEST:
-            return bare_for >= _CLEARED_MID_HAND
+            return bare_for >= (_SPREADS_GONE_FOR if had_spreads else _PILE_GONE_FOR)
         return self._pile.depth > 0 and bare_for >= _LONG_CLEARED
 
     def _find_pile(self, view: View, rules: HouseRules) -> None:
-        firm = [card for card in view.cards if card.belief > 0.8 and not card.hidden]
+        firm = [card for card in _plain(view) if not card.hidden]
         if not firm or any(view.at - card.since < _LAIN_FOR for card in firm):
             return
         loose = [heap for heap in heaps(firm, view) if not _is_mostly_a_spread(heap, rules)]
@@ -118,14 +120,31 @@ class Notebook:
     def _find_moved_pile(self, pile: Pile, view: View) -> None:
         if any(pile.holds(card, view) for card in view.cards):
             return
-        for heap in heaps(view.cards, view):
-            if marks_of(heap) & self._laying.marks:
+        for heap in heaps(_plain(view), view):
+            is_settled = all(view.at - card.since >= _FOUND_WITHIN and not card.has_company for card in heap)
+            if any(map(self._laying.known.has, heap)) or not is_settled:
                 continue
-            discards = sum(card.name in pile.names for card in heap)
-            was_pushed = discards > len(heap) / 2 and pile.depth > 0
-            if was_pushed or (len(view.cards) == 1 and len(pile.names) == 1 and len(self.pages) > 1):
+            was_pushed = sum(card.name in pile.names for card in heap) > len(heap) / 2 and pile.depth > 0
+            # A card that showed while the deck was being shuffled was taken for the upcard.
+            dealt_again = len(_plain(view)) == len(pile.names) == 1 and len(self.pages) > 1 and heap[0].whole
+            if was_pushed or dealt_again:
                 pile.place = middle(heap)
                 return
+
+    def _find_true_pile(self, pile: Pile, rules: HouseRules) -> None:
+        """Where single cards come one on another, turn after turn, is the pile, whatever was thought."""
+        page = self.pages[-1]
+        if stacked := self._laying.take_stack(rules):
+            for clue, card in stacked:
+                face = face_of(card, 1.0)
+                page.clues[clue.id] = OnPile(
+                    id=clue.id, at=clue.at, brought_from=clue.brought_from, face=face
+                )
+                pile.adopt(clue.id, card)
+
+
+def _plain(view: View) -> Heap:
+    return [card for card in view.cards if is_plain(card)]
 
 
 def _is_mostly_a_spread(heap: Heap, rules: HouseRules) -> bool:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from card_vision.tracking.views import LyingCard, Point, View
 from referee.assist.following.clues import OnPile, face_of
 from referee.assist.following.noticing.heaps import marks_of
+from referee.assist.following.noticing.known import Known
 from referee.assist.following.noticing.page import Page
 
 _WITHIN, _WITHIN_WHEN_BARE = 0.75, 1.1
@@ -19,9 +20,8 @@ _GLIMPSE = 0.6
 class Pile:
     def __init__(self, page: Page, place: Point, size: float) -> None:
         self._page, self.place, self.size = page, place, size
-        self.marks: set[int] = set()
+        self.known = Known()
         self.names: set[str] = set()
-        self._marked_as: dict[int, str] = {}
         self._top: tuple[int, LyingCard] | None = None
         self._top_seen_at = self._top_missed_at = 0.0
         self._arriving: list[LyingCard] = []
@@ -30,7 +30,7 @@ class Pile:
 
     def holds(self, card: LyingCard, view: View) -> bool:
         within = _WITHIN_WHEN_BARE if self._is_bare else _WITHIN
-        return bool(card.marks & self.marks) or view.apart(card.place, self.place) < within * self.size
+        return self.known.has(card) or view.apart(card.place, self.place) < within * self.size
 
     @property
     def depth(self) -> int:
@@ -45,24 +45,23 @@ class Pile:
         for glimpsed in self._arriving:
             if glimpsed.whole and not glimpsed.marks & marks_of(showing):
                 self._write(glimpsed, view, beneath=False, weight=_GLIMPSE)
-        fresh = [card for card in showing if self._is_fresh(card)]
+        fresh = [card for card in showing if self.known.is_news(card)]
         self._arriving = [card for card in fresh if view.at - card.since < _LAIN_FOR]
-        self._follow_top(cards, view, may_be_covered=any(card.name not in self.names for card in fresh))
+        self._follow_top(cards, view, may_be_covered=any(c.whole or c.name not in self.names for c in fresh))
         if self._arriving:
             return
         for card in sorted(fresh, key=lambda card: (card.whole, card.since)):
             self._write(card, view, beneath=not card.whole and any(other.whole for other in showing))
-        self.marks |= marks_of(showing)
-        self._marked_as |= {mark: card.name for card in showing for mark in card.marks}
+        self.known.add(showing)
         whole = [card for card in showing if card.whole]
         if whole and self._top and not self._top[1].marks & marks_of(cards):
             self._write(max(whole, key=lambda card: card.since), view, beneath=False, fresh=False)
 
-    def _is_fresh(self, card: LyingCard) -> bool:
-        """A corner that lands just where another showed may be taken for it, but not a whole card."""
-        known = card.marks & self.marks
-        renamed = all(self._marked_as.get(mark) != card.name for mark in known)
-        return not known or (card.whole and renamed and known != card.marks)
+    def adopt(self, clue: int, card: LyingCard) -> None:
+        """Takes a card that was thought to lie elsewhere for the top discard."""
+        self.place, self.size, self._top = card.place, card.size, (clue, card)
+        self.known.add([card])
+        self.names.add(card.name)
 
     def _see_arms(self, view: View) -> None:
         for arm in view.arms:
@@ -81,6 +80,8 @@ class Pile:
             self._top_missed_at = view.at
             if not now.hidden:
                 self._top, self._top_seen_at = (number, now), view.at
+                if now.whole and not clue.whole:
+                    self.place, self.size = now.place, now.size
                 face = replace(face_of(now, view.squash, clue.face.fresh), place=clue.face.place)
                 better = face if face.firmness >= clue.face.firmness else clue.face
                 self._page.revise(
@@ -95,7 +96,8 @@ class Pile:
     def _was_misread(self, at: float, card: LyingCard, view: View) -> bool:
         """Whether the top card has only been read anew, for nothing has moved since it came."""
         assert self._top is not None
-        return abs(card.since - at) < _GONE_FOR and not self._top[1].marks & marks_of(view.cards)
+        others = marks_of([other for other in view.cards if other is not card])
+        return abs(card.since - at) < _GONE_FOR and not self._top[1].marks & others
 
     def _arm_since(self, when: float) -> float | None:
         return self._last_arm[1] if self._last_arm and self._last_arm[0] >= when else None
@@ -118,8 +120,7 @@ class Pile:
         )
         number = self._page.write(clue)
         is_news = card.name not in self.names
-        self.marks |= card.marks
-        self._marked_as |= dict.fromkeys(card.marks, card.name)
+        self.known.add([card])
         if beneath or not (card.whole or (is_news and card.belief > 0.8)):
             return
         self.names.add(card.name)

@@ -1,0 +1,39 @@
+"""The cards that have been noticed in one part of the table, by the marks of their corners."""
+
+from collections.abc import Iterable
+
+from card_vision.tracking.views import LyingCard
+
+_PLAIN = 0.6
+
+
+class Known:
+    def __init__(self) -> None:
+        self._names: dict[int, str | None] = {}
+        """None for a corner that was only guessed at."""
+
+    def has(self, card: LyingCard) -> bool:
+        return any(mark in self._names for mark in card.marks)
+
+    def is_news(self, card: LyingCard) -> bool:
+        """A card that lands where another's corner showed may take over its mark, but not its name."""
+        names = [self._names[mark] for mark in card.marks if mark in self._names]
+        if not names:
+            return True
+        return is_plain(card) and card.name not in names and (len(names) < len(card.marks) or not any(names))
+
+    def add(self, cards: Iterable[LyingCard]) -> None:
+        for card in cards:
+            for mark in card.marks:
+                self._names[mark] = card.name if is_plain(card) else self._names.get(mark)
+
+    def forget(self, marks: Iterable[int]) -> None:
+        for mark in marks:
+            self._names.pop(mark, None)
+
+    def join(self, other: "Known") -> None:
+        self._names |= other._names
+
+
+def is_plain(card: LyingCard) -> bool:
+    return card.belief * card.chances[0][1] > _PLAIN

@@ -1,0 +1,81 @@
+import pytest
+
+from card_vision import Group, Reading, SeenCard
+from referee.assist.following.catching_up import catch_up, groups_in
+from referee.rules.refusals import Invalid, WrongPhase
+from support.table import play, seated
+
+THREE = "Ana Ben Cy"
+A_ROUND = ("Ana spreads 4S 5S 6S", "Ana discards", "Ben discards", "Cy discards")
+
+
+def photo(*groups, doubtful=None):
+    doubtful = doubtful or {}
+    cards = [card for group in groups for card in group.split()]
+    seen = [SeenCard(card, 1.0, doubtful.get(card, ()), ((0.5, 0.5),), card in doubtful) for card in cards]
+    return Reading(
+        True, None, tuple(seen), tuple(Group(tuple(each.split()), (0, 0, 1, 1)) for each in groups)
+    )
+
+
+def caught_up(table, reading, *answers):
+    """The table after the photo, and what was asked on the way."""
+    groups, chosen, asked = groups_in(reading, table.match), [], []
+    for answer in answers:
+        question = catch_up(table.match, groups, chosen).question
+        asked.append(question.text)
+        chosen.append(question.answers.index(answer))
+    done = catch_up(table.match, groups, chosen)
+    assert done.question is None
+    return table.then(*done.step), asked
+
+
+def test_a_photo_with_nothing_new_enters_nothing():
+    table = play(*A_ROUND, players=THREE)
+    done = catch_up(table.match, groups_in(photo("4S 5S 6S", "KD"), table.match))
+    assert (done.question, done.step, done.problems) == (None, (), ())
+
+
+def test_a_hit_asks_who_and_when_since_both_change_a_wait():
+    table = play(*A_ROUND, *A_ROUND[1:], players=THREE, opening_wait=0)
+    assert caught_up(table, photo("4S 5S 6S 7S"), "Ben", "The turn before that")[0].wait("Ana") == 0
+    after, asked = caught_up(table, photo("4S 5S 6S 7S"), "Ben", "On their last turn")
+    assert asked == ["Who hit 7♠?", "When had Ben hit 7♠?"]
+    assert (after.wait("Ana"), after.seat("Ben").count, after.turn) == (1, 4, "Ana")
+
+
+def test_a_hit_asks_nothing_where_no_wait_can_change():
+    table = play(*A_ROUND, players=THREE, preset="playmore")
+    after, _ = caught_up(table, photo("3S 4S 5S 6S"))
+    assert after.hand.spreads[0].spread.cards == ("3S", "4S", "5S", "6S")
+
+
+def test_a_new_spread_asks_only_whose_it_is():
+    table = play(*A_ROUND, players=THREE, opening_wait=0)
+    after, asked = caught_up(table, photo("4S 5S 6S", "9H 9C 9D"), "Cy")
+    assert (asked, after.hand.spreads[1].owner, after.turn) == (["Who laid 9♥ 9♣ 9♦?"], 2, "Ana")
+
+
+def test_a_hand_in_the_picture_is_left_out():
+    table = play(*A_ROUND, players=THREE)
+    assert groups_in(photo("9H 9C 9D KS 2C", "AS 3D"), table.match) == ()
+
+
+def test_a_doubtful_card_takes_the_name_that_fits():
+    table = play(*A_ROUND, players=THREE)
+    reading = photo("4S 5S 6S 7C", doubtful={"7C": ("7H", "7S")})
+    assert groups_in(reading, table.match) == (("4S", "5S", "6S", "7S"),)
+
+
+def test_a_card_that_does_not_fit_is_named_and_not_entered():
+    table = play(*A_ROUND, players=THREE)
+    done = catch_up(table.match, groups_in(photo("4S 5S 6S 8S"), table.match))
+    assert (done.step, done.problems) == ((), ("8♠ does not fit Ana's 4♠ 5♠ 6♠. Only 3♠ or 7♠ does.",))
+
+
+def test_an_answer_that_was_not_offered_and_a_photo_with_no_hand_in_play_are_refused():
+    table = play(*A_ROUND, players=THREE)
+    with pytest.raises(Invalid, match="has no answer 7"):
+        catch_up(table.match, groups_in(photo("9H 9C 9D"), table.match), [7])
+    with pytest.raises(WrongPhase, match="Deal first"):
+        groups_in(photo("9H 9C 9D"), seated().match)

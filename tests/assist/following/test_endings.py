@@ -1,0 +1,113 @@
+import pytest
+
+from referee.errors import Stale
+from referee.rules.refusals import Invalid
+from support.followed import Followed
+
+ANA, BEN = "AS 2H 4C 6D 9S", "KH QC 9D 7H 3C"
+
+
+def nearly_out(**settings):
+    """Ana holds two cards, and is up."""
+    game = Followed(**settings)
+    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "QH")
+    return game
+
+
+def test_going_out_ends_the_hand_and_the_next_upcard_starts_another():
+    game = nearly_out()
+    game.table.draws(0).lays(0, "9H 9C 9D").wait(1)
+    assert (game.now.winners, game.now.result.ending) == (["Ana"], "tonk_out")
+    game.table.clears().discards(0, "3C").turn(1, "JD")
+    assert (game.now.match.hand_number, game.story) == (2, ["Ben discarded J♦"])
+
+
+def test_going_out_after_a_guessed_turn_waits_for_a_tap():
+    game = Followed()
+    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "QH").turn(0, "JC").turn(
+        1, "JD", seen=False
+    )
+    game.table.draws(0).lays(0, "9H 9C 9D").wait(1)
+    assert (game.now.match.finished, game.advice.offer.kind) == ((), "out")
+    game.confirms()
+    assert game.now.winners == ["Ana"]
+
+
+def test_a_win_is_taken_back_if_play_goes_on():
+    game = nearly_out()
+    game.table.draws(0).lays(0, "9H 9C 9D").wait(1)
+    assert game.now.winners == ["Ana"]
+    game.table.takes_back(0, row=1, cards=3).discards(0, "9D").turn(1, "JC").turn(0, "JD")
+    assert (game.now.match.finished, game.story[3:]) == (
+        (),
+        ["Ana discarded 9♦", "Ben discarded J♣", "Ana discarded J♦"],
+    )
+
+
+def test_a_showdown_counts_only_once_it_is_confirmed():
+    game = Followed(opening_wait=0)
+    game.table.lays(0, ANA, lies_for=3)
+    assert (game.story, game.advice.offer.ruling) == (["Ana dropped"], None)
+    assert game.advice.offer.lines[-1] == "Ben has yet to show."
+    game.table.lays(1, BEN)
+    assert game.advice.offer.ruling == "Ana wins. Ana dropped with 22, lower than every other hand."
+    assert game.now.match.finished == ()
+    game.confirms()
+    assert game.now.winners == ["Ana"]
+
+
+def test_a_showdown_stays_on_offer_into_the_next_hand_which_is_then_caught_up():
+    game = Followed(opening_wait=0)
+    game.table.lays(0, ANA).lays(1, BEN).clears().discards(0, "3C").turn(1, "JD")
+    game.confirms()
+    assert (game.now.winners, game.story) == (["Ana"], ["Ben discarded J♦"])
+
+
+def test_one_stray_card_is_no_drop_by_a_player_who_holds_one():
+    game = Followed(opening_wait=0)
+    game.table.draws(0).lays(0, "4S 5S 6S 7S").discards(0, "KD").turn(1, "QH").lays(0, "JC", lies_for=6)
+    assert (game.now.hand.dropper, game.advice.offer) == (None, None)
+    game.table.lays(1, BEN)
+    assert game.advice.offer.lines[0] == "Ana dropped."
+
+
+def test_a_drop_that_was_only_spoken_is_found_after_the_final_turns():
+    game = Followed(preset="playmore")
+    game.table.turn(0, "KD").turn(1, "QH").turn(1, "JC").lays(0, ANA).lays(1, BEN)
+    game.confirms()
+    assert (game.now.winners, game.story[2:4]) == (["Ana"], ["Ana dropped", "Ben discarded J♣"])
+
+
+def test_an_opening_tonk_is_offered():
+    game = Followed()
+    game.table.lays(0, "KS QH JC 10D KD")
+    game.confirms()
+    assert (game.now.winners, game.now.result.ending) == (["Ana"], "opening_tonk")
+
+
+def gathered_up():
+    game = nearly_out()
+    game.table.turn(0, "JC").clears().discards(0, "3C").turn(1, "JD")
+    return game
+
+
+def test_a_hand_that_was_not_seen_to_end_is_asked_about_and_the_next_is_caught_up():
+    game = gathered_up()
+    assert game.advice.question.text.endswith("Who won it?")
+    game.answers("Ben went out")
+    assert (game.now.winners, game.story) == (["Ben"], ["Ben discarded J♦"])
+
+
+def test_the_table_may_say_that_the_hand_is_still_going():
+    game = gathered_up()
+    game.answers("It is still going")
+    assert (game.now.match.finished, game.story[-1]) == ((), "Ben discarded J♦")
+
+
+def test_an_answer_to_no_open_question_or_one_not_offered_is_refused():
+    game = gathered_up()
+    question = game.advice.question
+    with pytest.raises(Stale, match="settled already"):
+        game.follower.answer(question.id + 1, 0)
+    with pytest.raises(Invalid, match="not 99"):
+        game.follower.answer(question.id, 99)

@@ -1,0 +1,40 @@
+from support.followed import Followed
+
+
+def test_a_bad_spread_is_called_with_its_reason_and_not_entered():
+    game = Followed()
+    game.table.draws(0).lays(0, "4S 5S 7S", lies_for=2)
+    assert game.advice.foul.message == "Ana cannot lay that. 4♠ 5♠ 7♠ is not a spread: a run has no gaps."
+    game.table.takes_back(0, row=0, cards=3).discards(0, "KD")
+    assert (game.story, game.advice.foul, len(game.fouls)) == (["Ana discarded K♦"], None, 1)
+
+
+def test_a_bad_hit_is_called_with_what_would_fit():
+    game = Followed()
+    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "8S", on=0, lies_for=2)
+    assert (
+        game.advice.foul.message == "Ben cannot hit that. 8♠ does not fit Ana's 4♠ 5♠ 6♠. Only 3♠ or 7♠ does."
+    )
+
+
+def test_an_early_drop_is_called_without_naming_the_hand():
+    game = Followed()
+    game.table.lays(0, "AS 2H 4C 6D 9S", lies_for=2)
+    assert game.advice.foul.message == (
+        "Too early to drop. Ana must wait 2 more turns: nobody drops before round 3."
+    )
+    assert (game.story, game.advice.offer) == ([], None)
+
+
+def test_a_hand_put_down_out_of_turn_is_never_named():
+    game = Followed()
+    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").lays(0, "AS 9H", lies_for=12)
+    said = " ".join([*game.story, *game.fouls.values(), *game.questions.values()])
+    assert "A♠" not in said and "9♥" not in said
+
+
+def test_a_bad_hit_that_is_picked_up_at_once_is_let_go():
+    game = Followed()
+    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "9S", on=0, lies_for=0.5)
+    game.table.takes_back(1, row=0, cards=1).wait(3)
+    assert game.look().fouls == {}

@@ -1,0 +1,121 @@
+"""A table with no pictures: cards are put down and picked up, and come out as the tracker's views."""
+
+import math
+from dataclasses import dataclass, field, replace
+from itertools import count
+from random import Random
+
+from card_vision.tracking.views import Arm, LyingCard, View
+
+SIZE = 0.1
+PILE, STOCK, MIDDLE = (0.55, 0.28), (0.45, 0.28), (0.5, 0.28)
+FRAME = 0.25
+OTHER_SUIT = {"S": "C", "C": "S", "H": "D", "D": "H"}
+
+
+@dataclass(frozen=True)
+class Faults:
+    """How often the camera errs: for each card in a view, for each card put down, or for each arm."""
+
+    dropped: float = 0
+    never_seen: float = 0
+    """A discard, for as long as it lies."""
+    delayed: float = 0
+    misread: float = 0
+    phantoms: float = 0
+    arms_missed: float = 0
+
+
+@dataclass
+class Scenery:
+    players: int = 2
+    faults: Faults = field(default_factory=Faults)
+    seed: int = 0
+
+    def __post_init__(self):
+        self.random, self._marks = Random(self.seed), count()
+        self.now, self.views = 0.0, []
+        self.pile, self.rows = [], []
+        self._shows_from = {}
+        self.wait(1)
+
+    def side(self, player):
+        return (270 + 360 * player / self.players) % 360
+
+    def wait(self, seconds, arm=None):
+        for _ in range(round(seconds / FRAME)):
+            lying = [*self.pile[-1:], *(card for row in self.rows for card in row)]
+            cards = [card for card in lying if self._shows_from[card.marks] <= self.now]
+            if arm:
+                cards = [replace(card, hidden=math.dist(card.place, arm.tip) < SIZE) for card in cards]
+            cards = [card for card in cards if not self._errs(self.faults.dropped)]
+            self.views.append(View(self.now, tuple(cards), (arm,) if arm else (), MIDDLE))
+            self.now += FRAME
+        return self
+
+    def draws(self, player, source="stock"):
+        self._reach(player, STOCK if source == "stock" else PILE)
+        if source == "discard":
+            self.pile.pop()
+            self.pile[-1:] = [replace(card, since=self.now) for card in self.pile[-1:]]
+        return self.wait(1)
+
+    def discards(self, player, name, lies_for=1.5, seen=True):
+        card = self._card(name, PILE, self._reach(player, PILE), whole=True)
+        if not seen or self._errs(self.faults.never_seen):
+            self._shows_from[card.marks] = math.inf
+        self.pile.append(card)
+        return self.wait(lies_for)
+
+    def turn(self, player, name, **how):
+        return self.draws(player).discards(player, name, **how)
+
+    def lays(self, player, names, on=None, lies_for=1.5, whole=False):
+        """In a new row, or at the end of the row with that number."""
+        if on is None:
+            on = len(self.rows)
+            self.rows.append([])
+        row, left, top = self.rows[on], 0.05 + 0.3 * (on % 4), (0.45, 0.1, 0.62, -0.07)[on // 4 % 4]
+        arm = self._reach(player, (left, top))
+        for name in names.split():
+            row.append(self._card(name, (left + 0.02 * len(row), top), arm, whole))
+        if self._errs(self.faults.phantoms):
+            phantom = self._card(self.random.choice(["7H", "AS", "3C"]), (left, top + 0.03), arm)
+            row.append(replace(phantom, belief=0.5))
+        return self.wait(lies_for)
+
+    def takes_back(self, player, row, cards):
+        self._reach(player, self.rows[row][-1].place)
+        del self.rows[row][-cards:]
+        return self.wait(1)
+
+    def moves(self, player, cards, by):
+        """Pushes the pile or a row, so that every card of it is found anew."""
+        arm = self._reach(player, cards[0].place)
+        places = [(card.place[0] + by[0], card.place[1] + by[1]) for card in cards]
+        cards[:] = [self._card(c.name, at, arm, c.whole) for c, at in zip(cards, places, strict=True)]
+        return self.wait(1.5)
+
+    def clears(self, seconds=6):
+        self.pile, self.rows = [], []
+        return self.wait(seconds)
+
+    def _reach(self, player, place):
+        arm = Arm(self.side(player) + self.random.gauss(0, 5), place)
+        seen = not self._errs(self.faults.arms_missed)
+        self.wait(0.5, arm if seen else None)
+        return arm.bearing if seen else None
+
+    def _card(self, name, place, arm, whole=False):
+        chances = ((name, 0.999),)
+        if self._errs(self.faults.misread):
+            chances = ((name[:-1] + OTHER_SUIT[name[-1]], 0.7), (name, 0.3))
+        late = self.random.uniform(0.5, 1.2) if self._errs(self.faults.delayed) else 0
+        card = LyingCard(
+            frozenset([next(self._marks)]), chances, 0.99, place, SIZE, self.now, whole, False, arm
+        )
+        self._shows_from[card.marks] = self.now + late
+        return card
+
+    def _errs(self, chance):
+        return chance > 0 and self.random.random() < chance
