@@ -35,10 +35,6 @@ class RequestReused(Refusal):
     code = "request_reused"
 
 
-class JustScored(Refusal):
-    code = "just_scored"
-
-
 class NothingToUndo(Refusal):
     code = "nothing_to_undo"
 

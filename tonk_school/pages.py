@@ -11,11 +11,10 @@ from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
 from referee.store.names import clean_name
 from referee.web.access import caller
-from referee.web.bodies import json_body, submission_of
 from referee.web.context import Link, household, referee
 from referee.web.pages import table_view
+from referee.web.pages.taps import tap_sent
 from referee.web.responses import done, tagged
-from referee.web.schemas.requests import TapSchema
 from tonk_school import coach, practice, review
 from tonk_school.dealer import Dealer
 from tonk_school.play import opening_claims
@@ -46,7 +45,7 @@ def setup() -> str:
 def start() -> Response:
     bots = request.form.get("bots", 0, type=int)
     if not 1 <= bots <= len(BOT_NAMES):
-        raise Invalid("bots", f"choose from 1 to {len(BOT_NAMES)}.")
+        raise Invalid("bots", f"choose from 1 to {len(BOT_NAMES)} bots.")
     name = clean_name(request.form.get("name", "").strip() or "Guest")
     table = practice.start(household(), name, bots, caller().device)
     return done(url_for("school.page", match_id=table.id))
@@ -64,8 +63,8 @@ def now(match_id: str) -> Response:
 
 @pages.post("/practice/<match_id>/moves")
 def play(match_id: str) -> Response:
-    body = TapSchema().load(json_body())
-    practice.play(household(), match_id, body.get("moves", ()), submission_of(body))
+    tap, submission = tap_sent(match_id)
+    practice.play(household(), match_id, tap.moves, submission)
     return now(match_id)
 
 

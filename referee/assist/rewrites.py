@@ -21,7 +21,23 @@ def on_last_turn(match: Match, hand: Hand, player: int, new: Sequence[HandMove])
     ends = [i for i, move in enumerate(hand.moves) if isinstance(move, Discard) and move.player == player]
     if not ends:
         raise NotYourTurn(f"{match.name(player)} has not had a turn yet.", player=player)
-    return _splice(hand.moves, ends[-1], ends[-1], new)
+    names_the_discard = isinstance(new[-1], Discard) and hand.moves[ends[-1]] == Discard(player)
+    return _splice(hand.moves, ends[-1], ends[-1] + names_the_discard, new)
+
+
+def a_turn_earlier(hand: Hand, index: int, new: HandMove, player: int) -> list[HandMove] | None:
+    """The hand without one move, and with `new` in the last turn that this player finished before it."""
+    ends = [
+        i for i, move in enumerate(hand.moves[:index]) if isinstance(move, Discard) and move.player == player
+    ]
+    if not ends:
+        return None
+    # The spreads laid in between come after it now, so the hits on them and on it are renumbered.
+    spreads = [i for i, move in enumerate(hand.moves) if isinstance(move, LaySpread)]
+    places = [*range(ends[-1]), index, *range(ends[-1], index), *range(index + 1, len(hand.moves))]
+    now_at = {spreads.index(i): number for number, i in enumerate(i for i in places if i in spreads)}
+    moved = [new if i == index else hand.moves[i] for i in places]
+    return [replace(m, spread=now_at.get(m.spread, m.spread)) if isinstance(m, Hit) else m for m in moved]
 
 
 def as_step(hand: Hand, wanted: Sequence[HandMove]) -> list[Move]:

@@ -10,6 +10,7 @@ from referee.assist import rewrites
 from referee.rules.model.moves import (
     MOST_MOVES,
     MOST_REWRITTEN_MOVES,
+    Amend,
     Correct,
     Declare,
     Discard,
@@ -25,12 +26,13 @@ from referee.rules.model.moves import (
 )
 from referee.rules.model.spreads import extend, fitting
 from referee.rules.model.state import Hand, Match
-from referee.rules.model.terms import Bounds
+from referee.rules.model.terms import Bounds, Index
 from referee.rules.play import guards
 from referee.rules.play.decide import allows, decide
 from referee.rules.refusals import WrongPhase
 
 TurnMove = Draw | LaySpread | Hit | Discard | Drop | StockOut
+Topic = Literal["another_hand", "dropper", "overruling", "match_winner"]
 
 
 class Tap(Struct, frozen=True, omit_defaults=True):
@@ -39,8 +41,13 @@ class Tap(Struct, frozen=True, omit_defaults=True):
     """For a player who is not on turn."""
     replace: Annotated[int, Bounds(0, MOST_REWRITTEN_MOVES)] | None = None
     """The move of this hand that these stand in for."""
-    again: bool = False
-    """Another phone has just scored a hand, and this really is a second one."""
+    hand: Annotated[int, Bounds(1, 10**7)] | None = None
+    """The hand for which this was entered, where the page may have outlived it."""
+    answered: tuple[Topic, ...] = ()
+    """The questions that the table has already answered about this tap."""
+    renamed: tuple[Index, ...] = ()
+    leaving: tuple[Index, ...] = ()
+    """Of the players whose seat has a new name in it, who only had theirs mended and who has left."""
     not_out: bool = False
     """Takes back an automatic win: the player still holds a card."""
 
@@ -58,8 +65,19 @@ def moves_for(match: Match, tap: Tap) -> list[Move]:
     in_hand = _in_fitting_order(match, hand, in_hand)
     if tap.when == "last_turn":
         return [Rewrite(tuple(rewrites.on_last_turn(match, hand, player, in_hand)))]
-    is_next = hand.turn is not None and match.left_of(hand.turn) == player
-    return [PassTo(player), *in_hand] if tap.when == "now" or is_next else list(in_hand)
+    is_now = tap.when == "now" or _can_only_be_now(match, hand, moves[0])
+    return [PassTo(player), *in_hand] if is_now else list(in_hand)
+
+
+def may_be_late(move: Move) -> bool:
+    """Whether people enter this after the turn that it belongs to has been ended."""
+    return isinstance(move, LaySpread | Hit) or (isinstance(move, Discard) and move.card is not None)
+
+
+def others_in(match: Match, move: Declare | Amend) -> list[int]:
+    """Those who played the hand and did not win it."""
+    old = match.finished[move.hand - 1 : move.hand] if isinstance(move, Amend) else ()
+    return [player for player in (old[0].order if old else match.order) if player not in move.winners]
 
 
 def not_out_yet(before: Match, after: Match) -> list[Move]:
@@ -79,10 +97,18 @@ def not_out_yet(before: Match, after: Match) -> list[Move]:
     raise WrongPhase("Nobody has just gone out who could still hold a card. Use undo instead.")
 
 
+def _can_only_be_now(match: Match, hand: Hand, move: TurnMove) -> bool:
+    """The next player's move is taken to be now, unless that player's own turn has only just been ended."""
+    if hand.turn is None or match.left_of(hand.turn) != move.player:
+        return False
+    just_played = len(match.order) == 2 and hand.turns_passed and not hand.drawn
+    return not (just_played and may_be_late(move))
+
+
 def _with_dropper(match: Match, move: Move) -> Move:
-    """With two players, a catch says who dropped."""
-    if isinstance(move, Declare) and move.ending == "caught" and move.dropper is None:
-        others = [player for player in match.order if player not in move.winners]
+    """With one loser, a catch says who dropped."""
+    if isinstance(move, Declare | Amend) and move.ending == "caught" and move.dropper is None:
+        others = others_in(match, move)
         if len(others) == 1:
             return replace(move, dropper=others[0])
     return move

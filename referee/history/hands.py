@@ -7,12 +7,13 @@ from msgspec import Struct
 
 from referee.errors import NotFound
 from referee.rules.model.cards import labels
-from referee.rules.model.facts import HandCleared, HandEnded
-from referee.rules.model.house_rules import BOOKS, PRESETS, SETTINGS
+from referee.rules.model.facts import HandCleared, HandEnded, MatchWon
+from referee.rules.model.house_rules import BOOKS, SETTINGS, own_choices
+from referee.rules.model.moves import Rewrite
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.scoring.wins import tallies
 from referee.rules.wording import reasons
-from referee.rules.wording.narration import describe
+from referee.rules.wording.narration import describe, setting_in_words
 from referee.store.records import Entry
 
 
@@ -42,8 +43,10 @@ def _endings(standing: Sequence[Entry]) -> Iterator[tuple[datetime, bool]]:
     """When each hand ended, and whether the table had rewritten it."""
     rewritten = False
     for entry in standing:
+        rewrites = any(isinstance(move, Rewrite) for move in entry.moves)
         for fact in entry.facts:
-            rewritten |= isinstance(fact, HandCleared)
+            if isinstance(fact, HandCleared | MatchWon):
+                rewritten = rewrites and isinstance(fact, HandCleared)
             if isinstance(fact, HandEnded):
                 yield entry.at, rewritten
                 rewritten = False
@@ -62,13 +65,10 @@ def shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:
 def as_text(record: RecordedHand, names: Sequence[str]) -> str:
     """All that is needed to share a hand, or to report a ruling on it."""
     hand, rules = record.hand, record.hand.rules
-    book = PRESETS[rules.preset]
-    changes = [
-        f"{name}={getattr(rules, name)}" for name in SETTINGS if getattr(rules, name) != getattr(book, name)
-    ]
+    changes = [f"{SETTINGS[name].label}: {setting_in_words(rules, name)}" for name in own_choices(rules)]
     lines = [
         f"Tonk, hand {record.number}, {record.at.astimezone():%Y-%m-%d %H:%M}",
-        f"Rules: {', '.join([BOOKS[rules.preset], *changes])}",
+        f"Rules: {'. '.join([BOOKS[rules.preset], *changes])}",
         f"Seats: {', '.join(names[player] for player in hand.order)}. {names[hand.dealer]} dealt.",
         *(f"{n}. {describe(move, names)}" for n, move in enumerate(hand.play.moves if hand.play else (), 1)),
         *(["The table rewrote this hand's moves."] if record.rewritten else []),

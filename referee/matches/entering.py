@@ -1,91 +1,110 @@
-"""Entering a tap: it may need turns passed first, and if it is refused it comes back with ways on."""
+"""Entering a tap. It may need turns passed or a question answered first, and a refusal has ways on."""
 
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
+from referee.assist.objections import Objection, WayOn
+from referee.assist.questions import answering, question_about
 from referee.assist.taps import Tap, moves_for, not_out_yet
-from referee.assist.ways_on import WayOn, ways_on
-from referee.errors import JustScored, Stale
+from referee.assist.ways_on import objection_to
+from referee.errors import Stale
+from referee.matches import seats
 from referee.matches.household import Household
+from referee.matches.news import latest_news
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
 from referee.rules.english import listing
 from referee.rules.model.facts import HandEnded
 from referee.rules.model.moves import Declare, Settle
 from referee.rules.refusals import Invalid, Refusal
-from referee.rules.wording.narration import describe_step
 
 JUST_NOW = timedelta(minutes=1)
 
 
 class NotEntered(Exception):
-    """A refused tap, with the ways on that hold for the table as it stood then."""
+    """An objection to a tap. Its ways on hold for `table`. A question has no `refusal` behind it."""
 
-    def __init__(self, refusal: Refusal, table: Table, ways: Sequence[WayOn]) -> None:
-        super().__init__(refusal)
-        self.refusal, self.table, self.ways = refusal, table, ways
+    def __init__(self, objection: Objection, table: Table, refusal: Refusal | None = None) -> None:
+        super().__init__(objection.message)
+        self.objection, self.table, self.refusal = objection, table, refusal
 
 
 def enter(household: Household, match_id: str, tap: Tap, submission: Submission) -> Table:
     if not (tap.moves or tap.not_out or tap.replace):
         raise Invalid("moves", "give at least one move.")
-    referee, now = household.referee, household.clock()
-    try:
-        return referee.step(match_id, lambda table: _plan(table, tap, submission.device, now), submission)
-    except Stale as stale:
-        table = referee.table(match_id)
-        refusal = _just_scored(table, tap, submission.device, now) or _overtaken(table)
-        raise _not_entered(refusal, table, tap) from stale
-    except Refusal as refusal:
-        if "move" in refusal.details or isinstance(refusal, JustScored):
-            raise _not_entered(refusal, referee.table(match_id), tap) from refusal
-        raise
+    now = household.clock()
+    with household.database.reading():  # So that an objection is about the table that the tap met.
+        before = household.referee.table(match_id)
+        try:
+            after = household.referee.step(
+                match_id, lambda table: _plan(table, tap, submission, now), submission
+            )
+        except Stale as stale:
+            _ask_if_scored(before, tap, submission.device, now)
+            overtaken = f"Yours was not entered, because the match had moved on. {latest_news(before)}."
+            raise NotEntered(Objection(overtaken), before, stale) from stale
+        except Refusal as refusal:
+            if "move" not in refusal.details or (isinstance(refusal, Invalid) and tap.replace is None):
+                raise
+            raise NotEntered(objection_to(before.match, tap, refusal), before, refusal) from refusal
+        for member_id, name in seats.renames(before, tap).items():
+            household.players.rename(member_id, name)
+            after = household.referee.table(match_id)
+        return after
 
 
-def latest_news(table: Table) -> str:
-    played = table.timeline
-    if played.last is None:
-        return ""
-    if played.last.kind == "undo":
-        return f"Undone: {describe_step(played.undone[-1].moves, table.match.names)}"
-    return describe_step(played.standing[-1].moves, table.match.names)
-
-
-def _plan(table: Table, tap: Tap, device: str, now: datetime) -> Step:
+def _plan(table: Table, tap: Tap, submission: Submission, now: datetime) -> Step:
+    match = table.match
     if tap.not_out:
-        return Step(not_out_yet(table.timeline.previous, table.match), replaces_last=True)
-    if question := _just_scored(table, tap, device, now):
-        raise question
-    return Step(moves_for(table.match, tap))
+        return Step(not_out_yet(table.timeline.previous, match), replaces_last=True)
+    _ask_if_scored(table, tap, submission.device, now)
+    if tap.hand not in (None, match.hand_number):
+        raise NotEntered(
+            Objection(f"That was entered for hand {tap.hand}, which is no longer in play."), table
+        )
+    if not table.counts:  # A sample's players are not the household's to rename.
+        tap = replace(tap, renamed=(), leaving=match.order)
+    if question := question_about(match, tap):
+        raise NotEntered(question, table)
+    return Step([seats.keeping_seats(table, tap, move) for move in moves_for(match, tap)])
 
 
-def _just_scored(table: Table, tap: Tap, device: str, now: datetime) -> JustScored | None:
+def _ask_if_scored(table: Table, tap: Tap, device: str, now: datetime) -> None:
     """Two people often reach for their phones when a hand ends, and it must count once."""
-    if tap.again or not any(isinstance(move, Declare | Settle) for move in tap.moves):
-        return None
+    match = table.match
+    if not any(isinstance(move, Declare | Settle) for move in tap.moves):
+        return
+    if tap.hand is not None and tap.hand > match.hand_number:
+        told = f"That was entered for hand {tap.hand}, but the table is back on hand {match.hand_number}."
+        label, decline = f"Count it as hand {match.hand_number}", None
+    elif tap.hand is not None and tap.hand < match.hand_number:
+        told = f"Hand {tap.hand} was already {_scored(table, tap.hand)}." + " Another hand?" * (
+            not match.over
+        )
+        label, decline = "Yes, another hand", "No, the same hand"
+    elif "another_hand" not in tap.answered and _just_scored_elsewhere(table, device, now):
+        told = f"That hand was just {_scored(table, len(match.finished))}." + " Another hand?" * (
+            not match.over
+        )
+        label, decline = "Yes, another hand", "No, the same hand"
+    else:
+        return
+    if match.over:
+        raise NotEntered(Objection(f"{told} The match is over."), table)
+    again = WayOn(label, replace(answering(tap, "another_hand"), hand=match.hand_number), overrules=True)
+    raise NotEntered(Objection(told, (again,), is_question=True, decline=decline), table)
+
+
+def _just_scored_elsewhere(table: Table, device: str, now: datetime) -> bool:
     for entry in reversed(table.timeline.standing):
         if entry.at < now - JUST_NOW:
             break
         if any(isinstance(fact, HandEnded) for fact in entry.facts):
-            if entry.device == device:
-                break
-            winners = listing(map(table.match.name, table.match.finished[-1].result.winners))
-            scored = f"scored for {winners}" if winners else "called a redeal"
-            return JustScored(
-                f"That hand was just {scored}." + ("" if table.match.over else " Another hand?")
-            )
-    return None
+            return entry.device != device
+    return False
 
 
-def _overtaken(table: Table) -> Stale:
-    return Stale(f"Yours was not entered, because the match had moved on. {latest_news(table)}.")
-
-
-def _not_entered(refusal: Refusal, table: Table, tap: Tap) -> NotEntered:
-    if isinstance(refusal, JustScored):
-        ways = [] if table.match.over else [WayOn("Yes, another hand", replace(tap, again=True))]
-    else:
-        ways = [] if isinstance(refusal, Stale) else ways_on(table.match, tap, refusal)
-    return NotEntered(refusal, table, ways)
+def _scored(table: Table, hand: int) -> str:
+    winners = listing(map(table.match.name, table.match.finished[hand - 1].result.winners))
+    return f"scored for {winners}" if winners else "called a redeal"

@@ -1,5 +1,7 @@
 """Starting a match from the ones before it."""
 
+from collections.abc import Sequence
+
 from referee.errors import Forbidden
 from referee.matches.household import Household
 from referee.matches.steps import Submission
@@ -15,6 +17,23 @@ def last_match(household: Household) -> Match | None:
 def remembered_rules(household: Household) -> HouseRules:
     last = last_match(household)
     return last.rules if last else DEFAULT_RULES
+
+
+def start(
+    household: Household, names: Sequence[str], rules: HouseRules, dealer: int | None, submission: Submission
+) -> str:
+    """Someone who goes back and starts the same match again, before any play in it, gets that match."""
+    with household.database.reading():
+        if (live := household.matches.live()) and live.version == 0:
+            match = household.referee.table(live.id).match
+            wanted = (
+                tuple(map(household.players.called, names)),
+                rules,
+                len(names) - 1 if dealer is None else dealer,
+            )
+            if (match.players, match.rules, match.dealer) == wanted:
+                return live.id
+        return household.referee.start(names, rules, dealer, submission)[0].id
 
 
 def rematch(household: Household, match_id: str, device: str) -> str:

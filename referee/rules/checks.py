@@ -1,8 +1,10 @@
 """Questions that need no match. A "no" is an answer; only bad input raises a `Refusal`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from numbers import Real
+from typing import TypeVar
 
 from referee.rules.english import count, listing, times
 from referee.rules.model import waits
@@ -10,12 +12,13 @@ from referee.rules.model.cards import HIGHEST_TOTAL, Card, Cards, distinct, labe
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
 from referee.rules.model.results import Result
 from referee.rules.model.spreads import Kind, Spread, extend, lay, spreads_within
-from referee.rules.model.state import FinishedHand
 from referee.rules.model.terms import Ending, Shown
 from referee.rules.play.seating import enough_seats
 from referee.rules.refusals import CannotHit, Invalid, NotASpread
 from referee.rules.scoring.judging import is_opening_tonk, judge
 from referee.rules.wording import reasons
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -65,12 +68,14 @@ class Ruling:
 
 def check_hand(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULES) -> HandCheck:
     """Counts a hand, and lists the spreads that it could lay."""
+    _require_rules(rules)
     held = _some(cards, "cards")
     return HandCheck(held, total(held), is_opening_tonk(held, rules), spreads_within(held, rules))
 
 
 def check_spread(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULES) -> SpreadCheck:
     """Says whether these cards are a set or a run."""
+    _require_rules(rules)
     try:
         spread = lay(_some(cards, "cards"), rules)
     except NotASpread as refusal:
@@ -83,6 +88,7 @@ def check_spread(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULE
 
 def check_hit(spread: str | Iterable[str], card: str, *, rules: HouseRules = DEFAULT_RULES) -> HitCheck:
     """Says whether a card may be added to a spread."""
+    _require_rules(rules)
     *laid, added = distinct([*_some(spread, "spread"), Card(card)])
     try:
         grown = extend(lay(tuple(laid), rules), added, rules)
@@ -101,11 +107,15 @@ def check_wait(
     `hits` has, for each hit by an opponent, how many turns the player had had by then.
     `spreads` has the turns on which they laid one, which matters only under `spread_wait`.
     """
-    if turn < 1:
-        raise Invalid("turn", "turns are counted from 1.")
+    _require_rules(rules)
+    if not _is_whole(turn) or turn < 1:
+        raise Invalid("turn", "a turn is a whole number, counted from 1.")
     for field, moments in (("hits", hits), ("spreads", spreads)):
-        if not all(0 <= had < turn for had in moments):
-            raise Invalid(field, f"each must be from 0 to {turn - 1}, the turns already played.")
+        if not all(_is_whole(had) and 0 <= had < turn for had in _listed(moments, field)):
+            raise Invalid(
+                field, f"each must be a whole number from 0 to {turn - 1}, the turns already played."
+            )
+    turn, hits, spreads = int(turn), [*map(int, hits)], [*map(int, spreads)]
     wait, played = rules.opening_wait, 0
     # A player spreads during a turn and is hit after it, so at the same count the spread sorts first.
     for had, is_hit in sorted([(had, True) for had in hits] + [(had, False) for had in spreads]):
@@ -123,23 +133,17 @@ def check_drop(
     rules: HouseRules = DEFAULT_RULES,
 ) -> Ruling:
     """Rules on a drop. `hands` go clockwise, each as its cards or its total."""
-    return ruling(compare(hands, dropper, rules).result, 1, names_for(hands, names))
-
-
-def compare(hands: Sequence[str | Iterable[str] | int], dropper: int, rules: HouseRules) -> FinishedHand:
-    enough_seats(hands, "hands")
-    order = tuple(range(len(hands)))
-    if dropper not in order:
+    _require_rules(rules)
+    enough_seats(_listed(hands, "hands"), "hands")
+    order = range(len(hands))
+    if not _is_whole(dropper) or dropper not in order:
         raise Invalid("dropper", f"must be one of the hands, 0 to {order[-1]}.")
     shown = [_shown(hand) for hand in hands]
     distinct(chain(*(hand for hand in shown if isinstance(hand, tuple))))
-    return FinishedHand(judge(shown, dropper, order, order[-1], rules), rules, order, order[-1], None)
-
-
-def names_for(hands: Sequence[object], names: Sequence[str] | None) -> Sequence[str]:
-    if names is not None and len(names) != len(hands):
+    if names is not None and len(_listed(names, "names")) != len(hands):
         raise Invalid("names", "needs one name for each hand.")
-    return names or [f"Player {number}" for number in range(1, len(hands) + 1)]
+    called = [f"Player {player + 1}" for player in order] if names is None else names
+    return ruling(judge(shown, int(dropper), order, order[-1], rules), 1, called)
 
 
 def ruling(result: Result, hand: int, names: Sequence[str]) -> Ruling:
@@ -167,11 +171,26 @@ def _some(cards: str | Iterable[str], field: str) -> Cards:
 
 
 def _shown(hand: str | Iterable[str] | int) -> Shown:
-    if not isinstance(hand, int):
+    if isinstance(hand, Iterable):
         return _some(hand, "hands")
-    if isinstance(hand, bool) or not 1 <= hand <= HIGHEST_TOTAL:
-        raise Invalid("hands", f"a total is from 1 to {HIGHEST_TOTAL}.")
-    return hand
+    if not _is_whole(hand) or not 1 <= hand <= HIGHEST_TOTAL:
+        raise Invalid("hands", f"a total is a whole number from 1 to {HIGHEST_TOTAL}.")
+    return int(hand)
+
+
+def _is_whole(number: object) -> bool:
+    return isinstance(number, Real) and not isinstance(number, bool) and number % 1 == 0
+
+
+def _listed(items: Sequence[Item], field: str) -> Sequence[Item]:
+    if not isinstance(items, Collection):
+        raise Invalid(field, "must be a list.")
+    return items
+
+
+def _require_rules(rules: object) -> None:
+    if not isinstance(rules, HouseRules):
+        raise Invalid("rules", "must be made with HouseRules.of.")
 
 
 def _ace_note(spread: Spread) -> str:

@@ -1,6 +1,7 @@
 """Small pieces of English that every message shares."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 
 def count(number: int, noun: str) -> str:
@@ -19,5 +20,18 @@ def listing(items: Iterable[object], last: str = "and") -> str:
 
 def quoted(text: object) -> str:
     """Someone's input, short enough to repeat in a message."""
-    shown = str(text)
+    shown = " ".join(map(str, text)) if isinstance(text, tuple | list) else str(text)
     return f"“{shown[:30]}…”" if len(shown) > 30 else f"“{shown}”"
+
+
+def spans(numbers: Iterable[int]) -> str:
+    """`5–13, 49 or 50`."""
+    parts: list[object] = []
+    for _, group in groupby(enumerate(sorted(set(numbers))), key=lambda pair: pair[1] - pair[0]):
+        run = [number for _, number in group]
+        parts += [f"{run[0]}–{run[-1]}"] if len(run) > 2 else run
+    return listing(parts, "or")
+
+
+def sentence(clause: str) -> str:
+    return clause[:1].upper() + clause[1:]

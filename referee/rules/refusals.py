@@ -14,11 +14,13 @@ class Refusal(ValueError):
 
 
 class Invalid(Refusal):
+    """A program is told the field's name. A page shows the problem alone, beside that field."""
+
     code = "invalid"
 
     def __init__(self, field: str, problem: str) -> None:
         super().__init__(f"{field}: {problem}", field=field)
-        self.problem = problem
+        self.field, self.problem = field, problem
 
 
 class BadCard(Refusal):

@@ -11,7 +11,18 @@ from referee.web import access, errors, templating
 from referee.web.api import openapi
 from referee.web.bodies import MOST_JSON_BYTES
 from referee.web.context import Site, household
-from referee.web.pages import data, dispute, home, move_forms, phones, players, record, table, watch
+from referee.web.pages import (
+    data,
+    dispute,
+    home,
+    move_forms,
+    phones,
+    players,
+    record,
+    rules_form,
+    table,
+    watch,
+)
 
 EXTENSIONS = "tonk_referee.extensions"
 """An entry point in this group is called with the app, and may add pages and menu links."""
@@ -35,7 +46,19 @@ def create_app(
     app.extensions["referee"] = Site(household_of, address_for_phones)
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
     openapi.register(app)
-    for module in (access, home, table, move_forms, dispute, record, players, phones, data, watch):
+    for module in (
+        access,
+        home,
+        table,
+        move_forms,
+        dispute,
+        record,
+        players,
+        phones,
+        data,
+        watch,
+        rules_form,
+    ):
         app.register_blueprint(module.pages)
     errors.register(app)
     templating.register(app)
@@ -47,7 +70,10 @@ def create_app(
 
 def _with_headers(response: Response) -> Response:
     response.headers.extend(_HEADERS)
-    response.headers.setdefault("Cache-Control", "private, no-cache")
+    # Going Back would otherwise show a page's old copy, with a form that has already been sent.
+    response.headers.setdefault(
+        "Cache-Control", "no-store" if response.mimetype == "text/html" else "private, no-cache"
+    )
     # A phone's clock may be wrong, so it counts the turn timer down by this one.
     if "caller" in g:
         response.headers["X-Server-Time"] = f"{household().clock().timestamp():.3f}"

@@ -38,9 +38,12 @@ def submission_of(fields: Mapping[str, Any]) -> Submission:
     """Who sent this request, with a digest of it by which a repeat is known."""
     request_id, digest = fields.get("request_id"), None
     if request_id is not None:
-        sent = json_body() if request.is_json else request.form.to_dict(flat=False)
-        digest = hashlib.sha256(msgspec.json.encode([request.path, sent], order="sorted")).hexdigest()[:32]
+        digest = digest_of(json_body())
     return Submission(caller().device, fields.get("version"), request_id, digest)
+
+
+def digest_of(sent: object) -> str:
+    return hashlib.sha256(msgspec.json.encode([request.path, sent], order="sorted")).hexdigest()[:32]
 
 
 def uploaded(field: str, most_bytes: int, limit_in_words: str) -> IO[bytes]:
@@ -52,7 +55,7 @@ def uploaded(field: str, most_bytes: int, limit_in_words: str) -> IO[bytes]:
     except RequestEntityTooLarge as error:
         raise TooLarge(limit_in_words) from error
     if file is None:
-        raise Invalid(field, "no file was sent.")
+        raise Invalid(field, "choose a file first.")
     return file.stream
 
 

@@ -1,12 +1,16 @@
-"""The one place where an error becomes an answer: JSON for programs, a page for people."""
+"""The one place where an error becomes an answer: for a program, for a page's script, or as a page."""
 
+import msgspec
 from flask import Flask, Response, current_app, make_response, render_template, request, url_for
 from marshmallow import ValidationError
+from msgspec import Struct
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from card_vision import PhotoError
+from referee.assist.objections import Objection
 from referee.matches.entering import NotEntered
-from referee.rules.refusals import Invalid, Refusal
+from referee.rules.english import sentence
+from referee.rules.refusals import CardElsewhere, Invalid, Refusal
 from referee.web.api import answers
 from referee.web.responses import as_json
 
@@ -15,7 +19,7 @@ STATUSES = {
     401: ("no_key",),
     403: ("forbidden",),
     404: ("not_found",),
-    409: ("stale", "request_reused", "nothing_to_undo", "nothing_to_redo", "just_scored", "cannot_do"),
+    409: ("stale", "request_reused", "nothing_to_undo", "nothing_to_redo", "question", "cannot_do"),
     413: ("too_large",),
     415: ("bad_media_type",),
     503: ("busy", "vision_unavailable", "storage_failed"),
@@ -31,37 +35,60 @@ _FROM_FLASK = {
 }
 
 
+class PageFault(Struct):
+    """What a page's script is told. It shows the objection beside `field`, if the page has one."""
+
+    code: str
+    objection: Objection
+    field: str | None = None
+    version: int | None = None
+    """Of the match for which the ways on hold."""
+    moves_page: str | None = None
+
+
 def register(app: Flask) -> None:
     app.register_error_handler(Refusal, _refusal)
     app.register_error_handler(NotEntered, _not_entered)
-    app.register_error_handler(PhotoError, lambda error: _answer(error.code, str(error), {}))
-    app.register_error_handler(ValidationError, lambda error: _refusal(_first_fault(error.messages)))
+    app.register_error_handler(PhotoError, lambda error: _answer(error.code, str(error)))
+    app.register_error_handler(ValidationError, _malformed)
     app.register_error_handler(HTTPException, _from_flask)
 
 
 def _refusal(refusal: Refusal) -> Response:
     if refusal.code == "storage_failed":
         current_app.logger.error("%s", refusal)
-    return _answer(refusal.code, str(refusal), refusal.details)
+    if _is_api():
+        return _for_program(refusal.code, str(refusal), refusal.details)
+    if isinstance(refusal, Invalid):
+        return _for_person(PageFault(refusal.code, Objection(sentence(refusal.problem)), refusal.field))
+    return _for_person(PageFault(refusal.code, Objection(str(refusal))))
 
 
 def _not_entered(tap: NotEntered) -> Response:
-    details = tap.refusal.details | {"ways": tap.ways, "version": tap.table.version}
-    if "move" in details and tap.table.match.hand:
-        details["mend"] = url_for("move_forms.moves", match_id=tap.table.id)
-    return _answer(tap.refusal.code, str(tap.refusal), details)
+    code = tap.refusal.code if tap.refusal else "question"
+    fault = PageFault(code, tap.objection, version=tap.table.version)
+    if isinstance(tap.refusal, CardElsewhere) and not tap.objection.ways and tap.table.match.hand:
+        fault.moves_page = url_for("move_forms.moves", match_id=tap.table.id)
+    return _for_person(fault)
+
+
+def _malformed(error: ValidationError) -> Response:
+    """A schema speaks to programmers. What a person can type is read before it gets that far."""
+    if _is_api():
+        return _refusal(first_fault(error.messages))
+    return _answer(Invalid.code, "The referee did not understand that. Reload the page, and try again.")
 
 
 def _from_flask(error: HTTPException) -> Response:
     status = error.code or 500
     code, message = _FROM_FLASK.get(status, ("bad_request", "The request could not be understood."))
-    response = _answer(code, message, {}, status)
+    response = _answer(code, message, status)
     if isinstance(error, MethodNotAllowed):
         response.allow.update(error.valid_methods or ())
     return response
 
 
-def _first_fault(messages: object) -> Invalid:
+def first_fault(messages: object) -> Invalid:
     path: list[object] = []
     while isinstance(messages, dict):
         key, messages = next(iter(messages.items()))
@@ -73,13 +100,32 @@ def _first_fault(messages: object) -> Invalid:
     return fault
 
 
-def _answer(code: str, message: str, details: dict[str, object], status: int | None = None) -> Response:
-    status = status or _STATUS_OF.get(code, 422)
-    wanted = request.accept_mimetypes.best_match(["text/html", "application/json"])
-    if request.path.startswith("/api/") or wanted == "application/json":
-        response = as_json(answers.Refusal(answers.Fault(code, message, details)), status)
-    else:
-        response = make_response(render_template("error.html", code=code, message=message), status)
-    if status == 401:
+def _is_api() -> bool:
+    return request.path.startswith("/api/")
+
+
+def _answer(code: str, message: str, status: int | None = None) -> Response:
+    if _is_api():
+        return _for_program(code, message, {}, status)
+    return _for_person(PageFault(code, Objection(message)), status)
+
+
+def _for_program(code: str, message: str, details: dict[str, object], status: int | None = None) -> Response:
+    return _with_status(as_json(answers.Refusal(answers.Fault(code, message, details))), code, status)
+
+
+def _for_person(fault: PageFault, status: int | None = None) -> Response:
+    message = fault.objection.message
+    if request.accept_mimetypes.best_match(["text/html", "application/json"]) == "application/json":
+        # /join is public, so a program may be reading this too.
+        error = {"message": message, "details": {}} | msgspec.structs.asdict(fault)
+        return _with_status(as_json({"error": error}), fault.code, status)
+    page = render_template("error.html", code=fault.code, message=message)
+    return _with_status(make_response(page), fault.code, status)
+
+
+def _with_status(response: Response, code: str, status: int | None) -> Response:
+    response.status_code = status or _STATUS_OF.get(code, 422)
+    if response.status_code == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response

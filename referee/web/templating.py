@@ -7,10 +7,13 @@ from jinja2 import StrictUndefined
 
 from referee.rules import english
 from referee.rules.model import cards, house_rules
+from referee.rules.play.overrides import SHARED_ENDINGS
 from referee.rules.scoring.champion import lead_is_shared
 from referee.rules.wording import narration, reasons
 from referee.store import codec
 from referee.store.records import new_id
+from referee.web.pages.result_form import with_a_dropper
+from referee.web.pages.rules_form import field_values
 
 
 def register(app: Flask) -> None:
@@ -31,6 +34,11 @@ def register(app: Flask) -> None:
         ENDINGS=reasons.ENDINGS,
         is_house_rule=house_rules.is_house_rule,
         lead_is_shared=lead_is_shared,
+        DOUBLES=house_rules.DOUBLES,
+        SHARED_ENDINGS=SHARED_ENDINGS,
+        own_choices=house_rules.own_choices,
+        field_values=field_values,
+        with_a_dropper=with_a_dropper,
         menus=app.extensions["referee"].menus,
         narration=narration,
         new_id=new_id,

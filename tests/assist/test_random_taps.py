@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.assist.taps import Tap, moves_for
-from referee.assist.ways_on import ways_on
+from referee.assist.ways_on import objection_to
 from referee.rules import Refusal
 from referee.rules.model import moves
 from referee.rules.model.cards import DECK
@@ -52,5 +52,5 @@ def test_any_tap_is_taken_or_refused_and_every_overruling_offered_goes_through(r
             try:
                 decide(match, moves_for(match, tap))
             except Refusal as refusal:
-                for way in ways_on(match, tap, refusal):
+                for way in objection_to(match, tap, refusal).ways:
                     assert way.tap.when == "now" or decide(match, moves_for(match, way.tap)).facts

@@ -1,29 +1,14 @@
 import pytest
 
-from referee.assist.taps import Tap, moves_for, not_out_yet
-from referee.assist.ways_on import ways_on
+from referee.assist.taps import Tap, not_out_yet
+from referee.assist.ways_on import objection_to
 from referee.rules import Refusal
 from referee.rules.play.decide import decide
-from support.table import Position, play, seated
+from support.table import play, seated
+from support.taps import take, tap, ways
 
 FOUR = "Ana Ben Cy Dee"
 RUN = ("Ana spreads 4S 5S 6S", "Ana discards")
-
-
-def tap(table, *lines, **options):
-    return take(table, Tap(table.moves(*lines), **options))
-
-
-def take(table, tapped):
-    return Position(decide(table.match, moves_for(table.match, tapped)).match)
-
-
-def ways(table, *lines, **options):
-    """Each way on from a refused tap, by its label."""
-    tapped = Tap(table.moves(*lines), **options)
-    with pytest.raises(Refusal) as refused:
-        take(table, tapped)
-    return {way.label: way.tap for way in ways_on(table.match, tapped, refused.value)}
 
 
 def test_acting_for_the_next_player_asks_nothing():
@@ -176,3 +161,24 @@ def test_not_out_yet_keeps_the_move_and_leaves_one_card(before, last):
 def test_a_declared_win_is_not_taken_back_that_way():
     with pytest.raises(Refusal, match="Use undo"):
         not_out_yet(play().match, play("Ana wins tonk_out").match)
+
+
+def test_with_two_players_a_spread_just_after_its_players_turn_asks_now_or_then():
+    table = play("Ana discards")
+    offered = ways(table, "Ana spreads 4S 5S 6S")
+    late, now = take(table, offered["On Ana's last turn"]), take(table, offered["Now: it is Ana's turn"])
+    assert (late.turn, late.wait("Ana"), now.turn, now.wait("Ana")) == ("Ben", 1, "Ana", 0)
+    assert tap(table.then("Ben spreads 4S 5S 6S"), "Ana hits 7S").turn == "Ana"
+
+
+def test_a_discard_can_be_named_after_its_turn_was_ended():
+    table = play("Ana discards")
+    named = take(table, ways(table, "Ana discards KD")["On Ana's last turn"])
+    assert (named.turn, named.hand.top, named.wait("Ana")) == ("Ben", "KD", 1)
+
+
+def test_only_a_way_on_that_obeys_the_referee_is_free_of_the_overruling_mark():
+    tapped, table = Tap(play().moves("Ana drops")), play()
+    assert [way.overrules for way in objection_to(table.match, tapped, table.refuses("Ana drops")).ways] == [
+        True
+    ] * 2

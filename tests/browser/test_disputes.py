@@ -37,7 +37,8 @@ def test_one_photo_settles_a_drop_with_no_match(dispute):
 
 
 def test_a_wait(dispute):
-    dispute.tap("Wait").sees("They may drop").page.get_by_label("after their turn 2").select_option("2")
+    dispute.tap("Wait").page.get_by_label("Which of their own turns").select_option("3")
+    dispute.sees("They may drop").page.get_by_label("after their turn 2").select_option("2")
     dispute.sees("the first drop is on turn 5")
 
 

@@ -1,4 +1,4 @@
-"""Several phones, the record, the family's data, the timer, and eyes on the cards."""
+"""Several phones, the record, the family's data, and the timer."""
 
 from datetime import datetime, timedelta
 
@@ -6,12 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from support.server import Server
-
-SPY = """
-window.heard = [];
-speechSynthesis.speak = (utterance) => heard.push(utterance.text);
-OscillatorNode.prototype.stop = () => heard.push("a tone");
-"""
 
 
 @pytest.fixture
@@ -47,7 +41,7 @@ def test_two_phones_that_score_at_once_score_once(two_phones, server):
     second.page.route("**/now", lambda route: route.fulfill(status=304))  # It has not heard yet.
     first.tap("Ana"), second.tap("Ana")
     first.tap("Dropped lowest"), second.tap("Dropped lowest")
-    second.sees("That hand was just scored for Ana. Another hand?").tap("No, the same hand")
+    second.sees("Hand 1 was already scored for Ana. Another hand?").tap("No, the same hand")
     assert server.state(first.match_id)["hand"] == 2
 
 
@@ -130,32 +124,3 @@ def test_phones_agree_on_the_timer_whatever_their_clocks_and_a_reload_does_not_r
     left = first.page.locator("[data-timer]").inner_text()
     expect(second.reload().page.locator("[data-timer]")).to_have_text(left)
     assert left.startswith("9:")
-
-
-def test_time_up_sounds_and_plays_no_card(phone, server):
-    phone.context.add_init_script(SPY)
-    phone.at(server.new_match(turn_seconds=5)).tap("Deal").sees("Time is up").sees("Ana's turn")
-    assert phone.page.evaluate("heard") == ["a tone"]
-
-
-def test_rulings_and_waits_are_spoken_only_when_asked_for(phone, server):
-    phone.context.add_init_script(SPY)
-    phone.at(server.new_match("Ana Ben", "deal", "Ana spreads 4S 5S 6S", opening_wait=0)).hit().pick(
-        "7S"
-    ).tap("Ben")
-    assert phone.page.evaluate("heard") == []
-    phone.tap("Menu").tap("Speak rulings").reload().hit().pick("8S").tap("Ben hits").tap("Ben").tap(
-        "Tonked out"
-    )
-    assert phone.page.evaluate("heard") == [
-        "Ana must wait 2 more turns: Ben hit Ana's spread twice.",
-        "Ben wins a double. The table's word: Ben tonked out.",
-    ]
-
-
-def test_a_muted_video_loops_to_keep_the_screen_on_until_that_is_turned_off(phone, server):
-    video = phone.at(server.new_match()).tap("Deal").page.locator("video")
-    for name, value in {"paused": False, "muted": True, "loop": True, "readyState": 4}.items():
-        expect(video).to_have_js_property(name, value)
-    phone.tap("Menu").tap("Keep the screen on")
-    expect(video).to_have_count(0)

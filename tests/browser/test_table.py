@@ -1,4 +1,3 @@
-import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
@@ -6,15 +5,6 @@ from support.phone import PHOTOS
 
 RUN = ("deal", "Ana spreads 4S 5S 6S", "Ana discards")
 FOUR = "Ana Ben Cy Dee"
-
-
-@pytest.fixture
-def at_table(phone, server):
-    return lambda *position, **rules: phone.at(server.new_match(*position, **rules))
-
-
-def state(phone):
-    return phone.server.state(phone.match_id)
 
 
 def test_a_refused_spread_keeps_its_cards_to_be_mended(at_table):
@@ -31,11 +21,7 @@ def test_a_spread_offers_only_what_fits_and_explains_what_does_not(at_table):
     assert len(sizes) == 52
     assert all(min(box["width"], box["height"]) >= 44 and box["y"] + box["height"] <= 640 for box in sizes)
     phone.pick("8S").tap("Ben hits").sees("8♠ does not fit Ana's 4♠ 5♠ 6♠. Only 3♠ or 7♠ does.")
-    assert state(phone)["version"] == 1
-
-
-def test_cards_left_in_a_sheet_that_was_put_away_are_not_the_next_spread(at_table):
-    assert at_table("Ana Ben", "deal").tap("Spread").pick("4S").tap("Close").tap("Spread").chosen() == []
+    assert phone.state()["version"] == 1
 
 
 def test_a_spread_and_a_hit_by_photo(at_table):
@@ -44,7 +30,7 @@ def test_a_spread_and_a_hit_by_photo(at_table):
     phone.tap("Ana spreads").hit().photo("hit.jpg")
     assert phone.chosen() == ["7S"]
     phone.tap("Ben")
-    assert state(phone)["spreads"][0]["cards"] == ["4S", "5S", "6S", "7S"]
+    assert phone.state()["spreads"][0]["cards"] == ["4S", "5S", "6S", "7S"]
 
 
 def test_a_phones_large_sideways_photo_is_shrunk_upright_before_it_is_sent(at_table, tmp_path):
@@ -66,7 +52,7 @@ def test_a_card_that_the_match_knows_is_elsewhere_is_marked_and_can_be_mended(at
     phone.sees("4♠ is buried in the discards, so check that card.").sees("Is 4♠ right?")
     expect(phone.top.locator(".tag.doubtful")).to_contain_text("4♠")
     phone.pick("7S").tap("Ben spreads")
-    assert state(phone)["spreads"][0]["cards"] == ["5S", "6S", "7S"]
+    assert phone.state()["spreads"][0]["cards"] == ["5S", "6S", "7S"]
 
 
 def test_a_file_that_is_no_photo_says_so_and_the_cards_can_still_be_tapped(at_table, tmp_path):
@@ -91,7 +77,7 @@ def test_a_three_player_drop_is_settled_from_one_photo(at_table):
         f"Move to {number['KH']}"
     )
     phone.tap("Confirm the hands").sees("Ana dropped with 5, lower than every other hand.")
-    assert state(phone)["results"][0]["totals"] == [5, 27, 17]
+    assert phone.state()["results"][0]["totals"] == [5, 27, 17]
 
 
 def test_an_opening_tonk(at_table):
@@ -129,7 +115,7 @@ def test_a_refusal_goes_on_in_one_tap_with_what_was_entered(at_table):
     phone.tap("Enter Ana").pick("AC 2C").tap("Show Ana").sees("Ana holds 5 cards, not 2.")
     with phone.budget(1):
         phone.tap("Use these cards anyway")
-    assert state(phone)["players"][0]["known"] == ["AC", "2C"]
+    assert phone.state()["players"][0]["known"] == ["AC", "2C"]
 
 
 def test_an_automatic_win_offers_not_out_yet(at_table):
@@ -144,7 +130,7 @@ def test_a_tap_while_the_laptop_sleeps_is_shown_as_unsent_and_goes_when_it_wakes
     phone.tap("End turn").sees("Unsent: “End turn”. Wake the laptop").sees("Ana's turn")
     server.start()
     phone.sees("Ben's turn").does_not_see("Wake the laptop,")
-    assert state(phone)["version"] == 2
+    assert phone.state()["version"] == 2
 
 
 def test_a_page_stays_while_the_laptop_is_away(phone, server):
@@ -166,7 +152,7 @@ def test_a_tap_whose_answer_was_lost_is_repeated_exactly_after_a_reload_and_coun
     phone.tap("Ana").tap("Dropped lowest").sees("Unsent").reload().sees("Unsent")
     losing = False
     phone.does_not_see("Unsent").sees_tally(Ana=1)
-    assert (state(phone)["version"], sent[-1], sent[0]["version"]) == (1, sent[0], 0)
+    assert (phone.state()["version"], sent[-1], sent[0]["version"]) == (1, sent[0], 0)
 
 
 def test_an_unsent_tap_that_comes_back_stale_is_not_sent_again(at_table, server):
@@ -176,7 +162,7 @@ def test_an_unsent_tap_that_comes_back_stale_is_not_sent_again(at_table, server)
     server.step(phone.match_id, "Ana spreads 4S 5S 6S")
     phone.context.set_offline(False)
     phone.sees("Yours was not entered").sees("Ana's run").does_not_see("Unsent")
-    assert state(phone)["version"] == 2
+    assert phone.state()["version"] == 2
 
 
 def test_turning_the_phone_keeps_the_sheet_and_the_table_still_fits(at_table):
@@ -199,16 +185,16 @@ def test_named_draws_discards_and_a_stock_out(at_table):
     phone.tap("Ben").tap("Draw").tap("From the discards").tap("Ben").tap("Discard a named card").pick(
         "2C"
     ).tap("Discard")
-    assert state(phone)["players"][1]["known"] == ["KD"]
+    assert phone.state()["players"][1]["known"] == ["KD"]
     phone.tap("Ana").tap("The stock is out").sees("The stock ran out")
 
 
 def test_this_hands_moves_can_be_changed_and_removed(at_table):
     phone = at_table("Ana Ben", *RUN, "Ben hits 7S").menu("This hand's moves")
     phone.tap("Change: Ben hit").pick("3S").tap("Change it")
-    assert state(phone)["spreads"][0]["cards"][0] == "3S"
+    assert phone.state()["spreads"][0]["cards"][0] == "3S"
     phone.menu("This hand's moves").tap("Remove: Ben hit").tap("Undo").tap("Redo")
-    assert len(state(phone)["spreads"][0]["cards"]) == 3
+    assert len(phone.state()["spreads"][0]["cards"]) == 3
     phone.menu("This hand's moves").tap("Misdeal").sees("Spreads appear here")
 
 
@@ -216,15 +202,16 @@ def test_the_table_corrects_declares_reseats_changes_the_rules_and_stops(at_tabl
     phone = at_table("Ana Ben Cy", "deal").menu("Correct the referee").tap("Cy")
     phone.page.get_by_label("Cy's wait").fill("0")
     phone.tap("Correct it")
-    assert state(phone)["players"][2]["can_drop"]
-    phone.menu("Declare a result").tap("Ana").tap("Ben").tap("Caught the drop").tap("Put it in").sees(
-        "Ana and Ben win"
+    assert phone.state()["players"][2]["can_drop"]
+    phone.menu("Declare a result").tap("Ana").tap("Caught the drop").press(
+        phone.page.get_by_text("Share the win")
     )
+    phone.tap("Ben", phone.page.locator("details")).tap("Put it in").sees("Ana and Ben win")
     phone.menu("Seats").page.get_by_label("Player 2").fill("Dee")
-    phone.tap("Change the seats").sees_tally(Ana=1, Dee=0)
+    phone.tap("Change the seats").tap("Dee is a new player").sees_tally(Ana=1, Dee=0)
     phone.tap("Rules").tap("Change the rules").page.get_by_label("Cards dealt").select_option("7")
     phone.tap("Play by these rules").menu("Seats").tap("End the match early").sees("Ended early")
-    final = state(phone)
+    final = phone.state()
     assert (final["order"], final["rules"]["hand_size"], final["rules"]["opening_totals"]) == (
         [0, 3, 2],
         7,

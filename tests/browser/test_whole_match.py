@@ -73,8 +73,8 @@ def test_the_sample_opens_in_one_tap_and_can_be_played_on(phone):
 
 def test_setting_up_takes_a_book_doubles_and_a_dealer_and_keeps_a_refused_form(phone):
     phone.tap("New match").page.get_by_label("Player 1").fill("Ana")
-    phone.tap("Playmore").tap("No, as one").tap("Deals").tap("Start the match").sees("players: takes from 2")
-    phone.tap("Back").reload().page.get_by_label("Player 2").fill("Ben")
+    phone.tap("Playmore").tap("No, as one").tap("Deals").tap("Start the match").sees("Give player 2 a name")
+    phone.reload().page.get_by_label("Player 2").fill("Ben")
     phone.tap("Start the match").sees("The others then have one more turn.")
     state = phone.server.state(phone.match_id)
     assert (state["dealer"], state["rules"]["tonk_out_points"], state["rules"]["hit_wait"]) == (0, 1, "off")

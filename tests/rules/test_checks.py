@@ -125,15 +125,15 @@ def test_a_drop_is_ruled_on_by_name():
     [
         (lambda: check_hand(""), "cards: give at least one card"),
         (lambda: check_hit("4S 5S 6S", "5S"), "5♠ is there twice"),
-        (lambda: check_wait(0), "turn: turns are counted from 1"),
-        (lambda: check_wait(3, [3]), "hits: each must be from 0 to 2"),
+        (lambda: check_wait(0), "turn: a turn is a whole number, counted from 1"),
+        (lambda: check_wait(3, [3]), "hits: each must be a whole number from 0 to 2"),
         (lambda: check_wait(3, spreads=[-1]), "spreads: each must be"),
         (lambda: check_drop([5], 0), "2 to 6 players, not 1"),
         (lambda: check_drop([5] * 7, 0), "2 to 6 players, not 7"),
         (lambda: check_drop([5, 6], 2), "dropper: must be one of the hands, 0 to 1"),
-        (lambda: check_drop([5, 81], 0), "a total is from 1 to 80"),
-        (lambda: check_drop([0, 5], 0), "a total is from 1 to 80"),
-        (lambda: check_drop([True, 5], 0), "a total is from 1 to 80"),
+        (lambda: check_drop([5, 81], 0), "a total is a whole number from 1 to 80"),
+        (lambda: check_drop([0, 5], 0), "a total is a whole number from 1 to 80"),
+        (lambda: check_drop([True, 5], 0), "a total is a whole number from 1 to 80"),
         (lambda: check_drop(["AC", "AC 2C"], 0), "A♣ is there twice"),
         (lambda: check_drop([5, 6], 0, names=["Ana"]), "one name for each hand"),
     ],
@@ -148,3 +148,41 @@ def test_a_ruling_gives_its_points_and_a_wait_owns_up_to_a_spread():
     waits = HouseRules.of("playmore", spread_wait=1)
     assert check_wait(2, spreads=[1], rules=waits).reason.startswith("With the wait after spreading,")
     assert check_wait(2, rules=waits).reason.startswith("Nothing makes")
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: check_hand([5]),
+        lambda: check_hand(5),
+        lambda: check_hand(None),
+        lambda: check_hand("AS", rules={"target": 3}),
+        lambda: check_spread([["4S"], "5S", "6S"]),
+        lambda: check_hit("4S 5S 6S", 7),
+        lambda: check_wait(2.5),
+        lambda: check_wait("3"),
+        lambda: check_wait(3, 1),
+        lambda: check_wait(3, [0.5]),
+        lambda: check_wait(3, spreads=[None]),
+        lambda: check_drop(5, 0),
+        lambda: check_drop([5, 5.5], 0),
+        lambda: check_drop([5, None], 0),
+        lambda: check_drop([5, 6], "0"),
+        lambda: check_drop([5, 6], 0, names=2),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_a_refusal(ask):
+    with pytest.raises(Refusal):
+        ask()
+
+
+@pytest.mark.parametrize(
+    ("cards", "flaw"),
+    [
+        ("AS 2S 4S KS", "a run has no gaps"),
+        ("QS KS AS 2S", "never goes round the corner"),
+        ("JS KS AS", "no gaps"),
+    ],
+)
+def test_a_run_is_blamed_on_the_corner_only_when_it_has_no_gap(cards, flaw):
+    assert flaw in check_spread(cards).reason

@@ -63,7 +63,7 @@ def test_too_much_json_is_refused(server, moves, status, limit):
     ("path", "field", "content", "limit"),
     [
         ("/api/v1/photos", "photo", lambda: bytes(43_000_000), "40 MB"),
-        ("/api/v1/photos", "photo", lambda: png_of(15_000, 15_000), "210 megapixels"),
+        ("/api/v1/photos", "photo", lambda: png_of(15_000, 15_000), "110 megapixels"),
         ("/data/import", "file", lambda: bytes(201_000_000), "200 MB"),
     ],
     ids=["photo bytes", "photo pixels", "import"],

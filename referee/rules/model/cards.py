@@ -30,12 +30,13 @@ _SUIT_SPELLINGS = {
 _RANK, _SUIT = (
     "|".join(sorted(known, key=len, reverse=True)) for known in (_RANK_SPELLINGS, _SUIT_SPELLINGS)
 )
-# A card that ends in a letter or digit must end its word, or "10HX" would pass for the ten of hearts.
+# Cards may be run together, as in "4s5s". With the suit first, a letter rank must end its word, or "sack"
+# would pass for two cards.
 _CARD = re.compile(
-    rf"(?:(?P<rank>{_RANK}) ?(?:of )?(?P<suit>{_SUIT})|(?P<suit2>{_SUIT}) ?(?P<rank2>{_RANK}))"
-    r"(?:(?<!\w)|(?!\w)) ?"
+    rf"(?:(?P<rank>{_RANK}) ?(?:of )?(?P<suit>{_SUIT})"
+    rf"|(?P<suit2>{_SUIT}) ?(?P<rank2>{_RANK})(?:(?<=\d)|(?!\w))) ?"
 )
-_SEPARATORS = re.compile(r"[\s,;\-\u2010-\u2015\u2212]+")
+_SEPARATORS = re.compile(r"(?:[\s,;/&+.\-\u2010-\u2015\u2212]|\band\b)+", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\u200b\ufeff"))
 
 
@@ -45,6 +46,8 @@ class Card(str):
     __slots__ = ()
 
     def __new__(cls, text: str) -> "Card":
+        if not isinstance(text, str):
+            raise _no_card(text)
         if text[:-1] in _RANK_NUMBERS and text[-1] in SUIT_NAMES:
             return super().__new__(cls, text)
         found = list(islice(_scan(text), 2))
@@ -79,6 +82,8 @@ DECK: Cards = tuple(Card(rank + suit) for suit in SUIT_NAMES for rank in RANKS)
 
 def parse_cards(cards: str | Iterable[str]) -> Cards:
     """Reads a list of cards, or one string of them, however they were typed. Refuses a card given twice."""
+    if not isinstance(cards, Iterable):
+        raise _no_card(cards)
     return distinct(map(Card, _scan(cards) if isinstance(cards, str) else cards))
 
 
@@ -109,7 +114,7 @@ def _scan(text: str) -> Iterator[str]:
     while position < len(plain):
         found = _CARD.match(plain, position)
         if not found:
-            raise _no_card(plain[position:].partition(" ")[0].upper())
+            raise _no_card(plain[plain.rfind(" ", 0, position) + 1 :].partition(" ")[0].upper())
         yield (
             _RANK_SPELLINGS[found["rank"] or found["rank2"]]
             + _SUIT_SPELLINGS[found["suit"] or found["suit2"]]
@@ -117,7 +122,7 @@ def _scan(text: str) -> Iterator[str]:
         position = found.end()
 
 
-def _no_card(text: str) -> BadCard:
+def _no_card(text: object) -> BadCard:
     return BadCard(
         f"{quoted(text)} is not a card. Write a rank and a suit, such as AS, 10H or queen of diamonds."
     )

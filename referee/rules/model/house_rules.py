@@ -146,6 +146,8 @@ class HouseRules:
 SETTINGS = {
     each.name: cast(Setting, each.metadata["setting"]) for each in fields(HouseRules) if each.metadata
 }
+DOUBLES = ("opening_points", "tonk_out_points")
+"""What "do doubles count?" asks about."""
 MOST_HELD: int = max(SETTINGS["hand_size"].values) + 1
 """The largest hand, just after a draw."""
 
@@ -169,3 +171,13 @@ def is_house_rule(rules: HouseRules, name: str) -> bool:
     return all(value != getattr(book, name) for book in PRESETS.values()) and not SETTINGS[name].offered(
         value
     )
+
+
+def own_choices(rules: HouseRules) -> dict[str, Any]:
+    """The settings that the table chose for itself: given these, its rule book supplies the rest."""
+    chosen = {name: getattr(rules, name) for name in SETTINGS}
+    for name in SETTINGS:
+        others = {each: value for each, value in chosen.items() if each != name}
+        if HouseRules.of(rules.preset, **others) == rules:
+            chosen = others
+    return chosen

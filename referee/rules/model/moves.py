@@ -126,8 +126,12 @@ class SetRules(_Move, frozen=True, tag="set_rules"):
     rules: HouseRules
 
 
+class Abandon(_Move, frozen=True, tag="abandon"):
+    """Throws the hand in play in. Nobody scores, and the deal stays."""
+
+
 class End(_Move, frozen=True, tag="end"):
     pass
 
 
-Move = HandMove | Rewrite | Declare | Settle | Amend | Reseat | SetRules | End
+Move = HandMove | Rewrite | Abandon | Declare | Settle | Amend | Reseat | SetRules | End

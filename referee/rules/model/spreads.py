@@ -92,6 +92,7 @@ def _flaw(cards: Cards, rules: HouseRules) -> str:
         return "a set is all one rank, and a run is all one suit"
     if not rules.ace_high and _arrange(cards, ace_high=True):
         return "the ace is low, so it cannot follow the king"
-    if {13, 1, 2} <= {card.rank for card in cards}:
+    ranks = {card.rank for card in cards}
+    if sum(rank % len(RANKS) + 1 not in ranks for rank in ranks) == 1:
         return "a run never goes round the corner from king to two"
     return "a run has no gaps"

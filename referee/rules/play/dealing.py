@@ -2,11 +2,11 @@
 
 from itertools import chain
 
-from referee.rules.english import listing
+from referee.rules.english import spans
 from referee.rules.model.cards import DECK, Cards, distinct, labels, total
-from referee.rules.model.facts import Dealt
+from referee.rules.model.facts import Dealt, HandCleared
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.moves import Deal, OpeningTonk
+from referee.rules.model.moves import Abandon, Deal, OpeningTonk
 from referee.rules.model.state import Hand, Match
 from referee.rules.play import guards
 from referee.rules.play.draft import Draft
@@ -27,6 +27,11 @@ def deal(draft: Draft, move: Deal) -> None:
     stock = len(DECK) - rules.hand_size * len(match.order) - 1
     first = match.left_of(dealer)
     draft.record(Dealt(dealer, first, rules.hand_size, rules.opening_wait, stock, move.upcard, move.hands))
+
+
+def abandon(draft: Draft, _move: Abandon) -> None:
+    guards.in_phase(draft.match, "playing", "showdown")
+    draft.record(HandCleared())
 
 
 def opening_tonk(draft: Draft, move: OpeningTonk) -> None:
@@ -61,4 +66,4 @@ def _as_dealt(match: Match, player: int, cards: Cards) -> None:
 def _tonk_rule(rules: HouseRules) -> str:
     if not rules.opening_totals:
         return "This table plays without opening tonks."
-    return f"An opening tonk needs {listing(rules.opening_totals, 'or')}."
+    return f"An opening tonk needs {spans(rules.opening_totals)}."

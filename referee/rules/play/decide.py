@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from referee.rules.model import moves
-from referee.rules.model.facts import HandCleared
 from referee.rules.model.state import Match
-from referee.rules.play import dealing, guards, overrides, seating, showdown, turns
+from referee.rules.play import dealing, overrides, seating, showdown, turns
 from referee.rules.play.draft import Draft
 from referee.rules.refusals import Invalid, Refusal
 
@@ -40,10 +39,9 @@ def _decide_each(draft: Draft, step: Iterable[moves.Move], detail: str) -> None:
 
 
 def _rewrite(draft: Draft, move: moves.Rewrite) -> None:
-    guards.in_phase(draft.match, "playing", "showdown")
+    dealing.abandon(draft, moves.Abandon())
     if not isinstance(move.moves[0], moves.Deal):
         raise Invalid("moves", "a rewrite starts with a deal.")
-    draft.record(HandCleared())
     _decide_each(draft, move.moves, "rewritten_move")
 
 
@@ -63,6 +61,7 @@ _RULES: dict[type, Callable[[Draft, Any], None]] = {
     moves.Amend: overrides.amend,
     moves.Correct: overrides.correct,
     moves.Rewrite: _rewrite,
+    moves.Abandon: dealing.abandon,
     moves.Reseat: seating.reseat,
     moves.SetRules: seating.set_rules,
     moves.End: seating.end,

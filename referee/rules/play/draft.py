@@ -28,9 +28,11 @@ class Draft:
         self.recount()
 
     def recount(self) -> None:
-        """Awards or reopens the match, as its points now stand."""
+        self.award(match_winner(self.match.points, self.match.rules))
+
+    def award(self, winner: int | None) -> None:
+        """Gives the match to this player, or with none reopens it, unless the table has ended it."""
         match = self.match
         ended_by_the_table = match.over and match.winner is None
-        winner = match_winner(match.points, match.rules)
         if winner != match.winner and not ended_by_the_table:
             self.record(MatchReopened() if winner is None else MatchWon(winner))

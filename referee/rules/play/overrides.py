@@ -11,11 +11,17 @@ from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Amend, Correct, Declare, Settle
 from referee.rules.model.results import Result, Rule
 from referee.rules.model.state import Match
+from referee.rules.model.terms import Ending
 from referee.rules.play import guards
 from referee.rules.play.draft import Draft
 from referee.rules.refusals import Invalid
+from referee.rules.scoring.champion import first_to_win
 from referee.rules.scoring.judging import judge
 from referee.rules.scoring.wins import scored
+
+SHARED_ENDINGS: tuple[Ending, ...] = ("caught", "stock_out")
+OUTLIVE_A_DROP: tuple[Ending, ...] = ("caught", "tonk_out", "last_card")
+"""The ways in which somebody else wins after a drop."""
 
 
 def declare(draft: Draft, move: Declare) -> None:
@@ -25,7 +31,7 @@ def declare(draft: Draft, move: Declare) -> None:
         guards.seated(match, player, "winners")
     if move.dropper is not None:
         guards.seated(match, move.dropper, "dropper")
-    elif match.hand and move.ending == "caught" and match.hand.dropper not in move.winners:
+    elif match.hand and move.ending in OUTLIVE_A_DROP and match.hand.dropper not in move.winners:
         move = replace(move, dropper=match.hand.dropper)
     draft.end_hand(_as_told(move, "declared", match.rules))
 
@@ -49,9 +55,10 @@ def amend(draft: Draft, move: Amend) -> None:
         guards.in_match(match, player, "winners")
     if move.dropper is not None:
         guards.in_match(match, move.dropper, "dropper")
-    rules_then = match.finished[move.hand - 1].rules
-    draft.record(ResultAmended(move.hand, _as_told(move, "amended", rules_then)))
-    draft.recount()
+    old = match.finished[move.hand - 1]
+    result = replace(_as_told(move, "amended", old.rules), totals=old.result.totals, shown=old.result.shown)
+    draft.record(ResultAmended(move.hand, result))
+    draft.award(first_to_win(draft.match))
 
 
 def correct(draft: Draft, move: Correct) -> None:
@@ -82,13 +89,12 @@ def possible_counts(match: Match, player: int) -> range:
 def _as_told(move: Declare | Amend, rule: Rule, rules: HouseRules) -> Result:
     guards.each_once(move.winners, "winners")
     if move.ending == "redeal":
-        fits, needed = not move.winners, "no winners"
-    elif move.ending in ("caught", "stock_out"):
-        fits, needed = bool(move.winners), "one winner or more"
-    else:
-        fits, needed = len(move.winners) == 1, "exactly one winner"
-    if not fits:
-        raise Invalid("winners", f"this ending has {needed}.")
+        if move.winners:
+            raise Invalid("winners", "nobody wins a redeal.")
+    elif not move.winners:
+        raise Invalid("winners", "say who won.")
+    elif len(move.winners) > 1 and move.ending not in SHARED_ENDINGS:
+        raise Invalid("winners", "only a catch or a stock-out can be shared.")
     if move.ending == "caught" and move.dropper in move.winners:
         raise Invalid("dropper", "a dropper who is caught does not win.")
     if move.ending == "drop" and move.dropper not in (None, *move.winners):

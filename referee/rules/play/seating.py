@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from referee.rules.model.facts import MatchEnded, RulesSet, Seated
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import End, Reseat, SetRules
-from referee.rules.model.state import Match
+from referee.rules.model.state import Match, clockwise
 from referee.rules.model.terms import FEWEST_SEATS, MOST_PLAYERS, MOST_SEATS, Player
 from referee.rules.play import guards
 from referee.rules.play.draft import Draft
@@ -34,7 +34,8 @@ def reseat(draft: Draft, move: Reseat) -> None:
         raise Invalid("order", f"there is no player {max(move.order)}.")
     if move.dealer not in (None, *move.order):
         raise Invalid("dealer", "the dealer must have a seat.")
-    staying = match.dealer if match.dealer in move.order else move.order[-1]
+    in_line = (match.dealer, *clockwise(match.order, after=match.dealer))
+    staying = next((player for player in in_line if player in move.order), move.order[-1])
     draft.record(Seated(move.order, staying if move.dealer is None else move.dealer, added))
 
 

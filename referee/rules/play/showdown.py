@@ -6,7 +6,8 @@ from referee.rules.english import count
 from referee.rules.model.cards import HIGHEST_VALUE, LOWEST_VALUE, total
 from referee.rules.model.facts import Revealed
 from referee.rules.model.moves import Reveal, StockOut
-from referee.rules.model.state import Seat, total_of
+from referee.rules.model.state import Match, Seat, total_of
+from referee.rules.model.terms import Shown
 from referee.rules.play import guards
 from referee.rules.play.draft import Draft
 from referee.rules.play.knowledge import could_hold
@@ -22,16 +23,23 @@ def reveal(draft: Draft, move: Reveal) -> None:
     seat, name = draft.hand.seats[move.player], match.name(move.player)
     if seat.shown is not None:
         raise AlreadyShown(f"{name}'s hand is already in, with {total_of(seat.shown)}.", player=move.player)
-    if move.cards:
-        could_hold(match, move.player, move.cards, whole_hand=True)
-    elif move.total not in (possible := possible_totals(seat)):
-        raise ImpossibleTotal(
-            f"{name} holds {count(seat.count, 'card')}, so the total is "
-            f"from {possible[0]} to {possible[-1]}, not {move.total}.",
-            player=move.player,
-        )
+    could_show(match, move.player, move.cards or move.total or 0)
     draft.record(Revealed(move.player, move.cards, move.total))
     rule_if_all_shown(draft)
+
+
+def could_show(match: Match, player: int, shown: Shown) -> None:
+    """Refuses cards or a total that cannot be this player's whole hand."""
+    assert match.hand is not None
+    seat = match.hand.seats[player]
+    if isinstance(shown, tuple):
+        could_hold(match, player, shown, whole_hand=True)
+    elif shown not in (possible := possible_totals(seat)):
+        span = f"from {possible[0]} to {possible[-1]}" if len(possible) > 1 else possible[0]
+        raise ImpossibleTotal(
+            f"{match.name(player)} holds {count(seat.count, 'card')}, so the total is {span}, not {shown}.",
+            player=player,
+        )
 
 
 def possible_totals(seat: Seat) -> range:

@@ -1,7 +1,11 @@
 """A turn: a drop, or else a draw, any spreads and hits, and a discard."""
 
+from msgspec.structs import replace
+
 from referee.rules.english import count
 from referee.rules.model import facts, moves, spreads, waits
+from referee.rules.model.results import Rule
+from referee.rules.model.terms import Ending
 from referee.rules.play import guards
 from referee.rules.play.draft import Draft
 from referee.rules.play.knowledge import could_hold, not_elsewhere
@@ -61,7 +65,7 @@ def discard(draft: Draft, move: moves.Discard) -> None:
         could_hold(draft.match, move.player, (move.card,))
     draft.record(facts.Discarded(move.player, move.card))
     if draft.hand.seats[move.player].count == 0:
-        draft.end_hand(scored("last_card", [move.player], "out_by_discard", draft.match.rules))
+        _go_out(draft, move.player, "last_card", "out_by_discard")
     else:
         following = draft.match.left_of(move.player)
         _pass_turn(draft, None if following == draft.hand.dropper else following)
@@ -105,7 +109,11 @@ def _raise_wait(draft: Draft, player: int, wait: int, cause: waits.Cause) -> Non
 
 def _tonk_out_if_empty(draft: Draft, player: int) -> None:
     if draft.hand.seats[player].count == 0:
-        draft.end_hand(scored("tonk_out", [player], "out_by_laying", draft.match.rules))
+        _go_out(draft, player, "tonk_out", "out_by_laying")
+
+
+def _go_out(draft: Draft, player: int, ending: Ending, rule: Rule) -> None:
+    draft.end_hand(replace(scored(ending, [player], rule, draft.match.rules), dropper=draft.hand.dropper))
 
 
 def _pass_turn(draft: Draft, to: int | None) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.rules.english import count, listing
+from referee.rules.english import count, listing, spans
 from referee.rules.model import moves
 from referee.rules.model.cards import labels
 from referee.rules.model.house_rules import SETTINGS, HouseRules, is_house_rule
@@ -33,7 +33,14 @@ def describe(move: moves.Move, names: Sequence[str]) -> str:
             return f"Hand {move.hand} amended ({told})" if isinstance(move, moves.Amend) else told
         case moves.Settle():
             return f"{_name(names, move.dropper)}'s drop settled"
-        case moves.Correct() | moves.Rewrite() | moves.Reseat() | moves.SetRules() | moves.End():
+        case (
+            moves.Correct()
+            | moves.Rewrite()
+            | moves.Abandon()
+            | moves.Reseat()
+            | moves.SetRules()
+            | moves.End()
+        ):
             return _BY_THE_TABLE[type(move)]
         case _:
             return _name(names, move.player) + _deed(move)
@@ -63,7 +70,7 @@ def rules_aloud(rules: HouseRules) -> list[str]:
         f"The lowest hand wins. A tie {'catches' if rules.drop_tie == 'caught' else 'goes to'} the dropper"
         f"{house('drop_tie')}. A catch is worth {worth('catch_points')}.",
         f"Going out with no discard is a tonk out, worth {worth('tonk_out_points')}.",
-        f"Dealt {listing(rules.opening_totals, 'or')}{house('opening_totals')}? Say so at once, for "
+        f"Dealt {spans(rules.opening_totals)}{house('opening_totals')}? Say so at once, for "
         f"{worth('opening_points')}."
         if rules.opening_totals
         else "There is no opening tonk.",
@@ -76,12 +83,13 @@ def setting_in_words(rules: HouseRules, name: str) -> str:
     value, setting = getattr(rules, name), SETTINGS[name]
     if not isinstance(setting.values, range):
         return setting.values[value]
-    return (listing(value, "or") if setting.many else "" if value is None else str(value)) or "Off"
+    return (spans(value) if setting.many else "" if value is None else str(value)) or "Off"
 
 
 _BY_THE_TABLE: dict[type, str] = {
     moves.Correct: "The table corrected the referee",
     moves.Rewrite: "The table rewrote the hand",
+    moves.Abandon: "The hand was abandoned",
     moves.Reseat: "The seats changed",
     moves.SetRules: "The rules changed",
     moves.End: "The match was ended early",
@@ -89,7 +97,7 @@ _BY_THE_TABLE: dict[type, str] = {
 
 
 def _only_makes_way(move: moves.Move) -> bool:
-    return isinstance(move, moves.PassTo | moves.Correct) or (
+    return isinstance(move, moves.PassTo | moves.Correct | moves.Abandon) or (
         isinstance(move, moves.Discard) and not move.card
     )
 

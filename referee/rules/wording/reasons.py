@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.rules.english import count, listing
-from referee.rules.model.cards import total
+from referee.rules.model.cards import Cards, total
 from referee.rules.model.house_rules import BOOKS, PRESETS, SETTINGS, HouseRules
 from referee.rules.model.results import Result, Rule
 from referee.rules.model.state import FinishedHand
@@ -54,18 +54,27 @@ def headline(result: Result, names: Sequence[str]) -> str:
 
 def reason(result: Result, names: Sequence[str]) -> str:
     """The rule that decided a hand."""
-    best = result.tied or result.winners
-    totals, dropper = result.totals, result.dropper
-    words = {
+    best, dropper = result.tied or result.winners, result.dropper
+    words: dict[str, object] = {
         "best": listing(names[player] for player in best),
         "dropper": "" if dropper is None else names[dropper],
         "whose": "the" if dropper is None else f"{names[dropper]}'s",
-        "dropped": totals[dropper] if totals and dropper is not None else "",
-        "lowest": totals[best[0]] if totals and best else "",
-        "claimed": listing(total(result.shown[player] or ()) for player in best) if result.shown else "",
     }
+    if result.rule != "amended":  # Its cards are those of the ruling that it replaced.
+        totals = result.totals
+        words["dropped"] = totals[dropper] if totals and dropper is not None else ""
+        words["lowest"] = totals[best[0]] if totals and best else ""
+        words["claimed"] = (
+            listing(total(result.shown[player] or ()) for player in best) if result.shown else ""
+        )
     sentence = _REASONS[result.rule].format(told=_TOLD[result.ending].format(**words), **words)
     return " ".join(filter(None, [sentence, _tie_break(result, names), _house_note(result)]))
+
+
+def adding_up(cards: Cards) -> str:
+    if len(cards) == 1:
+        return f"{cards[0].label} counts {total(cards)}."
+    return f"{' + '.join(str(card.value) for card in cards)} = {total(cards)}."
 
 
 def other_books(hand: FinishedHand, names: Sequence[str]) -> list[str]:
@@ -99,7 +108,7 @@ def _house_note(result: Result) -> str:
 def _under(book: HouseRules, hand: FinishedHand, names: Sequence[str]) -> str:
     result = hand.result
     winners, points = result.winners, points_for(result.ending, book)
-    if result.totals:
+    if result.totals and result.rule != "amended":
         theirs = judge(result.totals, result.dropper, hand.order, hand.dealer, book)
         winners, points = theirs.winners, theirs.points
     elif result.rule == "opening_total":

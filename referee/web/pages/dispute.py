@@ -1,22 +1,23 @@
 """Settling one question, with a match or without."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
+from werkzeug import Response
 
-from referee import rules as checks
+from referee.assist import disputes
 from referee.matches.starting import remembered_rules
 from referee.matches.table import Table
-from referee.rules.checks import compare
+from referee.rules import checks
+from referee.rules.model.cards import Cards
 from referee.rules.model.house_rules import PRESETS, HouseRules
-from referee.rules.model.moves import Settle
+from referee.rules.model.spreads import SMALLEST
 from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS
-from referee.rules.refusals import Invalid, Refusal
-from referee.web.bodies import number
+from referee.rules.refusals import Invalid
 from referee.web.context import household, referee
-from referee.web.pages import table_view
-from referee.web.schemas.requests import DropQuestionSchema
+from referee.web.pages import forms, table_view
 
 MOST_TURNS, MOST_HITS = 12, 6
 
@@ -24,52 +25,65 @@ pages = Blueprint("dispute", __name__, url_prefix="/dispute")
 Verdict = dict[str, Any]
 
 
+@dataclass(frozen=True)
+class Dispute:
+    table: Table | None
+    hand: int | None
+    """The hand of that match for which the page was opened."""
+    rules: HouseRules
+
+
 class Unanswered(Exception):
     """The question is not complete yet; the message says what it lacks."""
 
 
-def _drop(table: Table | None, rules: HouseRules) -> Verdict:
-    order = table.match.order if table else range(_chosen("seats", FEWEST_SEATS, MOST_SEATS))
-    names = [table.match.name(player) if table else f"Player {player + 1}" for player in order]
-    hands = [number(request.form.get(f"hand{player}")) for player in order]
-    dropper = request.form.get("dropper", -1, type=int)
-    if None in hands:
+def _drop(dispute: Dispute) -> Verdict:
+    table, seats = dispute.table, forms.chosen("seats", range(FEWEST_SEATS, MOST_SEATS + 1)) or FEWEST_SEATS
+    match = table.match if table else disputes.nameless_match(seats, dispute.rules)
+    hands, dropper = forms.hands(match), forms.chosen("dropper", match.order)
+    if len(hands) < len(match.order):
         raise Unanswered("Enter each hand by its cards, its total or a photo.")
-    if dropper not in order:
+    if dropper is None:
         raise Unanswered("Who dropped? Tap their name.")
-    asked = DropQuestionSchema().load({"hands": hands, "dropper": order.index(dropper)})
-    verdict = {"hand": compare(asked["hands"], asked["dropper"], rules), "names": names, "settle": None}
-    if table and not table.match.over and not table.has_own_dealer:
-        by_player = dict(zip(order, asked["hands"], strict=True))
-        verdict["settle"] = Settle(dropper, table.match.by_player(by_player))
-    return verdict
+    may_tally = bool(table and not match.over and not table.has_own_dealer)
+    return {
+        "drop": disputes.settled(match, dispute.hand, dropper, hands),
+        "names": match.names,
+        "may_tally": may_tally,
+    }
 
 
-def _wait(_table: Table | None, rules: HouseRules) -> Verdict:
-    turn = _chosen("turn", 1, MOST_TURNS)
+def _wait(dispute: Dispute) -> Verdict:
+    turn = forms.chosen("turn", range(1, MOST_TURNS + 1))
+    if turn is None:
+        raise Unanswered("Choose which of their turns it is.")
     played = range(1, turn)
-    hits = [had for had in played for _ in range(_chosen(f"hits{had}", 0, MOST_HITS))]
+    hits = [had for had in played for _ in range(forms.chosen(f"hits{had}", range(MOST_HITS + 1)) or 0)]
     spreads = [had for had in played if f"spread{had}" in request.form]
-    return {"check": checks.check_wait(turn, hits, spreads=spreads, rules=rules)}
+    return {"check": checks.check_wait(turn, hits, spreads=spreads, rules=dispute.rules)}
 
 
-def _spread(_table: Table | None, rules: HouseRules) -> Verdict:
-    return {"check": checks.check_spread(_cards("cards", "Enter the cards laid down."), rules=rules)}
+def _spread(dispute: Dispute) -> Verdict:
+    return {"check": checks.check_spread(_cards("Enter the cards laid down."), rules=dispute.rules)}
 
 
-def _hit(_table: Table | None, rules: HouseRules) -> Verdict:
-    spread = _cards("cards", "Enter the spread. A photo may show the hit too.")
-    if not request.form.get("card"):
+def _hit(dispute: Dispute) -> Verdict:
+    spread, card = _cards("Enter the spread. A photo may show the hit too."), forms.card("card")
+    may_hold_the_hit = len(spread) > SMALLEST
+    if card is None and may_hold_the_hit:
         return {"check": None, "held": spread}
-    card = checks.Card(request.form["card"])
-    return {"check": checks.check_hit([each for each in spread if each != card], card, rules=rules)}
+    if card is None:
+        raise Unanswered("Enter the card that hits it.")
+    if card in spread and not may_hold_the_hit:
+        raise Invalid("card", f"{card.label} is already in the spread.")
+    return {"check": checks.check_hit([each for each in spread if each != card], card, rules=dispute.rules)}
 
 
-def _count(_table: Table | None, rules: HouseRules) -> Verdict:
-    return {"check": checks.check_hand(_cards("cards", "Enter the hand."), rules=rules)}
+def _count(dispute: Dispute) -> Verdict:
+    return {"check": checks.check_hand(_cards("Enter the hand."), rules=dispute.rules)}
 
 
-_QUESTIONS: dict[str, Callable[[Table | None, HouseRules], Verdict]] = {
+_QUESTIONS: dict[str, Callable[[Dispute], Verdict]] = {
     "drop": _drop,
     "wait": _wait,
     "spread": _spread,
@@ -80,14 +94,18 @@ _ROUTE = f"/<any({', '.join(_QUESTIONS)}):question>"
 
 
 @pages.get(_ROUTE)
-def page(question: str) -> str:
-    table = _table()
+def page(question: str) -> str | Response:
+    dispute = _dispute()
+    if dispute.table and dispute.hand is None:  # In the address, the hand outlasts a reload and going Back.
+        hand = dispute.table.match.hand_number
+        return redirect(url_for("dispute.page", question=question, match=dispute.table.id, hand=hand))
     return render_template(
         "dispute.html",
         question=question,
         questions=_QUESTIONS,
-        table=table,
-        rules=_rules(table),
+        table=dispute.table,
+        for_hand=dispute.hand,
+        rules=dispute.rules,
         view=table_view,
         most_turns=MOST_TURNS,
         most_hits=MOST_HITS,
@@ -96,37 +114,21 @@ def page(question: str) -> str:
 
 @pages.post(_ROUTE)
 def verdict(question: str) -> str:
-    table = _table()
     try:
-        answer = _QUESTIONS[question](table, _rules(table))
-    except (Unanswered, Refusal) as lack:
-        return render_template(
-            "partials/verdict.html", question=None, lack=lack, refused=isinstance(lack, Refusal)
-        )
-    return render_template("partials/verdict.html", question=question, table=table, **answer)
+        return render_template("partials/verdict.html", question=question, **_QUESTIONS[question](_dispute()))
+    except Unanswered as lack:
+        return render_template("partials/verdict.html", question=None, lack=lack)
 
 
-def _table() -> Table | None:
-    return referee().table(request.args["match"]) if "match" in request.args else None
+def _dispute() -> Dispute:
+    if "match" in request.args:
+        table = referee().table(request.args["match"])
+        hand = request.args.get("hand", 0, type=int)
+        return Dispute(table, hand if hand > 0 else None, table.match.rules)
+    return Dispute(None, None, PRESETS.get(request.form.get("book", "")) or remembered_rules(household()))
 
 
-def _rules(table: Table | None) -> HouseRules:
-    return (
-        table.match.rules
-        if table
-        else PRESETS.get(request.form.get("book", "")) or remembered_rules(household())
-    )
-
-
-def _cards(field: str, if_missing: str) -> tuple[checks.Card, ...]:
-    cards = checks.parse_cards(request.form.get(field, ""))
-    if not cards:
-        raise Unanswered(if_missing)
-    return cards
-
-
-def _chosen(field: str, lowest: int, highest: int) -> int:
-    chosen = request.form.get(field, lowest, type=int)
-    if not lowest <= chosen <= highest:
-        raise Invalid(field, f"must be from {lowest} to {highest}.")
-    return chosen
+def _cards(if_missing: str) -> Cards:
+    if cards := forms.cards("cards"):
+        return cards
+    raise Unanswered(if_missing)

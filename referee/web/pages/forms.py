@@ -1,67 +1,93 @@
-"""Forms, read into the same shapes as the API's JSON so that one schema checks both."""
+"""Reading what a person put in a form. Each fault is a sentence that names its field's subject."""
 
-import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
 from flask import request
 
-from referee.assist.taps import Tap
-from referee.matches.entering import enter
 from referee.matches.steps import Submission
-from referee.matches.table import Table
-from referee.rules.model.house_rules import DEFAULT_RULES, SETTINGS, Setting
+from referee.rules.model.cards import DECK, HIGHEST_TOTAL, Card, Cards, parse_cards
+from referee.rules.model.state import Match
+from referee.rules.model.terms import MOST_SEATS, Shown
 from referee.rules.refusals import Invalid
-from referee.web.bodies import form_numbers, number, submission_of
-from referee.web.context import household
-from referee.web.schemas.requests import TapSchema
+from referee.store.names import clean_name
+from referee.web.access import caller
+from referee.web.bodies import digest_of, number
+
+Option = TypeVar("Option")
 
 
-def tap_sent(sent: Mapping[str, Any]) -> tuple[Tap, Submission]:
-    body = TapSchema().load(sent)
-    return Tap(**{name: body[name] for name in Tap.__struct_fields__ if name in body}), submission_of(body)
+def submission() -> Submission:
+    """The same form sent again is a repeat. Sent again with a change, it is a new request."""
+    digest = digest_of(request.form.to_dict(flat=False)) if request.form.get("form_id") else None
+    return Submission(caller().device, request.form.get("version", type=int), digest, digest)
 
 
-def take_tap(match_id: str, sent: Mapping[str, Any]) -> Table:
-    return enter(household(), match_id, *tap_sent(sent))
+def whole(field: str, subject: str, allowed: range) -> int:
+    return checked(field, subject, number(request.form.get(field)), allowed)
 
 
-def rules_sent() -> dict[str, Any]:
-    sent = {
-        name: _setting(setting, request.form[name])
-        for name, setting in SETTINGS.items()
-        if name in request.form
-    }
-    return sent | {"preset": request.form.get("preset", DEFAULT_RULES.preset)}
+def checked(field: str, subject: str, value: object, allowed: range) -> int:
+    if type(value) is not int or value not in allowed:
+        raise Invalid(field, f"{subject} must be a whole number from {allowed[0]} to {allowed[-1]}.")
+    return value
 
 
-def seats_sent() -> tuple[list[str], int | None]:
+def total(field: str, name: str, value: object) -> int:
+    return checked(field, f"{name}'s total", value, range(1, HIGHEST_TOTAL + 1))
+
+
+def all_chosen(field: str, options: Iterable[Option]) -> list[Option]:
+    return [option for option in options if str(option) in request.form.getlist(field)]
+
+
+def chosen(field: str, options: Iterable[Option]) -> Option | None:
+    return next(iter(all_chosen(field, options)), None)
+
+
+def cards(field: str) -> Cards:
+    return parse_cards(request.form.get(field, ""))
+
+
+def card(field: str) -> Card | None:
+    return next(iter(cards(field)), None)
+
+
+def hands(match: Match) -> dict[int, Shown]:
+    """Each hand that was filled in, as its cards or its total."""
+    found: dict[int, Shown] = {}
+    for player in match.order:
+        field = f"hand{player}"
+        if words := request.form.get(field, "").split():
+            is_cards = all(word in DECK for word in words)
+            found[player] = (
+                cards(field) if is_cards else total(field, match.name(player), number(request.form[field]))
+            )
+    _each_card_once(match, named_cards(found))
+    return found
+
+
+def named_cards(shown: Mapping[int, Shown]) -> dict[int, Cards]:
+    return {player: hand for player, hand in shown.items() if isinstance(hand, tuple)}
+
+
+def seats() -> tuple[list[str], int | None]:
     """The names filled in, clockwise, and which of them deals."""
-    rows = [(row, name) for row, name in enumerate(request.form.getlist("name")) if name.strip()]
-    chosen = number(request.form.get("dealer"))
-    dealer = next((place for place, (row, _) in enumerate(rows) if row == chosen), None)
-    if chosen is not None and dealer is None:
-        raise Invalid("dealer", "the dealer's seat has no name.")
-    return [name for _, name in rows], dealer
+    rows = [row for row in range(MOST_SEATS) if request.form.get(f"name{row}", "").strip()]
+    dealer = chosen("dealer", range(MOST_SEATS))
+    if len(rows) < 2:
+        empty = next(row for row in range(MOST_SEATS) if row not in rows)
+        raise Invalid(f"name{empty}", f"Tonk takes at least two players. Give player {empty + 1} a name.")
+    if dealer is not None and dealer not in rows:
+        raise Invalid(f"name{dealer}", "this seat is marked to deal, but has no name.")
+    names = [clean_name(request.form[f"name{row}"], f"name{row}") for row in rows]
+    return names, None if dealer is None else rows.index(dealer)
 
 
-def result_sent() -> dict[str, Any]:
-    winners = [number(winner) for winner in request.form.getlist("winner")]
-    return {"ending": request.form.get("ending", ""), "winners": winners, **form_numbers("dropper")}
-
-
-def by_player(prefix: str, players: int) -> list[int | str | None]:
-    return [number(request.form.get(f"{prefix}{player}")) for player in range(players)]
-
-
-def request_sent() -> dict[str, Any]:
-    request_id = request.form.get("request_id")
-    return {**form_numbers("version"), **({"request_id": request_id} if request_id else {})}
-
-
-def _setting(setting: Setting, text: str) -> object:
-    if setting.many:
-        return [number(each) for each in re.split(r"[\s,;]+", text) if each]
-    if isinstance(setting.values, range):
-        return number(text)
-    return next((value for value in setting.values if str(value) == text), text)
+def _each_card_once(match: Match, held: Mapping[int, Cards]) -> None:
+    holder: dict[Card, int] = {}
+    for player, hand in held.items():
+        for each in hand:
+            if holder.setdefault(each, player) != player:
+                both = f"{match.name(holder[each])}'s hand and {match.name(player)}'s"
+                raise Invalid(f"hand{player}", f"{each.label} is in both {both}, and the deck has only one.")

@@ -3,15 +3,15 @@
 from flask import Blueprint, Response, make_response, render_template, url_for
 from werkzeug import Response as AnyResponse
 
+from referee.matches import starting
 from referee.matches.samples import open_sample
 from referee.matches.starting import last_match, remembered_rules
 from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.web import access
-from referee.web.bodies import submission_of
-from referee.web.context import household, referee
+from referee.web.context import household
 from referee.web.pages import forms
+from referee.web.pages.rules_form import rules_sent
 from referee.web.responses import done, tagged
-from referee.web.schemas.requests import NewMatchSchema
 
 RECENT = 3
 
@@ -41,11 +41,9 @@ def setup() -> str:
 
 @pages.post("/new")
 def start() -> Response:
-    names, dealer = forms.seats_sent()
-    sent = {"players": names, "rules": forms.rules_sent(), **forms.request_sent()}
-    body = NewMatchSchema().load(sent)
-    table, _ = referee().start(body["players"], body["rules"], dealer, submission_of(body))
-    return done(url_for("table.rules", match_id=table.id))
+    names, dealer = forms.seats()
+    match_id = starting.start(household(), names, rules_sent(), dealer, forms.submission())
+    return done(url_for("table.rules", match_id=match_id))
 
 
 @pages.get("/rules")

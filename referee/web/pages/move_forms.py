@@ -1,110 +1,133 @@
-"""The rarer moves, each with a page of its own, behind the menu."""
+"""The rarer moves, each with a form of its own, behind the menu."""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
 
 from flask import Blueprint, Response, render_template, request, url_for
+from msgspec.structs import replace
 
-from referee.rules.model.moves import Correct
+from referee.assist.taps import Tap
+from referee.matches.entering import enter
+from referee.matches.seats import reseating
+from referee.matches.table import Table
+from referee.rules.model import moves
 from referee.rules.model.state import Match
-from referee.rules.play.decide import allows
-from referee.store.names import clean_name, name_key
-from referee.web.bodies import form_numbers
+from referee.rules.model.waits import LONGEST_CORRECTION
+from referee.rules.play.decide import allows, refusal_of
+from referee.rules.play.guards import hand_in
+from referee.rules.play.overrides import possible_counts
+from referee.rules.refusals import Invalid
 from referee.web.context import household, referee
-from referee.web.pages import forms, table_view
-from referee.web.pages.forms import take_tap
+from referee.web.pages import forms, result_form, table_view
+from referee.web.pages.rules_form import rules_sent
 from referee.web.responses import done
 
 pages = Blueprint("move_forms", __name__, url_prefix="/matches/<match_id>")
-Json = dict[str, Any]
 
 
-def _deal(match: Match) -> Json:
-    hands = forms.by_player("hand", len(match.players))
-    named = {"upcard": request.form.get("upcard"), "hands": hands if any(hands) else None}
-    return {"type": "deal", **form_numbers("dealer"), **{key: value for key, value in named.items() if value}}
+@dataclass(frozen=True)
+class MoveForm:
+    read: Callable[[Table], Tap]
+    trial: Callable[[Match], moves.Move]
+    """A harmless move of its kind. Where the rules refuse that, the page gives their reason instead."""
+    between_hands: bool = False
+    """In the middle of a hand, it abandons the hand first."""
 
 
-def _claims(match: Match) -> Json:
-    hands = enumerate(forms.by_player("hand", len(match.players)))
-    return {"type": "opening_tonk", "claims": [{"player": p, "cards": cards} for p, cards in hands if cards]}
+def _deal(table: Table) -> Tap:
+    match, hands = table.match, forms.named_cards(forms.hands(table.match))
+    deal = moves.Deal(
+        forms.chosen("dealer", match.order), forms.card("upcard"), match.by_player(hands) if hands else None
+    )
+    return Tap((deal,), replace=forms.chosen("replace", [0]))
 
 
-def _result(_match: Match) -> Json:
-    return {"type": "result", **forms.result_sent()}
+def _claims(table: Table) -> Tap:
+    hands = forms.named_cards(forms.hands(table.match))
+    if not hands:
+        raise Invalid("claims", "enter the hand of each player who claims an opening tonk.")
+    return Tap((moves.OpeningTonk(tuple(moves.Claim(*claim) for claim in hands.items())),))
 
 
-def _correct(match: Match) -> Json:
-    """Only what differs is sent, because correcting the turn or the sizes forgets the discards."""
-    everyone = range(len(match.players))
-    seats = match.hand.seats if match.hand else {}
-    sent = {
-        "turn": form_numbers("turn").get("turn"),
-        "waits": forms.by_player("wait", len(everyone)),
-        "card_counts": forms.by_player("count", len(everyone)),
+def _result(table: Table) -> Tap:
+    return Tap((result_form.result_sent(table.match.order),))
+
+
+def _correct(table: Table) -> Tap:
+    """Only what was changed on the page is sent, so another phone's taps since then stand."""
+    match, hand = table.match, hand_in(table.match, "playing", "showdown")
+    waits = {player: seat.wait for player, seat in hand.seats.items()}
+    counts = {player: seat.count for player, seat in hand.seats.items()}
+    new_waits = {
+        player: forms.whole(f"wait{player}", f"{match.name(player)}'s wait", range(LONGEST_CORRECTION + 1))
+        for player in match.order
+        if _was_changed(f"wait{player}")
     }
-    believed = {
-        "turn": match.hand and match.hand.turn,
-        "waits": [seats[player].wait if player in seats else None for player in everyone],
-        "card_counts": [seats[player].count if player in seats else None for player in everyone],
+    new_counts = {
+        player: forms.whole(f"count{player}", f"{match.name(player)}'s cards", possible_counts(match, player))
+        for player in match.order
+        if _was_changed(f"count{player}")
     }
-    changes = {key: value for key, value in sent.items() if value not in (None, believed[key])}
-    return {"type": "correct", **(changes or {"waits": sent["waits"]})}
+    correction = moves.Correct(
+        forms.chosen("turn", match.order) if _was_changed("turn") else None,
+        match.by_player(waits | new_waits) if new_waits else None,
+        match.by_player(counts | new_counts) if new_counts else None,
+    )
+    if correction == moves.Correct():
+        raise Invalid("corrections", "nothing has been changed. Change what the referee has wrong.")
+    return Tap((correction,))
 
 
-def _seats(match: Match) -> Json:
-    names, dealer = forms.seats_sent()
-    places = {name_key(name): player for player, name in enumerate(match.names)}
-    order: list[int] = []
-    added: list[str] = []
-    for name in map(clean_name, names):
-        if name_key(name) not in places:
-            places[name_key(name)] = len(match.players) + len(added)
-            added.append(name)
-        order.append(places[name_key(name)])
-    return {
-        "type": "seat",
-        "order": order,
-        "add": added,
-        **({} if dealer is None else {"dealer": order[dealer]}),
-    }
+def _was_changed(field: str) -> bool:
+    return request.form.get(field) != request.form.get(f"shown_{field}")
 
 
-def _house_rules(_match: Match) -> Json:
-    return {"type": "set_rules", "rules": forms.rules_sent()}
+def _seats(table: Table) -> Tap:
+    return Tap((reseating(household(), table, *forms.seats()),))
 
 
-_FORMS: dict[str, Callable[[Match], Json]] = {
-    "deal": _deal,
-    "claims": _claims,
-    "result": _result,
-    "correct": _correct,
-    "seats": _seats,
-    "house_rules": _house_rules,
+def _house_rules(_table: Table) -> Tap:
+    return Tap((moves.SetRules(rules_sent()),))
+
+
+_FORMS = {
+    "deal": MoveForm(_deal, lambda match: moves.Rewrite((moves.Deal(),)) if match.hand else moves.Deal()),
+    "claims": MoveForm(_claims, lambda _: moves.OpeningTonk(())),
+    "result": MoveForm(_result, lambda _: moves.Declare("redeal", ())),
+    "correct": MoveForm(_correct, lambda _: moves.Correct()),
+    "seats": MoveForm(_seats, lambda match: moves.Reseat(match.order), between_hands=True),
+    "house_rules": MoveForm(_house_rules, lambda match: moves.SetRules(match.rules), between_hands=True),
 }
 _FORM_ROUTE = f"/<any({', '.join(_FORMS)}):form>"
 
 
-@pages.get("/hand")
-def moves(match_id: str) -> str:
+@pages.get("/hand", endpoint="moves")
+def moves_page(match_id: str) -> str:
     table = referee().table(match_id)
     return render_template("move_forms/moves.html", table=table, match=table.match, view=table_view)
 
 
 @pages.get(_FORM_ROUTE)
 def page(match_id: str, form: str) -> str:
-    table = referee().table(match_id)
+    table, asked = referee().table(match_id), _FORMS[form]
+    match = table.match
+    first = [moves.Abandon()] if asked.between_hands and match.hand else []
     return render_template(
         f"move_forms/{form}.html",
         table=table,
-        match=table.match,
+        match=match,
+        not_now=refusal_of(match, *first, asked.trial(match)),
+        abandons=bool(first),
+        for_hand=None if asked.between_hands and not first else match.hand_number,
         members=household().players.everyone(),
-        may_correct_turn=allows(table.match, Correct(turn=table.match.dealer)),
+        may_correct_turn=allows(match, moves.Correct(turn=match.dealer)),
     )
 
 
 @pages.post(_FORM_ROUTE)
 def send(match_id: str, form: str) -> Response:
-    match = referee().table(match_id).match
-    take_tap(match_id, {"moves": [_FORMS[form](match)], **forms.request_sent(), **form_numbers("replace")})
+    tap = _FORMS[form].read(referee().table(match_id))
+    first = (moves.Abandon(),) if "abandons" in request.form else ()
+    tap = replace(tap, moves=(*first, *tap.moves), hand=request.form.get("hand", type=int))
+    enter(household(), match_id, tap, forms.submission())
     return done(url_for("table.page", match_id=match_id))

@@ -2,11 +2,14 @@
 
 from flask import Blueprint, Response, render_template, request, url_for
 
+from referee.assist.taps import Tap
 from referee.history import hands
 from referee.history.chart import race
+from referee.matches.entering import enter
+from referee.rules.model.moves import Amend
 from referee.web.context import household, referee
 from referee.web.pages import forms
-from referee.web.pages.forms import take_tap
+from referee.web.pages.result_form import result_sent
 from referee.web.responses import done
 
 pages = Blueprint("record", __name__, url_prefix="/matches")
@@ -49,9 +52,12 @@ def amend_page(match_id: str, number: int) -> str:
 
 @pages.post("/<match_id>/hands/<int:number>/amend")
 def amend(match_id: str, number: int) -> Response:
-    take_tap(
+    told = result_sent(hands.finished_hand(referee().table(match_id).match, number).order)
+    enter(
+        household(),
         match_id,
-        {"moves": [{"type": "amend", "hand": number, **forms.result_sent()}], **forms.request_sent()},
+        Tap((Amend(number, told.ending, told.winners, told.dropper),)),
+        forms.submission(),
     )
     return done(url_for("record.page", match_id=match_id), f"Hand {number} is amended.")
 

@@ -5,12 +5,13 @@ from werkzeug import Response as AnyResponse
 
 from referee.assist import readings
 from referee.matches import starting
+from referee.matches.entering import enter
 from referee.matches.table import Table
 from referee.web.access import caller
 from referee.web.bodies import json_body, submission_of
 from referee.web.context import household, referee, site
 from referee.web.pages import table_view
-from referee.web.pages.forms import take_tap
+from referee.web.pages.taps import tap_sent
 from referee.web.photo_upload import read_upload
 from referee.web.responses import as_json, done, tagged
 from referee.web.schemas.requests import VersionedSchema
@@ -33,7 +34,7 @@ def now(match_id: str) -> Response:
 
 @pages.post("/moves")
 def tap(match_id: str) -> Response:
-    return _now(take_tap(match_id, json_body()))
+    return _now(enter(household(), match_id, *tap_sent(match_id)))
 
 
 @pages.post("/undo")

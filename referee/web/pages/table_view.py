@@ -1,14 +1,15 @@
 """What the table page shows, and what its script needs to know. The script holds no rules."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
-from referee.assist.taps import not_out_yet
-from referee.matches.entering import latest_news
+from referee.assist.offers import endings_in_use, endings_that_fit, moves_on_offer
+from referee.assist.taps import TurnMove, not_out_yet
+from referee.matches.news import latest_news, speech
 from referee.matches.table import Table
-from referee.rules.model.facts import HandEnded, WaitRaised
+from referee.rules.model.moves import Drop, OpeningTonk, Reveal
 from referee.rules.model.state import Match, Seat, total_of
-from referee.rules.play.dealing import is_untouched
+from referee.rules.play.decide import allows
 from referee.rules.play.knowledge import whereabouts, within_reach
 from referee.rules.refusals import WrongPhase
 from referee.rules.scoring.wins import points_for
@@ -16,6 +17,10 @@ from referee.rules.wording import reasons
 from referee.rules.wording.waiting import explain_wait
 from referee.store import codec
 from referee.web.api import answers
+from referee.web.schemas.moves import type_of
+
+CHANGEABLE = (*map(type_of, get_args(TurnMove)), type_of(Reveal))
+"""The moves of a hand that can be given other cards, or to another player."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,18 @@ def rows(match: Match) -> list[Row]:
     return [row(player, seats.get(player)) for player in match.order]
 
 
+def sitting_out(match: Match) -> list[Row]:
+    """Those without a seat who hold wins."""
+    absent = (player for player, wins in enumerate(match.points) if wins and player not in match.order)
+    return [Row(player, match.name(player), match.points[player], None, "", None) for player in absent]
+
+
 def may_claim_opening(match: Match) -> bool:
-    return bool(match.hand and is_untouched(match.hand) and match.rules.opening_totals)
+    return "opening_tonk" in endings_in_use(match) and allows(match, OpeningTonk(()))
+
+
+def offers_drop(match: Match) -> bool:
+    return bool(match.hand and match.hand.turn is not None and Drop in moves_on_offer(match, match.hand.turn))
 
 
 def may_take_back_win(table: Table) -> bool:
@@ -63,7 +78,7 @@ def for_script(table: Table) -> dict[str, Any]:
         "names": match.names,
         "order": match.order,
         "turn": hand and hand.turn,
-        "dropper": hand and hand.dropper,
+        "turnsPassed": hand and hand.turns_passed,
         "handSize": match.rules.hand_size,
         "seats": {
             player: {
@@ -71,15 +86,20 @@ def for_script(table: Table) -> dict[str, Any]:
                 "known": seat.known,
                 "shown": seat.shown is not None,
                 "reach": within_reach(match, player),
+                "may": sorted(map(type_of, moves_on_offer(match, player))),
             }
             for player, seat in seats
         },
         "places": whereabouts(match),
         "spreads": codec.plain(answers.spreads(match)),
         "endings": [
-            {"ending": ending, "label": label, "points": points_for(ending, match.rules)}
-            for ending, label in reasons.ENDINGS.items()
-            if ending != "redeal" and (ending != "opening_tonk" or match.rules.opening_totals)
+            {
+                "ending": ending,
+                "label": reasons.ENDINGS[ending],
+                "points": points_for(ending, match.rules),
+                "fits": [player for player in match.order if ending in endings_that_fit(match, player)],
+            }
+            for ending in endings_in_use(match)
         ],
         "news": news(table),
     }
@@ -88,16 +108,4 @@ def for_script(table: Table) -> dict[str, Any]:
 def news(table: Table) -> dict[str, str]:
     """The last entry: for other phones to show, and for any phone to speak."""
     last = table.timeline.last
-    return {"text": latest_news(table), "device": last.device if last else "", "speech": _speech(table)}
-
-
-def _speech(table: Table) -> str:
-    """The ruling or the waits that the last step brought."""
-    match, last = table.match, table.timeline.last
-    facts = last.facts if last else ()
-    if any(isinstance(fact, HandEnded) for fact in facts):
-        result = match.finished[-1].result
-        champion = "" if match.winner is None else f" {match.name(match.winner)} wins the match."
-        return f"{reasons.headline(result, match.names)}. {reasons.reason(result, match.names)}{champion}"
-    waiting = {fact.player for fact in facts if isinstance(fact, WaitRaised)}
-    return " ".join(row.why_wait for row in rows(match) if row.player in waiting) if waiting else ""
+    return {"text": latest_news(table), "device": last.device if last else "", "speech": speech(table)}

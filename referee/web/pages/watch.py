@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, make_response, render_template
 
-from referee.matches.entering import latest_news
+from referee.matches.news import latest_news
 from referee.web.context import household, referee
 from referee.web.pages import table_view
 from referee.web.responses import tagged

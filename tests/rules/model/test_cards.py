@@ -85,3 +85,17 @@ def test_any_text_gives_real_cards_or_a_clear_refusal(text):
     else:
         assert set(cards) <= set(DECK)
         assert parse_cards(" ".join(cards)) == cards
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["4s5s10s", "4S/5S/10S", "4S and 5S and 10S", "4s, 5s, AND 10s.", "s4s5s10", "4♠5♠ & 10♠", "4S+5S+TS"],
+)
+def test_cards_are_read_however_they_are_joined(typed):
+    assert parse_cards(typed) == ("4S", "5S", "10S")
+
+
+@pytest.mark.parametrize(("typed", "word"), [("4s5s6", "4S5S6"), ("AS 10HX", "10HX"), ("sack", "SACK")])
+def test_a_word_that_is_only_partly_cards_is_refused_whole(typed, word):
+    with pytest.raises(Refusal, match=f"“{word}” is not a card"):
+        parse_cards(typed)

@@ -1,7 +1,7 @@
 import pytest
 
 from referee.rules import HouseRules, Refusal
-from referee.rules.model.house_rules import PRESETS, SETTINGS, is_house_rule
+from referee.rules.model.house_rules import PRESETS, SETTINGS, is_house_rule, own_choices
 
 BOOKS = {
     "target": (5, 5),
@@ -72,3 +72,10 @@ def test_a_bad_setting_is_refused_by_name(settings, message):
 )
 def test_a_value_in_neither_book_is_a_house_rule(name, value, is_house):
     assert is_house_rule(HouseRules.of(**{name: value}), name) is is_house
+
+
+def test_a_tables_own_choices_are_those_that_its_book_does_not_supply():
+    assert own_choices(HouseRules.of("playmore")) == {}
+    assert own_choices(HouseRules.of("playmore", target=10, hand_size=7)) == {"target": 10, "hand_size": 7}
+    seven = {"hand_size": 7, "opening_totals": (49, 50)}
+    assert own_choices(HouseRules.of(**seven)) == seven

@@ -53,9 +53,9 @@ def test_a_declared_catch_remembers_who_had_dropped():
 @pytest.mark.parametrize(
     ("move", "message"),
     [
-        (result("redeal", [0]), "winners: this ending has no winners"),
-        (result("caught", []), "one winner or more"),
-        (result("drop", [0, 1]), "exactly one winner"),
+        (result("redeal", [0]), "winners: nobody wins a redeal"),
+        (result("caught", []), "say who won"),
+        (result("drop", [0, 1]), "only a catch or a stock-out can be shared"),
         (result("stock_out", [0, 0]), "a player is there twice"),
         (result("drop", [2]), "winners: there is no player 2"),
         (result("caught", [0], dropper=2), "dropper: there is no player 2"),
@@ -202,3 +202,24 @@ def test_a_showdown_leaves_out_whoever_sits_out():
 def test_six_may_play_and_any_of_them_may_deal_first():
     six = seated("Ana Ben Cy Dee Eli Flo").match
     assert new_match(six.players, six.rules, dealer=2).dealer == 2
+
+
+@pytest.mark.parametrize(
+    ("moves", "ending"),
+    [
+        (["Ben spreads 4S 5S 6S 7S 8S 9S"], "tonk_out"),
+        (["Ben spreads 4S 5S 6S 7S 8S", "Ben discards"], "last_card"),
+        (["Ben wins tonk_out"], "tonk_out"),
+    ],
+)
+def test_going_out_in_a_final_turn_names_the_dropper(moves, ending):
+    result = play("Ana drops", *moves, preset="playmore").result
+    assert (result.ending, result.dropper) == (ending, 0)
+
+
+def test_an_amended_hand_keeps_its_cards_and_totals_beside_the_new_result():
+    joins = {"type": "seat", "order": [0, 2], "add": [{"id": "cy", "name": "Cy"}]}
+    table = seated().then({"type": "settle", "dropper": 0, "hands": [["AC", "8D"], 7]}, joins)
+    table = table.then({"type": "amend", "hand": 1, "ending": "tonk_out", "winners": [2]})
+    assert (table.result.totals, table.result.shown) == ((9, 7), (("AC", "8D"), None))
+    assert table.reason == "Amended by the table: Cy tonked out."

@@ -1,5 +1,6 @@
 """Every API route, driven from the OpenAPI document."""
 
+import jsonschema_rs
 import pytest
 import schemathesis
 from hypothesis import Phase, given, settings
@@ -39,3 +40,24 @@ def drive(operation, mode, matches):
         case.call_and_validate(headers=HEADERS, checks=CHECKS)
 
     answers_well()
+
+
+def test_a_client_that_checks_answers_against_the_document_takes_those_of_a_later_release(api):
+    document = api.get("/openapi.json").json
+    state = api.state(
+        api.new_match("Ana Ben", "Ana wins drop", "deal", "Ben spreads 4S 5S 6S", turn_seconds=15)
+    )
+    later = {"added": True}
+    for part in (
+        state,
+        state["rules"],
+        state["timer"],
+        *(state[key][0] for key in ("players", "spreads", "results", "moves")),
+    ):
+        part |= later
+    state["moves"].append({"type": "a_later_move"})
+    state["rules"]["preset"] = state["results"][0]["ending"] = "a_later_value"
+    validator = jsonschema_rs.validator_for(
+        {"$ref": "#/components/schemas/State", "components": document["components"]}
+    )
+    assert (validator.is_valid(state), validator.is_valid(state | {"hand": "one"})) == (True, False)

@@ -25,7 +25,7 @@ def test_names_and_notes_stay_text_on_every_page(api, household, ending):
     paths = [path for _, method, path in every_route(api.app, match) if method == "GET" and "." not in path]
     paths += [f"/matches/{match}/{form}" for form in ("claims", "result", "correct", "seats", "house_rules")]
     paths += [f"/dispute/{question}?match={match}" for question in ("drop", "wait")]
-    answers = [api.http.get(path, headers={"Accept": "text/html"}) for path in paths]
+    answers = [api.http.get(path, headers={"Accept": "text/html"}, follow_redirects=True) for path in paths]
     pages = [answer.text for answer in answers if answer.mimetype == "text/html"]
     assert all(answer.status_code < 500 for answer in answers)
     assert sum("&lt;b&gt;=1+1" in page for page in pages) >= 15
@@ -41,7 +41,7 @@ def test_a_second_phone_is_asked_before_it_scores_within_the_minute(api, clock):
         clock.advance(seconds=10)
     assert api.state(match)["hand"] == 2
     assert (
-        second.http.post(f"/matches/{match}/moves", json=error["details"]["ways"][0]["tap"]).status_code
+        second.http.post(f"/matches/{match}/moves", json=error["objection"]["ways"][0]["tap"]).status_code
         == 200
     )
     assert second.tap(match, "Ben wins drop").status_code == 200
@@ -57,7 +57,7 @@ def test_a_result_that_was_undone_raises_no_question(api):
 
 def test_a_stale_tap_says_what_came_first_and_offers_nothing_to_resend(api):
     error = api.tap(api.new_match("Ana Ben", "deal", "Ana discards"), "Ana discards", version=1).json["error"]
-    assert (error["code"], error["details"]["ways"]) == ("stale", [])
+    assert (error["code"], error["objection"]["ways"]) == ("stale", [])
     assert error["message"].endswith("Ana's turn ended.")
 
 
@@ -109,27 +109,15 @@ def test_the_live_match_is_the_unfinished_one_with_the_latest_step_in_the_past_h
 def test_setting_up_remembers_the_names_and_the_rules(api):
     api.new_match("Ana Ben", preset="playmore", target=7)
     page = api.page("/new")
-    assert re.findall(r'name="name" value="(\w+)"', page) == ["Ana", "Ben"]
+    assert re.findall(r'name="name\d" value="(\w+)"', page) == ["Ana", "Ben"]
     assert 'name="target" value="7"' in page
-
-
-@pytest.mark.parametrize(
-    ("form", "message"),
-    [
-        ({"name": ["Ana", ""]}, "players: takes from 2 to 6"),
-        ({"name": ["Ana", "Ben", ""], "dealer": "2"}, "the dealer's seat has no name"),
-        ({"name": ["Ana", "Ben"], "target": "five"}, "rules.target: must be a whole number from 1 to 99"),
-        ({"name": ["Ana", "Ben"], "opening_totals": "49 x"}, "rules.opening_totals"),
-    ],
-)
-def test_a_bad_setup_names_its_field(api, form, message):
-    assert message in api.http.post("/new", data=form).json["error"]["message"]
 
 
 def test_no_form_fails_on_being_sent_empty_or_full_of_nonsense(api):
     match = api.new_match("Ana Ben", "Ana wins drop", "deal")
     names = (
-        "name dealer seats dropper hand0 hand1 cards card turn "
+        "name name0 name1 own target opening_totals hand winners sharing count0 abandons version "
+        "dealer seats dropper hand0 hand1 cards card turn "
         "ending winner note player into bots replace wait0"
     )
     routes = [

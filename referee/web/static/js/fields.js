@@ -1,20 +1,20 @@
 // Form fields that hold cards.
 
-import { face } from "./cards.js";
+import { DECK, face } from "./cards.js";
 import { $, $$, el, fill } from "./dom.js";
+import { clearDraft } from "./entry/drafts.js";
 import { sortTablePhoto } from "./groups.js";
-import { forget } from "./kept.js";
 import { matchUrl } from "./outbox.js";
 import { pickCards } from "./picker.js";
 
 const input = (name) => $(`input[name="${name}"]`);
-const isTotal = (value) => /^[-\d.]+$/.test(value);
+const isTotal = (value) => value !== "" && !value.split(" ").every((word) => DECK.includes(word));
 const cardsIn = (value) => (isTotal(value) ? [] : value.split(" ").filter(Boolean));
 const showing = (selector) => $$(selector).filter((each) => !each.closest("[hidden]"));
 
 export function setField(name, value) {
   input(name).value = value;
-  input(name).dispatchEvent(new Event("change", { bubbles: true }));
+  for (const type of ["input", "change"]) input(name).dispatchEvent(new Event(type, { bubbles: true }));
 }
 
 export function drawCardFields() {
@@ -45,9 +45,9 @@ export const fieldSheets = {
         `entered as ${JSON.parse(slot.dataset.args).title}`,
       ]);
     const run = (entry, drafts, close) => {
-      drafts.forEach(forget);
+      drafts.forEach(clearDraft);
       close();
-      setField(name, entry.total || entry.cards.join(" "));
+      setField(name, entry.total.trim() || entry.cards.join(" "));
     };
     const start = { cards: cardsIn(value), total: isTotal(value) ? value : "" };
     pickCards({
@@ -65,11 +65,12 @@ export const fieldSheets = {
     const rows = $$("[data-player]");
     const players = rows.map(({ dataset }) => ({ player: Number(dataset.player), name: dataset.name }));
     const confirm = (hands, drafts, close) => {
-      drafts.forEach(forget);
+      drafts.forEach(clearDraft);
       close();
       const seats = $("[data-verdict]").elements.seats;
-      if (seats) seats.value = Math.max(seats.value, ...hands.map(([player]) => player + 1));
-      for (const [player, cards] of hands) setField(`hand${player}`, cards.join(" "));
+      if (seats) seats.value = Math.max(2, ...hands.map(([player]) => player + 1));
+      const held = new Map(hands);
+      for (const { player } of players) setField(`hand${player}`, held.get(player)?.join(" ") ?? "");
     };
     sortTablePhoto({ players, url: matchUrl() && `${matchUrl()}/photo/table`, confirm }, file);
   },

@@ -2,7 +2,8 @@
 
 import { cardButton, label } from "./cards.js";
 import { $, el, fill } from "./dom.js";
-import { draftKey, forget, keep, recall } from "./kept.js";
+import { clearButton } from "./entry/clear-button.js";
+import { clearDraft, draft } from "./entry/drafts.js";
 import { adviceOn, marked, notesOn, photoButtons, readPhoto } from "./photo.js";
 import { pickCards } from "./picker.js";
 import { sheet } from "./sheets.js";
@@ -13,41 +14,56 @@ const NOT_A_HAND = -1;
 const workNeeded = ({ owner }) => (owner === null ? 0 : owner === NOT_A_HAND ? 2 : 1);
 
 /** `players` are { player, name }. `confirm` gets [[player, cards]] and the keys of the drafts. */
-export function sortTablePhoto({ players, url, confirm }, file) {
-  const key = draftKey("table photo");
-  let entry = recall(key) ?? { groups: [], notes: {}, advice: null };
-  let picture, message, moving;
-  const { body, footer, close } = sheet("Whose cards are these?");
+export function sortTablePhoto({ players, url, confirm, basis }, file) {
+  const kept = draft("table-photo", basis);
+  const nothing = () => ({ groups: [], notes: {}, advice: null });
+  let entry = kept.read() ?? nothing();
+  let picture, message, moving, awaited;
+  const { dialog, body, footer, close } = sheet("Whose cards are these?");
+  const showClear = clearButton(dialog, () =>
+    change(() => {
+      entry = nothing();
+      picture = awaited = null;
+    }),
+  );
 
   function change(how) {
     message = moving = null;
     how();
-    keep(key, entry);
+    if (entry.groups.length) kept.save(entry);
+    else kept.clear();
     draw();
   }
 
   async function take(photo) {
     message = "Reading the photo…";
+    awaited = photo;
     draw();
-    try {
-      const read = await readPhoto(photo, { url, longest: 3000 });
-      const { groups, owners = [] } = read.reading;
-      const advice = adviceOn(read.reading);
-      // Someone whose hand is already in is not asked for again.
-      const owner = (said) =>
-        said == null || players.some(({ player }) => player === said) ? said : NOT_A_HAND;
-      const sorted = groups.map((group, place) => ({ ...group, owner: owner(owners[place]) ?? null }));
-      sorted.sort((a, b) => workNeeded(a) - workNeeded(b));
-      picture = read.picture;
-      change(() => (entry = { groups: sorted, notes: notesOn(read.reading), advice }));
-    } catch (error) {
-      change(() => (message = error.message));
-    }
+    body.scrollTo(0, 0);
+    const read = await readPhoto(photo, { url, longest: 3000 }).catch((error) => ({ error }));
+    if (!dialog.open || awaited !== photo) return;
+    change(() => {
+      if (read.reading?.groups.length) use(read);
+      else message = read.error?.message ?? adviceOn(read.reading);
+    });
+    body.scrollTo(0, 0);
+  }
+
+  function use(read) {
+    const { groups, owners = [] } = read.reading;
+    const advice = adviceOn(read.reading);
+    // Someone whose hand is already in is not asked for again.
+    const owner = (said) =>
+      said == null || players.some(({ player }) => player === said) ? said : NOT_A_HAND;
+    const sorted = groups.map((group, place) => ({ ...group, owner: owner(owners[place]) ?? null }));
+    sorted.sort((a, b) => workNeeded(a) - workNeeded(b));
+    picture = read.picture;
+    entry = { groups: sorted, notes: notesOn(read.reading), advice, takenAt: Date.now() };
   }
 
   function mend(group, card) {
     const run = (mended, drafts, closePicker) => {
-      drafts.forEach(forget);
+      drafts.forEach(clearDraft);
       closePicker();
       change(() => {
         for (const other of entry.groups)
@@ -59,7 +75,13 @@ export function sortTablePhoto({ players, url, confirm }, file) {
     const start = { cards: group.cards, notes: structuredClone(entry.notes), mending: card };
     pickCards({
       title: "The cards in this group",
-      name: "group",
+      name: `group ${entry.groups.indexOf(group)}`,
+      basis: entry.takenAt,
+      places: Object.fromEntries(
+        entry.groups.flatMap((other, place) =>
+          other === group ? [] : other.cards.map((each) => [each, `in group ${place + 1}`]),
+        ),
+      ),
       start,
       fewest: 0,
       actions: [{ label: "Done", run }],
@@ -127,13 +149,13 @@ export function sortTablePhoto({ players, url, confirm }, file) {
     const boxes = entry.groups.map((group) => group.box).filter(Boolean);
     fill(
       body,
+      (message ?? entry.advice) && el("p.fault", { role: "status" }, message ?? entry.advice),
       picture &&
         marked(
           picture,
           tags.filter((tag) => tag.at && tag.doubtful),
           boxes,
         ),
-      (message ?? entry.advice) && el("p.fault", { role: "status" }, message ?? entry.advice),
       entry.groups.map(groupPanel),
       el("div.actions.tools", {}, photoButtons(take)),
     );
@@ -143,9 +165,10 @@ export function sortTablePhoto({ players, url, confirm }, file) {
     const next = el("button", { onclick: showNext }, `${left} still to mark`);
     const done = el(
       "button.primary",
-      { disabled: !hands().length, onclick: () => confirm(hands(), [key], close) },
+      { disabled: !hands().length, onclick: () => confirm(hands(), [kept.key], close) },
       "Confirm the hands",
     );
+    showClear(entry.groups.length > 0);
     fill(footer, left ? next : done);
   }
 

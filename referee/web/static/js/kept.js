@@ -34,11 +34,5 @@ export function forgetExpired() {
   } catch {}
 }
 
-/** A key for something entered on this page. A draft does not outlive its hand. */
-export function draftKey(name) {
-  const scope = state()?.hand ?? document.querySelector("[data-draft]")?.dataset.draft ?? "";
-  return `${location.pathname}${location.search} ${scope} ${name}`;
-}
-
 /** What the server told this page about the match. */
 export const state = () => JSON.parse(document.getElementById("state")?.textContent ?? "null");

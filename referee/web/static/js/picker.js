@@ -2,7 +2,8 @@
 
 import { DECK, cardButton, label } from "./cards.js";
 import { $, el, fill } from "./dom.js";
-import { draftKey, forget, keep, recall } from "./kept.js";
+import { clearButton } from "./entry/clear-button.js";
+import { draft } from "./entry/drafts.js";
 import { adviceOn, marked, notesOn, photoButtons, readPhoto } from "./photo.js";
 import { sheet } from "./sheets.js";
 
@@ -17,7 +18,7 @@ import { sheet } from "./sheets.js";
  * total     whether a total will do instead
  * photo     where a photo goes to be read: { url, fields }
  * extra     an element to put under the deck
- * outlivesSheet  whether the draft is kept when the sheet is put away
+ * basis     what else the entry depends on; a draft made under another is not found
  */
 export function pickCards({
   title,
@@ -36,29 +37,42 @@ export function pickCards({
     total: takesTotal,
     photo = {},
     extra,
-    outlivesSheet,
+    basis,
   } = options;
-  const key = draftKey(name);
-  const entry = { cards: [], total: "", notes: {}, advice: null, mending: null, ...start, ...recall(key) };
-  const { body, footer, close } = sheet(title, () => outlivesSheet || forget(key));
-  let picture, message, warned;
+  const kept = draft(name, [start.cards, start.total, basis]);
+  const nothing = () => ({ cards: [], total: "", notes: {}, advice: null, mending: null });
+  const entry = { ...nothing(), ...start, ...kept.read() };
+  if (entry.cards.includes(start.mending)) entry.mending = start.mending;
+  const { dialog, body, footer, close } = sheet(title);
+  let picture, message, warned, photoNews, awaited;
+  const showClear = clearButton(dialog, () =>
+    change(() => {
+      Object.assign(entry, nothing());
+      picture = awaited = null;
+    }),
+  );
   let showsDeck = !offered?.length;
 
   function change(how) {
-    message = null;
+    message = photoNews = null;
     how();
-    keep(key, entry);
+    kept.save(entry);
     draw();
   }
 
   function pick(card) {
-    if (entry.mending) return replace(entry.mending, card);
-    if (entry.cards.includes(card)) return replace(card, null);
+    if (entry.cards.includes(card)) {
+      if (!entry.mending) replace(card, null);
+      else if (entry.mending === card) replace(card, card);
+      else message = `${label(card)} is already among these cards.`;
+      return;
+    }
     if (places[card] && warned !== card) {
       message = `${label(card)} is ${places[card]}. Tap it again to use it anyway.`;
       warned = card;
       return;
     }
+    if (entry.mending) return replace(entry.mending, card);
     entry.cards = most === 1 ? [card] : [...entry.cards, card];
     entry.total = "";
   }
@@ -82,14 +96,12 @@ export function pickCards({
   }
 
   async function take(file) {
-    message = "Reading the photo…";
+    photoNews = "Reading the photo…";
+    awaited = file;
     draw();
-    try {
-      const read = await readPhoto(file, { ...photo, fields: { expect, ...photo.fields } });
-      change(() => use(read));
-    } catch (error) {
-      change(() => (message = error.message));
-    }
+    const read = await readPhoto(file, { ...photo, fields: { expect, ...photo.fields } }).catch((error) => ({ error }));
+    if (!dialog.open || awaited !== file) return;
+    change(() => (read.error ? (photoNews = read.error.message) : use(read)));
     body.scrollTo(0, 0);
     $("[data-role=mend]", body)?.scrollIntoView({ block: "nearest" });
   }
@@ -97,16 +109,20 @@ export function pickCards({
   function use({ reading, picture: taken }) {
     const seen = reading.cards.map((each) => each.card);
     const cards = seen.filter((card) => !setAside.includes(card));
+    if (!cards.length) {
+      photoNews = seen.length ? "Every card read is already on the table." : adviceOn(reading);
+      return;
+    }
+    picture = taken;
+    if (cards.length > most) {
+      Object.assign(entry, { mending: null, advice: "Tap the card that you mean." });
+      offered = cards;
+      showsDeck = false;
+      return;
+    }
     const notes = notesOn(reading);
     const mending = cards.find((card) => notes[card].doubtful) ?? null;
     Object.assign(entry, { cards, notes, mending, total: "", advice: adviceOn(reading) });
-    picture = taken;
-    if (seen.length && !cards.length) entry.advice = "Every card read is already on the table.";
-    if (cards.length > most) {
-      Object.assign(entry, { cards: [], mending: null, advice: "Tap the card that you mean." });
-      offered = cards;
-      showsDeck = false;
-    }
   }
 
   function chosenRow() {
@@ -127,7 +143,7 @@ export function pickCards({
   }
 
   function mendingPanel(card) {
-    const alternative = (each) => cardButton(each, () => change(() => replace(card, each)));
+    const alternative = (each) => cardButton(each, () => change(() => pick(each)));
     return el(
       "div.panel",
       { "data-role": "mend" },
@@ -156,7 +172,7 @@ export function pickCards({
   function totalField() {
     const oninput = ({ target }) => {
       Object.assign(entry, { total: target.value, cards: [], notes: {}, mending: null });
-      keep(key, entry);
+      kept.save(entry);
       $("[data-role=chosen]", body).replaceWith(chosenRow());
       for (const button of body.querySelectorAll(".deck button")) button.setAttribute("aria-pressed", false);
       drawActions();
@@ -166,14 +182,15 @@ export function pickCards({
       event.preventDefault();
       $("button", footer).click();
     };
-    const attributes = { type: "number", inputmode: "numeric", placeholder: "Total", "aria-label": "Total" };
+    const attributes = { name: "total", autocomplete: "off", inputmode: "numeric", placeholder: "Total", "aria-label": "Total" };
     return el("input", { ...attributes, value: entry.total, oninput, onkeydown });
   }
 
   function drawActions() {
-    const disabled = entry.cards.length < fewest && !entry.total;
+    const disabled = entry.cards.length < fewest && !entry.total.trim();
+    showClear(Boolean(entry.cards.length || entry.total));
     const button = ({ label, run }, place) =>
-      el(place ? "button" : "button.primary", { disabled, onclick: () => run(entry, [key], close) }, label);
+      el(place ? "button" : "button.primary", { disabled, onclick: () => run(entry, [kept.key], close) }, label);
     fill(footer, actions.map(button));
   }
 
@@ -188,11 +205,9 @@ export function pickCards({
       body,
       el("div.actions.tools", {}, photoButtons(take), takesTotal && totalField()),
       picture && marked(picture, tags),
-      entry.advice && el("p.fault", {}, entry.advice),
-      // A message takes the chosen cards' place, so that the deck does not move under a finger.
-      message
-        ? el("div.chosen", { "data-role": "chosen" }, el("p.fault", { role: "status" }, message))
-        : !isOffered && chosenRow(),
+      (photoNews ?? entry.advice) && el("p.fault", { role: "status" }, photoNews ?? entry.advice),
+      message && el("p.fault.floating", { role: "status" }, message),
+      !isOffered && chosenRow(),
       entry.mending && mendingPanel(entry.mending),
       isShort ? cardsToTap("div.chosen.offered", offered) : cardsToTap("div.deck", DECK),
       isShort && el("button.link", { onclick: () => change(() => (showsDeck = true)) }, "Another card"),

@@ -1,12 +1,12 @@
 // Sheets that slide over the page. The one that was open comes back after a reload.
 
 import { $, $$, el, onClick } from "./dom.js";
-import { draftKey, forget, keep, recall } from "./kept.js";
+import { draft } from "./entry/drafts.js";
 
 const openers = {};
+let opened;
 
-/** `onDismiss` is called when the sheet is put away by hand, rather than because its job is done. */
-export function sheet(title, onDismiss) {
+export function sheet(title) {
   const body = el("div.sheet-body");
   const footer = el("footer");
   const close = el("button.icon", { "data-close": "", "aria-label": "Close" }, "×");
@@ -19,31 +19,22 @@ export function sheet(title, onDismiss) {
   );
   dialog.addEventListener("close", () => {
     dialog.remove();
-    if (!$("dialog[open]")) forget(draftKey("open"));
+    if (!$("dialog[open]")) opened?.clear();
   });
-  dialog.addEventListener("cancel", onDismiss);
   document.body.append(dialog);
   dialog.showModal();
   return { dialog, body, footer, close: () => dialog.close() };
 }
 
 export function closeSheets() {
-  forget(draftKey("open"));
+  opened?.clear();
   for (const dialog of $$("dialog[open]")) dialog.close();
 }
 
-/** A message, with buttons for the ways on. */
-export function tell(title, message, ways = [], dismiss = "OK") {
+export function tell(title, message) {
   const { body, footer, close } = sheet(title);
-  const button = ({ label, run }, place) => {
-    const onclick = () => {
-      close();
-      run();
-    };
-    return el(place ? "button" : "button.primary", { onclick }, label);
-  };
-  body.append(el("p", { role: "alert" }, message), ...ways.map(button));
-  footer.append(el("button", { onclick: close }, dismiss));
+  body.append(el("p", { role: "alert" }, message));
+  footer.append(el("button", { onclick: close }, "OK"));
 }
 
 /** Names the sheets that `data-open` can ask for. */
@@ -51,22 +42,18 @@ export const register = (named) => Object.assign(openers, named);
 
 export function open(name, args = {}, file = null) {
   closeSheets();
-  keep(draftKey("open"), { name, args });
+  opened = draft("open");
+  opened.save({ name, args });
   openers[name](args, file);
-}
-
-function dismiss(dialog) {
-  dialog.dispatchEvent(new Event("cancel"));
-  dialog.close();
 }
 
 export function startSheets() {
   const argsOf = (element) => JSON.parse(element.dataset.args ?? "{}");
   onClick("button[data-open]", (button) => open(button.dataset.open, argsOf(button)));
   onClick("[data-dialog]", (button) => document.getElementById(button.dataset.dialog).showModal());
-  onClick("[data-close]", (button) => dismiss(button.closest("dialog")));
+  onClick("[data-close]", (button) => button.closest("dialog").close());
   onClick("[data-tell]", (button) => tell("The wait", button.dataset.tell));
-  onClick("dialog", (dialog, event) => event.target === dialog && dismiss(dialog));
+  onClick("dialog", (dialog, event) => event.target === dialog && dialog.close());
   // The page may be redrawn while the camera is up, so the listener goes on the input itself.
   onClick("input[data-open]", (input) => {
     input.onchange = () => {
@@ -74,7 +61,7 @@ export function startSheets() {
       input.value = "";
     };
   });
-  const wasOpen = recall(draftKey("open"));
+  const wasOpen = draft("open").read();
   try {
     if (wasOpen) open(wasOpen.name, wasOpen.args);
   } catch {

@@ -18,14 +18,14 @@ function placesFor(player) {
 
 /** The last tap says who: first the player expected, then the others clockwise. */
 function whoActions(first, verb, movesFor) {
-  const { names, order } = state();
+  const { names, order, hand } = state();
   const start = order.indexOf(first);
   let opened = state();
   const run = (player) => (entry, drafts) => {
     // If another phone has moved the turn meanwhile, the first try is stale, so that no round passes unseen.
     const { version } = opened.turn === state().turn ? state() : opened;
     opened = state();
-    send({ moves: movesFor(player, entry.cards) }, { label: `${names[player]} ${verb}`, version, drafts });
+    send({ moves: movesFor(player, entry.cards), hand }, { label: `${names[player]} ${verb}`, version, drafts });
   };
   return [...order.slice(start), ...order.slice(0, start)].map((player) => ({
     label: player === first ? `${names[player]} ${verb}` : names[player],
@@ -34,17 +34,18 @@ function whoActions(first, verb, movesFor) {
 }
 
 function action(label, moveFor, tap = {}) {
-  return { label, run: (entry, drafts) => send({ moves: [moveFor(entry)], ...tap }, { label, drafts }) };
+  const { hand } = state();
+  return { label, run: (entry, drafts) => send({ moves: [moveFor(entry)], hand, ...tap }, { label, drafts }) };
 }
 
-const shown = ({ cards, total }) => (total ? { total: Number(total) } : { cards });
+const shown = ({ cards, total }) => (total.trim() ? { total: /^\s*\d{1,9}\s*$/.test(total) ? Number(total) : total } : { cards });
 
 export const tableSheets = {
   player({ player }) {
-    const { names, phase, turn, dropper, endings, seats } = state();
+    const { names, hand, endings, seats } = state();
     const { body } = sheet(names[player]);
     const tap = (label, move, ...words) =>
-      el("button", { onclick: () => send({ moves: [move] }, { label }) }, ...words);
+      el("button", { onclick: () => send({ moves: [move], hand }, { label }) }, ...words);
     const move = (words, type) => tap(`${names[player]}: ${words}`, { type, player }, words);
     const more = (words, name) => el("button", { onclick: () => open(name, { player }) }, words);
     const win = ({ ending, label, points }) =>
@@ -54,22 +55,22 @@ export const tableSheets = {
         label,
         points > 1 && el("small", {}, `${points} wins`),
       );
-    if (phase === "playing" && player !== dropper) {
-      const moves = [
-        more("Spread", "spread"),
-        dropper === null && move("Drop", "drop"),
-        more("Draw", "draw"),
-        more("Discard a named card", "discard"),
-      ];
-      moves.push(
-        move("The stock is out", "stock_out"),
-        player !== turn && move("It is their turn now", "pass_to"),
-      );
-      body.append(el("h3", {}, "Their move"), el("div.menu", {}, moves));
-    } else if (seats[player]?.shown === false) {
-      body.append(more("Show their hand", "reveal"));
-    }
-    body.append(el("h3", {}, "Won this hand"), el("div.menu.large", {}, endings.map(win)));
+    const may = (type) => seats[player]?.may.includes(type);
+    const moves = [
+      may("discard") && more("Spread", "spread"),
+      may("drop") && move("Drop", "drop"),
+      may("draw") && more("Draw", "draw"),
+      may("discard") && more("Discard a named card", "discard"),
+      may("stock_out") && move("The stock is out", "stock_out"),
+      may("pass_to") && move("It is their turn now", "pass_to"),
+      may("reveal") && more("Show their hand", "reveal"),
+    ].filter(Boolean);
+    if (moves.length) body.append(el("h3", {}, "Their move"), el("div.menu", {}, moves));
+    const wins = (fitting) =>
+      el("div.menu.large", {}, endings.filter(({ fits }) => fits.includes(player) === fitting).map(win));
+    body.append(el("h3", {}, "Won this hand"), wins(true));
+    if (wins(false).children.length)
+      body.append(el("details", {}, el("summary", {}, "Did it end another way?"), wins(false)));
   },
 
   spread({ player = state().turn }) {
@@ -91,6 +92,7 @@ export const tableSheets = {
     pickCards({
       title: `Hit ${names[owner]}'s ${kind}`,
       name: `hit ${spread}`,
+      basis: [owner, kind],
       offered: accepts,
       places: placesFor(turn),
       setAside: spreads.flatMap((each) => each.cards),
@@ -107,7 +109,7 @@ export const tableSheets = {
     const actions = [from("stock", "From the stock"), from("discard", "From the discards")];
     pickCards({
       title: "The card drawn, if it was seen",
-      name: "draw",
+      name: `draw ${player}`,
       fewest: 0,
       most: 1,
       places: placesFor(player),
@@ -119,7 +121,7 @@ export const tableSheets = {
     const actions = [action("Discard", ({ cards }) => ({ type: "discard", player, card: cards[0] }))];
     pickCards({
       title: `${state().names[player]}'s discard`,
-      name: "discard",
+      name: `discard ${player}`,
       most: 1,
       places: placesFor(player),
       actions,
@@ -134,7 +136,7 @@ export const tableSheets = {
       start: { cards: seats[player].known },
       expect: seats[player].count,
       total: true,
-      outlivesSheet: true,
+      basis: state().turnsPassed,
       places: placesFor(player),
       photo: photoOf({ player }),
       actions: [
@@ -166,26 +168,32 @@ export const tableSheets = {
         { moves: hands.map(([player, cards]) => ({ type: "reveal", player, cards })) },
         { label: "The hands shown", drafts },
       );
-    sortTablePhoto({ players, url: `${matchUrl()}/photo/table`, confirm }, file);
+    sortTablePhoto({ players, url: `${matchUrl()}/photo/table`, confirm, basis: state().turnsPassed }, file);
   },
 
   change({ replace, move }) {
     const { card, cards, total, ...rest } = move;
+    const { names, order } = state();
+    const others = order.filter((player) => player !== move.player);
+    if (move.type === "drop" || move.type === "stock_out") {
+      const give = (player) => action(names[player], () => ({ ...move, player }), { replace });
+      const button = ({ label, run }) => el("button", { onclick: () => run() }, label);
+      return sheet("Who was it?").body.append(...others.map(give).map(button));
+    }
     const takesMany = move.type === "spread" || move.type === "reveal";
+    const playedBy = (player, label) =>
+      action(label, (entry) => ({ ...rest, player, ...(takesMany ? shown(entry) : { card: entry.cards[0] }) }), {
+        replace,
+      });
     pickCards({
-      title: "Change the cards",
-      name: `change ${replace} ${state().version}`,
-      start: { cards: cards ?? (card ? [card] : []), total: total ?? "" },
+      title: "Change the cards, or who",
+      name: `change ${replace}`,
+      basis: move,
+      start: { cards: cards ?? (card ? [card] : []), total: String(total ?? "") },
       fewest: takesMany || move.type === "hit" ? 1 : 0,
       most: takesMany ? undefined : 1,
       total: move.type === "reveal",
-      actions: [
-        action(
-          "Change it",
-          (entry) => ({ ...rest, ...(takesMany ? shown(entry) : { card: entry.cards[0] }) }),
-          { replace },
-        ),
-      ],
+      actions: [playedBy(move.player, "Change it"), ...others.map((player) => playedBy(player, names[player]))],
     });
   },
 };

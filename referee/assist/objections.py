@@ -1,0 +1,21 @@
+"""Why a tap was not entered, and what the table can do about it."""
+
+from msgspec import Struct
+
+from referee.assist.taps import Tap
+
+
+class WayOn(Struct, frozen=True):
+    label: str
+    tap: Tap
+    overrules: bool = False
+    """Whether it goes against the referee. Such a way is never the prominent one."""
+
+
+class Objection(Struct, frozen=True):
+    message: str
+    ways: tuple[WayOn, ...] = ()
+    is_question: bool = False
+    """Nothing is wrong with the tap, but it could mean more than one thing, or do more than was meant."""
+    decline: str | None = None
+    """The words for taking none of the ways, where "Back" will not do."""

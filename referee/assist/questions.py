@@ -1,0 +1,102 @@
+"""What to ask before entering a tap that is legal, but could mean two things or do more than was meant."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from referee.assist.objections import Objection, WayOn
+from referee.assist.overruled import overruled_by
+from referee.assist.taps import Tap, Topic, moves_for, others_in
+from referee.rules.english import count
+from referee.rules.model.moves import Amend, Declare, Reseat, SetRules, Settle
+from referee.rules.model.state import Match
+from referee.rules.play.decide import decide
+
+
+def question_about(match: Match, tap: Tap) -> Objection | None:
+    """The first that the table has not yet answered. Raises the refusal of a result that is not legal."""
+    return next(filter(None, (ask(match, tap) for ask in _QUESTIONS)), None) if tap.moves else None
+
+
+def answering(tap: Tap, topic: Topic) -> Tap:
+    return replace(tap, answered=(*tap.answered, topic))
+
+
+def new_names(match: Match, move: Reseat) -> dict[int, str]:
+    """For each player whose seat now has a name that nobody has played under, that name."""
+    added = dict(enumerate(move.add, len(match.players)))
+    return {
+        old: name
+        for old, new in zip(match.order, move.order, strict=False)
+        if old not in move.order and isinstance(name := added.get(new), str)
+    }
+
+
+def _overruling(match: Match, tap: Tap) -> Objection | None:
+    move = tap.moves[-1]
+    if not isinstance(move, Declare | Settle) or "overruling" in tap.answered:
+        return None
+    decide(match, tap.moves)
+    if overruled := overruled_by(match, move):
+        anyway = WayOn("Put it in the tally anyway", answering(tap, "overruling"), overrules=True)
+        return Objection(" ".join(overruled), (anyway,), is_question=True)
+    return None
+
+
+def _who_dropped(match: Match, tap: Tap) -> Objection | None:
+    move = tap.moves[-1]
+    if not isinstance(move, Declare | Amend) or move.ending != "caught" or "dropper" in tap.answered:
+        return None
+    after = decide(match, moves_for(match, tap)).match
+    if after.finished[move.hand - 1 if isinstance(move, Amend) else -1].result.dropper is not None:
+        return None
+    ways = [
+        WayOn(match.name(player), replace(tap, moves=(*tap.moves[:-1], replace(move, dropper=player))))
+        for player in others_in(match, move)
+    ]
+    unsaid = WayOn("Leave it unsaid", answering(tap, "dropper"), overrules=True)
+    return Objection("Who dropped?", (*ways, unsaid), is_question=True) if ways else None
+
+
+def _match_winner(match: Match, tap: Tap) -> Objection | None:
+    move = tap.moves[-1]
+    if not isinstance(move, Amend | SetRules) or "match_winner" in tap.answered:
+        return None
+    after = decide(match, moves_for(match, tap)).match
+    if after.winner == match.winner:
+        return None
+    if after.winner is None:
+        outcome, label = "nobody has won the match yet, and play goes on.", "Reopen the match"
+    else:
+        name = after.name(after.winner)
+        why = (
+            "got there first"
+            if isinstance(move, Amend)
+            else f"has {count(after.points[after.winner], 'win')}"
+        )
+        outcome, label = f"{name} {why}, and wins the match.", f"Give {name} the match"
+        outcome += " The hand in play ends." * bool(match.hand)
+        outcome += " Every hand stays on record." * isinstance(move, Amend)
+    go_ahead = WayOn(label, answering(tap, "match_winner"), overrules=True)
+    return Objection(f"With that change, {outcome}", (go_ahead,), is_question=True)
+
+
+def _mended_name(match: Match, tap: Tap) -> Objection | None:
+    move = tap.moves[-1]
+    for player, name in new_names(match, move).items() if isinstance(move, Reseat) else ():
+        if player not in (*tap.renamed, *tap.leaving):
+            old = match.name(player)
+            ways = (
+                WayOn(f"Rename {old} to {name}", replace(tap, renamed=(*tap.renamed, player))),
+                WayOn(f"{name} is a new player", replace(tap, leaving=(*tap.leaving, player))),
+            )
+            return Objection(f"Is {name} the same person as {old}?", ways, is_question=True)
+    return None
+
+
+_QUESTIONS: tuple[Callable[[Match, Tap], Objection | None], ...] = (
+    _overruling,
+    _who_dropped,
+    _match_winner,
+    _mended_name,
+)

@@ -1,0 +1,64 @@
+"""After an earlier move of the hand is changed, the later ones may no longer fall on their players' turns."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from referee.assist import rewrites
+from referee.assist.objections import WayOn
+from referee.assist.taps import Tap, TurnMove, may_be_late
+from referee.rules.english import count
+from referee.rules.model.moves import Discard, HandMove, PassTo, Reveal, Rewrite
+from referee.rules.model.state import Hand, Match
+from referee.rules.play.decide import allows, decide
+
+
+def refits(match: Match, hand: Hand, index: int, new: Sequence[HandMove]) -> Iterator[WayOn]:
+    """Ways to make a change that the later moves stand in the way of. Some may be refused in their turn."""
+    wanted = rewrites.changed(hand, index, new)
+    moved = new[0] if new and isinstance(new[0], TurnMove) else None
+    if moved and may_be_late(moved) and (late := rewrites.a_turn_earlier(hand, index, moved, moved.player)):
+        yield WayOn(f"It was on {match.name(moved.player)}'s turn before", _rewrite(late))
+    # A move given to someone else leaves the other turns as they were; any other change shifts them all.
+    if refitted := _refitted(match, wanted, shifting=moved is None):
+        kept, after = refitted
+        if after.hand and tuple(kept) != hand.moves:
+            then = (
+                "the hands are shown"
+                if after.hand.turn is None
+                else f"it is {match.name(after.hand.turn)}'s turn"
+            )
+            yield WayOn(f"Keep the rest: {then}", _rewrite(kept))
+    if later := len(hand.moves) - index - 1:
+        cut = _refitted(match, wanted[: index + len(new)], shifting=False)
+        if cut and cut[1].hand:
+            yield WayOn(f"Remove the {count(later, 'move')} after it too", _rewrite(cut[0]), overrules=True)
+
+
+def _refitted(
+    match: Match, wanted: Sequence[HandMove], *, shifting: bool
+) -> tuple[list[HandMove], Match] | None:
+    """Every move keeps its player, and turns are ended as needed to reach it.
+
+    A bare end of turn says only that a turn went by. With `shifting` it goes to whoever is then on turn;
+    otherwise one that no longer fits is left out. So are hands shown at a showdown that is no more.
+    """
+    now = replace(match, hand=None)
+    for move in wanted:
+        turn = now.hand.turn if now.hand else None
+        if allows(now, move):
+            step: list[HandMove] = [move]
+        elif isinstance(move, Discard) and move.card is None:
+            step = [Discard(turn)] if shifting and turn is not None else []
+        elif isinstance(move, Reveal):
+            step = []
+        elif isinstance(move, TurnMove) and allows(now, PassTo(move.player), move):
+            step = [PassTo(move.player), move]
+        else:
+            return None
+        now = decide(now, step).match
+    return (list(now.hand.moves), now) if now.hand else None
+
+
+def _rewrite(moves: Sequence[HandMove]) -> Tap:
+    return Tap((Rewrite(tuple(moves)),))

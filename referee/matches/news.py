@@ -1,0 +1,28 @@
+"""A match's last entry, for other phones to show and for any phone to speak."""
+
+from referee.matches.table import Table
+from referee.rules.model.facts import HandEnded, WaitRaised
+from referee.rules.wording import reasons
+from referee.rules.wording.narration import describe_step
+from referee.rules.wording.waiting import explain_wait
+
+
+def latest_news(table: Table) -> str:
+    played = table.timeline
+    if played.last is None:
+        return ""
+    if played.last.kind == "undo":
+        return f"Undone: {describe_step(played.undone[-1].moves, table.match.names)}"
+    return describe_step(played.standing[-1].moves, table.match.names)
+
+
+def speech(table: Table) -> str:
+    """The ruling or the waits that the last step brought."""
+    match, last = table.match, table.timeline.last
+    facts = last.facts if last else ()
+    if any(isinstance(fact, HandEnded) for fact in facts):
+        result = match.finished[-1].result
+        champion = "" if match.winner is None else f" {match.name(match.winner)} wins the match."
+        return f"{reasons.headline(result, match.names)}. {reasons.reason(result, match.names)}{champion}"
+    waiting = {fact.player for fact in facts if isinstance(fact, WaitRaised)}
+    return " ".join(explain_wait(match, player) for player in match.order if player in waiting)

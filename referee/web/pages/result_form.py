@@ -1,0 +1,24 @@
+"""The fields that declare a hand's result, or amend it."""
+
+from collections.abc import Sequence
+
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.moves import Declare
+from referee.rules.model.terms import Ending
+from referee.rules.play.overrides import OUTLIVE_A_DROP
+from referee.rules.refusals import Invalid
+from referee.rules.wording.reasons import ENDINGS
+from referee.web.pages import forms
+
+
+def with_a_dropper(rules: HouseRules) -> tuple[Ending, ...]:
+    """The endings for which the form asks who dropped."""
+    return OUTLIVE_A_DROP if rules.final_turns else ("caught",)
+
+
+def result_sent(players: Sequence[int]) -> Declare:
+    ending = forms.chosen("ending", ENDINGS)
+    if ending is None:
+        raise Invalid("ending", "say how the hand ended.")
+    winners = sorted({*forms.all_chosen("winners", players), *forms.all_chosen("sharing", players)})
+    return Declare(ending, tuple(winners), forms.chosen("dropper", players))

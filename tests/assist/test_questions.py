@@ -1,0 +1,94 @@
+import pytest
+
+from referee.assist.offers import endings_that_fit, moves_on_offer
+from referee.assist.overruled import overruled_by
+from referee.assist.questions import question_about
+from referee.assist.taps import Tap
+from support.table import play, seated
+from support.taps import take
+
+THREE = "Ana Ben Cy"
+
+
+def asked(table, *lines):
+    return question_about(table.match, Tap(table.moves(*lines)))
+
+
+def answer(table, question, label):
+    tap = next(way.tap for way in question.ways if way.label == label)
+    assert question_about(table.match, tap) is None
+    return take(table, tap)
+
+
+def test_a_catch_among_three_asks_who_dropped_unless_that_is_known():
+    table = seated(THREE)
+    question = asked(table, "Ben wins caught")
+    assert [way.label for way in question.ways] == ["Ana", "Cy", "Leave it unsaid"]
+    assert answer(table, question, "Cy").result.dropper == 2
+    assert answer(table, question, "Leave it unsaid").result.dropper is None
+    assert asked(play("Ana drops", players=THREE, opening_wait=0), "Ben wins caught") is None
+    assert asked(seated(), "Ben wins caught") is None
+
+
+@pytest.mark.parametrize("result", ["Ana wins drop", "Cy wins caught", "Ben wins tonk_out"])
+def test_a_result_that_does_not_fit_the_drop_is_behind_a_question(result):
+    table = play("Cy is up", "Cy drops", players=THREE, opening_wait=0)
+    assert [endings_that_fit(table.match, player) for player in range(3)] == [
+        ["caught"],
+        ["caught"],
+        ["drop"],
+    ]
+    assert asked(table, result).message == "As this hand was entered, Cy dropped."
+    assert asked(table, "Cy wins drop") is None
+
+
+@pytest.mark.parametrize(
+    ("dropper", "hands", "overruled"),
+    [
+        (
+            1,
+            [9, 20],
+            ["The drop is too early. Ben must wait 1 more turn: nobody drops before round 2 (a house rule)."],
+        ),
+        (0, [["4S", "AC"], 20], ["4♠ is in Ana's run."]),
+        (0, [9, 4], ["Ben holds 5 cards, so the total is from 5 to 50, not 4."]),
+        (0, [9, [f"{rank}H" for rank in "A23456789TJQK"]], ["Ben holds 5 cards, not 13."]),
+        (0, [["KD", "AC"], 20], []),
+    ],
+)
+def test_settling_a_followed_hand_says_what_it_overrules(dropper, hands, overruled):
+    table = play("Ana spreads 4S 5S 6S", "Ana discards KD", opening_wait=1)
+    settle = {"type": "settle", "dropper": dropper, "hands": hands}
+    assert overruled_by(table.match, *table.moves(settle)) == overruled
+    assert bool(asked(table, settle)) == bool(overruled)
+
+
+def test_a_hand_larger_than_the_deal_is_doubted_even_in_a_tallied_hand():
+    (settle,) = seated().moves(
+        {"type": "settle", "dropper": 0, "hands": [51, ["AC", "2C", "3C", "4C", "5C", "6C"]]}
+    )
+    assert overruled_by(seated().match, settle) == [
+        "Ana has a total of 51, but a hand is at most 5 cards.",
+        "Ben has 6 cards, but a hand is at most 5 cards.",
+    ]
+
+
+def test_a_change_that_gives_or_takes_the_match_asks_first():
+    table = seated(target=3).then("Ana wins tonk_out", "Ben wins drop")
+    question = asked(table, {"type": "set_rules", "rules": {"target": 2}})
+    assert question.message == "With that change, Ana has 2 wins, and wins the match."
+    won = answer(table, question, "Give Ana the match")
+    amended = {"type": "amend", "hand": 1, "ending": "drop", "winners": [0]}
+    assert "nobody has won the match yet" in asked(won, amended).message
+    assert asked(table, amended) is asked(table, {"type": "set_rules", "rules": {"target": 4}}) is None
+
+
+def test_the_buttons_on_offer_follow_the_rules():
+    def offered(table, player):
+        return {kind.__name__ for kind in moves_on_offer(table.match, player)}
+
+    turn = {"Draw", "Discard", "StockOut"}
+    assert (offered(play(), 0), offered(play(), 1)) == (turn | {"Drop"}, turn | {"Drop", "PassTo"})
+    final = play("Ana drops", preset="playmore")
+    assert (offered(final, 0), offered(final, 1)) == ({"Reveal"}, turn)
+    assert offered(seated(), 0) == set()

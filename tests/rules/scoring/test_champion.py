@@ -1,0 +1,28 @@
+from support.table import seated
+
+
+def wins(names):
+    return [f"{name} wins drop" for name in names.split()]
+
+
+def amend(hand, winner):
+    return {"type": "amend", "hand": hand, "ending": "drop", "winners": [winner]}
+
+
+def test_after_an_amendment_the_match_goes_to_whoever_was_first_to_five():
+    table = seated("Ana Ben Cy").then(*wins("Ana Ana Cy Ana Ana Ben Ben Ben Ben"), "Ben wins tonk_out")
+    amended = table.then(amend(3, 0)).match
+    assert (amended.winner, amended.points, len(amended.finished)) == (0, (5, 6, 0), 10)
+    assert table.then(amend(3, 0), amend(3, 2)).match.winner == 1
+
+
+def test_each_hand_is_walked_under_the_target_that_it_was_played_to():
+    lowered = {"type": "set_rules", "rules": {"target": 2}}
+    table = seated(target=9).then(*wins("Ana Ana Ben Ben"), lowered, *wins("Ben"))
+    assert table.then(amend(1, 0)).match.winner == 1
+
+
+def test_if_the_walk_finds_nobody_the_totals_decide():
+    lowered = {"type": "set_rules", "rules": {"target": 2}}
+    table = seated(target=9).then(*wins("Ana Ana Ben"), lowered)
+    assert (table.match.winner, table.then(amend(1, 1)).match.winner) == (0, 1)

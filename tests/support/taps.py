@@ -1,0 +1,25 @@
+"""Taps on a position, as a page would send them."""
+
+import pytest
+
+from referee.assist.taps import Tap, moves_for
+from referee.assist.ways_on import objection_to
+from referee.rules import Refusal
+from referee.rules.play.decide import decide
+from support.table import Position
+
+
+def tap(table, *lines, **options):
+    return take(table, Tap(table.moves(*lines), **options))
+
+
+def take(table, tapped):
+    return Position(decide(table.match, moves_for(table.match, tapped)).match)
+
+
+def ways(table, *lines, **options):
+    """Each way on from a refused tap, by its label."""
+    tapped = Tap(table.moves(*lines), **options)
+    with pytest.raises(Refusal) as refused:
+        take(table, tapped)
+    return {way.label: way.tap for way in objection_to(table.match, tapped, refused.value).ways}

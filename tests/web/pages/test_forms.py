@@ -1,0 +1,134 @@
+"""What people type, and the sentence that answers it at its field."""
+
+import re
+
+import pytest
+
+PAIR = {"name0": "Ana", "name1": "Ben"}
+
+
+def refusal(api, path, form):
+    error = api.http.post(path, data=form).json["error"]
+    return error["field"], error["message"]
+
+
+def rules_of(api, form):
+    started = api.http.post("/new", data=PAIR | form).json["next"]
+    return api.get(started.removesuffix("/rules")).json["rules"]
+
+
+@pytest.mark.parametrize(
+    ("form", "field", "sentence"),
+    [
+        ({}, "name0", "Tonk takes at least two players. Give player 1 a name."),
+        (
+            {"name0": "Ana", "name1": "ANA"},
+            "players",
+            "Ana is there twice. Give each player a name of their own.",
+        ),
+        (PAIR | {"dealer": "2"}, "name2", "This seat is marked to deal, but has no name."),
+        (PAIR | {"own": "target"}, "target", "“Wins to take the match” must be a whole number from 1 to 99."),
+        (PAIR | {"own": "turn_seconds", "turn_seconds": "2"}, "turn_seconds", "“Turn timer” must be a whole"),
+        *(
+            (
+                PAIR | {"own": "opening_totals", "opening_totals": typed},
+                "opening_totals",
+                "“Opening tonk totals” takes",
+            )
+            for typed in ("49 x", "0", "5-999", "9" * 50)
+        ),
+    ],
+)
+def test_a_bad_setup_is_a_sentence_at_its_field(api, form, field, sentence):
+    at, message = refusal(api, "/new", form)
+    assert (at, message[: len(sentence)]) == (field, sentence)
+
+
+@pytest.mark.parametrize(
+    ("typed", "totals"),
+    [
+        ("5-13 49 50", [*range(5, 14), 49, 50]),
+        ("49 or 50", [49, 50]),
+        ("11 to 9, and 50", [9, 10, 11, 50]),
+        ("Off", []),
+    ],
+)
+def test_opening_totals_are_read_as_people_write_them_and_as_the_form_shows_them(api, typed, totals):
+    assert rules_of(api, {"own": "opening_totals", "opening_totals": typed})["opening_totals"] == totals
+    shown = re.search(r'name="opening_totals" value="(.*?)"', api.page("/new"))[1]
+    assert rules_of(api, {"own": "opening_totals", "opening_totals": shown})["opening_totals"] == totals
+
+
+def test_the_book_supplies_all_but_the_tables_own_choices(api):
+    rules = rules_of(api, {"preset": "playmore", "own": "target", "target": "10", "hit_wait": "stack"})
+    assert (rules["target"], rules["hit_wait"]) == (10, "off")
+
+
+@pytest.mark.parametrize("total", [0, 99, -3, 5.5, "1e1"])
+def test_a_bad_total_names_its_player_in_a_dispute_and_at_a_showdown(api, total):
+    match = api.new_match("Ana Ben", "deal", "Ana drops", opening_wait=0)
+    sentence = "Ben's total must be a whole number from 1 to 80."
+    assert refusal(api, f"/dispute/drop?match={match}&hand=1", {"hand1": total}) == ("hand1", sentence)
+    error = api.tap(match, {"type": "reveal", "player": 1, "total": total}).json["error"]
+    assert (error["field"], error["message"]) == ("total", sentence)
+
+
+@pytest.mark.parametrize(
+    ("page", "form", "field", "sentence"),
+    [
+        ("result", {"winners": "0"}, "ending", "Say how the hand ended."),
+        ("result", {"ending": "drop"}, "winners", "Say who won."),
+        (
+            "hands/1/amend",
+            {"ending": "caught", "winners": "0", "dropper": "0"},
+            "dropper",
+            "A dropper who is",
+        ),
+        ("correct", {"wait1": "-1"}, "wait1", "Ben's wait must be a whole number from 0 to 99."),
+        ("correct", {"count0": ""}, "count0", "Ana's cards must be a whole number from 1 to 5."),
+        ("correct", {}, "corrections", "Nothing has been changed."),
+        ("claims", {}, "claims", "Enter the hand of each player"),
+        ("deal", {"hand0": "AS KD", "hand1": "KD"}, "hand1", "K♦ is in both Ana's hand and Ben's"),
+    ],
+)
+def test_a_bad_move_form_is_a_sentence_at_its_field(api, page, form, field, sentence):
+    at, message = refusal(api, f"/matches/{api.new_match('Ana Ben', 'Ana wins drop', 'deal')}/{page}", form)
+    assert (at, message[: len(sentence)]) == (field, sentence)
+
+
+def test_a_form_sent_twice_counts_once_and_sent_again_with_a_change_counts_anew(api):
+    form = PAIR | {"form_id": "one"}
+    first = api.http.post("/new", data=form).json["next"]
+    assert api.http.post("/new", data=form | {"form_id": "after going back"}).json["next"] == first
+    api.step(first.split("/")[2], "deal")
+    assert api.http.post("/new", data=form).json["next"] == first
+    assert api.http.post("/new", data=form | {"name1": "Bea"}).json["next"] != first
+
+
+def test_an_amendment_offers_and_takes_only_those_who_played_the_hand(api):
+    match = api.new_match("Ana Ben", "Ana wins drop", {"type": "seat", "order": [0, 2], "add": ["Dee"]})
+    path = f"/matches/{match}/hands/1/amend"
+    assert re.findall(r'name="winners" value="(\d)"', api.page(path)) == ["0", "1"]
+    assert refusal(api, path, {"ending": "drop", "winners": "2"}) == ("winners", "Say who won.")
+
+
+def test_an_amended_hand_keeps_its_cards_in_the_record_the_review_and_the_spreadsheet(api):
+    played = ("deal", "Ana drops", "Ana shows 7C 7D 7H AS 2S", "Ben shows 9")
+    amend = {"type": "amend", "hand": 1, "ending": "drop", "winners": [0]}
+    match = api.new_match("Ana Ben", *played, amend, opening_wait=0)
+    assert "Ana: 7♣ 7♦ 7♥ A♠ 2♠ = 24" in api.page(f"/matches/{match}/record")
+    assert "held the set 7♣ 7♦ 7♥" in api.page(f"/matches/{match}/hands/1/review")
+    assert '24,"7C 7D 7H AS 2S"' in api.http.get("/data/results.csv").text
+
+
+@pytest.mark.parametrize(
+    ("question", "form", "verdict"),
+    [
+        ("wait", {}, "Choose which of their turns it is."),
+        ("hit", {"cards": "4S 5S 6S"}, "Enter the card that hits it."),
+        ("hit", {"cards": "4S 5S 6S", "card": "5S"}, "5♠ is already in the spread."),
+        ("count", {"cards": "AS"}, "A♠ counts 1."),
+    ],
+)
+def test_a_dispute_rules_only_on_what_was_asked(api, question, form, verdict):
+    assert verdict in api.http.post(f"/dispute/{question}", data=form).text
