@@ -1,14 +1,14 @@
 """How a bot plays. It is handed a `Sight`, so it cannot see more than a player would."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from referee.rules.model.cards import Card, Cards, total
-from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread, StockOut
-from referee.rules.model.spreads import Spread, fitting, spreads_within
-from referee.rules.play.decide import allows
+from referee.rules.model.spreads import fitting, spreads_within
+from referee.rules.play.legal import legal_moves
 from tonk_school import odds
 from tonk_school.dealer import Sight
+from tonk_school.laying import Lay, Laying
 
 Strategy = Callable[[Sight], HandMove]
 
@@ -18,9 +18,15 @@ LOW_CARD = 4
 
 def choose(sight: Sight) -> HandMove:
     """The practice table's bot, and the coach's advice."""
-    if may_drop(sight) and chance_now(sight) >= WORTH_A_DROP:
+    legal = _legal(sight)
+    if Drop(sight.player) in legal and not can_go_out(sight) and chance_now(sight) >= WORTH_A_DROP:
         return Drop(sight.player)
-    return play_on(sight)
+    return _play_on(sight, legal)
+
+
+def play_on(sight: Sight) -> HandMove:
+    """The next move of a turn with no drop in it."""
+    return _play_on(sight, _legal(sight))
 
 
 def dropping_at(threshold: int, otherwise: Strategy) -> Strategy:
@@ -31,51 +37,77 @@ def dropping_at(threshold: int, otherwise: Strategy) -> Strategy:
 
 
 def may_drop(sight: Sight) -> bool:
-    return not sight.hand.drawn and allows(sight.match, Drop(sight.player))
+    return Drop(sight.player) in legal_moves(sight.match, sight.player)
 
 
 def chance_now(sight: Sight) -> float:
     return odds.chance(odds.Outlook(sight.match, sight.player, total(sight.cards), sight.cards))
 
 
-def play_on(sight: Sight) -> HandMove:
-    """The next move of a turn with no drop in it."""
-    player = sight.player
-    if not sight.hand.drawn:
-        wanted = sight.hand.top and use_for(sight, sight.hand.top)
-        return Draw(player, "discard") if wanted else from_stock(sight)
-    if spread := best_spread(sight.cards, sight.match.rules):
-        return LaySpread(player, spread.cards)
-    for card in sight.cards:
-        if (target := _target(sight, card)) is not None:
-            return Hit(player, target, card)
-    return Discard(player, max(sight.cards, key=lambda card: (card.value, -_partners(card, sight.cards))))
+def can_go_out(sight: Sight) -> bool:
+    """Before the draw: whether this turn is sure to empty the hand."""
+    top = sight.hand.top
+    return _laying(sight, top).at_best().goes_out if top else _needs_no_card(sight)
 
 
 def from_stock(sight: Sight) -> HandMove:
-    return StockOut(sight.player) if sight.hand.stock == 0 else Draw(sight.player, "stock")
+    return _from_stock(sight, _legal(sight))
 
 
 def use_for(sight: Sight, card: Card) -> str | None:
     """Why this card is worth taking, if it is."""
-    if any(card in spread.cards for spread in spreads_within((*sight.cards, card), sight.match.rules)):
+    rules = sight.match.rules
+    if any(card in spread.cards for spread in spreads_within((*sight.cards, card), rules)):
         return "it makes a spread"
-    if _target(sight, card) is not None:
+    if any(card in fitting(laid.spread, rules) for laid in sight.hand.spreads):
         return "it hits a spread"
     if card.value <= LOW_CARD and card.value < max(held.value for held in sight.cards):
         return "it is low"
     return None
 
 
-def best_spread(cards: Cards, rules: HouseRules) -> Spread | None:
-    return max(spreads_within(cards, rules), key=lambda spread: total(spread.cards), default=None)
+def _legal(sight: Sight) -> list[HandMove]:
+    """A bot never skips its draw, so until then it has no use for the moves that name its cards."""
+    return legal_moves(sight.match, sight.player, sight.cards if sight.hand.drawn else ())
 
 
-def _target(sight: Sight, card: Card) -> int | None:
-    """A spread that the card fits: an opponent's if there is one, as that may delay their drop."""
-    spreads = sight.hand.spreads
-    fits = [index for index, laid in enumerate(spreads) if card in fitting(laid.spread, sight.match.rules)]
-    return min(fits, key=lambda index: spreads[index].owner == sight.player, default=None)
+def _play_on(sight: Sight, legal: Sequence[HandMove]) -> HandMove:
+    if not sight.hand.drawn:
+        return _draw(sight, legal)
+    if lays := [move for move in legal if isinstance(move, LaySpread | Hit)]:
+        return min(lays, key=lambda move: _cost_of(sight, move))
+    thrown = [move.card for move in legal if isinstance(move, Discard) and move.card]
+    return Discard(sight.player, max(thrown, key=lambda card: (card.value, -_partners(card, sight.cards))))
+
+
+def _draw(sight: Sight, legal: Sequence[HandMove]) -> HandMove:
+    take, otherwise, top = Draw(sight.player, "discard"), _from_stock(sight, legal), sight.hand.top
+    if top is None or take not in legal:
+        return otherwise
+    with_top = _laying(sight, top).at_best()
+    if with_top.left and isinstance(otherwise, Draw) and _needs_no_card(sight):
+        return otherwise  # Out either way, and an unseen card may make it a tonk out.
+    return take if with_top.goes_out or use_for(sight, top) else otherwise
+
+
+def _from_stock(sight: Sight, legal: Sequence[HandMove]) -> HandMove:
+    draw = Draw(sight.player, "stock")
+    return draw if draw in legal else StockOut(sight.player)
+
+
+def _needs_no_card(sight: Sight) -> bool:
+    return not _laying(sight).at_best().left
+
+
+def _laying(sight: Sight, *drawn: Card) -> Laying:
+    targets = tuple(laid.spread for laid in sight.hand.spreads)
+    return Laying(sight.player, sight.match.rules, (*sight.cards, *drawn), targets)
+
+
+def _cost_of(sight: Sight, move: Lay) -> tuple[tuple[int, int], bool]:
+    """Among equals, an opponent's spread is hit before one's own, as that may delay their drop."""
+    hits_own = isinstance(move, Hit) and sight.hand.spreads[move.spread].owner == sight.player
+    return _laying(sight).then(move).at_best().shortfall, hits_own
 
 
 def _partners(card: Card, cards: Cards) -> int:

@@ -25,6 +25,12 @@ def advise(sight: Sight) -> Advice:
 
 def _before_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:
     match, top = sight.match, sight.hand.top
+    if isinstance(move, Draw) and bots.can_go_out(sight):
+        draw = f"Take the {top.label}." if top and move.source == "discard" else "Draw from the stock."
+        return [
+            ("Go out", "After a draw you can get rid of every card, which is sure to win."),
+            ("Draw", draw),
+        ]
     if bots.may_drop(sight):
         verdict = "Drop." if isinstance(move, Drop) else "Play on."
         points = [("Weigh the drop", f"No wait. It is {odds.in_words(bots.chance_now(sight))}. {verdict}")]

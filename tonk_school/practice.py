@@ -26,21 +26,22 @@ from referee.rules.model.moves import (
 from referee.rules.model.state import Match
 from referee.rules.play import guards
 from referee.rules.refusals import Invalid, WrongPhase
+from referee.store.names import likeness
 from tonk_school import bots
 from tonk_school.dealer import Dealer, shuffle
 from tonk_school.play import next_move, opening_claims, play_out
 
 PERSON = 0
 BOT_NAMES = ("Bolt", "Cog", "Dot")
+SPARE_BOT_NAME = "Gizmo"
 
 _random = SystemRandom()
 
 
 def start(household: Household, name: str, bot_count: int, device: str) -> Table:
     rules = dataclasses.replace(remembered_rules(household), turn_seconds=None)
-    table, _ = household.referee.start(
-        [name, *BOT_NAMES[:bot_count]], rules, None, Submission(device), "practice"
-    )
+    rivals = [SPARE_BOT_NAME if likeness(bot) == likeness(name) else bot for bot in BOT_NAMES[:bot_count]]
+    table, _ = household.referee.start([name, *rivals], rules, None, Submission(device), "practice")
     return table
 
 
@@ -90,7 +91,7 @@ def _play_for_person(dealer: Dealer, move: Move) -> None:
     if not isinstance(move, Draw | LaySpread | Hit | Discard | Drop | StockOut) or move.player != PERSON:
         raise Forbidden("At the practice table you make only your own moves, and there are no overrides.")
     if isinstance(move, Draw | Discard) and isinstance(move, Draw) == bool(move.card):
-        raise Invalid("card", "name the card that you discard, and not the one that you draw.")
+        raise Invalid("card", "Name the card that you discard, and not the one that you draw.")
     if isinstance(move, LaySpread | Hit | Discard) and not hand.drawn:
         raise WrongPhase("Draw first: tap the stock or the discard.")
     if isinstance(move, StockOut) and hand.stock:

@@ -7,11 +7,12 @@ from referee.matches.table import Table
 from referee.rules.english import count
 from referee.rules.model import facts
 from referee.rules.model.cards import Cards, labels, total
-from referee.rules.model.spreads import fitting
+from referee.rules.model.moves import LaySpread
+from referee.rules.model.spreads import lay
 from referee.rules.model.state import FinishedHand, Match, total_of
 from referee.rules.play.apply import apply
 from tonk_school import odds
-from tonk_school.bots import best_spread
+from tonk_school.laying import Laying
 
 Moment = tuple[Match, facts.Fact]
 """A fact, and the match just before it."""
@@ -47,13 +48,14 @@ def missed(hand: FinishedHand, names: tuple[str, ...]) -> Iterator[str]:
     """Spreads and hits that were still in a shown hand."""
     for player, cards in enumerate(hand.result.shown):
         if cards and hand.result.totals:
-            yield from (f"{names[player]} {lesson}" for lesson in _unplayed(cards, hand, names))
+            yield from (f"{names[player]} {lesson}" for lesson in _unplayed(player, cards, hand, names))
 
 
 def drop_odds(played: list[Moment], hand: FinishedHand, names: tuple[str, ...]) -> str | None:
     """Only for a drop that was followed turn by turn, and whose hand was shown."""
+    was_overruled = hand.result.declared and hand.result.rule != "amended"
     for match, fact in played:
-        if isinstance(fact, facts.Dropped) and hand.play and not hand.result.declared:
+        if isinstance(fact, facts.Dropped) and hand.play and not was_overruled:
             seat = hand.play.seats[fact.player]
             if seat.shown is not None:
                 dropped = total_of(seat.shown)
@@ -63,13 +65,14 @@ def drop_odds(played: list[Moment], hand: FinishedHand, names: tuple[str, ...]) 
     return None
 
 
-def _unplayed(cards: Cards, hand: FinishedHand, names: tuple[str, ...]) -> Iterator[str]:
-    while spread := best_spread(cards, hand.rules):
-        cards = tuple(card for card in cards if card not in spread.cards)
-        left = f"left {total(cards)}" if cards else "emptied the hand"
-        yield f"held the {spread.kind} {labels(spread.cards)}. Laying it would have {left}."
-    for card in cards:
-        for laid in hand.play.spreads if hand.play else ():
-            if card in fitting(laid.spread, hand.rules):
-                yield f"held {card.label}, which by the end fitted {names[laid.owner]}'s {laid.spread.kind}."
-                break
+def _unplayed(player: int, cards: Cards, hand: FinishedHand, names: tuple[str, ...]) -> Iterator[str]:
+    table = hand.play.spreads if hand.play else ()
+    for move in Laying(player, hand.rules, cards, tuple(laid.spread for laid in table)).at_best().moves:
+        if isinstance(move, LaySpread):
+            cards = tuple(card for card in cards if card not in move.cards)
+            left = f"left {total(cards)}" if cards else "emptied the hand"
+            kind = lay(move.cards, hand.rules).kind
+            yield f"held the {kind} {labels(move.cards)}. Laying it would have {left}."
+        else:
+            laid = table[move.spread]
+            yield f"held {move.card.label}, which by the end fitted {names[laid.owner]}'s {laid.spread.kind}."

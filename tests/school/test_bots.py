@@ -1,10 +1,14 @@
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from referee.rules import Card, parse_cards
+from referee.rules.model.moves import Draw, Drop
+from referee.rules.play.decide import decide
 from support.family import house_rules
-from support.table import play
+from support.table import Position, play
 from tonk_school import bots, coach, odds, simulate
 from tonk_school.dealer import Sight
 from tonk_school.play import dealt, next_move
@@ -50,6 +54,52 @@ def test_the_coach_walks_through_a_turn():
     assert (
         coach.advise(sight("AS AD 2C 2D 3H", "Ana discards", opening_wait=0)).points[1][1].endswith("Drop.")
     )
+
+
+def coached(cards, *lines):
+    """Ben's turn as the coach plays it, in a hand dealt so that he holds these cards."""
+    table = play(*lines, opening_wait=0)
+    held, said = list(parse_cards(cards)), []
+    while table.hand and table.turn == "Ben":
+        advice = coach.advise(Sight(table.match, table.hand, 1, tuple(held)))
+        move = advice.move
+        said += advice.points
+        if isinstance(move, Draw):
+            held.append(table.hand.top if move.source == "discard" else Card("QD"))
+        else:
+            held = [
+                card for card in held if card not in getattr(move, "cards", [getattr(move, "card", None)])
+            ]
+        table = Position(decide(table.match, [move]).match)
+    return table, said
+
+
+def test_the_coach_lays_two_spreads_where_the_largest_would_spoil_the_second():
+    table, _ = coached("7H 8H 9H 10H 10S 10D", "Ana discards", "Ben draws stock")
+    assert (table.winners, table.result.ending) == (["Ben"], "tonk_out")
+
+
+def test_the_coach_hits_first_where_a_spread_would_take_the_card_that_the_hit_needs():
+    lines = ("Ana spreads 4S 5S 6S", "Ana discards", "Ben draws stock")
+    table, _ = coached("7S 7H 7D 7C 8S 9S", *lines)
+    assert (table.winners, table.result.ending) == (["Ben"], "tonk_out")
+
+
+DOWN_TO_ONE = ("Ana spreads 2S 3S 4S", "Ana discards", "Ben spreads 9C 10C JC QC", "Ben discards")
+
+
+@pytest.mark.parametrize(
+    ("card", "top", "ending"),
+    [("AS", "KH", "last_card"), ("AS", "5S", "tonk_out"), ("AH", "5S", "last_card")],
+)
+def test_with_a_sure_way_out_the_coach_draws_hits_and_goes_out_rather_than_drop(card, top, ending):
+    table, said = coached(card, *DOWN_TO_ONE, f"Ana discards {top}")
+    assert (table.winners, table.result.ending, said[1][0]) == (["Ben"], ending, "Go out")
+
+
+def test_with_no_way_out_the_coach_still_drops_on_a_low_card():
+    table = play(*DOWN_TO_ONE, "Ana discards KH", opening_wait=0)
+    assert coach.advise(Sight(table.match, table.hand, 1, (Card("AH"),))).move == Drop(1)
 
 
 def chance(total, *lines, **settings):

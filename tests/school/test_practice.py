@@ -120,3 +120,10 @@ def test_a_hand_exported_in_play_is_dealt_again_where_it_is_imported(
     assert there.state(match) == api.state(match)
     assert "Deal it again" in there.page(f"/practice/{match}")
     assert advised(send(there, match, {"type": "deal"}).text)
+
+
+@pytest.mark.parametrize(
+    ("name", "bots"), [("Bolt", ["Gizmo", "Cog", "Dot"]), ("DOT", ["Bolt", "Cog", "Gizmo"])]
+)
+def test_a_player_never_meets_a_bot_of_the_same_name(household, name, bots):
+    assert list(practice.start(household, name, 3, "phone").match.names) == [name, *bots]

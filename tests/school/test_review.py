@@ -39,3 +39,16 @@ def test_a_hand_that_was_only_settled_gets_no_odds(api):
     page = review(api, api.new_match("Ana Ben", {"type": "settle", "dropper": 0, "hands": [5, "7C 7D 7H"]}))
     assert "Laying it would have emptied the hand" in page
     assert "good bet" not in page
+
+
+def test_the_review_finds_two_spreads_where_the_largest_would_spoil_the_second(api):
+    settle = {"type": "settle", "dropper": 0, "hands": [5, "7H 8H 9H 10H 10S 10D 2C"]}
+    page = review(api, api.new_match("Ana Ben", settle, hand_size=7))
+    assert "Ben held the set 10♥ 10♠ 10♦. Laying it would have left 26." in page
+    assert "Ben held the run 7♥ 8♥ 9♥. Laying it would have left 2." in page
+
+
+def test_an_amended_hand_keeps_the_odds_of_its_drop(api):
+    amend = {"type": "amend", "hand": 1, "ending": "drop", "winners": [1]}
+    page = review(api, api.new_match("Ana Ben", *HAND, amend, opening_wait=0))
+    assert "From what Ben could see, a drop on 28 was very likely to be caught" in page

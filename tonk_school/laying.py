@@ -1,0 +1,52 @@
+"""The best way to shed a hand's cards in one turn, as spreads and hits together."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from referee.rules.model.cards import Cards, total
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.moves import Hit, LaySpread
+from referee.rules.model.spreads import Spread, extend, fitting, spreads_within
+
+Lay = LaySpread | Hit
+
+
+class Laying(Struct, frozen=True):
+    """Some moves, the cards that they leave, and the spreads that were there to be hit."""
+
+    player: int
+    rules: HouseRules
+    left: Cards
+    targets: tuple[Spread, ...]
+    moves: tuple[Lay, ...] = ()
+
+    @property
+    def goes_out(self) -> bool:
+        """A last card can be discarded."""
+        return len(self.left) <= 1
+
+    @property
+    def shortfall(self) -> tuple[int, int]:
+        """Less is better: a tonk out, then going out by a discard, then the lowest total."""
+        return min(len(self.left), 2), total(self.left)
+
+    def then(self, move: Lay) -> "Laying":
+        targets = list(self.targets)
+        if isinstance(move, Hit):
+            targets[move.spread] = extend(targets[move.spread], move.card, self.rules)
+        laid = (move.card,) if isinstance(move, Hit) else move.cards
+        left = tuple(card for card in self.left if card not in laid)
+        return Laying(self.player, self.rules, left, tuple(targets), (*self.moves, move))
+
+    def at_best(self) -> "Laying":
+        """Every order is tried, since the largest spread may take a card that a second one needs."""
+        endings = (self.then(move).at_best() for move in self._options())
+        return min(endings, key=lambda ending: ending.shortfall, default=self)
+
+    def _options(self) -> Iterator[Lay]:
+        for spread in spreads_within(self.left, self.rules):
+            yield LaySpread(self.player, spread.cards)
+        for index, target in enumerate(self.targets):
+            fits = fitting(target, self.rules)
+            yield from (Hit(self.player, index, card) for card in self.left if card in fits)
