@@ -28,8 +28,13 @@ def set_up(extras: str) -> None:
     )
     if not has_pip and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV]):
         sys.exit("Could not make .venv. On Debian or Ubuntu: sudo apt install python3-venv")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT):
-        sys.exit("Could not install the libraries. Check the internet connection, then run this again.")
+    # The newest OpenCV has no wheel for an older macOS, where pip would otherwise try to compile it.
+    install = ["install", "--quiet", "--prefer-binary", "--editable", f".{extras}"]
+    if subprocess.call([PYTHON, "-m", "pip", *install], cwd=ROOT):
+        sys.exit(
+            "Could not install the libraries; pip's reason is above. The usual ones are no connection, "
+            "a full disk, or a library not yet built for this system or this version of Python."
+        )
     stamp.write_text(wanted)
 
 
