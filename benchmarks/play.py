@@ -75,5 +75,5 @@ def store_seasons(folder: Path, matches: int) -> None:
                     table.header, id=new_id(), created_at=table.header.created_at - timedelta(hours=age)
                 )
                 log.create(db, header, summarise(table.match))
-                log.append(db, header.id, entries)
+                log.append(db, header.id, entries, header.created_at)
                 members.note_appearances(db, header.id, table.match.players)

@@ -7,48 +7,56 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 
 from referee.matches import timeline
-from referee.matches.referee import MOST_STEPS, joiners
+from referee.matches.referee import MOST_STEPS, has_room, joiners
+from referee.matches.timeline import Timeline
 from referee.rules.model import facts
 from referee.rules.model.results import Result
 from referee.rules.model.state import FinishedHand, Hand, Match
-from referee.rules.model.terms import Player
+from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS, Player
 from referee.rules.play.apply import apply
-from referee.rules.play.seating import enough_seats
+from referee.rules.refusals import Refusal
 from referee.rules.wording import reasons
 from referee.rules.wording.narration import describe_step
-from referee.store.names import clean_name
+from referee.store.names import is_storable
 from referee.store.records import Entry, Header, Member
 
 YEARS = range(1971, 3000)
 """Outside these, some systems cannot give a local time."""
 
 
+class Flaw(ValueError):
+    """What is wrong with part of a file, as a clause fit to be shown."""
+
+
 def check_members(players: Sequence[Member]) -> None:
     ids = {member.id for member in players}
     _require(len(ids) == len(players), "a player is there twice")
     for member in players:
-        clean_name(member.name)
+        _check_name(member.name)
         _require(member.merged_into in (None, *ids), "a player is merged into nobody")
 
 
-def check_match(header: Header, entries: Sequence[Entry], member_ids: Collection[str]) -> Match:
-    """Gives the match as it stands, or raises a `ValueError` that says what is wrong."""
+def check_match(header: Header, entries: Sequence[Entry], member_ids: Collection[str]) -> Timeline:
+    """Gives the match as it was played, or raises a `Flaw`."""
     _require([entry.version for entry in entries] == list(range(1, len(entries) + 1)), "its log has a gap")
     request_ids = [entry.request_id for entry in entries if entry.request_id is not None]
     _require(len(set(request_ids)) == len(request_ids), "a request id is there twice")
     _check_times([header.created_at, header.deleted_at, header.timer.deadline if header.timer else None])
     _check_times(entry.at for entry in entries)
     _check_players(header, header.setup.players, member_ids)
-    played = timeline.from_log(header.setup, [])
+    try:
+        played = timeline.from_log(header, [])
+    except Refusal as error:
+        raise Flaw("its seats are not its players'") from error
     for entry in entries:
+        _require(entry.kind != "step" or has_room(played, entry.moves), f"it has over {MOST_STEPS:,} steps")
         try:
             _check_entry(played.match, entry)
             played = played.then(entry)
-        except (LookupError, AssertionError, TypeError) as error:
-            raise ValueError(f"entry {entry.version} does not follow from those before it") from error
+        except (LookupError, AssertionError, TypeError, Refusal) as error:
+            raise Flaw(f"entry {entry.version} does not follow from those before it") from error
         _check_players(header, joiners(entry.facts), member_ids)
-        _require(played.steps_taken <= MOST_STEPS, f"it has over {MOST_STEPS:,} steps")
-    return played.match
+    return played
 
 
 def _check_entry(match: Match, entry: Entry) -> None:
@@ -70,7 +78,7 @@ def _check_entry(match: Match, entry: Entry) -> None:
 
 def _check_state(match: Match) -> None:
     everyone = range(len(match.players))
-    enough_seats(match.order, "order")
+    _require(FEWEST_SEATS <= len(match.order) <= MOST_SEATS, "it seats too few players or too many")
     _require(len({player.id for player in match.players}) == len(everyone), "a player is there twice")
     _require(len(set(match.order) & set(everyone)) == len(match.order), "its seats are not its players'")
     _require(match.dealer in match.order and match.winner in (None, *everyone), "it names a missing player")
@@ -97,8 +105,12 @@ def _check_finished(hand: FinishedHand, match: Match) -> None:
 
 def _check_players(header: Header, players: Iterable[Player], member_ids: Collection[str]) -> None:
     for player in players:
-        clean_name(player.name)
+        _check_name(player.name)
         _require((player.id in member_ids) == (header.kind == "real"), f"{player.name} is not rightly listed")
+
+
+def _check_name(name: str) -> None:
+    _require(is_storable(name), "a player's name is empty, too long or not text")
 
 
 def _check_times(moments: Iterable[datetime | None]) -> None:
@@ -107,4 +119,4 @@ def _check_times(moments: Iterable[datetime | None]) -> None:
 
 def _require(holds: object, otherwise: str) -> None:
     if not holds:
-        raise ValueError(otherwise)
+        raise Flaw(otherwise)

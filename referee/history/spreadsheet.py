@@ -13,6 +13,7 @@ from referee.rules.checks import ruling
 from referee.rules.scoring.wins import wins_for
 from referee.store import listings, log
 from referee.store.database import Database
+from referee.store.unreadable import UnreadableMatch
 
 COLUMNS = (
     "match", "date", "hand", "player", "won", "points", "tally", "ending", "dropped", "total", "cards",
@@ -28,25 +29,32 @@ def results_csv(household: Household) -> bytes:
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(COLUMNS)
     with database.reading() as db:
-        match_ids = listings.all_ids(db)
+        match_ids = listings.real_ids(db)
     for match_id in match_ids:
-        writer.writerows(map(_as_text, row) for row in _rows(database, match_id))
+        try:
+            with database.unreadable.noting(match_id):
+                rows = list(_rows(database, match_id))
+        except UnreadableMatch:
+            left_out = {
+                "match": _label(match_id),
+                "reason": "This match is damaged, so its hands are left out.",
+            }
+            rows = [tuple(left_out.get(column, "") for column in COLUMNS)]
+        writer.writerows(map(_as_text, row) for row in rows)
     return sheet.getvalue().encode("utf-8-sig")
 
 
 def _rows(database: Database, match_id: str) -> Iterator[tuple[object, ...]]:
     with database.reading() as db:
         header, _ = log.header(db, match_id)
-        if header.kind != "real" or header.deleted_at:
-            return
-        played = timeline.from_log(header.setup, log.entries(db, match_id))
+        played = timeline.from_log(header, log.entries(db, match_id))
         match = table_of(db, header, played).match
     for record in recorded_hands(match, played.standing):
         result = ruling(record.hand.result, record.number, match.names)
         for player in sorted({*record.hand.order, *result.winners}):
             won = player in result.winners
             yield (
-                f"match-{match_id}",  # Bare, an id such as 12e45678 would be read as a number.
+                _label(match_id),
                 f"{record.at.astimezone():%Y-%m-%d %H:%M:%S}",
                 *(
                     record.number,
@@ -59,6 +67,11 @@ def _rows(database: Database, match_id: str) -> Iterator[tuple[object, ...]]:
                 (result.totals and result.totals[player]) or "",
                 *(" ".join(result.shown[player] or ()), result.reason, header.note),
             )
+
+
+def _label(match_id: str) -> str:
+    """Bare, an id such as 12e45678 would be read as a number."""
+    return f"match-{match_id}"
 
 
 def _as_text(cell: object) -> object:

@@ -8,6 +8,7 @@ from referee.matches.household import Household
 from referee.rules.model.terms import Player
 from referee.store import codec, listings, members
 from referee.store.summary import Feats, Summary
+from referee.store.unreadable import UnreadableMatch
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Standing:
 
 
 def standings(household: Household) -> list[Standing]:
-    """Most matches won first."""
+    """Most matches won first. `MatchList.left_out` names any match that could not be counted."""
     with household.database.reading() as db:
         summaries = listings.real_summaries(db)
         current = {member.id: members.current(db, member.id) for member in members.everyone(db)}
@@ -52,8 +53,12 @@ def standings(household: Household) -> list[Standing]:
         player = current.get(stored.id) or stored
         return table.setdefault(player, Standing(player))
 
-    for encoded in summaries:
-        summary = codec.decode(encoded, Summary)
+    for match_id, encoded in summaries:
+        try:
+            with household.database.unreadable.noting(match_id):
+                summary = codec.decode(encoded, Summary)
+        except UnreadableMatch:
+            continue
         rows = [standing_of(player) for player in summary.players]
         for row, feats in zip(rows, summary.feats, strict=True):
             row.add_feats(feats)

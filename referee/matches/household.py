@@ -23,7 +23,7 @@ class Household:
         self._key, self.clock = key, clock
         self.database = Database(folder)
         self.referee = Referee(self.database, clock)
-        self.matches = MatchList(self.database, clock)
+        self.matches = MatchList(self.database, self.referee, clock)
         self.players = Players(self.database)
         self.phones = Phones(self.database, clock)
 

@@ -1,28 +1,34 @@
-"""A household's matches as a list: the live one, notes and deletions.
+"""A household's matches as a list: the current one, notes and deletions.
 
 None of these changes is a step, so none touches a match's version, undo or redo.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from functools import cache
+from itertools import islice
 from sqlite3 import Connection
 
 from msgspec.structs import replace
 
+from referee.errors import CannotDo
+from referee.matches.referee import Referee
+from referee.rules.english import listing
 from referee.rules.refusals import Invalid
 from referee.store import listings, log, members
 from referee.store.database import Database
-from referee.store.listings import Listed
+from referee.store.listings import Listed, Rows
 from referee.store.records import LONGEST_NOTE, Kind
+from referee.store.unreadable import UnreadableMatch
 
 PAGE_SIZE = 20
 LIVE_FOR = timedelta(hours=1)
 
 
 class MatchList:
-    def __init__(self, database: Database, clock: Callable[[], datetime]) -> None:
-        self._database, self._clock = database, clock
+    def __init__(self, database: Database, referee: Referee, clock: Callable[[], datetime]) -> None:
+        self._database, self._referee, self._clock = database, referee, clock
 
     def page(
         self, after: str | None = None, limit: int = PAGE_SIZE, kind: Kind = "real"
@@ -30,44 +36,90 @@ class MatchList:
         """A page of matches, newest first, and the cursor of the next page."""
         with self._database.reading() as db:
             if after and not log.exists(db, after):
-                raise Invalid("after", "is not a cursor that this list gave.")
-            before = (log.header(db, after)[0].created_at, after) if after else None
-            found = listings.newest(db, kind, limit + 1, before)
+                raise Invalid("after", "That page of the list does not exist. Start from the newest matches.")
+            with closing(listings.newest(db, kind, after)) as rows:
+                found = list(islice(self._listed(rows), limit + 1))
             return _named(db, found[:limit]), found[limit - 1].id if len(found) > limit else None
 
     def newest(self, kind: Kind = "real") -> Listed | None:
-        found, _ = self.page(limit=1, kind=kind)
-        return found[0] if found else None
-
-    def live_id(self) -> str | None:
-        """The real, unfinished match with the latest step in the past hour."""
-        now = self._clock()
+        """The last to be started, of those that can be opened."""
         with self._database.reading() as db:
-            return listings.latest_in_play(db, "real", now - LIVE_FOR, now + LIVE_FOR)
-
-    def live(self) -> Listed | None:
-        with self._database.reading() as db:
-            live_id = self.live_id()
-            return _named(db, listings.one(db, live_id))[0] if live_id else None
+            return self._first_to_open(listings.newest(db, kind))
 
     def current(self) -> Listed | None:
-        """The match being played, or else the last, so that its final score stays up."""
-        return self.live() or self.newest()
+        """The real match that was last played, over or not. Amending a match is not playing it."""
+        with self._database.reading() as db:
+            # A match from a laptop whose clock ran far ahead must not outrank tonight's.
+            rows = listings.last_played(db, "real", until=self._clock() + LIVE_FOR)
+            return self._first_to_open(rows) or self.newest()
+
+    def live(self) -> Listed | None:
+        """The current match, if it is unfinished and was played within the hour."""
+        recent = self._recent()
+        return recent if recent and not recent.summary.over else None
+
+    def live_id(self) -> str | None:
+        live = self.live()
+        return live.id if live else None
+
+    def just_finished(self) -> Listed | None:
+        """The current match, if it is over and was played within the hour."""
+        recent = self._recent()
+        return recent if recent and recent.summary.over else None
 
     def deleted(self) -> list[Listed]:
         with self._database.reading() as db:
-            return _named(db, listings.deleted(db))
+            return _named(db, list(self._listed(listings.deleted(db))))
+
+    def left_out(self) -> str:
+        """A sentence naming the matches that have been found unreadable, or nothing if there are none."""
+        with self._database.reading() as db:
+            days = {each: listings.day_of(db, each) for each in sorted(self._database.unreadable.ids)}
+        if not days:
+            return ""
+        which = listing(f"{day or 'an unknown day'} ({match_id})" for match_id, day in days.items())
+        if len(days) == 1:
+            return f"The match of {which} is damaged, so it is left out wherever it cannot be read."
+        return f"The matches of {which} are damaged, so they are left out wherever they cannot be read."
 
     def set_deleted(self, match_id: str, deleted: bool) -> None:
         with self._database.writing() as db:
-            log.set_deleted(db, log.header(db, match_id)[0].id, self._clock() if deleted else None)
+            log.must_exist(db, match_id)
+            if not deleted and (pair := members.merged_rivals(db, match_id)):
+                raise CannotDo(
+                    f"{pair[0].name} and {pair[1].name} both played in this match, but are now merged. "
+                    "Separate them on the Players page, then bring it back."
+                )
+            log.set_deleted(db, match_id, self._clock() if deleted else None)
 
     def set_note(self, match_id: str, note: str) -> None:
         note = note.replace("\r\n", "\n").strip()
         if len(note) > LONGEST_NOTE:
-            raise Invalid("note", f"a note is at most {LONGEST_NOTE} characters, and this has {len(note)}.")
+            raise Invalid("note", f"A note is at most {LONGEST_NOTE} characters, and this has {len(note)}.")
         with self._database.writing() as db:
-            log.set_note(db, log.header(db, match_id)[0].id, note)
+            log.must_exist(db, match_id)
+            log.set_note(db, match_id, note)
+
+    def _recent(self) -> Listed | None:
+        current = self.current()
+        return current if current and abs(self._clock() - current.played_at) <= LIVE_FOR else None
+
+    def _listed(self, rows: Rows) -> Iterator[Listed]:
+        for row in rows:
+            try:
+                with self._database.unreadable.noting(row[0]):
+                    found = listings.listed(row)
+            except UnreadableMatch:
+                continue
+            yield found
+
+    def _first_to_open(self, rows: Rows) -> Listed | None:
+        with closing(rows):
+            for found in self._listed(rows):
+                with suppress(UnreadableMatch):
+                    players = self._referee.table(found.id).match.players
+                    return replace(found, summary=replace(found.summary, players=players))
+        return None
 
 
 def _named(db: Connection, found: list[Listed]) -> list[Listed]:

@@ -1,6 +1,7 @@
 """A household's players: renaming them, and merging two names for one person."""
 
 from referee.rules.model.terms import Player
+from referee.rules.refusals import Invalid
 from referee.store import members
 from referee.store.database import Database
 from referee.store.names import clean_name
@@ -17,13 +18,17 @@ class Players:
 
     def called(self, name: str) -> Player | None:
         with self._database.reading() as db:
-            return members.by_name(db, name)
+            return members.called(db, name)
 
     def rename(self, member_id: str, name: str) -> None:
         with self._database.writing() as db:
             members.rename(db, member_id, clean_name(name))
 
     def merge(self, member_id: str, into_id: str) -> None:
+        if not member_id:
+            raise Invalid("player", "Choose the player to merge.")
+        if not into_id:
+            raise Invalid("into", "Choose the player to merge them into.")
         with self._database.writing() as db:
             members.merge(db, member_id, into_id)
 

@@ -1,7 +1,9 @@
 """The one path of a step, for pages and API alike: check the request, decide, append, apply."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import datetime
+from itertools import combinations
 from sqlite3 import Connection
 
 from msgspec.structs import replace
@@ -13,7 +15,7 @@ from referee.matches.table import Table, table_of
 from referee.matches.timeline import Timeline
 from referee.rules.model.facts import Fact, Seated
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.moves import Move, Reseat
+from referee.rules.model.moves import End, Move, Reseat
 from referee.rules.model.state import Match
 from referee.rules.model.terms import Player
 from referee.rules.play.decide import decide
@@ -21,8 +23,10 @@ from referee.rules.play.seating import new_match
 from referee.rules.refusals import Invalid
 from referee.store import listings, log, members
 from referee.store.database import Database
+from referee.store.names import likeness
 from referee.store.records import Entry, EntryKind, Header, Kind, Setup, new_id
 from referee.store.summary import summarise
+from referee.store.unreadable import UnreadableMatch
 
 MOST_STEPS = 20_000
 MATCHES_CACHED = 32
@@ -34,9 +38,10 @@ class Referee:
         self._timelines: dict[str, Timeline] = {}
         with database.writing() as db:
             for match_id in listings.unsummarised(db):
-                header, _ = log.header(db, match_id)
-                played = timeline.from_log(header.setup, log.entries(db, match_id))
-                log.set_summary(db, match_id, summarise(played.match))
+                with suppress(UnreadableMatch), database.unreadable.noting(match_id):
+                    played = timeline.from_log(log.header(db, match_id)[0], log.entries(db, match_id))
+                    log.set_summary(db, match_id, summarise(played.match))
+                    log.set_played_at(db, match_id, played.played_at)
 
     def start(
         self,
@@ -64,14 +69,14 @@ class Referee:
             return self._table(db, match_id)
 
     def entries(self, match_id: str) -> list[Entry]:
-        with self._database.reading() as db:
+        with self._database.reading() as db, self._database.unreadable.noting(match_id):
             return log.entries(db, self._table(db, match_id).id)
 
     def step(self, match_id: str, plan: Step | Plan, submission: Submission) -> Table:
         def take(db: Connection, table: Table) -> Table:
-            if table.timeline.steps_taken >= MOST_STEPS:
-                raise TooLarge(f"A match holds at most {MOST_STEPS:,} steps. Start a new one.")
             step = plan if isinstance(plan, Step) else plan(table)
+            if not has_room(table.timeline, step.moves):
+                raise TooLarge(f"A match holds at most {MOST_STEPS:,} steps. End it, and start a new one.")
             if step.replaces_last:
                 table = self._undo(db, table, Submission(submission.device))
             moves = tuple(_with_members(db, move, table.header.kind) for move in step.moves)
@@ -145,24 +150,25 @@ class Referee:
             moves,
             facts,
         )
-        log.append(db, table.id, [entry])
         played = table.timeline.then(entry)
+        log.append(db, table.id, [entry], played.played_at)
         before, after = table.timeline.match, played.match
         if _scoresheet(before) != _scoresheet(after):
             log.set_summary(db, table.id, summarise(after))
         if table.counts:
             members.note_appearances(db, table.id, joiners(facts))
-        if (running := timer.after_step(header.timer, before, after, now)) != header.timer:
+        if (running := timer.after_entry(header.timer, before, after, entry)) != header.timer:
             log.set_timer(db, table.id, running)
         return table_of(db, replace(header, timer=running), played)
 
     def _table(self, db: Connection, match_id: str) -> Table:
-        header, version = log.header(db, match_id)
-        if header.deleted_at:
-            raise NotFound("This match was deleted. It can be brought back from the list of matches.")
-        played = self._timelines.get(match_id)
-        if played is None or played.version != version:
-            played = timeline.from_log(header.setup, log.entries(db, match_id))
+        with self._database.unreadable.noting(match_id):
+            header, version = log.header(db, match_id)
+            if header.deleted_at:
+                raise NotFound("This match was deleted. It can be brought back from the list of matches.")
+            played = self._timelines.get(match_id)
+            if played is None or played.version != version:
+                played = timeline.from_log(header, log.entries(db, match_id))
         self._remember(match_id, played)
         return table_of(db, header, played)
 
@@ -171,6 +177,11 @@ class Referee:
         self._timelines[match_id] = played
         if len(self._timelines) > MATCHES_CACHED:
             del self._timelines[next(iter(self._timelines))]
+
+
+def has_room(played: Timeline, moves: Sequence[Move]) -> bool:
+    """A full match can still be ended."""
+    return played.steps_taken < MOST_STEPS or list(moves) == [End()]
 
 
 def joiners(facts: Sequence[Fact]) -> list[Player]:
@@ -196,13 +207,22 @@ def _found(db: Connection, wanted: Sequence[Player | str], kind: Kind, field: st
     def find(each: Player | str) -> Player:
         if isinstance(each, str):
             return (
-                (members.by_name(db, each) or members.add(db, each))
+                (members.called(db, each) or members.add(db, each))
                 if kind == "real"
                 else Player(new_id(), each)
             )
         member = members.current(db, each.id)
         if member is None:
-            raise Invalid(field, f"the household has no player with the id {each.id}.")
+            raise Invalid(field, "One of those players is not in this household.")
         return member if kind == "real" else Player(new_id(), member.name)
 
-    return tuple(map(find, wanted))
+    found = tuple(map(find, wanted))
+    typed = [(name, player) for name, player in zip(wanted, found, strict=True) if isinstance(name, str)]
+    for (one, player), (other, same) in combinations(typed, 2):
+        if player == same and likeness(one) != likeness(other):
+            raise Invalid(
+                field,
+                f"{one} and {other} were merged into one player. "
+                "Use another name, or separate them on the Players page.",
+            )
+    return found

@@ -1,14 +1,16 @@
 """A log read as a match: which steps stand, which are undone, and the state that they leave."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from referee.rules.model.moves import Amend
 from referee.rules.model.state import Match
 from referee.rules.play.apply import replay
 from referee.rules.play.seating import new_match
-from referee.store.records import Entry, Setup
+from referee.store.records import Entry, Header
 
 STATES_KEPT = 16
 """An undo within these is instant; a deeper one replays the match. Keeping all would cost n² memory."""
@@ -18,6 +20,8 @@ class Timeline(Struct, frozen=True):
     start: Match
     states: tuple[Match, ...]
     """After each of the last few steps that stand, ending with the present."""
+    played_at: datetime
+    """Of the start, or of the last entry that is not an amendment or an amendment's undo or redo."""
     standing: tuple[Entry, ...] = ()
     undone: tuple[Entry, ...] = ()
     last: Entry | None = None
@@ -38,7 +42,7 @@ class Timeline(Struct, frozen=True):
 
     def then(self, entry: Entry) -> "Timeline":
         standing, undone = list(self.standing), list(self.undone)
-        _file(entry, standing, undone)
+        step = _file(entry, standing, undone)
         if entry.kind == "undo":
             states = self.states[:-1] or _states([self.start], standing)
         else:
@@ -47,6 +51,7 @@ class Timeline(Struct, frozen=True):
         return replace(
             self,
             states=states,
+            played_at=entry.at if _is_play(step) else self.played_at,
             standing=tuple(standing),
             undone=tuple(undone),
             last=entry,
@@ -54,25 +59,35 @@ class Timeline(Struct, frozen=True):
         )
 
 
-def from_log(setup: Setup, entries: Sequence[Entry]) -> Timeline:
-    start = new_match(setup.players, setup.rules, setup.dealer)
+def from_log(header: Header, entries: Sequence[Entry]) -> Timeline:
+    start = new_match(header.setup.players, header.setup.rules, header.setup.dealer)
     standing: list[Entry] = []
     undone: list[Entry] = []
+    played_at = header.created_at
     for entry in entries:
-        _file(entry, standing, undone)
+        if _is_play(_file(entry, standing, undone)):
+            played_at = entry.at
     last = entries[-1] if entries else None
     steps_taken = sum(entry.kind == "step" for entry in entries)
-    return Timeline(start, _states([start], standing), tuple(standing), tuple(undone), last, steps_taken)
+    states = _states([start], standing)
+    return Timeline(start, states, played_at, tuple(standing), tuple(undone), last, steps_taken)
 
 
-def _file(entry: Entry, standing: list[Entry], undone: list[Entry]) -> None:
+def _file(entry: Entry, standing: list[Entry], undone: list[Entry]) -> Entry:
+    """Gives the step that the entry takes, undoes or redoes."""
     if entry.kind == "undo":
         undone.append(standing.pop())
-    elif entry.kind == "redo":
+        return undone[-1]
+    if entry.kind == "redo":
         standing.append(undone.pop())
     else:
         standing.append(entry)
         undone.clear()
+    return standing[-1]
+
+
+def _is_play(step: Entry) -> bool:
+    return not all(isinstance(move, Amend) for move in step.moves)
 
 
 def _states(states: Sequence[Match], steps: Iterable[Entry]) -> tuple[Match, ...]:

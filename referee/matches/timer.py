@@ -2,17 +2,24 @@
 
 from datetime import datetime, timedelta
 
+from referee.rules.model.moves import Correct, Rewrite
 from referee.rules.model.state import Match
-from referee.store.records import LONGEST_PAUSE, Timer
+from referee.store.records import LONGEST_PAUSE, Entry, Timer
 
 
-def after_step(timer: Timer | None, before: Match, after: Match, now: datetime) -> Timer | None:
-    """A new turn starts the timer afresh. Drawing, spreading and hitting leave it alone."""
-    if after.rules.turn_seconds is None or after.phase != "playing":
+def after_entry(timer: Timer | None, before: Match, after: Match, entry: Entry) -> Timer | None:
+    """A new turn starts the timer afresh. Drawing, spreading and hitting leave it alone.
+
+    A pause lasts while the table only mends the record: through an undo, a redo or a correction.
+    """
+    seconds = after.rules.turn_seconds
+    if seconds is None or after.phase != "playing":
         return None
     if timer and _turn(before) == _turn(after):
         return timer
-    return Timer(now + timedelta(seconds=after.rules.turn_seconds))
+    if timer and timer.deadline is None and all(isinstance(move, Correct | Rewrite) for move in entry.moves):
+        return Timer(paused_seconds=float(seconds))
+    return Timer(entry.at + timedelta(seconds=seconds))
 
 
 def paused(timer: Timer, now: datetime) -> Timer:

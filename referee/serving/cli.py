@@ -11,14 +11,15 @@ from typing import Any, BinaryIO
 
 import click
 import platformdirs
-import segno
 
 import card_vision
 from referee.history import archive
+from referee.history.importing import import_archive
 from referee.history.spreadsheet import results_csv
 from referee.matches.household import Household
 from referee.rules.refusals import Refusal
 from referee.serving import server
+from referee.serving.qr_code import qr_code
 from referee.store import folder
 from referee.store.keys import KEY_VARIABLE
 
@@ -59,11 +60,10 @@ def serve(host: str, port: int, data: Path) -> None:
     """Serve the referee to this network, and print its link and a QR code."""
 
     def announce(link: str) -> None:
-        code = io.StringIO()
-        segno.make_qr(link).terminal(out=code, compact=True, border=2)
+        code = qr_code(link)
         with suppress(UnicodeEncodeError):  # Where the console cannot draw the code, the link will do.
-            code.getvalue().encode(sys.stdout.encoding)
-            click.echo(code.getvalue())
+            code.encode(sys.stdout.encoding)
+            click.echo(code)
         click.echo(
             f"Tonk Referee is ready. On a phone on the same Wi-Fi, scan the code or open:\n\n  {link}\n"
         )
@@ -110,6 +110,8 @@ def export(file: str, as_csv: bool, data: Path) -> None:
         raise click.ClickException(f"{file} is one of the referee's own files, inside the data folder.")
     with closing(Household(data)) as household:
         content = results_csv(household) if as_csv else archive.export(household)
+        if left_out := household.matches.left_out():
+            click.echo(left_out, err=True)
     if file == "-":
         click.echo(content, nl=False)
         return
@@ -121,8 +123,10 @@ def export(file: str, as_csv: bool, data: Path) -> None:
 
 @main.command("import")
 @click.argument("file", type=click.File("rb"))
+@click.option("--keep-both", is_flag=True, help="Add a match that differs from the one here as a copy.")
 @_data_option
-def bring_in(file: BinaryIO, data: Path) -> None:
-    """Add the matches of an export. Those already here are left alone."""
+def bring_in(file: BinaryIO, keep_both: bool, data: Path) -> None:
+    """Add the new matches of an export, and the later steps of those already here."""
     with closing(Household(data)) as household:
-        click.echo(archive.import_archive(household, file.read()))
+        report = import_archive(household, file.read(), keep_both=keep_both)
+    click.echo(report.in_words("To have both, import it again with --keep-both."))

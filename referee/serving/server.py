@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
@@ -21,6 +22,8 @@ from referee.web.access import join_link
 from referee.web.app import create_app
 
 THREADS = 16
+SWITCH_SECONDS = 0.0005
+"""A tap waits this long for a busy thread, such as an import's, at each of its dozens of calls to SQLite."""
 EVERY_NETWORK = ("0.0.0.0", "::", "")
 
 
@@ -41,9 +44,19 @@ def serve(host: str, port: int, data: Path, key: str | None, announce: Callable[
         )
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         address = addresses.home_address() if host in EVERY_NETWORK else host
-        announce(join_link(addresses.origin(address, listener.getsockname()[1]), household.keys.household))
+        link = join_link(addresses.origin(address, listener.getsockname()[1]), household.keys.household)
+        sys.setswitchinterval(SWITCH_SECONDS)
+        _stop_cleanly_on_signals()
         with Chores(household).at_work():
+            announce(link)
             server.run()
+
+
+def _stop_cleanly_on_signals() -> None:
+    """As Ctrl+C does: for a shutdown, a closed terminal, or Ctrl+Break. One that is ignored stays so."""
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda *_: sys.exit())
 
 
 @contextmanager

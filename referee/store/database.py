@@ -6,16 +6,17 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, date, datetime
+from functools import partial
 from pathlib import Path
-
-from msgspec import DecodeError
 
 from referee.errors import Busy, StorageFailed
 from referee.rules.refusals import Refusal
 from referee.store import backups, folder, migrations
+from referee.store.unreadable import Unreadable
 
 # A rollback journal with EXTRA loses no acknowledged commit, even to a power cut. WAL can.
-PRAGMAS = "PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON;"
+# On macOS only fullfsync gets a commit past the disk's own cache.
+PRAGMAS = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
 WAIT_SECONDS = 5.0
 
 _log = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ class Database:
     def __init__(self, data: Path) -> None:
         self.folder, self.path = data, data / folder.DATABASE
         self._turn = threading.RLock()
+        self.unreadable = Unreadable()
         folder.prepare(data)
         with self._explained():
             if copies := backups.daily(data):
@@ -40,6 +42,8 @@ class Database:
             self._connection = sqlite3.connect(
                 self.path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
+            # A damaged byte then spoils the match that holds it, and not every query that passes its row.
+            self._connection.text_factory = partial(str, encoding="utf-8", errors="replace")
             try:
                 self._open()
             except BaseException:
@@ -63,8 +67,8 @@ class Database:
                 connection.rollback()
 
     def back_up(self, today: date, *, refresh: bool = False) -> None:
-        with self.reading() as connection:
-            backups.keep_daily(connection, self.folder, today, refresh=refresh)
+        with self._explained():
+            backups.keep_daily(self.reading, self.folder, today, refresh=refresh)
 
     def close(self) -> None:
         with self._turn:
@@ -85,8 +89,6 @@ class Database:
             raise folder.cannot_write(self.folder, error) from error
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # A fault in the program, not in the disk.
-        except DecodeError as error:  # SQLite cannot see damage inside a row.
-            raise self._damaged("a stored match cannot be read") from error
         except sqlite3.DatabaseError as error:
             raise self._failure(error) from error
 

@@ -1,5 +1,10 @@
-"""Queries across matches. Those behind a tap or the home page each walk one index."""
+"""Queries across matches. Those behind a tap or the home page each walk one index.
 
+Rows come still encoded, so that the caller can decode each alone and go on past one that is damaged.
+"""
+
+from collections.abc import Generator
+from contextlib import closing
 from datetime import datetime
 from sqlite3 import Connection
 from typing import Any
@@ -11,58 +16,70 @@ from referee.store.database import stamp
 from referee.store.records import Kind
 from referee.store.summary import Summary
 
-_LISTED = "SELECT id, created_at, version, note, summary FROM matches"
+_LISTED = "SELECT id, created_at, played_at, version, note, summary FROM matches"
 _KEPT = "kind = ? AND deleted_at IS NULL"
+
+Row = tuple[Any, ...]
+Rows = Generator[Row, None, None]
+"""Fetched as they are asked for. Close it after the last that is wanted."""
 
 
 class Listed(Struct, frozen=True):
     id: str
     created_at: datetime
+    played_at: datetime
     version: int
     note: str
     summary: Summary
 
 
-def newest(
-    db: Connection, kind: Kind, limit: int, before: tuple[datetime, str] | None = None
-) -> list[Listed]:
-    older, bound = ("AND (created_at, id) < (?, ?)", (stamp(before[0]), before[1])) if before else ("", ())
-    return _listed(db, f"{_KEPT} {older} ORDER BY created_at DESC, id DESC LIMIT ?", kind, *bound, limit)
+def listed(row: Row) -> Listed:
+    match_id, created_at, played_at, version, note, summary = row
+    times = datetime.fromisoformat(created_at), datetime.fromisoformat(played_at)
+    return Listed(match_id, *times, version, note, codec.decode(summary, Summary))
 
 
-def latest_in_play(db: Connection, kind: Kind, since: datetime, until: datetime) -> str | None:
-    row = db.execute(
-        f"SELECT id FROM matches WHERE {_KEPT} AND NOT is_over AND active_at BETWEEN ? AND ?"
-        " ORDER BY active_at DESC LIMIT 1",
-        (kind, stamp(since), stamp(until)),
-    ).fetchone()
-    return row[0] if row else None
+def newest(db: Connection, kind: Kind, before: str | None = None) -> Rows:
+    """`before` is a match's id."""
+    older = "AND (created_at, id) < (SELECT created_at, id FROM matches WHERE id = ?)" if before else ""
+    return _rows(db, f"{_KEPT} {older} ORDER BY created_at DESC, id DESC", kind, *filter(None, [before]))
 
 
-def one(db: Connection, match_id: str) -> list[Listed]:
-    return _listed(db, "id = ?", match_id)
+def last_played(db: Connection, kind: Kind, until: datetime) -> Rows:
+    return _rows(db, f"{_KEPT} AND played_at <= ? ORDER BY played_at DESC, rowid DESC", kind, stamp(until))
 
 
-def deleted(db: Connection) -> list[Listed]:
-    return _listed(db, "deleted_at IS NOT NULL ORDER BY deleted_at DESC")
+def deleted(db: Connection) -> Rows:
+    return _rows(db, "deleted_at IS NOT NULL ORDER BY deleted_at DESC")
 
 
-def real_summaries(db: Connection) -> list[str]:
-    """Oldest first, and still encoded, so that the caller can decode them without holding up a tap."""
-    rows = db.execute(f"SELECT summary FROM matches WHERE {_KEPT} ORDER BY created_at, id", ("real",))
-    return [summary for (summary,) in rows]
+def real_summaries(db: Connection) -> list[tuple[str, str]]:
+    """Each with its match's id, oldest first."""
+    query = f"SELECT id, summary FROM matches WHERE {_KEPT} ORDER BY created_at, id"
+    return db.execute(query, ("real",)).fetchall()
 
 
 def all_ids(db: Connection) -> list[str]:
     return [match_id for (match_id,) in db.execute("SELECT id FROM matches ORDER BY created_at, id")]
 
 
+def real_ids(db: Connection) -> list[str]:
+    rows = db.execute(f"SELECT id FROM matches WHERE {_KEPT} ORDER BY created_at, id", ("real",))
+    return [match_id for (match_id,) in rows]
+
+
 def unsummarised(db: Connection) -> list[str]:
-    return [match_id for (match_id,) in db.execute("SELECT id FROM matches WHERE summary IS NULL")]
+    rows = db.execute("SELECT id FROM matches WHERE summary IS NULL OR NOT json_valid(summary)")
+    return [match_id for (match_id,) in rows]
 
 
-def _listed(db: Connection, condition: str, *values: Any) -> list[Listed]:
-    return [
-        Listed(match_id, datetime.fromisoformat(created_at), version, note, codec.decode(summary, Summary))
-        for match_id, created_at, version, note, summary in db.execute(f"{_LISTED} WHERE {condition}", values)
-    ]
+def day_of(db: Connection, match_id: str) -> str | None:
+    """The laptop's date when it started, if even that can be read."""
+    query = "SELECT date(created_at, 'localtime') FROM matches WHERE id = ?"
+    day: str | None = db.execute(query, (match_id,)).fetchone()[0]
+    return day
+
+
+def _rows(db: Connection, condition: str, *values: Any) -> Rows:
+    with closing(db.execute(f"{_LISTED} WHERE {condition}", values)) as cursor:
+        yield from cursor

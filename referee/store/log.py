@@ -1,11 +1,14 @@
-"""A match's header and its append-only log."""
+"""A match's header and its append-only log. Nothing is written that could not be read back."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Sequence
 from datetime import datetime
 from sqlite3 import Connection
 from typing import Any
 
-from referee.errors import NotFound
+from msgspec import DecodeError
+
+from referee.errors import NotFound, StorageFailed
 from referee.rules.model.facts import Fact
 from referee.rules.model.moves import Move
 from referee.store import codec
@@ -16,11 +19,15 @@ from referee.store.summary import Summary
 _HEADER = "id, kind, created_at, setup, request_id, digest, note, deleted_at, timer"
 _ENTRY = "version, kind, at, device, request_id, digest, moves, facts"
 
+_log = logging.getLogger(__name__)
+
 
 def create(db: Connection, header: Header, summary: Summary) -> None:
+    _check(header, Header)
+    _check(summary, Summary)
     created = stamp(header.created_at)
     db.execute(
-        f"INSERT INTO matches ({_HEADER}, version, active_at, is_over, summary)"
+        f"INSERT INTO matches ({_HEADER}, version, played_at, is_over, summary)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
         (
             *(header.id, header.kind, created, codec.text(header.setup), header.request_id, header.digest),
@@ -34,11 +41,16 @@ def exists(db: Connection, match_id: str) -> bool:
     return db.execute("SELECT 1 FROM matches WHERE id = ?", (match_id,)).fetchone() is not None
 
 
+def must_exist(db: Connection, match_id: str) -> None:
+    if not exists(db, match_id):
+        raise _no_such_match()
+
+
 def header(db: Connection, match_id: str) -> tuple[Header, int]:
     """The header, and the version that the match has reached."""
     row = db.execute(f"SELECT {_HEADER}, version FROM matches WHERE id = ?", (match_id,)).fetchone()
     if row is None:
-        raise NotFound("There is no such match.")
+        raise _no_such_match()
     _, kind, created_at, setup, request_id, digest, note, deleted_at, timer, version = row
     found = Header(
         id=match_id,
@@ -75,22 +87,31 @@ def entries(db: Connection, match_id: str) -> list[Entry]:
     return [_entry(row) for row in rows.fetchall()]
 
 
-def append(db: Connection, match_id: str, new: Iterable[Entry]) -> None:
-    for entry in new:
-        at = stamp(entry.at)
-        db.execute(
-            f"INSERT INTO entries (match_id, {_ENTRY}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+def append(db: Connection, match_id: str, new: Sequence[Entry], played_at: datetime) -> None:
+    _check(new, list[Entry])
+    db.executemany(
+        f"INSERT INTO entries (match_id, {_ENTRY}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
             (
-                *(match_id, entry.version, entry.kind, at, entry.device, entry.request_id, entry.digest),
-                *(codec.text(entry.moves), codec.text(entry.facts)),
-            ),
-        )
+                *(match_id, entry.version, entry.kind, stamp(entry.at), entry.device),
+                *(entry.request_id, entry.digest, codec.text(entry.moves), codec.text(entry.facts)),
+            )
+            for entry in new
+        ],
+    )
+    if new:
         db.execute(
-            "UPDATE matches SET version = ?, active_at = ? WHERE id = ?", (entry.version, at, match_id)
+            "UPDATE matches SET version = ?, played_at = ? WHERE id = ?",
+            (new[-1].version, stamp(played_at), match_id),
         )
+
+
+def set_played_at(db: Connection, match_id: str, at: datetime) -> None:
+    db.execute("UPDATE matches SET played_at = ? WHERE id = ?", (stamp(at), match_id))
 
 
 def set_summary(db: Connection, match_id: str, summary: Summary) -> None:
+    _check(summary, Summary)
     db.execute(
         "UPDATE matches SET is_over = ?, summary = ? WHERE id = ?",
         (summary.over, codec.text(summary), match_id),
@@ -109,7 +130,23 @@ def set_deleted(db: Connection, match_id: str, at: datetime | None) -> None:
     db.execute("UPDATE matches SET deleted_at = ? WHERE id = ?", (at and stamp(at), match_id))
 
 
+def _check(value: object, shape: Any) -> None:
+    """A stored type's bounds are enforced only by decoding it."""
+    try:
+        codec.decode(codec.encode(value), shape)
+    except DecodeError as error:
+        _log.error("A value is outside what can be stored.", exc_info=error)
+        raise StorageFailed(
+            "That was not saved, because the referee could not have read it back. Earlier steps are safe."
+        ) from error
+
+
+def _no_such_match() -> NotFound:
+    return NotFound("There is no such match.")
+
+
 def _timer(timer: Timer | None) -> str | None:
+    _check(timer, Timer | None)
     return codec.text(timer) if timer else None
 
 

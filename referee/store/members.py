@@ -1,17 +1,18 @@
 """The household's players. A merge only points one at another, so it can be taken back."""
 
 from collections.abc import Iterable
-from itertools import count
+from itertools import combinations, count
 from sqlite3 import Connection
 
 from referee.errors import CannotDo, NotFound
 from referee.rules.model.terms import Player
-from referee.store.names import LONGEST_NAME, name_key
+from referee.store.names import LONGEST_NAME, name_key, place_of
 from referee.store.records import Member, new_id
 
 _SELECT = "SELECT id, name, merged_into FROM players"
 _MATCHES_OF = """
-    SELECT match_id FROM appearances WHERE player_id IN (
+    SELECT match_id FROM appearances JOIN matches ON id = match_id
+    WHERE deleted_at IS NULL AND player_id IN (
         WITH RECURSIVE same(id) AS (
             SELECT ? UNION SELECT players.id FROM players JOIN same ON merged_into = same.id
         ) SELECT id FROM same
@@ -27,17 +28,30 @@ def by_id(db: Connection, member_id: str) -> Member | None:
     return Member(*row) if row else None
 
 
+def called(db: Connection, typed: str) -> Player | None:
+    """Who a typed name means. A name that was merged away means the player that it was merged into."""
+    known = sorted(everyone(db), key=lambda member: member.merged_into is not None)
+    place = place_of(typed, [member.name for member in known])
+    return None if place is None else current(db, known[place].id)
+
+
 def by_name(db: Connection, name: str) -> Player | None:
+    """Who holds this very name now."""
     row = db.execute(f"{_SELECT} WHERE name_key = ? AND merged_into IS NULL", (name_key(name),)).fetchone()
     return Player(row[0], row[1]) if row else None
 
 
 def current(db: Connection, member_id: str) -> Player | None:
     """Who this id means today, after any renames and merges."""
-    member = by_id(db, member_id)
-    while member and member.merged_into:
-        member = by_id(db, member.merged_into)
-    return Player(member.id, member.name) if member else None
+    chain = _merges_from(db, member_id)
+    return Player(chain[-1].id, chain[-1].name) if chain else None
+
+
+def merged_rivals(db: Connection, match_id: str) -> tuple[Member, Member] | None:
+    """Two of a match's players who are now one, if any. Unmerging the first of them parts the two."""
+    rows = db.execute("SELECT player_id FROM appearances WHERE match_id = ?", (match_id,)).fetchall()
+    chains = sorted((_merges_from(db, player_id) for (player_id,) in rows), key=len, reverse=True)
+    return next(((one[0], other[0]) for one, other in combinations(chains, 2) if one[-1] == other[-1]), None)
 
 
 def as_known_now(db: Connection, players: Iterable[Player]) -> tuple[Player, ...]:
@@ -59,9 +73,10 @@ def note_appearances(db: Connection, match_id: str, players: Iterable[Player]) -
 
 def rename(db: Connection, member_id: str, name: str) -> None:
     player = _existing(db, member_id)
-    if (namesake := by_name(db, name)) and namesake.id != player.id:
+    others = [each.name for each in everyone(db) if not each.merged_into and each.id != player.id]
+    if name_key(name) != name_key(player.name) and (place := place_of(name, others)) is not None:
         raise CannotDo(
-            f"There is already a player called {namesake.name}. If they are one person, merge them."
+            f"There is already a player called {others[place]}. If they are one person, merge them."
         )
     _update(db, player.id, name, None)
 
@@ -71,7 +86,10 @@ def merge(db: Connection, member_id: str, into_id: str, *, keeping_name: str | N
     if player == into:
         raise CannotDo("Choose two different players to merge.")
     if db.execute(f"{_MATCHES_OF} INTERSECT {_MATCHES_OF}", (player.id, into.id)).fetchone():
-        raise CannotDo(f"{player.name} and {into.name} played in the same match, so they are not one person.")
+        raise CannotDo(
+            f"{player.name} and {into.name} played in the same match, so they are not one person. "
+            "If that match was a mistake, delete it first."
+        )
     _update(db, player.id, keeping_name or player.name, into.id)
 
 
@@ -80,6 +98,15 @@ def unmerge(db: Connection, member_id: str) -> None:
     if member is None or member.merged_into is None:
         raise NotFound("There is no such merged player.")
     _update(db, member.id, _free(db, member.name), None)
+
+
+def _merges_from(db: Connection, member_id: str) -> list[Member]:
+    """This member, then whoever they were merged into, and so on."""
+    chain, member = [], by_id(db, member_id)
+    while member:
+        chain.append(member)
+        member = by_id(db, member.merged_into) if member.merged_into else None
+    return chain
 
 
 def _existing(db: Connection, member_id: str) -> Player:

@@ -1,6 +1,7 @@
 """The stored format. Each script takes a file from one version to the next; a released one never changes."""
 
 import sqlite3
+from contextlib import nullcontext
 from pathlib import Path
 
 from referee.errors import StorageFailed
@@ -66,7 +67,17 @@ SCRIPTS = [
         joined_at TEXT NOT NULL
     );
     """,
+    # `played_at` passes over amendments, and only the ending `caught` is a catch: both need the logs again.
+    """
+    DROP INDEX matches_in_play;
+    ALTER TABLE matches RENAME COLUMN active_at TO played_at;
+    CREATE INDEX matches_by_play ON matches (kind, played_at) WHERE deleted_at IS NULL;
+    CREATE INDEX appearances_by_match ON appearances (match_id);
+    UPDATE matches SET summary = NULL;
+    """,
 ]
+FORMAT_VERSION = len(SCRIPTS)
+"""Of the database and of an export, which hold the same shapes."""
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
@@ -82,7 +93,7 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
     if version == len(SCRIPTS):
         return
     if version:
-        backups.copy(connection, path.parent, f"format-{version}")
+        backups.copy(lambda: nullcontext(connection), path.parent, f"format-{version}")
     connection.executescript(
         f"BEGIN IMMEDIATE; {''.join(SCRIPTS[version:])}"
         f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(SCRIPTS)}; COMMIT;"

@@ -33,5 +33,5 @@ def summarise(match: Match) -> Summary:
             feats[winner].tonks += result.ending in ("tonk_out", "opening_tonk")
         if (dropper := result.who_dropped) is not None:
             feats[dropper].drops += 1
-            feats[dropper].drops_caught += result.ending != "drop"
+            feats[dropper].drops_caught += result.ending == "caught"
     return Summary(match.players, match.points, feats, len(match.finished), match.over, match.winner)

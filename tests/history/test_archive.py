@@ -1,6 +1,5 @@
-import csv
-import io
 import json
+import re
 from random import Random
 
 import pytest
@@ -8,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.errors import BadArchive
-from referee.history.archive import export, import_archive
+from referee.history.archive import export
+from referee.history.importing import import_archive
 from referee.history.spreadsheet import results_csv
 from referee.history.standings import standings
 from referee.matches.steps import Step, Submission
@@ -70,14 +70,6 @@ def test_an_export_holds_facts_but_no_key_or_token(api, household):
     )
 
 
-def test_a_match_that_differs_is_reported_and_left_alone(api, household, evening):
-    match = household.matches.live_id()
-    state = api.step(match, "Cy discards")
-    report = import_archive(household, evening)
-    assert "Left alone, because the file's copy differs: Ana, Ben, Cy" in str(report)
-    assert (report.added, api.state(match)) == (0, state)
-
-
 def test_a_namesake_from_another_laptop_is_merged_with_a_way_back(evening, new_household, new_client):
     other = new_household("other")
     new_client(other).new_match("ana Dee")
@@ -91,7 +83,8 @@ def test_merges_and_deletions_travel_with_the_export(api, household, new_househo
     household.matches.set_deleted(api.new_match("Anna Ben"), True)
     ana, anna, _ = household.players.everyone()
     household.players.merge(anna.id, ana.id)
-    api.new_match("Anna Cy")
+    api.new_match("Cy Dee")
+    household.players.rename(household.players.called("Dee").id, "Anna")
     copy = new_household("copy")
     import_archive(copy, export(household))
     assert export(copy) == export(household)
@@ -108,16 +101,31 @@ def test_an_export_saved_again_by_an_editor_still_imports(evening, new_household
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda good: b"", "not a whole Tonk Referee export"),
+        (lambda good: b"", "Choose an export to import"),
+        (lambda good: b"[1]", "not a whole Tonk Referee export"),
+        (lambda good: b"\xff\xd8\xff\xe0 a photo", "not a whole Tonk Referee export"),
+        (lambda good: good.replace(b'"players": [', b'"players": [5,'), "That export is damaged"),
+        (lambda good: good.replace(b'"target":5', b'"target":5,"jokers":2'), "the house rule “jokers”"),
+        (lambda good: good.replace(b'"target":5', b'"target":0'), "a house rule has a value"),
+        (lambda good: good.replace(b'"fact":"dealt"', b'"fact":"dealt","stake":1'), "called “stake”"),
+        (lambda good: good.replace(b'"matches":', b'"debts":[],"matches":'), "called “debts”"),
+        (lambda good: good.replace(b'"name":"Ana"', b'"name":"Ana","owes":1', 1), "called “owes”"),
+        (lambda good: good.replace(b'"name":"Ana"', b'"name":""'), "a player's name is empty"),
         (lambda good: good[:-20], "not a whole Tonk Referee export"),
         (lambda good: b'{"matches": []}', "not a whole Tonk Referee export"),
         (
-            lambda good: good.replace(b'"format_version": 1', b'"format_version": 2'),
+            lambda good: good.replace(b'"format_version": ', b'"format_version": 9'),
             "from a newer Tonk Referee",
         ),
-        (lambda good: good.replace(b'"version":2,', b'"version":9,'), "Match 1 in the file is damaged .*gap"),
-        (lambda good: good.replace(b'"kind":"real"', b'"kind":"real","timer":{}'), "running or paused"),
-        (lambda good: good.replace(b'"7S"', b'"77"'), "is not a card"),
+        (
+            lambda good: good.replace(b'"version":2,', b'"version":9,'),
+            "Match 1 in the file is damaged: .*gap",
+        ),
+        (
+            lambda good: good.replace(b'"kind":"real"', b'"kind":"real","timer":{}'),
+            "Match 1 in the file is damaged",
+        ),
+        (lambda good: good.replace(b'"7S"', b'"77"'), "a card that is not in the deck"),
         (lambda good: good.replace(b'"winners":[1]', b'"winners":[7]'), "a result names nobody"),
         (lambda good: good.replace(b'"2026-', b'"0001-'), "a date is out of range"),
     ],
@@ -125,8 +133,9 @@ def test_an_export_saved_again_by_an_editor_still_imports(evening, new_household
 def test_a_bad_file_names_its_fault_and_changes_nothing(evening, new_household, spoil, message):
     copy = new_household("copy")
     before = copy.database.path.read_bytes()
-    with pytest.raises(BadArchive, match=message):
+    with pytest.raises(BadArchive, match=message) as refusal:
         import_archive(copy, spoil(evening))
+    assert not re.search(r"Expected|[`$]|JSON|codec", str(refusal.value))
     assert copy.database.path.read_bytes() == before
 
 
@@ -182,29 +191,3 @@ def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(evening, new
 def test_bytes_that_are_no_export_are_refused(content):
     with pytest.raises(BadArchive):
         import_archive(None, content)
-
-
-def test_results_open_in_a_spreadsheet_as_text_and_never_as_formulas(api, household):
-    match = api.new_match(["=1+1", "Zoë; @SUM(A1)"], {"type": "settle", "dropper": 0, "hands": ["AC 4D", 8]})
-    household.matches.set_note(match, '-2, "late"\n+3')
-    api.http.post("/sample")
-    content = results_csv(household)
-    assert content.startswith(b"\xef\xbb\xbf")
-    first, second = csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))
-    assert (first["player"], second["player"], first["note"]) == (
-        "'=1+1",
-        "Zoë;' @SUM(A1)",
-        "'-2, \"late\"\n'+3",
-    )
-    assert first["reason"].startswith("'=1+1 dropped with 5")
-    assert [first[column] for column in ("won", "points", "tally", "dropped", "total", "cards")] == [
-        *"11115",
-        "AC 4D",
-    ]
-    assert [second[column] for column in ("won", "points", "dropped", "total", "cards")] == [
-        "0",
-        "0",
-        "0",
-        "8",
-        "",
-    ]

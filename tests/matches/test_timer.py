@@ -45,3 +45,18 @@ def test_a_clock_that_was_set_back_does_not_spoil_the_match(api, clock, househol
 def test_there_is_no_timer_unless_it_is_set_and_a_turn_is_being_played(api):
     assert timer(api, api.new_match("Ana Ben", "deal")) is None
     assert timer(api, api.new_match("Ana Ben", "deal", "Ana finds no stock", turn_seconds=15)) is None
+
+
+def test_an_undo_a_redo_or_a_correction_leaves_a_paused_timer_paused_until_play_goes_on(
+    api, clock, household
+):
+    match = api.new_match("Ana Ben", "deal", "Ana discards", turn_seconds=15)
+    clock.advance(seconds=5)
+    household.referee.pause(match, True)
+    for change in ("undo", "redo"):
+        assert api.post(f"/matches/{match}/{change}").json["timer"] == {
+            "deadline": None,
+            "paused_seconds": 15,
+        }
+    assert api.step(match, {"type": "correct", "turn": 0})["timer"]["paused_seconds"] == 15
+    assert api.step(match, "Ana discards")["timer"] == due(20)

@@ -1,7 +1,7 @@
 """What a release stored opens, whole, in every later one.
 
 Each `format-N` folder was written by the release of that format, holds every move and fact that it had,
-and is never made again. A new format adds a folder.
+and is never made again once released. `make_format.py` makes the present one.
 """
 
 import json
@@ -10,11 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from referee.history.archive import import_archive
+from promises.make_format import lacking
+from promises.stored_schema import stored_schema
+from referee.history.importing import import_archive
 from referee.store import migrations
 from support.client import Client
 
 FORMATS = sorted(Path(__file__).parent.glob("format-*"))
+PRESENT = Path(__file__).with_name(f"format-{migrations.FORMAT_VERSION}")
 each_format = pytest.mark.parametrize("kept", FORMATS, ids=lambda folder: folder.name)
 
 
@@ -38,7 +41,16 @@ def assert_whole(api, household, expected):
 
 
 def test_the_present_format_is_kept_here():
-    assert len(FORMATS) == len(migrations.SCRIPTS)
+    assert len(FORMATS) == migrations.FORMAT_VERSION
+
+
+def test_the_present_formats_files_hold_every_move_and_fact():
+    assert lacking((PRESENT / "export.json").read_bytes()) == []
+
+
+def test_the_stored_schema_does_not_change_unless_the_format_does():
+    pinned = (PRESENT / "schema.txt").read_text(encoding="utf-8").splitlines()
+    assert stored_schema() == pinned, "Run make_format.py. If this format is released, add a migration first."
 
 
 @each_format

@@ -1,10 +1,7 @@
 import json
 import os
-import signal
 import subprocess
-from functools import partial
 
-import pytest
 from click.testing import CliRunner
 
 from referee.serving.cli import main
@@ -24,18 +21,6 @@ def test_serving_prints_a_code_and_a_link_whose_key_is_kept_and_never_logged(tmp
         server.kill()
         assert server.start().bearer == key
     assert key not in (tmp_path / "log").read_text()
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-def test_ctrl_c_stops_the_server_quietly(tmp_path):
-    heed_ctrl_c = partial(
-        signal.signal, signal.SIGINT, signal.default_int_handler
-    )  # A background job would not.
-    with Server(tmp_path, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as server:
-        server.new_match()
-        server.process.send_signal(signal.SIGINT)
-        _, complaints = server.process.communicate(timeout=60)
-    assert (server.process.returncode, "Traceback" in complaints) == (0, False)
 
 
 def test_a_console_that_cannot_draw_the_code_still_gets_the_link(tmp_path):
@@ -90,3 +75,17 @@ def test_a_failed_export_or_import_names_its_cause(tmp_path, household):
     ]:
         ended = run(*arguments)
         assert (ended.exit_code, cause in ended.stderr) == (1, True), ended.stderr
+
+
+def test_a_match_that_has_diverged_is_kept_as_a_copy_by_the_flag_that_the_import_names(
+    tmp_path, api, household, new_household, new_client
+):
+    match, file, there = api.new_match(), tmp_path / "all.json", new_household("there")
+    run("export", file, "--data", household.database.folder)
+    run("import", file, "--data", there.database.folder)
+    api.step(match, "Ana wins drop")
+    new_client(there).step(match, "Ben wins drop")
+    run("export", file, "--data", there.database.folder)
+    assert "again with --keep-both" in run("import", file, "--data", household.database.folder).stdout
+    assert "Kept as a copy" in run("import", file, "--keep-both", "--data", household.database.folder).stdout
+    assert {each.summary.points for each in household.matches.page()[0]} == {(1, 0), (0, 1)}

@@ -9,7 +9,6 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import timedelta
 from http.client import HTTPException
 from pathlib import Path
 from random import Random
@@ -21,7 +20,7 @@ from referee.matches.household import Household
 from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import Deal
-from referee.store import backups, database, migrations
+from referee.store import database
 from referee.store.database import Database
 from support.client import fault
 from support.phone import PHOTOS
@@ -166,15 +165,6 @@ def test_a_database_that_has_gone_is_not_replaced_in_silence(api, household, new
     assert "daily-2026-03-14.sqlite3" in caplog.text
 
 
-def test_a_log_entry_that_cannot_be_read_spoils_only_its_own_match(api, household, new_household, new_client):
-    spoilt, sound = api.new_match("Ana Ben", "deal"), api.new_match("Ana Ben", "deal")
-    with household.database.writing() as db:
-        db.execute("UPDATE entries SET facts = '[{' WHERE match_id = ?", (spoilt,))
-    api = new_client(new_household())
-    assert fault(api.get(f"/matches/{spoilt}")) == (503, "storage_failed")
-    assert api.step(sound, "Ana discards")["turn"] == 1
-
-
 @pytest.mark.parametrize(
     ("change", "message"),
     [("PRAGMA user_version = 99", "newer Tonk Referee"), ("PRAGMA application_id = 7", "another program")],
@@ -214,28 +204,6 @@ def test_without_opencv_taps_work_and_a_photo_gives_the_fix(tmp_path):
     assert "pip install opencv-python" in answer["error"]["message"]
 
 
-def test_a_week_of_daily_backups_is_kept_and_an_empty_database_pushes_none_out(api, household):
-    days = [household.clock().date() + timedelta(days=n) for n in range(10)]
-    household.database.back_up(days[0])
-    assert backups.daily(household.database.folder) == []
-    api.new_match()
-    for day in days:
-        household.database.back_up(day)
-    assert [path.stem for path in backups.daily(household.database.folder)] == [
-        f"daily-{day}" for day in days[3:]
-    ]
-
-
-def test_a_migration_backs_the_file_up_first_and_a_failed_one_changes_nothing(
-    api, household, new_household, monkeypatch
-):
-    match, path = api.new_match("Ana Ben", "Ana wins drop"), household.database.path
-    before, scripts = path.read_bytes(), migrations.SCRIPTS
-    monkeypatch.setattr(migrations, "SCRIPTS", [*scripts, "DROP TABLE entries; SELECT nonsense;"])
-    with pytest.raises(StorageFailed):
-        new_household()
-    assert path.read_bytes() == before
-    monkeypatch.setattr(migrations, "SCRIPTS", [*scripts, "UPDATE matches SET summary = NULL;"])
-    assert new_household().matches.page()[0][0].summary.points == (1, 0)
-    assert new_household().referee.table(match).version == 1
-    assert (path.parent / "backups" / f"format-{len(scripts)}.sqlite3").exists()
+def test_every_commit_asks_for_the_flush_that_macos_needs(household):
+    with household.database.reading() as db:
+        assert db.execute("PRAGMA fullfsync").fetchone() == (1,)

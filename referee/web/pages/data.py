@@ -1,8 +1,9 @@
 """Taking the household's data out, and bringing it in."""
 
-from flask import Blueprint, Response, render_template, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 
 from referee.history import archive
+from referee.history.importing import import_archive
 from referee.history.spreadsheet import results_csv
 from referee.web.bodies import uploaded
 from referee.web.context import household
@@ -15,17 +16,19 @@ pages = Blueprint("data", __name__, url_prefix="/data")
 
 @pages.get("")
 def page() -> str:
-    return render_template("data.html", limit=LIMIT)
+    left_out = household().matches.left_out()
+    differs = bool(left_out) or "differs" in request.args
+    return render_template("data.html", limit=LIMIT, left_out=left_out, differs=differs)
 
 
 @pages.get("/export.json")
 def export() -> Response:
-    return download(archive.export(household()), f"tonk-{_today()}.json", "application/json")
+    return download(archive.export(household()), _file_name("tonk", "json"), "application/json")
 
 
 @pages.get("/results.csv")
 def results() -> Response:
-    return download(results_csv(household()), f"tonk-results-{_today()}.csv", "text/csv")
+    return download(results_csv(household()), _file_name("tonk-results", "csv"), "text/csv")
 
 
 @pages.post("/import")
@@ -33,11 +36,13 @@ def bring_in() -> Response:
     too_large = (
         f"An import here is at most {LIMIT}. For a larger one, run “tonk-referee import” on the laptop."
     )
-    report = archive.import_archive(
-        household(), uploaded("file", archive.MOST_ARCHIVE_BYTES, too_large).read()
-    )
-    return done(url_for("data.page"), str(report))
+    content = uploaded("file", archive.MOST_ARCHIVE_BYTES, too_large).read()
+    report = import_archive(household(), content, keep_both="keep_both" in request.form)
+    notice = report.in_words("To have both, choose the file again and tap “Import, and keep both copies”.")
+    return done(url_for("data.page", differs="yes" if report.differing else None), notice)
 
 
-def _today() -> str:
-    return f"{household().clock().astimezone():%Y-%m-%d}"
+def _file_name(start: str, extension: str) -> str:
+    """A download has no page to carry a warning, so its name does."""
+    warning = "-without-damaged-matches" if household().matches.left_out() else ""
+    return f"{start}-{household().clock().astimezone():%Y-%m-%d}{warning}.{extension}"

@@ -11,7 +11,8 @@ pages = Blueprint("players", __name__)
 
 @pages.get("/standings")
 def table() -> str:
-    return render_template("standings.html", standings=standings(household()))
+    rows = standings(household())
+    return render_template("standings.html", standings=rows, left_out=household().matches.left_out())
 
 
 @pages.get("/players")

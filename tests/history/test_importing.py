@@ -1,0 +1,133 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from referee.errors import StorageFailed
+from referee.history import importing
+from referee.history.archive import export
+from referee.history.importing import import_archive
+from referee.history.spreadsheet import results_csv
+from referee.history.standings import standings
+
+
+@pytest.fixture
+def away(api, household, new_household, new_client):
+    """A match at 1-1, carried to a second laptop: its id, and that laptop's household and client."""
+    match, there = api.new_match("Ana Ben", "Ana wins drop", "Ben wins drop", target=2), new_household("away")
+    import_archive(there, export(household))
+    return match, there, new_client(there)
+
+
+def upload(api, content, name="export.json", **fields):
+    return api.http.post("/data/import", data={"file": (io.BytesIO(content), name), **fields}).json
+
+
+def test_a_match_finished_elsewhere_comes_home_with_its_new_steps_players_and_note(api, household, away):
+    match, there, their_api = away
+    their_api.step(match, {"type": "seat", "order": [0, 1, 2], "add": ["Cy"]}, "Ben wins drop")
+    there.matches.set_note(match, "At the cabin")
+    assert "1 brought up to date" in upload(api, export(there))["notice"]
+    assert api.state(match) == their_api.state(match)
+    assert (standings(household), export(household)) == (standings(there), export(there))
+    assert household.matches.just_finished().id == match
+
+
+def test_an_older_copy_brings_only_a_missing_note_and_never_replaces_one(api, household, away):
+    match, there, _ = away
+    api.step(match, "deal")
+    assert import_archive(household, export(there)).same == 1
+    there.matches.set_note(match, "First")
+    assert import_archive(household, export(there)).updated == 1
+    there.matches.set_note(match, "Second")
+    assert "The note here was kept" in upload(api, export(there))["notice"]
+    assert (api.state(match)["version"], api.state(match)["note"]) == (3, "First")
+
+
+def test_a_match_that_has_diverged_is_left_alone_and_the_page_can_keep_it_as_one_copy(api, household, away):
+    match, there, their_api = away
+    ours = api.step(match, "Ana wins drop")
+    their_api.step(match, "deal")
+    assert "keep both copies" not in api.page("/data")
+    answer = upload(api, export(there))
+    assert "Left alone, because the file's copy differs: Ana, Ben" in answer["notice"]
+    assert ('name="keep_both"' in api.page(answer["next"]), len(household.matches.page()[0])) == (True, 1)
+    assert "Kept as a copy" in upload(api, export(there), keep_both="yes")["notice"]
+    assert import_archive(household, export(there), keep_both=True).same == 1
+    their_api.step(match, "Ben wins drop")
+    assert import_archive(household, export(there)).updated == 1
+    (copy,) = (each for each in household.matches.page()[0] if each.id != match)
+    assert (api.state(match), copy.summary.points, copy.note) == (ours, (1, 2), importing.COPY_NOTE)
+
+
+def test_players_merged_here_are_separated_by_a_match_in_which_they_met(api, household, away):
+    _, there, their_api = away
+    api.new_match("Benny Cy")
+    import_archive(there, export(household))
+    household.players.merge(household.players.called("Benny").id, household.players.called("Ben").id)
+    met = their_api.new_match("Ben Benny")
+    assert "as they met in a match: Benny from Ben" in upload(api, export(there))["notice"]
+    assert api.names(met) == ["Ben", "Benny"]
+
+
+@pytest.fixture
+def three_matches(new_household, new_client, monkeypatch):
+    """An export that takes a transaction for each match."""
+    monkeypatch.setattr(importing, "BATCH_BYTES", 1)
+    there = new_household("elsewhere")
+    for _ in range(3):
+        new_client(there).new_match("Cy Dee", "Cy wins drop")
+    return export(there)
+
+
+def between_batches(monkeypatch, action):
+    batches = importing._batches
+
+    def interrupted(matches):
+        for batch in batches(matches):
+            yield batch
+            action()
+
+    monkeypatch.setattr(importing, "_batches", interrupted)
+
+
+def test_another_phones_taps_are_answered_in_the_middle_of_an_import(
+    api, household, three_matches, monkeypatch
+):
+    match, seen = api.new_match(), []
+
+    def tap():
+        return api.step(match, "Ana wins drop")["version"], len(api.get("/matches").json["matches"])
+
+    with ThreadPoolExecutor(1) as phone:
+        between_batches(monkeypatch, lambda: seen.append(phone.submit(tap).result(timeout=30)))
+        import_archive(household, three_matches)
+    assert seen == [(1, 2), (2, 3), (3, 4)]
+
+
+def test_an_import_that_the_disk_cuts_short_is_finished_by_importing_again(
+    household, three_matches, monkeypatch, new_household
+):
+    def fail_writes():
+        with household.database.reading() as db:
+            db.execute("PRAGMA query_only = ON")
+
+    with monkeypatch.context() as patch:
+        between_batches(patch, fail_writes)
+        with pytest.raises(StorageFailed, match="Importing the same file again adds the rest"):
+            import_archive(household, three_matches)
+    restarted = new_household()
+    report = import_archive(restarted, three_matches)
+    assert (report.same, report.added, export(restarted)) == (1, 2, three_matches)
+
+
+def test_importing_a_csv_or_no_file_is_answered_in_a_sentence_at_the_field(api, household):
+    api.new_match("Ana Ben", "Ana wins drop")
+    for answer, sentence in [
+        (upload(api, results_csv(household), "results.csv"), "a spreadsheet cannot be brought back in"),
+        (upload(api, b"", ""), "Choose an export to import."),
+    ]:
+        assert (sentence in answer["error"]["message"], answer["error"]["details"]) == (
+            True,
+            {"field": "file"},
+        )

@@ -1,0 +1,30 @@
+import csv
+import io
+
+from referee.history.spreadsheet import results_csv
+
+
+def test_results_open_in_a_spreadsheet_as_text_and_never_as_formulas(api, household):
+    match = api.new_match(["=1+1", "Zoë; @SUM(A1)"], {"type": "settle", "dropper": 0, "hands": ["AC 4D", 8]})
+    household.matches.set_note(match, '-2, "late"\n+3')
+    api.http.post("/sample")
+    content = results_csv(household)
+    assert content.startswith(b"\xef\xbb\xbf")
+    first, second = csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))
+    assert (first["player"], second["player"], first["note"]) == (
+        "'=1+1",
+        "Zoë;' @SUM(A1)",
+        "'-2, \"late\"\n'+3",
+    )
+    assert first["reason"].startswith("'=1+1 dropped with 5")
+    assert [first[column] for column in ("won", "points", "tally", "dropped", "total", "cards")] == [
+        *"11115",
+        "AC 4D",
+    ]
+    assert [second[column] for column in ("won", "points", "dropped", "total", "cards")] == [
+        "0",
+        "0",
+        "0",
+        "8",
+        "",
+    ]

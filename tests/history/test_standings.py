@@ -1,0 +1,33 @@
+import pytest
+
+from referee.history.standings import standings
+from referee.store.summary import Feats
+
+
+def table(household):
+    return {row.player.name: row for row in standings(household)}
+
+
+def test_the_standings_count_matches_hands_drops_tonks_streaks_and_rivals(api, household, clock):
+    caught = {"type": "settle", "dropper": 0, "hands": [9, 5]}
+    for hands in (
+        ["Ana wins tonk_out"],
+        ["Ana wins drop", caught, "Ana wins last_card"],
+        ["Ben wins opening_tonk"],
+        [],
+    ):
+        clock.advance(hours=1)
+        api.new_match("Ana Ben", *hands, target=2)
+    ana, ben = table(household).values()
+    assert (ana.played, ana.won, ana.streak, ana.best_streak, ben.streak) == (3, 2, 0, 2, 1)
+    assert ana.feats == Feats(hands_won=3, drops=2, drops_caught=1, catches=0, tonks=1)
+    assert ben.feats == Feats(hands_won=2, drops=0, drops_caught=0, catches=1, tonks=1)
+    assert ana.head_to_head() == [(ben.player, 2, 1)]
+
+
+@pytest.mark.parametrize(("ending", "winners"), [("tonk_out", [1]), ("redeal", []), ("stock_out", [1])])
+def test_only_the_ending_caught_is_a_catch(api, household, ending, winners):
+    match = api.new_match("Ana Ben", {"type": "settle", "dropper": 0, "hands": [9, 5]})
+    assert (table(household)["Ana"].feats.drops_caught, table(household)["Ben"].feats.catches) == (1, 1)
+    api.step(match, {"type": "amend", "hand": 1, "ending": ending, "winners": winners, "dropper": 0})
+    assert (table(household)["Ana"].feats.drops_caught, table(household)["Ben"].feats.catches) == (0, 0)

@@ -1,0 +1,103 @@
+"""Makes the present format's folder again: `PYTHONPATH=tests python -m promises.make_format`."""
+
+import json
+import shutil
+import sys
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import get_args
+
+from promises.stored_schema import stored_schema
+from referee.history.archive import export
+from referee.matches.household import Household
+from referee.matches.steps import Submission
+from referee.rules.model.facts import Fact
+from referee.rules.model.moves import Deal, Move
+from referee.serving.addresses import for_phones
+from referee.store.migrations import FORMAT_VERSION
+from referee.web.app import create_app
+from support.client import Client
+from support.server import KEY
+from tonk_school import bots, practice
+from tonk_school.dealer import Dealer
+
+LAST_RELEASED = 1
+"""Raise this at each release. A released format's folder is never made again."""
+
+EVERY_MOVE = (
+    {"type": "deal", "upcard": "KD"},
+    *("Ana draws discard", "Ana spreads 4S 5S 6S", "Ana discards KD", "Ben hits 7S", "Cy is up"),
+    {"type": "correct", "waits": [0, 0, 0]},
+    *("Cy drops", "Ana shows 2C 3D", "Ben shows 30", "Cy shows 20"),
+    *("deal", "Ben discards", {"type": "rewrite", "moves": [{"type": "deal"}]}, "Ben finds no stock"),
+    {"type": "result", "ending": "stock_out", "winners": [1]},
+    *("deal", "Cy claims KS KH QS QD 10C"),
+    {"type": "settle", "dropper": 0, "hands": ["AC 4D", 9, 12]},
+    {"type": "seat", "order": [0, 3, 1], "add": ["Dee \U0001fa77"]},
+    {"type": "set_rules", "rules": {"preset": "playmore", "target": 3}},
+    "Ana wins drop",
+    {"type": "amend", "hand": 5, "ending": "redeal", "winners": []},
+    {"type": "end"},
+)
+
+
+def lacking(content):
+    """The moves and facts that an export has none of."""
+    entries = [entry for match in json.loads(content)["matches"] for entry in match["entries"]]
+    held = [each for entry in entries for each in (*entry.get("moves", ()), *entry.get("facts", ()))]
+    tags = (shape.__struct_config__ for shape in (*get_args(Move), *get_args(Fact)))
+    return [tag.tag for tag in tags if not any(each.get(tag.tag_field) == tag.tag for each in held)]
+
+
+def play(household):
+    """Fills the household, and gives what a later release must find in it."""
+    api = Client(create_app(lambda _: household, for_phones), KEY)
+    whole = api.new_match("Ana Ben Cy", *EVERY_MOVE, opening_wait=0)
+    for change in ("undo", "redo"):
+        api.post(f"/matches/{whole}/{change}")
+    household.matches.set_note(whole, "Christmas <b>\n“eve”")
+    timed = api.new_match("Anna Ben", "deal", turn_seconds=15)
+    household.referee.pause(timed, True)
+    household.players.merge(household.players.called("Anna").id, household.players.called("Ana").id)
+    deleted = api.new_match("Ben Cy", "Cy wins tonk_out")
+    practice._random = Random(1)
+    school = practice.start(household, "Kit", 1, "phone").id
+    while not (match := household.referee.table(school).match).finished or not match.hand:
+        move = bots.choose(Dealer(match).sight(practice.PERSON)) if match.hand else Deal()
+        practice.play(household, school, [move], Submission("phone"))
+    sample = household.referee.start(["Ana", "Ben"], match.rules, None, Submission("phone"), "sample")[0].id
+    api.step(sample, "deal")
+    matches = {
+        each: {"state": api.state(each), "log": api.get(f"/matches/{each}/log").json}
+        for each in (whole, timed, deleted, sample, school)
+    }
+    household.matches.set_deleted(deleted, True)
+    token = api.phone().http.get_cookie("tonk_referee").value
+    return {"deleted": deleted, "practice": school, "phone": token, "matches": matches}
+
+
+def main():
+    if FORMAT_VERSION <= LAST_RELEASED:
+        sys.exit(f"Format {FORMAT_VERSION} is released. Add a script to referee/store/migrations.py first.")
+    folder, ticks = Path(__file__).with_name(f"format-{FORMAT_VERSION}"), count()
+    start = datetime(2026, 3, 14, 18, 0, tzinfo=UTC)
+    with (
+        TemporaryDirectory() as data,
+        closing(Household(Path(data), KEY, lambda: start + timedelta(seconds=next(ticks)))) as household,
+    ):
+        expected, content = play(household), export(household)
+        if missing := lacking(content):
+            sys.exit(f"Add to EVERY_MOVE, so that the files hold: {', '.join(missing)}.")
+        folder.mkdir(exist_ok=True)
+        shutil.copyfile(household.database.path, folder / "tonk.sqlite3")
+    (folder / "export.json").write_bytes(content)
+    (folder / "expected.json").write_bytes(f"{json.dumps(expected, ensure_ascii=False)}\n".encode())
+    (folder / "schema.txt").write_bytes("".join(f"{line}\n" for line in stored_schema()).encode())
+
+
+if __name__ == "__main__":
+    main()

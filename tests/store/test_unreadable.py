@@ -1,0 +1,90 @@
+"""One match that cannot be read never blocks the rest, and what was left out is said."""
+
+import csv
+import io
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from referee.history.archive import export
+from referee.history.importing import import_archive
+from referee.history.standings import standings
+from referee.serving.cli import main
+from support.client import fault
+
+DAMAGE = {
+    "cut off": "UPDATE entries SET facts = '[{' WHERE match_id = ?",
+    "out of bounds": "UPDATE entries SET facts = replace(facts, ':1,', ':-1,') WHERE match_id = ?",
+    "not text": "UPDATE entries SET facts = CAST(x'5bff' AS TEXT) WHERE match_id = ?",
+    "out of order": "UPDATE entries SET kind = 'redo' WHERE match_id = ?",
+    "its header": "UPDATE matches SET setup = '{}' WHERE id = ?",
+    "its date": "UPDATE matches SET created_at = 'x' WHERE id = ?",
+}
+
+
+@pytest.fixture
+def matches(api, clock):
+    """A sound match, and a later one to spoil."""
+    sound = api.new_match("Ana Ben", "Ana wins drop")
+    clock.advance(minutes=1)
+    return sound, api.new_match("Cy Dee", "Cy wins drop")
+
+
+def spoil(household, match, *damage):
+    with household.database.writing() as db:
+        for each in damage:
+            assert db.execute(each, (match,)).rowcount
+
+
+@pytest.mark.parametrize("summary", ["summary", "NULL"], ids=["summarised", "at a migration"])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_one_unreadable_match_blocks_no_start_list_standings_export_or_csv(
+    household, matches, new_household, new_client, damage, summary
+):
+    sound, spoilt = matches
+    spoil(household, spoilt, DAMAGE[damage], f"UPDATE matches SET summary = {summary} WHERE id = ?")
+    restarted = new_household()
+    api = new_client(restarted)
+    assert fault(api.get(f"/matches/{spoilt}")) == (503, "storage_failed")
+    for path in ("/", "/new", "/rules", "/watch", "/matches", "/standings"):
+        api.page(path)
+    assert restarted.matches.live_id() == sound
+    assert sound in [each["id"] for each in api.get("/matches").json["matches"]]
+    assert "Ana" in [row.player.name for row in standings(restarted)]
+    assert f"({spoilt}) is damaged" in api.page("/data")
+
+    download = api.http.get("/data/export.json")
+    assert "without-damaged-matches" in download.headers["Content-Disposition"]
+    assert json.loads(download.data)["left_out"] == [spoilt]
+    report = import_archive(new_household("copy"), download.data)
+    assert (report.added, "lacks 1 match" in report.in_words("")) == (1, True)
+
+    rows = csv.DictReader(io.StringIO(api.http.get("/data/results.csv").data.decode("utf-8-sig")))
+    assert [row["player"] or row["reason"] for row in rows] == [
+        *("Ana", "Ben"),
+        "This match is damaged, so its hands are left out.",
+    ]
+    assert api.step(sound, "deal")["version"] == 2
+
+
+def test_the_command_line_names_what_an_export_left_out(household, matches):
+    spoil(household, matches[1], DAMAGE["cut off"])
+    ended = CliRunner().invoke(main, ["export", "--data", str(household.database.folder)])
+    assert (ended.exit_code, len(json.loads(ended.stdout)["matches"])) == (0, 1)
+    assert f"({matches[1]}) is damaged" in ended.stderr
+
+
+def test_a_damaged_summary_is_made_again_at_the_next_start(household, matches, new_household):
+    spoil(household, matches[1], "UPDATE matches SET summary = '{' WHERE id = ?")
+    assert len(household.matches.page()[0]) == 1
+    restarted = new_household()
+    assert (len(restarted.matches.page()[0]), restarted.matches.left_out()) == (2, "")
+
+
+def test_an_unreadable_match_comes_back_as_a_copy_from_an_earlier_export(household, matches, new_household):
+    content = export(household)
+    spoil(household, matches[1], DAMAGE["cut off"])
+    restarted = new_household()
+    assert len(import_archive(restarted, content, keep_both=True).copied) == 1
+    assert restarted.referee.table(restarted.matches.live_id()).match.names == ("Cy", "Dee")
