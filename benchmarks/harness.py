@@ -50,6 +50,12 @@ class Phone:
         self.etag = answer.getheader("ETag", "")
         return took
 
+    def upload(self, path: str, field: str, content: bytes) -> float:
+        part = b'--e\r\nContent-Disposition: form-data; name="%s"; filename="f"\r\n\r\n%s\r\n--e--\r\n'
+        return self.send(
+            path, part % (field.encode(), content), {"Content-Type": "multipart/form-data; boundary=e"}
+        )
+
 
 def medians(rounds: int, timed: Sequence[Callable[[], float]]) -> list[float]:
     """Takes turns between the things compared, so that a busy moment weighs on all alike."""

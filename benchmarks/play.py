@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from benchmarks.harness import Phone
+from referee.history.archive import export
 from referee.matches.household import Household
 from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
@@ -77,3 +78,15 @@ def store_seasons(folder: Path, matches: int) -> None:
                 log.create(db, header, summarise(table.match))
                 log.append(db, header.id, entries, header.created_at)
                 members.note_appearances(db, header.id, table.match.players)
+
+
+def export_of(size: int, folder: Path) -> bytes:
+    """An export of about this many bytes of such seasons."""
+
+    def exported(matches: int) -> bytes:
+        store_seasons(folder / str(matches), matches)
+        with closing(Household(folder / str(matches))) as household:
+            return export(household)
+
+    sample = 52  # The two originals, and fifty copies.
+    return exported(round(sample * size / len(exported(sample))))

@@ -14,10 +14,11 @@ from tempfile import TemporaryDirectory
 from urllib.parse import SplitResult, urljoin
 
 from benchmarks.harness import Phone, medians, running
-from benchmarks.play import STEPS_A_HAND, Tapper, store_seasons
+from benchmarks.play import STEPS_A_HAND, Tapper, export_of, store_seasons
 
 PHOTO = Path(__file__).parents[1] / "samples" / "photos" / "showdown.jpg"
 POLL_SECONDS = 0.8
+IMPORT_BYTES = 20_000_000
 ROUTES = {"page": False, "API": True}
 
 
@@ -75,17 +76,14 @@ def late_in_a_match(link: SplitResult) -> Iterator[Figure]:
 
 def under_load(link: SplitResult) -> Iterator[Figure]:
     tapper, finished = Tapper(Phone(link)), threading.Event()
-    upload = (
-        b'--e\r\nContent-Disposition: form-data; name="photo"; filename="p"\r\n\r\n%s\r\n--e--\r\n'
-        % PHOTO.read_bytes()
-    )
+    photo = PHOTO.read_bytes()
 
     def poll(phone: Phone) -> None:
         phone.send(f"{tapper.page}/now", headers={"If-None-Match": phone.etag})
         time.sleep(POLL_SECONDS)
 
     def photograph(phone: Phone) -> None:
-        phone.send("/api/v1/photos", upload, {"Content-Type": "multipart/form-data; boundary=e"})
+        phone.upload("/api/v1/photos", "photo", photo)
 
     def keep_doing(action: Callable[[Phone], None]) -> int:
         phone, times = Phone(link), 0
@@ -106,6 +104,18 @@ def under_load(link: SplitResult) -> Iterator[Figure]:
     photos = sum([other.result() for other in others][:2])
     detail = f"median {median(taps):.1f} ms, with {photos} photos read meanwhile"
     yield Figure("A tap's 95th percentile, under load", quantiles(taps, n=20)[-1], 100, " ms", detail)
+
+
+def during_an_import(link: SplitResult, folder: Path) -> Iterator[Figure]:
+    content, tapper, taps = export_of(IMPORT_BYTES, folder), Tapper(Phone(link)), []
+    with ThreadPoolExecutor(1) as pool:
+        importing = pool.submit(Phone(link).upload, "/data/import", "file", content)
+        while not importing.done():
+            taps.append(tapper())
+            time.sleep(0.1)
+    took = f"{len(content) / 1e6:.1f} MB took {importing.result() / 1000:.1f} s"
+    detail = f"median {median(taps):.1f} ms over {len(taps)} taps; {took}"
+    yield Figure("The slowest tap, during a 20 MB import", max(taps), 500, " ms", detail)
 
 
 def page_weight(link: SplitResult) -> Iterator[Figure]:
@@ -139,3 +149,4 @@ def figures() -> Iterator[Figure]:
         yield from late_in_a_match(few)
         yield from under_load(few)
         yield from page_weight(few)
+        yield from during_an_import(few, Path(scratch, "exported"))
