@@ -71,16 +71,19 @@ class MatchList:
         with self._database.reading() as db:
             return _named(db, list(self._listed(listings.deleted(db))))
 
-    def left_out(self) -> str:
-        """A sentence naming the matches that have been found unreadable, or nothing if there are none."""
+    def damaged(self) -> dict[str, str]:
+        """Words for each match that has been found unreadable, by its id, until it is deleted."""
         with self._database.reading() as db:
-            days = {each: listings.day_of(db, each) for each in sorted(self._database.unreadable.ids)}
-        if not days:
-            return ""
-        which = listing(f"{day or 'an unknown day'} ({match_id})" for match_id, day in days.items())
-        if len(days) == 1:
-            return f"The match of {which} is damaged, so it is left out wherever it cannot be read."
-        return f"The matches of {which} are damaged, so they are left out wherever they cannot be read."
+            days = listings.days_of(db, sorted(self._database.unreadable.ids))
+        return {match_id: f"{day or 'an unknown day'} ({match_id})" for match_id, day in days.items()}
+
+    def left_out(self) -> str:
+        """A sentence naming the damaged matches, or nothing if there are none."""
+        damaged = self.damaged()
+        which = listing(damaged.values())
+        if len(damaged) > 1:
+            return f"The matches of {which} are damaged, so they are left out wherever they cannot be read."
+        return which and f"The match of {which} is damaged, so it is left out wherever it cannot be read."
 
     def set_deleted(self, match_id: str, deleted: bool) -> None:
         with self._database.writing() as db:

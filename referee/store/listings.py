@@ -3,7 +3,7 @@
 Rows come still encoded, so that the caller can decode each alone and go on past one that is damaged.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from datetime import datetime
 from sqlite3 import Connection
@@ -73,11 +73,10 @@ def unsummarised(db: Connection) -> list[str]:
     return [match_id for (match_id,) in rows]
 
 
-def day_of(db: Connection, match_id: str) -> str | None:
-    """The laptop's date when it started, if even that can be read."""
-    query = "SELECT date(created_at, 'localtime') FROM matches WHERE id = ?"
-    day: str | None = db.execute(query, (match_id,)).fetchone()[0]
-    return day
+def days_of(db: Connection, match_ids: Iterable[str]) -> dict[str, str | None]:
+    """For each that is not deleted, the laptop's date when it started, if even that can be read."""
+    query = "SELECT id, date(created_at, 'localtime') FROM matches WHERE id = ? AND deleted_at IS NULL"
+    return dict(row for match_id in match_ids for row in db.execute(query, (match_id,)).fetchall())
 
 
 def _rows(db: Connection, condition: str, *values: Any) -> Rows:

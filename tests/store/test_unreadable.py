@@ -82,9 +82,16 @@ def test_a_damaged_summary_is_made_again_at_the_next_start(household, matches, n
     assert (len(restarted.matches.page()[0]), restarted.matches.left_out()) == (2, "")
 
 
-def test_an_unreadable_match_comes_back_as_a_copy_from_an_earlier_export(household, matches, new_household):
+def test_an_unreadable_match_comes_back_as_a_copy_from_an_earlier_export_and_can_then_be_deleted(
+    household, matches, new_household, new_client
+):
     content = export(household)
     spoil(household, matches[1], DAMAGE["cut off"])
     restarted = new_household()
+    api, delete = new_client(restarted), f"/matches/{matches[1]}/delete"
     assert len(import_archive(restarted, content, keep_both=True).copied) == 1
-    assert restarted.referee.table(restarted.matches.live_id()).match.names == ("Cy", "Dee")
+    assert api.names(restarted.matches.live_id()) == ["Cy", "Dee"]
+    assert delete in api.page("/data")
+    assert api.http.post(delete).status_code == 200
+    assert "damaged" not in api.page("/data")
+    assert sum(row.feats.hands_won for row in standings(restarted)) == 2

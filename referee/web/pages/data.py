@@ -16,9 +16,14 @@ pages = Blueprint("data", __name__, url_prefix="/data")
 
 @pages.get("")
 def page() -> str:
-    left_out = household().matches.left_out()
-    differs = bool(left_out) or "differs" in request.args
-    return render_template("data.html", limit=LIMIT, left_out=left_out, differs=differs)
+    matches = household().matches
+    return render_template(
+        "data.html",
+        limit=LIMIT,
+        left_out=matches.left_out(),
+        damaged=matches.damaged(),
+        differs="differs" in request.args,
+    )
 
 
 @pages.get("/export.json")
