@@ -11,7 +11,7 @@ from referee.matches.table import Table
 from referee.rules.model.moves import Move, Reseat
 from referee.rules.model.terms import Player
 from referee.rules.refusals import Invalid
-from referee.store.names import name_key
+from referee.store.names import place_of
 
 
 def reseating(household: Household, table: Table, names: Sequence[str], dealer: int | None) -> Reseat:
@@ -20,11 +20,11 @@ def reseating(household: Household, table: Table, names: Sequence[str], dealer: 
     order: list[int] = []
     for name in names:
         member = household.players.called(name) if table.counts else None
-        keys = [name_key(each if isinstance(each, str) else each.name) for each in everyone]
-        key = name_key(member.name if member else name)
-        if key not in keys:
+        known = [each if isinstance(each, str) else each.name for each in everyone]
+        player = place_of(member.name if member else name, known)
+        if player is None:
+            player = len(everyone)
             everyone.append(member or name)
-        player = everyone.index(member) if member and member in everyone else [*keys, key].index(key)
         if player in order:
             raise Invalid("players", f"{name} is there twice. Give each player a name of their own.")
         order.append(player)

@@ -35,7 +35,7 @@ EVERY_MOVE = (
     *("Cy drops", "Ana shows 2C 3D", "Ben shows 30", "Cy shows 20"),
     *("deal", "Ben discards", {"type": "rewrite", "moves": [{"type": "deal"}]}, "Ben finds no stock"),
     {"type": "result", "ending": "stock_out", "winners": [1]},
-    *("deal", "Cy claims KS KH QS QD 10C"),
+    *("deal", {"type": "abandon"}, "deal", "Cy claims KS KH QS QD 10C"),
     {"type": "settle", "dropper": 0, "hands": ["AC 4D", 9, 12]},
     {"type": "seat", "order": [0, 3, 1], "add": ["Dee \U0001fa77"]},
     {"type": "set_rules", "rules": {"preset": "playmore", "target": 3}},

@@ -58,6 +58,8 @@ def sample() -> Response:
 
 
 def _render(template: str) -> str:
-    live = household().matches.live()
-    recent = [match for match in household().matches.page(limit=RECENT)[0] if not live or match.id != live.id]
-    return render_template(template, live=live, recent=recent)
+    matches = household().matches
+    live, finished = matches.live(), matches.just_finished()
+    shown = live or finished
+    recent = [match for match in matches.page(limit=RECENT)[0] if not shown or match.id != shown.id]
+    return render_template(template, live=live, finished=finished, recent=recent)

@@ -18,9 +18,8 @@ pages = Blueprint("record", __name__, url_prefix="/matches")
 @pages.get("")
 def matches() -> str:
     found, cursor = household().matches.page(request.args.get("after"))
-    return render_template(
-        "matches.html", matches=found, cursor=cursor, deleted=household().matches.deleted()
-    )
+    deleted, left_out = household().matches.deleted(), household().matches.left_out()
+    return render_template("matches.html", matches=found, cursor=cursor, deleted=deleted, left_out=left_out)
 
 
 @pages.get("/<match_id>/record")

@@ -92,18 +92,16 @@ def test_the_sample_is_never_live_listed_or_in_the_standings(api, household):
     assert api.http.post("/sample").json["next"] != sample
 
 
-def test_the_live_match_is_the_unfinished_one_with_the_latest_step_in_the_past_hour(api, household, clock):
-    older = api.new_match()
+def test_home_and_the_watch_board_stay_with_the_match_that_was_played_and_show_its_winner(api, clock):
+    old = api.new_match("Cy Dee", "Cy wins drop", target=1)
     clock.advance(minutes=1)
-    newer = api.new_match()
-    assert household.matches.live_id() == newer
+    api.http.post(f"/matches/{old}/rematch")
     clock.advance(minutes=1)
-    api.step(older, "deal")
-    assert household.matches.live_id() == older
-    api.step(older, {"type": "end"})
-    assert household.matches.live_id() == newer
-    clock.advance(minutes=60)
-    assert household.matches.live_id() is None
+    api.new_match("Ana Ben", "Ben wins drop", target=1)
+    clock.advance(minutes=1)
+    api.step(old, {"type": "amend", "hand": 1, "ending": "redeal", "winners": []})
+    for page in (re.sub("<.*?>", "", api.page(path)) for path in ("/", "/watch")):
+        assert ("Ben wins the match" in page, "Back to the match" in page) == (True, False)
 
 
 def test_setting_up_remembers_the_names_and_the_rules(api):
