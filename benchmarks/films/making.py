@@ -1,0 +1,32 @@
+"""Makes films and their labels in a folder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+from benchmarks.films.drawing.artwork import Artwork
+from benchmarks.films.drawing.filming import shoot
+from benchmarks.films.labels import Film, add_labels
+from benchmarks.films.script.hands import Wanted
+from benchmarks.films.script.writing import Plan, rough_plan, write_script
+
+SAMPLE = Plan("quick-hand", 2, "pull-up", (Wanted(True, 6, hit=True),), rough=False, size=(1280, 720))
+
+
+def make_rough_films(folder: Path, seed: int, count: int) -> Iterator[Film]:
+    for number in range(count):
+        plan = rough_plan(seed, number)
+        loss = Random(f"{plan.name} compression").randint(25, 31)
+        yield _make(plan, Artwork.held_out(plan.name), folder, "ultrafast", loss)
+
+
+def make_sample(folder: Path) -> Film:
+    return _make(SAMPLE, Artwork.own(), folder, "medium", 25)
+
+
+def _make(plan: Plan, artwork: Artwork, folder: Path, effort: str, loss: int) -> Film:
+    folder.mkdir(parents=True, exist_ok=True)
+    script = write_script(plan, artwork.index_width)
+    shoot(script, artwork, folder, effort, loss)
+    add_labels(folder, [script.film])
+    return script.film

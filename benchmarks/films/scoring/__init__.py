@@ -1,0 +1,1 @@
+"""How well a follower did, from the labels and the lines that it printed."""

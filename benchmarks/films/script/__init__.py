@@ -1,0 +1,1 @@
+"""What happens in a film, and when. No pixel is drawn here."""
