@@ -16,7 +16,7 @@ SAMPLE = Plan("quick-hand", 2, "pull-up", (Wanted(True, 6, hit=True),), rough=Fa
 def make_rough_films(folder: Path, seed: int, count: int) -> Iterator[Film]:
     for number in range(count):
         plan = rough_plan(seed, number)
-        loss = Random(f"{plan.name} compression").randint(25, 31)
+        loss = Random(f"{plan.name} compression").randint(25, 30)
         yield _make(plan, Artwork.held_out(plan.name), folder, "ultrafast", loss)
 
 

@@ -35,9 +35,9 @@ class Camera:
         self._lit_by = (-1, 0.0)
         self._light, self._lit = np.empty(0, np.uint8), np.empty((height, width, 3), np.uint8)
         grain = roughness * random.uniform(0.8, 2)
-        self._noise = (self._numbers.standard_normal((height + 64, width + 64), np.float32) * grain).astype(
-            np.int8
-        )
+        noise = self._numbers.standard_normal((height + 64, width + 64), np.float32)
+        # Never below zero, since adding unsigned bytes is several times as fast.
+        self._noise = ((noise + 2.5).clip(0, 5) * grain).round().astype(np.uint8)
 
     def view(self, moment: float) -> View:
         view = self._view
@@ -62,7 +62,7 @@ class Camera:
         if (blur := self._blur(moment)) > 1:
             cv2.blur(luma, (blur, blur), luma)
         down, across = self._numbers.integers(64, size=2)
-        cv2.add(luma, self._noise[down : down + height, across : across + width], luma, dtype=cv2.CV_8U)
+        cv2.add(luma, self._noise[down : down + height, across : across + width], luma)
         return planes
 
     def _times(self, kind: IncidentKind) -> list[float]:

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from functools import reduce
 from random import Random
 
 import numpy as np
@@ -48,21 +49,16 @@ class Compositor:
             if patch and (covered := patch.box.within(whole)):
                 patch.lay_on(self._frame, covered)
                 self._covered.append(covered)
-        return self._frame, changed + self._covered
+        return self._frame, patches.merged(changed + self._covered)
 
     def _settle(self, sprites: list[Sprite], view: View) -> list[Box]:
         before = self._lying
         self._lying = {each: before[each] if each in before else self._warp(each, view) for each in sprites}
-        differing = (
-            patch
-            for each, patch in (before | self._lying).items()
-            if (each in before) != (each in self._lying)
-        )
-        boxes = [patch.box for patch in differing if patch]
-        if not boxes:
-            return []
-        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-        box = Box(min(lefts), min(tops), max(rights), max(bottoms)).within(Box(0, 0, *view.size))
+        differing = (before | self._lying).items()
+        boxes = [
+            patch.box for each, patch in differing if patch and (each in before) != (each in self._lying)
+        ]
+        box = reduce(Box.joined, boxes).within(Box(0, 0, *view.size)) if boxes else None
         if box is None:
             return []
         self._still[box.area] = self._bare[box.area]

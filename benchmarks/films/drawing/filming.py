@@ -33,12 +33,12 @@ def frames(script: Script, artwork: Artwork) -> Iterator[Array]:
 
 
 def shoot(script: Script, artwork: Artwork, folder: Path, effort: str, loss: int) -> None:
-    """`effort` and `loss` are x264's preset and rate factor."""
+    """`effort` and `loss` are x264's preset and quantiser."""
     if not shutil.which("ffmpeg"):
         raise CannotEncode("Films are compressed by ffmpeg. On Debian or Ubuntu: sudo apt install ffmpeg")
     width, height = script.view.size
     source = f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {FRAME_RATE} -i -"
-    codec = f"-c:v libx264 -threads 1 -preset {effort} -crf {loss} -g 100 -movflags +faststart"
+    codec = f"-c:v libx264 -threads 1 -preset {effort} -qp {loss} -g 100 -movflags +faststart"
     path = (folder / script.film.file).absolute()
     command = ["ffmpeg", "-y", "-loglevel", "error", *source.split(), *codec.split(), str(path)]
     with subprocess.Popen(command, stdin=subprocess.PIPE) as encoder:

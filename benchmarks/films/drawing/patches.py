@@ -30,6 +30,13 @@ class Box(NamedTuple):
         box = Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
         return box if box.left < box.right and box.top < box.bottom else None
 
+    def joined(self, other: "Box") -> "Box":
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    @property
+    def pixels(self) -> int:
+        return (self.right - self.left) * (self.bottom - self.top)
+
     def moved(self, across: int, down: int) -> "Box":
         return Box(self.left + across, self.top + down, self.right + across, self.bottom + down)
 
@@ -45,6 +52,19 @@ class Patch(NamedTuple):
             own, below = box.moved(-self.box.left, -self.box.top).area, frame[box.area]
             cv2.multiply(below, self.clear[own], below, 1 / 255)
             cv2.add(below, self.colour[own], below)
+
+
+def merged(boxes: list[Box]) -> list[Box]:
+    """Joins the boxes that are cheaper to draw as one."""
+    kept: list[Box] = []
+    for box in boxes:
+        for number, other in enumerate(kept):
+            if box.joined(other).pixels <= box.pixels + other.pixels:
+                kept[number] = box.joined(other)
+                break
+        else:
+            kept.append(box)
+    return kept
 
 
 def flat(cutout: Cutout, pose: Pose, view: View) -> list[complex]:
@@ -86,6 +106,10 @@ def warp(
         pixels = cv2.blur(pixels, (across + 1, down + 1))
     elif coarse == 1:
         pixels = cv2.GaussianBlur(pixels, (0, 0), softness)
+    x, y, width, height = cv2.boundingRect(cv2.extractChannel(pixels, 3))
+    if not width:
+        return None
+    pixels, left, top = pixels[y : y + height, x : x + width], left + x * coarse, top + y * coarse
     colour, clear = cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB), cv2.bitwise_not(cv2.extractChannel(pixels, 3))
     if coarse > 1:
         colour, clear = (cv2.resize(part, None, fx=coarse, fy=coarse) for part in (colour, clear))

@@ -1,12 +1,14 @@
 """What people do at a table besides playing. None of it is a move."""
 
+from contextlib import suppress
+
 from benchmarks.films.script.lying import Group, Lying
 from benchmarks.films.script.poses import Pose, middle
 from benchmarks.films.script.stage import FACE_DOWN, Stage
 from benchmarks.films.script.table import NoRoom
 from benchmarks.films.script.timeline import CHILD, Look
 
-_DISHES = {Look("plate"): 1.6, Look("mug"): 1.1}
+_DISHES = {Look("plate"): 1.35, Look("mug"): 0.9}
 """With the room that each takes."""
 
 
@@ -14,7 +16,7 @@ def between_turns(lying: Lying, player: int) -> None:
     stage, random = lying.stage, lying.stage.random
     face_up = [group for group in lying.spreads if not group.face_down]
     for group in face_up:
-        if len(group.cards) == 4 and len({card[:-1] for card in group.cards}) == 1 and stage.happens(0.6):
+        if len(group.cards) == 4 and len({card[:-1] for card in group.cards}) == 1 and stage.happens(0.2):
             _turn_down(lying, group)
             return
     if face_up and stage.happens(0.09):
@@ -23,7 +25,7 @@ def between_turns(lying: Lying, player: int) -> None:
         _square_up(lying, player)
     elif stage.happens(0.05):
         _child_pats(lying)
-    elif stage.happens(0.04):
+    elif stage.happens(0.07):
         _serve(stage)
 
 
@@ -34,11 +36,11 @@ def set_dishes(stage: Stage) -> None:
 
 
 def _room_for(stage: Stage, dish: Look) -> Pose | None:
-    size, player = _DISHES[dish], stage.random.choice(list(stage.table.seats))
-    try:
-        return stage.table.room(dish.kind, player, (size, size), 0.95, stage.random.uniform(0, 6))
-    except NoRoom:
-        return None
+    size, seats = _DISHES[dish], list(stage.table.seats)
+    for player in stage.random.sample(seats, len(seats)):
+        with suppress(NoRoom):
+            return stage.table.room(dish.kind, player, (size, size), 0.8, stage.random.uniform(-0.3, 0.3))
+    return None
 
 
 def _serve(stage: Stage) -> None:
