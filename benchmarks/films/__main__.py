@@ -1,14 +1,18 @@
-"""python -m benchmarks.films {make,sample}"""
+"""python -m benchmarks.films {make,sample,score}"""
 
 from pathlib import Path
 
 import click
 import cv2
+import msgspec
 
 from benchmarks.films import making
 from benchmarks.films.drawing.artwork import MaterialsMissing
 from benchmarks.films.drawing.filming import CannotEncode
-from benchmarks.films.labels import Film
+from benchmarks.films.labels import Film, read_labels
+from benchmarks.films.scoring.comparing import compare
+from benchmarks.films.scoring.figures import HEADING, figures
+from benchmarks.films.scoring.following import FollowerFailed, follow
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -36,6 +40,29 @@ def sample(folder: Path) -> None:
     _describe(making.make_sample(folder))
 
 
+@main.command()
+@click.argument("folder", type=_FOLDER)
+@click.option(
+    "--cache", type=_FOLDER, help="Keeps the follower's output here, and uses what is already here."
+)
+def score(folder: Path, cache: Path | None) -> None:
+    """Follow each film in FOLDER. The exit status is 1 if a figure misses its limit."""
+    try:
+        films = read_labels(folder)
+    except (OSError, msgspec.DecodeError) as error:
+        raise click.ClickException(f"{folder} has no labels that `make` wrote: {error}") from error
+    if not films:
+        raise click.ClickException(f"The labels in {folder} name no film.")
+    scores = []
+    for film in films:
+        for number, hand in enumerate(compare(film, follow(folder, film, cache))):
+            click.echo(f"{film.file}, hand {number}: {'; '.join(hand.faults()) or 'right'}")
+            scores.append(hand)
+    measured = figures(scores)
+    click.echo("\n".join(["", HEADING, *map(str, measured)]))
+    raise SystemExit(0 if all(figure.within_limit for figure in measured) else 1)
+
+
 def _describe(film: Film) -> None:
     endings = ", ".join(hand.ending for hand in film.hands)
     click.echo(f"{film.file}: {film.players} players, {film.preset}, {film.seconds:.0f} s, {endings}")
@@ -44,5 +71,5 @@ def _describe(film: Film) -> None:
 if __name__ == "__main__":
     try:
         main()
-    except (MaterialsMissing, CannotEncode) as error:
+    except (MaterialsMissing, CannotEncode, FollowerFailed) as error:
         raise SystemExit(str(error)) from error

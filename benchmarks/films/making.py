@@ -10,7 +10,14 @@ from benchmarks.films.labels import Film, add_labels
 from benchmarks.films.script.hands import Wanted
 from benchmarks.films.script.writing import Plan, rough_plan, write_script
 
-SAMPLE = Plan("quick-hand", 2, "pull-up", (Wanted(True, 6, hit=True),), rough=False, size=(1280, 720))
+SAMPLE = Plan(
+    "quick-hand",
+    2,
+    "pull-up",
+    (Wanted(drop=True, most_turns=6, hit=True, waiting=True),),
+    rough=False,
+    size=(1280, 720),
+)
 
 
 def make_rough_films(folder: Path, seed: int, count: int) -> Iterator[Film]:

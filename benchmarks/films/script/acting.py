@@ -74,7 +74,7 @@ class Acting:
             stage.pause(0.4, 1.2)
             if underway:
                 asides.between_turns(self.lying, player)
-            if self._may_foul and underway and stage.happens(0.08):
+            if self._may_foul and underway and stage.happens(0.16):
                 self._record(fouls.early_drop(self.lying, step, player, self._played.start.rules))
         if move.source == "discard":
             stage.note("discard_taken")
@@ -111,7 +111,7 @@ class Acting:
     def _discard(self, step: Step, move: Discard) -> None:
         stage, lying, player, held = self._stage, self.lying, move.player, step.held[move.player]
         assert move.card
-        for foul, chance in ((fouls.bad_hit, 0.06), (fouls.bad_spread, 0.05)):
+        for foul, chance in ((fouls.bad_hit, 0.06), (fouls.bad_spread, 0.08)):
             if self._may_foul and stage.happens(chance):
                 self._record(foul(lying, step, player, self._played.start.rules))
         others = [card for card in held if card != move.card and card not in lying.first_seen]

@@ -19,7 +19,7 @@ def between_turns(lying: Lying, player: int) -> None:
         if len(group.cards) == 4 and len({card[:-1] for card in group.cards}) == 1 and stage.happens(0.2):
             _turn_down(lying, group)
             return
-    if face_up and stage.happens(0.09):
+    if face_up and stage.happens(0.14):
         _move_aside(lying, random.choice(face_up))
     elif len(lying.pile) >= 3 and stage.happens(0.12):
         _square_up(lying, player)

@@ -25,6 +25,8 @@ class Wanted:
     hit: bool = False
     """On an opponent's spread."""
     full_set: bool = False
+    waiting: bool = False
+    """Whether someone must still have a wait at the end."""
 
 
 @dataclass(frozen=True)
@@ -127,4 +129,5 @@ def _is_wanted(played: PlayedHand, wanted: Wanted) -> bool:
         and bool(end.spreads)
         and (hit or not wanted.hit)
         and (full_set or not wanted.full_set)
+        and (any(seat.wait for seat in end.seats.values()) or not wanted.waiting)
     )

@@ -16,6 +16,7 @@ from referee.rules.model.house_rules import HouseRules
 from tonk_school.simulate import table_of
 
 _SECONDS_BETWEEN: dict[IncidentKind, float] = {"knock": 70, "light_change": 35, "focus_lost": 40}
+_BRIEF = ("discard_snatched", "discard_taken", "quick_turn", "taken_back")
 _STAGINGS = 5
 """How many ways of seating the players are tried before other hands are dealt."""
 
@@ -43,16 +44,18 @@ def rough_plan(seed: int, number: int) -> Plan:
     name, turn = f"film-{seed}-{number:02}", seed + number
     random, players = Random(f"{name} plan"), 2 + turn % 5
     length = (3 if players == 2 else 2) if turn % 4 == 1 else 1
+    preset = "playmore" if turn % 3 == 0 else "pull-up"
     hands = tuple(
         Wanted(
             drop=(turn + hand) % 7 % 2 == 0,
             most_turns=2 * players + 5,
             hit=random.random() < 0.85,
             full_set=random.random() < 0.25,
+            waiting=preset == "pull-up" and random.random() < 0.7,
         )
         for hand in range(length)
     )
-    return Plan(name, players, "playmore" if turn % 3 == 0 else "pull-up", hands)
+    return Plan(name, players, preset, hands)
 
 
 def write_script(plan: Plan, index_width: float) -> Script:
@@ -82,7 +85,7 @@ def _staged(plan: Plan, hands: list[PlayedHand], index_width: float, random: Ran
         if number + 1 < len(hands):
             dealing.sweep(acting.lying, hands[number + 1].start.dealer)
     seconds = round(stage.now, 1)
-    incidents = stage.incidents + (_camera_incidents(seconds, random) if plan.rough else [])
+    incidents = stage.incidents + (_camera_incidents(stage, random) if plan.rough else [])
     film = Film(
         file=f"{plan.name}.mp4",
         players=plan.players,
@@ -96,11 +99,14 @@ def _staged(plan: Plan, hands: list[PlayedHand], index_width: float, random: Ran
     return Script(film, view, stage.timeline)
 
 
-def _camera_incidents(seconds: float, random: Random) -> list[Incident]:
+def _camera_incidents(stage: Stage, random: Random) -> list[Incident]:
+    """None falls on a card that shows only briefly, which nobody could then read."""
+    brief = [incident.at for incident in stage.incidents if incident.type in _BRIEF]
     incidents = []
     for kind, between in _SECONDS_BETWEEN.items():
         at = random.uniform(4, between)
-        while at < seconds - 4:
-            incidents.append(Incident(kind, round(at, 1)))
+        while at < stage.now - 4:
+            if all(abs(at - moment) > 1.5 for moment in brief):
+                incidents.append(Incident(kind, round(at, 1)))
             at += between * random.uniform(0.5, 1.5)
     return incidents

@@ -1,0 +1,31 @@
+"""What `follow --json` prints."""
+
+import re
+
+import msgspec
+from msgspec import Struct
+
+from referee.rules.model.cards import DECK, in_words
+
+_SPELLINGS = {spelling: str(card) for card in DECK for spelling in (card, card.label, in_words(card).upper())}
+_CARD = re.compile(rf"(?<!\w)(?:{'|'.join(_SPELLINGS)})(?!\w)")
+_WHAT_WOULD_FIT = re.compile(r"Only [^.]* does\.")
+
+
+class Line(Struct, frozen=True):
+    type: str
+    at: float
+    player: int | None = None
+    cards: tuple[str, ...] | None = None
+    owner: int | None = None
+    message: str = ""
+
+    @property
+    def named(self) -> set[str]:
+        """Less the cards that a refusal says would fit: those come from the rules, and not from a hand."""
+        words = _WHAT_WOULD_FIT.sub("", self.message).upper()
+        return {*(self.cards or ()), *(_SPELLINGS[found] for found in _CARD.findall(words))}
+
+
+def parse_lines(printed: str) -> list[Line]:
+    return msgspec.json.Decoder(Line).decode_lines(printed)
