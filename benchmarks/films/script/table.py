@@ -15,6 +15,7 @@ from benchmarks.films.script.view import KNOCK_ROOM, View
 _OVAL = 1.5
 """How much wider than deep the ring of seats is."""
 _GAP = 0.28
+_LEAST_MOVE = 0.5
 _CARD_WIDTH = 0.73
 
 
@@ -76,23 +77,27 @@ class Table:
         return Row(pose, step, length)
 
     def room(self, name: str, player: int, size: tuple[float, float], outwards: float, angle: float) -> Pose:
-        """A place that is clear of everything, the one that `name` had before included."""
+        """A place that is clear of everything else, and well away from any that `name` had before."""
         seat, random = self.seats[player], self._random
         for attempt in range(400):
             looseness = min(1.0, 0.2 + attempt / 80)
             side = _side(seat.bearing + random.uniform(-1, 1) * self._leeway * looseness)
             reach = abs(seat.edge) * (outwards + random.uniform(-0.4, 0.4) * looseness)
             pose = Pose(side * reach, angle + random.uniform(-0.5, 0.5) * looseness)
-            if self._is_clear(pose, size):
+            if self._is_clear(name, pose, size):
                 self._taken[name] = pose.box(*size)
                 return pose
         raise NoRoom
 
-    def _is_clear(self, pose: Pose, size: tuple[float, float]) -> bool:
+    def _is_clear(self, name: str, pose: Pose, size: tuple[float, float]) -> bool:
+        if (before := self._taken.get(name)) and abs(sum(before) / len(before) - pose.at) < _LEAST_MOVE:
+            return False
         if not all(self.view.shows(corner, KNOCK_ROOM) for corner in pose.box(*size)):
             return False
         padded = pose.box(size[0] + 2 * _GAP, size[1] + 2 * _GAP)
-        return not any(_overlap(padded, other) for other in self._taken.values())
+        return not any(
+            _overlap(padded, other) for other_name, other in self._taken.items() if other_name != name
+        )
 
     def _seat(self, bearing: float, share: float) -> Seat:
         side = _side(bearing)
