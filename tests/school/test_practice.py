@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from referee.history.archive import export, import_archive
+from referee.history.archive import export
+from referee.history.importing import import_archive
 from referee.history.standings import standings
 from referee.rules.model.cards import DECK, in_words
 from support.client import fault
@@ -120,3 +121,10 @@ def test_a_hand_exported_in_play_is_dealt_again_where_it_is_imported(
     assert there.state(match) == api.state(match)
     assert "Deal it again" in there.page(f"/practice/{match}")
     assert advised(send(there, match, {"type": "deal"}).text)
+
+
+@pytest.mark.parametrize(
+    ("name", "bots"), [("Bolt", ["Gizmo", "Cog", "Dot"]), ("DOT", ["Bolt", "Cog", "Gizmo"])]
+)
+def test_a_player_never_meets_a_bot_of_the_same_name(household, name, bots):
+    assert list(practice.start(household, name, 3, "phone").match.names) == [name, *bots]
