@@ -40,6 +40,8 @@ class Corner:
         self.brought_from: float | None = None
         self.lying = False
         """Whether it has been still for long enough to be on the table, and not in a hand."""
+        self.runs_off = False
+        """Whether its card is partly out of the picture."""
         self.hidden_at: float | None = None
         self._weight = 0.0
         self._patch: Array = np.zeros((1, 1), np.uint8)

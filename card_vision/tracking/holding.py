@@ -1,8 +1,10 @@
 """Tells a card in someone's hand from one on the table.
 
 A hand sways, is joined to an arm, and is mostly at the picture's edge. The more such signs there are, the
-longer a card must keep perfectly still before it counts as lying.
+longer a card must keep perfectly still before it counts as lying. One that runs off the picture never does.
 """
+
+import math
 
 import cv2
 import numpy as np
@@ -10,12 +12,12 @@ import numpy as np
 from card_vision.indices import Array
 from card_vision.tracking.thumbnails import grown
 
-_IN_AN_ARM, _NEAR_THE_EDGE, _WHERE_CARDS_SWAY, _RUNS_OFF, _A_FAN = 0.35, 0.9, 2.0, 5.0, 15.0
-"""In seconds. The last is for cards that both sway and run off the picture."""
-_CUT_OFF, _NEAR = 0.33, 0.95
+_IN_AN_ARM, _NEAR_THE_EDGE, _WHERE_CARDS_SWAY = 0.35, 0.9, 2.0
+"""In seconds."""
+_CUT_OFF, _NEAR = 0.3, 0.95
 _AROUND, _FAN_REACH = 5, 24
 """In cells."""
-_SWAY_KEPT_FOR, _FAN_KEPT_FOR = 6.0, 40.0
+_SWAY_KEPT_FOR = 6.0
 _READ_AFTER = 1.5
 
 
@@ -30,7 +32,7 @@ class Holding:
     def see_faces(self, faces: Array) -> None:
         """`faces` marks the cells with a face-up card on them."""
         _, labels = cv2.connectedComponents((faces & self._border).astype(np.uint8))
-        self._running_off = grown(np.isin(labels, labels[faces & grown(self._rim, 1)]), 1)
+        self._running_off = grown(np.isin(labels, labels[faces & self._rim]), 1)
 
     def swayed(self, cells: list[tuple[int, int]], at: float) -> None:
         if cells:
@@ -52,7 +54,7 @@ class Holding:
         """`from_edge` is from the card's middle to the picture's edge, in card diagonals."""
         near_edge = from_edge < _NEAR
         if from_edge < _CUT_OFF or (self._running_off[cell] and near_edge):
-            return _A_FAN if self._last_sway[cell] > at - _FAN_KEPT_FOR else _RUNS_OFF
+            return math.inf
         # Once is a card being slid into place. Twice is a hand.
         sways = bool(self._sway_before[cell] > at - _SWAY_KEPT_FOR)
         return (

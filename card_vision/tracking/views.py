@@ -21,6 +21,7 @@ class Aim(Enum):
     TOO_FAR = "The cards are too small to read. Move the camera closer."
     TOO_FLAT = "The camera is too low. Raise it, so that it looks down on the cards."
     AT_THE_EDGE = "The cards are at the edge of the picture. Point the camera at the discards."
+    CUT_OFF = "Cards that run off the picture are taken for a hand. If they were played, push them in."
     NO_CARDS = "No card is in view. Point the camera at the middle of the table, where the discards go."
 
 
@@ -55,7 +56,7 @@ class LyingCard:
 @dataclass(frozen=True)
 class Arm:
     bearing: float
-    """Where it comes into the picture."""
+    """Of the shoulder that it comes from."""
     tip: Point
 
 

@@ -1,5 +1,6 @@
 """The tracker's steps in order: steady the frame, see what moved, read what came to rest, gather cards."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 
@@ -18,13 +19,16 @@ from card_vision.tracking.looking import Look, look
 from card_vision.tracking.shapes import CardShape, are_opposite
 from card_vision.tracking.steadying import Steadier
 from card_vision.tracking.thumbnails import cell_at, grown
-from card_vision.tracking.views import Arm, LyingCard, Point, View, bearing
+from card_vision.tracking.views import Aim, Arm, LyingCard, Point, View, bearing
 
 _USUAL_UNIT = 0.01
 """Of the picture's long side, until a card has been read."""
 _SCALES, _SCALES_WHILE_SEARCHING = (1.0, 0.75, 1.25), (1.0, 0.55, 2.0)
 """Each look at a region expects indices of another size."""
-_ARM_AT_REST, _LONGEST_HIDDEN = 1.5, 10.0
+_ARM_AT_REST, _LONGEST_HIDDEN = 2.0, 8.0
+_TOO_STILL_FOR_A_HAND = 6.0
+_TO_THE_SHOULDER = 0.2
+"""From the picture's edge, as a share of its long side."""
 _BROUGHT_WITHIN = 2.5
 _MOST_CHANCES, _LEAST_CHANCE = 6, 0.001
 
@@ -41,6 +45,7 @@ class Watch:
         self._middle = self._on_table(np.array(picture.shape[1::-1]) / 2)
         self.frame = self._steadier.steady(picture, at)
         self.changes, self._arms = Changes(self.frame.small, at), Arms(self.frame.small)
+        self._covered = self._arms.cover
         self._holding = Holding(self.changes.moving.shape)
         self._faces, self._played_on = np.zeros_like(self.changes.moving), np.zeros_like(self.changes.moving)
 
@@ -59,10 +64,12 @@ class Watch:
 
     def view(self, at: float) -> View:
         arms = self._see_arms(at)
+        # What stays quite still is no arm, though it looked like one: the light or the camera has moved.
+        self._covered = self._arms.cover & (self.changes.moved_at > at - _ARM_AT_REST)
         for corner in list(self._ledger.corners):
             if corner.hidden_at is not None and at - corner.hidden_at > _LONGEST_HIDDEN:
                 self._ledger.forget(corner)
-            elif corner.hidden_at is not None and not self._arms.cover[cell := self._cell(corner.centre)]:
+            elif corner.hidden_at is not None and not self._covered[cell := self._cell(corner.centre)]:
                 self.changes.ask_for(cell, at)
         for region in self.changes.regions(at, self._not_worth_reading(at)):
             self._read(region, at)
@@ -72,28 +79,32 @@ class Watch:
                 corner.lying = True
                 self._measure(corner)
         cards = gather([corner for corner in self._ledger.corners if corner.lying], self._shape)
-        unread_face = not self._units and bool((self._faces & ~self._arms.cover).sum() > 3)
-        aim = aiming.advice(self.frame.picture, cards, self._shape, unread_face)
-        settling = any(not corner.lying for corner in self._ledger.corners) or self.changes.is_unread(at)
+        aim = aiming.advice(self.frame.picture, cards, self._shape, self._faces)
+        waiting = [corner for corner in self._ledger.corners if not corner.lying and corner.belief > BELIEVED]
+        if any(corner.runs_off and at - corner.since > _TOO_STILL_FOR_A_HAND for corner in waiting):
+            aim = Aim.CUT_OFF if aim in (None, Aim.NO_CARDS) else aim
+        settling = any(not corner.runs_off for corner in waiting) or self.changes.is_unread(at)
         lying = tuple(map(self._as_lying, cards))
         return View(at, lying, arms, self._middle, self._shape.squash, aim, settling)
 
     def _see_arms(self, at: float) -> tuple[Arm, ...]:
         self._arms.see(self.frame.small, at - self.changes.moved_at, at)
         size = self.frame.picture.shape[1::-1]
-        arms = tuple(
-            Arm(bearing(self._on_table(entry * size), self._middle), self._on_table(tip * size))
-            for entry, tip in self._arms.reaching
-        )
+        arms = tuple(self._as_arm(entry * size, tip * size) for entry, tip in self._arms.reaching)
         self._reaches.extend((at, arm) for arm in arms)
         return arms
+
+    def _as_arm(self, entry: Array, tip: Array) -> Arm:
+        """One player's arm crosses the edge in many places, but points back to one shoulder."""
+        back = (entry - tip) / (np.hypot(*entry - tip) + 1) * _TO_THE_SHOULDER * max(self.frame.picture.shape)
+        return Arm(bearing(self._on_table(entry + back), self._middle), self._on_table(tip))
 
     def _read(self, region: Region, at: float) -> None:
         cells = region.cells
         self._faces[cells] = False
         if (inked := cells & self.frame.inked).any():
             self._look(cells & grown(inked, 3), self._unit(region.look))
-        bare = cells & ~self._arms.cover
+        bare = cells & ~self._covered
         for corner in list(self._ledger.corners):
             if corner.hidden_at is not None and bare[self._cell(corner.centre)]:
                 self._ledger.forget(corner)
@@ -139,14 +150,14 @@ class Watch:
     def _has_come_to_lie(self, corner: Corner, at: float) -> bool:
         cell, middle = self._cell(corner.centre), self._shape.middle(corner.pose, corner.mirrored)
         from_edge = aiming.from_edge(middle, self.frame.picture) / self._shape.size(corner.pose)
-        in_an_arm = bool(self._arms.cover[cell])
-        return at - corner.since >= self._holding.stillness_needed(
-            cell, at, in_an_arm=in_an_arm, from_edge=from_edge
-        )
+        in_an_arm = bool(self._covered[cell])
+        needed = self._holding.stillness_needed(cell, at, in_an_arm=in_an_arm, from_edge=from_edge)
+        corner.runs_off = math.isinf(needed)
+        return at - corner.since >= needed
 
     def _not_worth_reading(self, at: float) -> Array:
         """A fan, and an arm, except where cards have lain: one may be put there and snatched up."""
-        arms = self._arms.cover & (self.changes.moved_at > at - _ARM_AT_REST) & ~self._played_on
+        arms = self._covered & ~self._played_on
         return np.asarray(arms | self._holding.not_worth_reading(self.changes.moved_at, at))
 
     def _measure(self, corner: Corner) -> None:
@@ -177,7 +188,7 @@ class Watch:
             hidden=not card.showing,
             brought_from=next((each for each in bearings if each is not None), None),
             has_company=any(
-                not other.lying
+                not (other.lying or other.runs_off)
                 and other.belief > BELIEVED
                 and self._shape.apart(other.centre, card.middle) < card.size
                 for other in self._ledger.corners

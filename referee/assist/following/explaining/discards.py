@@ -18,7 +18,7 @@ _NOT_TAKEN_AFTER_ALL = 2.0
 _REGRETS = ((2.5, 1.4), (6.0, 3.5))
 """The cost of a card being taken back, by the longest that it lay."""
 _UPCARD_MISSED, _NO_UPCARD_YET = 4.5, 3.0
-_CLEARING_UP, _OUT_OF_A_SPREAD = 2.0, 1.5
+_CLEARING_UP, _DURING_A_SHOWDOWN, _OUT_OF_A_SPREAD = 2.0, 4.0, 1.5
 _TAPPED_LONG_AGO, _TAPPED_AS_ANOTHER = 2.0, 2.0
 _MOST_NAMES = 3
 
@@ -30,7 +30,8 @@ def rivals(account: Account, clue: OnPile, limit: float) -> Rivals:
     playing = account.match.phase == "playing" and not account.is_over
     if account.hand and not playing:
         is_news = clue.face.name not in _seen(account)
-        yield account.charged(min(_CLEARING_UP, clue.face.firmness) * is_news), nothing
+        most = _CLEARING_UP if account.is_over else _DURING_A_SHOWDOWN
+        yield account.charged(min(most, clue.face.firmness) * is_news), nothing
         return
     yield account.charged(clue.face.firmness * clue.face.fresh + _NOT_MOVED * (not clue.face.fresh)), nothing
     if account.hand is None:
@@ -109,8 +110,8 @@ def _discarded(account: Account, clue: OnPile, card: Card, limit: float) -> Riva
         following = now.match.left_of(player)
         cost = now.seats.cost(player, clue.brought_from) + _coming_back(now, card, player)
         seats = now.seats.with_arm(player, clue.brought_from)
-        cost += seats.cost(following, clue.lifted_by)
         if now.cost + cost <= limit and (after := now.then(move := Discard(player, card))):
+            cost += seats.cost(following, clue.lifted_by) * (after.match.phase == "playing")
             after = after.charged(cost, seats=seats, last_discard_at=clue.at)
             yield _on_top(after, clue, card, following), Verdict(clue.id, player, (move,), unseen)
 

@@ -26,7 +26,9 @@ def rivals(account: Account, clue: Laid, news: News) -> Rivals:
     if (player := match.hand.turn) is None or clue.fate == "grew" or not faces:
         return
     cards = tuple(dict.fromkeys(face.name for face in faces))
-    cost = account.seats.cost(player, clue.brought_from) + _LEFT_LYING * (clue.fate == "stayed")
+    cost = account.seats.cost(player, clue.brought_from, sideways=True) + _LEFT_LYING * (
+        clue.fate == "stayed"
+    )
     nearest = news.nearest_spread()
     whole_hand = len(cards) == match.hand.seats[player].count and (nearest is None or len(cards) > 1)
     if whole_hand and isinstance(refusal := refusal_of(match, Drop(player)), MustWait):

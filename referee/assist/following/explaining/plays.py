@@ -20,8 +20,7 @@ _AFTER_THE_END = 1.5
 _THOUGH_WITHDRAWN, _THOUGH_PLAYABLE = 3.0, 3.0
 _AWAY_FROM_ITS_SPREAD, _BY_A_NEARER_SPREAD, _SECOND_SPREAD = 4.0, 1.0, 1.0
 _UNREAD_CARD = 6.0
-_NO_ARM = 1.5
-"""Cards that no arm was seen to bring may have lain unread for a while."""
+_NO_DRAW = 1.5
 _SEEN_LATE, _OUT_OF_TURN, _EACH_TURN_AGO = 2.4, 4.5, 0.2
 _TAPPED_EARLY = 0.7
 _WITH_THE_DISCARD = 2.0
@@ -45,11 +44,11 @@ def rivals(account: Account, clue: Laid, limit: float) -> Rivals:
     yield account.charged(min(news.firmness, most)), Verdict(clue.id, unread=_unread(account, clue, news))
     for now, unseen in turns_on(account, clue, limit):
         assert now.match.hand is not None
-        if clue.brought_from is None and len(now.seats.bearings) > 1 and not has_drawn(now, clue):
-            now = now.charged(_NO_ARM)
         others = (*showdowns.rivals(now, clue, news, limit), *fouls.rivals(now, clue, news))
         yield from ((each, replace(verdict, unseen_turns=unseen)) for each, verdict in others)
         if (player := now.match.hand.turn) is not None:
+            if len(now.seats.bearings) > 1 and not has_drawn(now, clue):
+                now = now.charged(_NO_DRAW)
             for layout, cost, inferred in plays:
                 if now.cost + cost <= limit and (after := now.then(*(moves := as_moves(layout, player)))):
                     yield (
@@ -75,11 +74,12 @@ def _on_an_earlier_turn(
 
 
 def _played(account: Account, clue: Laid, player: int, cost: float, inferred: bool) -> Account:
-    cost += account.seats.cost(player, clue.brought_from)
+    cost += account.seats.cost(player, clue.brought_from, sideways=True)
     # The cards that end a hand are soon gathered up, and a full set may be turned over.
     if clue.fate == "withdrawn" and not account.is_over and not _fills_a_set(clue):
         cost += _THOUGH_WITHDRAWN
-    seats = account.seats.with_arm(player, clue.brought_from)
+    known = player in account.seats.bearings
+    seats = account.seats if known else account.seats.with_arm(player, clue.brought_from)
     return account.charged(cost, seats=seats, guessed=account.guessed or inferred)
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from card_vision.tracking.views import turn_between
 
-_ONE_PLAYERS_ARMS = 17.0
+_ONE_PLAYERS_ARMS, _SIDEWAYS = 16.0, 23.0
 """How far they stray, in degrees."""
 _ROUND_THE_TABLE = 50.0
 _SOMEONE_ELSE = 0.025
@@ -25,12 +25,12 @@ class Seats(Struct, frozen=True):
         own = (*self.bearings.get(player, ()), bearing)[-_REMEMBERED:]
         return Seats(self.order, {**self.bearings, player: own})
 
-    def cost(self, player: int, bearing: float | None) -> float:
-        """Of an arm from there being this player's."""
+    def cost(self, player: int, bearing: float | None, sideways: bool = False) -> float:
+        """Of an arm from there being this player's. One that reaches `sideways` strays further."""
         if bearing is None:
             return 0.0
         own = self.bearings.get(player, ())
-        likeness = _likeness(own, bearing) if own else 0.0
+        likeness = _likeness(own, bearing, _SIDEWAYS if sideways else _ONE_PLAYERS_ARMS) if own else 0.0
         if len(own) < 2:
             likeness = max(likeness, self._by_the_others(player, bearing) * (0.15 if own else 1))
         return -math.log(_SOMEONE_ELSE + (1 - _SOMEONE_ELSE) * likeness)

@@ -30,7 +30,7 @@ def rivals(account: Account, clue: Laid, news: News, limit: float) -> Rivals:
     ]
     arm = clue.side if clue.brought_from is None else clue.brought_from
     for player, first, cost in _who_may_show(account, hand, clue, news):
-        cost += account.seats.cost(player, arm)
+        cost += account.seats.cost(player, arm, sideways=True)
         if account.cost + cost > limit:
             continue
         for moves, more in _shows(hand, player, first, namings):

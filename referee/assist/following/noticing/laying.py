@@ -18,7 +18,7 @@ _LAIN_FOR = 0.55
 _WAITS_FOR_THE_REST, _WAITS_FOR_COMPANY = 1.4, 4.0
 _ONE_LAYING, _STILL_LAYING = 1.5, 6.0
 """Cards that join a heap within the first are laid with it. Within the second, they may be."""
-_GONE_FOR = 0.5
+_GONE_FOR, _MOVED_WITHIN = 0.5, 2.5
 _STACKED, _ONE_PLAYERS_ARM = 0.45, 30
 
 
@@ -102,7 +102,7 @@ class Laying:
 
     def _follow(self, clue: Laid, watched: _Watched, cards: list[LyingCard], view: View) -> None:
         now = [next((card for card in cards if card.marks & was.marks), None) for was in watched.cards]
-        names = {card.name for card in cards}
+        names = {card.name for card in cards if view.at - watched.seen_at < _MOVED_WITHIN}
         own = [(card, was) for card, was in zip(now, watched.cards, strict=True) if was.marks & watched.own]
         if any(card or was.name in names for card, was in own):
             watched.seen_at = view.at

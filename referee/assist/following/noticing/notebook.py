@@ -92,11 +92,14 @@ class Notebook:
         if self._pile is None or self._bare_since is None:
             return False
         new = self._new_cards(view)
-        if len(new) > 1 or len(_plain(view)) - len(new) > 1 or not all(map(self._pile.known.is_news, new)):
+        if len(new) > 1 or len(_plain(view)) - len(new) > 1:
             return False
         bare_for = (new[0].since if new else view.at) - self._bare_since
+        is_back = not all(map(self._pile.known.is_news, new))
         if hand_is_over:
-            return bare_for >= _CLEARED_FOR
+            return bare_for >= (_SPREADS_GONE_FOR if is_back else _CLEARED_FOR)
+        if is_back:
+            return False
         # Taking the only discard, or covering the pile with one that cannot be read, leaves it bare too.
         laid = (clue for clue in self.pages[-1].clues.values() if isinstance(clue, Laid))
         had_spreads = any(len(clue.faces) >= SMALLEST and clue.fate == "stayed" for clue in laid)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from card_vision.tracking.views import LyingCard, Point, View
 from referee.assist.following.clues import OnPile, face_of
 from referee.assist.following.noticing.heaps import marks_of
-from referee.assist.following.noticing.known import Known
+from referee.assist.following.noticing.known import Known, is_plain
 from referee.assist.following.noticing.page import Page
 
 _WITHIN, _WITHIN_WHEN_BARE = 0.75, 1.1
@@ -51,7 +51,9 @@ class Pile:
         if self._arriving:
             return
         for card in sorted(fresh, key=lambda card: (card.whole, card.since)):
-            self._write(card, view, beneath=not card.whole and any(other.whole for other in showing))
+            # A card that lies crosswise shows both its corners from under the top one.
+            over = fresh if is_plain(card) and card.brought_from is not None else showing
+            self._write(card, view, beneath=not card.whole and any(other.whole for other in over))
         self.known.add(showing)
         whole = [card for card in showing if card.whole]
         if whole and self._top and not self._top[1].marks & marks_of(cards):
