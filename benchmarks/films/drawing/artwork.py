@@ -5,7 +5,7 @@ import zlib
 from functools import cache
 
 from card_vision.indices import Array
-from card_vision.training.scenes import faces, materials, patterns
+from card_vision.training.scenes import faces, materials, surfaces
 from card_vision.training.scenes.chance import Chance
 from card_vision.training.scenes.decks import Deck
 from card_vision.training.scenes.strokes import Pen
@@ -32,7 +32,7 @@ class Artwork:
     def held_out(cls, name: str) -> "Artwork":
         """From fonts, card art and wallpapers that the reader was not trained on."""
         chance, stock = Chance(zlib.crc32(name.encode())), _held_out()
-        return cls(_legible_deck(stock, chance), stock, patterns.table(stock, chance))
+        return cls(_legible_deck(stock, chance), stock, surfaces.table(stock, chance))
 
     @classmethod
     def own(cls) -> "Artwork":
@@ -46,7 +46,7 @@ class Artwork:
             lettering=Pen(width=42, weight=12, bend=24, serif=0.2),
             wear=0.0,
         )
-        return cls(deck, stock, patterns.wood(Chance(2)))
+        return cls(deck, stock, surfaces.wood(Chance(2)))
 
     def card(self, card: str) -> tuple[Array, Array]:
         """Its picture, and the mask of its outline."""
@@ -55,7 +55,8 @@ class Artwork:
 
 
 def _legible_deck(stock: materials.Materials, chance: Chance) -> Deck:
+    """With English indices, as Tonk is played."""
     while True:
         deck = Deck.invent(stock, chance)
         if deck.layout.rank_height >= _SMALLEST_RANK and deck.layout.suit_height >= _SMALLEST_SUIT:
-            return deck
+            return dataclasses.replace(deck, letters={})
