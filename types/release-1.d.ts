@@ -8,11 +8,13 @@ declare module "*/dom.js" {
   type Child = Node | string | false | null | undefined;
   export function el(name: string, attributes?: object, ...children: (Child | Child[])[]): HTMLElement;
   export function emit(name: string, detail?: unknown): void;
+  export function fill(element: HTMLElement, ...children: (Child | Child[])[]): HTMLElement;
   export function go(url: string): void;
   export function listen(name: "news", handle: (news: { speech: string }) => void): void;
   export function listen(name: "refused", handle: (fault: { message: string }) => void): void;
   export function onClick(selector: string, handle: (target: HTMLElement) => void): void;
   export function sending(now: boolean): void;
+  export function toast(text: string): void;
 }
 
 declare module "*/fields.js" {
@@ -28,6 +30,7 @@ declare module "*/kept.js" {
 }
 
 declare module "*/net.js" {
+  export const AWAY: string;
   export function ask(
     url: string,
     options?: { json?: object; form?: FormData | URLSearchParams; seconds?: number },
@@ -39,6 +42,7 @@ declare module "*/net.js" {
 }
 
 declare module "*/outbox.js" {
+  export function send(tap: object, options: { label: string; version: number }): void;
   export function refused(
     fault: import("../referee/web/static/js/refusals/fault.js").Fault,
     options: {
@@ -50,7 +54,26 @@ declare module "*/outbox.js" {
   ): void;
 }
 
+declare module "*/photo.js" {
+  export function photoButtons(take: (file: File) => void): HTMLElement[];
+  export function readPhoto(
+    file: File,
+    options: { url: string; longest: number },
+  ): Promise<{
+    reading: {
+      advice: string | null;
+      progress: import("../referee/web/static/js/camera/catch-up.js").Progress;
+    };
+  }>;
+}
+
 declare module "*/sheets.js" {
-  export function sheet(title: string): { body: HTMLElement; footer: HTMLElement; close(): void };
+  export function closeSheets(): void;
+  export function sheet(title: string): {
+    dialog: HTMLDialogElement;
+    body: HTMLElement;
+    footer: HTMLElement;
+    close(): void;
+  };
   export function tell(title: string, message: string): void;
 }

@@ -6,10 +6,11 @@ from datetime import datetime
 from msgspec import Struct
 
 from referee.errors import NotFound
+from referee.matches.following import DEVICE as CAMERA
 from referee.rules.model.cards import labels
 from referee.rules.model.facts import HandCleared, HandEnded, MatchWon
 from referee.rules.model.house_rules import BOOKS, SETTINGS, own_choices
-from referee.rules.model.moves import Rewrite
+from referee.rules.model.moves import Move, Rewrite
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.scoring.wins import tallies
 from referee.rules.wording import reasons
@@ -23,6 +24,8 @@ class RecordedHand(Struct, frozen=True):
     hand: FinishedHand
     tally: tuple[int, ...]
     rewritten: bool
+    by_camera: frozenset[Move]
+    """The moves that the camera was the first to enter."""
 
 
 def finished_hand(match: Match, number: int) -> FinishedHand:
@@ -32,24 +35,42 @@ def finished_hand(match: Match, number: int) -> FinishedHand:
 
 
 def recorded_hands(match: Match, standing: Sequence[Entry]) -> list[RecordedHand]:
-    numbered = enumerate(zip(match.finished, tallies(match), _endings(standing), strict=True), 1)
+    numbered = enumerate(zip(match.finished, tallies(match), _entries_by_hand(standing), strict=True), 1)
     return [
-        RecordedHand(number, at, hand, tally, rewritten)
-        for number, (hand, tally, (at, rewritten)) in numbered
+        RecordedHand(number, entries[-1].at, hand, tally, _was_rewritten(entries), _seen_by_camera(entries))
+        for number, (hand, tally, entries) in numbered
     ]
 
 
-def _endings(standing: Sequence[Entry]) -> Iterator[tuple[datetime, bool]]:
-    """When each hand ended, and whether the table had rewritten it."""
-    rewritten = False
+def _entries_by_hand(standing: Sequence[Entry]) -> Iterator[list[Entry]]:
+    """For each finished hand, the steps that had a part in it."""
+    entries: list[Entry] = []
     for entry in standing:
-        rewrites = any(isinstance(move, Rewrite) for move in entry.moves)
+        entries.append(entry)
         for fact in entry.facts:
-            if isinstance(fact, HandCleared | MatchWon):
-                rewritten = rewrites and isinstance(fact, HandCleared)
             if isinstance(fact, HandEnded):
-                yield entry.at, rewritten
-                rewritten = False
+                yield entries or [entry]
+            if isinstance(fact, HandEnded | MatchWon) or (
+                isinstance(fact, HandCleared) and not _rewrites(entry)
+            ):
+                entries = []
+
+
+def _rewrites(entry: Entry) -> bool:
+    return any(isinstance(move, Rewrite) for move in entry.moves)
+
+
+def _was_rewritten(entries: Sequence[Entry]) -> bool:
+    return any(_rewrites(entry) and entry.device != CAMERA for entry in entries)
+
+
+def _seen_by_camera(entries: Sequence[Entry]) -> frozenset[Move]:
+    first_by: dict[Move, str] = {}
+    for entry in entries:
+        for move in entry.moves:
+            for each in move.moves if isinstance(move, Rewrite) else (move,):
+                first_by.setdefault(each, entry.device)
+    return frozenset(move for move, device in first_by.items() if device == CAMERA)
 
 
 def shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
+from referee.matches.following import Cameras
 from referee.matches.match_list import MatchList
 from referee.matches.phones import Phones
 from referee.matches.players import Players
@@ -26,6 +27,7 @@ class Household:
         self.matches = MatchList(self.database, self.referee, clock)
         self.players = Players(self.database)
         self.phones = Phones(self.database, clock)
+        self.cameras = Cameras(self.referee, clock)
 
     @cached_property
     def keys(self) -> Keys:

@@ -1,6 +1,7 @@
 """Which of the laptop's addresses a phone in the house can reach."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from ipaddress import IPv4Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
@@ -40,12 +41,25 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def origin(host: str, port: int) -> str:
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+def origin(host: str, port: int, scheme: str = "http") -> str:
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-def for_phones(visited: str) -> str:
+def for_phones(visited: str, port: int | None = None) -> str:
     """On the laptop itself the address visited may be localhost, which would be no use to a phone."""
     here = urlsplit(visited)
     host = here.hostname or "localhost"
-    return origin(home_address() if is_loopback(host) else host, here.port or 80)
+    return origin(home_address() if is_loopback(host) else host, port or here.port or 80)
+
+
+@dataclass
+class Ports:
+    http: int
+    https: int | None = None
+
+    def for_phones(self, visited: str) -> str:
+        """Always plain http, so that joining brings no warning."""
+        return for_phones(visited, self.http if visited.startswith("https:") else None)
+
+    def secure(self, visited: str) -> str | None:
+        return origin(urlsplit(visited).hostname or "localhost", self.https, "https") if self.https else None

@@ -56,11 +56,14 @@ def main(context: click.Context) -> None:
 @main.command()
 @click.option("--host", default="0.0.0.0", help="The address to listen on.  [default: every network]")
 @click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
+@click.option(
+    "--https-port", type=click.IntRange(0, 65535), help="For phones' cameras.  [default: the next port]"
+)
 @_data_option
-def serve(host: str, port: int, data: Path) -> None:
+def serve(host: str, port: int, https_port: int | None, data: Path) -> None:
     """Serve the referee to this network, and print its link and a QR code."""
 
-    def announce(link: str) -> None:
+    def announce(link: str, about_https: str) -> None:
         code = qr_code(link)
         with suppress(UnicodeEncodeError):  # Where the console cannot draw the code, the link will do.
             code.encode(sys.stdout.encoding)
@@ -68,9 +71,11 @@ def serve(host: str, port: int, data: Path) -> None:
         click.echo(
             f"Tonk Referee is ready. On a phone on the same Wi-Fi, scan the code or open:\n\n  {link}\n"
         )
+        click.echo(about_https)
         click.echo(f"Matches are kept in {data}. Press Ctrl+C to stop.")
 
-    server.serve(host, port, data.expanduser().absolute(), os.environ.get(KEY_VARIABLE, "").strip(), announce)
+    where = server.Where(host, port, https_port)
+    server.serve(where, data.expanduser().absolute(), os.environ.get(KEY_VARIABLE, "").strip(), announce)
 
 
 @main.command()

@@ -1,22 +1,23 @@
 """Serving one household: one server to a data folder, on a port of its own."""
 
-import errno
 import logging
 import signal
-import socket
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import filelock
+from flask import Flask
 from waitress.server import create_server
 
 from referee.errors import CannotDo
 from referee.history.archive import MOST_ARCHIVE_BYTES
 from referee.matches.household import Household
-from referee.serving import addresses
+from referee.serving import addresses, certificate, https
 from referee.serving.chores import Chores
+from referee.serving.listening import listen
 from referee.store import folder
 from referee.web.access import join_link
 from referee.web.app import create_app
@@ -27,15 +28,24 @@ SWITCH_SECONDS = 0.0005
 EVERY_NETWORK = ("0.0.0.0", "::", "")
 
 
-def serve(host: str, port: int, data: Path, key: str | None, announce: Callable[[str], None]) -> None:
-    """Runs until interrupted. `announce` is given the link that joins a phone, once it will work."""
-    with (
-        _sole_server(data),
-        closing(_listen(host, port)) as listener,
-        closing(Household(data, key)) as household,
-    ):
+@dataclass(frozen=True)
+class Where:
+    host: str
+    port: int
+    https_port: int | None
+    """With none, the next port; or any free one, if that is what `port` asks for."""
+
+
+def serve(where: Where, data: Path, key: str | None, announce: Callable[[str, str], None]) -> None:
+    """Runs until interrupted. Once a phone can join, `announce` is given its link and a line about https."""
+    with ExitStack() as stack:
+        stack.enter_context(_sole_server(data))
+        listener = stack.enter_context(listen(where.host, where.port, "--port"))
+        household = stack.enter_context(closing(Household(data, key)))
+        ports = addresses.Ports(listener.getsockname()[1])
+        app = create_app(lambda _: household, ports.for_phones, ports.secure)
         server = create_server(
-            create_app(lambda _: household, addresses.for_phones),
+            app,
             sockets=[listener],
             threads=THREADS,
             ident="tonk-referee",
@@ -43,13 +53,32 @@ def serve(host: str, port: int, data: Path, key: str | None, announce: Callable[
             max_request_body_size=2 * MOST_ARCHIVE_BYTES,
         )
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        address = addresses.home_address() if host in EVERY_NETWORK else host
-        link = join_link(addresses.origin(address, listener.getsockname()[1]), household.keys.household)
         sys.setswitchinterval(SWITCH_SECONDS)
         _stop_cleanly_on_signals()
-        with Chores(household).at_work():
-            announce(link)
-            server.run()
+        stack.enter_context(Chores(household).at_work())
+        try:
+            ports.https = stack.enter_context(_https(app, where, data))
+            about_https = (
+                f"A phone's camera uses https, on port {ports.https}. The Camera button leads there."
+            )
+        except CannotDo as failure:
+            about_https = f"There is no https, so a phone's camera cannot follow the game. {failure}"
+        address = addresses.home_address() if where.host in EVERY_NETWORK else where.host
+        announce(join_link(addresses.origin(address, ports.http), household.keys.household), about_https)
+        server.run()
+
+
+@contextmanager
+def _https(app: Flask, where: Where, data: Path) -> Iterator[int]:
+    try:
+        adapter = https.adapter_for(certificate.kept_in(data, addresses.home_address()))
+    except OSError as error:
+        raise CannotDo(
+            f"Cannot use {data / folder.CERTIFICATE}: {error}. Delete it, and start again."
+        ) from error
+    port = where.port and where.port + 1 if where.https_port is None else where.https_port
+    with listen(where.host, port, "--https-port") as listener, https.serving(app, listener, adapter):
+        yield listener.getsockname()[1]
 
 
 def _stop_cleanly_on_signals() -> None:
@@ -75,22 +104,3 @@ def _sole_server(data: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
-    if sys.platform == "win32":  # There, SO_REUSEADDR would let a second copy share the port in silence.
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
-    else:
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    try:
-        listener.bind((host, port))
-        listener.listen()
-    except (OSError, UnicodeError, TypeError) as error:
-        listener.close()
-        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-            raise CannotDo(
-                f"Port {port} is in use. Stop the program that has it, or choose another --port."
-            ) from error
-        raise CannotDo(f"Cannot listen on {host}, port {port}: {error}. Check --host and --port.") from error
-    return listener

@@ -12,6 +12,7 @@ from referee.web.api import openapi
 from referee.web.bodies import MOST_JSON_BYTES
 from referee.web.context import Site, household
 from referee.web.pages import (
+    camera,
     data,
     dispute,
     home,
@@ -39,17 +40,20 @@ _HEADERS = {
 
 
 def create_app(
-    household_of: Callable[[str], Household | None], address_for_phones: Callable[[str], str]
+    household_of: Callable[[str], Household | None],
+    address_for_phones: Callable[[str], str],
+    secure_address: Callable[[str], str | None] = lambda _: None,
 ) -> Flask:
     app = Flask(__name__, template_folder=bundled("templates"))
     app.config.update(MAX_CONTENT_LENGTH=MOST_JSON_BYTES)
-    app.extensions["referee"] = Site(household_of, address_for_phones)
+    app.extensions["referee"] = Site(household_of, address_for_phones, secure_address)
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
     openapi.register(app)
     for module in (
         access,
         home,
         table,
+        camera,
         move_forms,
         dispute,
         record,

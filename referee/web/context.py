@@ -33,6 +33,8 @@ class Site:
     """The household to which a key or a phone's token claims to belong."""
     address_for_phones: Callable[[str], str]
     """From the address that was visited, the one to give to another phone."""
+    secure_address: Callable[[str], str | None]
+    """From the address that was visited, the one for https, if that is served."""
     menus: Menus = field(default_factory=Menus)
 
 

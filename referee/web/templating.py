@@ -5,6 +5,7 @@ from datetime import datetime
 from flask import Flask
 from jinja2 import StrictUndefined
 
+from referee.matches import following
 from referee.rules import english
 from referee.rules.model import cards, house_rules
 from referee.rules.play.overrides import SHARED_ENDINGS
@@ -34,6 +35,7 @@ def register(app: Flask) -> None:
         ENDINGS=reasons.ENDINGS,
         is_house_rule=house_rules.is_house_rule,
         lead_is_shared=lead_is_shared,
+        CAMERA=following.DEVICE,
         DOUBLES=house_rules.DOUBLES,
         SHARED_ENDINGS=SHARED_ENDINGS,
         own_choices=house_rules.own_choices,

@@ -11,7 +11,7 @@ expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="package")
-def browser():
+def launch():
     names = [
         os.environ.get("CHROMIUM", ""),
         "chromium-headless-shell",
@@ -23,8 +23,13 @@ def browser():
     if chromium is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH or in $CHROMIUM")
     with sync_playwright() as playwright:
-        rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"
-        yield playwright.chromium.launch(executable_path=chromium, args=[rules, "--no-proxy-server"])
+        always = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
+        yield lambda *flags: playwright.chromium.launch(executable_path=chromium, args=[*always, *flags])
+
+
+@pytest.fixture(scope="package")
+def browser(launch):
+    return launch()
 
 
 @pytest.fixture
@@ -37,9 +42,9 @@ def server(tmp_path):
 def new_phone(browser, server):
     phones = []
 
-    def make(**options):
+    def make(browser=browser, **options):
         size = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
-        context = browser.new_context(**size | options)
+        context = browser.new_context(**size | options, ignore_https_errors=True)
         context.set_default_timeout(15_000)
         phones.append(Phone(context, server))
         return phones[-1]

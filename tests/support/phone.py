@@ -11,6 +11,10 @@ HOST = "table.local"
 """Browsers treat localhost as secure, which would hide all that plain http lacks."""
 PHOTOS = Path(__file__).parents[2] / "samples" / "photos"
 DELIBERATE_MS = 500
+IN_VIEW = """(control) => {
+  control.scrollIntoViewIfNeeded();
+  return control.isConnected && control.getBoundingClientRect().toJSON();
+}"""
 
 
 def centre(box):
@@ -28,6 +32,10 @@ class Phone:
 
     def go(self, path):
         self.page.goto(f"http://{HOST}:{self.server.port}{path}")
+        return self.ready()
+
+    def securely(self, path):
+        self.page.goto(f"https://{HOST}:{self.server.https_port}{path}")
         return self.ready()
 
     def join(self):
@@ -79,8 +87,10 @@ class Phone:
 
     def aim_at(self, target):
         """A person who means a second tap on the same spot leaves a moment before it."""
-        target.scroll_into_view_if_needed()
-        box = target.bounding_box()
+        box = None
+        while not box:  # The page may be redrawn meanwhile.
+            expect(target).to_be_visible()
+            box = target.evaluate(IN_VIEW)
         if self.last_tap:
             (x, y), (then, last) = centre(box), self.last_tap
             if -15 < x - last["x"] < last["width"] + 15 and -15 < y - last["y"] < last["height"] + 15:

@@ -15,7 +15,8 @@ COMMAND = [sys.executable, "-m", "referee"]
 
 
 class Server:
-    def __init__(self, data, command=COMMAND, key=KEY, **popen):
+    def __init__(self, data, command=COMMAND, key=KEY, options=(), **popen):
+        self.options = options
         self.data, self.command, self.key, self.popen = data, command, key, popen
         self.port, self.process = 0, None
 
@@ -30,6 +31,7 @@ class Server:
                 str(self.port),
                 "--data",
                 str(self.data),
+                *self.options,
             ],
             env=os.environ | {"TONK_REFEREE_KEY": self.key or "", "PYTHONIOENCODING": "utf-8"},
             stdout=subprocess.PIPE,
@@ -41,6 +43,9 @@ class Server:
             self.printed += line
             if link := re.search(r":(\d+)/join\?key=(\S+)", line):
                 self.port, self.bearer = int(link[1]), link[2]
+            if secure := re.search(r"https, on port (\d+)", line):
+                self.https_port = int(secure[1])
+            if "Ctrl+C" in line:
                 return self
         raise AssertionError(f"the server did not start:\n{self.printed}")
 

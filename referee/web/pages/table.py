@@ -1,6 +1,6 @@
 """The table page, and the taps made on it."""
 
-from flask import Blueprint, Response, make_response, redirect, render_template, url_for
+from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
 from werkzeug import Response as AnyResponse
 
 from referee.assist import readings
@@ -29,27 +29,27 @@ def page(match_id: str) -> str | AnyResponse:
 
 @pages.get("/now")
 def now(match_id: str) -> Response:
-    return _now(referee().table(match_id))
+    return redrawn(referee().table(match_id))
 
 
 @pages.post("/moves")
 def tap(match_id: str) -> Response:
-    return _now(enter(household(), match_id, *tap_sent(match_id)))
+    return redrawn(enter(household(), match_id, *tap_sent(match_id)))
 
 
 @pages.post("/undo")
 def undo(match_id: str) -> Response:
-    return _now(referee().undo(match_id, submission_of(VersionedSchema().load(json_body()))))
+    return redrawn(referee().undo(match_id, submission_of(VersionedSchema().load(json_body()))))
 
 
 @pages.post("/redo")
 def redo(match_id: str) -> Response:
-    return _now(referee().redo(match_id, submission_of(VersionedSchema().load(json_body()))))
+    return redrawn(referee().redo(match_id, submission_of(VersionedSchema().load(json_body()))))
 
 
 @pages.post("/timer/<any(pause, resume):action>")
 def timer(match_id: str, action: str) -> Response:
-    return _now(referee().pause(match_id, action == "pause"))
+    return redrawn(referee().pause(match_id, action == "pause"))
 
 
 @pages.get("/rules")
@@ -76,7 +76,7 @@ def photo(match_id: str, of: str) -> Response:
     return as_json(weighed.as_dict() | {"owners": readings.owners(reading, match.hand)})
 
 
-def _now(table: Table) -> Response:
+def redrawn(table: Table) -> Response:
     return tagged(make_response(_render("partials/table.html", table)))
 
 
@@ -87,5 +87,8 @@ def _render(template: str, table: Table) -> str:
         table=table,
         match=table.match,
         view=table_view,
+        camera=household().cameras.status(table.id),
+        secure_address=site().secure_address(request.host_url),
+        is_live=live_id == table.id,
         other_live=live_id if live_id != table.id else None,
     )

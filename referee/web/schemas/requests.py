@@ -69,3 +69,9 @@ class DropQuestionSchema(_Check):
 class PhotoFieldsSchema(Schema):
     expect = whole(0, len(DECK))
     player = index()
+
+
+class CatchUpSchema(Schema):
+    version = fields.Integer(strict=True, required=True)
+    groups = Some(CardsField(), 0, len(DECK), required=True)
+    answers = Some(index(), 0, required=True)

@@ -1,3 +1,4 @@
+import { startCamera } from "./camera/start.js";
 import { startComforts } from "./comforts.js";
 import { startDrafts } from "./entry/drafts.js";
 import { fieldSheets } from "./fields.js";
@@ -24,6 +25,7 @@ startTimer();
 startComforts();
 startSpeech();
 startScreen();
+startCamera();
 document.body.dataset.ready = "";
 // A page that the back button brings back from memory would show old forms and old scores.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

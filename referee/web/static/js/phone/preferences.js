@@ -1,16 +1,17 @@
 // The choices under "This phone" in the menu.
 
+import { recallRun } from "../camera/run.js";
+import { onClick } from "../dom.js";
 import { keep, recall } from "../kept.js";
 
-const DEFAULTS = { speak: false, awake: true };
-
-/** @typedef {keyof typeof DEFAULTS} Preference */
+/** @typedef {"speak" | "awake"} Preference */
 
 /**
+ * Until someone chooses, every phone stays on, and only the one that is the camera speaks.
  * @param {Preference} name
  * @returns {boolean}
  */
-export const prefers = (name) => recall(`prefers ${name}`) ?? DEFAULTS[name];
+export const prefers = (name) => recall(`prefers ${name}`) ?? (name === "awake" || recallRun() !== null);
 
 /**
  * @param {Preference} name
@@ -19,7 +20,7 @@ export const prefers = (name) => recall(`prefers ${name}`) ?? DEFAULTS[name];
 export function offerPreference(name, onChange) {
   const box = document.querySelector(`[data-preference="${name}"]`);
   if (!(box instanceof HTMLInputElement)) return;
-  box.checked = prefers(name);
+  onClick('[data-dialog="menu"]', () => Object.assign(box, { checked: prefers(name) }));
   box.addEventListener("change", () => {
     keep(`prefers ${name}`, box.checked, { forGood: true });
     onChange();

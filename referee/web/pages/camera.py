@@ -1,0 +1,76 @@
+"""What a phone's camera sends, and the table's answers to it. No frame is kept."""
+
+from flask import Blueprint, Response, request
+
+from referee.errors import CannotDo, Stale
+from referee.matches import catching_up
+from referee.matches.following import CameraInUse, NotTheCamera
+from referee.web.access import caller
+from referee.web.bodies import json_body, uploaded
+from referee.web.context import household, referee
+from referee.web.pages.table import redrawn
+from referee.web.photo_upload import read_upload
+from referee.web.responses import as_json
+from referee.web.schemas.requests import CatchUpSchema
+
+MOST_FRAME_BYTES = 4_000_000
+
+pages = Blueprint("camera", __name__, url_prefix="/matches/<match_id>/camera")
+
+
+@pages.post("/start")
+def start(match_id: str) -> Response:
+    try:
+        return as_json({"token": household().cameras.start(match_id, "take_over" in request.form)})
+    except CameraInUse as in_use:
+        return as_json({"in_use": str(in_use)})
+    except CannotDo as not_yet:  # The camera waits, so that it goes along to the next match.
+        return as_json({"not_yet": str(not_yet)})
+
+
+@pages.post("/frames")
+def frame(match_id: str) -> Response:
+    """With no picture, it says that nothing has changed."""
+    cameras, token = household().cameras, request.args.get("token", "")
+    try:
+        if request.mimetype == "multipart/form-data":
+            receipt = cameras.frame(
+                token, uploaded("frame", MOST_FRAME_BYTES, "A frame is at most 4 MB.").read()
+            )
+        else:
+            receipt = cameras.heartbeat(token)
+    except NotTheCamera:
+        return as_json({"is_stopped": True})
+    return as_json({"wants_frame": receipt.wants_frame, "advice": receipt.status.advice})
+
+
+@pages.post("/stop")
+def stop(match_id: str) -> Response:
+    household().cameras.stop(request.args.get("token", ""))
+    return as_json({})
+
+
+@pages.post("/questions/<int:question>/<int:choice>")
+def answer(match_id: str, question: int, choice: int) -> Response:
+    return redrawn(household().cameras.answer(match_id, question, choice, caller().device))
+
+
+@pages.post("/offers/<int:offer>")
+def confirm(match_id: str, offer: int) -> Response:
+    return redrawn(household().cameras.confirm(match_id, offer))
+
+
+@pages.post("/photo")
+def photo(match_id: str) -> Response:
+    reading, _ = read_upload()
+    table = referee().table(match_id)
+    progress = catching_up.progress(table, catching_up.spreads_in(table, reading))
+    return as_json({"progress": progress, "advice": reading.advice})
+
+
+@pages.post("/photo/answers")
+def photo_answers(match_id: str) -> Response:
+    body, table = CatchUpSchema().load(json_body()), referee().table(match_id)
+    if body["version"] != table.version:
+        raise Stale("The match has moved on since that photo was read. Take it again.")
+    return as_json({"progress": catching_up.progress(table, body["groups"], body["answers"])})

@@ -1,0 +1,128 @@
+"""A phone propped up as the camera, over https, with the sample film for its picture."""
+
+from pathlib import Path
+
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+from support.phone import PHOTOS
+
+FILM = Path(__file__).parents[2] / "samples" / "films" / "quick-hand.mp4"
+PLAYED_AT = 30
+"""Frames a second, whatever the file was made for."""
+SLOWED = 1.5
+"""So that a busy machine still sees each card lie still."""
+FAKE = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
+SPY = "window.heard = []; speechSynthesis.speak = ({ text }) => heard.push(text);"
+
+
+@pytest.fixture(scope="module")
+def filmed(launch, tmp_path_factory):
+    """A browser whose camera plays the film, and then holds its last frame for a while."""
+    path, film = tmp_path_factory.mktemp("film") / "hand.mjpeg", cv2.VideoCapture(str(FILM))
+    repeats = round(SLOWED * PLAYED_AT / film.get(cv2.CAP_PROP_FPS))
+    with path.open("wb") as mjpeg:
+        while (read := film.read())[0]:
+            frame = cv2.imencode(".jpg", read[1], [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+            mjpeg.write(frame * repeats)
+        mjpeg.write(frame * 20 * PLAYED_AT)
+    browser = launch(*FAKE, f"--use-file-for-fake-video-capture={path}")
+    yield browser
+    browser.close()
+    path.unlink()
+
+
+@pytest.fixture
+def new_camera(new_phone, filmed):
+    return lambda match: new_phone(filmed).join().securely(f"/matches/{match}")
+
+
+def test_a_hand_is_followed_to_its_ruling_with_no_tap_but_the_start_and_the_confirmation(
+    new_phone, filmed, server
+):
+    match = server.new_match("Ana Ben")
+    camera, second = new_phone(filmed).join(), new_phone().join()
+    camera.context.add_init_script(SPY)
+    camera.securely(f"/matches/{match}")
+    with camera.budget(2):
+        camera.tap("Camera")
+        second.sees("Camera on").sees("Ben's set", timeout=60_000)
+        expect(camera.page.locator("dialog[open]")).to_have_count(0)
+        expect(second.page.locator("button.spread .card")).to_have_count(4, timeout=60_000)
+        expect(second.row("Ben")).to_contain_text("waits 2 turns")
+        camera.sees("Ana dropped with 6, lower than every other hand.", timeout=60_000)
+        assert camera.state()["results"] == []
+        camera.tap("Confirm")
+    second.sees_tally(Ana=1)
+    assert camera.state()["results"][0]["totals"] == [6, 7]
+    assert any("Ben must wait 2 more turns" in said for said in camera.page.evaluate("heard"))
+    second.menu("The record").sees("followed by camera")
+
+
+def test_plain_http_explains_the_warning_and_leads_to_the_secure_page(new_phone, filmed, server):
+    server.new_match()
+    phone = new_phone(filmed).join().tap("Camera").sees("Your browser will warn once")
+    phone.tap("Open the secure page").sees("Aim the camera")
+    assert phone.page.url.startswith("https://")
+
+
+@pytest.mark.parametrize(
+    ("failure", "sentence"),
+    [
+        ("NotAllowedError", "This phone was not allowed to use its camera."),
+        ("NotFoundError", "No camera was found here."),
+        ("NotReadableError", "Close any other app that is using it."),
+    ],
+)
+def test_a_camera_that_will_not_start_gets_a_sentence_and_a_way_on(phone, server, failure, sentence):
+    phone.context.add_init_script(
+        f"navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', '{failure}'))"
+    )
+    phone.securely(f"/matches/{server.new_match()}").tap("Camera").sees(sentence).sees("Try again")
+    phone.sees("catch up from one photo")
+
+
+def test_a_second_camera_asks_before_it_takes_over_and_the_first_is_told(new_camera, server):
+    match = server.new_match()
+    first, second = new_camera(match), new_camera(match)
+    first.tap("Camera").tap("To the table").sees("Camera on")
+    second.tap("Camera").sees("Another camera is already following.").tap("Use this one")
+    first.sees("This camera is off").tap("To the table")
+    expect(first.page.locator(".viewfinder")).to_have_count(0)
+    first.sees("Camera on")
+
+
+def test_the_camera_carries_on_after_a_reload_a_lost_connection_and_into_the_rematch(new_camera, server):
+    match = server.new_match(target=1)
+    camera = new_camera(match).tap("Camera").tap("To the table").sees("Camera on").reload()
+    server.kill()
+    camera.sees("Wake the laptop.")
+    server.options = ["--https-port", str(server.https_port)]
+    server.start()
+    server.step(match, "Ana wins drop")
+    camera.tap("Rematch").sees("Camera on")
+    assert camera.match_id != match
+    camera.tap("Camera").tap("Stop the camera").does_not_see("Camera on")
+
+
+def test_a_locked_phone_is_missed_at_the_table_and_says_so_when_it_wakes(new_camera, phone, server):
+    hide = """(hidden) => {
+      Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    match = server.new_match()
+    camera = new_camera(match).tap("Camera").tap("To the table").sees("Camera on")
+    camera.page.evaluate(hide, True)
+    phone.at(match).sees("The camera has stopped sending. Wake its phone, or go on by taps.", timeout=30_000)
+    camera.page.evaluate(hide, False)
+    camera.sees("It is catching up.")
+    phone.sees("Camera on")
+
+
+def test_one_photo_catches_up_on_plain_http(at_table):
+    phone = at_table("Ana Ben", "deal", "Ana spreads 4S 5S 6S", "Ben is up", "Ben discards").tap("Camera")
+    phone.top.get_by_label("Choose photo").set_input_files(PHOTOS / "hit.jpg")
+    phone.sees("Who hit 7♠?", timeout=60_000).tap("Ben").tap("On their last turn").sees("Ben hit 7♠.")
+    phone.tap("Enter them")
+    expect(phone.row("Ana")).to_contain_text("waits 2 turns")
