@@ -12,7 +12,8 @@ from card_vision.sightings import Sighting
 _PATCH = 1.1
 """Half the side of what is compared from frame to frame, in units."""
 _SEARCHED = 0.35
-_ALIKE = 0.88
+_ALIKE, _THE_SAME = 0.88, 0.96
+"""Between the two, it may be another card's index in the same place, and is read again."""
 _STILL_PIXELS, _STILL_UNITS = 1.2, 0.05
 _HOT = 0.7
 _MOST_WEIGHT = 3.0
@@ -43,7 +44,7 @@ class Corner:
         self.runs_off = False
         """Whether its card is partly out of the picture."""
         self.hidden_at: float | None = None
-        self._weight = 0.0
+        self._weight, self._is_doubted = 0.0, False
         self._patch: Array = np.zeros((1, 1), np.uint8)
         self._patch_at: Array = pose[:2]
 
@@ -58,7 +59,8 @@ class Corner:
     @property
     def is_plain(self) -> bool:
         """Whether another reading could add nothing."""
-        return self._weight >= _MOST_WEIGHT or min(self.belief, self.whole, self.chances.max()) > 0.97
+        is_clear = min(self.belief, self.whole, self.chances.max()) > 0.97
+        return not self._is_doubted and (is_clear or self._weight >= _MOST_WEIGHT)
 
     def lies_at(self, pose: Array, within: float = 0.4) -> bool:
         x, y, dx, dy = (self.pose - pose).tolist()
@@ -79,7 +81,7 @@ class Corner:
         self.chances = self.chances + share * (seen.chances - self.chances)
         self.belief += share * (belief - self.belief)
         self.whole += share * (seen.whole - self.whole)
-        self._weight = min(self._weight + weight, _MOST_WEIGHT)
+        self._weight, self._is_doubted = min(self._weight + weight, _MOST_WEIGHT), False
 
     def pin(self, picture: Array) -> None:
         """Remembers how it looks now."""
@@ -96,6 +98,7 @@ class Corner:
         area = _around(picture, self._patch_at, len(self._patch) // 2 + reach)
         likeness = cv2.matchTemplate(area, self._patch, cv2.TM_CCOEFF_NORMED)
         _, best, _, (x, y) = cv2.minMaxLoc(likeness)
+        self._is_doubted |= best < _THE_SAME
         if best < _ALIKE:
             return State.CHANGED
         drift = math.hypot(_summit(likeness[y], x) - reach, _summit(likeness[:, x], y) - reach)

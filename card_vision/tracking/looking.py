@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from card_vision.cropping import Cropper
 from card_vision.finding import Faces, Finds
 from card_vision.indices import FACE, STRIDE, Array, finder_input, peaks, sigmoid, units
 from card_vision.networks import Networks
@@ -45,7 +46,7 @@ def look(picture: Array, box: Box, unit: float, wanted: Callable[[Array], bool],
     poses, offset = poses / zoom, np.array([left, top, 0, 0])
     kept = [at for at in _distinct(poses, heats) if wanted(poses[at] + offset)]
     faces = Faces(sigmoid(maps[FACE]), STRIDE / zoom)
-    sightings = sight(part, Finds(poses[kept], heats[kept], [faces]), networks.classifier)
+    sightings = sight(Cropper(part), Finds(poses[kept], heats[kept], [faces]), networks.classifier)
     for seen in sightings:
         seen.pose[:] += offset
     return Look(sightings, faces, offset[:2])

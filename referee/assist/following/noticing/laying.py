@@ -101,7 +101,7 @@ class Laying:
         self.known.add(heap)
 
     def _follow(self, clue: Laid, watched: _Watched, cards: list[LyingCard], view: View) -> None:
-        now = [next((card for card in cards if card.marks & was.marks), None) for was in watched.cards]
+        now = [next((card for card in cards if _is_the_same(card, was)), None) for was in watched.cards]
         names = {card.name for card in cards if view.at - watched.seen_at < _MOVED_WITHIN}
         own = [(card, was) for card, was in zip(now, watched.cards, strict=True) if was.marks & watched.own]
         if any(card or was.name in names for card, was in own):
@@ -128,6 +128,11 @@ class Laying:
     def _turn_ended_since(self, when: float, until: float = float("inf")) -> bool:
         on_pile = (clue for clue in self._page.clues.values() if isinstance(clue, OnPile))
         return any(when < clue.at < until and _is_a_discard(clue) for clue in on_pile)
+
+
+def _is_the_same(card: LyingCard, was: LyingCard) -> bool:
+    """When a card is picked up, the corner that it uncovers may take over its mark."""
+    return bool(card.marks & was.marks) and (card.name == was.name or card.since <= was.since)
 
 
 def _is_a_discard(clue: OnPile) -> bool:
