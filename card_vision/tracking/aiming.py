@@ -17,10 +17,23 @@ _SMALLEST_UNIT, _SMALLEST_FACE = 8.5, 90
 """In pixels."""
 _FLATTEST, _WIDEST_FACE = 0.48, 1.7
 _AT_THE_EDGE = 0.75
+_TOO_STILL_FOR_A_HAND = 6.0
 
 
-def advice(picture: Array, cards: Sequence[GatheredCard], shape: CardShape, faces: Array) -> Aim | None:
+def advice(
+    picture: Array, cards: Sequence[GatheredCard], shape: CardShape, faces: Array, at: float
+) -> Aim | None:
     """`faces` marks the cells with a face-up card on them, read or not."""
+    aim = _for_whole_cards(picture, [card for card in cards if not card.is_cut_off], shape, faces)
+    cut_off = (card.first_corner for card in cards if card.is_cut_off and card.showing)
+    if aim in (None, Aim.NO_CARDS) and any(at - corner.since > _TOO_STILL_FOR_A_HAND for corner in cut_off):
+        return Aim.CUT_OFF
+    return aim
+
+
+def _for_whole_cards(
+    picture: Array, cards: Sequence[GatheredCard], shape: CardShape, faces: Array
+) -> Aim | None:
     brightest = np.percentile(picture[::16, ::16].max(axis=2), 99.8)
     if brightest < (_DARKEST_CARD if cards else _DARKEST_TABLE):
         return Aim.TOO_DARK

@@ -30,6 +30,10 @@ class Arms:
         self.reaching: list[tuple[Array, Array]] = []
         """For each arm, where it enters and where it ends, as fractions of the width and height."""
 
+    @property
+    def lingering(self) -> Array:
+        return grown(self._lingering > 0.35, 1)
+
     def move(self, knock: Array, small: Array) -> None:
         self._table, self._beneath = knocked(self._table, knock, small), knocked(self._beneath, knock, small)
 
@@ -59,7 +63,7 @@ class Arms:
         self.cover = np.isin(labels, entering)
         # Over something of its own colour an arm has a gap, and its hand seems to be apart from it.
         apart = (labels > 0) & ~self.cover & (still_for < _ALONE_AFTER)
-        passing = ~grown(self._lingering > 0.35, 1)
+        passing = ~self.lingering
         for label in entering:
             own = labels == label
             if (arm := own & passing).sum() < _SMALLEST or still_for[arm].min() > _IDLE_AFTER:

@@ -8,7 +8,7 @@ import numpy as np
 from card_vision.indices import Array
 from card_vision.tracking.thumbnails import CELL, changed_cells, copy_cells, grown, knocked, relit
 
-_AT_REST = 0.12
+_AT_REST, _JUST_MOVED = 0.12, 0.3
 _LOOKS_AGAIN_AFTER = (0.35, 1.0)
 """A second and third look, in other frames, find an index that the first one missed."""
 _WORTH_READING = 1.4
@@ -47,8 +47,10 @@ class Changes:
     def rest(self) -> None:
         self.moving = np.zeros_like(self.moving)
 
-    def is_unread(self, at: float) -> bool:
-        return bool((self._due < np.inf).sum() >= _FEWEST_CELLS or not self.at_rest(at).all())
+    def is_unread(self, at: float, leaving: Array) -> bool:
+        """Whether anything has just moved, or is due another look."""
+        unread = (self._due < np.inf) | (self.moved_at > at - _JUST_MOVED)
+        return bool((unread & ~leaving).sum() >= _FEWEST_CELLS)
 
     def ask_for(self, cell: tuple[int, int], at: float) -> None:
         row, column = cell

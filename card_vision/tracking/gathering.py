@@ -45,6 +45,15 @@ class GatheredCard:
         return [corner for corner in self.corners if corner.chances.argmax() == name] or self.corners[:1]
 
     @property
+    def first_corner(self) -> Corner:
+        """The one that has shown the longest."""
+        return min(self.own_corners, key=lambda corner: (corner.hidden_at is not None, corner.since))
+
+    @property
+    def is_cut_off(self) -> bool:
+        return any(corner.runs_off for corner in self.corners)
+
+    @property
     def belief(self) -> float:
         return 1 - math.prod(1 - corner.belief * (0.6 + 0.4 * corner.whole) for corner in self.corners)
 

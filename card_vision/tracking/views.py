@@ -27,7 +27,7 @@ class Aim(Enum):
 
 @dataclass(frozen=True)
 class LyingCard:
-    """A card that lies face up and still. A card that someone holds is never one."""
+    """A card that lies face up and still. A card that someone holds is never one, unless it is `cut_off`."""
 
     marks: frozenset[int]
     """A number for each of its corners, which it keeps while it lies there, even if covered for a time."""
@@ -45,6 +45,8 @@ class LyingCard:
     """Something is over it, so it may have been taken."""
     brought_from: float | None = None
     """The bearing of the last arm to reach there before it showed."""
+    cut_off: bool = False
+    """It runs off the picture, so it may be in a hand that is resting on the table."""
     has_company: bool = False
     """Whether a card next to it has yet to be seen to lie still."""
 

@@ -70,7 +70,7 @@ class Scenery:
     def turn(self, player, name, **how):
         return self.draws(player).discards(player, name, **how)
 
-    def lays(self, player, names, on=None, lies_for=1.5, whole=False):
+    def lays(self, player, names, on=None, lies_for=1.5, **looks):
         """In a new row, or at the end of the row with that number."""
         if on is None:
             on = len(self.rows)
@@ -78,7 +78,7 @@ class Scenery:
         row, left, top = self.rows[on], 0.05 + 0.3 * (on % 4), (0.45, 0.1, 0.62, -0.07)[on // 4 % 4]
         arm = self._reach(player, (left, top))
         for name in names.split():
-            row.append(self._card(name, (left + 0.02 * len(row), top), arm, whole))
+            row.append(self._card(name, (left + 0.02 * len(row), top), arm, **looks))
         if self._errs(self.faults.phantoms):
             phantom = self._card(self.random.choice(["7H", "AS", "3C"]), (left, top + 0.03), arm)
             row.append(replace(phantom, belief=0.5))
@@ -106,13 +106,14 @@ class Scenery:
         self.wait(0.5, arm if seen else None)
         return arm.bearing if seen else None
 
-    def _card(self, name, place, arm, whole=False):
+    def _card(self, name, place, arm, whole=False, cut_off=False):
         chances = ((name, 0.999),)
         if self._errs(self.faults.misread):
             chances = ((name[:-1] + OTHER_SUIT[name[-1]], 0.7), (name, 0.3))
         late = self.random.uniform(0.5, 1.2) if self._errs(self.faults.delayed) else 0
+        marks = frozenset([next(self._marks)])
         card = LyingCard(
-            frozenset([next(self._marks)]), chances, 0.99, place, SIZE, self.now, whole, False, arm
+            marks, chances, 0.99, place, SIZE, self.now, whole, brought_from=arm, cut_off=cut_off
         )
         self._shows_from[card.marks] = self.now + late
         return card

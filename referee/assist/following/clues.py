@@ -23,6 +23,8 @@ class Face(Struct, frozen=True):
     """As seen from straight above."""
     fresh: bool = True
     """Whether it was not lying there before."""
+    cut_off: bool = False
+    """It may be in a hand, so it counts only beside a spread, or where hands are being shown."""
 
     @property
     def name(self) -> Card:
@@ -75,4 +77,4 @@ def face_of(card: LyingCard, squash: float, fresh: bool = True) -> Face:
     names = tuple((Card(name), round(2 * math.log(best / chance)) / 2) for name, chance in card.chances)
     firmness = -math.log(1 - _SUREST * card.belief) * (0.4 + 0.6 * best) + _WHOLE * card.whole
     x, y = card.place
-    return Face(names, round(2 * firmness) / 2, (x, y / squash), fresh)
+    return Face(names, round(2 * firmness) / 2, (x, y / squash), fresh, card.cut_off)

@@ -79,5 +79,5 @@ def _is_borne_out(best: Account, shows: Sequence[Clue], moves: Moves, now: float
     if not verdicts or moves[0] not in verdicts[0].moves:
         return True
     last = shows[0]
-    several = isinstance(last, Laid) and sum(face.fresh for face in last.faces) > 1
+    several = isinstance(last, Laid) and sum(face.fresh and not face.cut_off for face in last.faces) > 1
     return several and len(moves) > 1 and now - last.at >= _A_DROP_AFTER

@@ -3,6 +3,7 @@ import pytest
 from referee.errors import Stale
 from referee.rules.refusals import Invalid
 from support.followed import Followed
+from support.scenery import Faults
 
 ANA, BEN = "AS 2H 4C 6D 9S", "KH QC 9D 7H 3C"
 
@@ -111,3 +112,16 @@ def test_an_answer_to_no_open_question_or_one_not_offered_is_refused():
         game.follower.answer(question.id + 1, 0)
     with pytest.raises(Invalid, match="not 99"):
         game.follower.answer(question.id, 99)
+
+
+def test_hands_that_run_off_the_picture_count_once_another_is_shown():
+    game = Followed("Ana Ben Cy", opening_wait=0)
+    game.table.lays(0, ANA, cut_off=True).lays(1, BEN).lays(2, "JS JH 10C 8D 5D", cut_off=True)
+    assert game.advice.offer.ruling.startswith("Ana wins")
+
+
+def test_a_shown_card_that_reads_as_one_of_a_spread_takes_its_next_name():
+    game = nearly_out(opening_wait=0)
+    game.table.lays(0, "AS 2H").lays(1, "KH QC 9D 7H", lies_for=0).faults = Faults(misread=1)
+    game.table.lays(1, "5C", on=2)
+    assert "5♣" in game.advice.offer.lines[-1]

@@ -38,3 +38,9 @@ def test_a_bad_hit_that_is_picked_up_at_once_is_let_go():
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "9S", on=0, lies_for=0.5)
     game.table.takes_back(1, row=0, cards=1).wait(3)
     assert game.look().fouls == {}
+
+
+def test_a_fan_that_rests_at_the_edge_of_the_picture_is_never_entered_or_named():
+    game = Followed(opening_wait=0)
+    game.table.lays(0, "4S 5S 6S", cut_off=True).lays(0, "AS 9H 2C JD KD", cut_off=True, lies_for=12)
+    assert (game.story, game.fouls, game.questions, game.advice.offer) == ([], {}, {}, None)

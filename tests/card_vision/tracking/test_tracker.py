@@ -20,7 +20,7 @@ class Camera:
     def shows(self, picture, seconds=0.2):
         for _ in range(round(seconds * 5)):
             self.view = self.tracker.see(picture, self.now)
-            self.ever |= set(self.cards)
+            self.ever |= {name for name, card in self.cards.items() if not card.cut_off}
             self.now += 0.2
         return self
 
@@ -34,7 +34,7 @@ def camera():
     return Camera()
 
 
-def test_cards_on_the_table_lie_and_those_in_a_fan_do_not(camera):
+def test_cards_on_the_table_lie_and_a_fan_that_keeps_still_is_marked_as_cut_off(camera):
     camera.shows(still(WITH_A_SPREAD), 8)
     assert {"5S", "5D", "5H", "JS"} <= set(camera.cards)
     assert camera.ever.isdisjoint({"AH", "AD", "2D", "2C", "7C"})
@@ -48,7 +48,11 @@ def test_a_card_that_sways_in_the_middle_of_the_table_never_lies_for_long(camera
     for frame in range(40):
         picture, left = table.copy(), 485 + round(6 * math.sin(frame / 2.5))
         picture[225:395, left : left + 130] = card
-        ages = [camera.now - each.since for each in camera.shows(picture).view.cards if not each.hidden]
+        ages = [
+            camera.now - each.since
+            for each in camera.shows(picture).view.cards
+            if each.name == "8S" and not each.hidden
+        ]
         longest = max([longest, *ages])
     assert longest < 0.7
     assert "8S" in camera.shows(picture, 4).cards
@@ -66,7 +70,7 @@ def test_an_arm_hides_a_card_and_taking_it_removes_it(camera):
     assert camera.shows(with_arm(still(WITH_THE_UPCARD), (545, 0), (545, 350)), 1).cards["8S"].hidden
     after = camera.shows(still(WITH_THE_UPCARD), 1).cards["8S"]
     assert (after.hidden, after.marks) == (False, before.marks)
-    assert camera.shows(still(BEFORE_THE_UPCARD), 1).cards == {}
+    assert camera.shows(still(BEFORE_THE_UPCARD), 1).cards.get("8S") is None
 
 
 def test_a_knock_and_a_dimmed_lamp_change_nothing(camera):
@@ -92,7 +96,7 @@ def test_a_still_table_is_not_read_again_and_a_change_is_read_alone(camera, monk
 def test_word_that_nothing_changed_stands_for_the_same_frame_again(camera):
     camera.shows(still(BEFORE_THE_UPCARD), 1).shows(still(WITH_THE_UPCARD))
     assert (camera.cards, camera.view.is_settling) == ({}, True)
-    assert [card.name for card in camera.tracker.see_no_change(2.0).cards] == ["8S"]
+    assert [card.name for card in camera.tracker.see_no_change(2.0).cards if not card.cut_off] == ["8S"]
 
 
 def squashed(picture, by):

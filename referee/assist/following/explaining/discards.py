@@ -95,7 +95,7 @@ def _already_tapped(account: Account, clue: OnPile, card: Card) -> Rivals:
         cost = _doubt(clue) + account.seats.cost(move.player, clue.brought_from) + 0.5 * place
         if move.card != card:
             cost += _TAPPED_AS_ANOTHER * bool(move.card) + _TAPPED_LONG_AGO * (not is_recent(tapped.at, clue))
-            cost += _coming_back(account, card, move.player)
+            cost += coming_back(account, card, move.player)
         seats = account.seats.with_arm(move.player, clue.brought_from)
         seen = account.charged(cost, tapped=account.tapped[place + 1 :], seats=seats)
         yield _on_top(seen, clue, card, seen.match.left_of(move.player)), Verdict(clue.id, move.player)
@@ -108,7 +108,7 @@ def _discarded(account: Account, clue: OnPile, card: Card, limit: float) -> Riva
         if (player := now.match.hand.turn) is None:
             continue
         following = now.match.left_of(player)
-        cost = now.seats.cost(player, clue.brought_from) + _coming_back(now, card, player)
+        cost = now.seats.cost(player, clue.brought_from) + coming_back(now, card, player)
         seats = now.seats.with_arm(player, clue.brought_from)
         if now.cost + cost <= limit and (after := now.then(move := Discard(player, card))):
             cost += seats.cost(following, clue.lifted_by) * (after.match.phase == "playing")
@@ -123,8 +123,8 @@ def _doubt(clue: OnPile) -> float:
     )
 
 
-def _coming_back(account: Account, card: Card, player: int) -> float:
-    """The cost of this player discarding a card that has been on the pile before."""
+def coming_back(account: Account, card: Card, player: int) -> float:
+    """The cost of this player having a card that has been on the pile before."""
     depth = _depth(account, card)
     if depth is None:
         return 0.0

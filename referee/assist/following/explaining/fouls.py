@@ -22,7 +22,7 @@ _SURELY_NAMED = 2.0
 def rivals(account: Account, clue: Laid, news: News) -> Rivals:
     match = account.match
     assert match.hand is not None
-    faces = [face for face in news.faces if face.fresh and face.firmness >= _FIRM]
+    faces = [face for face in news.faces if face.fresh and face.firmness >= _FIRM and not face.cut_off]
     if (player := match.hand.turn) is None or clue.fate == "grew" or not faces:
         return
     cards = tuple(dict.fromkeys(face.name for face in faces))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from card_vision.tracking.views import Point
 from referee.assist.following.clues import Face, Laid
@@ -34,6 +35,10 @@ class News(Struct, frozen=True):
     @property
     def firm_cards(self) -> Cards:
         return tuple(dict.fromkeys(face.name for face in self.faces if face.firmness >= _FIRM))
+
+    @property
+    def may_be_held(self) -> bool:
+        return not self.beside and any(face.cut_off for face in self.faces)
 
     def nearest_spread(self) -> int | None:
         fresh = [face.place for face in self.faces if face.fresh and face.firmness >= _FIRM]
@@ -66,6 +71,12 @@ def news_in(clue: Laid, account: Account) -> News:
     shown = {card for seat in hand.seats.values() for card in seat.known}
     read = {face.name for face in clue.faces}
     here = {homes[card] for card in read if card in homes}
+    # One card of a spread or a shown hand, newly come among others and far from its fellows, is misread.
+    groups = [laid.spread.cards for laid in hand.spreads] + [seat.known for seat in hand.seats.values()]
+    placed = read & {*homes, *shown}
+    strays = (
+        placed if len(placed) == 1 and any(len(each) > 1 and placed < set(each) for each in groups) else set()
+    )
     faces, beside = [], []
     for face in sorted(clue.faces, key=lambda face: (-face.fresh, -face.firmness)):
         missing = (
@@ -74,7 +85,10 @@ def news_in(clue: Laid, account: Account) -> News:
             if cost <= _A_KNOWN_CARD_MISREAD and homes.get(card) in here and card not in read
         )
         known = face.name if face.name in homes else next(missing, None)
-        if known:
+        if face.fresh and face.name in strays and len(read) > len(strays):
+            if others := tuple(sorted(_other_names(face), key=lambda name: name[1])):
+                faces.append(replace(face, names=tuple((card, cost / 2) for card, cost in others)))
+        elif known:
             beside.append((homes[known], face.place))
         elif face.name not in shown:
             faces.append(face)

@@ -29,7 +29,7 @@ _WITH_THE_DISCARD = 2.0
 
 def rivals(account: Account, clue: Laid, limit: float) -> Rivals:
     if account.hand is None:
-        firmness = sum(face.firmness for face in clue.faces if face.fresh)
+        firmness = sum(face.firmness for face in clue.faces if face.fresh and not face.cut_off)
         yield account.charged(min(firmness, _UNEXPLAINED[clue.fate])), Verdict(clue.id)
         return
     news = news_in(clue, account)
@@ -38,6 +38,11 @@ def rivals(account: Account, clue: Laid, limit: float) -> Rivals:
         return
     if account.is_over:
         yield account.charged(min(news.firmness, _AFTER_THE_END)), Verdict(clue.id)
+        return
+    if news.may_be_held and account.match.phase == "playing":
+        yield account, Verdict(clue.id)
+        for now, _ in turns_on(account, clue, limit):
+            yield from showdowns.rivals(now, clue, news, limit)
         return
     plays = list(_plays(account, news))
     most = _UNEXPLAINED[clue.fate] + _THOUGH_PLAYABLE * (clue.fate == "grew" and any(p[1] < 1 for p in plays))

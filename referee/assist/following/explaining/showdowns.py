@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from referee.assist.following.clues import Laid
 from referee.assist.following.explaining.account import Account, Verdict
-from referee.assist.following.explaining.discards import Rivals
+from referee.assist.following.explaining.discards import Rivals, coming_back
 from referee.assist.following.explaining.naming import Naming, News
 from referee.rules.model.moves import Claim, Deal, Drop, HandMove, OpeningTonk, Reveal, StockOut
 from referee.rules.model.state import Hand, clockwise
@@ -36,6 +36,8 @@ def rivals(account: Account, clue: Laid, news: News, limit: float) -> Rivals:
         for moves, more in _shows(hand, player, first, namings):
             if after := account.then(*moves):
                 claim = moves[0] if moves and isinstance(moves[0], OpeningTonk) else None
+                shown = (card for move in moves if isinstance(move, Reveal) for card in move.cards or ())
+                more += sum(coming_back(account, card, player) for card in shown)
                 yield replace(after.charged(cost + more), claim=claim), Verdict(clue.id, player, moves)
 
 
@@ -61,7 +63,7 @@ def _who_may_show(
     if _stock_may_be_out(account, hand):
         for place, player in enumerate(unshown):
             yield player, StockOut(hand.turn), _THE_STOCK_OUT + unlikely + _OUT_OF_ORDER * place
-    if is_untouched(hand):
+    if is_untouched(hand) and not news.may_be_held:
         yield from ((player, OpeningTonk(()), _AN_OPENING_TONK) for player in match.order)
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from card_vision.tracking.views import LyingCard, View, bearing, turn_between
 from referee.assist.following.clues import Laid, OnPile, face_of
 from referee.assist.following.noticing.heaps import Heap, heaps, marks_of, middle
-from referee.assist.following.noticing.known import Known
+from referee.assist.following.noticing.known import Known, is_plain
 from referee.assist.following.noticing.page import Page
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.spreads import SMALLEST, spreads_within
@@ -58,7 +58,7 @@ class Laying:
                 del self._watched[number]
 
     def take_stack(self, rules: HouseRules) -> list[tuple[Laid, LyingCard]]:
-        """Gives up the last single cards, if they came in one place from different sides and make no spread."""
+        """Gives up the last two single cards, if two players put them in one place and in no spread."""
         singles = [(self._page.clues.get(number), card) for number, card in self._singles]
         stack = [(clue, card) for clue, card in singles if isinstance(clue, Laid)]
         if len(stack) < 2 or self._turn_ended_since(stack[0][0].at):
@@ -96,7 +96,10 @@ class Laying:
         clue = Laid(id=0, at=at, faces=faces, brought_from=arm, side=bearing(middle(heap), view.middle))
         number = self._page.write(clue)
         self._watched[number] = _Watched(heap, own, new, view.at)
-        if len(whole := [card for card in fresh if card.whole and card.belief > 0.9]) == 1 and len(heap) <= 2:
+        if (
+            len(whole := [card for card in fresh if card.whole and is_plain(card) and not card.cut_off]) == 1
+            and len(heap) <= 2
+        ):
             self._singles.append((number, whole[0]))
         self.known.add(heap)
 

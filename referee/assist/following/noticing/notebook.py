@@ -42,7 +42,7 @@ class Notebook:
         if self._pile is None:
             self._find_pile(view, rules)
         if self._pile is not None and not self._may_be_a_deal(view, hand_is_over):
-            self._find_moved_pile(self._pile, view)
+            self._find_moved_pile(self._pile, view, rules)
             on_pile = [card for card in view.cards if self._is_on(self._pile, card, view)]
             self._pile.see(on_pile, view)
             self._laying.see([card for card in view.cards if card not in on_pile], view)
@@ -63,7 +63,7 @@ class Notebook:
         self._pile, self._laying, self._bare_since = None, Laying(self.pages[-1]), None
 
     def _is_on(self, pile: Pile, card: LyingCard, view: View) -> bool:
-        return self._laying.known.is_news(card) and pile.holds(card, view)
+        return not card.cut_off and self._laying.known.is_news(card) and pile.holds(card, view)
 
     def _see_clearing(self, view: View, hand_is_over: bool) -> None:
         if self._before_clearing and len(self.pages) > 1:
@@ -120,12 +120,12 @@ class Notebook:
             found = [card for card in firm if self.pages[-1].was_found(card.since)]
             self.pages[-1].joined_late = heap[0] in found and (len(heap) > 1 or len(found) > 2)
 
-    def _find_moved_pile(self, pile: Pile, view: View) -> None:
+    def _find_moved_pile(self, pile: Pile, view: View, rules: HouseRules) -> None:
         if any(pile.holds(card, view) for card in view.cards):
             return
         for heap in heaps(_plain(view), view):
             is_settled = all(view.at - card.since >= _FOUND_WITHIN and not card.has_company for card in heap)
-            if any(map(self._laying.known.has, heap)) or not is_settled:
+            if any(map(self._laying.known.has, heap)) or not is_settled or _is_mostly_a_spread(heap, rules):
                 continue
             was_pushed = sum(card.name in pile.names for card in heap) > len(heap) / 2 and pile.depth > 0
             # A card that showed while the deck was being shuffled was taken for the upcard.
@@ -147,7 +147,7 @@ class Notebook:
 
 
 def _plain(view: View) -> Heap:
-    return [card for card in view.cards if is_plain(card)]
+    return [card for card in view.cards if is_plain(card) and not card.cut_off]
 
 
 def _is_mostly_a_spread(heap: Heap, rules: HouseRules) -> bool:
