@@ -23,6 +23,7 @@ import numpy as np
 from benchmarks.harness import Phone, running
 from benchmarks.play import Tapper
 from benchmarks.taps import Figure
+from card_vision.decoding import decode
 from card_vision.indices import Array
 from card_vision.tracking.films import FRAMES_A_SECOND, frames
 from referee.matches.household import Household
@@ -81,7 +82,7 @@ def a_still_table(folder: Path, film: list[bytes]) -> Iterator[Figure]:
         for frame in played:
             evening.send(frame)
         in_play = (time.process_time() - began) / len(played) * FRAMES_A_SECOND
-        last = cv2.imdecode(np.frombuffer(played[-1], np.uint8), cv2.IMREAD_COLOR)[..., ::-1]
+        last = np.asarray(decode(played[-1]))
         grain = np.random.default_rng(0).normal(0, 3, (4, *last.shape[:2], 1))
         noisy = cycle([as_jpeg((last + each).clip(0, 255).astype(np.uint8)) for each in grain])
 

@@ -12,11 +12,11 @@ from card_vision.tracking.thumbnails import grown
 
 _IN_AN_ARM, _NEAR_THE_EDGE, _WHERE_CARDS_SWAY, _RUNS_OFF = 0.35, 0.9, 2.0, 2.5
 """In seconds."""
-_CUT_OFF, _NEAR = 0.3, 0.95
+_CUT_OFF, _NEAR = 0.45, 0.95
 _AROUND, _FAN_REACH = 5, 24
 """In cells."""
 _SWAY_KEPT_FOR = 6.0
-_READ_AFTER = 1.5
+_READ_AFTER, _READ_PIECEMEAL = 1.5, 2.5
 
 
 class Holding:
@@ -47,16 +47,18 @@ class Holding:
         fans = self.fans = grown(self._ran_off_at > at - _SWAY_KEPT_FOR, 3)
         return np.asarray(fans & grown(fans & (moved_at > at - _READ_AFTER), _AROUND))
 
-    def is_cut_off(self, cell: tuple[int, int], from_edge: float) -> bool:
+    def is_cut_off(self, cell: tuple[int, int], at: float, from_edge: float) -> bool:
         """`from_edge` is from the card's middle to the picture's edge, in card diagonals."""
-        return from_edge < _CUT_OFF or bool(self._running_off[cell] and from_edge < _NEAR)
+        # A fan is read piecemeal, so one of its cards may seem for a moment to be apart from the rest.
+        in_a_fan = self._running_off[cell] or self._ran_off_at[cell] > at - _READ_PIECEMEAL
+        return from_edge < _CUT_OFF or bool(in_a_fan and from_edge < _NEAR)
 
     def stillness_needed(
         self, cell: tuple[int, int], at: float, *, in_an_arm: bool, from_edge: float
     ) -> float:
         # Once is a card being slid into place. Twice is a hand.
         sways = bool(self._sway_before[cell] > at - _SWAY_KEPT_FOR)
-        if self.is_cut_off(cell, from_edge):
+        if self.is_cut_off(cell, at, from_edge):
             return _RUNS_OFF * (1 + 2 * sways)
         near_edge = from_edge < _NEAR
         return (

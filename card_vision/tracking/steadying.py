@@ -85,9 +85,7 @@ def _texture(small: Array) -> Array:
 def _fits_better(anchor: Array, shift: Array, texture: Array) -> bool:
     """Points on a wood grain slide along it when the light changes, though nothing has moved."""
     moved = cv2.warpAffine(anchor, shift, texture.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
-    unlike = [
-        cv2.countNonZero(cv2.compare(cv2.absdiff(old, texture), 4, cv2.CMP_GT)) for old in (moved, anchor)
-    ]
+    unlike = [np.count_nonzero(cv2.absdiff(old, texture) > 4) for old in (moved, anchor)]
     return bool(unlike[0] < 0.9 * unlike[1])
 
 

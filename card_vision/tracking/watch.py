@@ -134,7 +134,7 @@ class Watch:
         from_edge = aiming.from_edge(middle, self.frame.picture) / self._shape.size(corner.pose)
         in_an_arm = bool(self._covered[cell])
         needed = self._holding.stillness_needed(cell, at, in_an_arm=in_an_arm, from_edge=from_edge)
-        corner.runs_off = self._holding.is_cut_off(cell, from_edge)
+        corner.runs_off = self._holding.is_cut_off(cell, at, from_edge)
         return at - corner.since >= needed
 
     def _not_worth_reading(self, at: float) -> Array:

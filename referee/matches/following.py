@@ -66,6 +66,7 @@ class Cameras:
     ) -> None:
         self._referee, self._clock, self._new_eyes = referee, clock, new_eyes
         self._camera: _Camera | None = None
+        self._last_followed: tuple[str, Follower] | None = None
         self._changing = threading.Lock()
 
     def start(self, match_id: str, take_over: bool = False) -> str:
@@ -81,7 +82,10 @@ class Cameras:
                 raise CameraInUse("Another camera is already following. Use this one instead?")
             if self._camera:
                 self._camera.is_stopped = True
-            self._camera = _Camera(self._referee, table.id, eyes, self._clock())
+            last = self._last_followed
+            follower = last[1].afresh() if last and last[0] == table.id else Follower()
+            self._last_followed = table.id, follower
+            self._camera = _Camera(self._referee, table.id, eyes, follower, self._clock())
             return self._camera.token
 
     def frame(self, token: str, jpeg: bytes) -> Receipt:
@@ -131,11 +135,13 @@ class Cameras:
 
 
 class _Camera:
-    def __init__(self, referee: Referee, match_id: str, eyes: Eyes, now: datetime) -> None:
+    def __init__(
+        self, referee: Referee, match_id: str, eyes: Eyes, follower: Follower, now: datetime
+    ) -> None:
         self._referee, self.match_id, self._eyes = referee, match_id, eyes
         self.token = secrets.token_urlsafe(16)
         self.status, self.is_stopped = Status("following"), False
-        self._follower = Follower()
+        self._follower = follower
         self._view = View(0.0)
         self._heard_at, self._seconds = now, 0.0
         self._is_behind = True

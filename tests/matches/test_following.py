@@ -153,6 +153,16 @@ def test_a_stopped_camera_is_off_and_takes_nothing_more(filming):
         filming.cameras.confirm(filming.id, 1)
 
 
+def test_a_move_that_was_undone_is_not_entered_by_the_next_camera_either(filming):
+    filming.table.draws(0).lays(0, "4S 5S 6S")
+    filming.run().referee.undo(filming.id, PHONE)
+    filming.table.wait(1)
+    filming.run().cameras.stop(filming.token)
+    filming.token = filming.cameras.start(filming.id)
+    filming.table.wait(3).discards(0, "KD")
+    assert (filming.now.hand.spreads, filming.now.hand.top) == ((), "KD")
+
+
 def test_another_match_shows_no_camera(filming):
     assert (filming.status.state, filming.cameras.status("another").state) == ("following", "off")
 

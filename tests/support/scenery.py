@@ -70,7 +70,7 @@ class Scenery:
     def turn(self, player, name, **how):
         return self.draws(player).discards(player, name, **how)
 
-    def lays(self, player, names, on=None, lies_for=1.5, **looks):
+    def lays(self, player, names, on=None, lies_for=1.5, cut_off=False):
         """In a new row, or at the end of the row with that number."""
         if on is None:
             on = len(self.rows)
@@ -78,7 +78,8 @@ class Scenery:
         row, left, top = self.rows[on], 0.05 + 0.3 * (on % 4), (0.45, 0.1, 0.62, -0.07)[on // 4 % 4]
         arm = self._reach(player, (left, top))
         for name in names.split():
-            row.append(self._card(name, (left + 0.02 * len(row), top), arm, **looks))
+            whole = name == names.split()[-1] and not cut_off
+            row.append(self._card(name, (left + 0.02 * len(row), top), arm, whole, cut_off))
         if self._errs(self.faults.phantoms):
             phantom = self._card(self.random.choice(["7H", "AS", "3C"]), (left, top + 0.03), arm)
             row.append(replace(phantom, belief=0.5))

@@ -70,7 +70,8 @@ def catch_up(match: Match, groups: Sequence[Cards], answers: Sequence[int] = ())
     """`answers` has the place of the answer chosen to each question so far."""
     first = guards.hand_in(match, "playing")
     moves, now, asking = first.moves, match, _Asking(answers)
-    found, problems = [], []
+    found: list[str] = []
+    problems = []
     for cards in groups:
         while now.hand and (plays := _plays(now, now.hand, cards)):
             placings = list(_placings(now, now.hand, plays[0]))

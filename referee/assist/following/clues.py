@@ -1,15 +1,16 @@
 """Things that were seen to happen on the table. A clue is revised as more is seen of it."""
 
 import math
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 
 from card_vision.tracking.views import LyingCard, Point
-from referee.rules.model.cards import Card
+from referee.rules.model.cards import Card, Cards
 
 _SUREST = 0.995
-_WHOLE = 2.0
+_WHOLE, _FIRM, _RIVAL_NAME = 2.0, 3.0, 2.0
 
 
 class Face(Struct, frozen=True):
@@ -23,12 +24,18 @@ class Face(Struct, frozen=True):
     """As seen from straight above."""
     fresh: bool = True
     """Whether it was not lying there before."""
+    whole: bool = False
     cut_off: bool = False
     """It may be in a hand, so it counts only beside a spread, or where hands are being shown."""
 
     @property
     def name(self) -> Card:
         return self.names[0][0]
+
+    @property
+    def is_surely_named(self) -> bool:
+        """Otherwise it is never said: a wrong name could be that of a card in somebody's hand."""
+        return self.firmness >= _FIRM and all(cost >= _RIVAL_NAME for _, cost in self.names[1:])
 
 
 class _Clue(Struct, frozen=True, kw_only=True):
@@ -71,10 +78,15 @@ class Laid(_Clue, frozen=True, kw_only=True):
 Clue = OnPile | Laid
 
 
+def in_order(cards: Iterable[Card]) -> Cards:
+    """Each once, as a player would say them."""
+    return tuple(sorted(set(cards), key=lambda card: (card.rank, card.suit)))
+
+
 def face_of(card: LyingCard, squash: float, fresh: bool = True) -> Face:
     """Rounded, so that a reading that has hardly changed is the same clue."""
     best = card.chances[0][1]
     names = tuple((Card(name), round(2 * math.log(best / chance)) / 2) for name, chance in card.chances)
     firmness = -math.log(1 - _SUREST * card.belief) * (0.4 + 0.6 * best) + _WHOLE * card.whole
     x, y = card.place
-    return Face(names, round(2 * firmness) / 2, (x, y / squash), fresh, card.cut_off)
+    return Face(names, round(2 * firmness) / 2, (x, y / squash), fresh, card.whole, card.cut_off)

@@ -32,12 +32,25 @@ class Follower:
         self._hand: FollowedHand | None = None
         self._asking: tuple[Question, questions.Doubt] | None = None
         self._now = 0.0
+        self._undone: dict[int, frozenset[object]] = {}
+        """By the number of hands finished."""
+
+    def afresh(self) -> "Follower":
+        """For another camera on the same match. All that it keeps is what the table has undone."""
+        follower = Follower()
+        follower._ids = self._ids
+        follower._undone = {self._hand.number: self._hand.best.undone} if self._hand else self._undone
+        return follower
 
     def see(self, view: View, match: Match) -> None:
         hand, self._now = self._hand, view.at
-        is_current = hand is not None and hand.page is self._notebook.pages[-1]
-        has_ended = hand is not None and (hand.is_over or hand.best.match.phase != "playing")
-        self._notebook.see(view, match.rules, is_current and has_ended and self._was_played(hand))
+        is_over = (
+            hand is not None
+            and hand.page is self._notebook.pages[-1]
+            and bool(hand.page.clues)
+            and (hand.is_over or hand.best.match.phase != "playing")
+        )
+        self._notebook.see(view, match.rules, is_over)
 
     def advise(self, match: Match) -> Advice:
         if not self._notebook.pages:
@@ -102,7 +115,4 @@ class Follower:
     def _begin(self, page: Page, match: Match) -> FollowedHand:
         known = self._hand.best.seats if self._hand else None
         seats = known if known and known.order == match.order else Seats(match.order)
-        return FollowedHand(page, match, seats, self._ids)
-
-    def _was_played(self, hand: FollowedHand | None) -> bool:
-        return hand is not None and bool(hand.page.clues)
+        return FollowedHand(page, match, seats, self._ids, self._undone.pop(len(match.finished), frozenset()))

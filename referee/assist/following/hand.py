@@ -21,11 +21,13 @@ _A_FOUL_AFTER = 1.3
 
 
 class FollowedHand:
-    def __init__(self, page: Page, match: Match, seats: Seats, ids: Iterator[int]) -> None:
+    def __init__(
+        self, page: Page, match: Match, seats: Seats, ids: Iterator[int], undone: frozenset[object]
+    ) -> None:
         self.page, self.number, self._ids = page, len(match.finished), ids
         self._match = match
         self._before_the_end: Match | None = None
-        self.best = Account(match, self.number, seats)
+        self.best = Account(match, self.number, seats, undone=undone)
         self._search, self._accounts = Search(self.best), [self.best]
         self._dealt_with: set[int] = set()
         self._told: dict[int, Told] = {}

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from referee.assist.following.clues import Clue, OnPile
+from referee.assist.following.clues import Clue, OnPile, in_order
 from referee.assist.following.explaining.account import Account, Verdict
 from referee.assist.following.explaining.search import Told
 from referee.rules.model.cards import labels
-from referee.rules.model.moves import Declare, Discard, Hit, LaySpread
+from referee.rules.model.moves import Declare, Discard, HandMove, Hit, LaySpread
 from referee.rules.model.state import Match
 
 CLOSE = 1.5
@@ -42,7 +42,7 @@ def doubt_between(
     for rival in close_rivals(best, accounts):
         differing = [each for each in rival.verdicts() if _differs(each, own[each.clue], best)]
         if differing and now - clues[differing[-1].clue].at >= _PATIENCE:
-            theirs = next((each for each in differing if each.clue == asked), differing[0])
+            theirs = max(differing, key=lambda each: (each.clue == asked, _is_plain(clues[each.clue])))
             return _about(clues[theirs.clue], own[theirs.clue], theirs, best.match)
     for verdict in own.values():
         if verdict.unread and verdict.clue == (asked or verdict.clue):
@@ -76,6 +76,10 @@ def how_it_ended(match: Match) -> Doubt:
     )
 
 
+def _is_plain(clue: Clue) -> bool:
+    return not isinstance(clue, OnPile) or (clue.face.fresh and clue.face.is_surely_named)
+
+
 def _stakes(account: Account) -> object:
     hand = account.hand
     if hand is None:
@@ -91,16 +95,24 @@ def _differs(one: Verdict, other: Verdict, account: Account) -> bool:
     return one.player != other.player or (one.unseen_turns >= seats) != (other.unseen_turns >= seats)
 
 
-def _about(clue: Clue, own: Verdict, theirs: Verdict, match: Match) -> Doubt:
-    moves = (*own.moves, *theirs.moves)
+def _deed(clue: Clue, moves: Sequence[HandMove]) -> str:
     if isinstance(clue, OnPile):
-        deed = f"put {clue.face.name.label} on the pile"
-    elif played := [move for move in (own.moves or theirs.moves) if isinstance(move, Hit | LaySpread)]:
-        cards = [card for move in played for card in ((move.card,) if isinstance(move, Hit) else move.cards)]
-        deed = f"{'hit' if isinstance(played[0], Hit) else 'laid'} {labels(cards)}"
-    else:
+        return f"put {clue.face.name.label if clue.face.is_surely_named else 'the last card'} on the pile"
+    played = [move for move in moves if isinstance(move, Hit | LaySpread)]
+    if not played:
         # These may be a hand that was only put down for a moment, so they are not named.
-        deed = "just showed their hand" if moves else "just put cards down"
+        return "just showed their hand" if moves else "just put cards down"
+    cards = {card for move in played for card in ((move.card,) if isinstance(move, Hit) else move.cards)}
+    said = labels(in_order(face.name for face in clue.faces if face.is_surely_named and face.name in cards))
+    return (
+        f"hit {said or 'a spread just now'}"
+        if isinstance(played[0], Hit)
+        else f"laid {said or 'that spread'}"
+    )
+
+
+def _about(clue: Clue, own: Verdict, theirs: Verdict, match: Match) -> Doubt:
+    deed = _deed(clue, own.moves or theirs.moves)
     if own.player is not None and own.player == theirs.player:
         missed = own.unseen_turns > theirs.unseen_turns
         both = [(("No", "Yes")[each], Told(own.player, each)) for each in (missed, not missed)]

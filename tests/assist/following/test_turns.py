@@ -119,7 +119,7 @@ def test_after_a_lost_connection_it_asks_whether_a_round_went_by():
 
 def test_discards_that_go_to_another_place_become_the_pile():
     game = Followed()
-    game.table.draws(0, "discard").lays(0, "KS", whole=True).draws(1).lays(1, "9H", on=0, whole=True)
+    game.table.draws(0, "discard").lays(0, "KS").draws(1).lays(1, "9H", on=0)
     assert game.story == ["Ana discarded K♠", "Ben discarded 9♥"]
 
 

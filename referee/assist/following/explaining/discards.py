@@ -1,5 +1,6 @@
 """What a card that shows on the pile may mean."""
 
+import math
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -15,8 +16,8 @@ from referee.rules.play.knowledge import in_spreads
 _ONE_CORNER, _BENEATH, _NOT_MOVED, _NO_ARM = 1.0, 3.0, 2.0, 1.5
 _TAKEN_UNSEEN, _FROM_ANOTHER_HAND, _PUT_STRAIGHT_BACK = 1.2, 4.0, 4.0
 _NOT_TAKEN_AFTER_ALL = 2.0
-_REGRETS = ((2.5, 1.4), (6.0, 3.5))
-"""The cost of a card being taken back, by the longest that it lay."""
+_REGRETS = ((2.5, 1.4), (6.0, 3.5), (math.inf, 4.7))
+"""The cost of a card being taken back, by the longest that it lay. It may also have gone unseen."""
 _UPCARD_MISSED, _NO_UPCARD_YET = 4.5, 3.0
 _CLEARING_UP, _DURING_A_SHOWDOWN, _OUT_OF_A_SPREAD = 2.0, 4.0, 1.5
 _TAPPED_LONG_AGO, _TAPPED_AS_ANOTHER = 2.0, 2.0
@@ -29,7 +30,7 @@ def rivals(account: Account, clue: OnPile, limit: float) -> Rivals:
     nothing = Verdict(clue.id)
     playing = account.match.phase == "playing" and not account.is_over
     if account.hand and not playing:
-        is_news = clue.face.name not in _seen(account)
+        is_news = clue.face.fresh and clue.face.name not in _on_the_table(account)
         most = _CLEARING_UP if account.is_over else _DURING_A_SHOWDOWN
         yield account.charged(min(most, clue.face.firmness) * is_news), nothing
         return
@@ -44,10 +45,10 @@ def rivals(account: Account, clue: OnPile, limit: float) -> Rivals:
             yield from _discarded(named, clue, card, limit)
 
 
-def _seen(account: Account) -> set[Card]:
+def _on_the_table(account: Account) -> set[Card]:
     assert account.hand is not None
     shown = (card for move in account.moves if isinstance(move, Reveal) for card in move.cards or ())
-    return {*shown, *in_spreads(account.hand), *(each.card for each in account.discards)}
+    return {*shown, *in_spreads(account.hand), *(each.card for each in account.discards if not each.taken)}
 
 
 def _deals(account: Account, clue: OnPile, limit: float) -> Rivals:
@@ -80,13 +81,11 @@ def _no_move(account: Account, clue: OnPile, card: Card) -> Iterator[Account]:
         own = replace(own, taken=clue.lifted_after is not None)
         now = (*discards[: -1 - depth], own, *(replace(each, taken=True) for each in above))
         yield account.charged(cost, discards=now)
-    if clue.lifted_after is not None and clue.face.fresh and hand.turn is not None:
+    if clue.face.fresh and clue.whole and hand.turn is not None:
         seats = account.seats.with_arm(hand.turn, clue.brought_from)
         arms = account.seats.cost(hand.turn, clue.brought_from) + seats.cost(hand.turn, clue.lifted_by)
-        for longest, cost in _REGRETS:
-            if clue.lifted_after <= longest:
-                yield account.charged(cost + arms, seats=seats)
-                break
+        lay = math.inf if clue.lifted_after is None else clue.lifted_after
+        yield account.charged(arms + next(cost for most, cost in _REGRETS if lay <= most), seats=seats)
 
 
 def _already_tapped(account: Account, clue: OnPile, card: Card) -> Rivals:

@@ -1,6 +1,6 @@
 """Cards that the rules do not allow there. The reason is the rules' own refusal."""
 
-from referee.assist.following.clues import Laid
+from referee.assist.following.clues import Laid, in_order
 from referee.assist.following.explaining.account import Account, Verdict
 from referee.assist.following.explaining.discards import Rivals
 from referee.assist.following.explaining.naming import News
@@ -15,28 +15,29 @@ _AN_EARLY_DROP, _A_BAD_PLAY = 3.2, 3.8
 _LEFT_LYING = 5.0
 """A table does not play on round a foul, so cards that stay were probably misread."""
 _FIRM = 2.0
-_SURELY_NAMED = 2.0
-"""The cost of the next likeliest name."""
 
 
 def rivals(account: Account, clue: Laid, news: News) -> Rivals:
     match = account.match
     assert match.hand is not None
-    faces = [face for face in news.faces if face.fresh and face.firmness >= _FIRM and not face.cut_off]
-    if (player := match.hand.turn) is None or clue.fate == "grew" or not faces:
+    faces = [face for face in news.faces if face.fresh and face.firmness >= _FIRM]
+    if (player := match.hand.turn) is None or clue.fate == "grew" or news.may_be_held or not faces:
         return
-    cards = tuple(dict.fromkeys(face.name for face in faces))
+    cards = in_order(face.name for face in faces)
     cost = account.seats.cost(player, clue.brought_from, sideways=True) + _LEFT_LYING * (
         clue.fate == "stayed"
     )
     nearest = news.nearest_spread()
     whole_hand = len(cards) == match.hand.seats[player].count and (nearest is None or len(cards) > 1)
-    if whole_hand and isinstance(refusal := refusal_of(match, Drop(player)), MustWait):
+    refusal = refusal_of(match, Drop(player))
+    if whole_hand and refusal is None and nearest is None:
+        return
+    if whole_hand and isinstance(refusal, MustWait):
         yield (
             account.charged(cost + _AN_EARLY_DROP),
             Verdict(clue.id, player, foul=f"Too early to drop. {refusal}"),
         )
-    elif all(len(face.names) == 1 or face.names[1][1] >= _SURELY_NAMED for face in faces):
+    elif all(face.is_surely_named for face in faces):
         reason = _bad_spread(match, player, cards) or _bad_hit(match, player, cards, nearest)
         if reason:
             yield account.charged(cost + _A_BAD_PLAY), Verdict(clue.id, player, foul=reason)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from card_vision.tracking.views import Point
-from referee.assist.following.clues import Face, Laid
+from referee.assist.following.clues import Face, Laid, in_order
 from referee.assist.following.explaining.account import Account
 from referee.rules.model.cards import DECK, Card, Cards
 
@@ -27,6 +27,7 @@ class News(Struct, frozen=True):
     faces: tuple[Face, ...]
     beside: tuple[tuple[int, Point], ...]
     """Each card of the heap that is in a spread: which spread, and where it lies."""
+    may_be_held: bool
 
     @property
     def firmness(self) -> float:
@@ -34,11 +35,7 @@ class News(Struct, frozen=True):
 
     @property
     def firm_cards(self) -> Cards:
-        return tuple(dict.fromkeys(face.name for face in self.faces if face.firmness >= _FIRM))
-
-    @property
-    def may_be_held(self) -> bool:
-        return not self.beside and any(face.cut_off for face in self.faces)
+        return in_order(face.name for face in self.faces if face.firmness >= _FIRM)
 
     def nearest_spread(self) -> int | None:
         fresh = [face.place for face in self.faces if face.fresh and face.firmness >= _FIRM]
@@ -92,7 +89,10 @@ def news_in(clue: Laid, account: Account) -> News:
             beside.append((homes[known], face.place))
         elif face.name not in shown:
             faces.append(face)
-    return News(tuple(faces[:_MOST_NEW]), tuple(beside))
+    # Cards on the table were put there by an arm, and the top one shows whole. A thumb is on a fan's.
+    signs = (clue.brought_from is not None) + any(face.whole for face in clue.faces)
+    may_be_held = not beside and signs < 1 + any(face.cut_off for face in faces)
+    return News(tuple(faces[:_MOST_NEW]), tuple(beside), may_be_held)
 
 
 def _other_names(face: Face) -> list[tuple[Card, float]]:

@@ -16,14 +16,14 @@ from referee.rules.model.spreads import SMALLEST
 
 _UNEXPLAINED = {"grew": 0.4, "withdrawn": 1.0, "lying": 7.0, "stayed": 10.0}
 """The most that it costs to make nothing of a heap, by its fate."""
-_AFTER_THE_END = 1.5
+_AFTER_THE_END, _A_HAND_STILL_HELD, _A_HAND_AT_THE_EDGE = 1.5, 1.0, 4.0
 _THOUGH_WITHDRAWN, _THOUGH_PLAYABLE = 3.0, 3.0
 _AWAY_FROM_ITS_SPREAD, _BY_A_NEARER_SPREAD, _SECOND_SPREAD = 4.0, 1.0, 1.0
 _UNREAD_CARD = 6.0
-_NO_DRAW = 1.5
+_NO_DRAW, _NO_ARMS_AT_ALL = 1.5, 0.6
 _SEEN_LATE, _OUT_OF_TURN, _EACH_TURN_AGO = 2.4, 4.5, 0.2
-_TAPPED_EARLY = 0.7
-_WITH_THE_DISCARD = 2.0
+_IN_EITHER_ORDER = 0.7
+_AT_ONCE, _WITH_THE_DISCARD = 0.7, 2.0
 """In seconds."""
 
 
@@ -46,6 +46,8 @@ def rivals(account: Account, clue: Laid, limit: float) -> Rivals:
         return
     plays = list(_plays(account, news))
     most = _UNEXPLAINED[clue.fate] + _THOUGH_PLAYABLE * (clue.fate == "grew" and any(p[1] < 1 for p in plays))
+    if news.may_be_held:
+        most = _A_HAND_STILL_HELD if clue.brought_from is None else _A_HAND_AT_THE_EDGE
     yield account.charged(min(news.firmness, most)), Verdict(clue.id, unread=_unread(account, clue, news))
     for now, unseen in turns_on(account, clue, limit):
         assert now.match.hand is not None
@@ -53,7 +55,7 @@ def rivals(account: Account, clue: Laid, limit: float) -> Rivals:
         yield from ((each, replace(verdict, unseen_turns=unseen)) for each, verdict in others)
         if (player := now.match.hand.turn) is not None:
             if len(now.seats.bearings) > 1 and not has_drawn(now, clue):
-                now = now.charged(_NO_DRAW)
+                now = now.charged(_NO_DRAW if clue.visitors else _NO_ARMS_AT_ALL)
             for layout, cost, inferred in plays:
                 if now.cost + cost <= limit and (after := now.then(*(moves := as_moves(layout, player)))):
                     yield (
@@ -70,7 +72,8 @@ def _on_an_earlier_turn(
     for player, ago in turns_back(account):
         just_after = ago == 0 and clue.at - account.last_discard_at < _WITH_THE_DISCARD
         late = _SEEN_LATE if just_after or clue.brought_from is None else _OUT_OF_TURN
-        late = (_TAPPED_EARLY if player in tapped else late) + _EACH_TURN_AGO * ago
+        at_once = ago == 0 and clue.at - account.last_discard_at < _AT_ONCE
+        late = (_IN_EITHER_ORDER if at_once or player in tapped else late) + _EACH_TURN_AGO * ago
         for layout, cost, inferred in plays:
             if account.cost + late + cost + account.seats.cost(player, clue.brought_from) <= limit:
                 moves = as_moves(layout, player)

@@ -87,6 +87,7 @@ class Laying:
             if len(earlier.faces) < SMALLEST if since_then else at - earlier.at < _ONE_LAYING:
                 at, own, new = min(at, earlier.at), own | watched.own, new | watched.fresh
                 arm = arm if earlier.brought_from is None else earlier.brought_from
+                heap = [*heap, *(card for card in watched.cards if not card.marks & marks_of(heap))]
                 del self._page.clues[number], self._watched[number]
             elif not since_then and at - earlier.at < _STILL_LAYING:
                 new |= watched.fresh
