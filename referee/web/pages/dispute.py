@@ -13,6 +13,7 @@ from referee.matches.table import Table
 from referee.rules import checks
 from referee.rules.model.cards import Cards
 from referee.rules.model.house_rules import PRESETS, HouseRules
+from referee.rules.model.moves import Reveal
 from referee.rules.model.spreads import SMALLEST
 from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS
 from referee.rules.refusals import Invalid
@@ -105,6 +106,7 @@ def page(question: str) -> str | Response:
         questions=_QUESTIONS,
         table=dispute.table,
         for_hand=dispute.hand,
+        seen=_seen_by_camera(dispute.table) if dispute.table else {},
         rules=dispute.rules,
         view=table_view,
         most_turns=MOST_TURNS,
@@ -126,6 +128,13 @@ def _dispute() -> Dispute:
         hand = request.args.get("hand", 0, type=int)
         return Dispute(table, hand if hand > 0 else None, table.match.rules)
     return Dispute(None, None, PRESETS.get(request.form.get("book", "")) or remembered_rules(household()))
+
+
+def _seen_by_camera(table: Table) -> dict[int, Cards]:
+    offer = household().cameras.status(table.id).offer
+    return {
+        move.player: move.cards or () for move in (offer.moves if offer else ()) if isinstance(move, Reveal)
+    }
 
 
 def _cards(if_missing: str) -> Cards:
