@@ -8,7 +8,7 @@ from pathlib import Path
 from flask import Flask, request
 from waitress.server import create_server
 
-from referee.serving.server import THREADS
+from referee.serving.http import THREADS
 from referee.store.database import PRAGMAS
 
 

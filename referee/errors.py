@@ -59,3 +59,11 @@ class Busy(Refusal):
 
 class StorageFailed(Refusal):
     code = "storage_failed"
+
+
+class TooMany(Refusal):
+    code = "too_many"
+
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message, retry_after=seconds)
+        self.seconds = seconds

@@ -3,8 +3,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from hypothesis import HealthCheck, settings
 
+from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.serving.addresses import for_phones
+from referee.serving.host_server import app_for
 from referee.web.app import create_app
 from support.client import Client
 from support.server import KEY
@@ -58,3 +60,23 @@ def new_client():
 @pytest.fixture
 def api(new_client, household):
     return new_client(household)
+
+
+@pytest.fixture
+def host(tmp_path, clock):
+    return Host(tmp_path / "host", clock=clock)
+
+
+@pytest.fixture
+def visitor(host):
+    return Client(app_for(host, "https://localhost"))
+
+
+@pytest.fixture
+def new_family(visitor):
+    """A script with the key of a new household on the host."""
+
+    def start(name="The Does"):
+        return Client(visitor.app, visitor.post("/households", {"name": name}).json["key"])
+
+    return start

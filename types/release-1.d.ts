@@ -12,6 +12,7 @@ declare module "*/dom.js" {
   export function go(url: string): void;
   export function listen(name: "news", handle: (news: { speech: string }) => void): void;
   export function listen(name: "refused", handle: (fault: { message: string }) => void): void;
+  export function listen(name: "queue", handle: () => void): void;
   export function onClick(selector: string, handle: (target: HTMLElement) => void): void;
   export function sending(now: boolean): void;
   export function toast(text: string): void;
@@ -26,14 +27,24 @@ declare module "*/kept.js" {
   export function forget(key: string): void;
   export function keep(key: string, value: unknown, options?: { forGood: boolean }): void;
   export function recall<Value>(key: string): Value | undefined;
-  export function state(): { hand: number } | null;
+  export function state(): {
+    version: number;
+    hand: number;
+    phase: string;
+    names: string[];
+    ids: string[];
+    order: number[];
+    points: number[];
+    target: number;
+    endings: import("../referee/web/static/js/offline/queue.js").Ending[];
+  } | null;
 }
 
 declare module "*/net.js" {
   export const AWAY: string;
   export function ask(
     url: string,
-    options?: { json?: object; form?: FormData | URLSearchParams; seconds?: number },
+    options?: { json?: object; form?: FormData | URLSearchParams; seconds?: number; household?: string },
   ): Promise<{
     ok: boolean;
     text: string;

@@ -1,7 +1,7 @@
 """A match's finished hands, each with its time and the tally after it."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from msgspec import Struct
 
@@ -83,12 +83,12 @@ def shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:
     return lines
 
 
-def as_text(record: RecordedHand, names: Sequence[str]) -> str:
+def as_text(record: RecordedHand, names: Sequence[str], zone: tzinfo | None = None) -> str:
     """All that is needed to share a hand, or to report a ruling on it."""
     hand, rules = record.hand, record.hand.rules
     changes = [f"{SETTINGS[name].label}: {setting_in_words(rules, name)}" for name in own_choices(rules)]
     lines = [
-        f"Tonk, hand {record.number}, {record.at.astimezone():%Y-%m-%d %H:%M}",
+        f"Tonk, hand {record.number}, {record.at.astimezone(zone):%Y-%m-%d %H:%M}",
         f"Rules: {'. '.join([BOOKS[rules.preset], *changes])}",
         f"Seats: {', '.join(names[player] for player in hand.order)}. {names[hand.dealer]} dealt.",
         *(f"{n}. {describe(move, names)}" for n, move in enumerate(hand.play.moves if hand.play else (), 1)),

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from datetime import tzinfo
 
 from referee.history.hands import recorded_hands
 from referee.matches import timeline
@@ -23,7 +24,7 @@ COLUMNS = (
 _BEFORE_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
 
-def results_csv(household: Household) -> bytes:
+def results_csv(household: Household, zone: tzinfo | None = None) -> bytes:
     """One row for each player in each hand. The byte order mark makes Excel read it as UTF-8."""
     database, sheet = household.database, io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
@@ -33,7 +34,7 @@ def results_csv(household: Household) -> bytes:
     for match_id in match_ids:
         try:
             with database.unreadable.noting(match_id):
-                rows = list(_rows(database, match_id))
+                rows = list(_rows(database, match_id, zone))
         except UnreadableMatch:
             left_out = {
                 "match": _label(match_id),
@@ -44,7 +45,7 @@ def results_csv(household: Household) -> bytes:
     return sheet.getvalue().encode("utf-8-sig")
 
 
-def _rows(database: Database, match_id: str) -> Iterator[tuple[object, ...]]:
+def _rows(database: Database, match_id: str, zone: tzinfo | None) -> Iterator[tuple[object, ...]]:
     with database.reading() as db:
         header, _ = log.header(db, match_id)
         played = timeline.from_log(header, log.entries(db, match_id))
@@ -55,7 +56,7 @@ def _rows(database: Database, match_id: str) -> Iterator[tuple[object, ...]]:
             won = player in result.winners
             yield (
                 _label(match_id),
-                f"{record.at.astimezone():%Y-%m-%d %H:%M:%S}",
+                f"{record.at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
                 *(
                     record.number,
                     match.name(player),

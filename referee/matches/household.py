@@ -14,25 +14,43 @@ from referee.store.database import Database
 from referee.store.keys import Keys
 
 
-def _now() -> datetime:
+def now() -> datetime:
     return datetime.now(UTC)
 
 
 class Household:
-    def __init__(self, folder: Path, key: str | None = None, clock: Callable[[], datetime] = _now) -> None:
-        """`key` stands in for the one that the folder holds."""
-        self._key, self.clock = key, clock
-        self.database = Database(folder)
+    def __init__(
+        self,
+        folder: Path,
+        key: str | None = None,
+        clock: Callable[[], datetime] = now,
+        *,
+        id: str = "",
+        most_bytes: int | None = None,
+    ) -> None:
+        """`key` stands in for the one that the folder holds. Among many, a household has an `id`."""
+        self._key, self.clock, self.id = key, clock, id
+        self._prefix = id and f"{id}."
+        self.database = Database(folder, most_bytes)
         self.referee = Referee(self.database, clock)
         self.matches = MatchList(self.database, self.referee, clock)
         self.players = Players(self.database)
-        self.phones = Phones(self.database, clock)
+        self.phones = Phones(self.database, clock, self._prefix)
         self.cameras = Cameras(self.referee, clock)
 
     @cached_property
     def keys(self) -> Keys:
         """Made on first use, so that an export or an import writes no key."""
-        return Keys(self.database.folder, self._key)
+        return Keys(self.database.folder, self._key, self._prefix)
+
+    def revision(self) -> str:
+        """Differs whenever a page would. A match can cease to be live, so it has the minute too."""
+        return f"{self.database.revision()}-{self.clock():%H%M}"
 
     def close(self) -> None:
         self.database.close()
+
+
+def id_in(credential: str) -> str:
+    """The id of the household that a key or a phone's token is for. At home there is none."""
+    return credential.partition(".")[0] if "." in credential else ""

@@ -67,6 +67,10 @@ class MatchList:
         recent = self._recent()
         return recent if recent and recent.summary.over else None
 
+    def has(self, match_id: str) -> bool:
+        with self._database.reading() as db:
+            return log.exists(db, match_id)
+
     def deleted(self) -> list[Listed]:
         with self._database.reading() as db:
             return _named(db, list(self._listed(listings.deleted(db))))

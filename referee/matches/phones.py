@@ -9,8 +9,8 @@ from referee.store.phones import Phone, Role
 
 
 class Phones:
-    def __init__(self, database: Database, clock: Callable[[], datetime]) -> None:
-        self._database, self._clock = database, clock
+    def __init__(self, database: Database, clock: Callable[[], datetime], prefix: str) -> None:
+        self._database, self._clock, self._prefix = database, clock, prefix
 
     def join(self, role: Role, label: str, token: str) -> str:
         """The phone's token from now on. One that has joined keeps its own, unless it gains a role."""
@@ -19,7 +19,7 @@ class Phones:
                 if phone.role in ("player", role):
                     return token
                 phones.remove(db, phone.id)
-            return phones.join(db, role, label, self._clock())
+            return phones.join(db, role, label, self._clock(), self._prefix)
 
     def by_token(self, token: str) -> Phone | None:
         with self._database.reading() as db:
@@ -32,3 +32,7 @@ class Phones:
     def remove(self, phone_id: str) -> None:
         with self._database.writing() as db:
             phones.remove(db, phone_id)
+
+    def remove_all(self) -> None:
+        with self._database.writing() as db:
+            phones.remove_all(db)

@@ -15,7 +15,7 @@ _one_at_a_time = threading.Lock()
 
 def read(photo: IO[bytes], expect: int | None) -> card_vision.Reading:
     if not _queue.acquire(blocking=False):
-        raise Busy("The laptop is still reading other photos. Try again in a moment, or tap the cards in.")
+        raise Busy("The referee is still reading other photos. Try again in a moment, or tap the cards in.")
     try:
         with _one_at_a_time:
             return card_vision.read_photo(photo.read(), expect=expect)

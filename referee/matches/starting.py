@@ -36,7 +36,7 @@ def start(
         return household.referee.start(names, rules, dealer, submission)[0].id
 
 
-def rematch(household: Household, match_id: str, device: str) -> str:
+def rematch(household: Household, match_id: str, submission: Submission) -> str:
     """The same seats and rules again. Two phones that both ask for it get the same match."""
     with household.database.reading():
         old, live = household.referee.table(match_id), household.matches.live()
@@ -48,5 +48,5 @@ def rematch(household: Household, match_id: str, device: str) -> str:
         if live and live.id != match_id and live.created_at >= ended_at and live.summary.players == seated:
             return live.id
         players, dealer = seated if old.counts else match.seated_names, match.order.index(match.dealer)
-        table, _ = household.referee.start(players, match.rules, dealer, Submission(device), old.header.kind)
+        table, _ = household.referee.start(players, match.rules, dealer, submission, old.header.kind)
         return table.id

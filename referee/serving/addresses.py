@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import ifaddr
 
+DEFAULT_PORT = 8665  # "TONK" on a phone's keypad. macOS keeps 5000 and 7000 for itself.
 _HOME_RANGES = [ip_network(block) for block in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
 _NOT_THE_HOUSE = (
     "tun", "tap", "wg", "ppp", "ipsec", "vpn", "tailscale", "zerotier", "wireguard", "nordlynx",
@@ -63,3 +64,13 @@ class Ports:
 
     def secure(self, visited: str) -> str | None:
         return origin(urlsplit(visited).hostname or "localhost", self.https, "https") if self.https else None
+
+
+def public_origin(url: str) -> str:
+    """Raises a `ValueError` unless it is a scheme and a host, with at most a port besides."""
+    parts = urlsplit(url.strip().lower())
+    is_bare = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
+    if parts.scheme not in ("http", "https") or not parts.hostname or not is_bare:
+        raise ValueError("give a whole address with no path, such as https://tonk.example.org")
+    is_usual = parts.port == {"http": 80, "https": 443}[parts.scheme]
+    return f"{parts.scheme}://{parts.netloc.rpartition(':')[0] if is_usual else parts.netloc}"

@@ -19,12 +19,12 @@ from referee.history.spreadsheet import results_csv
 from referee.matches.household import Household
 from referee.rules.refusals import Refusal
 from referee.serving import server
+from referee.serving.addresses import DEFAULT_PORT, public_origin
 from referee.serving.follow_command import follow
+from referee.serving.host_commands import host_command, households
 from referee.serving.qr_code import qr_code
 from referee.store import folder
 from referee.store.keys import KEY_VARIABLE
-
-DEFAULT_PORT = 8665  # "TONK" on a phone's keypad. macOS keeps 5000 and 7000 for itself.
 
 _data_option: Callable[[Callable[..., None]], Callable[..., None]] = click.option(
     "--data",
@@ -59,8 +59,11 @@ def main(context: click.Context) -> None:
 @click.option(
     "--https-port", type=click.IntRange(0, 65535), help="For phones' cameras.  [default: the next port]"
 )
+@click.option(
+    "--public-url", type=public_origin, metavar="URL", help="Its address behind a proxy or a tunnel."
+)
 @_data_option
-def serve(host: str, port: int, https_port: int | None, data: Path) -> None:
+def serve(host: str, port: int, https_port: int | None, public_url: str | None, data: Path) -> None:
     """Serve the referee to this network, and print its link and a QR code."""
 
     def announce(link: str, about_https: str) -> None:
@@ -68,13 +71,12 @@ def serve(host: str, port: int, https_port: int | None, data: Path) -> None:
         with suppress(UnicodeEncodeError):  # Where the console cannot draw the code, the link will do.
             code.encode(sys.stdout.encoding)
             click.echo(code)
-        click.echo(
-            f"Tonk Referee is ready. On a phone on the same Wi-Fi, scan the code or open:\n\n  {link}\n"
-        )
+        phone = "any phone" if public_url else "a phone on the same Wi-Fi"
+        click.echo(f"Tonk Referee is ready. On {phone}, scan the code or open:\n\n  {link}\n")
         click.echo(about_https)
         click.echo(f"Matches are kept in {data}. Press Ctrl+C to stop.")
 
-    where = server.Where(host, port, https_port)
+    where = server.Where(host, port, https_port, public_url)
     server.serve(where, data.expanduser().absolute(), os.environ.get(KEY_VARIABLE, "").strip(), announce)
 
 
@@ -105,6 +107,8 @@ def read(photos: tuple[str, ...], as_json: bool, expect: int | None) -> None:
 
 
 main.add_command(follow)
+main.add_command(host_command)
+main.add_command(households)
 
 
 @main.command()

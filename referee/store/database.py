@@ -1,6 +1,8 @@
 """The one connection to the SQLite file, and its failures in words."""
 
 import logging
+import secrets
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -9,7 +11,7 @@ from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
 
-from referee.errors import Busy, StorageFailed
+from referee.errors import Busy, StorageFailed, TooLarge
 from referee.rules.refusals import Refusal
 from referee.store import backups, folder, migrations
 from referee.store.unreadable import Unreadable
@@ -25,7 +27,8 @@ _log = logging.getLogger(__name__)
 class Database:
     """Threads take turns on one connection, which is quicker than SQLite's own sleep-and-retry locking."""
 
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, most_bytes: int | None = None) -> None:
+        self._most_bytes, self._opening = most_bytes, secrets.token_hex(4)
         self.folder, self.path = data, data / folder.DATABASE
         self._turn = threading.RLock()
         self.unreadable = Unreadable()
@@ -66,6 +69,12 @@ class Database:
             finally:
                 connection.rollback()
 
+    def revision(self) -> str:
+        """Differs after any change, by this process or another, and costs far less than reading a match."""
+        with self.reading() as connection:
+            (by_others,) = connection.execute("PRAGMA data_version").fetchone()
+            return f"{self._opening}-{by_others}-{connection.total_changes}"
+
     def back_up(self, today: date, *, refresh: bool = False) -> None:
         with self._explained():
             backups.keep_daily(self.reading, self.folder, today, refresh=refresh)
@@ -80,6 +89,9 @@ class Database:
         if verdict != "ok":
             raise self._damaged(verdict.splitlines()[-1])
         migrations.migrate(self._connection, self.path)
+        if self._most_bytes:
+            (page_size,) = self._connection.execute("PRAGMA page_size").fetchone()
+            self._connection.execute(f"PRAGMA max_page_count = {self._most_bytes // page_size}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -98,12 +110,19 @@ class Database:
                 return Busy("Another program is using the database, so nothing was changed. Try again.")
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
                 return self._damaged(str(error))
+            case sqlite3.SQLITE_FULL if (
+                self._most_bytes and shutil.disk_usage(self.folder).free > self._most_bytes
+            ):
+                return TooLarge(
+                    f"That was not saved: a household here holds at most {self._most_bytes / 1e6:g} MB, "
+                    "and this one is full. Export it from Your data, and start another."
+                )
             case sqlite3.SQLITE_FULL:
-                cause = "the laptop's disk is full. Free some space"
+                cause = "the disk is full. Free some space"
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
                 cause = f"the data folder {self.folder} is read-only or has moved. Make it writable"
             case _:
-                cause = f"the laptop's disk failed ({error}). Check that it has free space"
+                cause = f"the disk failed ({error}). Check that it has free space"
         return StorageFailed(f"That was not saved: {cause}, then try again. Earlier steps are safe.")
 
     def _damaged(self, detail: str) -> StorageFailed:

@@ -9,6 +9,7 @@ from referee.errors import StorageFailed
 
 DATABASE = "tonk.sqlite3"
 KEY = "household.key"
+NAME = "household.name"
 CERTIFICATE = "https.pem"
 LOCK = "server.lock"
 BACKUPS = "backups"
@@ -27,7 +28,7 @@ def prepare(folder: Path) -> None:
 
 
 def is_ours(path: Path) -> bool:
-    return path.name.startswith((DATABASE, KEY, CERTIFICATE, LOCK, BACKUPS))
+    return path.name.startswith((DATABASE, KEY, NAME, CERTIFICATE, LOCK, BACKUPS))
 
 
 def create_private(path: Path) -> None:

@@ -12,30 +12,40 @@ KEY_VARIABLE = "TONK_REFEREE_KEY"
 
 
 class Keys:
-    def __init__(self, data: Path, override: str | None = None) -> None:
-        self._path, self._overridden = data / folder.KEY, bool(override)
-        self.household = override or self._stored()
-        if not self.household:
+    """The key is read from its file at each use, so that another process can change it."""
+
+    def __init__(self, data: Path, override: str | None = None, prefix: str = "") -> None:
+        self._path, self._override, self._prefix = data / folder.KEY, override, prefix
+        if not self.household or not self.household.startswith(prefix):
             self.change()
 
     @property
+    def household(self) -> str:
+        return self._override or self._stored()
+
+    @property
     def watch(self) -> str:
-        return hmac.new(self.household.encode(), b"watch", "sha256").hexdigest()[:24]
+        return self._watch_key(self.household)
 
     def role_of(self, key: str) -> Role | None:
-        if hmac.compare_digest(key.encode(), self.household.encode()):
+        if not (ours := self.household):
+            return None
+        if hmac.compare_digest(key.encode(), ours.encode()):
             return "player"
-        return "watcher" if hmac.compare_digest(key.encode(), self.watch.encode()) else None
+        return "watcher" if hmac.compare_digest(key.encode(), self._watch_key(ours).encode()) else None
 
     def change(self) -> None:
-        if self._overridden:
-            raise CannotDo(f"The key is set by {KEY_VARIABLE} on the laptop. Change it there, and restart.")
-        key = secrets.token_urlsafe(16)
+        if self._override:
+            raise CannotDo(
+                f"The key is set by {KEY_VARIABLE} where the referee runs. Change it there, and restart."
+            )
         try:
-            folder.write_whole(self._path, f"{key}\n".encode())
+            folder.write_whole(self._path, f"{self._prefix}{secrets.token_urlsafe(16)}\n".encode())
         except OSError as error:
             raise folder.cannot_write(self._path.parent, error) from error
-        self.household = key
+
+    def _watch_key(self, key: str) -> str:
+        return self._prefix + hmac.new(key.encode(), b"watch", "sha256").hexdigest()[:24]
 
     def _stored(self) -> str:
         try:

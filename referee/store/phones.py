@@ -22,9 +22,9 @@ class Phone(Struct, frozen=True):
     joined_at: datetime
 
 
-def join(db: Connection, role: Role, label: str, now: datetime) -> str:
+def join(db: Connection, role: Role, label: str, now: datetime, prefix: str) -> str:
     """Returns the new phone's token."""
-    token = secrets.token_urlsafe(32)
+    token = prefix + secrets.token_urlsafe(32)
     db.execute("INSERT INTO phones VALUES (?, ?, ?, ?, ?)", (new_id(), _hash(token), role, label, stamp(now)))
     return token
 
@@ -40,6 +40,10 @@ def joined(db: Connection) -> list[Phone]:
 
 def remove(db: Connection, phone_id: str) -> None:
     db.execute("DELETE FROM phones WHERE id = ?", (phone_id,))
+
+
+def remove_all(db: Connection) -> None:
+    db.execute("DELETE FROM phones")
 
 
 def _hash(token: str) -> str:

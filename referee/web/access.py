@@ -1,33 +1,28 @@
 """Who may do what. A route needs a player's phone or the key, unless it is named here."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import cast
-from urllib.parse import quote, urlsplit
+from typing import Literal, NoReturn, cast
+from urllib.parse import urlsplit
 
 from flask import Blueprint, g, redirect, request, url_for
 from werkzeug import Response
 
 from referee.errors import Forbidden, NoKey
+from referee.hosting.limits import WRONG_KEYS
+from referee.matches.household import Household
 from referee.store.phones import Phone, Role
-from referee.web.context import household, site
+from referee.web import cookie
+from referee.web.context import site
+from referee.web.limiting import address
 
-PUBLIC = frozenset({"health", "static", "access.join"})
+PUBLIC = frozenset(
+    {"health", "static", "joining.join", "joining.pasted", "installed.worker", "installed.shell"}
+    | {"households.start", "households.bring_back", "new_households.start"}
+)
 FOR_WATCHERS = frozenset({"watch.page", "watch.board"})
-COOKIE = "tonk_referee"
-COOKIE_LIFE = timedelta(days=400)  # The longest that browsers allow; opening the home page renews it.
-
-_HOW_TO_JOIN = "Scan the code on the laptop, or on a phone that has joined (Menu, Phones)."
-_DEVICES = {
-    "iPhone": "iPhone",
-    "iPad": "iPad",
-    "TV": "TV",
-    "Android": "Android phone",
-    "Windows": "Windows computer",
-    "Macintosh": "Mac or iPad",
-    "CrOS": "Chromebook",
-    "Linux": "Linux computer",
-}
+FOR_VISITORS = frozenset({"home.page", "home.rules", "dispute.page", "dispute.verdict", "households.welcome"})
+"""On a host, those that someone with no household may use, so long as they name no match."""
 
 pages = Blueprint("access", __name__)
 
@@ -35,7 +30,7 @@ pages = Blueprint("access", __name__)
 @dataclass(frozen=True)
 class Caller:
     device: str
-    role: Role
+    role: Role | Literal["visitor"]
 
 
 def caller() -> Caller:
@@ -47,66 +42,80 @@ def check_access() -> Response | None:
     if request.endpoint in PUBLIC:
         return None
     g.caller = _by_key() if "Authorization" in request.headers else _by_cookie()
-    if caller().role == "player" or request.endpoint in FOR_WATCHERS:
+    if caller().role != "watcher" or request.endpoint in FOR_WATCHERS:
         return None
     if request.endpoint == "home.page":
         return redirect(url_for("watch.page"))
     raise Forbidden("This screen can only watch. To play, scan the players' code.")
 
 
-@pages.get("/join")
-def join() -> Response:
-    """The key travels in the query, which neither Flask nor waitress writes to a log."""
-    role = _role_of(request.args.get("key", ""))
+def admit(key: str, if_wrong: str) -> Role:
+    """Makes the key's household the caller's."""
+    household = site().household_of(key)
+    role = household.keys.role_of(key) if household else None
     if role is None:
-        raise NoKey(f"That link's key is wrong, or has been changed. {_HOW_TO_JOIN}")
-    live_id = household().matches.live_id()
-    playing = url_for("table.page", match_id=live_id) if live_id else url_for("home.page")
-    label = next((name for mark, name in _DEVICES.items() if mark in request.user_agent.string), "Browser")
-    token = household().phones.join(role, label, request.cookies.get(COOKIE, ""))
-    return renewed(redirect(playing if role == "player" else url_for("watch.page")), token)
+        refuse_key(if_wrong)
+    g.household = household
+    return role
 
 
-def join_link(origin: str, key: str) -> str:
-    return f"{origin}/join?key={quote(key, safe='')}"
+def refuse_key(message: str) -> NoReturn:
+    if host := site().host:
+        host.meter.charge(WRONG_KEYS, address())
+    raise NoKey(message)
 
 
-def renewed(response: Response, token: str | None = None) -> Response:
-    if token := token or request.cookies.get(COOKIE):
-        response.set_cookie(COOKIE, token, max_age=COOKIE_LIFE, httponly=True, samesite="Lax")
-    return response
+def how_to_join() -> str:
+    if site().public_url:
+        return "Open the household's link, or scan the code on a phone that has joined (Menu, Phones)."
+    return "Scan the code on the laptop, or on a phone that has joined (Menu, Phones)."
+
+
+def require_our_page() -> None:
+    try:
+        sender = urlsplit(request.origin or "").netloc
+    except ValueError:
+        sender = ""
+    if not sender or sender not in (request.host, urlsplit(site().public_url or "").netloc):
+        raise Forbidden("That request did not come from the referee's own pages.")
 
 
 def _by_key() -> Caller:
     scheme, _, key = request.headers["Authorization"].partition(" ")
-    role = _role_of(key.strip()) if scheme.lower() == "bearer" else None
-    if role is None:
-        raise NoKey("That is not the household key. Send it as “Authorization: Bearer KEY”.")
-    return Caller("script", role)
+    if_wrong = "That is not the household key. Send it as “Authorization: Bearer KEY”."
+    return Caller("script", admit(key.strip() if scheme.lower() == "bearer" else "", if_wrong))
 
 
 def _by_cookie() -> Caller:
-    phone = _phone()
-    if phone is None:
-        raise NoKey(f"This phone has not joined the household. {_HOW_TO_JOIN}")
-    if request.method not in ("GET", "HEAD", "OPTIONS") and not _from_our_page():
-        raise Forbidden("That request did not come from the referee's own pages.")
+    match_id = (request.view_args or {}).get("match_id") or request.args.get("match")
+    found = _membership(match_id)
+    if found is None and not (site().host and request.endpoint in FOR_VISITORS and match_id is None):
+        message = f"This phone has not joined the household. {how_to_join()}"
+        if cookie.tokens():
+            refuse_key(message)
+        raise NoKey(message)
+    if request.method not in ("GET", "HEAD", "OPTIONS"):
+        require_our_page()
+    if found is None:
+        return Caller("", "visitor")
+    g.household, phone = found
     return Caller(phone.id, phone.role)
 
 
-def _role_of(key: str) -> Role | None:
-    g.household = site().household_of(key)
-    return household().keys.role_of(key) if g.household else None
+def _membership(match_id: str | None) -> tuple[Household, Phone] | None:
+    """That for which the page was drawn, or else the one with this match, or else the phone's first."""
+    if wanted := request.headers.get("X-Household"):
+        return next(_memberships([cookie.token_for(wanted)]), None)
+    first = None
+    for household, phone in _memberships(cookie.tokens()):
+        if match_id is None or household.matches.has(match_id):
+            return household, phone
+        first = first or (household, phone)
+    return first
 
 
-def _phone() -> Phone | None:
-    token = request.cookies.get(COOKIE, "")
-    g.household = site().household_of(token)
-    return household().phones.by_token(token) if g.household else None
-
-
-def _from_our_page() -> bool:
-    try:
-        return urlsplit(request.origin or "").netloc == request.host
-    except ValueError:
-        return False
+def _memberships(tokens: list[str]) -> Iterator[tuple[Household, Phone]]:
+    for token in tokens:
+        household = site().household_of(token)
+        if household and (phone := household.phones.by_token(token)):
+            yield household, phone

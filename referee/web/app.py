@@ -3,31 +3,40 @@
 from collections.abc import Callable
 from importlib.metadata import entry_points
 
-from flask import Flask, Response, g
+from flask import Flask, Response
 
+from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.resources import bundled
-from referee.web import access, errors, templating
+from referee.web import access, errors, limiting, templating
 from referee.web.api import openapi
 from referee.web.bodies import MOST_JSON_BYTES
-from referee.web.context import Site, household
+from referee.web.context import Site, household, is_visitor, site
 from referee.web.pages import (
     camera,
     data,
     dispute,
     home,
+    households,
+    installed,
+    joining,
     move_forms,
     phones,
     players,
     record,
     rules_form,
     table,
+    tally,
     watch,
 )
 
 EXTENSIONS = "tonk_referee.extensions"
 """An entry point in this group is called with the app, and may add pages and menu links."""
 
+_PAGES = (
+    *(joining, installed, home, table, camera, tally, move_forms, rules_form, dispute),
+    *(record, players, phones, data, watch),
+)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' blob:; "
@@ -35,6 +44,8 @@ _HEADERS = {
     ),
     # Under no-referrer a browser sends "Origin: null", which would fail the check on forged requests.
     "Referrer-Policy": "same-origin",
+    "Permissions-Policy": "camera=(self), microphone=(), geolocation=()",
+    "X-Robots-Tag": "noindex",
     "X-Content-Type-Options": "nosniff",
 }
 
@@ -43,27 +54,20 @@ def create_app(
     household_of: Callable[[str], Household | None],
     address_for_phones: Callable[[str], str],
     secure_address: Callable[[str], str | None] = lambda _: None,
+    *,
+    public_url: str | None = None,
+    host: Host | None = None,
 ) -> Flask:
     app = Flask(__name__, template_folder=bundled("templates"))
     app.config.update(MAX_CONTENT_LENGTH=MOST_JSON_BYTES)
-    app.extensions["referee"] = Site(household_of, address_for_phones, secure_address)
+    app.extensions["referee"] = Site(household_of, address_for_phones, secure_address, public_url, host)
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
-    openapi.register(app)
-    for module in (
-        access,
-        home,
-        table,
-        camera,
-        move_forms,
-        dispute,
-        record,
-        players,
-        phones,
-        data,
-        watch,
-        rules_form,
-    ):
+    openapi.register(app, is_host=host is not None)
+    for module in (access, *_PAGES):
         app.register_blueprint(module.pages)
+    if host:
+        app.register_blueprint(households.pages)
+        limiting.register(app, host)
     errors.register(app)
     templating.register(app)
     app.after_request(_with_headers)
@@ -74,11 +78,13 @@ def create_app(
 
 def _with_headers(response: Response) -> Response:
     response.headers.extend(_HEADERS)
+    if (site().public_url or "").startswith("https:"):
+        response.headers["Strict-Transport-Security"] = "max-age=31536000"
     # Going Back would otherwise show a page's old copy, with a form that has already been sent.
     response.headers.setdefault(
         "Cache-Control", "no-store" if response.mimetype == "text/html" else "private, no-cache"
     )
     # A phone's clock may be wrong, so it counts the turn timer down by this one.
-    if "caller" in g:
+    if not is_visitor():
         response.headers["X-Server-Time"] = f"{household().clock().timestamp():.3f}"
     return response

@@ -1,11 +1,15 @@
 """What a route works with: the site, and its caller's household."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import cast
+from urllib.parse import unquote
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from flask import current_app, g
+from flask import current_app, g, request
 
+from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.matches.referee import Referee
 
@@ -35,6 +39,10 @@ class Site:
     """From the address that was visited, the one to give to another phone."""
     secure_address: Callable[[str], str | None]
     """From the address that was visited, the one for https, if that is served."""
+    public_url: str | None = None
+    """Where a proxy or a tunnel serves it."""
+    host: Host | None = None
+    """None at home, where there is one household and no limit."""
     menus: Menus = field(default_factory=Menus)
 
 
@@ -49,3 +57,14 @@ def household() -> Household:
 
 def referee() -> Referee:
     return household().referee
+
+
+def is_visitor() -> bool:
+    return g.get("household") is None
+
+
+def phones_zone() -> ZoneInfo | None:
+    """As its script noted in a cookie. Without one, times are in the server's zone."""
+    with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+        return ZoneInfo(unquote(request.cookies.get("tonk_zone", "")))
+    return None

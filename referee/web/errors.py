@@ -1,5 +1,7 @@
 """The one place where an error becomes an answer: for a program, for a page's script, or as a page."""
 
+from typing import cast
+
 import msgspec
 from flask import Flask, Response, current_app, make_response, render_template, request, url_for
 from marshmallow import ValidationError
@@ -8,10 +10,12 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from card_vision import PhotoError
 from referee.assist.objections import Objection
+from referee.errors import TooMany
 from referee.matches.entering import NotEntered
 from referee.rules.english import sentence
 from referee.rules.refusals import CardElsewhere, Invalid, Refusal
 from referee.web.api import answers
+from referee.web.context import site
 from referee.web.responses import as_json
 
 STATUSES = {
@@ -22,6 +26,7 @@ STATUSES = {
     409: ("stale", "request_reused", "nothing_to_undo", "nothing_to_redo", "question", "cannot_do"),
     413: ("too_large",),
     415: ("bad_media_type",),
+    429: ("too_many",),
     503: ("busy", "vision_unavailable", "storage_failed"),
 }
 """Any other refusal is a 422."""
@@ -31,7 +36,7 @@ _FROM_FLASK = {
     404: ("not_found", "There is nothing at this address."),
     405: ("method_not_allowed", "This address does not take that method."),
     413: ("too_large", "That request is over the limit of 1 MB."),
-    500: ("internal", "The referee failed. Nothing already answered is lost. The laptop shows the details."),
+    500: ("internal", "The referee failed. Nothing already answered is lost. Its log has the details."),
 }
 
 
@@ -57,11 +62,24 @@ def register(app: Flask) -> None:
 def _refusal(refusal: Refusal) -> Response:
     if refusal.code == "storage_failed":
         current_app.logger.error("%s", refusal)
+        if site().host:  # Its message names the server's folders, and what to do in them.
+            return _answer(
+                refusal.code, "The server could not read or save this household. Tell whoever runs it."
+            )
+    response = _worded(refusal)
+    if isinstance(refusal, TooMany):
+        response.headers["Retry-After"] = str(refusal.seconds)
+    return response
+
+
+def _worded(refusal: Refusal) -> Response:
     if _is_api():
         return _for_program(refusal.code, str(refusal), refusal.details)
     if isinstance(refusal, Invalid):
         return _for_person(PageFault(refusal.code, Objection(sentence(refusal.problem)), refusal.field))
-    return _for_person(PageFault(refusal.code, Objection(str(refusal))))
+    return _for_person(
+        PageFault(refusal.code, Objection(str(refusal)), cast(str | None, refusal.details.get("field")))
+    )
 
 
 def _not_entered(tap: NotEntered) -> Response:

@@ -2,8 +2,10 @@
 
 from datetime import datetime
 
+import segno
 from flask import Flask
 from jinja2 import StrictUndefined
+from markupsafe import Markup
 
 from referee.matches import following
 from referee.rules import english
@@ -13,6 +15,7 @@ from referee.rules.scoring.champion import lead_is_shared
 from referee.rules.wording import narration, reasons
 from referee.store import codec
 from referee.store.records import new_id
+from referee.web.context import is_visitor, phones_zone
 from referee.web.pages.result_form import with_a_dropper
 from referee.web.pages.rules_form import field_values
 
@@ -41,6 +44,10 @@ def register(app: Flask) -> None:
         own_choices=house_rules.own_choices,
         field_values=field_values,
         with_a_dropper=with_a_dropper,
+        qr=_qr,
+        is_visitor=is_visitor,
+        phones_zone=phones_zone,
+        site=app.extensions["referee"],
         menus=app.extensions["referee"].menus,
         narration=narration,
         new_id=new_id,
@@ -49,6 +56,9 @@ def register(app: Flask) -> None:
 
 
 def _when(moment: datetime) -> str:
-    """In the laptop's time zone, which is the family's."""
-    local = moment.astimezone()
+    local = moment.astimezone(phones_zone())
     return f"{local.day} {local:%b %Y, %H:%M}"
+
+
+def _qr(link: str) -> Markup:
+    return Markup(segno.make_qr(link).svg_inline(omitsize=True, light="#fff", title="QR code of the link"))

@@ -1,36 +1,11 @@
 """A phone propped up as the camera, over https, with the sample film for its picture."""
 
-from pathlib import Path
-
-import cv2
 import pytest
 from playwright.sync_api import expect
 
 from support.phone import PHOTOS
 
-FILM = Path(__file__).parents[2] / "samples" / "films" / "quick-hand.mp4"
-PLAYED_AT = 30
-"""Frames a second, whatever the file was made for."""
-SLOWED = 1.5
-"""So that a busy machine still sees each card lie still."""
-FAKE = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
 SPY = "window.heard = []; speechSynthesis.speak = ({ text }) => heard.push(text);"
-
-
-@pytest.fixture(scope="module")
-def filmed(launch, tmp_path_factory):
-    """A browser whose camera plays the film, and then holds its last frame for a while."""
-    path, film = tmp_path_factory.mktemp("film") / "hand.mjpeg", cv2.VideoCapture(str(FILM))
-    repeats = round(SLOWED * PLAYED_AT / film.get(cv2.CAP_PROP_FPS))
-    with path.open("wb") as mjpeg:
-        while (read := film.read())[0]:
-            frame = cv2.imencode(".jpg", read[1], [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
-            mjpeg.write(frame * repeats)
-        mjpeg.write(frame * 20 * PLAYED_AT)
-    browser = launch(*FAKE, f"--use-file-for-fake-video-capture={path}")
-    yield browser
-    browser.close()
-    path.unlink()
 
 
 @pytest.fixture

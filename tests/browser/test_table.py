@@ -139,7 +139,7 @@ def test_a_page_stays_while_the_laptop_is_away(phone, server):
 
 
 def test_a_tap_whose_answer_was_lost_is_repeated_exactly_after_a_reload_and_counts_once(at_table, server):
-    phone, sent = at_table("Ana Ben"), []
+    phone, sent = at_table("Ana Ben", "deal"), []
 
     def lose_the_answer(route):
         sent.append(route.request.post_data_json)
@@ -149,10 +149,10 @@ def test_a_tap_whose_answer_was_lost_is_repeated_exactly_after_a_reload_and_coun
 
     losing = True
     phone.page.route("**/moves", lose_the_answer)
-    phone.tap("Ana").tap("Dropped lowest").sees("Unsent").reload().sees("Unsent")
+    phone.tap("End turn").sees("Unsent").reload().sees("Unsent")
     losing = False
-    phone.does_not_see("Unsent").sees_tally(Ana=1)
-    assert (phone.state()["version"], sent[-1], sent[0]["version"]) == (1, sent[0], 0)
+    phone.does_not_see("Unsent").sees("Ben's turn")
+    assert (phone.state()["version"], sent[-1], sent[0]["version"]) == (2, sent[0], 1)
 
 
 def test_an_unsent_tap_that_comes_back_stale_is_not_sent_again(at_table, server):

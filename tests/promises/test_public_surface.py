@@ -3,6 +3,8 @@
 import inspect
 from pathlib import Path
 
+import click
+
 import card_vision
 import referee.rules
 from referee.serving.cli import main
@@ -30,10 +32,12 @@ def parameters(path, function):
         yield f"{path}({where}: {each.name}{'' if each.default is each.empty else ', optional'})"
 
 
-def flags():
-    for name, command in main.commands.items():
+def flags(group=main, called="tonk-referee"):
+    for name, command in group.commands.items():
         for parameter in command.params:
-            yield from (f"tonk-referee {name} {flag}" for flag in parameter.opts)
+            yield from (f"{called} {name} {flag}" for flag in parameter.opts)
+        if isinstance(command, click.Group):
+            yield from flags(command, f"{called} {name}")
 
 
 def routes(api):
@@ -51,5 +55,5 @@ def surface(api):
     return sorted({*python_names(), *flags(), *routes(api)})
 
 
-def test_the_public_names_flags_and_routes_are_exactly_those_pinned(api):
-    assert surface(api) == PINNED.read_text(encoding="utf-8").splitlines()
+def test_the_public_names_flags_and_routes_are_exactly_those_pinned(new_family):
+    assert surface(new_family()) == PINNED.read_text(encoding="utf-8").splitlines()

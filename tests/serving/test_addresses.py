@@ -1,7 +1,7 @@
 import pytest
 
 from referee.serving.addresses import likeliest, origin
-from referee.web.access import join_link
+from referee.web.pages.joining import join_link
 
 
 @pytest.mark.parametrize(

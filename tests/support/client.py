@@ -7,14 +7,14 @@ from support.table import as_json
 
 class Client:
     def __init__(self, app, key=None):
-        self.app, self.http = app, app.test_client()
+        self.app, self.key, self.http = app, key, app.test_client()
         self.http.environ_base |= {"HTTP_ACCEPT": "application/json", "HTTP_ORIGIN": "http://localhost"}
         if key:
             self.http.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {key}"
 
     def phone(self, role="player"):
         """Another client, which has joined by the link and has only its cookie."""
-        keys, phone = self.app.extensions["referee"].household_of("").keys, Client(self.app)
+        keys, phone = self.app.extensions["referee"].household_of(self.key or "").keys, Client(self.app)
         phone.http.get("/join", query_string={"key": keys.household if role == "player" else keys.watch})
         return phone
 

@@ -10,6 +10,9 @@ from playwright.sync_api import expect
 HOST = "table.local"
 """Browsers treat localhost as secure, which would hide all that plain http lacks."""
 PHOTOS = Path(__file__).parents[2] / "samples" / "photos"
+PHONE_SIZE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+TRUSTING = "--ignore-certificate-errors"
+"""A service worker is refused under a certificate that was only waved through."""
 DELIBERATE_MS = 500
 IN_VIEW = """(control) => {
   control.scrollIntoViewIfNeeded();

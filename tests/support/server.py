@@ -15,6 +15,8 @@ COMMAND = [sys.executable, "-m", "referee"]
 
 
 class Server:
+    verb = "serve"
+
     def __init__(self, data, command=COMMAND, key=KEY, options=(), **popen):
         self.options = options
         self.data, self.command, self.key, self.popen = data, command, key, popen
@@ -24,7 +26,7 @@ class Server:
         self.process = subprocess.Popen(
             [
                 *self.command,
-                "serve",
+                self.verb,
                 "--host",
                 "127.0.0.1",
                 "--port",
@@ -43,6 +45,8 @@ class Server:
             self.printed += line
             if link := re.search(r":(\d+)/join\?key=(\S+)", line):
                 self.port, self.bearer = int(link[1]), link[2]
+            if listening := re.search(r"(?:listening|listens) at http://[\d.]+:(\d+)", line):
+                self.port = int(listening[1])
             if secure := re.search(r"https, on port (\d+)", line):
                 self.https_port = int(secure[1])
             if "Ctrl+C" in line:
@@ -97,3 +101,18 @@ class Server:
         headers = {"Content-Type": "multipart/form-data; boundary=edge", "Accept": "application/json"}
         status, raw = self.send("POST", path, b"".join(parts), **headers)
         return status, json.loads(raw)
+
+
+class HostServer(Server):
+    """`tonk-referee host`. Its requests are those of the household that it started last."""
+
+    verb, bearer = "host", ""
+
+    def __init__(self, data, public_url="https://tonk.example", options=(), **popen):
+        super().__init__(data, options=["--public-url", public_url, *options], **popen)
+
+    def new_household(self, name="The Does"):
+        status, started = self.api("/households", {"name": name})
+        assert status == 201, started
+        self.bearer = started["key"]
+        return started

@@ -8,7 +8,7 @@ from support.client import Client, every_route, fault
 from support.server import KEY
 
 # Written out here, so that opening a route to more people takes a change to this test.
-PUBLIC = {"health", "static", "access.join"}
+PUBLIC = {"health", "static", "joining.join", "joining.pasted", "installed.worker", "installed.shell"}
 FOR_WATCHERS = {"watch.page", "watch.board"}
 
 

@@ -97,6 +97,11 @@ class Log(Struct):
     entries: list[Entry]
 
 
+class StartedHousehold(Struct):
+    key: str
+    link: str
+
+
 class Fault(Struct):
     code: str
     message: str

@@ -6,7 +6,7 @@ from flask import Flask, Response
 from flask_smorest import Api
 
 from referee.store import codec
-from referee.web.api import answers, checks, matches
+from referee.web.api import answers, checks, households, matches
 from referee.web.api.blueprint import PREFIX
 from referee.web.schemas.answers import describing
 from referee.web.schemas.moves import MOVES, schema_for, schema_name
@@ -16,13 +16,13 @@ class _Api(Api):  # type: ignore[misc]
     ERROR_SCHEMA = describing(answers.Refusal)
 
 
-def register(app: Flask) -> None:
+def register(app: Flask, *, is_host: bool) -> None:
     app.config.update(API_TITLE="Tonk Referee", API_VERSION="1", OPENAPI_VERSION="3.1.0")
     api = _Api(app, spec_kwargs={"security": [{"key": []}]})
     api.spec.components.security_scheme("key", {"type": "http", "scheme": "bearer"})
     for move in MOVES:
         api.spec.components.schema(schema_name(move), schema=schema_for(move))
-    for module in (matches, checks):
+    for module in (matches, checks, households) if is_host else (matches, checks):
         api.register_blueprint(module.routes, url_prefix=PREFIX)
     document = cache(lambda: codec.encode(api.spec.to_dict()))
     app.add_url_rule(

@@ -2,12 +2,12 @@
 
 from flask import Blueprint, Response, request
 
-from referee.errors import CannotDo, Stale
+from referee.errors import Busy, CannotDo, Stale
 from referee.matches import catching_up
 from referee.matches.following import CameraInUse, NotTheCamera
 from referee.web.access import caller
 from referee.web.bodies import json_body, uploaded
-from referee.web.context import household, referee
+from referee.web.context import household, referee, site
 from referee.web.pages.table import redrawn
 from referee.web.photo_upload import read_upload
 from referee.web.responses import as_json
@@ -21,10 +21,12 @@ pages = Blueprint("camera", __name__, url_prefix="/matches/<match_id>/camera")
 @pages.post("/start")
 def start(match_id: str) -> Response:
     try:
-        return as_json({"token": household().cameras.start(match_id, "take_over" in request.form)})
+        token = household().cameras.start(match_id, "take_over" in request.form)
+        _admit(token)
+        return as_json({"token": token})
     except CameraInUse as in_use:
         return as_json({"in_use": str(in_use)})
-    except CannotDo as not_yet:  # The camera waits, so that it goes along to the next match.
+    except (CannotDo, Busy) as not_yet:  # The camera waits, so that it goes along to the next match.
         return as_json({"not_yet": str(not_yet)})
 
 
@@ -41,6 +43,7 @@ def frame(match_id: str) -> Response:
             receipt = cameras.heartbeat(token)
     except NotTheCamera:
         return as_json({"is_stopped": True})
+    _admit(token)
     return as_json({"wants_frame": receipt.wants_frame, "advice": receipt.status.advice})
 
 
@@ -52,12 +55,14 @@ def stop(match_id: str) -> Response:
 
 @pages.post("/questions/<int:question>/<int:choice>")
 def answer(match_id: str, question: int, choice: int) -> Response:
-    return redrawn(household().cameras.answer(match_id, question, choice, caller().device))
+    household().cameras.answer(match_id, question, choice, caller().device)
+    return redrawn(match_id)
 
 
 @pages.post("/offers/<int:offer>")
 def confirm(match_id: str, offer: int) -> Response:
-    return redrawn(household().cameras.confirm(match_id, offer))
+    household().cameras.confirm(match_id, offer)
+    return redrawn(match_id)
 
 
 @pages.post("/photo")
@@ -74,3 +79,8 @@ def photo_answers(match_id: str) -> Response:
     if body["version"] != table.version:
         raise Stale("The match has moved on since that photo was read. Take it again.")
     return as_json({"progress": catching_up.progress(table, body["groups"], body["answers"])})
+
+
+def _admit(token: str) -> None:
+    if host := site().host:
+        host.admit_camera(household(), token)

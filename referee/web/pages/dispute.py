@@ -8,7 +8,6 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from referee.assist import disputes
-from referee.matches.starting import remembered_rules
 from referee.matches.table import Table
 from referee.rules import checks
 from referee.rules.model.cards import Cards
@@ -17,8 +16,9 @@ from referee.rules.model.moves import Reveal
 from referee.rules.model.spreads import SMALLEST
 from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS
 from referee.rules.refusals import Invalid
-from referee.web.context import household, referee
+from referee.web.context import household, is_visitor, referee
 from referee.web.pages import forms, table_view
+from referee.web.pages.rules_form import usual_rules
 
 MOST_TURNS, MOST_HITS = 12, 6
 
@@ -43,7 +43,9 @@ def _drop(dispute: Dispute) -> Verdict:
     match = table.match if table else disputes.nameless_match(seats, dispute.rules)
     hands, dropper = forms.hands(match), forms.chosen("dropper", match.order)
     if len(hands) < len(match.order):
-        raise Unanswered("Enter each hand by its cards, its total or a photo.")
+        raise Unanswered(
+            f"Enter each hand by its cards{' or its total' if is_visitor() else ', its total or a photo'}."
+        )
     if dropper is None:
         raise Unanswered("Who dropped? Tap their name.")
     may_tally = bool(table and not match.over and not table.has_own_dealer)
@@ -127,7 +129,7 @@ def _dispute() -> Dispute:
         table = referee().table(request.args["match"])
         hand = request.args.get("hand", 0, type=int)
         return Dispute(table, hand if hand > 0 else None, table.match.rules)
-    return Dispute(None, None, PRESETS.get(request.form.get("book", "")) or remembered_rules(household()))
+    return Dispute(None, None, PRESETS.get(request.form.get("book", "")) or usual_rules())
 
 
 def _seen_by_camera(table: Table) -> dict[int, Cards]:

@@ -5,13 +5,13 @@ from werkzeug import Response as AnyResponse
 
 from referee.matches import starting
 from referee.matches.samples import open_sample
-from referee.matches.starting import last_match, remembered_rules
+from referee.matches.starting import last_match
 from referee.rules.model.house_rules import DEFAULT_RULES
-from referee.web import access
-from referee.web.context import household
+from referee.web import access, cookie
+from referee.web.context import household, is_visitor
 from referee.web.pages import forms
-from referee.web.pages.rules_form import rules_sent
-from referee.web.responses import done, tagged
+from referee.web.pages.rules_form import rules_sent, usual_rules
+from referee.web.responses import done, polled
 
 RECENT = 3
 
@@ -20,12 +20,14 @@ pages = Blueprint("home", __name__)
 
 @pages.get("/")
 def page() -> AnyResponse:
-    return access.renewed(make_response(_render("home.html")))
+    if is_visitor():
+        return make_response(render_template("hosted/welcome.html"))
+    return cookie.with_tokens(make_response(_render("home.html")), cookie.tokens())
 
 
 @pages.get("/now")
 def now() -> Response:
-    return tagged(make_response(_render("partials/home.html")))
+    return polled(household().revision(), lambda: _render("partials/home.html"))
 
 
 @pages.get("/new")
@@ -48,7 +50,7 @@ def start() -> Response:
 
 @pages.get("/rules")
 def rules() -> str:
-    return render_template("rules.html", table=None, rules=remembered_rules(household()))
+    return render_template("rules.html", table=None, rules=usual_rules())
 
 
 @pages.post("/sample")

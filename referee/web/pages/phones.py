@@ -1,11 +1,9 @@
 """Letting other phones in, and putting them out."""
 
-import segno
 from flask import Blueprint, Response, render_template, request, url_for
-from markupsafe import Markup
 
-from referee.web.access import join_link
 from referee.web.context import household, site
+from referee.web.pages.joining import join_link
 from referee.web.responses import done
 
 pages = Blueprint("phones", __name__, url_prefix="/phones")
@@ -14,9 +12,7 @@ pages = Blueprint("phones", __name__, url_prefix="/phones")
 @pages.get("")
 def page() -> str:
     joined, keys = household().phones.joined(), household().keys
-    return render_template(
-        "phones.html", phones=joined, play=_link(keys.household), watch=_link(keys.watch), qr=_qr
-    )
+    return render_template("phones.html", phones=joined, play=_link(keys.household), watch=_link(keys.watch))
 
 
 @pages.post("/<phone_id>/remove")
@@ -33,7 +29,3 @@ def change_key() -> Response:
 
 def _link(key: str) -> str:
     return join_link(site().address_for_phones(request.host_url), key)
-
-
-def _qr(link: str) -> Markup:
-    return Markup(segno.make_qr(link).svg_inline(omitsize=True, light="#fff", title="QR code of the link"))

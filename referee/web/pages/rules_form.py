@@ -5,10 +5,19 @@ from contextlib import suppress
 
 from flask import Blueprint, Response, request
 
+from referee.matches.starting import remembered_rules
 from referee.rules.english import spans
-from referee.rules.model.house_rules import BOOKS, DEFAULT_PRESET, DOUBLES, SETTINGS, HouseRules
+from referee.rules.model.house_rules import (
+    BOOKS,
+    DEFAULT_PRESET,
+    DEFAULT_RULES,
+    DOUBLES,
+    SETTINGS,
+    HouseRules,
+)
 from referee.rules.refusals import Invalid
 from referee.web.bodies import number
+from referee.web.context import household, is_visitor
 from referee.web.pages import forms
 from referee.web.responses import as_json
 
@@ -16,6 +25,10 @@ pages = Blueprint("rules_form", __name__)
 
 _SPAN = re.compile(r"(\d{1,9})(?:\s*(?:[-\u2010-\u2015\u2212]|to)\s*(\d{1,9}))?(?!\d)")
 _BETWEEN_SPANS = re.compile(r"(?:[\s,;/&]|or|and|off|none)*")
+
+
+def usual_rules() -> HouseRules:
+    return DEFAULT_RULES if is_visitor() else remembered_rules(household())
 
 
 def rules_sent() -> HouseRules:

@@ -1,19 +1,21 @@
 """The table page, and the taps made on it."""
 
-from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, redirect, render_template, request, url_for
 from werkzeug import Response as AnyResponse
 
 from referee.assist import readings
 from referee.matches import starting
 from referee.matches.entering import enter
+from referee.matches.steps import Submission
 from referee.matches.table import Table
+from referee.store.records import LONGEST_REQUEST_ID
 from referee.web.access import caller
 from referee.web.bodies import json_body, submission_of
 from referee.web.context import household, referee, site
 from referee.web.pages import table_view
 from referee.web.pages.taps import tap_sent
 from referee.web.photo_upload import read_upload
-from referee.web.responses import as_json, done, tagged
+from referee.web.responses import as_json, done, polled
 from referee.web.schemas.requests import VersionedSchema
 
 pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
@@ -29,27 +31,31 @@ def page(match_id: str) -> str | AnyResponse:
 
 @pages.get("/now")
 def now(match_id: str) -> Response:
-    return redrawn(referee().table(match_id))
+    return redrawn(match_id)
 
 
 @pages.post("/moves")
 def tap(match_id: str) -> Response:
-    return redrawn(enter(household(), match_id, *tap_sent(match_id)))
+    enter(household(), match_id, *tap_sent(match_id))
+    return redrawn(match_id)
 
 
 @pages.post("/undo")
 def undo(match_id: str) -> Response:
-    return redrawn(referee().undo(match_id, submission_of(VersionedSchema().load(json_body()))))
+    referee().undo(match_id, submission_of(VersionedSchema().load(json_body())))
+    return redrawn(match_id)
 
 
 @pages.post("/redo")
 def redo(match_id: str) -> Response:
-    return redrawn(referee().redo(match_id, submission_of(VersionedSchema().load(json_body()))))
+    referee().redo(match_id, submission_of(VersionedSchema().load(json_body())))
+    return redrawn(match_id)
 
 
 @pages.post("/timer/<any(pause, resume):action>")
 def timer(match_id: str, action: str) -> Response:
-    return redrawn(referee().pause(match_id, action == "pause"))
+    referee().pause(match_id, action == "pause")
+    return redrawn(match_id)
 
 
 @pages.get("/rules")
@@ -60,7 +66,10 @@ def rules(match_id: str) -> str:
 
 @pages.post("/rematch")
 def rematch(match_id: str) -> Response:
-    rematch_id = starting.rematch(household(), match_id, caller().device)
+    request_id = request.form.get("queued_as", "")[:LONGEST_REQUEST_ID] or None
+    rematch_id = starting.rematch(
+        household(), match_id, Submission(caller().device, request_id=request_id, digest=request_id)
+    )
     return done(url_for("table.page", match_id=rematch_id))
 
 
@@ -76,8 +85,10 @@ def photo(match_id: str, of: str) -> Response:
     return as_json(weighed.as_dict() | {"owners": readings.owners(reading, match.hand)})
 
 
-def redrawn(table: Table) -> Response:
-    return tagged(make_response(_render("partials/table.html", table)))
+def redrawn(match_id: str) -> Response:
+    """The revision is read before the match, so that a change between the two is seen by the next poll."""
+    revision = f"{household().revision()} {hash(household().cameras.status(match_id))}"
+    return polled(revision, lambda: _render("partials/table.html", referee().table(match_id)))
 
 
 def _render(template: str, table: Table) -> str:

@@ -77,6 +77,9 @@ def for_script(table: Table) -> dict[str, Any]:
         "phase": match.phase,
         "names": match.names,
         "order": match.order,
+        "ids": [player.id for player in match.players],
+        "points": match.points,
+        "target": match.rules.target,
         "turn": hand and hand.turn,
         "turnsPassed": hand and hand.turns_passed,
         "handSize": match.rules.hand_size,
@@ -97,6 +100,7 @@ def for_script(table: Table) -> dict[str, Any]:
                 "ending": ending,
                 "label": reasons.ENDINGS[ending],
                 "points": points_for(ending, match.rules),
+                "hasDropper": ending == "caught",
                 "fits": [player for player in match.order if ending in endings_that_fit(match, player)],
             }
             for ending in endings_in_use(match)

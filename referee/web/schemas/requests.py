@@ -75,3 +75,8 @@ class CatchUpSchema(Schema):
     version = fields.Integer(strict=True, required=True)
     groups = Some(CardsField(), 0, len(DECK), required=True)
     answers = Some(index(), 0, required=True)
+
+
+class NewHouseholdSchema(Schema):
+    name = fields.String(required=True)
+    invite = fields.String(load_default="")

@@ -4,9 +4,10 @@ import { el, onClick } from "./dom.js";
 import { sheet } from "./sheets.js";
 
 /** Plain http has no clipboard API either, so the text is selected and copied the old way. */
-function share(text) {
-  const { body } = sheet("The hand as text");
-  const area = el("textarea", { readonly: "", rows: 12, "aria-label": "The hand as text" }, text);
+function share(text, title = "The hand as text") {
+  if (navigator.share) return navigator.share({ text }).catch(() => {}); // Closing the share sheet rejects.
+  const { body } = sheet(title);
+  const area = el("textarea", { readonly: "", rows: 12, "aria-label": title }, text);
   body.append(area);
   area.select();
   body.append(
@@ -19,5 +20,5 @@ function share(text) {
 }
 
 export function startComforts() {
-  onClick("[data-share]", (button) => share(button.dataset.share));
+  onClick("[data-share]", (button) => share(button.dataset.share, button.dataset.title));
 }

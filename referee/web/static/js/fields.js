@@ -21,7 +21,8 @@ export function drawCardFields() {
   for (const slot of $$("[data-field]")) {
     const { value } = input(slot.dataset.field);
     const { title, total } = JSON.parse(slot.dataset.args);
-    const prompt = total ? "Cards, total or photo" : "Cards or photo";
+    const prompts = "visitor" in document.body.dataset ? ["Cards or total", "Cards"] : ["Cards, total or photo", "Cards or photo"];
+    const prompt = prompts[total ? 0 : 1];
     slot.classList.toggle("empty", !value);
     slot.setAttribute("aria-label", `${title}: ${value || prompt}`);
     fill(

@@ -2,7 +2,7 @@
 
 import { $, emit, go, listen, toast } from "./dom.js";
 import { state } from "./kept.js";
-import { ask, away } from "./net.js";
+import { WAY_BACK, ask, away } from "./net.js";
 import { closeSheets } from "./sheets.js";
 
 const POLL_MS = 800;
@@ -62,7 +62,7 @@ export function startLive() {
   document.addEventListener("click", (event) => {
     if (!away() || !event.target.closest("a[href]")) return;
     event.preventDefault();
-    toast("Wake the laptop first.");
+    toast(`${WAY_BACK} first.`);
   });
   next = setTimeout(poll, POLL_MS);
 }

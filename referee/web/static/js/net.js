@@ -2,7 +2,8 @@
 
 import { $, el, fill } from "./dom.js";
 
-export const AWAY = "The referee cannot be reached. Wake the laptop.";
+export const WAY_BACK = "farOff" in document.body.dataset ? "Find a signal" : "Wake the laptop";
+export const AWAY = `The referee cannot be reached. ${WAY_BACK}.`;
 export class Away extends Error {}
 
 let isAway = false;
@@ -13,9 +14,10 @@ export const away = () => isAway;
 export const serverNow = () => Date.now() / 1000 + clockOffset;
 
 /** Resolves to { ok, status, text, etag, error }. Rejects with Away if there was no whole answer. */
-export async function ask(url, { json, form, etag, seconds = 6 } = {}) {
+export async function ask(url, { json, form, etag, seconds = 6, household = document.body.dataset.household } = {}) {
   const headers = { Accept: "application/json" };
   if (json) headers["Content-Type"] = "application/json";
+  if (household) headers["X-Household"] = household;
   if (etag) headers["If-None-Match"] = etag;
   const patience = new AbortController();
   const timeout = setTimeout(() => patience.abort(), seconds * 1000);
@@ -30,6 +32,7 @@ export async function ask(url, { json, form, etag, seconds = 6 } = {}) {
       signal: patience.signal,
     });
     text = await response.text();
+    if ([502, 504].includes(response.status)) throw new Away(); // The proxy is there, but not the referee.
   } catch {
     setAway(true);
     throw new Away(AWAY);
@@ -58,7 +61,7 @@ function errorIn(text) {
   try {
     return JSON.parse(text).error;
   } catch {
-    return { code: "unknown", message: "The laptop could not take that. It may be too large.", details: {} };
+    return { code: "unknown", message: "The referee could not take that. It may be too large.", details: {} };
   }
 }
 
@@ -73,7 +76,7 @@ function draw() {
   banner.hidden = !isAway && !unsent;
   fill(
     banner,
-    el("span", {}, unsent ? `Unsent: “${unsent.label}”. Wake the laptop, and it will go by itself.` : AWAY),
+    el("span", {}, unsent ? `Unsent: “${unsent.label}”. ${WAY_BACK}, and it will go by itself.` : AWAY),
     unsent && el("button", { onclick: unsent.giveUp }, "Give up"),
   );
 }

@@ -3,9 +3,11 @@
 import { $, emit, go, onClick, sending, toast } from "./dom.js";
 import { clearDraft, pageDrafts } from "./entry/drafts.js";
 import { forget, keep, recall, state } from "./kept.js";
-import { Away, ask, showUnsent } from "./net.js";
+import { Away, ask, away, showUnsent } from "./net.js";
+import { newId } from "./offline/queue.js";
+import { queueResult } from "./offline/start.js";
 import { showFault } from "./refusals/fault.js";
-import { closeSheets } from "./sheets.js";
+import { closeSheets, tell } from "./sheets.js";
 
 const RETRY_MS = 1500;
 let inFlight = false;
@@ -16,9 +18,10 @@ const slot = () => `unsent ${matchUrl()}`;
 
 /** `drafts` are the keys of what was entered for this tap; they are kept until it is accepted. */
 export function send(tap, { label, route = "moves", version = state()?.version, drafts = [], next }) {
-  if (inFlight) return toast("The last tap is still on its way.");
-  if (recall(slot())) return toast("One tap is still unsent.");
-  const request_id = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
+  const request_id = newId();
+  if (away() && queueResult({ ...tap, request_id })) return;
+  if (inFlight && !away()) return toast("The last tap is still on its way.");
+  if (recall(slot())) return tell("Not entered", `“${label}” has to wait, because “${recall(slot()).label}” is still unsent.`);
   keep(slot(), { url: `${matchUrl()}/${route}`, json: { ...tap, version, request_id }, label, drafts, next });
   flush();
 }
@@ -39,7 +42,7 @@ async function flush() {
   emit("sending");
   try {
     const answer = await ask(waiting.url, { json: waiting.json, seconds: 4 });
-    if (answer.error?.code === "busy") throw new Away();
+    if (["busy", "too_many"].includes(answer.error?.code)) throw new Away();
     settle();
     if (answer.error) return refused(answer.error, waiting);
     closeSheets();
@@ -49,7 +52,9 @@ async function flush() {
   } catch (error) {
     if (!(error instanceof Away)) throw error;
     if (!recall(slot())) return;
-    closeSheets();
+    if (queueResult(waiting.json)) return settle();
+    if (!waiting.hasFailed) closeSheets();
+    keep(slot(), { ...waiting, hasFailed: true });
     showUnsent({ label: waiting.label, giveUp: settle });
     retry = setTimeout(flush, RETRY_MS);
   } finally {

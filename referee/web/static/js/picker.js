@@ -138,7 +138,7 @@ export function pickCards({
       ? `${entry.cards.length} of ${expect}`
       : entry.cards.length
         ? ""
-        : "Tap the cards, or use a photo.";
+        : "visitor" in document.body.dataset ? "Tap the cards." : "Tap the cards, or use a photo.";
     return el("div.chosen", { "data-role": "chosen" }, entry.cards.map(button), el("span.hint", {}, hint));
   }
 

@@ -1,6 +1,7 @@
 // The camera's own sheet: aiming, and a sentence and a way on for whatever stops it.
 
 import { el, emit, fill, toast } from "../dom.js";
+import { keep, recall } from "../kept.js";
 import { closeSheets, sheet } from "../sheets.js";
 import { catchUpButtons } from "./catch-up.js";
 import { Lens } from "./lens.js";
@@ -9,9 +10,15 @@ import { Sender } from "./sender.js";
 const AIMED_AFTER_MS = 2500;
 const HOW_TO_PLACE =
   "Prop the phone up high, looking down on the discards and the spreads. Nothing it sees is kept.";
+const SECURE_ONLY = "A phone lends its camera only to a secure page.";
 const WARNING =
-  "A phone lends its camera only to a secure page. Your browser will warn once that the page is not private, " +
+  `${SECURE_ONLY} ` +
+  "Your browser will warn once that the page is not private, " +
   "because the laptop vouches for itself. Tap Advanced or Show Details, then go on to the page.";
+const LEAVES_THE_HOUSE =
+  "The camera's pictures leave the house: the server reads them, and keeps none. Whoever runs it could see them, " +
+  "so aim at the table and not at people.";
+const AGREED = "agreed to the camera";
 const NO_HTTPS = "The laptop is not serving https, which a phone's camera needs. Its window says why.";
 
 /** @type {CameraPage | null} */
@@ -59,6 +66,7 @@ class CameraPage {
 
   open(takeOver = false) {
     if (!window.isSecureContext) return this.#explainHttps();
+    if ("farOff" in document.body.dataset && !recall(AGREED)) return this.#askFirst();
     this.#closesWhenAimed = !this.sender.isRunning;
     this.#wellSince = null;
     const aiming = this.#sheet("Aim the camera", HOW_TO_PLACE);
@@ -102,8 +110,21 @@ class CameraPage {
     emit("news", { speech: "This camera is off." });
   }
 
+  #askFirst() {
+    const agree = () => {
+      keep(AGREED, true);
+      this.open();
+    };
+    this.#sheet("Follow by camera", LEAVES_THE_HOUSE).footer.append(
+      el("button.primary", { onclick: agree }, "Start the camera"),
+    );
+  }
+
   #explainHttps() {
-    const { footer } = this.#sheet("Follow by camera", this.secureUrl ? WARNING : NO_HTTPS);
+    const { footer } = this.#sheet(
+      "Follow by camera",
+      !this.secureUrl ? NO_HTTPS : "farOff" in document.body.dataset ? SECURE_ONLY : WARNING,
+    );
     if (this.secureUrl)
       footer.append(el("a.button.primary", { href: this.secureUrl }, "Open the secure page"));
   }

@@ -25,7 +25,8 @@ class InUse extends Error {}
  */
 async function post(url, form = new URLSearchParams()) {
   const answer = await ask(url, { form, seconds: 20 }).catch(() => null);
-  if (answer?.error && answer.error.code !== "busy") throw new Error(answer.error.message);
+  if (answer?.error && !["busy", "too_many"].includes(answer.error.code))
+    throw new Error(answer.error.message);
   return answer?.ok ? JSON.parse(answer.text) : null;
 }
 

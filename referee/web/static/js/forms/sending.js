@@ -4,6 +4,7 @@ import { el, go, sending } from "../dom.js";
 import { clearDraft, pageDrafts } from "../entry/drafts.js";
 import { forget, keep, recall } from "../kept.js";
 import { ask } from "../net.js";
+import { queueRematch } from "../offline/start.js";
 import { refused } from "../outbox.js";
 import { tell } from "../sheets.js";
 import { draftOf } from "./keeping.js";
@@ -21,7 +22,9 @@ export async function sendForm(event) {
   const entered = form.hasAttribute("action") ? draftOf(form).key : pageDrafts();
   sending(true);
   const answer = await ask(form.action, bodyOf(form, submitter)).catch((/** @type {Error} */ error) =>
-    tell("Not sent", `${error.message} What you entered is still here.`),
+    "rematch" in form.dataset
+      ? queueRematch()
+      : tell("Not sent", `${error.message} What you entered is still here.`),
   );
   if (answer?.error) {
     // Having been told what changed, whoever sends it again means it.

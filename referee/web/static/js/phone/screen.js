@@ -39,7 +39,8 @@ function newVideo() {
 }
 
 function keepScreenOn() {
-  const isWanted = prefers("awake") && Boolean(document.querySelector("[data-awake]")) && !document.hidden;
+  const isWanted =
+    prefers("awake") && Boolean(document.querySelector("[data-awake], #shell")) && !document.hidden;
   if ("wakeLock" in navigator) holdLock(isWanted);
   else playVideo(isWanted);
 }

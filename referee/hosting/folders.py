@@ -1,0 +1,113 @@
+"""A host's data folder. Each household is a folder like the laptop's, in `households/` or in `deleted/`."""
+
+import re
+import secrets
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Literal
+
+from referee.errors import CannotDo, NotFound
+from referee.hosting import limits
+from referee.rules.english import quoted
+from referee.store import folder
+
+Deleter = Literal["family", "operator"]
+
+_ID = re.compile(r"[0-9a-z_-]{1,32}")
+_DELETED = re.compile(rf"({_ID.pattern})\.(\d+)\.(family|operator)")
+
+
+@dataclass(frozen=True)
+class Deleted:
+    id: str
+    at: datetime
+    by: str
+    path: Path
+
+    @property
+    def kept_until(self) -> datetime:
+        return self.at + timedelta(days=limits.DAYS_TO_RESTORE)
+
+
+class Folders:
+    def __init__(self, data: Path, clock: Callable[[], datetime]) -> None:
+        self._data, self._clock = data, clock
+        self._living, self._deleted = data / "households", data / "deleted"
+        for each in (data, self._living, self._deleted):
+            folder.prepare(each)
+
+    def find(self, household_id: str) -> Path | None:
+        path = self._living / household_id
+        return path if _ID.fullmatch(household_id) and path.is_dir() else None
+
+    def path_of(self, household_id: str) -> Path:
+        if path := self.find(household_id):
+            return path
+        raise NotFound(f"There is no household {quoted(household_id)}.")
+
+    def ids(self) -> list[str]:
+        return sorted(path.name for path in self._living.iterdir() if _ID.fullmatch(path.name))
+
+    def create(self, name: str) -> str:
+        self.require_free_disk()
+        if len(self.ids()) >= limits.MOST_HOUSEHOLDS:
+            raise CannotDo(
+                f"This server is full, at {limits.MOST_HOUSEHOLDS:,} households. Tell whoever runs it."
+            )
+        path = self._living / secrets.token_hex(6)
+        with self._explained():
+            path.mkdir(mode=0o700)
+            folder.write_whole(path / folder.NAME, name.encode())
+        return path.name
+
+    def require_free_disk(self) -> None:
+        if shutil.disk_usage(self._data).free < limits.FREE_DISK_BYTES:
+            raise CannotDo(
+                "This server is short of disk, so it takes nothing new for now. Tell whoever runs it."
+            )
+
+    def delete(self, household_id: str, by: Deleter) -> None:
+        with self._explained():
+            self.path_of(household_id).rename(
+                self._deleted / f"{household_id}.{self._clock().timestamp():.0f}.{by}"
+            )
+
+    def deleted(self, household_id: str | None = None) -> list[Deleted]:
+        names = filter(None, (_DELETED.fullmatch(path.name) for path in self._deleted.iterdir()))
+        return [
+            Deleted(name[1], datetime.fromtimestamp(int(name[2]), UTC), name[3], self._deleted / name[0])
+            for name in names
+            if household_id in (None, name[1])
+        ]
+
+    def restore(self, household_id: str) -> None:
+        found = self.deleted(household_id)
+        if not found:
+            raise NotFound(
+                f"No household {quoted(household_id)} was deleted in the last {limits.DAYS_TO_RESTORE} days."
+            )
+        with self._explained():
+            found[0].path.rename(self._living / household_id)
+
+    def purge(self) -> None:
+        with self._explained():
+            for each in self.deleted():
+                if each.kept_until < self._clock():
+                    shutil.rmtree(each.path)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise folder.cannot_write(self._data, error) from error
+
+
+def name_in(path: Path) -> str:
+    """A folder brought from a laptop has no name, and goes by its id."""
+    file = path / folder.NAME
+    return file.read_text(encoding="utf-8", errors="replace").strip() if file.exists() else path.name

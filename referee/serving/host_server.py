@@ -1,0 +1,81 @@
+"""Serving many households, behind a proxy that ends TLS."""
+
+import logging
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from flask import Flask
+
+from referee.hosting import limits
+from referee.hosting.host import Host
+from referee.rules.refusals import Refusal
+from referee.serving import addresses, http
+from referee.serving.lifetime import sole_server, stop_cleanly_on_signals
+from referee.serving.listening import listen
+from referee.web.app import create_app
+
+ROUND_SECONDS = 60
+
+_log = logging.getLogger(__name__)
+
+
+def app_for(host: Host, public_url: str) -> Flask:
+    return create_app(
+        host.household_of, lambda _: public_url, lambda _: public_url, public_url=public_url, host=host
+    )
+
+
+def serve(
+    public_url: str,
+    where: tuple[str, int],
+    proxy: str,
+    data: Path,
+    invite: str,
+    announce: Callable[[str], None],
+) -> None:
+    """Runs until interrupted. `announce` is given the address that it listens at."""
+    _allow_many_files()
+    with sole_server(data), listen(*where, "--port") as listener:
+        host = Host(data, invite)
+        server = http.server_for(app_for(host, public_url), listener, limits.MOST_IMPORT_BYTES, proxy)
+        stop_cleanly_on_signals()
+        with _chores(host):
+            announce(addresses.origin(where[0], listener.getsockname()[1]))
+            server.run()
+
+
+@contextmanager
+def _chores(host: Host) -> Iterator[None]:
+    stop = threading.Event()
+
+    def work() -> None:
+        while not stop.wait(ROUND_SECONDS):
+            host.rest()
+            try:
+                host.folders.purge()
+            except Refusal as failure:
+                _log.warning("Deleted households could not be removed. %s", failure)
+
+    thread = threading.Thread(target=work, name="chores", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+        host.rest(everyone=True)
+
+
+def _allow_many_files() -> None:
+    """The usual 1,024 is fewer than the connections and the open households together."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * (http.MOST_CONNECTIONS + limits.MOST_OPEN)
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (max(soft, min(wanted, hard if hard > 0 else wanted)), hard)
+        )

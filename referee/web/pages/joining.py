@@ -1,0 +1,71 @@
+"""Joining a household by its link, opened or pasted."""
+
+from urllib.parse import parse_qs, quote
+
+from flask import Blueprint, make_response, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from referee.errors import NoKey
+from referee.rules.refusals import Invalid
+from referee.store.phones import Role
+from referee.web import access, cookie
+from referee.web.context import household, site
+from referee.web.responses import done
+
+_DEVICES = {
+    "iPhone": "iPhone",
+    "iPad": "iPad",
+    "TV": "TV",
+    "Android": "Android phone",
+    "Windows": "Windows computer",
+    "Macintosh": "Mac or iPad",
+    "CrOS": "Chromebook",
+    "Linux": "Linux computer",
+}
+
+pages = Blueprint("joining", __name__)
+
+
+@pages.get("/join")
+def join() -> Response:
+    """The key travels in the query, which neither Flask nor waitress writes to a log."""
+    key = request.args.get("key", "")
+    try:
+        role = _admit(key)
+    except NoKey:
+        if (host := site().host) and host.can_bring_back(key):
+            return make_response(render_template("hosted/deleted.html", key=key), 410)
+        raise
+    return joined(redirect(_first_page(role)), role)
+
+
+@pages.post("/pasted-link")
+def pasted() -> Response:
+    """An iPhone opens a link in its browser, and never in the app on its home screen."""
+    access.require_our_page()
+    _, is_link, query = request.form.get("link", "").partition("/join?")
+    if not is_link:
+        raise Invalid("link", "paste the whole link. It has “/join?key=” in it.")
+    role = _admit(parse_qs(next(iter(query.split()), "")).get("key", [""])[0])
+    return joined(done(_first_page(role)), role)
+
+
+def join_link(origin: str, key: str) -> str:
+    return f"{origin}/join?key={quote(key, safe='')}"
+
+
+def joined(response: Response, role: Role) -> Response:
+    """Makes this phone one of the caller's household."""
+    label = next((name for mark, name in _DEVICES.items() if mark in request.user_agent.string), "Browser")
+    return cookie.with_first(response, household().phones.join(role, label, cookie.token_for(household().id)))
+
+
+def _admit(key: str) -> Role:
+    return access.admit(key, f"That link's key is wrong, or has been changed. {access.how_to_join()}")
+
+
+def _first_page(role: Role) -> str:
+    if role == "watcher":
+        return url_for("watch.page")
+    live_id = household().matches.live_id()
+    return url_for("table.page", match_id=live_id) if live_id else url_for("home.page")

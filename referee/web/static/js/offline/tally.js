@@ -1,0 +1,120 @@
+// The table with no signal. It adds up wins, and leaves every ruling to the server.
+
+import { el, fill } from "../dom.js";
+import { closeSheets, sheet as openSheet } from "../sheets.js";
+import { change, endingOf, inWords, newId, rematchOf, seatsAfter } from "./queue.js";
+
+/** @typedef {import("./queue.js").Sheet} Sheet */
+/** @typedef {import("./queue.js").Hand} Hand */
+/** @typedef {import("./queue.js").Player} Player */
+
+const playerOf = (/** @type {Player} */ { id, name }) => ({ id, name });
+
+/**
+ * @param {HTMLElement} table
+ * @param {Sheet[]} run
+ * @param {HTMLElement} status
+ */
+export function drawTally(table, run, status) {
+  const sheet = run[run.length - 1];
+  const seats = seatsAfter(sheet);
+  const there = seats.filter(({ points }) => points >= sheet.target).map(({ name }) => name);
+  const row = (/** @type {Player & { points: number }} */ seat) =>
+    el(
+      "li",
+      {},
+      el(
+        "button.who",
+        { disabled: sheet.isOver, onclick: () => askHow(sheet, playerOf(seat)) },
+        el("span.name", {}, seat.name),
+      ),
+      el("span.tally", {}, el("b", {}, String(seat.points))),
+    );
+  const last = sheet.hands.at(-1);
+  const undone = last ? inWords(sheet, last) : !sheet.url && "The rematch";
+  const caption = sheet.isOver
+    ? "The match is over"
+    : `Tap the winner of hand ${sheet.hand + sheet.hands.length}`;
+  fill(
+    table,
+    status,
+    el("div.caption", {}, el("h2", {}, caption)),
+    el("ul.players", {}, seats.map(row)),
+    el(
+      "section.felt",
+      { tabindex: 0, "aria-label": "Hands not yet sent" },
+      there.length > 0 && el("p.offered-ruling", {}, `${there.join(" and ")} reached ${sheet.target}.`),
+      el(
+        "ol.queued",
+        { start: sheet.hand },
+        sheet.hands.map((hand) => el("li", {}, inWords(sheet, hand))),
+      ),
+    ),
+    (there.length > 0 || sheet.isOver) &&
+      el("div.actions", {}, el("button.primary", { onclick: () => rematch(sheet) }, "Rematch")),
+    el(
+      "div.actions.minor",
+      {},
+      el(
+        "button.undo",
+        { disabled: !undone, onclick: () => undo(sheet) },
+        "Undo ",
+        el("small", {}, undone || "Nothing unsent"),
+      ),
+    ),
+  );
+}
+
+/** @param {Sheet} sheet */
+export const rematch = (sheet) => change(sheet, (run) => run.push(rematchOf(sheet)));
+
+/**
+ * It counts at once. Who dropped is asked afterwards, so that closing that question loses nothing.
+ * @param {Sheet} sheet
+ * @param {Hand} hand
+ */
+export function addHand(sheet, hand) {
+  closeSheets();
+  change(sheet, (_, stored) => stored.hands.push(hand));
+  const others = sheet.seats.filter(({ id }) => id !== hand.winner.id).map(playerOf);
+  if (!endingOf(sheet, hand).hasDropper || hand.dropper || others.length < 2) return;
+  const { body, close } = openSheet("Who dropped?");
+  const name = (/** @type {Player} */ dropper) => () => {
+    change(sheet, (_, stored) =>
+      Object.assign(stored.hands.find(({ id }) => id === hand.id) ?? {}, { dropper }),
+    );
+    close();
+  };
+  body.toggleAttribute("data-holds-queue", true);
+  fill(
+    body,
+    others.map((other) => el("button", { onclick: name(other) }, other.name)),
+  );
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {Player} winner
+ */
+function askHow(sheet, winner) {
+  const { body } = openSheet(winner.name);
+  const option = (/** @type {import("./queue.js").Ending} */ { ending, label, points }) =>
+    el(
+      "button",
+      { onclick: () => addHand(sheet, { id: newId(), ending, winner }) },
+      label,
+      points > 1 && el("small", {}, `${points} wins`),
+    );
+  body.toggleAttribute("data-holds-queue", true);
+  fill(body, el("h3", {}, "Won this hand"), el("div.menu.large", {}, sheet.endings.map(option)));
+}
+
+/** @param {Sheet} sheet */
+function undo(sheet) {
+  change(sheet, (run, stored) => {
+    const hand = stored.hands.pop();
+    if (hand)
+      stored.withdrawn.push(hand.id); // It may have arrived although its answer did not.
+    else if (!stored.url) run.pop();
+  });
+}

@@ -1,0 +1,151 @@
+"""A host behind a real Caddy, and the app on a phone with no signal."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from support.caddy import caddy, free_port
+from support.phone import HOST, PHONE_SIZE, TRUSTING, Phone
+from support.server import HostServer
+
+
+@pytest.fixture
+def server(tmp_path):
+    port = free_port()
+    with (
+        HostServer(tmp_path / "host", f"https://{HOST}:{port}") as running,
+        caddy(tmp_path / "caddy", port, running.port) as log,
+    ):
+        running.https_port, running.proxy_log = port, log
+        yield running
+
+
+@pytest.fixture
+def open_app(launch, server, tmp_path):
+    """Starts the same phone's browser again, with or without a signal."""
+    phones = []
+
+    def start(path="/", signal=True):
+        for phone in phones:
+            phone.context.close()
+        nowhere = [] if signal else ["--host-resolver-rules=MAP * ~NOTFOUND"]
+        phones.append(Phone(launch(TRUSTING, *nowhere, profile=tmp_path / "profile", **PHONE_SIZE), server))
+        return phones[-1].securely(path)
+
+    yield start
+    phones[-1].context.close()
+    assert [fault for phone in phones for fault in phone.faults] == []
+
+
+def installed(phone):
+    phone.page.evaluate("navigator.serviceWorker.ready.then(() => true)")
+    return phone
+
+
+def test_a_household_is_started_joined_by_its_link_and_played_with_a_photo_and_the_camera(
+    new_phone, filmed, server
+):
+    first = (
+        new_phone(filmed)
+        .securely("/")
+        .type("The household's name", "The Does")
+        .tap("Start")
+        .sees("Keep this link")
+    )
+    link = first.page.locator("#play-link").inner_text()
+    server.bearer = link.partition("key=")[2]
+    first.tap("New match").type("Player 1", "Ana").type("Player 2", "Ben").tap("Start the match").tap(
+        "To the table"
+    )
+    second = new_phone()
+    second.page.goto(link)
+    first.tap("Camera").sees("pictures leave the house").tap("Start the camera")
+    second.ready().sees("Ana dropped with 6", timeout=120_000).tap("Confirm").sees_tally(Ana=1)
+    first.tap("Camera").tap("Stop the camera")
+    second.does_not_see("Camera on").tap("Deal").tap("Opening tonk").photo("hand-high.jpg").tap("Ana")
+    first.sees_tally(Ana=3).tap("Ana").tap("Tonked out").tap("Yes, another hand")
+    second.sees("Ana wins the match")
+
+    server.kill()
+    second.sees("Find a signal.").does_not_see(re.compile("laptop"))
+    second.page.goto(link)
+    log = server.proxy_log.read_text()
+    assert ('"uri":"/join"' in log, server.bearer in log) == (True, False)
+
+
+def test_a_visitor_settles_a_dispute_by_taps_with_nothing_started(new_phone, server):
+    visitor = new_phone().securely("/").tap("Settle a dispute").does_not_see(re.compile("photo"))
+    visitor.enter_totals(Player_1=5, Player_2=9).sees("Player 1 wins")
+    assert list((server.data / "households").iterdir()) == []
+
+
+def test_with_no_signal_a_closed_and_reopened_app_tallies_a_whole_match_and_each_hand_counts_once(
+    open_app, server
+):
+    server.new_household()
+    match = server.new_match("Ana Ben Cy", "Ben wins drop")
+    installed(open_app(f"/join?key={server.bearer}"))
+
+    phone = open_app(signal=False).sees("No signal").sees_tally(Ben=1)
+    phone.tap("Ana").tap("Tonked out").tap("Cy").tap("Dropped lowest").tap("Undo").sees_tally(Ana=2, Cy=0)
+    phone.tap("Ana").tap("Caught the drop").tap("Cy").sees("Not sent yet: 2 hands")
+    phone = open_app(signal=False).sees_tally(Ana=3).tap("Ana").tap("Tonked out").sees("Ana reached 5.")
+    phone.tap("Rematch").tap("Cy").tap("Dropped lowest").sees_tally(Ana=0, Cy=1)
+
+    phone = open_app(f"/matches/{match}").sees("The table's word: Cy dropped and was lowest.")
+    played = [
+        (result["ending"], result["winners"], result["dropper"]) for result in server.state(match)["results"]
+    ]
+    assert played == [
+        ("drop", [1], None),
+        ("tonk_out", [0], None),
+        ("caught", [0], 2),
+        ("tonk_out", [0], None),
+    ]
+    assert (
+        server.state(match)["winner"],
+        len(phone.state()["results"]),
+        len(server.api("/matches")[1]["matches"]),
+    ) == (0, 1, 2)
+
+
+def test_a_queue_as_this_release_stores_it_is_sent_to_its_own_household(open_app, server):
+    """Phones hold such queues through an upgrade, so this one is never changed."""
+    first = server.new_household()["key"]
+    state = server.state(server.new_match())
+    ana, ben = ({"id": each["id"], "name": each["name"]} for each in state["players"])
+    sheet = {
+        "id": "s",
+        "household": first.partition(".")[0],
+        "url": f"/matches/{state['id']}",
+        "seen": 0,
+        "hand": 1,
+        "isOver": False,
+        "target": 5,
+        "seats": [ana | {"points": 0}, ben | {"points": 0}],
+        "withdrawn": [],
+        "endings": [{"ending": "drop", "label": "Dropped lowest", "points": 1, "hasDropper": False}],
+        "hands": [{"id": "h", "ending": "drop", "winner": ben}],
+    }
+    phone = open_app(f"/join?key={first}").securely(f"/join?key={server.new_household('Others')['key']}")
+    phone.page.evaluate(
+        "(kept) => localStorage.setItem('queued hands', kept)",
+        json.dumps({"value": [[sheet]], "until": None}),
+    )
+    expect(phone.page.locator("#toast")).to_have_text("The tally has been sent.")
+    server.bearer = first
+    assert server.state(state["id"])["players"][1]["points"] == 1
+
+
+def test_the_browser_finds_the_app_installable(open_app, server):
+    phone = installed(open_app(f"/join?key={server.new_household()['key']}"))
+    found = phone.context.new_cdp_session(phone.page).send("Page.getAppManifest")
+    manifest = json.loads(found["data"])
+    assert (found["errors"], manifest["display"]) == ([], "standalone")
+    width = "(src) => fetch(src).then((got) => got.blob()).then(createImageBitmap).then(({ width }) => width)"
+    assert [phone.page.evaluate(width, f"/static/app/{icon['src']}") for icon in manifest["icons"]] == [
+        192,
+        512,
+    ]

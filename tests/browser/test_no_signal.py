@@ -1,0 +1,60 @@
+"""The tally while the laptop is away, on plain http, where the page has to stay open."""
+
+import pytest
+
+
+def winners(server, match):
+    return [result["winners"][0] for result in server.state(match)["results"]]
+
+
+@pytest.mark.parametrize(
+    ("unticked", "choice", "after"),
+    [
+        (None, "Keep theirs, and add", [2, 2, 0, 1]),
+        ("Cy: dropped", "Keep theirs, and add", [2, 0, 1]),
+        (None, "Keep only the ticked", [2, 0, 1]),
+    ],
+)
+def test_when_both_phones_score_both_lists_are_shown_and_nothing_is_lost(
+    new_phone, server, unticked, choice, after
+):
+    match = server.new_match("Ana Ben Cy")
+    away, other = new_phone().join(), new_phone().join()
+    away.context.set_offline(True)
+    for name in ("Cy", "Ana", "Ben"):
+        away.tap(name).tap("Dropped lowest").sees_tally(**{name: 1})
+    other.tap("Cy").tap("Dropped lowest")
+    away.context.set_offline(False)
+    away.sees("Scored on another phone").tap("Decide later").reload().sees("Two phones kept the score")
+    assert winners(server, match) == [2]
+    if unticked:
+        away.tap(unticked)
+    away.tap(choice).does_not_see("Not sent yet")
+    other.sees_tally(Ben=1)
+    assert winners(server, match) == after
+
+
+def test_hands_beyond_the_end_of_the_match_are_not_dropped(at_table, server):
+    phone = at_table(target=1)
+    phone.context.set_offline(True)
+    phone.tap("Ana").tap("Dropped lowest").sees("Ana reached 1.").tap("Ben").tap("Dropped lowest")
+    phone.context.set_offline(False)
+    phone.sees("The match is over.").tap("Count the ticked in a new match").sees("Ben wins the match")
+
+
+def test_a_result_whose_answer_was_lost_counts_once_and_can_be_undone_with_no_signal(at_table, server):
+    phone = at_table()
+    match = phone.match_id
+
+    def lose_the_answer(route):
+        server.send("POST", f"/matches/{match}/moves", route.request.post_data)
+        route.abort()
+
+    phone.page.route("**/moves", lose_the_answer)
+    phone.tap("Ana").tap("Dropped lowest").sees("The tally has been sent.").sees_tally(Ana=1)
+    phone.page.route("**/queued", lambda route: route.abort())
+    phone.page.route("**/now", lambda route: route.abort(), times=99)
+    phone.tap("Ben").tap("Dropped lowest").sees("Not sent yet: 1 hand").tap("Undo")
+    phone.page.unroute_all()
+    phone.does_not_see("No signal")
+    assert winners(server, match) == [0]

@@ -1,0 +1,105 @@
+import gc
+
+from referee.history.archive import export
+from referee.history.importing import import_archive
+from referee.hosting import limits
+from referee.store import backups
+from support.client import Client, fault
+from support.server import KEY
+
+
+def test_a_household_is_started_with_no_key_in_a_folder_of_its_own(visitor, host, api):
+    answer = visitor.post("/households", {"name": "The Does"})
+    key = answer.json["key"]
+    assert (answer.status_code, answer.json["link"]) == (201, f"https://localhost/join?key={key}")
+    assert host.folders.ids() == [key.partition(".")[0]]
+    assert fault(visitor.post("/households", {"name": " "})) == (422, "invalid")
+    assert fault(api.post("/households", {"name": "At home"})) == (404, "not_found")
+
+
+def test_with_an_invite_set_a_wrong_one_is_forbidden(visitor, host):
+    host.invite = "sesame"
+    for body in ({}, {"invite": "barley"}):
+        assert fault(visitor.post("/households", {"name": "Us"} | body)) == (403, "forbidden")
+    assert visitor.post("/households", {"name": "Us", "invite": "sesame"}).status_code == 201
+
+
+def test_a_visitor_settles_a_dispute_stores_nothing_and_sends_no_photo(visitor, host):
+    assert "Start a household" in visitor.page("/")
+    assert "Mark who dropped" in visitor.page("/dispute/drop")
+    verdict = visitor.http.post("/dispute/drop", data={"hand0": "5", "hand1": "9", "dropper": "0"})
+    assert "Player 1 wins" in verdict.text
+    assert (
+        fault(visitor.http.post("/api/v1/photos")) == fault(visitor.http.post("/sample")) == (401, "no_key")
+    )
+    assert (host.folders.ids(), visitor.http.get_cookie("tonk_referee")) == ([], None)
+
+
+def test_the_cookie_is_secure_and_https_is_insisted_on(new_family):
+    phone = new_family().phone()
+    cookie = phone.http.get_cookie("tonk_referee")
+    assert (cookie.secure, cookie.http_only) == (True, True)
+    assert "max-age" in phone.http.get("/").headers["Strict-Transport-Security"]
+
+
+def test_a_phone_belongs_to_several_households_and_each_page_keeps_to_its_own(new_family):
+    first, second = new_family("First"), new_family("Second")
+    match, first_id = first.new_match("Ana Ben"), first.key.partition(".")[0]
+    phone = first.phone()
+    assert phone.http.post(
+        "/pasted-link", data={"link": f"Join us! https://localhost/join?key={second.key} x"}
+    ).json
+    assert phone.get("/matches").json["matches"] == []
+    assert len(phone.get("/matches", headers={"X-Household": first_id}).json["matches"]) == 1
+    assert "Ana" in phone.page(f"/matches/{match}")
+    assert "Change to First" in phone.page("/household")
+    phone.http.post(f"/household/use/{first_id}")
+    assert len(phone.get("/matches").json["matches"]) == 1
+
+
+def test_a_family_deletes_its_household_and_its_link_brings_it_back_for_thirty_days(new_family, host, clock):
+    family = new_family("The Does")
+    match, visitor = family.new_match(), Client(family.app)
+    assert family.http.post("/household/delete", data={"name": "Does"}).json["error"]["field"] == "name"
+    for days, status in ((29, 200), (31, 401)):
+        family.http.post("/household/delete", data={"name": "the does"})
+        assert fault(family.get("/matches")) == (401, "no_key")
+        clock.advance(days=days)
+        host.folders.purge()
+        assert ("Bring it back" in visitor.http.get(f"/join?key={family.key}").text) == (status == 200)
+        visitor.http.post("/household/bring-back", data={"key": family.key})
+        assert family.get(f"/matches/{match}").status_code == status
+
+
+def test_only_so_many_are_open_and_each_is_backed_up_once_play_stops(new_family, host, clock, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_OPEN", 2)
+    families = [new_family() for _ in range(4)]
+    matches = [family.new_match() for family in families]
+    gc.collect()
+    assert len(host._alive) == 2
+    assert families[0].step(matches[0], "deal")["version"] == 1
+    clock.advance(minutes=11)
+    host.rest()
+    assert [len(backups.daily(host.folders.path_of(each))) for each in host.folders.ids()] == [1] * 4
+    assert not host._recent
+
+
+def test_an_export_carries_a_household_from_a_laptop_to_a_host_and_back(api, household, new_family, host):
+    match, family = api.new_match("Ana Ben", "Ana wins drop", "Ben wins drop"), new_family()
+    hosted = host.household_of(family.key)
+    import_archive(hosted, export(household))
+    finished = family.step(match, "Ana wins tonk_out", "Ana wins tonk_out")
+    import_archive(household, export(hosted))
+    assert (api.state(match), finished["winner"]) == (finished, 0)
+    assert fault(Client(family.app, KEY).get("/matches")) == (401, "no_key")
+
+
+def test_times_are_in_the_phones_zone(new_family):
+    family = new_family()
+    match, phone = family.new_match("Ana Ben", "Ana wins drop"), family.phone()
+    phone.http.set_cookie("tonk_zone", "America%2FChicago")
+    assert "14 Mar 2026, 14:00" in phone.page(f"/matches/{match}/record")
+    assert "2026-03-14 14:00:00" in phone.http.get("/data/results.csv").text
+    for odd in ("../../etc", "America", "", "Mars/Olympus"):
+        phone.http.set_cookie("tonk_zone", odd)
+        assert "Mar 2026" in phone.page(f"/matches/{match}/record")

@@ -1,0 +1,144 @@
+"""Households share nothing."""
+
+import re
+from io import BytesIO
+
+import pytest
+
+from support.client import Client, fault
+from support.phone import PHOTOS
+
+SECRETS = ("Zebedee", "Quincy", "The Hidden Ones", "a private note")
+# Written out, so that a new route fails here until someone has said how it is reached.
+WALKED = {
+    *("static", "health", "openapi", "installed.worker", "installed.shell", "joining.join", "joining.pasted"),
+    *(f"matches.{name}" for name in ("start", "newest", "state", "step", "undo", "redo", "log")),
+    *(f"checks.{name}" for name in ("hand", "spread", "hit", "wait", "drop", "photo")),
+    *(f"home.{name}" for name in ("page", "now", "setup", "start", "rules", "sample")),
+    *(
+        f"table.{name}"
+        for name in ("page", "now", "tap", "undo", "redo", "timer", "rules", "rematch", "photo")
+    ),
+    *(f"camera.{name}" for name in ("start", "frame", "stop", "answer", "confirm", "photo", "photo_answers")),
+    *("tally.hand_in", "move_forms.moves", "move_forms.page", "move_forms.send", "rules_form.follow_on"),
+    *("dispute.page", "dispute.verdict", "watch.page", "watch.board", "new_households.start"),
+    *(
+        f"record.{name}"
+        for name in ("matches", "page", "steps", "amend_page", "amend", "note", "delete", "restore")
+    ),
+    *(f"players.{name}" for name in ("table", "page", "rename", "merge", "unmerge")),
+    *(f"phones.{name}" for name in ("page", "remove", "change_key")),
+    *(f"data.{name}" for name in ("page", "export", "results", "bring_in")),
+    *(f"households.{name}" for name in ("welcome", "start", "page", "use", "delete", "bring_back")),
+    *(
+        f"school.{name}"
+        for name in ("static", "setup", "start", "page", "now", "play", "review_last", "review_hand")
+    ),
+}
+BODIES = {
+    "matches.step": {"moves": [{"type": "end"}]},
+    "table.tap": {"moves": [{"type": "end"}]},
+    "school.play": {},
+    "matches.undo": {},
+    "matches.redo": {},
+    "table.undo": {},
+    "table.redo": {},
+    "tally.hand_in": {"seen": 0},
+    "camera.photo_answers": {"version": 1, "groups": [], "answers": []},
+}
+
+
+@pytest.fixture
+def first(new_family, host):
+    family = new_family(SECRETS[2])
+    match = family.new_match("Zebedee Quincy", "Zebedee wins drop", "deal")
+    household = host.household_of(family.key)
+    household.matches.set_note(match, SECRETS[3])
+    family.phone()
+    family.ids = {
+        "match_id": match,
+        "member_id": family.state(match)["players"][0]["id"],
+        "phone_id": household.phones.joined()[0].id,
+        "household_id": household.id,
+        "token": family.http.post(f"/matches/{match}/camera/start").json["token"],
+    }
+    return family
+
+
+def paths_of(rule, ids):
+    choices = re.search(r"<any\((.*?)\):\w+>", rule.rule)
+    for choice in choices[1].split(", ") if choices else [""]:
+        path = re.sub(r"<any.*?>", choice, rule.rule)
+        yield re.sub(r"<(?:\w+:)?(\w+)>", lambda part: ids.get(part[1], "1"), path)
+
+
+def request_for(endpoint, ids):
+    """Names the first household's things wherever a request can."""
+    if endpoint == "matches.start":
+        return {"json": {"players": [{"id": ids["member_id"]}, "Ben"]}}
+    if endpoint in BODIES:
+        return {"json": BODIES[endpoint]}
+    form = {
+        "name": "Mine",
+        "note": "x",
+        "player": ids["member_id"],
+        "into": ids["member_id"],
+        "key": ids["household_id"],
+    }
+    photo = {"photo": (BytesIO((PHOTOS / "spread.jpg").read_bytes()), "photo")}
+    return {"data": photo if endpoint.endswith(".photo") else form}
+
+
+@pytest.mark.parametrize("way_in", ["key", "cookie", "cookie and the other's id", "nothing"])
+def test_no_route_shows_or_changes_anything_of_another_household(first, new_family, host, way_in):
+    other, ids = new_family("Others"), first.ids
+    caller = {"key": other, "nothing": Client(other.app)}.get(way_in) or other.phone()
+    headers = {"X-Household": ids["household_id"]} if "id" in way_in else {}
+    before = first.http.get("/data/export.json").data
+    rules = sorted(
+        first.app.url_map.iter_rules(),
+        key=lambda rule: rule.endpoint.endswith(("change_key", "households.start")),
+    )
+    assert {rule.endpoint for rule in rules} == WALKED
+    for rule in rules:
+        for path in paths_of(rule, ids):
+            for method in rule.methods - {"HEAD", "OPTIONS"}:
+                sent = request_for(rule.endpoint, ids) if method == "POST" else {}
+                query = {"match": ids["match_id"], "token": ids["token"]}
+                host.meter._paid_off_at.clear()
+                answer = caller.http.open(path, method=method, query_string=query, headers=headers, **sent)
+                assert [secret for secret in (*SECRETS, first.key) if secret in answer.text] == [], path
+                assert answer.status_code < 500, path
+                names_the_match = "match_id" in rule.arguments or rule.endpoint.startswith("dispute")
+                if names_the_match and not rule.endpoint.startswith("camera."):
+                    assert answer.status_code == (404 if way_in in ("key", "cookie") else 401), path
+    household = host.household_of(first.key)
+    assert first.http.get("/data/export.json").data == before
+    assert (len(household.phones.joined()), household.cameras.status(ids["match_id"]).state) == (
+        1,
+        "following",
+    )
+
+
+def test_one_households_id_does_not_make_anothers_key_or_token_its_own(first, new_family):
+    other = new_family()
+    token = other.phone().http.get_cookie("tonk_referee").value
+    forged = Client(first.app)
+    forged.http.set_cookie("tonk_referee", f"{first.ids['household_id']}.{token.partition('.')[2]}")
+    for caller in (forged, Client(first.app, f"{first.ids['household_id']}.{other.key.partition('.')[2]}")):
+        assert fault(caller.get("/matches")) == (401, "no_key")
+    assert fault(Client(first.app, "../households.x").get("/matches")) == (401, "no_key")
+
+
+def test_one_damaged_household_leaves_the_others_playing_and_no_path_is_shown(new_family, host, caplog):
+    damaged, sound = new_family(), new_family()
+    match = sound.new_match()
+    damaged.new_match()
+    path = host.household_of(damaged.key).database.path
+    host.rest(everyone=True)
+    path.write_bytes(b"eggs, milk" * 999)
+    answer = damaged.get("/matches")
+    assert (fault(answer), str(path.parent) in answer.text) == ((503, "storage_failed"), False)
+    assert "backups/daily-" in caplog.text
+    host.rest(everyone=True)
+    assert sound.step(match, "deal")["phase"] == "playing"

@@ -1,0 +1,132 @@
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+
+from referee.hosting import limits
+from support.client import Client, fault
+
+
+def use_up(host, rate, who):
+    for _ in range(rate.times):
+        host.meter.charge(rate, who)
+
+
+def id_of(family):
+    return family.key.partition(".")[0]
+
+
+def assert_too_many(answer, words):
+    assert (fault(answer), words in answer.json["error"]["message"]) == ((429, "too_many"), True)
+    assert int(answer.headers["Retry-After"]) > 0
+
+
+def test_new_households_are_limited_by_address_and_come_back_with_time(visitor, host, clock):
+    def start(address):
+        return visitor.post("/households", {"name": "Us"}, environ_base={"REMOTE_ADDR": address})
+
+    use_up(host, limits.NEW_HOUSEHOLDS, "2001:db8::/64")
+    refused = start("2001:db8::7")
+    assert_too_many(refused, "Try again in 3 minutes.")
+    assert (start("192.0.2.1").status_code, len(host.folders.ids())) == (201, 1)
+    clock.advance(seconds=int(refused.headers["Retry-After"]))
+    assert [start("2001:db8::8").status_code for _ in range(2)] == [201, 429]
+
+
+def test_wrong_keys_are_limited_by_address_and_a_right_one_still_works(new_family):
+    family = new_family()
+    guesser = Client(family.app, "wrong")
+    assert {guesser.get("/matches").status_code for _ in range(limits.WRONG_KEYS.times)} == {401}
+    assert_too_many(guesser.http.get("/join?key=guess"), "wrong keys")
+    assert family.get("/matches").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("rate", "method", "path"),
+    [
+        (limits.PHOTOS, "POST", "/api/v1/photos"),
+        (limits.PHOTOS, "POST", "/matches/m/camera/photo"),
+        (limits.FRAMES, "POST", "/matches/m/camera/frames"),
+        (limits.TRANSFERS, "POST", "/data/import"),
+        (limits.TRANSFERS, "GET", "/data/export.json"),
+    ],
+)
+def test_costly_work_is_limited_by_household_and_taps_go_on(new_family, host, rate, method, path):
+    family, other = new_family(), new_family()
+    use_up(host, rate, id_of(family))
+    assert_too_many(family.http.open(path, method=method), rate.what)
+    assert other.http.open(path, method=method).status_code != 429
+    assert family.step(family.new_match(), "deal")["phase"] == "playing"
+
+
+def test_a_visitor_is_limited_by_address(visitor, host):
+    use_up(host, limits.VISITS, "127.0.0.1")
+    assert_too_many(visitor.http.post("/dispute/count"), "requests from a visitor")
+
+
+def test_one_household_cannot_take_all_the_threads_or_start_a_second_import(new_family, host):
+    family, other = new_family(), new_family()
+    with host.meter.taking(limits.TRANSFERS_AT_ONCE, id_of(family)):
+        assert_too_many(family.http.post("/data/import"), "under way")
+        assert fault(other.http.post("/data/import")) == (503, "busy")
+    held = [
+        host.meter.taking(limits.REQUESTS_AT_ONCE, id_of(family))
+        for _ in range(limits.REQUESTS_AT_ONCE.for_each)
+    ]
+    for each in held:
+        each.__enter__()
+    assert_too_many(family.get("/matches"), "under way")
+    assert (other.get("/matches").status_code, other.http.get("/data/export.json").status_code) == (200, 200)
+
+
+def test_a_full_household_says_so_and_keeps_what_it_has(new_family, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_STORED_BYTES", 100_000)
+    family = new_family()
+    answers = (family.post("/matches", {"players": ["Ana", "Ben"]}) for _ in range(200))
+    refused = next(answer for answer in answers if answer.status_code != 201)
+    assert (fault(refused), "at most 0.1 MB" in refused.text) == ((413, "too_large"), True)
+    assert family.http.get("/data/export.json").json["matches"]
+
+
+def test_too_large_an_import_is_refused(new_family, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_IMPORT_BYTES", limits.MB)
+    refused = new_family().http.post("/data/import", data={"file": (BytesIO(bytes(2 * limits.MB)), "f")})
+    assert (fault(refused), "at most 1 MB." in refused.text) == ((413, "too_large"), True)
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "words"),
+    [("MOST_HOUSEHOLDS", 1, "is full"), ("FREE_DISK_BYTES", 2**62, "short of disk")],
+)
+def test_a_full_server_starts_no_household_and_those_on_it_play_on(
+    new_family, visitor, monkeypatch, limit, value, words
+):
+    family = new_family()
+    monkeypatch.setattr(limits, limit, value)
+    assert words in visitor.post("/households", {"name": "Us"}).json["error"]["message"]
+    assert family.step(family.new_match(), "deal")["phase"] == "playing"
+
+
+def test_only_so_many_cameras_follow_at_once_and_a_quiet_one_gives_up_its_place(
+    new_family, clock, monkeypatch
+):
+    monkeypatch.setattr(limits, "MOST_CAMERAS", 1)
+    first, second = new_family(), new_family()
+    one, other = (f"/matches/{family.new_match()}/camera" for family in (first, second))
+    token = first.http.post(f"{one}/start").json["token"]
+    assert "all in use" in second.http.post(f"{other}/start").json["not_yet"]
+    clock.advance(seconds=20)
+    assert second.http.post(f"{other}/start").json["token"]
+    assert first.http.post(f"{one}/frames?token={token}").json == {"is_stopped": True}
+
+
+def test_the_docs_give_every_number():
+    page = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
+    spans = {60: "a minute", 600: "in ten minutes", 3600: "an hour"}
+    for name, limit in vars(limits).items():
+        if isinstance(limit, limits.Rate):
+            assert f"{limit.times} {spans[limit.seconds]}" in page, name
+        elif isinstance(limit, limits.Room):
+            assert f"{limit.for_each} at once" in page, name
+        elif name.startswith(("MOST_", "FREE_", "DAYS_")):
+            assert (f"{limit // limits.MB:,} MB" if name.endswith("BYTES") else f" {limit:,} ") in page, name
