@@ -4,18 +4,21 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from referee.assist import rewrites
 from referee.assist.objections import Objection, WayOn
 from referee.assist.overruled import overruled_by
 from referee.assist.taps import Tap, Topic, moves_for, others_in
-from referee.rules.english import count
-from referee.rules.model.moves import Amend, Declare, Reseat, SetRules, Settle
+from referee.rules.english import count, listing
+from referee.rules.model.moves import Abandon, Amend, Declare, Hit, Reseat, SetRules, Settle
 from referee.rules.model.state import Match
 from referee.rules.play.decide import decide
+from referee.rules.wording.narration import describe
 
 
 def question_about(match: Match, tap: Tap) -> Objection | None:
     """The first that the table has not yet answered. Raises the refusal of a result that is not legal."""
-    return next(filter(None, (ask(match, tap) for ask in _QUESTIONS)), None) if tap.moves else None
+    questions = _QUESTIONS if tap.moves else (_losing_hits,)
+    return next(filter(None, (ask(match, tap) for ask in questions)), None)
 
 
 def answering(tap: Tap, topic: Topic) -> Tap:
@@ -81,6 +84,17 @@ def _match_winner(match: Match, tap: Tap) -> Objection | None:
     return Objection(f"With that change, {outcome}", (go_ahead,), is_question=True)
 
 
+def _abandoning(match: Match, tap: Tap) -> Objection | None:
+    if match.hand is None or not isinstance(tap.moves[0], Reseat | SetRules):
+        return None
+    what = "seats" if isinstance(tap.moves[0], Reseat) else "rules"
+    abandon = WayOn("Abandon the hand", replace(tap, moves=(Abandon(), *tap.moves)), overrules=True)
+    asked = (
+        f"The {what} can change only between hands. Abandon this one? Nobody scores, and it is dealt again."
+    )
+    return Objection(asked, (abandon,), is_question=True)
+
+
 def _mended_name(match: Match, tap: Tap) -> Objection | None:
     move = tap.moves[-1]
     for player, name in new_names(match, move).items() if isinstance(move, Reseat) else ():
@@ -94,9 +108,25 @@ def _mended_name(match: Match, tap: Tap) -> Objection | None:
     return None
 
 
+def _losing_hits(match: Match, tap: Tap) -> Objection | None:
+    if match.hand is None or tap.replace is None or "overruling" in tap.answered:
+        return None
+    left = rewrites.changed(match.hand, tap.replace, ())
+    hits = [move for move in match.hand.moves[tap.replace + 1 :] if isinstance(move, Hit)]
+    lost = [hit for hit in hits if not any(isinstance(move, Hit) and move.card == hit.card for move in left)]
+    if not lost:
+        return None
+    told = listing(f"“{describe(hit, match.names)}”" for hit in lost)
+    remove = WayOn("Remove them all", answering(tap, "overruling"), overrules=True)
+    return Objection(
+        f"Without that spread, {told} goes too, with any wait that it cost.", (remove,), is_question=True
+    )
+
+
 _QUESTIONS: tuple[Callable[[Match, Tap], Objection | None], ...] = (
     _overruling,
     _who_dropped,
-    _match_winner,
     _mended_name,
+    _abandoning,
+    _match_winner,
 )

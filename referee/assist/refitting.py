@@ -8,9 +8,10 @@ from referee.assist import rewrites
 from referee.assist.objections import WayOn
 from referee.assist.taps import Tap, TurnMove, may_be_late
 from referee.rules.english import count
-from referee.rules.model.moves import Discard, HandMove, PassTo, Reveal, Rewrite
+from referee.rules.model.moves import Discard, HandMove, Hit, PassTo, Reveal, Rewrite
 from referee.rules.model.state import Hand, Match
-from referee.rules.play.decide import allows, decide
+from referee.rules.play.decide import allows, decide, refusal_of
+from referee.rules.refusals import CannotHit
 
 
 def refits(match: Match, hand: Hand, index: int, new: Sequence[HandMove]) -> Iterator[WayOn]:
@@ -28,7 +29,11 @@ def refits(match: Match, hand: Hand, index: int, new: Sequence[HandMove]) -> Ite
                 if after.hand.turn is None
                 else f"it is {match.name(after.hand.turn)}'s turn"
             )
-            yield WayOn(f"Keep the rest: {then}", _rewrite(kept))
+            hits_lost = sum(isinstance(move, Hit) for move in wanted) - sum(
+                isinstance(move, Hit) for move in kept
+            )
+            but = f", but not {count(hits_lost, 'hit')} on it" if hits_lost else ""
+            yield WayOn(f"Keep the rest{but}: {then}", _rewrite(kept))
     if later := len(hand.moves) - index - 1:
         cut = _refitted(match, wanted[: index + len(new)], shifting=False)
         if cut and cut[1].hand:
@@ -41,7 +46,8 @@ def _refitted(
     """Every move keeps its player, and turns are ended as needed to reach it.
 
     A bare end of turn says only that a turn went by. With `shifting` it goes to whoever is then on turn;
-    otherwise one that no longer fits is left out. So are hands shown at a showdown that is no more.
+    otherwise one that no longer fits is left out. So are hands shown at a showdown that is no more, and
+    hits on a spread that they no longer fit.
     """
     now = replace(match, hand=None)
     for move in wanted:
@@ -50,7 +56,7 @@ def _refitted(
             step: list[HandMove] = [move]
         elif isinstance(move, Discard) and move.card is None:
             step = [Discard(turn)] if shifting and turn is not None else []
-        elif isinstance(move, Reveal):
+        elif isinstance(move, Reveal) or isinstance(refusal_of(now, move), CannotHit):
             step = []
         elif isinstance(move, TurnMove) and allows(now, PassTo(move.player), move):
             step = [PassTo(move.player), move]

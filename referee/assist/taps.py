@@ -21,6 +21,7 @@ from referee.rules.model.moves import (
     LaySpread,
     Move,
     PassTo,
+    Reveal,
     Rewrite,
     StockOut,
 )
@@ -58,6 +59,10 @@ def moves_for(match: Match, tap: Tap) -> list[Move]:
     if tap.replace is not None:
         hand = guards.hand_in(match, "playing", "showdown")
         return [Rewrite(tuple(rewrites.changed(hand, tap.replace, in_hand)))]
+    if match.hand and all(isinstance(move, Reveal) for move in moves):
+        # A hand that is already in is refused first. Left to the last, it would come after the ruling.
+        is_in = [player for player, seat in match.hand.seats.items() if seat.shown is not None]
+        return sorted(moves, key=lambda move: getattr(move, "player", None) not in is_in)
     if match.hand is None or not moves or not isinstance(moves[0], TurnMove) or len(in_hand) < len(moves):
         return moves
     hand, player = match.hand, moves[0].player

@@ -59,6 +59,8 @@ def _overrulings(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> Iterat
             yield WayOn(
                 "Count it anyway", Tap((moves.Declare("opening_tonk", (claim.player,)),)), overrules=True
             )
+        case refusals.AlreadyShown(), _:
+            yield from _shown_twice(match, hand, tap, refusal)
         case refusals.AlreadyDrew(), _:
             yield WayOn("A round has gone by since", replace(tap, when="now"), overrules=True)
         case refusals.StockEmpty(), moves.Draw():
@@ -73,6 +75,19 @@ def _overrulings(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> Iterat
         for other in match.order:
             caught = moves.Declare("caught", (other,), first.player)
             yield WayOn(f"Call it a catch for {match.name(other)}", Tap((caught,)), overrules=True)
+
+
+def _shown_twice(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> Iterator[WayOn]:
+    shown = [move for move in tap.moves if isinstance(move, moves.Reveal)]
+    if new := tuple(move for move in shown if hand.seats[move.player].shown is None):
+        yield WayOn("Keep what is in, and enter the others", Tap(new))
+    again = {move.player for move in shown}
+    rest = (move for move in hand.moves if not (isinstance(move, moves.Reveal) and move.player in again))
+    yield WayOn(
+        f"Use this for {_name(match, refusal)} instead",
+        Tap((moves.Rewrite((*rest, *shown)),)),
+        overrules=True,
+    )
 
 
 def _insisting(match: Match, refusal: Refusal) -> str | None:

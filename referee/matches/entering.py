@@ -30,28 +30,32 @@ class NotEntered(Exception):
         self.objection, self.table, self.refusal = objection, table, refusal
 
 
-def enter(household: Household, match_id: str, tap: Tap, submission: Submission) -> Table:
+def enter(household: Household, match_id: str, tap: Tap, submission: Submission) -> None:
     if not (tap.moves or tap.not_out or tap.replace):
         raise Invalid("moves", "give at least one move.")
-    now = household.clock()
     with household.database.reading():  # So that an objection is about the table that the tap met.
         before = household.referee.table(match_id)
-        try:
-            after = household.referee.step(
-                match_id, lambda table: _plan(table, tap, submission, now), submission
-            )
-        except Stale as stale:
-            _ask_if_scored(before, tap, submission.device, now)
-            overtaken = f"Yours was not entered, because the match had moved on. {latest_news(before)}."
-            raise NotEntered(Objection(overtaken), before, stale) from stale
-        except Refusal as refusal:
-            if "move" not in refusal.details or (isinstance(refusal, Invalid) and tap.replace is None):
-                raise
-            raise NotEntered(objection_to(before.match, tap, refusal), before, refusal) from refusal
-        for member_id, name in seats.renames(before, tap).items():
+        renames = seats.renames(before, tap) if before.counts else {}
+        if not (
+            renames and seats.changes_nothing(before.match, seats.keeping_seats(before, tap, tap.moves[-1]))
+        ):
+            _step(household, before, tap, submission)
+        for member_id, name in renames.items():
             household.players.rename(member_id, name)
-            after = household.referee.table(match_id)
-        return after
+
+
+def _step(household: Household, before: Table, tap: Tap, submission: Submission) -> None:
+    now = household.clock()
+    try:
+        household.referee.step(before.id, lambda table: _plan(table, tap, submission, now), submission)
+    except Stale as stale:
+        _ask_if_scored(before, tap, submission.device, now)
+        overtaken = f"Yours was not entered, because the match had moved on. {latest_news(before)}."
+        raise NotEntered(Objection(overtaken), before, stale) from stale
+    except Refusal as refusal:
+        if "move" not in refusal.details or (isinstance(refusal, Invalid) and tap.replace is None):
+            raise
+        raise NotEntered(objection_to(before.match, tap, refusal), before, refusal) from refusal
 
 
 def _plan(table: Table, tap: Tap, submission: Submission, now: datetime) -> Step:

@@ -9,6 +9,7 @@ from referee.assist.taps import Tap
 from referee.matches.household import Household
 from referee.matches.table import Table
 from referee.rules.model.moves import Move, Reseat
+from referee.rules.model.state import Match
 from referee.rules.model.terms import Player
 from referee.rules.refusals import Invalid
 from referee.store.names import place_of
@@ -30,6 +31,10 @@ def reseating(household: Household, table: Table, names: Sequence[str], dealer: 
         order.append(player)
     added = tuple(everyone[len(table.match.players) :])
     return Reseat(tuple(order), added, None if dealer is None else order[dealer])
+
+
+def changes_nothing(match: Match, move: Move) -> bool:
+    return move in (Reseat(match.order), Reseat(match.order, dealer=match.dealer))
 
 
 def renames(table: Table, tap: Tap) -> dict[str, str]:

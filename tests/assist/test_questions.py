@@ -92,3 +92,11 @@ def test_the_buttons_on_offer_follow_the_rules():
     final = play("Ana drops", preset="playmore")
     assert (offered(final, 0), offered(final, 1)) == ({"Reveal"}, turn)
     assert offered(seated(), 0) == set()
+
+
+def test_removing_a_spread_asks_before_it_takes_the_hits_on_it():
+    table = play("Ana spreads 4S 5S 6S", "Ana discards", "Ben spreads 9C 9D 9H", "Ben hits 7S")
+    question = question_about(table.match, Tap(replace=1))
+    assert "“Ben hit 7♠” goes too" in question.message
+    assert len(answer(table, question, "Remove them all").hand.spreads) == 1
+    assert [question_about(table.match, Tap(replace=index)) for index in (3, 4)] == [None, None]

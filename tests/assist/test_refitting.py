@@ -50,3 +50,9 @@ def test_a_move_given_to_an_earlier_player_keeps_every_hit_on_its_spread():
     after = take(table, ways(table, "Ana spreads 4S 5S 6S", replace=4)["It was on Ana's turn before"])
     assert [(each.owner, each.spread.cards[-1]) for each in after.hand.spreads] == [(0, "7S"), (1, "9S")]
     assert after.turn == "Dee"
+
+
+def test_changing_a_spread_can_leave_out_only_the_hit_that_no_longer_fits():
+    table = play("Ana spreads 4S 5S 6S", "Ana discards", "Ben hits 7S", "Ben discards")
+    offered = ways(table, "Ana spreads 9H 10H JH", replace=1)
+    assert take(table, offered["Keep the rest, but not 1 hit on it: it is Ana's turn"]).seat("Ben").count == 5

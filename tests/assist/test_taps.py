@@ -182,3 +182,12 @@ def test_only_a_way_on_that_obeys_the_referee_is_free_of_the_overruling_mark():
     assert [way.overrules for way in objection_to(table.match, tapped, table.refuses("Ana drops")).ways] == [
         True
     ] * 2
+
+
+def test_hands_from_a_photo_of_which_one_is_already_in_offer_to_keep_it_or_replace_it():
+    table = play("Ana drops", "Cy shows 30", players="Ana Ben Cy", opening_wait=0)
+    offered = ways(table, "Ana shows 9", "Ben shows 20", "Cy shows 8")
+    assert {label: take(table, way).winners for label, way in offered.items()} == {
+        "Keep what is in, and enter the others": ["Ana"],
+        "Use this for Cy instead": ["Cy"],
+    }

@@ -86,7 +86,8 @@ def test_the_record_amends_notes_shares_deletes_and_brings_back(phone, server):
         "Amended by the table"
     )
     phone.page.get_by_label("A note").fill("Christmas <b>")
-    phone.tap("Save the note").tap("Delete this match").sees("No matches yet")
+    phone.tap("Save the note").press(phone.page.get_by_text("Delete this match"))
+    phone.tap("Delete it all the same").sees("No matches yet")
     phone.press(phone.page.get_by_text("Deleted matches")).sees("Christmas <b>").tap("Bring back")
     assert [player["points"] for player in server.state(match)["players"]] == [1, 2]
 

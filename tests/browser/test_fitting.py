@@ -25,7 +25,7 @@ def test_long_names_give_way_to_the_turn_the_scores_and_the_drop(at_table):
         find(".caption").get_by_text("turn"), find(".tally b"), find(".status"), find(".actions button")
     )
     phone.tap("Drop")
-    all_in_view(phone.sees("Enter 5 cards").page.get_by_text("dropped"), find(".tally b"))
+    all_in_view(phone.sees("Enter").page.get_by_text("dropped"), find(".tally b"), find(".entering button"))
 
 
 def test_with_six_players_the_reason_is_in_view(at_table):

@@ -80,6 +80,18 @@ def test_a_move_is_given_to_another_player_and_an_ended_turn_is_removed(at_table
     )
 
 
-def test_in_mid_hand_seats_offers_to_abandon_the_hand_and_a_mended_name_keeps_its_wins(at_table):
-    phone = at_table("Ana Bo", "Bo wins drop", "deal").menu("Seats").type("Player 2", "Bob")
-    phone.tap("Abandon the hand").tap("Rename Bo to Bob").sees("Tap the winner of hand 2").sees_tally(Bob=1)
+def test_in_mid_hand_a_mended_name_keeps_the_hand_and_its_wins_and_other_changes_offer_to_abandon_it(
+    at_table,
+):
+    phone = at_table("Ana Bo", "Bo wins drop", "deal").menu("Seats").tap("Change the seats")
+    phone.sees("Nothing has been changed.").type("Player 2", "Bob").tap("Change the seats")
+    phone.tap("Rename Bo to Bob").sees("Bob's turn").sees_tally(Bob=1)
+    phone.menu("Seats").type("Player 3", "Cy").tap("Change the seats").tap("Abandon the hand")
+    phone.sees("Tap the winner of hand 2").sees_tally(Cy=0)
+
+
+def test_a_change_of_rules_outlasts_a_hand_that_another_phone_scores_and_deals(at_table, server):
+    phone = at_table("Ana Ben", "deal").tap("Rules").tap("Change the rules").tap("Playmore")
+    server.step(phone.match_id, "Ana wins drop", "deal")
+    phone.tap("Play by these rules").sees("moved on").tap("Back").reload().tap("Play by these rules")
+    assert phone.tap("Abandon the hand").sees("Tap the winner").state()["rules"]["preset"] == "playmore"

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from referee.assist.taps import Tap
 from referee.matches.entering import enter
-from referee.matches.seats import reseating
+from referee.matches.seats import changes_nothing, reseating
 from referee.matches.table import Table
 from referee.rules.model import moves
 from referee.rules.model.state import Match
@@ -31,7 +31,7 @@ class MoveForm:
     trial: Callable[[Match], moves.Move]
     """A harmless move of its kind. Where the rules refuse that, the page gives their reason instead."""
     between_hands: bool = False
-    """In the middle of a hand, it abandons the hand first."""
+    """It belongs to no one hand. Sent in the middle of one, it asks whether to abandon that."""
 
 
 def _deal(table: Table) -> Tap:
@@ -83,11 +83,17 @@ def _was_changed(field: str) -> bool:
 
 
 def _seats(table: Table) -> Tap:
-    return Tap((reseating(household(), table, *forms.seats()),))
+    move = reseating(household(), table, *forms.seats())
+    if changes_nothing(table.match, move):
+        raise Invalid("players", "nothing has been changed.")
+    return Tap((move,))
 
 
-def _house_rules(_table: Table) -> Tap:
-    return Tap((moves.SetRules(rules_sent()),))
+def _house_rules(table: Table) -> Tap:
+    rules = rules_sent()
+    if rules == table.match.rules:
+        raise Invalid("preset", "nothing has been changed.")
+    return Tap((moves.SetRules(rules),))
 
 
 _FORMS = {
@@ -117,8 +123,8 @@ def page(match_id: str, form: str) -> str:
         table=table,
         match=match,
         not_now=refusal_of(match, *first, asked.trial(match)),
-        abandons=bool(first),
-        for_hand=None if asked.between_hands and not first else match.hand_number,
+        is_mid_hand=bool(first),
+        for_hand=None if asked.between_hands else match.hand_number,
         members=household().players.everyone(),
         may_correct_turn=allows(match, moves.Correct(turn=match.dealer)),
     )
@@ -127,7 +133,6 @@ def page(match_id: str, form: str) -> str:
 @pages.post(_FORM_ROUTE)
 def send(match_id: str, form: str) -> Response:
     tap = _FORMS[form].read(referee().table(match_id))
-    first = (moves.Abandon(),) if "abandons" in request.form else ()
-    tap = replace(tap, moves=(*first, *tap.moves), hand=request.form.get("hand", type=int))
+    tap = replace(tap, hand=request.form.get("hand", type=int))
     enter(household(), match_id, tap, forms.submission())
     return done(url_for("table.page", match_id=match_id))

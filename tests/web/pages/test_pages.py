@@ -114,7 +114,7 @@ def test_setting_up_remembers_the_names_and_the_rules(api):
 def test_no_form_fails_on_being_sent_empty_or_full_of_nonsense(api):
     match = api.new_match("Ana Ben", "Ana wins drop", "deal")
     names = (
-        "name name0 name1 own target opening_totals hand winners sharing count0 abandons version "
+        "name name0 name1 own target opening_totals hand winners sharing count0 version "
         "dealer seats dropper hand0 hand1 cards card turn "
         "ending winner note player into bots replace wait0"
     )
