@@ -1,0 +1,52 @@
+// Reports each tap, and whether the page acted on it. The console carries the reports, as they must
+// outlast the page.
+
+(() => {
+  const { CONTROLS, all, entries, labelOf } = window.walk;
+  const showing = () =>
+    JSON.stringify([entries(), all("[aria-pressed=true]").length, { ...document.body.dataset }]);
+  let isFresh = false;
+  let tap = null;
+  let leftAt = -Infinity;
+
+  addEventListener("pointerdown", () => (isFresh = true), true);
+  addEventListener("beforeunload", () => (leftAt = performance.now()));
+
+  addEventListener(
+    "click",
+    (event) => {
+      if (!isFresh) return; // A label passes its click on to its field.
+      isFresh = false;
+      const control = event.target.closest(CONTROLS);
+      const mine = { event, before: showing(), acted: false };
+      const on = control ? labelOf(control) : "no control";
+      const [at, href] = [Date.now(), control?.href ?? null];
+      const toggles = Boolean(control?.matches("summary, [type=checkbox], label:has([type=checkbox])"));
+      const isNative = Boolean(control?.matches("a, [type=radio], label:has([type=radio])"));
+      tap = mine;
+      setTimeout(() => {
+        const allowed = !event.defaultPrevented;
+        const acted = mine.acted || (allowed && toggles);
+        console.debug(`walk ${JSON.stringify({ at, on, href, acted, chose: allowed && isNative })}`);
+      });
+    },
+    true,
+  );
+
+  // Only a change made while the click is being handled is its doing, and not an earlier tap's answer.
+  new MutationObserver(() => {
+    if (tap?.event.eventPhase && showing() !== tap.before) tap.acted = true;
+  }).observe(document, { subtree: true, childList: true, attributes: true });
+
+  /** Null while the page is busy. As JSON, which reaches the walk far faster than an object. */
+  window.walk.lookWhenStill = async () => {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+    const isMoving = (animation) =>
+      animation.playState === "running" && animation.effect.getTiming().iterations !== Infinity;
+    const isBusy =
+      !document.querySelector("body[data-ready]:not([data-sending])") ||
+      performance.now() - leftAt < 300 ||
+      document.getAnimations().some(isMoving);
+    return isBusy ? null : JSON.stringify(window.walk.look());
+  };
+})();

@@ -1,0 +1,86 @@
+"""What a phone shows at one moment, as `in_page/look.js` reports it."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Control:
+    key: str
+    kind: str
+    label: str
+    is_blank: bool
+    is_main: bool
+    is_on: bool
+    options: list
+
+    def __str__(self):
+        return f"{self.kind} “{self.label[:50]}”"
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The page, which has no title, or a sheet over it."""
+
+    title: str
+    entered: dict
+
+
+@dataclass(frozen=True)
+class Screen:
+    path: str
+    layers: list
+    controls: list
+    text: str
+    alerts: list
+    misfits: list
+
+    @classmethod
+    def of(cls, seen):
+        layers = [Layer(**each) for each in seen["layers"]]
+        return cls(**seen | {"layers": layers, "controls": [Control(**each) for each in seen["controls"]]})
+
+    @property
+    def top(self):
+        return self.layers[-1]
+
+    @property
+    def titles(self):
+        return [layer.title for layer in self.layers]
+
+    @property
+    def has_sheet(self):
+        return len(self.layers) > 1
+
+    @property
+    def match_id(self):
+        found = re.search(r"(?:^/matches/|[?&]match=)(\w+)", self.path)
+        return found and found[1]
+
+    @property
+    def is_table(self):
+        return self.path == f"/matches/{self.match_id}"
+
+    @property
+    def is_cut_off(self):
+        return bool(re.search("Unsent|cannot be reached", self.text))
+
+    @property
+    def place(self):
+        """The page's address with no ids or numbers in it."""
+        return re.sub(r"(?<=/matches/)\w+|(?<=/practice/)\w+|\d+", "*", self.path.partition("?")[0])
+
+    @property
+    def kind_of_sheet(self):
+        if self.of_kind("deck") or self.labelled("Another card"):
+            return "picker"
+        return "groups" if self.of_kind("owner") else "question" if self.alerts else "other"
+
+    def of_kind(self, *kinds):
+        return [control for control in self.controls if control.kind in kinds]
+
+    def keyed(self, key):
+        return next((control for control in self.controls if control.key == key), None)
+
+    def labelled(self, pattern):
+        return next((control for control in self.controls if re.fullmatch(pattern, control.label)), None)
