@@ -1,0 +1,1 @@
+"""The main flows in WebKitGTK: Safari's engine, though not an iPhone."""

@@ -1,0 +1,73 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.common.proxy import Proxy
+
+from support.server import Server
+
+from .window import Window
+
+
+@pytest.fixture(scope="package")
+def programs():
+    found = {
+        "WebKitWebDriver": shutil.which("WebKitWebDriver"),
+        "MiniBrowser": next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"), None),
+        "Xvfb": shutil.which("Xvfb"),
+    }
+    if missing := [name for name, path in found.items() if not path]:
+        reason = f"no {' or '.join(missing)}: install webkit2gtk-driver and xvfb"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    return {name: str(path) for name, path in found.items()}
+
+
+@pytest.fixture(scope="package")
+def display(programs):
+    """Xvfb takes a free display, and prints its number once it is ready."""
+    command = [programs["Xvfb"], "-displayfd", "1", "-screen", "0", "800x1000x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as xvfb:
+        try:
+            number = xvfb.stdout.readline().strip()
+            assert number, "Xvfb did not start"
+            yield f":{number}"
+        finally:
+            xvfb.terminate()
+
+
+@pytest.fixture(scope="package")
+def server(programs, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("webkit") / "data") as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def driver(programs, display, server):
+    options = webdriver.WebKitGTKOptions()
+    options.binary_location = programs["MiniBrowser"]
+    options.add_argument("--automation")
+    # WebKit has no rules for resolving names. As its proxy, the server answers for any.
+    options.proxy = Proxy({"proxyType": "manual", "httpProxy": f"127.0.0.1:{server.port}"})
+    environment = os.environ | {"DISPLAY": display, "GDK_BACKEND": "x11", "NO_AT_BRIDGE": "1"}
+    environment["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # With no graphics card it only slows each frame.
+    service = webdriver.WebKitGTKService(programs["WebKitWebDriver"], env=environment)
+    with webdriver.WebKitGTK(options=options, service=service) as started:
+        started.set_window_size(450, 760)
+        yield started
+
+
+@pytest.fixture
+def window(driver, server):
+    opened = Window(driver, server).go(f"/join?key={server.bearer}")
+    yield opened
+    opened.leave()
+
+
+@pytest.fixture
+def table(window):
+    """A new match of Ana, Ben and Cy, in which anyone may drop at once."""
+    match = {"players": ["Ana", "Ben", "Cy"], "rules": {"opening_wait": 0}}
+    return window.go(f"/matches/{window.server.api('/matches', match)[1]['id']}")

@@ -1,0 +1,115 @@
+"""A WebKit window, worked by the words that it shows."""
+
+import re
+import time
+
+from selenium.common.exceptions import JavascriptException, StaleElementReferenceException
+from selenium.webdriver import ActionChains
+from selenium.webdriver.support.wait import WebDriverWait
+
+from support.phone import HOST, PHOTOS
+
+DELIBERATE_SECONDS = 0.52
+"""A page may take a quicker tap on the same spot for a slip of the finger."""
+
+FIND = """
+const [selector, words] = arguments;
+if (!document.querySelector("body[data-ready]:not([data-sending])")) return null;
+const top = document.elementFromPoint(innerWidth / 2, innerHeight - 4)?.closest("dialog") ?? document.body;
+const labelOf = (each) => each.getAttribute("aria-label") ?? (each.labels?.[0] ?? each).innerText;
+const begins = (label) => !words || (label.startsWith(words) && !/\\w/.test(label.charAt(words.length)));
+const isUsable = (each) => each.getClientRects().length && !each.disabled && !each.closest("[inert]");
+return [...top.querySelectorAll(selector)].find((each) => isUsable(each) && begins(labelOf(each).trim()));
+"""
+AIM = """
+arguments[0].scrollIntoView({ block: "center", behavior: "instant" });
+const { left, top, right, bottom } = arguments[0].getBoundingClientRect();
+return [left, top, right, bottom];
+"""
+
+
+class Window:
+    def __init__(self, driver, server):
+        self.driver, self.server, self.tapped = driver, server, []
+
+    def until(self, condition, what):
+        redrawn = (JavascriptException, StaleElementReferenceException)
+        return WebDriverWait(self.driver, 20, 0.03, redrawn).until(
+            lambda _: condition(), f"waiting for {what}"
+        )
+
+    def ready(self):
+        script = "return Boolean(document.querySelector('body[data-ready]:not([data-sending])'))"
+        self.until(lambda: self.driver.execute_script(script), "the page to be ready")
+        return self
+
+    def go(self, path):
+        self.driver.get(f"http://{HOST}:{self.server.port}{path}")
+        return self.ready()
+
+    def reload(self):
+        self.driver.refresh()
+        return self.ready()
+
+    def leave(self):
+        self.driver.execute_script("localStorage.clear(); sessionStorage.clear()")
+        self.driver.get("about:blank")
+
+    @property
+    def match_id(self):
+        return re.search(r"(?:/matches/|match=)(\w+)", self.driver.current_url)[1]
+
+    @property
+    def state(self):
+        return self.server.state(self.match_id)
+
+    def find(self, words, selector="button, a, label, summary"):
+        """The first thing on the top sheet, or else on the page, whose label begins with the words."""
+        return self.until(lambda: self.driver.execute_script(FIND, selector, words), f"“{words}”")
+
+    def press(self, find, times=1):
+        def attempt():
+            element = find()
+            left, top, right, bottom = box = self.driver.execute_script(AIM, element)
+            x, y = (left + right) / 2, (top + bottom) / 2
+            for until, (left, top, right, bottom) in self.tapped:
+                if time.monotonic() < until and left <= x <= right and top <= y <= bottom:
+                    return False
+            clicks = ActionChains(self.driver, duration=0).move_to_element(element).click()
+            for _ in range(times - 1):
+                clicks.pause(0.05).click()
+            clicks.perform()
+            self.tapped.append((time.monotonic() + DELIBERATE_SECONDS, box))
+            return True
+
+        self.until(attempt, "a tap")
+        return self.ready()
+
+    def tap(self, words, times=1):
+        return self.press(lambda: self.find(words), times)
+
+    def pick(self, cards):
+        for card in cards.split():
+            selector = f'dialog[open] [data-card="{card}"]:not([data-role=chosen] *)'
+            self.press(lambda selector=selector: self.find("", selector))
+        return self
+
+    def type(self, label, text):
+        field = self.find(label, "input")
+        field.clear()
+        field.send_keys(text)
+        return self
+
+    def photo(self, name):
+        self.find("Choose photo", "input[type=file]").send_keys(str(PHOTOS / name))
+        return self
+
+    def chosen(self):
+        cards = self.driver.find_elements("css selector", "[data-role=chosen] [data-card]")
+        return [card.get_dom_attribute("data-card") for card in cards]
+
+    def sees(self, words):
+        self.until(
+            lambda: words in self.driver.execute_script("return document.body.innerText"), f"“{words}”"
+        )
+        return self
