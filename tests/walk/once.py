@@ -13,7 +13,7 @@ def double_tap(phone, control):
     if not phone.tap(control, gap=phone.chance.uniform(0.03, 0.3)):
         return
     # A tap that falls between two pages reaches neither.
-    first, second = [*phone.taps, None, None][:2]
+    first, second = [*phone.taps.values(), None, None][:2]
     gap = second["at"] - first["at"] if second else 0
     if gap > SLIP_MS:
         phone.report.count("checks", "double tap too slow to judge")

@@ -1,7 +1,9 @@
 """A phone and a finger. Each gesture is one action, and ends with a look at the screen."""
 
+import asyncio
 import json
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from playwright.sync_api import Error as BrowserError
@@ -33,9 +35,9 @@ class Phone:
         self.context.add_init_script("\n".join(script.read_text(encoding="utf-8") for script in SCRIPTS))
         self.page = self.context.new_page()
         self.devtools = self.context.new_cdp_session(self.page)
-        self.screen = self.chooser = None
+        self.screen, self.chooser, self.touched_at = None, None, 0
         self.is_stale = False  # Whether the page was loaded for a hand that has since moved on.
-        self.under_way, self.posts, self.taps, self.failures, self.touched = set(), 0, [], [], []
+        self.under_way, self.posts, self.taps, self.failures, self.touched = set(), 0, {}, [], []
         self.page.on("request", self._sent)
         self.page.on("response", self._answered)
         self.page.on("requestfinished", lambda request: self.under_way.discard(request))
@@ -62,7 +64,9 @@ class Phone:
 
     def _logged(self, line):
         if line.text.startswith("walk "):
-            self.taps.append(json.loads(line.text.removeprefix("walk ")))
+            tap = json.loads(line.text.removeprefix("walk "))
+            if tap["at"] >= self.touched_at:
+                self.taps[tap["at"]] = tap
         elif "Security Policy" in line.text:
             self.failures.append(("blocked by the page's own policy", line.text))
 
@@ -147,12 +151,18 @@ class Phone:
         return bool(waits)
 
     def _touch(self, spot, gap=None):
-        self.taps, began = [], time.monotonic()
-        self.page.touchscreen.tap(spot["x"], spot["y"])
+        self.taps, self.touched_at, began = {}, time.time() * 1000 - 1, time.monotonic()
+        self._finger(spot, PATIENCE_SECONDS)
         if gap is not None:
             self.pause(began + gap - time.monotonic())
-            self.page.touchscreen.tap(spot["x"], spot["y"])
+            self._finger(spot, 2)
         self.touched.append((time.monotonic() + DELIBERATE_SECONDS, spot["box"]))
+
+    def _finger(self, spot, seconds):
+        """Chromium never confirms a touch that lands as the page is replaced, and `tap` has no timeout."""
+        touch = self.page.touchscreen._impl_obj.tap(spot["x"], spot["y"])
+        with suppress(TimeoutError):
+            self.page._sync(asyncio.wait_for(touch, seconds))
 
     def tap(self, control, gap=None):
         """With a `gap` in seconds it taps twice. Says whether the control could be reached."""

@@ -10,7 +10,10 @@
   let leftAt = -Infinity;
 
   addEventListener("pointerdown", () => (isFresh = true), true);
-  addEventListener("beforeunload", () => (leftAt = performance.now()));
+  addEventListener("beforeunload", () => {
+    leftAt = performance.now();
+    if (!tap?.event.eventPhase && Date.now() - tap?.at < 1000) tap.tellOutcome();
+  });
 
   addEventListener(
     "click",
@@ -18,17 +21,19 @@
       if (!isFresh) return; // A label passes its click on to its field.
       isFresh = false;
       const control = event.target.closest(CONTROLS);
-      const mine = { event, before: showing(), acted: false };
-      const on = control ? labelOf(control) : "no control";
       const [at, href] = [Date.now(), control?.href ?? null];
+      const mine = { event, at, before: showing(), acted: false };
+      const on = control ? labelOf(control) : "no control";
       const toggles = Boolean(control?.matches("summary, [type=checkbox], label:has([type=checkbox])"));
       const isNative = Boolean(control?.matches("a, [type=radio], label:has([type=radio])"));
       tap = mine;
-      setTimeout(() => {
+      const tell = (acted, chose) => console.debug(`walk ${JSON.stringify({ at, on, href, acted, chose })}`);
+      tell(false, false); // The page may be gone before the tap's outcome is known.
+      mine.tellOutcome = () => {
         const allowed = !event.defaultPrevented;
-        const acted = mine.acted || (allowed && toggles);
-        console.debug(`walk ${JSON.stringify({ at, on, href, acted, chose: allowed && isNative })}`);
-      });
+        tell(mine.acted || (allowed && toggles), allowed && isNative);
+      };
+      setTimeout(mine.tellOutcome);
     },
     true,
   );
