@@ -22,10 +22,11 @@ BY_KIND = {
 
 BY_LABEL = {
     r"Deal\b.*|Put it in the tally|Enter .*|One photo of all hands": 5,
-    r"(?!Undo).*[’']s (run|set)|Dispute|Amend.*": 4,
-    r"Spread|Change.*|Menu": 2,
+    r"(?!Undo).*[’']s (run|set)": 8,
+    r"Spread|Dispute|Amend.*": 3,
+    r"Change.*|Menu": 2,
     r"This hand.s moves|Correct the referee|Declare a result|Seats.*|The record|New match": 3,
-    r"Close|Home|Back.*|Undo.*|Start again|Clear|Speak .*|Keep the screen on.*|Rules": 0.4,
+    r"Drop|Opening tonk|Close|Home|Back.*|Undo.*|Start again|Clear|Speak .*|Keep the screen on.*|Rules": 0.4,
     r"Delete.*|End the match.*|Remove|Export.*|Results for.*|Not about this match": 0.2,
 }
 TO_FILL_IN = {"field": 8, "choice": 6, "owner": 15}

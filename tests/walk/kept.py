@@ -99,8 +99,8 @@ def checks_for(entries):
         reload: 3,
         close_and_reopen: 4 * (screen.has_sheet and is_on_top),
         useless_photo: 2 * any("photo" in control.label for control in screen.of_kind("file")),
-        change_tab: 3 * is_dispute,
-        failed_send: 0.5 * (is_on_top and any(control.is_main for control in screen.controls)),
+        change_tab: 15 * is_dispute,
+        failed_send: 1 * (is_on_top and any(control.is_main for control in screen.controls)),
     }
 
 
