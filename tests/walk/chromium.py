@@ -8,11 +8,12 @@ from playwright.sync_api import sync_playwright
 
 from support.phone import HOST
 
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 MISSING = "no Chromium on PATH or in $CHROMIUM"
 
 
 def find():
-    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+    names = [os.environ.get("CHROMIUM", ""), *NAMES]
     return next(filter(None, map(shutil.which, names)), None)
 
 

@@ -32,7 +32,10 @@ class Entries:
         was = {layer.title: layer.entered for layer in before.layers}
         for layer in after.layers:
             if layer.title not in was:
-                self.openers[layer.title] = [*self.openers.get(before.top.title, []), (control, before)]
+                self.openers[layer.title] = [
+                    *self.openers.get(before.top.title, []),
+                    (control, before.top.title),
+                ]
             old = was.get(layer.title, {} if control.kind == "file" else layer.entered)
             self.edited |= {
                 (layer.title, name) for name in layer.entered if layer.entered[name] != old.get(name)
@@ -76,15 +79,14 @@ class Entries:
         for control, opened_from in self.openers.get(before.top.title, []):
             if before.top.title in phone.screen.titles:
                 return
-            if phone.screen.top.title == opened_from.top.title:
-                phone.tap(self._way_back(control, opened_from))
+            if phone.screen.top.title == opened_from:
+                phone.tap(self._way_back(control))
 
-    def _way_back(self, control, opened_from):
-        """A sheet that a photo opened must leave a new button behind, as a second photo would replace it."""
+    def _way_back(self, control):
+        """A sheet that a photo opened must leave a button behind, as a second photo would replace it."""
         if control.kind != "file":
             return self.phone.screen.keyed(control.key)
-        new = [each for each in self.phone.screen.of_kind("button") if not opened_from.keyed(each.key)]
-        return next((each for each in new if not each.label.startswith(("Undo", "Redo"))), None)
+        return next((each for each in self.phone.screen.of_kind("button") if "photo" in each.label), None)
 
 
 def checks_for(entries):

@@ -18,6 +18,7 @@ SIZE = {"width": 360, "height": 640}
 SCRIPTS = [Path(__file__).parent / "in_page" / name for name in ("look.js", "fit.js", "taps.js")]
 DELIBERATE_SECONDS = 0.52
 """A page may take a quicker tap on the same spot for a slip of the finger."""
+SLIP_PX = 20
 PATIENCE_SECONDS = 20
 
 
@@ -156,7 +157,8 @@ class Phone:
         if gap is not None:
             self.pause(began + gap - time.monotonic())
             self._finger(spot, 2)
-        self.touched.append((time.monotonic() + DELIBERATE_SECONDS, spot["box"]))
+        around = [spot["x"] - SLIP_PX, spot["y"] - SLIP_PX, spot["x"] + SLIP_PX, spot["y"] + SLIP_PX]
+        self.touched += [(time.monotonic() + DELIBERATE_SECONDS, box) for box in (spot["box"], around)]
 
     def _finger(self, spot, seconds):
         """Chromium never confirms a touch that lands as the page is replaced, and `tap` has no timeout."""

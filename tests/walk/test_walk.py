@@ -6,7 +6,7 @@ ACTIONS = 160
 
 def test_a_random_walk_breaks_no_invariant(with_walker):
     report = with_walker(lambda walker: walker.walk(ACTIONS), SEED)
-    assert not report.faults, report.faults[0]
-    assert report.covered["moves logged"], report
-    assert report.covered["checks"]["double tap"], report
-    assert any(check.startswith("kept after") for check in report.covered["checks"]), report
+    assert [str(fault) for fault in report.faults] == []
+    assert report.covered["moves logged"], str(report)
+    assert report.covered["checks"]["double tap"], str(report)
+    assert any(check.startswith("kept after") for check in report.covered["checks"]), str(report)
