@@ -21,12 +21,13 @@ BY_KIND = {
 """Shared among the controls of a kind, so that 52 cards do not crowd out one button."""
 
 BY_LABEL = {
-    r"Deal\b.*|Put it in the tally|Enter .*|One photo of all hands": 5,
+    r"Deal\b.*|Put it in the tally|Enter .*": 5,
+    r"One photo of all hands": 15,
     r"(?!Undo).*[’']s (run|set)": 8,
     r"Spread|Dispute|Amend.*": 3,
     r"Change.*|Menu": 2,
     r"This hand.s moves|Correct the referee|Declare a result|Seats.*|The record|New match": 3,
-    r"Drop|Opening tonk|Close|Home|Back.*|Undo.*|Start again|Clear|Speak .*|Keep the screen on.*|Rules": 0.4,
+    r"Opening tonk|Close|Home|Back.*|Undo.*|Start again|Clear|Speak .*|Keep the screen on.*|Rules": 0.4,
     r"Delete.*|End the match.*|Remove|Export.*|Results for.*|Not about this match": 0.2,
 }
 TO_FILL_IN = {"field": 8, "choice": 6, "owner": 15}

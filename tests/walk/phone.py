@@ -33,7 +33,8 @@ class Phone:
         self.context = browser.new_context(
             viewport=SIZE, screen=SIZE, is_mobile=True, has_touch=True, accept_downloads=False
         )
-        self.context.add_init_script("\n".join(script.read_text(encoding="utf-8") for script in SCRIPTS))
+        scripts = "\n".join(script.read_text(encoding="utf-8") for script in SCRIPTS)
+        self.context.add_init_script(f"(() => {{ {scripts} }})()")
         self.page = self.context.new_page()
         self.devtools = self.context.new_cdp_session(self.page)
         self.screen, self.chooser, self.touched_at = None, None, 0
@@ -179,7 +180,7 @@ class Phone:
 
     def close_sheet(self):
         """By its button, or by a tap beside it where there is room."""
-        if self.chance.random() < 0.5 or not self.page.evaluate("walk.isBackdrop", 8):
+        if self.chance.random() < 0.5 or self.page.evaluate("walk.roomAboveSheet()") < 24:
             return self.tap(self.screen.labelled("Close"))
         self._wait_if_just_tapped(180, 8)
         self.report.did(self, "tap", "beside the sheet")
