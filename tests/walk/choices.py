@@ -21,10 +21,10 @@ BY_KIND = {
 """Shared among the controls of a kind, so that 52 cards do not crowd out one button."""
 
 BY_LABEL = {
-    r"Deal\b.*|Put it in the tally|Enter .*": 5,
+    r"Deal(, .*)?|Put it in the tally|Enter .*": 5,
     r"One photo of all hands": 15,
     r"(?!Undo).*[’']s (run|set)": 8,
-    r"Spread|Dispute|Amend.*": 3,
+    r"Spread|Drop|Dispute|Amend.*": 3,
     r"Change.*|Menu": 2,
     r"This hand.s moves|Correct the referee|Declare a result|Seats.*|The record|New match": 3,
     r"Opening tonk|Close|Home|Back.*|Undo.*|Start again|Clear|Speak .*|Keep the screen on.*|Rules": 0.4,

@@ -9,6 +9,7 @@ from .network import offline
 from .referee_log import added_since, recorded
 from .report import NOTHING_VANISHES
 
+REPLACING = ("Clear", "Start again", "Bring back")
 TABS = ("Drop", "Wait", "Spread", "Hit", "Count")
 
 
@@ -87,6 +88,13 @@ class Entries:
         if control.kind != "file":
             return self.phone.screen.keyed(control.key)
         return next((each for each in self.phone.screen.of_kind("button") if "photo" in each.label), None)
+
+
+def is_refusal(before, control, after):
+    """Not so when a sheet has handed its cards to the page, and the page then finds fault with them."""
+    is_handed_over = before.has_sheet and not after.has_sheet and before.layers[0] != after.layers[0]
+    is_alerted = after.path == before.path and set(after.alerts) - set(before.alerts)
+    return is_alerted and not is_handed_over and not control.label.startswith(REPLACING)
 
 
 def checks_for(entries):

@@ -49,8 +49,7 @@ def losing_an_answer(phone):
 def _recover(phone):
     phone.report.did(phone, "come back online")
     deadline = time.monotonic() + RECOVERY_SECONDS
-    # A sheet that says a form was not sent stays until it is closed.
-    while phone.look().is_cut_off and not phone.screen.alerts:
+    while phone.look().is_cut_off:
         if time.monotonic() > deadline:
             phone.report.fault(phone, NOTHING_FAILS, "the page stays cut off", phone.screen.path)
             return

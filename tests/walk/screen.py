@@ -32,6 +32,7 @@ class Screen:
     layers: list
     controls: list
     text: str
+    status: str
     alerts: list
     misfits: list
 
@@ -63,7 +64,7 @@ class Screen:
 
     @property
     def is_cut_off(self):
-        return bool(re.search("Unsent|cannot be reached", self.text))
+        return bool(re.search("Unsent|cannot be reached", self.status))
 
     @property
     def place(self):

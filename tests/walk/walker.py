@@ -163,7 +163,7 @@ class Walker:
         if was and after.path != before.path:
             if len(state_of(self.server, before.match_id).get("results", ())) > len(was["results"]):
                 once.tally_again_after_back(phone, control)
-        elif is_button and after.path == before.path and set(after.alerts) - set(before.alerts):
+        elif is_button and kept.is_refusal(before, control, after):
             self.choices.was_refused(control)
             if entries.on(before) and state_of(self.server, before.match_id) == was:
                 entries.compare(before, "a refusal")

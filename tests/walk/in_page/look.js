@@ -82,7 +82,10 @@ function controls() {
 }
 
 /** @param {HTMLElement} slot */
-const heldIn = (slot) => [...all("[role=img]", slot).map(labelOf), ...(textOf(slot).match(/\d+/g) ?? [])];
+const heldIn = (slot) =>
+  slot.querySelector("[role=img]")
+    ? all("[role=img]", slot).map(labelOf)
+    : (textOf(slot).match(/\d+/g) ?? []);
 
 /** @param {Element} group */
 const ownerOf = (group) => wordsOf(all("[aria-pressed=true]:not([data-card])", group)[0]);
@@ -141,6 +144,7 @@ function look() {
       options: element instanceof HTMLSelectElement ? [...element.options].map(({ value }) => value) : [],
     })),
     text: textOf(document.body),
+    status: within(document.body, "[role=status]").filter(isShown).map(wordsOf).join(" "),
     alerts: all("[role=alert]").filter(isShown).map(wordsOf).filter(Boolean),
   };
 }
