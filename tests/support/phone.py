@@ -158,7 +158,7 @@ class Phone:
         ]
 
     def row(self, name):
-        return self.page.locator(".players li", has=self.page.get_by_text(name, exact=True))
+        return self.page.locator(".players li:visible", has=self.page.get_by_text(name, exact=True))
 
     def sees(self, text, **patience):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible(**patience)
