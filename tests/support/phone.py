@@ -10,6 +10,9 @@ from playwright.sync_api import expect
 HOST = "table.local"
 """Browsers treat localhost as secure, which would hide all that plain http lacks."""
 PHOTOS = Path(__file__).parents[2] / "samples" / "photos"
+PHONE_SIZE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+TRUSTING = "--ignore-certificate-errors"
+"""A service worker is refused under a certificate that was only waved through."""
 DELIBERATE_MS = 500
 IN_VIEW = """(control) => {
   control.scrollIntoViewIfNeeded();
@@ -155,7 +158,7 @@ class Phone:
         ]
 
     def row(self, name):
-        return self.page.locator(".players li", has=self.page.get_by_text(name, exact=True))
+        return self.page.locator(".players li:visible", has=self.page.get_by_text(name, exact=True))
 
     def sees(self, text, **patience):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible(**patience)

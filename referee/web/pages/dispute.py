@@ -8,16 +8,17 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from referee.assist import disputes
-from referee.matches.starting import remembered_rules
 from referee.matches.table import Table
 from referee.rules import checks
 from referee.rules.model.cards import Cards
 from referee.rules.model.house_rules import PRESETS, HouseRules
+from referee.rules.model.moves import Reveal
 from referee.rules.model.spreads import SMALLEST
 from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS
 from referee.rules.refusals import Invalid
-from referee.web.context import household, referee
+from referee.web.context import household, is_visitor, referee
 from referee.web.pages import forms, table_view
+from referee.web.pages.rules_form import usual_rules
 
 MOST_TURNS, MOST_HITS = 12, 6
 
@@ -42,7 +43,9 @@ def _drop(dispute: Dispute) -> Verdict:
     match = table.match if table else disputes.nameless_match(seats, dispute.rules)
     hands, dropper = forms.hands(match), forms.chosen("dropper", match.order)
     if len(hands) < len(match.order):
-        raise Unanswered("Enter each hand by its cards, its total or a photo.")
+        raise Unanswered(
+            f"Enter each hand by its cards{' or its total' if is_visitor() else ', its total or a photo'}."
+        )
     if dropper is None:
         raise Unanswered("Who dropped? Tap their name.")
     may_tally = bool(table and not match.over and not table.has_own_dealer)
@@ -105,6 +108,7 @@ def page(question: str) -> str | Response:
         questions=_QUESTIONS,
         table=dispute.table,
         for_hand=dispute.hand,
+        seen=_seen_by_camera(dispute.table) if dispute.table else {},
         rules=dispute.rules,
         view=table_view,
         most_turns=MOST_TURNS,
@@ -125,7 +129,14 @@ def _dispute() -> Dispute:
         table = referee().table(request.args["match"])
         hand = request.args.get("hand", 0, type=int)
         return Dispute(table, hand if hand > 0 else None, table.match.rules)
-    return Dispute(None, None, PRESETS.get(request.form.get("book", "")) or remembered_rules(household()))
+    return Dispute(None, None, PRESETS.get(request.form.get("book", "")) or usual_rules())
+
+
+def _seen_by_camera(table: Table) -> dict[int, Cards]:
+    offer = household().cameras.status(table.id).offer
+    return {
+        move.player: move.cards or () for move in (offer.moves if offer else ()) if isinstance(move, Reveal)
+    }
 
 
 def _cards(if_missing: str) -> Cards:
