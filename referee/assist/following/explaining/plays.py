@@ -12,7 +12,7 @@ from referee.assist.following.explaining.naming import News, news_in
 from referee.assist.following.explaining.turns import has_drawn, on_last_turn, turns_back, turns_on
 from referee.assist.following.layouts import Layout, as_moves, completions, layouts
 from referee.rules.model.cards import Cards
-from referee.rules.model.spreads import SMALLEST
+from referee.rules.model.spreads import SMALLEST, fitting
 
 _UNEXPLAINED = {"grew": 0.4, "withdrawn": 1.0, "lying": 7.0, "stayed": 10.0}
 """The most that it costs to make nothing of a heap, by its fate."""
@@ -84,15 +84,18 @@ def _on_an_earlier_turn(
 def _played(account: Account, clue: Laid, player: int, cost: float, inferred: bool) -> Account:
     cost += account.seats.cost(player, clue.brought_from, sideways=True)
     # The cards that end a hand are soon gathered up, and a full set may be turned over.
-    if clue.fate == "withdrawn" and not account.is_over and not _fills_a_set(clue):
+    if clue.fate == "withdrawn" and not account.is_over and not _completes_a_spread(account, clue):
         cost += _THOUGH_WITHDRAWN
     known = player in account.seats.bearings
     seats = account.seats if known else account.seats.with_arm(player, clue.brought_from)
     return account.charged(cost, seats=seats, guessed=account.guessed or inferred)
 
 
-def _fills_a_set(clue: Laid) -> bool:
-    return len(clue.faces) == 4 and len({face.name.rank for face in clue.faces}) == 1
+def _completes_a_spread(account: Account, clue: Laid) -> bool:
+    names, spreads = {face.name for face in clue.faces}, account.hand.spreads if account.hand else ()
+    return any(
+        names & set(laid.spread.cards) and not fitting(laid.spread, account.match.rules) for laid in spreads
+    )
 
 
 def _plays(account: Account, news: News) -> Iterator[tuple[Layout, float, bool]]:
