@@ -33,7 +33,7 @@ def _before_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:
         ]
     if bots.may_drop(sight):
         verdict = "Drop." if isinstance(move, Drop) else "Play on."
-        points = [("Weigh the drop", f"No wait. It is {odds.in_words(bots.chance_now(sight))}. {verdict}")]
+        points = [("Weigh the drop", f"No wait. {_prospects(sight)} {verdict}")]
     elif sight.hand.dropper is not None:
         points = [("Final turn", f"{match.name(sight.hand.dropper)} has dropped. Get as low as you can.")]
     else:
@@ -41,9 +41,18 @@ def _before_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:
     if isinstance(move, Draw) and top and move.source == "discard":
         points.append(("Draw", f"Take the {top.label}: {bots.use_for(sight, top)}."))
     elif not isinstance(move, Drop):
-        instead = "Draw from the stock." if isinstance(move, Draw) else "The stock is out, so everyone shows."
+        instead = "Draw from the stock." if isinstance(move, Draw) else "The stock is out, so play stops."
         points.append(("Draw", f"The discard is no help. {instead}"))
     return points
+
+
+def _prospects(sight: Sight) -> str:
+    rules = sight.match.rules
+    if rules.drop_limit and total(sight.cards) > rules.drop_limit:
+        return f"But over {rules.drop_limit}, a drop is caught."
+    if not odds.were_fitted_for(rules):
+        return "The odds of a drop are not known for these rules."
+    return f"It is {odds.in_words(bots.chance_now(sight))}."
 
 
 def _after_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:

@@ -10,7 +10,7 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.rules.model.cards import DECK, Card, Cards
+from referee.rules.model.cards import DECKS, Card, Cards
 from referee.rules.model.facts import Shuffled
 from referee.rules.model.moves import Deal, Discard, Draw, HandMove, Hit, LaySpread
 from referee.rules.model.state import Hand, Match
@@ -28,8 +28,8 @@ class Sight(Struct, frozen=True):
 
 
 def shuffle(match: Match, random: Random) -> tuple[Deal, Shuffled]:
-    deck = tuple(random.sample(DECK, len(DECK)))
-    return Deal(upcard=deck[match.rules.hand_size * len(match.order)]), Shuffled(deck)
+    deck = tuple(random.sample(DECKS[match.rules.deck], match.rules.deck))
+    return Deal(upcard=next(iter(deck[match.rules.hand_size * len(match.order) :]), None)), Shuffled(deck)
 
 
 class Dealer:

@@ -41,8 +41,21 @@ class Laying(Struct, frozen=True):
 
     def at_best(self) -> "Laying":
         """Every order is tried, since the largest spread may take a card that a second one needs."""
-        endings = (self.then(move).at_best() for move in self._options())
-        return min(endings, key=lambda ending: ending.shortfall, default=self)
+        tried: set[object] = set()
+
+        def go_on(laying: Laying) -> Laying:
+            endings = []
+            for move in laying._options():
+                after = laying.then(move)
+                # With wild cards, thousands of orders come to the same few tables.
+                if (
+                    table := (after.left, tuple(frozenset(each.cards) for each in after.targets))
+                ) not in tried:
+                    tried.add(table)
+                    endings.append(go_on(after))
+            return min(endings, key=lambda ending: ending.shortfall, default=laying)
+
+        return go_on(self)
 
     def _options(self) -> Iterator[Lay]:
         for spread in spreads_within(self.left, self.rules):

@@ -10,11 +10,13 @@ import numpy as np
 from msgspec import Struct
 
 from referee.rules.model.cards import DECK, HIGHEST_VALUE, Cards, total
+from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Discard
 from referee.rules.model.state import Match
 from referee.rules.play.knowledge import whereabouts
 
 WEIGHTS_FILE = Path(__file__).with_name("odds.json")
+LARGEST_FITTED_HAND = 7
 LEANINGS = (0.0, 0.3)
 """How strongly a hand's unseen cards lean low: as dealt, and after some turns of throwing high ones."""
 _VALUES = np.arange(HIGHEST_VALUE + 1)
@@ -36,7 +38,19 @@ class Outlook(Struct, frozen=True):
     cards: Cards
 
 
+def were_fitted_for(rules: HouseRules) -> bool:
+    """Under other rules the bots still go by `chance`, but it is not given to anyone as odds."""
+    return (
+        rules.deck == len(DECK)
+        and rules.hand_size <= LARGEST_FITTED_HAND
+        and not rules.wild_deuces
+        and not rules.drop_limit
+    )
+
+
 def chance(outlook: Outlook) -> float:
+    if outlook.total > (outlook.match.rules.drop_limit or outlook.total):
+        return 0.0
     chances = [
         float(rival) if isinstance(rival, bool) else 1 / (1 + math.exp(-float(np.dot(_weights(), rival))))
         for rival in evidence(outlook).values()

@@ -11,6 +11,7 @@ from referee.matches.household import Household
 from referee.matches.starting import remembered_rules
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
+from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.rules.model.moves import (
     Deal,
     Discard,
@@ -40,6 +41,9 @@ _random = SystemRandom()
 
 def start(household: Household, name: str, bot_count: int, device: str) -> Table:
     rules = dataclasses.replace(remembered_rules(household), turn_seconds=None)
+    rules = dataclasses.replace(
+        rules, target=rules.target or DEFAULT_RULES.target
+    )  # Nobody is there to finish it.
     rivals = [SPARE_BOT_NAME if likeness(bot) == likeness(name) else bot for bot in BOT_NAMES[:bot_count]]
     table, _ = household.referee.start([name, *rivals], rules, None, Submission(device), "practice")
     return table

@@ -54,7 +54,7 @@ def missed(hand: FinishedHand, names: tuple[str, ...]) -> Iterator[str]:
 def drop_odds(played: list[Moment], hand: FinishedHand, names: tuple[str, ...]) -> str | None:
     """Only for a drop that was followed turn by turn, and whose hand was shown."""
     was_overruled = hand.result.declared and hand.result.rule != "amended"
-    for match, fact in played:
+    for match, fact in played if odds.were_fitted_for(hand.rules) else ():
         if isinstance(fact, facts.Dropped) and hand.play and not was_overruled:
             seat = hand.play.seats[fact.player]
             if seat.shown is not None:

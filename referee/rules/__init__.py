@@ -17,6 +17,7 @@ from referee.rules.checks import (
 )
 from referee.rules.model.cards import Card, parse_cards
 from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.results import Payment
 from referee.rules.model.spreads import Spread
 from referee.rules.refusals import Refusal
 
@@ -25,6 +26,7 @@ __all__ = [
     "HandCheck",
     "HitCheck",
     "HouseRules",
+    "Payment",
     "Refusal",
     "Ruling",
     "Spread",

@@ -10,12 +10,13 @@ from referee.rules.english import count, listing, times
 from referee.rules.model import waits
 from referee.rules.model.cards import HIGHEST_TOTAL, Card, Cards, distinct, labels, parse_cards, total
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
-from referee.rules.model.results import Result
-from referee.rules.model.spreads import Kind, Spread, extend, lay, spreads_within
+from referee.rules.model.results import Payment, Result
+from referee.rules.model.spreads import DEUCE, Kind, Spread, extend, in_deck, lay, spreads_within
 from referee.rules.model.terms import Ending, Shown
 from referee.rules.play.seating import enough_seats
 from referee.rules.refusals import CannotHit, Invalid, NotASpread
 from referee.rules.scoring.judging import is_opening_tonk, judge
+from referee.rules.scoring.payments import priced
 from referee.rules.wording import reasons
 
 Item = TypeVar("Item")
@@ -64,12 +65,13 @@ class Ruling:
     house: bool
     rule: str
     reason: str
+    payments: tuple[Payment, ...] = ()
 
 
 def check_hand(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULES) -> HandCheck:
     """Counts a hand, and lists the spreads that it could lay."""
     _require_rules(rules)
-    held = _some(cards, "cards")
+    held = _some(cards, "cards", rules)
     return HandCheck(held, total(held), is_opening_tonk(held, rules), spreads_within(held, rules))
 
 
@@ -77,10 +79,11 @@ def check_spread(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULE
     """Says whether these cards are a set or a run."""
     _require_rules(rules)
     try:
-        spread = lay(_some(cards, "cards"), rules)
+        spread = lay(_some(cards, "cards", rules), rules)
     except NotASpread as refusal:
         return SpreadCheck(False, None, str(refusal))
     why = "all of one rank" if spread.kind == "set" else "in sequence in one suit"
+    why += ", with deuces wild" * (rules.wild_deuces and any(card.rank == DEUCE for card in spread.cards))
     return SpreadCheck(
         True, spread.kind, f"{labels(spread.cards)} is a {spread.kind}: {why}.{_ace_note(spread)}"
     )
@@ -89,7 +92,7 @@ def check_spread(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULE
 def check_hit(spread: str | Iterable[str], card: str, *, rules: HouseRules = DEFAULT_RULES) -> HitCheck:
     """Says whether a card may be added to a spread."""
     _require_rules(rules)
-    *laid, added = distinct([*_some(spread, "spread"), Card(card)])
+    *laid, added = distinct([*_some(spread, "spread", rules), *in_deck((Card(card),), rules)])
     try:
         grown = extend(lay(tuple(laid), rules), added, rules)
     except (NotASpread, CannotHit) as refusal:
@@ -138,12 +141,12 @@ def check_drop(
     order = range(len(hands))
     if not _is_whole(dropper) or dropper not in order:
         raise Invalid("dropper", f"must be one of the hands, 0 to {order[-1]}.")
-    shown = [_shown(hand) for hand in hands]
+    shown = [_shown(hand, rules) for hand in hands]
     distinct(chain(*(hand for hand in shown if isinstance(hand, tuple))))
     if names is not None and len(_listed(names, "names")) != len(hands):
         raise Invalid("names", "needs one name for each hand.")
     called = [f"Player {player + 1}" for player in order] if names is None else names
-    return ruling(judge(shown, int(dropper), order, order[-1], rules), 1, called)
+    return ruling(priced(judge(shown, int(dropper), order, order[-1], rules), order, rules), 1, called)
 
 
 def ruling(result: Result, hand: int, names: Sequence[str]) -> Ruling:
@@ -160,19 +163,20 @@ def ruling(result: Result, hand: int, names: Sequence[str]) -> Ruling:
         house=bool(result.house),
         rule=result.rule,
         reason=reasons.reason(result, names),
+        payments=result.payments,
     )
 
 
-def _some(cards: str | Iterable[str], field: str) -> Cards:
-    parsed = parse_cards(cards)
+def _some(cards: str | Iterable[str], field: str, rules: HouseRules) -> Cards:
+    parsed = in_deck(parse_cards(cards), rules)
     if not parsed:
         raise Invalid(field, "give at least one card.")
     return parsed
 
 
-def _shown(hand: str | Iterable[str] | int) -> Shown:
+def _shown(hand: str | Iterable[str] | int, rules: HouseRules) -> Shown:
     if isinstance(hand, Iterable):
-        return _some(hand, "hands")
+        return _some(hand, "hands", rules)
     if not _is_whole(hand) or not 1 <= hand <= HIGHEST_TOTAL:
         raise Invalid("hands", f"a total is a whole number from 1 to {HIGHEST_TOTAL}.")
     return int(hand)

@@ -15,7 +15,7 @@ RANK_NAMES = (
 SUIT_NAMES = {"S": "spades", "H": "hearts", "C": "clubs", "D": "diamonds"}
 SUIT_SYMBOLS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 LOWEST_VALUE, HIGHEST_VALUE = 1, 10
-HIGHEST_TOTAL = 80
+HIGHEST_TOTAL = 90
 
 _RANK_NUMBERS = {rank: number for number, rank in enumerate(RANKS, 1)}
 _RANK_SPELLINGS = {"t": "10"} | {
@@ -78,6 +78,7 @@ class Card(str):
 
 Cards = tuple[Card, ...]
 DECK: Cards = tuple(Card(rank + suit) for suit in SUIT_NAMES for rank in RANKS)
+DECKS: dict[int, Cards] = {52: DECK, 40: tuple(card for card in DECK if card.rank not in (8, 9, 10))}
 
 
 def parse_cards(cards: str | Iterable[str]) -> Cards:

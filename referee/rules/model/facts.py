@@ -116,6 +116,19 @@ class MatchEnded(_Fact, frozen=True, tag="match_ended"):
     pass
 
 
+class Finished(_Fact, frozen=True, tag="finished"):
+    """The table stopped, and the leader, if there was one, took the match."""
+
+    winner: Index | None = None
+
+
+class Adjusted(_Fact, frozen=True, tag="adjusted"):
+    """What was added for each player."""
+
+    points: tuple[int, ...]
+    chips: tuple[int, ...]
+
+
 class Seated(_Fact, frozen=True, tag="seated"):
     order: tuple[Index, ...]
     dealer: Index
@@ -147,6 +160,8 @@ MatchFact = (
     | MatchWon
     | MatchReopened
     | MatchEnded
+    | Finished
+    | Adjusted
     | Seated
     | RulesSet
 )

@@ -8,7 +8,7 @@ from referee.rules.english import listing, quoted
 from referee.rules.model.cards import HIGHEST_TOTAL
 from referee.rules.refusals import Invalid
 
-BOOKS = {"pull-up": "Pull Up & Deal", "playmore": "Playmore"}
+BOOKS = {"pull-up": "Pull Up & Deal", "playmore": "Playmore", "classic": "Classic"}
 DEFAULT_PRESET = "pull-up"
 
 
@@ -57,8 +57,19 @@ class HouseRules:
 
     # A stored match that lacks a setting loads its default, so a new setting defaults to the old behaviour.
     preset: str = DEFAULT_PRESET
-    target: int = _setting(5, "Wins to take the match", "A double counts as two.", range(1, 100))
-    hand_size: int = _setting(5, "Cards dealt", "To each player.", {5: "Five", 7: "Seven"})
+    target: int | None = _setting(
+        5,
+        "Wins to take the match",
+        "A double counts as two. With none, play goes on until the table finishes.",
+        range(1, 100),
+        optional=True,
+    )
+    hand_size: int = _setting(
+        5,
+        "Cards dealt",
+        "To each player. Nine is for five players at most.",
+        {5: "Five", 7: "Seven", 9: "Nine"},
+    )
     opening_wait: int = _setting(
         2,
         "Opening wait",
@@ -91,7 +102,7 @@ class HouseRules:
     opening_totals: tuple[int, ...] = _setting(
         (49, 50),
         "Opening tonk totals",
-        "Dealt totals that win when claimed. Empty turns it off, and is the default with seven cards.",
+        "Dealt totals that win when claimed. Empty turns it off, the default with seven or nine cards.",
         range(1, HIGHEST_TOTAL + 1),
         many=True,
         offered=lambda totals: not totals,
@@ -122,6 +133,60 @@ class HouseRules:
         optional=True,
         offered=lambda seconds: True,
     )
+    stake: int | None = _setting(
+        None,
+        "Stake",
+        "What an ordinary win takes from each other player.",
+        range(1, 10_001),
+        optional=True,
+        offered=lambda stake: True,
+    )
+    stake_unit: Literal["chips", "cents"] = _setting(
+        "chips",
+        "The stake is in",
+        "How amounts are shown: 175, or 1.75.",
+        {"chips": "Chips", "cents": "Cents"},
+        offered=lambda unit: True,
+    )
+    catch_pays: Literal["plain", "each_lower", "double", "covers"] = _setting(
+        "plain",
+        "A caught dropper pays",
+        "Where there is a stake.",
+        {
+            "plain": "Like any loser",
+            "each_lower": "Double to all as low",
+            "double": "Double to the winner",
+            "covers": "For everyone",
+        },
+    )
+    deck: int = _setting(
+        52,
+        "The deck",
+        "With 40 there is no 8, 9 or 10, and a run goes 6-7-J.",
+        {52: "52 cards", 40: "40 cards"},
+    )
+    wild_deuces: bool = _setting(
+        False, "Wild deuces", "A 2 stands for any card in a spread, and counts 2 in the hand.", _NO_OR_YES
+    )
+    drop_limit: int | None = _setting(
+        None,
+        "Highest total for a drop",
+        "A dropper who shows more is caught by the lowest opponent.",
+        range(1, HIGHEST_TOTAL + 1),
+        optional=True,
+    )
+    empty_stock: Literal["lowest", "redeal"] = _setting(
+        "lowest",
+        "When the stock runs out",
+        "After a drop, the drop is judged either way.",
+        {"lowest": "The lowest hand wins", "redeal": "Deal again"},
+    )
+    next_dealer: Literal["left", "winner"] = _setting(
+        "left",
+        "The next deal",
+        "With no sole winner it passes left.",
+        {"left": "Passes left", "winner": "Goes to the winner"},
+    )
 
     def __post_init__(self) -> None:
         if not isinstance(self.preset, str) or self.preset not in BOOKS:
@@ -135,9 +200,9 @@ class HouseRules:
         """A rule book's settings, with the table's changes."""
         if unknown := settings.keys() - SETTINGS.keys():
             raise Invalid("rules", f"there is no setting {quoted(min(unknown))}.")
-        if settings.get("hand_size") == 7:
+        if settings.get("hand_size") in (7, 9):
             settings.setdefault("opening_totals", ())
-        chosen = (_PLAYMORE if preset == "playmore" else {}) | settings
+        chosen = (_DIFFERENCES.get(preset, {}) if isinstance(preset, str) else {}) | settings
         if isinstance(chosen.get("opening_totals"), list):
             chosen["opening_totals"] = tuple(chosen["opening_totals"])
         return cls(preset=preset, **chosen)
@@ -159,12 +224,21 @@ _PLAYMORE: dict[str, Any] = {
     "opening_tie": "redeal",
     "opening_points": 1,
 }
+_CLASSIC: dict[str, Any] = {
+    "target": None,
+    "stake": 1,
+    "catch_pays": "each_lower",
+    "opening_wait": 0,
+    "hit_wait": "off",
+    "opening_tie": "redeal",
+}
+_DIFFERENCES = {"playmore": _PLAYMORE, "classic": _CLASSIC}
 PRESETS = {preset: HouseRules.of(preset) for preset in BOOKS}
 DEFAULT_RULES = PRESETS[DEFAULT_PRESET]
 
 
 def is_house_rule(rules: HouseRules, name: str) -> bool:
-    """Whether a setting's value is in neither rule book."""
+    """Whether a setting's value is in no rule book."""
     value = getattr(rules, name)
     if name == "tied_winners" or (name, value) == ("drop_tie", "dropper"):
         return True  # A preset has to choose, but the books are silent.

@@ -1,8 +1,10 @@
 """What a table can ask for. The API's schemas are derived from these, and the log keeps the same JSON."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import MOST_HELD, HouseRules
@@ -22,6 +24,7 @@ from referee.rules.model.waits import LONGEST_CORRECTION
 MOST_MOVES = 100
 """In one step."""
 MOST_REWRITTEN_MOVES = 1000
+MOST_ADJUSTED, MOST_CHIPS = 999, 10**8
 Winners = Annotated[tuple[Index, ...], Bounds(0, MOST_PLAYERS)]
 
 
@@ -101,6 +104,7 @@ class Declare(_Move, frozen=True, tag="result"):
     ending: Ending
     winners: Winners
     dropper: Index | None = None
+    also_lower: Winners = ()
 
 
 class Settle(_Move, frozen=True, tag="settle"):
@@ -113,6 +117,7 @@ class Amend(_Move, frozen=True, tag="amend"):
     ending: Ending
     winners: Winners
     dropper: Index | None = None
+    also_lower: Winners = ()
 
 
 class Reseat(_Move, frozen=True, tag="seat"):
@@ -130,8 +135,30 @@ class Abandon(_Move, frozen=True, tag="abandon"):
     """Throws the hand in play in. Nobody scores, and the deal stays."""
 
 
+class Adjust(_Move, frozen=True, tag="adjust"):
+    """Wins and chips to add, by player."""
+
+    points: tuple[Annotated[int, Bounds(-MOST_ADJUSTED, MOST_ADJUSTED)] | None, ...] | None = None
+    chips: tuple[Annotated[int, Bounds(-MOST_CHIPS, MOST_CHIPS)] | None, ...] | None = None
+
+
+class Finish(_Move, frozen=True, tag="finish"):
+    """Ends the match, and gives it to the leader."""
+
+
 class End(_Move, frozen=True, tag="end"):
     pass
 
 
-Move = HandMove | Rewrite | Abandon | Declare | Settle | Amend | Reseat | SetRules | End
+Move = HandMove | Rewrite | Abandon | Declare | Settle | Amend | Reseat | SetRules | Adjust | Finish | End
+
+
+def cards_named(move: Move) -> Iterator[Card]:
+    def within(part: object) -> Iterator[Card]:
+        if isinstance(part, Card):
+            yield part
+        elif isinstance(part, tuple | Claim):
+            for each in part if isinstance(part, tuple) else part.cards:
+                yield from within(each)
+
+    return within(astuple(move))

@@ -1,8 +1,8 @@
 """How a hand ended, and what it was worth."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from referee.rules.model.cards import Cards
 from referee.rules.model.terms import Count, Ending, Index
@@ -16,9 +16,19 @@ Rule = Literal[
     "out_by_laying",
     "out_by_discard",
     "opening_total",
+    "over_drop_limit",
+    "stock_ran_out",
     "declared",
     "amended",
 ]
+
+
+class Payment(Struct, frozen=True, rename={"payer": "from", "payee": "to"}):
+    """In JSON, its players are `from` and `to`."""
+
+    payer: Index
+    payee: Index
+    chips: Annotated[int, Meta(ge=1)]
 
 
 class Result(Struct, frozen=True, omit_defaults=True):
@@ -36,6 +46,9 @@ class Result(Struct, frozen=True, omit_defaults=True):
     declared: bool = False
     house: tuple[str, ...] = ()
     """The house decisions that it rests on: settings by name, or `stock_out_in_final_turn`."""
+    also_lower: tuple[Index, ...] = ()
+    """In a catch, those besides the winners who were level with or under the dropper."""
+    payments: tuple[Payment, ...] = ()
 
     @property
     def who_dropped(self) -> int | None:

@@ -70,16 +70,33 @@ class FinishedHand(Struct, frozen=True):
     play: Hand | None
 
 
+class Adjustment(Struct, frozen=True):
+    """Wins and chips that no hand brought, with the rules then and the number of hands before it."""
+
+    after_hands: int
+    points: tuple[int, ...]
+    chips: tuple[int, ...]
+    rules: HouseRules
+
+
 class Match(Struct, frozen=True):
     players: tuple[Player, ...]
     rules: HouseRules
     order: tuple[int, ...]
     dealer: int
     points: tuple[int, ...]
+    chips: tuple[int, ...]
     hand: Hand | None = None
     finished: tuple[FinishedHand, ...] = ()
     over: bool = False
     winner: int | None = None
+    went_to_leader: bool = False
+    """The table finished it, rather than anyone reaching the target."""
+    adjustments: tuple[Adjustment, ...] = ()
+
+    @property
+    def has_chips(self) -> bool:
+        return self.rules.stake is not None or any(self.chips)
 
     @property
     def phase(self) -> Phase:

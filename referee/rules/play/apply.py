@@ -7,8 +7,11 @@ from msgspec.structs import replace
 
 from referee.rules.model import facts, moves
 from referee.rules.model.cards import Cards
-from referee.rules.model.state import FinishedHand, Hand, LaidSpread, Match, Seat
+from referee.rules.model.results import Result
+from referee.rules.model.state import Adjustment, FinishedHand, Hand, LaidSpread, Match, Seat
 from referee.rules.model.waits import Cause
+from referee.rules.scoring.payments import paid
+from referee.rules.scoring.scoresheet import added
 from referee.rules.scoring.wins import credited
 
 
@@ -26,10 +29,8 @@ def apply(match: Match, fact: facts.Fact) -> Match:
             return replace(match, hand=None)
         case facts.HandEnded():
             done = FinishedHand(fact.result, match.rules, match.order, match.dealer, match.hand)
-            points = credited(match.points, fact.result)
-            return replace(
-                match, hand=None, finished=(*match.finished, done), points=points, dealer=fact.next_dealer
-            )
+            match = _scoring(match, fact.result)
+            return replace(match, hand=None, finished=(*match.finished, done), dealer=fact.next_dealer)
         case facts.ResultAmended():
             return _amended(match, fact)
         case facts.MatchWon():
@@ -38,9 +39,16 @@ def apply(match: Match, fact: facts.Fact) -> Match:
             return replace(match, over=False, winner=None)
         case facts.MatchEnded():
             return replace(match, hand=None, over=True, winner=None)
+        case facts.Finished():
+            return replace(match, hand=None, over=True, winner=fact.winner, went_to_leader=True)
+        case facts.Adjusted():
+            made = Adjustment(len(match.finished), fact.points, fact.chips, match.rules)
+            points, chips = added(match.points, fact.points), added(match.chips, fact.chips)
+            return replace(match, points=points, chips=chips, adjustments=(*match.adjustments, made))
         case facts.Seated():
-            players, points = match.players + fact.added, match.points + (0,) * len(fact.added)
-            return replace(match, players=players, points=points, order=fact.order, dealer=fact.dealer)
+            nothing = (0,) * len(fact.added)
+            match = replace(match, points=match.points + nothing, chips=match.chips + nothing)
+            return replace(match, players=match.players + fact.added, order=fact.order, dealer=fact.dealer)
         case facts.RulesSet():
             return replace(match, rules=fact.rules)
         case _:
@@ -125,9 +133,14 @@ def _corrected(hand: Hand, fact: facts.Corrected) -> Hand:
 
 def _amended(match: Match, fact: facts.ResultAmended) -> Match:
     old = match.finished[fact.hand - 1]
-    points = credited(credited(match.points, old.result, -1), fact.result)
     finished = _put(match.finished, fact.hand - 1, replace(old, result=fact.result))
-    return replace(match, finished=finished, points=points)
+    return replace(_scoring(_scoring(match, old.result, -1), fact.result), finished=finished)
+
+
+def _scoring(match: Match, result: Result, sign: int = 1) -> Match:
+    return replace(
+        match, points=credited(match.points, result, sign), chips=paid(match.chips, result.payments, sign)
+    )
 
 
 def _after(hand: Hand, move: moves.HandMove, **changes: object) -> Hand:

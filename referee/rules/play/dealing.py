@@ -3,7 +3,7 @@
 from itertools import chain
 
 from referee.rules.english import spans
-from referee.rules.model.cards import DECK, Cards, distinct, labels, total
+from referee.rules.model.cards import Cards, distinct, labels, total
 from referee.rules.model.facts import Dealt, HandCleared
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Abandon, Deal, OpeningTonk
@@ -11,7 +11,7 @@ from referee.rules.model.state import Hand, Match
 from referee.rules.play import guards
 from referee.rules.play.draft import Draft
 from referee.rules.play.knowledge import could_hold
-from referee.rules.refusals import NotATonk, TooLate, WrongCardCount
+from referee.rules.refusals import Invalid, NotATonk, TooLate, WrongCardCount
 from referee.rules.scoring.judging import is_opening_tonk, judge_claims
 
 
@@ -24,7 +24,12 @@ def deal(draft: Draft, move: Deal) -> None:
     for player, cards in hands.items():
         _as_dealt(match, player, cards)
     distinct(chain(*hands.values(), [move.upcard] if move.upcard else []))
-    stock = len(DECK) - rules.hand_size * len(match.order) - 1
+    stock = rules.deck - rules.hand_size * len(match.order) - 1
+    if stock < 1:
+        hands_of = f"{len(match.order)} hands of {rules.hand_size}"
+        raise Invalid(
+            "deck", f"{hands_of} leave no stock in a {rules.deck}-card deck. Change the rules or the seats."
+        )
     first = match.left_of(dealer)
     draft.record(Dealt(dealer, first, rules.hand_size, rules.opening_wait, stock, move.upcard, move.hands))
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from referee.rules.model import moves
+from referee.rules.model.cards import DECK
+from referee.rules.model.spreads import in_deck
 from referee.rules.model.state import Match
 from referee.rules.play import dealing, overrides, seating, showdown, turns
 from referee.rules.play.draft import Draft
@@ -32,6 +34,8 @@ def allows(match: Match, *step: moves.Move) -> bool:
 def _decide_each(draft: Draft, step: Iterable[moves.Move], detail: str) -> None:
     for number, move in enumerate(step):
         try:
+            if draft.match.rules.deck != len(DECK):
+                in_deck(tuple(moves.cards_named(move)), draft.match.rules)
             _RULES[type(move)](draft, move)
         except Refusal as refusal:
             refusal.details[detail] = number
@@ -64,5 +68,7 @@ _RULES: dict[type, Callable[[Draft, Any], None]] = {
     moves.Abandon: dealing.abandon,
     moves.Reseat: seating.reseat,
     moves.SetRules: seating.set_rules,
+    moves.Adjust: overrides.adjust,
+    moves.Finish: seating.finish,
     moves.End: seating.end,
 }

@@ -5,6 +5,7 @@ from referee.rules.model.results import Result
 from referee.rules.model.state import Hand, Match
 from referee.rules.play.apply import apply
 from referee.rules.scoring.champion import match_winner
+from referee.rules.scoring.payments import priced
 
 
 class Draft:
@@ -24,7 +25,10 @@ class Draft:
         self.match = apply(self.match, fact)
 
     def end_hand(self, result: Result) -> None:
-        self.record(HandEnded(result, next_dealer=self.match.left_of(self.match.dealer)))
+        match = self.match
+        winner_deals = match.rules.next_dealer == "winner" and len(result.winners) == 1
+        dealer = result.winners[0] if winner_deals else match.left_of(match.dealer)
+        self.record(HandEnded(priced(result, match.order, match.rules), dealer))
         self.recount()
 
     def recount(self) -> None:

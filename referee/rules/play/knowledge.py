@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from referee.rules.english import count
-from referee.rules.model.cards import Card, Cards, labels
+from referee.rules.model.cards import DECK, DECKS, Card, Cards, labels
 from referee.rules.model.spreads import fitting
 from referee.rules.model.state import Hand, LaidSpread, Match
 from referee.rules.refusals import CardElsewhere, NotInHand, WrongCardCount
@@ -15,6 +15,8 @@ def whereabouts(match: Match, besides: int | None = None) -> dict[Card, str]:
     if hand is None:
         return {}
     places = dict.fromkeys(sorted(hand.buried), "buried in the discards")
+    if match.rules.deck != len(DECK):
+        places |= dict.fromkeys(sorted({*DECK} - {*DECKS[match.rules.deck]}), "not in this deck")
     if hand.top:
         places[hand.top] = "on top of the discards"
     for laid in hand.spreads:

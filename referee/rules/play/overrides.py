@@ -1,23 +1,26 @@
 """What the table says about a hand, over the referee's head."""
 
+from collections.abc import Sequence
 from itertools import chain
 
 from msgspec.structs import replace
 
 from referee.rules.english import count
 from referee.rules.model.cards import distinct
-from referee.rules.model.facts import Corrected, ResultAmended
+from referee.rules.model.facts import Adjusted, Corrected, Finished, ResultAmended
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.moves import Amend, Correct, Declare, Settle
+from referee.rules.model.moves import Adjust, Amend, Correct, Declare, Settle
 from referee.rules.model.results import Result, Rule
 from referee.rules.model.state import Match
 from referee.rules.model.terms import Ending
 from referee.rules.play import guards
 from referee.rules.play.draft import Draft
 from referee.rules.refusals import Invalid
-from referee.rules.scoring.champion import first_to_win
+from referee.rules.scoring.champion import first_to_win, leader
 from referee.rules.scoring.judging import judge
+from referee.rules.scoring.payments import priced
 from referee.rules.scoring.wins import scored
+from referee.rules.wording.amounts import amount
 
 SHARED_ENDINGS: tuple[Ending, ...] = ("caught", "stock_out")
 OUTLIVE_A_DROP: tuple[Ending, ...] = ("caught", "tonk_out", "last_card")
@@ -33,7 +36,7 @@ def declare(draft: Draft, move: Declare) -> None:
         guards.seated(match, move.dropper, "dropper")
     elif match.hand and move.ending in OUTLIVE_A_DROP and match.hand.dropper not in move.winners:
         move = replace(move, dropper=match.hand.dropper)
-    draft.end_hand(_as_told(move, "declared", match.rules))
+    draft.end_hand(_as_told(move, "declared", match.order, match.rules))
 
 
 def settle(draft: Draft, move: Settle) -> None:
@@ -56,9 +59,42 @@ def amend(draft: Draft, move: Amend) -> None:
     if move.dropper is not None:
         guards.in_match(match, move.dropper, "dropper")
     old = match.finished[move.hand - 1]
-    result = replace(_as_told(move, "amended", old.rules), totals=old.result.totals, shown=old.result.shown)
-    draft.record(ResultAmended(move.hand, result))
-    draft.award(first_to_win(draft.match))
+    told = priced(_as_told(move, "amended", old.order, old.rules), old.order, old.rules)
+    draft.record(ResultAmended(move.hand, replace(told, totals=old.result.totals, shown=old.result.shown)))
+    _nobody_below_zero(draft.match, "winners")
+    if not match.went_to_leader:
+        draft.award(first_to_win(draft.match))
+    elif leader(draft.match) != match.winner:
+        draft.record(Finished(leader(draft.match)))
+
+
+def adjust(draft: Draft, move: Adjust) -> None:
+    match = draft.match
+    guards.unfinished(match)
+    points, chips = _to_add(match, move.points, "points"), _to_add(match, move.chips, "chips")
+    if not any(points + chips):
+        raise Invalid("points", "nothing has been changed.")
+    if any(chips) and match.rules.stake is None:
+        raise Invalid("chips", "this match has no stake, so there are no chips.")
+    if over := sum(chips):
+        up_or_down = f"{amount(abs(over), match.rules)} {'over' if over > 0 else 'short'}"
+        raise Invalid("chips", f"what some are up, the others must be down, and these are {up_or_down}.")
+    draft.record(Adjusted(points, chips))
+    _nobody_below_zero(draft.match, "points")
+    draft.recount()
+
+
+def _to_add(match: Match, amounts: Sequence[int | None] | None, field: str) -> tuple[int, ...]:
+    if amounts is not None and len(amounts) != len(match.players):
+        raise Invalid(field, f"needs one entry for each of the {len(match.players)} players.")
+    return tuple(each or 0 for each in amounts or [None] * len(match.players))
+
+
+def _nobody_below_zero(match: Match, field: str) -> None:
+    if min(match.points) < 0:
+        raise Invalid(
+            field, f"{match.name(match.points.index(min(match.points)))} cannot have fewer than no wins."
+        )
 
 
 def correct(draft: Draft, move: Correct) -> None:
@@ -86,7 +122,7 @@ def possible_counts(match: Match, player: int) -> range:
     return range(1, match.rules.hand_size + has_drawn + 1)
 
 
-def _as_told(move: Declare | Amend, rule: Rule, rules: HouseRules) -> Result:
+def _as_told(move: Declare | Amend, rule: Rule, order: Sequence[int], rules: HouseRules) -> Result:
     guards.each_once(move.winners, "winners")
     if move.ending == "redeal":
         if move.winners:
@@ -99,4 +135,11 @@ def _as_told(move: Declare | Amend, rule: Rule, rules: HouseRules) -> Result:
         raise Invalid("dropper", "a dropper who is caught does not win.")
     if move.ending == "drop" and move.dropper not in (None, *move.winners):
         raise Invalid("dropper", "a drop that is not caught is won by the dropper.")
-    return replace(scored(move.ending, move.winners, rule, rules), dropper=move.dropper, declared=True)
+    guards.each_once(move.also_lower, "also_lower")
+    bystanders = set(order) - {move.dropper, *move.winners} if move.ending == "caught" else set()
+    if not bystanders.issuperset(move.also_lower) or (
+        move.also_lower and len(bystanders) == 1 and move.dropper is None
+    ):
+        raise Invalid("also_lower", "in a catch, it names those who played, and neither won nor dropped.")
+    result = scored(move.ending, move.winners, rule, rules)
+    return replace(result, dropper=move.dropper, also_lower=tuple(sorted(move.also_lower)), declared=True)

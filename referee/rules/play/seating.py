@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 
-from referee.rules.model.facts import MatchEnded, RulesSet, Seated
+from referee.rules.model.cards import DECK
+from referee.rules.model.facts import Finished, MatchEnded, RulesSet, Seated
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.moves import End, Reseat, SetRules
+from referee.rules.model.moves import End, Finish, Reseat, SetRules
 from referee.rules.model.state import Match, clockwise
 from referee.rules.model.terms import FEWEST_SEATS, MOST_PLAYERS, MOST_SEATS, Player
 from referee.rules.play import guards
 from referee.rules.play.draft import Draft
 from referee.rules.refusals import Invalid
+from referee.rules.scoring.champion import leader
 
 
 def new_match(players: Sequence[Player], rules: HouseRules, dealer: int | None = None) -> Match:
     enough_seats(players, "players")
     _strangers(players, "players")
     order = tuple(range(len(players)))
-    match = Match(tuple(players), rules, order, order[-1] if dealer is None else dealer, (0,) * len(order))
+    _enough_cards(order, rules, "hand_size")
+    nothing = (0,) * len(order)
+    match = Match(tuple(players), rules, order, order[-1] if dealer is None else dealer, nothing, nothing)
     guards.seated(match, match.dealer, "dealer")
     return match
 
@@ -30,6 +34,7 @@ def reseat(draft: Draft, move: Reseat) -> None:
         raise Invalid("add", f"a match has at most {MOST_PLAYERS} players, counting those who sit out.")
     enough_seats(move.order, "order")
     guards.each_once(move.order, "order")
+    _enough_cards(move.order, match.rules, "order")
     if max(move.order) >= len(match.players + added):
         raise Invalid("order", f"there is no player {max(move.order)}.")
     if move.dealer not in (None, *move.order):
@@ -40,9 +45,22 @@ def reseat(draft: Draft, move: Reseat) -> None:
 
 
 def set_rules(draft: Draft, move: SetRules) -> None:
-    guards.in_phase(draft.match, "between_hands")
+    match = draft.match
+    guards.in_phase(match, "between_hands")
+    _enough_cards(match.order, move.rules, "hand_size")
+    if any(match.chips) and match.rules.stake is not None and move.rules.stake is None:
+        raise Invalid("stake", "the stake cannot be removed while anyone has a balance.")
+    if any(match.chips) and move.rules.stake_unit != match.rules.stake_unit:
+        raise Invalid(
+            "stake_unit", f"the stake stays in {match.rules.stake_unit} while anyone has a balance."
+        )
     draft.record(RulesSet(move.rules))
     draft.recount()
+
+
+def finish(draft: Draft, _move: Finish) -> None:
+    guards.in_phase(draft.match, "between_hands")
+    draft.record(Finished(leader(draft.match)))
 
 
 def end(draft: Draft, _move: End) -> None:
@@ -53,6 +71,11 @@ def end(draft: Draft, _move: End) -> None:
 def enough_seats(seats: Sequence[object], field: str) -> None:
     if not FEWEST_SEATS <= len(seats) <= MOST_SEATS:
         raise Invalid(field, f"Tonk takes {FEWEST_SEATS} to {MOST_SEATS} players, not {len(seats)}.")
+
+
+def _enough_cards(seats: Sequence[int], rules: HouseRules, field: str) -> None:
+    if rules.hand_size * len(seats) >= len(DECK):
+        raise Invalid(field, f"there are not enough cards to deal {rules.hand_size} to {len(seats)} players.")
 
 
 def _strangers(players: Sequence[Player], field: str) -> None:

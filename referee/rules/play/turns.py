@@ -92,7 +92,10 @@ def drop(draft: Draft, move: moves.Drop) -> None:
 def stock_out(draft: Draft, move: moves.StockOut) -> None:
     guards.at_start_of_turn(draft.match, move.player, "calling the stock out")
     draft.record(facts.StockRanOut(move.player))
-    _pass_turn(draft, None)
+    if draft.match.rules.empty_stock == "redeal" and draft.hand.dropper is None:
+        draft.end_hand(scored("redeal", (), "stock_ran_out", draft.match.rules, ["empty_stock"]))
+    else:
+        _pass_turn(draft, None)
 
 
 def begin_turn(draft: Draft, player: int) -> None:

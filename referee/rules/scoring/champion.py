@@ -4,22 +4,31 @@ from collections.abc import Sequence
 
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
-from referee.rules.scoring.wins import tallies
+from referee.rules.scoring.scoresheet import lines
 
 
 def match_winner(points: Sequence[int], rules: HouseRules) -> int | None:
-    best = max(points)
-    return points.index(best) if best >= rules.target and points.count(best) == 1 else None
+    return _sole_leader(points) if _is_reached(points, rules) else None
 
 
 def first_to_win(match: Match) -> int | None:
     """Walks the hands, each under the target that it was played to. Failing that, the totals decide."""
-    for hand, tally in zip(match.finished, tallies(match), strict=True):
-        if (winner := match_winner(tally, hand.rules)) is not None:
-            return winner
-    return match_winner(match.points, match.rules)
+    winners = (match_winner(line.points, line.rules) for line in lines(match))
+    return next((winner for winner in winners if winner is not None), match_winner(match.points, match.rules))
+
+
+def leader(match: Match) -> int | None:
+    return _sole_leader(match.points if match.rules.stake is None else match.chips)
 
 
 def lead_is_shared(match: Match) -> bool:
     """Whether play goes on only because those at the target are level."""
-    return not match.over and max(match.points) >= match.rules.target
+    return not match.over and _is_reached(match.points, match.rules)
+
+
+def _is_reached(points: Sequence[int], rules: HouseRules) -> bool:
+    return rules.target is not None and max(points) >= rules.target
+
+
+def _sole_leader(scores: Sequence[int]) -> int | None:
+    return scores.index(max(scores)) if scores.count(max(scores)) == 1 else None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from referee.rules.model.cards import Cards, total
+from referee.rules.model.cards import HIGHEST_TOTAL, Cards, total
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.results import Result, Rule
 from referee.rules.model.state import clockwise, total_of
@@ -43,6 +43,8 @@ def judge(
     best = tuple(player for player in rivals if totals[player] == lowest)
     if dropper is None:
         result = _between(best, "stock_out", "lowest_at_stock_out", rules)
+    elif totals[dropper] <= lowest and totals[dropper] > (rules.drop_limit or HIGHEST_TOTAL):
+        result = _between(best, "caught", "over_drop_limit", rules, "drop_limit")
     elif totals[dropper] < lowest:
         result = scored("drop", [dropper], "dropper_lowest", rules)
     elif totals[dropper] > lowest:
@@ -51,16 +53,20 @@ def judge(
         result = scored("drop", [dropper], "tie_goes_to_dropper", rules, ["drop_tie"])
     else:
         result = _between(best, "caught", "tie_is_caught", rules)
+    as_low = (player for player in rivals if dropper is not None and totals[player] <= totals[dropper])
     return replace(
         result,
         dropper=dropper,
+        also_lower=tuple(sorted(set(as_low) - set(result.winners))) if result.ending == "caught" else (),
         totals=tuple(map(totals.get, range(len(hands)))),
         shown=tuple(hand if isinstance(hand, tuple) else None for hand in hands),
     )
 
 
-def _between(best: tuple[int, ...], ending: Ending, rule: Rule, rules: HouseRules) -> Result:
+def _between(best: tuple[int, ...], ending: Ending, rule: Rule, rules: HouseRules, *rests_on: str) -> Result:
     if len(best) == 1:
-        return scored(ending, best, rule, rules)
+        return scored(ending, best, rule, rules, rests_on)
     winners = {"share": best, "first": best[:1], "redeal": ()}[rules.tied_winners]
-    return replace(scored(ending if winners else "redeal", winners, rule, rules, ["tied_winners"]), tied=best)
+    return replace(
+        scored(ending if winners else "redeal", winners, rule, rules, [*rests_on, "tied_winners"]), tied=best
+    )

@@ -1,10 +1,9 @@
 """What a hand is worth, and the tally that the hands add up to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from referee.rules.model.house_rules import HouseRules, is_house_rule
 from referee.rules.model.results import Result, Rule
-from referee.rules.model.state import Match
 from referee.rules.model.terms import Ending
 
 POINTS_SETTING: dict[Ending, str] = {
@@ -36,11 +35,3 @@ def wins_for(player: int, result: Result) -> int:
 
 def credited(tally: Sequence[int], result: Result, sign: int = 1) -> tuple[int, ...]:
     return tuple(had + sign * wins_for(player, result) for player, had in enumerate(tally))
-
-
-def tallies(match: Match) -> Iterator[tuple[int, ...]]:
-    """Everyone's wins after each finished hand."""
-    tally = (0,) * len(match.players)
-    for hand in match.finished:
-        tally = credited(tally, hand.result)
-        yield tally

@@ -6,6 +6,7 @@ from referee.rules.english import count, listing, spans
 from referee.rules.model import moves
 from referee.rules.model.cards import labels
 from referee.rules.model.house_rules import SETTINGS, HouseRules, is_house_rule
+from referee.rules.wording.amounts import amount
 from referee.rules.wording.reasons import ENDINGS
 
 
@@ -37,6 +38,8 @@ def describe(move: moves.Move, names: Sequence[str]) -> str:
             moves.Correct()
             | moves.Rewrite()
             | moves.Abandon()
+            | moves.Adjust()
+            | moves.Finish()
             | moves.Reseat()
             | moves.SetRules()
             | moves.End()
@@ -57,8 +60,17 @@ def rules_aloud(rules: HouseRules) -> list[str]:
 
     hit = {"stack": "Each hit on your spread", "once": "Being hit, however often,"}.get(rules.hit_wait)
     lines = [
-        f"First to {count(rules.target, 'win')}{house('target')}. "
-        f"{rules.hand_size} cards each{house('hand_size')}.",
+        (
+            f"First to {count(rules.target, 'win')}{house('target')}. "
+            if rules.target
+            else "Play until you stop. "
+        )
+        + f"{rules.hand_size} cards each{house('hand_size')}.",
+        rules.stake
+        and f"A win takes {amount(rules.stake, rules)} from each other player, and a double twice that.",
+        rules.stake and _CAUGHT_DROPPER[rules.catch_pays],
+        rules.deck == 40 and "The 8s, 9s and 10s are left out, so a run goes 6-7-J.",
+        rules.wild_deuces and "Deuces are wild, but a spread needs two cards that stand for themselves.",
         f"Aces count 1 and pictures 10. Aces are {'high or low' if rules.ace_high else 'low'} in a run"
         f"{house('ace_high')}.",
         f"Drop at the start of your turn, from round {rules.opening_wait + 1}{house('opening_wait')}."
@@ -69,6 +81,9 @@ def rules_aloud(rules: HouseRules) -> list[str]:
         rules.spread_wait and f"After laying a spread, wait {count(rules.spread_wait, 'turn')} (house rule).",
         f"The lowest hand wins. A tie {'catches' if rules.drop_tie == 'caught' else 'goes to'} the dropper"
         f"{house('drop_tie')}. A catch is worth {worth('catch_points')}.",
+        rules.drop_limit and f"Drop with more than {rules.drop_limit}, and the lowest opponent catches you.",
+        rules.empty_stock == "redeal" and "If the stock runs out, deal again.",
+        rules.next_dealer == "winner" and "The winner deals next.",
         f"Going out with no discard is a tonk out, worth {worth('tonk_out_points')}.",
         f"Dealt {spans(rules.opening_totals)}{house('opening_totals')}? Say so at once, for "
         f"{worth('opening_points')}."
@@ -86,12 +101,20 @@ def setting_in_words(rules: HouseRules, name: str) -> str:
     return (spans(value) if setting.many else "" if value is None else str(value)) or "Off"
 
 
+_CAUGHT_DROPPER = {
+    "plain": "A caught dropper pays like any other loser.",
+    "each_lower": "A caught dropper pays double to everyone who is level or lower.",
+    "double": "A caught dropper pays the winner double.",
+    "covers": "A caught dropper pays for everyone.",
+}
 _BY_THE_TABLE: dict[type, str] = {
     moves.Correct: "The table corrected the referee",
     moves.Rewrite: "The table rewrote the hand",
     moves.Abandon: "The hand was abandoned",
     moves.Reseat: "The seats changed",
     moves.SetRules: "The rules changed",
+    moves.Adjust: "Scores were carried over",
+    moves.Finish: "The table finished the night",
     moves.End: "The match was ended early",
 }
 

@@ -26,6 +26,8 @@ _REASONS: dict[Rule, str] = {
     "tie_goes_to_dropper": "{dropper} dropped with {dropped} and nobody is lower: a tie goes to the dropper.",
     "opponent_lower": "{dropper} dropped with {dropped}, but {best} had only {lowest}: the drop is caught.",
     "tie_is_caught": "{dropper} dropped with {dropped}, but {best} had {lowest} too: a tie is caught.",
+    "over_drop_limit": "{dropper} dropped with {dropped}, over the limit: {best}, with {lowest}, caught it.",
+    "stock_ran_out": "The stock ran out, so nobody shows or scores.",
     "lowest_at_stock_out": "The stock ran out, and {best} had the lowest hand, {lowest}.",
     "out_by_laying": "{best} laid down every card with no discard: a tonk out.",
     "out_by_discard": "{best} went out by discarding the last card.",
@@ -111,6 +113,8 @@ def _under(book: HouseRules, hand: FinishedHand, names: Sequence[str]) -> str:
     if result.totals and result.rule != "amended":
         theirs = judge(result.totals, result.dropper, hand.order, hand.dealer, book)
         winners, points = theirs.winners, theirs.points
+    elif result.rule == "stock_ran_out":
+        return "differs: the hands would be shown, and the lowest would win."
     elif result.rule == "opening_total":
         as_dealt = replace(book, hand_size=hand.rules.hand_size)
         theirs = judge_claims(result.shown, hand.order, hand.dealer, as_dealt)

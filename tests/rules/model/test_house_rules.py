@@ -43,7 +43,7 @@ def test_seven_cards_have_no_opening_tonk_unless_the_table_names_one():
         ({"hand_size": 6}, "must be 5 or 7"),
         ({"final_turns": 1}, "must be false or true"),
         ({"hit_wait": ["off"]}, "must be stack, once or off"),
-        ({"opening_totals": [49, 81]}, "a list of whole numbers from 1 to 80"),
+        ({"opening_totals": [49, 81]}, "a list of whole numbers from 1 to 90"),
         ({"opening_totals": 49}, "a list of whole numbers"),
         ({"opening_totals": [49] * 81}, "a list of whole numbers"),
         ({"turn_seconds": 4}, "from 5 to 600, or null"),

@@ -123,3 +123,27 @@ def test_a_move_that_breaks_a_rule_is_refused_with_that_rule(before, move, code,
 
 def test_a_refusal_says_which_move_of_the_step_it_was():
     assert play().refuses(*RUN, "Ana discards").details["move"] == 2
+
+
+def test_an_empty_stock_can_void_the_hand_but_not_a_drop():
+    assert play("Ana finds no stock", empty_stock="redeal").result.ending == "redeal"
+    assert (
+        play("Ana drops", "Ben finds no stock", preset="playmore", empty_stock="redeal").match.phase
+        == "showdown"
+    )
+
+
+def test_a_drop_over_the_limit_is_caught_by_the_lowest_opponent():
+    table = play("Ana drops", "Ana shows 6", "Ben shows 20", opening_wait=0, drop_limit=5)
+    assert table.reason.startswith(
+        "Ana dropped with 6, over the limit: Ben, with 20, caught it. This rests on a house"
+    )
+
+
+def test_the_winner_can_deal_next():
+    assert play("Ben wins drop", next_dealer="winner").match.dealer == 1
+
+
+def test_a_deal_needs_a_stock_and_cards_that_are_in_the_deck():
+    assert "leave no stock" in str(seated("A B C D E F", deck=40, hand_size=7).refuses("deal"))
+    assert play(deck=40).refuses("Ana discards 9H").code == "bad_card"

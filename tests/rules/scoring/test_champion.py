@@ -26,3 +26,20 @@ def test_if_the_walk_finds_nobody_the_totals_decide():
     lowered = {"type": "set_rules", "rules": {"target": 2}}
     table = seated(target=9).then(*wins("Ana Ana Ben"), lowered)
     assert (table.match.winner, table.then(amend(1, 1)).match.winner) == (0, 1)
+
+
+def test_carried_wins_count_at_their_place_and_nobody_goes_below_zero():
+    carried = {"type": "adjust", "points": [4, 4, 0]}
+    table = seated("Ana Ben Cy").then(carried, "Cy wins drop", "Ben wins tonk_out")
+    assert (table.match.winner, table.then(amend(1, 0)).match.winner) == (1, 0)
+    penalised = seated().then("Ana wins drop", {"type": "adjust", "points": [-1, None]})
+    assert "Ana cannot have fewer" in str(penalised.refuses(amend(1, 1)))
+
+
+def test_a_finished_night_goes_to_the_leader_by_chips_if_there_is_a_stake_and_stays_over():
+    hands = ("Ana wins drop", {"type": "adjust", "points": [0, 3]}, {"type": "finish"})
+    assert [seated(stake=stake).then(*hands).match.winner for stake in (None, 1)] == [1, 0]
+    level = (
+        seated(stake=1).then(*hands, {"type": "amend", "hand": 1, "ending": "redeal", "winners": []}).match
+    )
+    assert (level.over, level.winner) == (True, None)

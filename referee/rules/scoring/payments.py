@@ -1,0 +1,71 @@
+"""Who pays whom: for a hand, and to clear the balances."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.results import Payment, Result
+from referee.rules.refusals import Invalid
+
+
+def depends_on_dropper(rules: HouseRules) -> bool:
+    return rules.stake is not None and rules.catch_pays != "plain"
+
+
+def depends_on_who_was_lower(rules: HouseRules) -> bool:
+    return rules.stake is not None and rules.catch_pays == "each_lower"
+
+
+def priced(result: Result, order: Sequence[int], rules: HouseRules) -> Result:
+    """The result with its payments, among those who were seated."""
+    if rules.stake is None:
+        return result
+    losers = [player for player in order if player not in result.winners]
+    if result.ending == "caught" and depends_on_dropper(rules):
+        if result.dropper is None and len(losers) != 1:
+            raise Invalid("dropper", "say who dropped, because the payments depend on it.")
+        result = replace(result, dropper=losers[0] if result.dropper is None else result.dropper)
+        owed = _for_a_catch(result, losers, rules)
+    else:
+        owed = ((loser, winner, result.points) for loser in losers for winner in result.winners)
+    return replace(
+        result, payments=tuple(Payment(payer, payee, stakes * rules.stake) for payer, payee, stakes in owed)
+    )
+
+
+def _for_a_catch(result: Result, losers: Sequence[int], rules: HouseRules) -> Iterator[tuple[int, int, int]]:
+    dropper = result.dropper
+    assert dropper is not None
+    others = [player for player in losers if player != dropper]
+    if rules.catch_pays == "covers":
+        yield from ((dropper, winner, len(others) + 1) for winner in result.winners)
+        return
+    doubled = (*result.winners, *(result.also_lower if depends_on_who_was_lower(rules) else ()))
+    yield from ((dropper, payee, 2) for payee in doubled)
+    yield from ((other, winner, 1) for other in others for winner in result.winners)
+
+
+def net(payments: Iterable[Payment]) -> Counter[int]:
+    """What each player gains by these."""
+    gains = Counter[int]()
+    for payment in payments:
+        gains.update({payment.payee: payment.chips})
+        gains.subtract({payment.payer: payment.chips})
+    return gains
+
+
+def paid(balances: Sequence[int], payments: Iterable[Payment], sign: int = 1) -> tuple[int, ...]:
+    gains = net(payments)
+    return tuple(had + sign * gains[player] for player, had in enumerate(balances))
+
+
+def settle_up(balances: Sequence[int]) -> tuple[Payment, ...]:
+    """Each payment clears somebody, so there are fewer than the players with a balance."""
+    payments = []
+    while min(balances) < 0 < max(balances):
+        payer, payee = balances.index(min(balances)), balances.index(max(balances))
+        payments.append(Payment(payer, payee, min(-balances[payer], balances[payee])))
+        balances = paid(balances, payments[-1:], -1)
+    return tuple(payments)

@@ -1,0 +1,24 @@
+"""Chips and payments in words."""
+
+from collections.abc import Iterable, Sequence
+
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.results import Payment
+
+
+def in_unit(chips: int, unit: str, *, signed: bool = False) -> str:
+    """`175`, or in cents `1.75`."""
+    size = f"{abs(chips) // 100}.{abs(chips) % 100:02}" if unit == "cents" else str(abs(chips))
+    return ("\N{MINUS SIGN}" if chips < 0 else "+" if signed and chips else "") + size
+
+
+def amount(chips: int, rules: HouseRules) -> str:
+    return in_unit(chips, rules.stake_unit)
+
+
+def balance(chips: int, rules: HouseRules) -> str:
+    return in_unit(chips, rules.stake_unit, signed=True)
+
+
+def paying(payments: Iterable[Payment], names: Sequence[str], rules: HouseRules) -> list[str]:
+    return [f"{names[each.payer]} pays {names[each.payee]} {amount(each.chips, rules)}." for each in payments]
