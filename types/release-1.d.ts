@@ -35,7 +35,7 @@ declare module "*/kept.js" {
     ids: string[];
     order: number[];
     points: number[];
-    target: number;
+    target: number | null;
     endings: import("../referee/web/static/js/offline/queue.js").Ending[];
   } | null;
 }

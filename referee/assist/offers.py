@@ -28,8 +28,13 @@ def moves_on_offer(match: Match, player: int) -> set[type]:
 
 def endings_in_use(match: Match) -> list[Ending]:
     """The ways in which a player can win a hand at this table."""
-    unused = {"redeal"} if match.rules.opening_totals else {"redeal", "opening_tonk"}
-    return [ending for ending in ENDINGS if ending not in unused]
+    rules = match.rules
+    unused = {
+        "redeal": True,
+        "opening_tonk": not rules.opening_totals,
+        "stock_out": rules.empty_stock == "redeal",
+    }
+    return [ending for ending in ENDINGS if not unused.get(ending)]
 
 
 def endings_that_fit(match: Match, player: int) -> list[Ending]:

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from referee.assist import rewrites
 from referee.assist.objections import Objection, WayOn
 from referee.assist.overruled import overruled_by
-from referee.assist.taps import Tap, Topic, moves_for, others_in
+from referee.assist.taps import Tap, Topic, moves_for, others_in, rules_of
 from referee.rules.english import count, listing
-from referee.rules.model.moves import Abandon, Amend, Declare, Hit, Reseat, SetRules, Settle
+from referee.rules.model.moves import Abandon, Adjust, Amend, Declare, Finish, Hit, Reseat, SetRules, Settle
 from referee.rules.model.state import Match
 from referee.rules.play.decide import decide
+from referee.rules.scoring.payments import depends_on_dropper, depends_on_who_was_lower
 from referee.rules.wording.narration import describe
 
 
@@ -39,7 +40,8 @@ def _overruling(match: Match, tap: Tap) -> Objection | None:
     move = tap.moves[-1]
     if not isinstance(move, Declare | Settle) or "overruling" in tap.answered:
         return None
-    decide(match, tap.moves)
+    if isinstance(move, Settle) or move.ending != "caught":  # A catch may still lack its dropper.
+        decide(match, tap.moves)
     if overruled := overruled_by(match, move):
         anyway = WayOn("Put it in the tally anyway", answering(tap, "overruling"), overrules=True)
         return Objection(" ".join(overruled), (anyway,), is_question=True)
@@ -50,25 +52,52 @@ def _who_dropped(match: Match, tap: Tap) -> Objection | None:
     move = tap.moves[-1]
     if not isinstance(move, Declare | Amend) or move.ending != "caught" or "dropper" in tap.answered:
         return None
-    after = decide(match, moves_for(match, tap)).match
-    if after.finished[move.hand - 1 if isinstance(move, Amend) else -1].result.dropper is not None:
+    if _dropper_in(match, move) is not None or not move.winners:
         return None
     ways = [
         WayOn(match.name(player), replace(tap, moves=(*tap.moves[:-1], replace(move, dropper=player))))
         for player in others_in(match, move)
     ]
-    unsaid = WayOn("Leave it unsaid", answering(tap, "dropper"), overrules=True)
-    return Objection("Who dropped?", (*ways, unsaid), is_question=True) if ways else None
+    if ways and not depends_on_dropper(rules_of(match, move)):
+        ways.append(WayOn("Leave it unsaid", answering(tap, "dropper"), overrules=True))
+    return Objection("Who dropped?", tuple(ways), is_question=True) if ways else None
+
+
+def _who_else_was_lower(match: Match, tap: Tap) -> Objection | None:
+    move = tap.moves[-1]
+    if not isinstance(move, Declare | Amend) or move.ending != "caught" or "also_lower" in tap.answered:
+        return None
+    dropper = _dropper_in(match, move)
+    left = [player for player in others_in(match, move) if player not in (dropper, *move.also_lower)]
+    if dropper is None or not left or not depends_on_who_was_lower(rules_of(match, move)):
+        return None
+    more = (replace(move, dropper=dropper, also_lower=(*move.also_lower, player)) for player in left)
+    ways = [
+        WayOn(match.name(each.also_lower[-1]), replace(tap, moves=(*tap.moves[:-1], each))) for each in more
+    ]
+    nobody = WayOn("Nobody else", answering(tap, "also_lower"))
+    return Objection(
+        f"Who else was level with {match.name(dropper)}, or lower?", (nobody, *ways), is_question=True
+    )
+
+
+def _dropper_in(match: Match, move: Declare | Amend) -> int | None:
+    others = others_in(match, move)
+    followed = match.hand.dropper if match.hand and isinstance(move, Declare) else None
+    known = (move.dropper, followed if followed in others else None, others[0] if len(others) == 1 else None)
+    return next((player for player in known if player is not None), None)
 
 
 def _match_winner(match: Match, tap: Tap) -> Objection | None:
     move = tap.moves[-1]
-    if not isinstance(move, Amend | SetRules) or "match_winner" in tap.answered:
+    if not isinstance(move, Amend | SetRules | Adjust) or "match_winner" in tap.answered:
         return None
     after = decide(match, moves_for(match, tap)).match
     if after.winner == match.winner:
         return None
-    if after.winner is None:
+    if after.winner is None and after.over:
+        outcome, label = "the lead is shared, and nobody wins the night.", "Leave it shared"
+    elif after.winner is None:
         outcome, label = "nobody has won the match yet, and play goes on.", "Reopen the match"
     else:
         name = after.name(after.winner)
@@ -77,6 +106,7 @@ def _match_winner(match: Match, tap: Tap) -> Objection | None:
             if isinstance(move, Amend)
             else f"has {count(after.points[after.winner], 'win')}"
         )
+        why = "leads" if after.went_to_leader else why
         outcome, label = f"{name} {why}, and wins the match.", f"Give {name} the match"
         outcome += " The hand in play ends." * bool(match.hand)
         outcome += " Every hand stays on record." * isinstance(move, Amend)
@@ -85,13 +115,11 @@ def _match_winner(match: Match, tap: Tap) -> Objection | None:
 
 
 def _abandoning(match: Match, tap: Tap) -> Objection | None:
-    if match.hand is None or not isinstance(tap.moves[0], Reseat | SetRules):
+    if match.hand is None or not isinstance(tap.moves[0], Reseat | SetRules | Finish):
         return None
-    what = "seats" if isinstance(tap.moves[0], Reseat) else "rules"
+    what = {Reseat: "The seats can change", SetRules: "The rules can change", Finish: "The night can finish"}
     abandon = WayOn("Abandon the hand", replace(tap, moves=(Abandon(), *tap.moves)), overrules=True)
-    asked = (
-        f"The {what} can change only between hands. Abandon this one? Nobody scores, and it is dealt again."
-    )
+    asked = f"{what[type(tap.moves[0])]} only between hands. Abandon this one? Nobody scores for it."
     return Objection(asked, (abandon,), is_question=True)
 
 
@@ -126,6 +154,7 @@ def _losing_hits(match: Match, tap: Tap) -> Objection | None:
 _QUESTIONS: tuple[Callable[[Match, Tap], Objection | None], ...] = (
     _overruling,
     _who_dropped,
+    _who_else_was_lower,
     _mended_name,
     _abandoning,
     _match_winner,

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.assist import rewrites
+from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import (
     MOST_MOVES,
     MOST_REWRITTEN_MOVES,
@@ -33,7 +34,7 @@ from referee.rules.play.decide import allows, decide
 from referee.rules.refusals import WrongPhase
 
 TurnMove = Draw | LaySpread | Hit | Discard | Drop | StockOut
-Topic = Literal["another_hand", "dropper", "overruling", "match_winner"]
+Topic = Literal["another_hand", "dropper", "also_lower", "overruling", "match_winner"]
 
 
 class Tap(Struct, frozen=True, omit_defaults=True):
@@ -77,6 +78,12 @@ def moves_for(match: Match, tap: Tap) -> list[Move]:
 def may_be_late(move: Move) -> bool:
     """Whether people enter this after the turn that it belongs to has been ended."""
     return isinstance(move, LaySpread | Hit) or (isinstance(move, Discard) and move.card is not None)
+
+
+def rules_of(match: Match, move: Declare | Amend) -> HouseRules:
+    """Those that the hand was played under."""
+    old = match.finished[move.hand - 1 : move.hand] if isinstance(move, Amend) else ()
+    return old[0].rules if old else match.rules
 
 
 def others_in(match: Match, move: Declare | Amend) -> list[int]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from referee.matches import timeline
 from referee.matches.household import Household
 from referee.rules.model.facts import HandEnded, Shuffled
-from referee.store import codec, listings, log, members
+from referee.store import codec, listings, log, members, rule_books
 from referee.store.migrations import FORMAT_VERSION
 from referee.store.records import Entry, Header
 from referee.store.unreadable import UnreadableMatch
@@ -36,11 +36,12 @@ def export(household: Household) -> bytes:
             timeline.from_log(match.header, match.entries)  # One that does not replay would spoil the file.
             lines[match_id] = codec.encode(without_secrets(match))
     with database.reading() as db:  # Last, so that it has everyone who joined meanwhile.
-        players = codec.encode(members.everyone(db))
+        players, books = codec.encode(members.everyone(db)), codec.encode(rule_books.saved(db))
     left_out = codec.encode([match_id for match_id in match_ids if match_id not in lines])
     return (
-        b'{"format": "%s", "format_version": %d, "left_out": %s,\n"players": %s,\n"matches": [\n%s\n]}\n'
-    ) % (FORMAT.encode(), FORMAT_VERSION, left_out, players, b",\n".join(lines.values()))
+        b'{"format": "%s", "format_version": %d, "left_out": %s,\n'
+        b'"rule_books": %s,\n"players": %s,\n"matches": [\n%s\n]}\n'
+    ) % (FORMAT.encode(), FORMAT_VERSION, left_out, books, players, b",\n".join(lines.values()))
 
 
 def stored(db: Connection, match_id: str) -> Stored:

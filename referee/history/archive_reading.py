@@ -17,7 +17,8 @@ from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import BadCard, Invalid
 from referee.store import codec
 from referee.store.migrations import FORMAT_VERSION
-from referee.store.records import Member
+from referee.store.names import is_storable
+from referee.store.records import Member, RuleBook
 from referee.store.summary import Summary, summarise
 
 _UNDECODABLE = (ValueError, RecursionError, msgspec.DecodeError)
@@ -38,6 +39,7 @@ class Archive(Struct):
     players: list[Member]
     matches: list[Raw]
     """Decoded one at a time, to keep a large file's memory small."""
+    rule_books: list[RuleBook] = []
     left_out: list[str] = []
     """The ids of the matches that were damaged where the file was made."""
 
@@ -80,7 +82,12 @@ def _parsed(content: bytes) -> Archive:
         raise _refused("That export is from a newer Tonk Referee. Upgrade this one to import it.")
     try:
         archive, parts = codec.decode(content, Archive), codec.decode(content, dict[str, Raw])
-        _refuse_unknown(dict.fromkeys(parts) | {"players": msgspec.json.decode(parts["players"])}, archive)
+        small = {
+            name: msgspec.json.decode(parts[name]) for name in ("players", "rule_books") if name in parts
+        }
+        _refuse_unknown(dict.fromkeys(parts) | small, archive)
+        if not all(is_storable(book.name) for book in archive.rule_books):
+            raise Flaw("a rule book's name cannot be shown")
         check_members(archive.players)
     except _UNDECODABLE as error:
         raise _refused(f"That export is damaged: {_cause(error)}.") from error
@@ -110,10 +117,11 @@ def _refuse_unknown(written: Any, decoded: Any) -> None:
             _refuse_unknown(*pair)
     elif isinstance(written, dict):
         is_struct = isinstance(decoded, Struct)
-        fields = decoded.__struct_fields__ if is_struct else [f.name for f in dataclasses.fields(decoded)]
+        names = decoded.__struct_fields__ if is_struct else [f.name for f in dataclasses.fields(decoded)]
+        fields = dict(zip(decoded.__struct_encode_fields__ if is_struct else names, names, strict=True))
         for name, value in written.items():
             if name in fields:
-                _refuse_unknown(value, getattr(decoded, name))
+                _refuse_unknown(value, getattr(decoded, fields[name]))
             elif not (is_struct and name == decoded.__struct_config__.tag_field):
                 what = "the house rule" if isinstance(decoded, HouseRules) else "something called"
                 raise _Unknown(f"{what} {quoted(name)}")

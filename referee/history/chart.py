@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from referee.history.hands import RecordedHand
 from referee.rules.model.state import Match
+from referee.rules.scoring.scoresheet import lines
 
 LEFT, RIGHT, TOP, BOTTOM = 26, 310, 12, 146
 MOST_TICKS = 8
@@ -18,13 +19,17 @@ class Race:
     """For each player, the points of an SVG polyline."""
     scores: list[tuple[int, float]]
     hands: list[tuple[int, float]]
-    target: float
+    target: float | None
 
 
 def race(match: Match, hands: Sequence[RecordedHand]) -> Race:
     players = len(match.players)
-    tallies = [(0,) * players, *(hand.tally for hand in hands)]
-    highest, last = max(match.rules.target, *match.points), max(1, len(hands))
+    carried = [line.points for line in lines(match)][
+        : sum(not each.after_hands for each in match.adjustments)
+    ]
+    tallies = [carried[-1] if carried else (0,) * players, *(hand.tally for hand in hands)]
+    target = match.rules.target
+    highest, last = max(target or 1, *match.points, *map(max, tallies)), max(1, len(hands))
 
     def x(hand: int) -> float:
         return round(LEFT + (RIGHT - LEFT) * hand / last, 1)
@@ -40,5 +45,5 @@ def race(match: Match, hands: Sequence[RecordedHand]) -> Race:
         lines=[line(player) for player in range(players)],
         scores=[(points, y(points)) for points in range(0, highest + 1, highest // MOST_TICKS + 1)],
         hands=[(hand, x(hand)) for hand in range(1, last + 1, last // MOST_TICKS + 1)],
-        target=y(match.rules.target),
+        target=y(target) if target else None,
     )

@@ -12,8 +12,9 @@ from referee.rules.model.facts import HandCleared, HandEnded, MatchWon
 from referee.rules.model.house_rules import BOOKS, SETTINGS, own_choices
 from referee.rules.model.moves import Move, Rewrite
 from referee.rules.model.state import FinishedHand, Match
-from referee.rules.scoring.wins import tallies
+from referee.rules.scoring.scoresheet import after_each_hand
 from referee.rules.wording import reasons
+from referee.rules.wording.amounts import paying
 from referee.rules.wording.narration import describe, setting_in_words
 from referee.store.records import Entry
 
@@ -23,6 +24,7 @@ class RecordedHand(Struct, frozen=True):
     at: datetime
     hand: FinishedHand
     tally: tuple[int, ...]
+    chips: tuple[int, ...]
     rewritten: bool
     by_camera: frozenset[Move]
     """The moves that the camera was the first to enter."""
@@ -35,10 +37,20 @@ def finished_hand(match: Match, number: int) -> FinishedHand:
 
 
 def recorded_hands(match: Match, standing: Sequence[Entry]) -> list[RecordedHand]:
-    numbered = enumerate(zip(match.finished, tallies(match), _entries_by_hand(standing), strict=True), 1)
+    numbered = enumerate(
+        zip(match.finished, after_each_hand(match), _entries_by_hand(standing), strict=True), 1
+    )
     return [
-        RecordedHand(number, entries[-1].at, hand, tally, _was_rewritten(entries), _seen_by_camera(entries))
-        for number, (hand, tally, entries) in numbered
+        RecordedHand(
+            number,
+            entries[-1].at,
+            hand,
+            line.points,
+            line.chips,
+            _was_rewritten(entries),
+            _seen_by_camera(entries),
+        )
+        for number, (hand, line, entries) in numbered
     ]
 
 
@@ -95,6 +107,7 @@ def as_text(record: RecordedHand, names: Sequence[str], zone: tzinfo | None = No
         *(["The table rewrote this hand's moves."] if record.rewritten else []),
         *shown_hands(hand, names),
         f"{reasons.headline(hand.result, names)}. {reasons.reason(hand.result, names)}",
+        *paying(hand.result.payments, names, rules),
         f"Tally: {', '.join(f'{name} {points}' for name, points in zip(names, record.tally, strict=True))}",
     ]
     return "\n".join(lines)

@@ -78,6 +78,8 @@ def _check_entry(match: Match, entry: Entry) -> None:
 
 def _check_state(match: Match) -> None:
     everyone = range(len(match.players))
+    _require(len(match.points) == len(match.chips) == len(everyone), "it has scores for missing players")
+    _require(not sum(match.chips) and min(match.points) >= 0, "its scores do not add up")
     _require(FEWEST_SEATS <= len(match.order) <= MOST_SEATS, "it seats too few players or too many")
     _require(len({player.id for player in match.players}) == len(everyone), "a player is there twice")
     _require(len(set(match.order) & set(everyone)) == len(match.order), "its seats are not its players'")
@@ -99,6 +101,8 @@ def _check_finished(hand: FinishedHand, match: Match) -> None:
     everyone = range(len(match.players))
     _require({*result.winners, *result.tied, result.dropper or 0} <= {*everyone}, "a result names nobody")
     _require(max(len(result.shown), len(result.totals or ())) <= len(everyone), "a result has too many hands")
+    paying = {player for each in result.payments for player in (each.payer, each.payee)}
+    _require(paying | set(result.also_lower) <= {*everyone}, "a payment names nobody")
     reasons.reason(result, match.names)
     reasons.other_books(hand, match.names)
 

@@ -14,7 +14,7 @@ from referee.history.import_report import Report
 from referee.matches.household import Household
 from referee.matches.referee import joiners
 from referee.rules.english import count
-from referee.store import codec, log, members
+from referee.store import codec, log, members, rule_books
 from referee.store.records import Member
 from referee.store.unreadable import Unreadable, UnreadableMatch
 
@@ -34,6 +34,8 @@ def import_archive(household: Household, content: bytes, *, keep_both: bool = Fa
     database, report = household.database, Report(left_out=len(archive.left_out))
     with database.writing() as db:
         _add_players(db, archive.players)
+        for book in archive.rule_books:
+            rule_books.save(db, book, replacing=False)
     try:
         for batch in _batches(matches):
             with database.writing() as db:

@@ -11,6 +11,7 @@ from referee.matches import timeline
 from referee.matches.household import Household
 from referee.matches.table import table_of
 from referee.rules.checks import ruling
+from referee.rules.scoring.payments import net
 from referee.rules.scoring.wins import wins_for
 from referee.store import listings, log
 from referee.store.database import Database
@@ -20,6 +21,8 @@ COLUMNS = (
     "match", "date", "hand", "player", "won", "points", "tally", "ending", "dropped", "total", "cards",
     "reason", "note",
 )  # fmt: skip
+CHIP_COLUMNS = ("chips", "balance", "unit")
+"""Only in a file in which some hand had a stake."""
 # A spreadsheet set to split on semicolons or tabs starts a new cell there, whatever the quotes say.
 _BEFORE_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
@@ -28,7 +31,7 @@ def results_csv(household: Household, zone: tzinfo | None = None) -> bytes:
     """One row for each player in each hand. The byte order mark makes Excel read it as UTF-8."""
     database, sheet = household.database, io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(COLUMNS)
+    found: list[tuple[object, ...]] = []
     with database.reading() as db:
         match_ids = listings.real_ids(db)
     for match_id in match_ids:
@@ -41,7 +44,10 @@ def results_csv(household: Household, zone: tzinfo | None = None) -> bytes:
                 "reason": "This match is damaged, so its hands are left out.",
             }
             rows = [tuple(left_out.get(column, "") for column in COLUMNS)]
-        writer.writerows(map(_as_text, row) for row in rows)
+        found += rows
+    columns = COLUMNS + CHIP_COLUMNS * any(len(row) > len(COLUMNS) for row in found)
+    writer.writerow(columns)
+    writer.writerows([*map(_as_text, row), *[""] * (len(columns) - len(row))] for row in found)
     return sheet.getvalue().encode("utf-8-sig")
 
 
@@ -53,7 +59,10 @@ def _rows(database: Database, match_id: str, zone: tzinfo | None) -> Iterator[tu
     for record in recorded_hands(match, played.standing):
         result = ruling(record.hand.result, record.number, match.names)
         for player in sorted({*record.hand.order, *result.winners}):
-            won = player in result.winners
+            won, rules = player in result.winners, record.hand.rules
+            chips = (
+                (net(result.payments)[player], record.chips[player], rules.stake_unit) if rules.stake else ()
+            )
             yield (
                 _label(match_id),
                 f"{record.at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
@@ -67,6 +76,7 @@ def _rows(database: Database, match_id: str, zone: tzinfo | None) -> Iterator[tu
                 *(result.ending, int(player == record.hand.result.who_dropped)),
                 (result.totals and result.totals[player]) or "",
                 *(" ".join(result.shown[player] or ()), result.reason, header.note),
+                *chips,
             )
 
 

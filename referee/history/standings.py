@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from functools import cache
 
 from referee.matches.household import Household
@@ -9,6 +10,9 @@ from referee.rules.model.terms import Player
 from referee.store import codec, listings, members
 from referee.store.summary import Feats, Summary
 from referee.store.unreadable import UnreadableMatch
+
+SPANS = {"tonight": "Tonight", "month": "This month", "year": "This year", "all": "All"}
+DAY_BEGINS = 6
 
 
 @dataclass
@@ -20,6 +24,8 @@ class Standing:
     streak: int = 0
     best_streak: int = 0
     feats: Feats = field(default_factory=Feats)
+    chips: Counter[str] = field(default_factory=Counter)
+    """For each unit that they have played for."""
     beat: Counter[Player] = field(default_factory=Counter)
     lost_to: Counter[Player] = field(default_factory=Counter)
 
@@ -41,10 +47,16 @@ class Standing:
         self.best_streak = max(self.best_streak, self.streak)
 
 
-def standings(household: Household) -> list[Standing]:
+def start_of(span: str, now: datetime) -> datetime | None:
+    """A night runs until the small hours, so it is the night that decides the month and the year."""
+    night = (now - timedelta(hours=DAY_BEGINS)).replace(hour=DAY_BEGINS, minute=0, second=0, microsecond=0)
+    return {"tonight": night, "month": night.replace(day=1), "year": night.replace(month=1, day=1)}.get(span)
+
+
+def standings(household: Household, since: datetime | None = None) -> list[Standing]:
     """Most matches won first. `MatchList.left_out` names any match that could not be counted."""
     with household.database.reading() as db:
-        summaries = listings.real_summaries(db)
+        summaries = listings.real_summaries(db, since)
         current = {member.id: members.current(db, member.id) for member in members.everyone(db)}
     table: dict[Player, Standing] = {}
 
@@ -62,6 +74,8 @@ def standings(household: Household) -> list[Standing]:
         rows = [standing_of(player) for player in summary.players]
         for row, feats in zip(rows, summary.feats, strict=True):
             row.add_feats(feats)
+        for row, chips in zip(rows, summary.chips, strict=False):
+            row.chips[summary.unit] += chips
         if summary.winner is not None:
             winner = rows[summary.winner]
             for row in rows:

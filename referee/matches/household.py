@@ -10,6 +10,7 @@ from referee.matches.match_list import MatchList
 from referee.matches.phones import Phones
 from referee.matches.players import Players
 from referee.matches.referee import Referee
+from referee.matches.rule_books import RuleBooks
 from referee.store.database import Database
 from referee.store.keys import Keys
 
@@ -34,6 +35,7 @@ class Household:
         self.database = Database(folder, most_bytes)
         self.referee = Referee(self.database, clock)
         self.matches = MatchList(self.database, self.referee, clock)
+        self.rule_books = RuleBooks(self.database)
         self.players = Players(self.database)
         self.phones = Phones(self.database, clock, self._prefix)
         self.cameras = Cameras(self.referee, clock)

@@ -1,9 +1,12 @@
 """A match's last entry, for other phones to show and for any phone to speak."""
 
 from referee.matches.table import Table
-from referee.rules.model.facts import HandEnded, WaitRaised
+from referee.rules.model.facts import Finished, HandEnded, WaitRaised
+from referee.rules.scoring.payments import settle_up
 from referee.rules.wording import reasons
+from referee.rules.wording.amounts import paying
 from referee.rules.wording.narration import describe_step
+from referee.rules.wording.sharing import outcome
 from referee.rules.wording.waiting import explain_wait
 
 
@@ -20,6 +23,10 @@ def speech(table: Table) -> str:
     """The ruling or the waits that the last step brought."""
     match, last = table.match, table.timeline.last
     facts = last.facts if last else ()
+    if any(isinstance(fact, Finished) for fact in facts):
+        return " ".join(
+            [f"{''.join(outcome(match))}.", *paying(settle_up(match.chips), match.names, match.rules)]
+        )
     if any(isinstance(fact, HandEnded) for fact in facts):
         result = match.finished[-1].result
         champion = "" if match.winner is None else f" {match.name(match.winner)} wins the match."

@@ -12,6 +12,7 @@ from referee.assist.taps import Tap, moves_for
 from referee.matches.household import Household
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
+from referee.rules.english import sentence
 from referee.rules.model.facts import HandEnded
 from referee.rules.model.moves import Declare
 from referee.rules.model.state import Match
@@ -28,6 +29,7 @@ class QueuedHand(Struct, frozen=True):
     ending: Ending
     winner: Player
     dropper: Player | None = None
+    also_lower: tuple[Player, ...] = ()
 
 
 class Queue(Struct, frozen=True):
@@ -111,7 +113,8 @@ def _in_words(table: Table, entries: Sequence[Entry]) -> list[str]:
 
 def _as_move(household: Household, match: Match, hand: QueuedHand) -> Declare:
     dropper = _index(household, match, hand.dropper) if hand.dropper else None
-    return Declare(hand.ending, (_index(household, match, hand.winner),), dropper)
+    also_lower = tuple(_index(household, match, player) for player in hand.also_lower)
+    return Declare(hand.ending, (_index(household, match, hand.winner),), dropper, also_lower)
 
 
 def _index(household: Household, match: Match, player: Player) -> int:
@@ -126,4 +129,4 @@ def _index(household: Household, match: Match, player: Player) -> int:
 
 
 def _sentence(refusal: Refusal) -> str:
-    return refusal.problem if isinstance(refusal, Invalid) else str(refusal)
+    return sentence(refusal.problem) if isinstance(refusal, Invalid) else str(refusal)

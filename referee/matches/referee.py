@@ -189,7 +189,7 @@ def joiners(facts: Sequence[Fact]) -> list[Player]:
 
 
 def _scoresheet(match: Match) -> tuple[object, ...]:
-    return match.players, match.finished, match.over, match.winner
+    return match.players, match.finished, match.adjustments, match.rules, match.over, match.winner
 
 
 def _same_submission(digest: str, submission: Submission) -> None:

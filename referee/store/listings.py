@@ -53,10 +53,10 @@ def deleted(db: Connection) -> Rows:
     return _rows(db, "deleted_at IS NOT NULL ORDER BY deleted_at DESC")
 
 
-def real_summaries(db: Connection) -> list[tuple[str, str]]:
+def real_summaries(db: Connection, since: datetime | None = None) -> list[tuple[str, str]]:
     """Each with its match's id, oldest first."""
-    query = f"SELECT id, summary FROM matches WHERE {_KEPT} ORDER BY created_at, id"
-    return db.execute(query, ("real",)).fetchall()
+    query = f"SELECT id, summary FROM matches WHERE {_KEPT} AND played_at >= ? ORDER BY created_at, id"
+    return db.execute(query, ("real", stamp(since) if since else "")).fetchall()
 
 
 def all_ids(db: Connection) -> list[str]:

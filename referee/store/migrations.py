@@ -74,6 +74,7 @@ SCRIPTS = [
     CREATE INDEX matches_by_play ON matches (kind, played_at) WHERE deleted_at IS NULL;
     CREATE INDEX appearances_by_match ON appearances (match_id);
     UPDATE matches SET summary = NULL;
+    CREATE TABLE rule_books (name_key TEXT PRIMARY KEY, name TEXT NOT NULL, rules TEXT NOT NULL);
     """,
 ]
 FORMAT_VERSION = len(SCRIPTS)

@@ -72,5 +72,12 @@ class Member(Struct, frozen=True, omit_defaults=True):
     merged_into: Id | None = None
 
 
+class RuleBook(Struct, frozen=True):
+    """A family's own rules, under the name that they gave them."""
+
+    name: str
+    rules: HouseRules
+
+
 def new_id() -> str:
     return secrets.token_hex(8)

@@ -14,13 +14,17 @@ class Feats(Struct, array_like=True):
     tonks: int = 0
 
 
-class Summary(Struct, frozen=True):
+class Summary(Struct, frozen=True, omit_defaults=True):
     players: tuple[Player, ...]
     points: tuple[int, ...]
     feats: tuple[Feats, ...]
     hands: int
     over: bool
     winner: int | None
+    chips: tuple[int, ...] = ()
+    """Empty where there is no stake."""
+    unit: str = "chips"
+    went_to_leader: bool = False
 
 
 def summarise(match: Match) -> Summary:
@@ -34,4 +38,7 @@ def summarise(match: Match) -> Summary:
         if (dropper := result.who_dropped) is not None:
             feats[dropper].drops += 1
             feats[dropper].drops_caught += result.ending == "caught"
-    return Summary(match.players, match.points, feats, len(match.finished), match.over, match.winner)
+    return Summary(
+        *(match.players, match.points, feats, len(match.finished), match.over, match.winner),
+        *(match.chips if match.has_chips else (), match.rules.stake_unit, match.went_to_leader),
+    )

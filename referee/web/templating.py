@@ -11,13 +11,14 @@ from referee.matches import following
 from referee.rules import english
 from referee.rules.model import cards, house_rules
 from referee.rules.play.overrides import SHARED_ENDINGS
+from referee.rules.scoring import payments
 from referee.rules.scoring.champion import lead_is_shared
-from referee.rules.wording import narration, reasons
+from referee.rules.wording import amounts, narration, reasons, sharing
 from referee.store import codec
 from referee.store.records import new_id
 from referee.web.context import is_visitor, phones_zone
+from referee.web.pages import rule_questions, rules_form
 from referee.web.pages.result_form import with_a_dropper
-from referee.web.pages.rules_form import field_values
 
 
 def register(app: Flask) -> None:
@@ -39,10 +40,15 @@ def register(app: Flask) -> None:
         is_house_rule=house_rules.is_house_rule,
         lead_is_shared=lead_is_shared,
         CAMERA=following.DEVICE,
-        DOUBLES=house_rules.DOUBLES,
         SHARED_ENDINGS=SHARED_ENDINGS,
         own_choices=house_rules.own_choices,
-        field_values=field_values,
+        rules_form=rules_form,
+        rule_questions=rule_questions,
+        amounts=amounts,
+        settle_up=payments.settle_up,
+        payments=payments,
+        sharing=sharing,
+        DECKS=cards.DECKS,
         with_a_dropper=with_a_dropper,
         qr=_qr,
         is_visitor=is_visitor,

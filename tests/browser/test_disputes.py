@@ -14,7 +14,7 @@ def test_a_drop_is_ruled_on_as_soon_as_the_last_hand_is_in(dispute):
     dispute.tap("Player 2's hand").pick("4D").sees("4♦ is entered as Player 1's hand").pick("2H 3S").tap(
         "Done"
     )
-    dispute.reload().tap("Player 3's hand").enter_total(12).tap("Done")
+    dispute.reload().enter_totals(Player_3=12)
     dispute.sees("Player 1 dropped with 5, but Player 2 had 5 too: a tie is caught.")
     dispute.page.get_by_label("Rules").select_option("playmore")
     dispute.sees("a tie goes to the dropper")
@@ -37,9 +37,17 @@ def test_one_photo_settles_a_drop_with_no_match(dispute):
 
 
 def test_a_wait(dispute):
-    dispute.tap("Wait").page.get_by_label("Which of their own turns").select_option("3")
-    dispute.sees("They may drop").page.get_by_label("after their turn 2").select_option("2")
+    dispute.tap("Wait").page.get_by_label("Which round").select_option("3")
+    hits, since = (dispute.page.locator(f"fieldset[name={name}]") for name in ("hits", "since"))
+    dispute.sees("They may drop").tap("2", hits).sees("how many turns").tap("0", since)
     dispute.sees("the first drop is on turn 5")
+
+
+def test_only_the_hands_entered_can_be_ruled_on_and_the_rest_still_pay(at_table):
+    phone = at_table("Ray Dee Mama Marcus", preset="classic", stake=25).tap("Dispute").tap("Ray")
+    phone.enter_totals(Ray=9, Dee=7, Mama=9).tap("Rule on only the hands entered").sees("Marcus pays Dee 25.")
+    players = phone.tap("Put it in the tally").sees_tally(Dee=1).state()["players"]
+    assert [player["chips"] for player in players] == [-100, 100, 25, -25]
 
 
 def test_a_spread(dispute):

@@ -12,8 +12,12 @@ def test_a_refused_form_shows_a_sentence_at_its_field(phone):
     phone.sees_at(
         phone.page.get_by_label("Player 1"), "Tonk takes at least two players. Give player 1 a name."
     )
-    phone.type("Player 1", "Ana").type("Player 2", "Ben").press(phone.page.get_by_text("All the house rules"))
-    phone.type("Wins to take", "").press(phone.page.get_by_text("All the house rules")).tap("Start the match")
+    phone.type("Player 1", "Ana").type("Player 2", "Ben").press(
+        phone.page.get_by_text("How does your family play?")
+    )
+    phone.type("Wins to take", "").press(phone.page.get_by_text("How does your family play?")).tap(
+        "Start the match"
+    )
     phone.sees_at(
         phone.page.get_by_label("Wins to take"),
         "“Wins to take the match” must be a whole number from 1 to 99.",
@@ -21,7 +25,7 @@ def test_a_refused_form_shows_a_sentence_at_its_field(phone):
 
 
 def test_an_odd_total_is_a_sentence_and_no_script_fails_even_after_a_reload(at_table):
-    sentence = "Ana's total must be a whole number from 1 to 80."
+    sentence = "Ana's total must be a whole number from 1 to 90."
     phone = at_table("Ana Ben", "deal", "Ana drops", opening_wait=0).tap("Enter Ana").enter_total("1e1")
     phone.tap("Show Ana").sees_at(phone.top.get_by_label("Total"), sentence)
     phone.tap("Close").tap("Dispute").enter_totals(Ana="1e1").sees(sentence).reload().sees(sentence)

@@ -49,8 +49,7 @@ def test_a_family_plays_a_match_to_five_wins(phone):
     with phone.budget(1):
         phone.tap("Dispute").sees("Mark who dropped")
     phone.tap("Cy")
-    for name, total in {"Ana": 20, "Ben": 9, "Cy": 8, "Dee": 15}.items():
-        phone.tap(f"{name}'s hand").enter_total(total).tap("Done")
+    phone.enter_totals(Ana=20, Ben=9, Cy=8, Dee=15)
     phone.sees("Cy dropped with 8, lower than every other hand.")
     with phone.budget(1):
         phone.tap("Put it in the tally").sees_tally(Cy=4)

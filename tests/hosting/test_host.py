@@ -27,7 +27,7 @@ def test_with_an_invite_set_a_wrong_one_is_forbidden(visitor, host):
 def test_a_visitor_settles_a_dispute_stores_nothing_and_sends_no_photo(visitor, host):
     assert "Start a household" in visitor.page("/")
     assert "Mark who dropped" in visitor.page("/dispute/drop")
-    verdict = visitor.http.post("/dispute/drop", data={"hand0": "5", "hand1": "9", "dropper": "0"})
+    verdict = visitor.http.post("/dispute/drop", data={"total0": "5", "total1": "9", "dropper": "0"})
     assert "Player 1 wins" in verdict.text
     assert (
         fault(visitor.http.post("/api/v1/photos")) == fault(visitor.http.post("/sample")) == (401, "no_key")

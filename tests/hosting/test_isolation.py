@@ -20,7 +20,14 @@ WALKED = {
         for name in ("page", "now", "tap", "undo", "redo", "timer", "rules", "rematch", "photo")
     ),
     *(f"camera.{name}" for name in ("start", "frame", "stop", "answer", "confirm", "photo", "photo_answers")),
-    *("tally.hand_in", "move_forms.moves", "move_forms.page", "move_forms.send", "rules_form.follow_on"),
+    *(
+        "tally.hand_in",
+        "move_forms.moves",
+        "move_forms.page",
+        "move_forms.send",
+        "rules_form.follow_on",
+        "rules_form.forget",
+    ),
     *("dispute.page", "dispute.verdict", "watch.page", "watch.board", "new_households.start"),
     *(
         f"record.{name}"

@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from referee.history.import_checks import check_match
 from referee.matches import timeline
 from referee.matches.steps import Step, Submission
+from referee.rules.model.moves import Amend
 from referee.rules.play.decide import decide
+from referee.rules.scoring.payments import settle_up
 from referee.store.summary import summarise
-from support.family import Family, house_rules
+from support.family import Family, house_rules, seats_for
 from support.table import seated
 
 NAMES = ["Ana", "Ben", "Cy", "Dee", "Eli", "Flo"]
@@ -23,10 +25,11 @@ seeds, seats = st.integers(0, 2**32), st.integers(2, 6)
 @settings(max_examples=120)
 @given(house_rules, seats, seeds)
 def test_true_moves_are_never_refused_and_no_card_is_in_two_places(rules, players, seed):
-    family = Family(Random(seed))
+    family, players = Family(Random(seed)), seats_for(rules, players)
     match = seated(" ".join(NAMES[:players])).then({"type": "set_rules", "rules": rules}).match
     while not match.over:
         match = decide(match, family.next_step(match)).match
+        assert sum(match.chips) == 0
         if hand := match.hand:
             places = Counter([*hand.buried, *filter(None, [hand.top])])
             places.update(card for laid in hand.spreads for card in laid.spread.cards)
@@ -36,12 +39,29 @@ def test_true_moves_are_never_refused_and_no_card_is_in_two_places(rules, player
             for player, seat in hand.seats.items():
                 assert seat.count == len(family.held[player])
                 assert set(seat.known) <= set(family.held[player])
-    won = [
-        sum(done.result.points for done in match.finished if player in done.result.winners)
-        for player in range(players)
-    ]
-    assert list(match.points) == won
-    assert sorted(won)[-2] < won[match.winner] >= rules.target
+    results = [done.result for done in match.finished]
+    for player in range(players):
+        won = sum(result.points for result in results if player in result.winners)
+        assert match.points[player] == won + sum(each.points[player] for each in match.adjustments)
+        hands_chips = gain(player, [each for result in results for each in result.payments])
+        assert match.chips[player] == hands_chips + sum(each.chips[player] for each in match.adjustments)
+        assert match.chips[player] == gain(player, settle_up(match.chips))
+    assert len(settle_up(match.chips)) < max(1, sum(map(bool, match.chips)))
+    if not match.went_to_leader:
+        assert match.points[match.winner] >= rules.target or any(
+            done.result.declared for done in match.finished
+        )
+    for number, done in enumerate(match.finished, 1):
+        old = done.result
+        away, back = (
+            Amend(number, "redeal", ()),
+            Amend(number, old.ending, old.winners, old.dropper, old.also_lower),
+        )
+        assert decide(match, [away, back]).match.chips == match.chips
+
+
+def gain(player, payments):
+    return sum(each.chips * ((each.payee == player) - (each.payer == player)) for each in payments)
 
 
 def test_undo_restores_the_state_and_a_replay_of_the_log_gives_the_same(new_household):
@@ -54,7 +74,7 @@ def test_undo_restores_the_state_and_a_replay_of_the_log_gives_the_same(new_hous
         household, family = new_household(folder), Family(random)
         with household.database.reading() as db:
             db.execute("PRAGMA synchronous = OFF")  # Only to take the thousands of steps quickly.
-        table, _ = household.referee.start(NAMES[:players], rules, None, PHONE)
+        table, _ = household.referee.start(NAMES[: seats_for(rules, players)], rules, None, PHONE)
         states = [table.match]
         while not table.match.over and len(states) < 120:
             table = household.referee.step(table.id, Step(family.next_step(table.match)), PHONE)

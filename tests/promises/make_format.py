@@ -43,6 +43,11 @@ EVERY_MOVE = (
     {"type": "amend", "hand": 5, "ending": "redeal", "winners": []},
     {"type": "end"},
 )
+FOR_CHIPS = (
+    {"type": "adjust", "points": [3, 2, 2], "chips": [50, -25, -25]},
+    {"type": "result", "ending": "caught", "winners": [1], "dropper": 0, "also_lower": [2]},
+    {"type": "finish"},
+)
 
 
 def lacking(content):
@@ -60,6 +65,8 @@ def play(household):
     for change in ("undo", "redo"):
         api.post(f"/matches/{whole}/{change}")
     household.matches.set_note(whole, "Christmas <b>\n“eve”")
+    night = api.new_match("Ana Ben Cy", *FOR_CHIPS, preset="classic", stake=25, stake_unit="cents")
+    household.rule_books.save("Ours", household.referee.table(night).match.rules)
     timed = api.new_match("Anna Ben", "deal", turn_seconds=15)
     household.referee.pause(timed, True)
     household.players.merge(household.players.called("Anna").id, household.players.called("Ana").id)
@@ -73,7 +80,7 @@ def play(household):
     api.step(sample, "deal")
     matches = {
         each: {"state": api.state(each), "log": api.get(f"/matches/{each}/log").json}
-        for each in (whole, timed, deleted, sample, school)
+        for each in (whole, night, timed, deleted, sample, school)
     }
     household.matches.set_deleted(deleted, True)
     token = api.phone().http.get_cookie("tonk_referee").value

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from referee.rules import HouseRules
 from referee.rules.model import moves
-from referee.rules.model.cards import DECK, total
+from referee.rules.model.cards import DECKS, total
 from referee.rules.model.house_rules import BOOKS, SETTINGS
 from referee.rules.model.spreads import fitting, spreads_within
 
@@ -17,9 +17,14 @@ def _values(setting):
 house_rules = st.builds(
     lambda preset, target, changes: HouseRules.of(preset, **changes | {"target": target}),
     st.sampled_from(list(BOOKS)),
-    st.integers(1, 4),
+    st.sampled_from([1, 2, 3, 4, None]),
     st.fixed_dictionaries({}, optional={name: _values(setting) for name, setting in SETTINGS.items()}),
 )
+
+
+def seats_for(rules, wanted):
+    """As many of those wanted as the deck can be dealt to."""
+    return min(wanted, (rules.deck - 2) // rules.hand_size)
 
 
 class Family:
@@ -48,23 +53,31 @@ class Family:
     def between_hands(self, match):
         roll, order = self.random.random(), list(match.order)
         if roll < 0.1:
-            return moves.Declare(
-                self.random.choice(["drop", "caught", "tonk_out"]), (self.random.choice(order),)
-            )
+            return moves.Declare(*self.any_result(order))
         if roll < 0.15 and match.finished:
-            return moves.Amend(
-                self.random.randint(1, len(match.finished)), "drop", (self.random.choice(order),)
-            )
+            number = self.random.randint(1, len(match.finished))
+            return moves.Amend(number, *self.any_result(match.finished[number - 1].order))
+        if 0.2 <= roll < 0.24:
+            one, other = self.random.sample(order, 2)
+            chips = {one: 7, other: -7} if match.rules.stake else {}
+            return moves.Adjust(match.by_player({one: 1}), match.by_player(chips))
+        if 0.24 <= roll < 0.27:
+            return moves.Finish()
         if roll < 0.2:
             everyone = range(len(match.players))
             return moves.Reseat(tuple(self.random.sample(everyone, self.random.randint(2, len(everyone)))))
-        self.stock = self.random.sample(DECK, len(DECK))
+        self.stock = self.random.sample(DECKS[match.rules.deck], match.rules.deck)
         self.held = {player: [self.stock.pop() for _ in range(match.rules.hand_size)] for player in order}
         self.pile = [self.stock.pop()]
         hands = tuple(
             self.maybe(tuple(self.held.get(each, ())), 0.2) or None for each in range(len(match.players))
         )
         return moves.Deal(upcard=self.maybe(self.pile[-1]), hands=self.maybe(hands))
+
+    def any_result(self, order):
+        winner, dropper, *others = self.random.sample(order, len(order))
+        ending = self.random.choice(["drop", "caught", "tonk_out"])
+        return (ending, (winner,), dropper, tuple(others[:1])) if ending == "caught" else (ending, (winner,))
 
     def claims(self, match):
         lucky = [player for player, cards in self.held.items() if total(cards) in match.rules.opening_totals]

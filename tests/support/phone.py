@@ -138,7 +138,8 @@ class Phone:
 
     def enter_totals(self, **totals):
         for name, total in totals.items():
-            self.tap(f"{name.replace('_', ' ')}'s hand").enter_total(total).tap("Done")
+            self.taps += 1
+            self.type(f"{name.replace('_', ' ')}'s total", total)
         return self
 
     def photo(self, name, button="Choose photo"):

@@ -115,7 +115,7 @@ def test_a_second_tap_that_undoes_the_first_is_reported(faults_from, monkeypatch
 @pytest.mark.parametrize(
     "message",
     [
-        "moves.0.total: must be from 1 to 80",
+        "moves.0.total: must be from 1 to 90",
         "rules.target: not a valid integer.",
         "players: takes from 2 to 6",
         "That request_id was already used",

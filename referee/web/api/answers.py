@@ -11,10 +11,12 @@ from referee.rules.model import state as model
 from referee.rules.model.cards import Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Drop, HandMove, Move
+from referee.rules.model.results import Payment
 from referee.rules.model.spreads import Kind as SpreadKind
 from referee.rules.model.terms import Phase
 from referee.rules.play.decide import allows
 from referee.rules.play.knowledge import accepts
+from referee.rules.scoring.payments import settle_up
 from referee.store import records
 from referee.store.listings import Listed
 
@@ -32,6 +34,7 @@ class Score(Struct):
 
 
 class Seat(Score):
+    chips: int
     card_count: int
     known: Cards
     wait: int
@@ -74,6 +77,7 @@ class State(_Match):
     spreads: list[LaidSpread]
     moves: tuple[HandMove, ...]
     results: list[Ruling]
+    settle_up: tuple[Payment, ...]
 
 
 class ListedMatch(_Match):
@@ -130,6 +134,7 @@ def state(table: Table) -> State:
         players=[_seat(match, hand, player) for player in range(len(names))],
         spreads=spreads(match),
         moves=hand.moves,
+        settle_up=settle_up(match.chips),
         results=[_ruling(done.result, number, names) for number, done in enumerate(match.finished, 1)],
     )
 
@@ -158,4 +163,13 @@ def log(entries: list[records.Entry]) -> Log:
 def _seat(match: model.Match, hand: model.Hand, player: int) -> Seat:
     seat, who = hand.seats.get(player, _NO_SEAT), match.players[player]
     can_drop = player == hand.turn and allows(match, Drop(player))
-    return Seat(who.id, who.name, match.points[player], seat.count, seat.known, seat.wait, can_drop)
+    return Seat(
+        who.id,
+        who.name,
+        match.points[player],
+        match.chips[player],
+        seat.count,
+        seat.known,
+        seat.wait,
+        can_drop,
+    )

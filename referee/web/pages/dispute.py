@@ -1,6 +1,6 @@
 """Settling one question, with a match or without."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +10,12 @@ from werkzeug import Response
 from referee.assist import disputes
 from referee.matches.table import Table
 from referee.rules import checks
+from referee.rules.english import count
 from referee.rules.model.cards import Cards
 from referee.rules.model.house_rules import PRESETS, HouseRules
 from referee.rules.model.moves import Reveal
 from referee.rules.model.spreads import SMALLEST
-from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS
+from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS, Shown
 from referee.rules.refusals import Invalid
 from referee.web.context import household, is_visitor, referee
 from referee.web.pages import forms, table_view
@@ -37,15 +38,20 @@ class Dispute:
 class Unanswered(Exception):
     """The question is not complete yet; the message says what it lacks."""
 
+    def __init__(self, lack: str, only: str | None = None) -> None:
+        """`only` names the hands entered so far, if those could be ruled on alone."""
+        super().__init__(lack)
+        self.only = only
+
 
 def _drop(dispute: Dispute) -> Verdict:
     table, seats = dispute.table, forms.chosen("seats", range(FEWEST_SEATS, MOST_SEATS + 1)) or FEWEST_SEATS
     match = table.match if table else disputes.nameless_match(seats, dispute.rules)
     hands, dropper = forms.hands(match), forms.chosen("dropper", match.order)
-    if len(hands) < len(match.order):
-        raise Unanswered(
-            f"Enter each hand by its cards{' or its total' if is_visitor() else ', its total or a photo'}."
-        )
+    only = " ".join(map(str, hands))  # If another hand is entered or removed, the table is asked again.
+    if len(hands) < len(match.order) and not (request.form.get("only") == only and _could_do(hands, dropper)):
+        by = "its cards or its total" if is_visitor() else "its cards, its total or a photo"
+        raise Unanswered(f"Enter each hand by {by}.", only if _could_do(hands, dropper) else None)
     if dropper is None:
         raise Unanswered("Who dropped? Tap their name.")
     may_tally = bool(table and not match.over and not table.has_own_dealer)
@@ -56,14 +62,28 @@ def _drop(dispute: Dispute) -> Verdict:
     }
 
 
+def _could_do(hands: Mapping[int, Shown], dropper: int | None) -> bool:
+    return dropper in hands and len(hands) >= FEWEST_SEATS
+
+
 def _wait(dispute: Dispute) -> Verdict:
-    turn = forms.chosen("turn", range(1, MOST_TURNS + 1))
-    if turn is None:
-        raise Unanswered("Choose which of their turns it is.")
-    played = range(1, turn)
-    hits = [had for had in played for _ in range(forms.chosen(f"hits{had}", range(MOST_HITS + 1)) or 0)]
-    spreads = [had for had in played if f"spread{had}" in request.form]
-    return {"check": checks.check_wait(turn, hits, spreads=spreads, rules=dispute.rules)}
+    hits, since = (forms.chosen(field, range(MOST_HITS + 1)) for field in ("hits", "since"))
+    turn, spread = (forms.chosen(field, range(1, MOST_TURNS + 1)) for field in ("turn", "spread"))
+    if hits and since is None:
+        raise Unanswered("Say how many turns they have had since.")
+    if turn is None and dispute.rules.opening_wait:
+        raise Unanswered("Choose which round it is.")
+    # They laid the spread on a turn before it was hit.
+    earliest = max((since or 0) + 2 if hits else 1, (spread or 0) + 1)
+    if turn is not None and turn < earliest:
+        raise Invalid("turn", f"for all that to have happened, it must be round {earliest} or later.")
+    now = turn or earliest
+    had = [now - 1 - (since or 0)] * (hits or 0)
+    check = checks.check_wait(now, had, spreads=[now - spread] if spread else [], rules=dispute.rules)
+    if turn is None:  # The reason would count turns from a round that nobody named.
+        reason = f"They must wait {count(check.wait, 'more turn')}." if check.wait else "No wait is left."
+        check = checks.WaitCheck(check.may_drop, check.wait, reason)
+    return {"check": check}
 
 
 def _spread(dispute: Dispute) -> Verdict:

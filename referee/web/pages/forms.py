@@ -1,12 +1,14 @@
 """Reading what a person put in a form. Each fault is a sentence that names its field's subject."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from flask import request
 
 from referee.matches.steps import Submission
-from referee.rules.model.cards import DECK, HIGHEST_TOTAL, Card, Cards, parse_cards
+from referee.rules.model.cards import HIGHEST_TOTAL, Card, Cards, parse_cards
+from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
 from referee.rules.model.terms import MOST_SEATS, Shown
 from referee.rules.refusals import Invalid
@@ -15,6 +17,9 @@ from referee.web.access import caller
 from referee.web.bodies import digest_of, number
 
 Option = TypeVar("Option")
+_BALANCE = re.compile(
+    r"(?:\+|(?P<minus>[-\u2013\u2212]))? ?(?=.*\d)(?P<whole>\d{0,5})(?:[.,](?P<cents>\d\d?))?"
+)
 
 
 def submission() -> Submission:
@@ -37,6 +42,16 @@ def total(field: str, name: str, value: object) -> int:
     return checked(field, f"{name}'s total", value, range(1, HIGHEST_TOTAL + 1))
 
 
+def balance(field: str, name: str, rules: HouseRules) -> int:
+    """Typed as it is shown: `-175`, or in cents `-1.75`."""
+    in_cents = rules.stake_unit == "cents"
+    typed = _BALANCE.fullmatch(request.form.get(field, "").strip() or "0")
+    if typed is None or (typed["cents"] and not in_cents):
+        raise Invalid(field, f"give {name}'s balance as {'1.75 or -1.75' if in_cents else '7 or -7'}.")
+    size = int(typed["whole"] or 0) * (100 if in_cents else 1) + int((typed["cents"] or "").ljust(2, "0"))
+    return -size if typed["minus"] else size
+
+
 def all_chosen(field: str, options: Iterable[Option]) -> list[Option]:
     return [option for option in options if str(option) in request.form.getlist(field)]
 
@@ -57,12 +72,10 @@ def hands(match: Match) -> dict[int, Shown]:
     """Each hand that was filled in, as its cards or its total."""
     found: dict[int, Shown] = {}
     for player in match.order:
-        field = f"hand{player}"
-        if words := request.form.get(field, "").split():
-            is_cards = all(word in DECK for word in words)
-            found[player] = (
-                cards(field) if is_cards else total(field, match.name(player), number(request.form[field]))
-            )
+        if held := cards(f"hand{player}"):
+            found[player] = held
+        elif (typed := number(request.form.get(f"total{player}"))) is not None:
+            found[player] = total(f"total{player}", match.name(player), typed)
     _each_card_once(match, named_cards(found))
     return found
 

@@ -37,6 +37,7 @@ def setup() -> str:
         "setup.html",
         names=last.seated_names if last else [],
         rules=last.rules if last else DEFAULT_RULES,
+        books=household().rule_books.all(),
         members=household().players.everyone(),
     )
 
@@ -50,7 +51,12 @@ def start() -> Response:
 
 @pages.get("/rules")
 def rules() -> str:
-    return render_template("rules.html", table=None, rules=usual_rules())
+    return render_template(
+        "rules.html",
+        table=None,
+        rules=usual_rules(),
+        saved=[] if is_visitor() else household().rule_books.saved(),
+    )
 
 
 @pages.post("/sample")

@@ -50,7 +50,7 @@ def _claims(table: Table) -> Tap:
 
 
 def _result(table: Table) -> Tap:
-    return Tap((result_form.result_sent(table.match.order),))
+    return Tap((result_form.result_sent(table.match.order),), answered=("also_lower",))
 
 
 def _correct(table: Table) -> Tap:
@@ -92,8 +92,30 @@ def _seats(table: Table) -> Tap:
 def _house_rules(table: Table) -> Tap:
     rules = rules_sent()
     if rules == table.match.rules:
-        raise Invalid("preset", "nothing has been changed.")
+        raise Invalid(
+            "rule_book",
+            "they are saved, and are the rules already."
+            if request.form.get("book_name")
+            else "nothing has been changed.",
+        )
     return Tap((moves.SetRules(rules),))
+
+
+def _scores(table: Table) -> Tap:
+    """The page takes the scores as they stand on paper, and only those that were changed."""
+    match, everyone = table.match, range(len(table.match.players))
+    points = {
+        player: forms.whole(f"points{player}", f"{match.name(player)}'s wins", range(moves.MOST_ADJUSTED + 1))
+        - match.points[player]
+        for player in everyone
+        if _was_changed(f"points{player}")
+    }
+    chips = {
+        player: forms.balance(f"chips{player}", match.name(player), match.rules) - match.chips[player]
+        for player in everyone
+        if _was_changed(f"chips{player}")
+    }
+    return Tap((moves.Adjust(match.by_player(points), match.by_player(chips)),))
 
 
 _FORMS = {
@@ -101,6 +123,7 @@ _FORMS = {
     "claims": MoveForm(_claims, lambda _: moves.OpeningTonk(())),
     "result": MoveForm(_result, lambda _: moves.Declare("redeal", ())),
     "correct": MoveForm(_correct, lambda _: moves.Correct()),
+    "scores": MoveForm(_scores, lambda _: moves.End()),
     "seats": MoveForm(_seats, lambda match: moves.Reseat(match.order), between_hands=True),
     "house_rules": MoveForm(_house_rules, lambda match: moves.SetRules(match.rules), between_hands=True),
 }
@@ -125,6 +148,7 @@ def page(match_id: str, form: str) -> str:
         not_now=refusal_of(match, *first, asked.trial(match)),
         is_mid_hand=bool(first),
         for_hand=None if asked.between_hands else match.hand_number,
+        books=household().rule_books.all(),
         members=household().players.everyone(),
         may_correct_turn=allows(match, moves.Correct(turn=match.dealer)),
     )

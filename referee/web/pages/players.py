@@ -2,8 +2,8 @@
 
 from flask import Blueprint, Response, render_template, request, url_for
 
-from referee.history.standings import standings
-from referee.web.context import household
+from referee.history.standings import SPANS, standings, start_of
+from referee.web.context import household, phones_zone
 from referee.web.responses import done
 
 pages = Blueprint("players", __name__)
@@ -11,8 +11,11 @@ pages = Blueprint("players", __name__)
 
 @pages.get("/standings")
 def table() -> str:
-    rows = standings(household())
-    return render_template("standings.html", standings=rows, left_out=household().matches.left_out())
+    span = request.args.get("span", "all")
+    rows = standings(household(), start_of(span, household().clock().astimezone(phones_zone())))
+    return render_template(
+        "standings.html", standings=rows, span=span, spans=SPANS, left_out=household().matches.left_out()
+    )
 
 
 @pages.get("/players")

@@ -52,10 +52,11 @@ def amend_page(match_id: str, number: int) -> str:
 @pages.post("/<match_id>/hands/<int:number>/amend")
 def amend(match_id: str, number: int) -> Response:
     told = result_sent(hands.finished_hand(referee().table(match_id).match, number).order)
+    amend = Amend(number, told.ending, told.winners, told.dropper, told.also_lower)
     enter(
         household(),
         match_id,
-        Tap((Amend(number, told.ending, told.winners, told.dropper),)),
+        Tap((amend,), answered=("also_lower",)),
         forms.submission(),
     )
     return done(url_for("record.page", match_id=match_id), f"Hand {number} is amended.")

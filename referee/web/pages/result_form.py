@@ -21,4 +21,8 @@ def result_sent(players: Sequence[int]) -> Declare:
     if ending is None:
         raise Invalid("ending", "say how the hand ended.")
     winners = sorted({*forms.all_chosen("winners", players), *forms.all_chosen("sharing", players)})
-    return Declare(ending, tuple(winners), forms.chosen("dropper", players))
+    dropper = forms.chosen("dropper", players)
+    also_lower = (
+        player for player in forms.all_chosen("also_lower", players) if player not in (dropper, *winners)
+    )
+    return Declare(ending, tuple(winners), dropper, tuple(also_lower))

@@ -1,28 +1,34 @@
 """The form of house rules: a rule book, and the settings that the table has chosen for itself."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, request, url_for
 
+from referee.matches.rule_books import PRINTED, are_alike
 from referee.matches.starting import remembered_rules
 from referee.rules.english import spans
 from referee.rules.model.house_rules import (
     BOOKS,
     DEFAULT_PRESET,
     DEFAULT_RULES,
-    DOUBLES,
+    PRESETS,
     SETTINGS,
     HouseRules,
+    own_choices,
 )
 from referee.rules.refusals import Invalid
+from referee.store.records import RuleBook
 from referee.web.bodies import number
 from referee.web.context import household, is_visitor
 from referee.web.pages import forms
-from referee.web.responses import as_json
+from referee.web.pages.rule_questions import BY_THE_BOOK, QUESTIONS
+from referee.web.responses import as_json, done
 
 pages = Blueprint("rules_form", __name__)
 
+_NONE = "none"
 _SPAN = re.compile(r"(\d{1,9})(?:\s*(?:[-\u2010-\u2015\u2212]|to)\s*(\d{1,9}))?(?!\d)")
 _BETWEEN_SPANS = re.compile(r"(?:[\s,;/&]|or|and|off|none)*")
 
@@ -32,15 +38,39 @@ def usual_rules() -> HouseRules:
 
 
 def rules_sent() -> HouseRules:
-    return HouseRules.of(_book(), **{name: _setting(name) for name in _own()})
+    """Saves them, if they were given a name."""
+    rules = _under_its_book(HouseRules.of(_book(), **{name: _setting(name) for name in _own()}))
+    if name := request.form.get("book_name", "").strip():
+        household().rule_books.save(name, rules)
+    return rules
 
 
 def field_values(rules: HouseRules) -> dict[str, str]:
     """What each field of the form shows for these rules."""
-    values = {name: getattr(rules, name) for name in SETTINGS}
-    shown = {name: spans(value) if SETTINGS[name].many else str(value) for name, value in values.items()}
-    doubles = "yes" if any(values[name] > 1 for name in DOUBLES) else "no"
-    return shown | {name: "" for name in values if values[name] is None} | {"doubles": doubles}
+    name = household().rule_books.name_for(rules)
+    changes = ", ".join(SETTINGS[each].label.lower() for each in own_choices(rules))
+    return {
+        **{name: _as_text(name, getattr(rules, name)) for name in SETTINGS},
+        **{name: question.answer_for(rules) for name, question in QUESTIONS.items()},
+        "book": name or "",
+        "comes_to": ""
+        if name
+        else f"These are your own rules. They differ from {BOOKS[rules.preset]} in: {changes}.",
+    }
+
+
+def as_sets(settings: Mapping[str, object]) -> dict[str, str | None]:
+    """For `data-sets`: the table's own value for each setting, or null to leave it to the book."""
+    return {name: None if value is BY_THE_BOOK else _as_text(name, value) for name, value in settings.items()}
+
+
+def book_sets(book: RuleBook) -> dict[str, str | None]:
+    """A printed book keeps the table's own choices, and a saved one replaces them."""
+    if book in PRINTED:
+        return {"preset": book.rules.preset}
+    return {"preset": book.rules.preset} | as_sets(
+        dict.fromkeys(SETTINGS, BY_THE_BOOK) | own_choices(book.rules)
+    )
 
 
 @pages.post("/rules/follow-on")
@@ -52,6 +82,22 @@ def follow_on() -> Response:
             own[name] = _setting(name)
     values = field_values(HouseRules.of(_book(), **own))
     return as_json({name: value for name, value in values.items() if name not in _own()})
+
+
+@pages.post("/rules/forget")
+def forget() -> Response:
+    household().rule_books.forget(request.form.get("book_name", ""))
+    return done(url_for("home.rules"), "Forgotten. Matches played by those rules keep them.")
+
+
+def _under_its_book(rules: HouseRules) -> HouseRules:
+    return next((book for book in PRESETS.values() if are_alike(book, rules)), rules)
+
+
+def _as_text(name: str, value: object) -> str:
+    if value is None:
+        return _NONE if name == "target" else ""  # An empty target is more likely a slip than a choice.
+    return spans(value) if isinstance(value, tuple) else str(value)
 
 
 def _book() -> str:
@@ -71,9 +117,9 @@ def _setting(name: str) -> object:
         return value
     if setting.many:
         return _numbers(name, subject, text.lower(), setting.values)
-    return (
-        None if setting.optional and not text else forms.checked(name, subject, number(text), setting.values)
-    )
+    if setting.optional and text.lower() in (_NONE, "off", _as_text(name, None)):
+        return None
+    return forms.checked(name, subject, number(text), setting.values)
 
 
 def _numbers(name: str, subject: str, text: str, allowed: range) -> tuple[int, ...]:

@@ -12,6 +12,7 @@ from referee.rules.model.state import Match, Seat, total_of
 from referee.rules.play.decide import allows
 from referee.rules.play.knowledge import whereabouts, within_reach
 from referee.rules.refusals import WrongPhase
+from referee.rules.scoring.payments import depends_on_dropper, depends_on_who_was_lower
 from referee.rules.scoring.wins import points_for
 from referee.rules.wording import reasons
 from referee.rules.wording.waiting import explain_wait
@@ -46,8 +47,12 @@ def rows(match: Match) -> list[Row]:
 
 
 def sitting_out(match: Match) -> list[Row]:
-    """Those without a seat who hold wins."""
-    absent = (player for player, wins in enumerate(match.points) if wins and player not in match.order)
+    """Those without a seat who hold wins or a balance."""
+    absent = (
+        player
+        for player, wins in enumerate(match.points)
+        if (wins or match.chips[player]) and player not in match.order
+    )
     return [Row(player, match.name(player), match.points[player], None, "", None) for player in absent]
 
 
@@ -101,6 +106,8 @@ def for_script(table: Table) -> dict[str, Any]:
                 "label": reasons.ENDINGS[ending],
                 "points": points_for(ending, match.rules),
                 "hasDropper": ending == "caught",
+                "asksWhoWasLower": ending == "caught" and depends_on_who_was_lower(match.rules),
+                "needsDropper": ending == "caught" and depends_on_dropper(match.rules),
                 "fits": [player for player in match.order if ending in endings_that_fit(match, player)],
             }
             for ending in endings_in_use(match)

@@ -34,7 +34,9 @@ class _Open(Schema):
 
 @cache
 def describing(answer: type) -> type[Schema]:
-    parts = {name: _field(hint) for name, hint in get_type_hints(answer).items()}
+    hints = get_type_hints(answer)
+    names = getattr(answer, "__struct_encode_fields__", hints)
+    parts = {name: _field(hint) for name, hint in zip(names, hints.values(), strict=True)}
     return type(_PUBLISHED_AS.get(answer, answer.__name__), (_Open,), parts)
 
 

@@ -44,6 +44,8 @@ class MoveField(fields.Field[moves.Move]):
         move: moves.Move = schema_for(self._allowed[value["type"]]).load(value)
         if isinstance(move, moves.Reveal) and (move.cards is None) == (move.total is None):
             raise ValidationError({"cards": ["give either cards or a total."]})
+        if move == moves.Adjust():
+            raise ValidationError({"points": ["give points, chips or both."]})
         if move == moves.Correct():
             raise ValidationError({"turn": ["give at least one of turn, waits and card_counts."]})
         return move

@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from referee.history.archive import export
+from referee.history.importing import import_archive
+
 PAIR = {"name0": "Ana", "name1": "Ben"}
 
 
@@ -67,8 +70,8 @@ def test_the_book_supplies_all_but_the_tables_own_choices(api):
 @pytest.mark.parametrize("total", [0, 99, -3, 5.5, "1e1"])
 def test_a_bad_total_names_its_player_in_a_dispute_and_at_a_showdown(api, total):
     match = api.new_match("Ana Ben", "deal", "Ana drops", opening_wait=0)
-    sentence = "Ben's total must be a whole number from 1 to 80."
-    assert refusal(api, f"/dispute/drop?match={match}&hand=1", {"hand1": total}) == ("hand1", sentence)
+    sentence = "Ben's total must be a whole number from 1 to 90."
+    assert refusal(api, f"/dispute/drop?match={match}&hand=1", {"total1": total}) == ("total1", sentence)
     error = api.tap(match, {"type": "reveal", "player": 1, "total": total}).json["error"]
     assert (error["field"], error["message"]) == ("total", sentence)
 
@@ -124,7 +127,7 @@ def test_an_amended_hand_keeps_its_cards_in_the_record_the_review_and_the_spread
 @pytest.mark.parametrize(
     ("question", "form", "verdict"),
     [
-        ("wait", {}, "Choose which of their turns it is."),
+        ("wait", {}, "Choose which round it is."),
         ("hit", {"cards": "4S 5S 6S"}, "Enter the card that hits it."),
         ("hit", {"cards": "4S 5S 6S", "card": "5S"}, "5♠ is already in the spread."),
         ("count", {"cards": "AS"}, "A♠ counts 1."),
@@ -132,3 +135,64 @@ def test_an_amended_hand_keeps_its_cards_in_the_record_the_review_and_the_spread
 )
 def test_a_dispute_rules_only_on_what_was_asked(api, question, form, verdict):
     assert verdict in api.http.post(f"/dispute/{question}", data=form).text
+
+
+@pytest.mark.parametrize(("typed", "cents"), [("1.75", 175), ("-.5", -50), ("\u22122", -200), ("+0,05", 5)])
+def test_a_balance_from_paper_is_read_as_it_is_shown(api, typed, cents):
+    match = api.new_match("Ana Ben", stake=25, stake_unit="cents")
+    api.http.post(f"/matches/{match}/scores", data={"chips0": typed, "chips1": f"{-cents / 100:.2f}"})
+    assert api.state(match)["players"][0]["chips"] == cents
+    assert (
+        refusal(api, f"/matches/{match}/scores", {"chips0": "1.755"})[1]
+        == "Give Ana's balance as 1.75 or -1.75."
+    )
+
+
+def test_rules_are_saved_under_a_name_which_is_shown_only_over_those_settings(api, household, new_household):
+    own = {"own": "target hand_size", "target": "3", "hand_size": "7"}
+    rules_of(api, own | {"book_name": "Grandma's"})
+    follow_on = [api.http.post("/rules/follow-on", data=own | more).json for more in ({}, {"target": "4"})]
+    assert [each["book"] for each in follow_on] == ["Grandma's", ""]
+    assert "differ from Pull Up & Deal in: wins to take the match, cards dealt" in follow_on[1]["comes_to"]
+    assert refusal(api, "/new", PAIR | own | {"book_name": "classic"})[0] == "book_name"
+    copy = new_household("copy")
+    import_archive(copy, export(household))
+    assert copy.rule_books.saved() == household.rule_books.saved() != []
+
+
+def test_answers_that_come_to_another_printed_book_are_played_under_its_name(api):
+    answers = {
+        "target": "none",
+        "stake": "1",
+        "catch_pays": "each_lower",
+        "opening_wait": "0",
+        "hit_wait": "off",
+    }
+    answers["opening_tie"] = "redeal"
+    assert rules_of(api, answers | {"own": " ".join(answers)})["preset"] == "classic"
+
+
+def test_chips_show_only_where_there_is_a_stake(api):
+    def pages(match):
+        paths = (f"/matches/{match}", f"/matches/{match}/record", "/watch", "/standings")
+        return [api.page(path) for path in paths] + [api.http.get("/data/results.csv").text]
+
+    assert not any(
+        re.search(r'class="chips|Coins|balance| pays ', page)
+        for page in pages(api.new_match("Ana Ben", "Ana wins drop"))
+    )
+    *shown, sheet = pages(api.new_match("Ana Ben", "Ana wins tonk_out", stake=25, stake_unit="cents"))
+    assert all("+0.50" in page for page in shown)
+    assert ('"balance"' in sheet, '-50,-50,"cents"' in sheet) == (True, True)
+
+
+def test_the_standings_are_cut_to_a_span_and_total_each_unit_apart(api, clock):
+    for hours, unit in ((0, "chips"), (24 * 40, "chips"), (24 * 3, "chips"), (9, "cents")):
+        clock.advance(hours=hours)
+        api.new_match("Ana Ben", "Ana wins drop", stake=1, stake_unit=unit)
+    api.http.set_cookie("tonk_zone", "UTC")
+    found = {
+        span: re.findall(r"<dd>(\+[\d.]+)", api.page(f"/standings?span={span}"))
+        for span in ("tonight", "month", "year")
+    }
+    assert found == {"tonight": ["+1", "+0.01"], "month": ["+2", "+0.01"], "year": ["+3", "+0.01"]}

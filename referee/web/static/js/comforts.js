@@ -1,6 +1,7 @@
 // A hand as text.
 
 import { el, onClick } from "./dom.js";
+import { shareResult } from "./sharing/share.js";
 import { sheet } from "./sheets.js";
 
 /** Plain http has no clipboard API either, so the text is selected and copied the old way. */
@@ -20,5 +21,6 @@ function share(text, title = "The hand as text") {
 }
 
 export function startComforts() {
+  onClick("[data-share-result]", (button) => shareResult(JSON.parse(button.dataset.shareResult)));
   onClick("[data-share]", (button) => share(button.dataset.share, button.dataset.title));
 }

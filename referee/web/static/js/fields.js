@@ -1,6 +1,6 @@
 // Form fields that hold cards.
 
-import { DECK, face } from "./cards.js";
+import { face } from "./cards.js";
 import { $, $$, el, fill } from "./dom.js";
 import { clearDraft } from "./entry/drafts.js";
 import { sortTablePhoto } from "./groups.js";
@@ -8,31 +8,22 @@ import { matchUrl } from "./outbox.js";
 import { pickCards } from "./picker.js";
 
 const input = (name) => $(`input[name="${name}"]`);
-const isTotal = (value) => value !== "" && !value.split(" ").every((word) => DECK.includes(word));
-const cardsIn = (value) => (isTotal(value) ? [] : value.split(" ").filter(Boolean));
+const cardsIn = (value) => value.split(" ").filter(Boolean);
 const showing = (selector) => $$(selector).filter((each) => !each.closest("[hidden]"));
 
-export function setField(name, value) {
+export function setField(name, value, replacesTotal = false) {
   input(name).value = value;
+  for (const total of $$(`[data-or="${name}"]`)) if (value || replacesTotal) total.value = "";
   for (const type of ["input", "change"]) input(name).dispatchEvent(new Event(type, { bubbles: true }));
 }
 
 export function drawCardFields() {
   for (const slot of $$("[data-field]")) {
     const { value } = input(slot.dataset.field);
-    const { title, total } = JSON.parse(slot.dataset.args);
-    const prompts = "visitor" in document.body.dataset ? ["Cards or total", "Cards"] : ["Cards, total or photo", "Cards or photo"];
-    const prompt = prompts[total ? 0 : 1];
+    const { title, prompt = "visitor" in document.body.dataset ? "Cards" : "Cards or photo" } = JSON.parse(slot.dataset.args);
     slot.classList.toggle("empty", !value);
     slot.setAttribute("aria-label", `${title}: ${value || prompt}`);
-    fill(
-      slot,
-      !value
-        ? prompt
-        : isTotal(value)
-          ? ["Total", el("b.sum", {}, value)]
-          : el("span.cards.small", {}, cardsIn(value).map(face)),
-    );
+    fill(slot, value ? el("span.cards.small", {}, cardsIn(value).map(face)) : prompt);
   }
 }
 
@@ -48,9 +39,9 @@ export const fieldSheets = {
     const run = (entry, drafts, close) => {
       drafts.forEach(clearDraft);
       close();
-      setField(name, entry.total.trim() || entry.cards.join(" "));
+      setField(name, entry.cards.join(" "));
     };
-    const start = { cards: cardsIn(value), total: isTotal(value) ? value : "" };
+    const start = { cards: cardsIn(value) };
     pickCards({
       ...options,
       name,
@@ -71,7 +62,7 @@ export const fieldSheets = {
       const seats = $("[data-verdict]").elements.seats;
       if (seats) seats.value = Math.max(2, ...hands.map(([player]) => player + 1));
       const held = new Map(hands);
-      for (const { player } of players) setField(`hand${player}`, held.get(player)?.join(" ") ?? "");
+      for (const { player } of players) setField(`hand${player}`, held.get(player)?.join(" ") ?? "", true);
     };
     sortTablePhoto({ players, url: matchUrl() && `${matchUrl()}/photo/table`, confirm }, file);
   },

@@ -7,6 +7,8 @@ import { draft } from "./entry/drafts.js";
 import { adviceOn, marked, notesOn, photoButtons, readPhoto } from "./photo.js";
 import { sheet } from "./sheets.js";
 
+const isInDeck = (card) => !$("[data-not-in-deck]")?.dataset.notInDeck.split(" ").includes(card);
+
 /**
  * name      what its draft is kept under
  * start     the entry to begin with: { cards, total, notes, mending }
@@ -209,7 +211,7 @@ export function pickCards({
       message && el("p.fault.floating", { role: "status" }, message),
       !isOffered && chosenRow(),
       entry.mending && mendingPanel(entry.mending),
-      isShort ? cardsToTap("div.chosen.offered", offered) : cardsToTap("div.deck", DECK),
+      isShort ? cardsToTap("div.chosen.offered", offered) : cardsToTap("div.deck", DECK.filter(isInDeck)),
       isShort && el("button.link", { onclick: () => change(() => (showsDeck = true)) }, "Another card"),
       extra,
     );

@@ -1,4 +1,6 @@
 // The rules form. It notes which settings the table chose for itself, and asks the server for the rest.
+//
+// `data-sets` on a choice gives the fields that it fills in. A null leaves that one to the rule book.
 
 import { ask } from "../net.js";
 import { announceChange, fillIn } from "./values.js";
@@ -9,35 +11,37 @@ export function trackOwnRules(form) {
   if (!(own instanceof HTMLInputElement)) return;
   let asked = 0;
 
-  /**
-   * @param {string[]} names
-   * @param {boolean} isOwn
-   */
-  const mark = (names, isOwn) => {
-    const others = own.value.split(" ").filter((name) => name && !names.includes(name));
-    own.value = [...others, ...(isOwn ? names : [])].join(" ");
-  };
+  /** @param {Record<string, string | null>} values */
+  const fillInOnly = (values) =>
+    fillIn(
+      form,
+      Object.fromEntries(
+        Object.entries(values).flatMap(([name, value]) => (value === null ? [] : [[name, [value]]])),
+      ),
+    );
 
-  /** @param {Event} event */
-  const note = ({ target }) => {
-    if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
-    const governed = target.closest("[data-governs]")?.getAttribute("data-governs")?.split(" ") ?? [];
-    const { sets, setting } = target.dataset;
-    if (sets) fillIn(form, Object.fromEntries(governed.map((name) => [name, [sets]])));
-    mark(governed, Boolean(sets));
-    if (setting !== undefined) mark([target.name], true);
-    if (governed.length || setting !== undefined || target.name === "preset") followOn();
-  };
-
-  const followOn = async () => {
+  /** @param {Record<string, string | null>} sets */
+  const choose = async (sets) => {
+    const names = new Set([...own.value.split(" "), ...Object.keys(sets)]);
+    own.value = [...names].filter((name) => name && sets[name] !== null).join(" ");
     const mine = ++asked;
     const answer = await ask(String(own.dataset.followOn), { form: new FormData(form) }).catch(() => null);
     if (mine !== asked || !answer?.ok) return;
-    const following = Object.entries(JSON.parse(answer.text));
-    fillIn(form, Object.fromEntries(following.map(([name, value]) => [name, [value]])));
+    fillInOnly(JSON.parse(answer.text));
     announceChange(form);
   };
 
+  /** @param {Event} event */
+  const note = ({ type, target }) => {
+    if (!(target instanceof HTMLElement) || (type === "click") !== target instanceof HTMLButtonElement)
+      return;
+    if (target.dataset.sets) {
+      const sets = JSON.parse(target.dataset.sets);
+      fillInOnly(sets);
+      choose(sets);
+    } else if ("setting" in target.dataset) choose({ [String(target.getAttribute("name"))]: "" });
+  };
+
   // In the capture phase, so that the form's draft is saved after this.
-  form.addEventListener("input", note, { capture: true });
+  for (const type of ["input", "click"]) form.addEventListener(type, note, { capture: true });
 }

@@ -8,14 +8,14 @@ import { keepChanges } from "./keeping.js";
 import { trackOwnRules } from "./own-rules.js";
 import { sendForm, showNotice } from "./sending.js";
 import { fieldsOf } from "./values.js";
-import { askVerdict } from "./verdict.js";
+import { askVerdict, refreshVerdict } from "./verdict.js";
 
 /** @param {HTMLFormElement} form */
 function start(form) {
   function redraw() {
     showWhatApplies(form);
     drawCardFields();
-    if ("verdict" in form.dataset) askVerdict(form);
+    if ("verdict" in form.dataset) refreshVerdict(form);
   }
 
   keepChanges(form);
@@ -24,10 +24,25 @@ function start(form) {
   form.addEventListener("change", redraw);
   form.addEventListener("reset", clearFieldFaults);
   if ("verdict" in form.dataset) {
-    form.addEventListener("change", clearFieldFaults);
-    listen("refused", redraw);
+    form.addEventListener("input", () => refreshVerdict(form, true));
+    form.addEventListener("keydown", toNextTotal);
+    listen("refused", () => askVerdict(form));
   }
   redraw();
+}
+
+/** @param {KeyboardEvent} event */
+function toNextTotal(event) {
+  const totals = [...document.querySelectorAll(".hand-row:not([hidden]) input[data-or]")];
+  if (event.key !== "Enter" || !(event.target instanceof HTMLElement) || !totals.includes(event.target))
+    return;
+  event.preventDefault();
+  const next = totals
+    .slice(totals.indexOf(event.target) + 1)
+    .find((total) => total.checkVisibility?.() ?? true);
+  if (next instanceof HTMLElement) next.focus();
+  else event.target.blur();
+  document.getElementById("verdict")?.scrollIntoView({ block: "nearest" });
 }
 
 export function startForms() {

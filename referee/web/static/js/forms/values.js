@@ -1,9 +1,9 @@
 // What a person has put in a form's fields, by name.
 
-/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
+/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLOutputElement} Field */
 /** @typedef {Record<string, string[]>} Values */
 
-const FIELDS = ':is(input, select, textarea)[name]:not([data-fresh], [type="file"])';
+const FIELDS = ':is(input, select, textarea, output)[name]:not([data-fresh], [type="file"])';
 
 /**
  * @param {HTMLFormElement} form

@@ -2,7 +2,8 @@
 
 import { el, fill } from "../dom.js";
 import { sheet as openSheet } from "../sheets.js";
-import { change, inWords, rematchOf } from "./queue.js";
+import { change, endingOf, inWords, rematchOf } from "./queue.js";
+import { askAboutCatch } from "./tally.js";
 
 /** @typedef {import("./queue.js").Sheet} Sheet */
 /** @typedef {import("./handing-in.js").Decision} Decision */
@@ -13,6 +14,18 @@ import { change, inWords, rematchOf } from "./queue.js";
  * @param {(decision?: Decision) => void} decided
  */
 export function showConflict(sheet, { theirs = [], problem, is_over: isOver, version }, decided) {
+  const [next] = sheet.hands;
+  // The question was closed unanswered, and the payments cannot do without it.
+  if (
+    problem &&
+    !isOver &&
+    next &&
+    !next.dropper &&
+    endingOf(sheet, next).needsDropper &&
+    sheet.seats.length > 2
+  ) {
+    return askAboutCatch(sheet, next, decided);
+  }
   const { body, footer, close } = openSheet(problem ? "Not sent yet" : "Two phones kept the score");
   const boxes = sheet.hands.map(() =>
     Object.assign(document.createElement("input"), { type: "checkbox", checked: true }),

@@ -8,8 +8,8 @@ const QUEUE = "queued hands";
 const LAST_TABLE = "last table";
 
 /** @typedef {{ id: string, name: string }} Player */
-/** @typedef {{ ending: string, label: string, points: number, hasDropper: boolean }} Ending */
-/** @typedef {{ id: string, ending: string, winner: Player, dropper?: Player }} Hand */
+/** @typedef {{ ending: string, label: string, points: number, hasDropper: boolean, needsDropper?: boolean, asksWhoWasLower?: boolean }} Ending */
+/** @typedef {{ id: string, ending: string, winner: Player, dropper?: Player, also_lower?: Player[] }} Hand */
 /**
  * One match's part of the queue. The rest of it is what the server last said of that match.
  * @typedef {object} Sheet
@@ -21,7 +21,7 @@ const LAST_TABLE = "last table";
  * @property {boolean} isOver
  * @property {(Player & { points: number })[]} seats
  * @property {Ending[]} endings
- * @property {number} target
+ * @property {number | null} target
  * @property {Hand[]} hands
  * @property {string[]} withdrawn
  */

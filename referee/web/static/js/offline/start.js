@@ -50,14 +50,20 @@ const sheetToAddTo = () => runOf(tableUrl)?.at(-1) ?? thisTable();
 
 /**
  * Takes over a tap that got no answer, if it is a hand's result.
- * @param {{ moves?: { type: string, ending: string, winners: number[], dropper?: number }[], request_id: string }} tap
+ * @param {{ moves?: { type: string, ending: string, winners: number[], dropper?: number, also_lower?: number[] }[], request_id: string }} tap
  */
 export function queueResult({ moves: [move, ...more] = [], request_id: id }) {
   const [sheet, now] = [sheetToAddTo(), state()];
   if (!sheet || !now || more.length || move?.type !== "result" || move.winners.length !== 1) return false;
   const player = (/** @type {number} */ index) => ({ id: now.ids[index], name: now.names[index] });
   const dropper = move.dropper === undefined ? undefined : player(move.dropper);
-  addHand(sheet, { id, ending: move.ending, winner: player(move.winners[0]), dropper });
+  addHand(sheet, {
+    id,
+    ending: move.ending,
+    winner: player(move.winners[0]),
+    dropper,
+    also_lower: move.also_lower?.map(player),
+  });
   return true;
 }
 

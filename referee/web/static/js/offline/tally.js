@@ -18,7 +18,7 @@ const playerOf = (/** @type {Player} */ { id, name }) => ({ id, name });
 export function drawTally(table, run, status) {
   const sheet = run[run.length - 1];
   const seats = seatsAfter(sheet);
-  const there = seats.filter(({ points }) => points >= sheet.target).map(({ name }) => name);
+  const there = seats.filter(({ points }) => points >= (sheet.target ?? Infinity)).map(({ name }) => name);
   const row = (/** @type {Player & { points: number }} */ seat) =>
     el(
       "li",
@@ -76,19 +76,41 @@ export const rematch = (sheet) => change(sheet, (run) => run.push(rematchOf(shee
 export function addHand(sheet, hand) {
   closeSheets();
   change(sheet, (_, stored) => stored.hands.push(hand));
-  const others = sheet.seats.filter(({ id }) => id !== hand.winner.id).map(playerOf);
-  if (!endingOf(sheet, hand).hasDropper || hand.dropper || others.length < 2) return;
-  const { body, close } = openSheet("Who dropped?");
-  const name = (/** @type {Player} */ dropper) => () => {
-    change(sheet, (_, stored) =>
-      Object.assign(stored.hands.find(({ id }) => id === hand.id) ?? {}, { dropper }),
-    );
+  askAboutCatch(sheet, hand);
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {Hand} hand
+ * @param {() => void} [then]
+ */
+export function askAboutCatch(sheet, hand, then) {
+  const { hasDropper, asksWhoWasLower } = endingOf(sheet, hand);
+  const named = [hand.winner, hand.dropper, ...(hand.also_lower ?? [])];
+  const left = sheet.seats.filter(({ id }) => !named.some((player) => player?.id === id)).map(playerOf);
+  const { dropper } = hand;
+  if (dropper ? !asksWhoWasLower || !left.length : !hasDropper || left.length < 2) return then?.();
+  const { body, close } = openSheet(
+    dropper ? `Who else was level with ${dropper.name}, or lower?` : "Who dropped?",
+  );
+  const name = (/** @type {Player} */ player) => () => {
+    const told = {
+      ...hand,
+      ...(dropper ? { also_lower: [...(hand.also_lower ?? []), player] } : { dropper: player }),
+    };
+    change(sheet, (_, stored) => Object.assign(stored.hands.find(({ id }) => id === hand.id) ?? {}, told));
     close();
+    askAboutCatch(sheet, told, then);
+  };
+  const nobody = () => {
+    close();
+    then?.();
   };
   body.toggleAttribute("data-holds-queue", true);
   fill(
     body,
-    others.map((other) => el("button", { onclick: name(other) }, other.name)),
+    dropper && el("button", { onclick: nobody }, "Nobody else"),
+    left.map((player) => el("button", { onclick: name(player) }, player.name)),
   );
 }
 

@@ -1,0 +1,44 @@
+"""The rule books that a household can choose from: the printed ones, and its own."""
+
+from dataclasses import replace
+
+from referee.rules.model.house_rules import BOOKS, PRESETS, HouseRules
+from referee.rules.refusals import Invalid
+from referee.store import rule_books
+from referee.store.database import Database
+from referee.store.names import clean_name, place_of
+from referee.store.records import RuleBook
+
+PRINTED = [RuleBook(BOOKS[preset], rules) for preset, rules in PRESETS.items()]
+
+
+class RuleBooks:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def saved(self) -> list[RuleBook]:
+        with self._database.reading() as db:
+            return rule_books.saved(db)
+
+    def all(self) -> list[RuleBook]:
+        return [*PRINTED, *self.saved()]
+
+    def name_for(self, rules: HouseRules) -> str | None:
+        """That of the book with exactly these settings, the family's own first."""
+        return next((book.name for book in reversed(self.all()) if are_alike(book.rules, rules)), None)
+
+    def save(self, name: str, rules: HouseRules) -> None:
+        name = clean_name(name, "book_name")
+        if place_of(name, list(BOOKS.values())) is not None:
+            raise Invalid("book_name", f"{name} is a printed rule book. Give yours another name.")
+        with self._database.writing() as db:
+            rule_books.save(db, RuleBook(name, rules), replacing=True)
+
+    def forget(self, name: str) -> None:
+        with self._database.writing() as db:
+            rule_books.forget(db, name)
+
+
+def are_alike(one: HouseRules, other: HouseRules) -> bool:
+    """In every setting, whichever book each began from."""
+    return replace(one, preset=other.preset) == other
