@@ -35,10 +35,6 @@ class RequestReused(Refusal):
     code = "request_reused"
 
 
-class JustScored(Refusal):
-    code = "just_scored"
-
-
 class NothingToUndo(Refusal):
     code = "nothing_to_undo"
 
@@ -63,3 +59,11 @@ class Busy(Refusal):
 
 class StorageFailed(Refusal):
     code = "storage_failed"
+
+
+class TooMany(Refusal):
+    code = "too_many"
+
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message, retry_after=seconds)
+        self.seconds = seconds

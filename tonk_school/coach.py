@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from referee.rules import waits
-from referee.rules.cards import labels, total
-from referee.rules.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread
+from referee.rules.model.cards import labels, total
+from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread
+from referee.rules.wording.waiting import explain_wait
 from tonk_school import bots, odds
 from tonk_school.dealer import Sight
 
@@ -25,20 +25,34 @@ def advise(sight: Sight) -> Advice:
 
 def _before_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:
     match, top = sight.match, sight.hand.top
+    if isinstance(move, Draw) and bots.can_go_out(sight):
+        draw = f"Take the {top.label}." if top and move.source == "discard" else "Draw from the stock."
+        return [
+            ("Go out", "After a draw you can get rid of every card, which is sure to win."),
+            ("Draw", draw),
+        ]
     if bots.may_drop(sight):
         verdict = "Drop." if isinstance(move, Drop) else "Play on."
-        points = [("Weigh the drop", f"No wait. It is {odds.in_words(bots.chance_now(sight))}. {verdict}")]
+        points = [("Weigh the drop", f"No wait. {_prospects(sight)} {verdict}")]
     elif sight.hand.dropper is not None:
         points = [("Final turn", f"{match.name(sight.hand.dropper)} has dropped. Get as low as you can.")]
     else:
-        causes = sight.hand.seats[sight.player].waits
-        points = [("Check the wait", waits.explain(sight.player, causes, match.names, match.rules))]
+        points = [("Check the wait", explain_wait(match, sight.player))]
     if isinstance(move, Draw) and top and move.source == "discard":
         points.append(("Draw", f"Take the {top.label}: {bots.use_for(sight, top)}."))
     elif not isinstance(move, Drop):
-        instead = "Draw from the stock." if isinstance(move, Draw) else "The stock is out, so everyone shows."
+        instead = "Draw from the stock." if isinstance(move, Draw) else "The stock is out, so play stops."
         points.append(("Draw", f"The discard is no help. {instead}"))
     return points
+
+
+def _prospects(sight: Sight) -> str:
+    rules = sight.match.rules
+    if rules.drop_limit and total(sight.cards) > rules.drop_limit:
+        return f"But over {rules.drop_limit}, a drop is caught."
+    if not odds.were_fitted_for(rules):
+        return "The odds of a drop are not known for these rules."
+    return f"It is {odds.in_words(bots.chance_now(sight))}."
 
 
 def _after_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:

@@ -1,11 +1,18 @@
 """The steps of a practice match. The person is always player 0, and the rest are bots."""
 
+import dataclasses
 from collections.abc import Sequence
 from random import SystemRandom
 
+from msgspec.structs import replace
+
 from referee.errors import Forbidden
-from referee.rules import guards
-from referee.rules.moves import (
+from referee.matches.household import Household
+from referee.matches.starting import remembered_rules
+from referee.matches.steps import Step, Submission
+from referee.matches.table import Table
+from referee.rules.model.house_rules import DEFAULT_RULES
+from referee.rules.model.moves import (
     Deal,
     Discard,
     Draw,
@@ -17,17 +24,37 @@ from referee.rules.moves import (
     Rewrite,
     StockOut,
 )
+from referee.rules.model.state import Match
+from referee.rules.play import guards
 from referee.rules.refusals import Invalid, WrongPhase
-from referee.rules.state import Match
-from referee.service import Step
+from referee.store.names import likeness
 from tonk_school import bots
 from tonk_school.dealer import Dealer, shuffle
 from tonk_school.play import next_move, opening_claims, play_out
 
 PERSON = 0
 BOT_NAMES = ("Bolt", "Cog", "Dot")
+SPARE_BOT_NAME = "Gizmo"
 
 _random = SystemRandom()
+
+
+def start(household: Household, name: str, bot_count: int, device: str) -> Table:
+    rules = dataclasses.replace(remembered_rules(household), turn_seconds=None)
+    rules = dataclasses.replace(
+        rules, target=rules.target or DEFAULT_RULES.target
+    )  # Nobody is there to finish it.
+    rivals = [SPARE_BOT_NAME if likeness(bot) == likeness(name) else bot for bot in BOT_NAMES[:bot_count]]
+    table, _ = household.referee.start([name, *rivals], rules, None, Submission(device), "practice")
+    return table
+
+
+def play(household: Household, match_id: str, asked: Sequence[Move], submission: Submission) -> None:
+    referee, sent = household.referee, replace(submission, by_own_dealer=True)
+    with household.database.reading():  # So that nobody sees the table between the two steps.
+        table = referee.step(match_id, lambda table: step_for(table.match, asked), sent)
+        if waits_for_bots(table.match):  # After a deal, when the first turn is a bot's.
+            referee.step(match_id, step_for(table.match, ()), Submission(sent.device, by_own_dealer=True))
 
 
 def step_for(match: Match, asked: Sequence[Move]) -> Step:
@@ -68,7 +95,7 @@ def _play_for_person(dealer: Dealer, move: Move) -> None:
     if not isinstance(move, Draw | LaySpread | Hit | Discard | Drop | StockOut) or move.player != PERSON:
         raise Forbidden("At the practice table you make only your own moves, and there are no overrides.")
     if isinstance(move, Draw | Discard) and isinstance(move, Draw) == bool(move.card):
-        raise Invalid("card", "name the card that you discard, and not the one that you draw.")
+        raise Invalid("card", "Name the card that you discard, and not the one that you draw.")
     if isinstance(move, LaySpread | Hit | Discard) and not hand.drawn:
         raise WrongPhase("Draw first: tap the stock or the discard.")
     if isinstance(move, StockOut) and hand.stock:

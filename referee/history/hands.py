@@ -1,17 +1,21 @@
 """A match's finished hands, each with its time and the tally after it."""
 
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from datetime import datetime, tzinfo
 
 from msgspec import Struct
 
-from referee.assist.narration import describe
 from referee.errors import NotFound
-from referee.rules import reasons
-from referee.rules.cards import labels
-from referee.rules.facts import HandCleared, HandEnded
-from referee.rules.house import BOOKS, PRESETS, SETTINGS
-from referee.rules.state import FinishedHand, Match
+from referee.matches.following import DEVICE as CAMERA
+from referee.rules.model.cards import labels
+from referee.rules.model.facts import HandCleared, HandEnded, MatchWon
+from referee.rules.model.house_rules import BOOKS, SETTINGS, own_choices
+from referee.rules.model.moves import Move, Rewrite
+from referee.rules.model.state import FinishedHand, Match
+from referee.rules.scoring.scoresheet import after_each_hand
+from referee.rules.wording import reasons
+from referee.rules.wording.amounts import paying
+from referee.rules.wording.narration import describe, setting_in_words
 from referee.store.records import Entry
 
 
@@ -20,7 +24,10 @@ class RecordedHand(Struct, frozen=True):
     at: datetime
     hand: FinishedHand
     tally: tuple[int, ...]
+    chips: tuple[int, ...]
     rewritten: bool
+    by_camera: frozenset[Move]
+    """The moves that the camera was the first to enter."""
 
 
 def finished_hand(match: Match, number: int) -> FinishedHand:
@@ -30,18 +37,52 @@ def finished_hand(match: Match, number: int) -> FinishedHand:
 
 
 def recorded_hands(match: Match, standing: Sequence[Entry]) -> list[RecordedHand]:
-    hands: list[RecordedHand] = []
-    tally, rewritten = [0] * len(match.players), False
+    numbered = enumerate(
+        zip(match.finished, after_each_hand(match), _entries_by_hand(standing), strict=True), 1
+    )
+    return [
+        RecordedHand(
+            number,
+            entries[-1].at,
+            hand,
+            line.points,
+            line.chips,
+            _was_rewritten(entries),
+            _seen_by_camera(entries),
+        )
+        for number, (hand, line, entries) in numbered
+    ]
+
+
+def _entries_by_hand(standing: Sequence[Entry]) -> Iterator[list[Entry]]:
+    """For each finished hand, the steps that had a part in it."""
+    entries: list[Entry] = []
     for entry in standing:
+        entries.append(entry)
         for fact in entry.facts:
-            rewritten |= isinstance(fact, HandCleared)
             if isinstance(fact, HandEnded):
-                hand = match.finished[len(hands)]
-                for winner in hand.result.winners:
-                    tally[winner] += hand.result.points
-                hands.append(RecordedHand(len(hands) + 1, entry.at, hand, tuple(tally), rewritten))
-                rewritten = False
-    return hands
+                yield entries or [entry]
+            if isinstance(fact, HandEnded | MatchWon) or (
+                isinstance(fact, HandCleared) and not _rewrites(entry)
+            ):
+                entries = []
+
+
+def _rewrites(entry: Entry) -> bool:
+    return any(isinstance(move, Rewrite) for move in entry.moves)
+
+
+def _was_rewritten(entries: Sequence[Entry]) -> bool:
+    return any(_rewrites(entry) and entry.device != CAMERA for entry in entries)
+
+
+def _seen_by_camera(entries: Sequence[Entry]) -> frozenset[Move]:
+    first_by: dict[Move, str] = {}
+    for entry in entries:
+        for move in entry.moves:
+            for each in move.moves if isinstance(move, Rewrite) else (move,):
+                first_by.setdefault(each, entry.device)
+    return frozenset(move for move, device in first_by.items() if device == CAMERA)
 
 
 def shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:
@@ -54,21 +95,19 @@ def shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:
     return lines
 
 
-def as_text(record: RecordedHand, names: Sequence[str]) -> str:
+def as_text(record: RecordedHand, names: Sequence[str], zone: tzinfo | None = None) -> str:
     """All that is needed to share a hand, or to report a ruling on it."""
     hand, rules = record.hand, record.hand.rules
-    book = PRESETS[rules.preset]
-    changes = [
-        f"{name}={getattr(rules, name)}" for name in SETTINGS if getattr(rules, name) != getattr(book, name)
-    ]
+    changes = [f"{SETTINGS[name].label}: {setting_in_words(rules, name)}" for name in own_choices(rules)]
     lines = [
-        f"Tonk, hand {record.number}, {record.at.astimezone():%Y-%m-%d %H:%M}",
-        f"Rules: {', '.join([BOOKS[rules.preset], *changes])}",
+        f"Tonk, hand {record.number}, {record.at.astimezone(zone):%Y-%m-%d %H:%M}",
+        f"Rules: {'. '.join([BOOKS[rules.preset], *changes])}",
         f"Seats: {', '.join(names[player] for player in hand.order)}. {names[hand.dealer]} dealt.",
         *(f"{n}. {describe(move, names)}" for n, move in enumerate(hand.play.moves if hand.play else (), 1)),
         *(["The table rewrote this hand's moves."] if record.rewritten else []),
         *shown_hands(hand, names),
         f"{reasons.headline(hand.result, names)}. {reasons.reason(hand.result, names)}",
+        *paying(hand.result.payments, names, rules),
         f"Tally: {', '.join(f'{name} {points}' for name, points in zip(names, record.tally, strict=True))}",
     ]
     return "\n".join(lines)

@@ -4,54 +4,85 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from datetime import tzinfo
 
-from msgspec.structs import replace
-
-from referee import timeline
 from referee.history.hands import recorded_hands
+from referee.matches import timeline
+from referee.matches.household import Household
+from referee.matches.table import table_of
 from referee.rules.checks import ruling
-from referee.store import listings, log, members
+from referee.rules.scoring.payments import net
+from referee.rules.scoring.wins import wins_for
+from referee.store import listings, log
 from referee.store.database import Database
+from referee.store.unreadable import UnreadableMatch
 
 COLUMNS = (
     "match", "date", "hand", "player", "won", "points", "tally", "ending", "dropped", "total", "cards",
     "reason", "note",
 )  # fmt: skip
+CHIP_COLUMNS = ("chips", "balance", "unit")
+"""Only in a file in which some hand had a stake."""
 # A spreadsheet set to split on semicolons or tabs starts a new cell there, whatever the quotes say.
 _BEFORE_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
 
-def results_csv(database: Database) -> bytes:
+def results_csv(household: Household, zone: tzinfo | None = None) -> bytes:
     """One row for each player in each hand. The byte order mark makes Excel read it as UTF-8."""
-    sheet = io.StringIO()
+    database, sheet = household.database, io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(COLUMNS)
+    found: list[tuple[object, ...]] = []
     with database.reading() as db:
-        match_ids = listings.all_ids(db)
+        match_ids = listings.real_ids(db)
     for match_id in match_ids:
-        writer.writerows(map(_as_text, row) for row in _rows(database, match_id))
+        try:
+            with database.unreadable.noting(match_id):
+                rows = list(_rows(database, match_id, zone))
+        except UnreadableMatch:
+            left_out = {
+                "match": _label(match_id),
+                "reason": "This match is damaged, so its hands are left out.",
+            }
+            rows = [tuple(left_out.get(column, "") for column in COLUMNS)]
+        found += rows
+    columns = COLUMNS + CHIP_COLUMNS * any(len(row) > len(COLUMNS) for row in found)
+    writer.writerow(columns)
+    writer.writerows([*map(_as_text, row), *[""] * (len(columns) - len(row))] for row in found)
     return sheet.getvalue().encode("utf-8-sig")
 
 
-def _rows(database: Database, match_id: str) -> Iterator[tuple[object, ...]]:
+def _rows(database: Database, match_id: str, zone: tzinfo | None) -> Iterator[tuple[object, ...]]:
     with database.reading() as db:
         header, _ = log.header(db, match_id)
-        if header.kind != "real" or header.deleted_at:
-            return
-        played = timeline.from_log(header.setup, log.entries(db, match_id))
-        match = replace(played.match, players=members.as_known_now(db, played.match.players))
+        played = timeline.from_log(header, log.entries(db, match_id))
+        match = table_of(db, header, played).match
     for record in recorded_hands(match, played.standing):
         result = ruling(record.hand.result, record.number, match.names)
         for player in sorted({*record.hand.order, *result.winners}):
-            won = player in result.winners
+            won, rules = player in result.winners, record.hand.rules
+            chips = (
+                (net(result.payments)[player], record.chips[player], rules.stake_unit) if rules.stake else ()
+            )
             yield (
-                f"match-{match_id}",  # Bare, an id such as 12e45678 would be read as a number.
-                f"{record.at.astimezone():%Y-%m-%d %H:%M:%S}",
-                *(record.number, match.name(player), int(won), result.points * won, record.tally[player]),
+                _label(match_id),
+                f"{record.at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
+                *(
+                    record.number,
+                    match.name(player),
+                    int(won),
+                    wins_for(player, record.hand.result),
+                    record.tally[player],
+                ),
                 *(result.ending, int(player == record.hand.result.who_dropped)),
                 (result.totals and result.totals[player]) or "",
                 *(" ".join(result.shown[player] or ()), result.reason, header.note),
+                *chips,
             )
+
+
+def _label(match_id: str) -> str:
+    """Bare, an id such as 12e45678 would be read as a number."""
+    return f"match-{match_id}"
 
 
 def _as_text(cell: object) -> object:

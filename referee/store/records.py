@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from referee.rules.facts import Fact
-from referee.rules.house import HouseRules
-from referee.rules.kinds import Id, Index, Player
-from referee.rules.moves import Move
+from referee.rules.model.facts import Fact
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.moves import Move
+from referee.rules.model.terms import Id, Index, Player
 
 LONGEST_NOTE = 500
 LONGEST_PAUSE = 86_400
@@ -70,6 +70,13 @@ class Member(Struct, frozen=True, omit_defaults=True):
     id: Id
     name: str
     merged_into: Id | None = None
+
+
+class RuleBook(Struct, frozen=True):
+    """A family's own rules, under the name that they gave them."""
+
+    name: str
+    rules: HouseRules
 
 
 def new_id() -> str:

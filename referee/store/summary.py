@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from referee.rules.kinds import Player
-from referee.rules.state import Match
+from referee.rules.model.state import Match
+from referee.rules.model.terms import Player
 
 
 class Feats(Struct, array_like=True):
@@ -14,13 +14,17 @@ class Feats(Struct, array_like=True):
     tonks: int = 0
 
 
-class Summary(Struct, frozen=True):
+class Summary(Struct, frozen=True, omit_defaults=True):
     players: tuple[Player, ...]
     points: tuple[int, ...]
     feats: tuple[Feats, ...]
     hands: int
     over: bool
     winner: int | None
+    chips: tuple[int, ...] = ()
+    """Empty where there is no stake."""
+    unit: str = "chips"
+    went_to_leader: bool = False
 
 
 def summarise(match: Match) -> Summary:
@@ -33,5 +37,8 @@ def summarise(match: Match) -> Summary:
             feats[winner].tonks += result.ending in ("tonk_out", "opening_tonk")
         if (dropper := result.who_dropped) is not None:
             feats[dropper].drops += 1
-            feats[dropper].drops_caught += result.ending != "drop"
-    return Summary(match.players, match.points, feats, len(match.finished), match.over, match.winner)
+            feats[dropper].drops_caught += result.ending == "caught"
+    return Summary(
+        *(match.players, match.points, feats, len(match.finished), match.over, match.winner),
+        *(match.chips if match.has_chips else (), match.rules.stake_unit, match.went_to_leader),
+    )

@@ -2,32 +2,58 @@
 
 from datetime import datetime
 
+import segno
 from flask import Flask
 from jinja2 import StrictUndefined
+from markupsafe import Markup
 
-from referee.assist import narration
-from referee.rules import cards, house, reasons, words
+from referee.matches import following
+from referee.rules import english
+from referee.rules.model import cards, house_rules
+from referee.rules.play.overrides import SHARED_ENDINGS
+from referee.rules.scoring import payments
+from referee.rules.scoring.champion import lead_is_shared
+from referee.rules.wording import amounts, narration, reasons, sharing
 from referee.store import codec
 from referee.store.records import new_id
+from referee.web.context import is_visitor, phones_zone
+from referee.web.pages import rule_questions, rules_form
+from referee.web.pages.result_form import with_a_dropper
 
 
 def register(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
     jinja.filters.update(
-        count=words.count,
-        listing=words.listing,
+        count=english.count,
+        listing=english.listing,
         in_words=cards.in_words,
         labels=cards.labels,
         plain=codec.plain,
         when=_when,
     )
     jinja.globals.update(
-        BOOKS=house.BOOKS,
-        PRESETS=house.PRESETS,
-        SETTINGS=house.SETTINGS,
+        BOOKS=house_rules.BOOKS,
+        PRESETS=house_rules.PRESETS,
+        SETTINGS=house_rules.SETTINGS,
         ENDINGS=reasons.ENDINGS,
-        is_house_rule=house.is_house_rule,
+        is_house_rule=house_rules.is_house_rule,
+        lead_is_shared=lead_is_shared,
+        CAMERA=following.DEVICE,
+        SHARED_ENDINGS=SHARED_ENDINGS,
+        own_choices=house_rules.own_choices,
+        rules_form=rules_form,
+        rule_questions=rule_questions,
+        amounts=amounts,
+        settle_up=payments.settle_up,
+        payments=payments,
+        sharing=sharing,
+        DECKS=cards.DECKS,
+        with_a_dropper=with_a_dropper,
+        qr=_qr,
+        is_visitor=is_visitor,
+        phones_zone=phones_zone,
+        site=app.extensions["referee"],
         menus=app.extensions["referee"].menus,
         narration=narration,
         new_id=new_id,
@@ -36,6 +62,9 @@ def register(app: Flask) -> None:
 
 
 def _when(moment: datetime) -> str:
-    """In the laptop's time zone, which is the family's."""
-    local = moment.astimezone()
+    local = moment.astimezone(phones_zone())
     return f"{local.day} {local:%b %Y, %H:%M}"
+
+
+def _qr(link: str) -> Markup:
+    return Markup(segno.make_qr(link).svg_inline(omitsize=True, light="#fff", title="QR code of the link"))

@@ -1,7 +1,7 @@
 """What a release stored opens, whole, in every later one.
 
 Each `format-N` folder was written by the release of that format, holds every move and fact that it had,
-and is never made again. A new format adds a folder.
+and is never made again once released. `make_format.py` makes the present one.
 """
 
 import json
@@ -10,12 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from referee.history.archive import import_archive
-from referee.household import Household
+from promises.make_format import lacking
+from promises.stored_schema import stored_schema
+from referee.history.importing import import_archive
 from referee.store import migrations
 from support.client import Client
 
 FORMATS = sorted(Path(__file__).parent.glob("format-*"))
+PRESENT = Path(__file__).with_name(f"format-{migrations.FORMAT_VERSION}")
 each_format = pytest.mark.parametrize("kept", FORMATS, ids=lambda folder: folder.name)
 
 
@@ -26,11 +28,10 @@ def cut_to(value, shape):
     return [cut_to(*pair) for pair in zip(value, shape, strict=True)] if isinstance(shape, list) else value
 
 
-def assert_whole(api, referee, expected):
-    household = Household(referee)
-    assert [match.id for match in household.deleted()] == [expected["deleted"]]
-    assert [member.name for member in household.players() if member.merged_into] == ["Anna"]
-    household.set_deleted(expected["deleted"], False)
+def assert_whole(api, household, expected):
+    assert [match.id for match in household.matches.deleted()] == [expected["deleted"]]
+    assert [member.name for member in household.players.everyone() if member.merged_into] == ["Anna"]
+    household.matches.set_deleted(expected["deleted"], False)
     for match, was in expected["matches"].items():
         assert cut_to({"state": api.state(match), "log": api.get(f"/matches/{match}/log").json}, was) == was
         assert api.page(f"/matches/{match}")
@@ -40,23 +41,32 @@ def assert_whole(api, referee, expected):
 
 
 def test_the_present_format_is_kept_here():
-    assert len(FORMATS) == len(migrations.SCRIPTS)
+    assert len(FORMATS) == migrations.FORMAT_VERSION
+
+
+def test_the_present_formats_files_hold_every_move_and_fact():
+    assert lacking((PRESENT / "export.json").read_bytes()) == []
+
+
+def test_the_stored_schema_does_not_change_unless_the_format_does():
+    pinned = (PRESENT / "schema.txt").read_text(encoding="utf-8").splitlines()
+    assert stored_schema() == pinned, "Run make_format.py. If this format is released, add a migration first."
 
 
 @each_format
 def test_a_database_opens_whole_with_its_phones_and_its_practice_hand(
-    kept, tmp_path, new_referee, new_client
+    kept, tmp_path, new_household, new_client
 ):
     (tmp_path / "old").mkdir()
     shutil.copy(kept / "tonk.sqlite3", tmp_path / "old")
-    expected, referee = json.loads((kept / "expected.json").read_bytes()), new_referee("old")
-    phone = Client(new_client(referee).app)
+    expected, household = json.loads((kept / "expected.json").read_bytes()), new_household("old")
+    phone = Client(new_client(household).app)
     phone.http.set_cookie("tonk_referee", expected["phone"])
-    assert_whole(phone, referee, expected)
+    assert_whole(phone, household, expected)
     assert "Your cards" in phone.page(f"/practice/{expected['practice']}")
 
 
 @each_format
-def test_an_export_imports_whole(kept, api, referee):
-    import_archive(referee.database, (kept / "export.json").read_bytes())
-    assert_whole(api, referee, json.loads((kept / "expected.json").read_bytes()))
+def test_an_export_imports_whole(kept, api, household):
+    import_archive(household, (kept / "export.json").read_bytes())
+    assert_whole(api, household, json.loads((kept / "expected.json").read_bytes()))

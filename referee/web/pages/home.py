@@ -3,14 +3,15 @@
 from flask import Blueprint, Response, make_response, render_template, url_for
 from werkzeug import Response as AnyResponse
 
-from referee.rules.house import DEFAULT_RULES
-from referee.samples import open_sample
-from referee.web import access
-from referee.web.answers import done, tagged
-from referee.web.bodies import step_request
+from referee.matches import starting
+from referee.matches.samples import open_sample
+from referee.matches.starting import last_match
+from referee.rules.model.house_rules import DEFAULT_RULES
+from referee.web import access, cookie
+from referee.web.context import household, is_visitor
 from referee.web.pages import forms
-from referee.web.schemas.requests import NewMatchSchema
-from referee.web.services import household, referee
+from referee.web.pages.rules_form import rules_sent, usual_rules
+from referee.web.responses import done, polled
 
 RECENT = 3
 
@@ -19,46 +20,54 @@ pages = Blueprint("home", __name__)
 
 @pages.get("/")
 def page() -> AnyResponse:
-    return access.renewed(make_response(_render("home.html")))
+    if is_visitor():
+        return make_response(render_template("hosted/welcome.html"))
+    return cookie.with_tokens(make_response(_render("home.html")), cookie.tokens())
 
 
 @pages.get("/now")
 def now() -> Response:
-    return tagged(make_response(_render("partials/home.html")))
+    return polled(household().revision(), lambda: _render("partials/home.html"))
 
 
 @pages.get("/new")
 def setup() -> str:
-    last = forms.last_match()
+    last = last_match(household())
     return render_template(
         "setup.html",
         names=last.seated_names if last else [],
         rules=last.rules if last else DEFAULT_RULES,
-        members=household().players(),
+        books=household().rule_books.all(),
+        members=household().players.everyone(),
     )
 
 
 @pages.post("/new")
 def start() -> Response:
-    names, dealer = forms.seats_sent()
-    sent = {"players": names, "rules": forms.rules_sent(), **forms.request_sent()}
-    body = NewMatchSchema().load(sent)
-    table, _ = referee().start(body["players"], body["rules"], dealer, step_request(body))
-    return done(url_for("table.rules", match_id=table.id))
+    names, dealer = forms.seats()
+    match_id = starting.start(household(), names, rules_sent(), dealer, forms.submission())
+    return done(url_for("table.rules", match_id=match_id))
 
 
 @pages.get("/rules")
 def rules() -> str:
-    return render_template("rules.html", table=None, rules=forms.remembered_rules())
+    return render_template(
+        "rules.html",
+        table=None,
+        rules=usual_rules(),
+        saved=[] if is_visitor() else household().rule_books.saved(),
+    )
 
 
 @pages.post("/sample")
 def sample() -> Response:
-    table = open_sample(referee(), household(), access.caller().device)
+    table = open_sample(household(), access.caller().device)
     return done(url_for("table.page", match_id=table.id))
 
 
 def _render(template: str) -> str:
-    live = household().live()
-    recent = [match for match in household().matches(limit=RECENT)[0] if not live or match.id != live.id]
-    return render_template(template, live=live, recent=recent)
+    matches = household().matches
+    live, finished = matches.live(), matches.just_finished()
+    shown = live or finished
+    recent = [match for match in matches.page(limit=RECENT)[0] if not shown or match.id != shown.id]
+    return render_template(template, live=live, finished=finished, recent=recent)

@@ -1,18 +1,22 @@
 """The table page, and the taps made on it."""
 
-from flask import Blueprint, Response, make_response, redirect, render_template, url_for
+from flask import Blueprint, Response, redirect, render_template, request, url_for
 from werkzeug import Response as AnyResponse
 
 from referee.assist import readings
-from referee.service import Request, Table
-from referee.web import photos
+from referee.matches import starting
+from referee.matches.entering import enter
+from referee.matches.steps import Submission
+from referee.matches.table import Table
+from referee.store.records import LONGEST_REQUEST_ID
 from referee.web.access import caller
-from referee.web.answers import as_json, done, tagged
-from referee.web.bodies import json_body, step_request
+from referee.web.bodies import json_body, submission_of
+from referee.web.context import household, referee, site
 from referee.web.pages import table_view
-from referee.web.pages.tapping import take_tap
+from referee.web.pages.taps import tap_sent
+from referee.web.photo_upload import read_upload
+from referee.web.responses import as_json, done, polled
 from referee.web.schemas.requests import VersionedSchema
-from referee.web.services import household, referee, services
 
 pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
 
@@ -20,34 +24,38 @@ pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
 @pages.get("")
 def page(match_id: str) -> str | AnyResponse:
     table = referee().table(match_id)
-    if table.header.kind == "practice":
-        return redirect(url_for(services().menus.tables.get("practice", "record.page"), match_id=match_id))
+    if table.has_own_dealer:
+        return redirect(url_for(site().menus.tables.get(table.header.kind, "record.page"), match_id=match_id))
     return _render("table.html", table)
 
 
 @pages.get("/now")
 def now(match_id: str) -> Response:
-    return _now(referee().table(match_id))
+    return redrawn(match_id)
 
 
 @pages.post("/moves")
 def tap(match_id: str) -> Response:
-    return _now(take_tap(match_id, json_body()))
+    enter(household(), match_id, *tap_sent(match_id))
+    return redrawn(match_id)
 
 
 @pages.post("/undo")
 def undo(match_id: str) -> Response:
-    return _now(referee().undo(match_id, step_request(VersionedSchema().load(json_body()))))
+    referee().undo(match_id, submission_of(VersionedSchema().load(json_body())))
+    return redrawn(match_id)
 
 
 @pages.post("/redo")
 def redo(match_id: str) -> Response:
-    return _now(referee().redo(match_id, step_request(VersionedSchema().load(json_body()))))
+    referee().redo(match_id, submission_of(VersionedSchema().load(json_body())))
+    return redrawn(match_id)
 
 
 @pages.post("/timer/<any(pause, resume):action>")
 def timer(match_id: str, action: str) -> Response:
-    return _now(referee().pause(match_id, action == "pause"))
+    referee().pause(match_id, action == "pause")
+    return redrawn(match_id)
 
 
 @pages.get("/rules")
@@ -58,14 +66,17 @@ def rules(match_id: str) -> str:
 
 @pages.post("/rematch")
 def rematch(match_id: str) -> Response:
-    rematch_id = household().rematch(match_id, Request(caller().device))
+    request_id = request.form.get("queued_as", "")[:LONGEST_REQUEST_ID] or None
+    rematch_id = starting.rematch(
+        household(), match_id, Submission(caller().device, request_id=request_id, digest=request_id)
+    )
     return done(url_for("table.page", match_id=rematch_id))
 
 
 @pages.post("/photo/<any(cards, table):of>")
 def photo(match_id: str, of: str) -> Response:
     """A reading, weighed against what the match knows."""
-    reading, fields = photos.read_upload()
+    reading, fields = read_upload()
     match = referee().table(match_id).match
     if of == "cards":
         impossible = readings.ruled_out(match, fields.get("player"))
@@ -74,16 +85,21 @@ def photo(match_id: str, of: str) -> Response:
     return as_json(weighed.as_dict() | {"owners": readings.owners(reading, match.hand)})
 
 
-def _now(table: Table) -> Response:
-    return tagged(make_response(_render("partials/table.html", table)))
+def redrawn(match_id: str) -> Response:
+    """The revision is read before the match, so that a change between the two is seen by the next poll."""
+    revision = f"{household().revision()} {hash(household().cameras.status(match_id))}"
+    return polled(revision, lambda: _render("partials/table.html", referee().table(match_id)))
 
 
 def _render(template: str, table: Table) -> str:
-    live_id = household().live_id() if table.header.kind == "real" else None
+    live_id = household().matches.live_id() if table.counts else None
     return render_template(
         template,
         table=table,
         match=table.match,
         view=table_view,
+        camera=household().cameras.status(table.id),
+        secure_address=site().secure_address(request.host_url),
+        is_live=live_id == table.id,
         other_live=live_id if live_id != table.id else None,
     )

@@ -2,36 +2,28 @@
 
 import { face } from "./cards.js";
 import { $, $$, el, fill } from "./dom.js";
+import { clearDraft } from "./entry/drafts.js";
 import { sortTablePhoto } from "./groups.js";
-import { forget } from "./kept.js";
 import { matchUrl } from "./outbox.js";
 import { pickCards } from "./picker.js";
 
 const input = (name) => $(`input[name="${name}"]`);
-const isTotal = (value) => /^[-\d.]+$/.test(value);
-const cardsIn = (value) => (isTotal(value) ? [] : value.split(" ").filter(Boolean));
+const cardsIn = (value) => value.split(" ").filter(Boolean);
 const showing = (selector) => $$(selector).filter((each) => !each.closest("[hidden]"));
 
-export function setField(name, value) {
+export function setField(name, value, replacesTotal = false) {
   input(name).value = value;
-  input(name).dispatchEvent(new Event("change", { bubbles: true }));
+  for (const total of $$(`[data-or="${name}"]`)) if (value || replacesTotal) total.value = "";
+  for (const type of ["input", "change"]) input(name).dispatchEvent(new Event(type, { bubbles: true }));
 }
 
 export function drawCardFields() {
   for (const slot of $$("[data-field]")) {
     const { value } = input(slot.dataset.field);
-    const { title, total } = JSON.parse(slot.dataset.args);
-    const prompt = total ? "Cards, total or photo" : "Cards or photo";
+    const { title, prompt = "visitor" in document.body.dataset ? "Cards" : "Cards or photo" } = JSON.parse(slot.dataset.args);
     slot.classList.toggle("empty", !value);
     slot.setAttribute("aria-label", `${title}: ${value || prompt}`);
-    fill(
-      slot,
-      !value
-        ? prompt
-        : isTotal(value)
-          ? ["Total", el("b.sum", {}, value)]
-          : el("span.cards.small", {}, cardsIn(value).map(face)),
-    );
+    fill(slot, value ? el("span.cards.small", {}, cardsIn(value).map(face)) : prompt);
   }
 }
 
@@ -45,11 +37,11 @@ export const fieldSheets = {
         `entered as ${JSON.parse(slot.dataset.args).title}`,
       ]);
     const run = (entry, drafts, close) => {
-      drafts.forEach(forget);
+      drafts.forEach(clearDraft);
       close();
-      setField(name, entry.total || entry.cards.join(" "));
+      setField(name, entry.cards.join(" "));
     };
-    const start = { cards: cardsIn(value), total: isTotal(value) ? value : "" };
+    const start = { cards: cardsIn(value) };
     pickCards({
       ...options,
       name,
@@ -65,11 +57,12 @@ export const fieldSheets = {
     const rows = $$("[data-player]");
     const players = rows.map(({ dataset }) => ({ player: Number(dataset.player), name: dataset.name }));
     const confirm = (hands, drafts, close) => {
-      drafts.forEach(forget);
+      drafts.forEach(clearDraft);
       close();
       const seats = $("[data-verdict]").elements.seats;
-      if (seats) seats.value = Math.max(seats.value, ...hands.map(([player]) => player + 1));
-      for (const [player, cards] of hands) setField(`hand${player}`, cards.join(" "));
+      if (seats) seats.value = Math.max(2, ...hands.map(([player]) => player + 1));
+      const held = new Map(hands);
+      for (const { player } of players) setField(`hand${player}`, held.get(player)?.join(" ") ?? "", true);
     };
     sortTablePhoto({ players, url: matchUrl() && `${matchUrl()}/photo/table`, confirm }, file);
   },

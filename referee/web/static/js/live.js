@@ -2,7 +2,7 @@
 
 import { $, emit, go, listen, toast } from "./dom.js";
 import { state } from "./kept.js";
-import { ask, away } from "./net.js";
+import { WAY_BACK, ask, away } from "./net.js";
 import { closeSheets } from "./sheets.js";
 
 const POLL_MS = 800;
@@ -28,7 +28,7 @@ function draw(answer) {
   if (!now || now.version === before.version) return follow(now, wasLive);
   if (now.news.device !== document.body.dataset.device) toast(now.news.text);
   // A sheet that was about the last hand must not be entered into this one.
-  if (now.hand !== before.hand && !$("dialog[open] [role=alert]")) closeSheets();
+  if (now.hand !== before.hand && !$("dialog[open] .objection")) closeSheets();
   emit("news", now.news);
 }
 
@@ -62,7 +62,7 @@ export function startLive() {
   document.addEventListener("click", (event) => {
     if (!away() || !event.target.closest("a[href]")) return;
     event.preventDefault();
-    toast("Wake the laptop first.");
+    toast(`${WAY_BACK} first.`);
   });
   next = setTimeout(poll, POLL_MS);
 }

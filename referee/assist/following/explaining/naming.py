@@ -1,0 +1,112 @@
+"""Which cards of a heap are news to an account, and what they may be called."""
+
+import math
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from card_vision.tracking.views import Point
+from referee.assist.following.clues import Face, Laid, in_order
+from referee.assist.following.explaining.account import Account
+from referee.rules.model.cards import DECK, Card, Cards
+
+_A_KNOWN_CARD_MISREAD = 4.0
+"""Up to this cost, a card that could be one of a spread, and lies with it, is that card."""
+_WRONG_SUIT = 7.0
+_FIRM = 2.0
+_MOST_NEW = 9
+
+
+class Naming(Struct, frozen=True):
+    cards: Cards
+    cost: float
+
+
+class News(Struct, frozen=True):
+    faces: tuple[Face, ...]
+    beside: tuple[tuple[int, Point], ...]
+    """Each card of the heap that is in a spread: which spread, and where it lies."""
+    may_be_held: bool
+
+    @property
+    def firmness(self) -> float:
+        return sum(face.firmness for face in self.faces if face.fresh)
+
+    @property
+    def firm_cards(self) -> Cards:
+        return in_order(face.name for face in self.faces if face.firmness >= _FIRM)
+
+    def nearest_spread(self) -> int | None:
+        fresh = [face.place for face in self.faces if face.fresh and face.firmness >= _FIRM]
+        near = ((math.dist(place, at), index) for index, at in self.beside for place in fresh)
+        return min(near, default=(0, None))[1]
+
+    def namings(self) -> Iterator[Naming]:
+        """With or without the faint cards and those that lay there before; one may be misread, or no card."""
+        found = []
+        firm = [face for face in self.faces if face.firmness >= _FIRM]
+        for faces in (self.faces, firm, [face for face in firm if face.fresh]):
+            as_read = tuple(face.name for face in faces)
+            cost = sum(_taking(face) if face in faces else _leaving(face) for face in self.faces)
+            found.append(Naming(as_read, cost))
+            for place, face in enumerate(faces):
+                before, after = as_read[:place], as_read[place + 1 :]
+                found += [Naming((*before, card, *after), cost + more) for card, more in _other_names(face)]
+                found.append(Naming((*before, *after), cost - _taking(face) + _leaving(face)))
+        cheapest: dict[Cards, Naming] = {}
+        for naming in sorted(found, key=lambda naming: naming.cost):
+            if naming.cards and len(set(naming.cards)) == len(naming.cards):
+                cheapest.setdefault(naming.cards, naming)
+        return iter(cheapest.values())
+
+
+def news_in(clue: Laid, account: Account) -> News:
+    hand = account.hand
+    assert hand is not None
+    homes = {card: index for index, laid in enumerate(hand.spreads) for card in laid.spread.cards}
+    shown = {card for seat in hand.seats.values() for card in seat.known}
+    read = {face.name for face in clue.faces}
+    here = {homes[card] for card in read if card in homes}
+    # One card of a spread or a shown hand, newly come among others and far from its fellows, is misread.
+    groups = [laid.spread.cards for laid in hand.spreads] + [seat.known for seat in hand.seats.values()]
+    placed = read & {*homes, *shown}
+    strays = (
+        placed if len(placed) == 1 and any(len(each) > 1 and placed < set(each) for each in groups) else set()
+    )
+    faces, beside = [], []
+    for face in sorted(clue.faces, key=lambda face: (-face.fresh, -face.firmness)):
+        missing = (
+            card
+            for card, cost in face.names
+            if cost <= _A_KNOWN_CARD_MISREAD and homes.get(card) in here and card not in read
+        )
+        known = face.name if face.name in homes else next(missing, None)
+        if face.fresh and face.name in strays and len(read) > len(strays):
+            if others := tuple(sorted(_other_names(face), key=lambda name: name[1])):
+                faces.append(replace(face, names=tuple((card, cost / 2) for card, cost in others)))
+        elif known:
+            beside.append((homes[known], face.place))
+        elif face.name not in shown:
+            faces.append(face)
+    # Cards on the table were put there by an arm, and the top one shows whole. A thumb is on a fan's.
+    signs = (clue.brought_from is not None) + any(face.whole for face in clue.faces)
+    may_be_held = not beside and signs < 1 + any(face.cut_off for face in faces)
+    return News(tuple(faces[:_MOST_NEW]), tuple(beside), may_be_held)
+
+
+def _other_names(face: Face) -> list[tuple[Card, float]]:
+    """A wrong suit is the commonest misreading, even where the reader was sure."""
+    others = dict(face.names[1:])
+    for card in DECK:
+        if card.rank == face.name.rank and card != face.name:
+            others[card] = min(others.get(card, _WRONG_SUIT), _WRONG_SUIT)
+    return list(others.items())
+
+
+def _taking(face: Face) -> float:
+    return max(0.0, _FIRM + 0.5 - face.firmness)
+
+
+def _leaving(face: Face) -> float:
+    return face.firmness * face.fresh + 0.1

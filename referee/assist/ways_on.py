@@ -1,0 +1,116 @@
+"""A refusal is never a dead end: the taps that would get the table past it."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from referee.assist import rewrites
+from referee.assist.objections import Objection, WayOn
+from referee.assist.refitting import refits
+from referee.assist.repairs import repaired
+from referee.assist.taps import Tap, may_be_late, moves_for
+from referee.rules import refusals
+from referee.rules.model import moves
+from referee.rules.model.moves import HandMove
+from referee.rules.model.state import Hand, Match
+from referee.rules.play.decide import allows
+from referee.rules.refusals import Refusal
+from referee.rules.wording.narration import describe
+
+
+def objection_to(match: Match, tap: Tap, refusal: Refusal) -> Objection:
+    """A refusal by the rules, with its ways on."""
+    hand, message = match.hand, str(refusal)
+    if hand is None:
+        return Objection(message)
+    if tap.replace is None and tap.when is None and isinstance(refusal, refusals.NotYourTurn):
+        return _whose_turn(match, tap, refusal)
+    ways = list(_overrulings(match, hand, tap, refusal)) if tap.moves else []
+    if tap.replace is not None and "rewritten_move" in refusal.details:
+        new = [move for move in tap.moves if isinstance(move, HandMove)]
+        ways += refits(match, hand, tap.replace, new)
+        message = _in_the_way(match, rewrites.changed(hand, tap.replace, new), refusal)
+    working: dict[tuple[moves.Move, ...], WayOn] = {}
+    for way in ways:
+        if _works(match, way.tap):  # Two ways that come to the same moves are one.
+            working.setdefault(tuple(moves_for(match, way.tap)), way)
+    return Objection(message, tuple(working.values()))
+
+
+def _whose_turn(match: Match, tap: Tap, refusal: Refusal) -> Objection:
+    name, late = _name(match, refusal), replace(tap, when="last_turn")
+    # Offered even if it is then refused for another reason, which has its own way on.
+    now = WayOn(f"Now: it is {name}'s turn", replace(tap, when="now"))
+    if not (may_be_late(tap.moves[0]) and _works(match, late)):
+        return Objection(str(refusal), (now,), is_question=True)
+    asked = f"{refusal} Was that now, or on {name}'s last turn?"
+    return Objection(asked, (now, WayOn(f"On {name}'s last turn", late)), is_question=True)
+
+
+def _in_the_way(match: Match, wanted: Sequence[HandMove], refusal: Refusal) -> str:
+    move = wanted[int(str(refusal.details["rewritten_move"]))]
+    return f"With that change, “{describe(move, match.names)}” does not fit. {refusal}"
+
+
+def _overrulings(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> Iterator[WayOn]:
+    first = tap.moves[0]
+    match refusal, first:
+        case refusals.NotATonk() | refusals.TooLate(), moves.OpeningTonk(claims=[claim]):
+            yield WayOn(
+                "Count it anyway", Tap((moves.Declare("opening_tonk", (claim.player,)),)), overrules=True
+            )
+        case refusals.AlreadyShown(), _:
+            yield from _shown_twice(match, hand, tap, refusal)
+        case refusals.AlreadyDrew(), _:
+            yield WayOn("A round has gone by since", replace(tap, when="now"), overrules=True)
+        case refusals.StockEmpty(), moves.Draw():
+            yield WayOn("Everyone shows", replace(tap, moves=(moves.StockOut(first.player),)))
+        case refusals.WrongPhase(), moves.LaySpread() | moves.Hit():
+            if hand.turn is not None:
+                yield WayOn(f"End {match.name(hand.turn)}'s turn first", Tap((moves.Discard(hand.turn),)))
+            yield WayOn(f"On {match.name(first.player)}'s last turn", replace(tap, when="last_turn"))
+    if (label := _insisting(match, refusal)) and (wanted := repaired(match, hand, tap)):
+        yield WayOn(label, Tap(tuple(rewrites.as_step(hand, wanted))), overrules=True)
+    if isinstance(refusal, refusals.MustWait) and isinstance(first, moves.Drop):
+        for other in match.order:
+            caught = moves.Declare("caught", (other,), first.player)
+            yield WayOn(f"Call it a catch for {match.name(other)}", Tap((caught,)), overrules=True)
+
+
+def _shown_twice(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> Iterator[WayOn]:
+    shown = [move for move in tap.moves if isinstance(move, moves.Reveal)]
+    if new := tuple(move for move in shown if hand.seats[move.player].shown is None):
+        yield WayOn("Keep what is in, and enter the others", Tap(new))
+    again = {move.player for move in shown}
+    rest = (move for move in hand.moves if not (isinstance(move, moves.Reveal) and move.player in again))
+    yield WayOn(
+        f"Use this for {_name(match, refusal)} instead",
+        Tap((moves.Rewrite((*rest, *shown)),)),
+        overrules=True,
+    )
+
+
+def _insisting(match: Match, refusal: Refusal) -> str | None:
+    match refusal:
+        case refusals.MustWait():
+            return f"{_name(match, refusal)} has waited: drop"
+        case refusals.CardElsewhere() | refusals.NotInHand() | refusals.WrongCardCount():
+            return "Use these cards anyway"
+        case refusals.ImpossibleTotal():
+            return "Use this total anyway"
+        case refusals.StockEmpty():
+            return "There are cards left: draw"
+        case refusals.AlreadyDrew():
+            return "A round has gone by, and the wait is over"
+    return None
+
+
+def _name(match: Match, refusal: Refusal) -> str:
+    return match.name(int(str(refusal.details["player"])))
+
+
+def _works(match: Match, tap: Tap) -> bool:
+    try:
+        return allows(match, *moves_for(match, tap))
+    except Refusal:
+        return False

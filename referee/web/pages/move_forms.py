@@ -1,0 +1,162 @@
+"""The rarer moves, each with a form of its own, behind the menu."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from flask import Blueprint, Response, render_template, request, url_for
+from msgspec.structs import replace
+
+from referee.assist.taps import Tap
+from referee.matches.entering import enter
+from referee.matches.seats import changes_nothing, reseating
+from referee.matches.table import Table
+from referee.rules.model import moves
+from referee.rules.model.state import Match
+from referee.rules.model.waits import LONGEST_CORRECTION
+from referee.rules.play.decide import allows, refusal_of
+from referee.rules.play.guards import hand_in
+from referee.rules.play.overrides import possible_counts
+from referee.rules.refusals import Invalid
+from referee.web.context import household, referee
+from referee.web.pages import forms, result_form, table_view
+from referee.web.pages.rules_form import rules_sent
+from referee.web.responses import done
+
+pages = Blueprint("move_forms", __name__, url_prefix="/matches/<match_id>")
+
+
+@dataclass(frozen=True)
+class MoveForm:
+    read: Callable[[Table], Tap]
+    trial: Callable[[Match], moves.Move]
+    """A harmless move of its kind. Where the rules refuse that, the page gives their reason instead."""
+    between_hands: bool = False
+    """It belongs to no one hand. Sent in the middle of one, it asks whether to abandon that."""
+
+
+def _deal(table: Table) -> Tap:
+    match, hands = table.match, forms.named_cards(forms.hands(table.match))
+    deal = moves.Deal(
+        forms.chosen("dealer", match.order), forms.card("upcard"), match.by_player(hands) if hands else None
+    )
+    return Tap((deal,), replace=forms.chosen("replace", [0]))
+
+
+def _claims(table: Table) -> Tap:
+    hands = forms.named_cards(forms.hands(table.match))
+    if not hands:
+        raise Invalid("claims", "enter the hand of each player who claims an opening tonk.")
+    return Tap((moves.OpeningTonk(tuple(moves.Claim(*claim) for claim in hands.items())),))
+
+
+def _result(table: Table) -> Tap:
+    return Tap((result_form.result_sent(table.match.order),), answered=("also_lower",))
+
+
+def _correct(table: Table) -> Tap:
+    """Only what was changed on the page is sent, so another phone's taps since then stand."""
+    match, hand = table.match, hand_in(table.match, "playing", "showdown")
+    waits = {player: seat.wait for player, seat in hand.seats.items()}
+    counts = {player: seat.count for player, seat in hand.seats.items()}
+    new_waits = {
+        player: forms.whole(f"wait{player}", f"{match.name(player)}'s wait", range(LONGEST_CORRECTION + 1))
+        for player in match.order
+        if _was_changed(f"wait{player}")
+    }
+    new_counts = {
+        player: forms.whole(f"count{player}", f"{match.name(player)}'s cards", possible_counts(match, player))
+        for player in match.order
+        if _was_changed(f"count{player}")
+    }
+    correction = moves.Correct(
+        forms.chosen("turn", match.order) if _was_changed("turn") else None,
+        match.by_player(waits | new_waits) if new_waits else None,
+        match.by_player(counts | new_counts) if new_counts else None,
+    )
+    if correction == moves.Correct():
+        raise Invalid("corrections", "nothing has been changed. Change what the referee has wrong.")
+    return Tap((correction,))
+
+
+def _was_changed(field: str) -> bool:
+    return request.form.get(field) != request.form.get(f"shown_{field}")
+
+
+def _seats(table: Table) -> Tap:
+    move = reseating(household(), table, *forms.seats())
+    if changes_nothing(table.match, move):
+        raise Invalid("players", "nothing has been changed.")
+    return Tap((move,))
+
+
+def _house_rules(table: Table) -> Tap:
+    rules = rules_sent()
+    if rules == table.match.rules:
+        raise Invalid(
+            "rule_book",
+            "they are saved, and are the rules already."
+            if request.form.get("book_name")
+            else "nothing has been changed.",
+        )
+    return Tap((moves.SetRules(rules),))
+
+
+def _scores(table: Table) -> Tap:
+    """The page takes the scores as they stand on paper, and only those that were changed."""
+    match, everyone = table.match, range(len(table.match.players))
+    points = {
+        player: forms.whole(f"points{player}", f"{match.name(player)}'s wins", range(moves.MOST_ADJUSTED + 1))
+        - match.points[player]
+        for player in everyone
+        if _was_changed(f"points{player}")
+    }
+    chips = {
+        player: forms.balance(f"chips{player}", match.name(player), match.rules) - match.chips[player]
+        for player in everyone
+        if _was_changed(f"chips{player}")
+    }
+    return Tap((moves.Adjust(match.by_player(points), match.by_player(chips)),))
+
+
+_FORMS = {
+    "deal": MoveForm(_deal, lambda match: moves.Rewrite((moves.Deal(),)) if match.hand else moves.Deal()),
+    "claims": MoveForm(_claims, lambda _: moves.OpeningTonk(())),
+    "result": MoveForm(_result, lambda _: moves.Declare("redeal", ())),
+    "correct": MoveForm(_correct, lambda _: moves.Correct()),
+    "scores": MoveForm(_scores, lambda _: moves.End()),
+    "seats": MoveForm(_seats, lambda match: moves.Reseat(match.order), between_hands=True),
+    "house_rules": MoveForm(_house_rules, lambda match: moves.SetRules(match.rules), between_hands=True),
+}
+_FORM_ROUTE = f"/<any({', '.join(_FORMS)}):form>"
+
+
+@pages.get("/hand", endpoint="moves")
+def moves_page(match_id: str) -> str:
+    table = referee().table(match_id)
+    return render_template("move_forms/moves.html", table=table, match=table.match, view=table_view)
+
+
+@pages.get(_FORM_ROUTE)
+def page(match_id: str, form: str) -> str:
+    table, asked = referee().table(match_id), _FORMS[form]
+    match = table.match
+    first = [moves.Abandon()] if asked.between_hands and match.hand else []
+    return render_template(
+        f"move_forms/{form}.html",
+        table=table,
+        match=match,
+        not_now=refusal_of(match, *first, asked.trial(match)),
+        is_mid_hand=bool(first),
+        for_hand=None if asked.between_hands else match.hand_number,
+        books=household().rule_books.all(),
+        members=household().players.everyone(),
+        may_correct_turn=allows(match, moves.Correct(turn=match.dealer)),
+    )
+
+
+@pages.post(_FORM_ROUTE)
+def send(match_id: str, form: str) -> Response:
+    tap = _FORMS[form].read(referee().table(match_id))
+    tap = replace(tap, hand=request.form.get("hand", type=int))
+    enter(household(), match_id, tap, forms.submission())
+    return done(url_for("table.page", match_id=match_id))
