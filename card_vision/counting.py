@@ -58,23 +58,24 @@ def look_behind(cropper: Cropper, cards: list[JudgedCard], diagonal: float, coun
     return list({each.behind: each for each in sorted(found, key=lambda each: each.chance)}.values())
 
 
-def _telling_corners(card: JudgedCard, cards: list[JudgedCard], diagonal: float) -> list[tuple[Sighting, float]]:
+def _telling_corners(
+    card: JudgedCard, cards: list[JudgedCard], diagonal: float
+) -> list[tuple[Sighting, float]]:
     """Where to look, and the chance that is needed there.
 
     In a fan that is only the corner among the other indices: at the far end, read cards peep out too.
     """
-    whole = [seen for seen in card.sightings if seen.is_whole]
-    others = [seen for other in cards if other is not card for seen in other.sightings if seen.is_whole]
+    others = [seen for other in cards if other is not card for seen in other.whole]
 
     def from_a_neighbour(seen: Sighting) -> float:
         alike = (other for other in others if other.pose[2:] @ seen.pose[2:] > 0.5 * seen.unit * other.unit)
         return min((math.dist(seen.centre, other.centre) / diagonal for other in alike), default=math.inf)
 
-    nearest = min(map(from_a_neighbour, whole), default=math.inf)
+    nearest = min(map(from_a_neighbour, card.whole), default=math.inf)
     fanned = float(np.interp(len(cards), (_HAND, _TABLE), (_IN_A_HAND, _ON_A_TABLE)))
     return [
         (seen, fanned if nearest < _OVERLAPPING else _ALONE)
-        for seen in whole
+        for seen in card.whole
         if nearest > _NEIGHBOURLY or from_a_neighbour(seen) < nearest + seen.unit / diagonal
     ]
 

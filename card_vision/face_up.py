@@ -16,6 +16,8 @@ _LEAST_BARE, _MOST_BARE = 0.25, 4.0
 _INK, _LEAST_INKED = 0.65, 0.005
 """Ink is darker than this share of the paper, and even an ace has this much of it."""
 _SAME_TINT = 0.35
+_DEEPEST_SHADE = 0.55
+"""A card in shadow is still this bright, beside the cards that were read."""
 
 
 class FaceUpArea:
@@ -56,7 +58,7 @@ class FaceUpArea:
         return left, top, right, bottom
 
     def bare_places(self, picture: Array) -> list[Array]:
-        """The middle, in pixels, of each patch that looks like a card and lies apart from every index read."""
+        """The middle, in pixels, of each patch that looks like a card and lies apart from every index."""
         _, labels = cv2.connectedComponents(self._face_up)
         bare = ~np.isin(labels, labels[self._from_an_index < 2])
         unread = (self._faces.chances > 0.9) & (bare | (self._from_an_index > 1.3 * self._diagonal))
@@ -82,12 +84,14 @@ class FaceUpArea:
 
 
 def _is_like(patch: Array, deck: Array) -> bool:
-    """Whether a patch has ink on it, and the deck's paper. Pale wood and napkins fool the finder, not this."""
+    """Whether a patch has ink on it, and the deck's paper. Wood, mats and napkins can fool the finder."""
     if not len(deck):
         return True
     paper, decks_paper = (np.percentile(colours, 80, axis=0) + 8 for colours in (patch, deck))
     inked = ((patch + 8.0) / paper).min(axis=1) < _INK
-    return bool(inked.mean() > _LEAST_INKED and np.ptp(np.log(paper / decks_paper)) < _SAME_TINT)
+    shade = paper / decks_paper
+    same_paper = np.ptp(np.log(shade)) < _SAME_TINT and shade.mean() > _DEEPEST_SHADE
+    return bool(same_paper and inked.mean() > _LEAST_INKED)
 
 
 def _distances(places: Array, cards: list[JudgedCard]) -> Array:

@@ -45,6 +45,10 @@ class JudgedCard:
         return self.sightings[0].card
 
     @property
+    def whole(self) -> list[Sighting]:
+        return [seen for seen in self.sightings if seen.is_whole]
+
+    @property
     def chances(self) -> Array:
         """Two corners share a deck's lettering and so its pitfalls: they count as less than two witnesses."""
         witnesses = [seen for seen in self.sightings if _speaks(seen)] or self.sightings
@@ -62,7 +66,7 @@ class JudgedCard:
         clear = [seen for seen in firm if seen.clarity > _CLEAR]
         # Clear indices of one name that no single card could bear: one of them is misread.
         twice = len(clear) > 1 and not all(any(on_one_card(one, other) for other in clear) for one in clear)
-        disputed = any(seen.card != self.number for seen in clear)
+        disputed = any(seen.card != self.number for seen in firm)
         return twice or disputed or not firm or self.confidence < _CLEAR
 
     def has_room_for(self, seen: Sighting) -> bool:

@@ -34,7 +34,9 @@ def read_picture(
         return Reading(sure=False, advice=Doubt.NO_CARDS.value, cards=(), groups=())
     area = FaceUpArea(finds.faces(float(np.median([card.sightings[0].unit for card in cards]))), cards)
     gaps = area.gaps(cards)
-    unread = _unread(verdict, look_behind(cropper, cards, area.diagonal, networks.counter), gaps, area, picture)
+    unread = _unread(
+        verdict, look_behind(cropper, cards, area.diagonal, networks.counter), gaps, area, picture
+    )
     boxed = [
         (area.box(members, [card for card in cards if card not in members]), members)
         for members in group(cards, gaps, area.diagonal, hands)
@@ -56,7 +58,9 @@ def read_picture(
     )
 
 
-def _unread(verdict: Verdict, hidden: list[Hidden], gaps: Array, area: FaceUpArea, picture: Array) -> list[Array]:
+def _unread(
+    verdict: Verdict, hidden: list[Hidden], gaps: Array, area: FaceUpArea, picture: Array
+) -> list[Array]:
     """One place for each card, however many signs of it there are."""
     alone = [card for card, row in zip(verdict.cards, gaps, strict=True) if np.count_nonzero(row == 0) == 1]
     # Among other cards, a lone card on top of several more is a pile, of which only the top is meant to show.
@@ -67,7 +71,9 @@ def _unread(verdict: Verdict, hidden: list[Hidden], gaps: Array, area: FaceUpAre
         if each not in piles and all(math.dist(each.place, place) > unit for place in places):
             places.append(each.place)
     return places + [
-        bare for bare in area.bare_places(picture) if all(math.dist(bare, at) > area.diagonal for at in places)
+        bare
+        for bare in area.bare_places(picture)
+        if all(math.dist(bare, at) > area.diagonal for at in places)
     ]
 
 

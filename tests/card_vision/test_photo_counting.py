@@ -37,10 +37,9 @@ def test_a_fan_that_shows_every_index_has_nothing_unread():
     assert (names(reading), reading.unread, reading.sure) == (HAND, (), True)
 
 
-@pytest.mark.parametrize("showing", [0.05])
 @pytest.mark.parametrize("at", range(4))
-def test_a_card_that_has_slipped_is_counted_and_placed_beside_the_card_that_hides_it(at, showing):
-    reading = read_photo(photo_of(fan([HAND[at]], showing)))
+def test_a_card_that_has_slipped_is_counted_and_placed_beside_the_card_that_hides_it(at):
+    reading = read_photo(photo_of(fan([HAND[at]], showing=0.05)))
     assert names(reading) == HAND[:at] + HAND[at + 1 :]
     assert not reading.sure
     assert reading.advice.startswith("Five cards, four read.")
@@ -77,5 +76,6 @@ def test_the_cards_under_the_top_of_a_pile_are_not_missed():
 
 
 def test_one_card_behind_a_lone_card_is_a_hand_of_two_and_no_pile():
-    reading = read_photo(photo_of(fan() + stacked("3C", "QH")))
+    pair = [Placed("3C", np.add(CARD, (1.46, -1))), Placed("QH", np.add(CARD, (1.5, -1)))]
+    reading = read_photo(photo_of(fan() + pair))
     assert (names(reading), len(reading.unread)) == ([*HAND, "QH"], 1)

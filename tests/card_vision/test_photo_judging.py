@@ -54,7 +54,13 @@ def test_a_half_hidden_index_of_a_card_read_at_its_other_end_is_no_doubt():
 
 
 def test_an_index_that_the_nets_dispute_is_a_doubt_and_no_card():
-    assert verdict(index(TOP_LEFT, "7H"), index(FAR_AWAY, "2C", presence=0.4)) == (["7H"], {Doubt.UNREAD})
+    disputed = index(FAR_AWAY, "2C", heat=0.6, presence=0.4)
+    assert verdict(index(TOP_LEFT, "7H"), disputed) == (["7H"], {Doubt.UNREAD})
+
+
+def test_a_legible_index_that_only_the_finder_is_sure_of_is_a_doubtful_card():
+    disputed = index(FAR_AWAY, "2C", presence=0.4)
+    assert verdict(index(TOP_LEFT, "7H"), disputed) == (["7H", "2C?"], {Doubt.UNCLEAR})
 
 
 def test_what_the_classifier_rejects_is_ignored():

@@ -111,11 +111,11 @@ def _corner(setting: Setting, press: Press, unit: float) -> Corner | None:
     shown = legibility(cards, layout)
     stems = np.array([(layout.index_x, layout.rank_y), (layout.index_x, layout.suit_y)])
     places = np.array([_at_each_index(placed, stems, layout) for placed in cards])
-    options = np.argwhere(shown > _LEGIBLE)
+    options = [(int(at), int(end)) for at, end in np.argwhere(shown > _LEGIBLE)]
     hiding = [(at, end) for at, end in options if _behind(at, end, places, shown, layout)]
     if not hiding and chance.happens(0.45):
         return None
-    layer, end = chance.pick(hiding if hiding and chance.happens(0.75) else list(options))
+    layer, end = chance.pick(hiding if hiding and chance.happens(0.75) else options)
     rank, suit = places[layer, end]
     tilt = chance.uniform(0.6, 1.0) if chance.happens(0.15) else chance.uniform(0, 0.6)
     view = camera.view(chance, suit, chance.uniform(0, math.tau), tilt, chance.uniform(4, 10))
