@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from card_vision import Reading
+from card_vision import Reading, SeenCard
 from referee.assist import rewrites
 from referee.assist.following.advice import Question
 from referee.assist.following.layouts import Play, as_moves, layouts
-from referee.rules.model.cards import Card, Cards, labels
+from referee.rules.model.cards import DECKS, Card, Cards, labels
 from referee.rules.model.moves import Discard, HandMove, Hit, LaySpread, Move, PassTo
 from referee.rules.model.spreads import SMALLEST
 from referee.rules.model.state import Hand, Match, clockwise
@@ -50,20 +50,27 @@ def groups_in(reading: Reading, match: Match) -> tuple[Cards, ...]:
     A doubtful card takes whichever of its names makes its group a spread.
     """
     hand = guards.hand_in(match, "playing")
-    others = {seen.card: seen.alternatives for seen in reading.cards if seen.doubtful}
+    names = {seen.card: _names(seen, DECKS[match.rules.deck]) for seen in reading.cards}
     found = []
     for group in reading.groups:
-        read = tuple(map(Card, group.cards))
+        read = tuple(dict.fromkeys(names[card][0] for card in group.cards))
+        others = {names[card][0]: names[card][1:] for card in group.cards}
         namings = [read] + [
-            (*read[:place], Card(name), *read[place + 1 :])
+            (*read[:place], name, *read[place + 1 :])
             for place, card in enumerate(read)
-            for name in others.get(card, ())
+            for name in others[card]
             if name not in read
         ]
         playable = (cards for cards in namings if _plays(match, hand, cards) is not None)
         if cards := next(playable, read if _lies_on(hand, read) else ()):
             found.append(cards)
     return tuple(found)
+
+
+def _names(seen: SeenCard, deck: Cards) -> Cards:
+    """A card that can be none of the deck's keeps its name, so that it is refused aloud."""
+    names = (seen.card, *(seen.alternatives if seen.doubtful or seen.card not in deck else ()))
+    return tuple(Card(name) for name in names if name in deck) or (Card(seen.card),)
 
 
 def catch_up(match: Match, groups: Sequence[Cards], answers: Sequence[int] = ()) -> CatchUp:

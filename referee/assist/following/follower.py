@@ -8,12 +8,14 @@ from referee.assist.following.advice import Advice, Entry, Question
 from referee.assist.following.explaining.search import Told
 from referee.assist.following.explaining.seats import Seats
 from referee.assist.following.hand import FollowedHand
+from referee.assist.following.noticing.deck import within_the_deck
 from referee.assist.following.noticing.notebook import Notebook
 from referee.assist.following.noticing.page import Page
 from referee.errors import Stale
-from referee.rules.model.moves import Declare
+from referee.rules.model.moves import Deal, Declare, StockOut
 from referee.rules.model.state import Match
 from referee.rules.play.dealing import is_untouched
+from referee.rules.play.decide import refusal_of
 from referee.rules.refusals import Invalid
 
 _JOINED_LATE = "This hand began before the camera did. Tap it in so far, or it follows from the next deal."
@@ -50,19 +52,21 @@ class Follower:
             and bool(hand.page.clues)
             and (hand.is_over or hand.best.match.phase != "playing")
         )
-        self._notebook.see(view, match.rules, is_over)
+        self._notebook.see(within_the_deck(view, match.rules), match.rules, is_over)
 
     def advise(self, match: Match) -> Advice:
         if not self._notebook.pages:
             return Advice()
         hand = self._hand_for(match)
+        if match.phase == "between_hands" and isinstance(refusal := refusal_of(match, Deal()), Invalid):
+            return Advice(waiting=str(refusal))
         if hand.page.joined_late and match.phase == "between_hands" and not hand.is_over:
             return Advice(waiting=_JOINED_LATE)
         if entry := hand.entry(self._now):
             return Advice(entry, self._asking[0] if self._asking else None)
         was_gathered = match.hand and hand.page is not self._notebook.pages[-1]
         if was_gathered and not hand.offer:
-            doubt: questions.Doubt | None = questions.how_it_ended(match)
+            doubt: questions.Doubt | None = questions.how_it_ended(match, hand.best)
         else:
             doubt = hand.doubt(self._now, self._asking[1].clue if self._asking else None)
         foul, waiting = hand.foul(self._now), _MATCH_OVER if match.over else None
@@ -80,7 +84,7 @@ class Follower:
         if not 0 <= choice < len(doubt.answers):
             raise Invalid("answer", f"must be from 0 to {len(doubt.answers) - 1}, not {choice}.")
         meaning, self._asking = doubt.answers[choice][1], None
-        if isinstance(meaning, Declare):
+        if isinstance(meaning, Declare | StockOut):
             return Entry((meaning,))
         if isinstance(meaning, Told) and doubt.clue is not None:
             self._hand.tell(doubt.clue, meaning)

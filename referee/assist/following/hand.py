@@ -16,7 +16,7 @@ from referee.rules.model.state import Match
 _SECOND_THOUGHTS = 0.7
 """How much likelier an account must be, to be worth rewriting what was entered."""
 _TO_REOPEN = 2.5
-_A_FOUL_AFTER = 1.3
+_A_FOUL_AFTER, _SUSPECTED_FOR = 1.3, 0.5
 """Cards that are still being put down, or read, are no foul."""
 
 
@@ -32,6 +32,7 @@ class FollowedHand:
         self._dealt_with: set[int] = set()
         self._told: dict[int, Told] = {}
         self._called: dict[int, Foul] = {}
+        self._suspected: dict[int, float] = {}
         self.offer: Offer | None = None
 
     @property
@@ -84,7 +85,8 @@ class FollowedHand:
         for verdict in () if self.is_over else self.best.verdicts():
             clue = self.page.clues[verdict.clue]
             if verdict.foul and isinstance(clue, Laid) and clue.fate == "lying":
-                if clue.id not in self._called and now - clue.at >= _A_FOUL_AFTER:
+                due = max(clue.at + _A_FOUL_AFTER, self._suspected.setdefault(clue.id, now) + _SUSPECTED_FOR)
+                if clue.id not in self._called and now >= due:
                     said = [foul for foul in self._called.values() if foul.message == verdict.foul]
                     self._called[clue.id] = said[0] if said else Foul(next(self._ids), verdict.foul)
                 return self._called.get(clue.id)

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from referee.assist.following.clues import Clue, OnPile, in_order
-from referee.assist.following.explaining.account import Account, Verdict
+from referee.assist.following.explaining.account import Account, Verdict, ends_the_hand
 from referee.assist.following.explaining.search import Told
+from referee.assist.following.explaining.showdowns import stock_may_be_out
 from referee.rules.model.cards import labels
-from referee.rules.model.moves import Declare, Discard, HandMove, Hit, LaySpread
+from referee.rules.model.moves import Declare, Discard, HandMove, Hit, LaySpread, StockOut
 from referee.rules.model.state import Match
 
 CLOSE = 1.5
@@ -21,7 +22,7 @@ class GoesOn(Struct, frozen=True):
     """The hand is still being played."""
 
 
-Meaning = Told | Declare | GoesOn
+Meaning = Told | Declare | StockOut | GoesOn
 
 
 class Doubt(Struct, frozen=True):
@@ -51,7 +52,7 @@ def doubt_between(
     return None
 
 
-def how_it_ended(match: Match) -> Doubt:
+def how_it_ended(match: Match, best: Account) -> Doubt:
     """For a hand whose cards were gathered up before it was seen to end."""
     hand = match.hand
     assert hand is not None
@@ -59,6 +60,8 @@ def how_it_ended(match: Match) -> Doubt:
     last = next(movers, None)
     players = sorted(match.order, key=lambda each: (each != hand.dropper, hand.seats[each].count))
     answers: list[tuple[str, Meaning]] = []
+    if hand.turn is not None and stock_may_be_out(best) and ends_the_hand(match, StockOut(hand.turn)):
+        answers.append(("The stock ran out", StockOut(hand.turn)))
     for player in players:
         name = match.name(player)
         if hand.dropper == player:

@@ -2,7 +2,11 @@ import pytest
 
 from card_vision import Group, Reading, SeenCard
 from referee.assist.following.catching_up import catch_up, groups_in
+from referee.rules.model.moves import Discard, Hit, LaySpread
+from referee.rules.play.decide import decide
 from referee.rules.refusals import Invalid, WrongPhase
+from support.dealt import HOUSES, Dealt, table_of
+from support.scenery import Faults
 from support.table import play, seated
 
 THREE = "Ana Ben Cy"
@@ -79,3 +83,52 @@ def test_an_answer_that_was_not_offered_and_a_photo_with_no_hand_in_play_are_ref
         catch_up(table.match, groups_in(photo("9H 9C 9D"), table.match), [7])
     with pytest.raises(WrongPhase, match="Deal first"):
         groups_in(photo("9H 9C 9D"), seated().match)
+
+
+def test_a_doubtful_card_is_never_one_that_the_deck_lacks():
+    table = play(*A_ROUND, players=THREE, deck=40)
+    reading = photo("9H 9C 6D", "QH QC QD", doubtful={"9H": ("6H",), "9C": ("6C",), "6D": ("9D",)})
+    assert groups_in(reading, table.match) == (("6H", "6C", "6D"), ("QH", "QC", "QD"))
+
+
+def test_a_spread_of_cards_that_the_deck_lacks_is_refused_aloud():
+    table = play(*A_ROUND, players=THREE, deck=40)
+    done = catch_up(table.match, groups_in(photo("9H 9C 9D"), table.match))
+    assert (done.step, done.problems) == ((), ("9♥ is not in a 40-card deck.",))
+
+
+def test_a_deuce_hits_the_spread_that_it_lies_on():
+    table = play("Ana spreads 4S 5S 6S", "Ana discards", "Ben spreads 9H 9C 9D", wild_deuces=True)
+    after, _ = caught_up(table, photo("4S 5S 6S", "9H 9C 9D 2H"), "Ben")
+    assert [len(laid.spread.cards) for laid in after.hand.spreads] == [3, 4]
+
+
+def outcomes(match, groups, name, answers=()):
+    """The hand after each way of saying when this player played. `decide` raises if a step is illegal."""
+    done = catch_up(match, groups, answers)
+    if done.question is None:
+        yield decide(match, done.step).match.hand
+    for choice, answer in enumerate(done.question.answers if done.question else ()):
+        if answer == name or done.question.text.startswith("When"):
+            yield from outcomes(match, groups, name, (*answers, choice))
+
+
+def waits_and_owners(hand):
+    seats, _, spreads = table_of(hand)
+    return [wait for _, wait in seats], spreads
+
+
+@pytest.mark.parametrize("house", HOUSES)
+@pytest.mark.parametrize("seed", range(2))
+def test_after_any_turn_whose_plays_were_not_tapped_some_answers_give_the_true_table(seed, house):
+    dealt = Dealt(seed, house, Faults())
+    start, played = dealt.match, dealt.plays_a_hand().play.moves
+    ends = [at for at, move in enumerate(played[:-1]) if isinstance(move, Discard)]
+    for before, end in zip([0, *ends], ends, strict=False):
+        true = decide(start, played[: end + 1]).match
+        rest = [move for move in played[before + 1 : end + 1] if not isinstance(move, Hit | LaySpread)]
+        if true.phase == "playing":
+            tapped = decide(start, [*played[: before + 1], *rest]).match
+            groups = groups_in(photo(*(" ".join(laid.spread.cards) for laid in true.hand.spreads)), tapped)
+            possible = outcomes(tapped, groups, true.name(played[end].player))
+            assert waits_and_owners(true.hand) in map(waits_and_owners, filter(None, possible))

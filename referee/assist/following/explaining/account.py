@@ -10,7 +10,7 @@ from referee.assist.following.explaining.seats import Seats
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.moves import Deal, Discard, HandMove, Hit, LaySpread, OpeningTonk, Reveal
 from referee.rules.model.state import Hand, Match
-from referee.rules.play.decide import decide
+from referee.rules.play.decide import allows, decide
 from referee.rules.refusals import Refusal
 
 
@@ -101,6 +101,10 @@ class Account(Struct, frozen=True):
             return replace(self, match=decide(match, moves).match)
         except Refusal:
             return None
+
+
+def ends_the_hand(match: Match, move: HandMove) -> bool:
+    return allows(match, move) and decide(match, [move]).match.hand is None
 
 
 def gist(move: HandMove, turns_passed: int) -> object:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from referee.assist.following.clues import OnPile
 from referee.assist.following.explaining.account import Account, Discarded, Verdict
 from referee.assist.following.explaining.turns import is_recent, turns_on
-from referee.rules.model.cards import Card
+from referee.rules.model.cards import DECKS, Card
 from referee.rules.model.moves import Deal, Discard, Reveal
 from referee.rules.play.dealing import is_untouched
 from referee.rules.play.knowledge import in_spreads
@@ -55,7 +55,7 @@ def _deals(account: Account, clue: OnPile, limit: float) -> Rivals:
     card, dealer = clue.face.name, account.match.dealer
     if clue.lifted_after is not None:
         yield account.charged(_NO_UPCARD_YET), Verdict(clue.id)
-    if dealt := account.then(Deal(upcard=card)):
+    if dealt := account.then(Deal(upcard=_if_in_the_deck(account, card))):
         cost = _doubt(clue) + account.seats.cost(dealer, clue.brought_from)
         dealt = replace(dealt, seats=account.seats.with_arm(dealer, clue.brought_from))
         yield _on_top(dealt.charged(cost), clue, card), Verdict(clue.id, dealer, dealt.moves)
@@ -109,10 +109,16 @@ def _discarded(account: Account, clue: OnPile, card: Card, limit: float) -> Riva
         following = now.match.left_of(player)
         cost = now.seats.cost(player, clue.brought_from) + coming_back(now, card, player)
         seats = now.seats.with_arm(player, clue.brought_from)
-        if now.cost + cost <= limit and (after := now.then(move := Discard(player, card))):
+        move = Discard(player, _if_in_the_deck(now, card))
+        if now.cost + cost <= limit and (after := now.then(move)):
             cost += seats.cost(following, clue.lifted_by) * (after.match.phase == "playing")
             after = after.charged(cost, seats=seats, last_discard_at=clue.at)
             yield _on_top(after, clue, card, following), Verdict(clue.id, player, (move,), unseen)
+
+
+def _if_in_the_deck(account: Account, card: Card) -> Card | None:
+    """Any other card was misread, but it came to the pile all the same."""
+    return card if card in DECKS[account.match.rules.deck] else None
 
 
 def _doubt(clue: OnPile) -> float:

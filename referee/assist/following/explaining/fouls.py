@@ -9,7 +9,7 @@ from referee.rules.model.moves import Drop, Hit, LaySpread
 from referee.rules.model.spreads import SMALLEST, spreads_within
 from referee.rules.model.state import Match
 from referee.rules.play.decide import refusal_of
-from referee.rules.refusals import CannotHit, MustWait, NotASpread
+from referee.rules.refusals import BadCard, CannotHit, MustWait, NotASpread
 
 _AN_EARLY_DROP, _A_BAD_PLAY = 3.2, 3.8
 _LEFT_LYING = 5.0
@@ -50,7 +50,8 @@ def _bad_spread(match: Match, player: int, cards: Cards) -> str | None:
     if len(cards) >= match.rules.hand_size:
         return None
     refusal = refusal_of(match, LaySpread(player, cards))
-    return f"{match.name(player)} cannot lay that. {refusal}" if isinstance(refusal, NotASpread) else None
+    is_the_cards = isinstance(refusal, NotASpread | BadCard)
+    return f"{match.name(player)} cannot lay that. {refusal}" if is_the_cards else None
 
 
 def _bad_hit(match: Match, player: int, cards: Cards, spread: int | None) -> str | None:
@@ -59,7 +60,7 @@ def _bad_hit(match: Match, player: int, cards: Cards, spread: int | None) -> str
     refusals = [
         refusal_of(match, *(Hit(player, spread, card) for card in order)) for order in (cards, cards[::-1])
     ]
-    if not all(isinstance(refusal, CannotHit) for refusal in refusals):
+    if not all(isinstance(refusal, CannotHit | BadCard) for refusal in refusals):
         return None
     last = max(refusals, key=lambda refusal: str(refusal and refusal.details["move"]))
     return f"{match.name(player)} cannot hit that. {last}"

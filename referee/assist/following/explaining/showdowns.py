@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from referee.assist.following.clues import Laid
-from referee.assist.following.explaining.account import Account, Verdict
+from referee.assist.following.explaining.account import Account, Verdict, ends_the_hand
 from referee.assist.following.explaining.discards import Rivals, coming_back
 from referee.assist.following.explaining.naming import Naming, News
 from referee.rules.model.moves import Claim, Deal, Drop, HandMove, OpeningTonk, Reveal, StockOut
@@ -60,7 +60,7 @@ def _who_may_show(
         yield hand.turn, Drop(hand.turn), _A_DROP + unlikely + _WITH_ONE_CARD * (len(news.faces) == 1)
     elif hand.dropper in unshown:
         yield hand.dropper, None, unlikely
-    if _stock_may_be_out(account, hand):
+    if stock_may_be_out(account) and not ends_the_hand(match, StockOut(hand.turn)):
         for place, player in enumerate(unshown):
             yield player, StockOut(hand.turn), _THE_STOCK_OUT + unlikely + _OUT_OF_ORDER * place
     if is_untouched(hand) and not news.may_be_held:
@@ -82,8 +82,9 @@ def _shows(
         yield before, _PART_OF_A_HAND + 1.0 * bool(first)
 
 
-def _stock_may_be_out(account: Account, hand: Hand) -> bool:
-    from_stock = hand.turns_passed - sum(each.taken for each in account.discards)
+def stock_may_be_out(account: Account) -> bool:
+    turns = account.hand.turns_passed if account.hand else 0
+    from_stock = turns - sum(each.taken for each in account.discards)
     if from_stock < _FEWEST_DRAWS:
         return False
     stock = decide(replace(account.match, hand=None), [Deal()]).hand.stock

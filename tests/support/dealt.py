@@ -1,0 +1,100 @@
+"""Whole hands, dealt from a seed and played out on a table with no pictures."""
+
+from random import Random
+
+from referee.rules.model import moves
+from referee.rules.model.cards import DECKS, total
+from referee.rules.play.decide import allows, decide
+from referee.rules.play.legal import legal_moves
+from support.followed import Followed
+from support.scenery import Faults, Scenery
+
+NAMES = ["Ana", "Ben", "Cy", "Dee"]
+HOUSES = {
+    "pull-up": {},
+    "playmore": {"preset": "playmore"},
+    "classic": {"preset": "classic"},
+    "wild deuces": {"wild_deuces": True, "hand_size": 7},
+    "40 cards": {"deck": 40, "ace_high": True, "drop_limit": 12, "stake": 25, "catch_pays": "covers"},
+    "9 cards": {"hand_size": 9, "next_dealer": "winner", "hit_wait": "once", "spread_wait": 1},
+    "short stock": {"deck": 40, "hand_size": 9, "wild_deuces": True, "empty_stock": "redeal"},
+}
+
+
+class Dealt:
+    """`match` is the truth, and `followed` is what a camera with these faults makes of it."""
+
+    def __init__(self, seed, house, faults):
+        self.random, self._faults = Random(f"{house} {seed}"), faults
+        players = self.random.randint(2, len(NAMES))
+        self.table = Scenery(players, seed=seed)
+        self.followed = Followed(" ".join(NAMES[:players]), None, self.table, **HOUSES[house])
+        self.match = self.followed.states[0]
+        self.turns_up_the_next_card()
+
+    def turns_up_the_next_card(self):
+        rules, dealer = self.match.rules, self.match.dealer
+        self.stock = self.random.sample(DECKS[rules.deck], rules.deck)
+        self.held = [[self.stock.pop() for _ in range(rules.hand_size)] for _ in self.match.order]
+        self.pile, self._rows = [self.stock.pop()], []
+        self.table.faults = Faults()
+        self.table.clears().discards(dealer, self.pile[0]).faults = self._faults
+
+    def plays_a_hand(self):
+        """Gives the hand as it ended."""
+        self._play(moves.Deal())
+        while self.match.hand:
+            self._turn(self.match.hand)
+        self.table.wait(9)
+        return self.match.finished[-1]
+
+    def _turn(self, hand):
+        if hand.turn is None:
+            self._show(next(player for player, seat in hand.seats.items() if seat.shown is None))
+        elif not self.stock:
+            self._play(moves.StockOut(hand.turn))
+        elif total(self.held[hand.turn]) < 4 + 2 * hand.turns_passed and allows(
+            self.match, moves.Drop(hand.turn)
+        ):
+            self._play(moves.Drop(hand.turn))
+            self._show(hand.turn)
+        else:
+            self._draw_and_discard(hand.turn, self.held[hand.turn])
+
+    def _draw_and_discard(self, player, held):
+        source = "discard" if self.random.random() < 0.25 else "stock"
+        held.append(drawn := (self.pile if source == "discard" else self.stock).pop())
+        self.table.draws(player, source)
+        while self.match.hand and (play := self._a_play(player)):
+            if isinstance(play, moves.Hit):
+                self.table.lays(player, play.card, on=self._rows[play.spread])
+                self._play(play, [play.card])
+            else:
+                self._rows.append(len(self.table.rows))
+                self.table.lays(player, " ".join(play.cards))
+                self._play(play, play.cards)
+        if self.match.hand:
+            card = max(held, key=lambda card: (card != drawn or source == "stock", card.value))
+            self.pile.append(card)
+            self.table.discards(player, card)
+            self._play(moves.Discard(player, card), [card])
+
+    def _a_play(self, player):
+        legal = legal_moves(self.match, player, tuple(self.held[player]))
+        return next((move for move in legal if isinstance(move, moves.LaySpread | moves.Hit)), None)
+
+    def _show(self, player):
+        self.table.lays(player, " ".join(self.held[player]))
+        self._play(moves.Reveal(player, tuple(self.held[player])), list(self.held[player]))
+
+    def _play(self, move, cards=()):
+        self.match = decide(self.match, [move]).match
+        for card in cards:
+            self.held[move.player].remove(card)
+
+
+def table_of(hand):
+    """Who holds how many cards and must wait how long, who dropped, and whose each spread is."""
+    seats = [(seat.count, seat.wait) for seat in hand.seats.values()]
+    spreads = sorted((laid.owner, sorted(card.rank for card in laid.spread.cards)) for laid in hand.spreads)
+    return seats, hand.dropper, spreads
