@@ -39,7 +39,7 @@ def _for_whole_cards(
         return Aim.TOO_DARK
     if not cards:
         return Aim.NO_CARDS if shape.measured else _why_unread(faces, len(picture) / len(faces))
-    unmeasured = not shape.measured and len(cards) == 1
+    unmeasured = not shape.measured and len({card.chances.argmax() for card in cards}) == 1
     if shape.squash < _FLATTEST or (unmeasured and _why_unread(faces, 1) is Aim.TOO_FLAT):
         return Aim.TOO_FLAT
     if median(corner.unit for card in cards for corner in card.corners) < _SMALLEST_UNIT:
@@ -55,10 +55,7 @@ def _why_unread(faces: Array, cell: float) -> Aim:
     inside = [
         (area, width, height)
         for left, top, width, height, area in cv2.connectedComponentsWithStats(faces.astype(np.uint8))[2][1:]
-        if left
-        and top
-        and left + width < columns
-        and top + height < rows
+        if min(left, top, columns - left - width, rows - top - height) > 1
         and area > max(3, width * height / 2)
     ]
     if not inside:

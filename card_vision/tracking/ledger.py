@@ -9,6 +9,8 @@ from card_vision.tracking.corners import Corner, State, belief_in
 
 _GLIMPSED = 0.25
 _REMEMBERED = 80
+_SETTLED_AFTER = 1.5
+"""A card that drifts sooner had only paused in somebody's hand."""
 
 
 class Ledger:
@@ -18,7 +20,7 @@ class Ledger:
         self._marks = marks
 
     def check(self, picture: Array, at: float, is_disturbed: Callable[[Corner], bool]) -> list[Corner]:
-        """Looks whether each is still there. Gives those that drifted before they had come to lie."""
+        """Looks whether each is still there. Gives those that drifted before they had settled."""
         drifted = []
         for corner in list(self.corners):
             if corner.lying and corner.hidden_at is None and not is_disturbed(corner):
@@ -29,6 +31,9 @@ class Ledger:
             elif not corner.lying:
                 self.corners.remove(corner)
                 drifted += [corner] * (state is State.DRIFTED)
+            elif state is State.DRIFTED and at - corner.since < _SETTLED_AFTER:
+                self.forget(corner)
+                drifted.append(corner)
             elif corner.hidden_at is None:
                 corner.hidden_at = at
         return drifted

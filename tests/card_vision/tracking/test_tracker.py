@@ -82,7 +82,7 @@ def test_a_knock_and_a_dimmed_lamp_change_nothing(camera):
 
 
 def test_a_still_table_is_not_read_again_and_a_change_is_read_alone(camera, monkeypatch):
-    camera.shows(still(BEFORE_THE_UPCARD), 4)
+    camera.shows(still(BEFORE_THE_UPCARD), 6)
     read, run = [], Network.run
     monkeypatch.setattr(Network, "run", lambda net, some: read.append(some[..., 0].size) or run(net, some))
     camera.shows(still(BEFORE_THE_UPCARD), 2)
@@ -108,7 +108,7 @@ def squashed(picture, by):
     ("spoil", "aim"),
     [
         (lambda picture: cv2.convertScaleAbs(picture, alpha=0.07), Aim.TOO_DARK),
-        (lambda picture: cv2.resize(picture, (520, 292), interpolation=cv2.INTER_AREA), Aim.TOO_FAR),
+        (lambda picture: cv2.resize(picture, (300, 169), interpolation=cv2.INTER_AREA), Aim.TOO_FAR),
         (lambda picture: squashed(picture[:500], 0.38), Aim.TOO_FLAT),
         (lambda picture: picture[:, 470:].copy(), Aim.AT_THE_EDGE),
         (lambda picture: picture[:330, 300:].copy(), Aim.CUT_OFF),
