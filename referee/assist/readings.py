@@ -37,6 +37,11 @@ def ruled_out_on_table(match: Match) -> dict[Card, str]:
     return {card: place for card, place in whereabouts(match).items() if card in buried}
 
 
+def hand_sizes(match: Match) -> list[int]:
+    """How many cards each player holds, as far as the match has followed the hand."""
+    return [seat.count for seat in match.hand.seats.values()] if match.hand else []
+
+
 def owners(reading: Reading, hand: Hand | None) -> list[int | None]:
     """For each group: its player, `NOT_A_HAND`, or None where the table has to say. It never guesses."""
     groups = [set(group.cards) for group in reading.groups]

@@ -1,5 +1,7 @@
 """A photo sent to be read."""
 
+from collections.abc import Sequence
+
 import card_vision
 from referee.matches import photos
 from referee.web.bodies import form_numbers, uploaded
@@ -8,8 +10,8 @@ from referee.web.schemas.requests import PhotoFieldsSchema
 _FIELDS = PhotoFieldsSchema()
 
 
-def read_upload() -> tuple[card_vision.Reading, dict[str, int]]:
+def read_upload(hands: Sequence[int] = ()) -> tuple[card_vision.Reading, dict[str, int]]:
     """The reading, and the numbers that were sent beside the photo."""
     photo = uploaded("photo", card_vision.MAX_PHOTO_BYTES, "A photo is at most 40 MB.")
     fields: dict[str, int] = _FIELDS.load(form_numbers(*_FIELDS.fields))
-    return photos.read(photo, fields.get("expect")), fields
+    return photos.read(photo, fields.get("expect"), hands), fields

@@ -45,7 +45,9 @@ def test_a_wait(dispute):
 
 def test_only_the_hands_entered_can_be_ruled_on_and_the_rest_still_pay(at_table):
     phone = at_table("Ray Dee Mama Marcus", preset="classic", stake=25).tap("Dispute").tap("Ray")
-    phone.enter_totals(Ray=9, Dee=7, Mama=9).tap("Rule on only the hands entered").sees("Marcus pays Dee 25.")
+    phone.enter_totals(Ray=9, Dee=7, Mama=9).tap("Rule on only the hands entered").sees(
+        "Mama and Marcus each pay Dee 25."
+    )
     players = phone.tap("Put it in the tally").sees_tally(Dee=1).state()["players"]
     assert [player["chips"] for player in players] == [-100, 100, 25, -25]
 

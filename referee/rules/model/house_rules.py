@@ -136,7 +136,7 @@ class HouseRules:
     stake: int | None = _setting(
         None,
         "Stake",
-        "What an ordinary win takes from each other player.",
+        "What an ordinary win takes from each other player, in chips or cents.",
         range(1, 10_001),
         optional=True,
         offered=lambda stake: True,

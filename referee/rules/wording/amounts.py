@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from referee.rules.english import listing
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.results import Payment
 
@@ -21,4 +22,11 @@ def balance(chips: int, rules: HouseRules) -> str:
 
 
 def paying(payments: Iterable[Payment], names: Sequence[str], rules: HouseRules) -> list[str]:
-    return [f"{names[each.payer]} pays {names[each.payee]} {amount(each.chips, rules)}." for each in payments]
+    """Those who pay one player the same amount share a sentence."""
+    alike: dict[tuple[int, int], list[str]] = {}
+    for each in payments:
+        alike.setdefault((each.payee, each.chips), []).append(names[each.payer])
+    return [
+        f"{listing(payers)} {'each pay' if len(payers) > 1 else 'pays'} {names[payee]} {amount(chips, rules)}."
+        for (payee, chips), payers in alike.items()
+    ]

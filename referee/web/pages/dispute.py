@@ -81,7 +81,9 @@ def _wait(dispute: Dispute) -> Verdict:
     had = [now - 1 - (since or 0)] * (hits or 0)
     check = checks.check_wait(now, had, spreads=[now - spread] if spread else [], rules=dispute.rules)
     if turn is None:  # The reason would count turns from a round that nobody named.
-        reason = f"They must wait {count(check.wait, 'more turn')}." if check.wait else "No wait is left."
+        reason = (
+            f"They must wait {count(check.wait, 'more turn')}." if check.wait else "Nothing makes them wait."
+        )
         check = checks.WaitCheck(check.may_drop, check.wait, reason)
     return {"check": check}
 

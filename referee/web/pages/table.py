@@ -76,8 +76,8 @@ def rematch(match_id: str) -> Response:
 @pages.post("/photo/<any(cards, table):of>")
 def photo(match_id: str, of: str) -> Response:
     """A reading, weighed against what the match knows."""
-    reading, fields = read_upload()
     match = referee().table(match_id).match
+    reading, fields = read_upload(readings.hand_sizes(match) if of == "table" else ())
     if of == "cards":
         impossible = readings.ruled_out(match, fields.get("player"))
         return as_json(readings.weigh(reading, impossible).as_dict())

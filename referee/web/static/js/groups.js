@@ -4,6 +4,7 @@ import { cardButton, label } from "./cards.js";
 import { $, el, fill } from "./dom.js";
 import { clearButton } from "./entry/clear-button.js";
 import { clearDraft, draft } from "./entry/drafts.js";
+import { withUnread } from "./entry/unread.js";
 import { adviceOn, marked, notesOn, photoButtons, readPhoto } from "./photo.js";
 import { pickCards } from "./picker.js";
 import { sheet } from "./sheets.js";
@@ -55,7 +56,8 @@ export function sortTablePhoto({ players, url, confirm, basis }, file) {
     // Someone whose hand is already in is not asked for again.
     const owner = (said) =>
       said == null || players.some(({ player }) => player === said) ? said : NOT_A_HAND;
-    const sorted = groups.map((group, place) => ({ ...group, owner: owner(owners[place]) ?? null }));
+    const owned = groups.map((group, place) => ({ ...group, owner: owner(owners[place]) ?? null }));
+    const sorted = withUnread(owned, read.reading.unread);
     sorted.sort((a, b) => workNeeded(a) - workNeeded(b));
     picture = read.picture;
     entry = { groups: sorted, notes: notesOn(read.reading), advice, takenAt: Date.now() };
@@ -70,9 +72,11 @@ export function sortTablePhoto({ players, url, confirm, basis }, file) {
           other.cards = other.cards.filter((each) => !mended.cards.includes(each));
         Object.assign(entry.notes, mended.notes);
         group.cards = mended.cards;
+        if (group.unread?.length && !entry.groups.some((other) => other !== group && lacksCard(other))) entry.advice = null;
+        group.unread = [];
       });
     };
-    const start = { cards: group.cards, notes: structuredClone(entry.notes), mending: card };
+    const start = { cards: group.cards, notes: structuredClone(entry.notes), mending: card, unread: group.unread ?? [] };
     pickCards({
       title: "The cards in this group",
       name: `group ${entry.groups.indexOf(group)}`,
@@ -123,7 +127,9 @@ export function sortTablePhoto({ players, url, confirm, basis }, file) {
         { "aria-pressed": group.owner === player, onclick: () => change(() => (group.owner = player)) },
         name,
       );
-    const add = el("button.icon", { onclick: () => mend(group, null), "aria-label": "Add a card" }, "+");
+    const add = lacksCard(group)
+      ? el("button.icon.unread", { onclick: () => mend(group, null), "aria-label": "Name the hidden card" }, "?")
+      : el("button.icon", { onclick: () => mend(group, null), "aria-label": "Add a card" }, "+");
     return el(
       `div.panel.group${isUnmarked(group) ? ".unmarked" : ""}`,
       { role: "group", "aria-label": `Group ${place + 1}` },
@@ -134,7 +140,8 @@ export function sortTablePhoto({ players, url, confirm, basis }, file) {
     );
   }
 
-  const isUnmarked = (group) => group.owner === null && group.cards.length > 0;
+  const isUnmarked = (group) => group.owner === null && (group.cards.length > 0 || lacksCard(group));
+  const lacksCard = (group) => group.owner !== NOT_A_HAND && group.unread?.length > 0;
 
   function hands() {
     const cardsOf = (player) =>
@@ -155,6 +162,7 @@ export function sortTablePhoto({ players, url, confirm, basis }, file) {
           picture,
           tags.filter((tag) => tag.at && tag.doubtful),
           boxes,
+          entry.groups.filter(lacksCard).flatMap((group) => group.unread),
         ),
       entry.groups.map(groupPanel),
       el("div.actions.tools", {}, photoButtons(take)),
@@ -169,7 +177,9 @@ export function sortTablePhoto({ players, url, confirm, basis }, file) {
       "Confirm the hands",
     );
     showClear(entry.groups.length > 0);
-    fill(footer, left ? next : done);
+    const short = entry.groups.find(lacksCard);
+    const name = short && el("button.primary", { onclick: () => mend(short, null) }, `Name the card hidden in group ${entry.groups.indexOf(short) + 1}`);
+    fill(footer, left ? next : (name ?? done));
   }
 
   if (file) take(file);

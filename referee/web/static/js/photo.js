@@ -16,7 +16,7 @@ export async function readPhoto(file, { url = "/api/v1/photos", fields = {}, lon
 }
 
 /** `tags` are { card, at, doubtful }; `boxes` are [left, top, right, bottom], all as fractions. */
-export function marked(picture, tags, boxes = []) {
+export function marked(picture, tags, boxes = [], unread = []) {
   const percent = (fraction) => `${fraction * 100}%`;
   const tag = ({ card, at: [x, y], doubtful }) =>
     el(
@@ -39,6 +39,7 @@ export function marked(picture, tags, boxes = []) {
     el("img", { src: picture, alt: "Your photo, with the cards read" }),
     boxes.map(box),
     tags.map(tag),
+    unread.map(([x, y]) => el("b.unread", { style: { left: percent(x), top: percent(y) } }, "?")),
   );
 }
 

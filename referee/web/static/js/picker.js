@@ -4,6 +4,7 @@ import { DECK, cardButton, label } from "./cards.js";
 import { $, el, fill } from "./dom.js";
 import { clearButton } from "./entry/clear-button.js";
 import { draft } from "./entry/drafts.js";
+import { unreadPanel } from "./entry/unread.js";
 import { adviceOn, marked, notesOn, photoButtons, readPhoto } from "./photo.js";
 import { sheet } from "./sheets.js";
 
@@ -42,7 +43,7 @@ export function pickCards({
     basis,
   } = options;
   const kept = draft(name, [start.cards, start.total, basis]);
-  const nothing = () => ({ cards: [], total: "", notes: {}, advice: null, mending: null });
+  const nothing = () => ({ cards: [], total: "", notes: {}, advice: null, mending: null, unread: [] });
   const entry = { ...nothing(), ...start, ...kept.read() };
   if (entry.cards.includes(start.mending)) entry.mending = start.mending;
   const { dialog, body, footer, close } = sheet(title);
@@ -77,6 +78,8 @@ export function pickCards({
     if (entry.mending) return replace(entry.mending, card);
     entry.cards = most === 1 ? [card] : [...entry.cards, card];
     entry.total = "";
+    if (entry.unread.length === 1) entry.advice = null;
+    entry.unread = entry.unread.slice(1);
   }
 
   function replace(old, card) {
@@ -117,14 +120,16 @@ export function pickCards({
     }
     picture = taken;
     if (cards.length > most) {
-      Object.assign(entry, { mending: null, advice: "Tap the card that you mean." });
+      Object.assign(entry, { mending: null, unread: [], advice: "Tap the card that you mean." });
       offered = cards;
       showsDeck = false;
       return;
     }
     const notes = notesOn(reading);
     const mending = cards.find((card) => notes[card].doubtful) ?? null;
-    Object.assign(entry, { cards, notes, mending, total: "", advice: adviceOn(reading) });
+    const unread = reading.unread.slice(0, most - cards.length);
+    Object.assign(entry, { cards, notes, mending, unread, total: "", advice: adviceOn(reading) });
+    if (unread.length) showsDeck = true;
   }
 
   function chosenRow() {
@@ -173,7 +178,7 @@ export function pickCards({
 
   function totalField() {
     const oninput = ({ target }) => {
-      Object.assign(entry, { total: target.value, cards: [], notes: {}, mending: null });
+      Object.assign(entry, { total: target.value, cards: [], notes: {}, mending: null, unread: [] });
       kept.save(entry);
       $("[data-role=chosen]", body).replaceWith(chosenRow());
       for (const button of body.querySelectorAll(".deck button")) button.setAttribute("aria-pressed", false);
@@ -189,7 +194,7 @@ export function pickCards({
   }
 
   function drawActions() {
-    const disabled = entry.cards.length < fewest && !entry.total.trim();
+    const disabled = entry.unread.length > 0 || (entry.cards.length < fewest && !entry.total.trim());
     showClear(Boolean(entry.cards.length || entry.total));
     const button = ({ label, run }, place) =>
       el(place ? "button" : "button.primary", { disabled, onclick: () => run(entry, [kept.key], close) }, label);
@@ -201,16 +206,19 @@ export function pickCards({
     const tags = entry.cards
       .filter((card) => entry.notes[card]?.at)
       .map((card) => ({ card, ...entry.notes[card] }));
+    const asksUnread = entry.unread.length > 0 && !entry.mending;
+    const advice = photoNews ?? (asksUnread ? null : entry.advice);
     const isShort = !showsDeck && !entry.mending;
     const isOffered = isShort && !picture && entry.cards.every((card) => offered.includes(card));
     fill(
       body,
       el("div.actions.tools", {}, photoButtons(take), takesTotal && totalField()),
-      picture && marked(picture, tags),
-      (photoNews ?? entry.advice) && el("p.fault", { role: "status" }, photoNews ?? entry.advice),
+      picture && marked(picture, tags, [], entry.unread),
+      advice && el("p.fault", { role: "status" }, advice),
       message && el("p.fault.floating", { role: "status" }, message),
       !isOffered && chosenRow(),
       entry.mending && mendingPanel(entry.mending),
+      asksUnread && unreadPanel(entry.unread, () => change(() => Object.assign(entry, { unread: [], advice: null }))),
       isShort ? cardsToTap("div.chosen.offered", offered) : cardsToTap("div.deck", DECK.filter(isInDeck)),
       isShort && el("button.link", { onclick: () => change(() => (showsDeck = true)) }, "Another card"),
       extra,

@@ -1,0 +1,31 @@
+"""A card that has slipped behind another is asked for before a hand counts."""
+
+import pytest
+from playwright.sync_api import expect
+
+from support.fans import fan, photo_of
+
+
+@pytest.fixture(scope="module")
+def slipped(tmp_path_factory):
+    """9C 4D KH 2S 7H, with only an edge of the 4D showing."""
+    path = tmp_path_factory.mktemp("photos") / "slipped.jpg"
+    path.write_bytes(photo_of(fan(["4D"], 0.05)))
+    return path
+
+
+def test_the_place_is_marked_and_the_card_asked_for_even_after_a_reload(phone, slipped):
+    phone.go("/dispute/count").tap("The hand").photo(slipped).sees("Which card is hidden?")
+    expect(phone.top.locator(".photo .unread")).to_have_count(1)
+    expect(phone.control("Done")).to_be_disabled()
+    phone.reload().sees("Which card is hidden?").pick("4D").does_not_see("hidden").tap("Done").sees("32")
+
+
+def test_the_table_may_say_that_no_card_is_hidden(phone, slipped):
+    phone.go("/dispute/count").tap("The hand").photo(slipped).tap("No card is hidden").tap("Done").sees("28")
+
+
+def test_a_photo_of_all_hands_is_not_confirmed_with_a_card_short(phone, slipped):
+    phone.go("/dispute/drop").photo(slipped).tap("Player 1").does_not_see("Confirm the hands")
+    phone.tap("Name the card hidden in group 1").pick("4D").tap("Done").tap("Confirm the hands")
+    phone.enter_totals(Player_2=33).sees("Player 1 dropped with 32")
