@@ -1,9 +1,10 @@
 """How quick the server is: alone, after years of matches, late in a match, and under load."""
 
 import re
+import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from benchmarks.play import STEPS_A_HAND, Tapper, export_of, store_seasons
 PHOTO = Path(__file__).parents[1] / "samples" / "photos" / "showdown.jpg"
 POLL_SECONDS = 0.8
 IMPORT_BYTES = 20_000_000
+LOADED = re.compile(r'(?:(?<!touch-icon" )(?:href|src)="(?=/static/)|from ")([^"]+)"')
+"""The files that a page or a script loads at once: not the camera's scripts, nor the home screen's icon."""
 ROUTES = {"page": False, "API": True}
 
 
@@ -126,7 +129,7 @@ def page_weight(link: SplitResult) -> Iterator[Figure]:
         if path not in sizes:
             phone.send(path)
             sizes[path] = len(phone.body)
-            found = re.findall(r'"(/static/[^"]+|\./[^"]+\.js)"', phone.body.decode(errors="ignore"))
+            found = LOADED.findall(phone.body.decode(errors="ignore"))
             wanted += [urljoin(path, each) for each in found]
     yield Figure(
         "The table page, with all that it loads",
@@ -150,3 +153,17 @@ def figures() -> Iterator[Figure]:
         yield from under_load(few)
         yield from page_weight(few)
         yield from during_an_import(few, Path(scratch, "exported"))
+
+
+def report(measured: Iterable[Figure]) -> int:
+    """Prints each as it comes, and gives the exit status."""
+    print("| what | measured | limit | detail |\n|---|---|---|---|")
+    within_limits = True
+    for figure in measured:
+        print(figure, flush=True)
+        within_limits &= figure.value <= figure.limit
+    return not within_limits
+
+
+if __name__ == "__main__":
+    sys.exit(report(figures()))

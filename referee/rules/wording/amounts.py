@@ -26,7 +26,8 @@ def paying(payments: Iterable[Payment], names: Sequence[str], rules: HouseRules)
     alike: dict[tuple[int, int], list[str]] = {}
     for each in payments:
         alike.setdefault((each.payee, each.chips), []).append(names[each.payer])
-    return [
-        f"{listing(payers)} {'each pay' if len(payers) > 1 else 'pays'} {names[payee]} {amount(chips, rules)}."
-        for (payee, chips), payers in alike.items()
-    ]
+    sentences = []
+    for (payee, chips), payers in alike.items():
+        verb = "each pay" if len(payers) > 1 else "pays"
+        sentences.append(f"{listing(payers)} {verb} {names[payee]} {amount(chips, rules)}.")
+    return sentences
