@@ -108,7 +108,7 @@ def test_data_goes_out_and_comes_in_from_the_page(phone, server, tmp_path):
         (tmp_path / "theirs.json").write_bytes(elsewhere.send("GET", "/data/export.json")[1])
     (tmp_path / "bad.json").write_text("{")
     phone.menu("Your data").page.get_by_label("An export").set_input_files(tmp_path / "bad.json")
-    phone.tap("Import").sees("Nothing was imported").tap("Back")
+    phone.tap("Import").sees("Nothing was imported")
     phone.page.get_by_label("An export").set_input_files(tmp_path / "theirs.json")
     phone.tap("Import").sees("Added 1 match")
     for link in ("Export everything", "Results for a spreadsheet"):

@@ -127,7 +127,7 @@ def test_importing_a_csv_or_no_file_is_answered_in_a_sentence_at_the_field(api, 
         (upload(api, results_csv(household), "results.csv"), "a spreadsheet cannot be brought back in"),
         (upload(api, b"", ""), "Choose an export to import."),
     ]:
-        assert (sentence in answer["error"]["message"], answer["error"]["details"]) == (
+        assert (sentence in answer["error"]["message"], answer["error"]["field"]) == (
             True,
-            {"field": "file"},
+            "file",
         )

@@ -84,5 +84,5 @@ def test_a_deleted_match_blocks_no_merge_and_comes_back_once_its_players_are_sep
 def test_merging_nobody_asks_for_a_player_at_the_field(api, household, chosen, field):
     api.new_match()
     answer = api.http.post("/players/merge", data=dict.fromkeys(chosen, ids(household)["Ana"]))
-    assert answer.json["error"]["details"]["field"] == field
+    assert answer.json["error"]["field"] == field
     assert "Choose the player to merge" in answer.json["error"]["message"]

@@ -5,7 +5,7 @@ from referee.history.archive import export
 from referee.history.importing import import_archive
 from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
-from referee.rules.model.house_rules import SETTINGS
+from referee.rules.model.house_rules import Setting
 from referee.rules.model.moves import Deal
 from support.client import fault
 
@@ -22,8 +22,10 @@ def test_a_full_match_can_always_be_ended_and_then_exported(api, household, new_
 
 
 def test_a_step_that_could_not_be_read_back_is_never_committed(household, new_household, monkeypatch):
-    monkeypatch.setitem(SETTINGS["hand_size"].values, 9, "Nine")  # For six players, that overdraws the stock.
-    table, _ = household.referee.start(list("ABCDEF"), HouseRules.of(hand_size=9), None, Submission("phone"))
+    monkeypatch.setattr(Setting, "allows", lambda *_: True)
+    table, _ = household.referee.start(
+        ["Ana", "Ben"], HouseRules.of(opening_wait=1000), None, Submission("phone")
+    )
     with pytest.raises(StorageFailed, match="That was not saved"):
         household.referee.step(table.id, Step([Deal()]), Submission("phone"))
     assert new_household().referee.table(table.id).version == 0

@@ -131,7 +131,7 @@ def test_a_drop_is_ruled_on_by_name():
         (lambda: check_drop([5], 0), "2 to 6 players, not 1"),
         (lambda: check_drop([5] * 7, 0), "2 to 6 players, not 7"),
         (lambda: check_drop([5, 6], 2), "dropper: must be one of the hands, 0 to 1"),
-        (lambda: check_drop([5, 81], 0), "a total is a whole number from 1 to 90"),
+        (lambda: check_drop([5, 91], 0), "a total is a whole number from 1 to 90"),
         (lambda: check_drop([0, 5], 0), "a total is a whole number from 1 to 90"),
         (lambda: check_drop([True, 5], 0), "a total is a whole number from 1 to 90"),
         (lambda: check_drop(["AC", "AC 2C"], 0), "A♣ is there twice"),

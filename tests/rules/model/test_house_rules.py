@@ -4,25 +4,33 @@ from referee.rules import HouseRules, Refusal
 from referee.rules.model.house_rules import PRESETS, SETTINGS, is_house_rule, own_choices
 
 BOOKS = {
-    "target": (5, 5),
-    "hand_size": (5, 5),
-    "opening_wait": (2, 0),
-    "hit_wait": ("stack", "off"),
-    "spread_wait": (0, 0),
-    "final_turns": (False, True),
-    "drop_tie": ("caught", "dropper"),
-    "tied_winners": ("share", "share"),
-    "opening_totals": ((49, 50), (49, 50)),
-    "opening_tie": ("first", "redeal"),
-    "opening_points": (2, 1),
-    "tonk_out_points": (2, 2),
-    "catch_points": (1, 1),
-    "ace_high": (False, False),
-    "turn_seconds": (None, None),
+    "target": (5, 5, None),
+    "hand_size": (5, 5, 5),
+    "opening_wait": (2, 0, 0),
+    "hit_wait": ("stack", "off", "off"),
+    "spread_wait": (0, 0, 0),
+    "final_turns": (False, True, False),
+    "drop_tie": ("caught", "dropper", "caught"),
+    "tied_winners": ("share", "share", "share"),
+    "opening_totals": ((49, 50), (49, 50), (49, 50)),
+    "opening_tie": ("first", "redeal", "redeal"),
+    "opening_points": (2, 1, 2),
+    "tonk_out_points": (2, 2, 2),
+    "catch_points": (1, 1, 1),
+    "ace_high": (False, False, False),
+    "turn_seconds": (None, None, None),
+    "stake": (None, None, 1),
+    "stake_unit": ("chips", "chips", "chips"),
+    "catch_pays": ("plain", "plain", "each_lower"),
+    "deck": (52, 52, 52),
+    "wild_deuces": (False, False, False),
+    "drop_limit": (None, None, None),
+    "empty_stock": ("lowest", "lowest", "lowest"),
+    "next_dealer": ("left", "left", "left"),
 }
 
 
-def test_the_presets_are_the_two_books():
+def test_the_presets_are_the_three_books():
     assert {name: tuple(getattr(book, name) for book in PRESETS.values()) for name in SETTINGS} == BOOKS
 
 
@@ -34,18 +42,18 @@ def test_seven_cards_have_no_opening_tonk_unless_the_table_names_one():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"preset": "vegas"}, "rules.preset: must be pull-up or playmore"),
+        ({"preset": "vegas"}, "rules.preset: must be pull-up, playmore or classic"),
         ({"jokers": 2}, "there is no setting “jokers”"),
-        ({"target": 0}, "rules.target: must be a whole number from 1 to 99, not “0”"),
+        ({"target": 0}, "rules.target: must be a whole number from 1 to 99, or null, not “0”"),
         ({"target": True}, "rules.target"),
         ({"target": 5.0}, "rules.target"),
-        ({"target": None}, "rules.target"),
-        ({"hand_size": 6}, "must be 5 or 7"),
+        ({"catch_points": None}, "rules.catch_points"),
+        ({"hand_size": 6}, "must be 5, 7 or 9"),
         ({"final_turns": 1}, "must be false or true"),
         ({"hit_wait": ["off"]}, "must be stack, once or off"),
-        ({"opening_totals": [49, 81]}, "a list of whole numbers from 1 to 90"),
+        ({"opening_totals": [49, 91]}, "a list of whole numbers from 1 to 90"),
         ({"opening_totals": 49}, "a list of whole numbers"),
-        ({"opening_totals": [49] * 81}, "a list of whole numbers"),
+        ({"opening_totals": [49] * 91}, "a list of whole numbers"),
         ({"turn_seconds": 4}, "from 5 to 600, or null"),
     ],
 )

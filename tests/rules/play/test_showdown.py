@@ -138,27 +138,39 @@ def test_of_two_opening_tonks_the_books_take_the_first_or_redeal():
     assert play().refuses(claims((2, TONK))).code == "invalid"
 
 
+SAME = "Classic gives the same result."
+
+
 @pytest.mark.parametrize(
     ("table", "said"),
     [
         (
             play({"type": "settle", "dropper": 0, "hands": [5, 5]}),
-            ["Playmore differs: 1 win to Ana. It gives the others a final turn after a drop."],
+            ["Playmore differs: 1 win to Ana. It gives the others a final turn after a drop.", SAME],
         ),
         (
             play({"type": "settle", "dropper": 0, "hands": [4, 5]}, preset="playmore"),
-            ["Pull Up & Deal gives the same result. It gives the others no final turn after a drop."],
+            [
+                "Pull Up & Deal gives the same result. It gives the others no final turn after a drop.",
+                f"{SAME} It gives the others no final turn after a drop.",
+            ],
         ),
-        (play(f"Ben claims {TONK}"), ["Playmore differs: 1 win to Ben."]),
-        (play(f"Ben claims {TONK}", preset="playmore"), ["Pull Up & Deal differs: 2 wins to Ben."]),
-        (play(claims((0, TONK), (1, OTHER_TONK))), ["Playmore differs: nobody would score."]),
+        (play(f"Ben claims {TONK}"), ["Playmore differs: 1 win to Ben.", SAME]),
+        (
+            play(f"Ben claims {TONK}", preset="playmore"),
+            ["Pull Up & Deal differs: 2 wins to Ben.", "Classic differs: 2 wins to Ben."],
+        ),
+        (
+            play(claims((0, TONK), (1, OTHER_TONK))),
+            ["Playmore differs: nobody would score.", "Classic differs: nobody would score."],
+        ),
         (
             play("Ana wins tonk_out", tonk_out_points=3),
-            ["Pull Up & Deal differs: 2 wins to Ana.", "Playmore differs: 2 wins to Ana."],
+            [f"{book} differs: 2 wins to Ana." for book in ("Pull Up & Deal", "Playmore", "Classic")],
         ),
     ],
 )
-def test_a_ruling_says_whether_the_other_book_differs(table, said):
+def test_a_ruling_says_whether_each_other_book_differs(table, said):
     assert other_books(table.match.finished[-1], table.match.names) == said
 
 
