@@ -24,7 +24,7 @@ from referee.store import folder
 from referee.store.records import new_id
 
 STORED, PLAYING, PHONES, MATCHES_EACH = 5000, 100, 3, 20
-POLL_SECONDS, TAP_SECONDS, PLAY_SECONDS = 0.8, 5.0, 40
+POLL_SECONDS, TAP_SECONDS, PLAY_SECONDS = 0.8, 5.0, 60
 MOST_MS, MOST_MB = 100, 500
 ORIGIN = "https://tonk.example"
 
@@ -78,7 +78,10 @@ async def sit_down(port: int, key: str) -> tuple[list[Phone], str]:
     for phone in phones:
         await phone.send(f"/join?key={key}")
     started = await phones[0].send("/api/v1/matches", {"players": NAMES, "rules": {"target": 99}})
-    return phones, json.loads(started)["id"]
+    match = json.loads(started)["id"]
+    for phone in phones[1:]:
+        await phone.send(f"/matches/{match}/now")
+    return phones, match
 
 
 async def poll(phone: Phone, match: str, load: Load, random: Random) -> None:

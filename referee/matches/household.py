@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+from zlib import crc32
 
 from referee.matches.following import Cameras
 from referee.matches.match_list import MatchList
@@ -39,6 +40,8 @@ class Household:
         self.players = Players(self.database)
         self.phones = Phones(self.database, clock, self._prefix)
         self.cameras = Cameras(self.referee, clock)
+        self._minute_begins = crc32(id.encode()) % 60
+        """Each at its own second, or a host would draw every phone's table at once."""
 
     @cached_property
     def keys(self) -> Keys:
@@ -47,7 +50,7 @@ class Household:
 
     def revision(self) -> str:
         """Differs whenever a page would. A match can cease to be live, so it has the minute too."""
-        return f"{self.database.revision()}-{self.clock():%H%M}"
+        return f"{self.database.revision()}-{(self.clock().timestamp() + self._minute_begins) // 60:.0f}"
 
     def close(self) -> None:
         self.database.close()

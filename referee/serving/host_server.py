@@ -40,7 +40,11 @@ def serve(
     _allow_many_files()
     with sole_server(data), listen(*where, "--port") as listener:
         host = Host(data, invite)
-        server = http.server_for(app_for(host, public_url), listener, limits.MOST_IMPORT_BYTES, proxy)
+        app = app_for(host, public_url)
+        # After a restart every phone asks at once, and each thread would compile these for itself.
+        for template in app.jinja_env.list_templates():
+            app.jinja_env.get_template(template)
+        server = http.server_for(app, listener, limits.MOST_IMPORT_BYTES, proxy)
         stop_cleanly_on_signals()
         with _chores(host):
             announce(addresses.origin(where[0], listener.getsockname()[1]))

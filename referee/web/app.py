@@ -8,7 +8,7 @@ from flask import Flask, Response
 from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.resources import bundled
-from referee.web import access, errors, limiting, templating
+from referee.web import access, errors, limiting, polling, templating
 from referee.web.api import openapi
 from referee.web.bodies import MOST_JSON_BYTES
 from referee.web.context import Site, household, is_visitor, site
@@ -70,6 +70,7 @@ def create_app(
         limiting.register(app, host)
     errors.register(app)
     templating.register(app)
+    polling.register(app)
     app.after_request(_with_headers)
     for extension in entry_points(group=EXTENSIONS):
         extension.load()(app)
@@ -84,7 +85,6 @@ def _with_headers(response: Response) -> Response:
     response.headers.setdefault(
         "Cache-Control", "no-store" if response.mimetype == "text/html" else "private, no-cache"
     )
-    # A phone's clock may be wrong, so it counts the turn timer down by this one.
     if not is_visitor():
-        response.headers["X-Server-Time"] = f"{household().clock().timestamp():.3f}"
+        response.headers.set(*polling.server_time(household()))
     return response

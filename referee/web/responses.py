@@ -1,8 +1,5 @@
 """The few kinds of answer that routes give."""
 
-import hashlib
-from collections.abc import Callable
-
 from flask import Response, request
 
 from referee.store import codec
@@ -18,13 +15,6 @@ def tagged(response: Response) -> Response:
     if "If-None-Match" in request.headers:
         response.make_conditional(request)
     return response
-
-
-def polled(revision: str, render: Callable[[], str]) -> Response:
-    """Part of a page that phones ask for again and again. Unchanged, it is not drawn at all."""
-    etag = hashlib.sha1(f"{revision} {request.cookies.get('tonk_zone')}".encode()).hexdigest()
-    is_current = request.method == "GET" and request.if_none_match.contains_weak(etag)
-    return Response(None if is_current else render(), 304 if is_current else 200, {"ETag": f'"{etag}"'})
 
 
 def done(next_url: str, notice: str = "") -> Response:

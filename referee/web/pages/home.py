@@ -11,7 +11,8 @@ from referee.web import access, cookie
 from referee.web.context import household, is_visitor
 from referee.web.pages import forms
 from referee.web.pages.rules_form import rules_sent, usual_rules
-from referee.web.responses import done, polled
+from referee.web.polling import polled
+from referee.web.responses import done
 
 RECENT = 3
 
@@ -27,7 +28,7 @@ def page() -> AnyResponse:
 
 @pages.get("/now")
 def now() -> Response:
-    return polled(household().revision(), lambda: _render("partials/home.html"))
+    return polled("home", lambda: _render("partials/home.html"))
 
 
 @pages.get("/new")

@@ -13,7 +13,7 @@ from referee.matches.table import Table
 from referee.rules.model import moves
 from referee.rules.model.state import Match
 from referee.rules.model.waits import LONGEST_CORRECTION
-from referee.rules.play.decide import allows, refusal_of
+from referee.rules.play.decide import refusal_of
 from referee.rules.play.guards import hand_in
 from referee.rules.play.overrides import possible_counts
 from referee.rules.refusals import Invalid
@@ -150,7 +150,7 @@ def page(match_id: str, form: str) -> str:
         for_hand=None if asked.between_hands else match.hand_number,
         books=household().rule_books.all(),
         members=household().players.everyone(),
-        may_correct_turn=allows(match, moves.Correct(turn=match.dealer)),
+        why_turn_stays=refusal_of(match, moves.Correct(turn=match.dealer)),
     )
 
 

@@ -15,7 +15,8 @@ from referee.web.context import household, referee, site
 from referee.web.pages import table_view
 from referee.web.pages.taps import tap_sent
 from referee.web.photo_upload import read_upload
-from referee.web.responses import as_json, done, polled
+from referee.web.polling import polled
+from referee.web.responses import as_json, done
 from referee.web.schemas.requests import VersionedSchema
 
 pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
@@ -86,9 +87,11 @@ def photo(match_id: str, of: str) -> Response:
 
 
 def redrawn(match_id: str) -> Response:
-    """The revision is read before the match, so that a change between the two is seen by the next poll."""
-    revision = f"{household().revision()} {hash(household().cameras.status(match_id))}"
-    return polled(revision, lambda: _render("partials/table.html", referee().table(match_id)))
+    return polled(
+        f"table {match_id}",
+        lambda: _render("partials/table.html", referee().table(match_id)),
+        lambda theirs: f"{theirs.revision()} {hash(theirs.cameras.status(match_id))}",
+    )
 
 
 def _render(template: str, table: Table) -> str:

@@ -5,7 +5,7 @@ from flask import Blueprint, Response, render_template
 from referee.matches.news import latest_news
 from referee.web.context import household, referee
 from referee.web.pages import table_view
-from referee.web.responses import polled
+from referee.web.polling import polled
 
 pages = Blueprint("watch", __name__, url_prefix="/watch")
 
@@ -17,7 +17,7 @@ def page() -> str:
 
 @pages.get("/now")
 def board() -> Response:
-    return polled(household().revision(), lambda: _render("partials/board.html"))
+    return polled("board", lambda: _render("partials/board.html"))
 
 
 def _render(template: str) -> str:
