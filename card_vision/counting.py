@@ -6,16 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from card_vision.cropping import Cropper
-from card_vision.indices import CORNER_WINDOW, NO_CARD, PILE, Array, corner_input, jittered, softmax
+from card_vision.indices import CORNER_WINDOW, NO_CARD, ONE_CARD, PILE, Array, corner_input, jittered, sigmoid
 from card_vision.judging import JudgedCard
 from card_vision.networks import Network
 from card_vision.sightings import SECOND_LOOKS, Sighting
 
-_PLAINLY_NONE = 0.3
+_PLAINLY_NONE = 0.15
 """With less chance than this of a card behind it, an index gets no second look."""
 _IN_A_HAND, _ON_A_TABLE, _ALONE = 0.6, 0.88, 0.95
-"""The chance at which a card counts. A table has many more corners to raise a false alarm than one hand
-has, and a card that overlaps none of the others seldom hides one."""
+"""The chance at which a card is suspected. A table has many more corners to raise a false alarm than one
+hand has, and a card that overlaps none of the others seldom hides one."""
+_COUNTED = 0.75
+_USUAL_ODDS, _MOST_LEANING = -2.0, 1.0
+"""The log odds at a corner that hides nothing, and the most that is allowed for a deck's own leaning."""
 _HAND, _TABLE = 6, 12
 """So many cards read are still one hand, and already a table."""
 _NEIGHBOURLY, _OVERLAPPING = 1.0, 0.55
@@ -32,6 +35,11 @@ class Hidden:
     chance: float
     is_pile: bool
 
+    @property
+    def is_counted(self) -> bool:
+        """One that is only suspected makes a reading unsure, but is not asked for."""
+        return self.chance > _COUNTED
+
 
 def look_behind(cropper: Cropper, cards: list[JudgedCard], diagonal: float, counter: Network) -> list[Hidden]:
     """`diagonal` is how far an index lies from the opposite one."""
@@ -39,23 +47,29 @@ def look_behind(cropper: Cropper, cards: list[JudgedCard], diagonal: float, coun
     if not looks:
         return []
     glances = cropper.show(counter, [seen.pose for _, seen, _ in looks], CORNER_WINDOW, corner_input)
-    found = []
-    for (card, seen, needed), glance in zip(looks, glances, strict=True):
-        if 1 - softmax(glance[None, :3])[0, NO_CARD] < _PLAINLY_NONE:
+    odds, found = _log_odds(glances), []
+    for at, (card, seen, needed) in enumerate(looks):
+        leaning = _leaning(np.delete(odds, at))
+        if sigmoid(odds[at] - leaning) < _PLAINLY_NONE:
             continue
-        more = cropper.show(
-            counter, [jittered(seen.pose, *look) for look in SECOND_LOOKS], CORNER_WINDOW, corner_input
-        )
-        outputs = np.vstack([glance, more])
-        chances = softmax(outputs[:, :3]).mean(axis=0)
-        chance, place = (
-            float(1 - chances[NO_CARD]),
-            jittered(seen.pose, 0, 1, *outputs[:, 3:].mean(axis=0))[:2],
-        )
+        poses = [jittered(seen.pose, *look) for look in SECOND_LOOKS]
+        outputs = np.vstack([glances[at], cropper.show(counter, poses, CORNER_WINDOW, corner_input)])
+        chance, mean = float(sigmoid(_log_odds(outputs).mean() - leaning)), outputs.mean(axis=0)
+        place = jittered(seen.pose, 0, 1, *mean[3:])[:2]
         if chance > needed and not _is_read(place, card, cards):
-            found.append(Hidden(card, place, chance, bool(chances[PILE] > chance / 2)))
+            found.append(Hidden(card, place, chance, bool(mean[PILE] > mean[ONE_CARD])))
     # Two corners of a card may show the same card behind it.
     return list({each.behind: each for each in sorted(found, key=lambda each: each.chance)}.values())
+
+
+def _log_odds(outputs: Array) -> Array:
+    """That anything lies behind each corner."""
+    return np.asarray(np.logaddexp(outputs[:, ONE_CARD], outputs[:, PILE]) - outputs[:, NO_CARD])
+
+
+def _leaning(others: Array) -> float:
+    """A wide margin or a thick edge shows at every corner of a deck, and a hidden card at only one."""
+    return float(np.clip((np.median(others) - _USUAL_ODDS) / 2, 0, _MOST_LEANING)) if len(others) else 0.0
 
 
 def _telling_corners(

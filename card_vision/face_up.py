@@ -103,6 +103,6 @@ def _diagonal(cards: list[JudgedCard]) -> float:
     spans = [
         max(float(np.hypot(*first.centre - other.centre)) for other in opposite)
         for first, *others in (card.sightings for card in cards)
-        if (opposite := [o for o in others if first.pose[2:] @ o.pose[2:] < 0 and on_one_card(first, o)])
+        if (opposite := [o for o in others if first.is_opposed_to(o) and on_one_card(first, o)])
     ]
     return float(np.median(spans or [_USUAL_DIAGONAL * card.sightings[0].unit for card in cards]))

@@ -14,7 +14,7 @@ _MOST_ENLARGEMENT = 1.6
 _PADDED_TO = 2 * STRIDE
 _CLOSER = 1.5
 _LEAST_HEAT, _PLAIN_HEAT, _SURE_HEAT = 0.12, 0.4, 0.7
-_LEAST_UNIT, _BEST_UNIT = 9.0, 17.0
+_LEAST_UNIT, _AMPLE_UNIT, _BEST_UNIT = 9.0, 15.0, 17.0
 _MOST_FINDS = 160
 
 
@@ -58,22 +58,34 @@ class _Level:
 
 def find(picture: Array, finder: Network) -> Finds:
     zoom = min(_MOST_ENLARGEMENT, _LARGEST_SIDE / max(picture.shape))
-    scaled = _brightened(_scaled(picture, zoom))
-    levels = [_look(scaled, zoom, finder)]
+    largest = _brightened(_scaled(picture, zoom))
+    scaled = _scaled(largest, 0.5)
+    levels = [_look(scaled, zoom / 2, finder)]
     while max(scaled.shape) >= 2 * _SMALLEST_SIDE:
         scaled = _scaled(scaled, 0.5)
         levels.append(_look(scaled, levels[-1].zoom / 2, finder))
+    # The largest level costs three times all the others, and adds nothing to a close-up.
+    if not _is_close_up(levels):
+        levels.insert(0, _look(largest, zoom, finder))
+        # Far cards, as on a whole table, are worth the cost of a closer look still.
+        plain = units(levels[0].poses[levels[0].heats > _PLAIN_HEAT])
+        if len(plain) and np.median(plain) < _BEST_UNIT:
+            levels.insert(0, _look(_brightened(_scaled(picture, _CLOSER * zoom)), _CLOSER * zoom, finder))
     # An index that fills the picture is too large for the finder until the picture is a thumbnail.
-    while max(scaled.shape) >= 2 * _THUMBNAIL and not any(
-        (level.heats > _SURE_HEAT).any() for level in levels
-    ):
+    while max(scaled.shape) >= 2 * _THUMBNAIL and not _show_an_index(levels):
         scaled = _scaled(scaled, 0.5)
         levels.append(_look(scaled, levels[-1].zoom / 2, finder))
-    # Far cards, as on a whole table, are worth the cost of a closer look.
-    plain = units(levels[0].poses[levels[0].heats > _PLAIN_HEAT])
-    if len(plain) and np.median(plain) < _BEST_UNIT:
-        levels.insert(0, _look(_brightened(_scaled(picture, _CLOSER * zoom)), _CLOSER * zoom, finder))
     return _merged(levels)
+
+
+def _is_close_up(levels: list[_Level]) -> bool:
+    """Whether these levels surely show an index, and the first shows none that is small in it."""
+    plain = units(levels[0].poses[levels[0].heats > _PLAIN_HEAT])
+    return _show_an_index(levels) and bool((plain > _AMPLE_UNIT).all())
+
+
+def _show_an_index(levels: list[_Level]) -> bool:
+    return any((level.heats > _SURE_HEAT).any() for level in levels)
 
 
 def _look(scaled: Array, zoom: float, finder: Network) -> _Level:

@@ -107,7 +107,7 @@ def _parts(count: int, links: set[_Link]) -> list[list[int]]:
 def _in_order(cards: list[JudgedCard]) -> list[JudgedCard]:
     """Left to right, or top to bottom for a column, by the index of each that lies among the others'."""
     corners = [[seen.centre for seen in card.whole or card.sightings] for card in cards]
-    middle = np.median(np.concatenate(corners), axis=0)
+    middle: Array = np.median(np.concatenate(corners), axis=0)
     places = np.array([min(centres, key=lambda at: math.dist(at, middle)) for centres in corners])
     across, down = np.ptp(places, axis=0)
     return [cards[at] for at in np.argsort(places[:, int(down > 1.5 * across)])]

@@ -3,17 +3,18 @@
 import math
 from dataclasses import dataclass
 from enum import Enum
+from itertools import combinations
 
 import numpy as np
 
-from card_vision.indices import Array
+from card_vision.indices import CARDS, Array
 from card_vision.sightings import Sighting
 
 _SUSPECTED, _GLIMPSED, _BELIEVED, _FIRM = 0.25, 0.4, 0.5, 0.8
 """The belief at which a sighting is a doubt if whole, a doubt if half hidden, a card, and a sure card."""
 _HOT = 0.7
 """Nearly every whole index has this much heat, and nearly no false alarm."""
-_GUESSED, _LEGIBLE, _CLEAR = 0.45, 0.85, 0.85
+_GUESSED, _LEGIBLE, _CLEAR = 0.45, 0.85, 0.8
 """The clarity at which a whole index names a card, a half-hidden one does, and the name is sure."""
 _RIVAL, _PLAUSIBLE = 0.15, 0.02
 """The odds against its own best reading at which an index, whole or not, may be another card's corner."""
@@ -39,6 +40,8 @@ class Doubt(Enum):
 class JudgedCard:
     sightings: list[Sighting]
     """The best first."""
+    is_twinned: bool = False
+    """Whether it has more indices than this deck's cards do, so that one may be another card's."""
 
     @property
     def number(self) -> int:
@@ -66,8 +69,8 @@ class JudgedCard:
         clear = [seen for seen in firm if seen.clarity > _CLEAR]
         # Clear indices of one name that no single card could bear: one of them is misread.
         twice = len(clear) > 1 and not all(any(on_one_card(one, other) for other in clear) for one in clear)
-        disputed = any(seen.card != self.number for seen in firm)
-        return twice or disputed or not firm or self.confidence < _CLEAR
+        disputed = any(seen.card != self.number for seen in clear)
+        return self.is_twinned or twice or disputed or not firm or self.confidence < _CLEAR
 
     def has_room_for(self, seen: Sighting) -> bool:
         return all(
@@ -94,12 +97,17 @@ def judge(sightings: list[Sighting]) -> Verdict:
             owner.sightings.append(seen)
         elif _is_echo(seen, list(cards.values())):
             continue
+        elif _is_far_corner(seen, list(cards.values())):
+            if _names_a_card(seen):
+                doubts.add(Doubt.HIDDEN)
         elif _names_a_card(seen):
             cards.setdefault(seen.card, JudgedCard([])).sightings.append(seen)
         elif _is_worrying(seen):
             doubts.add(Doubt.UNREAD if seen.is_whole else Doubt.HIDDEN)
             if _belief(seen) > _FIRM and not any(on_one_card(seen, other) for other in nameless):
                 nameless.append(seen)
+    for card in _twinned(list(cards.values())):
+        card.is_twinned = True
     if any(card.doubtful for card in cards.values()):
         doubts.add(Doubt.UNCLEAR)
     return Verdict(list(cards.values()), doubts, nameless) if cards else Verdict([], {Doubt.NO_CARDS}, [])
@@ -113,6 +121,22 @@ def on_one_card(one: Sighting, other: Sighting) -> bool:
         return bool(1.5 < between @ down < 14 and np.hypot(*between) < 20)
     side_by_side = down @ other_down > 0.95 and abs(between @ down) < 0.7 * np.hypot(*between)
     return bool(side_by_side and 2 < np.hypot(*between) < 14)
+
+
+def _twinned(cards: list[JudgedCard]) -> list[JudgedCard]:
+    """Two like indices side by side are one card in a deck with four corners, and two cards in any other."""
+    abreast = [card for card in cards if any(_abreast(*pair) for pair in combinations(card.whole, 2))]
+    crosswise = [card for card in cards if len(card.whole) == 2 and _crosswise(*card.whole)]
+    return abreast if len(crosswise) >= len(abreast) else []
+
+
+def _abreast(one: Sighting, other: Sighting) -> bool:
+    return _is_firm(one) and _is_firm(other) and not one.is_opposed_to(other) and on_one_card(one, other)
+
+
+def _crosswise(one: Sighting, other: Sighting) -> bool:
+    (x, y), (dx, dy) = other.centre - one.centre, one.pose[2:]
+    return one.is_opposed_to(other) and bool(abs(x * dy - y * dx) > 2 * one.unit**2)
 
 
 def _speaks(seen: Sighting) -> bool:
@@ -131,6 +155,20 @@ def _is_echo(seen: Sighting, cards: list[JudgedCard]) -> bool:
     if seen.is_whole and (seen.clarity < _GUESSED or any(other.card == seen.card for other in near)):
         return bool(near)
     return bool(near) and seen.presence < _PRESENT
+
+
+def _is_far_corner(seen: Sighting, cards: list[JudgedCard]) -> bool:
+    """At the far end of a fan, scraps of the cards that were read show, and may pass for other cards."""
+    if seen.whole > _PLAIN and seen.clarity > _PLAIN:
+        return False
+    lacking = [
+        card
+        for card in cards
+        if card.whole and all(other.is_opposed_to(seen) and on_one_card(other, seen) for other in card.whole)
+    ]
+    if not seen.is_whole:
+        return bool(lacking) and not _names_a_card(seen)
+    return len(lacking) > 1 and any(CARDS[card.number][-1] == CARDS[seen.card][-1] for card in lacking)
 
 
 def _names_a_card(seen: Sighting) -> bool:

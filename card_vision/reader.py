@@ -18,6 +18,7 @@ from card_vision.reading import Group, Reading, SeenCard
 from card_vision.sightings import sight
 
 _SHIPPED = Networks()
+_LARGEST_HAND = 8
 _MOST_ALTERNATIVES = 3
 _LEAST_ALTERNATIVE = 0.002
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -34,15 +35,16 @@ def read_picture(
         return Reading(sure=False, advice=Doubt.NO_CARDS.value, cards=(), groups=())
     area = FaceUpArea(finds.faces(float(np.median([card.sightings[0].unit for card in cards]))), cards)
     gaps = area.gaps(cards)
-    unread = _unread(
-        verdict, look_behind(cropper, cards, area.diagonal, networks.counter), gaps, area, picture
-    )
+    hidden = _without_piles(look_behind(cropper, cards, area.diagonal, networks.counter), cards, gaps)
+    unread = _unread(verdict, hidden, area, picture)
     boxed = [
         (area.box(members, [card for card in cards if card not in members]), members)
         for members in group(cards, gaps, area.diagonal, hands)
     ]
     boxed.sort(key=lambda each: each[0])
-    advice = _advice(verdict.doubts, len(cards), len(unread), expect)
+    advice = _advice(
+        verdict.doubts | {Doubt.HIDDEN} if hidden else verdict.doubts, len(cards), len(unread), expect
+    )
     return Reading(
         sure=advice is None,
         advice=advice,
@@ -58,17 +60,22 @@ def read_picture(
     )
 
 
-def _unread(
-    verdict: Verdict, hidden: list[Hidden], gaps: Array, area: FaceUpArea, picture: Array
-) -> list[Array]:
+def _without_piles(hidden: list[Hidden], cards: list[JudgedCard], gaps: Array) -> list[Hidden]:
+    """Only the top of a pile is meant to show. A table has one pile, however few of its cards peep out."""
+    alone = [card for card, row in zip(cards, gaps, strict=True) if np.count_nonzero(row == 0) == 1]
+    lone = [each for each in hidden if each.behind in alone and len(cards) > 1]
+    piles = [each for each in lone if each.is_pile]
+    if lone and not piles and len(cards) > _LARGEST_HAND:
+        piles = [max(lone, key=lambda each: each.chance)]
+    return [each for each in hidden if each not in piles]
+
+
+def _unread(verdict: Verdict, hidden: list[Hidden], area: FaceUpArea, picture: Array) -> list[Array]:
     """One place for each card, however many signs of it there are."""
-    alone = [card for card, row in zip(verdict.cards, gaps, strict=True) if np.count_nonzero(row == 0) == 1]
-    # Among other cards, a lone card on top of several more is a pile, of which only the top is meant to show.
-    piles = [each for each in hidden if each.is_pile and each.behind in alone and len(verdict.cards) > 1]
     places = [seen.centre for seen in verdict.nameless]
     for each in hidden:
         unit = each.behind.sightings[0].unit
-        if each not in piles and all(math.dist(each.place, place) > unit for place in places):
+        if each.is_counted and all(math.dist(each.place, place) > unit for place in places):
             places.append(each.place)
     return places + [
         bare

@@ -67,6 +67,10 @@ class Sighting:
     def clarity(self) -> float:
         return float(self.chances.max())
 
+    def is_opposed_to(self, other: "Sighting") -> bool:
+        """Whether it is upside down to the other, as at the two ends of a card."""
+        return bool(self.pose[2:] @ other.pose[2:] < 0)
+
 
 def sight(cropper: Cropper, finds: Finds, classifier: Network) -> list[Sighting]:
     if not len(finds.poses):
@@ -78,8 +82,13 @@ def sight(cropper: Cropper, finds: Finds, classifier: Network) -> list[Sighting]
     if len(unclear):
         poses = [jittered(finds.poses[at], *look) for at in unclear for look in SECOND_LOOKS]
         more = _classify(cropper, poses, classifier).reshape(len(unclear), len(SECOND_LOOKS), -1)
-        beliefs[unclear] = (beliefs[unclear] + more.sum(axis=1)) / (1 + len(SECOND_LOOKS))
+        beliefs[unclear] = _pooled(np.concatenate([beliefs[unclear, None], more], axis=1))
     return [_sighting(finds, at, belief) for at, belief in enumerate(beliefs)]
+
+
+def _pooled(looks: Array) -> Array:
+    """The names are averaged as logarithms, or else one look that sees little would blur all the others."""
+    return np.hstack([looks[..., :3].mean(axis=1), softmax(np.log(looks[..., 3:] + 1e-12).mean(axis=1))])
 
 
 def _sighting(finds: Finds, at: int, belief: Array) -> Sighting:

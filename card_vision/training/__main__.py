@@ -32,6 +32,7 @@ def _evaluate(options: argparse.Namespace) -> None:
         ("tables", evaluation.tables, options.tables),
         ("tables with a pile", evaluation.piled_tables, options.piled),
         ("slipped fans", evaluation.slipped_fans, options.slipped),
+        ("slipped fans, down to a sliver", evaluation.slivered_fans, options.slivered),
     ):
         if count:
             _report(name, evaluation.score(draw(count, held_out, options.seed), options.models))
@@ -66,6 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--tables", type=int, default=100)
     evaluate.add_argument("--piled", type=int, default=30, help="tables with a pile of discards")
     evaluate.add_argument("--slipped", type=int, default=150, help="fans with an index partly hidden")
+    evaluate.add_argument("--slivered", type=int, default=150, help="the same, down to a sliver of a card")
     evaluate.add_argument("--models", type=Path, default=MODELS)
     evaluate.set_defaults(run=_evaluate)
 

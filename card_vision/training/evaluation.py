@@ -37,12 +37,16 @@ class Case:
 
 
 _HARSHNESS = 0.8
+_STRIP = 0.3
+"""The least that a card of a slipped fan shows, as a share of what would show its index."""
 
 
-def fan_case(number: int, materials: Materials, chance: Chance, slip: float = 0.0) -> Case:
+def fan_case(
+    number: int, materials: Materials, chance: Chance, slip: float = 0.0, showing: float = 1.0
+) -> Case:
     """Five cards; every other fan is held in a hand."""
     deck, hand = Deck.invent(materials, chance), deal(5, chance)
-    cards = arrangements.fan(hand, deck.layout, chance, slip)
+    cards = arrangements.fan(hand, deck.layout, chance, slip, showing)
     setting = Setting(materials, deck, surfaces.table(materials, chance), cards, held=number % 2 == 1)
     size = chance.pick([(2000, 1500), (1500, 2000)])
     spin = chance.normal(0, 0.3) if chance.happens(0.7) else chance.uniform(0, math.tau)
@@ -80,7 +84,13 @@ def piled_tables(count: int, materials: Materials, seed: int) -> Iterator[Case]:
 
 def slipped_fans(count: int, materials: Materials, seed: int) -> Iterator[Case]:
     """Fans in which some card shows no whole index. These test `sure`, more than the reading."""
-    return _cases(partial(fan_case, slip=0.3), count, materials, seed, legible=False)
+    return _cases(partial(fan_case, slip=0.3, showing=_STRIP), count, materials, seed, legible=False)
+
+
+def slivered_fans(count: int, materials: Materials, seed: int) -> Iterator[Case]:
+    """Slipped fans in which a card may show no more than a line."""
+    draw = partial(fan_case, slip=0.3, showing=arrangements.SLIVER)
+    return _cases(draw, count, materials, seed, legible=False)
 
 
 def _cases(

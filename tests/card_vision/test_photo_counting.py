@@ -75,7 +75,22 @@ def test_the_cards_under_the_top_of_a_pile_are_not_missed():
     assert (names(reading), reading.unread) == ([*HAND, "QH"], ())
 
 
+def pair():
+    """The 3C shows a strip beside the QH."""
+    return [
+        Placed(name, CARD - (0.2, 1.1)).moved(at, np.array([1.7, 0]))
+        for name, at in (("3C", -0.05), ("QH", 0))
+    ]
+
+
 def test_one_card_behind_a_lone_card_is_a_hand_of_two_and_no_pile():
-    pair = [Placed("3C", np.add(CARD, (1.46, -1))), Placed("QH", np.add(CARD, (1.5, -1)))]
-    reading = read_photo(photo_of(fan() + pair))
+    reading = read_photo(photo_of(fan() + pair()))
     assert (names(reading), len(reading.unread)) == ([*HAND, "QH"], 1)
+
+
+def test_on_a_whole_table_one_card_behind_a_lone_card_is_an_earlier_discard():
+    spread = [
+        Placed(name, CARD).moved(0, np.array([0.3 * at, 0.7])) for at, name in enumerate(["5S", "6S", "7S"])
+    ]
+    reading = read_photo(photo_of(fan() + pair() + spread))
+    assert (len(reading.cards), reading.unread) == (9, ())

@@ -26,8 +26,13 @@ def test_two_corners_that_agree_are_one_sure_card():
 
 
 def test_two_corners_that_disagree_are_one_doubtful_card():
+    other_end = index(BOTTOM_RIGHT, {"6S": 0.85, "8S": 0.15})
+    assert verdict(index(TOP_LEFT, "8S"), other_end) == (["8S?"], {Doubt.UNCLEAR})
+
+
+def test_a_clear_corner_settles_an_unclear_one_of_the_same_card():
     unclear = index(BOTTOM_RIGHT, {"6S": 0.6, "8S": 0.4})
-    assert verdict(index(TOP_LEFT, "8S"), unclear) == (["8S?"], {Doubt.UNCLEAR})
+    assert verdict(index(TOP_LEFT, "8S"), unclear) == (["8S"], set())
 
 
 def test_a_clear_corner_settles_nothing_on_another_card():
@@ -79,3 +84,22 @@ def test_print_that_lies_on_no_card_is_no_card():
 def test_a_rank_paired_with_a_large_pip_is_no_second_card():
     with_the_pip = index((110, 105, 20, 30), "9H", heat=0.5)
     assert verdict(index(TOP_LEFT, "7H"), with_the_pip) == (["7H"], set())
+
+
+def test_a_scrap_at_the_far_end_of_a_card_that_was_read_is_no_doubt():
+    scrap = index(BOTTOM_RIGHT, {"KC": 0.5, "QC": 0.5}, whole=0.0)
+    assert verdict(index(TOP_LEFT, "7H"), scrap) == (["7H"], set())
+
+
+def test_an_unclear_index_at_the_far_end_of_a_fan_is_a_doubt_and_no_card():
+    clipped = index(BOTTOM_RIGHT, {"3S": 0.9, "5S": 0.1})
+    fan = index(TOP_LEFT, "8S"), index(NEXT_IN_FAN, "KH")
+    assert verdict(*fan, clipped) == (["8S", "KH"], {Doubt.HIDDEN})
+    assert verdict(*fan, index(BOTTOM_RIGHT, "3S")) == (["8S", "KH", "3S"], set())
+
+
+def test_two_like_indices_abreast_are_doubted_only_in_a_deck_with_two_corners():
+    abreast = index(TOP_LEFT, "QS"), index((200, 100, 0, 20), "QS")
+    crosswise = index(FAR_AWAY, "7H"), index((1000, 230, 0, -20), "7H")
+    assert verdict(*abreast) == (["QS"], set())
+    assert verdict(*abreast, *crosswise) == (["QS?", "7H"], {Doubt.UNCLEAR})

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
 from card_vision import read_photo
-from card_vision.networks import MODELS
+from card_vision.networks import MODELS, Network
 from card_vision.training.scenes import arrangements, surfaces
 from card_vision.training.scenes.chance import Chance
 from card_vision.training.scenes.decks import Deck
@@ -111,6 +111,15 @@ def test_an_index_that_fills_the_picture_is_read():
         unit = np.hypot(*np.subtract(*six.corners) * image.size) / 7.7
         corner = image.crop((x - 0.55 * unit, y - 1.3 * unit, x + 0.8 * unit, y + 1.3 * unit))
     assert names(read_image(corner.resize((400, 770), Image.Resampling.BICUBIC))) == ["6S"]
+
+
+def test_a_close_up_is_spared_the_finder_s_largest_look_and_a_table_is_not(monkeypatch):
+    widths, run = [], Network.run
+    monkeypatch.setattr(Network, "run", lambda net, some: widths.append(some.shape[2]) or run(net, some))
+    read_photo(SAMPLES / "hand-high.jpg")
+    assert max(widths) == 640
+    read_photo(SAMPLES / "showdown.jpg")
+    assert max(widths) >= 1280
 
 
 def test_the_sizes_of_the_hands_change_nothing_but_the_groups():

@@ -64,8 +64,8 @@ FULL = {
     2: Round(40_000, 0, Stint(14_000, 3e-3), Stint(9_000, 3e-3), None),
     3: Round(14_000, 0, Stint(7_000, 1.5e-3), Stint(5_000, 1.5e-3), None),
     4: Round(20_000, 50_000, Stint(3_000, 1e-3), Stint(2_500, 1e-3), Stint(5_000, 3e-3)),
-    5: Round(0, 20_000, None, Stint(1_500, 6e-4), Stint(4_000, 2.5e-3)),
-    6: Round(0, 0, None, None, Stint(3_000, 1.2e-3)),
+    5: Round(0, 20_000, None, None, Stint(4_000, 2.5e-3)),
+    6: Round(0, 30_000, None, None, Stint(9_000, 2e-3)),
 }
 TINY = dict.fromkeys((1, 2), Round(24, 24, *[Stint(2, 1e-3)] * 3))
 

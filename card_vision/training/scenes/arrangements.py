@@ -9,7 +9,7 @@ from card_vision.indices import Array
 from card_vision.training.scenes.chance import Chance
 from card_vision.training.scenes.decks import Layout
 
-_SLIVER = 0.08
+SLIVER = 0.08
 """The least that a slipped card shows, as a share of what would show its index."""
 
 
@@ -37,14 +37,16 @@ def _index_reach(layout: Layout) -> float:
     return layout.index_x + max(layout.ten_width, layout.rank_width * 1.2, layout.suit_width) / 2
 
 
-def fan(cards: list[str], layout: Layout, chance: Chance, slip: float = 0.0) -> list[Placed]:
+def fan(
+    cards: list[str], layout: Layout, chance: Chance, slip: float = 0.0, showing: float = SLIVER
+) -> list[Placed]:
     """Turned about a point near the origin. With no `slip`, every index just shows or better."""
     pivot = np.array([chance.uniform(0.08, 0.4), chance.uniform(0.85, 1.3)])
     lever = pivot[1] - layout.suit_y - layout.suit_height / 2
     least = _index_reach(layout) / lever
     step = min(least * chance.triangular(1, 1.1, 2.4), max(least, 2.6 / len(cards)))
     steps = [
-        least * chance.uniform(_SLIVER, 1)
+        least * chance.uniform(showing, 1)
         if chance.happens(slip)
         else max(least, step * chance.uniform(0.8, 1.25))
         for _ in cards
@@ -65,7 +67,7 @@ def mirrored(cards: list[Placed]) -> list[Placed]:
 def row(cards: list[str], layout: Layout, chance: Chance, slip: float = 0.0) -> list[Placed]:
     least = _index_reach(layout) + 0.025
     step = chance.uniform(least, 0.4) if chance.happens(0.7) else layout.width + chance.uniform(0, 0.08)
-    steps = [least * chance.uniform(_SLIVER, 0.9) if chance.happens(slip) else step for _ in cards]
+    steps = [least * chance.uniform(SLIVER, 0.9) if chance.happens(slip) else step for _ in cards]
     pivot = np.array([layout.index_x, layout.suit_y])
     return [
         _place(card, layout, chance.normal(0, 0.04), pivot, np.array([x, chance.normal(0, 0.025)]))
@@ -85,7 +87,7 @@ def loose_row(cards: list[str], layout: Layout, chance: Chance) -> list[Placed]:
 
 def column(cards: list[str], layout: Layout, chance: Chance, slip: float = 0.0) -> list[Placed]:
     least = layout.suit_y + layout.suit_height / 2 + 0.02
-    steps = [least * chance.uniform(*((_SLIVER, 1) if chance.happens(slip) else (1, 1.4))) for _ in cards]
+    steps = [least * chance.uniform(*((SLIVER, 1) if chance.happens(slip) else (1, 1.4))) for _ in cards]
     pivot = np.array([layout.index_x, 0])
     return [
         _place(card, layout, chance.normal(0, 0.04), pivot, np.array([chance.normal(0, 0.025), y]))
