@@ -13,12 +13,10 @@ from card_vision.sightings import SECOND_LOOKS, Sighting
 
 _PLAINLY_NONE = 0.15
 """With less chance than this of a card behind it, an index gets no second look."""
-_IN_A_HAND, _ON_A_TABLE, _ALONE = 0.6, 0.88, 0.95
+_IN_A_HAND, _ON_A_TABLE, _ALONE = 0.55, 0.9, 0.95
 """The chance at which a card is suspected. A table has many more corners to raise a false alarm than one
 hand has, and a card that overlaps none of the others seldom hides one."""
 _COUNTED = 0.75
-_USUAL_ODDS, _MOST_LEANING = -2.0, 1.0
-"""The log odds at a corner that hides nothing, and the most that is allowed for a deck's own leaning."""
 _HAND, _TABLE = 6, 12
 """So many cards read are still one hand, and already a table."""
 _NEIGHBOURLY, _OVERLAPPING = 1.0, 0.55
@@ -47,14 +45,13 @@ def look_behind(cropper: Cropper, cards: list[JudgedCard], diagonal: float, coun
     if not looks:
         return []
     glances = cropper.show(counter, [seen.pose for _, seen, _ in looks], CORNER_WINDOW, corner_input)
-    odds, found = _log_odds(glances), []
-    for at, (card, seen, needed) in enumerate(looks):
-        leaning = _leaning(np.delete(odds, at))
-        if sigmoid(odds[at] - leaning) < _PLAINLY_NONE:
+    found = []
+    for (card, seen, needed), glance, odds in zip(looks, glances, _log_odds(glances), strict=True):
+        if sigmoid(odds) < _PLAINLY_NONE:
             continue
         poses = [jittered(seen.pose, *look) for look in SECOND_LOOKS]
-        outputs = np.vstack([glances[at], cropper.show(counter, poses, CORNER_WINDOW, corner_input)])
-        chance, mean = float(sigmoid(_log_odds(outputs).mean() - leaning)), outputs.mean(axis=0)
+        outputs = np.vstack([glance, cropper.show(counter, poses, CORNER_WINDOW, corner_input)])
+        chance, mean = float(sigmoid(_log_odds(outputs).mean())), outputs.mean(axis=0)
         place = jittered(seen.pose, 0, 1, *mean[3:])[:2]
         if chance > needed and not _is_read(place, card, cards):
             found.append(Hidden(card, place, chance, bool(mean[PILE] > mean[ONE_CARD])))
@@ -65,11 +62,6 @@ def look_behind(cropper: Cropper, cards: list[JudgedCard], diagonal: float, coun
 def _log_odds(outputs: Array) -> Array:
     """That anything lies behind each corner."""
     return np.asarray(np.logaddexp(outputs[:, ONE_CARD], outputs[:, PILE]) - outputs[:, NO_CARD])
-
-
-def _leaning(others: Array) -> float:
-    """A wide margin or a thick edge shows at every corner of a deck, and a hidden card at only one."""
-    return float(np.clip((np.median(others) - _USUAL_ODDS) / 2, 0, _MOST_LEANING)) if len(others) else 0.0
 
 
 def _telling_corners(

@@ -10,19 +10,19 @@ from torch.nn import functional
 
 from card_vision.indices import CORNER_WINDOW, NO_CARD, ONE_CARD, Array, corner_input, jittered, upright_crop
 from card_vision.training.scenes.chance import Chance
-from card_vision.training.scenes.corners import Corner
+from card_vision.training.scenes.corners import CloseUp
 from card_vision.training.scenes.staging import decoded
 
 BATCH = 64
 
 
-def batches(corners: list[Corner], chance: Chance) -> Iterator[tuple[Array, Array]]:
+def batches(corners: list[CloseUp], chance: Chance) -> Iterator[tuple[Array, Array]]:
     while True:
         crops, targets = zip(*(_example(chance.pick(corners), chance) for _ in range(BATCH)), strict=True)
         yield corner_input(np.stack(crops)), np.array(targets, np.float32)
 
 
-def _example(corner: Corner, chance: Chance) -> tuple[Array, tuple[float, float, float]]:
+def _example(corner: CloseUp, chance: Chance) -> tuple[Array, tuple[float, float, float]]:
     turn, zoom, across, down = chance.normal(0, (0.06, 0.08, 0.07, 0.08))
     pose = jittered(corner.pose, turn, math.exp(zoom), across, down)
     crop = upright_crop(decoded(corner.jpeg), pose, CORNER_WINDOW)

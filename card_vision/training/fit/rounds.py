@@ -27,7 +27,7 @@ from card_vision.training.fit.nets import Classifier, Counter, Finder, Net, expo
 from card_vision.training.fit.warm_start import load_exported
 from card_vision.training.scenes import materials
 from card_vision.training.scenes.chance import Chance
-from card_vision.training.scenes.corners import Corner, draw_corners
+from card_vision.training.scenes.corners import CloseUp, draw_corners
 from card_vision.training.scenes.staging import Scene
 from card_vision.training.scenes.tiles import draw_tiles
 
@@ -171,7 +171,7 @@ class Training:
         count, chance = min(SHARD, self.rounds[shard[0]].tiles - shard[1]), Chance(self.seed, *shard, 1)
         return self._kept("tiles", shard, lambda: draw_tiles(count, materials.for_training(), chance))
 
-    def _corners(self, shard: Shard) -> list[Corner]:
+    def _corners(self, shard: Shard) -> list[CloseUp]:
         count, chance = min(SHARD, self.rounds[shard[0]].corners - shard[1]), Chance(self.seed, *shard, 2)
         return self._kept("corners", shard, lambda: draw_corners(count, materials.for_training(), chance))
 

@@ -29,7 +29,7 @@ _WINDOW = (
 
 
 @dataclass(frozen=True)
-class Corner:
+class CloseUp:
     jpeg: bytes
     pose: Array
     """Of the index that shows."""
@@ -39,9 +39,9 @@ class Corner:
     """Of the hidden index, in the picture."""
 
 
-def draw_corners(count: int, materials: Materials, chance: Chance) -> list[Corner]:
+def draw_corners(count: int, materials: Materials, chance: Chance) -> list[CloseUp]:
     tables = [surfaces.table(materials, chance) for _ in range(1 + count // 40)]
-    corners: list[Corner] = []
+    corners: list[CloseUp] = []
     while len(corners) < count:
         # Printing costs more than the rest, so the same few cards are laid in several ways.
         deck, names = Deck.invent(materials, chance), deal(5, chance)
@@ -105,7 +105,7 @@ def _arranged(names: list[str], layout: Layout, chance: Chance) -> tuple[list[Pl
     return cards, arrange is arrangements.fan and chance.happens(0.4)
 
 
-def _corner(setting: Setting, press: Press, unit: float) -> Corner | None:
+def _corner(setting: Setting, press: Press, unit: float) -> CloseUp | None:
     """A view of one legible index, or None where it would teach little or its label would be a toss-up."""
     chance, layout, cards = setting.deck.chance, setting.deck.layout, setting.cards
     shown = legibility(cards, layout)
@@ -136,7 +136,7 @@ def _corner(setting: Setting, press: Press, unit: float) -> Corner | None:
         return None
     place = camera.project(canvas.homography, peeping[-1][1])[0] if peeping else index[:2]
     jpeg = camera.expose(canvas.picture, float(units(index)), chance, chance.pick((0.2, 0.5, 0.7, 0.9)))
-    return Corner(jpeg, index[:4], (NO_CARD, ONE_CARD, PILE)[min(2, len(peeping))], place)
+    return CloseUp(jpeg, index[:4], (NO_CARD, ONE_CARD, PILE)[min(2, len(peeping))], place)
 
 
 def _painted(setting: Setting, view: Array, centre: Array, down: Array, unit: float, press: Press) -> Canvas:
