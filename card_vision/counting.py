@@ -13,7 +13,7 @@ from card_vision.sightings import SECOND_LOOKS, Sighting
 
 _PLAINLY_NONE = 0.15
 """With less chance than this of a card behind it, an index gets no second look."""
-_IN_A_HAND, _ON_A_TABLE, _ALONE = 0.55, 0.9, 0.95
+_IN_A_HAND, _ON_A_TABLE, _ALONE = 0.55, 0.94, 0.95
 """The chance at which a card is suspected. A table has many more corners to raise a false alarm than one
 hand has, and a card that overlaps none of the others seldom hides one."""
 _COUNTED = 0.75

@@ -11,7 +11,7 @@ Box = tuple[float, float, float, float]
 
 _USUAL_DIAGONAL = 8.0
 """From an index to the opposite one on a standard card, in units."""
-_LEAST_BARE, _MOST_BARE = 0.25, 4.0
+_LEAST_BARE, _MOST_BARE = 0.35, 4.0
 """The area of a bare patch that is taken for cards, in square diagonals. A card is two thirds of one."""
 _INK, _LEAST_INKED = 0.65, 0.005
 """Ink is darker than this share of the paper, and even an ace has this much of it."""

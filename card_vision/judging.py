@@ -10,8 +10,8 @@ import numpy as np
 from card_vision.indices import CARDS, Array
 from card_vision.sightings import Sighting
 
-_SUSPECTED, _GLIMPSED, _BELIEVED, _FIRM = 0.25, 0.4, 0.5, 0.8
-"""The belief at which a sighting is a doubt if whole, a doubt if half hidden, a card, and a sure card."""
+_SUSPECTED, _BELIEVED, _FIRM = 0.25, 0.5, 0.8
+"""The belief at which a sighting is a doubt if legible, a card or else a doubt, and a sure card."""
 _HOT = 0.7
 """Nearly every whole index has this much heat, and nearly no false alarm."""
 _GUESSED, _LEGIBLE, _CLEAR = 0.45, 0.85, 0.8
@@ -181,7 +181,7 @@ def _is_worrying(seen: Sighting) -> bool:
     """Whether something that names no card may be one all the same."""
     if seen.is_whole and seen.clarity > _LEGIBLE:
         return seen.presence > _SUSPECTED
-    return _belief(seen) > _GLIMPSED and seen.presence > _PRESENT and seen.on_face > 0.5
+    return _belief(seen) > _BELIEVED and seen.presence > _PRESENT and seen.on_face > 0.5
 
 
 def _belief(seen: Sighting) -> float:
