@@ -1,8 +1,9 @@
-"""Times the reader on a 12-megapixel JPEG of five cards, against cv2.imread of the same file.
+"""Times the reader on 12-megapixel JPEGs, against cv2.imread of the same files.
 
 Run: python benchmarks/photo.py. Exits with 1 if a limit is missed. Needs Linux or macOS.
 """
 
+import json
 import multiprocessing
 import resource
 import statistics
@@ -18,16 +19,17 @@ from PIL import Image
 
 from card_vision import read_photo
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "photos" / "hand-high.jpg"
-CARDS = {"9C", "10D", "JH", "QS", "KC"}
-RUNS = 31
+SAMPLES = Path(__file__).parents[1] / "samples" / "photos"
 MOST_TIMES_IMREAD = 2.5
+"""For one hand. A table has no limit on its time."""
 MOST_MEGABYTES = 300
 
 
-def write_photo(path: Path) -> None:
+def write_photo(path: Path, sample: str, margin: int) -> None:
     """The sample at a phone's size, with the sensor noise that makes a phone's file as large as it is."""
-    levels = np.asarray(Image.open(SAMPLE).resize((4000, 3000), Image.Resampling.BICUBIC))
+    size = (4000 - 8 * margin, 3000 - 6 * margin)
+    levels = np.asarray(Image.open(SAMPLES / sample).resize(size, Image.Resampling.BICUBIC))
+    levels = np.pad(levels, ((3 * margin,) * 2, (4 * margin,) * 2, (0, 0)), "edge")
     noise = np.random.default_rng(0).normal(0, 4, (3000, 4000, 1))
     Image.fromarray((levels + noise).clip(0, 255).astype(np.uint8)).save(path, quality=90)
 
@@ -38,32 +40,43 @@ def milliseconds(job: Callable[[], object]) -> float:
     return (time.perf_counter() - start) * 1000
 
 
-def main() -> int:
-    cv2.setNumThreads(2)
+def measure(name: str, sample: str, margin: int, runs: int, most_times: float | None = None) -> bool:
+    """Whether the photo is read exactly and within its limits."""
+    labels = map(json.loads, (SAMPLES / "labels.jsonl").read_text(encoding="utf-8").splitlines())
+    cards = next(set(label["cards"]) for label in labels if label["file"] == sample)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "photo.jpg"
         # In another process, so that making the photo does not count towards the peak of memory.
-        writer = multiprocessing.get_context("spawn").Process(target=write_photo, args=(path,))
+        writer = multiprocessing.get_context("spawn").Process(target=write_photo, args=(path, sample, margin))
         writer.start()
         writer.join()
-        exact = {seen.card for seen in read_photo(path).cards} == CARDS
-        runs = [
+        exact = {seen.card for seen in read_photo(path).cards} == cards
+        times = [
             (milliseconds(lambda: cv2.imread(str(path))), milliseconds(lambda: read_photo(path)))
-            for _ in range(RUNS)
+            for _ in range(runs)
         ]
         print(
-            f"photo: 4000 x 3000, {path.stat().st_size / 1e6:.1f} MB, read {'exactly' if exact else 'WRONG'}"
+            f"{name}: 4000 x 3000, {path.stat().st_size / 1e6:.1f} MB, read {'exactly' if exact else 'WRONG'}"
         )
-    imread, read = (statistics.median(times) for times in zip(*runs, strict=True))
+    imread, read = (statistics.median(column) for column in zip(*times, strict=True))
     peak = (
         resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     )
-    print(
-        f"median of {RUNS}: read_photo {read:.0f} ms, cv2.imread {imread:.0f} ms (OpenCV {cv2.__version__})"
-    )
-    print(f"ratio: {read / imread:.2f} (limit {MOST_TIMES_IMREAD})")
-    print(f"peak memory: {peak:.0f} MB (limit {MOST_MEGABYTES})")
-    return 0 if exact and read <= MOST_TIMES_IMREAD * imread and peak < MOST_MEGABYTES else 1
+    print(f"  median of {runs}: read_photo {read:.0f} ms, cv2.imread {imread:.0f} ms")
+    print(f"  ratio: {read / imread:.2f}" + (f" (limit {most_times})" if most_times else ""))
+    print(f"  peak memory so far: {peak:.0f} MB (limit {MOST_MEGABYTES})")
+    return exact and peak < MOST_MEGABYTES and (most_times is None or read <= most_times * imread)
+
+
+def main() -> int:
+    cv2.setNumThreads(2)
+    print(f"photos, with OpenCV {cv2.__version__}")
+    passed = [
+        measure("one hand", "hand-high.jpg", margin=0, runs=31, most_times=MOST_TIMES_IMREAD),
+        measure("a table", "showdown.jpg", margin=0, runs=7),
+        measure("a table from afar", "showdown.jpg", margin=200, runs=7),
+    ]
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":

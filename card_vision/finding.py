@@ -12,6 +12,10 @@ _LARGEST_SIDE = 1280
 _SMALLEST_SIDE, _THUMBNAIL = 100, 36
 _MOST_ENLARGEMENT = 1.6
 _PADDED_TO = 2 * STRIDE
+_MOST_PIXELS = 1280 * 960
+"""The finder needs about 110 bytes a pixel, so it takes a larger level in bands."""
+_REACH = 5 * _PADDED_TO
+"""No pixel further than this from a cell has a say in it."""
 _CLOSER = 1.5
 _LEAST_HEAT, _PLAIN_HEAT, _SURE_HEAT = 0.12, 0.4, 0.7
 _LEAST_UNIT, _AMPLE_UNIT, _BEST_UNIT = 9.0, 15.0, 17.0
@@ -91,10 +95,23 @@ def _show_an_index(levels: list[_Level]) -> bool:
 def _look(scaled: Array, zoom: float, finder: Network) -> _Level:
     height, width = scaled.shape[:2]
     padded = cv2.copyMakeBorder(scaled, 0, -height % _PADDED_TO, 0, -width % _PADDED_TO, cv2.BORDER_REPLICATE)
-    maps = finder.run(finder_input(padded[None]))[0]
+    maps = _maps(padded, finder)
     # In a tight fan, two indices can fall in neighbouring cells, of which only one is a maximum.
     poses, heats = peaks(maps, _LEAST_HEAT, shoulder=_PLAIN_HEAT)
     return _Level(zoom, poses, heats, Faces(sigmoid(maps[FACE]), STRIDE / zoom))
+
+
+def _maps(padded: Array, finder: Network) -> Array:
+    height, width = padded.shape[:2]
+    rows = height
+    if height * width > _MOST_PIXELS:
+        rows = _MOST_PIXELS // width // _PADDED_TO * _PADDED_TO - 2 * _REACH
+    bands = []
+    for top in range(0, height, rows):
+        start = max(0, top - _REACH)
+        maps = finder.run(finder_input(padded[None, start : top + rows + _REACH]))[0]
+        bands.append(maps[:, (top - start) // STRIDE :][:, : rows // STRIDE])
+    return np.concatenate(bands, axis=1)
 
 
 def _merged(levels: list[_Level]) -> Finds:

@@ -154,7 +154,8 @@ def _is_echo(seen: Sighting, cards: list[JudgedCard]) -> bool:
     near = [other for other in others if math.dist(seen.centre, other.centre) < _ECHO * other.unit]
     if seen.is_whole and (seen.clarity < _GUESSED or any(other.card == seen.card for other in near)):
         return bool(near)
-    return bool(near) and seen.presence < _PRESENT
+    legible = seen.is_whole and seen.clarity > _CLEAR and _belief(seen) > _BELIEVED
+    return bool(near) and seen.presence < _PRESENT and not legible
 
 
 def _is_far_corner(seen: Sighting, cards: list[JudgedCard]) -> bool:

@@ -103,3 +103,9 @@ def test_two_like_indices_abreast_are_doubted_only_in_a_deck_with_two_corners():
     crosswise = index(FAR_AWAY, "7H"), index((1000, 230, 0, -20), "7H")
     assert verdict(*abreast) == (["QS"], set())
     assert verdict(*abreast, *crosswise) == (["QS?", "7H"], {Doubt.UNCLEAR})
+
+
+def test_a_faint_index_close_by_another_is_its_echo_unless_it_clearly_names_another_card():
+    close_by = (113, 100, 0, 20)
+    assert verdict(index(TOP_LEFT, "7H"), index(close_by, "7H", presence=0.7)) == (["7H"], set())
+    assert verdict(index(TOP_LEFT, "7H"), index(close_by, "AS", presence=0.7))[0] == ["7H", "AS?"]

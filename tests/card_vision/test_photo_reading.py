@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
-from card_vision import read_photo
+from card_vision import finding, read_photo
 from card_vision.networks import MODELS, Network
 from card_vision.training.scenes import arrangements, surfaces
 from card_vision.training.scenes.chance import Chance
@@ -120,6 +120,12 @@ def test_a_close_up_is_spared_the_finder_s_largest_look_and_a_table_is_not(monke
     assert max(widths) == 640
     read_photo(SAMPLES / "showdown.jpg")
     assert max(widths) >= 1280
+
+
+def test_a_table_taken_in_bands_to_save_memory_is_read_as_it_is_in_one_piece(monkeypatch):
+    whole = read_photo(SAMPLES / "showdown.jpg")
+    monkeypatch.setattr(finding, "_MOST_PIXELS", 1280 * 320)
+    assert read_photo(SAMPLES / "showdown.jpg") == whole
 
 
 def test_the_sizes_of_the_hands_change_nothing_but_the_groups():
