@@ -32,11 +32,12 @@ def test_each_move_and_error_is_documented():
     assert [name for name in names if f"`{name}`" not in text("api.md")] == []
 
 
-def test_the_python_examples_give_what_they_show(monkeypatch):
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+def test_the_python_examples_give_what_they_show(page, monkeypatch):
     monkeypatch.chdir(ROOT)
-    examples = "".join(re.findall(r"```pycon\n(.*?)```", text("api.md"), re.DOTALL))
+    examples = "".join(re.findall(r"```pycon\n(.*?)```", Path(page).read_text(encoding="utf-8"), re.DOTALL))
     failed, tried = doctest.DocTestRunner().run(
-        doctest.DocTestParser().get_doctest(examples, {}, "api.md", None, 0)
+        doctest.DocTestParser().get_doctest(examples, {}, page, None, 0)
     )
     assert (failed, tried > 4) == (0, True)
 

@@ -22,6 +22,7 @@ from tonk_school import bots, odds
 from tonk_school.dealer import Sight
 from tonk_school.play import dealt, next_move, play_out
 
+FITTED_BOOKS = (PRESETS["pull-up"], PRESETS["playmore"])
 THRESHOLDS = range(6, 36)
 BASELINE_DROPS_AT = 15
 
@@ -49,7 +50,7 @@ def drops(hands: int, seed: int) -> Iterator[tuple[odds.Outlook, Result]]:
     """Two to four bots, under either book, each dropping at a total of its own."""
     random = Random(seed)
     for _ in range(hands):
-        dealer = dealt(table_of(random.randint(2, 4), random.choice(list(PRESETS.values()))), random)
+        dealer = dealt(table_of(random.randint(2, 4), random.choice(FITTED_BOOKS)), random)
         players = {
             player: bots.dropping_at(random.choice(THRESHOLDS), bots.play_on) for player in dealer.match.order
         }

@@ -21,7 +21,7 @@ class Setting:
     optional: bool = False
     many: bool = False
     offered: Callable[[Any], bool] = lambda value: False
-    """Whether a rule book offers a value that neither preset uses."""
+    """Whether a rule book offers a value that no preset uses."""
 
     def allows(self, value: object) -> bool:
         if self.many:
