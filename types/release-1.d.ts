@@ -36,6 +36,7 @@ declare module "*/kept.js" {
     order: number[];
     points: number[];
     target: number | null;
+    balances: string | null;
     endings: import("../referee/web/static/js/offline/queue.js").Ending[];
   } | null;
 }

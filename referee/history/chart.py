@@ -1,10 +1,8 @@
 """The geometry of a match's race to its target."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from referee.history.hands import RecordedHand
-from referee.rules.model.state import Match
+from referee.rules.model.state import Adjustment, Match
 from referee.rules.scoring.scoresheet import lines
 
 LEFT, RIGHT, TOP, BOTTOM = 26, 310, 12, 146
@@ -22,14 +20,15 @@ class Race:
     target: float | None
 
 
-def race(match: Match, hands: Sequence[RecordedHand]) -> Race:
+def race(match: Match) -> Race:
     players = len(match.players)
-    carried = [line.points for line in lines(match)][
-        : sum(not each.after_hands for each in match.adjustments)
-    ]
-    tallies = [carried[-1] if carried else (0,) * players, *(hand.tally for hand in hands)]
+    tallies = [(0,) * players]
+    for written in lines(match):
+        if isinstance(written.after, Adjustment):  # It has no place on the axis of hands.
+            tallies.pop()
+        tallies.append(written.points)
     target = match.rules.target
-    highest, last = max(target or 1, *match.points, *map(max, tallies)), max(1, len(hands))
+    highest, last = max(target or 1, *match.points, *map(max, tallies)), max(1, len(match.finished))
 
     def x(hand: int) -> float:
         return round(LEFT + (RIGHT - LEFT) * hand / last, 1)

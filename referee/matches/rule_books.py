@@ -27,11 +27,17 @@ class RuleBooks:
         """That of the book with exactly these settings, the family's own first."""
         return next((book.name for book in reversed(self.all()) if are_alike(book.rules, rules)), None)
 
-    def save(self, name: str, rules: HouseRules) -> None:
+    def save(self, name: str, rules: HouseRules, *, replacing: bool = False) -> None:
         name = clean_name(name, "book_name")
         if place_of(name, list(BOOKS.values())) is not None:
             raise Invalid("book_name", f"{name} is a printed rule book. Give yours another name.")
         with self._database.writing() as db:
+            others = [book.name for book in rule_books.saved(db) if not are_alike(book.rules, rules)]
+            if not replacing and (place := place_of(name, others)) is not None:
+                raise Invalid(
+                    "book_name",
+                    f"{others[place]} is the name of other rules. Choose another, or tick Replace.",
+                )
             rule_books.save(db, RuleBook(name, rules), replacing=True)
 
     def forget(self, name: str) -> None:

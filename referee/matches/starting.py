@@ -7,6 +7,7 @@ from referee.matches.household import Household
 from referee.matches.steps import Submission
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
 from referee.rules.model.state import Match
+from referee.rules.play.dealing import stock_left
 
 
 def last_match(household: Household) -> Match | None:
@@ -23,6 +24,7 @@ def start(
     household: Household, names: Sequence[str], rules: HouseRules, dealer: int | None, submission: Submission
 ) -> str:
     """Someone who goes back and starts the same match again, before any play in it, gets that match."""
+    stock_left(len(names), rules)
     with household.database.reading():
         if (live := household.matches.live()) and live.version == 0:
             match = household.referee.table(live.id).match

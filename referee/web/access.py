@@ -10,7 +10,7 @@ from werkzeug import Response
 
 from referee.errors import Forbidden, NoKey
 from referee.hosting.limits import WRONG_KEYS
-from referee.matches.household import Household
+from referee.matches.household import Household, id_in
 from referee.store.phones import Phone, Role
 from referee.web import cookie
 from referee.web.context import site
@@ -91,6 +91,8 @@ def _by_cookie() -> Caller:
     found = _membership(match_id)
     if found is None and not (site().host and request.endpoint in FOR_VISITORS and match_id is None):
         message = f"This phone has not joined the household. {how_to_join()}"
+        if (host := site().host) and any(host.folders.deleted(id_in(token)) for token in cookie.tokens()):
+            message = "This household has been deleted. If the family did that, its link brings it back."
         if cookie.tokens():
             refuse_key(message)
         raise NoKey(message)

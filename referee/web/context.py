@@ -59,6 +59,12 @@ def referee() -> Referee:
     return household().referee
 
 
+def household_name() -> str | None:
+    """Only a host's households have names."""
+    host = site().host
+    return host.name_of(household().id) if host else None
+
+
 def is_visitor() -> bool:
     return g.get("household") is None
 

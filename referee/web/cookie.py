@@ -18,6 +18,10 @@ def tokens() -> list[str]:
     return [token for token in request.cookies.get(NAME, "").split("~") if token][:MOST_HOUSEHOLDS]
 
 
+def has_several() -> bool:
+    return len(tokens()) > 1
+
+
 def token_for(household_id: str) -> str:
     return next((token for token in tokens() if id_in(token) == household_id), "")
 

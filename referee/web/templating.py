@@ -16,7 +16,7 @@ from referee.rules.scoring.champion import lead_is_shared
 from referee.rules.wording import amounts, narration, reasons, sharing
 from referee.store import codec
 from referee.store.records import new_id
-from referee.web.context import is_visitor, phones_zone
+from referee.web.context import household_name, is_visitor, phones_zone
 from referee.web.pages import rule_questions, rules_form
 from referee.web.pages.result_form import with_a_dropper
 
@@ -52,6 +52,7 @@ def register(app: Flask) -> None:
         with_a_dropper=with_a_dropper,
         qr=_qr,
         is_visitor=is_visitor,
+        household_name=household_name,
         phones_zone=phones_zone,
         site=app.extensions["referee"],
         menus=app.extensions["referee"].menus,

@@ -16,8 +16,8 @@ def test_a_drop_is_ruled_on_as_soon_as_the_last_hand_is_in(dispute):
     )
     dispute.reload().enter_totals(Player_3=12)
     dispute.sees("Player 1 dropped with 5, but Player 2 had 5 too: a tie is caught.")
-    dispute.page.get_by_label("Rules").select_option("playmore")
-    dispute.sees("a tie goes to the dropper")
+    dispute.page.get_by_label("Rules").select_option("Playmore")
+    dispute.ready().sees("a tie goes to the dropper")
     dispute.tap("Home").tap("Settle a dispute").sees("Enter each hand by").does_not_see("dropped with")
 
 
@@ -64,3 +64,12 @@ def test_the_photo_of_a_hit_asks_which_card_is_the_hit(dispute):
 def test_a_count(dispute):
     dispute.tap("Count").tap("The hand").pick("7C 7D 7H").tap("Done").sees("7 + 7 + 7 = 21")
     dispute.tap("Start again").sees("Enter the hand.")
+
+
+def test_the_chosen_book_decides_the_questions_and_the_deck_and_reaches_no_other_form(phone, server):
+    server.new_match("Ana Ben", preset="classic", deck=40)
+    phone.go("/dispute/wait").sees("Nothing makes them wait")
+    phone.page.get_by_label("Rules").select_option("Pull Up & Deal")
+    phone.ready().sees("Which round is it?").tap("Count").tap("The hand")
+    assert phone.top.locator(".deck button").count() == 52
+    assert not phone.go("/new").control("Pull Up & Deal").is_checked()

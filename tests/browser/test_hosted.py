@@ -149,3 +149,13 @@ def test_the_browser_finds_the_app_installable(open_app, server):
         192,
         512,
     ]
+
+
+def test_the_word_that_a_household_is_deleted_outlasts_the_next_poll(open_app, server):
+    phone = open_app(f"/join?key={server.new_household('Work')['key']}")
+    phone.securely(f"/join?key={server.new_household('Others')['key']}").securely("/household")
+    phone.press(phone.page.get_by_text("Delete this household")).page.locator("[name=name]").fill("Others")
+    with phone.page.expect_response("**/now"):
+        phone.tap("Delete it")
+    phone.page.wait_for_timeout(300)
+    phone.sees("Others is deleted.").sees("Work")

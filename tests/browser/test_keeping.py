@@ -62,11 +62,11 @@ def test_cards_are_found_again_after_a_tap_beside_the_picker_until_they_count_or
 
 def test_a_dispute_and_its_rule_book_outlast_a_change_of_tab_and_the_book_outlasts_starting_again(dispute):
     book = dispute.page.get_by_label("Rules")
-    book.select_option("playmore")
-    dispute.enter_totals(Player_1=7, Player_2=7).sees("a tie goes to the dropper").tap("Wait")
-    expect(book).to_have_value("playmore")
+    book.select_option("Playmore")
+    dispute.ready().enter_totals(Player_1=7, Player_2=7).sees("a tie goes to the dropper").tap("Wait")
+    expect(book).to_have_value("Playmore")
     dispute.tap("Drop").sees("a tie goes to the dropper").tap("Start again").sees("Enter each hand")
-    expect(book).to_have_value("playmore")
+    expect(book).to_have_value("Playmore")
 
 
 def test_a_ruled_dispute_is_set_aside_for_the_next_and_can_be_brought_back(dispute):

@@ -8,15 +8,15 @@ def winners(server, match):
 
 
 @pytest.mark.parametrize(
-    ("unticked", "choice", "after"),
+    ("ticked", "choice", "after"),
     [
-        (None, "Keep theirs, and add", [2, 2, 0, 1]),
-        ("Cy: dropped", "Keep theirs, and add", [2, 0, 1]),
-        (None, "Keep only the ticked", [2, 0, 1]),
+        ("Cy: dropped", "Keep theirs, and add", [2, 2, 0, 1]),
+        (None, "Keep theirs, and add", [2, 0, 1]),
+        (None, "Keep only this phone's", [2, 0, 1]),
     ],
 )
 def test_when_both_phones_score_both_lists_are_shown_and_nothing_is_lost(
-    new_phone, server, unticked, choice, after
+    new_phone, server, ticked, choice, after
 ):
     match = server.new_match("Ana Ben Cy")
     away, other = new_phone().join(), new_phone().join()
@@ -27,8 +27,8 @@ def test_when_both_phones_score_both_lists_are_shown_and_nothing_is_lost(
     away.context.set_offline(False)
     away.sees("Scored on another phone").tap("Decide later").reload().sees("Two phones kept the score")
     assert winners(server, match) == [2]
-    if unticked:
-        away.tap(unticked)
+    if ticked:
+        away.tap(ticked)
     away.tap(choice).does_not_see("Not sent yet")
     other.sees_tally(Ben=1)
     assert winners(server, match) == after
@@ -58,3 +58,11 @@ def test_a_result_whose_answer_was_lost_counts_once_and_can_be_undone_with_no_si
     phone.page.unroute_all()
     phone.does_not_see("No signal")
     assert winners(server, match) == [0]
+
+
+def test_with_no_signal_a_closed_question_enters_nothing_and_the_last_balances_show(at_table):
+    phone = at_table("Ana Ben Cy", "Cy wins drop", preset="classic", stake=25)
+    phone.context.set_offline(True)
+    phone.tap("Ana").tap("Caught the drop").sees("Who dropped?").tap("Close").does_not_see("Not sent yet")
+    phone.tap("Ben").tap("Dropped lowest").sees("Not sent yet: 1 hand").sees_tally(Ana=0, Ben=1)
+    phone.sees("The chips wait for a signal").sees("Cy +50.")

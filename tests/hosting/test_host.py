@@ -52,9 +52,17 @@ def test_a_phone_belongs_to_several_households_and_each_page_keeps_to_its_own(ne
     assert phone.get("/matches").json["matches"] == []
     assert len(phone.get("/matches", headers={"X-Household": first_id}).json["matches"]) == 1
     assert "Ana" in phone.page(f"/matches/{match}")
-    assert "Change to First" in phone.page("/household")
-    phone.http.post(f"/household/use/{first_id}")
-    assert len(phone.get("/matches").json["matches"]) == 1
+    assert "<h1>First</h1>" in phone.page("/")
+    assert "Change to Second" in phone.page("/household")
+    phone.http.post(f"/household/use/{second.key.partition('.')[0]}")
+    assert phone.get("/matches").json["matches"] == []
+
+
+def test_a_phone_at_the_table_of_a_deleted_household_is_told_so(new_family):
+    family = new_family("The Does")
+    match, phone = family.new_match(), family.phone()
+    family.http.post("/household/delete", data={"name": "The Does"})
+    assert "This household has been deleted" in phone.http.get(f"/matches/{match}").text
 
 
 def test_a_family_deletes_its_household_and_its_link_brings_it_back_for_thirty_days(new_family, host, clock):

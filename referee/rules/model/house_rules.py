@@ -143,7 +143,7 @@ class HouseRules:
     )
     stake_unit: Literal["chips", "cents"] = _setting(
         "chips",
-        "The stake is in",
+        "Unit of the stake",
         "How amounts are shown: 175, or 1.75.",
         {"chips": "Chips", "cents": "Cents"},
         offered=lambda unit: True,

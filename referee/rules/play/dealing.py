@@ -24,14 +24,20 @@ def deal(draft: Draft, move: Deal) -> None:
     for player, cards in hands.items():
         _as_dealt(match, player, cards)
     distinct(chain(*hands.values(), [move.upcard] if move.upcard else []))
-    stock = rules.deck - rules.hand_size * len(match.order) - 1
+    stock = stock_left(len(match.order), rules)
+    first = match.left_of(dealer)
+    draft.record(Dealt(dealer, first, rules.hand_size, rules.opening_wait, stock, move.upcard, move.hands))
+
+
+def stock_left(seats: int, rules: HouseRules) -> int:
+    """After the deal. Refuses one that leaves none."""
+    stock = rules.deck - rules.hand_size * seats - 1
     if stock < 1:
-        hands_of = f"{len(match.order)} hands of {rules.hand_size}"
+        hands_of = f"{seats} hands of {rules.hand_size}"
         raise Invalid(
             "deck", f"{hands_of} leave no stock in a {rules.deck}-card deck. Change the rules or the seats."
         )
-    first = match.left_of(dealer)
-    draft.record(Dealt(dealer, first, rules.hand_size, rules.opening_wait, stock, move.upcard, move.hands))
+    return stock
 
 
 def abandon(draft: Draft, _move: Abandon) -> None:

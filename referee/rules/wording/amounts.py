@@ -29,5 +29,7 @@ def paying(payments: Iterable[Payment], names: Sequence[str], rules: HouseRules)
     sentences = []
     for (payee, chips), payers in alike.items():
         verb = "each pay" if len(payers) > 1 else "pays"
-        sentences.append(f"{listing(payers)} {verb} {names[payee]} {amount(chips, rules)}.")
+        name, size = names[payee], amount(chips, rules)
+        paid = f"{size} to {name}" if name[-1].isdigit() else f"{name} {size}"
+        sentences.append(f"{listing(payers)} {verb} {paid}.")
     return sentences

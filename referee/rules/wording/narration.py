@@ -109,7 +109,7 @@ _CAUGHT_DROPPER = {
 }
 _BY_THE_TABLE: dict[type, str] = {
     moves.Correct: "The table corrected the referee",
-    moves.Rewrite: "The table rewrote the hand",
+    moves.Rewrite: "The hand's moves were mended",
     moves.Abandon: "The hand was abandoned",
     moves.Reseat: "The seats changed",
     moves.SetRules: "The rules changed",

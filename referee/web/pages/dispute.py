@@ -3,16 +3,18 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import unquote
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from referee.assist import disputes
+from referee.matches.rule_books import PRINTED, are_alike
 from referee.matches.table import Table
 from referee.rules import checks
 from referee.rules.english import count
 from referee.rules.model.cards import Cards
-from referee.rules.model.house_rules import PRESETS, HouseRules
+from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Reveal
 from referee.rules.model.spreads import SMALLEST
 from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS, Shown
@@ -21,7 +23,7 @@ from referee.web.context import household, is_visitor, referee
 from referee.web.pages import forms, table_view
 from referee.web.pages.rules_form import usual_rules
 
-MOST_TURNS, MOST_HITS = 12, 6
+MOST_TURNS, MOST_HITS = 12, 5
 
 pages = Blueprint("dispute", __name__, url_prefix="/dispute")
 Verdict = dict[str, Any]
@@ -132,6 +134,8 @@ def page(question: str) -> str | Response:
         for_hand=dispute.hand,
         seen=_seen_by_camera(dispute.table) if dispute.table else {},
         rules=dispute.rules,
+        books={} if dispute.table else _books(),
+        book=_book_chosen(),
         view=table_view,
         most_turns=MOST_TURNS,
         most_hits=MOST_HITS,
@@ -151,7 +155,21 @@ def _dispute() -> Dispute:
         table = referee().table(request.args["match"])
         hand = request.args.get("hand", 0, type=int)
         return Dispute(table, hand if hand > 0 else None, table.match.rules)
-    return Dispute(None, None, PRESETS.get(request.form.get("book", "")) or usual_rules())
+    return Dispute(None, None, _books().get(_book_chosen()) or usual_rules())
+
+
+def _books() -> dict[str, HouseRules]:
+    """For a dispute with no match, with the household's usual rules first."""
+    named = {book.name: book.rules for book in (PRINTED if is_visitor() else household().rule_books.all())}
+    usual = next(
+        (name for name in reversed(named) if are_alike(named[name], usual_rules())), "Our last rules"
+    )
+    return {usual: usual_rules()} | named
+
+
+def _book_chosen() -> str:
+    """It is in a cookie, because it decides which questions each tab asks."""
+    return unquote(request.cookies.get("tonk_book", ""))
 
 
 def _seen_by_camera(table: Table) -> dict[int, Cards]:

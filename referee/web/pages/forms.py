@@ -17,7 +17,7 @@ from referee.web.access import caller
 from referee.web.bodies import digest_of, number
 
 Option = TypeVar("Option")
-_BALANCE = re.compile(
+_AMOUNT = re.compile(
     r"(?:\+|(?P<minus>[-\u2013\u2212]))? ?(?=.*\d)(?P<whole>\d{0,5})(?:[.,](?P<cents>\d\d?))?"
 )
 
@@ -44,11 +44,18 @@ def total(field: str, name: str, value: object) -> int:
 
 def balance(field: str, name: str, rules: HouseRules) -> int:
     """Typed as it is shown: `-175`, or in cents `-1.75`."""
-    in_cents = rules.stake_unit == "cents"
-    typed = _BALANCE.fullmatch(request.form.get(field, "").strip() or "0")
-    if typed is None or (typed["cents"] and not in_cents):
+    text, in_cents = request.form.get(field, "").strip() or "0", rules.stake_unit == "cents"
+    hundredths = cents(text)
+    if hundredths is None or (hundredths % 100 and not in_cents):
         raise Invalid(field, f"give {name}'s balance as {'1.75 or -1.75' if in_cents else '7 or -7'}.")
-    size = int(typed["whole"] or 0) * (100 if in_cents else 1) + int((typed["cents"] or "").ljust(2, "0"))
+    return hundredths if in_cents else hundredths // 100
+
+
+def cents(text: str) -> int | None:
+    typed = _AMOUNT.fullmatch(text)
+    if typed is None:
+        return None
+    size = int(typed["whole"] or 0) * 100 + int((typed["cents"] or "").ljust(2, "0"))
     return -size if typed["minus"] else size
 
 

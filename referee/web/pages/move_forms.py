@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from flask import Blueprint, Response, render_template, request, url_for
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from referee.matches.table import Table
 from referee.rules.model import moves
 from referee.rules.model.state import Match
 from referee.rules.model.waits import LONGEST_CORRECTION
+from referee.rules.play.dealing import stock_left
 from referee.rules.play.decide import refusal_of
 from referee.rules.play.guards import hand_in
 from referee.rules.play.overrides import possible_counts
@@ -30,8 +32,8 @@ class MoveForm:
     read: Callable[[Table], Tap]
     trial: Callable[[Match], moves.Move]
     """A harmless move of its kind. Where the rules refuse that, the page gives their reason instead."""
-    between_hands: bool = False
-    """It belongs to no one hand. Sent in the middle of one, it asks whether to abandon that."""
+    belongs_to: Literal["this_hand", "any_time", "between_hands"] = "this_hand"
+    """Sent in the middle of a hand, one that belongs between them asks whether to abandon it."""
 
 
 def _deal(table: Table) -> Tap:
@@ -50,7 +52,7 @@ def _claims(table: Table) -> Tap:
 
 
 def _result(table: Table) -> Tap:
-    return Tap((result_form.result_sent(table.match.order),), answered=("also_lower",))
+    return result_form.as_tap(result_form.result_sent(table.match.order))
 
 
 def _correct(table: Table) -> Tap:
@@ -84,6 +86,7 @@ def _was_changed(field: str) -> bool:
 
 def _seats(table: Table) -> Tap:
     move = reseating(household(), table, *forms.seats())
+    stock_left(len(move.order), table.match.rules)
     if changes_nothing(table.match, move):
         raise Invalid("players", "nothing has been changed.")
     return Tap((move,))
@@ -91,6 +94,7 @@ def _seats(table: Table) -> Tap:
 
 def _house_rules(table: Table) -> Tap:
     rules = rules_sent()
+    stock_left(len(table.match.order), rules)
     if rules == table.match.rules:
         raise Invalid(
             "rule_book",
@@ -123,9 +127,9 @@ _FORMS = {
     "claims": MoveForm(_claims, lambda _: moves.OpeningTonk(())),
     "result": MoveForm(_result, lambda _: moves.Declare("redeal", ())),
     "correct": MoveForm(_correct, lambda _: moves.Correct()),
-    "scores": MoveForm(_scores, lambda _: moves.End()),
-    "seats": MoveForm(_seats, lambda match: moves.Reseat(match.order), between_hands=True),
-    "house_rules": MoveForm(_house_rules, lambda match: moves.SetRules(match.rules), between_hands=True),
+    "scores": MoveForm(_scores, lambda _: moves.End(), "any_time"),
+    "seats": MoveForm(_seats, lambda match: moves.Reseat(match.order), "between_hands"),
+    "house_rules": MoveForm(_house_rules, lambda match: moves.SetRules(match.rules), "between_hands"),
 }
 _FORM_ROUTE = f"/<any({', '.join(_FORMS)}):form>"
 
@@ -140,14 +144,14 @@ def moves_page(match_id: str) -> str:
 def page(match_id: str, form: str) -> str:
     table, asked = referee().table(match_id), _FORMS[form]
     match = table.match
-    first = [moves.Abandon()] if asked.between_hands and match.hand else []
+    first = [moves.Abandon()] if asked.belongs_to == "between_hands" and match.hand else []
     return render_template(
         f"move_forms/{form}.html",
         table=table,
         match=match,
         not_now=refusal_of(match, *first, asked.trial(match)),
         is_mid_hand=bool(first),
-        for_hand=None if asked.between_hands else match.hand_number,
+        for_hand=match.hand_number if asked.belongs_to == "this_hand" else None,
         books=household().rule_books.all(),
         members=household().players.everyone(),
         why_turn_stays=refusal_of(match, moves.Correct(turn=match.dealer)),

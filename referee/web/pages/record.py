@@ -2,14 +2,13 @@
 
 from flask import Blueprint, Response, render_template, request, url_for
 
-from referee.assist.taps import Tap
 from referee.history import hands
 from referee.history.chart import race
 from referee.matches.entering import enter
 from referee.rules.model.moves import Amend
 from referee.web.context import household, referee
 from referee.web.pages import forms
-from referee.web.pages.result_form import result_sent
+from referee.web.pages.result_form import as_tap, result_sent
 from referee.web.responses import done
 
 pages = Blueprint("record", __name__, url_prefix="/matches")
@@ -32,7 +31,7 @@ def page(match_id: str) -> str:
         match=table.match,
         hands=played,
         as_text=hands.as_text,
-        race=race(table.match, played),
+        race=race(table.match),
     )
 
 
@@ -53,12 +52,7 @@ def amend_page(match_id: str, number: int) -> str:
 def amend(match_id: str, number: int) -> Response:
     told = result_sent(hands.finished_hand(referee().table(match_id).match, number).order)
     amend = Amend(number, told.ending, told.winners, told.dropper, told.also_lower)
-    enter(
-        household(),
-        match_id,
-        Tap((amend,), answered=("also_lower",)),
-        forms.submission(),
-    )
+    enter(household(), match_id, as_tap(amend), forms.submission())
     return done(url_for("record.page", match_id=match_id), f"Hand {number} is amended.")
 
 

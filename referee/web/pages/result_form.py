@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from referee.assist.taps import Tap
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.moves import Declare
+from referee.rules.model.moves import Amend, Declare
 from referee.rules.model.terms import Ending
 from referee.rules.play.overrides import OUTLIVE_A_DROP
 from referee.rules.refusals import Invalid
@@ -26,3 +27,8 @@ def result_sent(players: Sequence[int]) -> Declare:
         player for player in forms.all_chosen("also_lower", players) if player not in (dropper, *winners)
     )
     return Declare(ending, tuple(winners), dropper, tuple(also_lower))
+
+
+def as_tap(move: Declare | Amend) -> Tap:
+    """Whoever skipped the question of who dropped is taken to have skipped the next one too."""
+    return Tap((move,), answered=() if move.dropper is None else ("also_lower",))

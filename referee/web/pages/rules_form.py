@@ -41,7 +41,7 @@ def rules_sent() -> HouseRules:
     """Saves them, if they were given a name."""
     rules = _under_its_book(HouseRules.of(_book(), **{name: _setting(name) for name in _own()}))
     if name := request.form.get("book_name", "").strip():
-        household().rule_books.save(name, rules)
+        household().rule_books.save(name, rules, replacing="replace_book" in request.form)
     return rules
 
 
@@ -119,6 +119,13 @@ def _setting(name: str) -> object:
         return _numbers(name, subject, text.lower(), setting.values)
     if setting.optional and text.lower() in (_NONE, "off", _as_text(name, None)):
         return None
+    if name == "stake" and request.form.get("stake_unit") == "cents":
+        return forms.checked(
+            name,
+            f"{subject}, in cents,",
+            forms.cents(text) if {".", ","} & {*text} else number(text),
+            setting.values,
+        )
     return forms.checked(name, subject, number(text), setting.values)
 
 

@@ -1,6 +1,6 @@
 """The table page, and the taps made on it."""
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
 from werkzeug import Response as AnyResponse
 
 from referee.assist import readings
@@ -9,6 +9,7 @@ from referee.matches.entering import enter
 from referee.matches.steps import Submission
 from referee.matches.table import Table
 from referee.store.records import LONGEST_REQUEST_ID
+from referee.web import cookie
 from referee.web.access import caller
 from referee.web.bodies import json_body, submission_of
 from referee.web.context import household, referee, site
@@ -23,11 +24,13 @@ pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
 
 
 @pages.get("")
-def page(match_id: str) -> str | AnyResponse:
+def page(match_id: str) -> AnyResponse:
     table = referee().table(match_id)
     if table.has_own_dealer:
         return redirect(url_for(site().menus.tables.get(table.header.kind, "record.page"), match_id=match_id))
-    return _render("table.html", table)
+    response = make_response(_render("table.html", table))
+    # On a phone with several households, the menu's pages are then about this match's.
+    return cookie.with_first(response, cookie.token_for(household().id)) if cookie.has_several() else response
 
 
 @pages.get("/now")

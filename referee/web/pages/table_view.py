@@ -15,6 +15,7 @@ from referee.rules.refusals import WrongPhase
 from referee.rules.scoring.payments import depends_on_dropper, depends_on_who_was_lower
 from referee.rules.scoring.wins import points_for
 from referee.rules.wording import reasons
+from referee.rules.wording.amounts import balance
 from referee.rules.wording.waiting import explain_wait
 from referee.store import codec
 from referee.web.api import answers
@@ -85,6 +86,7 @@ def for_script(table: Table) -> dict[str, Any]:
         "ids": [player.id for player in match.players],
         "points": match.points,
         "target": match.rules.target,
+        "balances": _balances(match) if match.has_chips else None,
         "turn": hand and hand.turn,
         "turnsPassed": hand and hand.turns_passed,
         "handSize": match.rules.hand_size,
@@ -114,6 +116,16 @@ def for_script(table: Table) -> dict[str, Any]:
         ],
         "news": news(table),
     }
+
+
+def _balances(match: Match) -> str:
+    """For a phone to show while it has no signal."""
+    each = (
+        f"{name} {balance(chips, match.rules)}"
+        for name, chips in zip(match.names, match.chips, strict=True)
+        if chips
+    )
+    return f"Before hand {match.hand_number}: {', '.join(each) or 'all level'}."
 
 
 def news(table: Table) -> dict[str, str]:

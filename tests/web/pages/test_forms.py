@@ -5,6 +5,7 @@ import re
 import pytest
 
 from referee.history.archive import export
+from referee.history.chart import race
 from referee.history.importing import import_archive
 
 PAIR = {"name0": "Ana", "name1": "Ben"}
@@ -196,3 +197,33 @@ def test_the_standings_are_cut_to_a_span_and_total_each_unit_apart(api, clock):
         for span in ("tonight", "month", "year")
     }
     assert found == {"tonight": ["+1", "+0.01"], "month": ["+2", "+0.01"], "year": ["+3", "+0.01"]}
+
+
+def test_saved_rules_are_replaced_only_when_that_is_asked_for(api, household):
+    def saving(target):
+        return {"own": "target", "target": target, "book_name": "Ours"}
+
+    rules_of(api, saving("3"))
+    assert refusal(api, "/new", PAIR | saving("4") | {"book_name": "ours"})[0] == "book_name"
+    assert [book.rules.target for book in household.rule_books.saved()] == [3]
+    rules_of(api, saving("4") | {"replace_book": "on"})
+    assert [book.rules.target for book in household.rule_books.saved()] == [4]
+
+
+@pytest.mark.parametrize("typed", ["25", "0.25", ",25"])
+def test_a_stake_in_coins_is_typed_as_cents_or_as_it_is_shown(api, typed):
+    assert rules_of(api, {"own": "stake stake_unit", "stake": typed, "stake_unit": "cents"})["stake"] == 25
+
+
+def test_rules_that_leave_no_stock_are_refused_before_the_first_deal(api):
+    five = {f"name{seat}": name for seat, name in enumerate("ABCDE")}
+    rules = {"own": "deck hand_size", "deck": "40", "hand_size": "9"}
+    assert refusal(api, "/new", five | rules)[0] == "deck"
+    assert refusal(api, f"/matches/{api.new_match('A B C D E')}/house_rules", rules)[0] == "deck"
+    assert refusal(api, f"/matches/{api.new_match('A B', deck=40, hand_size=9)}/seats", five)[0] == "deck"
+
+
+def test_the_chart_ends_at_the_tally_after_scores_from_paper(api, household):
+    match = api.new_match("Ana Ben", "Ana wins drop", {"type": "adjust", "points": [0, 3]})
+    drawn = race(household.referee.table(match).match)
+    assert float(drawn.lines[1].rpartition(",")[2]) == pytest.approx(dict(drawn.scores)[3], abs=2)

@@ -9,14 +9,10 @@ export const draftOf = (form) => draft(form.getAttribute("action") ?? "form");
 /** @param {HTMLFormElement} form */
 export function keepChanges(form) {
   const kept = draftOf(form);
-  // A field kept apart is a choice for every page of its kind, and outlasts "Start again".
-  const apart = draft("apart", null, "drafts kept apart");
-  const fields = (/** @type {boolean} */ isApart) =>
-    fieldsOf(form).filter((field) => "keptApart" in field.dataset === isApart);
-  const served = valuesOf(fields(false));
+  const served = valuesOf(fieldsOf(form));
 
   function save() {
-    const changed = Object.entries(valuesOf(fields(false))).filter(
+    const changed = Object.entries(valuesOf(fieldsOf(form))).filter(
       ([name, values]) => JSON.stringify(values) !== JSON.stringify(served[name]),
     );
     if (changed.length) kept.save(Object.fromEntries(changed));
@@ -24,8 +20,7 @@ export function keepChanges(form) {
   }
 
   if ("setsAside" in form.dataset) setLastRulingAside(form);
-  fillIn(form, { ...kept.read(), ...apart.read() });
-  for (const field of fields(true)) field.addEventListener("change", () => apart.save(valuesOf([field])));
+  fillIn(form, kept.read() ?? {});
   form.addEventListener("input", save);
   form.addEventListener("change", save);
   form.addEventListener("reset", (event) => {

@@ -55,5 +55,10 @@ function bodyOf(form, submitter) {
 export function showNotice() {
   const notice = recall("notice");
   forget("notice");
-  if (notice) document.querySelector("main")?.prepend(el("p.fault", { role: "status" }, notice));
+  const main = document.querySelector("main");
+  if (!notice || !main) return;
+  const said = el("p.fault", { role: "status" }, notice);
+  if ("poll" in main.dataset)
+    main.before(el("div.page", {}, said)); // A poll draws all that is inside anew.
+  else main.prepend(said);
 }

@@ -2,8 +2,7 @@
 
 import { el, fill } from "../dom.js";
 import { sheet as openSheet } from "../sheets.js";
-import { change, endingOf, inWords, rematchOf } from "./queue.js";
-import { askAboutCatch } from "./tally.js";
+import { change, inWords, rematchOf } from "./queue.js";
 
 /** @typedef {import("./queue.js").Sheet} Sheet */
 /** @typedef {import("./handing-in.js").Decision} Decision */
@@ -14,21 +13,15 @@ import { askAboutCatch } from "./tally.js";
  * @param {(decision?: Decision) => void} decided
  */
 export function showConflict(sheet, { theirs = [], problem, is_over: isOver, version }, decided) {
-  const [next] = sheet.hands;
-  // The question was closed unanswered, and the payments cannot do without it.
-  if (
-    problem &&
-    !isOver &&
-    next &&
-    !next.dropper &&
-    endingOf(sheet, next).needsDropper &&
-    sheet.seats.length > 2
-  ) {
-    return askAboutCatch(sheet, next, decided);
-  }
   const { body, footer, close } = openSheet(problem ? "Not sent yet" : "Two phones kept the score");
-  const boxes = sheet.hands.map(() =>
-    Object.assign(document.createElement("input"), { type: "checkbox", checked: true }),
+  const isAlike = sheet.hands.map((hand, place) => theirs[place] === inWords(sheet, hand));
+  const which = el(
+    "p.hint",
+    {},
+    `The match of ${sheet.seats.map(({ name }) => name).join(", ")}, from hand ${sheet.hand}.`,
+  );
+  const boxes = isAlike.map((alike) =>
+    Object.assign(document.createElement("input"), { type: "checkbox", checked: !alike }),
   );
   const ticked = () => sheet.hands.filter((_, place) => boxes[place].checked);
 
@@ -55,26 +48,30 @@ export function showConflict(sheet, { theirs = [], problem, is_over: isOver, ver
   const keepingTicked = (/** @type {Sheet[]} */ run, /** @type {Sheet} */ stored) =>
     keeping(ticked())(run, stored);
 
-  const mine = sheet.hands.map((hand, place) => el("label.check", {}, boxes[place], inWords(sheet, hand)));
+  const mine = sheet.hands.map((hand, place) =>
+    el("label.check", {}, boxes[place], inWords(sheet, hand), isAlike[place] && ", the same as theirs?"),
+  );
   if (!problem) {
     fill(
       body,
+      which,
       el("h3", {}, "Scored on another phone"),
       el(
         "ol",
         {},
         theirs.map((words) => el("li", {}, words)),
       ),
-      el("h3", {}, "Scored on this phone. Untick any that is the same hand"),
+      el("h3", {}, "Scored on this phone"),
       mine,
       way("Keep theirs, and add the ticked", keepingTicked, "keep"),
       way("Keep only theirs", keeping([]), "keep"),
-      way("Keep only the ticked", keepingTicked, "undo"),
+      way("Keep only this phone's", keeping(sheet.hands), "undo"),
     );
   } else {
     fill(
       body,
       el("p.objection", { role: "alert" }, problem),
+      which,
       el("h3", {}, "Still on this phone"),
       mine,
       isOver

@@ -61,6 +61,7 @@ export async function handIn([sheet, next], decision) {
       seen: outcome.seen,
       hand: stored.hand + counted.length,
       seats: seatsAfter(stored, counted),
+      balances: counted.length ? stored.balances && "" : stored.balances,
       hands: stored.hands.filter((hand) => !counted.includes(hand)),
       withdrawn: stored.withdrawn.filter((id) => !sheet.withdrawn.includes(id)),
     });

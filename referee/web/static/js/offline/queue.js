@@ -22,6 +22,7 @@ const LAST_TABLE = "last table";
  * @property {(Player & { points: number })[]} seats
  * @property {Ending[]} endings
  * @property {number | null} target
+ * @property {string} [balances] In words, where there is a stake. Empty once they are out of date.
  * @property {Hand[]} hands
  * @property {string[]} withdrawn
  */
@@ -64,6 +65,7 @@ export function change(sheet, how) {
 export const rematchOf = (sheet, hands = []) => ({
   ...sheet,
   ...{ id: newId(), url: null, seen: 0, hand: 1, isOver: false, hands, withdrawn: [] },
+  balances: sheet.balances && "",
   seats: sheet.seats.map((seat) => ({ ...seat, points: 0 })),
 });
 

@@ -33,6 +33,7 @@ function thisTable() {
       isOver: now.phase === "over",
       endings: now.endings,
       target: now.target,
+      balances: now.balances ?? undefined,
     },
     seats: now.order.map((seat) => ({ id: now.ids[seat], name: now.names[seat], points: now.points[seat] })),
     hands: [],
@@ -50,20 +51,24 @@ const sheetToAddTo = () => runOf(tableUrl)?.at(-1) ?? thisTable();
 
 /**
  * Takes over a tap that got no answer, if it is a hand's result.
- * @param {{ moves?: { type: string, ending: string, winners: number[], dropper?: number, also_lower?: number[] }[], request_id: string }} tap
+ * @param {{ moves?: { type: string, ending: string, winners: number[], dropper?: number, also_lower?: number[] }[], request_id: string, answered?: string[] }} tap
  */
-export function queueResult({ moves: [move, ...more] = [], request_id: id }) {
+export function queueResult({ moves: [move, ...more] = [], request_id: id, answered }) {
   const [sheet, now] = [sheetToAddTo(), state()];
   if (!sheet || !now || more.length || move?.type !== "result" || move.winners.length !== 1) return false;
   const player = (/** @type {number} */ index) => ({ id: now.ids[index], name: now.names[index] });
   const dropper = move.dropper === undefined ? undefined : player(move.dropper);
-  addHand(sheet, {
-    id,
-    ending: move.ending,
-    winner: player(move.winners[0]),
-    dropper,
-    also_lower: move.also_lower?.map(player),
-  });
+  addHand(
+    sheet,
+    {
+      id,
+      ending: move.ending,
+      winner: player(move.winners[0]),
+      dropper,
+      also_lower: move.also_lower?.map(player),
+    },
+    answered,
+  );
   return true;
 }
 

@@ -44,6 +44,8 @@ export function drawTally(table, run, status) {
       "section.felt",
       { tabindex: 0, "aria-label": "Hands not yet sent" },
       there.length > 0 && el("p.offered-ruling", {}, `${there.join(" and ")} reached ${sheet.target}.`),
+      sheet.balances !== undefined &&
+        el("p.reason", {}, `The chips wait for a signal, and so does finishing the night. ${sheet.balances}`),
       el(
         "ol.queued",
         { start: sheet.hand },
@@ -69,48 +71,31 @@ export function drawTally(table, run, status) {
 export const rematch = (sheet) => change(sheet, (run) => run.push(rematchOf(sheet)));
 
 /**
- * It counts at once. Who dropped is asked afterwards, so that closing that question loses nothing.
+ * Asks of a catch what the server would. As with a signal, closing a question enters nothing.
  * @param {Sheet} sheet
  * @param {Hand} hand
+ * @param {string[]} answered The topics of `Tap` in referee/assist/taps.py.
  */
-export function addHand(sheet, hand) {
+export function addHand(sheet, hand, answered = []) {
   closeSheets();
-  change(sheet, (_, stored) => stored.hands.push(hand));
-  askAboutCatch(sheet, hand);
-}
-
-/**
- * @param {Sheet} sheet
- * @param {Hand} hand
- * @param {() => void} [then]
- */
-export function askAboutCatch(sheet, hand, then) {
-  const { hasDropper, asksWhoWasLower } = endingOf(sheet, hand);
-  const named = [hand.winner, hand.dropper, ...(hand.also_lower ?? [])];
+  const { hasDropper, needsDropper, asksWhoWasLower } = endingOf(sheet, hand);
+  const { dropper, also_lower: lower = [] } = hand;
+  const named = [hand.winner, dropper, ...lower];
   const left = sheet.seats.filter(({ id }) => !named.some((player) => player?.id === id)).map(playerOf);
-  const { dropper } = hand;
-  if (dropper ? !asksWhoWasLower || !left.length : !hasDropper || left.length < 2) return then?.();
-  const { body, close } = openSheet(
-    dropper ? `Who else was level with ${dropper.name}, or lower?` : "Who dropped?",
-  );
-  const name = (/** @type {Player} */ player) => () => {
-    const told = {
-      ...hand,
-      ...(dropper ? { also_lower: [...(hand.also_lower ?? []), player] } : { dropper: player }),
-    };
-    change(sheet, (_, stored) => Object.assign(stored.hands.find(({ id }) => id === hand.id) ?? {}, told));
-    close();
-    askAboutCatch(sheet, told, then);
-  };
-  const nobody = () => {
-    close();
-    then?.();
-  };
+  const topic = dropper ? "also_lower" : "dropper";
+  const isOpen = dropper ? asksWhoWasLower && left.length > 0 : hasDropper && left.length > 1;
+  if (!isOpen || answered.includes(topic)) return change(sheet, (_, stored) => stored.hands.push(hand));
+  const { body } = openSheet(dropper ? `Who else was level with ${dropper.name}, or lower?` : "Who dropped?");
+  const name = (/** @type {Player} */ player) => () =>
+    addHand(sheet, { ...hand, ...(dropper ? { also_lower: [...lower, player] } : { dropper: player }) });
+  const nobody = (/** @type {string} */ words) =>
+    el("button", { onclick: () => addHand(sheet, hand, [topic]) }, words);
   body.toggleAttribute("data-holds-queue", true);
   fill(
     body,
-    dropper && el("button", { onclick: nobody }, "Nobody else"),
+    dropper && nobody("Nobody else"),
     left.map((player) => el("button", { onclick: name(player) }, player.name)),
+    !dropper && !needsDropper && nobody("Leave it unsaid"),
   );
 }
 
