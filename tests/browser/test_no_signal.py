@@ -51,7 +51,9 @@ def test_a_result_whose_answer_was_lost_counts_once_and_can_be_undone_with_no_si
         route.abort()
 
     phone.page.route("**/moves", lose_the_answer)
-    phone.tap("Ana").tap("Dropped lowest").sees("The tally has been sent.").sees_tally(Ana=1)
+    with phone.page.expect_response("**/queued"):
+        phone.tap("Ana").tap("Dropped lowest")
+    phone.does_not_see("Not sent yet").sees_tally(Ana=1)
     phone.page.route("**/queued", lambda route: route.abort())
     phone.page.route("**/now", lambda route: route.abort(), times=99)
     phone.tap("Ben").tap("Dropped lowest").sees("Not sent yet: 1 hand").tap("Undo")

@@ -5,6 +5,7 @@ same match and groups again, with one more answer.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from referee.assist.following.advice import Question
 from referee.assist.following.layouts import Play, as_moves, layouts
 from referee.rules.model.cards import DECKS, Card, Cards, labels
 from referee.rules.model.moves import Discard, HandMove, Hit, LaySpread, Move, PassTo
-from referee.rules.model.spreads import SMALLEST
+from referee.rules.model.spreads import SMALLEST, spreads_within
 from referee.rules.model.state import Hand, Match, clockwise
 from referee.rules.play import guards
 from referee.rules.play.decide import decide, refusal_of
@@ -24,6 +25,8 @@ from referee.rules.refusals import Invalid, Refusal
 from referee.rules.wording.narration import describe
 
 _WHEN = ("Just now", "On their last turn", "The turn before that", "Earlier still")
+
+Option = TypeVar("Option")
 
 
 class CatchUp(Struct, frozen=True):
@@ -80,7 +83,10 @@ def catch_up(match: Match, groups: Sequence[Cards], answers: Sequence[int] = ())
     found: list[str] = []
     problems = []
     for cards in groups:
-        while now.hand and (plays := _plays(now, now.hand, cards)):
+        laid = _as_first_laid(now, cards, asking)
+        if isinstance(laid, Question):
+            return CatchUp(laid, found=tuple(found))
+        while now.hand and (plays := _plays(now, now.hand, laid) or _plays(now, now.hand, cards)):
             placings = list(_placings(now, now.hand, plays[0]))
             if not placings:
                 break
@@ -99,13 +105,26 @@ class _Asking:
     def __init__(self, answers: Sequence[int]) -> None:
         self._answers, self._asked = answers, 0
 
-    def pick(self, text: str, options: dict[str, list[_Placing]]) -> list[_Placing] | Question:
+    def pick(self, text: str, options: dict[str, Option]) -> Option | Question:
         number, self._asked = self._asked, self._asked + 1
         if number >= len(self._answers):
             return Question(number, text, tuple(options), stops_play=True)
         if not 0 <= self._answers[number] < len(options):
             raise Invalid("answers", f"“{text}” has no answer {self._answers[number]}.")
         return list(options.values())[self._answers[number]]
+
+
+def _as_first_laid(match: Match, cards: Cards, asking: _Asking) -> Cards | Question:
+    """A long new spread may have been hit already, which would have cost its owner a wait."""
+    rules = match.rules
+    if match.hand is None or rules.hit_wait == "off" or _lies_on(match.hand, cards):
+        return cards
+    whole, *parts = [spread.cards for spread in spreads_within(cards, rules)] or [()]
+    if len(whole) < len(cards) or not parts:
+        return cards
+    options = {"No, they were laid together": cards}
+    options |= {f"Yes: {labels(card for card in whole if card not in part)}": part for part in parts}
+    return asking.pick(f"Was any of {labels(whole)} a hit?", options)
 
 
 def _choose(placings: list[_Placing], match: Match, asking: _Asking) -> _Placing | Question:

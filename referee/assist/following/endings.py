@@ -10,6 +10,7 @@ from referee.assist.following.questions import close_rivals
 from referee.rules.model.moves import Drop, HandMove, Move, OpeningTonk, Reveal, StockOut
 from referee.rules.model.state import Match
 from referee.rules.wording import reasons
+from referee.rules.wording.amounts import paying
 from referee.rules.wording.narration import describe
 
 _OUT_AFTER = 1.2
@@ -60,6 +61,7 @@ def offer(number: int, best: Account, match: Match, waiting: Moves) -> Offer:
         ]
         return Offer(number, "showdown", tuple(lines), None, step)
     result = best.match.finished[-1].result
+    lines += paying(result.payments, names, match.rules)
     ruling = f"{reasons.headline(result, names)}. {reasons.reason(result, names)}"
     return Offer(number, "showdown" if is_showdown else "out", tuple(lines), ruling, step)
 

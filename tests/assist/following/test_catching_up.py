@@ -109,7 +109,7 @@ def outcomes(match, groups, name, answers=()):
     if done.question is None:
         yield decide(match, done.step).match.hand
     for choice, answer in enumerate(done.question.answers if done.question else ()):
-        if answer == name or done.question.text.startswith("When"):
+        if answer == name or done.question.text.startswith(("When", "Was any")):
             yield from outcomes(match, groups, name, (*answers, choice))
 
 
@@ -132,3 +132,11 @@ def test_after_any_turn_whose_plays_were_not_tapped_some_answers_give_the_true_t
             groups = groups_in(photo(*(" ".join(laid.spread.cards) for laid in true.hand.spreads)), tapped)
             possible = outcomes(tapped, groups, true.name(played[end].player))
             assert waits_and_owners(true.hand) in map(waits_and_owners, filter(None, possible))
+
+
+def test_a_long_new_spread_asks_whether_it_was_hit():
+    table = play("Ana discards", "Ben discards", opening_wait=0)
+    after, asked = caught_up(table, photo("5S 5D 5H 5C"), "Yes: 5♣", "Ben", "Ana")
+    assert asked[0] == "Was any of 5♠ 5♦ 5♥ 5♣ a hit?"
+    assert (after.wait("Ben"), after.seat("Ben").count) == (1, 2)
+    assert caught_up(table, photo("5S 5D 5H 5C"), "No, they were laid together", "Ben")[0].wait("Ben") == 0

@@ -179,7 +179,7 @@ def test_chips_show_only_where_there_is_a_stake(api):
         return [api.page(path) for path in paths] + [api.http.get("/data/results.csv").text]
 
     assert not any(
-        re.search(r'class="chips|Coins|balance| pays ', page)
+        re.search(r'class="chips|Coins|balance\b| pays ', page)
         for page in pages(api.new_match("Ana Ben", "Ana wins drop"))
     )
     *shown, sheet = pages(api.new_match("Ana Ben", "Ana wins tonk_out", stake=25, stake_unit="cents"))

@@ -28,7 +28,7 @@ function draw(answer) {
   if (!now || now.version === before.version) return follow(now, wasLive);
   if (now.news.device !== document.body.dataset.device) toast(now.news.text);
   // A sheet that was about the last hand must not be entered into this one.
-  if (now.hand !== before.hand && !$("dialog[open] :is(.objection, .viewfinder)")) closeSheets();
+  if (now.hand !== before.hand && !$("dialog[open] :is(.objection, .viewfinder, [data-outlasts-hand])")) closeSheets();
   emit("news", now.news);
 }
 

@@ -50,5 +50,5 @@ export function startForms() {
   document.addEventListener("input", clearFieldFaults);
   onClick("[data-fill]", ({ dataset }) => setField(String(dataset.fill), String(dataset.card)));
   showNotice();
-  for (const form of document.forms) if (fieldsOf(form).length) start(form);
+  for (const form of document.forms) if (fieldsOf(form).length || "verdict" in form.dataset) start(form);
 }

@@ -14,6 +14,7 @@ import { change, inWords, rematchOf } from "./queue.js";
  */
 export function showConflict(sheet, { theirs = [], problem, is_over: isOver, version }, decided) {
   const { body, footer, close } = openSheet(problem ? "Not sent yet" : "Two phones kept the score");
+  body.toggleAttribute("data-outlasts-hand", true);
   const isAlike = sheet.hands.map((hand, place) => theirs[place] === inWords(sheet, hand));
   const which = el(
     "p.hint",
