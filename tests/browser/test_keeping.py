@@ -125,3 +125,11 @@ def test_the_tables_own_choices_outlast_a_change_of_rule_book(at_table):
     phone.tap("Rules").tap("Change the rules").type("Wins to take", 5).tap("Play by these rules")
     phone.sees("Ana has 6 wins, and wins the match.").tap("Back")
     assert phone.state()["winner"] is None
+
+
+def test_a_group_whose_hand_another_phone_has_entered_keeps_its_mark_and_says_so(at_table, server):
+    phone = at_table(*SHOWDOWN, opening_wait=0).photo("showdown.jpg")
+    phone.tap("Ben", group(phone, "KH"))
+    server.step(phone.match_id, "Ben shows 30")
+    phone.reload().tap("Back to the photo").sees("That hand has been entered meanwhile")
+    expect(phone.control("Ben", group(phone, "KH"))).to_have_attribute("aria-pressed", "true")

@@ -5,6 +5,7 @@ import { $, el, fill } from "./dom.js";
 import { clearButton } from "./entry/clear-button.js";
 import { clearDraft, draft } from "./entry/drafts.js";
 import { withUnread } from "./entry/unread.js";
+import { state } from "./kept.js";
 import { adviceOn, marked, notesOn, photoButtons, readPhoto } from "./photo.js";
 import { pickCards } from "./picker.js";
 import { sheet } from "./sheets.js";
@@ -127,6 +128,8 @@ export function sortTablePhoto({ players, url, confirm, basis }, file) {
         { "aria-pressed": group.owner === player, onclick: () => change(() => (group.owner = player)) },
         name,
       );
+    const isIn = ![null, NOT_A_HAND, ...players.map(({ player }) => player)].includes(group.owner);
+    const entered = isIn ? [{ player: group.owner, name: state()?.names[group.owner] }] : [];
     const add = lacksCard(group)
       ? el("button.icon.unread", { onclick: () => mend(group, null), "aria-label": "Name the hidden card" }, "?")
       : el("button.icon", { onclick: () => mend(group, null), "aria-label": "Add a card" }, "+");
@@ -136,7 +139,8 @@ export function sortTablePhoto({ players, url, confirm, basis }, file) {
       el("div.chosen", {}, el("b.number", {}, String(place + 1)), group.cards.map(card), add),
       group.cards.includes(moving)
         ? movePanel(group, moving)
-        : el("div.choices", {}, [...players, { player: NOT_A_HAND, name: "Not a hand" }].map(owner)),
+        : el("div.choices", {}, [...entered, ...players, { player: NOT_A_HAND, name: "Not a hand" }].map(owner)),
+      isIn && el("p.hint", {}, "That hand has been entered meanwhile, so these cards are left out."),
     );
   }
 
