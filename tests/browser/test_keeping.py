@@ -131,5 +131,5 @@ def test_a_group_whose_hand_another_phone_has_entered_keeps_its_mark_and_says_so
     phone = at_table(*SHOWDOWN, opening_wait=0).photo("showdown.jpg")
     phone.tap("Ben", group(phone, "KH"))
     server.step(phone.match_id, "Ben shows 30")
-    phone.reload().tap("Back to the photo").sees("That hand has been entered meanwhile")
+    phone.reload().sees("That hand has been entered meanwhile")
     expect(phone.control("Ben", group(phone, "KH"))).to_have_attribute("aria-pressed", "true")
