@@ -27,9 +27,10 @@ def main() -> None:
 @click.argument("folder", type=_FOLDER)
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True)
 @click.option("--count", type=click.IntRange(1), default=40, show_default=True)
-def make(folder: Path, seed: int, count: int) -> None:
+@click.option("--first", type=click.IntRange(0), default=0, help="The number of the seed's first film.")
+def make(folder: Path, seed: int, count: int, first: int) -> None:
     """Add rough films of held-out decks to FOLDER and its labels.jsonl."""
-    for film in making.make_rough_films(folder, seed, count):
+    for film in making.make_rough_films(folder, seed, range(first, first + count)):
         _describe(film)
 
 

@@ -20,8 +20,8 @@ SAMPLE = Plan(
 )
 
 
-def make_rough_films(folder: Path, seed: int, count: int) -> Iterator[Film]:
-    for number in range(count):
+def make_rough_films(folder: Path, seed: int, numbers: range) -> Iterator[Film]:
+    for number in numbers:
         plan = rough_plan(seed, number)
         loss = Random(f"{plan.name} compression").randint(25, 30)
         yield _make(plan, Artwork.held_out(plan.name), folder, "ultrafast", loss)

@@ -120,6 +120,13 @@ def test_hands_that_run_off_the_picture_count_once_another_is_shown():
     assert game.advice.offer.ruling.startswith("Ana wins")
 
 
+def test_a_hand_of_one_card_that_reads_as_one_already_shown_takes_its_next_name():
+    game = Followed(opening_wait=0)
+    game.table.turn(0, "KD").draws(1).lays(1, "4S 5S 6S 7S").discards(1, "QH").lays(0, ANA, lies_for=3)
+    game.table.lays(1, "AS", lies_for=0).reads_as(game.table.rows[-1], {"AS": 0.8, "AC": 0.2}).wait(2)
+    assert "A♣" in game.advice.offer.lines[-1]
+
+
 def test_a_shown_card_that_reads_as_one_of_a_spread_takes_its_next_name():
     game = nearly_out(opening_wait=0)
     game.table.lays(0, "AS 2H").lays(1, "KH QC 9D 7H", lies_for=0).faults = Faults(misread=1)

@@ -13,7 +13,8 @@ from referee.rules.model.cards import DECK, Card, Cards
 
 _A_KNOWN_CARD_MISREAD = 4.0
 """Up to this cost, a card that could be one of a spread, and lies with it, is that card."""
-_WRONG_SUIT = 7.0
+_WRONG_SUIT, _WRONG_COLOUR = 7.0, 1.0
+_RED = "HD"
 _FIRM = 2.0
 _MOST_NEW = 9
 
@@ -68,12 +69,13 @@ def news_in(clue: Laid, account: Account) -> News:
     shown = {card for seat in hand.seats.values() for card in seat.known}
     read = {face.name for face in clue.faces}
     here = {homes[card] for card in read if card in homes}
-    # One card of a spread or a shown hand, newly come among others and far from its fellows, is misread.
+    # One card of a spread or a shown hand, newly come far from its fellows, is misread.
     groups = [laid.spread.cards for laid in hand.spreads] + [seat.known for seat in hand.seats.values()]
     placed = read & {*homes, *shown}
     strays = (
         placed if len(placed) == 1 and any(len(each) > 1 and placed < set(each) for each in groups) else set()
     )
+    is_a_newcomer = len(read) > len(strays) or account.match.phase == "showdown"
     faces, beside = [], []
     for face in sorted(clue.faces, key=lambda face: (-face.fresh, -face.firmness)):
         missing = (
@@ -82,7 +84,7 @@ def news_in(clue: Laid, account: Account) -> News:
             if cost <= _A_KNOWN_CARD_MISREAD and homes.get(card) in here and card not in read
         )
         known = face.name if face.name in homes else next(missing, None)
-        if face.fresh and face.name in strays and len(read) > len(strays):
+        if face.fresh and face.name in strays and is_a_newcomer:
             if others := tuple(sorted(_other_names(face), key=lambda name: name[1])):
                 faces.append(replace(face, names=tuple((card, cost / 2) for card, cost in others)))
         elif known:
@@ -100,7 +102,8 @@ def _other_names(face: Face) -> list[tuple[Card, float]]:
     others = dict(face.names[1:])
     for card in DECK:
         if card.rank == face.name.rank and card != face.name:
-            others[card] = min(others.get(card, _WRONG_SUIT), _WRONG_SUIT)
+            most = _WRONG_SUIT + _WRONG_COLOUR * ((card.suit in _RED) != (face.name.suit in _RED))
+            others[card] = min(others.get(card, most), most)
     return list(others.items())
 
 
