@@ -97,9 +97,9 @@ class Scenery:
         cards[:] = [self._card(c.name, at, arm, c.whole) for c, at in zip(cards, places, strict=True)]
         return self.wait(1.5)
 
-    def reads_as(self, cards, chances):
+    def reads_as(self, cards, chances, **how):
         """Changes how the last card of the pile, or of a row, is read."""
-        cards[-1] = replace(cards[-1], chances=tuple(chances.items()))
+        cards[-1] = replace(cards[-1], chances=tuple(chances.items()), **how)
         return self
 
     def clears(self, seconds=6):

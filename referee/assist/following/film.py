@@ -15,8 +15,8 @@ from referee.rules.wording.narration import describe
 
 Line = dict[str, Any]
 
-_CONFIRMED_AFTER, _CONFIRMED_INCOMPLETE_AFTER = 1.5, 15.0
-"""About when a table would tap."""
+_CONFIRMED_AFTER, _CONFIRMED_INCOMPLETE_AFTER = {"showdown": 1.5, "out": 6.0}, 15.0
+"""About when a table would tap. It would not confirm that a player is out, and then play on."""
 _MOST_STEPS_A_VIEW = 4
 
 
@@ -67,7 +67,7 @@ class Unattended:
         elif self._offered is None or self._offered[0].id != advice.offer.id:
             self._offered = advice.offer, self._now
         elif self._now - self._offered[1] >= (
-            _CONFIRMED_AFTER if advice.offer.ruling else _CONFIRMED_INCOMPLETE_AFTER
+            _CONFIRMED_AFTER[advice.offer.kind] if advice.offer.ruling else _CONFIRMED_INCOMPLETE_AFTER
         ):
             self._enter(Entry(advice.offer.moves))
             return True

@@ -117,6 +117,8 @@ class Follower:
         return self._hand
 
     def _begin(self, page: Page, match: Match) -> FollowedHand:
+        if self._hand and self._hand.is_over and page is self._notebook.pages[-1]:
+            self._notebook.keep_apart()
         known = self._hand.best.seats if self._hand else None
         seats = known if known and known.order == match.order else Seats(match.order)
         return FollowedHand(page, match, seats, self._ids, self._undone.pop(len(match.finished), frozenset()))

@@ -18,6 +18,7 @@ _SECOND_THOUGHTS = 0.7
 _TO_REOPEN = 2.5
 _A_FOUL_AFTER, _SUSPECTED_FOR = 1.3, 0.5
 """Cards that are still being put down, or read, are no foul."""
+_TOO_LATE_TO_CALL = 10.0
 
 
 class FollowedHand:
@@ -86,7 +87,7 @@ class FollowedHand:
             clue = self.page.clues[verdict.clue]
             if verdict.foul and isinstance(clue, Laid) and clue.fate == "lying":
                 due = max(clue.at + _A_FOUL_AFTER, self._suspected.setdefault(clue.id, now) + _SUSPECTED_FOR)
-                if clue.id not in self._called and now >= due:
+                if clue.id not in self._called and due <= now < clue.at + _TOO_LATE_TO_CALL:
                     said = [foul for foul in self._called.values() if foul.message == verdict.foul]
                     self._called[clue.id] = said[0] if said else Foul(next(self._ids), verdict.foul)
                 return self._called.get(clue.id)

@@ -47,7 +47,8 @@ def doubt_between(
             return _about(clues[theirs.clue], own[theirs.clue], theirs, best.match)
     for verdict in own.values():
         if verdict.unread and verdict.clue == (asked or verdict.clue):
-            text = f"Only {labels(verdict.unread)} of a spread can be read. Show every corner, or tap it in."
+            # They are not named, as they may be a pair in somebody's hand.
+            text = "Only two cards of a spread can be read. Show every corner, or tap it in."
             return Doubt(verdict.clue, text, (("It is no spread", Told(None)),))
     return None
 

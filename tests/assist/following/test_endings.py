@@ -23,6 +23,23 @@ def test_going_out_ends_the_hand_and_the_next_upcard_starts_another():
     assert (game.now.match.hand_number, game.story) == (2, ["Ben discarded J♦"])
 
 
+def test_the_corner_of_a_hand_being_sorted_does_not_hide_the_next_deal():
+    game = nearly_out()
+    game.table.draws(0).lays(0, "9H 9C 9D").wait(1).clears()
+    game.table.lays(1, "8D", lies_for=0).reads_as(game.table.rows[0], {"8D": 0.999}, whole=False)
+    game.table.discards(0, "3C").turn(1, "JD")
+    assert (game.now.match.hand_number, game.story) == (2, ["Ben discarded J♦"])
+
+
+def test_a_finished_hand_is_not_played_again_when_its_cards_show_after_the_next_deal():
+    game = nearly_out()
+    game.table.draws(0).lays(0, "9H 9C 9D").wait(1)
+    rows = game.table.rows
+    game.table.clears().discards(0, "3C").rows = rows
+    game.table.wait(3)
+    assert (len(game.now.match.finished), "Ben discarded Q♥" in game.story) == (1, False)
+
+
 def test_going_out_after_a_guessed_turn_waits_for_a_tap():
     game = Followed()
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "QH").turn(0, "JC").turn(

@@ -40,6 +40,14 @@ def test_a_bad_hit_that_is_picked_up_at_once_is_let_go():
     assert game.look().fouls == {}
 
 
+def test_a_resting_fan_is_not_taken_for_a_hit_because_a_faint_card_reads_as_one_of_a_spread():
+    game = Followed()
+    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1)
+    game.table.lays(1, "7S 5S", lies_for=0, cut_off=True)
+    game.table.reads_as(game.table.rows[-1], {"5S": 0.3}, belief=0.5).wait(5)
+    assert game.story == ["Ana spread 4♠ 5♠ 6♠", "Ana discarded K♦"]
+
+
 def test_a_fan_that_rests_at_the_edge_of_the_picture_is_never_entered_or_named():
     game = Followed(opening_wait=0)
     game.table.lays(0, "4S 5S 6S", cut_off=True).lays(0, "AS 9H 2C JD KD", cut_off=True, lies_for=12)

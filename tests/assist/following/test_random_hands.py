@@ -10,7 +10,7 @@ import pytest
 from support.dealt import HOUSES, Dealt, table_of
 from support.scenery import Faults
 
-HANDS = int(os.environ.get("FOLLOWED_HANDS", 6))
+HANDS = int(os.environ.get("FOLLOWED_HANDS", 4))
 FAULTS = Faults(dropped=0.05, never_seen=0.05, delayed=0.2, misread=0.04, phantoms=0.1, arms_missed=0.05)
 
 

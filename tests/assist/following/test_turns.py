@@ -94,10 +94,17 @@ def test_a_doubtful_card_is_read_as_what_makes_the_spread():
 def test_a_spread_of_which_two_cards_show_is_asked_about_and_nothing_is_made_up():
     game = Followed()
     game.table.draws(0).lays(0, "4S 5S").discards(0, "KD").turn(1, "QH").wait(3)
-    assert game.advice.question.text.startswith("Only 4♠ 5♠ of a spread can be read")
+    assert game.advice.question.text.startswith("Only two cards of a spread can be read")
     assert game.now.hand.spreads == ()
     game.table.lays(1, "6S", on=0)
     assert (game.story[0], game.advice.question) == ("Ana spread 4♠ 5♠ 6♠", None)
+
+
+def test_a_spread_laid_on_a_faint_mark_in_the_cloth_is_not_dated_from_the_mark():
+    game = Followed()
+    game.table.lays(0, "AD", lies_for=0).reads_as(game.table.rows[0], {"AD": 0.4}, belief=0.5)
+    game.table.turn(0, "KD").turn(1, "QH").turn(0, "JC").draws(1).lays(1, "4S 5S 6S", on=0)
+    assert game.story[3:] == ["Ben spread 4♠ 5♠ 6♠"]
 
 
 def test_with_no_arms_to_go_by_it_asks_who_discarded_and_takes_the_answer():

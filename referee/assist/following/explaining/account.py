@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.assist.following.explaining.seats import Seats
-from referee.rules.model.cards import Card, Cards
+from referee.rules.model.cards import Card
 from referee.rules.model.moves import Deal, Discard, HandMove, Hit, LaySpread, OpeningTonk, Reveal
 from referee.rules.model.state import Hand, Match
 from referee.rules.play.decide import allows, decide
@@ -38,8 +38,8 @@ class Verdict(Struct, frozen=True):
     moves: tuple[HandMove, ...] = ()
     unseen_turns: int = 0
     foul: str | None = None
-    unread: Cards = ()
-    """Cards that seem to be part of a spread whose other cards cannot be read."""
+    unread: bool = False
+    """The cards seem to be part of a spread whose other cards cannot be read."""
 
 
 class Account(Struct, frozen=True):

@@ -37,7 +37,7 @@ def rivals(account: Account, clue: Laid, news: News) -> Rivals:
             account.charged(cost + _AN_EARLY_DROP),
             Verdict(clue.id, player, foul=f"Too early to drop. {refusal}"),
         )
-    elif all(face.is_surely_named for face in faces):
+    elif all(face.is_surely_named and not face.cut_off for face in faces):
         reason = _bad_spread(match, player, cards) or _bad_hit(match, player, cards, nearest)
         if reason:
             yield account.charged(cost + _A_BAD_PLAY), Verdict(clue.id, player, foul=reason)

@@ -93,7 +93,8 @@ def news_in(clue: Laid, account: Account) -> News:
             faces.append(face)
     # Cards on the table were put there by an arm, and the top one shows whole. A thumb is on a fan's.
     signs = (clue.brought_from is not None) + any(face.whole for face in clue.faces)
-    may_be_held = not beside and signs < 1 + any(face.cut_off for face in faces)
+    by_a_spread = any(face.name in homes and face.firmness >= _FIRM for face in clue.faces) and bool(beside)
+    may_be_held = not by_a_spread and signs < 1 + any(face.cut_off for face in faces)
     return News(tuple(faces[:_MOST_NEW]), tuple(beside), may_be_held)
 
 

@@ -11,7 +11,6 @@ from referee.assist.following.explaining.discards import Rivals
 from referee.assist.following.explaining.naming import News, news_in
 from referee.assist.following.explaining.turns import has_drawn, on_last_turn, turns_back, turns_on
 from referee.assist.following.layouts import Layout, as_moves, completions, layouts
-from referee.rules.model.cards import Cards
 from referee.rules.model.spreads import SMALLEST, fitting
 
 _UNEXPLAINED = {"grew": 0.4, "withdrawn": 1.0, "lying": 7.0, "stayed": 10.0}
@@ -125,7 +124,7 @@ def _misplaced(layout: Layout, news: News) -> float:
     return cost + _BY_A_NEARER_SPREAD * bool(nearest is not None and nearest not in hit)
 
 
-def _unread(account: Account, clue: Laid, news: News) -> Cards:
+def _unread(account: Account, clue: Laid, news: News) -> bool:
     cards = news.firm_cards
     alone = clue.fate == "stayed" and not news.beside and len(cards) == SMALLEST - 1 and not account.is_over
-    return cards if alone and completions((), cards, account.match.rules) else ()
+    return alone and bool(completions((), cards, account.match.rules))

@@ -75,7 +75,7 @@ class Laying:
         return stack
 
     def _write(self, heap: Heap, fresh: Heap, view: View) -> None:
-        first = min(fresh, key=lambda card: card.since)
+        first = min(fresh, key=lambda card: (not is_plain(card), card.since))
         at, own = first.since, marks_of(fresh)
         new = own
         arm = next((card.brought_from for card in (first, *fresh) if card.brought_from is not None), None)
@@ -84,7 +84,9 @@ class Laying:
             if not isinstance(earlier, Laid) or not watched.fresh & marks_of(heap):
                 continue
             since_then = self._turn_ended_since(earlier.at)
-            if len(earlier.faces) < SMALLEST if since_then else at - earlier.at < _ONE_LAYING:
+            # What is faint may be the cloth's pattern, which was there long before these cards.
+            was_begun = len(earlier.faces) < SMALLEST and any(map(is_plain, watched.cards))
+            if was_begun if since_then else at - earlier.at < _ONE_LAYING:
                 at, own, new = min(at, earlier.at), own | watched.own, new | watched.fresh
                 arm = arm if earlier.brought_from is None else earlier.brought_from
                 heap = [*heap, *(card for card in watched.cards if not card.marks & marks_of(heap))]

@@ -58,6 +58,10 @@ class Notebook:
             laying.known.join(self._laying.known)
             self._pile, self._laying, self._before_clearing = pile, laying, None
 
+    def keep_apart(self) -> None:
+        """The hand before the last page is over, so its clues must not be taken for the next hand's."""
+        self._before_clearing = None
+
     def _turn_page(self, found_until: float = -1.0) -> None:
         self.pages = [*self.pages[1 - _MOST_PAGES :], Page(self._ids, found_until)]
         self._pile, self._laying, self._bare_since = None, Laying(self.pages[-1]), None
@@ -68,7 +72,8 @@ class Notebook:
     def _see_clearing(self, view: View, hand_is_over: bool) -> None:
         if self._before_clearing and len(self.pages) > 1:
             pile, laying = self._before_clearing
-            if sum(not (pile.known.is_news(card) and laying.known.is_news(card)) for card in view.cards) > 2:
+            back = (not (pile.known.is_news(card) and laying.known.is_news(card)) for card in _plain(view))
+            if sum(back) > 2:
                 self.rejoin()
         if self._pile is None:
             return
@@ -85,14 +90,16 @@ class Notebook:
             self._bare_since = view.at
 
     def _new_cards(self, view: View) -> Heap:
-        return [card for card in _plain(view) if self._laying.known.is_news(card)]
+        """An upcard shows whole. Beside one that does, a mere corner is of a hand that is being sorted."""
+        new = [card for card in _plain(view) if self._laying.known.is_news(card)]
+        return [card for card in new if card.whole] or new
 
     def _may_be_a_deal(self, view: View, hand_is_over: bool) -> bool:
         """Whether the table was cleared, and now has at most one new card on it."""
         if self._pile is None or self._bare_since is None:
             return False
         new = self._new_cards(view)
-        if len(new) > 1 or len(_plain(view)) - len(new) > 1:
+        if len(new) > 1 or sum(not self._laying.known.is_news(card) for card in _plain(view)) > 1:
             return False
         bare_for = (new[0].since if new else view.at) - self._bare_since
         is_back = not all(map(self._pile.known.is_news, new))
@@ -115,7 +122,7 @@ class Notebook:
         if loose:
             heap = min(loose, key=lambda heap: view.apart(middle(heap), view.middle))
             if len(self.pages) > 1:
-                heap = max(loose, key=lambda heap: heap[0].since)
+                heap = max(loose, key=lambda heap: (any(card.whole for card in heap), heap[0].since))
             self._pile = Pile(self.pages[-1], middle(heap), heap[0].size)
             found = [card for card in firm if self.pages[-1].was_found(card.since)]
             self.pages[-1].joined_late = heap[0] in found and (len(heap) > 1 or len(found) > 2)

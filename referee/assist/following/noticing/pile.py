@@ -125,6 +125,9 @@ class Pile:
         self.known.add([card])
         if beneath or not (card.whole or (is_news and card.belief > 0.8)):
             return
+        if self._top and isinstance(earlier, OnPile) and earlier.lifted_after is not None:
+            # Should it come back to just where it lay, it has been discarded anew.
+            self.known.forget(self._top[1].marks - card.marks)
         self.names.add(card.name)
         self._top, self._top_seen_at, self._top_missed_at = (number, card), view.at, view.at
         self.place = (self.place[0] + card.place[0]) / 2, (self.place[1] + card.place[1]) / 2
