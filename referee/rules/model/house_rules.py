@@ -21,7 +21,7 @@ class Setting:
     optional: bool = False
     many: bool = False
     offered: Callable[[Any], bool] = lambda value: False
-    """Whether a rule book offers a value that neither preset uses."""
+    """Whether a rule book offers a value that no preset uses."""
 
     def allows(self, value: object) -> bool:
         if self.many:
@@ -143,7 +143,7 @@ class HouseRules:
     )
     stake_unit: Literal["chips", "cents"] = _setting(
         "chips",
-        "The stake is in",
+        "Unit of the stake",
         "How amounts are shown: 175, or 1.75.",
         {"chips": "Chips", "cents": "Cents"},
         offered=lambda unit: True,
