@@ -43,8 +43,9 @@ def test_a_bad_hit_that_is_picked_up_at_once_is_let_go():
 def test_a_resting_fan_is_not_taken_for_a_hit_because_a_faint_card_reads_as_one_of_a_spread():
     game = Followed()
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1)
-    game.table.lays(1, "7S 5S", lies_for=0, cut_off=True)
-    game.table.reads_as(game.table.rows[-1], {"5S": 0.3}, belief=0.5).wait(5)
+    game.table.lays(1, "5S", lies_for=0, cut_off=True)
+    game.table.reads_as(game.table.rows[1], {"5S": 0.3}, belief=0.5).wait(8)
+    game.table.lays(1, "7S", on=1, cut_off=True, lies_for=5)
     assert game.story == ["Ana spread 4♠ 5♠ 6♠", "Ana discarded K♦"]
 
 
