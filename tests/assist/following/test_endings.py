@@ -23,6 +23,23 @@ def test_going_out_ends_the_hand_and_the_next_upcard_starts_another():
     assert (game.now.match.hand_number, game.story) == (2, ["Ben discarded J♦"])
 
 
+def test_the_corner_of_a_hand_being_sorted_does_not_hide_the_next_deal():
+    game = nearly_out()
+    game.table.draws(0).lays(0, "9H 9C 9D").wait(1).clears()
+    game.table.lays(1, "8D", lies_for=0).reads_as(game.table.rows[0], {"8D": 0.999}, whole=False)
+    game.table.discards(0, "3C").turn(1, "JD")
+    assert (game.now.match.hand_number, game.story) == (2, ["Ben discarded J♦"])
+
+
+def test_a_finished_hand_is_not_played_again_when_its_cards_show_after_the_next_deal():
+    game = nearly_out()
+    game.table.draws(0).lays(0, "9H 9C 9D").wait(1)
+    rows = game.table.rows
+    game.table.clears().discards(0, "3C").rows = rows
+    game.table.wait(3)
+    assert (len(game.now.match.finished), "Ben discarded Q♥" in game.story) == (1, False)
+
+
 def test_going_out_after_a_guessed_turn_waits_for_a_tap():
     game = Followed()
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "QH").turn(0, "JC").turn(
@@ -118,6 +135,13 @@ def test_hands_that_run_off_the_picture_count_once_another_is_shown():
     game = Followed("Ana Ben Cy", opening_wait=0)
     game.table.lays(0, ANA, cut_off=True).lays(1, BEN).lays(2, "JS JH 10C 8D 5D", cut_off=True)
     assert game.advice.offer.ruling.startswith("Ana wins")
+
+
+def test_a_hand_of_one_card_that_reads_as_one_already_shown_takes_its_next_name():
+    game = Followed(opening_wait=0)
+    game.table.turn(0, "KD").draws(1).lays(1, "4S 5S 6S 7S").discards(1, "QH").lays(0, ANA, lies_for=3)
+    game.table.lays(1, "AS", lies_for=0).reads_as(game.table.rows[-1], {"AS": 0.8, "AC": 0.2}).wait(2)
+    assert "A♣" in game.advice.offer.lines[-1]
 
 
 def test_a_shown_card_that_reads_as_one_of_a_spread_takes_its_next_name():
