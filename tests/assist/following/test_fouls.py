@@ -9,6 +9,13 @@ def test_a_bad_spread_is_called_with_its_reason_and_not_entered():
     assert (game.story, game.advice.foul, len(game.fouls)) == (["Ana discarded K♦"], None, 1)
 
 
+def test_a_bad_spread_whose_top_card_is_partly_covered_is_called_without_naming_it():
+    game = Followed()
+    game.table.draws(0).lays(0, "4S 5S 7S", lies_for=0)
+    game.table.reads_as(game.table.rows[0], {"7S": 0.999}, whole=False).wait(2)
+    assert game.advice.foul.message == "Ana cannot lay that. Those cards are not a spread."
+
+
 def test_a_bad_hit_is_called_with_what_would_fit():
     game = Followed()
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "8S", on=0, lies_for=2)

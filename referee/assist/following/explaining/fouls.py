@@ -38,8 +38,11 @@ def rivals(account: Account, clue: Laid, news: News) -> Rivals:
             Verdict(clue.id, player, foul=f"Too early to drop. {refusal}"),
         )
     elif all(face.is_surely_named and not face.cut_off for face in faces):
-        reason = _bad_spread(match, player, cards) or _bad_hit(match, player, cards, nearest)
-        if reason:
+        reason = _bad_spread(match, player, cards)
+        if reason and not any(face.whole for face in faces):
+            # A thumb may be on the top card, and the cards of a fan are never named.
+            reason = f"{match.name(player)} cannot lay that. Those cards are not a spread."
+        if reason := reason or _bad_hit(match, player, cards, nearest):
             yield account.charged(cost + _A_BAD_PLAY), Verdict(clue.id, player, foul=reason)
 
 
