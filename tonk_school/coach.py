@@ -33,7 +33,7 @@ def _before_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:
         ]
     if bots.may_drop(sight):
         verdict = "Drop." if isinstance(move, Drop) else "Play on."
-        points = [("Weigh the drop", f"No wait. {_prospects(sight)} {verdict}")]
+        points = [("Weigh the drop", f"You may drop. {_prospects(sight)} {verdict}")]
     elif sight.hand.dropper is not None:
         points = [("Final turn", f"{match.name(sight.hand.dropper)} has dropped. Get as low as you can.")]
     else:
@@ -51,7 +51,7 @@ def _prospects(sight: Sight) -> str:
     if rules.drop_limit and total(sight.cards) > rules.drop_limit:
         return f"But over {rules.drop_limit}, a drop is caught."
     if not odds.were_fitted_for(rules):
-        return "The odds of a drop are not known for these rules."
+        return "The odds of a drop are not known for these rules, so this is a guess."
     return f"It is {odds.in_words(bots.chance_now(sight))}."
 
 

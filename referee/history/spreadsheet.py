@@ -6,12 +6,15 @@ import re
 from collections.abc import Iterator
 from datetime import tzinfo
 
-from referee.history.hands import recorded_hands
+from referee.history.hands import RecordedHand, recorded_hands
 from referee.matches import timeline
 from referee.matches.household import Household
 from referee.matches.table import table_of
 from referee.rules.checks import ruling
+from referee.rules.model.facts import Adjusted
+from referee.rules.model.state import Adjustment, Match
 from referee.rules.scoring.payments import net
+from referee.rules.scoring.scoresheet import lines
 from referee.rules.scoring.wins import wins_for
 from referee.store import listings, log
 from referee.store.database import Database
@@ -25,6 +28,8 @@ CHIP_COLUMNS = ("chips", "balance", "unit")
 """Only in a file in which some hand had a stake."""
 # A spreadsheet set to split on semicolons or tabs starts a new cell there, whatever the quotes say.
 _BEFORE_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
+
+CellsByPlayer = dict[int, dict[str, object]]
 
 
 def results_csv(household: Household, zone: tzinfo | None = None) -> bytes:
@@ -56,28 +61,52 @@ def _rows(database: Database, match_id: str, zone: tzinfo | None) -> Iterator[tu
         header, _ = log.header(db, match_id)
         played = timeline.from_log(header, log.entries(db, match_id))
         match = table_of(db, header, played).match
-    for record in recorded_hands(match, played.standing):
-        result = ruling(record.hand.result, record.number, match.names)
-        for player in sorted({*record.hand.order, *result.winners}):
-            won, rules = player in result.winners, record.hand.rules
-            chips = (
-                (net(result.payments)[player], record.chips[player], rules.stake_unit) if rules.stake else ()
-            )
-            yield (
-                _label(match_id),
-                f"{record.at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
-                *(
-                    record.number,
-                    match.name(player),
-                    int(won),
-                    wins_for(player, record.hand.result),
-                    record.tally[player],
-                ),
-                *(result.ending, int(player == record.hand.result.who_dropped)),
-                (result.totals and result.totals[player]) or "",
-                *(" ".join(result.shown[player] or ()), result.reason, header.note),
-                *chips,
-            )
+    hands = iter(recorded_hands(match, played.standing))
+    adjusted_at = (
+        entry.at for entry in played.standing for fact in entry.facts if isinstance(fact, Adjusted)
+    )
+    for line in lines(match):
+        if isinstance(line.after, Adjustment):
+            at, rows = next(adjusted_at), _carried(line.after)
+        else:
+            record = next(hands)
+            at, rows = record.at, _played(record, match)
+        for player, cells in rows.items():
+            cells |= {
+                "match": _label(match_id),
+                "date": f"{at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
+                "player": match.name(player),
+                "tally": line.points[player],
+                "note": header.note,
+            }
+            chips = (cells["chips"], line.chips[player], line.rules.stake_unit) if line.rules.stake else ()
+            yield (*(cells.get(column, "") for column in COLUMNS), *chips)
+
+
+def _played(record: RecordedHand, match: Match) -> CellsByPlayer:
+    result = ruling(record.hand.result, record.number, match.names)
+    return {
+        player: {
+            "hand": record.number,
+            "won": int(player in result.winners),
+            "points": wins_for(player, record.hand.result),
+            "ending": result.ending,
+            "dropped": int(player == record.hand.result.who_dropped),
+            "total": (result.totals and result.totals[player]) or "",
+            "cards": " ".join(result.shown[player] or ()),
+            "reason": result.reason,
+            "chips": net(result.payments)[player],
+        }
+        for player in sorted({*record.hand.order, *result.winners})
+    }
+
+
+def _carried(adjustment: Adjustment) -> CellsByPlayer:
+    return {
+        player: {"points": points, "chips": chips, "reason": "Scores were carried over."}
+        for player, (points, chips) in enumerate(zip(adjustment.points, adjustment.chips, strict=True))
+        if points or chips
+    }
 
 
 def _label(match_id: str) -> str:

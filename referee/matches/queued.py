@@ -108,7 +108,10 @@ def _scoring(table: Table) -> list[Entry]:
 
 def _in_words(table: Table, entries: Sequence[Entry]) -> list[str]:
     results = (fact.result for entry in entries for fact in entry.facts if isinstance(fact, HandEnded))
-    return [describe(Declare(result.ending, result.winners), table.match.names) for result in results]
+    return [
+        describe(Declare(result.ending, result.winners, result.dropper), table.match.names)
+        for result in results
+    ]
 
 
 def _as_move(household: Household, match: Match, hand: QueuedHand) -> Declare:

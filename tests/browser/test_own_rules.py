@@ -56,10 +56,9 @@ def test_quarters_under_classic_finished_and_shared(phone):
             True,
         )
 
-    phone.tap("Close").menu("New match").tap("Playmore").sees("These are your own rules.").tap(
-        "Play it as printed"
-    )
-    expect(phone.control("Playmore")).to_be_checked()
+    phone.tap("Close").menu("New match").tap("Classic")
+    expect(phone.page.get_by_label("Stake").first).to_have_value("1")
+    expect(phone.control("Classic")).to_be_checked()
     phone.tap("Quarters").tap("Start the match").sees("A win takes 0.25").sees("Play until you stop.")
 
 
@@ -117,3 +116,12 @@ def test_with_no_signal_a_catch_asks_what_the_payments_need(at_table):
     expect(phone.page.locator(".players .chips")).to_have_text(
         ["\N{MINUS SIGN}100", "+100", "+25", "\N{MINUS SIGN}25"]
     )
+
+
+def test_the_stake_stays_in_view_while_it_is_deleted_and_typed_again(phone):
+    set_up(phone, "Ana Ben").press(phone.page.get_by_text("How does your family play?")).tap("Coins")
+    for typed in ("0", ""):
+        with phone.page.expect_response("**/follow-on"):
+            phone.type("Stake", typed)
+    phone.tap("Start the match").sees("“Stake”, in cents, must be")
+    phone.type("Stake", "0.50").tap("Start the match").sees("A win takes 0.50")

@@ -28,3 +28,15 @@ def test_results_open_in_a_spreadsheet_as_text_and_never_as_formulas(api, househ
         "8",
         "",
     ]
+
+
+def test_the_columns_add_up_to_the_scores_with_those_from_paper(api, household):
+    paper = {"type": "adjust", "points": [0, 3], "chips": [-7, 7]}
+    api.new_match("Ana Ben", "Ana wins drop", paper, "Ana wins drop", stake=5)
+    rows = csv.DictReader(io.StringIO(results_csv(household).decode("utf-8-sig"), newline=""))
+    bens = [
+        [row[each] for each in ("hand", "points", "tally", "chips", "balance")]
+        for row in rows
+        if row["player"] == "Ben"
+    ]
+    assert bens == [["1", "0", "0", "-5", "-5"], ["", "3", "3", "7", "2"], ["2", "0", "3", "-5", "-3"]]

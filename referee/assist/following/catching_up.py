@@ -143,8 +143,8 @@ def _choose(placings: list[_Placing], match: Match, asking: _Asking) -> _Placing
     if len(by_stakes) == 1:
         return placings[0]
     # Every time is offered, so that the true one is there, though some come to the same.
-    times = {_WHEN[placing.when]: [placing] for placing in placings}
-    picked = asking.pick(f"When had {match.name(placings[0].move.player)} {deed}?", times)
+    times = {_WHEN[placing.when]: [placing] for placing in sorted(placings, key=lambda each: each.when)}
+    picked = asking.pick(f"{match.name(placings[0].move.player)} {deed}. When?", times)
     return picked if isinstance(picked, Question) else picked[0]
 
 

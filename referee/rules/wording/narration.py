@@ -30,7 +30,10 @@ def describe(move: moves.Move, names: Sequence[str]) -> str:
             return f"Play went round to {_name(names, move.player)}"
         case moves.Declare() | moves.Amend():
             winners = listing(_name(names, winner) for winner in move.winners)
-            told = ": ".join(filter(None, [winners, ENDINGS[move.ending].lower()]))
+            how = ENDINGS[move.ending].lower()
+            if move.ending == "caught" and move.dropper is not None:
+                how = f"caught {_name(names, move.dropper)}'s drop"
+            told = ": ".join(filter(None, [winners, how]))
             return f"Hand {move.hand} amended ({told})" if isinstance(move, moves.Amend) else told
         case moves.Settle():
             return f"{_name(names, move.dropper)}'s drop settled"

@@ -19,6 +19,7 @@ from referee.rules.play.decide import refusal_of
 from referee.rules.play.guards import hand_in
 from referee.rules.play.overrides import possible_counts
 from referee.rules.refusals import Invalid
+from referee.web.bodies import number
 from referee.web.context import household, referee
 from referee.web.pages import forms, result_form, table_view
 from referee.web.pages.rules_form import rules_sent
@@ -106,19 +107,18 @@ def _house_rules(table: Table) -> Tap:
 
 
 def _scores(table: Table) -> Tap:
-    """The page takes the scores as they stand on paper, and only those that were changed."""
-    match, everyone = table.match, range(len(table.match.players))
-    points = {
-        player: forms.whole(f"points{player}", f"{match.name(player)}'s wins", range(moves.MOST_ADJUSTED + 1))
-        - match.points[player]
-        for player in everyone
-        if _was_changed(f"points{player}")
-    }
-    chips = {
-        player: forms.balance(f"chips{player}", match.name(player), match.rules) - match.chips[player]
-        for player in everyone
-        if _was_changed(f"chips{player}")
-    }
+    """The scores become what the page shows."""
+    match, points, chips = table.match, {}, {}
+    for player, name in enumerate(match.names):
+        if (wins := request.form.get(f"points{player}")) is not None:
+            points[player] = (
+                forms.checked(
+                    f"points{player}", f"{name}'s wins", number(wins) or 0, range(moves.MOST_ADJUSTED + 1)
+                )
+                - match.points[player]
+            )
+        if f"chips{player}" in request.form:
+            chips[player] = forms.balance(f"chips{player}", name, match.rules) - match.chips[player]
     return Tap((moves.Adjust(match.by_player(points), match.by_player(chips)),))
 
 

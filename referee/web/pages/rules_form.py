@@ -65,10 +65,10 @@ def as_sets(settings: Mapping[str, object]) -> dict[str, str | None]:
 
 
 def book_sets(book: RuleBook) -> dict[str, str | None]:
-    """A printed book keeps the table's own choices, and a saved one replaces them."""
+    """A printed book keeps any unsaved choices of the table's, and a saved one replaces them."""
     if book in PRINTED:
         return {"preset": book.rules.preset}
-    return {"preset": book.rules.preset} | as_sets(
+    return {"preset": book.rules.preset, "pays": QUESTIONS["pays"].answer_for(book.rules)} | as_sets(
         dict.fromkeys(SETTINGS, BY_THE_BOOK) | own_choices(book.rules)
     )
 
@@ -81,7 +81,13 @@ def follow_on() -> Response:
         with suppress(Invalid):  # It may be half typed. Sending the form says so.
             own[name] = _setting(name)
     values = field_values(HouseRules.of(_book(), **own))
-    return as_json({name: value for name, value in values.items() if name not in _own()})
+    half_typed = set(_own()) - own.keys()
+    # Another answer to its question would hide the field under the thumb that is typing.
+    left_alone = {
+        *_own(),
+        *(name for name, asked in QUESTIONS.items() if half_typed.intersection(asked.then)),
+    }
+    return as_json({name: value for name, value in values.items() if name not in left_alone})
 
 
 @pages.post("/rules/forget")
@@ -117,7 +123,8 @@ def _setting(name: str) -> object:
         return value
     if setting.many:
         return _numbers(name, subject, text.lower(), setting.values)
-    if setting.optional and text.lower() in (_NONE, "off", _as_text(name, None)):
+    is_played_for = name == "stake" and request.form.get("pays") in QUESTIONS["pays"].shown_for
+    if setting.optional and text.lower() in (_NONE, "off", _as_text(name, None)) and not is_played_for:
         return None
     if name == "stake" and request.form.get("stake_unit") == "cents":
         return forms.checked(

@@ -44,7 +44,7 @@ def test_a_hit_asks_who_and_when_since_both_change_a_wait():
     table = play(*A_ROUND, *A_ROUND[1:], players=THREE, opening_wait=0)
     assert caught_up(table, photo("4S 5S 6S 7S"), "Ben", "The turn before that")[0].wait("Ana") == 0
     after, asked = caught_up(table, photo("4S 5S 6S 7S"), "Ben", "On their last turn")
-    assert asked == ["Who hit 7♠?", "When had Ben hit 7♠?"]
+    assert asked == ["Who hit 7♠?", "Ben hit 7♠. When?"]
     assert (after.wait("Ana"), after.seat("Ben").count, after.turn) == (1, 4, "Ana")
 
 
@@ -109,7 +109,7 @@ def outcomes(match, groups, name, answers=()):
     if done.question is None:
         yield decide(match, done.step).match.hand
     for choice, answer in enumerate(done.question.answers if done.question else ()):
-        if answer == name or done.question.text.startswith(("When", "Was any")):
+        if answer == name or done.question.text.endswith(("When?", "a hit?")):
             yield from outcomes(match, groups, name, (*answers, choice))
 
 

@@ -227,3 +227,11 @@ def test_the_chart_ends_at_the_tally_after_scores_from_paper(api, household):
     match = api.new_match("Ana Ben", "Ana wins drop", {"type": "adjust", "points": [0, 3]})
     drawn = race(household.referee.table(match).match)
     assert float(drawn.lines[1].rpartition(",")[2]) == pytest.approx(dict(drawn.scores)[3], abs=2)
+
+
+def test_scores_from_paper_become_what_the_page_showed_whatever_was_scored_since(api):
+    match = api.new_match("Ana Ben", "Ana wins tonk_out", stake=5)
+    api.http.post(
+        f"/matches/{match}/scores", data={"points0": "", "points1": "3", "chips0": "", "chips1": ""}
+    )
+    assert [(each["points"], each["chips"]) for each in api.state(match)["players"]] == [(0, 0), (3, 0)]

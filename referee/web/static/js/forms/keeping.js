@@ -1,4 +1,4 @@
-// Keeps what was changed in a form, and only that, so that a reload shows the rest as it now stands.
+// Keeps what was entered in a form, and only that, so that a reload shows the rest as it now stands.
 
 import { clearDraft, draft, pageDrafts } from "../entry/drafts.js";
 import { announceChange, fieldsOf, fillIn, valuesOf } from "./values.js";
@@ -11,9 +11,13 @@ export function keepChanges(form) {
   const kept = draftOf(form);
   const served = valuesOf(fieldsOf(form));
 
-  function save() {
+  const touched = new Set(Object.keys(kept.read() ?? {}));
+
+  /** @param {Event} event */
+  function save({ type, target }) {
+    if (type === "input" && target instanceof Element) touched.add(String(target.getAttribute("name")));
     const changed = Object.entries(valuesOf(fieldsOf(form))).filter(
-      ([name, values]) => JSON.stringify(values) !== JSON.stringify(served[name]),
+      ([name, values]) => touched.has(name) || JSON.stringify(values) !== JSON.stringify(served[name]),
     );
     if (changed.length) kept.save(Object.fromEntries(changed));
     else kept.clear();
@@ -25,6 +29,7 @@ export function keepChanges(form) {
   form.addEventListener("change", save);
   form.addEventListener("reset", (event) => {
     event.preventDefault();
+    touched.clear();
     clearDraft(pageDrafts());
     fillIn(form, served);
     announceChange(form);

@@ -37,6 +37,8 @@ export function trackOwnRules(form) {
       return;
     if (target.dataset.sets) {
       const sets = JSON.parse(target.dataset.sets);
+      // Choices that come to a named book are not lost by leaving it.
+      if (target.matches("[name=book]") && !form.querySelector("output")?.value) own.value = "";
       fillInOnly(sets);
       choose(sets);
     } else if ("setting" in target.dataset) choose({ [String(target.getAttribute("name"))]: "" });

@@ -93,4 +93,5 @@ export const endingOf = (sheet, hand) =>
  * @param {Sheet} sheet
  * @param {Hand} hand
  */
-export const inWords = (sheet, hand) => `${hand.winner.name}: ${endingOf(sheet, hand).label.toLowerCase()}`;
+export const inWords = (sheet, hand) =>
+  `${hand.winner.name}: ${hand.dropper ? `caught ${hand.dropper.name}'s drop` : endingOf(sheet, hand).label.toLowerCase()}`;

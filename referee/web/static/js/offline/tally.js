@@ -75,6 +75,7 @@ export const rematch = (sheet) => change(sheet, (run) => run.push(rematchOf(shee
  * @param {Sheet} sheet
  * @param {Hand} hand
  * @param {string[]} answered The topics of `Tap` in referee/assist/taps.py.
+ * @returns {void}
  */
 export function addHand(sheet, hand, answered = []) {
   closeSheets();
@@ -82,8 +83,9 @@ export function addHand(sheet, hand, answered = []) {
   const { dropper, also_lower: lower = [] } = hand;
   const named = [hand.winner, dropper, ...lower];
   const left = sheet.seats.filter(({ id }) => !named.some((player) => player?.id === id)).map(playerOf);
+  if (hasDropper && !dropper && left.length === 1) return addHand(sheet, { ...hand, dropper: left[0] });
   const topic = dropper ? "also_lower" : "dropper";
-  const isOpen = dropper ? asksWhoWasLower && left.length > 0 : hasDropper && left.length > 1;
+  const isOpen = dropper ? asksWhoWasLower && left.length > 0 : hasDropper;
   if (!isOpen || answered.includes(topic)) return change(sheet, (_, stored) => stored.hands.push(hand));
   const { body } = openSheet(dropper ? `Who else was level with ${dropper.name}, or lower?` : "Who dropped?");
   const name = (/** @type {Player} */ player) => () =>
