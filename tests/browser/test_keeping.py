@@ -133,3 +133,16 @@ def test_a_group_whose_hand_another_phone_has_entered_keeps_its_mark_and_says_so
     server.step(phone.match_id, "Ben shows 30")
     phone.reload().sees("That hand has been entered meanwhile")
     expect(phone.control("Ben", group(phone, "KH"))).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_sheet_that_was_left_by_going_back_does_not_spring_up_at_the_next_visit(dispute):
+    dispute.tap("Player 1's hand").pick("4S").back().tap("Settle a dispute")
+    expect(dispute.page.locator("dialog[open]")).to_have_count(0)
+    assert dispute.tap("Player 1's hand").chosen() == ["4S"]
+
+
+def test_a_showdowns_sheet_closes_when_another_phone_undoes_the_drop(at_table, server):
+    phone = at_table(*SHOWDOWN, opening_wait=0).tap("Enter Ana")
+    server.api(f"/matches/{phone.match_id}/undo", {})
+    phone.sees("Undone: Ana dropped")
+    expect(phone.page.locator("dialog[open]")).to_have_count(0)

@@ -28,7 +28,8 @@ function draw(answer) {
   if (!now || now.version === before.version) return follow(now, wasLive);
   if (now.news.device !== document.body.dataset.device) toast(now.news.text);
   // A sheet that was about the last hand must not be entered into this one.
-  if (now.hand !== before.hand && !$("dialog[open] :is(.objection, .viewfinder, [data-outlasts-hand])")) closeSheets();
+  const isPast = now.hand !== before.hand || (before.phase === "showdown" && now.phase !== "showdown");
+  if (isPast && !$("dialog[open] :is(.objection, .viewfinder, [data-outlasts-hand])")) closeSheets();
   emit("news", now.news);
 }
 

@@ -61,6 +61,7 @@ export function startSheets() {
       input.value = "";
     };
   });
+  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") draft("open").clear();
   const wasOpen = draft("open").read();
   try {
     if (wasOpen) open(wasOpen.name, wasOpen.args);
