@@ -61,8 +61,6 @@ def how_it_ended(match: Match, best: Account) -> Doubt:
     last = next(movers, None)
     players = sorted(match.order, key=lambda each: (each != hand.dropper, hand.seats[each].count))
     answers: list[tuple[str, Meaning]] = []
-    if hand.turn is not None and stock_may_be_out(best) and ends_the_hand(match, StockOut(hand.turn)):
-        answers.append(("The stock ran out", StockOut(hand.turn)))
     for player in players:
         name = match.name(player)
         if hand.dropper == player:
@@ -74,6 +72,9 @@ def how_it_ended(match: Match, best: Account) -> Doubt:
             answers.append((f"{name} went out", Declare("last_card", (player,))))
             if laid_last:
                 answers.append((f"{name} tonked out", Declare("tonk_out", (player,))))
+    if hand.turn is not None and ends_the_hand(match, StockOut(hand.turn)):
+        place = 0 if stock_may_be_out(best) else len(answers)
+        answers.insert(place, ("The stock ran out", StockOut(hand.turn)))
     answers += [("Nobody", Declare("redeal", ())), ("It is still going", GoesOn())]
     return Doubt(
         None, "The cards were gathered up before the hand was seen to end. Who won it?", tuple(answers)
