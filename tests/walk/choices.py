@@ -21,6 +21,7 @@ BY_KIND = {
 """Shared among the controls of a kind, so that 52 cards do not crowd out one button."""
 
 BY_LABEL = {
+    "Open the secure page": 0,  # It is another origin, behind the browser's own warning.
     r"Deal(, .*)?|Put it in the tally|Enter .*": 5,
     r"One photo of all hands": 15,
     r"(?!Undo).*[’']s (run|set)": 8,

@@ -50,8 +50,7 @@ class Phone:
         self.page.on("filechooser", lambda chooser: setattr(self, "chooser", chooser))
 
     def _sent(self, request):
-        ours = (f"{self.origin}/", f"https://{HOST}:", "data:", "chrome-error:")
-        if not request.url.removeprefix("blob:").startswith(ours):
+        if not request.url.removeprefix("blob:").startswith((f"{self.origin}/", "data:", "chrome-error:")):
             self.failures.append(("a request to another host", request.url))
         self.posts += request.method == "POST"
         if request.method == "POST" or request.is_navigation_request():
@@ -128,12 +127,7 @@ class Phone:
 
     def back(self):
         self.report.did(self, "go back")
-        try:
-            self.page.go_back(wait_until="commit")
-        except BrowserError as error:
-            if "ERR_CERT" in error.message:  # The camera's secure page, at whose warning the walk turns back.
-                raise Lost from error
-            raise
+        self.page.go_back(wait_until="commit")
         return self.look()
 
     def aim(self, control):
