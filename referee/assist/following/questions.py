@@ -102,7 +102,8 @@ def _differs(one: Verdict, other: Verdict, account: Account) -> bool:
 
 def _deed(clue: Clue, moves: Sequence[HandMove]) -> str:
     if isinstance(clue, OnPile):
-        return f"put {clue.face.name.label if clue.face.is_surely_named else 'the last card'} on the pile"
+        may_name = clue.whole and clue.face.is_surely_named
+        return f"put {clue.face.name.label if may_name else 'the last card'} on the pile"
     played = [move for move in moves if isinstance(move, Hit | LaySpread)]
     if not played:
         # These may be a hand that was only put down for a moment, so they are not named.

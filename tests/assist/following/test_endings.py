@@ -149,3 +149,15 @@ def test_a_shown_card_that_reads_as_one_of_a_spread_takes_its_next_name():
     game.table.lays(0, "AS 2H").lays(1, "KH QC 9D 7H", lies_for=0).faults = Faults(misread=1)
     game.table.lays(1, "5C", on=2)
     assert "5♣" in game.advice.offer.lines[-1]
+
+
+@pytest.mark.parametrize("top_card_shows", [False, True])
+def test_a_fan_held_still_over_the_cleared_table_neither_hides_the_deal_nor_is_the_pile(top_card_shows):
+    game = nearly_out()
+    game.table.draws(0).lays(0, "9H 9C 9D").wait(1).clears()
+    game.table.lays(1, "AS 8S 4H QD", lies_for=0).reads_as(
+        game.table.rows[0], {"QD": 1}, whole=top_card_shows
+    )
+    game.table.wait(1).discards(0, "3C").turn(1, "JD")
+    assert (game.now.match.hand_number, game.now.hand.moves[0].upcard) == (2, "3C")
+    assert game.story == ["Ben discarded J♦"]

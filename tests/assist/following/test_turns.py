@@ -145,3 +145,10 @@ def test_a_hand_that_began_unseen_and_untapped_is_not_guessed_at():
     assert (game.now.hand, game.advice.waiting[:37]) == (None, "This hand began before the camera did")
     table.clears().discards(1, "3C")
     assert game.now.hand.top == "3C"
+
+
+def test_a_hit_that_is_misread_as_a_card_of_its_spread_takes_its_other_name():
+    game = Followed()
+    game.table.draws(0).lays(0, "4S 4H 4D").discards(0, "KD").draws(1).lays(1, "4C", on=0, lies_for=0)
+    game.table.reads_as(game.table.rows[0], {"4S": 0.7, "4C": 0.3}).wait(1.5).discards(1, "QH")
+    assert "Ben hit 4♣" in game.story

@@ -76,6 +76,7 @@ def news_in(clue: Laid, account: Account) -> News:
         placed if len(placed) == 1 and any(len(each) > 1 and placed < set(each) for each in groups) else set()
     )
     is_a_newcomer = len(read) > len(strays) or account.match.phase == "showdown"
+    lying = {face.name for face in clue.faces if not face.fresh}
     faces, beside = [], []
     for face in sorted(clue.faces, key=lambda face: (-face.fresh, -face.firmness)):
         missing = (
@@ -84,7 +85,10 @@ def news_in(clue: Laid, account: Account) -> News:
             if cost <= _A_KNOWN_CARD_MISREAD and homes.get(card) in here and card not in read
         )
         known = face.name if face.name in homes else next(missing, None)
-        if face.fresh and face.name in strays and is_a_newcomer:
+        rivals = tuple((card, cost) for card, cost in face.names[1:] if cost <= _FIRM and card not in homes)
+        if face.fresh and face.name in lying & homes.keys() and rivals:
+            faces.append(replace(face, names=rivals))  # The card that it was taken for lies beside it.
+        elif face.fresh and face.name in strays and is_a_newcomer:
             if others := tuple(sorted(_other_names(face), key=lambda name: name[1])):
                 faces.append(replace(face, names=tuple((card, cost / 2) for card, cost in others)))
         elif known:

@@ -13,8 +13,10 @@ from referee.rules.model.cards import Card
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.spreads import SMALLEST, spreads_within
 
-_LAIN_FOR = 0.55
+_LAIN_FOR, _A_CORNER_FOR = 0.55, 3.0
+"""A lone corner may be of the dealer's own hand, so it waits for a whole card to be turned up."""
 _FOUND_WITHIN = 0.3
+_TOGETHER = 1.0
 _A_GAP = 3.0
 """Longer than this between views, and the camera was not watching."""
 _CLEARED_FOR, _SPREADS_GONE_FOR, _PILE_GONE_FOR, _LONG_CLEARED = 0.8, 2.5, 7.0, 30.0
@@ -78,27 +80,31 @@ class Notebook:
         if self._pile is None:
             return
         if self._may_be_a_deal(view, hand_is_over):
-            new = self._new_cards(view)
-            if len(new) == 1 and view.at - new[0].since >= _LAIN_FOR:
+            new = self._new_cards(view, hand_is_over)
+            if len(new) == 1 and view.at - new[0].since >= (_LAIN_FOR if new[0].whole else _A_CORNER_FOR):
                 self._before_clearing = self._pile, self._laying
                 self._turn_page()
             return
         # One card may be left over: a joker, or the picture on the box.
-        if self._new_cards(view) or len(_plain(view)) > 1:
+        if self._new_cards(view, hand_is_over) or len(_plain(view)) > 1:
             self._bare_since = None
         elif self._bare_since is None:
             self._bare_since = view.at
 
-    def _new_cards(self, view: View) -> Heap:
-        """An upcard shows whole. Beside one that does, a mere corner is of a hand that is being sorted."""
+    def _new_cards(self, view: View, hand_is_over: bool) -> Heap:
+        """An upcard shows whole, and alone. Other cards that come to a bare table are a hand being sorted."""
         new = [card for card in _plain(view) if self._laying.known.is_news(card)]
-        return [card for card in new if card.whole] or new
+        if self._bare_since is None:
+            return [card for card in new if card.whole] or new
+        alone = [card for heap in heaps(new, view) if not _came_together(heap) for card in heap]
+        whole = sorted((card for card in alone if card.whole), key=lambda card: card.since)
+        return (whole[-1:] if hand_is_over else whole) or (new if len(new) == 1 else [])
 
     def _may_be_a_deal(self, view: View, hand_is_over: bool) -> bool:
         """Whether the table was cleared, and now has at most one new card on it."""
         if self._pile is None or self._bare_since is None:
             return False
-        new = self._new_cards(view)
+        new = self._new_cards(view, hand_is_over)
         if len(new) > 1 or sum(not self._laying.known.is_news(card) for card in _plain(view)) > 1:
             return False
         bare_for = (new[0].since if new else view.at) - self._bare_since
@@ -119,6 +125,9 @@ class Notebook:
         if not firm or any(view.at - card.since < _LAIN_FOR for card in firm):
             return
         loose = [heap for heap in heaps(firm, view) if not _is_mostly_a_spread(heap, rules)]
+        loose = [
+            heap for heap in loose if self.pages[-1].was_found(heap[0].since) or not _came_together(heap)
+        ]
         if loose:
             heap = min(loose, key=lambda heap: view.apart(middle(heap), view.middle))
             if len(self.pages) > 1:
@@ -155,6 +164,12 @@ class Notebook:
 
 def _plain(view: View) -> Heap:
     return [card for card in view.cards if is_plain(card) and not card.cut_off]
+
+
+def _came_together(heap: Heap) -> bool:
+    """As a fan does. A pile grows by one card at a time."""
+    times = [card.since for card in heap]
+    return len(heap) >= SMALLEST and max(times) - min(times) < _TOGETHER
 
 
 def _is_mostly_a_spread(heap: Heap, rules: HouseRules) -> bool:

@@ -110,6 +110,9 @@ class Pile:
         face = face_of(card, view.squash, fresh)
         earlier = self._page.clues.get(self._top[0]) if self._top else None
         if earlier and fresh and card.whole and self._was_misread(earlier.at, card, view):
+            if isinstance(earlier, OnPile) and earlier.face.is_surely_named and not face.is_surely_named:
+                self.known.add([card])  # A blurred look does not outweigh a clear one.
+                return
             del self._page.clues[earlier.id]
         at = max(card.since, earlier.at if earlier else 0) if fresh else view.at
         clue = OnPile(
