@@ -20,6 +20,7 @@ _RIVAL, _PLAUSIBLE = 0.15, 0.02
 """The odds against its own best reading at which an index, whole or not, may be another card's corner."""
 _PRESENT, _PLAIN = 0.85, 0.97
 """The classifier's belief at which a thing is an index though it names no card, and is beyond question."""
+_WHOLLY_THERE = 0.9
 _ECHO = 0.75
 """The finder often marks an index a second time, askew, within so many units."""
 _SIZE_RANGE = 2.4
@@ -100,6 +101,8 @@ def judge(sightings: list[Sighting]) -> Verdict:
         elif _is_far_corner(seen, list(cards.values())):
             if _names_a_card(seen):
                 doubts.add(Doubt.HIDDEN)
+        elif _names_a_card(seen) and _is_doubly_weak(seen):
+            doubts.add(Doubt.UNREAD)
         elif _names_a_card(seen):
             cards.setdefault(seen.card, JudgedCard([])).sightings.append(seen)
         elif _is_worrying(seen):
@@ -176,6 +179,11 @@ def _names_a_card(seen: Sighting) -> bool:
     if seen.is_whole and seen.clarity > _PLAIN and min(seen.heat, seen.on_face) > _HOT:
         return seen.presence > _SUSPECTED
     return _belief(seen) > _BELIEVED and seen.clarity > (_GUESSED if seen.is_whole else _LEGIBLE)
+
+
+def _is_doubly_weak(seen: Sighting) -> bool:
+    """Neither plainly a whole index nor clearly named: more often a scrap of another card than a card."""
+    return seen.clarity < _CLEAR and seen.presence * seen.whole < _WHOLLY_THERE
 
 
 def _is_worrying(seen: Sighting) -> bool:

@@ -15,7 +15,7 @@ from card_vision.indices import CARDS, Array
 from card_vision.judging import Doubt, JudgedCard, Verdict, judge
 from card_vision.networks import Networks
 from card_vision.reading import Group, Reading, SeenCard
-from card_vision.sightings import sight
+from card_vision.sightings import sight, with_sharper_suits
 
 _SHIPPED = Networks()
 _LARGEST_HAND = 8
@@ -29,7 +29,9 @@ def read_picture(
 ) -> Reading:
     picture = np.asarray(image)
     finds, cropper = find(picture, networks.finder), Cropper(picture)
-    verdict = judge(sight(cropper, finds, networks.classifier))
+    verdict = judge(
+        with_sharper_suits(cropper, sight(cropper, finds, networks.classifier), networks.classifier)
+    )
     cards = verdict.cards
     if not cards:
         return Reading(sure=False, advice=Doubt.NO_CARDS.value, cards=(), groups=())

@@ -1,7 +1,9 @@
 """Reads each find upright."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from card_vision.cropping import Cropper
@@ -25,6 +27,7 @@ SECOND_LOOKS = (
     (0.0, 0.95, 0.0, 0.06),
     (0.0, 1.05, 0.0, -0.06),
 )
+_WORTH_SHARPENING, _SHARP = 0.8, 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +89,36 @@ def sight(cropper: Cropper, finds: Finds, classifier: Network) -> list[Sighting]
     return [_sighting(finds, at, belief) for at, belief in enumerate(beliefs)]
 
 
+def with_sharper_suits(cropper: Cropper, sightings: list[Sighting], classifier: Network) -> list[Sighting]:
+    """Reads each unclear suit again with its edges sharpened, since blur rounds a club into a spade."""
+
+    def again(seen: Sighting) -> Sighting:
+        poses = [seen.pose, *(jittered(seen.pose, *look) for look in SECOND_LOOKS)]
+        sharper = _pooled(_classify(cropper, poses, classifier, _sharpened)[None])[0, 3:]
+        return replace(seen, chances=np.outer(_by_rank(seen.chances).sum(axis=1), _suits(sharper)).ravel())
+
+    return [
+        again(seen)
+        if seen.presence * seen.whole > _WORTH_SHARPENING and _suits(seen.chances).max() < _SHARP
+        else seen
+        for seen in sightings
+    ]
+
+
+def _by_rank(chances: Array) -> Array:
+    return chances.reshape(len(RANKS), -1)
+
+
+def _suits(chances: Array) -> Array:
+    return np.asarray(_by_rank(chances).sum(axis=0))
+
+
+def _sharpened(crops: Array) -> Array:
+    return crop_input(
+        np.stack([cv2.addWeighted(crop, 3, cv2.GaussianBlur(crop, (0, 0), 2), -2, 0) for crop in crops])
+    )
+
+
 def _pooled(looks: Array) -> Array:
     """The names are averaged as logarithms, or else one look that sees little would blur all the others."""
     return np.hstack([looks[..., :3].mean(axis=1), softmax(np.log(looks[..., 3:] + 1e-12).mean(axis=1))])
@@ -104,8 +137,10 @@ def _sighting(finds: Finds, at: int, belief: Array) -> Sighting:
     )
 
 
-def _classify(cropper: Cropper, poses: list[Array], classifier: Network) -> Array:
+def _classify(
+    cropper: Cropper, poses: list[Array], classifier: Network, prepare: Callable[[Array], Array] = crop_input
+) -> Array:
     """For each pose, the chances of the three states and then of the 52 cards."""
-    logits = cropper.show(classifier, poses, INDEX_WINDOW, crop_input)
+    logits = cropper.show(classifier, poses, INDEX_WINDOW, prepare)
     states, ranks, suits = map(softmax, np.split(logits, [3, 3 + len(RANKS)], axis=1))
     return np.hstack([states, (ranks[:, :, None] * suits[:, None]).reshape(len(poses), -1)])

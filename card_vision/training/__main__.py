@@ -62,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     train.set_defaults(run=_train)
 
     evaluate = commands.add_parser("evaluate", help="score the reader on held-out fonts and art")
-    evaluate.add_argument("--seed", type=int, default=2026)
+    evaluate.add_argument("--seed", type=int, default=2027)
     evaluate.add_argument("--fans", type=int, default=300)
     evaluate.add_argument("--tables", type=int, default=100)
     evaluate.add_argument("--piled", type=int, default=30, help="tables with a pile of discards")

@@ -109,3 +109,9 @@ def test_a_faint_index_close_by_another_is_its_echo_unless_it_clearly_names_anot
     close_by = (113, 100, 0, 20)
     assert verdict(index(TOP_LEFT, "7H"), index(close_by, "7H", presence=0.7)) == (["7H"], set())
     assert verdict(index(TOP_LEFT, "7H"), index(close_by, "AS", presence=0.7))[0] == ["7H", "AS?"]
+
+
+def test_what_is_neither_plainly_whole_nor_clearly_named_is_a_doubt_and_no_card():
+    either = {"QH": 0.6, "QD": 0.4}
+    assert verdict(index(TOP_LEFT, "7H"), index(FAR_AWAY, either, presence=0.7)) == (["7H"], {Doubt.UNREAD})
+    assert verdict(index(TOP_LEFT, "7H"), index(FAR_AWAY, either)) == (["7H", "QH?"], {Doubt.UNCLEAR})
