@@ -146,3 +146,10 @@ def test_a_showdowns_sheet_closes_when_another_phone_undoes_the_drop(at_table, s
     server.api(f"/matches/{phone.match_id}/undo", {})
     phone.sees("Undone: Ana dropped")
     expect(phone.page.locator("dialog[open]")).to_have_count(0)
+
+
+def test_a_sheet_under_a_refusal_closes_when_its_hand_ends_and_the_refusal_stays(at_table, server):
+    phone = at_table("Ana Ben", "deal").tap("Spread").pick("4S 5S 9D").tap("Ana spreads").sees("not a spread")
+    server.step(phone.match_id, "Ben wins drop")
+    expect(phone.page.locator("dialog[open]")).to_have_count(1)
+    phone.sees("not a spread")

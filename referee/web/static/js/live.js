@@ -29,7 +29,7 @@ function draw(answer) {
   if (now.news.device !== document.body.dataset.device) toast(now.news.text);
   // A sheet that was about the last hand must not be entered into this one.
   const isPast = now.hand !== before.hand || (before.phase === "showdown" && now.phase !== "showdown");
-  if (isPast && !$("dialog[open] :is(.objection, .viewfinder, [data-outlasts-hand])")) closeSheets();
+  if (isPast) closeSheets(".objection, .viewfinder, [data-outlasts-hand]");
   emit("news", now.news);
 }
 

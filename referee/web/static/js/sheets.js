@@ -26,9 +26,9 @@ export function sheet(title) {
   return { dialog, body, footer, close: () => dialog.close() };
 }
 
-export function closeSheets() {
+export function closeSheets(butThoseWith) {
   opened?.clear();
-  for (const dialog of $$("dialog[open]")) dialog.close();
+  for (const dialog of $$("dialog[open]")) if (!butThoseWith || !$(butThoseWith, dialog)) dialog.close();
 }
 
 export function tell(title, message) {
