@@ -153,3 +153,10 @@ def test_a_sheet_under_a_refusal_closes_when_its_hand_ends_and_the_refusal_stays
     server.step(phone.match_id, "Ben wins drop")
     expect(phone.page.locator("dialog[open]")).to_have_count(1)
     phone.sees("not a spread")
+
+
+def test_cards_to_be_shown_outlast_a_mending_of_the_earlier_turns(at_table, server):
+    phone = at_table(*SHOWDOWN, opening_wait=0).tap("Enter Ben").pick("4S 9D").tap("Close")
+    a_round = [{"type": "discard", "player": player} for player in range(3)]
+    server.step(phone.match_id, {"type": "rewrite", "moves": [{"type": "deal"}, *a_round, {"type": "drop", "player": 0}]})
+    assert phone.reload().tap("Enter Ben").chosen() == ["4S", "9D"]

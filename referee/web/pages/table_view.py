@@ -1,5 +1,6 @@
 """What the table page shows, and what its script needs to know. The script holds no rules."""
 
+from itertools import takewhile
 from dataclasses import dataclass
 from typing import Any, get_args
 
@@ -88,7 +89,7 @@ def for_script(table: Table) -> dict[str, Any]:
         "target": match.rules.target,
         "balances": _balances(match) if match.has_chips else None,
         "turn": hand and hand.turn,
-        "turnsPassed": hand and hand.turns_passed,
+        "stoppedAt": _stopped_at(table),
         "handSize": match.rules.hand_size,
         "seats": {
             player: {
@@ -116,6 +117,13 @@ def for_script(table: Table) -> dict[str, Any]:
         ],
         "news": news(table),
     }
+
+
+def _stopped_at(table: Table) -> int | None:
+    """The turns that had passed when hands could first be shown. Mending earlier moves leaves it alone."""
+    hands = (state.hand for state in reversed(table.timeline.states))
+    stopped = takewhile(lambda hand: hand and (hand.dropper is not None or hand.turn is None), hands)
+    return [None, *(hand.turns_passed for hand in stopped if hand)][-1]
 
 
 def _balances(match: Match) -> str:

@@ -136,7 +136,7 @@ export const tableSheets = {
       start: { cards: seats[player].known },
       expect: seats[player].count,
       total: true,
-      basis: state().turnsPassed,
+      basis: state().stoppedAt,
       places: placesFor(player),
       photo: photoOf({ player }),
       actions: [
@@ -168,7 +168,7 @@ export const tableSheets = {
         { moves: hands.map(([player, cards]) => ({ type: "reveal", player, cards })) },
         { label: "The hands shown", drafts },
       );
-    sortTablePhoto({ players, url: `${matchUrl()}/photo/table`, confirm, basis: state().turnsPassed }, file);
+    sortTablePhoto({ players, url: `${matchUrl()}/photo/table`, confirm, basis: state().stoppedAt }, file);
   },
 
   change({ replace, move }) {
