@@ -158,5 +158,8 @@ def test_a_sheet_under_a_refusal_closes_when_its_hand_ends_and_the_refusal_stays
 def test_cards_to_be_shown_outlast_a_mending_of_the_earlier_turns(at_table, server):
     phone = at_table(*SHOWDOWN, opening_wait=0).tap("Enter Ben").pick("4S 9D").tap("Close")
     a_round = [{"type": "discard", "player": player} for player in range(3)]
-    server.step(phone.match_id, {"type": "rewrite", "moves": [{"type": "deal"}, *a_round, {"type": "drop", "player": 0}]})
+    server.step(
+        phone.match_id,
+        {"type": "rewrite", "moves": [{"type": "deal"}, *a_round, {"type": "drop", "player": 0}]},
+    )
     assert phone.reload().tap("Enter Ben").chosen() == ["4S", "9D"]

@@ -1,7 +1,7 @@
 """What the table page shows, and what its script needs to know. The script holds no rules."""
 
-from itertools import takewhile
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, get_args
 
 from referee.assist.offers import endings_in_use, endings_that_fit, moves_on_offer
