@@ -14,6 +14,8 @@ const KEY = "last tap";
 let last = null;
 /** @type {Element | null} A label hands its click on to its field, and that is the same tap. */
 let handedOnTo = null;
+/** @type {{ x: number, y: number } | null} A browser moves a touch's click to the nearest control. */
+let finger = null;
 
 /** @param {MouseEvent} event */
 function onClick(event) {
@@ -44,7 +46,7 @@ function onClick(event) {
  * @param {Element} target
  */
 function pointOf(event, target) {
-  if (event.detail) return { x: event.clientX, y: event.clientY };
+  if (event.detail) return finger ?? { x: event.clientX, y: event.clientY };
   const { left, top, width, height } = target.getBoundingClientRect();
   return { x: left + width / 2, y: top + height / 2 };
 }
@@ -57,5 +59,12 @@ function remember(tap) {
 
 export function guardAgainstSecondTaps() {
   last = recall(KEY) ?? null;
+  window.addEventListener(
+    "pointerdown",
+    (event) => {
+      finger = { x: event.clientX, y: event.clientY };
+    },
+    { capture: true },
+  );
   window.addEventListener("click", onClick, { capture: true });
 }
