@@ -14,7 +14,7 @@ def double_tap(phone, control):
         return
     # A tap that falls between two pages reaches neither.
     first, second = [*phone.taps.values(), None, None][:2]
-    gap = second["at"] - first["at"] if second else 0
+    gap = round(second["fell"] - first["fell"]) if second else 0
     if gap > SLIP_MS:
         phone.report.count("checks", "double tap too slow to judge")
         return

@@ -19,6 +19,7 @@ function watch(event) {
   const on = control instanceof HTMLElement ? labelOf(control) : "no control";
   const told = {
     at: Date.now(),
+    fell: performance.timeOrigin + event.timeStamp, // On a busy machine, well before it is handled.
     on,
     href: control?.getAttribute("href") ?? null,
     acted: false,
