@@ -4,7 +4,15 @@ import cv2
 import numpy as np
 
 from card_vision.indices import Array
-from card_vision.tracking.thumbnails import CELL, changed_cells, copy_cells, grown, knocked, relit
+from card_vision.tracking.thumbnails import (
+    CELL,
+    changed_cells,
+    copy_cells,
+    grown,
+    knocked,
+    knocked_cells,
+    relit,
+)
 
 _SCENERY_AFTER = 5.0
 """What has not moved for this long is part of the table."""
@@ -36,6 +44,7 @@ class Arms:
 
     def move(self, knock: Array, small: Array) -> None:
         self._table, self._beneath = knocked(self._table, knock, small), knocked(self._beneath, knock, small)
+        self._lingering = knocked_cells(self._lingering, knock)
 
     def see(self, small: Array, still_for: Array, at: float) -> None:
         self._table, self._beneath = relit(self._table, small), relit(self._beneath, small)

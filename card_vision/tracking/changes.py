@@ -6,7 +6,15 @@ import cv2
 import numpy as np
 
 from card_vision.indices import Array
-from card_vision.tracking.thumbnails import CELL, changed_cells, copy_cells, grown, knocked, relit
+from card_vision.tracking.thumbnails import (
+    CELL,
+    changed_cells,
+    copy_cells,
+    grown,
+    knocked,
+    knocked_cells,
+    relit,
+)
 
 _AT_REST, _JUST_MOVED = 0.12, 0.3
 _LOOKS_AGAIN_AFTER = (0.35, 1.0)
@@ -32,17 +40,27 @@ class Changes:
         self._due = np.full(shape, at)
         self._looks = np.zeros(shape, int)
         self.moving = np.zeros(shape, bool)
-        self.moved_at = np.full(shape, at)
+        self.moved_at, self._stale_at = np.full(shape, at), np.full(shape, at)
 
     def see(self, small: Array, at: float) -> None:
         self.moving = changed_cells(relit(self._last, small), small)
         self.moved_at[self.moving] = at
         self._as_read = relit(self._as_read, small)
-        self._stale = changed_cells(self._as_read, small, _WORTH_READING)
-        self._last = small
+        stale = changed_cells(self._as_read, small, _WORTH_READING)
+        self._stale_at[stale & ~self._stale] = at
+        self._stale, self._last = stale, small
 
     def move(self, knock: Array, small: Array) -> None:
         self._last, self._as_read = knocked(self._last, knock, small), knocked(self._as_read, knock, small)
+        known = self._stale, self._due, self._looks, self.moved_at, self._stale_at
+        self._stale, self._due, self._looks, self.moved_at, self._stale_at = (
+            knocked_cells(cells, knock) for cells in known
+        )
+
+    def still_since(self, cell: tuple[int, int]) -> float:
+        """What creeps too slowly to be seen moving has not been still, once it differs from what was read."""
+        around = _around(cell)
+        return float(max(self.moved_at[around].max(), self._stale_at[around].max()))
 
     def rest(self) -> None:
         self.moving = np.zeros_like(self.moving)
@@ -53,8 +71,7 @@ class Changes:
         return bool((unread & ~leaving).sum() >= _FEWEST_CELLS)
 
     def ask_for(self, cell: tuple[int, int], at: float) -> None:
-        row, column = cell
-        around = self._due[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
+        around = self._due[_around(cell)]
         np.minimum(around, at, out=around)
 
     def at_rest(self, at: float) -> Array:
@@ -82,3 +99,8 @@ class Changes:
         self._looks[cells] = look + 1
         if look < len(_LOOKS_AGAIN_AFTER):
             self._due[cells & faces] = at + _LOOKS_AGAIN_AFTER[look]
+
+
+def _around(cell: tuple[int, int]) -> tuple[slice, slice]:
+    row, column = cell
+    return slice(max(row - 1, 0), row + 2), slice(max(column - 1, 0), column + 2)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from card_vision.indices import Array
-from card_vision.tracking.thumbnails import grown
+from card_vision.tracking.thumbnails import grown, knocked_cells
 
 _IN_AN_ARM, _NEAR_THE_EDGE, _WHERE_CARDS_SWAY, _RUNS_OFF = 0.35, 0.9, 2.0, 2.5
 """In seconds."""
@@ -27,6 +27,12 @@ class Holding:
         self._rim, self._border = np.ones(shape, bool), np.ones(shape, bool)
         self._rim[1:-1, 1:-1] = False
         self._border[_FAN_REACH:-_FAN_REACH, _FAN_REACH:-_FAN_REACH] = False
+
+    def move(self, knock: Array) -> None:
+        known = self._last_sway, self._sway_before, self._running_off, self._ran_off_at
+        self._last_sway, self._sway_before, self._running_off, self._ran_off_at = (
+            knocked_cells(cells, knock) for cells in known
+        )
 
     def see_faces(self, faces: Array) -> None:
         """`faces` marks the cells with a face-up card on them."""

@@ -50,6 +50,13 @@ def knocked(old: Array, knock: Array, new: Array) -> Array:
     return cv2.warpAffine(old, knock, new.shape[1::-1], new.copy(), borderMode=cv2.BORDER_TRANSPARENT)
 
 
+def knocked_cells(cells: Array, knock: Array) -> Array:
+    """What is known of each cell, from the camera's new position. One new to view is as its nearest."""
+    flags, border = cv2.INTER_NEAREST, cv2.BORDER_REPLICATE
+    moved = cv2.warpAffine(cells.astype(float), knock / (1, 1, CELL), cells.shape[::-1], None, flags, border)
+    return moved.astype(cells.dtype)
+
+
 def copy_cells(into: Array, source: Array, cells: Array) -> None:
     pixels = cv2.resize(cells.astype(np.uint8), None, fx=CELL, fy=CELL, interpolation=cv2.INTER_NEAREST)
     cv2.copyTo(source, pixels, into)

@@ -18,7 +18,7 @@ from card_vision.tracking.looking import Look, look
 from card_vision.tracking.placing import Placer
 from card_vision.tracking.shapes import CardShape, are_opposite
 from card_vision.tracking.steadying import Steadier
-from card_vision.tracking.thumbnails import cell_at, grown
+from card_vision.tracking.thumbnails import cell_at, grown, knocked_cells
 from card_vision.tracking.views import View
 
 _USUAL_UNIT = 0.01
@@ -46,11 +46,7 @@ class Watch:
     def see(self, picture: Array, at: float) -> None:
         self.frame = frame = self._steadier.steady(picture, at)
         if frame.knock is not None:
-            self._ledger.move(frame.knock)
-            self._placer.move(frame.knock)
-            in_thumbnail = frame.knock * (1, 1, frame.small.shape[1] / picture.shape[1])
-            self.changes.move(in_thumbnail, frame.small)
-            self._arms.move(in_thumbnail, frame.small)
+            self._move(frame.knock)
         self.changes.see(frame.small, at)
         stirred = grown(self.changes.moving, 1) | (frame.knock is not None)
         drifted = self._ledger.check(frame.picture, at, lambda corner: stirred[self._cell(corner.centre)])
@@ -89,6 +85,18 @@ class Watch:
         is_settled = all(corner.lying and corner.hidden_at is None for corner in corners)
         return is_settled and not self.changes.is_unread(at, self.fans)
 
+    def _move(self, knock: Array) -> None:
+        small = self.frame.small
+        self._ledger.move(knock)
+        self._placer.move(knock)
+        in_thumbnail = knock * (1, 1, small.shape[1] / self.frame.picture.shape[1])
+        self.changes.move(in_thumbnail, small)
+        self._arms.move(in_thumbnail, small)
+        self._holding.move(in_thumbnail)
+        self._faces, self._played_on = (
+            knocked_cells(each, in_thumbnail) for each in (self._faces, self._played_on)
+        )
+
     def _read(self, region: Region, at: float) -> None:
         cells = region.cells
         self._faces[cells] = False
@@ -124,8 +132,7 @@ class Watch:
         left, right = (self._shape.middle(corner.pose, mirrored) for mirrored in (False, True))
         usual, other = seen.on_face(np.array([left, right]))
         corner.mirrored = bool(other > 0.7 and usual < 0.3)
-        row, column = self._cell(corner.centre)
-        corner.since = self.changes.moved_at[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2].max()
+        corner.since = self.changes.still_since(self._cell(corner.centre))
         middle, size = right if corner.mirrored else left, self._shape.size(corner.pose)
         corner.brought_from = self._placer.brought_from(middle, size, corner.since)
 
