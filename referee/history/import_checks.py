@@ -103,6 +103,7 @@ def _check_finished(hand: FinishedHand, match: Match) -> None:
     _require(max(len(result.shown), len(result.totals or ())) <= len(everyone), "a result has too many hands")
     paying = {player for each in result.payments for player in (each.payer, each.payee)}
     _require(paying | set(result.also_lower) <= {*everyone}, "a payment names nobody")
+    _require(result.rule != "over_drop_limit" or result.limit is not None, "a drop is over no stated limit")
     reasons.reason(result, match.names)
     reasons.other_books(hand, match.names)
 

@@ -127,6 +127,7 @@ def test_an_export_saved_again_by_an_editor_still_imports(evening, new_household
         ),
         (lambda good: good.replace(b'"7S"', b'"77"'), "a card that is not in the deck"),
         (lambda good: good.replace(b'"winners":[1]', b'"winners":[7]'), "a result names nobody"),
+        (lambda good: re.sub(rb'"rule":"\w+"', b'"rule":"over_drop_limit"', good), "over no stated limit"),
         (lambda good: good.replace(b'"2026-', b'"0001-'), "a date is out of range"),
     ],
 )

@@ -49,6 +49,8 @@ class Result(Struct, frozen=True, omit_defaults=True):
     also_lower: tuple[Index, ...] = ()
     """In a catch, those besides the winners who were level with or under the dropper."""
     payments: tuple[Payment, ...] = ()
+    limit: Count | None = None
+    """The drop limit that the dropper was over."""
 
     @property
     def who_dropped(self) -> int | None:

@@ -45,6 +45,7 @@ def judge(
         result = _between(best, "stock_out", "lowest_at_stock_out", rules)
     elif totals[dropper] <= lowest and totals[dropper] > (rules.drop_limit or HIGHEST_TOTAL):
         result = _between(best, "caught", "over_drop_limit", rules, "drop_limit")
+        result = replace(result, limit=rules.drop_limit)
     elif totals[dropper] < lowest:
         result = scored("drop", [dropper], "dropper_lowest", rules)
     elif totals[dropper] > lowest:

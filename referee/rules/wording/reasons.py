@@ -26,7 +26,9 @@ _REASONS: dict[Rule, str] = {
     "tie_goes_to_dropper": "{dropper} dropped with {dropped} and nobody is lower: a tie goes to the dropper.",
     "opponent_lower": "{dropper} dropped with {dropped}, but {best} had only {lowest}: the drop is caught.",
     "tie_is_caught": "{dropper} dropped with {dropped}, but {best} had {lowest} too: a tie is caught.",
-    "over_drop_limit": "{dropper} dropped with {dropped}, over the limit: {best}, with {lowest}, caught it.",
+    "over_drop_limit": (
+        "{dropper} dropped with {dropped}, over the limit of {limit}: {best}, with {lowest}, caught it."
+    ),
     "stock_ran_out": "The stock ran out, so nobody shows or scores.",
     "lowest_at_stock_out": "The stock ran out, and {best} had the lowest hand, {lowest}.",
     "out_by_laying": "{best} laid down every card with no discard: a tonk out.",
@@ -61,6 +63,7 @@ def reason(result: Result, names: Sequence[str]) -> str:
         "best": listing(names[player] for player in best),
         "dropper": "" if dropper is None else names[dropper],
         "whose": "the" if dropper is None else f"{names[dropper]}'s",
+        "limit": result.limit,
     }
     if result.rule != "amended":  # Its cards are those of the ruling that it replaced.
         totals = result.totals

@@ -136,7 +136,7 @@ def test_an_empty_stock_can_void_the_hand_but_not_a_drop():
 def test_a_drop_over_the_limit_is_caught_by_the_lowest_opponent():
     table = play("Ana drops", "Ana shows 6", "Ben shows 20", opening_wait=0, drop_limit=5)
     assert table.reason.startswith(
-        "Ana dropped with 6, over the limit: Ben, with 20, caught it. This rests on a house"
+        "Ana dropped with 6, over the limit of 5: Ben, with 20, caught it. This rests on a house"
     )
 
 
