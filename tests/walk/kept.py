@@ -104,7 +104,8 @@ def checks_for(entries):
     if not entered:
         return {}
     is_on_top = any(title == screen.top.title for title, _ in entered)
-    is_dispute = "/dispute" in screen.path and not screen.has_sheet
+    # A phone that was removed is asked to join again, at whichever address it was.
+    is_dispute = "/dispute" in screen.path and not screen.has_sheet and "Join the table" not in screen.text
     return {
         reload: 3,
         close_and_reopen: 4 * (screen.has_sheet and is_on_top),
