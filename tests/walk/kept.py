@@ -52,6 +52,9 @@ class Entries:
 
     def compare(self, before, after_what):
         phone, entered = self.phone, self.on(before)
+        if not before.is_table and "Too late:" in phone.screen.text and not phone.screen.of_kind("field"):
+            phone.report.count("checks", "form overtaken by the other phone")
+            return
         self._return_to(before)
         now = {layer.title: layer.entered for layer in phone.screen.layers}
         for (title, name), value in entered.items():

@@ -50,7 +50,8 @@ class Phone:
         self.page.on("filechooser", lambda chooser: setattr(self, "chooser", chooser))
 
     def _sent(self, request):
-        if not request.url.removeprefix("blob:").startswith((f"{self.origin}/", "data:", "chrome-error:")):
+        ours = f"{self.origin}/", f"https://{HOST}:", "data:", "chrome-error:"
+        if not request.url.removeprefix("blob:").startswith(ours):
             self.failures.append(("a request to another host", request.url))
         self.posts += request.method == "POST"
         if request.method == "POST" or request.is_navigation_request():
@@ -127,7 +128,12 @@ class Phone:
 
     def back(self):
         self.report.did(self, "go back")
-        self.page.go_back(wait_until="commit")
+        try:
+            self.page.go_back(wait_until="commit")
+        except BrowserError as error:
+            if "ERR_CERT_AUTHORITY_INVALID" not in error.message:  # The warning before the camera's https.
+                raise
+            raise Lost from error
         return self.look()
 
     def aim(self, control):
