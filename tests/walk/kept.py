@@ -61,6 +61,8 @@ class Entries:
             if title not in now and self._opens_by_tap(title):
                 phone.report.count("checks", "sheet no longer on offer")
                 return
+            if name == "book" and f"They differ from {value} in" in phone.screen.text:
+                continue  # A book stays marked only while the rules are as printed.
             if (left := now.get(title, {}).get(name)) != value:
                 kind = f"after {after_what}, {'in a sheet' if title else 'on the page'} at {before.place}"
                 detail = f"{name} was {value!r} and is now {'gone' if left is None else repr(left)}"
