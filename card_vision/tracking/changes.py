@@ -8,6 +8,7 @@ import numpy as np
 from card_vision.indices import Array
 from card_vision.tracking.thumbnails import (
     CELL,
+    cells_around,
     changed_cells,
     copy_cells,
     grown,
@@ -59,7 +60,7 @@ class Changes:
 
     def still_since(self, cell: tuple[int, int]) -> float:
         """What creeps too slowly to be seen moving has not been still, once it differs from what was read."""
-        around = _around(cell)
+        around = cells_around(cell, 1)
         return float(max(self.moved_at[around].max(), self._stale_at[around].max()))
 
     def rest(self) -> None:
@@ -71,7 +72,7 @@ class Changes:
         return bool((unread & ~leaving).sum() >= _FEWEST_CELLS)
 
     def ask_for(self, cell: tuple[int, int], at: float) -> None:
-        around = self._due[_around(cell)]
+        around = self._due[cells_around(cell, 1)]
         np.minimum(around, at, out=around)
 
     def at_rest(self, at: float) -> Array:
@@ -99,8 +100,3 @@ class Changes:
         self._looks[cells] = look + 1
         if look < len(_LOOKS_AGAIN_AFTER):
             self._due[cells & faces] = at + _LOOKS_AGAIN_AFTER[look]
-
-
-def _around(cell: tuple[int, int]) -> tuple[slice, slice]:
-    row, column = cell
-    return slice(max(row - 1, 0), row + 2), slice(max(column - 1, 0), column + 2)

@@ -57,6 +57,11 @@ def knocked_cells(cells: Array, knock: Array) -> Array:
     return moved.astype(cells.dtype)
 
 
+def cells_around(cell: tuple[int, int], reach: int) -> tuple[slice, slice]:
+    row, column = cell
+    return slice(max(row - reach, 0), row + reach + 1), slice(max(column - reach, 0), column + reach + 1)
+
+
 def copy_cells(into: Array, source: Array, cells: Array) -> None:
     pixels = cv2.resize(cells.astype(np.uint8), None, fx=CELL, fy=CELL, interpolation=cv2.INTER_NEAREST)
     cv2.copyTo(source, pixels, into)

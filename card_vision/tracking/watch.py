@@ -18,7 +18,7 @@ from card_vision.tracking.looking import Look, look
 from card_vision.tracking.placing import Placer
 from card_vision.tracking.shapes import CardShape, are_opposite
 from card_vision.tracking.steadying import Steadier
-from card_vision.tracking.thumbnails import cell_at, grown, knocked_cells
+from card_vision.tracking.thumbnails import cell_at, cells_around, grown, knocked_cells
 from card_vision.tracking.views import View
 
 _USUAL_UNIT = 0.01
@@ -153,8 +153,7 @@ class Watch:
         if corner.belief < BELIEVED or corner.whole < 0.5 or corner.runs_off:
             return
         self._units.append(corner.unit)
-        row, column = self._cell(corner.centre)
-        self._played_on[max(row - 3, 0) : row + 4, max(column - 3, 0) : column + 4] = True
+        self._played_on[cells_around(self._cell(corner.centre), 3)] = True
         for other in self._ledger.corners:
             if other.lying and other.chances @ corner.chances > 0.8 and are_opposite(corner.pose, other.pose):
                 self._shape.learn(corner.pose, other.pose)
