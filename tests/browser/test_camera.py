@@ -42,6 +42,22 @@ def test_plain_http_explains_the_warning_and_leads_to_the_secure_page(new_phone,
     assert phone.page.url.startswith("https://")
 
 
+def test_a_camera_sheet_that_is_slow_to_come_does_not_open_under_a_later_tap(at_table):
+    phone, held = at_table("Ana Ben", "deal"), []
+    phone.page.route("**/camera/page.js*", lambda route: held.append(route))
+    phone.tap("Camera").sees("One moment").tap("Close")
+    held[0].continue_()
+    phone.page.wait_for_load_state("networkidle")
+    expect(phone.page.locator("dialog[open]")).to_have_count(0)
+    phone.tap("Camera").sees("Your browser will warn once")
+
+
+def test_a_camera_sheet_that_cannot_be_fetched_says_so(at_table):
+    phone = at_table("Ana Ben", "deal")
+    phone.page.route("**/camera/page.js*", lambda route: route.abort())
+    phone.tap("Camera").sees("Reload this page when it is back.")
+
+
 @pytest.mark.parametrize(
     ("failure", "sentence"),
     [
