@@ -115,7 +115,12 @@ class Phone:
 
     def go(self, path):
         self.report.did(self, "open", path)
-        self.page.goto(self.origin + path, wait_until="commit")
+        try:
+            self.page.goto(self.origin + path, wait_until="commit")
+        except BrowserError as error:
+            if "another navigation" not in error.message:  # Such as the browser's own page for no signal.
+                raise
+            raise Lost from error
         return self.look()
 
     def join(self):

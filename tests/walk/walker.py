@@ -26,11 +26,13 @@ class Walker:
 
     def walk(self, actions):
         with suppress(Stop):
+            is_lost = False
             while self.report.actions < actions:
                 try:
-                    self.step()
+                    self.rejoin() if is_lost else self.step()
+                    is_lost = False
                 except Lost:
-                    self.rejoin()
+                    is_lost = True
         return self.report
 
     def close(self):
