@@ -1,7 +1,7 @@
 """Sets Tonk Referee up in .venv, then serves it or tests it. Needs only Python 3.11 or newer.
 
 python3 run.py [ARGUMENTS]        runs tonk-referee, which with no arguments serves
-python3 run.py test [ARGUMENTS]   runs pytest
+python3 run.py test [ARGUMENTS]   runs pytest, which with no arguments runs every test on several cores
 """
 
 import hashlib
@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
 
 
 def set_up(extras: str) -> None:
@@ -43,7 +44,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("Tonk Referee needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         set_up("[test]")
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", *(arguments[1:] or IN_PARALLEL)], cwd=ROOT)
     set_up("")
     command = [str(PYTHON), "-m", "referee", *arguments]
     if os.name != "nt":
