@@ -26,6 +26,8 @@ _ECHO = 0.75
 _SIZE_RANGE = 2.4
 _FLAWLESS = 1.9
 """The strength, out of about 2, at which an index counts whatever its size."""
+_HALVES = {"Q": "10", "3": "8", "5": "6"}
+"""With its left half covered, each of the second ranks passes for the first."""
 
 
 class Doubt(Enum):
@@ -80,6 +82,12 @@ class JudgedCard:
             if _speaks(other) or other is self.sightings[0]
         )
 
+    def lacks(self, seen: Sighting) -> bool:
+        """Whether it lies at the card's other end, where no index has been read."""
+        return bool(self.whole) and all(
+            other.is_opposed_to(seen) and on_one_card(other, seen) for other in self.whole
+        )
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -109,11 +117,18 @@ def judge(sightings: list[Sighting]) -> Verdict:
             doubts.add(Doubt.UNREAD if seen.is_whole else Doubt.HIDDEN)
             if _belief(seen) > _FIRM and not any(on_one_card(seen, other) for other in nameless):
                 nameless.append(seen)
-    for card in _twinned(list(cards.values())):
+    return _taken_together(list(cards.values()), doubts, nameless)
+
+
+def _taken_together(named: list[JudgedCard], doubts: set[Doubt], nameless: list[Sighting]) -> Verdict:
+    cards = [card for card in named if not any(_is_half_of(card, other) for other in named)]
+    if len(cards) < len(named):
+        doubts.add(Doubt.HIDDEN)
+    for card in _twinned(cards):
         card.is_twinned = True
-    if any(card.doubtful for card in cards.values()):
+    if any(card.doubtful for card in cards):
         doubts.add(Doubt.UNCLEAR)
-    return Verdict(list(cards.values()), doubts, nameless) if cards else Verdict([], {Doubt.NO_CARDS}, [])
+    return Verdict(cards, doubts, nameless) if cards else Verdict([], {Doubt.NO_CARDS}, [])
 
 
 def on_one_card(one: Sighting, other: Sighting) -> bool:
@@ -165,14 +180,16 @@ def _is_far_corner(seen: Sighting, cards: list[JudgedCard]) -> bool:
     """At the far end of a fan, scraps of the cards that were read show, and may pass for other cards."""
     if seen.whole > _PLAIN and seen.clarity > _PLAIN:
         return False
-    lacking = [
-        card
-        for card in cards
-        if card.whole and all(other.is_opposed_to(seen) and on_one_card(other, seen) for other in card.whole)
-    ]
+    lacking = [card for card in cards if card.lacks(seen)]
     if not seen.is_whole:
         return bool(lacking) and not _names_a_card(seen)
     return len(lacking) > 1 and any(CARDS[card.number][-1] == CARDS[seen.card][-1] for card in lacking)
+
+
+def _is_half_of(card: JudgedCard, other: JudgedCard) -> bool:
+    """Whether all that is known of a card could be the other's far corner, half covered."""
+    rank, suit = CARDS[card.number][:-1], CARDS[card.number][-1]
+    return _HALVES.get(rank, "") + suit == CARDS[other.number] and all(map(other.lacks, card.sightings))
 
 
 def _names_a_card(seen: Sighting) -> bool:

@@ -1,4 +1,4 @@
-"""The reader's steps in order: find, sight, judge, count, group."""
+"""The reader's steps in order: find, sight, recheck, judge, count, group."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,8 @@ from card_vision.indices import CARDS, Array
 from card_vision.judging import Doubt, JudgedCard, Verdict, judge
 from card_vision.networks import Networks
 from card_vision.reading import Group, Reading, SeenCard
-from card_vision.sightings import sight, with_sharper_suits
+from card_vision.rechecking import recheck
+from card_vision.sightings import sight
 
 _SHIPPED = Networks()
 _LARGEST_HAND = 8
@@ -29,9 +30,7 @@ def read_picture(
 ) -> Reading:
     picture = np.asarray(image)
     finds, cropper = find(picture, networks.finder), Cropper(picture)
-    verdict = judge(
-        with_sharper_suits(cropper, sight(cropper, finds, networks.classifier), networks.classifier)
-    )
+    verdict = judge(recheck(cropper, sight(cropper, finds, networks.classifier), networks))
     cards = verdict.cards
     if not cards:
         return Reading(sure=False, advice=Doubt.NO_CARDS.value, cards=(), groups=())

@@ -1,9 +1,8 @@
 """Reads each find upright."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from card_vision.cropping import Cropper
@@ -27,7 +26,6 @@ SECOND_LOOKS = (
     (0.0, 0.95, 0.0, 0.06),
     (0.0, 1.05, 0.0, -0.06),
 )
-_WORTH_SHARPENING, _SHARP = 0.8, 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,45 +76,15 @@ class Sighting:
 def sight(cropper: Cropper, finds: Finds, classifier: Network) -> list[Sighting]:
     if not len(finds.poses):
         return []
-    beliefs = _classify(cropper, list(finds.poses), classifier)
+    beliefs = classify(cropper, list(finds.poses), classifier)
     # Most finds are plain at a glance. The rest get more looks, each from a slightly different pose.
     plain = np.minimum(beliefs[:, WHOLE], beliefs[:, 3:].max(axis=1)) > 0.99
     unclear = np.flatnonzero(~plain & (beliefs[:, NO_INDEX] < 0.99))
     if len(unclear):
         poses = [jittered(finds.poses[at], *look) for at in unclear for look in SECOND_LOOKS]
-        more = _classify(cropper, poses, classifier).reshape(len(unclear), len(SECOND_LOOKS), -1)
+        more = classify(cropper, poses, classifier).reshape(len(unclear), len(SECOND_LOOKS), -1)
         beliefs[unclear] = _pooled(np.concatenate([beliefs[unclear, None], more], axis=1))
     return [_sighting(finds, at, belief) for at, belief in enumerate(beliefs)]
-
-
-def with_sharper_suits(cropper: Cropper, sightings: list[Sighting], classifier: Network) -> list[Sighting]:
-    """Reads each unclear suit again with its edges sharpened, since blur rounds a club into a spade."""
-
-    def again(seen: Sighting) -> Sighting:
-        poses = [seen.pose, *(jittered(seen.pose, *look) for look in SECOND_LOOKS)]
-        sharper = _pooled(_classify(cropper, poses, classifier, _sharpened)[None])[0, 3:]
-        return replace(seen, chances=np.outer(_by_rank(seen.chances).sum(axis=1), _suits(sharper)).ravel())
-
-    return [
-        again(seen)
-        if seen.presence * seen.whole > _WORTH_SHARPENING and _suits(seen.chances).max() < _SHARP
-        else seen
-        for seen in sightings
-    ]
-
-
-def _by_rank(chances: Array) -> Array:
-    return chances.reshape(len(RANKS), -1)
-
-
-def _suits(chances: Array) -> Array:
-    return np.asarray(_by_rank(chances).sum(axis=0))
-
-
-def _sharpened(crops: Array) -> Array:
-    return crop_input(
-        np.stack([cv2.addWeighted(crop, 3, cv2.GaussianBlur(crop, (0, 0), 2), -2, 0) for crop in crops])
-    )
 
 
 def _pooled(looks: Array) -> Array:
@@ -137,7 +105,7 @@ def _sighting(finds: Finds, at: int, belief: Array) -> Sighting:
     )
 
 
-def _classify(
+def classify(
     cropper: Cropper, poses: list[Array], classifier: Network, prepare: Callable[[Array], Array] = crop_input
 ) -> Array:
     """For each pose, the chances of the three states and then of the 52 cards."""

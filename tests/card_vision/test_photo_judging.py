@@ -1,6 +1,7 @@
 """When sightings make a card, and when they make a doubt."""
 
 import numpy as np
+import pytest
 
 from card_vision.indices import CARDS
 from card_vision.judging import Doubt, judge
@@ -49,6 +50,12 @@ def test_a_half_hidden_index_of_an_unread_card_is_a_doubt_and_no_card():
     assert verdict(index(TOP_LEFT, "7H"), hidden) == (["7H"], {Doubt.HIDDEN})
 
 
+@pytest.mark.parametrize(("card", "half"), [("10H", "QH"), ("8S", "3S"), ("6D", "5D")])
+def test_what_half_of_a_cards_far_corner_would_look_like_is_a_doubt_and_no_card(card, half):
+    assert verdict(index(TOP_LEFT, card), index(BOTTOM_RIGHT, half)) == ([card], {Doubt.HIDDEN})
+    assert verdict(index(TOP_LEFT, card), index(NEXT_IN_FAN, half)) == ([card, half], set())
+
+
 def test_a_card_known_only_by_a_half_hidden_index_is_doubtful():
     assert verdict(index(TOP_LEFT, "7H", whole=0.1)) == (["7H?"], {Doubt.UNCLEAR})
 
@@ -95,7 +102,7 @@ def test_an_unclear_index_at_the_far_end_of_a_fan_is_a_doubt_and_no_card():
     clipped = index(BOTTOM_RIGHT, {"3S": 0.9, "5S": 0.1})
     fan = index(TOP_LEFT, "8S"), index(NEXT_IN_FAN, "KH")
     assert verdict(*fan, clipped) == (["8S", "KH"], {Doubt.HIDDEN})
-    assert verdict(*fan, index(BOTTOM_RIGHT, "3S")) == (["8S", "KH", "3S"], set())
+    assert verdict(*fan, index(BOTTOM_RIGHT, "4S")) == (["8S", "KH", "4S"], set())
 
 
 def test_two_like_indices_abreast_are_doubted_only_in_a_deck_with_two_corners():
