@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from referee.assist import rewrites
 from referee.assist.following import endings, questions, taps
 from referee.assist.following.advice import Entry, Foul, Offer
-from referee.assist.following.clues import Laid
+from referee.assist.following.clues import Clue, Laid
 from referee.assist.following.explaining.account import Account
 from referee.assist.following.explaining.search import Search, Told
 from referee.assist.following.explaining.seats import Seats
@@ -31,6 +31,8 @@ class FollowedHand:
         self.best = Account(match, self.number, seats, undone=undone)
         self._search, self._accounts = Search(self.best), [self.best]
         self._dealt_with: set[int] = set()
+        self._shown: dict[int, Clue] = {}
+        """The clues of a whole showdown, as they lay. Gathering those cards up takes nothing back."""
         self._told: dict[int, Told] = {}
         self._called: dict[int, Foul] = {}
         self._suspected: dict[int, float] = {}
@@ -74,6 +76,12 @@ class FollowedHand:
             self.offer = endings.offer(earlier.id if earlier else 0, self.best, self._match, waiting)
             if self.offer != earlier:
                 self.offer = endings.offer(next(self._ids), self.best, self._match, waiting)
+            if self.offer.kind == "showdown" and self.offer.ruling:
+                self._shown |= {
+                    clue.id: clue
+                    for clue in self.page.clues.values()
+                    if isinstance(clue, Laid) and clue.fate == "lying"
+                }
         return None
 
     def doubt(self, now: float, asked: int | None) -> questions.Doubt | None:
@@ -98,7 +106,11 @@ class FollowedHand:
         return hand.moves if hand else ()
 
     def _explain(self) -> None:
-        clues = [clue for clue in self.page.in_order() if clue.id not in self._dealt_with]
+        clues = [
+            self._shown.get(clue.id, clue) if isinstance(clue, Laid) and clue.fate == "withdrawn" else clue
+            for clue in self.page.in_order()
+            if clue.id not in self._dealt_with
+        ]
         self._accounts, entered = self._search.explain(clues, self._told), self._entered()
         self.best = min(
             self._accounts,

@@ -161,3 +161,14 @@ def test_a_fan_held_still_over_the_cleared_table_neither_hides_the_deal_nor_is_t
     game.table.wait(1).discards(0, "3C").turn(1, "JD")
     assert (game.now.match.hand_number, game.now.hand.moves[0].upcard) == (2, "3C")
     assert game.story == ["Ben discarded J♦"]
+
+
+@pytest.mark.parametrize("dropped", ["AS 2S 3S 4S 5S", "AD 2D 2C 4D 5D", "AD 2D 2C AH 9S"])
+@pytest.mark.parametrize("apart", [0.5, 3])
+def test_a_showdown_stays_on_offer_when_gathered_up_though_a_hand_could_be_a_spread(dropped, apart):
+    game = Followed(opening_wait=0, wild_deuces=True, upcard="8S")
+    game.table.lays(0, dropped, lies_for=apart).lays(1, BEN, lies_for=3)
+    offer = game.advice.offer
+    assert offer.ruling.startswith("Ana wins. Ana dropped")
+    game.table.clears().wait(10)
+    assert game.advice.offer == offer
