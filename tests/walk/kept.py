@@ -55,6 +55,9 @@ class Entries:
         if not before.is_table and "Too late:" in phone.screen.text and not phone.screen.of_kind("field"):
             phone.report.count("checks", "form overtaken by the other phone")
             return
+        if phone.screen.is_shut_out:
+            phone.report.count("checks", "removed by the other phone")
+            return
         self._return_to(before)
         now = {layer.title: layer.entered for layer in phone.screen.layers}
         for (title, name), value in entered.items():
@@ -109,8 +112,7 @@ def checks_for(entries):
     if not entered:
         return {}
     is_on_top = any(title == screen.top.title for title, _ in entered)
-    # A phone that was removed is asked to join again, at whichever address it was.
-    is_dispute = "/dispute" in screen.path and not screen.has_sheet and "Join the table" not in screen.text
+    is_dispute = "/dispute" in screen.path and not screen.has_sheet and not screen.is_shut_out
     return {
         reload: 3,
         close_and_reopen: 4 * (screen.has_sheet and is_on_top),

@@ -63,6 +63,11 @@ class Screen:
         return self.path == f"/matches/{self.match_id}"
 
     @property
+    def is_shut_out(self):
+        """A phone that was removed is asked to join again, at whichever address it was."""
+        return "Join the table" in self.text
+
+    @property
     def is_cut_off(self):
         return bool(re.search("Unsent|cannot be reached", self.status))
 

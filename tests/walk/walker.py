@@ -94,7 +94,7 @@ class Walker:
 
     def rejoin(self):
         """Joining again also lets back a phone that the other has removed."""
-        if not self.phone.screen or "Join the table" in self.phone.screen.text:
+        if not self.phone.screen or self.phone.screen.is_shut_out:
             self.phone.join()
         self.entries[self.phone].forget()
         self.phone.go(f"/matches/{self.match_id}")
