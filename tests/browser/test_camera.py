@@ -84,6 +84,13 @@ def test_a_second_camera_asks_before_it_takes_over_and_the_first_is_told(new_cam
     first.sees("Camera on")
 
 
+def test_stopping_the_camera_asks_first_while_its_cards_wait_to_be_confirmed(new_camera, server):
+    camera = new_camera(server.new_match("Ana Ben")).tap("Camera")
+    camera.sees("Ana dropped with 6, lower than every other hand.", timeout=90_000)
+    camera.tap("Camera").tap("Stop the camera").sees("Stopping forgets them.").tap("To the table")
+    camera.tap("Confirm").sees_tally(Ana=1)
+
+
 def test_the_camera_carries_on_after_a_reload_a_lost_connection_and_into_the_rematch(new_camera, server):
     match = server.new_match(target=1)
     camera = new_camera(match).tap("Camera").tap("To the table").sees("Camera on").reload()

@@ -18,6 +18,7 @@ const WARNING =
 const LEAVES_THE_HOUSE =
   "The camera's pictures leave the house: the server reads them, and keeps none. Whoever runs it could see them, " +
   "so aim at the table and not at people.";
+const ON_OFFER = "[data-post^='camera/offers/']";
 const AGREED = "agreed to the camera";
 const NO_HTTPS = "The laptop is not serving https, which a phone's camera needs. Its window says why.";
 
@@ -78,7 +79,10 @@ class CameraPage {
       this.#aiming = null;
       if (this.sender.isRunning) this.#lens.showIn(document.body); // A hand may be in the picture.
     });
-    const stop = () => this.sender.stop().then(aiming.close);
+    const stop = () => {
+      if (!document.querySelector(ON_OFFER)) return this.sender.stop().then(aiming.close);
+      this.#askBeforeStopping();
+    };
     fill(
       aiming.footer,
       el("button", { onclick: stop }, "Stop the camera"),
@@ -108,6 +112,17 @@ class CameraPage {
     );
     fill(footer, again, el("button.primary", { onclick: close }, "To the table"));
     emit("news", { speech: "This camera is off." });
+  }
+
+  #askBeforeStopping() {
+    closeSheets();
+    const { body, footer, close } = sheet("Stop the camera?");
+    fill(body, el("p", {}, "The cards that it has read are not confirmed yet. Stopping forgets them."));
+    fill(
+      footer,
+      el("button", { onclick: () => this.sender.stop().then(close) }, "Stop anyway"),
+      el("button.primary", { onclick: close }, "To the table"),
+    );
   }
 
   #askFirst() {
