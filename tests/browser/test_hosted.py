@@ -91,7 +91,7 @@ def test_with_no_signal_a_closed_and_reopened_app_tallies_a_whole_match_and_each
     phone = open_app(signal=False).sees("No signal").sees_tally(Ben=1)
     phone.tap("Ana").tap("Tonked out").tap("Cy").tap("Dropped lowest").tap("Undo").sees_tally(Ana=2, Cy=0)
     phone.tap("Ana").tap("Caught the drop").tap("Cy").sees("Not sent yet: 2 hands")
-    phone = open_app(signal=False).sees_tally(Ana=3).tap("Ana").tap("Tonked out").sees("Ana reached 5.")
+    phone = open_app(signal=False).sees_tally(Ana=3).tap("Ana").tap("Tonked out").sees("Ana reached 5")
     phone.tap("Rematch").tap("Cy").tap("Dropped lowest").sees_tally(Ana=0, Cy=1)
 
     phone = open_app(f"/matches/{match}").sees("The table's word: Cy dropped and was lowest.")

@@ -37,7 +37,7 @@ def test_when_both_phones_score_both_lists_are_shown_and_nothing_is_lost(
 def test_hands_beyond_the_end_of_the_match_are_not_dropped(at_table, server):
     phone = at_table(target=1)
     phone.context.set_offline(True)
-    phone.tap("Ana").tap("Dropped lowest").sees("Ana reached 1.").tap("Ben").tap("Dropped lowest")
+    phone.tap("Ana").tap("Dropped lowest").sees("Ana reached 1").tap("Ben").tap("Dropped lowest")
     phone.context.set_offline(False)
     phone.sees("The match is over.").tap("Count the ticked in a new match").sees("Ben wins the match")
 

@@ -8,11 +8,11 @@ import { change, inWords, rematchOf } from "./queue.js";
 /** @typedef {import("./handing-in.js").Decision} Decision */
 
 /**
- * @param {Sheet} sheet
+ * @param {Sheet[]} run
  * @param {import("./handing-in.js").Conflict} conflict
  * @param {(decision?: Decision) => void} decided
  */
-export function showConflict(sheet, { theirs = [], problem, is_over: isOver, version }, decided) {
+export function showConflict([sheet, ...later], { theirs = [], problem, is_over: isOver, version }, decided) {
   const { body, footer, close } = openSheet(problem ? "Not sent yet" : "Two phones kept the score");
   body.toggleAttribute("data-outlasts-hand", true);
   const isAlike = sheet.hands.map((hand, place) => theirs[place] === inWords(sheet, hand));
@@ -20,6 +20,7 @@ export function showConflict(sheet, { theirs = [], problem, is_over: isOver, ver
     "p.hint",
     {},
     `The match of ${sheet.seats.map(({ name }) => name).join(", ")}, from hand ${sheet.hand}.`,
+    later.length > 0 && " The rematch on this phone is sent after it.",
   );
   const boxes = isAlike.map((alike) =>
     Object.assign(document.createElement("input"), { type: "checkbox", checked: !alike }),

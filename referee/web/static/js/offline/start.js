@@ -108,8 +108,8 @@ async function send(run, decision) {
   const left = queued().find(([first]) => first.id === run[0].id);
   if (conflict && left) {
     const choose = () => {
-      const [sheet] = queued().find(([first]) => first.id === left[0].id) ?? [];
-      if (sheet) showConflict(sheet, conflict, (chosen) => sendAll(sheet.id, chosen));
+      const waiting = queued().find(([first]) => first.id === left[0].id);
+      if (waiting) showConflict(waiting, conflict, (chosen) => sendAll(waiting[0].id, chosen));
     };
     conflicts.set(left[0].id, choose);
     choose();

@@ -34,7 +34,9 @@ export function drawTally(table, run, status) {
   const undone = last ? inWords(sheet, last) : !sheet.url && "The rematch";
   const caption = sheet.isOver
     ? "The match is over"
-    : `Tap the winner of hand ${sheet.hand + sheet.hands.length}`;
+    : there.length
+      ? `${there.join(" and ")} reached ${sheet.target}`
+      : `Tap the winner of hand ${sheet.hand + sheet.hands.length}`;
   fill(
     table,
     status,
@@ -43,7 +45,6 @@ export function drawTally(table, run, status) {
     el(
       "section.felt",
       { tabindex: 0, "aria-label": "Hands not yet sent" },
-      there.length > 0 && el("p.offered-ruling", {}, `${there.join(" and ")} reached ${sheet.target}.`),
       sheet.balances !== undefined &&
         el("p.reason", {}, `The chips wait for a signal, and so does finishing the night. ${sheet.balances}`),
       el(
