@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import cache
 
 from referee.matches.household import Household
+from referee.matches.table import Table
 from referee.rules.model.terms import Player
 from referee.store import codec, listings, members
 from referee.store.summary import Feats, Summary
@@ -47,10 +48,25 @@ class Standing:
         self.best_streak = max(self.best_streak, self.streak)
 
 
+def night_of(now: datetime) -> datetime:
+    return (now - timedelta(hours=DAY_BEGINS)).replace(hour=DAY_BEGINS, minute=0, second=0, microsecond=0)
+
+
 def start_of(span: str, now: datetime) -> datetime | None:
     """A night runs until the small hours, so it is the night that decides the month and the year."""
-    night = (now - timedelta(hours=DAY_BEGINS)).replace(hour=DAY_BEGINS, minute=0, second=0, microsecond=0)
+    night = night_of(now)
     return {"tonight": night, "month": night.replace(day=1), "year": night.replace(month=1, day=1)}.get(span)
+
+
+def balances_with_earlier(household: Household, table: Table, since: datetime) -> dict[str, int]:
+    """Each name's chips over all matches since then. Empty unless they differ from this one's, just ended."""
+    match, last = table.match, household.matches.just_finished()
+    if last is None or last.id != table.id:
+        return {}
+    unit = match.rules.stake_unit
+    together = {row.player.name: row.chips[unit] for row in standings(household, since) if row.chips[unit]}
+    alone = {name: chips for name, chips in zip(match.names, match.chips, strict=True) if chips}
+    return {} if together == alone else dict.fromkeys(alone, 0) | together
 
 
 def standings(household: Household, since: datetime | None = None) -> list[Standing]:

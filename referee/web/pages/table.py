@@ -4,6 +4,7 @@ from flask import Blueprint, Response, make_response, redirect, render_template,
 from werkzeug import Response as AnyResponse
 
 from referee.assist import readings
+from referee.history.standings import balances_with_earlier, night_of
 from referee.matches import starting
 from referee.matches.entering import enter
 from referee.matches.steps import Submission
@@ -12,7 +13,7 @@ from referee.store.records import LONGEST_REQUEST_ID
 from referee.web import cookie
 from referee.web.access import caller
 from referee.web.bodies import json_body, submission_of
-from referee.web.context import household, referee, site
+from referee.web.context import household, phones_zone, referee, site
 from referee.web.pages import table_view
 from referee.web.pages.taps import tap_sent
 from referee.web.photo_upload import read_upload
@@ -97,6 +98,12 @@ def redrawn(match_id: str) -> Response:
     )
 
 
+def _tonight(table: Table) -> dict[str, int]:
+    if not (table.match.over and table.match.has_chips):
+        return {}
+    return balances_with_earlier(household(), table, night_of(household().clock().astimezone(phones_zone())))
+
+
 def _render(template: str, table: Table) -> str:
     live_id = household().matches.live_id() if table.counts else None
     return render_template(
@@ -104,6 +111,7 @@ def _render(template: str, table: Table) -> str:
         table=table,
         match=table.match,
         view=table_view,
+        tonight=_tonight(table),
         camera=household().cameras.status(table.id),
         secure_address=site().secure_address(request.host_url),
         is_live=live_id == table.id,

@@ -187,6 +187,21 @@ def test_chips_show_only_where_there_is_a_stake(api):
     assert ('"balance"' in sheet, '-50,-50,"cents"' in sheet) == (True, True)
 
 
+def test_a_later_match_of_the_night_also_settles_up_the_earlier_ones(api, clock):
+    def settling(match):
+        lists = re.findall(r'<ul class="settling">.*?</ul>', api.page(f"/matches/{match}"), re.DOTALL)
+        return [re.findall(r"<li>(.*?)</li>", each) for each in lists]
+
+    api.new_match("Ana Ben", "Ben wins drop", stake=100, target=1)
+    clock.advance(hours=48)
+    first = api.new_match("Ana Ben", "Ana wins tonk_out", stake=3, target=1)
+    assert settling(first) == [["Ben pays Ana 6."]]
+    clock.advance(seconds=60)
+    second = api.new_match("Ben Cy", "Ben wins drop", stake=6, target=1)
+    assert settling(second) == [["Cy pays Ben 6."], ["Cy pays Ana 6."]]
+    assert settling(first) == [["Ben pays Ana 6."]]
+
+
 def test_the_standings_are_cut_to_a_span_and_total_each_unit_apart(api, clock):
     for hours, unit in ((0, "chips"), (24 * 40, "chips"), (24 * 3, "chips"), (9, "cents")):
         clock.advance(hours=hours)
