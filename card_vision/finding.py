@@ -17,9 +17,14 @@ _MOST_PIXELS = 1280 * 960
 _REACH = 5 * _PADDED_TO
 """No pixel further than this from a cell has a say in it."""
 _CLOSER = 1.5
+_MARGIN = 4 * _PADDED_TO
+_NOTHING = -20.0
 _LEAST_HEAT, _PLAIN_HEAT, _SURE_HEAT = 0.12, 0.4, 0.7
 _LEAST_UNIT, _AMPLE_UNIT, _BEST_UNIT = 9.0, 15.0, 17.0
 _MOST_FINDS = 160
+
+_Part = tuple[slice, slice]
+"""Rows and columns."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,8 @@ def find(picture: Array, finder: Network) -> Finds:
         # Far cards, as on a whole table, are worth the cost of a closer look still.
         plain = units(levels[0].poses[levels[0].heats > _PLAIN_HEAT])
         if len(plain) and np.median(plain) < _BEST_UNIT:
-            levels.insert(0, _look(_brightened(_scaled(picture, _CLOSER * zoom)), _CLOSER * zoom, finder))
+            closer = _brightened(_scaled(picture, _CLOSER * zoom))
+            levels.insert(0, _look(closer, _CLOSER * zoom, finder, _where_cards_lie(levels[0], _CLOSER)))
     # An index that fills the picture is too large for the finder until the picture is a thumbnail.
     while max(scaled.shape) >= 2 * _THUMBNAIL and not _show_an_index(levels):
         scaled = _scaled(scaled, 0.5)
@@ -92,10 +98,21 @@ def _show_an_index(levels: list[_Level]) -> bool:
     return any((level.heats > _SURE_HEAT).any() for level in levels)
 
 
-def _look(scaled: Array, zoom: float, finder: Network) -> _Level:
+def _where_cards_lie(level: _Level, enlargement: float) -> _Part:
+    """The part of a larger level that holds every face and every plain index of this one, with a margin."""
+    faces = np.argwhere(level.faces.chances > 0.5) * STRIDE
+    points = np.concatenate([faces, level.poses[level.heats > _PLAIN_HEAT, 1::-1]]) * enlargement
+    top, left = np.maximum(0, points.min(axis=0) - _MARGIN) // _PADDED_TO * _PADDED_TO
+    bottom, right = (points.max(axis=0) + _MARGIN) // _PADDED_TO * _PADDED_TO
+    return slice(int(top), int(bottom)), slice(int(left), int(right))
+
+
+def _look(scaled: Array, zoom: float, finder: Network, part: _Part = (slice(0, None),) * 2) -> _Level:
     height, width = scaled.shape[:2]
     padded = cv2.copyMakeBorder(scaled, 0, -height % _PADDED_TO, 0, -width % _PADDED_TO, cv2.BORDER_REPLICATE)
-    maps = _maps(padded, finder)
+    seen = _maps(padded[part], finder)
+    maps = np.full((len(seen), padded.shape[0] // STRIDE, padded.shape[1] // STRIDE), _NOTHING, seen.dtype)
+    maps[:, part[0].start // STRIDE :, part[1].start // STRIDE :][:, : seen.shape[1], : seen.shape[2]] = seen
     # In a tight fan, two indices can fall in neighbouring cells, of which only one is a maximum.
     poses, heats = peaks(maps, _LEAST_HEAT, shoulder=_PLAIN_HEAT)
     return _Level(zoom, poses, heats, Faces(sigmoid(maps[FACE]), STRIDE / zoom))
