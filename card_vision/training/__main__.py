@@ -62,9 +62,9 @@ def _parser() -> argparse.ArgumentParser:
     train.set_defaults(run=_train)
 
     evaluate = commands.add_parser("evaluate", help="score the reader on held-out fonts and art")
-    evaluate.add_argument("--seed", type=int, default=2027)
-    evaluate.add_argument("--fans", type=int, default=300)
-    evaluate.add_argument("--tables", type=int, default=100)
+    evaluate.add_argument("--seed", type=int, default=2028)
+    evaluate.add_argument("--fans", type=int, default=1000)
+    evaluate.add_argument("--tables", type=int, default=200)
     evaluate.add_argument("--piled", type=int, default=30, help="tables with a pile of discards")
     evaluate.add_argument("--slipped", type=int, default=150, help="fans with an index partly hidden")
     evaluate.add_argument("--slivered", type=int, default=150, help="the same, down to a sliver of a card")
