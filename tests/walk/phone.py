@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from playwright.sync_api import Error as BrowserError
+from playwright.sync_api import TimeoutError as BrowserTimeout
 
 from support.phone import HOST
 
@@ -117,6 +118,9 @@ class Phone:
         self.report.did(self, "open", path)
         try:
             self.page.goto(self.origin + path, wait_until="commit")
+        except BrowserTimeout as error:
+            self.report.fault(self, NOTHING_FAILS, "the page never opened", f"{path}, from {self.page.url}")
+            raise Lost from error
         except BrowserError as error:
             if "another navigation" not in error.message:  # Such as the browser's own page for no signal.
                 raise

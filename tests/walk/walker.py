@@ -33,6 +33,7 @@ class Walker:
                     is_lost = False
                 except Lost:
                     is_lost = True
+                    self.phone.pause(1)  # The browser may still be on its way to its own error page.
         return self.report
 
     def close(self):
