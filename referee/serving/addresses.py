@@ -57,9 +57,13 @@ def for_phones(visited: str, port: int | None = None) -> str:
 class Ports:
     http: int
     https: int | None = None
+    only_at: str | None = None
+    """The one address that the server listens at, if it is not on every network."""
 
     def for_phones(self, visited: str) -> str:
         """Always plain http, so that joining brings no warning."""
+        if self.only_at and is_loopback(urlsplit(visited).hostname or "localhost"):
+            return origin(self.only_at, self.http)
         return for_phones(visited, self.http if visited.startswith("https:") else None)
 
     def secure(self, visited: str) -> str | None:

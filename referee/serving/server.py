@@ -36,7 +36,8 @@ def serve(where: Where, data: Path, key: str | None, announce: Callable[[str, st
         stack.enter_context(sole_server(data))
         listener = stack.enter_context(listen(where.host, where.port, "--port"))
         household = stack.enter_context(closing(Household(data, key)))
-        ports = addresses.Ports(listener.getsockname()[1])
+        only_at = None if where.host in EVERY_NETWORK else where.host
+        ports = addresses.Ports(listener.getsockname()[1], only_at=only_at)
         public = where.public_url
         app = (
             create_app(lambda _: household, lambda _: public, lambda _: public, public_url=public)
@@ -46,8 +47,7 @@ def serve(where: Where, data: Path, key: str | None, announce: Callable[[str, st
         server = http.server_for(app, listener, MOST_ARCHIVE_BYTES)
         stop_cleanly_on_signals()
         stack.enter_context(Chores(household).at_work())
-        address = addresses.home_address() if where.host in EVERY_NETWORK else where.host
-        own = addresses.origin(address, ports.http)
+        own = addresses.origin(only_at or addresses.home_address(), ports.http)
         about_https = f"It listens at {own}." if public else _add_https(stack, app, where, data, ports)
         announce(join_link(public or own, household.keys.household), about_https)
         server.run()

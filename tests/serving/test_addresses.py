@@ -1,6 +1,6 @@
 import pytest
 
-from referee.serving.addresses import likeliest, origin
+from referee.serving.addresses import Ports, likeliest, origin
 from referee.web.pages.joining import join_link
 
 
@@ -15,6 +15,12 @@ from referee.web.pages.joining import join_link
 )
 def test_the_link_uses_the_home_network_and_not_a_vpn(adapters, chosen):
     assert likeliest(adapters.items()) == chosen
+
+
+def test_the_link_names_an_address_that_the_server_listens_at(monkeypatch):
+    monkeypatch.setattr("referee.serving.addresses.home_address", lambda: "192.168.1.20")
+    assert Ports(8665).for_phones("http://localhost:8665/") == "http://192.168.1.20:8665"
+    assert Ports(8665, only_at="127.0.0.1").for_phones("http://localhost:8665/") == "http://127.0.0.1:8665"
 
 
 def test_any_key_survives_being_put_in_a_link():
