@@ -96,7 +96,7 @@ def _match_winner(match: Match, tap: Tap) -> Objection | None:
     if after.winner == match.winner:
         return None
     if after.winner is None and after.over:
-        outcome, label = "the lead is shared, and nobody wins the night.", "Leave it shared"
+        outcome, label = "the lead is shared, and nobody wins the match.", "Leave it shared"
     elif after.winner is None:
         outcome, label = "nobody has won the match yet, and play goes on.", "Reopen the match"
     else:

@@ -42,10 +42,10 @@ def test_quarters_under_classic_finished_and_shared(phone):
         ["\N{MINUS SIGN}1.75", "+2.25", "+0.50", "\N{MINUS SIGN}1.00"]
     )
     assert fits_one_screen(phone)
-    phone.menu("Finish the night").sees("wins the night").sees("Ray pays Dee 1.75.").tap("Share")
+    phone.menu("Finish the night").sees("Dee wins the match").sees("Ray pays Dee 1.75.").tap("Share")
     text = phone.top.get_by_label("As text").input_value()
     assert (
-        text.startswith("Tonk: Dee wins the night.\nDee: +2.25 (3 wins)\n") and "\nRay pays Dee 1.75." in text
+        text.startswith("Tonk: Dee wins the match.\nDee: +2.25 (3 wins)\n") and "\nRay pays Dee 1.75." in text
     )
     with phone.page.expect_download() as saved:
         phone.tap("Save the picture")

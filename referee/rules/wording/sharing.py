@@ -28,8 +28,8 @@ class Shared(Struct, frozen=True):
 def outcome(match: Match) -> tuple[str, str]:
     """Of a match that is over: the winner's name, if any, and the words that follow it."""
     if match.winner is not None:
-        return match.name(match.winner), " wins the night" if match.went_to_leader else " wins the match"
-    return "", "The night ends level" if match.went_to_leader else "Ended early"
+        return match.name(match.winner), " wins the match"
+    return "", "The match ends level" if match.went_to_leader else "Ended early"
 
 
 def of_match(match: Match) -> Shared:

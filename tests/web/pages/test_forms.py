@@ -202,6 +202,13 @@ def test_a_later_match_of_the_night_also_settles_up_the_earlier_ones(api, clock)
     assert settling(first) == [["Ben pays Ana 6."]]
 
 
+def test_a_finished_rematch_speaks_for_itself_and_not_for_the_whole_night(api):
+    api.new_match("Ana Ben", "Ana wins tonk_out", stake=3, target=1)
+    rematch = api.new_match("Ana Ben", {"type": "finish"}, stake=3, target=1)
+    for page in (api.page("/"), api.page(f"/matches/{rematch}")):
+        assert "The match ends level" in page
+
+
 def test_the_standings_are_cut_to_a_span_and_total_each_unit_apart(api, clock):
     for hours, unit in ((0, "chips"), (24 * 40, "chips"), (24 * 3, "chips"), (9, "cents")):
         clock.advance(hours=hours)
