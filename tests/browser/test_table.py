@@ -62,6 +62,23 @@ def test_a_file_that_is_no_photo_says_so_and_the_cards_can_still_be_tapped(at_ta
     phone.pick("4S 5S 6S").tap("Ana spreads").sees("Ana's run")
 
 
+def test_the_next_group_to_mark_is_shown_at_once_so_that_nothing_moves_under_a_finger(at_table):
+    moves = ("deal", "Ana spreads 7C 7D 7H", "Cy is up", "Cy discards QD", "Ana drops")
+    phone = at_table("Ana Ben Cy", *moves, opening_wait=0).photo("showdown.jpg").sees("2 still to mark")
+    phone.top.locator(".tools").scroll_into_view_if_needed()
+    tops = phone.top.get_by_role("button", name="2 still to mark").evaluate(
+        """async (button) => {
+            const top = () => document.querySelector(".unmarked").getBoundingClientRect().top;
+            const before = top();
+            button.click();
+            const atOnce = top();
+            await new Promise((done) => setTimeout(done, 200));
+            return { before, atOnce, later: top() };
+        }"""
+    )
+    assert tops["before"] < tops["atOnce"] == tops["later"]
+
+
 def test_a_three_player_drop_is_settled_from_one_photo(at_table):
     moves = ("deal", "Ana spreads 7C 7D 7H", "Cy is up", "Cy discards QD", "Ana drops")
     phone = at_table("Ana Ben Cy", *moves, opening_wait=0).photo("showdown.jpg").sees("2 still to mark")

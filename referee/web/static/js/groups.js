@@ -173,7 +173,7 @@ export function sortTablePhoto({ players, url, confirm, basis }, file) {
     );
     body.scrollTop = scrolled;
     if (moving) $(`[data-card="${moving}"]`, body).closest(".group").scrollIntoView({ block: "nearest" });
-    const showNext = () => $(".unmarked", body).scrollIntoView({ block: "center", behavior: "smooth" });
+    const showNext = () => $(".unmarked", body).scrollIntoView({ block: "center" });
     const next = el("button", { onclick: showNext }, `${left} still to mark`);
     const done = el(
       "button.primary",
