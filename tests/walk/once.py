@@ -56,6 +56,10 @@ def _at_most_one_entry(phone, before, control, gesture):
     if before.state.get("kind") == "practice":  # The bots' replies are entries too.
         return
     added = added_since(phone.server, before)
+    phone.pause(0)
+    if phone.report.queue_sent_at > before.at:
+        phone.report.count("checks", "entries not counted, as a queue was sent meanwhile")
+        return
     replaces_last_step = control.label == "Not out yet" and added == ["undo", "step"]
     if len(added) > 1 and not replaces_last_step:
         phone.report.fault(phone, COUNTS_ONCE, f"{gesture} counted twice", f"{control} added {added}")

@@ -55,14 +55,22 @@ class Phone:
         if not request.url.removeprefix("blob:").startswith(ours):
             self.failures.append(("a request to another host", request.url))
         self.posts += request.method == "POST"
+        self._note_a_queue(request)
         if request.method == "POST" or request.is_navigation_request():
             self.under_way.add(request)
+
+    def _note_a_queue(self, request):
+        if request.url.endswith("/queued") or (
+            request.url.endswith("/rematch") and "queued_as" in (request.post_data or "")
+        ):
+            self.report.queue_sent_at = time.monotonic()
 
     def _navigated(self, _):
         self.under_way.clear()
         self.is_stale = False
 
     def _answered(self, response):
+        self._note_a_queue(response.request)
         if response.status == 500:
             self.failures.append(("a 500", f"{response.request.method} {response.url}"))
 

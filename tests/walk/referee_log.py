@@ -1,10 +1,12 @@
 """What the server has recorded, read through the API."""
 
+import time
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Recorded:
+    at: float
     match_id: str | None
     state: dict
     newest_matches: frozenset
@@ -27,8 +29,9 @@ def state_of(server, match_id):
 
 
 def recorded(server, match_id):
+    at = time.monotonic()
     newest = frozenset(match["id"] for match in server.api("/matches")[1]["matches"])
-    return Recorded(match_id, state_of(server, match_id), newest)
+    return Recorded(at, match_id, state_of(server, match_id), newest)
 
 
 def added_since(server, before):

@@ -42,6 +42,7 @@ class Report:
         self.seed, self.screenshots, self.keep_going, self.announce = seed, screenshots, keep_going, announce
         self.actions, self.last, self.began = 0, deque(maxlen=LAST_ACTIONS), time.monotonic()
         self.covered, self.faults = defaultdict(Counter), []
+        self.queue_sent_at = 0  # When either phone last handed in a tally that it kept with no signal.
 
     def did(self, phone, action, detail=""):
         self.actions += 1
