@@ -23,6 +23,8 @@ _PRESENT, _PLAIN = 0.85, 0.97
 _WHOLLY_THERE = 0.9
 _ECHO = 0.75
 """The finder often marks an index a second time, askew, within so many units."""
+_SMALL_PRINT = 1.5
+"""How much further apart, in units, two corners lie on a deck with tiny indices."""
 _SIZE_RANGE = 2.4
 _FLAWLESS = 1.9
 """The strength, out of about 2, at which an index counts whatever its size."""
@@ -136,7 +138,9 @@ def on_one_card(one: Sighting, other: Sighting) -> bool:
     down, other_down = one.pose[2:] / one.unit, other.pose[2:] / other.unit
     between = (other.centre - one.centre) / ((one.unit + other.unit) / 2)
     if down @ other_down < -0.75:
-        return bool(1.5 < between @ down < 14 and np.hypot(*between) < 20)
+        is_same = one.card == other.card and min(one.clarity, other.clarity) > _PLAIN
+        reach = _SMALL_PRINT if is_same else 1
+        return bool(1.5 < between @ down < 14 * reach and np.hypot(*between) < 20 * reach)
     side_by_side = down @ other_down > 0.95 and abs(between @ down) < 0.7 * np.hypot(*between)
     return bool(side_by_side and 2 < np.hypot(*between) < 14)
 

@@ -26,6 +26,16 @@ def test_two_corners_that_agree_are_one_sure_card():
     assert verdict(index(TOP_LEFT, "7H"), index(BOTTOM_RIGHT, "7H")) == (["7H"], set())
 
 
+def test_tiny_indices_far_apart_are_one_card_only_if_both_plainly_name_it():
+    far_end = (300, 460, 0, -20)
+    assert verdict(index(TOP_LEFT, "7H"), index(far_end, "7H")) == (["7H"], set())
+    assert verdict(index(TOP_LEFT, "7H"), index(far_end, "9C")) == (["7H", "9C"], set())
+    assert verdict(index(TOP_LEFT, "7H"), index(far_end, {"7H": 0.9, "7D": 0.1})) == (
+        ["7H?"],
+        {Doubt.UNCLEAR},
+    )
+
+
 def test_two_corners_that_disagree_are_one_doubtful_card():
     other_end = index(BOTTOM_RIGHT, {"6S": 0.85, "8S": 0.15})
     assert verdict(index(TOP_LEFT, "8S"), other_end) == (["8S?"], {Doubt.UNCLEAR})
