@@ -8,6 +8,7 @@ const CHOOSES = "a, [type=radio], label:has([type=radio])";
 let latest = null;
 let isFresh = false;
 let leftAt = -Infinity;
+let unanswered = 0;
 
 const showing = () => JSON.stringify([entries(), all("[aria-pressed=true]").length, document.body.dataset]);
 
@@ -45,6 +46,20 @@ addEventListener("beforeunload", () => {
   if (!latest?.event.eventPhase) latest?.tellOutcome();
 });
 
+// A form may be filled in by the answer to a post, as the rules form is.
+const { fetch: fetchUncounted } = window;
+window.fetch = async (url, options) => {
+  const posts = options?.body instanceof FormData ? 1 : 0;
+  unanswered += posts;
+  try {
+    const response = await fetchUncounted(url, options);
+    if (posts) await response.clone().arrayBuffer();
+    return response;
+  } finally {
+    setTimeout(() => (unanswered -= posts), 20);
+  }
+};
+
 // Only a change made while the click is being handled is its doing, and not an earlier tap's answer.
 new MutationObserver(() => {
   if (latest?.event.eventPhase && showing() !== latest.before) latest.changedPage = true;
@@ -59,6 +74,7 @@ async function lookWhenStill() {
   const isBusy =
     !document.querySelector("body[data-ready]:not([data-sending])") ||
     performance.now() - leftAt < 300 ||
+    unanswered > 0 ||
     document.getAnimations().some(isMoving);
   return isBusy ? null : JSON.stringify({ ...look(), misfits: misfits() });
 }
