@@ -53,6 +53,8 @@ class Follower:
             and (hand.is_over or hand.best.match.phase != "playing")
         )
         self._notebook.see(within_the_deck(view, match.rules), match.rules, is_over)
+        if hand and hand.offer and hand.offer.ruling and hand.offer.kind == "showdown":
+            self._notebook.keep_apart()
 
     def advise(self, match: Match) -> Advice:
         if not self._notebook.pages:
@@ -119,6 +121,7 @@ class Follower:
     def _begin(self, page: Page, match: Match) -> FollowedHand:
         if self._hand and self._hand.is_over and page is self._notebook.pages[-1]:
             self._notebook.keep_apart()
+        self._notebook.forget_before(page)
         known = self._hand.best.seats if self._hand else None
         seats = known if known and known.order == match.order else Seats(match.order)
         return FollowedHand(page, match, seats, self._ids, self._undone.pop(len(match.finished), frozenset()))

@@ -81,6 +81,30 @@ def test_a_showdown_stays_on_offer_into_the_next_hand_which_is_then_caught_up():
     assert (game.now.winners, game.story) == (["Ana"], ["Ben discarded J♦"])
 
 
+@pytest.mark.parametrize("hands", [1, 5])
+def test_each_hand_that_went_by_before_a_showdown_was_confirmed_is_asked_about(hands):
+    game = Followed(opening_wait=0, target=9)
+    game.table.lays(0, ANA).lays(1, BEN)
+    for number in range(hands):
+        leader = (number + 1) % 2
+        game.table.clears(9).discards(1 - leader, "3C").turn(leader, "JD").draws(1 - leader)
+        game.table.lays(1 - leader, "5S 5D 5H").discards(1 - leader, "KD").turn(leader, "8C")
+    game.table.clears(9).discards(hands % 2, "QS")
+    game.confirms()
+    for _ in range(hands):
+        game.answers("Ben went out")
+    assert (len(game.now.match.finished), game.now.hand.moves[0].upcard) == (hands + 1, "QS")
+
+
+def test_cards_that_lie_as_they_did_in_a_showdown_still_on_offer_do_not_hide_the_next_hand():
+    game = Followed(opening_wait=0)
+    rows = game.table.lays(0, ANA).lays(1, BEN).rows
+    game.table.clears().discards(0, "3C").turn(1, "JD").rows = rows
+    game.table.wait(1)
+    game.confirms()
+    assert (game.now.winners, game.story[0]) == (["Ana"], "Ben discarded J♦")
+
+
 def test_one_stray_card_is_no_drop_by_a_player_who_holds_one():
     game = Followed(opening_wait=0)
     game.table.draws(0).lays(0, "4S 5S 6S 7S").discards(0, "KD").turn(1, "QH").lays(0, "JC", lies_for=6)

@@ -21,7 +21,6 @@ _A_GAP = 3.0
 """Longer than this between views, and the camera was not watching."""
 _CLEARED_FOR, _SPREADS_GONE_FOR, _PILE_GONE_FOR, _LONG_CLEARED = 0.8, 2.5, 7.0, 30.0
 """How long the table is bare before a deal: after a hand's end, and by what lay there if none was seen."""
-_MOST_PAGES = 4
 
 
 class Notebook:
@@ -64,8 +63,12 @@ class Notebook:
         """The hand before the last page is over, so its clues must not be taken for the next hand's."""
         self._before_clearing = None
 
+    def forget_before(self, page: Page) -> None:
+        """One earlier page stays, since this one may yet be rejoined to it."""
+        del self.pages[: max(self.pages.index(page) - 1, 0)]
+
     def _turn_page(self, found_until: float = -1.0) -> None:
-        self.pages = [*self.pages[1 - _MOST_PAGES :], Page(self._ids, found_until)]
+        self.pages.append(Page(self._ids, found_until))
         self._pile, self._laying, self._bare_since = None, Laying(self.pages[-1]), None
 
     def _is_on(self, pile: Pile, card: LyingCard, view: View) -> bool:
