@@ -18,7 +18,8 @@ class Advice:
 
 def advise(sight: Sight) -> Advice:
     move = bots.choose(sight)
-    count = ("Count", f"{' + '.join(str(card.value) for card in sight.cards)} = {total(sight.cards)}.")
+    added = " + ".join(str(card.value) for card in sight.cards)
+    count = ("Count", f"{added} = {total(sight.cards)}." if len(sight.cards) > 1 else f"You hold {added}.")
     points = _after_drawing(sight, move) if sight.hand.drawn else _before_drawing(sight, move)
     return Advice([count, *points], move)
 

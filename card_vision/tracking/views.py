@@ -22,7 +22,7 @@ class Aim(Enum):
     TOO_FLAT = "The camera is too low. Raise it, so that it looks down on the cards."
     AT_THE_EDGE = "The cards are at the edge of the picture. Point the camera at the discards."
     CUT_OFF = "Cards that run off the picture are taken for a hand. If they were played, push them in."
-    NO_CARDS = "No card is in view. Point the camera at the middle of the table, where the discards go."
+    NO_CARDS = "No card is in view. Turn up the first discard, or point the camera at the pile."
 
 
 @dataclass(frozen=True)

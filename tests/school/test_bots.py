@@ -39,6 +39,10 @@ def test_under_any_rules_a_bot_sees_no_shuffle_and_makes_no_refused_move(rules, 
     assert len(dealer.match.finished) == 1
 
 
+def test_the_coach_adds_nothing_up_for_one_card():
+    assert coach.advise(sight("4S", "Ana discards 6S")).points[0] == ("Count", "You hold 4.")
+
+
 def test_the_coach_walks_through_a_turn():
     before = coach.advise(sight("4S 5S KD QC 9H", "Ana discards 6S"))
     assert before.points == [

@@ -61,7 +61,7 @@ def amend(draft: Draft, move: Amend) -> None:
     old = match.finished[move.hand - 1]
     told = priced(_as_told(move, "amended", old.order, old.rules), old.order, old.rules)
     draft.record(ResultAmended(move.hand, replace(told, totals=old.result.totals, shown=old.result.shown)))
-    _nobody_below_zero(draft.match, "winners")
+    _nobody_below_zero(draft.match, "winners", "Raise them under Scores from paper first.")
     if not match.went_to_leader:
         draft.award(first_to_win(draft.match))
     elif leader(draft.match) != match.winner:
@@ -80,7 +80,7 @@ def adjust(draft: Draft, move: Adjust) -> None:
         up_or_down = f"{amount(abs(over), match.rules)} {'over' if over > 0 else 'short'}"
         raise Invalid("chips", f"what some are up, the others must be down, and these are {up_or_down}.")
     draft.record(Adjusted(points, chips))
-    _nobody_below_zero(draft.match, "points")
+    _nobody_below_zero(draft.match, "points", "Give 0 or more.")
     draft.recount()
 
 
@@ -90,10 +90,10 @@ def _to_add(match: Match, amounts: Sequence[int | None] | None, field: str) -> t
     return tuple(each or 0 for each in amounts or [None] * len(match.players))
 
 
-def _nobody_below_zero(match: Match, field: str) -> None:
-    if min(match.points) < 0:
+def _nobody_below_zero(match: Match, field: str, way_on: str) -> None:
+    if (least := min(match.points)) < 0:
         raise Invalid(
-            field, f"{match.name(match.points.index(min(match.points)))} cannot have fewer than no wins."
+            field, f"{match.name(match.points.index(least))} would be left with {least} wins. {way_on}"
         )
 
 

@@ -112,7 +112,7 @@ _CAUGHT_DROPPER = {
 }
 _BY_THE_TABLE: dict[type, str] = {
     moves.Correct: "The table corrected the referee",
-    moves.Rewrite: "The hand's moves were mended",
+    moves.Rewrite: "An earlier move of this hand was changed",
     moves.Abandon: "The hand was abandoned",
     moves.Reseat: "The seats changed",
     moves.SetRules: "The rules changed",

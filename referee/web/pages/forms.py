@@ -18,7 +18,7 @@ from referee.web.bodies import digest_of, number
 
 Option = TypeVar("Option")
 _AMOUNT = re.compile(
-    r"(?:\+|(?P<minus>[-\u2013\u2212]))? ?(?=.*\d)(?P<whole>\d{0,5})(?:[.,](?P<cents>\d\d?))?"
+    r"(?:\+|(?P<minus>[-\u2013\u2212]))? ?[$£€]?(?=.*\d)(?P<whole>\d{0,5})(?:[.,](?P<cents>\d\d?))?"
 )
 
 
@@ -47,7 +47,8 @@ def balance(field: str, name: str, rules: HouseRules) -> int:
     text, in_cents = request.form.get(field, "").strip() or "0", rules.stake_unit == "cents"
     hundredths = cents(text)
     if hundredths is None or (hundredths % 100 and not in_cents):
-        raise Invalid(field, f"give {name}'s balance as {'1.75 or -1.75' if in_cents else '7 or -7'}.")
+        example = "1.75 or -1.75" if in_cents else "7 or -7"
+        raise Invalid(field, f"{name}'s balance must be a number, such as {example}.")
     return hundredths if in_cents else hundredths // 100
 
 

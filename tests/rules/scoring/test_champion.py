@@ -33,7 +33,7 @@ def test_carried_wins_count_at_their_place_and_nobody_goes_below_zero():
     table = seated("Ana Ben Cy").then(carried, "Cy wins drop", "Ben wins tonk_out")
     assert (table.match.winner, table.then(amend(1, 0)).match.winner) == (1, 0)
     penalised = seated().then("Ana wins drop", {"type": "adjust", "points": [-1, None]})
-    assert "Ana cannot have fewer" in str(penalised.refuses(amend(1, 1)))
+    assert "Ana would be left with -1 wins. Raise them" in str(penalised.refuses(amend(1, 1)))
 
 
 def test_a_finished_night_goes_to_the_leader_by_chips_if_there_is_a_stake_and_stays_over():

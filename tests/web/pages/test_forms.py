@@ -138,14 +138,16 @@ def test_a_dispute_rules_only_on_what_was_asked(api, question, form, verdict):
     assert verdict in api.http.post(f"/dispute/{question}", data=form).text
 
 
-@pytest.mark.parametrize(("typed", "cents"), [("1.75", 175), ("-.5", -50), ("\u22122", -200), ("+0,05", 5)])
+@pytest.mark.parametrize(
+    ("typed", "cents"), [("1.75", 175), ("-$1.50", -150), ("-.5", -50), ("\u22122", -200), ("+0,05", 5)]
+)
 def test_a_balance_from_paper_is_read_as_it_is_shown(api, typed, cents):
     match = api.new_match("Ana Ben", stake=25, stake_unit="cents")
     api.http.post(f"/matches/{match}/scores", data={"chips0": typed, "chips1": f"{-cents / 100:.2f}"})
     assert api.state(match)["players"][0]["chips"] == cents
     assert (
         refusal(api, f"/matches/{match}/scores", {"chips0": "1.755"})[1]
-        == "Give Ana's balance as 1.75 or -1.75."
+        == "Ana's balance must be a number, such as 1.75 or -1.75."
     )
 
 
@@ -207,6 +209,7 @@ def test_a_finished_rematch_speaks_for_itself_and_not_for_the_whole_night(api):
     rematch = api.new_match("Ana Ben", {"type": "finish"}, stake=3, target=1)
     for page in (api.page("/"), api.page(f"/matches/{rematch}")):
         assert "The match ends level" in page
+    assert "It goes by balance, and the lead is shared." in page
 
 
 def test_the_standings_are_cut_to_a_span_and_total_each_unit_apart(api, clock):

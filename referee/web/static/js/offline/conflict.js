@@ -60,7 +60,7 @@ export function showConflict([sheet, ...later], { theirs = [], problem, is_over:
       el("h3", {}, "Scored on another phone"),
       el(
         "ol",
-        {},
+        { start: sheet.hand },
         theirs.map((words) => el("li", {}, words)),
       ),
       el("h3", {}, "Scored on this phone"),
