@@ -7,18 +7,17 @@ import numpy as np
 
 from card_vision.cropping import Cropper
 from card_vision.indices import CORNER_WINDOW, NO_CARD, ONE_CARD, PILE, Array, corner_input, jittered, sigmoid
-from card_vision.judging import JudgedCard
+from card_vision.judging import TABLE, JudgedCard
 from card_vision.networks import Network
 from card_vision.sightings import SECOND_LOOKS, Sighting
 
 _PLAINLY_NONE = 0.15
 """With less chance than this of a card behind it, an index gets no second look."""
 _IN_A_HAND, _ON_A_TABLE, _ALONE = 0.55, 0.94, 0.95
-"""The chance at which a card is suspected. A table has many more corners to raise a false alarm than one
-hand has, and a card that overlaps none of the others seldom hides one."""
+"""The chance at which a card is suspected. One that overlaps none of the others seldom hides one."""
 _COUNTED = 0.75
-_HAND, _TABLE = 6, 12
-"""So many cards read are still one hand, and already a table."""
+_HAND = 6
+"""So many cards read are still one hand."""
 _NEIGHBOURLY, _OVERLAPPING = 1.0, 0.55
 """The indices of a row lie within so many diagonals of each other, and those of a fan within so many."""
 _SAME_PLACE = 0.45
@@ -78,7 +77,7 @@ def _telling_corners(
         return min((math.dist(seen.centre, other.centre) / diagonal for other in alike), default=math.inf)
 
     nearest = min(map(from_a_neighbour, card.whole), default=math.inf)
-    fanned = float(np.interp(len(cards), (_HAND, _TABLE), (_IN_A_HAND, _ON_A_TABLE)))
+    fanned = float(np.interp(len(cards), (_HAND, TABLE), (_IN_A_HAND, _ON_A_TABLE)))
     return [
         (seen, fanned if nearest < _OVERLAPPING else _ALONE)
         for seen in card.whole

@@ -18,6 +18,9 @@ _INK, _LEAST_INKED = 0.65, 0.005
 _SAME_TINT = 0.35
 _DEEPEST_SHADE = 0.55
 """A card in shadow is still this bright, beside the cards that were read."""
+_RING = (0.2, 0.45)
+"""In diagonals from a patch."""
+_SAME_PAPER, _MOSTLY = 0.1, 0.4
 
 
 class FaceUpArea:
@@ -68,8 +71,16 @@ class FaceUpArea:
         return [
             (middles[at] + 0.5) * self._faces.cell
             for at in range(1, len(areas))
-            if _LEAST_BARE < areas[at] < _MOST_BARE and _is_like(self._colours(picture, patches == at), deck)
+            if _LEAST_BARE < areas[at] < _MOST_BARE
+            and _is_like(patch := self._colours(picture, patches == at), deck)
+            and not _runs_on(patch, self._colours(picture, self._around(patches == at)))
         ]
+
+    def _around(self, patch: Array) -> Array:
+        """A ring that clears the patch's edge, and the cards that were read."""
+        away = cv2.distanceTransform((~patch).astype(np.uint8), cv2.DIST_L2, 5) / self._diagonal
+        on_a_read_card = (self._face_up > 0) & (self._from_an_index < self._diagonal)
+        return np.asarray((away > _RING[0]) & (away < _RING[1]) & ~on_a_read_card)
 
     def _colours(self, picture: Array, cells: Array) -> Array:
         """A pixel from the middle of each cell."""
@@ -92,6 +103,12 @@ def _is_like(patch: Array, deck: Array) -> bool:
     shade = paper / decks_paper
     same_paper = np.ptp(np.log(shade)) < _SAME_TINT and shade.mean() > _DEEPEST_SHADE
     return bool(same_paper and inked.mean() > _LEAST_INKED)
+
+
+def _runs_on(patch: Array, around: Array) -> bool:
+    """Whether its paper goes on all round it. A card has an edge, and a printed cloth has none."""
+    shades = np.log((around + 8.0) / (np.percentile(patch, 60, axis=0) + 8))
+    return bool(np.count_nonzero(np.abs(shades).max(axis=1) < _SAME_PAPER) > _MOSTLY * len(around))
 
 
 def _distances(places: Array, cards: list[JudgedCard]) -> Array:

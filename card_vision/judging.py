@@ -28,6 +28,8 @@ _SMALL_PRINT = 1.5
 _SIZE_RANGE = 2.4
 _FLAWLESS = 1.9
 """The strength, out of about 2, at which an index counts whatever its size."""
+TABLE = 12
+"""So many cards are a table, which has many more corners to raise a false alarm than one hand has."""
 _HALVES = {"Q": "10", "3": "8", "5": "6"}
 """With its left half covered, each of the second ranks passes for the first."""
 
@@ -115,7 +117,7 @@ def judge(sightings: list[Sighting]) -> Verdict:
             doubts.add(Doubt.UNREAD)
         elif _names_a_card(seen):
             cards.setdefault(seen.card, JudgedCard([])).sightings.append(seen)
-        elif _is_worrying(seen):
+        elif _is_worrying(seen, len(cards)):
             doubts.add(Doubt.UNREAD if seen.is_whole else Doubt.HIDDEN)
             if _belief(seen) > _FIRM and not any(on_one_card(seen, other) for other in nameless):
                 nameless.append(seen)
@@ -207,8 +209,10 @@ def _is_doubly_weak(seen: Sighting) -> bool:
     return seen.clarity < _CLEAR and seen.presence * seen.whole < _WHOLLY_THERE
 
 
-def _is_worrying(seen: Sighting) -> bool:
+def _is_worrying(seen: Sighting, read: int) -> bool:
     """Whether something that names no card may be one all the same."""
+    if read >= TABLE and not seen.is_whole and seen.heat < _HOT:
+        return False
     if seen.is_whole and seen.clarity > _LEGIBLE:
         return seen.presence > _SUSPECTED
     return _belief(seen) > _BELIEVED and seen.presence > _PRESENT and seen.on_face > 0.5

@@ -62,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     train.set_defaults(run=_train)
 
     evaluate = commands.add_parser("evaluate", help="score the reader on held-out fonts and art")
-    evaluate.add_argument("--seed", type=int, default=2028)
+    evaluate.add_argument("--seed", type=int, default=2029)
     evaluate.add_argument("--fans", type=int, default=1000)
     evaluate.add_argument("--tables", type=int, default=200)
     evaluate.add_argument("--piled", type=int, default=30, help="tables with a pile of discards")

@@ -60,6 +60,15 @@ def test_a_half_hidden_index_of_an_unread_card_is_a_doubt_and_no_card():
     assert verdict(index(TOP_LEFT, "7H"), hidden) == (["7H"], {Doubt.HIDDEN})
 
 
+@pytest.mark.parametrize(
+    ("read", "heat", "doubts"), [(5, 0.5, {Doubt.HIDDEN}), (12, 0.5, set()), (12, 0.9, {Doubt.HIDDEN})]
+)
+def test_a_faint_scrap_is_a_doubt_in_a_hand_but_not_on_a_whole_table(read, heat, doubts):
+    cards = [index((100 + 500 * at, 100, 0, 20), CARDS[at]) for at in range(read)]
+    scrap = index(NEXT_IN_FAN, {"KH": 0.5, "KD": 0.5}, heat=heat, whole=0.0)
+    assert verdict(*cards, scrap)[1] == doubts
+
+
 @pytest.mark.parametrize(("card", "half"), [("10H", "QH"), ("8S", "3S"), ("6D", "5D")])
 def test_what_half_of_a_cards_far_corner_would_look_like_is_a_doubt_and_no_card(card, half):
     assert verdict(index(TOP_LEFT, card), index(BOTTOM_RIGHT, half)) == ([card], {Doubt.HIDDEN})
