@@ -183,7 +183,7 @@ class _Camera:
         with self._deciding:
             table = self._advise(self._referee.table(self.match_id))
             if self.status.offer is None or self.status.offer.id != offer:
-                raise Stale("The table has changed since then, so that was not entered. Look again.")
+                raise Stale("Another phone has confirmed it, or the cards have changed. Look again.")
             return self._advise(self._enter(table, Entry(self.status.offer.moves), DEVICE))
 
     def _follow(self, view: View) -> None:

@@ -20,6 +20,7 @@ from referee.rules.refusals import Invalid
 
 _JOINED_LATE = "This hand began before the camera did. Tap it in so far, or it follows from the next deal."
 _MATCH_OVER = "The match is over."
+_UNMET_ANSWER = "That answer does not fit the hand as it is entered. Check its moves, and mend them by taps."
 
 
 class Follower:
@@ -71,8 +72,8 @@ class Follower:
             doubt: questions.Doubt | None = questions.how_it_ended(match, hand.best)
         else:
             doubt = hand.doubt(self._now, self._asking[1].clue if self._asking else None)
-        foul, waiting = hand.foul(self._now), _MATCH_OVER if match.over else None
-        return Advice(None, self._ask(doubt), foul, hand.offer, waiting)
+        waiting = _MATCH_OVER if match.over else _UNMET_ANSWER if hand.has_unmet_answer else None
+        return Advice(None, self._ask(doubt), hand.foul(self._now), hand.offer, waiting)
 
     def entered(self, match: Match) -> None:
         if self._hand:

@@ -6,7 +6,7 @@ from referee.assist import rewrites
 from referee.assist.following import endings, questions, taps
 from referee.assist.following.advice import Entry, Foul, Offer
 from referee.assist.following.clues import Clue, Laid
-from referee.assist.following.explaining.account import Account
+from referee.assist.following.explaining.account import Account, Verdict
 from referee.assist.following.explaining.search import Search, Told
 from referee.assist.following.explaining.seats import Seats
 from referee.assist.following.noticing.page import Page
@@ -34,6 +34,8 @@ class FollowedHand:
         self._shown: dict[int, Clue] = {}
         """The clues of a whole showdown, as they lay. Gathering those cards up takes nothing back."""
         self._told: dict[int, Told] = {}
+        self._undone_plays: dict[int, Verdict] = {}
+        """Spreads and hits that a person took back, by their clues."""
         self._called: dict[int, Foul] = {}
         self._suspected: dict[int, float] = {}
         self.offer: Offer | None = None
@@ -54,12 +56,23 @@ class FollowedHand:
             return
         if len(match.finished) >= self.number:
             start, dealt_with = taps.start_from(match, self.best, self._entered(), now)
+            plays = (*self._undone_plays.values(), *self.best.verdicts())
+            self._undone_plays = {each.clue: each for each in plays if taps.is_undone_play(each, start)}
             self.best, self._search, self._accounts = start, Search(start), [start]
             self._dealt_with |= dealt_with
         self._match, self._before_the_end, self.offer = match, None, None
 
     def tell(self, clue: int, told: Told) -> None:
         self._told[clue] = told
+        if (play := self._undone_plays.pop(clue, None)) and told.player is not None:
+            self._search = Search(taps.allowing(self._search.start, play))
+            self._dealt_with.discard(clue)
+
+    @property
+    def has_unmet_answer(self) -> bool:
+        """Whether no account fits what the table answered."""
+        told = ((self._told[each.clue], each) for each in self.best.verdicts() if each.clue in self._told)
+        return not self.is_over and any(said.player != verdict.player for said, verdict in told)
 
     def entry(self, now: float) -> Entry | None:
         """Explains the clues as they now stand, and gives the step that brings the match into line."""
@@ -87,6 +100,9 @@ class FollowedHand:
     def doubt(self, now: float, asked: int | None) -> questions.Doubt | None:
         if self.is_over or len(self._match.finished) < self.number:
             return None
+        for number, play in self._undone_plays.items():
+            if isinstance(clue := self.page.clues.get(number), Laid) and clue.fate == "stayed":
+                return questions.still_lying(clue, play, self._match)
         doubt = questions.doubt_between(self.best, self._accounts, self.page.clues, now, asked)
         return None if doubt and self._told.get(doubt.clue or -1) in dict(doubt.answers).values() else doubt
 

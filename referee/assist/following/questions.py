@@ -81,6 +81,11 @@ def how_it_ended(match: Match, best: Account) -> Doubt:
     )
 
 
+def still_lying(clue: Clue, undone: Verdict, match: Match) -> Doubt:
+    text = f"Who {_deed(clue, undone.moves)}? That was undone, but it still lies on the table."
+    return Doubt(clue.id, text, _anybody(match, undone.player))
+
+
 def _is_plain(clue: Clue) -> bool:
     return not isinstance(clue, OnPile) or (clue.face.fresh and clue.face.is_surely_named)
 
@@ -125,6 +130,9 @@ def _about(clue: Clue, own: Verdict, theirs: Verdict, match: Match) -> Doubt:
         return Doubt(
             clue.id, f"Did a whole round go by unseen before {match.name(own.player)} {deed}?", tuple(both)
         )
-    players = dict.fromkeys((own.player, theirs.player, *match.order, None))
-    answers = tuple(("Nobody" if each is None else match.name(each), Told(each)) for each in players)
-    return Doubt(clue.id, f"Who {deed}?", answers)
+    return Doubt(clue.id, f"Who {deed}?", _anybody(match, own.player, theirs.player))
+
+
+def _anybody(match: Match, *likeliest: int | None) -> tuple[tuple[str, Meaning], ...]:
+    players = dict.fromkeys((*likeliest, *match.order, None))
+    return tuple(("Nobody" if each is None else match.name(each), Told(each)) for each in players)

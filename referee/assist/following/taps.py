@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from referee.assist.following.explaining.account import Account, Tapped, gist
-from referee.rules.model.moves import Discard, Drop, HandMove, StockOut
+from referee.assist.following.explaining.account import Account, Tapped, Verdict, gist
+from referee.rules.model.moves import Discard, Drop, HandMove, Hit, LaySpread, StockOut
 from referee.rules.model.state import Match
 
 
@@ -41,6 +41,18 @@ def start_from(
         before=None,
     )
     return start, {verdict.clue for verdict in account.verdicts()}
+
+
+def is_undone_play(verdict: Verdict, start: Account) -> bool:
+    """Whether it is a spread or a hit that was taken back, and whose cards nobody has entered since."""
+    plays = [move for move in verdict.moves if isinstance(move, Hit | LaySpread)]
+    cards = {card for move in plays for card in ((move.card,) if isinstance(move, Hit) else move.cards)}
+    entered = {card for laid in start.hand.spreads for card in laid.spread.cards} if start.hand else set()
+    return any(gist(move, 0) in start.undone for move in plays) and not cards & entered
+
+
+def allowing(start: Account, play: Verdict) -> Account:
+    return replace(start, undone=start.undone - {gist(move, 0) for move in play.moves})
 
 
 def _gists(moves: Sequence[HandMove]) -> list[tuple[HandMove, object]]:

@@ -1,5 +1,7 @@
 """People tap and undo while the camera follows."""
 
+import pytest
+
 from support.followed import Followed
 
 THREE = "Ana Ben Cy"
@@ -56,6 +58,53 @@ def test_an_undone_spread_is_never_entered_again_even_when_it_is_moved():
     game.undoes()
     table.wait(3).moves(0, table.rows[0], by=(0.3, 0)).discards(0, "KD")
     assert game.story == ["Ana discarded K♦"]
+
+
+def undone_but_left_lying():
+    game = Followed(opening_wait=0)
+    table = game.table.draws(0).lays(0, "5H 5D 5S")
+    game.undoes()
+    table.discards(0, "KD").wait(3)
+    return game
+
+
+@pytest.mark.parametrize("is_hit_first", [False, True])
+def test_an_undone_spread_that_stays_on_the_table_is_asked_about_and_may_be_put_back(is_hit_first):
+    game = undone_but_left_lying()
+    asked = "Who laid 5♦ 5♥ 5♠? That was undone, but it still lies on the table."
+    assert game.advice.question.text == asked
+    if not is_hit_first:
+        game.answers("Ana")
+    game.table.draws(1).lays(1, "5C", on=0).discards(1, "QH")
+    if is_hit_first:
+        game.answers("Ana")
+    assert (game.now.hand.spreads[0].owner, game.now.wait("Ana"), game.now.seat("Ben").count) == (0, 1, 4)
+    assert (game.advice.question, game.advice.waiting) == (None, None)
+
+
+def test_an_undone_spread_is_asked_about_no_more_once_it_is_disowned_or_tapped_in():
+    disowned, tapped = undone_but_left_lying(), undone_but_left_lying()
+    disowned.answers("Nobody")
+    tapped.taps("Ben spreads 5H 5D 5S")
+    assert (disowned.advice.question, disowned.now.hand.spreads, tapped.advice.question) == (None, (), None)
+
+
+def test_an_undone_spread_that_is_picked_up_is_not_asked_about():
+    game = Followed()
+    table = game.table.draws(0).lays(0, "5H 5D 5S")
+    game.undoes()
+    table.takes_back(0, row=0, cards=3).discards(0, "KD").turn(1, "QH").wait(5)
+    assert game.look().questions == {}
+
+
+def test_an_answer_that_fits_no_account_is_not_passed_over_in_silence():
+    game = Followed(opening_wait=0)
+    table = game.table.draws(0).lays(0, "5H 5D 5S")
+    game.undoes()
+    game.taps("Ana discards", "Ben spreads 9H 9D 9S 9C", "Ben discards")
+    table.discards(0, "KD").wait(3)
+    game.answers("Ben")
+    assert game.advice.waiting.startswith("That answer does not fit")
 
 
 def test_an_undone_discard_is_never_entered_again_even_when_the_pile_is_squared():
