@@ -71,7 +71,7 @@ def test_a_showdown_is_confirmed_once_however_many_tap(filming):
     filming.table.lays(0, "AS 2H 4C 6D 9S").lays(1, "KH QC 9D 7H 3C")
     offer = filming.status.offer
     assert filming.cameras.confirm(filming.id, offer.id).match.points == (1, 0)
-    with pytest.raises(Stale, match="has changed since"):
+    with pytest.raises(Stale, match="Another phone has confirmed it"):
         filming.cameras.confirm(filming.id, offer.id)
     assert (filming.status.offer, filming.now.match.points) == (None, (1, 0))
 

@@ -66,7 +66,7 @@ def delete() -> Response:
     if likeness(request.form.get("name", "")) != likeness(name):
         raise Invalid("name", f"to delete it, type its name: {name}.")
     host().delete(household())
-    notice = f"{name} is deleted. Its link brings it back for {DAYS_TO_RESTORE} days."
+    notice = f"{name} is deleted. To bring it back, paste its link within {DAYS_TO_RESTORE} days."
     left = [token for token in cookie.tokens() if id_in(token) != household().id]
     return cookie.with_tokens(done(url_for("home.page"), notice), left)
 

@@ -212,6 +212,15 @@ def test_a_finished_rematch_speaks_for_itself_and_not_for_the_whole_night(api):
     assert "It goes by balance, and the lead is shared." in page
 
 
+def test_a_winner_who_is_not_ahead_after_an_amendment_is_said_to_have_got_there_first(api):
+    hands = ("Ana wins drop", "Ben wins drop", "Cy wins drop", "Ben wins drop")
+    match = api.new_match("Ana Ben Cy", *hands, target=2)
+    assert "got there first" not in api.page(f"/matches/{match}")
+    amend = {"type": "amend", "hand": 3, "ending": "drop", "winners": [0]}
+    match = api.new_match("Ana Ben Cy", *hands, amend, target=2)
+    assert "<bdi>Ana</bdi> got there first." in api.page(f"/matches/{match}")
+
+
 def test_the_standings_are_cut_to_a_span_and_total_each_unit_apart(api, clock):
     for hours, unit in ((0, "chips"), (24 * 40, "chips"), (24 * 3, "chips"), (9, "cents")):
         clock.advance(hours=hours)
