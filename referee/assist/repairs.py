@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.assist.taps import Tap, moves_for
@@ -18,27 +19,35 @@ from referee.rules.refusals import Refusal
 MOST_REPAIRS = 10
 
 
-def repaired(match: Match, hand: Hand, tap: Tap) -> list[HandMove] | None:
+class Repair(Struct, frozen=True):
+    moves: tuple[HandMove, ...]
     """The whole hand with the tap in it, and with whatever the referee believed against it corrected."""
+    overruled: tuple[str, ...]
+    """Each refusal that this gets past, in its own words."""
+
+
+def repair_for(match: Match, hand: Hand, tap: Tap) -> Repair | None:
     step = moves_for(match, tap)
     whole = step[0].moves if isinstance(step[0], moves.Rewrite) else (*hand.moves, *step)
     wanted = [move for move in whole if isinstance(move, HandMove)]
     undealt = replace(match, hand=None)
+    overruled: list[str] = []
     for _ in range(MOST_REPAIRS):
         try:
             decide(undealt, wanted)
         except Refusal as refusal:
             at = int(str(refusal.details["move"]))
-            mended = [*_repair(decide(undealt, wanted[:at]).match, wanted[at], refusal), *wanted[at + 1 :]]
+            mended = [*_cleared(decide(undealt, wanted[:at]).match, wanted[at], refusal), *wanted[at + 1 :]]
             if not at or mended == wanted:
                 return None
             wanted = mended
+            overruled.append(str(refusal))
         else:
-            return wanted
+            return Repair(tuple(wanted), tuple(dict.fromkeys(overruled)))
     return None
 
 
-def _repair(match: Match, move: HandMove, refusal: Refusal) -> list[HandMove]:
+def _cleared(match: Match, move: HandMove, refusal: Refusal) -> list[HandMove]:
     """The hand's moves, up to and including the refused one, with one obstacle out of its way."""
     hand = match.hand
     if hand is None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from referee.assist import rewrites
 from referee.assist.objections import Objection, WayOn
 from referee.assist.refitting import refits
-from referee.assist.repairs import repaired
+from referee.assist.repairs import repair_for
 from referee.assist.taps import Tap, may_be_late, moves_for
 from referee.rules import refusals
 from referee.rules.model import moves
@@ -26,6 +26,11 @@ def objection_to(match: Match, tap: Tap, refusal: Refusal) -> Objection:
     if tap.replace is None and tap.when is None and isinstance(refusal, refusals.NotYourTurn):
         return _whose_turn(match, tap, refusal)
     ways = list(_overrulings(match, hand, tap, refusal)) if tap.moves else []
+    unsaid: list[str] = []
+    if tap.moves and (label := _insisting(match, refusal)) and (repair := repair_for(match, hand, tap)):
+        ways.append(WayOn(label, Tap(tuple(rewrites.as_step(hand, repair.moves))), overrules=True))
+        unsaid = [said for said in repair.overruled if said != message]  # Insisting overrules these too.
+    ways += _catches(match, tap, refusal)
     if tap.replace is not None and "rewritten_move" in refusal.details:
         new = [move for move in tap.moves if isinstance(move, HandMove)]
         ways += refits(match, hand, tap.replace, new)
@@ -34,7 +39,7 @@ def objection_to(match: Match, tap: Tap, refusal: Refusal) -> Objection:
     for way in ways:
         if _works(match, way.tap):  # Two ways that come to the same moves are one.
             working.setdefault(tuple(moves_for(match, way.tap)), way)
-    return Objection(message, tuple(working.values()))
+    return Objection(" ".join([message, *unsaid]), tuple(working.values()))
 
 
 def _whose_turn(match: Match, tap: Tap, refusal: Refusal) -> Objection:
@@ -69,9 +74,10 @@ def _overrulings(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> Iterat
             if hand.turn is not None:
                 yield WayOn(f"End {match.name(hand.turn)}'s turn first", Tap((moves.Discard(hand.turn),)))
             yield WayOn(f"On {match.name(first.player)}'s last turn", replace(tap, when="last_turn"))
-    if (label := _insisting(match, refusal)) and (wanted := repaired(match, hand, tap)):
-        yield WayOn(label, Tap(tuple(rewrites.as_step(hand, wanted))), overrules=True)
-    if isinstance(refusal, refusals.MustWait) and isinstance(first, moves.Drop):
+
+
+def _catches(match: Match, tap: Tap, refusal: Refusal) -> Iterator[WayOn]:
+    if isinstance(refusal, refusals.MustWait) and tap.moves and isinstance(first := tap.moves[0], moves.Drop):
         for other in match.order:
             caught = moves.Declare("caught", (other,), first.player)
             yield WayOn(f"Call it a catch for {match.name(other)}", Tap((caught,)), overrules=True)

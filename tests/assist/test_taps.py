@@ -5,7 +5,7 @@ from referee.assist.ways_on import objection_to
 from referee.rules import Refusal
 from referee.rules.play.decide import decide
 from support.table import play, seated
-from support.taps import take, tap, ways
+from support.taps import objection, take, tap, ways
 
 FOUR = "Ana Ben Cy Dee"
 RUN = ("Ana spreads 4S 5S 6S", "Ana discards")
@@ -128,6 +128,19 @@ SHOWDOWN = (*RUN[:1], "Ana discards KD", "Ben drops")
 def test_a_refusal_has_a_way_on_that_keeps_what_was_entered(before, line, label, holds):
     table = play(*before, opening_wait=0)
     assert holds(take(table, ways(table, line)[label]))
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["Ana shows QD AC KH"], "Ana holds 2 cards, not 3."),
+        (["Ana shows QD", "Ben shows AD 2D 2H 4H"], "Ana holds 2 cards, not 1. Ben holds 5 cards, not 4."),
+        (["Ana shows 4S"], "Ana holds 2 cards, not 1. 4♠ is in Ana's run."),
+    ],
+)
+def test_a_refusal_names_all_that_insisting_would_overrule(lines, message):
+    table = play(*SHOWDOWN, opening_wait=0)
+    assert objection(table, *lines).message == message
 
 
 def test_an_empty_stock_can_be_shown_out_or_overruled():

@@ -17,9 +17,13 @@ def take(table, tapped):
     return Position(decide(table.match, moves_for(table.match, tapped)).match)
 
 
-def ways(table, *lines, **options):
-    """Each way on from a refused tap, by its label."""
+def objection(table, *lines, **options):
     tapped = Tap(table.moves(*lines), **options)
     with pytest.raises(Refusal) as refused:
         take(table, tapped)
-    return {way.label: way.tap for way in objection_to(table.match, tapped, refused.value).ways}
+    return objection_to(table.match, tapped, refused.value)
+
+
+def ways(table, *lines, **options):
+    """Each way on from a refused tap, by its label."""
+    return {way.label: way.tap for way in objection(table, *lines, **options).ways}
