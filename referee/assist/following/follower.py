@@ -20,6 +20,7 @@ from referee.rules.refusals import Invalid
 
 _JOINED_LATE = "This hand began before the camera did. Tap it in so far, or it follows from the next deal."
 _MATCH_OVER = "The match is over."
+_UNCONFIRMED = "A new hand has begun. It is not refereed until hand {hand} is confirmed."
 _UNMET_ANSWER = "That answer does not fit the hand as it is entered. Check its moves, and mend them by taps."
 
 
@@ -72,8 +73,7 @@ class Follower:
             doubt: questions.Doubt | None = questions.how_it_ended(match, hand.best)
         else:
             doubt = hand.doubt(self._now, self._asking[1].clue if self._asking else None)
-        waiting = _MATCH_OVER if match.over else _UNMET_ANSWER if hand.has_unmet_answer else None
-        return Advice(None, self._ask(doubt), hand.foul(self._now), hand.offer, waiting)
+        return Advice(None, self._ask(doubt), hand.foul(self._now), hand.offer, self._waiting(hand, match))
 
     def entered(self, match: Match) -> None:
         if self._hand:
@@ -93,6 +93,16 @@ class Follower:
             self._hand.tell(doubt.clue, meaning)
         else:
             self._notebook.rejoin()
+        return None
+
+    def _waiting(self, hand: FollowedHand, match: Match) -> str | None:
+        if match.over:
+            return _MATCH_OVER
+        if hand.has_unmet_answer:
+            return _UNMET_ANSWER
+        latest = self._notebook.pages[-1]
+        if hand.offer and latest is not hand.page and latest.clues:
+            return _UNCONFIRMED.format(hand=match.hand_number)
         return None
 
     def _ask(self, doubt: questions.Doubt | None) -> Question | None:

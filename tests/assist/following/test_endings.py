@@ -74,6 +74,16 @@ def test_a_showdown_counts_only_once_it_is_confirmed():
     assert game.now.winners == ["Ana"]
 
 
+def test_a_hand_that_waits_for_the_last_to_be_confirmed_says_so():
+    game = Followed(opening_wait=0)
+    game.table.lays(0, ANA).lays(1, BEN).clears(9)
+    assert game.advice.waiting is None
+    game.table.discards(0, "3C").turn(1, "JD")
+    assert game.advice.waiting == "A new hand has begun. It is not refereed until hand 1 is confirmed."
+    game.confirms()
+    assert game.advice.waiting is None
+
+
 def test_a_showdown_stays_on_offer_into_the_next_hand_which_is_then_caught_up():
     game = Followed(opening_wait=0)
     game.table.lays(0, ANA).lays(1, BEN).clears().discards(0, "3C").turn(1, "JD")

@@ -121,6 +121,7 @@ def test_an_amended_hand_keeps_its_cards_in_the_record_the_review_and_the_spread
     amend = {"type": "amend", "hand": 1, "ending": "drop", "winners": [0]}
     match = api.new_match("Ana Ben", *played, amend, opening_wait=0)
     assert "Ana: 7♣ 7♦ 7♥ A♠ 2♠ = 24" in api.page(f"/matches/{match}/record")
+    assert "The hands, as first entered:" in api.page(f"/matches/{match}")
     assert "held the set 7♣ 7♦ 7♥" in api.page(f"/matches/{match}/hands/1/review")
     assert '24,"7C 7D 7H AS 2S"' in api.http.get("/data/results.csv").text
 
