@@ -25,7 +25,7 @@ from support.server import KEY
 from tonk_school import bots, practice
 from tonk_school.dealer import Dealer
 
-LAST_RELEASED = 1
+LAST_RELEASED = 2
 """Raise this at each release. A released format's folder is never made again."""
 
 EVERY_MOVE = (
