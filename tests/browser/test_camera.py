@@ -91,6 +91,22 @@ def test_stopping_the_camera_asks_first_while_its_cards_wait_to_be_confirmed(new
     camera.tap("Confirm").sees_tally(Ana=1)
 
 
+@pytest.mark.parametrize("request_to", ["start", "frames"])
+def test_a_camera_that_is_stopped_with_a_request_on_its_way_stays_off(new_camera, server, request_to):
+    camera, held = new_camera(server.new_match()), []
+    camera.page.route(f"**/camera/{request_to}*", lambda route: held.append(route), times=1)
+    with camera.page.expect_request(f"**/camera/{request_to}*"):
+        camera.tap("Camera")
+    camera.tap("Stop the camera")
+    expect(camera.page.locator("dialog[open]")).to_have_count(0)
+    with camera.page.expect_response(f"**/camera/{request_to}*"):
+        held[0].continue_()
+    camera.page.wait_for_timeout(1000)  # Time for the answer to do harm.
+    camera.reload().page.wait_for_timeout(1000)
+    expect(camera.page.locator(".viewfinder")).to_have_count(0)
+    camera.does_not_see("Camera on")
+
+
 def test_the_camera_carries_on_after_a_reload_a_lost_connection_and_into_the_rematch(new_camera, server):
     match = server.new_match(target=1)
     camera = new_camera(match).tap("Camera").tap("To the table").sees("Camera on").reload()

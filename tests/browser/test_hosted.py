@@ -63,7 +63,7 @@ def test_a_household_is_started_joined_by_its_link_and_played_with_a_photo_and_t
     second.page.goto(link)
     first.tap("Camera").sees("pictures leave the house").tap("Start the camera")
     second.ready().sees("Ana dropped with 6", timeout=120_000).tap("Confirm").sees_tally(Ana=1)
-    first.tap("Camera").tap("Stop the camera")
+    first.sees_tally(Ana=1).tap("Camera").tap("Stop the camera")
     second.does_not_see("Camera on").tap("Deal").tap("Opening tonk").photo("hand-high.jpg").tap("Ana")
     first.sees_tally(Ana=3).tap("Ana").tap("Tonked out").tap("Yes, another hand")
     second.sees("Ana wins the match")

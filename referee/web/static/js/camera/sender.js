@@ -59,7 +59,7 @@ export class Sender {
       this.stop();
       this.listener.stopped(error.message, error instanceof InUse);
     }
-    if (!this.#running) this.lens.close(); // It may have opened since it was stopped.
+    if (!this.#running) await this.stop(); // The lens may have opened, or an answer come, since it was stopped.
   }
 
   async stop() {
