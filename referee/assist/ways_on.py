@@ -25,12 +25,14 @@ def objection_to(match: Match, tap: Tap, refusal: Refusal) -> Objection:
         return Objection(message)
     if tap.replace is None and tap.when is None and isinstance(refusal, refusals.NotYourTurn):
         return _whose_turn(match, tap, refusal)
-    ways = list(_overrulings(match, hand, tap, refusal)) if tap.moves else []
+    ways: list[WayOn] = []
     unsaid: list[str] = []
-    if tap.moves and (label := _insisting(match, refusal)) and (repair := repair_for(match, hand, tap)):
-        ways.append(WayOn(label, Tap(tuple(rewrites.as_step(hand, repair.moves))), overrules=True))
-        unsaid = [said for said in repair.overruled if said != message]  # Insisting overrules these too.
-    ways += _catches(match, tap, refusal)
+    if tap.moves:
+        ways += _overrulings(match, hand, tap, refusal)
+        if (label := _insisting(match, refusal)) and (repair := repair_for(match, hand, tap)):
+            ways.append(WayOn(label, Tap(tuple(rewrites.as_step(hand, repair.moves))), overrules=True))
+            unsaid = [said for said in repair.overruled if said != message]  # Insisting overrules these too.
+        ways += _catches(match, tap.moves[0], refusal)
     if tap.replace is not None and "rewritten_move" in refusal.details:
         new = [move for move in tap.moves if isinstance(move, HandMove)]
         ways += refits(match, hand, tap.replace, new)
@@ -76,8 +78,8 @@ def _overrulings(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> Iterat
             yield WayOn(f"On {match.name(first.player)}'s last turn", replace(tap, when="last_turn"))
 
 
-def _catches(match: Match, tap: Tap, refusal: Refusal) -> Iterator[WayOn]:
-    if isinstance(refusal, refusals.MustWait) and tap.moves and isinstance(first := tap.moves[0], moves.Drop):
+def _catches(match: Match, first: moves.Move, refusal: Refusal) -> Iterator[WayOn]:
+    if isinstance(refusal, refusals.MustWait) and isinstance(first, moves.Drop):
         for other in match.order:
             caught = moves.Declare("caught", (other,), first.player)
             yield WayOn(f"Call it a catch for {match.name(other)}", Tap((caught,)), overrules=True)

@@ -1,7 +1,6 @@
 import pytest
 
-from referee.assist.taps import Tap, not_out_yet
-from referee.assist.ways_on import objection_to
+from referee.assist.taps import not_out_yet
 from referee.rules import Refusal
 from referee.rules.play.decide import decide
 from support.table import play, seated
@@ -191,10 +190,7 @@ def test_a_discard_can_be_named_after_its_turn_was_ended():
 
 
 def test_only_a_way_on_that_obeys_the_referee_is_free_of_the_overruling_mark():
-    tapped, table = Tap(play().moves("Ana drops")), play()
-    assert [way.overrules for way in objection_to(table.match, tapped, table.refuses("Ana drops")).ways] == [
-        True
-    ] * 2
+    assert [way.overrules for way in objection(play(), "Ana drops").ways] == [True] * 2
 
 
 def test_hands_from_a_photo_of_which_one_is_already_in_offer_to_keep_it_or_replace_it():
