@@ -60,8 +60,14 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction: all of it is on disk when the block ends, or none of it is."""
+        """One transaction: all of it is on disk when the block ends, or none of it is.
+
+        A nested block joins the outer transaction, which alone commits or rolls back.
+        """
         with self.reading() as connection:
+            if connection.in_transaction:
+                yield connection
+                return
             connection.execute("BEGIN IMMEDIATE")
             try:
                 yield connection
