@@ -17,7 +17,8 @@ from referee.web.context import site
 from referee.web.limiting import address
 
 PUBLIC = frozenset(
-    {"health", "static", "joining.join", "joining.pasted", "installed.worker", "installed.shell"}
+    {"health", "static", "installed.worker", "installed.shell"}
+    | {"joining.join", "joining.confirm", "joining.pasted"}
     | {"households.start", "households.bring_back", "new_households.start"}
 )
 FOR_WATCHERS = frozenset({"watch.page", "watch.board"})

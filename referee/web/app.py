@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib.metadata import entry_points
 
-from flask import Flask, Response
+from flask import Flask, Response, request
 
 from referee.hosting.host import Host
 from referee.matches.household import Household
@@ -79,6 +79,8 @@ def create_app(
 
 def _with_headers(response: Response) -> Response:
     response.headers.extend(_HEADERS)
+    if request.endpoint == "joining.join":  # Its URL holds the key, and proxies log the Referer header.
+        response.headers["Referrer-Policy"] = "strict-origin"
     if (site().public_url or "").startswith("https:"):
         response.headers["Strict-Transport-Security"] = "max-age=31536000"
     # Going Back would otherwise show a page's old copy, with a form that has already been sent.

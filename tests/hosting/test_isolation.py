@@ -11,7 +11,8 @@ from support.phone import PHOTOS
 SECRETS = ("Zebedee", "Quincy", "The Hidden Ones", "a private note")
 # Written out, so that a new route fails here until someone has said how it is reached.
 WALKED = {
-    *("static", "health", "openapi", "installed.worker", "installed.shell", "joining.join", "joining.pasted"),
+    *("static", "health", "openapi", "installed.worker", "installed.shell"),
+    *(f"joining.{name}" for name in ("join", "confirm", "pasted")),
     *(f"matches.{name}" for name in ("start", "newest", "state", "step", "undo", "redo", "log")),
     *(f"checks.{name}" for name in ("hand", "spread", "hit", "wait", "drop", "photo")),
     *(f"home.{name}" for name in ("page", "now", "setup", "start", "rules", "sample")),

@@ -17,7 +17,7 @@ def test_serving_prints_a_code_and_a_link_whose_key_is_kept_and_never_logged(tmp
     with (tmp_path / "log").open("w") as log, Server(tmp_path / "data", key=None, stderr=log) as server:
         key = server.bearer
         assert "█" in server.printed
-        assert server.send("GET", f"/join?key={key}")[0] == 302
+        assert server.send("GET", f"/join?key={key}")[0] == 200
         server.kill()
         assert server.start().bearer == key
     assert key not in (tmp_path / "log").read_text()

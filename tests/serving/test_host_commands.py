@@ -24,7 +24,8 @@ def operator(server, *arguments):
 
 def cookie_for(server):
     with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
-        connection.request("GET", f"/join?key={server.bearer}")
+        headers = {"Origin": "https://tonk.example", "Content-Type": "application/x-www-form-urlencoded"}
+        connection.request("POST", "/phones/join", f"key={server.bearer}", headers)
         return connection.getresponse().getheader("Set-Cookie").partition(";")[0]
 
 

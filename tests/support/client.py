@@ -15,8 +15,12 @@ class Client:
     def phone(self, role="player"):
         """Another client, which has joined by the link and has only its cookie."""
         keys, phone = self.app.extensions["referee"].household_of(self.key or "").keys, Client(self.app)
-        phone.http.get("/join", query_string={"key": keys.household if role == "player" else keys.watch})
+        phone.join(keys.household if role == "player" else keys.watch)
         return phone
+
+    def join(self, key):
+        """Sends the form that a link's page submits."""
+        return self.http.post("/phones/join", data={"key": key})
 
     def get(self, path, **options):
         return self.http.get("/api/v1" + path, **options)

@@ -136,7 +136,10 @@ class Phone:
         return self.look()
 
     def join(self):
-        return self.go(f"/join?key={self.server.bearer}")
+        self.report.did(self, "open", "the link")
+        self.page.goto(f"{self.origin}/join?key={self.server.bearer}", wait_until="commit")
+        self.page.wait_for_url(lambda url: "/join" not in url, wait_until="commit")
+        return self.look()
 
     def reload(self):
         self.report.did(self, "reload")

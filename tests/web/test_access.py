@@ -8,7 +8,8 @@ from support.client import Client, every_route, fault
 from support.server import KEY
 
 # Written out here, so that opening a route to more people takes a change to this test.
-PUBLIC = {"health", "static", "joining.join", "joining.pasted", "installed.worker", "installed.shell"}
+PUBLIC = {"health", "static", "installed.worker", "installed.shell"}
+PUBLIC |= {"joining.join", "joining.confirm", "joining.pasted"}
 FOR_WATCHERS = {"watch.page", "watch.board"}
 
 
@@ -36,18 +37,32 @@ def test_a_stranger_sees_only_how_to_join(api):
 
 def test_the_link_gives_a_phone_its_own_token_and_leads_to_the_live_match(api, household):
     match, phone = api.new_match(), Client(api.app)
-    answer = phone.http.get(f"/join?key={KEY}")
+    answer = phone.join(KEY)
     cookie = phone.http.get_cookie("tonk_referee")
     assert answer.location == f"/matches/{match}"
     assert (cookie.http_only, cookie.same_site, cookie.max_age > 365 * 86_400) == (True, "Lax", True)
     assert cookie.value.encode() not in household.database.path.read_bytes()
-    phone.http.get(f"/join?key={KEY}")
+    phone.join(KEY)
     assert phone.http.get_cookie("tonk_referee").value == cookie.value
+
+
+@pytest.mark.parametrize("method", ["GET", "HEAD"])
+def test_a_link_preview_joins_nothing_and_sees_no_game(api, household, method):
+    api.new_match("Ana Ben")
+    answer = Client(api.app).http.open(f"/join?key={KEY}", method=method)
+    assert (household.phones.joined(), answer.headers.get("Set-Cookie")) == ([], None)
+    assert (answer.status_code, "Ana" in answer.text) == (200, False)
+
+
+def test_another_site_cannot_make_a_phone_join(api, household):
+    phone = Client(api.app)
+    phone.http.environ_base["HTTP_ORIGIN"] = "http://elsewhere.example"
+    assert (fault(phone.join(KEY)), household.phones.joined()) == ((403, "forbidden"), [])
 
 
 def test_a_watcher_who_scans_the_players_code_may_play(api):
     watcher = api.phone("watcher")
-    watcher.http.get(f"/join?key={KEY}")
+    watcher.join(KEY)
     assert watcher.get("/matches").status_code == 200
 
 

@@ -28,15 +28,25 @@ pages = Blueprint("joining", __name__)
 
 @pages.get("/join")
 def join() -> Response:
-    """The key travels in the query, which neither Flask nor waitress writes to a log."""
+    """Changes nothing, because chat apps fetch links to preview them. The page's script posts to `confirm`.
+
+    The key travels in the query, which neither Flask nor waitress writes to a log.
+    """
     key = request.args.get("key", "")
     try:
-        role = _admit(key)
+        _admit(key)
     except NoKey:
         if (host := site().host) and host.can_bring_back(key):
             return make_response(render_template("hosted/deleted.html", key=key), 410)
         raise
-    return joined(redirect(_first_page(role)), role)
+    return make_response(render_template("join.html", key=key))
+
+
+@pages.post("/phones/join")
+def confirm() -> Response:
+    access.require_our_page()
+    role = _admit(request.form.get("key", ""))
+    return joined(redirect(_first_page(role), 303), role)
 
 
 @pages.post("/pasted-link")
