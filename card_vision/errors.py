@@ -23,3 +23,9 @@ class VisionUnavailable(PhotoError):
     """OpenCV does not load on this computer."""
 
     code = "vision_unavailable"
+
+
+class TruncatedVideo(PhotoError):
+    """The video is cut off or damaged. Raised after its last readable frame."""
+
+    code = "truncated_video"

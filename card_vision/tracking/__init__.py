@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from card_vision import _require_opencv
+from card_vision.errors import TruncatedVideo
 from card_vision.tracking.views import View
 
 if TYPE_CHECKING:
     from card_vision.tracking.tracker import Tracker
+
+__all__ = ["TruncatedVideo", "new_tracker", "views_of"]
 
 
 def new_tracker() -> "Tracker":
@@ -22,7 +25,10 @@ def new_tracker() -> "Tracker":
 
 
 def views_of(film: Path) -> Iterator[View]:
-    """Raises a `PhotoError` whose message names the cause, if the file is no video."""
+    """Raises a `PhotoError` whose message names the cause, if the file is no video.
+
+    Raises `TruncatedVideo` after the last readable frame, if the video is cut off or damaged.
+    """
     tracker = new_tracker()
     from card_vision.tracking.films import frames
 

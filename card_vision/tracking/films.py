@@ -6,11 +6,13 @@ from pathlib import Path
 
 import cv2
 
-from card_vision.errors import PhotoError
+from card_vision.errors import PhotoError, TruncatedVideo
 from card_vision.indices import Array
+from card_vision.tracking.containers import is_intact
 
 FRAMES_A_SECOND = 5
 _USUAL_RATE = 30.0
+_MAX_RETRIES = 10_000
 
 
 class BadFilm(PhotoError):
@@ -25,7 +27,7 @@ def frames(path: Path) -> Iterator[tuple[float, Array]]:
     try:
         rate = film.get(cv2.CAP_PROP_FPS)
         rate = rate if math.isfinite(rate) and 0 < rate <= 1000 else _USUAL_RATE
-        number, due, given = 0, 0.0, 0
+        number, due, given, at = 0, 0.0, 0, 0.0
         while film.grab():
             # A phone's film has no fixed rate, so its own clock is preferred.
             at = film.get(cv2.CAP_PROP_POS_MSEC) / 1000 or number / rate
@@ -33,6 +35,11 @@ def frames(path: Path) -> Iterator[tuple[float, Array]]:
             if at >= due and (picture := film.retrieve()[1]) is not None:
                 due, given = at + 0.9 / FRAMES_A_SECOND, given + 1
                 yield at, cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)
+        # OpenCV reports a frame that it cannot decode as the end, but only a real end has no frame after it.
+        if given and (not is_intact(path) or any(film.grab() for _ in range(_MAX_RETRIES))):
+            raise TruncatedVideo(
+                f"{path} is cut off or damaged. The last frame read is at {at // 60:.0f}:{int(at % 60):02}."
+            )
         if number < 2 or not given:
             raise _no_video(path)
     finally:
