@@ -3,30 +3,42 @@
 import importlib
 import io
 import os
+import struct
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from PIL import Image, ImageFile, ImageOps, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
+from PIL import AvifImagePlugin, Image, ImageOps, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
 
 from card_vision.errors import BadPhoto, PhotoTooLarge
 
 Photo = bytes | str | os.PathLike[str] | BinaryIO
 
 MAX_PHOTO_BYTES = 40 * 1024 * 1024
-MAX_MEGAPIXELS = {"JPEG": 210, "progressive JPEG": 110, "PNG": 110, "HEIC": 65, "WebP": 51}
+MAX_MEGAPIXELS = {"JPEG": 210, "progressive JPEG": 110, "PNG": 110, "HEIC": 65, "WebP": 51, "AVIF": 51}
 """Each keeps decoding under a gigabyte. Only a plain JPEG can be shrunk as it is decoded."""
+MAX_FRAME_MEGAPIXELS = 9
+"""For a live camera frame. The camera page sends at most 1920 × 1920 pixels, and 4K video is under 9."""
 MAX_SIDE = 65_500
 WORKING_SIDE = 2000
 """A larger photo is shrunk by a whole factor, but never to under this many pixels on its long side."""
 
 _STRIP_PIXELS = 4_000_000
+_PILLOW_FORMATS: dict[str, Callable[[BinaryIO], Image.Image]] = {
+    "JPEG": JpegImagePlugin.JpegImageFile,
+    "PNG": PngImagePlugin.PngImageFile,
+    "WebP": WebPImagePlugin.WebPImageFile,
+    "AVIF": AvifImagePlugin.AvifImageFile,
+}
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 
 
-def decode(photo: Photo) -> Image.Image:
+def decode(photo: Photo, *, is_frame: bool = False) -> Image.Image:
+    """Returns the upright RGB image. One over its pixel limit is refused before any pixel is decoded."""
     data = _bytes_of(photo)
     try:
-        return _upright_rgb(_open(data))
+        return _upright_rgb(_open(data, is_frame))
     except (MemoryError, Image.DecompressionBombError) as error:
         raise PhotoTooLarge("That photo is too large for this computer. Send a smaller one.") from error
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
@@ -51,31 +63,43 @@ def _bytes_of(photo: Photo) -> bytes:
     return data
 
 
-def _open(data: bytes) -> ImageFile.ImageFile:
-    # Image.open has a pixel limit of its own, under ours, that can only be moved for the whole process.
+def _open(data: bytes, is_frame: bool) -> Image.Image:
+    """Reads only the header, and checks the size that it declares."""
     file = io.BytesIO(data)
-    if data.startswith(b"\xff\xd8"):
-        jpeg = JpegImagePlugin.JpegImageFile(file)
-        return _checked(jpeg, "JPEG" if _has_one_scan(jpeg, data[: file.tell()]) else "progressive JPEG")
-    if data.startswith(b"\x89PNG"):
-        return _checked(PngImagePlugin.PngImageFile(file), "PNG")
-    if data.startswith(b"RIFF") and data[8:12] == b"WEBP":
-        # Merely opening a WebP sets its whole canvas aside, twice.
-        _check_size(_webp_size(data), "WebP")
-        return WebPImagePlugin.WebPImageFile(file)
-    if data[4:8] == b"ftyp" and data[8:12] in _HEIC_BRANDS:
-        return _checked(_open_heic(file), "HEIC")
-    raise BadPhoto("That file is not a photo. Send a JPEG, PNG, WebP or HEIC picture.")
+    image, kind = _identify(file)
+    if isinstance(image, JpegImagePlugin.JpegImageFile) and not _has_one_scan(image, data[: file.tell()]):
+        kind = "progressive JPEG"
+    _check_size(image.size, "camera frame" if is_frame else kind)
+    return image
 
 
-def _open_heic(file: BinaryIO) -> ImageFile.ImageFile:
+def _identify(file: io.BytesIO) -> tuple[Image.Image, str]:
+    # Image.open has a pixel limit of its own, under ours, that can only be moved for the whole process.
+    prefix = file.read(16)
+    is_heic = prefix[8:12] in _HEIC_BRANDS  # Pillow cannot recognize HEIC without the optional extra.
+    for kind, image_class in _PILLOW_FORMATS.items():
+        _, accepts = Image.OPEN[kind.upper()]
+        if accepts and accepts(prefix):
+            file.seek(0)
+            try:
+                return image_class(file), kind
+            except SyntaxError:
+                if not is_heic:  # AVIF and HEIC share two generic brands.
+                    raise
+    if is_heic:
+        file.seek(0)
+        return _open_heic(file), "HEIC"
+    raise BadPhoto("That file is not a photo that can be read. Send a JPEG, PNG, WebP, AVIF or HEIC picture.")
+
+
+def _open_heic(file: BinaryIO) -> Image.Image:
     try:
         heif = importlib.import_module("pillow_heif")
     except ImportError as error:
         raise BadPhoto(
             "That photo is a HEIC file. Send it as a JPEG, or install the 'heic' extra (pillow-heif)."
         ) from error
-    image: ImageFile.ImageFile = heif.HeifImageFile(file)
+    image: Image.Image = heif.HeifImageFile(file)
     return image
 
 
@@ -85,30 +109,12 @@ def _has_one_scan(jpeg: JpegImagePlugin.JpegImageFile, header: bytes) -> bool:
     return scan_of_every_band and "progressive" not in jpeg.info
 
 
-def _webp_size(data: bytes) -> tuple[int, int]:
-    def bits(start: int, skip: int, count: int) -> int:
-        return int.from_bytes(data[start : start + 4], "little") >> skip & (1 << count) - 1
-
-    match data[12:16]:
-        case b"VP8X":
-            return bits(24, 0, 24) + 1, bits(27, 0, 24) + 1
-        case b"VP8L":
-            return bits(21, 0, 14) + 1, bits(21, 14, 14) + 1
-        case b"VP8 ":
-            return bits(26, 0, 14), bits(28, 0, 14)
-    raise SyntaxError("no WebP picture")
-
-
-def _checked(image: ImageFile.ImageFile, kind: str) -> ImageFile.ImageFile:
-    _check_size(image.size, kind)
-    return image
-
-
 def _check_size(size: tuple[int, int], kind: str) -> None:
-    limit = MAX_MEGAPIXELS[kind]
+    limit = MAX_FRAME_MEGAPIXELS if kind == "camera frame" else MAX_MEGAPIXELS[kind]
     if size[0] * size[1] > limit * 1_000_000:
+        article = "an" if kind == "AVIF" else "a"
         raise PhotoTooLarge(
-            f"That photo is over {limit} megapixels, the most for a {kind}. Send a smaller one."
+            f"That photo is over {limit} megapixels, the most for {article} {kind}. Send a smaller one."
         )
     if max(size) > MAX_SIDE:
         raise PhotoTooLarge(f"That photo is over {MAX_SIDE:,} pixels long. Send a smaller one.")
@@ -122,7 +128,9 @@ def _upright_rgb(image: Image.Image) -> Image.Image:
     factor = max(image.size) // WORKING_SIDE
     small = _shrunk(image, factor) if factor > 1 else _rgb(image)
     small.info = image.info
-    ImageOps.exif_transpose(small, in_place=True)
+    # Photo editors leave malformed EXIF data behind. Viewers ignore it, and the pixels are intact.
+    with suppress(SyntaxError, ValueError, TypeError, AttributeError, struct.error):
+        ImageOps.exif_transpose(small, in_place=True)
     return small
 
 

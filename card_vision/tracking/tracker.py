@@ -33,8 +33,9 @@ class Tracker:
         return self._after_a_glance(lambda _: picture, at) or self._see_whole(picture, at)
 
     def see_photo(self, photo: bytes, at: float) -> View:
+        """Raises `PhotoTooLarge`, before decoding, for a frame over `MAX_FRAME_MEGAPIXELS`."""
         view = self._after_a_glance(partial(quarter_size, photo), at)
-        return view or self._see_whole(np.asarray(decode(photo)), at)
+        return view or self._see_whole(np.asarray(decode(photo, is_frame=True)), at)
 
     def see_no_change(self, at: float) -> View:
         if self._watch is None:

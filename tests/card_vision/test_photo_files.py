@@ -5,14 +5,16 @@ import struct
 import subprocess
 import sys
 import zlib
+from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageFile
 
 from card_vision import MAX_PHOTO_BYTES, BadPhoto, PhotoTooLarge, decoding, read_photo
+from card_vision.tracking import new_tracker
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "photos" / "hand-high.jpg"
 HAND = Image.open(io.BytesIO(SAMPLE.read_bytes())).convert("RGB")
@@ -49,6 +51,11 @@ FORMATS = {
     "PNG with a palette": lambda: saved(HAND.quantize(method=Image.Quantize.FASTOCTREE), "PNG"),
     "16-bit PNG": png_of_16_bits,
     "WebP": lambda: saved(HAND, "WEBP"),
+    "AVIF": lambda: saved(HAND, "AVIF", speed=10),
+    "AVIF with alpha": lambda: saved(HAND.convert("RGBA"), "AVIF", speed=10),
+    "AVIF under the generic brand": lambda: saved(HAND, "AVIF", speed=10).replace(b"ftypavif", b"ftypmif1"),
+    "motion photo": lambda: saved(HAND, "JPEG") + b"\0\0\0\x18ftypmp42" + bytes(5000),
+    "malformed EXIF": lambda: saved(HAND, "WEBP", exif=b"Exif\0\0not a TIFF header"),
 }
 
 
@@ -68,6 +75,7 @@ def test_heic_gives_the_same_cards_with_the_extra():
     file = io.BytesIO()
     heif.from_pillow(HAND).save(file, quality=60, enc_params={"preset": "ultrafast"})
     assert cards_in(file.getvalue()) == CARDS
+    assert cards_in(file.getvalue().replace(b"ftypheic", b"ftypmif1")) == CARDS
     with pytest.raises(BadPhoto, match="cut off"):
         read_photo(file.getvalue()[:-2000])
 
@@ -129,10 +137,10 @@ def test_a_file_that_is_no_photo_is_refused_with_the_cause(data, cause):
     assert refusal.value.code == "bad_photo"
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF"])
 @pytest.mark.parametrize("share", [0.01, 0.5, 0.95])
 def test_a_cut_off_photo_is_refused(kind, share):
-    whole = saved(HAND.reduce(4), kind)
+    whole = saved(HAND.reduce(4), kind, speed=10)
     with pytest.raises(BadPhoto, match="cut off"):
         read_photo(whole[: int(len(whole) * share)])
 
@@ -161,8 +169,15 @@ def jpeg_header(width, height, progressive=False):
     return jpeg[:at] + struct.pack(">HH", height, width) + jpeg[at + 4 :]
 
 
-def webp_header(chunk, size):
-    return b"RIFF\x16\0\0\0WEBP" + chunk + b"\x0a\0\0\0" + size.ljust(10, b"\0")
+def webp_header(width, height):
+    webp = saved(Image.new("RGB", (1, 1)), "WEBP")
+    return webp[:26] + struct.pack("<HH", width, height) + webp[30:]
+
+
+def avif_header(width, height):
+    avif = saved(Image.new("RGB", (1, 1)), "AVIF")
+    at = avif.index(b"ispe") + 8
+    return avif[:at] + struct.pack(">II", width, height) + avif[at + 8 :]
 
 
 TOO_LARGE = {
@@ -175,15 +190,9 @@ TOO_LARGE = {
     ),
     "PNG": (png_header(11_000, 10_001), "110 megapixels, the most for a PNG"),
     "thin PNG": (png_header(1, 100_000_000), "65,500 pixels long"),
-    "lossy WebP": (
-        webp_header(b"VP8 ", b"\0\0\0\x9d\x01\x2a" + struct.pack("<HH", 15_000, 14_000)),
-        "51 megapixels, the most for a WebP",
-    ),
-    "lossless WebP": (webp_header(b"VP8L", struct.pack("<BI", 0x2F, 9_999 | 5_100 << 14)), "51 megapixels"),
-    "WebP with extras": (
-        webp_header(b"VP8X", bytes(4) + (9_999).to_bytes(3, "little") + (5_100).to_bytes(3, "little")),
-        "51 megapixels",
-    ),
+    "WebP": (webp_header(10_000, 5_101), "51 megapixels, the most for a WebP"),
+    "WebP over Pillow's own limit": (webp_header(15_000, 14_000), "Send a smaller one"),
+    "AVIF": (avif_header(10_000, 5_101), "51 megapixels, the most for an AVIF"),
 }
 
 
@@ -192,6 +201,26 @@ def test_a_photo_over_its_format_s_limit_is_refused_from_its_header_alone(kind):
     header, limit = TOO_LARGE[kind]
     with pytest.raises(PhotoTooLarge, match=limit):
         read_photo(header)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [jpeg_header, partial(jpeg_header, progressive=True), png_header, webp_header, avif_header],
+    ids=["JPEG", "progressive JPEG", "PNG", "WebP", "AVIF"],
+)
+@pytest.mark.parametrize("idle_seconds", [0.0, 10.0])
+def test_a_camera_frame_over_9_megapixels_is_refused_from_its_header(header, idle_seconds, monkeypatch):
+    tracker, table = new_tracker(), saved(Image.new("RGB", (320, 240), "green"), "JPEG")
+    for second in range(int(idle_seconds)):
+        tracker.see_photo(table, float(second))
+    frame = header(3000, 3001)
+    monkeypatch.setattr(ImageFile.ImageFile, "load", lambda _: pytest.fail("The frame was decoded."))
+    with pytest.raises(PhotoTooLarge, match="9 megapixels, the most for a camera frame"):
+        tracker.see_photo(frame, idle_seconds)
+
+
+def test_a_4k_camera_frame_is_accepted():
+    assert new_tracker().see_photo(saved(Image.new("RGB", (4096, 2160), "green"), "JPEG"), 1.0).at == 1.0
 
 
 def test_heic_has_its_own_limit(monkeypatch):
@@ -212,13 +241,13 @@ def test_a_computer_that_runs_out_of_memory_says_too_large(monkeypatch):
         read_photo(SAMPLE)
 
 
-@pytest.mark.parametrize("kind", ["PNG", "WEBP"])
+@pytest.mark.parametrize("kind", ["PNG", "WEBP", "AVIF"])
 def test_a_large_sideways_photo_with_alpha_is_shrunk_and_turned_upright(kind):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
     upright = HAND.resize((4001, 3001), Image.Resampling.NEAREST)
     sideways = upright.convert("RGBA").transpose(Image.Transpose.ROTATE_90)
-    picture = decoding.decode(saved(sideways, kind, exif=exif, compress_level=1, method=0))
+    picture = decoding.decode(saved(sideways, kind, exif=exif, compress_level=1, method=0, speed=10))
     assert (picture.mode, picture.size) == ("RGB", (2001, 1501))
     assert np.abs(np.asarray(picture, float) - np.asarray(upright.reduce(2))).mean() < 3
 
