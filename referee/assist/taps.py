@@ -52,6 +52,8 @@ class Tap(Struct, frozen=True, omit_defaults=True):
     """Of the players whose seat has a new name in it, who only had theirs mended and who has left."""
     not_out: bool = False
     """Takes back an automatic win: the player still holds a card."""
+    save_as: str | None = None
+    """For a change of rules, the name to save them under once the change is entered."""
 
 
 def moves_for(match: Match, tap: Tap) -> list[Move]:

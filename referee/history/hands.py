@@ -1,14 +1,14 @@
 """A match's finished hands, each with its time and the tally after it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime, tzinfo
 
 from msgspec import Struct
 
 from referee.errors import NotFound
 from referee.matches.following import DEVICE as CAMERA
+from referee.matches.timeline import Timeline
 from referee.rules.model.cards import labels
-from referee.rules.model.facts import HandCleared, HandEnded, MatchWon
 from referee.rules.model.house_rules import BOOKS, SETTINGS, own_choices
 from referee.rules.model.moves import Move, Rewrite
 from referee.rules.model.state import FinishedHand, Match
@@ -36,10 +36,8 @@ def finished_hand(match: Match, number: int) -> FinishedHand:
     return match.finished[number - 1]
 
 
-def recorded_hands(match: Match, standing: Sequence[Entry]) -> list[RecordedHand]:
-    numbered = enumerate(
-        zip(match.finished, after_each_hand(match), _entries_by_hand(standing), strict=True), 1
-    )
+def recorded_hands(match: Match, timeline: Timeline) -> list[RecordedHand]:
+    numbered = enumerate(zip(match.finished, after_each_hand(match), timeline.steps_by_hand, strict=True), 1)
     return [
         RecordedHand(
             number,
@@ -52,20 +50,6 @@ def recorded_hands(match: Match, standing: Sequence[Entry]) -> list[RecordedHand
         )
         for number, (hand, line, entries) in numbered
     ]
-
-
-def _entries_by_hand(standing: Sequence[Entry]) -> Iterator[list[Entry]]:
-    """For each finished hand, the steps that had a part in it."""
-    entries: list[Entry] = []
-    for entry in standing:
-        entries.append(entry)
-        for fact in entry.facts:
-            if isinstance(fact, HandEnded):
-                yield entries or [entry]
-            if isinstance(fact, HandEnded | MatchWon) or (
-                isinstance(fact, HandCleared) and not _rewrites(entry)
-            ):
-                entries = []
 
 
 def _rewrites(entry: Entry) -> bool:

@@ -63,7 +63,8 @@ def _check_entry(match: Match, entry: Entry) -> None:
     _require(bool(entry.moves) == (entry.kind == "step"), "only a step has moves, and each has some")
     _require(entry.kind == "step" or not entry.facts, "only a step has facts")
     for fact in entry.facts:
-        _require(not isinstance(fact, facts.ResultAmended) or fact.hand >= 1, "hands are counted from 1")
+        if isinstance(fact, facts.ResultAmended | facts.HandRemoved):
+            _require(fact.hand >= 1, "hands are counted from 1")
         match = apply(match, fact)
         _check_state(match)
         if isinstance(fact, facts.HandEnded):
@@ -99,6 +100,7 @@ def _check_hand(hand: Hand, match: Match) -> None:
 def _check_finished(hand: FinishedHand, match: Match) -> None:
     result: Result = hand.result
     everyone = range(len(match.players))
+    _require(hand.dealer in hand.order and {*hand.order} <= {*everyone}, "a hand seats a missing player")
     _require({*result.winners, *result.tied, result.dropper or 0} <= {*everyone}, "a result names nobody")
     _require(max(len(result.shown), len(result.totals or ())) <= len(everyone), "a result has too many hands")
     paying = {player for each in result.payments for player in (each.payer, each.payee)}

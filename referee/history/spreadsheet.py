@@ -61,7 +61,7 @@ def _rows(database: Database, match_id: str, zone: tzinfo | None) -> Iterator[tu
         header, _ = log.header(db, match_id)
         played = timeline.from_log(header, log.entries(db, match_id))
         match = table_of(db, header, played).match
-    hands = iter(recorded_hands(match, played.standing))
+    hands = iter(recorded_hands(match, played))
     adjusted_at = (
         entry.at for entry in played.standing for fact in entry.facts if isinstance(fact, Adjusted)
     )

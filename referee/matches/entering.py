@@ -16,7 +16,7 @@ from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
 from referee.rules.english import listing
 from referee.rules.model.facts import HandEnded
-from referee.rules.model.moves import Declare, Settle
+from referee.rules.model.moves import Declare, SetRules, Settle
 from referee.rules.refusals import Invalid, Refusal
 
 JUST_NOW = timedelta(minutes=1)
@@ -42,6 +42,8 @@ def enter(household: Household, match_id: str, tap: Tap, submission: Submission)
             _step(household, before, tap, submission)
         for member_id, name in renames.items():
             household.players.rename(member_id, name)
+        if tap.save_as and tap.moves and isinstance(change := tap.moves[-1], SetRules):
+            household.rule_books.save(tap.save_as, change.rules)
 
 
 def _step(household: Household, before: Table, tap: Tap, submission: Submission) -> None:

@@ -1,7 +1,7 @@
 """The one path of a step, for pages and API alike: check the request, decide, append, apply."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import combinations
 from sqlite3 import Connection
@@ -50,6 +50,7 @@ class Referee:
         dealer: int | None,
         submission: Submission,
         kind: Kind = "real",
+        rematch_of: str | None = None,
     ) -> tuple[Table, bool]:
         """The new match and True, or for a repeated request the match that it made and False."""
         with self._database.writing() as db:
@@ -58,7 +59,16 @@ class Referee:
                 return self._table(db, earlier[0]), False
             match = new_match(_found(db, players, kind, "players"), rules, dealer)
             setup = Setup(match.players, rules, match.dealer)
-            header = Header(new_id(), kind, self._clock(), setup, submission.request_id, submission.digest)
+            created_at = submission.played_at or self._clock()
+            header = Header(
+                new_id(),
+                kind,
+                created_at,
+                setup,
+                submission.request_id,
+                submission.digest,
+                rematch_of=rematch_of,
+            )
             log.create(db, header, summarise(match))
             if kind == "real":
                 members.note_appearances(db, header.id, match.players)
@@ -67,6 +77,27 @@ class Referee:
     def table(self, match_id: str) -> Table:
         with self._database.reading() as db:
             return self._table(db, match_id)
+
+    def table_at(self, match_id: str, version: int) -> Table:
+        """The match as it stood at an earlier version."""
+        with self._database.reading() as db:
+            table = self._table(db, match_id)
+            if version >= table.version:
+                return table
+            return table_of(
+                db, table.header, timeline.from_log(table.header, self.entries(match_id)[:version])
+            )
+
+    @contextmanager
+    def transaction(self, match_id: str) -> Iterator[Connection]:
+        """Stores every step made inside the block, or none if it raises."""
+        with self._database.reading():
+            try:
+                with self._database.writing() as db:
+                    yield db
+            except BaseException:
+                self._timelines.pop(match_id, None)
+                raise
 
     def entries(self, match_id: str) -> list[Entry]:
         with self._database.reading() as db, self._database.unreadable.noting(match_id):
@@ -114,6 +145,8 @@ class Referee:
                 if (digest := log.entered_by(db, match_id, submission.request_id)) is not None:
                     _same_submission(digest, submission)
                     return table
+                if log.is_withdrawn(db, match_id, submission.request_id):
+                    return table
                 if submission.version not in (None, table.version):
                     raise Stale("The match has moved on since that was entered.", version=table.version)
                 table = change(db, table)
@@ -143,7 +176,7 @@ class Referee:
         entry = Entry(
             table.version + 1,
             kind,
-            now,
+            submission.played_at or now,
             submission.device,
             submission.request_id,
             submission.digest,
@@ -157,7 +190,7 @@ class Referee:
             log.set_summary(db, table.id, summarise(after))
         if table.counts:
             members.note_appearances(db, table.id, joiners(facts))
-        if (running := timer.after_entry(header.timer, before, after, entry)) != header.timer:
+        if (running := timer.after_entry(header.timer, before, after, moves, now)) != header.timer:
             log.set_timer(db, table.id, running)
         return table_of(db, replace(header, timer=running), played)
 

@@ -27,22 +27,30 @@ class RuleBooks:
         """That of the book with exactly these settings, the family's own first."""
         return next((book.name for book in reversed(self.all()) if are_alike(book.rules, rules)), None)
 
-    def save(self, name: str, rules: HouseRules, *, replacing: bool = False) -> None:
+    def forgotten(self) -> list[RuleBook]:
+        with self._database.reading() as db:
+            return rule_books.saved(db, forgotten=True)
+
+    def check_name(self, name: str, rules: HouseRules, *, replacing: bool) -> str:
+        """Returns the cleaned name, or raises if these rules cannot be saved under it."""
         name = clean_name(name, "book_name")
         if place_of(name, list(BOOKS.values())) is not None:
             raise Invalid("book_name", f"{name} is a printed rule book. Give yours another name.")
-        with self._database.writing() as db:
-            others = [book.name for book in rule_books.saved(db) if not are_alike(book.rules, rules)]
-            if not replacing and (place := place_of(name, others)) is not None:
-                raise Invalid(
-                    "book_name",
-                    f"{others[place]} is the name of other rules. Choose another, or tick Replace.",
-                )
-            rule_books.save(db, RuleBook(name, rules), replacing=True)
+        others = [book.name for book in self.saved() if not are_alike(book.rules, rules)]
+        if not replacing and (place := place_of(name, others)) is not None:
+            raise Invalid(
+                "book_name", f"{others[place]} is the name of other rules. Choose another, or tick Replace."
+            )
+        return name
 
-    def forget(self, name: str) -> None:
+    def save(self, name: str, rules: HouseRules) -> None:
+        """Replaces any rules saved under that name."""
         with self._database.writing() as db:
-            rule_books.forget(db, name)
+            rule_books.save(db, RuleBook(self.check_name(name, rules, replacing=True), rules), replacing=True)
+
+    def set_forgotten(self, name: str, is_forgotten: bool) -> None:
+        with self._database.writing() as db:
+            rule_books.set_forgotten(db, name, is_forgotten)
 
 
 def are_alike(one: HouseRules, other: HouseRules) -> bool:

@@ -1,13 +1,21 @@
 """Starting a match from the ones before it."""
 
 from collections.abc import Sequence
+from datetime import timedelta
+
+from msgspec.structs import replace
 
 from referee.errors import Forbidden
 from referee.matches.household import Household
+from referee.matches.queued import Basis, time_played
 from referee.matches.steps import Submission
+from referee.matches.table import Table
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
 from referee.rules.model.state import Match
 from referee.rules.play.dealing import stock_left
+from referee.store import listings
+
+SAME_NIGHT = timedelta(hours=12)
 
 
 def last_match(household: Household) -> Match | None:
@@ -41,14 +49,47 @@ def start(
 def rematch(household: Household, match_id: str, submission: Submission) -> str:
     """The same seats and rules again. Two phones that both ask for it get the same match."""
     with household.database.reading():
-        old, live = household.referee.table(match_id), household.matches.live()
-        if old.has_own_dealer:
-            raise Forbidden("That kind of match is started from its own page.")
-        match = old.match
-        seated = tuple(match.players[player] for player in match.order)
-        ended_at = old.timeline.last.at if old.timeline.last else old.header.created_at
-        if live and live.id != match_id and live.created_at >= ended_at and live.summary.players == seated:
-            return live.id
-        players, dealer = seated if old.counts else match.seated_names, match.order.index(match.dealer)
-        table, _ = household.referee.start(players, match.rules, dealer, submission, old.header.kind)
-        return table.id
+        old = household.referee.table(match_id)
+        return _live_rematch(household, old) or _start_rematch(household, old, old.match, submission)
+
+
+def queued_rematch(
+    household: Household,
+    match_id: str,
+    submission: Submission,
+    basis: Basis | None,
+    seconds_ago: float | None,
+) -> str:
+    """A rematch that was started offline. If another phone played it too, both are given one match."""
+    referee = household.referee
+    with household.database.reading() as db:
+        old = referee.table(match_id)
+        started_at = time_played(household.clock(), seconds_ago or 0, old.header.created_at)
+        for rematch_id, created_at in listings.rematches(db, match_id):
+            if seconds_ago is None or abs(created_at - started_at) < SAME_NIGHT:
+                return rematch_id
+        then = referee.table_at(basis.match, basis.version) if basis else old
+        return _live_rematch(household, old) or _start_rematch(
+            household, old, then.match, replace(submission, played_at=started_at)
+        )
+
+
+def _live_rematch(household: Household, old: Table) -> str | None:
+    live, match = household.matches.live(), old.match
+    if live is None or live.id == old.id:
+        return None
+    seated = tuple(match.players[player] for player in match.order)
+    ended_at = old.timeline.last.at if old.timeline.last else old.header.created_at
+    is_next = live.created_at >= ended_at and live.summary.players == seated
+    return live.id if is_next or household.referee.table(live.id).header.rematch_of == old.id else None
+
+
+def _start_rematch(household: Household, old: Table, setup: Match, submission: Submission) -> str:
+    """Takes the seats and rules from `setup`, and the dealer from `old`."""
+    if old.has_own_dealer:
+        raise Forbidden("That kind of match is started from its own page.")
+    seated = [setup.players[player] for player in setup.order]
+    due = old.match.players[old.match.dealer]
+    dealer = seated.index(due) if due in seated else None
+    players = seated if old.counts else setup.seated_names
+    return household.referee.start(players, setup.rules, dealer, submission, old.header.kind, old.id)[0].id

@@ -1,6 +1,7 @@
 """What the referee is asked to enter, and by whom."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -18,6 +19,8 @@ class Submission(Struct, frozen=True):
     digest: str | None = None
     by_own_dealer: bool = False
     """See `Table.has_own_dealer`."""
+    played_at: datetime | None = None
+    """For a request that was queued offline, when it was made."""
 
 
 class Step(Struct, frozen=True):

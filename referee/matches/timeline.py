@@ -6,7 +6,8 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.rules.model.moves import Amend
+from referee.rules.model import facts
+from referee.rules.model.moves import Amend, Rewrite
 from referee.rules.model.state import Match
 from referee.rules.play.apply import replay
 from referee.rules.play.seating import new_match
@@ -40,6 +41,28 @@ class Timeline(Struct, frozen=True):
     def version(self) -> int:
         return self.last.version if self.last else 0
 
+    @property
+    def steps_by_hand(self) -> list[list[Entry]]:
+        """For each finished hand, the steps that had a part in it. The last of them ended it."""
+        hands: list[list[Entry]] = []
+        current: list[Entry] = []
+        for step in self.standing:
+            current.append(step)
+            is_rewrite = any(isinstance(move, Rewrite) for move in step.moves)
+            for fact in step.facts:
+                if isinstance(fact, facts.LateHandEnded):
+                    hands.append([step])
+                elif isinstance(fact, facts.HandRemoved):
+                    del hands[fact.hand - 1]
+                elif isinstance(fact, facts.HandEnded):
+                    hands.append(current or [step])
+                    current = []
+                elif isinstance(fact, facts.MatchWon) or (
+                    isinstance(fact, facts.HandCleared) and not is_rewrite
+                ):
+                    current = []
+        return hands
+
     def then(self, entry: Entry) -> "Timeline":
         standing, undone = list(self.standing), list(self.undone)
         step = _file(entry, standing, undone)
@@ -51,7 +74,7 @@ class Timeline(Struct, frozen=True):
         return replace(
             self,
             states=states,
-            played_at=entry.at if _is_play(step) else self.played_at,
+            played_at=max(entry.at, self.played_at) if _is_play(step) else self.played_at,
             standing=tuple(standing),
             undone=tuple(undone),
             last=entry,
@@ -66,7 +89,7 @@ def from_log(header: Header, entries: Sequence[Entry]) -> Timeline:
     played_at = header.created_at
     for entry in entries:
         if _is_play(_file(entry, standing, undone)):
-            played_at = entry.at
+            played_at = max(entry.at, played_at)
     last = entries[-1] if entries else None
     steps_taken = sum(entry.kind == "step" for entry in entries)
     states = _states([start], standing)

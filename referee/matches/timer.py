@@ -1,13 +1,16 @@
 """The turn timer, kept as a deadline so that every phone agrees and a reload changes nothing."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from referee.rules.model.moves import Correct, Rewrite
+from referee.rules.model.moves import Correct, Move, Rewrite
 from referee.rules.model.state import Match
-from referee.store.records import LONGEST_PAUSE, Entry, Timer
+from referee.store.records import LONGEST_PAUSE, Timer
 
 
-def after_entry(timer: Timer | None, before: Match, after: Match, entry: Entry) -> Timer | None:
+def after_entry(
+    timer: Timer | None, before: Match, after: Match, moves: Sequence[Move], now: datetime
+) -> Timer | None:
     """A new turn starts the timer afresh. Drawing, spreading and hitting leave it alone.
 
     A pause lasts while the table only mends the record: through an undo, a redo or a correction.
@@ -17,9 +20,9 @@ def after_entry(timer: Timer | None, before: Match, after: Match, entry: Entry) 
         return None
     if timer and _turn(before) == _turn(after):
         return timer
-    if timer and timer.deadline is None and all(isinstance(move, Correct | Rewrite) for move in entry.moves):
+    if timer and timer.deadline is None and all(isinstance(move, Correct | Rewrite) for move in moves):
         return Timer(paused_seconds=float(seconds))
-    return Timer(entry.at + timedelta(seconds=seconds))
+    return Timer(now + timedelta(seconds=seconds))
 
 
 def paused(timer: Timer, now: datetime) -> Timer:

@@ -49,6 +49,14 @@ def last_played(db: Connection, kind: Kind, until: datetime) -> Rows:
     return _rows(db, f"{_KEPT} AND played_at <= ? ORDER BY played_at DESC, rowid DESC", kind, stamp(until))
 
 
+def rematches(db: Connection, match_id: str) -> list[tuple[str, datetime]]:
+    """The id and start time of each rematch of this match that is not deleted, oldest first."""
+    query = (
+        "SELECT id, created_at FROM matches WHERE rematch_of = ? AND deleted_at IS NULL ORDER BY created_at"
+    )
+    return [(found, datetime.fromisoformat(at)) for found, at in db.execute(query, (match_id,))]
+
+
 def deleted(db: Connection) -> Rows:
     return _rows(db, "deleted_at IS NOT NULL ORDER BY deleted_at DESC")
 

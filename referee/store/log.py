@@ -16,7 +16,7 @@ from referee.store.database import stamp
 from referee.store.records import Entry, Header, Setup, Timer
 from referee.store.summary import Summary
 
-_HEADER = "id, kind, created_at, setup, request_id, digest, note, deleted_at, timer"
+_HEADER = "id, kind, created_at, setup, request_id, digest, note, deleted_at, timer, rematch_of"
 _ENTRY = "version, kind, at, device, request_id, digest, moves, facts"
 
 _log = logging.getLogger(__name__)
@@ -28,11 +28,11 @@ def create(db: Connection, header: Header, summary: Summary) -> None:
     created = stamp(header.created_at)
     db.execute(
         f"INSERT INTO matches ({_HEADER}, version, played_at, is_over, summary)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
         (
             *(header.id, header.kind, created, codec.text(header.setup), header.request_id, header.digest),
             *(header.note, header.deleted_at and stamp(header.deleted_at), _timer(header.timer)),
-            *(created, summary.over, codec.text(summary)),
+            *(header.rematch_of, created, summary.over, codec.text(summary)),
         ),
     )
 
@@ -51,7 +51,7 @@ def header(db: Connection, match_id: str) -> tuple[Header, int]:
     row = db.execute(f"SELECT {_HEADER}, version FROM matches WHERE id = ?", (match_id,)).fetchone()
     if row is None:
         raise _no_such_match()
-    _, kind, created_at, setup, request_id, digest, note, deleted_at, timer, version = row
+    _, kind, created_at, setup, request_id, digest, note, deleted_at, timer, rematch_of, version = row
     found = Header(
         id=match_id,
         kind=kind,
@@ -62,6 +62,7 @@ def header(db: Connection, match_id: str) -> tuple[Header, int]:
         note=note,
         deleted_at=deleted_at and datetime.fromisoformat(deleted_at),
         timer=timer and codec.decode(timer, Timer),
+        rematch_of=rematch_of,
     )
     return found, version
 
@@ -80,6 +81,18 @@ def entered_by(db: Connection, match_id: str, request_id: str | None) -> str | N
         "SELECT digest FROM entries WHERE match_id = ? AND request_id = ?", (match_id, request_id)
     ).fetchone()
     return (row[0] or "") if row else None
+
+
+def withdraw(db: Connection, match_id: str, request_ids: Sequence[str]) -> None:
+    """Records tombstones, so that these requests are ignored if they arrive later."""
+    db.executemany(
+        "INSERT OR IGNORE INTO withdrawn_requests VALUES (?, ?)", [(match_id, each) for each in request_ids]
+    )
+
+
+def is_withdrawn(db: Connection, match_id: str, request_id: str | None) -> bool:
+    query = "SELECT 1 FROM withdrawn_requests WHERE match_id = ? AND request_id = ?"
+    return db.execute(query, (match_id, request_id)).fetchone() is not None
 
 
 def entries(db: Connection, match_id: str) -> list[Entry]:

@@ -76,6 +76,16 @@ SCRIPTS = [
     UPDATE matches SET summary = NULL;
     CREATE TABLE rule_books (name_key TEXT PRIMARY KEY, name TEXT NOT NULL, rules TEXT NOT NULL);
     """,
+    """
+    ALTER TABLE matches ADD COLUMN rematch_of TEXT;
+    CREATE INDEX matches_by_original ON matches (rematch_of) WHERE rematch_of IS NOT NULL;
+    ALTER TABLE rule_books ADD COLUMN is_forgotten INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE withdrawn_requests (
+        match_id TEXT NOT NULL REFERENCES matches ON DELETE CASCADE,
+        request_id TEXT NOT NULL,
+        PRIMARY KEY (match_id, request_id)
+    ) WITHOUT ROWID;
+    """,
 ]
 FORMAT_VERSION = len(SCRIPTS)
 """Of the database and of an export, which hold the same shapes."""

@@ -50,6 +50,7 @@ class Header(Struct, frozen=True, omit_defaults=True):
     note: Annotated[str, Meta(max_length=LONGEST_NOTE)] = ""
     deleted_at: Moment | None = None
     timer: Timer | None = None
+    rematch_of: Id | None = None
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

@@ -11,21 +11,24 @@ from referee.store.names import likeness
 from referee.store.records import RuleBook
 
 
-def saved(db: Connection) -> list[RuleBook]:
+def saved(db: Connection, *, forgotten: bool = False) -> list[RuleBook]:
     """One that is damaged is left out, so that it cannot stop a match from being set up."""
     books = []
-    for name, rules in db.execute("SELECT name, rules FROM rule_books ORDER BY name_key").fetchall():
+    query = "SELECT name, rules FROM rule_books WHERE is_forgotten = ? ORDER BY name_key"
+    for name, rules in db.execute(query, (forgotten,)).fetchall():
         with suppress(DecodeError):
             books.append(RuleBook(name, codec.decode(rules, HouseRules)))
     return books
 
 
 def save(db: Connection, book: RuleBook, *, replacing: bool) -> None:
+    """A forgotten book of the same name is always replaced."""
     db.execute(
-        f"INSERT OR {'REPLACE' if replacing else 'IGNORE'} INTO rule_books VALUES (?, ?, ?)",
-        (likeness(book.name), book.name, codec.text(book.rules)),
+        "INSERT INTO rule_books VALUES (?, ?, ?, 0) ON CONFLICT (name_key) DO UPDATE"
+        " SET name = excluded.name, rules = excluded.rules, is_forgotten = 0 WHERE is_forgotten OR ?",
+        (likeness(book.name), book.name, codec.text(book.rules), replacing),
     )
 
 
-def forget(db: Connection, name: str) -> None:
-    db.execute("DELETE FROM rule_books WHERE name_key = ?", (likeness(name),))
+def set_forgotten(db: Connection, name: str, is_forgotten: bool) -> None:
+    db.execute("UPDATE rule_books SET is_forgotten = ? WHERE name_key = ?", (is_forgotten, likeness(name)))

@@ -1,5 +1,7 @@
 """The tally while the laptop is away, on plain http, where the page has to stay open."""
 
+from datetime import datetime, timedelta
+
 import pytest
 
 
@@ -68,3 +70,21 @@ def test_with_no_signal_a_closed_question_enters_nothing_and_the_last_balances_s
     phone.tap("Ana").tap("Caught the drop").sees("Who dropped?").tap("Close").does_not_see("Not sent yet")
     phone.tap("Ben").tap("Dropped lowest").sees("Not sent yet: 1 hand").sees_tally(Ana=0, Ben=1)
     phone.sees("The chips wait for a signal").sees("Cy +50.")
+
+
+def test_an_offline_rematch_has_the_seats_stake_and_time_that_its_phone_saw(phone, server):
+    match = server.new_match("Ana Ben", target=1, stake=10)
+    phone.page.clock.install()
+    phone.at(match).context.set_offline(True)
+    phone.tap("Ana").tap("Dropped lowest").tap("Rematch").tap("Ben").tap("Dropped lowest").sees("2 hands")
+    server.step(match, {"type": "seat", "order": [0, 1, 2], "add": ["Dee"]})
+    server.step(match, {"type": "set_rules", "rules": {"target": 1, "stake": 50}})
+    phone.page.clock.set_system_time(datetime.now() + timedelta(hours=9))
+    phone.context.set_offline(False)
+    phone.sees("Ben wins the match")
+    chips = [
+        [player["chips"] for player in state["players"]] for state in (server.state(match), phone.state())
+    ]
+    assert chips == [[10, -10, 0], [-10, 10]]
+    # Nine hours is more than the match is old, so the hands are dated at its start.
+    assert phone.state()["created_at"] == server.state(match)["created_at"]

@@ -1,23 +1,25 @@
 """Hands tallied with no signal, as a phone hands them in."""
 
+from datetime import timedelta
+
 import pytest
 
 
 @pytest.fixture
 def match(api):
-    return api.new_match("Ana Ben Cy", target=3)
+    return api.new_match("Ana Ben Cy", target=3, stake=10)
 
 
 @pytest.fixture
 def hand_in(api, match):
     players = {each["name"]: {"id": each["id"], "name": each["name"]} for each in api.state(match)["players"]}
 
-    def send(winners, **fields):
+    def send(winners, to=match, ids="h", seconds_ago=0, **fields):
         hands = [
-            {"id": f"h{n}", "ending": "drop", "winner": players[name]}
+            {"id": f"{ids}{n}", "ending": "drop", "winner": players[name], "seconds_ago": seconds_ago}
             for n, name in enumerate(winners.split())
         ]
-        return api.http.post(f"/matches/{match}/queued", json={"seen": 0, "hands": hands} | fields).json
+        return api.http.post(f"/matches/{to}/queued", json={"seen": 0, "hands": hands} | fields).json
 
     return send
 
@@ -53,8 +55,8 @@ def test_a_choice_does_not_cover_a_hand_that_was_scored_after_it_was_offered(api
 
 def test_a_hand_that_cannot_be_entered_stays_with_its_reason(api, match, hand_in):
     api.step(match, {"type": "seat", "order": [1, 0]})
-    assert hand_in("Ana Cy")["problem"] == "Cy is sitting out."
-    over = hand_in("Ana Ana Ana Ben")
+    assert hand_in("Cy", seen=1)["problem"] == "Cy is sitting out."
+    over = hand_in("Ana Ana Ana Ben", seen=1)
     assert (over["entered"], over["problem"], over["is_over"]) == (
         ["h0", "h1", "h2"],
         "The match is over.",
@@ -68,3 +70,121 @@ def test_a_hand_that_was_undone_on_the_phone_but_had_arrived_is_undone_here(api,
     api.step(match, "Cy wins drop")
     assert "had already counted" in hand_in("", withdrawn=["h0"])["notice"]
     assert winners(api, match) == "Ana Cy"
+
+
+def chips(api, match):
+    return [player["chips"] for player in api.state(match)["players"]]
+
+
+def set_rules(**settings):
+    return {"type": "set_rules", "rules": {"target": 3} | settings}
+
+
+@pytest.mark.parametrize(
+    ("change", "after"),
+    [
+        ({"type": "seat", "order": [0, 1, 2, 3], "add": ["Dee"]}, [10, -20, 10, 0]),
+        ({"type": "seat", "order": [0, 1]}, [10, -20, 10]),
+        (set_rules(stake=100), [10, -20, 10]),
+        (set_rules(), [10, -20, 10]),
+    ],
+)
+def test_hands_are_scored_with_the_seats_and_rules_that_their_phone_saw(api, match, hand_in, change, after):
+    before = api.step(match, change)
+    assert hand_in("Ana Cy")["entered"] == ["h0", "h1"]
+    assert chips(api, match) == after
+    assert [api.state(match)[key] for key in ("order", "rules")] == [before["order"], before["rules"]]
+
+
+def test_hands_played_for_chips_are_not_counted_as_cents(api, match, hand_in):
+    api.step(match, set_rules(stake=10, stake_unit="cents"))
+    assert "played for chips" in hand_in("Ana")["problem"]
+    assert chips(api, match) == [0, 0, 0]
+
+
+def test_keeping_only_this_phones_hands_replaces_only_those_listed(api, match, hand_in):
+    api.step(match, "Ana wins drop")
+    api.step(match, "Cy wins drop")
+    api.step(match, {"type": "amend", "hand": 1, "ending": "drop", "winners": [1]})
+    api.step(match, {"type": "adjust", "chips": [5, -5, 0]})
+    api.step(match, {"type": "seat", "order": [2, 1, 0]})
+    asked = hand_in("Ana", seen=1)
+    assert asked["theirs"] == ["Cy: dropped lowest"]
+    hand_in("Ana", seen=1, theirs="undo", decided_at=asked["version"])
+    assert (winners(api, match), chips(api, match), api.state(match)["order"]) == (
+        "Ben Ana",
+        [15, 5, -20],
+        [2, 1, 0],
+    )
+    assert "Hand 2" in api.page(f"/matches/{match}/record")
+    assert api.post(f"/matches/{match}/undo").status_code == 200
+    assert winners(api, match) == "Ben Cy"
+
+
+def test_the_deal_passes_once_for_a_hand_that_replaces_another(api, match, hand_in):
+    dealer = api.step(match, "Cy wins drop")["dealer"]
+    hand_in("Ana", theirs="undo", decided_at=1)
+    assert api.state(match)["dealer"] == dealer
+
+
+@pytest.mark.parametrize("mine", ["Cy", "Ana Cy"])
+def test_nothing_is_replaced_if_one_of_this_phones_hands_is_refused(api, match, hand_in, mine):
+    api.step(match, {"type": "seat", "order": [0, 1]})
+    api.step(match, "Ben wins drop")
+    outcome = hand_in(mine, seen=1, theirs="undo", decided_at=2)
+    assert (outcome["problem"], outcome["entered"], winners(api, match)) == ("Cy is sitting out.", [], "Ben")
+
+
+def test_a_hand_of_its_own_that_had_arrived_is_not_replaced(api, match, hand_in):
+    api.tap(match, "Ana wins drop", request_id="h0")
+    api.step(match, "Cy wins drop")
+    asked = hand_in("Ana Ben")
+    hand_in("Ben", ids="next", seen=asked["seen"], theirs="undo", decided_at=asked["version"])
+    assert winners(api, match) == "Ana Ben"
+
+
+@pytest.mark.parametrize(("choice", "spreads"), [("keep", 1), ("undo", 0)])
+def test_a_hand_that_another_phone_is_following_is_put_to_the_table(api, match, hand_in, choice, spreads):
+    api.step(match, "deal", "Ana spreads 4S 5S 6S")
+    assert hand_in("Ben Cy")["theirs"] == ["A hand that is still being played"]
+    hand_in("Ben Cy", theirs=choice, decided_at=1)
+    assert (winners(api, match), len(api.state(match)["spreads"])) == ("Ben Cy", spreads)
+
+
+def test_a_queued_hand_ends_the_hand_that_its_phone_saw_in_play(api, match, hand_in):
+    api.step(match, "deal")
+    api.step(match, "Ana discards")
+    assert hand_in("Ben", seen=1)["entered"] == ["h0"]
+    assert api.state(match)["phase"] == "between_hands"
+
+
+def test_a_hand_does_not_count_if_its_withdrawal_came_first(api, match, hand_in):
+    hand_in("", withdrawn=["h0", "tapped"])
+    hand_in("Ana Ben")
+    api.tap(match, "Cy wins drop", request_id="tapped")
+    assert winners(api, match) == "Ben"
+
+
+def test_hands_are_dated_when_they_were_played(api, match, hand_in, clock):
+    played = clock() + timedelta(hours=1)
+    clock.advance(hours=13)
+    hand_in("Ana", seconds_ago=12 * 3600)
+    hand_in("Ben", ids="later", seen=1, seconds_ago=-1e300)
+    times = [entry["at"] for entry in api.get(f"/matches/{match}/log").json["entries"]]
+    assert times == [f"{moment:%Y-%m-%dT%H:%M:%S}Z" for moment in (played, clock())]
+
+
+def rematch(api, match, **form):
+    return api.http.post(f"/matches/{match}/rematch", data=form).json["next"].rpartition("/")[2]
+
+
+def test_a_rematch_that_two_offline_phones_played_is_stored_once(api, match, hand_in, clock):
+    hand_in("Ana Ana Ana")
+    first = rematch(api, match, queued_as="a")
+    hand_in("Ben Ben Ben", to=first)
+    clock.advance(hours=13)
+    assert (
+        rematch(api, match, queued_as="b") == rematch(api, match, queued_as="c", seconds_ago=45_000) == first
+    )
+    assert len(hand_in("Ben Ben Ben", to=first, ids="b")["theirs"]) == 3
+    assert rematch(api, match, queued_as="next day", seconds_ago=60) != first

@@ -67,6 +67,12 @@ def play(household):
     household.matches.set_note(whole, "Christmas <b>\n“eve”")
     night = api.new_match("Ana Ben Cy", *FOR_CHIPS, preset="classic", stake=25, stake_unit="cents")
     household.rule_books.save("Ours", household.referee.table(night).match.rules)
+    synced = api.new_match("Ana Ben", "Ana wins drop", {"type": "set_rules", "rules": {"stake": 5}})
+    hand = {"id": "offline", "ending": "drop", "winner": api.state(synced)["players"][1]}
+    api.http.post(
+        f"/matches/{synced}/queued", json={"seen": 0, "hands": [hand], "theirs": "undo", "decided_at": 2}
+    )
+    rematch = api.http.post(f"/matches/{synced}/rematch").json["next"].rpartition("/")[2]
     timed = api.new_match("Anna Ben", "deal", turn_seconds=15)
     household.referee.pause(timed, True)
     household.players.merge(household.players.called("Anna").id, household.players.called("Ana").id)
@@ -80,7 +86,7 @@ def play(household):
     api.step(sample, "deal")
     matches = {
         each: {"state": api.state(each), "log": api.get(f"/matches/{each}/log").json}
-        for each in (whole, night, timed, deleted, sample, school)
+        for each in (whole, night, synced, rematch, timed, deleted, sample, school)
     }
     household.matches.set_deleted(deleted, True)
     token = api.phone().http.get_cookie("tonk_referee").value

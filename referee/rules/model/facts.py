@@ -99,6 +99,19 @@ class HandEnded(_Fact, frozen=True, tag="hand_ended"):
     next_dealer: Index
 
 
+class LateHandEnded(HandEnded, frozen=True, tag="late_hand_ended"):
+    """A hand that was played earlier, with its own seats and rules. The hand in play is not affected."""
+
+    order: tuple[Index, ...]
+    rules: HouseRules
+    dealer: Index
+
+
+class HandRemoved(_Fact, frozen=True, tag="hand_removed"):
+    hand: int
+    next_dealer: Index
+
+
 class ResultAmended(_Fact, frozen=True, tag="result_amended"):
     hand: int
     result: Result
@@ -156,6 +169,8 @@ MatchFact = (
     Dealt
     | HandCleared
     | HandEnded
+    | LateHandEnded
+    | HandRemoved
     | ResultAmended
     | MatchWon
     | MatchReopened

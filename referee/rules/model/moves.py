@@ -150,7 +150,21 @@ class End(_Move, frozen=True, tag="end"):
     pass
 
 
-Move = HandMove | Rewrite | Abandon | Declare | Settle | Amend | Reseat | SetRules | Adjust | Finish | End
+class LateResult(_Move, frozen=True, tag="late_result"):
+    """The result of a hand that was played earlier, with the seats and rules of that time."""
+
+    result: Declare
+    order: tuple[Index, ...]
+    rules: HouseRules
+
+
+class RemoveHand(_Move, frozen=True, tag="remove_hand"):
+    hand: int
+
+
+ApiMove = HandMove | Rewrite | Abandon | Declare | Settle | Amend | Reseat | SetRules | Adjust | Finish | End
+"""The moves that a request may contain. The server makes the other two when it syncs offline hands."""
+Move = ApiMove | LateResult | RemoveHand
 
 
 def cards_named(move: Move) -> Iterator[Card]:

@@ -21,12 +21,18 @@ def replay(match: Match, history: Iterable[facts.Fact]) -> Match:
     return match
 
 
-def apply(match: Match, fact: facts.Fact) -> Match:
+def apply(match: Match, fact: facts.Fact) -> Match:  # noqa: C901 - one flat case for each fact
     match fact:
         case facts.Dealt():
             return replace(match, dealer=fact.dealer, hand=_dealt(match, fact))
         case facts.HandCleared():
             return replace(match, hand=None)
+        case facts.LateHandEnded():
+            done = FinishedHand(fact.result, fact.rules, fact.order, fact.dealer, None)
+            match = _scoring(match, fact.result)
+            return replace(match, finished=(*match.finished, done), dealer=fact.next_dealer)
+        case facts.HandRemoved():
+            return _without_hand(match, fact)
         case facts.HandEnded():
             done = FinishedHand(fact.result, match.rules, match.order, match.dealer, match.hand)
             match = _scoring(match, fact.result)
@@ -135,6 +141,18 @@ def _amended(match: Match, fact: facts.ResultAmended) -> Match:
     old = match.finished[fact.hand - 1]
     finished = _put(match.finished, fact.hand - 1, replace(old, result=fact.result))
     return replace(_scoring(_scoring(match, old.result, -1), fact.result), finished=finished)
+
+
+def _without_hand(match: Match, fact: facts.HandRemoved) -> Match:
+    return replace(
+        _scoring(match, match.finished[fact.hand - 1].result, -1),
+        finished=(*match.finished[: fact.hand - 1], *match.finished[fact.hand :]),
+        adjustments=tuple(
+            replace(each, after_hands=each.after_hands - (each.after_hands >= fact.hand))
+            for each in match.adjustments
+        ),
+        dealer=fact.next_dealer,
+    )
 
 
 def _scoring(match: Match, result: Result, sign: int = 1) -> Match:

@@ -63,6 +63,8 @@ _RULES: dict[type, Callable[[Draft, Any], None]] = {
     moves.Declare: overrides.declare,
     moves.Settle: overrides.settle,
     moves.Amend: overrides.amend,
+    moves.LateResult: overrides.late_result,
+    moves.RemoveHand: overrides.remove_hand,
     moves.Correct: overrides.correct,
     moves.Rewrite: _rewrite,
     moves.Abandon: dealing.abandon,

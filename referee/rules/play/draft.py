@@ -26,10 +26,13 @@ class Draft:
 
     def end_hand(self, result: Result) -> None:
         match = self.match
-        winner_deals = match.rules.next_dealer == "winner" and len(result.winners) == 1
-        dealer = result.winners[0] if winner_deals else match.left_of(match.dealer)
-        self.record(HandEnded(priced(result, match.order, match.rules), dealer))
+        self.record(HandEnded(priced(result, match.order, match.rules), self.dealer_after(result)))
         self.recount()
+
+    def dealer_after(self, result: Result) -> int:
+        match = self.match
+        winner_deals = match.rules.next_dealer == "winner" and len(result.winners) == 1
+        return result.winners[0] if winner_deals else match.left_of(match.dealer)
 
     def recount(self) -> None:
         self.award(match_winner(self.match.points, self.match.rules))

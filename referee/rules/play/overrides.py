@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from referee.rules.english import count
 from referee.rules.model.cards import distinct
-from referee.rules.model.facts import Adjusted, Corrected, Finished, ResultAmended
+from referee.rules.model.facts import Adjusted, Corrected, Finished, HandRemoved, LateHandEnded, ResultAmended
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.moves import Adjust, Amend, Correct, Declare, Settle
+from referee.rules.model.moves import Adjust, Amend, Correct, Declare, LateResult, RemoveHand, Settle
 from referee.rules.model.results import Result, Rule
 from referee.rules.model.state import Match
 from referee.rules.model.terms import Ending
@@ -61,11 +61,49 @@ def amend(draft: Draft, move: Amend) -> None:
     old = match.finished[move.hand - 1]
     told = priced(_as_told(move, "amended", old.order, old.rules), old.order, old.rules)
     draft.record(ResultAmended(move.hand, replace(told, totals=old.result.totals, shown=old.result.shown)))
-    _nobody_below_zero(draft.match, "winners", "Raise them under Scores from paper first.")
+    _recount_from_start(draft)
+
+
+def late_result(draft: Draft, move: LateResult) -> None:
+    match = draft.match
+    guards.unfinished(match)
+    if move.rules.stake is not None and move.rules.stake_unit != match.rules.stake_unit:
+        raise Invalid(
+            "stake_unit",
+            f"that hand was played for {move.rules.stake_unit}, and the match no longer is. "
+            "Change the rules back, then try again.",
+        )
+    for player in (*move.result.winners, move.result.dropper):
+        if player is not None and player not in move.order:
+            raise Invalid("winners", f"{match.name(player)} was sitting out.")
+    result = priced(_as_told(move.result, "declared", move.order, move.rules), move.order, move.rules)
+    dealer = match.dealer if match.dealer in move.order else move.order[-1]
+    next_dealer = draft.dealer_after(result) if _is_dealt_like(match, move.order) else match.dealer
+    draft.record(LateHandEnded(result, next_dealer, move.order, move.rules, dealer))
+    draft.recount()
+
+
+def remove_hand(draft: Draft, move: RemoveHand) -> None:
+    """Takes a finished hand off the score sheet. If it was the last, the deal goes back to its dealer."""
+    match = draft.match
+    removed = match.finished[move.hand - 1]
+    deal_returns = move.hand == len(match.finished) and _is_dealt_like(match, removed.order)
+    draft.record(HandRemoved(move.hand, removed.dealer if deal_returns else match.dealer))
+    _recount_from_start(draft)
+
+
+def _is_dealt_like(match: Match, order: Sequence[int]) -> bool:
+    """Whether the next hand is still to be dealt, to the same seats."""
+    return match.hand is None and match.order == order
+
+
+def _recount_from_start(draft: Draft) -> None:
+    match = draft.match
+    _nobody_below_zero(match, "winners", "Raise them under Scores from paper first.")
     if not match.went_to_leader:
-        draft.award(first_to_win(draft.match))
-    elif leader(draft.match) != match.winner:
-        draft.record(Finished(leader(draft.match)))
+        draft.award(first_to_win(match))
+    elif leader(match) != match.winner:
+        draft.record(Finished(leader(match)))
 
 
 def adjust(draft: Draft, move: Adjust) -> None:

@@ -35,6 +35,10 @@ def describe(move: moves.Move, names: Sequence[str]) -> str:
                 how = f"caught {_name(names, move.dropper)}'s drop"
             told = ": ".join(filter(None, [winners, how]))
             return f"Hand {move.hand} amended ({told})" if isinstance(move, moves.Amend) else told
+        case moves.LateResult():
+            return describe(move.result, names)
+        case moves.RemoveHand():
+            return f"Hand {move.hand} removed"
         case moves.Settle():
             return f"{_name(names, move.dropper)}'s drop settled"
         case (

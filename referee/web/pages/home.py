@@ -46,7 +46,10 @@ def setup() -> str:
 @pages.post("/new")
 def start() -> Response:
     names, dealer = forms.seats()
-    match_id = starting.start(household(), names, rules_sent(), dealer, forms.submission())
+    rules, save_as = rules_sent()
+    match_id = starting.start(household(), names, rules, dealer, forms.submission())
+    if save_as:
+        household().rule_books.save(save_as, rules)
     return done(url_for("table.rules", match_id=match_id))
 
 
@@ -57,6 +60,7 @@ def rules() -> str:
         table=None,
         rules=usual_rules(),
         saved=[] if is_visitor() else household().rule_books.saved(),
+        forgotten=[] if is_visitor() else household().rule_books.forgotten(),
     )
 
 

@@ -94,16 +94,14 @@ def _seats(table: Table) -> Tap:
 
 
 def _house_rules(table: Table) -> Tap:
-    rules = rules_sent()
+    rules, save_as = rules_sent()
     stock_left(len(table.match.order), rules)
     if rules == table.match.rules:
-        raise Invalid(
-            "rule_book",
-            "they are saved, and are the rules already."
-            if request.form.get("book_name")
-            else "nothing has been changed.",
-        )
-    return Tap((moves.SetRules(rules),))
+        if not save_as:
+            raise Invalid("rule_book", "nothing has been changed.")
+        household().rule_books.save(save_as, rules)
+        raise Invalid("rule_book", "they are saved, and are the rules already.")
+    return Tap((moves.SetRules(rules),), save_as=save_as)
 
 
 def _scores(table: Table) -> Tap:

@@ -24,7 +24,7 @@ def matches() -> str:
 @pages.get("/<match_id>/record")
 def page(match_id: str) -> str:
     table = referee().table(match_id)
-    played = hands.recorded_hands(table.match, table.timeline.standing)
+    played = hands.recorded_hands(table.match, table.timeline)
     return render_template(
         "record.html",
         table=table,

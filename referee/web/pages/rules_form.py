@@ -37,12 +37,12 @@ def usual_rules() -> HouseRules:
     return DEFAULT_RULES if is_visitor() else remembered_rules(household())
 
 
-def rules_sent() -> HouseRules:
-    """Saves them, if they were given a name."""
+def rules_sent() -> tuple[HouseRules, str | None]:
+    """The rules, and the name to save them under once they have taken effect."""
     rules = _under_its_book(HouseRules.of(_book(), **{name: _setting(name) for name in _own()}))
     if name := request.form.get("book_name", "").strip():
-        household().rule_books.save(name, rules, replacing="replace_book" in request.form)
-    return rules
+        return rules, household().rule_books.check_name(name, rules, replacing="replace_book" in request.form)
+    return rules, None
 
 
 def field_values(rules: HouseRules) -> dict[str, str]:
@@ -92,8 +92,14 @@ def follow_on() -> Response:
 
 @pages.post("/rules/forget")
 def forget() -> Response:
-    household().rule_books.forget(request.form.get("book_name", ""))
-    return done(url_for("home.rules"), "Forgotten. Matches played by those rules keep them.")
+    household().rule_books.set_forgotten(request.form.get("book_name", ""), True)
+    return done(url_for("home.rules"), "Forgotten. You can bring them back below.")
+
+
+@pages.post("/rules/bring-back")
+def bring_back() -> Response:
+    household().rule_books.set_forgotten(request.form.get("book_name", ""), False)
+    return done(url_for("home.rules"), "Those rules are back.")
 
 
 def _under_its_book(rules: HouseRules) -> HouseRules:

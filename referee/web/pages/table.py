@@ -7,6 +7,7 @@ from referee.assist import readings
 from referee.history.standings import balances_with_earlier, night_of
 from referee.matches import starting
 from referee.matches.entering import enter
+from referee.matches.queued import Basis
 from referee.matches.steps import Submission
 from referee.matches.table import Table
 from referee.store.records import LONGEST_REQUEST_ID
@@ -72,9 +73,14 @@ def rules(match_id: str) -> str:
 @pages.post("/rematch")
 def rematch(match_id: str) -> Response:
     request_id = request.form.get("queued_as", "")[:LONGEST_REQUEST_ID] or None
-    rematch_id = starting.rematch(
-        household(), match_id, Submission(caller().device, request_id=request_id, digest=request_id)
-    )
+    submission = Submission(caller().device, request_id=request_id, digest=request_id)
+    if request_id:
+        version = request.form.get("basis_version", type=int)
+        basis = None if version is None else Basis(request.form["basis_match"], version)
+        seconds_ago = request.form.get("seconds_ago", type=float)
+        rematch_id = starting.queued_rematch(household(), match_id, submission, basis, seconds_ago)
+    else:
+        rematch_id = starting.rematch(household(), match_id, submission)
     return done(url_for("table.page", match_id=rematch_id))
 
 

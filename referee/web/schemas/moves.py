@@ -16,7 +16,12 @@ from referee.rules.model.terms import MOST_PLAYERS, Bounds, Player
 from referee.rules.refusals import Refusal
 from referee.web.schemas.fields import CardField, CardsField, PlayerField, RulesSchema, Some, whole
 
-MOVES: tuple[type, ...] = get_args(moves.Move)
+MOVES: tuple[type, ...] = get_args(moves.ApiMove)
+_SIMPLE_FIELDS: dict[type, type[fields.Field[Any]]] = {
+    Card: CardField,
+    bool: fields.Boolean,
+    str: fields.String,
+}
 
 
 def type_of(move: Any) -> str:
@@ -28,12 +33,12 @@ def schema_name(shape: type) -> str:
 
 
 def references(allowed: Iterable[type]) -> list[dict[str, str]]:
-    return [{"$ref": f"#/components/schemas/{schema_name(move)}"} for move in allowed]
+    return [{"$ref": f"#/components/schemas/{schema_name(move)}"} for move in allowed if move in MOVES]
 
 
 class MoveField(fields.Field[moves.Move]):
     def __init__(self, allowed: Iterable[type]) -> None:
-        self._allowed = {type_of(move): move for move in allowed}
+        self._allowed = {type_of(move): move for move in allowed if move in MOVES}
         super().__init__(metadata={"oneOf": references(self._allowed.values())})
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> moves.Move:
@@ -110,8 +115,8 @@ def field_for(hint: Any, **options: Any) -> fields.Field[Any]:
         return fields.String(validate=validate.OneOf(get_args(kind)), **options)
     if kind is int:  # With no bounds of its own, a number is a place in a list of players or spreads.
         return whole(*_bounds(notes, 0, MOST_PLAYERS - 1), **options)
-    if kind in (Card, bool):
-        return CardField(**options) if kind is Card else fields.Boolean(**options)
+    if kind in _SIMPLE_FIELDS:
+        return _SIMPLE_FIELDS[kind](**options)
     return fields.Nested(RulesSchema if kind is HouseRules else schema_for(kind), **options)
 
 

@@ -63,6 +63,28 @@ def test_opening_totals_are_read_as_people_write_them_and_as_the_form_shows_them
     assert rules_of(api, {"own": "opening_totals", "opening_totals": shown})["opening_totals"] == totals
 
 
+def test_rules_saved_in_mid_hand_change_only_once_the_hand_is_abandoned(api, household):
+    def saving(target):
+        return {"own": "target", "target": target, "book_name": "Ours", "replace_book": "on"}
+
+    rules_of(api, saving("3"))
+    match = api.new_match("Ana Ben", "deal")
+    asked = api.http.post(f"/matches/{match}/house_rules", data=saving("7")).json["error"]
+    assert "Abandon this one?" in asked["message"]
+    assert refusal(api, "/new", {"name0": "Ana", "name1": "ana"} | saving("9"))[0] == "players"
+    assert [book.rules.target for book in household.rule_books.saved()] == [3]
+    api.http.post(f"/matches/{match}/moves", json=asked["objection"]["ways"][0]["tap"])
+    assert [book.rules.target for book in household.rule_books.saved()] == [7]
+
+
+def test_forgotten_rules_can_be_brought_back(api, household):
+    rules_of(api, {"own": "target", "target": "3", "book_name": "Ours"})
+    api.http.post("/rules/forget", data={"book_name": "Ours"})
+    assert (household.rule_books.saved(), "Bring back" in api.page("/rules")) == ([], True)
+    api.http.post("/rules/bring-back", data={"book_name": "Ours"})
+    assert [(book.name, book.rules.target) for book in household.rule_books.saved()] == [("Ours", 3)]
+
+
 def test_the_book_supplies_all_but_the_tables_own_choices(api):
     rules = rules_of(api, {"preset": "playmore", "own": "target", "target": "10", "hit_wait": "stack"})
     assert (rules["target"], rules["hit_wait"]) == (10, "off")

@@ -45,6 +45,7 @@ export function showConflict([sheet, ...later], { theirs = [], problem, is_over:
   const keeping = (kept) => (/** @type {Sheet[]} */ _, /** @type {Sheet} */ stored) => {
     const isDropped = (/** @type {{ id: string }} */ { id }) =>
       sheet.hands.some((hand) => hand.id === id) && !kept.some((hand) => hand.id === id);
+    stored.withdrawn.push(...stored.hands.filter(isDropped).map(({ id }) => id));
     stored.hands = stored.hands.filter((hand) => !isDropped(hand));
   };
   const keepingTicked = (/** @type {Sheet[]} */ run, /** @type {Sheet} */ stored) =>
@@ -84,8 +85,8 @@ export function showConflict([sheet, ...later], { theirs = [], problem, is_over:
         : way("Try again with the ticked", keepingTicked),
       way(mine.length ? "Throw these away" : "Throw away the rematch and its hands", (run, stored) => {
         if (!mine.length) run.length = 0;
-        stored.withdrawn = [];
         keeping([])(run, stored);
+        if (version === undefined) stored.withdrawn = []; // The server refuses this match altogether.
       }),
     );
   }

@@ -15,6 +15,17 @@ const TRY_AGAIN = ["busy", "too_many", "storage_failed", "internal"];
  * @typedef {{ theirs?: string[], problem?: string | null, is_over?: boolean, version?: number }} Conflict
  */
 
+const ageOf = (/** @type {{ at?: number }} */ { at }) => at && (Date.now() - at) / 1000;
+
+/** @param {Sheet} sheet */
+function rematchForm(sheet) {
+  const form = new URLSearchParams({ queued_as: sheet.id });
+  if (sheet.at) form.set("seconds_ago", String(ageOf(sheet)));
+  if (sheet.basis) form.set("basis_match", sheet.basis.match);
+  if (sheet.basis) form.set("basis_version", String(sheet.basis.version));
+  return form;
+}
+
 /**
  * Takes a run one request further.
  * @param {Sheet[]} run
@@ -28,13 +39,14 @@ export async function handIn([sheet, next], decision) {
   const isDone = !sheet.hands.length && !sheet.withdrawn.length;
   const json = {
     seen: sheet.seen,
-    hands: sheet.hands.slice(0, MOST_AT_ONCE),
+    basis: sheet.basis,
+    hands: sheet.hands.slice(0, MOST_AT_ONCE).map((hand) => ({ ...hand, seconds_ago: ageOf(hand) })),
     withdrawn: sheet.withdrawn,
     ...decision,
   };
   const { household } = sheet;
   const request = isDone
-    ? ask(`${sheet.url}/rematch`, { form: new URLSearchParams({ queued_as: next.id }), household })
+    ? ask(`${sheet.url}/rematch`, { form: rematchForm(next), household })
     : ask(`${sheet.url}/queued`, { json, household, seconds: 15 });
   const answer = await request.catch(() => null);
   if (!answer || TRY_AGAIN.includes(answer.error?.code ?? "")) return { isAway: true };

@@ -9,7 +9,7 @@ const LAST_TABLE = "last table";
 
 /** @typedef {{ id: string, name: string }} Player */
 /** @typedef {{ ending: string, label: string, points: number, hasDropper: boolean, needsDropper?: boolean, asksWhoWasLower?: boolean }} Ending */
-/** @typedef {{ id: string, ending: string, winner: Player, dropper?: Player, also_lower?: Player[] }} Hand */
+/** @typedef {{ id: string, ending: string, winner: Player, dropper?: Player, also_lower?: Player[], at?: number }} Hand */
 /**
  * One match's part of the queue. The rest of it is what the server last said of that match.
  * @typedef {object} Sheet
@@ -17,6 +17,8 @@ const LAST_TABLE = "last table";
  * @property {string} household
  * @property {string | null} url Null for a rematch that the server has not yet started.
  * @property {number} seen
+ * @property {{ match: string, version: number }} [basis] Where the seats and rules came from.
+ * @property {number} [at] When a rematch was started, by this phone's clock.
  * @property {number} hand
  * @property {boolean} isOver
  * @property {(Player & { points: number })[]} seats
@@ -65,6 +67,7 @@ export function change(sheet, how) {
 export const rematchOf = (sheet, hands = []) => ({
   ...sheet,
   ...{ id: newId(), url: null, seen: 0, hand: 1, isOver: false, hands, withdrawn: [] },
+  at: hands[0]?.at ?? Date.now(),
   balances: sheet.balances && "",
   seats: sheet.seats.map((seat) => ({ ...seat, points: 0 })),
 });

@@ -24,11 +24,12 @@ let destination = tableUrl ?? (isShell ? (lastTable()?.url ?? "/") : null);
 /** @returns {Sheet | undefined} */
 function thisTable() {
   const now = tableUrl ? state() : null;
-  if (!now) return undefined;
+  if (!tableUrl || !now) return undefined;
   return {
-    ...{ id: newId(), household: document.body.dataset.household ?? "", url: String(tableUrl) },
+    ...{ id: newId(), household: document.body.dataset.household ?? "", url: tableUrl },
     ...{
       seen: now.version,
+      basis: { match: String(tableUrl.split("/").at(-1)), version: now.version },
       hand: now.hand,
       isOver: now.phase === "over",
       endings: now.endings,

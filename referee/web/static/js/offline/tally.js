@@ -87,7 +87,8 @@ export function addHand(sheet, hand, answered = []) {
   if (hasDropper && !dropper && left.length === 1) return addHand(sheet, { ...hand, dropper: left[0] });
   const topic = dropper ? "also_lower" : "dropper";
   const isOpen = dropper ? asksWhoWasLower && left.length > 0 : hasDropper;
-  if (!isOpen || answered.includes(topic)) return change(sheet, (_, stored) => stored.hands.push(hand));
+  if (!isOpen || answered.includes(topic))
+    return change(sheet, (_, stored) => stored.hands.push({ at: Date.now(), ...hand }));
   const { body } = openSheet(dropper ? `Who else was level with ${dropper.name}, or lower?` : "Who dropped?");
   const name = (/** @type {Player} */ player) => () =>
     addHand(sheet, { ...hand, ...(dropper ? { also_lower: [...lower, player] } : { dropper: player }) });
