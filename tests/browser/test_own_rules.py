@@ -1,7 +1,10 @@
 """Three families' evenings, within the budgets of taps."""
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
+
+from referee.rules.model.house_rules import DEFAULT_RULES, SETTINGS
 
 
 def set_up(phone, names):
@@ -36,7 +39,7 @@ def test_quarters_under_classic_finished_and_shared(phone):
         phone.tap("Dee").tap("Caught the drop").tap("Ray").tap("Mama").tap("Nobody else")
     with phone.budget(7):  # To get there, the dropper, four totals, and into the tally.
         phone.tap("Dispute").tap("Mama").enter_totals(Ray=20, Dee=11, Mama=4, Marcus=30).tap(
-            "Put it in the tally"
+            "No, put it in the tally as hand 3"
         )
     expect(phone.page.locator(".players .chips")).to_have_text(
         ["\N{MINUS SIGN}1.75", "+2.25", "+0.50", "\N{MINUS SIGN}1.00"]
@@ -125,3 +128,31 @@ def test_the_stake_stays_in_view_while_it_is_deleted_and_typed_again(phone):
             phone.type("Stake", typed)
     phone.tap("Start the match").sees("“Stake”, in cents, must be")
     phone.type("Stake", "0.50").tap("Start the match").sees("A win takes 0.50")
+
+
+def open_every_rule(phone):
+    for heading in ("How does your family play?", "All the other house rules"):
+        phone.press(phone.page.get_by_text(heading))
+
+
+def test_every_house_rule_set_on_the_page_reaches_the_match(phone):
+    open_every_rule(set_up(phone, "Ana Ben"))
+    phone.tap("Chips")
+    wanted = {}
+    for name, setting in SETTINGS.items():
+        value = [each for each in setting.values if each != getattr(DEFAULT_RULES, name)][:3][-1]
+        field = phone.page.locator(f"#rule-{name}")
+        with phone.page.expect_response("**/follow-on"):
+            field.fill(str(value)) if isinstance(setting.values, range) else field.select_option(str(value))
+        wanted[name] = [value] if setting.many else value
+    rules = phone.tap("Start the match").state()["rules"]
+    assert {name: rules[name] for name in SETTINGS} == wanted
+
+
+@pytest.mark.parametrize(
+    ("typed", "totals"), [("13, 49, 50", [13, 49, 50]), ("47-50", [47, 48, 49, 50]), ("48 and 50", [48, 50])]
+)
+def test_opening_totals_are_stored_as_typed(phone, typed, totals):
+    open_every_rule(set_up(phone, "Ana Ben"))
+    phone.type("Opening tonk totals", typed).tap("Start the match")
+    assert phone.state()["rules"]["opening_totals"] == totals
