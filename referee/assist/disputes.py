@@ -5,39 +5,115 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from referee.assist.objections import WayOn
 from referee.assist.overruled import overruled_by
+from referee.assist.questions import answering
 from referee.assist.taps import Tap, Topic
+from referee.rules.english import count, listing
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.moves import Declare, Settle
+from referee.rules.model.moves import Amend, Declare, Settle
+from referee.rules.model.results import Result
+from referee.rules.model.spreads import SMALLEST
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.model.terms import Player, Shown
+from referee.rules.play.dealing import is_untouched
 from referee.rules.play.decide import decide
 from referee.rules.play.seating import new_match
-from referee.rules.scoring.payments import priced
+from referee.rules.scoring.payments import depends_on_who_was_lower, priced
+from referee.rules.wording.narration import describe
 
 
 class SettledDrop(Struct, frozen=True):
     hand: FinishedHand
+    left_out: tuple[int, ...]
+    """Seated players whose hands were not entered. They are taken to be higher, and still pay."""
     overrules: list[str]
     tap: Tap
-    """Puts it in the tally, for a table that has read what it overrules."""
+    """Scores it, for a table that has read what it overrules."""
+
+
+class Scoring(Struct, frozen=True):
+    """The buttons that put a ruling on the score sheet."""
+
+    ways: tuple[WayOn, ...] = ()
+    question: str | None = None
+    other_hand: int | None = None
+    """The last hand, if the dispute may be about it but it had other seats or rules."""
 
 
 def nameless_match(seats: int, rules: HouseRules) -> Match:
     return new_match([Player(str(seat), f"Player {seat + 1}") for seat in range(seats)], rules)
 
 
+def as_of_hand(match: Match, number: int) -> Match:
+    """The match with the seats and rules of that hand, and a hand in play only if it is that one."""
+    if 1 <= number <= len(match.finished):
+        played = match.finished[number - 1]
+        return replace(match, order=played.order, rules=played.rules, dealer=played.dealer, hand=None)
+    return match if number == match.hand_number else replace(match, hand=None)
+
+
+def missing_cards(match: Match, hands: Mapping[int, Shown]) -> str | None:
+    """Describes short hands that nothing explains: no card can leave a hand until someone lays a spread."""
+    size = match.rules.hand_size
+    short = {
+        player: len(hand) for player, hand in hands.items() if isinstance(hand, tuple) and len(hand) < size
+    }
+    if match.hand or not short or min(short.values()) <= size - SMALLEST:
+        return None
+    shown = listing(f"{match.name(player)} shows {count(cards, 'card')}" for player, cards in short.items())
+    return f"{shown}, but {size} were dealt and no spread accounts for the rest."
+
+
 def settled(match: Match, hand: int | None, dropper: int, hands: Mapping[int, Shown]) -> SettledDrop:
-    """`hand` is the number of the hand in dispute, which may have ended since. Some hands may be left out."""
-    then = replace(match, over=False, winner=None, hand=match.hand if hand == match.hand_number else None)
+    """Rules on a drop in `match`, which `as_of_hand` gives. Some hands may be left out."""
+    then = replace(match, over=False, winner=None)
     whole = Settle(dropper, match.by_player(hands))
     among = tuple(player for player in match.order if player in hands)
+    left_out = tuple(player for player in match.order if player not in hands)
     result = decide(replace(then, order=among, dealer=dropper, hand=None), [whole]).match.finished[-1].result
-    # Whoever was left out is taken to be higher, and still pays.
-    move = (
-        whole if among == match.order else Declare(result.ending, result.winners, dropper, result.also_lower)
-    )
+    move = Declare(result.ending, result.winners, dropper, result.also_lower) if left_out else whole
     ruled = FinishedHand(priced(result, match.order, match.rules), match.rules, among, match.dealer, None)
     overrules = overruled_by(then, whole)
     answered: tuple[Topic, ...] = ("also_lower", "overruling") if overrules else ("also_lower",)
-    return SettledDrop(ruled, overrules, Tap((move,), hand=hand, answered=answered))
+    return SettledDrop(ruled, left_out, overrules, Tap((move,), hand=hand, answered=answered))
+
+
+def total_to_exceed(hand: FinishedHand) -> int:
+    """A hand that was left out changes neither the winners nor the payments if it is over this total."""
+    result = hand.result
+    totals = {player: total for player, total in enumerate(result.totals or ()) if total}
+    assert result.dropper is not None
+    dropped = totals.pop(result.dropper)
+    if result.ending == "drop":
+        return dropped
+    lowest = min(totals.values())
+    return max(lowest, dropped) if depends_on_who_was_lower(hand.rules) else lowest
+
+
+def scoring_options(match: Match, hand: int | None, drop: SettledDrop) -> Scoring:
+    """A dispute often starts after its hand has been scored, so the table says which hand it is about."""
+    current = match.hand_number
+    is_past = hand is not None and hand < current
+    anyway = " anyway" if drop.overrules else ""
+    score = WayOn(f"Put it in the tally{anyway}", drop.tap)
+    if not is_past and (not match.finished or (match.hand and not is_untouched(match.hand))):
+        return Scoring(() if match.over else (score,))
+    number = hand if hand and is_past else current - 1
+    played, result = match.finished[number - 1], drop.hand.result
+    is_alike = (played.order, played.rules) == (match.order, match.rules)
+    if not is_past and not is_alike:
+        return Scoring(() if match.over else (score,), other_hand=number)
+    ways = [WayOn(f"Yes, replace hand {number}'s result{anyway}", _replacement(number, result))]
+    if is_alike and not match.over:
+        as_new = replace(answering(drop.tap, "another_hand"), hand=current)
+        ways.append(WayOn(f"No, put it in the tally as hand {current}{anyway}", as_new))
+    scored_as = describe(
+        Declare(played.result.ending, played.result.winners, played.result.dropper), match.names
+    )
+    return Scoring(tuple(ways), f"Is this about hand {number}? It was scored as “{scored_as}”.")
+
+
+def _replacement(number: int, result: Result) -> Tap:
+    amend = Amend(number, result.ending, result.winners, result.dropper, result.also_lower)
+    return Tap((amend,), answered=("dropper", "also_lower"))

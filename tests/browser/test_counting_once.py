@@ -31,8 +31,7 @@ def test_a_second_tap_does_not_land_on_the_next_page(phone):
 def test_a_ruling_that_was_tallied_is_not_there_to_tally_again_after_going_back(at_table):
     phone = at_table().tap("Dispute").tap("Ana").enter_totals(Ana=5, Ben=9).tap("Put it in the tally")
     phone.sees_tally(Ana=1).back().sees("Hand 1 is already in the tally.").sees("Enter each hand")
-    phone.tap("Ana").enter_totals(Ana=5, Ben=9).tap("Put it in the tally")
-    phone.sees("Hand 1 was already scored for Ana. Another hand?").tap("No, the same hand")
+    phone.tap("Ana").enter_totals(Ana=5, Ben=9).sees("Is this about hand 1?")
     assert len(phone.server.state(phone.page.url.split("match=")[1][:16])["results"]) == 1
 
 
@@ -41,8 +40,8 @@ def test_a_dispute_belongs_to_the_hand_that_it_was_opened_for(at_table, server):
     match = phone.match_id
     phone.tap("Dispute").tap("Ana").enter_totals(Ana=5, Ben=9)
     server.step(match, "Ben wins drop")
-    phone.reload().tap("Put it in the tally").sees("Hand 1 was already scored for Ben. Another hand?")
-    phone.tap("Yes, another hand").sees_tally(Ana=1, Ben=1)
+    phone.reload().sees("Is this about hand 1? It was scored as “Ben: dropped lowest”.")
+    phone.tap("No, put it in the tally as hand 2").sees_tally(Ana=1, Ben=1)
 
 
 def test_a_correction_sends_only_what_was_changed(at_table, server):

@@ -36,6 +36,19 @@ def test_one_photo_settles_a_drop_with_no_match(dispute):
     assert dispute.page.locator(".ruling .sum").all_inner_texts() == ["5", "32", "13"]
 
 
+def test_a_photo_keeps_the_hands_that_were_typed(dispute):
+    dispute.tap("3").enter_totals(Player_3=3).photo("showdown.jpg")
+    owners = {"AC": "Player 1", "KH": "Player 2"} | dict.fromkeys(("5H", "7C", "QD"), "Not a hand")
+    for card, owner in owners.items():
+        dispute.tap(owner, dispute.top.locator(".group", has=dispute.page.locator(f'[data-card="{card}"]')))
+    dispute.tap("Confirm the hands").sees("Player 3 had only 3: the drop is caught.")
+
+
+def test_a_ruling_on_the_hand_just_scored_replaces_its_result(at_table):
+    phone = at_table().tap("Ana").tap("Dropped lowest").tap("Dispute").tap("Ana").enter_totals(Ana=9, Ben=5)
+    phone.sees("Is this about hand 1?").tap("Yes, replace hand 1's result").sees_tally(Ana=0, Ben=1)
+
+
 def test_a_wait(dispute):
     dispute.tap("Wait").page.get_by_label("Which round").select_option("3")
     hits, since = (dispute.page.locator(f"fieldset[name={name}]") for name in ("hits", "since"))
@@ -45,9 +58,8 @@ def test_a_wait(dispute):
 
 def test_only_the_hands_entered_can_be_ruled_on_and_the_rest_still_pay(at_table):
     phone = at_table("Ray Dee Mama Marcus", preset="classic", stake=25).tap("Dispute").tap("Ray")
-    phone.enter_totals(Ray=9, Dee=7, Mama=9).tap("Rule on only the hands entered").sees(
-        "Mama and Marcus each pay Dee 25."
-    )
+    phone.enter_totals(Ray=9, Dee=7, Mama=9).tap("Rule on only the hands entered")
+    phone.tap("Yes, Marcus had more than 9").sees("Mama and Marcus each pay Dee 25.")
     players = phone.tap("Put it in the tally").sees_tally(Dee=1).state()["players"]
     assert [player["chips"] for player in players] == [-100, 100, 25, -25]
 

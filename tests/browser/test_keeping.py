@@ -74,12 +74,12 @@ def test_a_ruled_dispute_is_set_aside_for_the_next_and_can_be_brought_back(dispu
     dispute.sees("Enter each hand").tap("Bring back the last one").sees("dropped with 5")
 
 
-def test_a_new_photo_replaces_all_hands(dispute):
+def test_a_new_photo_replaces_only_the_hands_that_it_shows(dispute):
     dispute.tap("4").enter_totals(Player_1=20, Player_2=20, Player_3=20, Player_4=2).sees("Player 4 wins")
     dispute.photo("showdown.jpg")
     for card, owner in OWNERS.items():
         dispute.tap(owner, group(dispute, card))
-    dispute.tap("Confirm the hands").sees("Player 1 wins").tap("4").sees("Enter each hand")
+    dispute.tap("Confirm the hands").sees("Player 1 dropped with 5, but Player 4 had only 2")
 
 
 def test_each_group_is_mended_with_its_own_cards_and_a_card_in_another_is_pointed_out(dispute):

@@ -22,8 +22,10 @@ ENDINGS: dict[Ending, str] = {
     "redeal": "Redeal",
 }
 _REASONS: dict[Rule, str] = {
-    "dropper_lowest": "{dropper} dropped with {dropped}, lower than every other hand.",
-    "tie_goes_to_dropper": "{dropper} dropped with {dropped} and nobody is lower: a tie goes to the dropper.",
+    "dropper_lowest": "{dropper} dropped with {dropped}, lower than every other hand{entered}.",
+    "tie_goes_to_dropper": (
+        "{dropper} dropped with {dropped} and nobody{entered} is lower: a tie goes to the dropper."
+    ),
     "opponent_lower": "{dropper} dropped with {dropped}, but {best} had only {lowest}: the drop is caught.",
     "tie_is_caught": "{dropper} dropped with {dropped}, but {best} had {lowest} too: a tie is caught.",
     "over_drop_limit": (
@@ -56,14 +58,15 @@ def headline(result: Result, names: Sequence[str]) -> str:
     return f"{listing(names[player] for player in result.winners)} {verb}{size}"
 
 
-def reason(result: Result, names: Sequence[str]) -> str:
-    """The rule that decided a hand."""
+def reason(result: Result, names: Sequence[str], left_out: Sequence[int] = ()) -> str:
+    """The rule that decided a hand. `left_out` are the players whose hands were not compared."""
     best, dropper = result.tied or result.winners, result.dropper
     words: dict[str, object] = {
         "best": listing(names[player] for player in best),
         "dropper": "" if dropper is None else names[dropper],
         "whose": "the" if dropper is None else f"{names[dropper]}'s",
         "limit": result.limit,
+        "entered": " entered" if left_out else "",
     }
     if result.rule != "amended":  # Its cards are those of the ruling that it replaced.
         totals = result.totals
@@ -73,6 +76,9 @@ def reason(result: Result, names: Sequence[str]) -> str:
             listing(total(result.shown[player] or ()) for player in best) if result.shown else ""
         )
     sentence = _REASONS[result.rule].format(told=_TOLD[result.ending].format(**words), **words)
+    if left_out:
+        compared = (f"{names[player]}'s" for player, total in enumerate(result.totals or ()) if total)
+        sentence += f" Only {listing(compared)} hands were compared."
     return " ".join(filter(None, [sentence, _tie_break(result, names), _house_note(result)]))
 
 

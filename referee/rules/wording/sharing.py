@@ -48,7 +48,7 @@ def of_match(match: Match) -> Shared:
     )
 
 
-def of_ruling(hand: FinishedHand, names: Sequence[str]) -> Shared:
+def of_ruling(hand: FinishedHand, names: Sequence[str], left_out: Sequence[int] = ()) -> Shared:
     result = hand.result
     rows = [
         Row(
@@ -60,7 +60,7 @@ def of_ruling(hand: FinishedHand, names: Sequence[str]) -> Shared:
         for player in hand.order
         if result.totals
     ]
-    lines = [reasons.reason(result, names), *amounts.paying(result.payments, names, hand.rules)]
+    lines = [reasons.reason(result, names, left_out), *amounts.paying(result.payments, names, hand.rules)]
     return _shared(reasons.headline(result, names), rows, lines)
 
 

@@ -1,6 +1,6 @@
 """Settling one question, with a match or without."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
@@ -12,13 +12,15 @@ from referee.assist import disputes
 from referee.matches.rule_books import PRINTED, are_alike
 from referee.matches.table import Table
 from referee.rules import checks
-from referee.rules.english import count
+from referee.rules.english import count, listing
 from referee.rules.model.cards import Cards
-from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.house_rules import MOST_HELD, HouseRules
 from referee.rules.model.moves import Reveal
 from referee.rules.model.spreads import SMALLEST
-from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS, Shown
+from referee.rules.model.state import Match
+from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS
 from referee.rules.refusals import Invalid
+from referee.rules.wording.reasons import reason
 from referee.web.context import household, is_visitor, referee
 from referee.web.pages import forms, table_view
 from referee.web.pages.rules_form import usual_rules
@@ -31,41 +33,68 @@ Verdict = dict[str, Any]
 
 @dataclass(frozen=True)
 class Dispute:
-    table: Table | None
-    hand: int | None
-    """The hand of that match for which the page was opened."""
     rules: HouseRules
+    table: Table | None = None
+    hand: int | None = None
+    """The hand of that match for which the page was opened."""
+    match: Match | None = None
+    """With the seats and rules of that hand."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A button that fills in a hidden field. The value depends on what was asked, so a change asks again."""
+
+    label: str
+    field: str
+    value: str
+
+    @property
+    def is_given(self) -> bool:
+        return request.form.get(self.field) == self.value
 
 
 class Unanswered(Exception):
-    """The question is not complete yet; the message says what it lacks."""
+    """The dispute cannot be ruled on yet. The message says what is missing."""
 
-    def __init__(self, lack: str, only: str | None = None) -> None:
-        """`only` names the hands entered so far, if those could be ruled on alone."""
-        super().__init__(lack)
-        self.only = only
+    def __init__(self, message: str, reply: Reply | None = None, *, is_question: bool = False) -> None:
+        super().__init__(message)
+        self.reply, self.is_question = reply, is_question
 
 
 def _drop(dispute: Dispute) -> Verdict:
-    table, seats = dispute.table, forms.chosen("seats", range(FEWEST_SEATS, MOST_SEATS + 1)) or FEWEST_SEATS
-    match = table.match if table else disputes.nameless_match(seats, dispute.rules)
+    seats = forms.chosen("seats", range(FEWEST_SEATS, MOST_SEATS + 1)) or FEWEST_SEATS
+    table, match = dispute.table, dispute.match or disputes.nameless_match(seats, dispute.rules)
     hands, dropper = forms.hands(match), forms.chosen("dropper", match.order)
-    only = " ".join(map(str, hands))  # If another hand is entered or removed, the table is asked again.
-    if len(hands) < len(match.order) and not (request.form.get("only") == only and _could_do(hands, dropper)):
-        by = "its cards or its total" if is_visitor() else "its cards, its total or a photo"
-        raise Unanswered(f"Enter each hand by {by}.", only if _could_do(hands, dropper) else None)
+    if len(hands) < len(match.order):
+        only = Reply("Rule on only the hands entered", "only", " ".join(map(str, hands)))
+        could_rule = dropper in hands and len(hands) >= FEWEST_SEATS
+        if not (could_rule and only.is_given):
+            by = "its cards or its total" if is_visitor() else "its cards, its total or a photo"
+            raise Unanswered(f"Enter each hand by {by}.", only if could_rule else None)
     if dropper is None:
         raise Unanswered("Who dropped? Tap their name.")
-    may_tally = bool(table and not match.over and not table.has_own_dealer)
-    return {
-        "drop": disputes.settled(match, dispute.hand, dropper, hands),
-        "names": match.names,
-        "may_tally": may_tally,
-    }
+    if doubt := disputes.missing_cards(match, hands):
+        _ask(
+            f"{doubt} Is a card missing? If so, add it above.", Reply("No card is missing", "counted", doubt)
+        )
+    drop = disputes.settled(match, dispute.hand, dropper, hands)
+    if drop.left_out:
+        who, total = listing(map(match.name, drop.left_out)), disputes.total_to_exceed(drop.hand)
+        answer = f"Yes, {who} had more than {total}"
+        _ask(
+            f"{reason(drop.hand.result, match.names, drop.left_out)} "
+            f"Did {who} have more than {total}? If not, enter the total above.",
+            Reply(answer, "higher", answer),
+        )
+    can_score = table and not table.has_own_dealer
+    scoring = disputes.scoring_options(table.match, dispute.hand, drop) if table and can_score else None
+    return {"drop": drop, "names": match.names, "table": table, "scoring": scoring or disputes.Scoring()}
 
 
-def _could_do(hands: Mapping[int, Shown], dropper: int | None) -> bool:
-    return dropper in hands and len(hands) >= FEWEST_SEATS
+def _ask(question: str, reply: Reply) -> None:
+    if not reply.is_given:
+        raise Unanswered(question, reply, is_question=True)
 
 
 def _wait(dispute: Dispute) -> Verdict:
@@ -107,7 +136,12 @@ def _hit(dispute: Dispute) -> Verdict:
 
 
 def _count(dispute: Dispute) -> Verdict:
-    return {"check": checks.check_hand(_cards("Enter the hand."), rules=dispute.rules)}
+    cards, most = _cards("Enter the hand."), dispute.rules.hand_size + 1
+    too_many = f"{len(cards)} cards are too many for one hand, which holds at most {most} after a draw."
+    if len(cards) > MOST_HELD:
+        raise Invalid("cards", f"{too_many} Enter one hand at a time.")
+    # A family that deals seven or nine may not have said so.
+    return {"check": checks.check_hand(cards, rules=dispute.rules), "warning": too_many * (len(cards) > most)}
 
 
 _QUESTIONS: dict[str, Callable[[Dispute], Verdict]] = {
@@ -131,6 +165,7 @@ def page(question: str) -> str | Response:
         question=question,
         questions=_QUESTIONS,
         table=dispute.table,
+        match=dispute.match,
         for_hand=dispute.hand,
         seen=_seen_by_camera(dispute.table) if dispute.table else {},
         rules=dispute.rules,
@@ -154,8 +189,9 @@ def _dispute() -> Dispute:
     if "match" in request.args:
         table = referee().table(request.args["match"])
         hand = request.args.get("hand", 0, type=int)
-        return Dispute(table, hand if hand > 0 else None, table.match.rules)
-    return Dispute(None, None, _books().get(_book_chosen()) or usual_rules())
+        match = disputes.as_of_hand(table.match, hand)
+        return Dispute(match.rules, table, hand if hand > 0 else None, match)
+    return Dispute(_books().get(_book_chosen()) or usual_rules())
 
 
 def _books() -> dict[str, HouseRules]:

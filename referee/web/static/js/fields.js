@@ -11,9 +11,9 @@ const input = (name) => $(`input[name="${name}"]`);
 const cardsIn = (value) => value.split(" ").filter(Boolean);
 const showing = (selector) => $$(selector).filter((each) => !each.closest("[hidden]"));
 
-export function setField(name, value, replacesTotal = false) {
+export function setField(name, value) {
   input(name).value = value;
-  for (const total of $$(`[data-or="${name}"]`)) if (value || replacesTotal) total.value = "";
+  for (const total of $$(`[data-or="${name}"]`)) if (value) total.value = "";
   for (const type of ["input", "change"]) input(name).dispatchEvent(new Event(type, { bubbles: true }));
 }
 
@@ -60,9 +60,8 @@ export const fieldSheets = {
       drafts.forEach(clearDraft);
       close();
       const seats = $("[data-verdict]").elements.seats;
-      if (seats) seats.value = Math.max(2, ...hands.map(([player]) => player + 1));
-      const held = new Map(hands);
-      for (const { player } of players) setField(`hand${player}`, held.get(player)?.join(" ") ?? "", true);
+      if (seats) seats.value = Math.max(seats.value, ...hands.map(([player]) => player + 1));
+      for (const [player, cards] of hands) setField(`hand${player}`, cards.join(" "));
     };
     sortTablePhoto({ players, url: matchUrl() && `${matchUrl()}/photo/table`, confirm }, file);
   },
