@@ -99,3 +99,75 @@ def test_cards_are_read_however_they_are_joined(typed):
 def test_a_word_that_is_only_partly_cards_is_refused_whole(typed, word):
     with pytest.raises(Refusal, match=f"“{word}” is not a card"):
         parse_cards(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("deuce of clubs", "2C"),
+        ("Trey of Hearts", "3H"),
+        ("3 of spades", "3S"),
+        ("the ace of spades", "AS"),
+        ("A of spades", "AS"),
+        ("a king of spades and an 8 of clubs", "KS 8C"),
+        ("a four, a five and a six of spades", "4S 5S 6S"),
+        ("4 5 6 of spades", "4S 5S 6S"),
+        ("4, 5 and 6 of spades", "4S 5S 6S"),
+        ("the 4, the 5, and the 6 of spades.", "4S 5S 6S"),
+        ("4-5-6 of spades", "4S 5S 6S"),
+        ("4-5 of spades", "4S 5S"),
+        ("2-5-9 of spades", "2S 5S 9S"),
+        ("four five six spades", "4S 5S 6S"),
+        ("4 5 6♠", "4S 5S 6S"),
+        ("6 5 4s", "6S 5S 4S"),
+        ("8910♠", "8S 9S 10S"),
+        ("spades: 4 5 6, hearts: K", "4S 5S 6S KH"),
+        ("♠4 5 6", "4S 5S 6S"),
+        ("J Q K of hearts", "JH QH KH"),
+        ("J K of spades", "JS KS"),
+        ("A K of spades", "AS KS"),
+        ("a 2 3 of clubs", "AC 2C 3C"),
+        ("Q K A♦", "QD KD AD"),
+        ("A, 5 and 9 of clubs", "AC 5C 9C"),
+        ("4 5 6 of spades, 9 and king of hearts, 2D", "4S 5S 6S 9H KH 2D"),
+        ("7 of spades, hearts and clubs", "7S 7H 7C"),
+        ("7 of spades and hearts, 8 and 9 of clubs", "7S 7H 8C 9C"),
+        ("7♠♥♦ 8♣", "7S 7H 7D 8C"),
+        ("4S ♥5 6D", "4S 5H 6D"),
+        ("2S-5S-9S", "2S 5S 9S"),
+    ],
+)
+def test_cards_are_read_as_people_say_them(typed, clean):
+    assert parse_cards(typed) == tuple(clean.split())
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        *((typed, "every card from 4 to 7") for typed in ("4-7 of spades", "4♠–7♠", "4…7 of spades", "♠4-7")),
+        ("2 4-7 of spades", "every card from 4 to 7"),
+        ("4 to 7 of spades", "looks like a range"),
+        ("4S through 7S", "looks like a range"),
+        *((typed, "which suits") for typed in ("2 kings", "kings", "two aces", "three sixes", "3 7's")),
+        *((typed, "no suit of its own") for typed in ("three 7s", "2 Ks", "AS 10 QD", "♠3 4 5 6♥")),
+        *(
+            (typed, "an ace or just a word")
+            for typed in ("a 4 of spades", "A 4 5 6 of spades", "a K of clubs")
+        ),
+        ("a king queen of spades", "an ace or just a word"),
+        ("4 5 of spades and hearts", "which rank has which suit"),
+        *((typed, "is not a card") for typed in ("JK 4D", "JK of spades", "23S", "4 5 6", "ash", "the")),
+        *((typed, "is not a card") for typed in ("2 of 3 spades", "7s of hearts", "4 of spades 5 6")),
+    ],
+)
+def test_ambiguous_cards_are_refused_with_the_reason(typed, message):
+    with pytest.raises(Refusal, match=message) as refusal:
+        parse_cards(typed)
+    assert refusal.value.code == "bad_card"
+
+
+def test_the_whole_deck_can_be_spelled_out_but_longer_text_is_refused_unparsed():
+    assert parse_cards(", and ".join(f"the {in_words(card)}" for card in DECK)) == DECK
+    for ranks in (1000, 500_000):
+        with pytest.raises(Refusal, match="far too long"):
+            parse_cards("a " * ranks + "of spades")

@@ -1,0 +1,239 @@
+"""Parses cards as people type or say them. Text with two plausible readings is refused."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from referee.rules.english import quoted
+from referee.rules.refusals import BadCard
+
+MAX_TEXT_LENGTH = 4000
+"""The whole deck, spelled out, takes a quarter of this."""
+MAX_TOKENS = 3 * 52
+"""An article, a rank and a suit for each card of the deck."""
+
+# The first spelling of each is the written form.
+_RANK_SPELLINGS = (
+    "A ace", "2 two deuce", "3 three trey", "4 four", "5 five", "6 six", "7 seven", "8 eight", "9 nine",
+    "10 t ten", "J jack knave", "Q queen", "K king",
+)  # fmt: skip
+_SUIT_SPELLINGS = ("S spade spades ♠ ♤", "H heart hearts ♥ ♡ ❤", "C club clubs ♣ ♧", "D diamond diamonds ♦ ♢")
+_RANKS, _SUITS = (
+    {spelling.lower(): row.split()[0] for row in rows for spelling in row.split()}
+    for rows in (_RANK_SPELLINGS, _SUIT_SPELLINGS)
+)
+_RANK_ORDER = [row.split()[0] for row in _RANK_SPELLINGS]
+
+_FLAGS = re.IGNORECASE | re.ASCII
+_DASH = re.compile(r"[\-\u2010-\u2015\u2212]|\.\.")
+_GAP = re.compile(r"(?:[\s,;:/&+.\-\u2010-\u2015\u2212]|\b(?:and|an|the|of)\b)*", re.IGNORECASE)
+_TOKEN = re.compile("|".join(sorted([*_RANKS, *_SUITS], key=len, reverse=True)), _FLAGS)
+_RANGE_WORD = re.compile(r"\b(?:to|through|thru)\b", _FLAGS)
+_PLURAL_RANK = re.compile(
+    rf"\b(?:(?:{'|'.join(name for name in _RANKS if len(name) > 2)})e?|\w+['\u2019])s\b", _FLAGS
+)
+_INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\u200b\ufeff"))
+
+
+@dataclass(frozen=True)
+class _Token:
+    """A rank or a suit."""
+
+    text: str
+    gap: str
+    """The separators and filler words before it."""
+    word: str
+    """The whole word that it is part of, for messages."""
+
+    @property
+    def rank(self) -> str:
+        return _RANKS.get(self.text.lower(), "")
+
+    @property
+    def suit(self) -> str:
+        return _SUITS.get(self.text.lower(), "")
+
+    @property
+    def is_spelled_out(self) -> bool:
+        return len(self.text) > 2
+
+
+@dataclass(frozen=True)
+class _ParsedCard:
+    rank: str
+    suit: str
+    follows_dash: bool
+
+
+def parse_card_text(text: str) -> list[str]:
+    """Returns the written form of each card in the text, such as `10H`."""
+    if len(text) > MAX_TEXT_LENGTH:
+        raise _too_long(text)
+    plain = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
+    if plural := _PLURAL_RANK.search(plain):
+        raise BadCard(
+            f"{quoted(plural[0])} does not say which suits. Write each card, such as KS KH or king of spades."
+        )
+    tokens = _tokenize(plain)
+    is_suit_first = re.fullmatch("(?:sr+)+", "".join("r" if token.rank else "s" for token in tokens))
+    cards = list(_parse_suit_first(tokens) if is_suit_first else _parse_rank_first(tokens))
+    _refuse_ranges(cards)
+    return [card.rank + card.suit for card in cards]
+
+
+def not_a_card(text: object) -> BadCard:
+    return BadCard(
+        f"{quoted(text)} is not a card. Write a rank and a suit, such as AS, 10H or queen of diamonds."
+    )
+
+
+def _too_long(text: str) -> BadCard:
+    return BadCard(f"{quoted(text[:40].upper())} is not a list of cards: it is far too long.")
+
+
+def _tokenize(text: str) -> list[_Token]:
+    tokens: list[_Token] = []
+    position, word = 0, ""
+    while (gap := _GAP.match(text, position)) and gap.end() < len(text):
+        start = gap.end()
+        if gap[0] or not tokens:
+            word = re.split(r"[\s,;/]", text[start : start + 40])[0].upper()
+        if tokens and _RANGE_WORD.match(text, start):
+            raise BadCard(f"{quoted(text.strip())} looks like a range. Write each card, such as 4S 5S 6S.")
+        found = _TOKEN.match(text, start)
+        if not found:
+            raise not_a_card(word)
+        tokens.append(_Token(found[0], gap[0].lower(), word))
+        if len(tokens) > MAX_TOKENS:
+            raise _too_long(text)
+        position = found.end()
+    if not tokens and any(map(str.isalpha, text)):
+        raise not_a_card(text.strip().upper())
+    for token, following in pairwise(tokens):
+        # "of" leads only from a rank to its suit: "3 of 4 spades" and "7s of hearts" mean something else.
+        if "of" in following.gap and not (token.rank and following.suit):
+            raise not_a_card(f"{token.word} of {following.word}")
+    return tokens
+
+
+def _parse_suit_first(tokens: Sequence[_Token]) -> Iterator[_ParsedCard]:
+    """Parses `♠4 ♥5` and `spades 4 5 6`."""
+    starts = [index for index, token in enumerate(tokens) if token.suit]
+    for start, end in pairwise([*starts, len(tokens)]):
+        suit, *ranks = tokens[start:end]
+        _require_word_end(tokens, end - 1)
+        _require_separate_ranks(ranks)
+        for rank in ranks:
+            yield _card(rank, suit, suit if rank is ranks[0] else rank)
+
+
+def _parse_rank_first(tokens: Sequence[_Token]) -> Iterator[_ParsedCard]:
+    """Parses `4S 5H`, `4 5 6 of spades` and `7 of spades and hearts`. A lone `♥10` may stand among them."""
+    index, follows_suit_first = 0, False
+    while index < len(tokens):
+        start = index
+        while index < len(tokens) and tokens[index].rank:
+            index += 1
+        if index == len(tokens):
+            raise not_a_card(tokens[start].word)
+        suit, ranks = tokens[index], _without_articles(tokens[start:index])
+        index += 1
+        if not ranks:
+            if index == len(tokens) or not tokens[index].rank:
+                raise not_a_card(suit.word)
+            _require_word_end(tokens, index)
+            yield _card(tokens[index], suit, suit)
+            index += 1
+        elif len(ranks) > 1:
+            _require_separate_ranks(ranks)
+            # In "AS 10 QD" a suit was more likely forgotten than shared.
+            if follows_suit_first or not (suit.gap or suit.is_spelled_out or _is_run(ranks)):
+                raise BadCard(
+                    f"{quoted(ranks[0].text.upper())} has no suit of its own, and may not share the next "
+                    "card's. Give each card its suit, or write them like 4 5 6 of spades."
+                )
+            yield from (_card(rank, suit, rank) for rank in ranks)
+            if _is_another_suit(tokens, index):
+                raise BadCard("That does not say which rank has which suit. Give each card its suit.")
+        else:
+            yield _card(ranks[0], suit, ranks[0])
+            while _is_another_suit(tokens, index):
+                yield _card(ranks[0], tokens[index], tokens[index])
+                index += 1
+        follows_suit_first = not ranks
+
+
+def _card(rank: _Token, suit: _Token, first: _Token) -> _ParsedCard:
+    return _ParsedCard(rank.rank, suit.suit, follows_dash=bool(_DASH.search(first.gap)))
+
+
+def _is_another_suit(tokens: Sequence[_Token], index: int) -> bool:
+    """Whether this token is one more suit for the last rank, as in `7 of spades and hearts` or `7♠♥`."""
+    if index == len(tokens) or not tokens[index].suit:
+        return False
+    previous, token, *following = tokens[index - 1 : index + 2]
+    if token.is_spelled_out:
+        return previous.is_spelled_out
+    starts_card = any(each.rank and not each.gap for each in following)
+    return not (token.text.isalpha() or token.gap or starts_card)
+
+
+def _without_articles(ranks: Sequence[_Token]) -> list[_Token]:
+    """Drops the "a" of `a king of spades`, and keeps that of `A 2 3 of spades` and `A K of spades`."""
+    kept = []
+    for index, token in enumerate(ranks):
+        rest = ranks[index + 1 :]
+        if token.text.lower() != "a" or not rest or not rest[0].gap.isspace():
+            kept.append(token)
+            continue
+        following = rest[0]
+        if following.is_spelled_out:
+            if len(rest) == 1 or not rest[1].gap.isspace():
+                continue
+        elif all(each.gap.isspace() for each in rest) and (
+            _is_run(ranks) or (following.text.isalpha() and following.text.isupper() == token.text.isupper())
+        ):
+            kept.append(token)
+            continue
+        raise BadCard(
+            f"In {quoted(f'{token.text} {following.text}')}, “{token.text}” could be an ace or just a word. "
+            "Write “ace”, or leave it out."
+        )
+    return kept
+
+
+def _require_word_end(tokens: Sequence[_Token], index: int) -> None:
+    """After its suit, a letter rank must end its word. Otherwise "sack" would pass for two cards."""
+    rank, *following = tokens[index : index + 2]
+    if rank.text.isalpha() and any(each.text.isalnum() and not each.gap for each in following):
+        raise not_a_card(rank.word)
+
+
+def _require_separate_ranks(ranks: Sequence[_Token]) -> None:
+    """Only a run may be written with no gaps, as in `456♠`. `JK` may be a joker, and `23S` a typo."""
+    joined = [rank for rank in ranks[1:] if not rank.gap]
+    if joined and not _is_run(ranks):
+        raise not_a_card(joined[0].word)
+
+
+def _is_run(ranks: Sequence[_Token]) -> bool:
+    """Whether these are three or more ranks in order, up or down, with the ace at either end."""
+    steps = {
+        (_RANK_ORDER.index(second.rank) - _RANK_ORDER.index(first.rank)) % len(_RANK_ORDER)
+        for first, second in pairwise(ranks)
+    }
+    return len(ranks) >= 3 and steps in ({1}, {len(_RANK_ORDER) - 1})
+
+
+def _refuse_ranges(cards: Sequence[_ParsedCard]) -> None:
+    """A lone dash within a suit, as in `4-7 of spades`, may stand for the cards in between."""
+    dashes = [False, *(card.follows_dash for card in cards[1:]), False]
+    for index, (first, last) in enumerate(pairwise(cards)):
+        distance = abs(_RANK_ORDER.index(first.rank) - _RANK_ORDER.index(last.rank))
+        if dashes[index : index + 3] == [False, True, False] and first.suit == last.suit and distance > 1:
+            raise BadCard(
+                f"“{first.rank}-{last.rank}” could be two cards, or every card from {first.rank} to "
+                f"{last.rank}. Write each card, with spaces between them."
+            )
