@@ -1,11 +1,11 @@
 """The household's data as one JSON file. It holds no key and no token."""
 
-from contextlib import suppress
 from sqlite3 import Connection
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from referee.errors import NotFound
 from referee.matches import timeline
 from referee.matches.household import Household
 from referee.rules.model.facts import HandEnded, Shuffled
@@ -28,20 +28,25 @@ def export(household: Household) -> bytes:
     database = household.database
     with database.reading() as db:
         match_ids = listings.all_ids(db)
-    lines = {}
+    lines, damaged_ids = [], []
     for match_id in match_ids:
-        with suppress(UnreadableMatch), database.unreadable.noting(match_id):
-            with database.reading() as db:
-                match = stored(db, match_id)
-            timeline.from_log(match.header, match.entries)  # One that does not replay would spoil the file.
-            lines[match_id] = codec.encode(without_secrets(match))
+        try:
+            with database.unreadable.noting(match_id):
+                with database.reading() as db:
+                    match = stored(db, match_id)
+                timeline.from_log(match.header, match.entries)  # One that does not replay spoils the file.
+                lines.append(codec.encode(without_secrets(match)))
+        except UnreadableMatch:
+            damaged_ids.append(match_id)
+        except NotFound:  # Erased since it was listed.
+            continue
     with database.reading() as db:  # Last, so that it has everyone who joined meanwhile.
         players, books = codec.encode(members.everyone(db)), codec.encode(rule_books.saved(db))
-    left_out = codec.encode([match_id for match_id in match_ids if match_id not in lines])
+    left_out = codec.encode(damaged_ids)
     return (
         b'{"format": "%s", "format_version": %d, "left_out": %s,\n'
         b'"rule_books": %s,\n"players": %s,\n"matches": [\n%s\n]}\n'
-    ) % (FORMAT.encode(), FORMAT_VERSION, left_out, books, players, b",\n".join(lines.values()))
+    ) % (FORMAT.encode(), FORMAT_VERSION, left_out, books, players, b",\n".join(lines))
 
 
 def stored(db: Connection, match_id: str) -> Stored:

@@ -1,40 +1,86 @@
 """What an import did, in words."""
 
+from copy import copy
 from dataclasses import dataclass, field
 
-from referee.rules.english import listing
+from referee.store.records import Member
+
+
+@dataclass(frozen=True)
+class Merge:
+    """A player of the file who counts here as another player."""
+
+    member: Member
+    into_name: str
 
 
 @dataclass
 class Report:
     added: int = 0
+    added_deleted: int = 0
+    added_unlisted: int = 0
+    """Sample and practice matches."""
     same: int = 0
     updated: int = 0
     """Those that gained the file's later steps, or its note."""
     copied: list[str] = field(default_factory=list)
     differing: list[str] = field(default_factory=list)
     other_notes: list[str] = field(default_factory=list)
+    deleted_here: list[str] = field(default_factory=list)
+    deleted_in_file: list[str] = field(default_factory=list)
+    other_rule_books: list[str] = field(default_factory=list)
+    merged: list[Merge] = field(default_factory=list)
+    unmerged_here: list[str] = field(default_factory=list)
+    other_names: list[str] = field(default_factory=list)
     separated: list[str] = field(default_factory=list)
     left_out: int = 0
 
-    def in_words(self, to_keep_both: str) -> str:
-        """`to_keep_both` says how to import again so that a match that differs is kept as a copy."""
+    def copy(self) -> "Report":
+        return Report(**{name: copy(value) for name, value in vars(self).items()})
+
+    def in_words(self, to_keep_both: str, to_separate: str = "") -> str:
+        """The arguments say how to keep a match that differs as a copy, and how to undo a merge."""
         updated = f" {self.updated} brought up to date;" if self.updated else ""
-        lines = [f"Added {_matches(self.added)};{updated} {self.same} already here."]
-        if self.differing:
-            lines.append(f"Left alone, because the file's copy differs: {'; '.join(self.differing)}.")
-            lines.append(to_keep_both)
-        if self.copied:
-            lines.append(f"Kept as a copy, beside the one here: {'; '.join(self.copied)}.")
-            lines.append("Both count in the standings until you delete one.")
-        if self.other_notes:
-            lines.append(f"The note here was kept, and not the file's, for: {'; '.join(self.other_notes)}.")
-        if self.separated:
-            lines.append(f"No longer merged, as they met in a match: {listing(self.separated)}.")
+        lines = [f"Added {count_matches(self.added)};{updated} {self.same} already here."]
+        if self.added_deleted:
+            lines.append(
+                f"Among those added, and under Deleted matches as in the file: {self.added_deleted}."
+            )
+        if self.added_unlisted:
+            lines.append(f"Among those added, sample or practice matches: {self.added_unlisted}.")
+        merged = [f"the file's {merge.member.name} with {merge.into_name} here" for merge in self.merged]
+        for heading, items, hint in (
+            ("Merged as one player", merged, to_separate),
+            ("Left alone, because the file's copy differs", self.differing, to_keep_both),
+            (
+                "Kept as a copy, beside the one here",
+                self.copied,
+                "Both count in the standings until you delete one.",
+            ),
+            ("The note here was kept, and not the file's, for", self.other_notes, ""),
+            (
+                "Still deleted here, though not in the file",
+                self.deleted_here,
+                "You can bring a match back from Deleted matches.",
+            ),
+            ("Still counted here, though deleted in the file", self.deleted_in_file, ""),
+            (
+                "The saved rules here were kept, and not the file's, for",
+                self.other_rule_books,
+                "To take the file's, forget those here and import it again.",
+            ),
+            ("Named differently here", self.other_names, ""),
+            ("Merged in the file, but two players here", self.unmerged_here, ""),
+            ("No longer merged, as they met in a match", self.separated, ""),
+        ):
+            if items:
+                lines += [f"{heading}: {'; '.join(items)}.", hint]
         if self.left_out:
-            lines.append(f"The file lacks {_matches(self.left_out)} that could not be read when it was made.")
-        return " ".join(lines)
+            lines.append(
+                f"The file lacks {count_matches(self.left_out)} that could not be read when it was made."
+            )
+        return " ".join(filter(None, lines))
 
 
-def _matches(number: int) -> str:
+def count_matches(number: int) -> str:
     return "1 match" if number == 1 else f"{number} matches"

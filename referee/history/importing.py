@@ -1,67 +1,144 @@
 """Bringing an export's matches into a household. Nothing that is here is overwritten or removed."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from sqlite3 import Connection
 
 from msgspec.structs import replace
 
-from referee.errors import Busy, CannotDo, StorageFailed
+from referee.errors import Busy, CannotDo, StorageFailed, TooLarge
 from referee.history.archive import Stored, stored, without_shuffle
-from referee.history.archive_reading import CheckedMatch, read_archive
-from referee.history.import_report import Report
+from referee.history.archive_reading import Archive, CheckedMatch, read_archive
+from referee.history.import_players import add_players, merges
+from referee.history.import_report import Report, count_matches
 from referee.matches.household import Household
 from referee.matches.referee import joiners
+from referee.matches.rule_books import are_alike
 from referee.rules.english import count
 from referee.store import codec, log, members, rule_books
-from referee.store.records import Member
+from referee.store.database import Database, used_bytes
+from referee.store.names import likeness
+from referee.store.records import RuleBook
 from referee.store.unreadable import Unreadable, UnreadableMatch
 
 BATCH_BYTES = 100_000
 """About how much of the file one transaction takes. Taps are answered between transactions."""
+MAX_SHARE_OF_LIMIT = 0.9
+"""How much of a hosted household's storage an import may fill. The rest is left for play."""
+MIN_FREE_DISK_BYTES = 5_000_000
+"""An import stops before it takes the disk's last room for play."""
 COPY_NOTE = "A copy from an import."
 
 Arrival = tuple[Stored, CheckedMatch]
 
+_STOP_CAUSES: dict[type, str] = {
+    Busy: "Another program is using the database.",
+    TooLarge: "This household is full.",
+    CannotDo: "The disk is nearly full.",
+    KeyboardInterrupt: "It was interrupted.",
+}
+
+
+class ImportStopped(StorageFailed):
+    """An import that failed after storing part of the file. The report covers exactly that part."""
+
+    def __init__(self, cause: str, remaining: int, report: Report) -> None:
+        super().__init__(
+            f"The import stopped part way, with {count_matches(remaining)} of the file still to go. {cause} "
+            "Importing the same file again adds the rest."
+        )
+        self.report = report
+
 
 def import_archive(household: Household, content: bytes, *, keep_both: bool = False) -> Report:
-    """Adds the matches that are new, and the later steps of those that are here. A bad file changes nothing.
+    """Adds the matches that are new, and the later steps of those that are here.
 
     With `keep_both`, a match that went another way in the file is added as a copy.
+    Any refusal other than `ImportStopped` means that nothing was changed.
     """
     archive, matches = read_archive(content)
-    database, report = household.database, Report(left_out=len(archive.left_out))
-    with database.writing() as db:
-        _add_players(db, archive.players)
-        for book in archive.rule_books:
-            rule_books.save(db, book, replacing=False)
+    database = household.database
+    _require_room(database, archive, matches, keep_both)
+    report: Report | None = None
+    remaining = len(matches)
     try:
         for batch in _batches(matches):
+            if database.free_disk_bytes() < MIN_FREE_DISK_BYTES:
+                raise CannotDo(
+                    "Nothing was imported: the disk is nearly full. Free some space, then try again."
+                )
             with database.writing() as db:
-                intake = _Intake(db, database.unreadable, report, keep_both)
-                for arrival in batch:
-                    intake.take(*arrival)
-    except (StorageFailed, Busy) as failure:
-        raise type(failure)(
-            f"The import stopped part way. {failure} Importing the same file again adds the rest."
-        ) from failure
+                updated = _store_batch(db, database.unreadable, archive, batch, report, keep_both)
+            report, remaining = updated, remaining - len(batch)  # Only now that the commit has held.
+    except (StorageFailed, Busy, TooLarge, CannotDo, KeyboardInterrupt) as failure:
+        if report is None:
+            raise
+        cause = _STOP_CAUSES.get(type(failure), "The database could not be written: the disk may be full.")
+        raise ImportStopped(cause, remaining, report) from failure
+    assert report is not None
     return report
 
 
-def _add_players(db: Connection, players: Sequence[Member]) -> None:
-    """Repeats the file's merges, and merges a newcomer into a namesake who is here. Both can be undone."""
-    newcomers = [member for member in players if not members.by_id(db, member.id)]
-    for member in sorted(newcomers, key=lambda member: member.merged_into is not None):
-        members.add(db, member.name, member.id)
-    for member in newcomers:
-        namesake = members.by_name(db, member.name)
-        if into := member.merged_into or (namesake and namesake.id):
-            with suppress(CannotDo):  # Themselves, or somebody they have played against.
-                members.merge(db, member.id, into, keeping_name=member.name)
+def _require_room(
+    database: Database, archive: Archive, matches: Sequence[CheckedMatch], keep_both: bool
+) -> None:
+    """Under a size limit, tries the import on a copy first. A file's size does not tell what it will add."""
+    if not database.max_bytes:
+        return
+    allowed_bytes = database.max_bytes * MAX_SHARE_OF_LIMIT
+    with database.scratch_copy() as db:
+        bytes_before, report = used_bytes(db), None
+        for batch in _batches(matches):
+            report = _store_batch(db, database.unreadable, archive, batch, report, keep_both)
+        bytes_after = used_bytes(db)
+    if bytes_after > max(allowed_bytes, bytes_before):
+        raise TooLarge(
+            f"Nothing was imported: that export would bring this household to {bytes_after / 1e6:.1f} MB. "
+            f"An import may fill {allowed_bytes / 1e6:g} MB of its {database.max_bytes / 1e6:g} MB, "
+            "which leaves room to play. Delete and erase some matches, here or where the export was made, "
+            "then try again.",
+            field="file",
+        )
 
 
-def _batches(matches: Iterable[CheckedMatch]) -> Iterator[list[Arrival]]:
+def _store_batch(
+    db: Connection,
+    unreadable: Unreadable,
+    archive: Archive,
+    batch: Sequence[Arrival],
+    earlier: Report | None,
+    keep_both: bool,
+) -> Report:
+    """Returns a new report, so that `earlier` still holds if the transaction is rolled back."""
+    if earlier:
+        report = earlier.copy()
+    else:
+        report = Report(left_out=len(archive.left_out))
+        add_players(db, archive.players, report)
+        report.other_rule_books = _add_rule_books(db, archive.rule_books)
+    intake = _Intake(db, unreadable, report, keep_both)
+    for arrival in batch:
+        intake.take(*arrival)
+    if len(report.separated) > (len(earlier.separated) if earlier else 0):
+        report.merged = merges(db, [merge.member for merge in report.merged])
+    return report
+
+
+def _add_rule_books(db: Connection, books: Sequence[RuleBook]) -> list[str]:
+    """Returns the names of those that were not taken, because other rules have the name."""
+    for book in books:
+        rule_books.save(db, book, replacing=False)
+    saved = {likeness(book.name): book.rules for book in rule_books.saved(db)}
+    return [
+        book.name
+        for book in books
+        if not ((rules := saved.get(likeness(book.name))) and are_alike(rules, book.rules))
+    ]
+
+
+def _batches(matches: Sequence[CheckedMatch]) -> Iterator[list[Arrival]]:
+    """Yields at least one batch, since the first also carries the players and the saved rules."""
     batch, size = [], 0
     for checked in matches:
         batch.append((checked.decoded(), checked))
@@ -69,7 +146,7 @@ def _batches(matches: Iterable[CheckedMatch]) -> Iterator[list[Arrival]]:
         if size >= BATCH_BYTES:
             yield batch
             batch, size = [], 0
-    if batch:
+    if batch or not matches:
         yield batch
 
 
@@ -91,6 +168,8 @@ class _Intake:
         if match_id == theirs.header.id:
             self._add(theirs, checked)
             self._report.added += 1
+            self._report.added_deleted += theirs.header.deleted_at is not None
+            self._report.added_unlisted += theirs.header.kind != "real" and not theirs.header.deleted_at
         elif self._keep_both:
             header = replace(theirs.header, id=match_id, note=theirs.header.note or COPY_NOTE)
             self._add(replace(theirs, header=header), checked)
@@ -123,6 +202,10 @@ class _Intake:
             log.set_note(self._db, match_id, note)
         elif note not in ("", ours.header.note):
             self._report.other_notes.append(_title(theirs, checked))
+        if ours.header.deleted_at and not theirs.header.deleted_at:
+            self._report.deleted_here.append(_title(theirs, checked))
+        elif theirs.header.deleted_at and not ours.header.deleted_at:
+            self._report.deleted_in_file.append(_title(theirs, checked))
         if is_behind or lacks_note:
             self._report.updated += 1
         else:

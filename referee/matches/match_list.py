@@ -3,7 +3,7 @@
 None of these changes is a step, so none touches a match's version, undo or redo.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from functools import cache
@@ -16,7 +16,7 @@ from referee.errors import CannotDo
 from referee.matches.referee import Referee
 from referee.rules.english import listing
 from referee.rules.refusals import Invalid
-from referee.store import listings, log, members
+from referee.store import erasure, listings, log, members
 from referee.store.database import Database
 from referee.store.listings import Listed, Rows
 from referee.store.records import LONGEST_NOTE, Kind
@@ -74,6 +74,15 @@ class MatchList:
     def deleted(self) -> list[Listed]:
         with self._database.reading() as db:
             return _named(db, list(self._listed(listings.deleted(db))))
+
+    def deleted_ids(self) -> list[str]:
+        """Unlike `deleted`, includes those that are too damaged to list."""
+        with self._database.reading() as db:
+            return sorted(erasure.deleted_ids(db))
+
+    def erase(self, match_ids: Collection[str]) -> int:
+        """Erases for good those of these matches that are still deleted. Returns how many."""
+        return self._database.erase(match_ids)
 
     def damaged(self) -> dict[str, str]:
         """Words for each match that has been found unreadable, by its id, until it is deleted."""

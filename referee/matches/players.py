@@ -1,5 +1,7 @@
 """A household's players: renaming them, and merging two names for one person."""
 
+from collections.abc import Iterable
+
 from referee.rules.model.terms import Player
 from referee.rules.refusals import Invalid
 from referee.store import members
@@ -20,6 +22,11 @@ class Players:
         with self._database.reading() as db:
             return members.called(db, name)
 
+    def merged(self, member_ids: Iterable[str]) -> list[tuple[Member, Player]]:
+        """Those of these members who are merged, each with the player that they count as."""
+        with self._database.reading() as db:
+            return members.merged(db, member_ids)
+
     def rename(self, member_id: str, name: str) -> None:
         with self._database.writing() as db:
             members.rename(db, member_id, clean_name(name))
@@ -32,6 +39,7 @@ class Players:
         with self._database.writing() as db:
             members.merge(db, member_id, into_id)
 
-    def unmerge(self, member_id: str) -> None:
+    def unmerge(self, member_id: str) -> str:
+        """Returns the player's name, which gains a number if it is taken."""
         with self._database.writing() as db:
-            members.unmerge(db, member_id)
+            return members.unmerge(db, member_id)

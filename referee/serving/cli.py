@@ -13,8 +13,8 @@ import click
 import platformdirs
 
 import card_vision
-from referee.history import archive
-from referee.history.importing import import_archive
+from referee.history import archive, export_reminder
+from referee.history.importing import ImportStopped, import_archive
 from referee.history.spreadsheet import results_csv
 from referee.matches.household import Household
 from referee.rules.refusals import Refusal
@@ -122,9 +122,16 @@ def export(file: str, as_csv: bool, data: Path) -> None:
     if file != "-" and Path(file).resolve().is_relative_to(data.resolve()) and folder.is_ours(Path(file)):
         raise click.ClickException(f"{file} is one of the referee's own files, inside the data folder.")
     with closing(Household(data)) as household:
+        started_at = household.clock()
         content = results_csv(household) if as_csv else archive.export(household)
         if left_out := household.matches.left_out():
             click.echo(left_out, err=True)
+        _write_export(file, content)
+        if not as_csv:
+            export_reminder.record_export(household, started_at)
+
+
+def _write_export(file: str, content: bytes) -> None:
     if file == "-":
         click.echo(content, nl=False)
         return
@@ -140,6 +147,14 @@ def export(file: str, as_csv: bool, data: Path) -> None:
 @_data_option
 def bring_in(file: BinaryIO, keep_both: bool, data: Path) -> None:
     """Add the new matches of an export, and the later steps of those already here."""
+    hints = (
+        "To have both, import it again with --keep-both.",
+        "If they are different people, separate them on the Players page.",
+    )
     with closing(Household(data)) as household:
-        report = import_archive(household, file.read(), keep_both=keep_both)
-    click.echo(report.in_words("To have both, import it again with --keep-both."))
+        try:
+            report = import_archive(household, file.read(), keep_both=keep_both)
+        except ImportStopped as failure:
+            click.echo(failure.report.in_words(*hints))
+            raise
+    click.echo(report.in_words(*hints))

@@ -5,21 +5,23 @@ import secrets
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
 
 from referee.errors import Busy, StorageFailed, TooLarge
 from referee.rules.refusals import Refusal
-from referee.store import backups, folder, migrations
+from referee.store import backups, erasure, folder, migrations
 from referee.store.unreadable import Unreadable
 
 # A rollback journal with EXTRA loses no acknowledged commit, even to a power cut. WAL can.
 # On macOS only fullfsync gets a commit past the disk's own cache.
 PRAGMAS = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
 WAIT_SECONDS = 5.0
+LIMITED_TABLES = frozenset({"matches", "entries", "players", "rule_books"})
+"""A database at its size limit takes no new rows in these. Joining and deleting still work."""
 
 _log = logging.getLogger(__name__)
 
@@ -28,9 +30,11 @@ class Database:
     """Threads take turns on one connection, which is quicker than SQLite's own sleep-and-retry locking."""
 
     def __init__(self, data: Path, most_bytes: int | None = None) -> None:
-        self._most_bytes, self._opening = most_bytes, secrets.token_hex(4)
+        self.max_bytes, self._opening = most_bytes, secrets.token_hex(4)
         self.folder, self.path = data, data / folder.DATABASE
         self._turn = threading.RLock()
+        self._backups_lock = threading.Lock()
+        """Taken before `_turn`, by whatever writes to the backups."""
         self.unreadable = Unreadable()
         folder.prepare(data)
         with self._explained():
@@ -62,7 +66,8 @@ class Database:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction: all of it is on disk when the block ends, or none of it is.
 
-        A nested block joins the outer transaction, which alone commits or rolls back.
+        A nested block joins the outer transaction, which alone commits or rolls back. The size limit is
+        checked as a transaction begins, so the one that crosses it is stored whole.
         """
         with self.reading() as connection:
             if connection.in_transaction:
@@ -70,10 +75,45 @@ class Database:
                 return
             connection.execute("BEGIN IMMEDIATE")
             try:
+                if self.max_bytes and used_bytes(connection) >= self.max_bytes:
+                    connection.set_authorizer(_deny_growth)
                 yield connection
                 connection.execute("COMMIT")
             finally:
+                connection.set_authorizer(None)
                 connection.rollback()
+
+    @contextmanager
+    def scratch_copy(self) -> Iterator[sqlite3.Connection]:
+        """A copy in memory, on which to try a change."""
+        with closing(sqlite3.connect(":memory:")) as copy:
+            with self.reading() as connection:
+                connection.backup(copy)
+            yield copy
+
+    def free_disk_bytes(self) -> int:
+        with self._explained():
+            return shutil.disk_usage(self.folder).free
+
+    def erase(self, match_ids: Collection[str]) -> int:
+        """Erases those of these matches that are deleted, here and in the backups. Returns how many.
+
+        The backups go first: one that held a match which the database lacks would never be rotated out.
+        """
+        with self._backups_lock:
+            with self.writing() as db:
+                erased = erasure.deleted_ids(db).intersection(match_ids)
+                if not erased:
+                    return 0
+                erasure.erase_from_backups(self.folder, erased)
+                erasure.erase(db, erased)
+            self.unreadable.ids -= erased
+        try:
+            with self.reading() as db:
+                db.execute("VACUUM")
+        except (StorageFailed, Busy):
+            _log.warning("%s could not be compacted. Its free pages will be reused.", self.path)
+        return len(erased)
 
     def revision(self) -> str:
         """Differs after any change, by this process or another, and costs far less than reading a match."""
@@ -82,7 +122,7 @@ class Database:
             return f"{self._opening}-{by_others}-{connection.total_changes}"
 
     def back_up(self, today: date, *, refresh: bool = False) -> None:
-        with self._explained():
+        with self._backups_lock, self._explained():
             backups.keep_daily(self.reading, self.folder, today, refresh=refresh)
 
     def close(self) -> None:
@@ -95,9 +135,6 @@ class Database:
         if verdict != "ok":
             raise self._damaged(verdict.splitlines()[-1])
         migrations.migrate(self._connection, self.path)
-        if self._most_bytes:
-            (page_size,) = self._connection.execute("PRAGMA page_size").fetchone()
-            self._connection.execute(f"PRAGMA max_page_count = {self._most_bytes // page_size}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -116,12 +153,11 @@ class Database:
                 return Busy("Another program is using the database, so nothing was changed. Try again.")
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
                 return self._damaged(str(error))
-            case sqlite3.SQLITE_FULL if (
-                self._most_bytes and shutil.disk_usage(self.folder).free > self._most_bytes
-            ):
+            case sqlite3.SQLITE_AUTH if self.max_bytes:
                 return TooLarge(
-                    f"That was not saved: a household here holds at most {self._most_bytes / 1e6:g} MB, "
-                    "and this one is full. Export it from Your data, and start another."
+                    f"That was not saved: a household here holds at most {self.max_bytes / 1e6:g} MB, "
+                    "and this one is full. To make room, export it from Your data, delete some old matches, "
+                    "and erase them under Deleted matches."
                 )
             case sqlite3.SQLITE_FULL:
                 cause = "the disk is full. Free some space"
@@ -142,6 +178,22 @@ class Database:
             f"The database {self.path} is damaged ({detail}). It has not been touched. "
             f"Stop the referee, move the file aside, then {way_on}."
         )
+
+
+def used_bytes(db: sqlite3.Connection) -> int:
+    """The size of the file, less its free pages."""
+    (size,) = db.execute(
+        "SELECT (page_count - freelist_count) * page_size"
+        " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+    ).fetchone()
+    return int(size)
+
+
+def _deny_growth(action: int, table: str | None, column: str | None, *_: str | None) -> int:
+    """The SQLite authorizer of a database that is at its size limit."""
+    adds_row = action == sqlite3.SQLITE_INSERT and table in LIMITED_TABLES
+    sets_note = (action, table, column) == (sqlite3.SQLITE_UPDATE, "matches", "note")
+    return sqlite3.SQLITE_DENY if adds_row or sets_note else sqlite3.SQLITE_OK
 
 
 def stamp(moment: datetime) -> str:

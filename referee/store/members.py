@@ -47,6 +47,12 @@ def current(db: Connection, member_id: str) -> Player | None:
     return Player(chain[-1].id, chain[-1].name) if chain else None
 
 
+def merged(db: Connection, member_ids: Iterable[str]) -> list[tuple[Member, Player]]:
+    """Those of these members who are merged, each with the player that they count as."""
+    chains = (_merges_from(db, member_id) for member_id in member_ids)
+    return [(chain[0], Player(chain[-1].id, chain[-1].name)) for chain in chains if len(chain) > 1]
+
+
 def merged_rivals(db: Connection, match_id: str) -> tuple[Member, Member] | None:
     """Two of a match's players who are now one, if any. Unmerging the first of them parts the two."""
     rows = db.execute("SELECT player_id FROM appearances WHERE match_id = ?", (match_id,)).fetchall()
@@ -93,11 +99,13 @@ def merge(db: Connection, member_id: str, into_id: str, *, keeping_name: str | N
     _update(db, player.id, keeping_name or player.name, into.id)
 
 
-def unmerge(db: Connection, member_id: str) -> None:
+def unmerge(db: Connection, member_id: str) -> str:
     member = by_id(db, member_id)
     if member is None or member.merged_into is None:
         raise NotFound("There is no such merged player.")
-    _update(db, member.id, _free(db, member.name), None)
+    name = _free(db, member.name)
+    _update(db, member.id, name, None)
+    return name
 
 
 def _merges_from(db: Connection, member_id: str) -> list[Member]:

@@ -1,16 +1,25 @@
 """Taking the household's data out, and bringing it in."""
 
-from flask import Blueprint, Response, render_template, request, url_for
+from flask import Blueprint, Response, current_app, render_template, request, url_for
 
-from referee.history import archive
-from referee.history.importing import import_archive
+from referee.history import archive, export_reminder
+from referee.history.importing import ImportStopped, import_archive
 from referee.history.spreadsheet import results_csv
 from referee.hosting import limits
 from referee.web.bodies import uploaded
 from referee.web.context import household, phones_zone, site
 from referee.web.responses import done, download
 
+MAX_MERGES_OFFERED = 50
+"""Their ids travel in a URL. The Players page offers to separate any others."""
+
 pages = Blueprint("data", __name__, url_prefix="/data")
+
+
+@pages.app_template_global()
+def is_export_due() -> bool:
+    """Only on a laptop, which nobody else backs up."""
+    return not site().host and export_reminder.is_due(household())
 
 
 @pages.get("")
@@ -22,12 +31,16 @@ def page() -> str:
         left_out=matches.left_out(),
         damaged=matches.damaged(),
         differs="differs" in request.args,
+        merged=household().players.merged(request.args.getlist("merged")[:MAX_MERGES_OFFERED]),
     )
 
 
 @pages.get("/export.json")
 def export() -> Response:
-    return download(archive.export(household()), _file_name("tonk", "json"), "application/json")
+    started_at, content = household().clock(), archive.export(household())
+    if request.method == "GET":  # A HEAD request gets no file.
+        export_reminder.record_export(household(), started_at)
+    return download(content, _file_name("tonk", "json"), "application/json")
 
 
 @pages.get("/results.csv")
@@ -43,9 +56,17 @@ def bring_in() -> Response:
     else:
         too_large += " For a larger one, run “tonk-referee import” where the referee runs."
     content = uploaded("file", _most_bytes(), too_large).read()
-    report = import_archive(household(), content, keep_both="keep_both" in request.form)
-    notice = report.in_words("To have both, choose the file again and tap “Import, and keep both copies”.")
-    return done(url_for("data.page", differs="yes" if report.differing else None), notice)
+    try:
+        report, stopped = import_archive(household(), content, keep_both="keep_both" in request.form), ""
+    except ImportStopped as failure:  # What was stored needs its report, and its merges their buttons.
+        current_app.logger.error("An import stopped part way. %s", failure.__cause__)
+        report, stopped = failure.report, f"{failure} "
+    notice = stopped + report.in_words(
+        "To have both, choose the file again and tap “Import, and keep both copies”.",
+        "If they are different people, separate them below, or later on the Players page.",
+    )
+    merged = [merge.member.id for merge in report.merged[:MAX_MERGES_OFFERED]]
+    return done(url_for("data.page", differs="yes" if report.differing else None, merged=merged), notice)
 
 
 def _file_name(start: str, extension: str) -> str:

@@ -37,5 +37,11 @@ def merge() -> Response:
 
 @pages.post("/players/<member_id>/unmerge")
 def unmerge(member_id: str) -> Response:
-    household().players.unmerge(member_id)
+    """From an import's report, it returns there, since the report may offer other merges."""
+    name = household().players.unmerge(member_id)
+    if offered := request.args.getlist("merged"):
+        return done(
+            url_for("data.page", differs=request.args.get("differs"), merged=offered),
+            f"They are two players. The one from the file is {name}, and can be renamed on the Players page.",
+        )
     return done(url_for("players.page"), "They are two players again.")

@@ -18,7 +18,25 @@ pages = Blueprint("record", __name__, url_prefix="/matches")
 def matches() -> str:
     found, cursor = household().matches.page(request.args.get("after"))
     deleted, left_out = household().matches.deleted(), household().matches.left_out()
-    return render_template("matches.html", matches=found, cursor=cursor, deleted=deleted, left_out=left_out)
+    return render_template(
+        "matches.html",
+        matches=found,
+        cursor=cursor,
+        deleted=deleted,
+        deleted_ids=household().matches.deleted_ids(),
+        left_out=left_out,
+    )
+
+
+@pages.post("/erase")
+def erase() -> Response:
+    """Takes the ids that the page showed, so that a match which another phone deleted since is spared."""
+    erased = household().matches.erase(request.form.get("match_ids", "").split())
+    notice = {
+        0: "Nothing was erased: those matches are no longer among the deleted.",
+        1: "1 match is erased for good.",
+    }.get(erased, f"{erased:,} matches are erased for good.")
+    return done(url_for("record.matches"), notice)
 
 
 @pages.get("/<match_id>/record")
@@ -65,7 +83,9 @@ def note(match_id: str) -> Response:
 @pages.post("/<match_id>/delete")
 def delete(match_id: str) -> Response:
     household().matches.set_deleted(match_id, True)
-    return done(url_for("record.matches"), "Deleted. You can bring it back from the foot of this page.")
+    is_listed = any(match.id == match_id for match in household().matches.deleted())
+    notice = "Deleted. You can bring it back from the foot of this page."
+    return done(url_for("record.matches"), notice if is_listed else "The damaged match is deleted.")
 
 
 @pages.post("/<match_id>/restore")

@@ -1,0 +1,203 @@
+"""An import names every choice that it makes, and its report is true however it ends."""
+
+import io
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from html import unescape
+
+import pytest
+from click.testing import CliRunner
+
+from referee.history import importing
+from referee.history.archive import export
+from referee.history.importing import import_archive
+from referee.history.standings import standings
+from referee.rules import HouseRules
+from referee.serving.cli import main
+from referee.store import database
+
+
+@pytest.fixture
+def cousins(new_household, new_client):
+    """Another laptop's household, and its client."""
+    household = new_household("cousins")
+    return household, new_client(household)
+
+
+def upload(client, content):
+    return client.http.post("/data/import", data={"file": (io.BytesIO(content), "export.json")}).json
+
+
+def separate_urls(client, page):
+    return [unescape(url) for url in re.findall(r'action="([^"]*/unmerge[^"]*)"', client.page(page))]
+
+
+def names(household):
+    return sorted(row.player.name for row in standings(household))
+
+
+def test_the_page_names_each_merge_and_separates_them_one_by_one(api, household, cousins):
+    api.new_match("Ana Ben")
+    cousins[1].new_match("ana Ben Cy")
+    answer = upload(api, export(cousins[0]))
+    assert "the file's ana with Ana here; the file's Ben with Ben here" in answer["notice"]
+    ana, ben = separate_urls(api, answer["next"])
+    separated = api.http.post(ben).json
+    assert "The one from the file is Ben (2)" in separated["notice"]
+    assert names(household) == ["Ana", "Ben", "Ben (2)", "Cy"]
+    assert [url.split("?")[0] for url in separate_urls(api, separated["next"])] == [ana.split("?")[0]]
+    assert "Ben with Ben" not in upload(api, export(cousins[0]))["notice"]
+
+
+def test_the_command_line_names_each_merge(api, household, cousins):
+    api.new_match("Ana Ben")
+    cousins[1].new_match("Ben Cy")
+    arguments = ["import", "-", "--data", str(household.database.folder)]
+    output = CliRunner().invoke(main, arguments, input=export(cousins[0])).output
+    assert "the file's Ben with Ben here. If they are different people, separate them" in output
+
+
+def test_a_namesake_whom_the_file_lists_as_someone_else_is_not_merged(api, household, cousins):
+    there, their_api = cousins
+    api.new_match("Ana Ben")
+    import_archive(there, export(household))
+    there.players.rename(there.players.called("Ben").id, "Grandpa")
+    their_api.new_match("Ana Ben")
+    notice = upload(api, export(there))["notice"]
+    assert names(household) == ["Ana", "Ben", "Ben (2)"]
+    assert "the file's Ben is Ben (2); the file's Grandpa is Ben" in notice
+
+
+def test_a_merge_that_the_files_matches_undo_is_not_reported_as_standing(api, household, cousins):
+    there, their_api = cousins
+    api.new_match("Ana Ben")
+    api.new_match("Ana Benny")
+    import_archive(there, export(household))
+    household.players.merge(household.players.called("Benny").id, household.players.called("Ben").id)
+    their_api.new_match("Ben Benny")
+    notice = upload(api, export(there))["notice"]
+    assert ("No longer merged" in notice, "Merged as one" in notice) == (True, False)
+
+
+def test_saved_rules_deletions_and_merges_that_are_not_taken_are_named(api, household, cousins):
+    there, their_api = cousins
+    ours, theirs = api.new_match("Ana Ben"), api.new_match("Anna Cy")
+    household.rule_books.save("Weekdays", HouseRules.of(target=3))
+    import_archive(there, export(household))
+    household.rule_books.save("Sundays", HouseRules.of(target=7))
+    there.rule_books.save("sundays", HouseRules.of(target=9))
+    household.matches.set_deleted(ours, True)
+    there.matches.set_deleted(theirs, True)
+    there.matches.set_deleted(their_api.new_match("Ana Cy"), True)
+    there.players.merge(there.players.called("Anna").id, there.players.called("Ana").id)
+    notice = upload(api, export(there))["notice"]
+    for expected in (
+        "The saved rules here were kept, and not the file's, for: sundays.",
+        "Still deleted here, though not in the file: Ana, Ben",
+        "Still counted here, though deleted in the file: Anna, Cy",
+        "under Deleted matches as in the file: 1.",
+        "Merged in the file, but two players here: Anna and Ana.",
+    ):
+        assert expected in notice
+
+
+def test_an_import_that_makes_no_choice_reports_only_its_counts(api, cousins):
+    cousins[1].new_match("Ana Ben")
+    assert upload(api, export(cousins[0]))["notice"] == "Added 1 match; 0 already here."
+
+
+@pytest.fixture
+def three_matches(cousins, monkeypatch):
+    """An export that takes a transaction for each match."""
+    monkeypatch.setattr(importing, "BATCH_BYTES", 1)
+    monkeypatch.setattr(database, "WAIT_SECONDS", 0.01)
+    redeal = {"type": "result", "ending": "redeal", "winners": []}
+    for _ in range(3):
+        cousins[1].step(cousins[1].new_match("Ben Cy"), *[redeal] * 100)
+    return export(cousins[0])
+
+
+@pytest.fixture
+def fail_after(monkeypatch):
+    """Makes a household's storage fail once an import has stored that many matches."""
+
+    def arrange(household, failure, stored):
+        batches, count_before = importing._batches, len(household.matches.page()[0])
+
+        def failing(matches):
+            for batch in batches(matches):
+                if len(household.matches.page()[0]) - count_before == stored:
+                    with closing(sqlite3.connect(household.database.path)) as other:
+                        begin(household, failure, other)
+                        yield batch
+                else:
+                    yield batch
+
+        monkeypatch.setattr(importing, "_batches", failing)
+
+    def begin(household, failure, other):
+        with household.database.reading() as db:
+            if failure == "full disk":
+                db.execute("PRAGMA max_page_count = 1")
+            elif failure == "read-only":
+                db.execute("PRAGMA query_only = ON")
+            elif failure == "busy at commit":
+                other.execute("BEGIN")
+                other.execute("SELECT 1 FROM matches").fetchone()
+            elif failure == "nearly full disk":
+                monkeypatch.setattr(
+                    importing, "MIN_FREE_DISK_BYTES", shutil.disk_usage(household.database.folder).total
+                )
+            else:
+                household.database.max_bytes = 1
+
+    return arrange
+
+
+@pytest.mark.parametrize(
+    ("failure", "cause"),
+    [
+        ("full disk", "the disk may be full"),
+        ("read-only", "could not be written"),
+        ("busy at commit", "Another program"),
+        ("nearly full disk", "The disk is nearly full"),
+        ("size limit", "This household is full"),
+    ],
+)
+def test_a_hosted_import_that_stops_part_way_reports_exactly_what_it_stored(
+    new_family, host, three_matches, fail_after, failure, cause
+):
+    family = new_family()
+    family.new_match("Ana Ben")
+    household = host.household_of(family.key)
+    fail_after(household, failure, stored=2)
+    answer = upload(family, three_matches)
+    assert len(household.matches.page()[0]) == 3
+    for expected in ("stopped part way, with 1 match", cause, "Added 2 matches", "Ben with Ben here"):
+        assert expected in answer["notice"]
+    assert len(separate_urls(family, answer["next"])) == 1
+
+
+def test_an_import_that_fails_at_its_first_match_adds_no_player_either(
+    api, household, three_matches, fail_after
+):
+    before = export(household)
+    fail_after(household, "full disk", stored=0)
+    assert "That was not saved" in upload(api, three_matches)["error"]["message"]
+    assert export(household) == before
+
+
+def test_the_command_line_reports_what_an_interrupted_import_stored(household, three_matches, monkeypatch):
+    batches = importing._batches
+
+    def interrupted(matches):
+        yield next(batches(matches))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(importing, "_batches", interrupted)
+    arguments = ["import", "-", "--data", str(household.database.folder)]
+    result = CliRunner().invoke(main, arguments, input=three_matches)
+    assert (result.exit_code, len(household.matches.page()[0])) == (1, 1)
+    assert ("Added 1 match;" in result.output, "with 2 matches" in result.output) == (True, True)
