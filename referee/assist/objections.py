@@ -19,3 +19,5 @@ class Objection(Struct, frozen=True):
     """Nothing is wrong with the tap, but it could mean more than one thing, or do more than was meant."""
     decline: str | None = None
     """The words for taking none of the ways, where "Back" will not do."""
+    is_notice: bool = False
+    """What the tap asks for is already entered, so there is nothing to decide."""

@@ -10,6 +10,7 @@ from referee.assist.taps import Tap, moves_for, not_out_yet
 from referee.assist.ways_on import objection_to
 from referee.errors import Stale
 from referee.matches import seats
+from referee.matches.duplicate_taps import duplicate_objection
 from referee.matches.household import Household
 from referee.matches.news import latest_news
 from referee.matches.steps import Step, Submission
@@ -52,6 +53,7 @@ def _step(household: Household, before: Table, tap: Tap, submission: Submission)
         household.referee.step(before.id, lambda table: _plan(table, tap, submission, now), submission)
     except Stale as stale:
         _ask_if_scored(before, tap, submission.device, now)
+        _reject_duplicate(before, tap, now)
         overtaken = f"Yours was not entered, because the match had moved on. {latest_news(before)}."
         raise NotEntered(Objection(overtaken), before, stale) from stale
     except Refusal as refusal:
@@ -69,11 +71,17 @@ def _plan(table: Table, tap: Tap, submission: Submission, now: datetime) -> Step
         raise NotEntered(
             Objection(f"That was entered for hand {tap.hand}, which is no longer in play."), table
         )
+    _reject_duplicate(table, tap, now)
     if not table.counts:  # A sample's players are not the household's to rename.
         tap = replace(tap, renamed=(), leaving=match.order)
     if question := question_about(match, tap):
         raise NotEntered(question, table)
     return Step([seats.keeping_seats(table, tap, move) for move in moves_for(match, tap)])
+
+
+def _reject_duplicate(table: Table, tap: Tap, now: datetime) -> None:
+    if objection := duplicate_objection(table, tap, now):
+        raise NotEntered(objection, table)
 
 
 def _ask_if_scored(table: Table, tap: Tap, device: str, now: datetime) -> None:

@@ -27,6 +27,11 @@ export function send(tap, { label, route = "moves", version = state()?.version, 
 }
 
 export function refused(fault, { drafts, next, back = $("#now") && !$("dialog[open]") ? "Play on" : "Back", within } = {}) {
+  if (fault.objection?.is_notice) {
+    closeSheets();
+    drafts?.forEach(clearDraft);
+    return toast(fault.message);
+  }
   if (fault.objection?.decline) closeSheets();
   const take = ({ label, tap }) => send(tap, { label, version: fault.version, drafts, next });
   showFault(fault, { take, back, within });

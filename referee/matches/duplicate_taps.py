@@ -1,0 +1,111 @@
+"""Recognizes a tap that repeats a move which the camera has already entered."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from referee.assist.objections import Objection, WayOn
+from referee.assist.questions import answering
+from referee.assist.taps import Tap
+from referee.matches.following import DEVICE
+from referee.matches.table import Table
+from referee.rules.model.facts import HandEnded
+from referee.rules.model.moves import (
+    Deal,
+    Discard,
+    Drop,
+    Hit,
+    LaySpread,
+    Move,
+    Rewrite,
+    StockOut,
+    cards_named,
+)
+from referee.rules.model.state import Hand
+from referee.rules.wording.narration import describe
+
+MAX_TAP_DELAY = timedelta(seconds=8)
+"""How long after the camera ends a turn a tap of End turn may still be meant for that turn."""
+
+
+def duplicate_objection(table: Table, tap: Tap, now: datetime) -> Objection | None:
+    """Returns what to say instead of entering the tap, or None if the camera has entered none of it."""
+    hand = table.match.hand
+    if hand is None or tap.replace is not None or tap.hand not in (None, table.match.hand_number):
+        return None
+    match tap.moves:
+        case [Discard(player=player, card=None)]:
+            return _end_turn_objection(table, hand, tap, player, now)
+    entered = _camera_moves(table, hand)
+    twins = {move: _twin(move, entered, hand) for move in tap.moves}
+    if not any(twins.values()):
+        return None
+    message = _already_entered(table, [twin for twin in twins.values() if twin])
+    if rest := tuple(move for move, twin in twins.items() if twin is None):
+        return Objection(message, (WayOn("Enter the rest", replace(tap, moves=rest)),), is_question=True)
+    return Objection(message, is_notice=True)
+
+
+def _end_turn_objection(table: Table, hand: Hand, tap: Tap, player: int, now: datetime) -> Objection | None:
+    """The page is redrawn as soon as the camera starts a turn, so a late tap names the next player."""
+    ended = _recent_turn_end(table, hand, now)
+    if ended is None:
+        return None
+    message, name = _already_entered(table, [ended]), table.match.name(player)
+    if player != hand.turn:
+        is_same = isinstance(ended, Discard) and ended.player == player
+        return Objection(message, is_notice=True) if is_same else None
+    if "overruling" in tap.answered:
+        return None
+    way = WayOn(f"Yes, end {name}'s turn", answering(tap, "overruling"), overrules=True)
+    return Objection(f"{message} Has {name} played since?", (way,), is_question=True, decline="No")
+
+
+def _recent_turn_end(table: Table, hand: Hand, now: datetime) -> Move | None:
+    """The deal, discard or drop that began this turn, if the camera just entered it and nobody has tapped."""
+    timeline = table.timeline
+    recent = takewhile(
+        lambda entry: entry.device == DEVICE and now - entry.at <= MAX_TAP_DELAY, reversed(timeline.standing)
+    )
+    before = timeline.states[-1 - sum(1 for _ in recent) :][0]
+    earlier = before.hand if before.hand_number == table.match.hand_number else None
+    if earlier and earlier.turns_passed >= hand.turns_passed:
+        return None
+    return next(move for move in reversed(hand.moves) if isinstance(move, Deal | Discard | Drop | StockOut))
+
+
+def _camera_moves(table: Table, hand: Hand) -> list[Move]:
+    """The moves of this hand that the camera entered first, and that still stand."""
+    devices: dict[Move, str] = {}
+    for entry in reversed(table.timeline.standing):
+        if any(isinstance(fact, HandEnded) for fact in entry.facts):
+            break
+        for move in entry.moves:
+            devices |= dict.fromkeys(move.moves if isinstance(move, Rewrite) else [move], entry.device)
+    return [move for move in hand.moves if devices.get(move) == DEVICE]
+
+
+def _twin(tapped: Move, entered: Sequence[Move], hand: Hand) -> Move | None:
+    """The camera's move that is the same play as the tapped one."""
+    match tapped:
+        case Deal(dealer=None, upcard=None, hands=None):
+            return next((move for move in entered if isinstance(move, Deal)), None)
+        case LaySpread():
+            # The camera may have seen it laid as a shorter spread, and then hit.
+            plays = [m for m in entered if isinstance(m, LaySpread | Hit) and m.player == tapped.player]
+            laid = {card for move in plays for card in cards_named(move)}
+            return tapped if tapped.cards and laid.issuperset(tapped.cards) else None
+        case Discard():
+            # A card can be taken and discarded again, so only the one on top is the same discard.
+            last = next((move for move in reversed(hand.moves) if isinstance(move, Discard)), None)
+            return tapped if tapped.card and tapped == last and tapped in entered else None
+        case Deal() | Hit() | Drop() | StockOut():
+            return tapped if tapped in entered else None
+    return None
+
+
+def _already_entered(table: Table, moves: Sequence[Move]) -> str:
+    told = " ".join(f"{describe(move, table.match.names)}." for move in moves)
+    return f"The camera already entered that. {told}"
