@@ -209,5 +209,4 @@ class _Camera:
         return table
 
     def _enter(self, table: Table, entry: Entry, device: str) -> Table:
-        step = Step(entry.moves, replaces_last=entry.replaces_last)
-        return self._referee.step(self.match_id, step, Submission(device, table.version))
+        return self._referee.step(self.match_id, Step(entry.moves), Submission(device, table.version))

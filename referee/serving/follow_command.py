@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from pathlib import Path
 
 import click
@@ -31,12 +32,28 @@ def follow(video: Path, players: int, preset: str, as_json: bool) -> None:
     seats = [Player(f"player-{number}", f"Player {number + 1}") for number in range(players)]
     # A film may hold more hands than one match does.
     match = new_match(seats, HouseRules.of(preset, target=99))
+    table, truncation = film.Unattended(match), None
     try:
-        lines = film.follow(tracking.views_of(video), match)
+        for view in tracking.views_of(video):
+            table.see(view)
+    except tracking.TruncatedVideo as error:
+        truncation = str(error)
     except card_vision.PhotoError as error:
         raise click.ClickException(str(error)) from error
+    lines = table.finish()
     for line in lines:
         minutes, seconds = divmod(line["at"], 60)
         click.echo(json.dumps(line) if as_json else f"{minutes:2.0f}:{seconds:04.1f}  {line['message']}")
+
+    def warn(message: str) -> None:
+        click.echo(message, err=True)
+        if as_json:
+            click.echo(json.dumps(table.warning(message)))
+
     if not lines:
-        click.echo(f"No hand was seen in {video}. It needs the discard pile in view from the deal.", err=True)
+        warn(f"No hand was seen in {video}. It needs the discard pile in view from the deal.")
+    if table.match.hand:
+        warn(f"The video ends in the middle of hand {table.match.hand_number}, so that hand has no result.")
+    if truncation:
+        warn(truncation)
+        sys.exit(1)

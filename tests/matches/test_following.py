@@ -63,6 +63,8 @@ def filming(household, clock):
 def test_what_is_seen_is_entered_as_the_cameras_steps_hand_after_hand(filming):
     filming.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "QH").draws(0).lays(0, "9H 9C 9D")
     filming.table.clears().discards(0, "3C").turn(1, "JD")
+    assert filming.now.match.points == (0, 0)
+    filming.cameras.confirm(filming.id, filming.status.offer.id)
     assert (filming.now.winners, filming.now.hand.top) == (["Ana"], "JD")
     assert {entry.device for entry in filming.referee.entries(filming.id)} == {"camera"}
 
@@ -98,7 +100,7 @@ def test_an_answer_that_scores_a_hand_is_the_answerers_step(filming):
 
 def test_the_status_has_the_foul_and_how_to_aim(filming):
     filming.table.draws(0).lays(0, "4S 5S 7S", lies_for=2)
-    assert filming.status.foul.message.endswith("a run has no gaps.")
+    assert filming.status.foul.message.endswith("Those cards are not a spread.")
     filming.table.views.append(View(filming.table.now, aim=Aim.TOO_DARK))
     assert filming.status.advice == "It is too dark to read the cards. Turn on a light."
 

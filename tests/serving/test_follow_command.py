@@ -1,10 +1,12 @@
 import json
+from itertools import takewhile
 
 import cv2
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from card_vision.tracking.films import frames
 from referee.serving.cli import main
 from support.pictures import SAMPLE_FILM
 
@@ -50,3 +52,28 @@ def test_a_film_of_a_bare_table_says_that_no_hand_was_seen(tmp_path):
     film.release()
     ran = follow(tmp_path / "bare.avi", "--players", 2)
     assert (ran.exit_code, "No hand was seen" in ran.output) == (0, True)
+
+
+@pytest.fixture(scope="module")
+def first_ten_seconds(tmp_path_factory):
+    path, writer = tmp_path_factory.mktemp("video") / "part.avi", None
+    for _, image in takewhile(lambda frame: frame[0] < 10.5, frames(SAMPLE_FILM)):
+        writer = writer or cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 5, image.shape[1::-1])
+        writer.write(cv2.cvtColor(image, cv2.COLOR_RGB2BGR))
+    writer.release()
+    return path
+
+
+def test_a_video_that_ends_in_mid_hand_says_so(first_ten_seconds):
+    ran = follow(first_ten_seconds, "--players", 2, "--json")
+    *moves, warning = map(json.loads, ran.stdout.splitlines())
+    assert (ran.exit_code, [move["type"] for move in moves]) == (0, ["deal", "discard"])
+    assert (warning["type"], warning["at"] > 10, ran.stderr) == ("warning", True, warning["message"] + "\n")
+    assert "ends in the middle of hand 1" in ran.stderr
+
+
+def test_a_truncated_video_gives_its_moves_so_far_and_fails(first_ten_seconds, tmp_path):
+    content, cut = first_ten_seconds.read_bytes(), tmp_path / "cut.avi"
+    cut.write_bytes(content[: len(content) // 2])
+    ran = follow(cut, "--players", 2)
+    assert (ran.exit_code, "8♠ turned up" in ran.stdout, "is cut off" in ran.stderr) == (1, True, True)

@@ -30,7 +30,8 @@ class Followed:
         while entry := (advice := self.follower.advise(self.states[-1])).entry:
             self.entries.append(entry)
             assert len(self.entries) < 500, "The follower keeps changing its mind."
-            self._enter(entry.moves, entry.replaces_last)
+            self._enter(entry.moves)
+            assert self.states[-1].finished == self.states[-2].finished, "The camera changed the score."
             self.follower.entered(self.states[-1])
         self._advice = advice
         if advice.foul:
@@ -38,9 +39,7 @@ class Followed:
         if advice.question:
             self.questions[advice.question.id] = advice.question.text
 
-    def _enter(self, moves, replaces_last=False):
-        if replaces_last:
-            self.states.pop()
+    def _enter(self, moves):
         self.states.append(decide(self.states[-1], moves).match)
 
     @property

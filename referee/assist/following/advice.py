@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from referee.rules.model.moves import Move
+from referee.rules.model.results import Result
 
 
 class Question(Struct, frozen=True):
@@ -31,14 +32,14 @@ class Offer(Struct, frozen=True):
     ruling: str | None
     """None while a hand is still to be shown. Confirming then enters those that are."""
     moves: tuple[Move, ...]
+    result: Result | None = None
+    """The result that `ruling` describes."""
 
 
 class Entry(Struct, frozen=True):
     """A step to enter."""
 
     moves: tuple[Move, ...]
-    replaces_last: bool = False
-    """The follower's last step ended the hand, and was wrong."""
 
 
 class Advice(Struct, frozen=True):

@@ -34,7 +34,7 @@ class Face(Struct, frozen=True):
 
     @property
     def is_surely_named(self) -> bool:
-        """Otherwise it is never said: a wrong name could be that of a card in somebody's hand."""
+        """Whether it was firmly seen, and no other name comes close."""
         return self.firmness >= _FIRM and all(cost >= _RIVAL_NAME for _, cost in self.names[1:])
 
 

@@ -6,7 +6,6 @@ from referee.assist import rewrites
 from referee.assist.following.advice import Offer
 from referee.assist.following.clues import Clue, Laid
 from referee.assist.following.explaining.account import Account
-from referee.assist.following.questions import close_rivals
 from referee.rules.model.moves import Drop, HandMove, Move, OpeningTonk, Reveal, StockOut
 from referee.rules.model.state import Match
 from referee.rules.wording import reasons
@@ -20,28 +19,27 @@ _A_DROP_AFTER = 2.5
 Moves = tuple[HandMove, ...]
 
 
-def split(
-    best: Account, accounts: Sequence[Account], clues: Mapping[int, Clue], now: float
-) -> tuple[Moves, Moves | None]:
-    """The moves to enter, and those to offer. The offer is None if there is none yet."""
+def split(best: Account, clues: Mapping[int, Clue], now: float) -> tuple[Moves, Moves | None]:
+    """The moves to enter, and those to offer. The offer is None if there is none yet.
+
+    Every move that the camera enters comes from here, and the move that ends a hand is only ever offered.
+    """
     moves = best.moves
     kept = len(moves)
     while kept and isinstance(moves[kept - 1], Drop | Reveal | StockOut | OpeningTonk):
         kept -= 1
     kept = max(kept, _settled(best))
     shows = [clues[verdict.clue] for verdict in best.verdicts() if verdict.player is not None]
-    if kept == len(moves) and not (best.is_over and shows):
-        return moves, None
-    if kept == len(moves):
-        if now - shows[0].at < _OUT_AFTER:
-            return moves[:-1], None
-        guessed = best.guessed or close_rivals(best, accounts)
-        return (moves[:-1], moves[-1:]) if guessed else (moves, None)
-    if isinstance(moves[kept], Drop | StockOut):
-        if not _is_borne_out(best, shows, moves[kept:], now):
-            return moves[:kept], None
-        kept += 1
-    return moves[:kept], moves[kept:] or None
+    if kept >= len(moves):
+        is_ready = not shows or now - shows[0].at >= _OUT_AFTER
+    elif isinstance(moves[kept], Drop | StockOut):
+        is_ready = _is_borne_out(best, shows, moves[kept:], now)
+        kept += is_ready
+    else:
+        is_ready = True
+    if best.is_over:
+        kept = min(kept, len(moves) - 1)
+    return moves[:kept], (moves[kept:] or None) if is_ready else None
 
 
 def offer(number: int, best: Account, match: Match, waiting: Moves) -> Offer:
@@ -54,7 +52,14 @@ def offer(number: int, best: Account, match: Match, waiting: Moves) -> Offer:
         if is_showdown
         else waiting
     )
-    lines = [f"{describe(move, names)}." for move in told]
+    # One hand alone may be a fan that is held still, so its cards are not named.
+    is_alone = not best.is_over and sum(isinstance(move, Reveal) for move in told) == 1
+    lines = [
+        f"{names[move.player]} has shown."
+        if is_alone and isinstance(move, Reveal)
+        else f"{describe(move, names)}."
+        for move in told
+    ]
     if not best.is_over:
         lines += [
             f"{names[player]} has yet to show." for player, seat in hand.seats.items() if seat.shown is None
@@ -63,7 +68,7 @@ def offer(number: int, best: Account, match: Match, waiting: Moves) -> Offer:
     result = best.match.finished[-1].result
     lines += paying(result.payments, names, match.rules)
     ruling = f"{reasons.headline(result, names)}. {reasons.reason(result, names)}"
-    return Offer(number, "showdown" if is_showdown else "out", tuple(lines), ruling, step)
+    return Offer(number, "showdown" if is_showdown else "out", tuple(lines), ruling, step, result)
 
 
 def _settled(account: Account) -> int:

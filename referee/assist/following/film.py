@@ -1,7 +1,7 @@
 """Follows a match with nobody to ask: an ending is taken as confirmed, and the likeliest answer stands."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from card_vision.tracking.views import View
@@ -22,7 +22,7 @@ _MOST_STEPS_A_VIEW = 4
 
 class Unattended:
     def __init__(self, match: Match) -> None:
-        self.match = self._before = match
+        self.match = match
         self._follower = Follower()
         self._first_entered: dict[object, float] = {}
         self._said: dict[int, Line] = {}
@@ -52,6 +52,9 @@ class Unattended:
             lines.append({"at": at, **line})
         return lines + said
 
+    def warning(self, message: str) -> Line:
+        return {"at": self._now, "type": "warning", "message": message}
+
     def _reply_to(self, advice: Advice) -> bool:
         """Whether it changed the match."""
         if advice.foul:
@@ -66,6 +69,8 @@ class Unattended:
             self._offered = None
         elif self._offered is None or self._offered[0].id != advice.offer.id:
             self._offered = advice.offer, self._now
+            if advice.offer.kind == "out":
+                self._note_times(decide(self.match, advice.offer.moves).match)
         elif self._now - self._offered[1] >= (
             _CONFIRMED_AFTER[advice.offer.kind] if advice.offer.ruling else _CONFIRMED_INCOMPLETE_AFTER
         ):
@@ -77,17 +82,13 @@ class Unattended:
         self._said.setdefault(number, {"at": self._now, "type": kind, "message": message})
 
     def _enter(self, entry: Entry) -> None:
-        self._before, self._offered = self._before if entry.replaces_last else self.match, None
-        self.match = decide(self._before, entry.moves).match
-        for key, _ in _lines(self.match, since=len(self._before.finished)):
+        after = decide(self.match, entry.moves).match
+        self._note_times(after)
+        self.match, self._offered = after, None
+
+    def _note_times(self, after: Match) -> None:
+        for key, _ in _lines(after, since=len(self.match.finished)):
             self._first_entered.setdefault(key, self._now)
-
-
-def follow(views: Iterable[View], match: Match) -> list[Line]:
-    table = Unattended(match)
-    for view in views:
-        table.see(view)
-    return table.finish()
 
 
 def _lines(match: Match, since: int = 0) -> Iterator[tuple[object, Line]]:

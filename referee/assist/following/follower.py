@@ -2,6 +2,8 @@
 
 from itertools import count
 
+from msgspec.structs import replace
+
 from card_vision.tracking.views import View
 from referee.assist.following import questions
 from referee.assist.following.advice import Advice, Entry, Question
@@ -55,7 +57,7 @@ class Follower:
             and (hand.is_over or hand.best.match.phase != "playing")
         )
         self._notebook.see(within_the_deck(view, match.rules), match.rules, is_over)
-        if hand and hand.offer and hand.offer.ruling and hand.offer.kind == "showdown":
+        if hand and hand.offer and hand.offer.ruling:
             self._notebook.keep_apart()
 
     def advise(self, match: Match) -> Advice:
@@ -109,11 +111,13 @@ class Follower:
         if doubt is None:
             self._asking = None
             return None
-        if self._asking is None or (self._asking[1].clue, self._asking[1].text) != (doubt.clue, doubt.text):
-            self._asking = (
-                Question(next(self._ids), doubt.text, tuple(dict(doubt.answers)), doubt.clue is None),
-                doubt,
-            )
+        # A question keeps its id while only its wording changes, as later cards come to the pile.
+        asked = self._asking
+        if asked and asked[1].clue == doubt.clue and dict(asked[1].answers) == dict(doubt.answers):
+            self._asking = replace(asked[0], text=doubt.text), asked[1]
+        else:
+            question = Question(next(self._ids), doubt.text, tuple(dict(doubt.answers)), doubt.clue is None)
+            self._asking = question, doubt
         return self._asking[0]
 
     def _hand_for(self, match: Match) -> FollowedHand:

@@ -10,12 +10,12 @@ from referee.assist.following.explaining.account import Account, Verdict
 from referee.assist.following.explaining.search import Search, Told
 from referee.assist.following.explaining.seats import Seats
 from referee.assist.following.noticing.page import Page
+from referee.rules.model.cards import Cards
 from referee.rules.model.moves import Discard, HandMove
 from referee.rules.model.state import Match
 
 _SECOND_THOUGHTS = 0.7
 """How much likelier an account must be, to be worth rewriting what was entered."""
-_TO_REOPEN = 2.5
 _A_FOUL_AFTER, _SUSPECTED_FOR = 1.3, 0.5
 """Cards that are still being put down, or read, are no foul."""
 _TOO_LATE_TO_CALL = 10.0
@@ -27,7 +27,6 @@ class FollowedHand:
     ) -> None:
         self.page, self.number, self._ids = page, len(match.finished), ids
         self._match = match
-        self._before_the_end: Match | None = None
         self.best = Account(match, self.number, seats, undone=undone)
         self._search, self._accounts = Search(self.best), [self.best]
         self._dealt_with: set[int] = set()
@@ -37,6 +36,8 @@ class FollowedHand:
         self._undone_plays: dict[int, Verdict] = {}
         """Spreads and hits that a person took back, by their clues."""
         self._called: dict[int, Foul] = {}
+        self._fouls: dict[tuple[str, Cards], Foul] = {}
+        """By message and cards, so that cards which are only moved are not called twice."""
         self._suspected: dict[int, float] = {}
         self.offer: Offer | None = None
 
@@ -46,8 +47,6 @@ class FollowedHand:
 
     def entered(self, match: Match) -> None:
         """The follower's own step was entered."""
-        ended = len(match.finished) > self.number
-        self._before_the_end = (self._before_the_end or self._match) if ended else None
         self._match = match
 
     def heed(self, match: Match, now: float) -> None:
@@ -58,9 +57,11 @@ class FollowedHand:
             start, dealt_with = taps.start_from(match, self.best, self._entered(), now)
             plays = (*self._undone_plays.values(), *self.best.verdicts())
             self._undone_plays = {each.clue: each for each in plays if taps.is_undone_play(each, start)}
+            if self._contradicts_seats(match):
+                start = taps.without_seats(start)
             self.best, self._search, self._accounts = start, Search(start), [start]
             self._dealt_with |= dealt_with
-        self._match, self._before_the_end, self.offer = match, None, None
+        self._match, self.offer = match, None
 
     def tell(self, clue: int, told: Told) -> None:
         self._told[clue] = told
@@ -76,12 +77,10 @@ class FollowedHand:
 
     def entry(self, now: float) -> Entry | None:
         """Explains the clues as they now stand, and gives the step that brings the match into line."""
-        if len(self._match.finished) < self.number or (self.is_over and not self._before_the_end):
+        if len(self._match.finished) != self.number:
             return None
         self._explain()
-        if self.is_over:
-            return self._reopening()
-        wanted, waiting = endings.split(self.best, self._accounts, self.page.clues, now)
+        wanted, waiting = endings.split(self.best, self.page.clues, now)
         hand, self.offer, earlier = self._match.hand, None, self.offer
         if wanted and wanted != self._entered():
             return Entry(tuple(rewrites.as_step(hand, wanted)) if hand else wanted)
@@ -102,8 +101,8 @@ class FollowedHand:
             return None
         for number, play in self._undone_plays.items():
             if isinstance(clue := self.page.clues.get(number), Laid) and clue.fate == "stayed":
-                return questions.still_lying(clue, play, self._match)
-        doubt = questions.doubt_between(self.best, self._accounts, self.page.clues, now, asked)
+                return questions.still_lying(play, self._match)
+        doubt = questions.doubt_between(self._match, self.best, self._accounts, self.page.clues, now, asked)
         return None if doubt and self._told.get(doubt.clue or -1) in dict(doubt.answers).values() else doubt
 
     def foul(self, now: float) -> Foul | None:
@@ -112,8 +111,8 @@ class FollowedHand:
             if verdict.foul and isinstance(clue, Laid) and clue.fate == "lying":
                 due = max(clue.at + _A_FOUL_AFTER, self._suspected.setdefault(clue.id, now) + _SUSPECTED_FOR)
                 if clue.id not in self._called and due <= now < clue.at + _TOO_LATE_TO_CALL:
-                    said = [foul for foul in self._called.values() if foul.message == verdict.foul]
-                    self._called[clue.id] = said[0] if said else Foul(next(self._ids), verdict.foul)
+                    foul = Foul(next(self._ids), verdict.foul)
+                    self._called[clue.id] = self._fouls.setdefault((verdict.foul, verdict.foul_cards), foul)
                 return self._called.get(clue.id)
         return None
 
@@ -128,19 +127,23 @@ class FollowedHand:
             if clue.id not in self._dealt_with
         ]
         self._accounts, entered = self._search.explain(clues, self._told), self._entered()
-        self.best = min(
+        best = min(
             self._accounts,
             key=lambda each: each.cost + _SECOND_THOUGHTS * (each.moves[: len(entered)] != entered),
         )
+        # Gathering up the cards that went out looks like taking them back, until somebody discards.
+        if self.offer and self.offer.kind == "out" and not best.is_over and not _ends_with_discard(best):
+            best = next((each for each in self._accounts if each.is_over), best)
+        self.best = best
 
-    def _reopening(self) -> Entry | None:
-        """Play has plainly gone on, so nobody went out."""
-        before, best = self._before_the_end, self.best
-        ended = min((each.cost for each in self._accounts if each.is_over), default=float("inf"))
-        goes_on = (
-            not best.is_over and best.verdict and any(isinstance(m, Discard) for m in best.verdict.moves)
-        )
-        if before and goes_on and ended - best.cost >= _TO_REOPEN:
-            step = rewrites.as_step(before.hand, best.moves) if before.hand else best.moves
-            return Entry(tuple(step), replaces_last=True)
-        return None
+    def _contradicts_seats(self, match: Match) -> bool:
+        """Whether a person changed the dealer, or gave the hand to another player than was offered."""
+        if len(match.finished) == len(self._match.finished):
+            return match.dealer != self._match.dealer
+        offered = self.offer.result if self.offer else None
+        results = [hand.result for hand in match.finished[self.number : self.number + 1]]
+        return offered is not None and any(result.winners != offered.winners for result in results)
+
+
+def _ends_with_discard(account: Account) -> bool:
+    return account.verdict is not None and any(isinstance(move, Discard) for move in account.verdict.moves)

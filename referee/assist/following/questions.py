@@ -1,6 +1,10 @@
-"""The one short question that would tell rival accounts apart, where a wait or an owner hangs on it."""
+"""The one short question that would tell rival accounts apart, where a wait or an owner hangs on it.
+
+A question names only cards that are in an entered spread. Any other card may be in somebody's hand.
+"""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -9,8 +13,9 @@ from referee.assist.following.explaining.account import Account, Verdict, ends_t
 from referee.assist.following.explaining.search import Told
 from referee.assist.following.explaining.showdowns import stock_may_be_out
 from referee.rules.model.cards import labels
-from referee.rules.model.moves import Declare, Discard, HandMove, Hit, LaySpread, StockOut
+from referee.rules.model.moves import Declare, Discard, HandMove, Hit, LaySpread, StockOut, cards_named
 from referee.rules.model.state import Match
+from referee.rules.play.knowledge import in_spreads
 
 CLOSE = 1.5
 """A rival that costs no more than this above the best cannot be dismissed."""
@@ -31,23 +36,32 @@ class Doubt(Struct, frozen=True):
     answers: tuple[tuple[str, Meaning], ...]
 
 
-def close_rivals(best: Account, accounts: Sequence[Account]) -> list[Account]:
+def _close_rivals(best: Account, accounts: Sequence[Account]) -> list[Account]:
     return [each for each in accounts if each.cost <= best.cost + CLOSE and _stakes(each) != _stakes(best)]
 
 
 def doubt_between(
-    best: Account, accounts: Sequence[Account], clues: Mapping[int, Clue], now: float, asked: int | None
+    match: Match,
+    best: Account,
+    accounts: Sequence[Account],
+    clues: Mapping[int, Clue],
+    now: float,
+    asked: int | None,
 ) -> Doubt | None:
     """`asked` is the clue of the question that is open, which stays while it still tells rivals apart."""
     own = {verdict.clue: verdict for verdict in best.verdicts()}
-    for rival in close_rivals(best, accounts):
+    for rival in _close_rivals(best, accounts):
         differing = [each for each in rival.verdicts() if _differs(each, own[each.clue], best)]
         if differing and now - clues[differing[-1].clue].at >= _PATIENCE:
             theirs = max(differing, key=lambda each: (each.clue == asked, _is_plain(clues[each.clue])))
-            return _about(clues[theirs.clue], own[theirs.clue], theirs, best.match)
+            ours = own[theirs.clue]
+            if isinstance(clues[theirs.clue], OnPile):
+                deed = _discard_deed(theirs.clue, best, clues)
+            else:
+                deed = _deed(ours.moves or theirs.moves, match)
+            return _about(deed, ours, theirs, match)
     for verdict in own.values():
         if verdict.unread and verdict.clue == (asked or verdict.clue):
-            # They are not named, as they may be a pair in somebody's hand.
             text = "Only two cards of a spread can be read. Show every corner, or tap it in."
             return Doubt(verdict.clue, text, (("It is no spread", Told(None)),))
     return None
@@ -81,9 +95,9 @@ def how_it_ended(match: Match, best: Account) -> Doubt:
     )
 
 
-def still_lying(clue: Clue, undone: Verdict, match: Match) -> Doubt:
-    text = f"Who {_deed(clue, undone.moves)}? That was undone, but it still lies on the table."
-    return Doubt(clue.id, text, _anybody(match, undone.player))
+def still_lying(undone: Verdict, match: Match) -> Doubt:
+    text = f"Who {_deed(undone.moves, match)}? That was undone, but it still lies on the table."
+    return Doubt(undone.clue, text, _anybody(match, undone.player))
 
 
 def _is_plain(clue: Clue) -> bool:
@@ -105,16 +119,21 @@ def _differs(one: Verdict, other: Verdict, account: Account) -> bool:
     return one.player != other.player or (one.unseen_turns >= seats) != (other.unseen_turns >= seats)
 
 
-def _deed(clue: Clue, moves: Sequence[HandMove]) -> str:
-    if isinstance(clue, OnPile):
-        may_name = clue.whole and clue.face.is_surely_named
-        return f"put {clue.face.name.label if may_name else 'the last card'} on the pile"
+def _discard_deed(clue: int, best: Account, clues: Mapping[int, Clue]) -> str:
+    """Identifies a discard by how many have been seen since."""
+    later = takewhile(lambda verdict: verdict.clue != clue, best.verdicts())
+    since = sum(each.player is not None and isinstance(clues[each.clue], OnPile) for each in later)
+    if since > 1:
+        return f"put a card on the pile {since} discards before the last"
+    return f"put the {'next-to-last' if since else 'last'} card on the pile"
+
+
+def _deed(moves: Sequence[HandMove], match: Match) -> str:
     played = [move for move in moves if isinstance(move, Hit | LaySpread)]
     if not played:
-        # These may be a hand that was only put down for a moment, so they are not named.
         return "just showed their hand" if moves else "just put cards down"
-    cards = {card for move in played for card in ((move.card,) if isinstance(move, Hit) else move.cards)}
-    said = labels(in_order(face.name for face in clue.faces if face.is_surely_named and face.name in cards))
+    entered = in_spreads(match.hand) if match.hand else set()
+    said = labels(in_order(card for move in played for card in cards_named(move) if card in entered))
     return (
         f"hit {said or 'a spread just now'}"
         if isinstance(played[0], Hit)
@@ -122,15 +141,14 @@ def _deed(clue: Clue, moves: Sequence[HandMove]) -> str:
     )
 
 
-def _about(clue: Clue, own: Verdict, theirs: Verdict, match: Match) -> Doubt:
-    deed = _deed(clue, own.moves or theirs.moves)
+def _about(deed: str, own: Verdict, theirs: Verdict, match: Match) -> Doubt:
     if own.player is not None and own.player == theirs.player:
         missed = own.unseen_turns > theirs.unseen_turns
         both = [(("No", "Yes")[each], Told(own.player, each)) for each in (missed, not missed)]
         return Doubt(
-            clue.id, f"Did a whole round go by unseen before {match.name(own.player)} {deed}?", tuple(both)
+            own.clue, f"Did a whole round go by unseen before {match.name(own.player)} {deed}?", tuple(both)
         )
-    return Doubt(clue.id, f"Who {deed}?", _anybody(match, own.player, theirs.player))
+    return Doubt(own.clue, f"Who {deed}?", _anybody(match, own.player, theirs.player))
 
 
 def _anybody(match: Match, *likeliest: int | None) -> tuple[tuple[str, Meaning], ...]:

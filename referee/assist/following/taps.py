@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from referee.assist.following.explaining.account import Account, Tapped, Verdict, gist
+from referee.assist.following.explaining.seats import Seats
 from referee.rules.model.moves import Discard, Drop, HandMove, Hit, LaySpread, StockOut
 from referee.rules.model.state import Match
 
@@ -53,6 +54,12 @@ def is_undone_play(verdict: Verdict, start: Account) -> bool:
 
 def allowing(start: Account, play: Verdict) -> Account:
     return replace(start, undone=start.undone - {gist(move, 0) for move in play.moves})
+
+
+def without_seats(start: Account) -> Account:
+    """Forgets who sits where, and so who could have taken each discard."""
+    discards = tuple(replace(each, taker=None) for each in start.discards)
+    return replace(start, seats=Seats(start.match.order), discards=discards)
 
 
 def _gists(moves: Sequence[HandMove]) -> list[tuple[HandMove, object]]:

@@ -20,10 +20,13 @@ from referee.rules.wording.amounts import balance
 from referee.rules.wording.waiting import explain_wait
 from referee.store import codec
 from referee.web.api import answers
+from referee.web.pages import camera_view
 from referee.web.schemas.moves import type_of
 
 CHANGEABLE = (*map(type_of, get_args(TurnMove)), type_of(Reveal))
 """The moves of a hand that can be given other cards, or to another player."""
+
+other_dealers, other_results = camera_view.other_dealers, camera_view.other_results
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ def undone_but_left_lying():
 @pytest.mark.parametrize("is_hit_first", [False, True])
 def test_an_undone_spread_that_stays_on_the_table_is_asked_about_and_may_be_put_back(is_hit_first):
     game = undone_but_left_lying()
-    asked = "Who laid 5♦ 5♥ 5♠? That was undone, but it still lies on the table."
+    asked = "Who laid that spread? That was undone, but it still lies on the table."
     assert game.advice.question.text == asked
     if not is_hit_first:
         game.answers("Ana")
@@ -129,7 +129,7 @@ def test_an_undone_win_is_not_given_again():
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "QH").draws(0).lays(0, "9H 9C 9D").wait(
         1
     )
-    assert game.now.winners == ["Ana"]
+    game.confirms()
     game.undoes()
     game.table.wait(10)
     assert (game.now.match.finished, game.advice.offer) == ((), None)

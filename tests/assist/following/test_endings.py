@@ -1,6 +1,9 @@
 import pytest
 
 from referee.errors import Stale
+from referee.rules.model.cards import Card
+from referee.rules.model.moves import Deal
+from referee.rules.play.decide import decide
 from referee.rules.refusals import Invalid
 from support.followed import Followed
 from support.scenery import Faults
@@ -15,25 +18,81 @@ def nearly_out(**settings):
     return game
 
 
-def test_going_out_ends_the_hand_and_the_next_upcard_starts_another():
+def gone_out():
     game = nearly_out()
     game.table.draws(0).lays(0, "9H 9C 9D").wait(1)
+    game.confirms()
+    return game
+
+
+GOING_OUT = {
+    "by a spread": ("tonk_out", lambda table: table.lays(0, "9H 9C 9D")),
+    "by hits": ("tonk_out", lambda table: table.lays(0, "7S", on=0).lays(0, "8S", on=0).lays(0, "9S", on=0)),
+    "by a discard": (
+        "last_card",
+        lambda table: table.lays(0, "7S", on=0).lays(0, "8S", on=0).discards(0, "JC"),
+    ),
+}
+
+
+@pytest.mark.parametrize("how", GOING_OUT)
+@pytest.mark.parametrize("is_gathered", [False, True])
+def test_going_out_counts_only_once_it_is_confirmed(how, is_gathered):
+    game, (ending, goes_out) = nearly_out(), GOING_OUT[how]
+    goes_out(game.table.draws(0)).wait(2)
+    if is_gathered:
+        game.table.clears(20).discards(0, "3C").turn(1, "JD")
+    assert (game.now.match.finished, game.advice.offer.result.winners) == ((), (0,))
+    game.confirms()
+    assert (game.now.winners, game.now.result.ending) == (["Ana"], ending)
+    assert not is_gathered or game.story == ["Ben discarded J♦"]
+
+
+def test_going_out_stays_on_offer_when_the_winner_picks_the_cards_up():
+    game = nearly_out()
+    game.table.lays(0, "9H 9C 9D").wait(1)
+    offer = game.advice.offer
+    game.table.takes_back(0, row=1, cards=3).wait(10)
+    assert (game.advice.offer, offer.result.ending) == (offer, "tonk_out")
+
+
+def test_a_drop_that_would_end_a_hand_dealt_face_up_waits_for_a_tap():
+    game = Followed(opening_wait=0, upcard=None)
+    hands = tuple(tuple(map(Card, hand.split())) for hand in (ANA, BEN))
+    game.states.append(decide(game.states[-1], [Deal(hands=hands)]).match)
+    game.table.discards(1, "2D").lays(0, ANA, lies_for=5).lays(1, BEN, lies_for=5)
+    assert game.now.match.finished == ()
+
+
+def test_a_confirmed_win_stands_though_play_goes_on():
+    game = gone_out()
+    game.table.takes_back(0, row=1, cards=3).discards(0, "9D").turn(1, "JC").turn(0, "JD")
+    assert (game.now.winners, game.now.hand) == (["Ana"], None)
+
+
+def test_one_hand_that_is_shown_alone_is_not_named():
+    game = Followed(opening_wait=0)
+    game.table.lays(0, ANA, lies_for=3)
+    assert game.advice.offer.lines == ("Ana dropped.", "Ana has shown.", "Ben has yet to show.")
+
+
+def test_a_confirmed_ending_lets_the_next_upcard_start_another_hand():
+    game = gone_out()
     assert (game.now.winners, game.now.result.ending) == (["Ana"], "tonk_out")
     game.table.clears().discards(0, "3C").turn(1, "JD")
     assert (game.now.match.hand_number, game.story) == (2, ["Ben discarded J♦"])
 
 
 def test_the_corner_of_a_hand_being_sorted_does_not_hide_the_next_deal():
-    game = nearly_out()
-    game.table.draws(0).lays(0, "9H 9C 9D").wait(1).clears()
+    game = gone_out()
+    game.table.clears()
     game.table.lays(1, "8D", lies_for=0).reads_as(game.table.rows[0], {"8D": 0.999}, whole=False)
     game.table.discards(0, "3C").turn(1, "JD")
     assert (game.now.match.hand_number, game.story) == (2, ["Ben discarded J♦"])
 
 
 def test_a_finished_hand_is_not_played_again_when_its_cards_show_after_the_next_deal():
-    game = nearly_out()
-    game.table.draws(0).lays(0, "9H 9C 9D").wait(1)
+    game = gone_out()
     rows = game.table.rows
     game.table.clears().discards(0, "3C").rows = rows
     game.table.wait(3)
@@ -51,13 +110,13 @@ def test_going_out_after_a_guessed_turn_waits_for_a_tap():
     assert game.now.winners == ["Ana"]
 
 
-def test_a_win_is_taken_back_if_play_goes_on():
+def test_an_offer_is_withdrawn_if_play_goes_on():
     game = nearly_out()
     game.table.draws(0).lays(0, "9H 9C 9D").wait(1)
-    assert game.now.winners == ["Ana"]
+    assert game.advice.offer.kind == "out"
     game.table.takes_back(0, row=1, cards=3).discards(0, "9D").turn(1, "JC").turn(0, "JD")
-    assert (game.now.match.finished, game.story[3:]) == (
-        (),
+    assert (game.advice.offer, game.story[3:]) == (
+        None,
         ["Ana discarded 9♦", "Ben discarded J♣", "Ana discarded J♦"],
     )
 
@@ -187,8 +246,8 @@ def test_a_shown_card_that_reads_as_one_of_a_spread_takes_its_next_name():
 
 @pytest.mark.parametrize("top_card_shows", [False, True])
 def test_a_fan_held_still_over_the_cleared_table_neither_hides_the_deal_nor_is_the_pile(top_card_shows):
-    game = nearly_out()
-    game.table.draws(0).lays(0, "9H 9C 9D").wait(1).clears()
+    game = gone_out()
+    game.table.clears()
     game.table.lays(1, "AS 8S 4H QD", lies_for=0).reads_as(
         game.table.rows[0], {"QD": 1}, whole=top_card_shows
     )

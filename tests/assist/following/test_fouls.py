@@ -1,27 +1,25 @@
 from support.followed import Followed
 
 
-def test_a_bad_spread_is_called_with_its_reason_and_not_entered():
+def test_a_bad_spread_is_called_without_naming_it_and_is_not_entered():
     game = Followed()
     game.table.draws(0).lays(0, "4S 5S 7S", lies_for=2)
-    assert game.advice.foul.message == "Ana cannot lay that. 4♠ 5♠ 7♠ is not a spread: a run has no gaps."
+    assert game.advice.foul.message == "Ana cannot lay that. Those cards are not a spread."
     game.table.takes_back(0, row=0, cards=3).discards(0, "KD")
     assert (game.story, game.advice.foul, len(game.fouls)) == (["Ana discarded K♦"], None, 1)
 
 
-def test_a_bad_spread_whose_top_card_is_partly_covered_is_called_without_naming_it():
+def test_a_second_bad_spread_is_called_too_though_its_words_are_the_same():
     game = Followed()
-    game.table.draws(0).lays(0, "4S 5S 7S", lies_for=0)
-    game.table.reads_as(game.table.rows[0], {"7S": 0.999}, whole=False).wait(2)
-    assert game.advice.foul.message == "Ana cannot lay that. Those cards are not a spread."
+    game.table.draws(0).lays(0, "4S 5S 7S", lies_for=2).takes_back(0, row=0, cards=3)
+    game.table.lays(0, "9H 9D JC", lies_for=2)
+    assert list(game.look().fouls.values()) == ["Ana cannot lay that. Those cards are not a spread."] * 2
 
 
-def test_a_bad_hit_is_called_with_what_would_fit():
+def test_a_bad_hit_is_called_without_naming_a_card():
     game = Followed()
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "8S", on=0, lies_for=2)
-    assert (
-        game.advice.foul.message == "Ben cannot hit that. 8♠ does not fit Ana's 4♠ 5♠ 6♠. Only 3♠ or 7♠ does."
-    )
+    assert game.advice.foul.message == "Ben cannot hit that. It does not fit Ana's run."
 
 
 def test_an_early_drop_is_called_without_naming_the_hand():

@@ -17,7 +17,7 @@ def test_on_a_40_card_table_a_card_that_reads_only_as_an_eight_still_deals_and_e
 def test_a_card_that_was_left_in_a_40_card_deck_is_called_when_it_is_laid():
     game = Followed(deck=40)
     game.table.draws(0).lays(0, "5S 6S 7S").discards(0, "KD").draws(1).lays(1, "8S", on=0, lies_for=2)
-    assert game.advice.foul.message == "Ben cannot hit that. 8♠ is not in a 40-card deck."
+    assert game.advice.foul.message == "Ben cannot hit that. A card there is not in a 40-card deck."
 
 
 def test_a_wild_deuce_hits_the_spread_that_it_lies_on():
@@ -30,6 +30,7 @@ def test_a_wild_deuce_hits_the_spread_that_it_lies_on():
 def test_the_player_left_of_the_winner_leads_when_the_winner_deals():
     game = Followed("Ana Ben Cy", next_dealer="winner")
     game.table.turn(0, "KD").draws(1).lays(1, "4S 5S 6S").lays(1, "9H 9C 9D").wait(1)
+    game.confirms()
     game.table.clears().discards(1, "3C").turn(2, "JD")
     assert (game.now.winners, game.story) == (["Ben"], ["Cy discarded J♦"])
 

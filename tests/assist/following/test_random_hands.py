@@ -7,6 +7,8 @@ import os
 
 import pytest
 
+from referee.rules.model.cards import DECK
+from referee.rules.play.knowledge import in_spreads
 from support.dealt import HOUSES, Dealt, table_of
 from support.scenery import Faults
 
@@ -46,6 +48,9 @@ def test_two_hands_that_are_plainly_seen_are_followed_exactly(seed, house):
 def test_a_hand_that_is_badly_seen_ends_in_the_true_table_or_a_question(seed, house):
     dealt = Dealt(seed, house, FAULTS)
     true = dealt.plays_a_hand()
+    said = " ".join([*dealt.followed.look().fouls.values(), *dealt.followed.questions.values()])
+    hands = filter(None, (state.hand for state in dealt.followed.states))
+    assert {card for card in DECK if card.label in said} <= set().union(*map(in_spreads, hands))
     asks = dealt.followed.advice.question
     if table_of(as_it_is_left(dealt.followed)) != table_of(true.play) and not asks:
         dealt.turns_up_the_next_card()

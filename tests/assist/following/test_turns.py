@@ -1,5 +1,7 @@
 """Discards, spreads and hits, as the camera sees them."""
 
+from msgspec.structs import replace
+
 from support.followed import Followed
 from support.scenery import Faults, Scenery
 
@@ -110,16 +112,27 @@ def test_a_spread_laid_on_a_faint_mark_in_the_cloth_is_not_dated_from_the_mark()
 def test_with_no_arms_to_go_by_it_asks_who_discarded_and_takes_the_answer():
     game = Followed(THREE, table=Scenery(3, Faults(arms_missed=1)))
     game.table.turn(0, "KS").turn(1, "9D", lies_for=0.75).draws(1, "discard").discards(1, "8C").wait(8)
-    assert game.advice.question.text == "Who put 8♣ on the pile?"
+    assert game.advice.question.text == "Who put the last card on the pile?"
     game.answers("Ben")
     assert (game.story, game.advice.question) == (["Ana discarded K♠", "Ben discarded 8♣"], None)
+
+
+def test_a_question_about_a_discard_says_how_far_back_it_is_and_stays_answerable():
+    game = Followed(THREE, table=Scenery(3, Faults(arms_missed=1)))
+    game.table.turn(0, "KS").turn(1, "9D", lies_for=0.75).draws(1, "discard").discards(1, "8C").wait(8)
+    asked = game.advice.question
+    game.table.turn(2, "QC")
+    assert game.advice.question == replace(asked, text="Who put the next-to-last card on the pile?")
 
 
 def test_after_a_lost_connection_it_asks_whether_a_round_went_by():
     game = a_round_in("Ana Ben", opening_wait=4).look()
     game.table.turn(0, "9D").turn(1, "8C").turn(0, "7H").views.clear()
     game.table.wait(9)
-    assert game.advice.question.text == "Did a whole round go by unseen before Ana put 7♥ on the pile?"
+    assert (
+        game.advice.question.text
+        == "Did a whole round go by unseen before Ana put the last card on the pile?"
+    )
     game.answers("Yes")
     assert (game.now.wait("Ana"), game.now.wait("Ben")) == (1, 2)
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.assist.following.explaining.seats import Seats
-from referee.rules.model.cards import Card
+from referee.rules.model.cards import Card, Cards
 from referee.rules.model.moves import Deal, Discard, HandMove, Hit, LaySpread, OpeningTonk, Reveal
 from referee.rules.model.state import Hand, Match
 from referee.rules.play.decide import allows, decide
@@ -38,6 +38,8 @@ class Verdict(Struct, frozen=True):
     moves: tuple[HandMove, ...] = ()
     unseen_turns: int = 0
     foul: str | None = None
+    foul_cards: Cards = ()
+    """Tells one foul from another with the same message. Never shown."""
     unread: bool = False
     """The cards seem to be part of a spread whose other cards cannot be read."""
 
@@ -53,8 +55,6 @@ class Account(Struct, frozen=True):
     tapped: tuple[Tapped, ...] = ()
     undone: frozenset[object] = frozenset()
     """What a person took back, as `gist` gives it."""
-    guessed: bool = False
-    """Whether it has a turn or a card in it that was not seen."""
     last_discard_at: float = 0.0
     claim: OpeningTonk | None = None
     verdict: Verdict | None = None

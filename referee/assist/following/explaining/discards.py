@@ -60,7 +60,7 @@ def _deals(account: Account, clue: OnPile, limit: float) -> Rivals:
         dealt = replace(dealt, seats=account.seats.with_arm(dealer, clue.brought_from))
         yield _on_top(dealt.charged(cost), clue, card), Verdict(clue.id, dealer, dealt.moves)
     if not clue.found and (dealt := account.then(Deal())):
-        yield from _discarded(dealt.charged(_UPCARD_MISSED, guessed=True), clue, card, limit)
+        yield from _discarded(dealt.charged(_UPCARD_MISSED), clue, card, limit)
 
 
 def _no_move(account: Account, clue: OnPile, card: Card) -> Iterator[Account]:

@@ -1,4 +1,8 @@
-"""Cards that the rules do not allow there. The reason is the rules' own refusal."""
+"""Cards that the rules do not allow there.
+
+A foul names no card, since a fan that is held still looks like cards on the table. The rules' refusals of a
+spread or a hit quote the cards, so they are not passed on.
+"""
 
 from referee.assist.following.clues import Laid, in_order
 from referee.assist.following.explaining.account import Account, Verdict
@@ -37,24 +41,23 @@ def rivals(account: Account, clue: Laid, news: News) -> Rivals:
             account.charged(cost + _AN_EARLY_DROP),
             Verdict(clue.id, player, foul=f"Too early to drop. {refusal}"),
         )
-    elif all(face.is_surely_named and not face.cut_off for face in faces):
-        reason = _bad_spread(match, player, cards)
-        if reason and not any(face.whole for face in faces):
-            # A thumb may be on the top card, and the cards of a fan are never named.
-            reason = f"{match.name(player)} cannot lay that. Those cards are not a spread."
-        if reason := reason or _bad_hit(match, player, cards, nearest):
-            yield account.charged(cost + _A_BAD_PLAY), Verdict(clue.id, player, foul=reason)
+    elif all(face.is_surely_named and not face.cut_off for face in faces) and (
+        reason := _bad_spread(match, player, cards) or _bad_hit(match, player, cards, nearest)
+    ):
+        yield account.charged(cost + _A_BAD_PLAY), Verdict(clue.id, player, foul=reason, foul_cards=cards)
 
 
 def _bad_spread(match: Match, player: int, cards: Cards) -> str | None:
-    # Many cards with no spread among them are somebody's hand, and are not to be named.
+    # Many cards with no spread among them are somebody's hand.
     if len(cards) < SMALLEST or (len(cards) > SMALLEST and not spreads_within(cards, match.rules)):
         return None
     if len(cards) >= match.rules.hand_size:
         return None
     refusal = refusal_of(match, LaySpread(player, cards))
-    is_the_cards = isinstance(refusal, NotASpread | BadCard)
-    return f"{match.name(player)} cannot lay that. {refusal}" if is_the_cards else None
+    if not isinstance(refusal, NotASpread | BadCard):
+        return None
+    why = _not_in_deck(match) if isinstance(refusal, BadCard) else "Those cards are not a spread."
+    return f"{match.name(player)} cannot lay that. {why}"
 
 
 def _bad_hit(match: Match, player: int, cards: Cards, spread: int | None) -> str | None:
@@ -65,5 +68,13 @@ def _bad_hit(match: Match, player: int, cards: Cards, spread: int | None) -> str
     ]
     if not all(isinstance(refusal, CannotHit | BadCard) for refusal in refusals):
         return None
-    last = max(refusals, key=lambda refusal: str(refusal and refusal.details["move"]))
-    return f"{match.name(player)} cannot hit that. {last}"
+    assert match.hand is not None
+    laid = match.hand.spreads[spread]
+    why = f"It does not fit {match.name(laid.owner)}'s {laid.spread.kind}."
+    if any(isinstance(refusal, BadCard) for refusal in refusals):
+        why = _not_in_deck(match)
+    return f"{match.name(player)} cannot hit that. {why}"
+
+
+def _not_in_deck(match: Match) -> str:
+    return f"A card there is not in a {match.rules.deck}-card deck."

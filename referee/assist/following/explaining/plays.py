@@ -55,17 +55,14 @@ def rivals(account: Account, clue: Laid, limit: float) -> Rivals:
         if (player := now.match.hand.turn) is not None:
             if len(now.seats.bearings) > 1 and not has_drawn(now, clue):
                 now = now.charged(_NO_DRAW if clue.visitors else _NO_ARMS_AT_ALL)
-            for layout, cost, inferred in plays:
+            for layout, cost in plays:
                 if now.cost + cost <= limit and (after := now.then(*(moves := as_moves(layout, player)))):
-                    yield (
-                        _played(after, clue, player, cost, inferred),
-                        Verdict(clue.id, player, moves, unseen),
-                    )
+                    yield _played(after, clue, player, cost), Verdict(clue.id, player, moves, unseen)
     yield from _on_an_earlier_turn(account, clue, plays, limit)
 
 
 def _on_an_earlier_turn(
-    account: Account, clue: Laid, plays: list[tuple[Layout, float, bool]], limit: float
+    account: Account, clue: Laid, plays: list[tuple[Layout, float]], limit: float
 ) -> Rivals:
     tapped = {each.move.player for each in account.tapped}
     for player, ago in turns_back(account):
@@ -73,21 +70,21 @@ def _on_an_earlier_turn(
         late = _SEEN_LATE if just_after or clue.brought_from is None else _OUT_OF_TURN
         at_once = ago == 0 and clue.at - account.last_discard_at < _AT_ONCE
         late = (_IN_EITHER_ORDER if at_once or player in tapped else late) + _EACH_TURN_AGO * ago
-        for layout, cost, inferred in plays:
+        for layout, cost in plays:
             if account.cost + late + cost + account.seats.cost(player, clue.brought_from) <= limit:
                 moves = as_moves(layout, player)
                 if after := on_last_turn(account, player, moves):
-                    yield _played(after, clue, player, late + cost, inferred), Verdict(clue.id, player, moves)
+                    yield _played(after, clue, player, late + cost), Verdict(clue.id, player, moves)
 
 
-def _played(account: Account, clue: Laid, player: int, cost: float, inferred: bool) -> Account:
+def _played(account: Account, clue: Laid, player: int, cost: float) -> Account:
     cost += account.seats.cost(player, clue.brought_from, sideways=True)
     # The cards that end a hand are soon gathered up, and a full set may be turned over.
     if clue.fate == "withdrawn" and not account.is_over and not _completes_a_spread(account, clue):
         cost += _THOUGH_WITHDRAWN
     known = player in account.seats.bearings
     seats = account.seats if known else account.seats.with_arm(player, clue.brought_from)
-    return account.charged(cost, seats=seats, guessed=account.guessed or inferred)
+    return account.charged(cost, seats=seats)
 
 
 def _completes_a_spread(account: Account, clue: Laid) -> bool:
@@ -97,14 +94,14 @@ def _completes_a_spread(account: Account, clue: Laid) -> bool:
     )
 
 
-def _plays(account: Account, news: News) -> Iterator[tuple[Layout, float, bool]]:
-    """Each with its cost, and whether it has a card in it that was not read."""
+def _plays(account: Account, news: News) -> Iterator[tuple[Layout, float]]:
+    """Each with its cost."""
     hand, rules = account.match.hand, account.match.rules
     assert hand is not None
     spreads = tuple(laid.spread for laid in hand.spreads)
     for naming in news.namings():
         for layout in layouts(spreads, naming.cards, rules):
-            yield layout, naming.cost + _misplaced(layout, news), False
+            yield layout, naming.cost + _misplaced(layout, news)
     as_read = news.firm_cards
     # An unread card is named only where no other would do, so that it cannot be one in somebody's hand.
     if (
@@ -113,7 +110,7 @@ def _plays(account: Account, news: News) -> Iterator[tuple[Layout, float, bool]]
         and len(only := completions(spreads, as_read, rules)) == 1
     ):
         for layout in layouts(spreads, (*as_read, *only), rules):
-            yield layout, _UNREAD_CARD + _misplaced(layout, news), True
+            yield layout, _UNREAD_CARD + _misplaced(layout, news)
 
 
 def _misplaced(layout: Layout, news: News) -> float:

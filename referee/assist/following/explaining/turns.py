@@ -37,7 +37,7 @@ def turns_on(account: Account, clue: Clue, limit: float) -> Iterator[tuple[Accou
             ways.append((Drop(hand.turn), _A_SPOKEN_DROP))
         for move, cost in ways:
             if now.cost + cost <= limit and (after := now.then(move)):
-                waiting.append((after.charged(cost, guessed=True), unseen + 1))
+                waiting.append((after.charged(cost), unseen + 1))
 
 
 def turns_back(account: Account) -> Iterator[tuple[int, int]]:

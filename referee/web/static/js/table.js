@@ -73,6 +73,15 @@ export const tableSheets = {
       body.append(el("details", {}, el("summary", {}, "Did it end another way?"), wins(false)));
   },
 
+  otherResults({ choices, version, dispute }) {
+    const button = ({ label, tap }) => el("button", { onclick: () => send(tap, { label, version }) }, label);
+    sheet("Who won?").body.append(
+      ...choices.map(button),
+      el("a.link", { href: `${matchUrl()}/result` }, "It ended another way"),
+      el("a.link", { href: dispute }, "Enter the hands that were shown"),
+    );
+  },
+
   spread({ player = state().turn }) {
     const actions = whoActions(player, "spreads", (who, cards) => [{ type: "spread", player: who, cards }]);
     const setAside = state().spreads.flatMap((each) => each.cards);

@@ -1,0 +1,117 @@
+"""The table page's buttons for a camera that has the dealer or the winner wrong."""
+
+import html
+import json
+import re
+
+import pytest
+
+from referee.matches.following import Cameras
+from support.scenery import Scenery
+
+LOW, HIGH, HIGHER = "AS 2H 4C 6D 9S", "KH QC 9D 7H 3C", "JS JH 10C 8D 5D"
+
+
+class Page:
+    """Cy deals at the table, and the match may say otherwise."""
+
+    def __init__(self, api, household, dealer=2, **rules):
+        self.api, self.referee, self.table = api, household.referee, Scenery(3)
+        body = {"players": ["Ana", "Ben", "Cy"], "dealer": dealer, "rules": {"opening_wait": 0} | rules}
+        self.id = api.post("/matches", body).json["id"]
+        self.cameras = household.cameras = Cameras(household.referee, household.clock, lambda: self)
+        self.token = self.cameras.start(self.id)
+
+    def see_photo(self, photo, at):
+        return self.table.views.pop(0)
+
+    @property
+    def html(self):
+        while self.table.views:
+            self.cameras.frame(self.token, b"a frame")
+        return self.api.page(f"/matches/{self.id}")
+
+    @property
+    def text(self):
+        return re.sub("<.*?>", "", self.html)
+
+    @property
+    def choices(self):
+        page = self.html
+        taps = {label: json.loads(tap) for tap, label in re.findall(r"data-tap='(.*?)'>(.*?)<", page)}
+        for args in re.findall(r"data-args='(.*?)'>Someone else", page):
+            taps |= {each["label"]: each["tap"] for each in json.loads(html.unescape(args))["choices"]}
+        return taps
+
+    def taps(self, label):
+        answer = self.api.http.post(f"/matches/{self.id}/moves", json=self.choices[label])
+        assert answer.status_code == 200, answer.text
+
+    @property
+    def results(self):
+        assert self.html
+        return [(each["ending"], each["winners"]) for each in self.api.state(self.id)["results"]]
+
+    def first_player_tonks_out(self, dealer):
+        first = (dealer + 1) % 3
+        self.table.clears().discards(dealer, "2D").draws(first).lays(first, "4S 5S 6S").discards(first, "KD")
+        self.table.turn((first + 1) % 3, "QH").turn(dealer, "JC").draws(first).lays(first, "9H 9C 9D").wait(2)
+
+
+@pytest.fixture
+def new_page(api, household):
+    return lambda **settings: Page(api, household, **settings)
+
+
+@pytest.mark.parametrize("is_dealt", [False, True])
+def test_the_page_says_who_deals_and_leads_and_one_tap_changes_it(new_page, is_dealt):
+    page = new_page(dealer=0)
+    if is_dealt:
+        page.table.discards(2, "2D")
+    assert "Ana deals and Ben plays first." in page.text
+    page.taps("Cy deals")
+    assert "Cy deals and Ana plays first." in page.text
+    if not is_dealt:
+        page.table.discards(2, "2D")
+    page.table.turn(0, "KD").turn(1, "QH")
+    assert ("Cy's turn" in html.unescape(page.text), "plays first" in page.text) == (True, False)
+
+
+def test_with_the_wrong_dealer_nobody_scores_until_the_table_picks_the_winner(new_page):
+    page = new_page(dealer=0, next_dealer="winner", target=9)
+    page.first_player_tonks_out(dealer=2)
+    assert ("Confirm: Ben wins" in page.text, page.results) == (True, [])
+    page.taps("Ana: tonked out")
+    assert page.results == [("tonk_out", [0])]
+    page.first_player_tonks_out(dealer=0)
+    assert "Confirm: Ben wins" in page.text
+    assert page.referee.table(page.id).match.hand.turns_passed == 3
+
+
+def test_a_player_who_is_not_out_yet_plays_on(new_page):
+    page = new_page()
+    page.first_player_tonks_out(dealer=2)
+    page.taps("Nobody is out yet")
+    page.table.wait(3)
+    assert ("Confirm" in page.text, "9♥" in page.text, page.results) == (False, True, [])
+
+
+@pytest.mark.parametrize(
+    ("hands", "confirm", "label", "result"),
+    [
+        ([LOW, HIGH, HIGHER], "Ana wins", "Ben: dropped lowest", ("drop", [1])),
+        ([LOW, HIGH, HIGHER], "Ana wins", "Ben: caught Ana's drop", ("caught", [1])),
+        ([HIGH, LOW, HIGHER], "Ben wins", "Ana: dropped lowest", ("drop", [0])),
+        ([HIGH, LOW, HIGHER], "Ben wins", "Cy: caught Ben's drop", ("caught", [2])),
+        (["KS QH JC 10D KD"], "Ana wins", "Cy: opening tonk", ("opening_tonk", [2])),
+    ],
+)
+def test_someone_else_can_be_picked_with_the_right_ending(new_page, hands, confirm, label, result):
+    page = new_page()
+    page.table.discards(2, "2D")
+    for player, cards in enumerate(hands):
+        page.table.lays(player, cards, lies_for=2)
+    assert f"Confirm: {confirm}" in page.text
+    page.taps(label)
+    page.table.clears().discards(0, "3S").turn(1, "JD")
+    assert (page.results, "Ben discarded J♦" in page.text) == ([result], True)
