@@ -1,20 +1,12 @@
 import os
 import shutil
-from pathlib import Path
 
-import cv2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from support.filmed import VIDEO_TIMED_COMMAND, Filmed, sample_frames
 from support.phone import HOST, PHONE_SIZE, TRUSTING, Phone
-from support.server import Server
-
-FILM = Path(__file__).parents[2] / "samples" / "films" / "quick-hand.mp4"
-PLAYED_AT = 30
-"""Frames a second, whatever the file was made for."""
-SLOWED = 1.5
-"""So that a busy machine still sees each card lie still."""
-FAKE = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
+from support.server import COMMAND, Server
 
 expect.set_options(timeout=15_000)
 
@@ -49,8 +41,13 @@ def browser(launch):
 
 
 @pytest.fixture
-def server(tmp_path):
-    with Server(tmp_path / "data", key=None) as running:
+def server_command(request):
+    return VIDEO_TIMED_COMMAND if "filmed" in request.fixturenames else COMMAND
+
+
+@pytest.fixture
+def server(tmp_path, server_command):
+    with Server(tmp_path / "data", server_command, key=None) as running:
         yield running
 
 
@@ -81,16 +78,17 @@ def at_table(phone, server):
 
 
 @pytest.fixture(scope="package")
-def filmed(launch, tmp_path_factory):
-    """A browser whose camera plays the film, and then holds its last frame for a while."""
-    path, film = tmp_path_factory.mktemp("film") / "hand.mjpeg", cv2.VideoCapture(str(FILM))
-    repeats = round(SLOWED * PLAYED_AT / film.get(cv2.CAP_PROP_FPS))
-    with path.open("wb") as mjpeg:
-        while (read := film.read())[0]:
-            frame = cv2.imencode(".jpg", read[1], [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
-            mjpeg.write(frame * repeats)
-        mjpeg.write(frame * 20 * PLAYED_AT)
-    browser = launch(*FAKE, TRUSTING, f"--use-file-for-fake-video-capture={path}")
+def trusting_browser(launch):
+    browser = launch(TRUSTING)
     yield browser
     browser.close()
-    path.unlink()
+
+
+@pytest.fixture(scope="package")
+def video():
+    return sample_frames()
+
+
+@pytest.fixture
+def filmed(trusting_browser, video):
+    return Filmed(trusting_browser, video)

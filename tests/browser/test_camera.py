@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from support.phone import PHOTOS
 
 SPY = "window.heard = []; speechSynthesis.speak = ({ text }) => heard.push(text);"
+AFTER_THE_HIT = 19.2
+"""In seconds of the video."""
 
 
 @pytest.fixture
@@ -19,20 +21,36 @@ def test_a_hand_is_followed_to_its_ruling_with_no_tap_but_the_start_and_the_conf
     match = server.new_match("Ana Ben")
     camera, second = new_phone(filmed).join(), new_phone().join()
     camera.context.add_init_script(SPY)
+    filmed.pauses_at = 0
     camera.securely(f"/matches/{match}")
     with camera.budget(2):
-        camera.tap("Camera")
-        second.sees("Camera on").sees("Ben's set", timeout=60_000)
+        filmed.play(camera.tap("Camera"), until=4)
+        second.sees("Camera on").sees("Ben deals and Ana plays first.")
+        filmed.play(camera, until=AFTER_THE_HIT)
         expect(camera.page.locator("dialog[open]")).to_have_count(0)
-        expect(second.page.locator("button.spread .card")).to_have_count(4, timeout=60_000)
-        expect(second.row("Ben")).to_contain_text("waits 2 turns")
-        camera.sees("Ana dropped with 6, lower than every other hand.", timeout=60_000)
+        expect(second.page.locator("button.spread .card")).to_have_count(4)
+        for phone in (camera, second):
+            expect(phone.row("Ben")).to_contain_text("waits 2 turns")
+        filmed.play(camera).sees("Ana dropped with 6, lower than every other hand.")
         assert camera.state()["results"] == []
-        camera.tap("Confirm")
+        camera.tap("Confirm: Ana wins")
     second.sees_tally(Ana=1)
     assert camera.state()["results"][0]["totals"] == [6, 7]
     assert any("Ben must wait 2 more turns" in said for said in camera.page.evaluate("heard"))
     second.menu("The record").sees("followed by camera")
+
+
+def test_taps_beside_the_camera_count_once_and_can_pick_another_winner(new_camera, filmed, server):
+    camera = new_camera(server.new_match("Ana Ben"))
+    filmed.pauses_at = 0
+    filmed.play(camera.tap("Camera").tap("To the table"), until=16).hit().pick("5C")
+    filmed.play(camera, until=AFTER_THE_HIT)
+    expect(camera.row("Ben")).to_contain_text("waits 2 turns")
+    camera.tap("Ana hits").sees("The camera already entered that. Ana hit 5♣.")
+    expect(camera.page.locator("dialog[open]")).to_have_count(0)
+    filmed.play(camera).tap("Someone else").tap("Ben: caught Ana's drop")
+    assert [(each["ending"], each["winners"]) for each in camera.state()["results"]] == [("caught", [1])]
+    camera.sees("Ana deals and Ben plays first.").tap("Ben deals").sees("Ben deals and Ana plays first.")
 
 
 def test_plain_http_explains_the_warning_and_leads_to_the_secure_page(new_phone, filmed, server):
@@ -84,9 +102,9 @@ def test_a_second_camera_asks_before_it_takes_over_and_the_first_is_told(new_cam
     first.sees("Camera on")
 
 
-def test_stopping_the_camera_asks_first_while_its_cards_wait_to_be_confirmed(new_camera, server):
+def test_stopping_the_camera_asks_first_while_its_cards_wait_to_be_confirmed(new_camera, filmed, server):
     camera = new_camera(server.new_match("Ana Ben")).tap("Camera")
-    camera.sees("Ana dropped with 6, lower than every other hand.", timeout=90_000)
+    filmed.play(camera).sees("Ana dropped with 6, lower than every other hand.")
     camera.tap("Camera").tap("Stop the camera").sees("Stopping forgets them.").tap("To the table")
     camera.tap("Confirm").sees_tally(Ana=1)
 

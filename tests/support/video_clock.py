@@ -1,0 +1,24 @@
+"""The real command, except that a camera frame's time is the `at` that video_camera.js sends with it."""
+
+import runpy
+
+from flask import request
+
+from card_vision import tracking
+
+new_tracker = tracking.new_tracker
+
+
+class VideoTimedTracker:
+    def __init__(self):
+        self._tracker = new_tracker()
+
+    def see_photo(self, photo, _wall_seconds):
+        return self._tracker.see_photo(photo, float(request.args["at"]))
+
+    def see_no_change(self, _wall_seconds):
+        return self._tracker.see_no_change(float(request.args["at"]))
+
+
+tracking.new_tracker = VideoTimedTracker
+runpy.run_module("referee", run_name="__main__")
