@@ -5,6 +5,6 @@ import sys
 
 statuses = [
     subprocess.call([sys.executable, "-m", f"benchmarks.{name}"])
-    for name in ("taps", "photo", "following", "hosting")
+    for name in ("taps", "photo", "following", "hosting", "connections")
 ]
 sys.exit(any(statuses))

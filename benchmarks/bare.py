@@ -1,4 +1,4 @@
-"""The floor for a tap: Flask and waitress committing one SQLite row, with the referee's settings."""
+"""The floor for a tap: Flask and uvicorn committing one SQLite row, with the referee's settings."""
 
 import sqlite3
 import sys
@@ -6,9 +6,10 @@ import threading
 from pathlib import Path
 
 from flask import Flask, request
-from waitress.server import create_server
 
-from referee.serving.http import THREADS
+from referee.serving import http
+from referee.serving.listening import listen
+from referee.serving.wsgi_adapter import WsgiAdapter
 from referee.store.database import PRAGMAS
 
 
@@ -25,9 +26,9 @@ def main(folder: Path) -> None:
             connection.execute("COMMIT")
         return {"ok": True}
 
-    server = create_server(app, host="127.0.0.1", port=0, threads=THREADS)
-    print(f"http://127.0.0.1:{server.effective_port}/", flush=True)  # type: ignore[union-attr]
-    server.run()
+    with listen("127.0.0.1", 0, "--port") as listener, http.serving(WsgiAdapter(app), listener) as server:
+        print(f"http://127.0.0.1:{listener.getsockname()[1]}/", flush=True)
+        http.wait_until_interrupted(server)
 
 
 if __name__ == "__main__":

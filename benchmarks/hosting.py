@@ -58,7 +58,7 @@ class Phone:
         if int(status.split()[1]) >= 400:
             raise RuntimeError(f"{path} answered {status}: {content[:200]!r}")
         self._cookie = headers.get("Set-Cookie", self._cookie).partition(";")[0]
-        self.etag = headers.get("Etag", self.etag)
+        self.etag = headers.get("ETag", self.etag)
         return content
 
 
@@ -107,21 +107,21 @@ async def play(server: subprocess.Popen[str], port: int, keys: list[str]) -> tup
     """Gives the load, the server's peak megabytes and its share of a core. It is killed under that load."""
     load, random = Load(), Random(1)
     tables = [(key.partition(".")[0], *await sit_down(port, key)) for key in keys]
-    used = _cpu_seconds(server.pid)
+    used = cpu_seconds(server.pid)
     work = [tap(phones[0], (household, match), load, random) for household, phones, match in tables]
     work += [poll(phone, match, load, random) for _, phones, match in tables for phone in phones[1:]]
     playing = asyncio.gather(*work)
     with suppress(TimeoutError):
         await asyncio.wait_for(asyncio.shield(playing), PLAY_SECONDS)
     status = Path(f"/proc/{server.pid}/status").read_text()
-    share = (_cpu_seconds(server.pid) - used) / PLAY_SECONDS
+    share = (cpu_seconds(server.pid) - used) / PLAY_SECONDS
     server.kill()
     with suppress(OSError, asyncio.IncompleteReadError):
         await playing
     return load, int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6, share
 
 
-def _cpu_seconds(pid: int) -> float:
+def cpu_seconds(pid: int) -> float:
     return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) / 100
 
 

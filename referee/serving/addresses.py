@@ -1,5 +1,6 @@
 """Which of the laptop's addresses a phone in the house can reach."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from ipaddress import IPv4Address, ip_address, ip_network
@@ -9,30 +10,57 @@ import ifaddr
 
 DEFAULT_PORT = 8665  # "TONK" on a phone's keypad. macOS keeps 5000 and 7000 for itself.
 _HOME_RANGES = [ip_network(block) for block in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
-_NOT_THE_HOUSE = (
-    "tun", "tap", "wg", "ppp", "ipsec", "vpn", "tailscale", "zerotier", "wireguard", "nordlynx",
-    "docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtual", "hyper-v",
-)  # fmt: skip
+# Linux and macOS give an adapter a short device name. Windows gives its driver's description.
+_VIRTUAL = re.compile(
+    r"^(u?tun|tap|wg|ppp|ipsec|zt|feth|gpd|cscotun|proton|br-|bridge|veth|virbr|vme?net|vnic|lx[cd]|cni)"
+    r"|vpn|tunnel|wintun|tailscale|zerotier|wireguard|nordlynx|hamachi|warp|anyconnect|fortinet|juniper"
+    r"|virtual|vethernet|hyper-v|vmware|vbox|parallels|docker|podman|loopback|bluetooth",
+    re.IGNORECASE,
+)
+_WIRELESS = re.compile(r"^wl|wi-?fi|wireless|wlan|802\.11", re.IGNORECASE)
+_PHYSICAL = re.compile(r"^(en|eth)|ethernet|gbe|gigabit|family controller", re.IGNORECASE)
 
 
 def home_address() -> str:
-    adapters = ifaddr.get_adapters()
-    return likeliest(
-        (each.nice_name, ip.ip) for each in adapters for ip in each.ips if isinstance(ip.ip, str)
-    )
+    return likeliest(_adapter_addresses())
+
+
+def other_addresses() -> list[tuple[str, str]]:
+    """The (adapter, address) pairs to try if a phone cannot reach `home_address`, best first."""
+    return _ranked(_adapter_addresses())[1:]
 
 
 def likeliest(addresses: Iterable[tuple[str, str]]) -> str:
-    """Of (adapter, IPv4 address) pairs: a real adapter before a VPN's, then the commonest home range."""
+    """Of (adapter, IPv4 address) pairs, the address most likely to be on the home network."""
+    return next((address for _, address in _ranked(addresses)), "127.0.0.1")
 
-    def unlikeliness(candidate: tuple[str, IPv4Address]) -> tuple[bool, int]:
-        adapter, address = candidate
-        ranges = (place for place, block in enumerate(_HOME_RANGES) if address in block)
-        return any(mark in adapter.lower() for mark in _NOT_THE_HOUSE), next(ranges, len(_HOME_RANGES))
 
+def _adapter_addresses() -> list[tuple[str, str]]:
+    adapters = ifaddr.get_adapters()
+    return [(each.nice_name, ip.ip) for each in adapters for ip in each.ips if isinstance(ip.ip, str)]
+
+
+def _ranked(addresses: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     parsed = [(adapter, IPv4Address(address)) for adapter, address in addresses]
-    usable = [each for each in parsed if not (each[1].is_loopback or each[1].is_link_local)]
-    return str(min(usable, key=unlikeliness)[1]) if usable else "127.0.0.1"
+    usable = [
+        (name, ip) for name, ip in parsed if not (ip.is_loopback or ip.is_link_local or ip.is_unspecified)
+    ]
+    return [(name, str(ip)) for name, ip in sorted(usable, key=lambda each: _rank(*each))]
+
+
+def _rank(adapter: str, address: IPv4Address) -> tuple[int, ...]:
+    """Lower is better."""
+    is_wireless = bool(_WIRELESS.search(adapter))
+    home_range = next((at for at, block in enumerate(_HOME_RANGES) if address in block), len(_HOME_RANGES))
+    return (
+        bool(_VIRTUAL.search(adapter)),
+        address.packed[-1]
+        == 1,  # At home that is the router. A laptop has it on a network of its own making.
+        not (is_wireless or _PHYSICAL.search(adapter)),
+        home_range == len(_HOME_RANGES),
+        not is_wireless,
+        home_range,
+    )
 
 
 def is_loopback(host: str) -> bool:

@@ -1,7 +1,6 @@
 """Serving many households, behind a proxy that ends TLS."""
 
 import logging
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,12 +8,13 @@ from pathlib import Path
 
 from flask import Flask
 
-from referee.hosting import limits
 from referee.hosting.host import Host
 from referee.rules.refusals import Refusal
 from referee.serving import addresses, http
 from referee.serving.lifetime import sole_server, stop_cleanly_on_signals
 from referee.serving.listening import listen
+from referee.serving.wsgi_adapter import WsgiAdapter
+from referee.web import bodies
 from referee.web.app import create_app
 
 ROUND_SECONDS = 60
@@ -37,18 +37,17 @@ def serve(
     announce: Callable[[str], None],
 ) -> None:
     """Runs until interrupted. `announce` is given the address that it listens at."""
-    _allow_many_files()
     with sole_server(data), listen(*where, "--port") as listener:
         host = Host(data, invite)
         app = app_for(host, public_url)
         # After a restart every phone asks at once, and each thread would compile these for itself.
         for template in app.jinja_env.list_templates():
             app.jinja_env.get_template(template)
-        server = http.server_for(app, listener, limits.MOST_IMPORT_BYTES, proxy)
+        bodies.register(app)
         stop_cleanly_on_signals()
-        with _chores(host):
+        with _chores(host), http.serving(WsgiAdapter(app, proxy), listener) as server:
             announce(addresses.origin(where[0], listener.getsockname()[1]))
-            server.run()
+            http.wait_until_interrupted(server)
 
 
 @contextmanager
@@ -71,15 +70,3 @@ def _chores(host: Host) -> Iterator[None]:
         stop.set()
         thread.join()
         host.rest(everyone=True)
-
-
-def _allow_many_files() -> None:
-    """The usual 1,024 is fewer than the connections and the open households together."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 2 * (http.MOST_CONNECTIONS + limits.MOST_OPEN)
-        resource.setrlimit(
-            resource.RLIMIT_NOFILE, (max(soft, min(wanted, hard if hard > 0 else wanted)), hard)
-        )

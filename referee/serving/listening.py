@@ -2,23 +2,20 @@
 
 import errno
 import socket
-import sys
 
 from referee.errors import CannotDo
 
 
 def listen(host: str, port: int, option: str) -> socket.socket:
     """`option` is the flag that chooses the port."""
-    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
-    if sys.platform == "win32":  # There, SO_REUSEADDR would let a second copy share the port in silence.
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
-    else:
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
-        listener.bind((host, port))
-        listener.listen()
+        # On Windows this omits SO_REUSEADDR, which there would let a second copy share the port.
+        listener = socket.create_server(
+            (host, port),
+            family=socket.AF_INET6 if ":" in host else socket.AF_INET,
+            dualstack_ipv6=host == "::" and socket.has_dualstack_ipv6(),
+        )
     except (OSError, OverflowError, UnicodeError, TypeError) as error:
-        listener.close()
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
             raise CannotDo(
                 f"Port {port} is in use. Stop the program that has it, or choose another {option}."
@@ -26,4 +23,5 @@ def listen(host: str, port: int, option: str) -> socket.socket:
         raise CannotDo(
             f"Cannot listen on {host}, port {port}: {error}. Check --host and {option}."
         ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Accepted sockets inherit it.
     return listener

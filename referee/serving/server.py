@@ -1,20 +1,19 @@
 """Serving one household: one server to a data folder, on a port of its own."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from flask import Flask
-
 from referee.errors import CannotDo
-from referee.history.archive import MOST_ARCHIVE_BYTES
 from referee.matches.household import Household
-from referee.serving import addresses, certificate, http, https
+from referee.serving import addresses, certificate, http
 from referee.serving.chores import Chores
 from referee.serving.lifetime import sole_server, stop_cleanly_on_signals
 from referee.serving.listening import listen
+from referee.serving.wsgi_adapter import WsgiAdapter
 from referee.store import folder
+from referee.web import bodies
 from referee.web.app import create_app
 from referee.web.pages.joining import join_link
 
@@ -31,7 +30,7 @@ class Where:
 
 
 def serve(where: Where, data: Path, key: str | None, announce: Callable[[str, str], None]) -> None:
-    """Runs until interrupted. Once a phone can join, `announce` is given its link and a line about https."""
+    """Runs until interrupted. Once a phone can join, `announce` is given its link and notes to print."""
     with ExitStack() as stack:
         stack.enter_context(sole_server(data))
         listener = stack.enter_context(listen(where.host, where.port, "--port"))
@@ -44,31 +43,46 @@ def serve(where: Where, data: Path, key: str | None, announce: Callable[[str, st
             if public
             else create_app(lambda _: household, ports.for_phones, ports.secure)
         )
-        server = http.server_for(app, listener, MOST_ARCHIVE_BYTES)
+        bodies.register(app)
+        adapter = WsgiAdapter(app)
         stop_cleanly_on_signals()
         stack.enter_context(Chores(household).at_work())
         own = addresses.origin(only_at or addresses.home_address(), ports.http)
-        about_https = f"It listens at {own}." if public else _add_https(stack, app, where, data, ports)
-        announce(join_link(public or own, household.keys.household), about_https)
-        server.run()
+        notes = f"It listens at {own}." if public else _add_https(stack, adapter, where, data, ports)
+        if not (public or only_at):
+            notes = _other_links(ports.http, household.keys.household) + notes
+        server = stack.enter_context(http.serving(adapter, listener))
+        announce(join_link(public or own, household.keys.household), notes)
+        http.wait_until_interrupted(server)
 
 
-def _add_https(stack: ExitStack, app: Flask, where: Where, data: Path, ports: addresses.Ports) -> str:
+def _other_links(port: int, key: str) -> str:
+    links = "".join(
+        f"  {join_link(addresses.origin(address, port), key)}  ({adapter})\n"
+        for adapter, address in addresses.other_addresses()
+    )
+    return links and f"If a phone cannot open that, turn off any VPN or try another address:\n\n{links}\n"
+
+
+def _add_https(stack: ExitStack, app: WsgiAdapter, where: Where, data: Path, ports: addresses.Ports) -> str:
     try:
-        ports.https = stack.enter_context(_https(app, where, data))
+        ports.https = _serve_https(stack, app, where, data)
     except CannotDo as failure:
         return f"There is no https, so a phone's camera cannot follow the game. {failure}"
     return f"A phone's camera uses https, on port {ports.https}. The Camera button leads there."
 
 
-@contextmanager
-def _https(app: Flask, where: Where, data: Path) -> Iterator[int]:
-    try:
-        adapter = https.adapter_for(certificate.kept_in(data, addresses.home_address()))
-    except OSError as error:
-        raise CannotDo(
-            f"Cannot use {data / folder.CERTIFICATE}: {error}. Delete it, and start again."
-        ) from error
+def _serve_https(stack: ExitStack, app: WsgiAdapter, where: Where, data: Path) -> int:
+    """Returns the port. A browser lends its camera only to a secure page."""
     port = where.port and where.port + 1 if where.https_port is None else where.https_port
-    with listen(where.host, port, "--https-port") as listener, https.serving(app, listener, adapter):
-        yield listener.getsockname()[1]
+    with ExitStack() as attempt:
+        listener = attempt.enter_context(listen(where.host, port, "--https-port"))
+        try:
+            pem = certificate.kept_in(data, addresses.home_address())
+            attempt.enter_context(http.serving(app, listener, pem))
+        except OSError as error:
+            raise CannotDo(
+                f"Cannot use {data / folder.CERTIFICATE}: {error}. Delete it, and start again."
+            ) from error
+        stack.push(attempt.pop_all())
+    return int(listener.getsockname()[1])

@@ -2,20 +2,53 @@
 
 import codecs
 import hashlib
+import io
+import shutil
 from collections.abc import Mapping
 from typing import IO, Any
 
 import msgspec
-from flask import g, request
-from werkzeug.exceptions import RequestEntityTooLarge
+from flask import Flask, Request, g, request
+from werkzeug.exceptions import RequestEntityTooLarge, ServiceUnavailable
+from werkzeug.utils import cached_property
+from werkzeug.wsgi import get_input_stream
 
-from referee.errors import BadJson, BadMediaType, TooLarge
+from referee.errors import BadJson, BadMediaType, Busy, TooLarge
 from referee.matches.steps import Submission
 from referee.rules.refusals import Invalid
 from referee.web.access import caller
 
 MOST_JSON_BYTES = 1024 * 1024
 _ROOM_FOR_FIELDS = 64 * 1024
+
+
+class InMemoryRequest(Request):
+    """Keeps uploaded files in memory. Werkzeug would write any over 500 KB to a temporary file."""
+
+    def _get_file_stream(self, *_args: object, **_kwargs: object) -> IO[bytes]:
+        return io.BytesIO()
+
+    @cached_property
+    def stream(self) -> IO[bytes]:
+        """Refuses a chunked body that is over the limit. One `read()` would silently truncate it."""
+        stream = get_input_stream(self.environ, max_content_length=self.max_content_length)
+        if self.content_length is not None or self.mimetype == "multipart/form-data":
+            return stream
+        whole = io.BytesIO()
+        shutil.copyfileobj(stream, whole)
+        whole.seek(0)
+        return whole
+
+
+def register(app: Flask) -> None:
+    app.request_class = InMemoryRequest
+    # The server raises this from a body's stream, where Werkzeug would swallow a `Refusal`.
+    app.register_error_handler(
+        ServiceUnavailable,
+        lambda _: app.handle_user_exception(
+            Busy("The referee is busy with other uploads. Try again in a moment.")
+        ),
+    )
 
 
 def json_body() -> Any:
@@ -56,6 +89,8 @@ def uploaded(field: str, most_bytes: int, limit_in_words: str) -> IO[bytes]:
         raise TooLarge(limit_in_words) from error
     if file is None:
         raise Invalid(field, "choose a file first.")
+    if "after_upload" in g:
+        g.after_upload()
     return file.stream
 
 

@@ -1,6 +1,7 @@
 """Holds each request to a host's limits. At home there are none."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from ipaddress import IPv6Address, ip_address, ip_network
 
 from flask import Flask, g, request
@@ -9,6 +10,7 @@ from referee.hosting import limits
 from referee.hosting.host import Host
 from referee.web.context import household, is_visitor
 
+_UPLOADS_AT_ONCE = replace(limits.REQUESTS_AT_ONCE, what="uploads")
 _PHOTO = (limits.PHOTOS, limits.PHOTOS_AT_ONCE)
 _TRANSFER = (limits.TRANSFERS, limits.TRANSFERS_AT_ONCE)
 _COSTLY: dict[str | None, tuple[limits.Rate, limits.Room | None]] = {
@@ -29,10 +31,16 @@ def register(app: Flask, host: Host) -> None:
             host.meter.charge(limits.VISITS, address())
             return
         g.rooms, who = ExitStack(), household().id
-        g.rooms.enter_context(host.meter.taking(limits.REQUESTS_AT_ONCE, who))
+        # Uploads are counted apart, as they have their own threads, so that stalled ones block no tap.
+        at_once = _UPLOADS_AT_ONCE if request.environ.get("referee.is_upload") else limits.REQUESTS_AT_ONCE
+        g.rooms.enter_context(host.meter.taking(at_once, who))
         if request.endpoint in _COSTLY:
             rate, room = _COSTLY[request.endpoint]
-            if room:
+            if room and request.endpoint == "data.bring_in":
+                # One slow upload must not hold the slot that all households share.
+                g.rooms.enter_context(host.meter.taking(replace(room, in_all=None), who))
+                g.after_upload = lambda: g.rooms.enter_context(host.meter.taking(room, who))
+            elif room:
                 g.rooms.enter_context(host.meter.taking(room, who))
             host.meter.charge(rate, who)
 

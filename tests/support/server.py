@@ -3,10 +3,11 @@
 import json
 import os
 import re
+import ssl
 import subprocess
 import sys
 from contextlib import closing
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPSConnection
 
 from support.table import as_json
 
@@ -63,6 +64,12 @@ class Server:
     def __exit__(self, *_):
         if self.process.returncode is None:
             self.kill()
+
+    def connect(self, scheme="http"):
+        if scheme == "http":
+            return HTTPConnection("127.0.0.1", self.port, timeout=30)
+        trust = ssl.create_default_context(cafile=self.data / "https.pem")
+        return HTTPSConnection("localhost", self.https_port, context=trust, timeout=30)
 
     def send(self, method, path, body=None, **headers):
         headers = {"Authorization": f"Bearer {self.bearer}", "Content-Type": "application/json"} | headers
