@@ -12,6 +12,8 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import SplitResult, urlsplit
 
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+
 
 @contextmanager
 def running(*arguments: str | Path) -> Iterator[SplitResult]:
@@ -32,7 +34,7 @@ class Phone:
         self._headers = {"Origin": f"http://{link.netloc}"}
         self.etag, self.body = "", b""
         if link.query:
-            self.send(f"{link.path}?{link.query}")
+            self.send("/phones/join", link.query.encode(), FORM)
 
     def send(self, path: str, body: object = None, headers: dict[str, str] | None = None) -> float:
         """Milliseconds until the whole answer is in."""

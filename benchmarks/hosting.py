@@ -18,6 +18,7 @@ from random import Random
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
+from benchmarks.harness import FORM
 from benchmarks.play import NAMES, steps, store_seasons
 from referee.matches.household import Household
 from referee.store import folder
@@ -44,12 +45,14 @@ class Phone:
         self._reader, self._writer, self._cookie, self.etag = reader, writer, "", ""
 
     async def send(self, path: str, body: object = None) -> bytes:
-        raw = b"" if body is None else json.dumps(body).encode()
+        """Bytes are sent as a form, and anything else as JSON."""
+        raw = b"" if body is None else body if isinstance(body, bytes) else json.dumps(body).encode()
         head = (
             f"GET {path} HTTP/1.1\r\nIf-None-Match: {self.etag}" if body is None else f"POST {path} HTTP/1.1"
         )
         sent = {"Host": "tonk.example", "Origin": ORIGIN, "Cookie": self._cookie}
         sent |= {"Content-Type": "application/json", "Content-Length": str(len(raw))}
+        sent |= FORM if isinstance(body, bytes) else {}
         lines = [head, *(f"{name}: {value}" for name, value in sent.items()), "", ""]
         self._writer.write("\r\n".join(lines).encode() + raw)
         status, *rest = (await self._reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
@@ -76,7 +79,7 @@ async def sit_down(port: int, key: str) -> tuple[list[Phone], str]:
     """Its phones, and one more connection for the taps, as a browser would open."""
     phones = [Phone(*await asyncio.open_connection("127.0.0.1", port)) for _ in range(PHONES + 1)]
     for phone in phones:
-        await phone.send(f"/join?key={key}")
+        await phone.send("/phones/join", f"key={key}".encode())
     started = await phones[0].send("/api/v1/matches", {"players": NAMES, "rules": {"target": 99}})
     match = json.loads(started)["id"]
     for phone in phones[1:]:

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -61,9 +61,10 @@ def serving(
 
 
 def wait_until_interrupted(server: threading.Thread) -> None:
-    while server.is_alive():
-        time.sleep(0.5)  # On Windows, Ctrl+C does not interrupt `join`.
-    raise CannotDo("The server stopped unexpectedly. Start it again.")
+    with suppress(KeyboardInterrupt):
+        while server.is_alive():
+            time.sleep(0.5)  # On Windows, Ctrl+C does not interrupt `join`.
+        raise CannotDo("The server stopped unexpectedly. Start it again.")
 
 
 def _run(server: uvicorn.Server, listener: socket.socket) -> None:

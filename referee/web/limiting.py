@@ -32,11 +32,12 @@ def register(app: Flask, host: Host) -> None:
             return
         g.rooms, who = ExitStack(), household().id
         # Uploads are counted apart, as they have their own threads, so that stalled ones block no tap.
-        at_once = _UPLOADS_AT_ONCE if request.environ.get("referee.is_upload") else limits.REQUESTS_AT_ONCE
+        is_upload = "referee.is_upload" in request.environ
+        at_once = _UPLOADS_AT_ONCE if is_upload else limits.REQUESTS_AT_ONCE
         g.rooms.enter_context(host.meter.taking(at_once, who))
         if request.endpoint in _COSTLY:
             rate, room = _COSTLY[request.endpoint]
-            if room and request.endpoint == "data.bring_in":
+            if room and is_upload and request.endpoint == "data.bring_in":
                 # One slow upload must not hold the slot that all households share.
                 g.rooms.enter_context(host.meter.taking(replace(room, in_all=None), who))
                 g.after_upload = lambda: g.rooms.enter_context(host.meter.taking(room, who))
