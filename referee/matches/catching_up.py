@@ -24,6 +24,8 @@ class Progress(Struct, frozen=True):
     problems: tuple[str, ...]
     question: Question | None
     tap: Tap | None
+    ending: str | None
+    """Who wins, if the tap ends the hand."""
 
 
 def spreads_in(table: Table, reading: Reading) -> Sequence[Cards]:
@@ -34,7 +36,7 @@ def progress(table: Table, groups: Sequence[Cards], answers: Sequence[int] = ())
     so_far = catch_up(_dealt(table.match), groups, answers)
     deal = () if table.match.hand else (Deal(),)
     tap = Tap((*deal, *so_far.step)) if so_far.step else None
-    return Progress(table.version, groups, so_far.found, so_far.problems, so_far.question, tap)
+    return Progress(table.version, groups, so_far.found, so_far.problems, so_far.question, tap, so_far.ending)
 
 
 def _dealt(match: Match) -> Match:

@@ -9,7 +9,7 @@ from referee.rules.play.legal import legal_moves
 from support.followed import Followed
 from support.scenery import Faults, Scenery
 
-NAMES = ["Ana", "Ben", "Cy", "Dee"]
+NAMES = ["Ana", "Ben", "Cy", "Dee", "Eve", "Fay"]
 HOUSES = {
     "pull-up": {},
     "playmore": {"preset": "playmore"},
@@ -24,11 +24,11 @@ HOUSES = {
 class Dealt:
     """`match` is the truth, and `followed` is what a camera with these faults makes of it."""
 
-    def __init__(self, seed, house, faults):
+    def __init__(self, seed, house, faults, players=None, **settings):
         self.random, self._faults = Random(f"{house} {seed}"), faults
-        players = self.random.randint(2, len(NAMES))
+        players = players or self.random.randint(2, 4)
         self.table = Scenery(players, seed=seed)
-        self.followed = Followed(" ".join(NAMES[:players]), None, self.table, **HOUSES[house])
+        self.followed = Followed(" ".join(NAMES[:players]), None, self.table, **HOUSES[house] | settings)
         self.match = self.followed.states[0]
         self.turns_up_the_next_card()
 
@@ -37,6 +37,7 @@ class Dealt:
         self.stock = self.random.sample(DECKS[rules.deck], rules.deck)
         self.held = [[self.stock.pop() for _ in range(rules.hand_size)] for _ in self.match.order]
         self.pile, self._rows = [self.stock.pop()], []
+        self.upcard, self.draws = self.pile[0], []
         self.table.faults = Faults()
         self.table.clears().discards(dealer, self.pile[0]).faults = self._faults
 
@@ -65,6 +66,7 @@ class Dealt:
         source = "discard" if self.random.random() < 0.25 else "stock"
         held.append(drawn := (self.pile if source == "discard" else self.stock).pop())
         self.table.draws(player, source)
+        self.draws.append(moves.Draw(player, source))
         while self.match.hand and (play := self._a_play(player)):
             if isinstance(play, moves.Hit):
                 self.table.lays(player, play.card, on=self._rows[play.spread])

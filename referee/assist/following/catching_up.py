@@ -1,57 +1,66 @@
-"""One photo of the table enters the spreads and hits that nobody tapped in.
+"""Enters the spreads and hits that a photo of the table shows and nobody tapped in.
 
-It asks who and when only where that changes a wait or an owner. It keeps nothing between calls: give it the
-same match and groups again, with one more answer.
+It asks whether the turn is right and who played each card. It asks when only if that changes a wait, a card
+count, or whether the player who is up has drawn. It is stateless: call it again with one more answer.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from card_vision import Reading, SeenCard
 from referee.assist import rewrites
+from referee.assist.following import play_timing
 from referee.assist.following.advice import Question
-from referee.assist.following.layouts import Play, as_moves, layouts
+from referee.assist.following.photo_groups import GroupContents, contents_of, is_spread
+from referee.assist.following.play_timing import Outcomes, Play, Schedule, Script, Slot, Timings
+from referee.rules.english import listing
 from referee.rules.model.cards import DECKS, Card, Cards, labels
-from referee.rules.model.moves import Discard, HandMove, Hit, LaySpread, Move, PassTo
+from referee.rules.model.moves import Discard, Move
 from referee.rules.model.spreads import SMALLEST, spreads_within
-from referee.rules.model.state import Hand, Match, clockwise
+from referee.rules.model.state import Hand, Match
 from referee.rules.play import guards
-from referee.rules.play.decide import decide, refusal_of
-from referee.rules.play.knowledge import in_spreads
-from referee.rules.refusals import Invalid, Refusal
-from referee.rules.wording.narration import describe
+from referee.rules.play.decide import decide
+from referee.rules.refusals import Invalid, Refusal, WrongPhase
+from referee.rules.wording.reasons import reason
 
-_WHEN = ("Just now", "On their last turn", "The turn before that", "Earlier still")
+MAX_MISSED_ROUNDS = 10
+MAX_HIT_CHOICES = 6
+"""If a spread could have been hit in more ways, its hits are asked for one at a time."""
+
+_RECENT_TURNS = ("Just now, in this turn", "On their last turn")
+_TOO_MANY = "By those answers, somebody laid cards that they could not have held."
 
 Option = TypeVar("Option")
 
 
 class CatchUp(Struct, frozen=True):
-    """Either a question, or the step to enter, which is empty if the photo shows nothing new."""
+    """Either a question, or the step to enter, which is empty if there is nothing to enter."""
 
     question: Question | None = None
     step: tuple[Move, ...] = ()
     found: tuple[str, ...] = ()
-    """A sentence for each new spread and hit whose player is known."""
+    """A sentence for each new spread and hit whose player is known, and at last for the result."""
     problems: tuple[str, ...] = ()
-    """A sentence for each card that lies on a spread and cannot be entered."""
+    """A sentence for each thing in the photo that cannot be entered."""
+    ending: str | None = None
+    """Who wins, if the step ends the hand."""
 
 
-class _Placing(Struct, frozen=True):
-    move: LaySpread | Hit
-    when: int
-    moves: tuple[HandMove, ...]
-    match: Match
+class _Unanswered(Exception):
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+class _Mismatch(Exception):
+    """The photo and the answers contradict the hand."""
 
 
 def groups_in(reading: Reading, match: Match) -> tuple[Cards, ...]:
-    """The spreads in a photo, old and new. Other cards are left out, as they may be somebody's hand.
-
-    A doubtful card takes whichever of its names makes its group a spread.
-    """
+    """The photo's groups of cards. A doubtful card takes whichever of its names makes its group a spread."""
     hand = guards.hand_in(match, "playing")
     names = {seen.card: _names(seen, DECKS[match.rules.deck]) for seen in reading.cards}
     found = []
@@ -64,10 +73,8 @@ def groups_in(reading: Reading, match: Match) -> tuple[Cards, ...]:
             for name in others[card]
             if name not in read
         ]
-        playable = (cards for cards in namings if _plays(match, hand, cards) is not None)
-        if cards := next(playable, read if _lies_on(hand, read) else ()):
-            found.append(cards)
-    return tuple(found)
+        found.append(next((cards for cards in namings if _fits(contents_of(match, hand, cards))), read))
+    return tuple(cards for cards in found if len(cards) > 1)
 
 
 def _names(seen: SeenCard, deck: Cards) -> Cards:
@@ -76,134 +83,193 @@ def _names(seen: SeenCard, deck: Cards) -> Cards:
     return tuple(Card(name) for name in names if name in deck) or (Card(seen.card),)
 
 
+def _fits(contents: GroupContents) -> bool:
+    return not (contents.is_loose or contents.problems)
+
+
 def catch_up(match: Match, groups: Sequence[Cards], answers: Sequence[int] = ()) -> CatchUp:
-    """`answers` has the place of the answer chosen to each question so far."""
-    first = guards.hand_in(match, "playing")
-    moves, now, asking = first.moves, match, _Asking(answers)
-    found: list[str] = []
-    problems = []
-    for cards in groups:
-        laid = _as_first_laid(now, cards, asking)
-        if isinstance(laid, Question):
-            return CatchUp(laid, found=tuple(found))
-        while now.hand and (plays := _plays(now, now.hand, laid) or _plays(now, now.hand, cards)):
-            placings = list(_placings(now, now.hand, plays[0]))
-            if not placings:
-                break
-            chosen = _choose(placings, now, asking)
-            if isinstance(chosen, Question):
-                return CatchUp(chosen, found=tuple(found))
-            moves, now = chosen.moves, chosen.match
-            found.append(f"{describe(chosen.move, match.names)}.")
-        if now.hand and (problem := _problem(now, now.hand, cards)):
-            problems.append(problem)
-    step = tuple(rewrites.as_step(first, moves)) if found else ()
-    return CatchUp(None, step, tuple(found), tuple(problems))
+    """`answers` has the index of the answer chosen to each question so far."""
+    hand = guards.hand_in(match, "playing")
+    contents = {cards: contents_of(match, hand, cards) for cards in groups}
+    is_new = any(each.spreads or each.hits for each in contents.values())
+    problems = [problem for each in contents.values() for problem in each.problems]
+    problems += [
+        f"{len(cards)} cards that lie together were left out, because they do not read as one spread."
+        for cards, each in contents.items()
+        if each.is_loose and len(cards) >= SMALLEST and (not is_new or spreads_within(cards, match.rules))
+    ]
+    if not is_new:
+        return CatchUp(problems=tuple(problems))
+    interview = _Interview(match, answers)
+    try:
+        after = interview.run(hand, list(contents.values()))
+    except _Unanswered as unanswered:
+        return CatchUp(unanswered.question, found=tuple(interview.found))
+    except _Mismatch as mismatch:
+        problem = f"The photo does not match the hand as it was entered. {mismatch}"
+        return CatchUp(found=tuple(interview.found), problems=(problem, *problems))
+    except play_timing.SearchTooLarge:
+        return CatchUp(problems=("Too much is new for one photo. Tap some of it in, and try again.",))
+    if not interview.found:
+        return CatchUp(problems=tuple(problems))
+    played = after.hand or after.finished[-1].play
+    assert played is not None
+    step = tuple(rewrites.as_step(hand, played.moves))
+    ending = None if after.hand else f"{listing(map(after.name, after.finished[-1].result.winners))} wins"
+    return CatchUp(None, step, (*interview.found, _summary(after)), tuple(problems), ending)
 
 
-class _Asking:
-    def __init__(self, answers: Sequence[int]) -> None:
-        self._answers, self._asked = answers, 0
+def _summary(match: Match) -> str:
+    if match.hand is None:
+        return reason(match.finished[-1].result, match.names)
+    assert match.hand.turn is not None
+    return f"{match.name(match.hand.turn)} is up" + (", and has drawn." if match.hand.drawn else ".")
 
-    def pick(self, text: str, options: dict[str, Option]) -> Option | Question:
+
+class _Interview:
+    """Asks the questions in order, and raises `_Unanswered` at the first that has no answer yet."""
+
+    def __init__(self, match: Match, answers: Sequence[int]) -> None:
+        self._match, self._answers, self._asked = match, answers, 0
+        self.found: list[str] = []
+
+    def run(self, hand: Hand, contents: Sequence[GroupContents]) -> Match:
+        """Returns the match with the photo's plays in it."""
+        match, script = self._match, play_timing.script_of(self._match, self._ask_turn(hand))
+        schedule: dict[Slot, list[Play]] = defaultdict(list)
+        # A play changes no wait but that of the spread's owner, so each owner is searched alone.
+        for plays in self._ask_players(hand, contents).values():
+            for slot, placed in self._ask_times(script, plays, has_drawn=script[-1] in schedule).items():
+                schedule[slot] += placed
+        try:
+            return play_timing.replay(match, script, schedule)
+        except WrongPhase as refusal:
+            raise _Mismatch(_TOO_MANY) from refusal
+        except Refusal as refusal:
+            raise _Mismatch(refusal) from refusal
+
+    def _ask(self, text: str, options: Mapping[str, Option]) -> Option:
+        if len(options) == 1:
+            return next(iter(options.values()))
         number, self._asked = self._asked, self._asked + 1
         if number >= len(self._answers):
-            return Question(number, text, tuple(options), stops_play=True)
+            raise _Unanswered(Question(number, text, tuple(options), stops_play=True))
         if not 0 <= self._answers[number] < len(options):
             raise Invalid("answers", f"“{text}” has no answer {self._answers[number]}.")
         return list(options.values())[self._answers[number]]
 
+    def _ask_turn(self, hand: Hand) -> Hand:
+        """Returns the hand with any turns that were played and not tapped in."""
+        match, seats = self._match, len(self._match.order)
+        assert hand.turn is not None
+        later: dict[str, dict[str, Hand]] = defaultdict(dict)
+        now, turn = match, hand.turn
+        for _ in range(MAX_MISSED_ROUNDS * seats):
+            now = decide(now, [Discard(turn)]).match
+            if now.hand is None or now.hand.turn is None:
+                break
+            turn = now.hand.turn
+            later[match.name(turn)][f"Round {now.hand.turns_passed // seats + 1}"] = now.hand
+        options = {"Yes": 0, "No, more turns were played": 1, "No, fewer turns were played": -1}
+        text = f"Is it {match.name(hand.turn)}'s turn, in round {hand.turns_passed // seats + 1}?"
+        missed = self._ask(text, {label: sign for label, sign in options.items() if later or sign < 1})
+        if missed < 0:
+            raise _Mismatch("Undo the extra turns, and take the photo again.")
+        return self._ask("Which round is it?", self._ask("Whose turn is it?", later)) if missed else hand
 
-def _as_first_laid(match: Match, cards: Cards, asking: _Asking) -> Cards | Question:
-    """A long new spread may have been hit already, which would have cost its owner a wait."""
-    rules = match.rules
-    if match.hand is None or rules.hit_wait == "off" or _lies_on(match.hand, cards):
-        return cards
-    whole, *parts = [spread.cards for spread in spreads_within(cards, rules)] or [()]
-    if len(whole) < len(cards) or not parts:
-        return cards
-    options = {"No, they were laid together": cards}
-    options |= {f"Yes: {labels(card for card in whole if card not in part)}": part for part in parts}
-    return asking.pick(f"Was any of {labels(whole)} a hit?", options)
+    def _ask_players(self, hand: Hand, contents: Sequence[GroupContents]) -> dict[int, list[Play]]:
+        """Returns the new plays, by the owner of the spread."""
+        plays: dict[int, list[Play]] = defaultdict(list)
+        targets = dict(zip(hand.spreads, play_timing.first_cards(hand), strict=True))
+        for group in contents:
+            for laid, card in group.hits:
+                plays[laid.owner] += self._ask_hitter(card, targets[laid])
+            for cards in group.spreads:
+                shown = labels(cards)
+                text = f"Who laid {shown}?" if len(cards) == SMALLEST else f"Whose spread is {shown}?"
+                if (owner := self._ask_player(text, "Nobody: it is not a spread")) is None:
+                    continue
+                first = self._ask_first_cards(cards)
+                self.found.append(f"{self._match.name(owner)} spread {labels(first)}.")
+                plays[owner].append(Play(owner, first))
+                for card in (card for card in cards if card not in first):
+                    plays[owner] += self._ask_hitter(card, first[0])
+        return plays
 
+    def _ask_player(self, text: str, nobody: str) -> int | None:
+        players: dict[str, int | None] = {self._match.name(player): player for player in self._match.order}
+        return self._ask(text, players | {nobody: None})
 
-def _choose(placings: list[_Placing], match: Match, asking: _Asking) -> _Placing | Question:
-    move = placings[0].move
-    deed = f"hit {move.card.label}" if isinstance(move, Hit) else f"laid {labels(move.cards)}"
-    by_player: dict[str, list[_Placing]] = {}
-    for placing in placings:
-        by_player.setdefault(match.name(placing.move.player), []).append(placing)
-    if len(by_player) > 1 and len({_stakes(each) for each in placings}) > 1:
-        if isinstance(picked := asking.pick(f"Who {deed}?", by_player), Question):
-            return picked
-        placings = picked
-    by_stakes: dict[object, _Placing] = {}
-    for placing in placings:
-        by_stakes.setdefault(_stakes(placing), placing)
-    if len(by_stakes) == 1:
-        return placings[0]
-    # Every time is offered, so that the true one is there, though some come to the same.
-    times = {_WHEN[placing.when]: [placing] for placing in sorted(placings, key=lambda each: each.when)}
-    picked = asking.pick(f"{match.name(placings[0].move.player)} {deed}. When?", times)
-    return picked if isinstance(picked, Question) else picked[0]
+    def _ask_hitter(self, card: Card, target: Card) -> list[Play]:
+        player = self._ask_player(f"Who hit {card.label}?", "Nobody: it is not a hit")
+        if player is None:
+            return []
+        self.found.append(f"{self._match.name(player)} hit {card.label}.")
+        return [Play(player, (card,), target)]
 
-
-def _stakes(placing: _Placing) -> object:
-    hand = placing.match.hand
-    if hand is None:
-        return placing.move.player
-    return tuple(seat.wait for seat in hand.seats.values()), tuple(
-        sorted(laid.owner for laid in hand.spreads)
-    )
-
-
-def _placings(match: Match, hand: Hand, play: Play) -> Iterator[_Placing]:
-    """For each player, from the one who is up: in their present, earlier and coming turns, in that order."""
-    assert hand.turn is not None
-    for player in (hand.turn, *reversed(clockwise(match.order, hand.turn)[:-1])):
-        (move,) = as_moves((play,), player)
-        ends = [
-            at for at, each in enumerate(hand.moves) if isinstance(each, Discard) and each.player == player
+    def _ask_first_cards(self, cards: Cards) -> Cards:
+        """Returns the cards that a spread was laid with, before any hit."""
+        parts = [
+            part
+            for size in range(len(cards) - 1, SMALLEST - 1, -1)
+            for part in combinations(cards, size)
+            if is_spread(part, self._match.rules)
         ]
-        rounds = [
-            (when, _before(hand, end, move)) for when, end in zip((1, 2, 3), reversed(ends), strict=False)
-        ]
-        now = (0, [*hand.moves, move] if player == hand.turn else [*hand.moves, PassTo(player), move])
-        for when, moves in [now, *rounds] if player == hand.turn else [*rounds, now]:
-            try:
-                if moves:
-                    yield _Placing(move, when, tuple(moves), decide(replace(match, hand=None), moves).match)
-            except Refusal:
-                continue
+        one_at_a_time = len(parts) > MAX_HIT_CHOICES
+        options = {"No, they were laid together": cards} | {
+            f"Yes: {labels(card for card in cards if card not in part)}": part
+            for part in parts
+            if not one_at_a_time or len(part) == len(cards) - 1
+        }
+        first = self._ask(f"Was any of {labels(cards)} a hit?", options)
+        return self._ask_first_cards(first) if one_at_a_time and first != cards else first
+
+    def _ask_times(self, script: Script, plays: Sequence[Play], *, has_drawn: bool) -> Schedule:
+        """Asks until every schedule that is left has the same outcome, and returns one of them."""
+        slots = [item for item in reversed(script) if isinstance(item, Slot)]
+        corrections = len({slot.correction for slot in slots} - {None})
+        allowed = {play: {slot for slot in slots if slot.player == play.player} for play in plays}
+        if idle := [play.player for play in plays if not allowed[play]]:
+            raise _Mismatch(f"{self._match.name(idle[0])} has not had a turn yet.")
+        while True:
+            timings = play_timing.search(self._match, script, allowed, has_drawn=has_drawn)
+            if not timings.outcomes:
+                raise _Mismatch(timings.refusal or _TOO_MANY)
+            if len(timings.outcomes) == 1:
+                return timings.latest
+            play = _most_decisive(timings)
+            times = {slot: timings.by_play[play][slot] for slot in slots if slot in timings.by_play[play]}
+            deed = f"{'hit' if play.target else 'laid'} {labels(play.cards)}"
+            text = f"{self._match.name(play.player)} {deed}. When?"
+            allowed[play] = self._ask(text, _time_options(times, corrections))
 
 
-def _before(hand: Hand, end: int, move: LaySpread | Hit) -> list[HandMove] | None:
-    """None for a hit on a spread that was not there yet."""
-    laid = sum(isinstance(each, LaySpread) for each in hand.moves[:end])
-    if isinstance(move, Hit) and move.spread >= laid:
-        return None
-    return rewrites.changed(hand, end, [move, hand.moves[end]])
+def _most_decisive(timings: Timings) -> Play:
+    """The play whose time leaves the fewest outcomes open. Of equals, the last, as it bounds the others."""
+
+    def rank(play: Play) -> tuple[bool, int, float]:
+        times = timings.by_play[play].values()
+        return len({*times}) == 1, max(map(len, times)), sum(map(len, times)) / len(times)
+
+    return min((play for play in reversed([*timings.by_play]) if len(timings.by_play[play]) > 1), key=rank)
 
 
-def _lies_on(hand: Hand, cards: Cards) -> list[int]:
-    return [index for index, laid in enumerate(hand.spreads) if len(set(cards) & set(laid.spread.cards)) > 1]
+def _time_options(times: Mapping[Slot, Outcomes], corrections: int) -> dict[str, set[Slot]]:
+    """An answer for each slot, newest first. The oldest share one answer if they have the same outcomes."""
+    slots = list(times)
+    named = len(slots)
+    while named and times[slots[named - 1]] == times[slots[-1]]:
+        named -= 1
+    if named in (0, len(slots) - 1):
+        return {_time_label(slot, corrections): {slot} for slot in slots}
+    options = {_time_label(slot, corrections): {slot} for slot in slots[:named]}
+    return options | {"Earlier than that": set(slots[named:])}
 
 
-def _plays(match: Match, hand: Hand, cards: Cards) -> tuple[Play, ...] | None:
-    """What is new in a group, or None if it is neither a spread nor hits on one."""
-    new, old = tuple(card for card in cards if card not in in_spreads(hand)), _lies_on(hand, cards)
-    if not old and (len(new) < SMALLEST or hand.top in new):
-        return None
-    for layout in layouts(tuple(laid.spread for laid in hand.spreads), new, match.rules):
-        if all(play[0] in old for play in layout if isinstance(play[0], int)):
-            return layout
-    return None
-
-
-def _problem(match: Match, hand: Hand, cards: Cards) -> str | None:
-    new, old = tuple(card for card in cards if card not in in_spreads(hand)), _lies_on(hand, cards)
-    if not new or hand.turn is None:
-        return None
-    tried = [[Hit(hand.turn, old[0], card)] for card in new] if old else [[LaySpread(hand.turn, new)]]
-    refusal = next(filter(None, (refusal_of(match, *moves) for moves in tried)), None)
-    return str(refusal) if refusal else None
+def _time_label(slot: Slot, corrections: int) -> str:
+    correction = f"correction {slot.correction}" if corrections > 1 else "the correction"
+    if slot.is_skipped:
+        return f"In the turn that {correction} skipped"
+    ago = slot.turns_ago
+    turn = _RECENT_TURNS[ago] if ago < len(_RECENT_TURNS) else f"{ago} of their turns ago"
+    return f"{turn}, before {correction}" if slot.correction else turn

@@ -15,6 +15,7 @@ import { closeSheets, sheet } from "../sheets.js";
  * @property {string[]} problems
  * @property {{ text: string, answers: string[] } | null} question
  * @property {object | null} tap
+ * @property {string | null} ending
  */
 
 /** @param {string} url */
@@ -43,7 +44,7 @@ async function catchUp(url, file) {
    * @param {Progress} progress
    * @param {number[]} answers
    */
-  function show({ version, groups, found, problems, question, tap }, answers) {
+  function show({ version, groups, found, problems, question, tap, ending }, answers) {
     /** @param {number[]} given */
     const reask = async (given) => {
       const json = { version, groups, answers: given };
@@ -57,7 +58,7 @@ async function catchUp(url, file) {
       body,
       found.map((sentence) => el("p", {}, sentence)),
       question ? [el("p.objection", {}, question.text), ...question.answers.map(option)] : null,
-      !question && !tap && el("p", {}, "The photo shows no new spread or hit."),
+      !question && !tap && !problems.length && el("p", {}, "The photo shows no new spread or hit."),
       !question && [...problems, advice].map((sentence) => sentence && el("p.fault", {}, sentence)),
       !question && catchUpButtons(url),
     );
@@ -68,7 +69,7 @@ async function catchUp(url, file) {
         el(
           "button.primary",
           { onclick: () => send(tap, { label: "The photo's moves", version }) },
-          "Enter them",
+          ending ? `Enter them: ${ending}` : "Enter them",
         ),
     );
   }
