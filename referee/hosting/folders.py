@@ -71,27 +71,39 @@ class Folders:
             )
 
     def delete(self, household_id: str, by: Deleter) -> None:
+        # Strictly later than any other deleted copy, so that the newest is never in doubt.
+        earlier = [int(each.at.timestamp()) + 1 for each in self.deleted(household_id)]
+        at = max([int(self._clock().timestamp()), *earlier])
         with self._explained():
-            self.path_of(household_id).rename(
-                self._deleted / f"{household_id}.{self._clock().timestamp():.0f}.{by}"
-            )
+            self.path_of(household_id).rename(self._deleted / f"{household_id}.{at}.{by}")
 
     def deleted(self, household_id: str | None = None) -> list[Deleted]:
+        """Newest first."""
         names = filter(None, (_DELETED.fullmatch(path.name) for path in self._deleted.iterdir()))
-        return [
+        copies = (
             Deleted(name[1], datetime.fromtimestamp(int(name[2]), UTC), name[3], self._deleted / name[0])
             for name in names
             if household_id in (None, name[1])
-        ]
+        )
+        return sorted(copies, key=lambda each: each.at, reverse=True)
+
+    def restorable(self, household_id: str) -> Deleted | None:
+        """The copy that `restore` would bring back."""
+        return None if self.find(household_id) else next(iter(self.deleted(household_id)), None)
 
     def restore(self, household_id: str) -> None:
-        found = self.deleted(household_id)
-        if not found:
+        if in_the_way := self.find(household_id):
+            raise CannotDo(
+                f"Household {quoted(household_id)} already exists, in {in_the_way}, so nothing was restored. "
+                "To replace it with a deleted copy, move that folder away first."
+            )
+        newest = self.restorable(household_id)
+        if newest is None:
             raise NotFound(
                 f"No household {quoted(household_id)} was deleted in the last {limits.DAYS_TO_RESTORE} days."
             )
         with self._explained():
-            found[0].path.rename(self._living / household_id)
+            newest.path.rename(self._living / household_id)
 
     def purge(self) -> None:
         with self._explained():

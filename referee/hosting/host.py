@@ -6,20 +6,21 @@ import threading
 import weakref
 from _thread import LockType
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
 from referee.errors import Busy, Forbidden
 from referee.hosting import limits
+from referee.hosting.activity import Activity
 from referee.hosting.folders import Folders, name_in
 from referee.matches.following import QUIET_AFTER
 from referee.matches.household import Household, id_in, now
 from referee.rules.refusals import Refusal
+from referee.store.folder import DATABASE, version_of
 from referee.store.keys import Keys
 from referee.store.names import clean_name
 
 INVITE_VARIABLE = "TONK_REFEREE_INVITE"
-RESTS_AFTER = timedelta(minutes=10)
 
 _log = logging.getLogger(__name__)
 
@@ -33,8 +34,9 @@ class Host:
         self._alive = weakref.WeakValueDictionary[str, Household]()
         self._opening = weakref.WeakValueDictionary[str, LockType]()
         self._recent: dict[str, Household] = {}
-        self._used_at: dict[str, datetime] = {}
-        """Of those that have not been backed up since."""
+        self._inodes = weakref.WeakKeyDictionary[Household, int | None]()
+        """Of the database file that each one has open."""
+        self._activity: dict[str, Activity] = {}
         self._cameras: dict[str, tuple[str, datetime]] = {}
 
     def start(self, name: str, invite: str, address: str) -> Household:
@@ -53,20 +55,28 @@ class Host:
         if not self.folders.find(household_id):
             self._let_go(household_id)  # The operator may have deleted it.
             return None
-        self._used_at[household_id] = self.clock()
-        return self.open(household_id)
+        household = self.open(household_id)
+        version, used_at = version_of(household.database.path), self.clock()
+        with self._lock:
+            # It counts as unsaved at first, since a crash may have come before its last backup.
+            activity = self._activity.setdefault(household_id, Activity(used_at, used_at, used_at, version))
+            activity.observe(version)
+            activity.used_at = used_at
+        return household
 
     def open(self, household_id: str) -> Household:
         with self._lock:
             opening = self._opening.setdefault(household_id, threading.Lock())
         with opening:  # One that is slow to open holds up no other.
             household = self._alive.get(household_id)
-            if household is None:
+            # The operator may have put a copy in the place of the file that is open.
+            if household is None or self._inodes[household] != _inode(household):
                 path = self.folders.path_of(household_id)
                 household = Household(
                     path, clock=self.clock, id=household_id, most_bytes=limits.MOST_STORED_BYTES
                 )
                 weakref.finalize(household, household.database.close)
+                self._inodes[household] = _inode(household)
                 self._alive[household_id] = household
         with self._lock:
             self._recent.pop(household_id, None)
@@ -82,8 +92,7 @@ class Host:
     def new_link(self, household_id: str) -> str:
         """Gives the new key, and puts out every phone."""
         household = self.open(household_id)
-        household.keys.change()
-        household.phones.remove_all()
+        household.phones.change_link()
         return household.keys.household
 
     def delete(self, household: Household) -> None:
@@ -92,8 +101,10 @@ class Host:
 
     def can_bring_back(self, key: str) -> bool:
         """Whether this is the key of a household that its own family deleted."""
-        deleted = (each for each in self.folders.deleted(id_in(key)) if each.by == "family")
-        return any(Keys(each.path, prefix=f"{each.id}.").role_of(key) == "player" for each in deleted)
+        copy = self.folders.restorable(id_in(key))
+        if copy is None or copy.by != "family":
+            return False
+        return Keys(copy.path, prefix=f"{copy.id}.").role_of(key) == "player"
 
     def admit_camera(self, household: Household, token: str) -> None:
         """Each camera costs a good share of a core, so only a few follow at once."""
@@ -114,17 +125,35 @@ class Host:
             self._cameras[household.id] = (token, self.clock())
 
     def rest(self, *, everyone: bool = False) -> None:
-        """Backs up and closes each household in which play has stopped."""
-        for household_id, used_at in self._used_at.copy().items():
-            if everyone or self.clock() - used_at > RESTS_AFTER:
-                del self._used_at[household_id]
-                try:
-                    if self.folders.find(household_id):
-                        self.open(household_id).database.back_up(self.clock().date(), refresh=True)
-                except Refusal as failure:
-                    _log.warning("The backup of household %s failed. %s", household_id, failure)
-                self._let_go(household_id)
+        """Backs up each household whose writes have stopped, and closes each that nobody is using."""
+        for household_id, activity in self._activity.copy().items():
+            path = self.folders.find(household_id)
+            with self._lock:
+                activity.observe(version_of(path / DATABASE) if path else None)
+                is_due = activity.is_unsaved if everyone else activity.is_backup_due(self.clock())
+                if is_due:  # Cleared first, so that a write during the backup counts as unsaved.
+                    activity.first_unsaved_write_at = None
+            if path and is_due:
+                self._back_up(household_id, activity)
+            with self._lock:
+                if everyone or activity.is_idle(self.clock()):
+                    self._recent.pop(household_id, None)
+                    if not activity.is_unsaved:
+                        del self._activity[household_id]
+
+    def _back_up(self, household_id: str, activity: Activity) -> None:
+        try:
+            self.open(household_id).database.back_up(self.clock().date(), refresh=True)
+        except Refusal as failure:
+            _log.warning("The backup of household %s failed, and will be retried. %s", household_id, failure)
+            with self._lock:
+                activity.first_unsaved_write_at = activity.last_write_at = self.clock()
 
     def _let_go(self, household_id: str) -> None:
         with self._lock:
             self._recent.pop(household_id, None)
+
+
+def _inode(household: Household) -> int | None:
+    version = version_of(household.database.path)
+    return version.inode if version else None

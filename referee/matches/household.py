@@ -13,6 +13,7 @@ from referee.matches.players import Players
 from referee.matches.referee import Referee
 from referee.matches.rule_books import RuleBooks
 from referee.store.database import Database
+from referee.store.folder import PHONES, version_of
 from referee.store.keys import Keys
 
 
@@ -38,7 +39,6 @@ class Household:
         self.matches = MatchList(self.database, self.referee, clock)
         self.rule_books = RuleBooks(self.database)
         self.players = Players(self.database)
-        self.phones = Phones(self.database, clock, self._prefix)
         self.cameras = Cameras(self.referee, clock)
         self._minute_begins = crc32(id.encode()) % 60
         """Each at its own second, or a host would draw every phone's table at once."""
@@ -48,9 +48,16 @@ class Household:
         """Made on first use, so that an export or an import writes no key."""
         return Keys(self.database.folder, self._key, self._prefix)
 
+    @property
+    def phones(self) -> Phones:
+        return Phones(self.database, self.keys, self.clock, self._prefix)
+
     def revision(self) -> str:
-        """Differs whenever a page would. A match can cease to be live, so it has the minute too."""
-        return f"{self.database.revision()}-{(self.clock().timestamp() + self._minute_begins) // 60:.0f}"
+        """Differs whenever a page would, or a phone is signed out. A match can cease to be live, so it has
+        the minute too.
+        """
+        minute = (self.clock().timestamp() + self._minute_begins) // 60
+        return f"{self.database.revision()}-{hash(version_of(self.database.folder / PHONES))}-{minute:.0f}"
 
     def close(self) -> None:
         self.database.close()

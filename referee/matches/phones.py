@@ -1,38 +1,67 @@
 """Letting phones into a household, and putting them out."""
 
+import secrets
 from collections.abc import Callable
 from datetime import datetime
 
+from msgspec.structs import replace
+
+from referee.errors import NoKey
 from referee.store import phones
 from referee.store.database import Database
-from referee.store.phones import Phone, Role
+from referee.store.keys import Keys
+from referee.store.phones import Phone, digest
+from referee.store.records import new_id
+
+MAX_PHONES_PER_ROLE = 200
+"""Bounds a file that every request reads. One more signs out the phone that joined first."""
 
 
 class Phones:
-    def __init__(self, database: Database, clock: Callable[[], datetime], prefix: str) -> None:
-        self._database, self._clock, self._prefix = database, clock, prefix
+    def __init__(self, database: Database, keys: Keys, clock: Callable[[], datetime], prefix: str) -> None:
+        self._database, self._keys, self._clock, self._prefix = database, keys, clock, prefix
 
-    def join(self, role: Role, label: str, token: str) -> str:
+    def join(self, link_key: str, label: str, token: str) -> str:
         """The phone's token from now on. One that has joined keeps its own, unless it gains a role."""
-        with self._database.writing() as db:
-            if phone := phones.by_token(db, token):
+        with phones.editing(self._database, self._keys) as joined:
+            # Checked under the lock, so that a join cannot slip past a change of link.
+            role = self._keys.role_of(link_key)
+            if role is None:
+                raise NoKey("That link has just been changed. Ask for the new one.")
+            if phone := _with_token(joined, token):
                 if phone.role in ("player", role):
                     return token
-                phones.remove(db, phone.id)
-            return phones.join(db, role, label, self._clock(), self._prefix)
+                joined.remove(phone)
+            peers = [each for each in joined if each.role == role]
+            if len(peers) >= MAX_PHONES_PER_ROLE:
+                joined.remove(peers[0])
+            token = self._prefix + secrets.token_urlsafe(32)
+            joined.append(
+                Phone(new_id(), role, label, self._clock(), digest(token), digest(self._keys.household))
+            )
+            return token
 
     def by_token(self, token: str) -> Phone | None:
-        with self._database.reading() as db:
-            return phones.by_token(db, token)
+        return _with_token(self.joined(), token)
 
     def joined(self) -> list[Phone]:
-        with self._database.reading() as db:
-            return phones.joined(db)
+        return phones.load(self._database, self._keys)
 
     def remove(self, phone_id: str) -> None:
-        with self._database.writing() as db:
-            phones.remove(db, phone_id)
+        with phones.editing(self._database, self._keys) as joined:
+            joined[:] = [phone for phone in joined if phone.id != phone_id]
 
-    def remove_all(self) -> None:
-        with self._database.writing() as db:
-            phones.remove_all(db)
+    def change_link(self, keep_phone_id: str | None = None) -> None:
+        """Replaces the household key, which signs out every phone but the one to keep."""
+        with phones.editing(self._database, self._keys) as joined:
+            key = self._keys.generate()
+            kept = [replace(phone, key_hash=digest(key)) for phone in joined if phone.id == keep_phone_id]
+            # Saved under both keys first, so that a crash or a full disk cannot lock the whole family out.
+            phones.save(self._database, joined + kept)
+            self._keys.change(key)
+            joined[:] = kept
+
+
+def _with_token(joined: list[Phone], token: str) -> Phone | None:
+    token_hash = digest(token)
+    return next((phone for phone in joined if phone.token_hash == token_hash), None)

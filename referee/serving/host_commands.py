@@ -70,10 +70,10 @@ def list_households(data: Path) -> None:
     """Print each one's id, size, last change and name."""
     folders = _host_in(data).folders
     for household_id in folders.ids():
-        path = folders.path_of(household_id)
-        stored = (path / folder.DATABASE if (path / folder.DATABASE).exists() else path).stat()
-        changed = datetime.fromtimestamp(stored.st_mtime, UTC)
-        click.echo(f"{household_id}  {stored.st_size / 1e6:5.1f} MB  {changed:%Y-%m-%d}  {name_in(path)}")
+        try:
+            click.echo(f"{household_id}  {_describe(folders.path_of(household_id))}")
+        except PermissionError:
+            click.echo(f"{household_id}  cannot be read by this user. Check its folder's owner.")
     for each in folders.deleted():
         click.echo(f"{each.id}  deleted, and kept until {each.kept_until:%Y-%m-%d}  {name_in(each.path)}")
 
@@ -100,9 +100,15 @@ def delete(household_id: str, data: Path) -> None:
 @click.argument("household_id", metavar="ID")
 @_data
 def restore(household_id: str, data: Path) -> None:
-    """Bring a deleted one back, with its link and its phones."""
+    """Bring back the copy that was deleted last, with its link and its phones."""
     _host_in(data).folders.restore(household_id)
     click.echo("Restored.")
+
+
+def _describe(path: Path) -> str:
+    stored = (path / folder.DATABASE if (path / folder.DATABASE).exists() else path).stat()
+    changed = datetime.fromtimestamp(stored.st_mtime, UTC)
+    return f"{stored.st_size / 1e6:5.1f} MB  {changed:%Y-%m-%d}  {name_in(path)}"
 
 
 def _host_in(data: Path) -> Host:

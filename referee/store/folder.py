@@ -4,15 +4,32 @@ import errno
 import os
 import stat
 from pathlib import Path
+from typing import NamedTuple
 
 from referee.errors import StorageFailed
 
 DATABASE = "tonk.sqlite3"
 KEY = "household.key"
+PHONES = "phones.json"
 NAME = "household.name"
 CERTIFICATE = "https.pem"
 LOCK = "server.lock"
 BACKUPS = "backups"
+
+
+class FileVersion(NamedTuple):
+    inode: int
+    modified_ns: int
+    size: int
+
+
+def version_of(path: Path) -> FileVersion | None:
+    """Differs after the file is written or replaced. None if it cannot be reached."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return FileVersion(status.st_ino, status.st_mtime_ns, status.st_size)
 
 
 def prepare(folder: Path) -> None:
@@ -28,7 +45,7 @@ def prepare(folder: Path) -> None:
 
 
 def is_ours(path: Path) -> bool:
-    return path.name.startswith((DATABASE, KEY, NAME, CERTIFICATE, LOCK, BACKUPS))
+    return path.name.startswith((DATABASE, KEY, PHONES, NAME, CERTIFICATE, LOCK, BACKUPS))
 
 
 def create_private(path: Path) -> None:

@@ -3,10 +3,12 @@
 import hmac
 import secrets
 from pathlib import Path
+from typing import Literal
 
 from referee.errors import CannotDo
 from referee.store import folder
-from referee.store.phones import Role
+
+Role = Literal["player", "watcher"]
 
 KEY_VARIABLE = "TONK_REFEREE_KEY"
 
@@ -17,7 +19,7 @@ class Keys:
     def __init__(self, data: Path, override: str | None = None, prefix: str = "") -> None:
         self._path, self._override, self._prefix = data / folder.KEY, override, prefix
         if not self.household or not self.household.startswith(prefix):
-            self.change()
+            self.change(self.generate())
 
     @property
     def household(self) -> str:
@@ -34,13 +36,16 @@ class Keys:
             return "player"
         return "watcher" if hmac.compare_digest(key.encode(), self._watch_key(ours).encode()) else None
 
-    def change(self) -> None:
+    def generate(self) -> str:
+        return self._prefix + secrets.token_urlsafe(16)
+
+    def change(self, key: str) -> None:
         if self._override:
             raise CannotDo(
                 f"The key is set by {KEY_VARIABLE} where the referee runs. Change it there, and restart."
             )
         try:
-            folder.write_whole(self._path, f"{self._prefix}{secrets.token_urlsafe(16)}\n".encode())
+            folder.write_whole(self._path, f"{key}\n".encode())
         except OSError as error:
             raise folder.cannot_write(self._path.parent, error) from error
 

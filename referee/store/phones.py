@@ -1,55 +1,91 @@
-"""The phones that have joined. Only a hash of each one's token is kept."""
+"""The phones that have joined. Only a hash of each one's token is kept.
+
+They are in a file beside the database, so that restoring a backup does not change who has access.
+"""
 
 import hashlib
-import secrets
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
-from sqlite3 import Connection
-from typing import Any, Literal
+from pathlib import Path
 
-from msgspec import Struct
+import msgspec
+from filelock import FileLock
 
-from referee.store.database import stamp
-from referee.store.records import new_id
+from referee.store import codec, folder
+from referee.store.database import Database
+from referee.store.keys import Keys, Role
 
-Role = Literal["player", "watcher"]
-_SELECT = "SELECT id, role, label, joined_at FROM phones"
+_log = logging.getLogger(__name__)
 
 
-class Phone(Struct, frozen=True):
+class Phone(msgspec.Struct, frozen=True):
     id: str
     role: Role
     label: str
     joined_at: datetime
+    token_hash: str
+    key_hash: str
+    """Of the household key that it joined under. Any other key signs it out."""
 
 
-def join(db: Connection, role: Role, label: str, now: datetime, prefix: str) -> str:
-    """Returns the new phone's token."""
-    token = prefix + secrets.token_urlsafe(32)
-    db.execute("INSERT INTO phones VALUES (?, ?, ?, ?, ?)", (new_id(), _hash(token), role, label, stamp(now)))
-    return token
+def load(database: Database, keys: Keys) -> list[Phone]:
+    """Returns the phones that are joined under the current key, oldest first."""
+    with _file_errors(database.folder):
+        if (database.folder / folder.PHONES).exists():
+            return _read(database.folder, keys.household)
+    with editing(database, keys) as phones:
+        return phones
 
 
-def by_token(db: Connection, token: str) -> Phone | None:
-    row = db.execute(f"{_SELECT} WHERE token_hash = ?", (_hash(token),)).fetchone()
-    return _phone(row) if row else None
+@contextmanager
+def editing(database: Database, keys: Keys) -> Iterator[list[Phone]]:
+    """Yields the joined phones, and saves the list when the block ends. Other processes wait their turn."""
+    path = database.folder / folder.PHONES
+    with _file_errors(database.folder), FileLock(f"{path}.lock", mode=0o600):
+        if not path.exists():
+            _move_out_of_database(database, keys.household)
+        phones = _read(database.folder, keys.household)
+        yield phones
+        save(database, phones)
 
 
-def joined(db: Connection) -> list[Phone]:
-    return [_phone(row) for row in db.execute(f"{_SELECT} ORDER BY joined_at")]
+def save(database: Database, phones: list[Phone]) -> None:
+    """Call only inside `editing`."""
+    folder.write_whole(database.folder / folder.PHONES, codec.encode(phones))
 
 
-def remove(db: Connection, phone_id: str) -> None:
-    db.execute("DELETE FROM phones WHERE id = ?", (phone_id,))
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def remove_all(db: Connection) -> None:
-    db.execute("DELETE FROM phones")
+def _read(data: Path, key: str) -> list[Phone]:
+    try:
+        phones = codec.decode((data / folder.PHONES).read_bytes(), list[Phone])
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        _log.warning("%s is damaged, so every phone must join again.", data / folder.PHONES)
+        return []
+    key_hash = digest(key)
+    return [phone for phone in phones if phone.key_hash == key_hash]
 
 
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+def _move_out_of_database(database: Database, key: str) -> None:
+    """Releases up to 1.1 kept the phones in a table."""
+    with database.writing() as db:
+        rows = db.execute("SELECT id, role, label, joined_at, token_hash FROM phones ORDER BY joined_at")
+        phones = [
+            Phone(phone_id, role, label, datetime.fromisoformat(joined_at), token_hash, digest(key))
+            for phone_id, role, label, joined_at, token_hash in rows
+        ]
+        save(database, phones)
+        if phones:
+            db.execute("DELETE FROM phones")
 
 
-def _phone(row: tuple[Any, ...]) -> Phone:
-    phone_id, role, label, joined_at = row
-    return Phone(phone_id, role, label, datetime.fromisoformat(joined_at))
+@contextmanager
+def _file_errors(data: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise folder.cannot_write(data, error) from error

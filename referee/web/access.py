@@ -1,6 +1,6 @@
 """Who may do what. A route needs a player's phone or the key, unless it is named here."""
 
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, NoReturn, cast
 from urllib.parse import urlsplit
@@ -8,12 +8,13 @@ from urllib.parse import urlsplit
 from flask import Blueprint, g, redirect, request, url_for
 from werkzeug import Response
 
-from referee.errors import Forbidden, NoKey
+from referee.errors import Busy, Forbidden, NoKey, StorageFailed
 from referee.hosting.limits import WRONG_KEYS
 from referee.matches.household import Household, id_in
-from referee.store.phones import Phone, Role
+from referee.store.keys import Role
+from referee.store.phones import Phone
 from referee.web import cookie
-from referee.web.context import site
+from referee.web.context import household, is_visitor, site
 from referee.web.limiting import address
 
 PUBLIC = frozenset(
@@ -24,6 +25,8 @@ PUBLIC = frozenset(
 FOR_WATCHERS = frozenset({"watch.page", "watch.board"})
 FOR_VISITORS = frozenset({"home.page", "home.rules", "dispute.page", "dispute.verdict", "households.welcome"})
 """On a host, those that someone with no household may use, so long as they name no match."""
+
+DELETED = "This household has been deleted. If the family did that, its link brings it back."
 
 pages = Blueprint("access", __name__)
 
@@ -52,11 +55,11 @@ def check_access() -> Response | None:
 
 def admit(key: str, if_wrong: str) -> Role:
     """Makes the key's household the caller's."""
-    household = site().household_of(key)
-    role = household.keys.role_of(key) if household else None
+    found = site().household_of(key)
+    role = found.keys.role_of(key) if found else None
     if role is None:
         refuse_key(if_wrong)
-    g.household = household
+    g.household = found
     return role
 
 
@@ -70,6 +73,21 @@ def how_to_join() -> str:
     if site().public_url:
         return "Open the household's link, or scan the code on a phone that has joined (Menu, Phones)."
     return "Scan the code on the laptop, or on a phone that has joined (Menu, Phones)."
+
+
+def requested_match_id() -> str | None:
+    return (request.view_args or {}).get("match_id") or request.args.get("match")
+
+
+def other_households() -> dict[str, Role]:
+    """This phone's role in each of its households but the page's, by id. A damaged one is left out."""
+    roles = {}
+    for token in cookie.tokens() if site().host else ():
+        if is_visitor() or id_in(token) != household().id:
+            with suppress(Busy, StorageFailed):
+                if found := _membership_of(token):
+                    roles[id_in(token)] = found[1].role
+    return roles
 
 
 def require_our_page() -> None:
@@ -88,13 +106,17 @@ def _by_key() -> Caller:
 
 
 def _by_cookie() -> Caller:
-    match_id = (request.view_args or {}).get("match_id") or request.args.get("match")
-    found = _membership(match_id)
-    if found is None and not (site().host and request.endpoint in FOR_VISITORS and match_id is None):
-        message = f"This phone has not joined the household. {how_to_join()}"
-        if (host := site().host) and any(host.folders.deleted(id_in(token)) for token in cookie.tokens()):
-            message = "This household has been deleted. If the family did that, its link brings it back."
-        if cookie.tokens():
+    match_id = requested_match_id()
+    wanted = request.headers.get("X-Household") or request.args.get("household")
+    tokens = [token for token in cookie.tokens() if not wanted or id_in(token) == wanted]
+    if match_id:  # After an import two households may hold it, so the linking page's comes first.
+        tokens.sort(key=lambda token: f"household={id_in(token)}" not in (request.referrer or ""))
+    found = _membership(tokens, match_id)
+    if found is None and (wanted or match_id or not (site().host and request.endpoint in FOR_VISITORS)):
+        message = f"This phone has not joined the household, or was signed out. {how_to_join()}"
+        if (host := site().host) and any(host.folders.restorable(id_in(token)) for token in tokens):
+            message = DELETED
+        if tokens:
             refuse_key(message)
         raise NoKey(message)
     if request.method not in ("GET", "HEAD", "OPTIONS"):
@@ -105,20 +127,33 @@ def _by_cookie() -> Caller:
     return Caller(phone.id, phone.role)
 
 
-def _membership(match_id: str | None) -> tuple[Household, Phone] | None:
-    """That for which the page was drawn, or else the one with this match, or else the phone's first."""
-    if wanted := request.headers.get("X-Household"):
-        return next(_memberships([cookie.token_for(wanted)]), None)
-    first = None
-    for household, phone in _memberships(cookie.tokens()):
-        if match_id is None or household.matches.has(match_id):
-            return household, phone
-        first = first or (household, phone)
-    return first
+def _membership(tokens: list[str], match_id: str | None) -> tuple[Household, Phone] | None:
+    """The first household that holds the match and lets this phone use the route, or else the nearest.
 
-
-def _memberships(tokens: list[str]) -> Iterator[tuple[Household, Phone]]:
+    A damaged household is passed over, and reported only if it may be the one that was meant.
+    """
+    with_match = without_match = failure = None
     for token in tokens:
-        household = site().household_of(token)
-        if household and (phone := household.phones.by_token(token)):
-            yield household, phone
+        try:
+            found = _membership_of(token)
+            if found is None:
+                continue
+            if len(tokens) > 1:
+                found[0].revision()  # Fails if the file was damaged while it was open.
+            if match_id and not found[0].matches.has(match_id):
+                without_match = without_match or found
+            elif found[1].role == "player" or request.endpoint in FOR_WATCHERS:
+                return found
+            else:
+                with_match = with_match or found
+        except StorageFailed as error:
+            failure = failure or error
+    if failure and not with_match:
+        raise failure
+    return with_match or without_match
+
+
+def _membership_of(token: str) -> tuple[Household, Phone] | None:
+    found = site().household_of(token)
+    phone = found.phones.by_token(token) if found else None
+    return (found, phone) if found and phone else None

@@ -8,7 +8,7 @@ from flask import Flask, Response, request
 from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.resources import bundled
-from referee.web import access, errors, limiting, polling, templating
+from referee.web import access, errors, limiting, links, mime_types, polling, templating
 from referee.web.api import openapi
 from referee.web.bodies import MOST_JSON_BYTES
 from referee.web.context import Site, household, is_visitor, site
@@ -58,6 +58,7 @@ def create_app(
     public_url: str | None = None,
     host: Host | None = None,
 ) -> Flask:
+    mime_types.register()
     app = Flask(__name__, template_folder=bundled("templates"))
     app.config.update(MAX_CONTENT_LENGTH=MOST_JSON_BYTES)
     app.extensions["referee"] = Site(household_of, address_for_phones, secure_address, public_url, host)
@@ -68,6 +69,7 @@ def create_app(
     if host:
         app.register_blueprint(households.pages)
         limiting.register(app, host)
+        app.url_defaults(links.add_household)
     errors.register(app)
     templating.register(app)
     polling.register(app)

@@ -12,13 +12,17 @@ from flask import Flask, Response, current_app, request
 from referee.hosting.limits import REQUESTS_AT_ONCE
 from referee.matches.household import Household
 from referee.rules.refusals import Refusal
+from referee.web import cookie
 from referee.web.context import Site, household
 
 Revision = Callable[[Household], str]
 """Differs whenever the part would, and whenever a phone has been put out."""
 
 MOST_REMEMBERED = 20_000
-_WHO_ASKS_WHAT = ("REQUEST_METHOD", "PATH_INFO", "HTTP_COOKIE", "HTTP_X_HOUSEHOLD", "HTTP_IF_NONE_MATCH")
+_WHO_ASKS_WHAT = (
+    *("REQUEST_METHOD", "PATH_INFO", "QUERY_STRING"),
+    *("HTTP_COOKIE", "HTTP_X_HOUSEHOLD", "HTTP_IF_NONE_MATCH"),
+)
 
 
 class _Unchanged(NamedTuple):
@@ -68,7 +72,8 @@ def polled(part: str, render: Callable[[], str], revision_of: Revision = Househo
     The revision is read first, so that a change during the drawing is seen by the next poll.
     """
     polls, revision = cast(_Polls, current_app.extensions["polls"]), revision_of(household())
-    etag = hashlib.sha1(f"{part} {revision} {request.cookies.get('tonk_zone')}".encode()).hexdigest()
+    variant = f"{request.cookies.get('tonk_zone')} {cookie.has_several()}"  # These change times and links.
+    etag = hashlib.sha1(f"{part} {revision} {variant}".encode()).hexdigest()
     if request.method == "GET" and request.if_none_match.contains_weak(etag):
         polls.remember(_Unchanged(household().id, revision_of, revision, etag))
         return Response(None, 304, {"ETag": f'"{etag}"'})

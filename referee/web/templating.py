@@ -16,6 +16,7 @@ from referee.rules.scoring.champion import lead_is_shared
 from referee.rules.wording import amounts, narration, reasons, sharing
 from referee.store import codec
 from referee.store.records import new_id
+from referee.web.access import other_households
 from referee.web.context import household_name, is_visitor, phones_zone
 from referee.web.pages import rule_questions, rules_form
 from referee.web.pages.result_form import with_a_dropper
@@ -53,6 +54,7 @@ def register(app: Flask) -> None:
         qr=_qr,
         is_visitor=is_visitor,
         household_name=household_name,
+        other_households=other_households,
         phones_zone=phones_zone,
         site=app.extensions["referee"],
         menus=app.extensions["referee"].menus,

@@ -68,7 +68,7 @@ def test_a_watcher_follows_the_score_until_removed_and_the_old_link_dies_with_th
     expect(television.page.get_by_role("button")).to_have_count(0)
     phone.menu("Phones").tap("Remove")
     television.sees("Join the table")
-    phone.tap("Change the household key").sees("The key is changed")
+    phone.sees("its old link still works").tap("Change the link").sees("The link is changed")
     television.page.goto(link)
     television.sees("That link's key is wrong")
 

@@ -70,7 +70,8 @@ def test_a_household_is_started_joined_by_its_link_and_played_with_a_photo_and_t
 
     server.kill()
     second.sees("Find a signal.").does_not_see(re.compile("laptop"))
-    second.page.goto(link)
+    # Fetched, not opened: full Chromium treats a 502 with no body as a failed navigation.
+    assert second.page.evaluate("(link) => fetch(link).then(({ status }) => status)", link) == 502
     log = server.proxy_log.read_text()
     assert ('"uri":"/join"' in log, server.bearer in log) == (True, False)
 
@@ -151,11 +152,35 @@ def test_the_browser_finds_the_app_installable(open_app, server):
     ]
 
 
+def test_a_tab_stays_in_its_household_after_another_tab_joins_a_second(open_app, server):
+    first = server.new_household("First")["key"]
+    match = server.new_match("Ana Ben")
+    phone = open_app(f"/join?key={first}")
+    Phone(phone.context, server).securely(f"/join?key={server.new_household('Second')['key']}")
+    phone.page.bring_to_front()
+    phone.menu("Our link").sees("Change to Second").menu("Matches").tap("Home").tap("Back to the match")
+    phone.tap("Ana").tap("Dropped lowest").sees_tally(Ana=1)
+    server.bearer = first
+    server.step(match, "Ben wins tonk_out")
+    phone.sees_tally(Ben=2).menu("Seats, or end early").tap("End the match")
+    expect(phone.page.locator("#now")).to_be_visible()
+    assert server.state(match)["phase"] == "over"
+
+
+def test_a_deleted_household_comes_back_by_its_pasted_link(open_app, server):
+    started = server.new_household("Work")
+    server.new_match("Ana Ben")
+    phone = open_app(f"/join?key={started['key']}").menu("Our link")
+    phone.press(phone.page.get_by_text("Delete this household")).page.locator("[name=name]").fill("Work")
+    phone.tap("Delete it").sees("paste its link").type("A household's link", started["link"]).tap("Join")
+    phone.tap("Bring it back").sees("The household is back").sees_tally(Ana=0)
+
+
 def test_the_word_that_a_household_is_deleted_outlasts_the_next_poll(open_app, server):
     phone = open_app(f"/join?key={server.new_household('Work')['key']}")
     phone.securely(f"/join?key={server.new_household('Others')['key']}").securely("/household")
     phone.press(phone.page.get_by_text("Delete this household")).page.locator("[name=name]").fill("Others")
-    with phone.page.expect_response("**/now"):
+    with phone.page.expect_response(re.compile("/now")):
         phone.tap("Delete it")
     phone.page.wait_for_timeout(300)
     phone.sees("Others is deleted.").sees("Work")

@@ -28,6 +28,8 @@ WALKED = {
         "move_forms.send",
         "rules_form.follow_on",
         "rules_form.forget",
+        "rules_form.bring_back",
+        "record.erase",
     ),
     *("dispute.page", "dispute.verdict", "watch.page", "watch.board", "new_households.start"),
     *(

@@ -35,7 +35,7 @@ def test_a_camera_that_starts_is_seen_by_the_next_poll(household, polling):
 
 
 def test_a_phone_that_was_put_out_is_refused_at_its_next_poll(household, polling):
-    household.phones.remove_all()
+    household.phones.remove(household.phones.joined()[0].id)
     assert polling[1]().status_code == 401
 
 

@@ -37,18 +37,16 @@ def welcome() -> str:
 def start() -> Response:
     access.require_our_page()
     g.household = host().start(request.form.get("name", ""), request.form.get("invite", ""), address())
-    return joined(done(url_for("households.page", new="yes")), "player")
+    return joined(done(url_for("households.page", new="yes")), household().keys.household)
 
 
 @pages.get("")
 def page() -> str:
-    named = ((id_in(token), host().name_of(id_in(token))) for token in cookie.tokens())
     return render_template(
         "hosted/household.html",
         name=host().name_of(household().id),
         link=own_link(),
         is_new="new" in request.args,
-        others=[(other, name) for other, name in named if name and other != household().id],
         days=DAYS_TO_RESTORE,
     )
 
@@ -57,7 +55,7 @@ def page() -> str:
 def use(household_id: str) -> Response:
     if not (token := cookie.token_for(household_id)):
         raise NotFound("This phone has not joined that household. Open its link.")
-    return cookie.with_first(done(url_for("home.page")), token)
+    return cookie.with_first(done(url_for("home.page", household=household_id)), token)
 
 
 @pages.post("/delete")
@@ -68,7 +66,7 @@ def delete() -> Response:
     host().delete(household())
     notice = f"{name} is deleted. To bring it back, paste its link within {DAYS_TO_RESTORE} days."
     left = [token for token in cookie.tokens() if id_in(token) != household().id]
-    return cookie.with_tokens(done(url_for("home.page"), notice), left)
+    return cookie.with_tokens(done(url_for("home.page", household=None), notice), left)
 
 
 @pages.post("/bring-back")

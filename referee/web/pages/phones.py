@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response, render_template, request, url_for
 
+from referee.web.access import caller
 from referee.web.context import household, site
 from referee.web.pages.joining import join_link
 from referee.web.responses import done
@@ -18,13 +19,16 @@ def page() -> str:
 @pages.post("/<phone_id>/remove")
 def remove(phone_id: str) -> Response:
     household().phones.remove(phone_id)
-    return done(url_for("phones.page"), "Removed. If it has kept the link, change the key too.")
+    return done(url_for("phones.page", removed="yes"), "That phone is removed, but its old link still works.")
 
 
 @pages.post("/key")
 def change_key() -> Response:
-    household().keys.change()
-    return done(url_for("phones.page"), "The key is changed. Old links and codes no longer work.")
+    household().phones.change_link(keep_phone_id=caller().device)
+    notice = (
+        "The link is changed, and every other phone is signed out. To join again, they scan the new code."
+    )
+    return done(url_for("phones.page"), notice)
 
 
 def _link(key: str) -> str:

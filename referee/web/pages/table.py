@@ -31,7 +31,7 @@ def page(match_id: str) -> AnyResponse:
     if table.has_own_dealer:
         return redirect(url_for(site().menus.tables.get(table.header.kind, "record.page"), match_id=match_id))
     response = make_response(_render("table.html", table))
-    # On a phone with several households, the menu's pages are then about this match's.
+    # On a phone with several households, the app then reopens in this match's.
     return cookie.with_first(response, cookie.token_for(household().id)) if cookie.has_several() else response
 
 
@@ -79,8 +79,9 @@ def rematch(match_id: str) -> Response:
         basis = None if version is None else Basis(request.form["basis_match"], version)
         seconds_ago = request.form.get("seconds_ago", type=float)
         rematch_id = starting.queued_rematch(household(), match_id, submission, basis, seconds_ago)
-    else:
-        rematch_id = starting.rematch(household(), match_id, submission)
+        # The offline queue appends paths to this URL, and names the household in a header.
+        return done(url_for("table.page", match_id=rematch_id, household=None))
+    rematch_id = starting.rematch(household(), match_id, submission)
     return done(url_for("table.page", match_id=rematch_id))
 
 

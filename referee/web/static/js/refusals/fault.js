@@ -46,7 +46,7 @@ export function showFault(fault, { take, back, within }) {
     ...ways.map((way) => button(way.label, way === obedient && !isQuestion, () => take(way))),
   );
   const movesPage = fault.moves_page;
-  if (movesPage && movesPage !== location.pathname) {
+  if (movesPage && movesPage.split("?")[0] !== location.pathname) {
     body.append(button("Mend this hand's moves", false, () => go(movesPage)));
   }
   footer.append(button(decline ?? (isQuestion ? "Back" : back), !obedient));

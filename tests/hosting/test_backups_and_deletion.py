@@ -1,0 +1,142 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from referee.errors import CannotDo
+from referee.store import backups
+from support.client import Client, fault
+
+
+@pytest.fixture
+def family(new_family):
+    family = new_family("The Does")
+    family.id = family.key.partition(".")[0]
+    return family
+
+
+def matches_backed_up(host, family):
+    if not (copies := backups.daily(host.folders.path_of(family.id))):
+        return 0
+    with closing(sqlite3.connect(copies[-1])) as db:
+        return db.execute("SELECT count(*) FROM matches").fetchone()[0]
+
+
+def delete(family):
+    assert family.http.post("/household/delete", data={"name": "The Does"}).status_code == 200
+
+
+def copy_back(host, family):
+    deleted = max(host.folders.deleted(family.id), key=lambda each: each.at).path
+    shutil.copytree(deleted, deleted.parents[1] / "households" / family.id)
+
+
+def test_a_household_is_backed_up_once_its_writes_stop_although_a_scoreboard_polls(family, host, clock):
+    screen = family.phone("watcher")
+
+    def poll_for(minutes):
+        for _ in range(minutes):
+            screen.page("/watch/now")
+            clock.advance(minutes=1)
+            host.rest()
+
+    for played in (1, 2):
+        family.new_match()
+        poll_for(9)
+        assert matches_backed_up(host, family) == played - 1
+        poll_for(2)
+        assert matches_backed_up(host, family) == played
+    clock.advance(days=1)
+    screen.page("/watch/now")
+    poll_for(70)
+    assert len(backups.daily(host.folders.path_of(family.id))) == 1
+
+
+def test_a_household_that_never_stops_writing_is_backed_up_every_hour(family, host, clock):
+    for _ in range(26):
+        family.new_match()
+        clock.advance(minutes=5)
+        host.rest()
+    assert matches_backed_up(host, family) == 26
+
+
+def test_a_backup_that_failed_is_retried_with_no_further_visit(family, host, clock):
+    family.new_match()
+    in_the_way = host.folders.path_of(family.id) / "backups"
+    in_the_way.touch()
+    clock.advance(minutes=11)
+    host.rest()
+    in_the_way.unlink()
+    clock.advance(minutes=11)
+    host.rest()
+    assert matches_backed_up(host, family) == 1
+
+
+def test_the_pasted_link_of_a_deleted_household_offers_it_back(family):
+    match, phone = family.new_match("Ana Ben"), Client(family.app)
+    delete(family)
+    pasted = phone.http.post("/pasted-link", data={"link": f"https://localhost/join?key={family.key}"})
+    assert "Bring it back" in phone.http.get(pasted.json["next"]).text
+    phone.http.post("/household/bring-back", data={"key": family.key})
+    assert family.state(match)["id"] == match
+
+
+def test_a_watch_link_of_a_deleted_household_says_so_and_cannot_bring_it_back(family, host):
+    key, phone = host.household_of(family.key).keys.watch, Client(family.app)
+    delete(family)
+    assert "has been deleted" in phone.http.get(f"/join?key={key}").text
+    assert fault(phone.http.post("/household/bring-back", data={"key": key})) == (401, "no_key")
+
+
+@pytest.mark.parametrize("seconds_apart", [0, 3600, -60])
+def test_restore_brings_back_the_copy_that_was_deleted_last(family, host, clock, seconds_apart):
+    for _ in range(6):
+        family.new_match()
+        host.folders.delete(family.id, "operator")
+        host.rest(everyone=True)
+        clock.advance(seconds=seconds_apart)
+        copy_back(host, family)
+    family.new_match()
+    delete(family)
+    host.folders.restore(family.id)
+    assert len(family.get("/matches").json["matches"]) == 7
+
+
+def test_a_folder_that_is_copied_back_while_the_household_is_open_takes_its_writes(family, host):
+    host.folders.delete(family.id, "operator")
+    copy_back(host, family)
+    match = family.new_match()
+    host.rest(everyone=True)
+    assert family.state(match)["id"] == match
+
+
+def test_restore_says_when_a_live_folder_is_in_the_way(family, host):
+    delete(family)
+    copy_back(host, family)
+    with pytest.raises(CannotDo, match="already exists"):
+        host.folders.restore(family.id)
+
+
+@pytest.mark.parametrize("second_deletion", ["by the operator", "after a change of link"])
+def test_an_older_deleted_copy_gives_its_link_no_say_over_the_newer(family, host, clock, second_deletion):
+    delete(family)
+    copy_back(host, family)
+    clock.advance(hours=1)
+    if second_deletion == "by the operator":
+        host.folders.delete(family.id, "operator")
+    else:
+        delete(Client(family.app, host.new_link(family.id)))
+    assert fault(family.http.post("/household/bring-back", data={"key": family.key})) == (401, "no_key")
+
+
+def test_a_phone_stays_out_after_a_new_link_a_deletion_and_a_restored_backup(family, host):
+    family.new_match()
+    phone, folder = family.phone(), host.folders.path_of(family.id)
+    host.rest(everyone=True)
+    owner = Client(family.app, host.new_link(family.id))
+    delete(owner)
+    host.folders.restore(family.id)
+    (folder / "tonk.sqlite3").rename(folder / "set-aside")
+    shutil.copy(backups.daily(folder)[-1], folder / "tonk.sqlite3")
+    assert (owner.get("/matches").status_code, phone.get("/matches").status_code) == (200, 401)
