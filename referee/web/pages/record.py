@@ -33,7 +33,7 @@ def erase() -> Response:
     """Takes the ids that the page showed, so that a match which another phone deleted since is spared."""
     erased = household().matches.erase(request.form.get("match_ids", "").split())
     notice = {
-        0: "Nothing was erased: those matches are no longer among the deleted.",
+        0: "Nothing was erased: those matches were already erased, or brought back.",
         1: "1 match is erased for good.",
     }.get(erased, f"{erased:,} matches are erased for good.")
     return done(url_for("record.matches"), notice)
