@@ -16,8 +16,12 @@ MB = 1_000_000
 START = b'--edge\r\nContent-Disposition: form-data; name="%s"; filename="f"\r\n\r\n'
 END = b"\r\n--edge--\r\n"
 REPORTING_TEMPORARY_FILES = """
-import sys
-sys.addaudithook(lambda event, _: event == "tempfile.mkstemp" and print("temporary file", flush=True))
+import os, sys
+def report(event, arguments):
+    is_unnamed = event == "open" and hasattr(os, "O_TMPFILE") and arguments[2] & os.O_TMPFILE == os.O_TMPFILE
+    if is_unnamed or event == "tempfile.mkstemp":
+        print("temporary file", flush=True)
+sys.addaudithook(report)
 from referee.serving.cli import main
 main()
 """
