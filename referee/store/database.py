@@ -20,7 +20,7 @@ from referee.store.unreadable import Unreadable
 # On macOS only fullfsync gets a commit past the disk's own cache.
 PRAGMAS = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
 WAIT_SECONDS = 5.0
-LIMITED_TABLES = frozenset({"matches", "entries", "players", "rule_books"})
+LIMITED_TABLES = frozenset({"matches", "entries", "players", "rule_books", "withdrawn_requests"})
 """A database at its size limit takes no new rows in these. Joining and deleting still work."""
 
 _log = logging.getLogger(__name__)

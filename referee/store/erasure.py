@@ -49,7 +49,7 @@ def _rewrite_without(backup: Path, match_ids: Set[str]) -> None:
         create_private(draft)
         shutil.copyfile(backup, draft)
         with closing(sqlite3.connect(draft)) as db:
-            db.executescript("PRAGMA journal_mode = OFF; PRAGMA fullfsync = ON;")
+            db.executescript("PRAGMA journal_mode = OFF; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;")
             erase(db, match_ids)
             db.commit()
         draft.replace(backup)

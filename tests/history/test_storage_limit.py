@@ -3,6 +3,7 @@
 import io
 import re
 import shutil
+import sqlite3
 from contextlib import closing
 from datetime import timedelta
 
@@ -163,3 +164,14 @@ def test_an_export_passes_over_a_match_that_is_erased_while_it_runs(api, househo
     monkeypatch.setattr(archive, "without_secrets", erase_meanwhile)
     content = api.http.get("/data/export.json").json
     assert (len(content["matches"]), content["left_out"]) == (1, [])
+
+
+def test_erasing_leaves_no_orphaned_rows_in_a_backup(api, household):
+    match = api.new_match()
+    with household.database.writing() as db:
+        db.execute("INSERT INTO withdrawn_requests VALUES (?, 'request')", (match,))
+    household.database.back_up(household.clock().date())
+    household.matches.set_deleted(match, True)
+    erase_deleted(api)
+    with closing(sqlite3.connect(backups.daily(household.database.folder)[0])) as backup:
+        assert backup.execute("PRAGMA foreign_key_check").fetchall() == []
