@@ -75,11 +75,9 @@ def full_family(family):
     return family
 
 
-def test_any_number_of_phones_can_join_a_full_household(full_family, host):
-    phones = host.household_of(full_family.key).phones
-    for _ in range(60):  # More than the free space of any page could hold.
-        phones.join("player", "A phone", "")
-    assert full_family.phone().get("/matches").status_code == 200
+def test_any_number_of_phones_can_join_a_full_household(full_family):
+    phones = [full_family.phone() for _ in range(60)]  # More than the free space of any page could hold.
+    assert {phone.get("/matches").status_code for phone in phones} == {200}
 
 
 def test_a_full_household_can_import_what_it_already_holds(full_family):
