@@ -73,6 +73,7 @@ def play(household):
         f"/matches/{synced}/queued", json={"seen": 0, "hands": [hand], "theirs": "undo", "decided_at": 2}
     )
     rematch = api.http.post(f"/matches/{synced}/rematch").json["next"].rpartition("/")[2]
+    api.step(rematch, "deal")
     timed = api.new_match("Anna Ben", "deal", turn_seconds=15)
     household.referee.pause(timed, True)
     household.players.merge(household.players.called("Anna").id, household.players.called("Ana").id)
