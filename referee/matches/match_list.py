@@ -82,6 +82,7 @@ class MatchList:
 
     def erase(self, match_ids: Collection[str]) -> int:
         """Erases for good those of these matches that are still deleted. Returns how many."""
+        self._referee.evict(match_ids)
         return self._database.erase(match_ids)
 
     def damaged(self) -> dict[str, str]:

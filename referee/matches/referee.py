@@ -1,6 +1,6 @@
 """The one path of a step, for pages and API alike: check the request, decide, append, apply."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import combinations
@@ -96,8 +96,14 @@ class Referee:
                 with self._database.writing() as db:
                     yield db
             except BaseException:
-                self._timelines.pop(match_id, None)
+                self.evict([match_id])
                 raise
+
+    def evict(self, match_ids: Iterable[str]) -> None:
+        """Drops the cached timelines of erased matches, whose ids an import may reuse."""
+        with self._database.reading():
+            for match_id in match_ids:
+                self._timelines.pop(match_id, None)
 
     def entries(self, match_id: str) -> list[Entry]:
         with self._database.reading() as db, self._database.unreadable.noting(match_id):

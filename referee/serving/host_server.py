@@ -14,7 +14,6 @@ from referee.serving import addresses, http
 from referee.serving.lifetime import sole_server, stop_cleanly_on_signals
 from referee.serving.listening import listen
 from referee.serving.wsgi_adapter import WsgiAdapter
-from referee.web import bodies
 from referee.web.app import create_app
 
 ROUND_SECONDS = 60
@@ -43,7 +42,6 @@ def serve(
         # After a restart every phone asks at once, and each thread would compile these for itself.
         for template in app.jinja_env.list_templates():
             app.jinja_env.get_template(template)
-        bodies.register(app)
         stop_cleanly_on_signals()
         with _chores(host), http.serving(WsgiAdapter(app, proxy), listener) as server:
             announce(addresses.origin(where[0], listener.getsockname()[1]))

@@ -13,7 +13,6 @@ from referee.serving.lifetime import sole_server, stop_cleanly_on_signals
 from referee.serving.listening import listen
 from referee.serving.wsgi_adapter import WsgiAdapter
 from referee.store import folder
-from referee.web import bodies
 from referee.web.app import create_app
 from referee.web.pages.joining import join_link
 
@@ -43,7 +42,6 @@ def serve(where: Where, data: Path, key: str | None, announce: Callable[[str, st
             if public
             else create_app(lambda _: household, ports.for_phones, ports.secure)
         )
-        bodies.register(app)
         adapter = WsgiAdapter(app)
         stop_cleanly_on_signals()
         stack.enter_context(Chores(household).at_work())

@@ -8,9 +8,8 @@ from flask import Flask, Response, request
 from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.resources import bundled
-from referee.web import access, errors, limiting, links, mime_types, polling, templating
+from referee.web import access, bodies, errors, limiting, links, mime_types, polling, templating
 from referee.web.api import openapi
-from referee.web.bodies import MOST_JSON_BYTES
 from referee.web.context import Site, household, is_visitor, site
 from referee.web.pages import (
     camera,
@@ -60,7 +59,7 @@ def create_app(
 ) -> Flask:
     mime_types.register()
     app = Flask(__name__, template_folder=bundled("templates"))
-    app.config.update(MAX_CONTENT_LENGTH=MOST_JSON_BYTES)
+    app.config.update(MAX_CONTENT_LENGTH=bodies.MOST_JSON_BYTES)
     app.extensions["referee"] = Site(household_of, address_for_phones, secure_address, public_url, host)
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
     openapi.register(app, is_host=host is not None)
@@ -71,6 +70,7 @@ def create_app(
         limiting.register(app, host)
         app.url_defaults(links.add_household)
     errors.register(app)
+    bodies.register(app)
     templating.register(app)
     polling.register(app)
     app.after_request(_with_headers)

@@ -14,6 +14,7 @@ from referee.errors import TooMany
 from referee.matches.entering import NotEntered
 from referee.rules.english import sentence
 from referee.rules.refusals import CardElsewhere, Invalid, Refusal
+from referee.store.unreadable import UnreadableMatch
 from referee.web.api import answers
 from referee.web.context import site
 from referee.web.responses import as_json
@@ -62,10 +63,12 @@ def register(app: Flask) -> None:
 def _refusal(refusal: Refusal) -> Response:
     if refusal.code == "storage_failed":
         current_app.logger.error("%s", refusal)
-        if site().host:  # Its message names the server's folders, and what to do in them.
-            return _answer(
-                refusal.code, "The server could not read or save this household. Tell whoever runs it."
+        # The message names the server's folders, and what to do in them.
+        if site().host and not isinstance(refusal, UnreadableMatch):
+            message = (
+                "The server could not read or save this household. Nothing changed. Tell whoever runs it."
             )
+            return _answer(refusal.code, message)
     response = _worded(refusal)
     if isinstance(refusal, TooMany):
         response.headers["Retry-After"] = str(refusal.seconds)

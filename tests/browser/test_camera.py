@@ -155,6 +155,7 @@ def test_a_locked_phone_is_missed_at_the_table_and_says_so_when_it_wakes(new_cam
 def test_one_photo_catches_up_on_plain_http(at_table):
     phone = at_table("Ana Ben", "deal", "Ana spreads 4S 5S 6S", "Ben is up", "Ben discards").tap("Camera")
     phone.top.get_by_label("Choose photo").set_input_files(PHOTOS / "hit.jpg")
-    phone.sees("Who hit 7♠?", timeout=60_000).tap("Ben").tap("On their last turn").sees("Ben hit 7♠.")
+    phone.sees("Is it Ana's turn, in round 2?", timeout=60_000).tap("Yes")
+    phone.sees("Who hit 7♠?").tap("Ben").sees("Ben hit 7♠.")
     phone.tap("Enter them")
     expect(phone.row("Ana")).to_contain_text("waits 2 turns")

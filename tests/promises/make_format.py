@@ -108,6 +108,7 @@ def main():
             sys.exit(f"Add to EVERY_MOVE, so that the files hold: {', '.join(missing)}.")
         folder.mkdir(exist_ok=True)
         shutil.copyfile(household.database.path, folder / "tonk.sqlite3")
+        shutil.copyfile(Path(data) / "phones.json", folder / "phones.json")
     (folder / "export.json").write_bytes(content)
     (folder / "expected.json").write_bytes(f"{json.dumps(expected, ensure_ascii=False)}\n".encode())
     (folder / "schema.txt").write_bytes("".join(f"{line}\n" for line in stored_schema()).encode())

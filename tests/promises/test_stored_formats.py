@@ -57,8 +57,7 @@ def test_the_stored_schema_does_not_change_unless_the_format_does():
 def test_a_database_opens_whole_with_its_phones_and_its_practice_hand(
     kept, tmp_path, new_household, new_client
 ):
-    (tmp_path / "old").mkdir()
-    shutil.copy(kept / "tonk.sqlite3", tmp_path / "old")
+    shutil.copytree(kept, tmp_path / "old", ignore=shutil.ignore_patterns("exp*", "schema.txt"))
     expected, household = json.loads((kept / "expected.json").read_bytes()), new_household("old")
     phone = Client(new_client(household).app)
     phone.http.set_cookie("tonk_referee", expected["phone"])

@@ -30,7 +30,7 @@ pages = Blueprint("joining", __name__)
 def join() -> Response:
     """Changes nothing, because chat apps fetch links to preview them. The page's script posts to `confirm`.
 
-    The key travels in the query, which neither Flask nor waitress writes to a log.
+    The key travels in the query, which neither Flask nor uvicorn writes to a log.
     """
     key = request.args.get("key", "")
     if _can_bring_back(key):
