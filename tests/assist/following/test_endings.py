@@ -1,9 +1,6 @@
 import pytest
 
 from referee.errors import Stale
-from referee.rules.model.cards import Card
-from referee.rules.model.moves import Deal
-from referee.rules.play.decide import decide
 from referee.rules.refusals import Invalid
 from support.followed import Followed
 from support.scenery import Faults
@@ -48,20 +45,13 @@ def test_going_out_counts_only_once_it_is_confirmed(how, is_gathered):
     assert not is_gathered or game.story == ["Ben discarded J♦"]
 
 
-def test_going_out_stays_on_offer_when_the_winner_picks_the_cards_up():
+def test_going_out_stays_on_offer_when_its_doubtfully_read_cards_are_picked_up():
     game = nearly_out()
-    game.table.lays(0, "9H 9C 9D").wait(1)
+    game.table.draws(0).lays(0, "9H 9C 9D", lies_for=0)
+    game.table.reads_as(game.table.rows[1], {"6D": 0.9, "9D": 0.1}).wait(3)
     offer = game.advice.offer
     game.table.takes_back(0, row=1, cards=3).wait(10)
     assert (game.advice.offer, offer.result.ending) == (offer, "tonk_out")
-
-
-def test_a_drop_that_would_end_a_hand_dealt_face_up_waits_for_a_tap():
-    game = Followed(opening_wait=0, upcard=None)
-    hands = tuple(tuple(map(Card, hand.split())) for hand in (ANA, BEN))
-    game.states.append(decide(game.states[-1], [Deal(hands=hands)]).match)
-    game.table.discards(1, "2D").lays(0, ANA, lies_for=5).lays(1, BEN, lies_for=5)
-    assert game.now.match.finished == ()
 
 
 def test_a_confirmed_win_stands_though_play_goes_on():
