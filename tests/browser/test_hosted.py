@@ -12,10 +12,10 @@ from support.server import HostServer
 
 
 @pytest.fixture
-def server(tmp_path):
+def server(tmp_path, server_command):
     port = free_port()
     with (
-        HostServer(tmp_path / "host", f"https://{HOST}:{port}") as running,
+        HostServer(tmp_path / "host", f"https://{HOST}:{port}", command=server_command) as running,
         caddy(tmp_path / "caddy", port, running.port) as log,
     ):
         running.https_port, running.proxy_log = port, log
@@ -62,7 +62,8 @@ def test_a_household_is_started_joined_by_its_link_and_played_with_a_photo_and_t
     second = new_phone()
     second.page.goto(link)
     first.tap("Camera").sees("pictures leave the house").tap("Start the camera")
-    second.ready().sees("Ana dropped with 6", timeout=120_000).tap("Confirm").sees_tally(Ana=1)
+    filmed.play(first)
+    second.ready().sees("Ana dropped with 6").tap("Confirm").sees_tally(Ana=1)
     first.sees_tally(Ana=1).tap("Camera").tap("Stop the camera")
     second.does_not_see("Camera on").tap("Deal").tap("Opening tonk").photo("hand-high.jpg").tap("Ana")
     first.sees_tally(Ana=3).tap("Ana").tap("Tonked out").tap("Yes, another hand")
