@@ -1,14 +1,14 @@
-"""Why a photo could not be read."""
+"""The errors raised when a photo or video cannot be read."""
 
 
 class PhotoError(Exception):
-    """The message is for the family and names the way on; `code` is for programs."""
+    """The base class. The message tells the user what to do, and `code` is for programs."""
 
     code: str
 
 
 class BadPhoto(PhotoError):
-    """The file is missing, empty, cut off or no photo."""
+    """The file is missing, empty, truncated or not a photo."""
 
     code = "bad_photo"
 
@@ -19,13 +19,29 @@ class PhotoTooLarge(PhotoError):
     code = "too_large"
 
 
-class VisionUnavailable(PhotoError):
-    """OpenCV does not load on this computer."""
+class BadVideo(PhotoError):
+    """The file is missing, empty or not a video."""
 
-    code = "vision_unavailable"
+    code = "bad_film"
 
 
 class TruncatedVideo(PhotoError):
     """The video is cut off or damaged. Raised after its last readable frame."""
 
     code = "truncated_video"
+
+
+class VisionUnavailable(PhotoError):
+    """OpenCV cannot be imported on this computer."""
+
+    code = "vision_unavailable"
+
+
+def require_opencv() -> None:
+    try:
+        import cv2  # noqa: F401
+    except ImportError as error:
+        raise VisionUnavailable(
+            "This computer cannot read photos yet, so tap the cards in. "
+            f"OpenCV did not load: {error}. If it is missing, run: pip install opencv-python"
+        ) from error

@@ -1,37 +1,51 @@
-"""The trained nets, run by OpenCV."""
+"""Runs the trained neural networks with OpenCV."""
 
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from card_vision.indices import Array
+from card_vision.geometry import Array
 
-MODELS = Path(__file__).with_name("models")
+MODELS_DIR = Path(__file__).with_name("models")
+_BATCH_SIZE = 32
 
 
 class Network:
-    """An ONNX file, loaded when first run."""
+    """An ONNX model, loaded on first use. Thread-safe."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._net: cv2.dnn.Net | None = None
-        # A net that threads share gives wrong answers, with no error.
-        self._lock = threading.Lock()
+        self._lock = threading.Lock()  # OpenCV silently returns wrong results if threads share a network.
 
-    def run(self, pictures: Array) -> Array:
-        blob = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2))
+    def run(self, images: Array) -> Array:
+        blob = np.ascontiguousarray(images.transpose(0, 3, 1, 2))
         with self._lock:
             if self._net is None:
-                # From bytes, since OpenCV on Windows cannot open a path that is not ASCII.
+                # Loaded from bytes because OpenCV on Windows cannot open a non-ASCII path.
                 self._net = cv2.dnn.readNetFromONNX(np.frombuffer(self._path.read_bytes(), np.uint8))
             self._net.setInput(blob)
             return np.array(self._net.forward())
 
+    def run_batched(self, crops: Array, preprocess: Callable[[Array], Array]) -> Array:
+        starts = range(0, len(crops), _BATCH_SIZE)
+        return np.concatenate([self.run(preprocess(crops[i : i + _BATCH_SIZE])) for i in starts])
+
 
 class Networks:
-    def __init__(self, folder: Path = MODELS) -> None:
-        self.finder = Network(folder / "finder.onnx")
+    def __init__(self, folder: Path = MODELS_DIR) -> None:
+        self.detector = Network(folder / "finder.onnx")
         self.classifier = Network(folder / "classifier.onnx")
         self.counter = Network(folder / "counter.onnx")
+
+
+def sigmoid(logits: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

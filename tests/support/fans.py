@@ -1,4 +1,4 @@
-"""Drawn photos of a fan in which cards may have slipped."""
+"""Generated photos of a fan in which some cards have slipped behind the next one."""
 
 import numpy as np
 
@@ -9,18 +9,19 @@ from card_vision.training.scenes.chance import Chance
 from card_vision.training.scenes.materials import Materials
 from card_vision.training.scenes.staging import Setting, photograph
 
-CARD = np.array([(0, 0), (0.71, 0), (0.71, 1), (0, 1)])
+CARD_OUTLINE = np.array([(0, 0), (0.71, 0), (0.71, 1), (0, 1)])
 HAND = ["9C", "4D", "KH", "2S", "7H"]
 
 
-def photo_of(cards):
+def render_photo(cards):
     setting = Setting(Materials(), plain_deck(Chance(3)), surfaces.wood(Chance(2)), cards)
     return photograph(setting, (1400, 1050), spin=0, tilt=0.2, harshness=0.2).jpeg
 
 
-def fan(slipped=(), showing=0.055):
-    """Each card that has slipped shows a strip of so many card heights."""
-    angles = np.cumsum([0] + [showing if card in slipped else 0.22 for card in HAND[:-1]]) - 0.4
+def make_fan(slipped=(), visible_width=0.055):
+    """Each slipped card shows a strip that is `visible_width` card heights wide."""
+    angles = np.cumsum([0] + [visible_width if card in slipped else 0.22 for card in HAND[:-1]]) - 0.4
     return [
-        Placed(card, CARD - (0.2, 1.1)).moved(at, np.zeros(2)) for card, at in zip(HAND, angles, strict=True)
+        Placed(card, CARD_OUTLINE - (0.2, 1.1)).moved(angle, np.zeros(2))
+        for card, angle in zip(HAND, angles, strict=True)
     ]

@@ -1,0 +1,1 @@
+"""Reads the cards in one still photo. `pipeline` runs the steps in order."""

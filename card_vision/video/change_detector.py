@@ -1,0 +1,90 @@
+"""Finds the regions of a frame that need reading: those that changed and have since stopped moving."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from card_vision.geometry import Array
+from card_vision.video import thumbnails
+from card_vision.video.thumbnails import CELL_PX, Cell, cells_around, changed_cells, dilate, match_exposure
+
+_MIN_STILL_SECONDS, _RECENT_MOTION_SECONDS = 0.12, 0.3
+_REREAD_DELAYS_SECONDS = (0.35, 1.0)  # A later frame can show an index that the first read missed.
+_STALE_TOLERANCE = 1.4  # Higher than for motion, so that drifting light does not trigger a read.
+_MERGE_RADIUS_CELLS = 2
+_MIN_REGION_CELLS = 6
+
+
+@dataclass(frozen=True)
+class ChangedRegion:
+    cells: Array
+    read_count: int  # Since it changed.
+
+
+class ChangeDetector:
+    """A cell is moving if it differs from the previous frame, and stale if it differs from its last read."""
+
+    def __init__(self, thumbnail: Array, now: float) -> None:
+        shape = thumbnail.shape[0] // CELL_PX, thumbnail.shape[1] // CELL_PX
+        self._previous, self._last_read = thumbnail, thumbnail.copy()
+        self.moving, self._stale = np.zeros(shape, bool), np.zeros(shape, bool)
+        self.moved_at, self._stale_at = np.full(shape, now), np.full(shape, now)
+        self._due_at, self._read_counts = np.full(shape, now), np.zeros(shape, int)
+
+    def update(self, thumbnail: Array, now: float) -> None:
+        self.moving = changed_cells(match_exposure(self._previous, thumbnail), thumbnail)
+        self.moved_at[self.moving] = now
+        self._last_read = match_exposure(self._last_read, thumbnail)
+        stale = changed_cells(self._last_read, thumbnail, _STALE_TOLERANCE)
+        self._stale_at[stale & ~self._stale] = now
+        self._stale, self._previous = stale, thumbnail
+
+    def apply_shift(self, camera_shift: Array, thumbnail: Array) -> None:
+        self._previous = thumbnails.shift_thumbnail(self._previous, camera_shift, thumbnail)
+        self._last_read = thumbnails.shift_thumbnail(self._last_read, camera_shift, thumbnail)
+        grids = self._stale, self._due_at, self._read_counts, self.moved_at, self._stale_at
+        self._stale, self._due_at, self._read_counts, self.moved_at, self._stale_at = (
+            thumbnails.shift_cells(grid, camera_shift) for grid in grids
+        )
+
+    def still_since(self, cell: Cell) -> float:
+        """Going stale counts as motion, which catches what moves too slowly to show between two frames."""
+        around = cells_around(cell, 1)
+        return float(max(self.moved_at[around].max(), self._stale_at[around].max()))
+
+    def clear_motion(self) -> None:
+        self.moving = np.zeros_like(self.moving)
+
+    def has_pending_reads(self, now: float, ignored: Array) -> bool:
+        """Whether any region has just moved, or is scheduled for another read."""
+        pending = (self._due_at < np.inf) | (self.moved_at > now - _RECENT_MOTION_SECONDS)
+        return bool((pending & ~ignored).sum() >= _MIN_REGION_CELLS)
+
+    def request_read(self, cell: Cell, now: float) -> None:
+        around = self._due_at[cells_around(cell, 1)]
+        np.minimum(around, now, out=around)
+
+    def regions_to_read(self, now: float, ignored: Array) -> list[ChangedRegion]:
+        readable = ~dilate(self.moved_at > now - _MIN_STILL_SECONDS, 1) & ~ignored
+        due = (self._stale | (self._due_at <= now)) & readable
+        if not due.any():
+            return []
+        count, labels = cv2.connectedComponents(dilate(due, _MERGE_RADIUS_CELLS).astype(np.uint8))
+        regions = []
+        for label in range(1, count):
+            cells = due & (labels == label)
+            if cells.sum() >= _MIN_REGION_CELLS:
+                is_new = (cells & self._stale).sum() >= _MIN_REGION_CELLS
+                read_count = 0 if is_new else int(self._read_counts[cells].max())
+                regions.append(ChangedRegion(readable & (labels == label), read_count))
+        return regions
+
+    def mark_read(self, region: ChangedRegion, face_cells: Array, now: float) -> None:
+        """Records a read, and schedules another for the cells that show a face-up card."""
+        thumbnails.copy_cells(self._last_read, self._previous, region.cells)
+        self._stale &= ~region.cells
+        self._due_at[region.cells] = np.inf
+        self._read_counts[region.cells] = region.read_count + 1
+        if region.read_count < len(_REREAD_DELAYS_SECONDS):
+            self._due_at[region.cells & face_cells] = now + _REREAD_DELAYS_SECONDS[region.read_count]

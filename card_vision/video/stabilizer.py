@@ -1,0 +1,91 @@
+"""Video stabilization by optical flow: removes camera shake, and measures a larger camera shift."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from card_vision.geometry import Array
+from card_vision.video.thumbnails import find_ink_cells, make_thumbnail
+
+_MIN_SHAKE_PX, _MAX_SHAKE_PX = 0.18, 2.5  # In thumbnail pixels.
+_MIN_POINTS = 10
+_MIN_POINT_SPREAD = 0.1  # Points that move together over a smaller fraction of the frame are on a hand.
+_MAX_KEYFRAME_SECONDS = 3.0
+
+
+@dataclass(frozen=True)
+class StabilizedFrame:
+    image: Array
+    thumbnail: Array
+    camera_shift: Array | None = None  # The affine transform from old pixels to new, if the camera moved.
+
+    @cached_property
+    def ink_cells(self) -> Array:
+        return find_ink_cells(self.thumbnail)
+
+
+class Stabilizer:
+    def __init__(self) -> None:
+        self._keyframe: Array | None = None
+        self._points: Array | None = None
+        self._keyframe_at = 0.0
+
+    def stabilize(self, image: Array, now: float) -> StabilizedFrame:
+        thumbnail = make_thumbnail(image)
+        texture = _normalize_lighting(thumbnail)
+        shift = self._estimate_shift(texture)
+        displacement = 0.0 if shift is None else _max_displacement(shift, thumbnail)
+        needs_keyframe = self._keyframe is None or now - self._keyframe_at > _MAX_KEYFRAME_SECONDS
+        if shift is None or displacement < _MIN_SHAKE_PX:
+            if needs_keyframe:
+                self._set_keyframe(texture, now)
+            return StabilizedFrame(image, thumbnail)
+        shift[:, 2] *= image.shape[1] / thumbnail.shape[1]
+        if displacement > _MAX_SHAKE_PX or needs_keyframe:
+            self._set_keyframe(texture, now)
+            return StabilizedFrame(image, thumbnail, shift)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        stabilized = cv2.warpAffine(image, shift, image.shape[1::-1], None, flags, cv2.BORDER_REPLICATE)
+        return StabilizedFrame(stabilized, make_thumbnail(stabilized))
+
+    def _set_keyframe(self, texture: Array, now: float) -> None:
+        self._keyframe, self._keyframe_at = texture, now
+        self._points = cv2.goodFeaturesToTrack(texture, 80, 0.004, 22)
+
+    def _estimate_shift(self, texture: Array) -> Array | None:
+        if self._keyframe is None or self._points is None or len(self._points) < _MIN_POINTS:
+            return None
+        points, status, _ = cv2.calcOpticalFlowPyrLK(
+            self._keyframe, texture, self._points, self._points.copy(), winSize=(15, 15), maxLevel=3
+        )
+        before, after = self._points[status > 0], points[status > 0]
+        unmoved = int((np.hypot(*(after - before).T) < _MIN_SHAKE_PX).sum())
+        if len(before) < _MIN_POINTS or unmoved > 0.4 * len(before):
+            return None
+        shift, is_inlier = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=0.7)
+        if shift is None:
+            return None
+        inliers = before[is_inlier.ravel() > 0]
+        has_enough = len(inliers) >= max(_MIN_POINTS, 0.3 * len(before), 2 * unmoved)
+        is_global = has_enough and np.hypot(*inliers.std(axis=0)) > _MIN_POINT_SPREAD * max(texture.shape)
+        return shift if is_global and _improves_alignment(self._keyframe, shift, texture) else None
+
+
+def _normalize_lighting(thumbnail: Array) -> Array:
+    """Divides each pixel by its local mean, which cancels a change of lighting."""
+    gray = cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY)
+    return cv2.divide(gray, cv2.blur(gray, (25, 25)), scale=128)
+
+
+def _improves_alignment(keyframe: Array, shift: Array, texture: Array) -> bool:
+    """Rejects false motion: when the light changes, tracked points slide along wood grain."""
+    shifted = cv2.warpAffine(keyframe, shift, texture.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+    after, before = (np.count_nonzero(cv2.absdiff(old, texture) > 4) for old in (shifted, keyframe))
+    return bool(after < 0.9 * before)
+
+
+def _max_displacement(shift: Array, thumbnail: Array) -> float:
+    points = np.array([[0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]]) * thumbnail.shape[1::-1]
+    return float(np.hypot(*(points @ shift[:, :2].T + shift[:, 2] - points).T).max())

@@ -1,0 +1,194 @@
+"""Tracks: each follows one corner index across frames, averaging its detections and checking it is there."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from card_vision.classifier import CARDS, Detection
+from card_vision.geometry import Array, index_sizes
+
+_TEMPLATE_RADIUS, _SEARCH_RADIUS = 1.1, 0.35  # In index sizes.
+_MIN_CORRELATION, _SURE_CORRELATION = 0.88, 0.96
+"""Between the two, another card's index may be in the same position, so it is read again."""
+_MAX_DRIFT_PX, _MAX_DRIFT_INDEX_SIZES = 1.2, 0.05
+_MAX_WEIGHT = 3.0  # Detections of an unmoved card repeat the same errors, so more of them add nothing.
+_MIN_NEW_TRACK_CONFIDENCE = 0.25
+_MAX_LOST_TRACKS = 80
+_SETTLE_SECONDS = 1.5  # A card that drifts sooner than this had only paused in a player's hand.
+
+
+class TemplateMatch(Enum):
+    STILL = auto()
+    DRIFTED = auto()
+    CHANGED = auto()
+
+
+class Track:
+    def __init__(self, track_id: int, pose: Array) -> None:
+        self.id, self.pose = track_id, pose
+        self.probabilities = np.zeros(len(CARDS))
+        self.confidence = self.whole_probability = self.still_since = 0.0
+        self.mirrored = False  # It is at the top right of its card, as on a four-index deck.
+        self.brought_from: float | None = None
+        self.on_table = False  # It has been still for too long to be in a hand.
+        self.cut_off = False  # Its card is partly outside the frame.
+        self.hidden_at: float | None = None
+        self._weight, self._needs_reread = 0.0, False
+        self._template: Array = np.zeros((1, 1), np.uint8)
+        self._template_center: Array = pose[:2]
+
+    @property
+    def center(self) -> Array:
+        return self.pose[:2]
+
+    @property
+    def index_size(self) -> float:
+        return math.hypot(self.pose[2], self.pose[3])
+
+    @property
+    def has_converged(self) -> bool:
+        """Whether another detection would add nothing."""
+        is_certain = min(self.confidence, self.whole_probability, self.probabilities.max()) > 0.97
+        return not self._needs_reread and (is_certain or self._weight >= _MAX_WEIGHT)
+
+    def is_at(self, pose: Array, radius: float = 0.4) -> bool:
+        x, y, dx, dy = (self.pose - pose).tolist()
+        return max(math.hypot(x, y), math.hypot(dx, dy)) < radius * self.index_size
+
+    def could_match(self, detection: Detection) -> bool:
+        """A whole index must also agree on the card, because it may be a new card in the same position."""
+        if not self.is_at(detection.pose, 0.5):
+            return False
+        agreement = self.probabilities @ detection.probabilities
+        if detection.is_whole:
+            return bool(self.probabilities.argmax() == detection.card_id or agreement > 0.25)
+        return bool(agreement > 0.1 or self.is_at(detection.pose, 0.3))
+
+    def add(self, detection: Detection) -> None:
+        weight = detection.confidence * (0.1 + detection.whole_probability) + 1e-3
+        gain = weight / (weight + self._weight)
+        self.probabilities = self.probabilities + gain * (detection.probabilities - self.probabilities)
+        self.confidence += gain * (detection.confidence - self.confidence)
+        self.whole_probability += gain * (detection.whole_probability - self.whole_probability)
+        self._weight, self._needs_reread = min(self._weight + weight, _MAX_WEIGHT), False
+
+    def save_template(self, image: Array) -> None:
+        self._template_center, self.hidden_at = self.center.copy(), None
+        self._template = _gray_patch(image, self.center, round(_TEMPLATE_RADIUS * self.index_size))
+
+    def apply_shift(self, camera_shift: Array) -> None:
+        rotation, translation = camera_shift[:, :2], camera_shift[:, 2]
+        self.pose = np.concatenate([rotation @ self.center + translation, rotation @ self.pose[2:]])
+        self._template_center = rotation @ self._template_center + translation
+
+    def match_template(self, image: Array) -> TemplateMatch:
+        radius = max(3, round(_SEARCH_RADIUS * float(index_sizes(self.pose))))
+        area = _gray_patch(image, self._template_center, len(self._template) // 2 + radius)
+        scores = cv2.matchTemplate(area, self._template, cv2.TM_CCOEFF_NORMED)
+        _, best, _, (x, y) = cv2.minMaxLoc(scores)
+        self._needs_reread |= best < _SURE_CORRELATION
+        if best < _MIN_CORRELATION:
+            return TemplateMatch.CHANGED
+        drift = math.hypot(_subpixel_peak(scores[y], x) - radius, _subpixel_peak(scores[:, x], y) - radius)
+        is_still = drift < max(_MAX_DRIFT_PX, _MAX_DRIFT_INDEX_SIZES * self.index_size)
+        return TemplateMatch.STILL if is_still else TemplateMatch.DRIFTED
+
+
+class TrackSet:
+    """The active tracks, and recently lost ones whose cards may be uncovered again."""
+
+    def __init__(self, track_ids: Iterator[int]) -> None:
+        self.active: list[Track] = []
+        self._lost: deque[Track] = deque(maxlen=_MAX_LOST_TRACKS)
+        self._track_ids = track_ids
+
+    def verify(self, image: Array, now: float, is_near_motion: Callable[[Track], bool]) -> list[Track]:
+        """Checks that each index is still there. Returns the tracks that drifted before they had settled."""
+        drifted = []
+        for track in list(self.active):
+            if track.on_table and track.hidden_at is None and not is_near_motion(track):
+                continue
+            match = track.match_template(image)
+            is_settled = track.on_table and now - track.still_since >= _SETTLE_SECONDS
+            if match is TemplateMatch.STILL:
+                track.hidden_at = None
+            elif match is TemplateMatch.DRIFTED and not is_settled:
+                self.remove(track)
+                drifted.append(track)
+            elif not track.on_table:
+                self.remove(track)
+            elif track.hidden_at is None:
+                track.hidden_at = now
+        return drifted
+
+    def has_converged_at(self, pose: Array) -> bool:
+        return any(t.hidden_at is None and t.is_at(pose) and t.has_converged for t in self.active)
+
+    def add_detections(self, detections: Iterable[Detection], image: Array) -> list[Track]:
+        """Adds each detection to a track. Returns the tracks that are new, or were lost until now."""
+        appeared = []
+        for detection in sorted(detections, key=lambda d: d.confidence, reverse=True):
+            visible = [t for t in self.active if t.hidden_at is None]
+            is_weak = detection.confidence < _MIN_NEW_TRACK_CONFIDENCE
+            if existing := next((t for t in visible if t.is_at(detection.pose)), None):
+                if not _is_different_card(existing, detection):
+                    existing.add(detection)
+                    continue
+                self.remove(existing)
+            elif is_weak or any(_suppresses(t, detection) for t in visible):
+                continue
+            track = self._reidentify(detection) or Track(next(self._track_ids), detection.pose)
+            if track not in self.active:
+                self.active.append(track)
+                appeared.append(track)
+            track.add(detection)
+            track.save_template(image)
+        return appeared
+
+    def remove(self, track: Track) -> None:
+        self.active.remove(track)
+        if track.on_table:
+            track.on_table = False
+            self._lost.append(track)
+
+    def apply_shift(self, camera_shift: Array) -> None:
+        for track in (*self.active, *self._lost):
+            track.apply_shift(camera_shift)
+
+    def _reidentify(self, detection: Detection) -> Track | None:
+        hidden = [t for t in self.active if t.hidden_at is not None]
+        candidates = [t for t in (*hidden, *reversed(self._lost)) if t.could_match(detection)]
+        best = max(candidates, key=lambda t: float(t.probabilities @ detection.probabilities), default=None)
+        if best and best in self._lost:
+            self._lost.remove(best)
+        return best
+
+
+def _is_different_card(track: Track, detection: Detection) -> bool:
+    """On a neat pile an 8 can land exactly on a 3, and still match its template."""
+    certainty = min(detection.confidence, detection.whole_probability, detection.card_probability)
+    agreement = track.probabilities @ detection.probabilities
+    return bool(min(certainty, track.probabilities.max()) > 0.9 and agreement < 0.02)
+
+
+def _suppresses(track: Track, detection: Detection) -> bool:
+    small, large = sorted((track.index_size, detection.index_size))
+    distance = float(abs(complex(*(track.center - detection.center))))
+    overlaps = distance < large * (0.45 if large < 1.3 * small else 0.8)
+    return overlaps and track.confidence > detection.confidence
+
+
+def _gray_patch(image: Array, center: Array, radius: int) -> Array:
+    patch = cv2.getRectSubPix(image, (2 * radius + 1,) * 2, (float(center[0]), float(center[1])))
+    return cv2.blur(cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY), (3, 3))
+
+
+def _subpixel_peak(values: Array, i: int) -> float:
+    if not 0 < i < len(values) - 1:
+        return i
+    before, peak, after = values[i - 1 : i + 2].tolist()
+    return float(i + (before - after) / (2 * min(before - 2 * peak + after, -1e-6)))

@@ -1,0 +1,147 @@
+"""Tracking cards through frames of the sample video."""
+
+import math
+
+import cv2
+import numpy as np
+import pytest
+
+from card_vision import BadPhoto
+from card_vision.networks import Network
+from card_vision.video.snapshot import CameraHint, angle_between
+from card_vision.video.tracker import Tracker
+from support.frames import BEFORE_UPCARD, WITH_SPREAD, WITH_UPCARD, sample_frame, shifted, with_arm
+
+PILE = (545, 310)
+
+
+class Camera:
+    def __init__(self):
+        self.tracker, self.now, self.ever_seen = Tracker(), 0.0, set()
+
+    def shows(self, image, seconds=0.2):
+        for _ in range(round(seconds * 5)):
+            self.snapshot = self.tracker.see_image(image, self.now)
+            self.ever_seen |= {name for name, card in self.cards.items() if not card.cut_off}
+            self.now += 0.2
+        return self
+
+    @property
+    def cards(self):
+        return {card.name: card for card in self.snapshot.cards}
+
+
+@pytest.fixture
+def camera():
+    return Camera()
+
+
+def test_cards_on_the_table_are_tracked_and_a_still_fan_is_marked_as_cut_off(camera):
+    camera.shows(sample_frame(WITH_SPREAD), 8)
+    assert {"5S", "5D", "5H", "JS"} <= set(camera.cards)
+    assert camera.ever_seen.isdisjoint({"AH", "AD", "2D", "2C", "7C"})
+    assert (camera.cards["JS"].whole, camera.cards["5S"].whole) == (True, False)
+
+
+def test_a_swaying_card_is_never_reported_as_still_for_long(camera):
+    table, card = sample_frame(BEFORE_UPCARD), sample_frame(WITH_UPCARD)[225:395, 485:615]
+    camera.shows(table, 1)
+    longest = 0
+    for frame in range(40):
+        image, left = table.copy(), 485 + round(6 * math.sin(frame / 2.5))
+        image[225:395, left : left + 130] = card
+        ages = [
+            camera.now - tracked.still_since
+            for tracked in camera.shows(image).snapshot.cards
+            if tracked.name == "8S" and not tracked.hidden
+        ]
+        longest = max([longest, *ages])
+    assert longest < 0.7
+    assert "8S" in camera.shows(image, 4).cards
+
+
+def test_a_new_card_records_when_it_arrived_and_from_which_side(camera):
+    camera.shows(sample_frame(BEFORE_UPCARD), 1).shows(
+        with_arm(sample_frame(BEFORE_UPCARD), (0, 300), PILE), 0.4
+    )
+    card = camera.shows(sample_frame(WITH_UPCARD), 1).cards["8S"]
+    assert card.still_since == pytest.approx(1.4)
+    assert abs(angle_between(card.brought_from, 275)) < 15
+
+
+def test_an_arm_hides_a_card_and_taking_it_removes_it(camera):
+    before = camera.shows(sample_frame(WITH_UPCARD), 1).cards["8S"]
+    assert camera.shows(with_arm(sample_frame(WITH_UPCARD), (545, 0), (545, 350)), 1).cards["8S"].hidden
+    after = camera.shows(sample_frame(WITH_UPCARD), 1).cards["8S"]
+    assert (after.hidden, after.track_ids) == (False, before.track_ids)
+    assert camera.shows(sample_frame(BEFORE_UPCARD), 1).cards.get("8S") is None
+
+
+def test_a_camera_shift_and_a_dimmed_lamp_change_nothing(camera):
+    before = camera.shows(sample_frame(WITH_UPCARD), 2).cards["8S"]
+    moved = shifted(sample_frame(WITH_UPCARD), 40, -20)
+    after = camera.shows(moved, 1).shows(cv2.convertScaleAbs(moved, alpha=0.55), 1).cards["8S"]
+    assert (after.track_ids, after.still_since) == (before.track_ids, before.still_since)
+    assert after.position == pytest.approx(before.position, abs=0.003)
+
+
+def test_a_still_table_is_not_read_again_and_only_a_changed_region_is_read(camera, monkeypatch):
+    camera.shows(sample_frame(BEFORE_UPCARD), 6)
+    pixels_read, run = [], Network.run
+    monkeypatch.setattr(
+        Network,
+        "run",
+        lambda network, images: pixels_read.append(images[..., 0].size) or run(network, images),
+    )
+    camera.shows(sample_frame(BEFORE_UPCARD), 2)
+    assert (pixels_read, camera.snapshot.is_settling) == ([], False)
+    image = sample_frame(BEFORE_UPCARD).copy()
+    image[225:395, 485:615] = sample_frame(WITH_UPCARD)[225:395, 485:615]
+    assert "8S" in camera.shows(image, 0.6).cards
+    assert sum(pixels_read) < image[..., 0].size / 4
+
+
+def test_a_no_change_message_counts_as_the_same_frame_again(camera):
+    camera.shows(sample_frame(BEFORE_UPCARD), 1).shows(sample_frame(WITH_UPCARD))
+    assert (camera.cards, camera.snapshot.is_settling) == ({}, True)
+    assert [card.name for card in camera.tracker.see_no_change(2.0).cards if not card.cut_off] == ["8S"]
+
+
+def foreshortened(image, factor):
+    flat = cv2.resize(image, None, fx=1.5, fy=1.5 * factor, interpolation=cv2.INTER_AREA)
+    return cv2.copyMakeBorder(flat, 200, 200, 0, 0, cv2.BORDER_CONSTANT, value=(60, 45, 35))
+
+
+@pytest.mark.parametrize(
+    ("degrade", "hint"),
+    [
+        (lambda image: cv2.convertScaleAbs(image, alpha=0.07), CameraHint.TOO_DARK),
+        (lambda image: cv2.resize(image, (300, 169), interpolation=cv2.INTER_AREA), CameraHint.TOO_FAR),
+        (lambda image: foreshortened(image[:500], 0.38), CameraHint.TOO_FLAT),
+        (lambda image: image[:, 470:].copy(), CameraHint.AT_THE_EDGE),
+        (lambda image: image[:330, 300:].copy(), CameraHint.CUT_OFF),
+        (lambda image: image[:, 640:].copy(), CameraHint.NO_CARDS),
+    ],
+    ids=lambda value: getattr(value, "name", ""),
+)
+def test_a_badly_positioned_camera_gets_the_matching_hint(camera, degrade, hint):
+    assert camera.shows(degrade(sample_frame(WITH_UPCARD)), 7).snapshot.hint is hint
+
+
+def test_rotating_the_phone_finds_the_cards_again_with_new_track_ids(camera):
+    before = camera.shows(sample_frame(WITH_UPCARD), 1).cards["8S"]
+    after = camera.shows(np.rot90(sample_frame(WITH_UPCARD)).copy(), 1).cards["8S"]
+    assert before.track_ids.isdisjoint(after.track_ids)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (100, 4000)])
+def test_a_frame_too_small_to_show_cards_is_refused(camera, shape):
+    with pytest.raises(BadPhoto, match="too small to show cards"):
+        camera.shows(np.zeros((*shape, 3), np.uint8))
+
+
+@pytest.mark.parametrize("shape", [(120, 120), (121, 1919), (2161, 3841)])
+def test_noise_of_any_size_shows_no_card(camera, shape):
+    for seed in range(2):
+        camera.shows(np.random.default_rng(seed).integers(0, 255, (*shape, 3), np.uint8))
+    assert camera.ever_seen == set()
