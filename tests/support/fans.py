@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from card_vision.training.samples import plain_deck
-from card_vision.training.scenes import surfaces
-from card_vision.training.scenes.arrangements import Placed
-from card_vision.training.scenes.chance import Chance
-from card_vision.training.scenes.materials import Materials
-from card_vision.training.scenes.staging import Setting, photograph
+from tools.training.samples import plain_deck
+from tools.training.scenes import surfaces
+from tools.training.scenes.arrangements import Placed
+from tools.training.scenes.chance import Chance
+from tools.training.scenes.materials import Materials
+from tools.training.scenes.staging import Setting, photograph
 
 CARD_OUTLINE = np.array([(0, 0), (0.71, 0), (0.71, 1), (0, 1)])
 HAND = ["9C", "4D", "KH", "2S", "7H"]

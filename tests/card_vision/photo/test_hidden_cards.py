@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from card_vision import read_photo
-from card_vision.training.scenes.arrangements import Placed
 from support.fans import CARD_OUTLINE, HAND, make_fan, render_photo
+from tools.training.scenes.arrangements import Placed
 
 
 def card_names(reading):

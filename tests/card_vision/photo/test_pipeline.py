@@ -12,12 +12,12 @@ from PIL import Image, ImageDraw, ImageFilter
 from card_vision import read_photo
 from card_vision.networks import MODELS_DIR, Network
 from card_vision.photo import pyramid
-from card_vision.training.scenes import arrangements, surfaces
-from card_vision.training.scenes.chance import Chance
-from card_vision.training.scenes.decks import Deck
-from card_vision.training.scenes.faces import BACK
-from card_vision.training.scenes.materials import Materials
-from card_vision.training.scenes.staging import Setting, photograph
+from tools.training.scenes import arrangements, surfaces
+from tools.training.scenes.chance import Chance
+from tools.training.scenes.decks import Deck
+from tools.training.scenes.faces import BACK
+from tools.training.scenes.materials import Materials
+from tools.training.scenes.staging import Setting, photograph
 
 SAMPLES = Path(__file__).parents[3] / "samples" / "photos"
 LABELS = [json.loads(line) for line in (SAMPLES / "labels.jsonl").read_text().splitlines()]

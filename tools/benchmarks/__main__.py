@@ -1,0 +1,10 @@
+"""Runs every benchmark: `python -m tools.benchmarks`. Exits with 1 if a figure is over its limit."""
+
+import subprocess
+import sys
+
+statuses = [
+    subprocess.call([sys.executable, "-m", f"tools.benchmarks.{name}"])
+    for name in ("taps", "photo", "following", "hosting", "connections")
+]
+sys.exit(any(statuses))

@@ -1,0 +1,92 @@
+"""Matches to measure on: one tapped step by step, and seasons of stored ones."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import timedelta
+from itertools import count
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from referee.history.archive import export
+from referee.matches.household import Household
+from referee.matches.steps import Step, Submission
+from referee.rules import HouseRules
+from referee.rules.model.moves import Move
+from referee.store import codec, log, members
+from referee.store.records import new_id
+from referee.store.summary import summarise
+from tools.benchmarks.harness import Phone
+
+NAMES = ["Ana", "Ben", "Cy", "Dee"]
+STEPS_A_HAND = 20
+
+
+def steps() -> Iterator[dict[str, object]]:
+    """Refereed hands for four, without end: a deal, three rounds, a spread, a hit, a drop and a showdown."""
+    for hand in count():
+        first, second, third, fourth = seats = [(hand + place) % 4 for place in range(4)]
+        yield {"type": "deal"}
+        yield {"type": "spread", "player": first, "cards": ["4S", "5S", "6S"]}
+        yield {"type": "discard", "player": first}
+        yield {"type": "hit", "player": second, "spread": 0, "card": "7S"}
+        yield from (
+            {"type": "discard", "player": player} for player in [second, third, fourth, *seats, *seats]
+        )
+        yield {"type": "drop", "player": first}
+        yield {"type": "reveal", "player": first, "cards": ["AC", "4D"]}
+        yield from ({"type": "reveal", "player": player, "total": 20} for player in (second, third, fourth))
+
+
+class Tapper:
+    """Plays a match from a phone, through the page's route or the API's."""
+
+    def __init__(self, phone: Phone, *, by_api: bool = False) -> None:
+        phone.send("/api/v1/matches", {"players": NAMES, "rules": {"target": 99}})
+        self.page = f"/matches/{json.loads(phone.body)['id']}"
+        self._route = f"{'/api/v1' if by_api else ''}{self.page}/moves"
+        self._phone, self._steps = phone, enumerate(steps())
+
+    def __call__(self) -> float:
+        version, move = next(self._steps)
+        return self._phone.send(self._route, {"moves": [move], "version": version, "request_id": new_id()})
+
+    def skip(self, taps: int) -> "Tapper":
+        for _ in range(taps):
+            self()
+        return self
+
+
+def store_seasons(folder: Path, matches: int) -> None:
+    """Copies of two finished matches of 17 hands: one in five refereed tap by tap, the rest tallied."""
+    tallies = ({"type": "result", "ending": "drop", "winners": [hand % 4]} for hand in count())
+    with closing(Household(folder)) as household:
+        referee, originals = household.referee, []
+        for script in (steps(), tallies):
+            table, _ = referee.start(NAMES, HouseRules.of(), None, Submission("benchmark"))
+            while not table.match.over:
+                step = codec.decode(json.dumps([next(script)]), tuple[Move, ...])
+                table = referee.step(table.id, Step(step), Submission("benchmark"))
+            originals.append((table, referee.entries(table.id)))
+        with household.database.writing() as db:
+            for age in range(matches - len(originals)):
+                table, entries = originals[age % 5 != 0]
+                header = replace(
+                    table.header, id=new_id(), created_at=table.header.created_at - timedelta(hours=age)
+                )
+                log.create(db, header, summarise(table.match))
+                log.append(db, header.id, entries, header.created_at)
+                members.note_appearances(db, header.id, table.match.players)
+
+
+def export_of(size: int, folder: Path) -> bytes:
+    """An export of about this many bytes of such seasons."""
+
+    def exported(matches: int) -> bytes:
+        store_seasons(folder / str(matches), matches)
+        with closing(Household(folder / str(matches))) as household:
+            return export(household)
+
+    sample = 52  # The two originals, and fifty copies.
+    return exported(round(sample * size / len(exported(sample))))
