@@ -13,8 +13,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from card_vision import tracking
-from card_vision.tracking.views import Eyes, View
+from card_vision.video import new_tracker
+from card_vision.video.snapshot import LiveTracker, TableSnapshot
 from referee.assist.following.advice import Entry, Foul, Offer, Question
 from referee.assist.following.follower import Follower
 from referee.errors import CannotDo, Forbidden, Stale
@@ -62,7 +62,7 @@ class Cameras:
         self,
         referee: Referee,
         clock: Callable[[], datetime],
-        new_eyes: Callable[[], Eyes] = tracking.new_tracker,
+        new_eyes: Callable[[], LiveTracker] = new_tracker,
     ) -> None:
         self._referee, self._clock, self._new_eyes = referee, clock, new_eyes
         self._camera: _Camera | None = None
@@ -136,13 +136,13 @@ class Cameras:
 
 class _Camera:
     def __init__(
-        self, referee: Referee, match_id: str, eyes: Eyes, follower: Follower, now: datetime
+        self, referee: Referee, match_id: str, eyes: LiveTracker, follower: Follower, now: datetime
     ) -> None:
         self._referee, self.match_id, self._eyes = referee, match_id, eyes
         self.token = secrets.token_urlsafe(16)
         self.status, self.is_stopped = Status("following"), False
         self._follower = follower
-        self._view = View(0.0)
+        self._view = TableSnapshot(0.0)
         self._heard_at, self._seconds = now, 0.0
         self._is_behind = True
         # Two locks, so that an answer never waits for a frame to be read.
@@ -186,7 +186,7 @@ class _Camera:
                 raise Stale("Another phone has confirmed it, or the cards have changed. Look again.")
             return self._advise(self._enter(table, Entry(self.status.offer.moves), DEVICE))
 
-    def _follow(self, view: View) -> None:
+    def _follow(self, view: TableSnapshot) -> None:
         with self._deciding:
             table, self._view = self._referee.table(self.match_id), view
             self._follower.see(view, table.match)
@@ -196,7 +196,7 @@ class _Camera:
         for _ in range(_MOST_STEPS_A_FRAME):
             advice = self._follower.advise(table.match)
             if advice.entry is None or self.is_stopped:
-                aim = self._view.aim.value if self._view.aim else None
+                aim = self._view.hint.value if self._view.hint else None
                 self.status = Status(
                     "following", advice.waiting or aim, advice.question, advice.foul, advice.offer
                 )

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 import card_vision
-from card_vision import tracking
+from card_vision.video import TruncatedVideo, track_video
 from referee.assist.following import film
 from referee.rules.model.house_rules import BOOKS, DEFAULT_PRESET, HouseRules
 from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS, Player
@@ -34,9 +34,9 @@ def follow(video: Path, players: int, preset: str, as_json: bool) -> None:
     match = new_match(seats, HouseRules.of(preset, target=99))
     table, truncation = film.Unattended(match), None
     try:
-        for view in tracking.views_of(video):
+        for view in track_video(video):
             table.see(view)
-    except tracking.TruncatedVideo as error:
+    except TruncatedVideo as error:
         truncation = str(error)
     except card_vision.PhotoError as error:
         raise click.ClickException(str(error)) from error

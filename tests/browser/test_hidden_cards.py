@@ -3,14 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.fans import fan, photo_of
+from support.fans import make_fan, render_photo
 
 
 @pytest.fixture(scope="module")
 def slipped(tmp_path_factory):
     """9C 4D KH 2S 7H, with only an edge of the 4D showing."""
     path = tmp_path_factory.mktemp("photos") / "slipped.jpg"
-    path.write_bytes(photo_of(fan(["4D"], 0.05)))
+    path.write_bytes(render_photo(make_fan(["4D"], 0.05)))
     return path
 
 

@@ -6,15 +6,15 @@ from referee.matches import catching_up, entering
 from referee.matches.steps import Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import Deal, Discard
+from support.frames import SAMPLE_VIDEO
 from support.photo_answers import table_state, truthful_answer
-from support.pictures import SAMPLE_FILM
 from support.table import play
 
 PHONE = Submission("phone")
 
 
 def frame_at(seconds):
-    video = cv2.VideoCapture(str(SAMPLE_FILM))
+    video = cv2.VideoCapture(str(SAMPLE_VIDEO))
     video.set(cv2.CAP_PROP_POS_MSEC, seconds * 1000)
     return cv2.imencode(".jpg", video.read()[1])[1].tobytes()
 

@@ -5,14 +5,14 @@ import cv2
 import pytest
 
 from card_vision import BadPhoto
-from card_vision.tracking.films import frames
-from card_vision.tracking.views import Aim, View
+from card_vision.video.snapshot import CameraHint, TableSnapshot
+from card_vision.video.video_file import read_frames
 from referee.errors import CannotDo, NotFound, Stale
 from referee.matches.following import CameraInUse, Cameras, NotTheCamera, Status
 from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import End
-from support.pictures import SAMPLE_FILM
+from support.frames import SAMPLE_VIDEO
 from support.scenery import FRAME, Scenery
 from support.table import Position
 
@@ -28,7 +28,7 @@ class Filming:
         self.id = self.referee.start(["Ana", "Ben"], HouseRules.of(**settings), None, PHONE)[0].id
         self.cameras = Cameras(self.referee, clock, lambda: self)
         self.token = self.cameras.start(self.id)
-        self.table, self.view = Scenery(2).discards(1, "2D"), View(0)
+        self.table, self.view = Scenery(2).discards(1, "2D"), TableSnapshot(0)
         self.while_reading = lambda: None
 
     def see_photo(self, photo, at):
@@ -101,7 +101,7 @@ def test_an_answer_that_scores_a_hand_is_the_answerers_step(filming):
 def test_the_status_has_the_foul_and_how_to_aim(filming):
     filming.table.draws(0).lays(0, "4S 5S 7S", lies_for=2)
     assert filming.status.foul.message.endswith("Those cards are not a spread.")
-    filming.table.views.append(View(filming.table.now, aim=Aim.TOO_DARK))
+    filming.table.views.append(TableSnapshot(filming.table.now, hint=CameraHint.TOO_DARK))
     assert filming.status.advice == "It is too dark to read the cards. Turn on a light."
 
 
@@ -183,7 +183,7 @@ def test_a_frame_that_is_no_picture_is_refused_and_no_frame_reaches_the_disk(hou
     token = cameras.start(match_id)
     with pytest.raises(BadPhoto, match="not a photo"):
         cameras.frame(token, b"GIF89a")
-    for _, picture in takewhile(lambda frame: frame[0] < 9.5, frames(SAMPLE_FILM)):
+    for _, picture in takewhile(lambda frame: frame[0] < 9.5, read_frames(SAMPLE_VIDEO)):
         clock.advance(seconds=0.2)
         cameras.frame(token, cv2.imencode(".jpg", picture[..., ::-1])[1].tobytes())
     assert household.referee.table(match_id).match.hand.top == "KH"

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from card_vision.tracking.films import frames
+from card_vision.video.video_file import read_frames
 from referee.serving.cli import main
-from support.pictures import SAMPLE_FILM
+from support.frames import SAMPLE_VIDEO
 
 
 def follow(*arguments):
@@ -20,8 +20,8 @@ def gist(move):
 
 
 def test_the_sample_film_is_followed_to_its_ruling():
-    true = json.loads(SAMPLE_FILM.with_name("labels.jsonl").read_text())["moves"]
-    deal, *moves, result = map(json.loads, follow(SAMPLE_FILM, "--players", 2, "--json").stdout.splitlines())
+    true = json.loads(SAMPLE_VIDEO.with_name("labels.jsonl").read_text())["moves"]
+    deal, *moves, result = map(json.loads, follow(SAMPLE_VIDEO, "--players", 2, "--json").stdout.splitlines())
     assert list(map(gist, moves)) == list(map(gist, true))
     assert all(said["at"] >= made["at"] - 0.5 for said, made in zip(moves, true, strict=True))
     assert (deal["cards"], result["ending"], result["winners"]) == (["8S"], "drop", [0])
@@ -41,7 +41,7 @@ def test_a_file_that_is_no_video_gets_a_clear_error(tmp_path, content, message):
 
 
 def test_a_photo_is_no_video():
-    ran = follow(SAMPLE_FILM.parents[1] / "photos" / "hand-high.jpg", "--players", 2)
+    ran = follow(SAMPLE_VIDEO.parents[1] / "photos" / "hand-high.jpg", "--players", 2)
     assert (ran.exit_code, "is not a video" in ran.output) == (1, True)
 
 
@@ -57,7 +57,7 @@ def test_a_film_of_a_bare_table_says_that_no_hand_was_seen(tmp_path):
 @pytest.fixture(scope="module")
 def first_ten_seconds(tmp_path_factory):
     path, writer = tmp_path_factory.mktemp("video") / "part.avi", None
-    for _, image in takewhile(lambda frame: frame[0] < 10.5, frames(SAMPLE_FILM)):
+    for _, image in takewhile(lambda frame: frame[0] < 10.5, read_frames(SAMPLE_VIDEO)):
         writer = writer or cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 5, image.shape[1::-1])
         writer.write(cv2.cvtColor(image, cv2.COLOR_RGB2BGR))
     writer.release()

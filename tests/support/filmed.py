@@ -8,8 +8,8 @@ from pathlib import Path
 
 import cv2
 
-from card_vision.tracking.films import FRAMES_A_SECOND, frames
-from support.pictures import SAMPLE_FILM
+from card_vision.video.video_file import FRAMES_PER_SECOND, read_frames
+from support.frames import SAMPLE_VIDEO
 
 HERE = Path(__file__).parent
 VIDEO_TIMED_COMMAND = [sys.executable, "-c", (HERE / "video_clock.py").read_text()]
@@ -19,7 +19,7 @@ MAX_STALL_SECONDS = 120
 
 def sample_frames():
     """Each as a JPEG in base64."""
-    images = (cv2.cvtColor(image, cv2.COLOR_RGB2BGR) for _, image in frames(SAMPLE_FILM))
+    images = (cv2.cvtColor(image, cv2.COLOR_RGB2BGR) for _, image in read_frames(SAMPLE_VIDEO))
     jpegs = (cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1] for image in images)
     return [base64.b64encode(jpeg).decode() for jpeg in jpegs]
 
@@ -41,7 +41,7 @@ class Filmed:
     def play(self, camera, until=None):
         """Waits until the server has taken the whole video, or pauses it at that second."""
         self.pauses_at = math.inf if until is None else until
-        last = len(self._jpegs) if until is None else round(until * FRAMES_A_SECOND)
+        last = len(self._jpegs) if until is None else round(until * FRAMES_PER_SECOND)
         position, moved_at = self._position, time.monotonic()
         while self._position < last:
             if self._position != position:
@@ -51,8 +51,8 @@ class Filmed:
         return camera
 
     def _frame(self, advances):
-        if advances and self._position / FRAMES_A_SECOND < self.pauses_at:
+        if advances and self._position / FRAMES_PER_SECOND < self.pauses_at:
             self._position += 1
-        at, count = self._position / FRAMES_A_SECOND, len(self._jpegs)
+        at, count = self._position / FRAMES_PER_SECOND, len(self._jpegs)
         jpeg = self._jpegs[min(self._position, count - 1)]
         return {"at": at, "jpeg": jpeg, "is_playing": self._position < count and at < self.pauses_at}

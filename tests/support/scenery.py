@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from random import Random
 
-from card_vision.tracking.views import Arm, LyingCard, View
+from card_vision.video.snapshot import Arm, TableSnapshot, TrackedCard
 
 SIZE = 0.1
 PILE, STOCK, MIDDLE = (0.55, 0.28), (0.45, 0.28), (0.5, 0.28)
@@ -45,11 +45,11 @@ class Scenery:
     def wait(self, seconds, arm=None):
         for _ in range(round(seconds / FRAME)):
             lying = [*self.pile[-1:], *(card for row in self.rows for card in row)]
-            cards = [card for card in lying if self._shows_from[card.marks] <= self.now]
+            cards = [card for card in lying if self._shows_from[card.track_ids] <= self.now]
             if arm:
-                cards = [replace(card, hidden=math.dist(card.place, arm.tip) < SIZE) for card in cards]
+                cards = [replace(card, hidden=math.dist(card.position, arm.tip) < SIZE) for card in cards]
             cards = [card for card in cards if not self._errs(self.faults.dropped)]
-            self.views.append(View(self.now, tuple(cards), (arm,) if arm else (), MIDDLE))
+            self.views.append(TableSnapshot(self.now, tuple(cards), (arm,) if arm else (), MIDDLE))
             self.now += FRAME
         return self
 
@@ -57,13 +57,13 @@ class Scenery:
         self._reach(player, STOCK if source == "stock" else PILE)
         if source == "discard":
             self.pile.pop()
-            self.pile[-1:] = [replace(card, since=self.now) for card in self.pile[-1:]]
+            self.pile[-1:] = [replace(card, still_since=self.now) for card in self.pile[-1:]]
         return self.wait(1)
 
     def discards(self, player, name, lies_for=1.5, seen=True):
         card = self._card(name, PILE, self._reach(player, PILE), whole=True)
         if not seen or self._errs(self.faults.never_seen):
-            self._shows_from[card.marks] = math.inf
+            self._shows_from[card.track_ids] = math.inf
         self.pile.append(card)
         return self.wait(lies_for)
 
@@ -82,24 +82,24 @@ class Scenery:
             row.append(self._card(name, (left + 0.02 * len(row), top), arm, whole, cut_off))
         if self._errs(self.faults.phantoms):
             phantom = self._card(self.random.choice(["7H", "AS", "3C"]), (left, top + 0.03), arm)
-            row.append(replace(phantom, belief=0.5))
+            row.append(replace(phantom, confidence=0.5))
         return self.wait(lies_for)
 
     def takes_back(self, player, row, cards):
-        self._reach(player, self.rows[row][-1].place)
+        self._reach(player, self.rows[row][-1].position)
         del self.rows[row][-cards:]
         return self.wait(1)
 
     def moves(self, player, cards, by):
         """Pushes the pile or a row, so that every card of it is found anew."""
-        arm = self._reach(player, cards[0].place)
-        places = [(card.place[0] + by[0], card.place[1] + by[1]) for card in cards]
+        arm = self._reach(player, cards[0].position)
+        places = [(card.position[0] + by[0], card.position[1] + by[1]) for card in cards]
         cards[:] = [self._card(c.name, at, arm, c.whole) for c, at in zip(cards, places, strict=True)]
         return self.wait(1.5)
 
     def reads_as(self, cards, chances, **how):
         """Changes how the last card of the pile, or of a row, is read."""
-        cards[-1] = replace(cards[-1], chances=tuple(chances.items()), **how)
+        cards[-1] = replace(cards[-1], probabilities=tuple(chances.items()), **how)
         return self
 
     def clears(self, seconds=6):
@@ -118,10 +118,10 @@ class Scenery:
             chances = ((name[:-1] + OTHER_SUIT[name[-1]], 0.7), (name, 0.3))
         late = self.random.uniform(0.5, 1.2) if self._errs(self.faults.delayed) else 0
         marks = frozenset([next(self._marks)])
-        card = LyingCard(
+        card = TrackedCard(
             marks, chances, 0.99, place, SIZE, self.now, whole, brought_from=arm, cut_off=cut_off
         )
-        self._shows_from[card.marks] = self.now + late
+        self._shows_from[card.track_ids] = self.now + late
         return card
 
     def _errs(self, chance):

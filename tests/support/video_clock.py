@@ -4,9 +4,9 @@ import runpy
 
 from flask import request
 
-from card_vision import tracking
+import card_vision.video
 
-new_tracker = tracking.new_tracker
+new_tracker = card_vision.video.new_tracker
 
 
 class VideoTimedTracker:
@@ -20,5 +20,5 @@ class VideoTimedTracker:
         return self._tracker.see_no_change(float(request.args["at"]))
 
 
-tracking.new_tracker = VideoTimedTracker
+card_vision.video.new_tracker = VideoTimedTracker
 runpy.run_module("referee", run_name="__main__")

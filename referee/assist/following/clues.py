@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from card_vision.tracking.views import LyingCard, Point
+from card_vision.video.snapshot import Point, TrackedCard
 from referee.rules.model.cards import Card, Cards
 
 _SUREST = 0.995
@@ -83,10 +83,10 @@ def in_order(cards: Iterable[Card]) -> Cards:
     return tuple(sorted(set(cards), key=lambda card: (card.rank, card.suit)))
 
 
-def face_of(card: LyingCard, squash: float, fresh: bool = True) -> Face:
+def face_of(card: TrackedCard, squash: float, fresh: bool = True) -> Face:
     """Rounded, so that a reading that has hardly changed is the same clue."""
-    best = card.chances[0][1]
-    names = tuple((Card(name), round(2 * math.log(best / chance)) / 2) for name, chance in card.chances)
-    firmness = -math.log(1 - _SUREST * card.belief) * (0.4 + 0.6 * best) + _WHOLE * card.whole
-    x, y = card.place
+    best = card.probabilities[0][1]
+    names = tuple((Card(name), round(2 * math.log(best / chance)) / 2) for name, chance in card.probabilities)
+    firmness = -math.log(1 - _SUREST * card.confidence) * (0.4 + 0.6 * best) + _WHOLE * card.whole
+    x, y = card.position
     return Face(names, round(2 * firmness) / 2, (x, y / squash), fresh, card.whole, card.cut_off)

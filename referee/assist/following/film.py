@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from card_vision.tracking.views import View
+from card_vision.video.snapshot import TableSnapshot
 from referee.assist.following.advice import Advice, Entry, Offer
 from referee.assist.following.follower import Follower
 from referee.rules.model import moves
@@ -29,8 +29,8 @@ class Unattended:
         self._offered: tuple[Offer, float] | None = None
         self._now = 0.0
 
-    def see(self, view: View) -> None:
-        self._now = round(view.at, 2)
+    def see(self, view: TableSnapshot) -> None:
+        self._now = round(view.timestamp, 2)
         self._follower.see(view, self.match)
         for _ in range(_MOST_STEPS_A_VIEW):
             advice = self._follower.advise(self.match)

@@ -4,7 +4,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from card_vision.tracking.views import View
+from card_vision.video.snapshot import TableSnapshot
 from referee.assist.following import questions
 from referee.assist.following.advice import Advice, Entry, Question
 from referee.assist.following.explaining.search import Told
@@ -48,8 +48,8 @@ class Follower:
         follower._undone = {self._hand.number: self._hand.best.undone} if self._hand else self._undone
         return follower
 
-    def see(self, view: View, match: Match) -> None:
-        hand, self._now = self._hand, view.at
+    def see(self, view: TableSnapshot, match: Match) -> None:
+        hand, self._now = self._hand, view.timestamp
         is_over = (
             hand is not None
             and hand.page is self._notebook.pages[-1]

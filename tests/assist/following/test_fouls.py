@@ -49,7 +49,7 @@ def test_a_resting_fan_is_not_taken_for_a_hit_because_a_faint_card_reads_as_one_
     game = Followed()
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1)
     game.table.lays(1, "5S", lies_for=0, cut_off=True)
-    game.table.reads_as(game.table.rows[1], {"5S": 0.3}, belief=0.5).wait(8)
+    game.table.reads_as(game.table.rows[1], {"5S": 0.3}, confidence=0.5).wait(8)
     game.table.lays(1, "7S", on=1, cut_off=True, lies_for=5)
     assert game.story == ["Ana spread 4♠ 5♠ 6♠", "Ana discarded K♦"]
 

@@ -104,7 +104,7 @@ def test_a_spread_of_which_two_cards_show_is_asked_about_and_nothing_is_made_up(
 
 def test_a_spread_laid_on_a_faint_mark_in_the_cloth_is_not_dated_from_the_mark():
     game = Followed()
-    game.table.lays(0, "AD", lies_for=0).reads_as(game.table.rows[0], {"AD": 0.4}, belief=0.5)
+    game.table.lays(0, "AD", lies_for=0).reads_as(game.table.rows[0], {"AD": 0.4}, confidence=0.5)
     game.table.turn(0, "KD").turn(1, "QH").turn(0, "JC").draws(1).lays(1, "4S 5S 6S", on=0)
     assert game.story[3:] == ["Ben spread 4♠ 5♠ 6♠"]
 

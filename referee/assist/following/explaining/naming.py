@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from card_vision.tracking.views import Point
+from card_vision.video.snapshot import Point
 from referee.assist.following.clues import Face, Laid, in_order
 from referee.assist.following.explaining.account import Account
 from referee.rules.model.cards import DECK, Card, Cards

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from card_vision.tracking.views import turn_between
+from card_vision.video.snapshot import angle_between
 
 _ONE_PLAYERS_ARMS, _SIDEWAYS = 16.0, 23.0
 """How far they stray, in degrees."""
@@ -50,6 +50,6 @@ class Seats(Struct, frozen=True):
 
 
 def _likeness(seen: Sequence[float], bearing: float, spread: float = _ONE_PLAYERS_ARMS) -> float:
-    each = [math.exp(-0.5 * (turn_between(one, bearing) / spread) ** 2) for one in seen]
+    each = [math.exp(-0.5 * (angle_between(one, bearing) / spread) ** 2) for one in seen]
     mean = sum(each) / len(each)
     return min(1.0, 1.2 * mean) if len(seen) < 3 else min(1.0, 1.5 * mean**1.5)

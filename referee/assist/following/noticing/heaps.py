@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from card_vision.tracking.views import LyingCard, Point, View
+from card_vision.video.snapshot import Point, TableSnapshot, TrackedCard
 
-Heap = list[LyingCard]
+Heap = list[TrackedCard]
 
 _TOUCHING = 0.92
 """Between the middles of cards that lie side by side, in card diagonals."""
 
 
-def heaps(cards: Sequence[LyingCard], view: View) -> list[Heap]:
+def heaps(cards: Sequence[TrackedCard], view: TableSnapshot) -> list[Heap]:
     found: list[Heap] = []
     for card in cards:
         near = [heap for heap in found if any(_touch(card, other, view) for other in heap)]
@@ -18,13 +18,15 @@ def heaps(cards: Sequence[LyingCard], view: View) -> list[Heap]:
     return found
 
 
-def middle(heap: Sequence[LyingCard]) -> Point:
-    return sum(card.place[0] for card in heap) / len(heap), sum(card.place[1] for card in heap) / len(heap)
+def middle(heap: Sequence[TrackedCard]) -> Point:
+    return sum(card.position[0] for card in heap) / len(heap), sum(card.position[1] for card in heap) / len(
+        heap
+    )
 
 
-def marks_of(cards: Sequence[LyingCard]) -> frozenset[int]:
-    return frozenset(mark for card in cards for mark in card.marks)
+def marks_of(cards: Sequence[TrackedCard]) -> frozenset[int]:
+    return frozenset(mark for card in cards for mark in card.track_ids)
 
 
-def _touch(one: LyingCard, other: LyingCard, view: View) -> bool:
-    return view.apart(one.place, other.place) < _TOUCHING * (one.size + other.size) / 2
+def _touch(one: TrackedCard, other: TrackedCard, view: TableSnapshot) -> bool:
+    return view.distance(one.position, other.position) < _TOUCHING * (one.size + other.size) / 2

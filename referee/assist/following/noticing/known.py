@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from card_vision.tracking.views import LyingCard
+from card_vision.video.snapshot import TrackedCard
 
 _PLAIN = 0.6
 
@@ -12,19 +12,21 @@ class Known:
         self._names: dict[int, str | None] = {}
         """None for a corner that was only guessed at."""
 
-    def has(self, card: LyingCard) -> bool:
-        return any(mark in self._names for mark in card.marks)
+    def has(self, card: TrackedCard) -> bool:
+        return any(mark in self._names for mark in card.track_ids)
 
-    def is_news(self, card: LyingCard) -> bool:
+    def is_news(self, card: TrackedCard) -> bool:
         """A card that lands where another's corner showed may take over its mark, but not its name."""
-        names = [self._names[mark] for mark in card.marks if mark in self._names]
+        names = [self._names[mark] for mark in card.track_ids if mark in self._names]
         if not names:
             return True
-        return is_plain(card) and card.name not in names and (len(names) < len(card.marks) or not any(names))
+        return (
+            is_plain(card) and card.name not in names and (len(names) < len(card.track_ids) or not any(names))
+        )
 
-    def add(self, cards: Iterable[LyingCard]) -> None:
+    def add(self, cards: Iterable[TrackedCard]) -> None:
         for card in cards:
-            for mark in card.marks:
+            for mark in card.track_ids:
                 self._names[mark] = card.name if is_plain(card) else self._names.get(mark)
 
     def forget(self, marks: Iterable[int]) -> None:
@@ -35,5 +37,5 @@ class Known:
         self._names |= other._names
 
 
-def is_plain(card: LyingCard) -> bool:
-    return card.belief * card.chances[0][1] > _PLAIN
+def is_plain(card: TrackedCard) -> bool:
+    return card.confidence * card.probabilities[0][1] > _PLAIN

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from card_vision.tracking.views import LyingCard, View
+from card_vision.video.snapshot import TableSnapshot, TrackedCard
 from referee.assist.following.clues import Laid, OnPile, face_of
 from referee.assist.following.noticing.heaps import Heap, heaps, middle
 from referee.assist.following.noticing.known import is_plain
@@ -33,12 +33,12 @@ class Notebook:
         self._bare_since: float | None = None
         self._before_clearing: tuple[Pile, Laying] | None = None
 
-    def see(self, view: View, rules: HouseRules, hand_is_over: bool) -> None:
+    def see(self, view: TableSnapshot, rules: HouseRules, hand_is_over: bool) -> None:
         if not self.pages:
-            self._turn_page(found_until=view.at + _FOUND_WITHIN)
-        elif view.at - self._last_at > _A_GAP:
-            self.pages[-1].unwatched_for(view.at - self._last_at)
-        self._last_at = view.at
+            self._turn_page(found_until=view.timestamp + _FOUND_WITHIN)
+        elif view.timestamp - self._last_at > _A_GAP:
+            self.pages[-1].unwatched_for(view.timestamp - self._last_at)
+        self._last_at = view.timestamp
         self._see_clearing(view, hand_is_over)
         if self._pile is None:
             self._find_pile(view, rules)
@@ -71,10 +71,10 @@ class Notebook:
         self.pages.append(Page(self._ids, found_until))
         self._pile, self._laying, self._bare_since = None, Laying(self.pages[-1]), None
 
-    def _is_on(self, pile: Pile, card: LyingCard, view: View) -> bool:
+    def _is_on(self, pile: Pile, card: TrackedCard, view: TableSnapshot) -> bool:
         return not card.cut_off and self._laying.known.is_news(card) and pile.holds(card, view)
 
-    def _see_clearing(self, view: View, hand_is_over: bool) -> None:
+    def _see_clearing(self, view: TableSnapshot, hand_is_over: bool) -> None:
         if self._before_clearing and len(self.pages) > 1:
             pile, laying = self._before_clearing
             back = (not (pile.known.is_news(card) and laying.known.is_news(card)) for card in _plain(view))
@@ -84,7 +84,9 @@ class Notebook:
             return
         if self._may_be_a_deal(view, hand_is_over):
             new = self._new_cards(view, hand_is_over)
-            if len(new) == 1 and view.at - new[0].since >= (_LAIN_FOR if new[0].whole else _A_CORNER_FOR):
+            if len(new) == 1 and view.timestamp - new[0].still_since >= (
+                _LAIN_FOR if new[0].whole else _A_CORNER_FOR
+            ):
                 self._before_clearing = self._pile, self._laying
                 self._turn_page()
             return
@@ -92,25 +94,25 @@ class Notebook:
         if self._new_cards(view, hand_is_over) or len(_plain(view)) > 1:
             self._bare_since = None
         elif self._bare_since is None:
-            self._bare_since = view.at
+            self._bare_since = view.timestamp
 
-    def _new_cards(self, view: View, hand_is_over: bool) -> Heap:
+    def _new_cards(self, view: TableSnapshot, hand_is_over: bool) -> Heap:
         """An upcard shows whole, and alone. Other cards that come to a bare table are a hand being sorted."""
         new = [card for card in _plain(view) if self._laying.known.is_news(card)]
         if self._bare_since is None:
             return [card for card in new if card.whole] or new
         alone = [card for heap in heaps(new, view) if not _came_together(heap) for card in heap]
-        whole = sorted((card for card in alone if card.whole), key=lambda card: card.since)
+        whole = sorted((card for card in alone if card.whole), key=lambda card: card.still_since)
         return (whole[-1:] if hand_is_over else whole) or (new if len(new) == 1 else [])
 
-    def _may_be_a_deal(self, view: View, hand_is_over: bool) -> bool:
+    def _may_be_a_deal(self, view: TableSnapshot, hand_is_over: bool) -> bool:
         """Whether the table was cleared, and now has at most one new card on it."""
         if self._pile is None or self._bare_since is None:
             return False
         new = self._new_cards(view, hand_is_over)
         if len(new) > 1 or sum(not self._laying.known.is_news(card) for card in _plain(view)) > 1:
             return False
-        bare_for = (new[0].since if new else view.at) - self._bare_since
+        bare_for = (new[0].still_since if new else view.timestamp) - self._bare_since
         is_back = not all(map(self._pile.known.is_news, new))
         if hand_is_over:
             return bare_for >= (_SPREADS_GONE_FOR if is_back else _CLEARED_FOR)
@@ -123,27 +125,32 @@ class Notebook:
             return bare_for >= (_SPREADS_GONE_FOR if had_spreads else _PILE_GONE_FOR)
         return self._pile.depth > 0 and bare_for >= _LONG_CLEARED
 
-    def _find_pile(self, view: View, rules: HouseRules) -> None:
+    def _find_pile(self, view: TableSnapshot, rules: HouseRules) -> None:
         firm = [card for card in _plain(view) if not card.hidden]
-        if not firm or any(view.at - card.since < _LAIN_FOR for card in firm):
+        if not firm or any(view.timestamp - card.still_since < _LAIN_FOR for card in firm):
             return
         loose = [heap for heap in heaps(firm, view) if not _is_mostly_a_spread(heap, rules)]
         loose = [
-            heap for heap in loose if self.pages[-1].was_found(heap[0].since) or not _came_together(heap)
+            heap
+            for heap in loose
+            if self.pages[-1].was_found(heap[0].still_since) or not _came_together(heap)
         ]
         if loose:
-            heap = min(loose, key=lambda heap: view.apart(middle(heap), view.middle))
+            heap = min(loose, key=lambda heap: view.distance(middle(heap), view.center))
             if len(self.pages) > 1:
-                heap = max(loose, key=lambda heap: (any(card.whole for card in heap), heap[0].since))
+                heap = max(loose, key=lambda heap: (any(card.whole for card in heap), heap[0].still_since))
             self._pile = Pile(self.pages[-1], middle(heap), heap[0].size)
-            found = [card for card in firm if self.pages[-1].was_found(card.since)]
+            found = [card for card in firm if self.pages[-1].was_found(card.still_since)]
             self.pages[-1].joined_late = heap[0] in found and (len(heap) > 1 or len(found) > 2)
 
-    def _find_moved_pile(self, pile: Pile, view: View, rules: HouseRules) -> None:
+    def _find_moved_pile(self, pile: Pile, view: TableSnapshot, rules: HouseRules) -> None:
         if any(pile.holds(card, view) for card in view.cards):
             return
         for heap in heaps(_plain(view), view):
-            is_settled = all(view.at - card.since >= _FOUND_WITHIN and not card.has_company for card in heap)
+            is_settled = all(
+                view.timestamp - card.still_since >= _FOUND_WITHIN and not card.has_pending_neighbor
+                for card in heap
+            )
             if any(map(self._laying.known.has, heap)) or not is_settled or _is_mostly_a_spread(heap, rules):
                 continue
             was_pushed = sum(card.name in pile.names for card in heap) > len(heap) / 2 and pile.depth > 0
@@ -165,13 +172,13 @@ class Notebook:
                 pile.adopt(clue.id, card)
 
 
-def _plain(view: View) -> Heap:
+def _plain(view: TableSnapshot) -> Heap:
     return [card for card in view.cards if is_plain(card) and not card.cut_off]
 
 
 def _came_together(heap: Heap) -> bool:
     """As a fan does. A pile grows by one card at a time."""
-    times = [card.since for card in heap]
+    times = [card.still_since for card in heap]
     return len(heap) >= SMALLEST and max(times) - min(times) < _TOGETHER
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from card_vision.tracking.views import turn_between
+from card_vision.video.snapshot import angle_between
 from referee.assist.following.clues import Clue
 
 _ONE_ARM = 15
@@ -29,7 +29,7 @@ class Page:
         return since <= self._found_until
 
     def visited_from(self, bearing: float) -> None:
-        if all(abs(turn_between(bearing, other)) > _ONE_ARM for other in self._visitors):
+        if all(abs(angle_between(bearing, other)) > _ONE_ARM for other in self._visitors):
             self._visitors.append(bearing)
 
     def unwatched_for(self, seconds: float) -> None:
