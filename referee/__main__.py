@@ -1,3 +1,3 @@
-from referee.serving.cli import main
+from referee.server.cli import main
 
 main(prog_name="tonk-referee")

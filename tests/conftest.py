@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, settings
 
 from referee.hosting.host import Host
 from referee.matches.household import Household
-from referee.serving.addresses import for_phones
-from referee.serving.host_server import app_for
+from referee.server.addresses import for_phones
+from referee.server.host_server import app_for
 from referee.web.app import create_app
 from support.client import Client
 from support.server import KEY

@@ -2,29 +2,29 @@
 
 from dataclasses import dataclass
 
+from referee.rules.messages.wait_reasons import explain_wait
 from referee.rules.model.cards import labels, total
 from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread
-from referee.rules.wording.waiting import explain_wait
 from tonk_school import bots, odds
-from tonk_school.dealer import Sight
+from tonk_school.dealer import PlayerView
 
 
 @dataclass(frozen=True)
-class Advice:
+class CoachAdvice:
     points: list[tuple[str, str]]
     """Each a heading and a sentence, in the order in which to think."""
     move: HandMove
 
 
-def advise(sight: Sight) -> Advice:
+def advise(sight: PlayerView) -> CoachAdvice:
     move = bots.choose(sight)
     added = " + ".join(str(card.value) for card in sight.cards)
     count = ("Count", f"{added} = {total(sight.cards)}." if len(sight.cards) > 1 else f"You hold {added}.")
     points = _after_drawing(sight, move) if sight.hand.drawn else _before_drawing(sight, move)
-    return Advice([count, *points], move)
+    return CoachAdvice([count, *points], move)
 
 
-def _before_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:
+def _before_drawing(sight: PlayerView, move: HandMove) -> list[tuple[str, str]]:
     match, top = sight.match, sight.hand.top
     if isinstance(move, Draw) and bots.can_go_out(sight):
         draw = f"Take the {top.label}." if top and move.source == "discard" else "Draw from the stock."
@@ -47,7 +47,7 @@ def _before_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:
     return points
 
 
-def _prospects(sight: Sight) -> str:
+def _prospects(sight: PlayerView) -> str:
     rules = sight.match.rules
     if rules.drop_limit and total(sight.cards) > rules.drop_limit:
         return f"But over {rules.drop_limit}, a drop is caught."
@@ -56,7 +56,7 @@ def _prospects(sight: Sight) -> str:
     return f"It is {odds.in_words(bots.chance_now(sight))}."
 
 
-def _after_drawing(sight: Sight, move: HandMove) -> list[tuple[str, str]]:
+def _after_drawing(sight: PlayerView, move: HandMove) -> list[tuple[str, str]]:
     look = "Look for a spread or a hit"
     if isinstance(move, LaySpread):
         return [(look, f"Spread {labels(move.cards)}. That sheds {total(move.cards)}.")]

@@ -18,7 +18,7 @@ from referee.rules.play.decide import decide
 from referee.rules.refusals import NotInHand
 
 
-class Sight(Struct, frozen=True):
+class PlayerView(Struct, frozen=True):
     """All that one player may see: the public match, and their own cards."""
 
     match: Match
@@ -45,9 +45,9 @@ class Dealer:
         for move in match.hand.moves:
             self._move_cards(move)
 
-    def sight(self, player: int) -> Sight:
+    def sight(self, player: int) -> PlayerView:
         assert self.match.hand is not None
-        return Sight(
+        return PlayerView(
             self.match, self.match.hand, player, tuple(sorted(self._held[player], key=lambda card: card.rank))
         )
 

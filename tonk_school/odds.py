@@ -9,17 +9,17 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from referee.rules.model.cards import DECK, HIGHEST_VALUE, Cards, total
+from referee.rules.model.cards import DECK, MAX_CARD_VALUE, Cards, total
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Discard
 from referee.rules.model.state import Match
-from referee.rules.play.knowledge import whereabouts
+from referee.rules.play.card_locations import whereabouts
 
 WEIGHTS_FILE = Path(__file__).with_name("odds.json")
 LARGEST_FITTED_HAND = 7
 LEANINGS = (0.0, 0.3)
 """How strongly a hand's unseen cards lean low: as dealt, and after some turns of throwing high ones."""
-_VALUES = np.arange(HIGHEST_VALUE + 1)
+_VALUES = np.arange(MAX_CARD_VALUE + 1)
 _WORDS = (
     (0.9, "very likely to win"),
     (0.65, "likely to win"),
@@ -29,7 +29,7 @@ _WORDS = (
 )
 
 
-class Outlook(Struct, frozen=True):
+class DropSituation(Struct, frozen=True):
     """The moment before a drop. `cards` are those of the dropper's that were entered, if any."""
 
     match: Match
@@ -48,7 +48,7 @@ def were_fitted_for(rules: HouseRules) -> bool:
     )
 
 
-def chance(outlook: Outlook) -> float:
+def chance(outlook: DropSituation) -> float:
     if outlook.total > (outlook.match.rules.drop_limit or outlook.total):
         return 0.0
     chances = [
@@ -67,12 +67,12 @@ def in_words(probability: float) -> str:
     return f"{verdict} (it wins {rate} in 10)"
 
 
-def to_beat(outlook: Outlook) -> int:
+def to_beat(outlook: DropSituation) -> int:
     """The lowest total with which an opponent still loses to the drop."""
     return outlook.total + (outlook.match.rules.drop_tie == "caught")
 
 
-def evidence(outlook: Outlook) -> dict[int, list[float] | bool]:
+def evidence(outlook: DropSituation) -> dict[int, list[float] | bool]:
     """For each opponent: whether they lose to the drop, if that is certain, or else the model's inputs."""
     match, hand = outlook.match, outlook.match.hand
     assert hand is not None
@@ -85,7 +85,7 @@ def evidence(outlook: Outlook) -> dict[int, list[float] | bool]:
         if rival == outlook.dropper:
             continue
         needed = to_beat(outlook) - total(seat.known)
-        if needed > seat.unseen * HIGHEST_VALUE or (needed <= seat.unseen and not final):
+        if needed > seat.unseen * MAX_CARD_VALUE or (needed <= seat.unseen and not final):
             found[rival] = needed <= seat.unseen
             continue
         dealt, sifted = (_log_odds_of_at_least(needed, seat.unseen, pool, leaning) for leaning in LEANINGS)

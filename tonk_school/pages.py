@@ -4,20 +4,20 @@ from flask import Blueprint, Flask, Response, make_response, redirect, render_te
 from werkzeug import Response as AnyResponse
 
 from referee.errors import NotFound
-from referee.history.hands import finished_hand
+from referee.history.hand_history import finished_hand
 from referee.matches.table import Table
 from referee.rules.model.moves import Draw, HandMove
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
 from referee.store.names import clean_name
 from referee.web.access import caller
-from referee.web.context import Link, household, referee
+from referee.web.context import MenuLink, household, referee
 from referee.web.pages import table_view
-from referee.web.pages.taps import tap_sent
+from referee.web.pages.tap_request import tap_sent
 from referee.web.responses import done, tagged
 from tonk_school import coach, practice, review
+from tonk_school.autoplay import opening_claims
 from tonk_school.dealer import Dealer
-from tonk_school.play import opening_claims
 from tonk_school.practice import BOT_NAMES, PERSON
 
 pages = Blueprint(
@@ -28,9 +28,9 @@ pages = Blueprint(
 def install(app: Flask) -> None:
     app.register_blueprint(pages)
     menus = app.extensions["referee"].menus
-    menus.household.append(Link("Practice", "school.setup"))
-    menus.match.append(Link("Review the last hand", "school.review_last"))
-    menus.hand.append(Link("Review", "school.review_hand"))
+    menus.household.append(MenuLink("Practice", "school.setup"))
+    menus.match.append(MenuLink("Review the last hand", "school.review_last"))
+    menus.hand.append(MenuLink("Review", "school.review_hand"))
     menus.tables["practice"] = "school.page"
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from referee.errors import Forbidden
 from referee.matches.household import Household
-from referee.matches.starting import remembered_rules
+from referee.matches.start_match import remembered_rules
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
 from referee.rules.model.house_rules import DEFAULT_RULES
@@ -29,8 +29,8 @@ from referee.rules.play import guards
 from referee.rules.refusals import Invalid, WrongPhase
 from referee.store.names import likeness
 from tonk_school import bots
+from tonk_school.autoplay import next_move, opening_claims, play_out
 from tonk_school.dealer import Dealer, shuffle
-from tonk_school.play import next_move, opening_claims, play_out
 
 PERSON = 0
 BOT_NAMES = ("Bolt", "Cog", "Dot")
@@ -51,7 +51,7 @@ def start(household: Household, name: str, bot_count: int, device: str) -> Table
 
 def play(household: Household, match_id: str, asked: Sequence[Move], submission: Submission) -> None:
     referee, sent = household.referee, replace(submission, by_own_dealer=True)
-    with household.database.reading():  # So that nobody sees the table between the two steps.
+    with household.database.locked():  # So that nobody sees the table between the two steps.
         table = referee.step(match_id, lambda table: step_for(table.match, asked), sent)
         if waits_for_bots(table.match):  # After a deal, when the first turn is a bot's.
             referee.step(match_id, step_for(table.match, ()), Submission(sent.device, by_own_dealer=True))

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from referee.matches.table import Table
-from referee.rules.english import count
 from referee.rules.model import facts
 from referee.rules.model.cards import Cards, labels, total
 from referee.rules.model.moves import LaySpread
 from referee.rules.model.spreads import lay
 from referee.rules.model.state import FinishedHand, Match, total_of
 from referee.rules.play.apply import apply
+from referee.rules.text_format import count
 from tonk_school import odds
-from tonk_school.laying import Laying
+from tonk_school.best_plays import PlaySearch
 
 Moment = tuple[Match, facts.Fact]
 """A fact, and the match just before it."""
@@ -59,7 +59,7 @@ def drop_odds(played: list[Moment], hand: FinishedHand, names: tuple[str, ...]) 
             seat = hand.play.seats[fact.player]
             if seat.shown is not None:
                 dropped = total_of(seat.shown)
-                chance = odds.chance(odds.Outlook(match, fact.player, dropped, seat.known))
+                chance = odds.chance(odds.DropSituation(match, fact.player, dropped, seat.known))
                 seen = f"From what {names[fact.player]} could see"
                 return f"{seen}, a drop on {dropped} was {odds.in_words(chance)}."
     return None
@@ -67,7 +67,7 @@ def drop_odds(played: list[Moment], hand: FinishedHand, names: tuple[str, ...]) 
 
 def _unplayed(player: int, cards: Cards, hand: FinishedHand, names: tuple[str, ...]) -> Iterator[str]:
     table = hand.play.spreads if hand.play else ()
-    for move in Laying(player, hand.rules, cards, tuple(laid.spread for laid in table)).at_best().moves:
+    for move in PlaySearch(player, hand.rules, cards, tuple(laid.spread for laid in table)).at_best().moves:
         if isinstance(move, LaySpread):
             cards = tuple(card for card in cards if card not in move.cards)
             left = f"left {total(cards)}" if cards else "emptied the hand"

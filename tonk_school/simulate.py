@@ -11,16 +11,16 @@ import click
 import numpy as np
 from msgspec.structs import replace
 
+from referee.rules.model.base_types import Player
 from referee.rules.model.cards import total
 from referee.rules.model.house_rules import DEFAULT_RULES, PRESETS, HouseRules
 from referee.rules.model.moves import Discard, Drop, HandMove
 from referee.rules.model.results import Result
 from referee.rules.model.state import Match
-from referee.rules.model.terms import Player
-from referee.rules.play.seating import new_match
+from referee.rules.play.match_setup import new_match
 from tonk_school import bots, odds
-from tonk_school.dealer import Sight
-from tonk_school.play import dealt, next_move, play_out
+from tonk_school.autoplay import dealt, next_move, play_out
+from tonk_school.dealer import PlayerView
 
 FITTED_BOOKS = (PRESETS["pull-up"], PRESETS["playmore"])
 THRESHOLDS = range(6, 36)
@@ -34,7 +34,7 @@ def table_of(players: int, rules: HouseRules, dealer: int | None = None) -> Matc
 def bot_win_rate(hands: int, seed: int) -> float:
     """Against a player who draws from the stock, never spreads, throws high, and drops at 15 or less."""
 
-    def plod(sight: Sight) -> HandMove:
+    def plod(sight: PlayerView) -> HandMove:
         highest = max(sight.cards, key=lambda card: card.value)
         return Discard(sight.player, highest) if sight.hand.drawn else bots.from_stock(sight)
 
@@ -46,7 +46,7 @@ def bot_win_rate(hands: int, seed: int) -> float:
     return wins / hands
 
 
-def drops(hands: int, seed: int) -> Iterator[tuple[odds.Outlook, Result]]:
+def drops(hands: int, seed: int) -> Iterator[tuple[odds.DropSituation, Result]]:
     """Two to four bots, under either book, each dropping at a total of its own."""
     random = Random(seed)
     for _ in range(hands):
@@ -59,7 +59,7 @@ def drops(hands: int, seed: int) -> Iterator[tuple[odds.Outlook, Result]]:
             if isinstance(move, Drop):
                 sight = dealer.sight(move.player)
                 match = sight.match if random.random() < 0.5 else _with_discards_unnamed(sight)
-                outlook = odds.Outlook(match, move.player, total(sight.cards), sight.cards)
+                outlook = odds.DropSituation(match, move.player, total(sight.cards), sight.cards)
             dealer.play(move)
         if outlook:
             yield outlook, dealer.match.finished[-1].result
@@ -92,7 +92,7 @@ def calibration(hands: int, seed: int) -> dict[int, tuple[int, float, float]]:
     return {tenth: (len(tenths[tenth]), float(mean[0]), float(mean[1])) for tenth, mean in means.items()}
 
 
-def _with_discards_unnamed(sight: Sight) -> Match:
+def _with_discards_unnamed(sight: PlayerView) -> Match:
     """The hand as most real tables enter it."""
     seats = {player: replace(seat, known=()) for player, seat in sight.hand.seats.items()}
     return replace(sight.match, hand=replace(sight.hand, seats=seats, top=None, buried=frozenset()))

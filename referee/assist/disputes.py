@@ -5,25 +5,25 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.assist.objections import WayOn
-from referee.assist.overruled import overruled_by
-from referee.assist.questions import answering
-from referee.assist.taps import Tap, Topic
-from referee.rules.english import count, listing
+from referee.assist.contradictions import overruled_by
+from referee.assist.prompts import PromptOption
+from referee.assist.tap_moves import Tap, Topic
+from referee.assist.tap_questions import answering
+from referee.rules.messages.descriptions import describe
+from referee.rules.model.base_types import Player, Shown
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Amend, Declare, Settle
 from referee.rules.model.results import Result
-from referee.rules.model.spreads import SMALLEST
+from referee.rules.model.spreads import MIN_SPREAD_SIZE
 from referee.rules.model.state import FinishedHand, Match
-from referee.rules.model.terms import Player, Shown
-from referee.rules.play.dealing import is_untouched
 from referee.rules.play.decide import decide
-from referee.rules.play.seating import new_match
+from referee.rules.play.hand_setup import is_untouched
+from referee.rules.play.match_setup import new_match
 from referee.rules.scoring.payments import depends_on_who_was_lower, priced
-from referee.rules.wording.narration import describe
+from referee.rules.text_format import count, listing
 
 
-class SettledDrop(Struct, frozen=True):
+class DropRuling(Struct, frozen=True):
     hand: FinishedHand
     left_out: tuple[int, ...]
     """Seated players whose hands were not entered. They are taken to be higher, and still pay."""
@@ -32,10 +32,10 @@ class SettledDrop(Struct, frozen=True):
     """Scores it, for a table that has read what it overrules."""
 
 
-class Scoring(Struct, frozen=True):
+class ScoringOptions(Struct, frozen=True):
     """The buttons that put a ruling on the score sheet."""
 
-    ways: tuple[WayOn, ...] = ()
+    ways: tuple[PromptOption, ...] = ()
     question: str | None = None
     other_hand: int | None = None
     """The last hand, if the dispute may be about it but it had other seats or rules."""
@@ -59,13 +59,13 @@ def missing_cards(match: Match, hands: Mapping[int, Shown]) -> str | None:
     short = {
         player: len(hand) for player, hand in hands.items() if isinstance(hand, tuple) and len(hand) < size
     }
-    if match.hand or not short or min(short.values()) <= size - SMALLEST:
+    if match.hand or not short or min(short.values()) <= size - MIN_SPREAD_SIZE:
         return None
     shown = listing(f"{match.name(player)} shows {count(cards, 'card')}" for player, cards in short.items())
     return f"{shown}, but {size} were dealt and no spread accounts for the rest."
 
 
-def settled(match: Match, hand: int | None, dropper: int, hands: Mapping[int, Shown]) -> SettledDrop:
+def settled(match: Match, hand: int | None, dropper: int, hands: Mapping[int, Shown]) -> DropRuling:
     """Rules on a drop in `match`, which `as_of_hand` gives. Some hands may be left out."""
     then = replace(match, over=False, winner=None)
     whole = Settle(dropper, match.by_player(hands))
@@ -76,7 +76,7 @@ def settled(match: Match, hand: int | None, dropper: int, hands: Mapping[int, Sh
     ruled = FinishedHand(priced(result, match.order, match.rules), match.rules, among, match.dealer, None)
     overrules = overruled_by(then, whole)
     answered: tuple[Topic, ...] = ("also_lower", "overruling") if overrules else ("also_lower",)
-    return SettledDrop(ruled, left_out, overrules, Tap((move,), hand=hand, answered=answered))
+    return DropRuling(ruled, left_out, overrules, Tap((move,), hand=hand, answered=answered))
 
 
 def total_to_exceed(hand: FinishedHand) -> int:
@@ -91,27 +91,27 @@ def total_to_exceed(hand: FinishedHand) -> int:
     return max(lowest, dropped) if depends_on_who_was_lower(hand.rules) else lowest
 
 
-def scoring_options(match: Match, hand: int | None, drop: SettledDrop) -> Scoring:
+def scoring_options(match: Match, hand: int | None, drop: DropRuling) -> ScoringOptions:
     """A dispute often starts after its hand has been scored, so the table says which hand it is about."""
     current = match.hand_number
     is_past = hand is not None and hand < current
     anyway = " anyway" if drop.overrules else ""
-    score = WayOn(f"Put it in the tally{anyway}", drop.tap)
+    score = PromptOption(f"Put it in the tally{anyway}", drop.tap)
     if not is_past and (not match.finished or (match.hand and not is_untouched(match.hand))):
-        return Scoring(() if match.over else (score,))
+        return ScoringOptions(() if match.over else (score,))
     number = hand if hand and is_past else current - 1
     played, result = match.finished[number - 1], drop.hand.result
     is_alike = (played.order, played.rules) == (match.order, match.rules)
     if not is_past and not is_alike:
-        return Scoring(() if match.over else (score,), other_hand=number)
-    ways = [WayOn(f"Yes, replace hand {number}'s result{anyway}", _replacement(number, result))]
+        return ScoringOptions(() if match.over else (score,), other_hand=number)
+    ways = [PromptOption(f"Yes, replace hand {number}'s result{anyway}", _replacement(number, result))]
     if is_alike and not match.over:
         as_new = replace(answering(drop.tap, "another_hand"), hand=current)
-        ways.append(WayOn(f"No, put it in the tally as hand {current}{anyway}", as_new))
+        ways.append(PromptOption(f"No, put it in the tally as hand {current}{anyway}", as_new))
     scored_as = describe(
         Declare(played.result.ending, played.result.winners, played.result.dropper), match.names
     )
-    return Scoring(tuple(ways), f"Is this about hand {number}? It was scored as “{scored_as}”.")
+    return ScoringOptions(tuple(ways), f"Is this about hand {number}? It was scored as “{scored_as}”.")
 
 
 def _replacement(number: int, result: Result) -> Tap:

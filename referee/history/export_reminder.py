@@ -17,5 +17,5 @@ def is_due(household: Household) -> bool:
     now, exported_at = household.clock(), last_export.read(household.database.folder)
     if exported_at and exported_at > now:  # The clock was wrong then, so the date proves nothing.
         exported_at = None
-    with household.database.reading() as db:
+    with household.database.locked() as db:
         return last_export.has_play_between(db, exported_at, now - REMIND_AFTER)

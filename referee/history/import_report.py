@@ -3,19 +3,19 @@
 from copy import copy
 from dataclasses import dataclass, field
 
-from referee.store.records import Member
+from referee.store.records import PlayerRecord
 
 
 @dataclass(frozen=True)
-class Merge:
+class PlayerMerge:
     """A player of the file who counts here as another player."""
 
-    member: Member
+    member: PlayerRecord
     into_name: str
 
 
 @dataclass
-class Report:
+class ImportReport:
     added: int = 0
     added_deleted: int = 0
     added_unlisted: int = 0
@@ -29,14 +29,14 @@ class Report:
     deleted_here: list[str] = field(default_factory=list)
     deleted_in_file: list[str] = field(default_factory=list)
     other_rule_books: list[str] = field(default_factory=list)
-    merged: list[Merge] = field(default_factory=list)
+    merged: list[PlayerMerge] = field(default_factory=list)
     unmerged_here: list[str] = field(default_factory=list)
     other_names: list[str] = field(default_factory=list)
     separated: list[str] = field(default_factory=list)
     left_out: int = 0
 
-    def copy(self) -> "Report":
-        return Report(**{name: copy(value) for name, value in vars(self).items()})
+    def copy(self) -> "ImportReport":
+        return ImportReport(**{name: copy(value) for name, value in vars(self).items()})
 
     def in_words(self, to_keep_both: str, to_separate: str = "") -> str:
         """The arguments say how to keep a match that differs as a copy, and how to undo a merge."""

@@ -7,10 +7,10 @@ from functools import cache
 
 from referee.matches.household import Household
 from referee.matches.table import Table
-from referee.rules.model.terms import Player
-from referee.store import codec, listings, members
-from referee.store.summary import Feats, Summary
-from referee.store.unreadable import UnreadableMatch
+from referee.rules.model.base_types import Player
+from referee.store import codec, match_queries, player_records
+from referee.store.damaged_matches import DamagedMatchError
+from referee.store.summary import MatchSummary, PlayerStats
 
 SPANS = {"tonight": "Tonight", "month": "This month", "year": "This year", "all": "All"}
 DAY_BEGINS = 6
@@ -24,7 +24,7 @@ class Standing:
     won: int = 0
     streak: int = 0
     best_streak: int = 0
-    feats: Feats = field(default_factory=Feats)
+    feats: PlayerStats = field(default_factory=PlayerStats)
     chips: Counter[str] = field(default_factory=Counter)
     """For each unit that they have played for."""
     beat: Counter[Player] = field(default_factory=Counter)
@@ -37,7 +37,7 @@ class Standing:
             for rival, _ in (self.beat + self.lost_to).most_common()
         ]
 
-    def add_feats(self, feats: Feats) -> None:
+    def add_feats(self, feats: PlayerStats) -> None:
         for name in feats.__struct_fields__:
             setattr(self.feats, name, getattr(self.feats, name) + getattr(feats, name))
 
@@ -71,9 +71,9 @@ def balances_with_earlier(household: Household, table: Table, since: datetime) -
 
 def standings(household: Household, since: datetime | None = None) -> list[Standing]:
     """Most matches won first. `MatchList.left_out` names any match that could not be counted."""
-    with household.database.reading() as db:
-        summaries = listings.real_summaries(db, since)
-        current = {member.id: members.current(db, member.id) for member in members.everyone(db)}
+    with household.database.locked() as db:
+        summaries = match_queries.real_summaries(db, since)
+        current = {member.id: player_records.current(db, member.id) for member in player_records.everyone(db)}
     table: dict[Player, Standing] = {}
 
     @cache
@@ -84,8 +84,8 @@ def standings(household: Household, since: datetime | None = None) -> list[Stand
     for match_id, encoded in summaries:
         try:
             with household.database.unreadable.noting(match_id):
-                summary = codec.decode(encoded, Summary)
-        except UnreadableMatch:
+                summary = codec.decode(encoded, MatchSummary)
+        except DamagedMatchError:
             continue
         rows = [standing_of(player) for player in summary.players]
         for row, feats in zip(rows, summary.feats, strict=True):

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from referee.errors import Busy, Forbidden
 from referee.hosting import limits
-from referee.hosting.activity import Activity
-from referee.hosting.folders import Folders, name_in
-from referee.matches.following import QUIET_AFTER
+from referee.hosting.backup_schedule import BackupSchedule
+from referee.hosting.household_folders import HouseholdFolders, name_in
+from referee.matches.camera_sessions import QUIET_AFTER
 from referee.matches.household import Household, id_in, now
 from referee.rules.refusals import Refusal
-from referee.store.folder import DATABASE, version_of
+from referee.store.data_folder import DATABASE, version_of
 from referee.store.keys import Keys
 from referee.store.names import clean_name
 
@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 class Host:
     def __init__(self, data: Path, invite: str = "", clock: Callable[[], datetime] = now) -> None:
         self.invite, self.clock = invite, clock
-        self.folders, self.meter = Folders(data, clock), limits.Meter(clock)
+        self.folders, self.meter = HouseholdFolders(data, clock), limits.RateLimiter(clock)
         self._lock = threading.Lock()
         # A household closes when its last request lets go of it, so none is ever closed under a request.
         self._alive = weakref.WeakValueDictionary[str, Household]()
@@ -36,7 +36,7 @@ class Host:
         self._recent: dict[str, Household] = {}
         self._inodes = weakref.WeakKeyDictionary[Household, int | None]()
         """Of the database file that each one has open."""
-        self._activity: dict[str, Activity] = {}
+        self._activity: dict[str, BackupSchedule] = {}
         self._cameras: dict[str, tuple[str, datetime]] = {}
 
     def start(self, name: str, invite: str, address: str) -> Household:
@@ -59,7 +59,9 @@ class Host:
         version, used_at = version_of(household.database.path), self.clock()
         with self._lock:
             # It counts as unsaved at first, since a crash may have come before its last backup.
-            activity = self._activity.setdefault(household_id, Activity(used_at, used_at, used_at, version))
+            activity = self._activity.setdefault(
+                household_id, BackupSchedule(used_at, used_at, used_at, version)
+            )
             activity.observe(version)
             activity.used_at = used_at
         return household
@@ -73,7 +75,7 @@ class Host:
             if household is None or self._inodes[household] != _inode(household):
                 path = self.folders.path_of(household_id)
                 household = Household(
-                    path, clock=self.clock, id=household_id, most_bytes=limits.MOST_STORED_BYTES
+                    path, clock=self.clock, id=household_id, most_bytes=limits.MAX_STORED_BYTES
                 )
                 weakref.finalize(household, household.database.close)
                 self._inodes[household] = _inode(household)
@@ -81,7 +83,7 @@ class Host:
         with self._lock:
             self._recent.pop(household_id, None)
             self._recent[household_id] = household
-            if len(self._recent) > limits.MOST_OPEN:
+            if len(self._recent) > limits.MAX_OPEN:
                 del self._recent[next(iter(self._recent))]
         return household
 
@@ -112,7 +114,7 @@ class Host:
             quiet = {
                 each: old for each, (old, at) in self._cameras.items() if self.clock() - at > QUIET_AFTER
             }
-            if household.id not in self._cameras and len(self._cameras) >= limits.MOST_CAMERAS:
+            if household.id not in self._cameras and len(self._cameras) >= limits.MAX_CAMERAS:
                 if not quiet:
                     household.cameras.stop(token)
                     raise Busy(
@@ -141,7 +143,7 @@ class Host:
                     if not activity.is_unsaved:
                         del self._activity[household_id]
 
-    def _back_up(self, household_id: str, activity: Activity) -> None:
+    def _back_up(self, household_id: str, activity: BackupSchedule) -> None:
         try:
             self.open(household_id).database.back_up(self.clock().date(), refresh=True)
         except Refusal as failure:

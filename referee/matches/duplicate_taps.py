@@ -6,11 +6,12 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from referee.assist.objections import Objection, WayOn
-from referee.assist.questions import answering
-from referee.assist.taps import Tap
-from referee.matches.following import DEVICE
+from referee.assist.prompts import PromptOption, TapPrompt
+from referee.assist.tap_moves import Tap
+from referee.assist.tap_questions import answering
+from referee.matches.camera_sessions import DEVICE
 from referee.matches.table import Table
+from referee.rules.messages.descriptions import describe
 from referee.rules.model.facts import HandEnded
 from referee.rules.model.moves import (
     Deal,
@@ -24,13 +25,12 @@ from referee.rules.model.moves import (
     cards_named,
 )
 from referee.rules.model.state import Hand
-from referee.rules.wording.narration import describe
 
 MAX_TAP_DELAY = timedelta(seconds=8)
 """How long after the camera ends a turn a tap of End turn may still be meant for that turn."""
 
 
-def duplicate_objection(table: Table, tap: Tap, now: datetime) -> Objection | None:
+def duplicate_objection(table: Table, tap: Tap, now: datetime) -> TapPrompt | None:
     """Returns what to say instead of entering the tap, or None if the camera has entered none of it."""
     hand = table.match.hand
     if hand is None or tap.replace is not None or tap.hand not in (None, table.match.hand_number):
@@ -44,11 +44,13 @@ def duplicate_objection(table: Table, tap: Tap, now: datetime) -> Objection | No
         return None
     message = _already_entered(table, [twin for twin in twins.values() if twin])
     if rest := tuple(move for move, twin in twins.items() if twin is None):
-        return Objection(message, (WayOn("Enter the rest", replace(tap, moves=rest)),), is_question=True)
-    return Objection(message, is_notice=True)
+        return TapPrompt(
+            message, (PromptOption("Enter the rest", replace(tap, moves=rest)),), is_question=True
+        )
+    return TapPrompt(message, is_notice=True)
 
 
-def _end_turn_objection(table: Table, hand: Hand, tap: Tap, player: int, now: datetime) -> Objection | None:
+def _end_turn_objection(table: Table, hand: Hand, tap: Tap, player: int, now: datetime) -> TapPrompt | None:
     """The page is redrawn as soon as the camera starts a turn, so a late tap names the next player."""
     ended = _recent_turn_end(table, hand, now)
     if ended is None:
@@ -56,11 +58,11 @@ def _end_turn_objection(table: Table, hand: Hand, tap: Tap, player: int, now: da
     message, name = _already_entered(table, [ended]), table.match.name(player)
     if player != hand.turn:
         is_same = isinstance(ended, Discard) and ended.player == player
-        return Objection(message, is_notice=True) if is_same else None
+        return TapPrompt(message, is_notice=True) if is_same else None
     if "overruling" in tap.answered:
         return None
-    way = WayOn(f"Yes, end {name}'s turn", answering(tap, "overruling"), overrules=True)
-    return Objection(f"{message} Has {name} played since?", (way,), is_question=True, decline="No")
+    way = PromptOption(f"Yes, end {name}'s turn", answering(tap, "overruling"), overrules=True)
+    return TapPrompt(f"{message} Has {name} played since?", (way,), is_question=True, decline="No")
 
 
 def _recent_turn_end(table: Table, hand: Hand, now: datetime) -> Move | None:

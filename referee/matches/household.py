@@ -6,14 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from zlib import crc32
 
-from referee.matches.following import Cameras
+from referee.matches.camera_sessions import CameraSessions
 from referee.matches.match_list import MatchList
 from referee.matches.phones import Phones
 from referee.matches.players import Players
 from referee.matches.referee import Referee
 from referee.matches.rule_books import RuleBooks
+from referee.store.data_folder import PHONES, version_of
 from referee.store.database import Database
-from referee.store.folder import PHONES, version_of
 from referee.store.keys import Keys
 
 
@@ -39,7 +39,7 @@ class Household:
         self.matches = MatchList(self.database, self.referee, clock)
         self.rule_books = RuleBooks(self.database)
         self.players = Players(self.database)
-        self.cameras = Cameras(self.referee, clock)
+        self.cameras = CameraSessions(self.referee, clock)
         self._minute_begins = crc32(id.encode()) % 60
         """Each at its own second, or a host would draw every phone's table at once."""
 

@@ -14,13 +14,13 @@ from msgspec.structs import replace
 
 from referee.errors import CannotDo
 from referee.matches.referee import Referee
-from referee.rules.english import listing
 from referee.rules.refusals import Invalid
-from referee.store import erasure, listings, log, members
+from referee.rules.text_format import listing
+from referee.store import erasure, event_log, match_queries, player_records
+from referee.store.damaged_matches import DamagedMatchError
 from referee.store.database import Database
-from referee.store.listings import Listed, Rows
-from referee.store.records import LONGEST_NOTE, Kind
-from referee.store.unreadable import UnreadableMatch
+from referee.store.match_queries import MatchListing, Rows
+from referee.store.records import MAX_NOTE_LENGTH, MatchKind
 
 PAGE_SIZE = 20
 LIVE_FOR = timedelta(hours=1)
@@ -31,29 +31,29 @@ class MatchList:
         self._database, self._referee, self._clock = database, referee, clock
 
     def page(
-        self, after: str | None = None, limit: int = PAGE_SIZE, kind: Kind = "real"
-    ) -> tuple[list[Listed], str | None]:
+        self, after: str | None = None, limit: int = PAGE_SIZE, kind: MatchKind = "real"
+    ) -> tuple[list[MatchListing], str | None]:
         """A page of matches, newest first, and the cursor of the next page."""
-        with self._database.reading() as db:
-            if after and not log.exists(db, after):
+        with self._database.locked() as db:
+            if after and not event_log.exists(db, after):
                 raise Invalid("after", "That page of the list does not exist. Start from the newest matches.")
-            with closing(listings.newest(db, kind, after)) as rows:
+            with closing(match_queries.newest(db, kind, after)) as rows:
                 found = list(islice(self._listed(rows), limit + 1))
             return _named(db, found[:limit]), found[limit - 1].id if len(found) > limit else None
 
-    def newest(self, kind: Kind = "real") -> Listed | None:
+    def newest(self, kind: MatchKind = "real") -> MatchListing | None:
         """The last to be started, of those that can be opened."""
-        with self._database.reading() as db:
-            return self._first_to_open(listings.newest(db, kind))
+        with self._database.locked() as db:
+            return self._first_to_open(match_queries.newest(db, kind))
 
-    def current(self) -> Listed | None:
+    def current(self) -> MatchListing | None:
         """The real match that was last played, over or not. Amending a match is not playing it."""
-        with self._database.reading() as db:
+        with self._database.locked() as db:
             # A match from a laptop whose clock ran far ahead must not outrank tonight's.
-            rows = listings.last_played(db, "real", until=self._clock() + LIVE_FOR)
+            rows = match_queries.last_played(db, "real", until=self._clock() + LIVE_FOR)
             return self._first_to_open(rows) or self.newest()
 
-    def live(self) -> Listed | None:
+    def live(self) -> MatchListing | None:
         """The current match, if it is unfinished and was played within the hour."""
         recent = self._recent()
         return recent if recent and not recent.summary.over else None
@@ -62,22 +62,22 @@ class MatchList:
         live = self.live()
         return live.id if live else None
 
-    def just_finished(self) -> Listed | None:
+    def just_finished(self) -> MatchListing | None:
         """The current match, if it is over and was played within the hour."""
         recent = self._recent()
         return recent if recent and recent.summary.over else None
 
     def has(self, match_id: str) -> bool:
-        with self._database.reading() as db:
-            return log.exists(db, match_id)
+        with self._database.locked() as db:
+            return event_log.exists(db, match_id)
 
-    def deleted(self) -> list[Listed]:
-        with self._database.reading() as db:
-            return _named(db, list(self._listed(listings.deleted(db))))
+    def deleted(self) -> list[MatchListing]:
+        with self._database.locked() as db:
+            return _named(db, list(self._listed(match_queries.deleted(db))))
 
     def deleted_ids(self) -> list[str]:
         """Unlike `deleted`, includes those that are too damaged to list."""
-        with self._database.reading() as db:
+        with self._database.locked() as db:
             return sorted(erasure.deleted_ids(db))
 
     def erase(self, match_ids: Collection[str]) -> int:
@@ -87,8 +87,8 @@ class MatchList:
 
     def damaged(self) -> dict[str, str]:
         """Words for each match that has been found unreadable, by its id, until it is deleted."""
-        with self._database.reading() as db:
-            days = listings.days_of(db, sorted(self._database.unreadable.ids))
+        with self._database.locked() as db:
+            days = match_queries.days_of(db, sorted(self._database.unreadable.ids))
         return {match_id: f"{day or 'an unknown day'} ({match_id})" for match_id, day in days.items()}
 
     def left_out(self) -> str:
@@ -100,47 +100,49 @@ class MatchList:
         return which and f"The match of {which} is damaged, so it is left out wherever it cannot be read."
 
     def set_deleted(self, match_id: str, deleted: bool) -> None:
-        with self._database.writing() as db:
-            log.must_exist(db, match_id)
-            if not deleted and (pair := members.merged_rivals(db, match_id)):
+        with self._database.transaction() as db:
+            event_log.must_exist(db, match_id)
+            if not deleted and (pair := player_records.merged_rivals(db, match_id)):
                 raise CannotDo(
                     f"{pair[0].name} and {pair[1].name} both played in this match, but are now merged. "
                     "Separate them on the Players page, then bring it back."
                 )
-            log.set_deleted(db, match_id, self._clock() if deleted else None)
+            event_log.set_deleted(db, match_id, self._clock() if deleted else None)
 
     def set_note(self, match_id: str, note: str) -> None:
         note = note.replace("\r\n", "\n").strip()
-        if len(note) > LONGEST_NOTE:
-            raise Invalid("note", f"A note is at most {LONGEST_NOTE} characters, and this has {len(note)}.")
-        with self._database.writing() as db:
-            log.must_exist(db, match_id)
-            log.set_note(db, match_id, note)
+        if len(note) > MAX_NOTE_LENGTH:
+            raise Invalid(
+                "note", f"A note is at most {MAX_NOTE_LENGTH} characters, and this has {len(note)}."
+            )
+        with self._database.transaction() as db:
+            event_log.must_exist(db, match_id)
+            event_log.set_note(db, match_id, note)
 
-    def _recent(self) -> Listed | None:
+    def _recent(self) -> MatchListing | None:
         current = self.current()
         return current if current and abs(self._clock() - current.played_at) <= LIVE_FOR else None
 
-    def _listed(self, rows: Rows) -> Iterator[Listed]:
+    def _listed(self, rows: Rows) -> Iterator[MatchListing]:
         for row in rows:
             try:
                 with self._database.unreadable.noting(row[0]):
-                    found = listings.listed(row)
-            except UnreadableMatch:
+                    found = match_queries.listed(row)
+            except DamagedMatchError:
                 continue
             yield found
 
-    def _first_to_open(self, rows: Rows) -> Listed | None:
+    def _first_to_open(self, rows: Rows) -> MatchListing | None:
         with closing(rows):
             for found in self._listed(rows):
-                with suppress(UnreadableMatch):
+                with suppress(DamagedMatchError):
                     players = self._referee.table(found.id).match.players
                     return replace(found, summary=replace(found.summary, players=players))
         return None
 
 
-def _named(db: Connection, found: list[Listed]) -> list[Listed]:
-    now = cache(lambda player: members.current(db, player.id) or player)
+def _named(db: Connection, found: list[MatchListing]) -> list[MatchListing]:
+    now = cache(lambda player: player_records.current(db, player.id) or player)
     return [
         replace(each, summary=replace(each.summary, players=tuple(map(now, each.summary.players))))
         for each in found

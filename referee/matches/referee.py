@@ -9,26 +9,26 @@ from sqlite3 import Connection
 from msgspec.structs import replace
 
 from referee.errors import Forbidden, NotFound, NothingToRedo, NothingToUndo, RequestReused, Stale, TooLarge
-from referee.matches import timeline, timer
+from referee.matches import timeline, turn_timer
 from referee.matches.steps import Plan, Step, Submission
 from referee.matches.table import Table, table_of
 from referee.matches.timeline import Timeline
+from referee.rules.model.base_types import Player
 from referee.rules.model.facts import Fact, Seated
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import End, Move, Reseat
 from referee.rules.model.state import Match
-from referee.rules.model.terms import Player
 from referee.rules.play.decide import decide
-from referee.rules.play.seating import new_match
+from referee.rules.play.match_setup import new_match
 from referee.rules.refusals import Invalid
-from referee.store import listings, log, members
+from referee.store import event_log, match_queries, player_records
+from referee.store.damaged_matches import DamagedMatchError
 from referee.store.database import Database
 from referee.store.names import likeness
-from referee.store.records import Entry, EntryKind, Header, Kind, Setup, new_id
+from referee.store.records import EntryKind, LogEntry, MatchHeader, MatchKind, MatchSetup, new_id
 from referee.store.summary import summarise
-from referee.store.unreadable import UnreadableMatch
 
-MOST_STEPS = 20_000
+MAX_STEPS = 20_000
 MATCHES_CACHED = 32
 
 
@@ -36,12 +36,14 @@ class Referee:
     def __init__(self, database: Database, clock: Callable[[], datetime]) -> None:
         self._database, self._clock = database, clock
         self._timelines: dict[str, Timeline] = {}
-        with database.writing() as db:
-            for match_id in listings.unsummarised(db):
-                with suppress(UnreadableMatch), database.unreadable.noting(match_id):
-                    played = timeline.from_log(log.header(db, match_id)[0], log.entries(db, match_id))
-                    log.set_summary(db, match_id, summarise(played.match))
-                    log.set_played_at(db, match_id, played.played_at)
+        with database.transaction() as db:
+            for match_id in match_queries.unsummarised(db):
+                with suppress(DamagedMatchError), database.unreadable.noting(match_id):
+                    played = timeline.from_log(
+                        event_log.header(db, match_id)[0], event_log.entries(db, match_id)
+                    )
+                    event_log.set_summary(db, match_id, summarise(played.match))
+                    event_log.set_played_at(db, match_id, played.played_at)
 
     def start(
         self,
@@ -49,18 +51,18 @@ class Referee:
         rules: HouseRules,
         dealer: int | None,
         submission: Submission,
-        kind: Kind = "real",
+        kind: MatchKind = "real",
         rematch_of: str | None = None,
     ) -> tuple[Table, bool]:
         """The new match and True, or for a repeated request the match that it made and False."""
-        with self._database.writing() as db:
-            if earlier := log.started_by(db, submission.request_id):
+        with self._database.transaction() as db:
+            if earlier := event_log.started_by(db, submission.request_id):
                 _same_submission(earlier[1], submission)
                 return self._table(db, earlier[0]), False
             match = new_match(_found(db, players, kind, "players"), rules, dealer)
-            setup = Setup(match.players, rules, match.dealer)
+            setup = MatchSetup(match.players, rules, match.dealer)
             created_at = submission.played_at or self._clock()
-            header = Header(
+            header = MatchHeader(
                 new_id(),
                 kind,
                 created_at,
@@ -69,18 +71,18 @@ class Referee:
                 submission.digest,
                 rematch_of=rematch_of,
             )
-            log.create(db, header, summarise(match))
+            event_log.create(db, header, summarise(match))
             if kind == "real":
-                members.note_appearances(db, header.id, match.players)
+                player_records.note_appearances(db, header.id, match.players)
             return self._table(db, header.id), True
 
     def table(self, match_id: str) -> Table:
-        with self._database.reading() as db:
+        with self._database.locked() as db:
             return self._table(db, match_id)
 
     def table_at(self, match_id: str, version: int) -> Table:
         """The match as it stood at an earlier version."""
-        with self._database.reading() as db:
+        with self._database.locked() as db:
             table = self._table(db, match_id)
             if version >= table.version:
                 return table
@@ -91,9 +93,9 @@ class Referee:
     @contextmanager
     def transaction(self, match_id: str) -> Iterator[Connection]:
         """Stores every step made inside the block, or none if it raises."""
-        with self._database.reading():
+        with self._database.locked():
             try:
-                with self._database.writing() as db:
+                with self._database.transaction() as db:
                     yield db
             except BaseException:
                 self.evict([match_id])
@@ -101,19 +103,19 @@ class Referee:
 
     def evict(self, match_ids: Iterable[str]) -> None:
         """Drops the cached timelines of erased matches, whose ids an import may reuse."""
-        with self._database.reading():
+        with self._database.locked():
             for match_id in match_ids:
                 self._timelines.pop(match_id, None)
 
-    def entries(self, match_id: str) -> list[Entry]:
-        with self._database.reading() as db, self._database.unreadable.noting(match_id):
-            return log.entries(db, self._table(db, match_id).id)
+    def entries(self, match_id: str) -> list[LogEntry]:
+        with self._database.locked() as db, self._database.unreadable.noting(match_id):
+            return event_log.entries(db, self._table(db, match_id).id)
 
     def step(self, match_id: str, plan: Step | Plan, submission: Submission) -> Table:
         def take(db: Connection, table: Table) -> Table:
             step = plan if isinstance(plan, Step) else plan(table)
             if not has_room(table.timeline, step.moves):
-                raise TooLarge(f"A match holds at most {MOST_STEPS:,} steps. End it, and start a new one.")
+                raise TooLarge(f"A match holds at most {MAX_STEPS:,} steps. End it, and start a new one.")
             if step.replaces_last:
                 table = self._undo(db, table, Submission(submission.device))
             moves = tuple(_with_members(db, move, table.header.kind) for move in step.moves)
@@ -130,10 +132,12 @@ class Referee:
 
     def pause(self, match_id: str, paused: bool) -> Table:
         """No step: the version, undo and redo stay as they are."""
-        with self._database.writing() as db:
+        with self._database.transaction() as db:
             if running := self._table(db, match_id).header.timer:
-                log.set_timer(
-                    db, match_id, (timer.paused if paused else timer.resumed)(running, self._clock())
+                event_log.set_timer(
+                    db,
+                    match_id,
+                    (turn_timer.paused if paused else turn_timer.resumed)(running, self._clock()),
                 )
             return self._table(db, match_id)
 
@@ -143,15 +147,15 @@ class Referee:
         submission: Submission,
         change: Callable[[Connection, Table], Table],
     ) -> Table:
-        with self._database.reading():
-            with self._database.writing() as db:
+        with self._database.locked():
+            with self._database.transaction() as db:
                 table = self._table(db, match_id)
                 if submission.by_own_dealer != table.has_own_dealer:
                     raise Forbidden("That match is played at its own table alone, with no undo or overrides.")
-                if (digest := log.entered_by(db, match_id, submission.request_id)) is not None:
+                if (digest := event_log.entered_by(db, match_id, submission.request_id)) is not None:
                     _same_submission(digest, submission)
                     return table
-                if log.is_withdrawn(db, match_id, submission.request_id):
+                if event_log.is_withdrawn(db, match_id, submission.request_id):
                     return table
                 if submission.version not in (None, table.version):
                     raise Stale("The match has moved on since that was entered.", version=table.version)
@@ -179,7 +183,7 @@ class Referee:
         facts: tuple[Fact, ...] = (),
     ) -> Table:
         now, header = self._clock(), table.header
-        entry = Entry(
+        entry = LogEntry(
             table.version + 1,
             kind,
             submission.played_at or now,
@@ -190,24 +194,24 @@ class Referee:
             facts,
         )
         played = table.timeline.then(entry)
-        log.append(db, table.id, [entry], played.played_at)
+        event_log.append(db, table.id, [entry], played.played_at)
         before, after = table.timeline.match, played.match
         if _scoresheet(before) != _scoresheet(after):
-            log.set_summary(db, table.id, summarise(after))
+            event_log.set_summary(db, table.id, summarise(after))
         if table.counts:
-            members.note_appearances(db, table.id, joiners(facts))
-        if (running := timer.after_entry(header.timer, before, after, moves, now)) != header.timer:
-            log.set_timer(db, table.id, running)
+            player_records.note_appearances(db, table.id, joiners(facts))
+        if (running := turn_timer.after_entry(header.timer, before, after, moves, now)) != header.timer:
+            event_log.set_timer(db, table.id, running)
         return table_of(db, replace(header, timer=running), played)
 
     def _table(self, db: Connection, match_id: str) -> Table:
         with self._database.unreadable.noting(match_id):
-            header, version = log.header(db, match_id)
+            header, version = event_log.header(db, match_id)
             if header.deleted_at:
                 raise NotFound("This match was deleted. It can be brought back from the list of matches.")
             played = self._timelines.get(match_id)
             if played is None or played.version != version:
-                played = timeline.from_log(header, log.entries(db, match_id))
+                played = timeline.from_log(header, event_log.entries(db, match_id))
         self._remember(match_id, played)
         return table_of(db, header, played)
 
@@ -220,7 +224,7 @@ class Referee:
 
 def has_room(played: Timeline, moves: Sequence[Move]) -> bool:
     """A full match can still be ended."""
-    return played.steps_taken < MOST_STEPS or list(moves) == [End()]
+    return played.steps_taken < MAX_STEPS or list(moves) == [End()]
 
 
 def joiners(facts: Sequence[Fact]) -> list[Player]:
@@ -236,21 +240,21 @@ def _same_submission(digest: str, submission: Submission) -> None:
         raise RequestReused("That request_id was already used for a different request.")
 
 
-def _with_members(db: Connection, move: Move, kind: Kind) -> Move:
+def _with_members(db: Connection, move: Move, kind: MatchKind) -> Move:
     return replace(move, add=_found(db, move.add, kind, "add")) if isinstance(move, Reseat) else move
 
 
-def _found(db: Connection, wanted: Sequence[Player | str], kind: Kind, field: str) -> tuple[Player, ...]:
+def _found(db: Connection, wanted: Sequence[Player | str], kind: MatchKind, field: str) -> tuple[Player, ...]:
     """Finds each player by name or id. Only a real match adds anyone to the household."""
 
     def find(each: Player | str) -> Player:
         if isinstance(each, str):
             return (
-                (members.called(db, each) or members.add(db, each))
+                (player_records.called(db, each) or player_records.add(db, each))
                 if kind == "real"
                 else Player(new_id(), each)
             )
-        member = members.current(db, each.id)
+        member = player_records.current(db, each.id)
         if member is None:
             raise Invalid(field, "One of those players is not in this household.")
         return member if kind == "real" else Player(new_id(), member.name)

@@ -17,7 +17,7 @@ class RuleBooks:
         self._database = database
 
     def saved(self) -> list[RuleBook]:
-        with self._database.reading() as db:
+        with self._database.locked() as db:
             return rule_books.saved(db)
 
     def all(self) -> list[RuleBook]:
@@ -28,7 +28,7 @@ class RuleBooks:
         return next((book.name for book in reversed(self.all()) if are_alike(book.rules, rules)), None)
 
     def forgotten(self) -> list[RuleBook]:
-        with self._database.reading() as db:
+        with self._database.locked() as db:
             return rule_books.saved(db, forgotten=True)
 
     def check_name(self, name: str, rules: HouseRules, *, replacing: bool) -> str:
@@ -45,11 +45,11 @@ class RuleBooks:
 
     def save(self, name: str, rules: HouseRules) -> None:
         """Replaces any rules saved under that name."""
-        with self._database.writing() as db:
+        with self._database.transaction() as db:
             rule_books.save(db, RuleBook(self.check_name(name, rules, replacing=True), rules), replacing=True)
 
     def set_forgotten(self, name: str, is_forgotten: bool) -> None:
-        with self._database.writing() as db:
+        with self._database.transaction() as db:
             rule_books.set_forgotten(db, name, is_forgotten)
 
 

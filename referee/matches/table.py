@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from referee.matches.timeline import Timeline
 from referee.rules.model.state import Match
-from referee.store import members
-from referee.store.records import Header
+from referee.store import player_records
+from referee.store.records import MatchHeader
 
 
 class Table(Struct, frozen=True):
     """`match` has its players' present names."""
 
-    header: Header
+    header: MatchHeader
     timeline: Timeline
     match: Match
 
@@ -37,7 +37,7 @@ class Table(Struct, frozen=True):
         return self.header.kind == "practice"
 
 
-def table_of(db: Connection, header: Header, played: Timeline) -> Table:
+def table_of(db: Connection, header: MatchHeader, played: Timeline) -> Table:
     return Table(
-        header, played, replace(played.match, players=members.as_known_now(db, played.match.players))
+        header, played, replace(played.match, players=player_records.as_known_now(db, played.match.players))
     )

@@ -10,8 +10,8 @@ from referee.rules.model import facts
 from referee.rules.model.moves import Amend, Rewrite
 from referee.rules.model.state import Match
 from referee.rules.play.apply import replay
-from referee.rules.play.seating import new_match
-from referee.store.records import Entry, Header
+from referee.rules.play.match_setup import new_match
+from referee.store.records import LogEntry, MatchHeader
 
 STATES_KEPT = 16
 """An undo within these is instant; a deeper one replays the match. Keeping all would cost n² memory."""
@@ -23,9 +23,9 @@ class Timeline(Struct, frozen=True):
     """After each of the last few steps that stand, ending with the present."""
     played_at: datetime
     """Of the start, or of the last entry that is not an amendment or an amendment's undo or redo."""
-    standing: tuple[Entry, ...] = ()
-    undone: tuple[Entry, ...] = ()
-    last: Entry | None = None
+    standing: tuple[LogEntry, ...] = ()
+    undone: tuple[LogEntry, ...] = ()
+    last: LogEntry | None = None
     steps_taken: int = 0
 
     @property
@@ -42,10 +42,10 @@ class Timeline(Struct, frozen=True):
         return self.last.version if self.last else 0
 
     @property
-    def steps_by_hand(self) -> list[list[Entry]]:
+    def steps_by_hand(self) -> list[list[LogEntry]]:
         """For each finished hand, the steps that had a part in it. The last of them ended it."""
-        hands: list[list[Entry]] = []
-        current: list[Entry] = []
+        hands: list[list[LogEntry]] = []
+        current: list[LogEntry] = []
         for step in self.standing:
             current.append(step)
             is_rewrite = any(isinstance(move, Rewrite) for move in step.moves)
@@ -63,7 +63,7 @@ class Timeline(Struct, frozen=True):
                     current = []
         return hands
 
-    def then(self, entry: Entry) -> "Timeline":
+    def then(self, entry: LogEntry) -> "Timeline":
         standing, undone = list(self.standing), list(self.undone)
         step = _file(entry, standing, undone)
         if entry.kind == "undo":
@@ -82,10 +82,10 @@ class Timeline(Struct, frozen=True):
         )
 
 
-def from_log(header: Header, entries: Sequence[Entry]) -> Timeline:
+def from_log(header: MatchHeader, entries: Sequence[LogEntry]) -> Timeline:
     start = new_match(header.setup.players, header.setup.rules, header.setup.dealer)
-    standing: list[Entry] = []
-    undone: list[Entry] = []
+    standing: list[LogEntry] = []
+    undone: list[LogEntry] = []
     played_at = header.created_at
     for entry in entries:
         if _is_play(_file(entry, standing, undone)):
@@ -96,7 +96,7 @@ def from_log(header: Header, entries: Sequence[Entry]) -> Timeline:
     return Timeline(start, states, played_at, tuple(standing), tuple(undone), last, steps_taken)
 
 
-def _file(entry: Entry, standing: list[Entry], undone: list[Entry]) -> Entry:
+def _file(entry: LogEntry, standing: list[LogEntry], undone: list[LogEntry]) -> LogEntry:
     """Gives the step that the entry takes, undoes or redoes."""
     if entry.kind == "undo":
         undone.append(standing.pop())
@@ -109,11 +109,11 @@ def _file(entry: Entry, standing: list[Entry], undone: list[Entry]) -> Entry:
     return standing[-1]
 
 
-def _is_play(step: Entry) -> bool:
+def _is_play(step: LogEntry) -> bool:
     return not all(isinstance(move, Amend) for move in step.moves)
 
 
-def _states(states: Sequence[Match], steps: Iterable[Entry]) -> tuple[Match, ...]:
+def _states(states: Sequence[Match], steps: Iterable[LogEntry]) -> tuple[Match, ...]:
     for step in steps:
         states = (*states[1 - STATES_KEPT :], replay(states[-1], step.facts))
     return tuple(states)

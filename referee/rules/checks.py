@@ -6,18 +6,18 @@ from itertools import chain
 from numbers import Real
 from typing import TypeVar
 
-from referee.rules.english import count, listing, times
+from referee.rules.messages import reasons
 from referee.rules.model import waits
-from referee.rules.model.cards import HIGHEST_TOTAL, Card, Cards, distinct, labels, parse_cards, total
+from referee.rules.model.base_types import Ending, Shown
+from referee.rules.model.cards import MAX_TOTAL, Card, Cards, distinct, labels, parse_cards, total
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
 from referee.rules.model.results import Payment, Result
 from referee.rules.model.spreads import DEUCE, Kind, Spread, extend, in_deck, lay, spreads_within
-from referee.rules.model.terms import Ending, Shown
-from referee.rules.play.seating import enough_seats
+from referee.rules.play.match_setup import enough_seats
 from referee.rules.refusals import CannotHit, Invalid, NotASpread
-from referee.rules.scoring.judging import is_opening_tonk, judge
+from referee.rules.scoring.hand_winner import is_opening_tonk, judge
 from referee.rules.scoring.payments import priced
-from referee.rules.wording import reasons
+from referee.rules.text_format import count, listing, times
 
 Item = TypeVar("Item")
 
@@ -177,8 +177,8 @@ def _some(cards: str | Iterable[str], field: str, rules: HouseRules) -> Cards:
 def _shown(hand: str | Iterable[str] | int, rules: HouseRules) -> Shown:
     if isinstance(hand, Iterable):
         return _some(hand, "hands", rules)
-    if not _is_whole(hand) or not 1 <= hand <= HIGHEST_TOTAL:
-        raise Invalid("hands", f"a total is a whole number from 1 to {HIGHEST_TOTAL}.")
+    if not _is_whole(hand) or not 1 <= hand <= MAX_TOTAL:
+        raise Invalid("hands", f"a total is a whole number from 1 to {MAX_TOTAL}.")
     return int(hand)
 
 

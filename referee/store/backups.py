@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, closing
 from datetime import date
 from pathlib import Path
 
-from referee.store.folder import BACKUPS, create_private
+from referee.store.data_folder import BACKUPS, create_private
 
 COPIES_KEPT = 7
 

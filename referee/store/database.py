@@ -13,8 +13,8 @@ from pathlib import Path
 
 from referee.errors import Busy, StorageFailed, TooLarge
 from referee.rules.refusals import Refusal
-from referee.store import backups, erasure, folder, migrations
-from referee.store.unreadable import Unreadable
+from referee.store import backups, data_folder, erasure, migrations
+from referee.store.damaged_matches import DamagedMatches
 
 # A rollback journal with EXTRA loses no acknowledged commit, even to a power cut. WAL can.
 # On macOS only fullfsync gets a commit past the disk's own cache.
@@ -31,12 +31,12 @@ class Database:
 
     def __init__(self, data: Path, most_bytes: int | None = None) -> None:
         self.max_bytes, self._opening = most_bytes, secrets.token_hex(4)
-        self.folder, self.path = data, data / folder.DATABASE
+        self.folder, self.path = data, data / data_folder.DATABASE
         self._turn = threading.RLock()
         self._backups_lock = threading.Lock()
         """Taken before `_turn`, by whatever writes to the backups."""
-        self.unreadable = Unreadable()
-        folder.prepare(data)
+        self.unreadable = DamagedMatches()
+        data_folder.prepare(data)
         with self._explained():
             if copies := backups.daily(data):
                 if not self.path.exists():
@@ -45,7 +45,7 @@ class Database:
                     )
                 elif not self.path.stat().st_size:
                     raise self._damaged("it is empty")
-            folder.create_private(self.path)
+            data_folder.create_private(self.path)
             self._connection = sqlite3.connect(
                 self.path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
@@ -58,18 +58,18 @@ class Database:
                 raise
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def locked(self) -> Iterator[sqlite3.Connection]:
         with self._turn, self._explained():
             yield self._connection
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
+    def transaction(self) -> Iterator[sqlite3.Connection]:
         """One transaction: all of it is on disk when the block ends, or none of it is.
 
         A nested block joins the outer transaction, which alone commits or rolls back. The size limit is
         checked as a transaction begins, so the one that crosses it is stored whole.
         """
-        with self.reading() as connection:
+        with self.locked() as connection:
             if connection.in_transaction:
                 yield connection
                 return
@@ -87,7 +87,7 @@ class Database:
     def scratch_copy(self) -> Iterator[sqlite3.Connection]:
         """A copy in memory, on which to try a change."""
         with closing(sqlite3.connect(":memory:")) as copy:
-            with self.reading() as connection:
+            with self.locked() as connection:
                 connection.backup(copy)
             yield copy
 
@@ -101,7 +101,7 @@ class Database:
         The backups go first: one that held a match which the database lacks would never be rotated out.
         """
         with self._backups_lock:
-            with self.writing() as db:
+            with self.transaction() as db:
                 erased = erasure.deleted_ids(db).intersection(match_ids)
                 if not erased:
                     return 0
@@ -109,7 +109,7 @@ class Database:
                 erasure.erase(db, erased)
             self.unreadable.ids -= erased
         try:
-            with self.reading() as db:
+            with self.locked() as db:
                 db.execute("VACUUM")
         except (StorageFailed, Busy):
             _log.warning("%s could not be compacted. Its free pages will be reused.", self.path)
@@ -117,13 +117,13 @@ class Database:
 
     def revision(self) -> str:
         """Differs after any change, by this process or another, and costs far less than reading a match."""
-        with self.reading() as connection:
+        with self.locked() as connection:
             (by_others,) = connection.execute("PRAGMA data_version").fetchone()
             return f"{self._opening}-{by_others}-{connection.total_changes}"
 
     def back_up(self, today: date, *, refresh: bool = False) -> None:
         with self._backups_lock, self._explained():
-            backups.keep_daily(self.reading, self.folder, today, refresh=refresh)
+            backups.keep_daily(self.locked, self.folder, today, refresh=refresh)
 
     def close(self) -> None:
         with self._turn:
@@ -141,7 +141,7 @@ class Database:
         try:
             yield
         except OSError as error:
-            raise folder.cannot_write(self.folder, error) from error
+            raise data_folder.cannot_write(self.folder, error) from error
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # A fault in the program, not in the disk.
         except sqlite3.DatabaseError as error:

@@ -7,7 +7,7 @@ from collections.abc import Set
 from contextlib import closing
 from pathlib import Path
 
-from referee.store.folder import BACKUPS, create_private
+from referee.store.data_folder import BACKUPS, create_private
 
 _log = logging.getLogger(__name__)
 

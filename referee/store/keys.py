@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from referee.errors import CannotDo
-from referee.store import folder
+from referee.store import data_folder
 
 Role = Literal["player", "watcher"]
 
@@ -17,7 +17,7 @@ class Keys:
     """The key is read from its file at each use, so that another process can change it."""
 
     def __init__(self, data: Path, override: str | None = None, prefix: str = "") -> None:
-        self._path, self._override, self._prefix = data / folder.KEY, override, prefix
+        self._path, self._override, self._prefix = data / data_folder.KEY, override, prefix
         if not self.household or not self.household.startswith(prefix):
             self.change(self.generate())
 
@@ -45,9 +45,9 @@ class Keys:
                 f"The key is set by {KEY_VARIABLE} where the referee runs. Change it there, and restart."
             )
         try:
-            folder.write_whole(self._path, f"{key}\n".encode())
+            data_folder.write_whole(self._path, f"{key}\n".encode())
         except OSError as error:
-            raise folder.cannot_write(self._path.parent, error) from error
+            raise data_folder.cannot_write(self._path.parent, error) from error
 
     def _watch_key(self, key: str) -> str:
         return self._prefix + hmac.new(key.encode(), b"watch", "sha256").hexdigest()[:24]
@@ -58,4 +58,4 @@ class Keys:
         except FileNotFoundError:
             return ""
         except OSError as error:
-            raise folder.cannot_write(self._path.parent, error) from error
+            raise data_folder.cannot_write(self._path.parent, error) from error

@@ -5,8 +5,8 @@ from datetime import datetime
 from pathlib import Path
 from sqlite3 import Connection
 
+from referee.store.data_folder import DATABASE, write_whole
 from referee.store.database import stamp
-from referee.store.folder import DATABASE, write_whole
 
 MARKER = f"{DATABASE}.last-export"
 

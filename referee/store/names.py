@@ -7,10 +7,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from referee.rules.english import quoted
 from referee.rules.refusals import Invalid
+from referee.rules.text_format import quoted
 
-LONGEST_NAME = 40
+MAX_NAME_LENGTH = 40
 
 _PASTED_IN = r"\u00ad\u061c\u200b\u200e\u200f\u202a-\u202c\u2060-\u206f\ufeff"
 """Marks of direction and of line breaking, which come along with text copied from a page or a contact."""
@@ -39,14 +39,14 @@ def clean_name(text: str, field: str = "name") -> str:
         raise Invalid(field, "A name needs a letter or a symbol that can be seen.")
     if _NOT_TEXT.search(name):
         raise Invalid(field, "That name holds something that cannot be shown. Type it again.")
-    if len(name) > LONGEST_NAME:
-        raise Invalid(field, f"The name {quoted(name)} is too long: keep it to {LONGEST_NAME} characters.")
+    if len(name) > MAX_NAME_LENGTH:
+        raise Invalid(field, f"The name {quoted(name)} is too long: keep it to {MAX_NAME_LENGTH} characters.")
     return name
 
 
 def is_storable(name: str) -> bool:
     """True of every name that any release has taken."""
-    return 1 <= len(name) <= LONGEST_NAME and not _NOT_TEXT.search(name)
+    return 1 <= len(name) <= MAX_NAME_LENGTH and not _NOT_TEXT.search(name)
 
 
 def name_key(name: str) -> str:

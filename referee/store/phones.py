@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
-from referee.store import codec, folder
+from referee.store import codec, data_folder
 from referee.store.database import Database
 from referee.store.keys import Keys, Role
 
@@ -33,7 +33,7 @@ class Phone(msgspec.Struct, frozen=True):
 def load(database: Database, keys: Keys) -> list[Phone]:
     """Returns the phones that are joined under the current key, oldest first."""
     with _file_errors(database.folder):
-        if (database.folder / folder.PHONES).exists():
+        if (database.folder / data_folder.PHONES).exists():
             return _read(database.folder, keys.household)
     with editing(database, keys) as phones:
         return phones
@@ -42,7 +42,7 @@ def load(database: Database, keys: Keys) -> list[Phone]:
 @contextmanager
 def editing(database: Database, keys: Keys) -> Iterator[list[Phone]]:
     """Yields the joined phones, and saves the list when the block ends. Other processes wait their turn."""
-    path = database.folder / folder.PHONES
+    path = database.folder / data_folder.PHONES
     with _file_errors(database.folder), FileLock(f"{path}.lock", mode=0o600):
         if not path.exists():
             _move_out_of_database(database, keys.household)
@@ -53,7 +53,7 @@ def editing(database: Database, keys: Keys) -> Iterator[list[Phone]]:
 
 def save(database: Database, phones: list[Phone]) -> None:
     """Call only inside `editing`."""
-    folder.write_whole(database.folder / folder.PHONES, codec.encode(phones))
+    data_folder.write_whole(database.folder / data_folder.PHONES, codec.encode(phones))
 
 
 def digest(secret: str) -> str:
@@ -62,9 +62,9 @@ def digest(secret: str) -> str:
 
 def _read(data: Path, key: str) -> list[Phone]:
     try:
-        phones = codec.decode((data / folder.PHONES).read_bytes(), list[Phone])
+        phones = codec.decode((data / data_folder.PHONES).read_bytes(), list[Phone])
     except (msgspec.DecodeError, UnicodeDecodeError):
-        _log.warning("%s is damaged, so every phone must join again.", data / folder.PHONES)
+        _log.warning("%s is damaged, so every phone must join again.", data / data_folder.PHONES)
         return []
     key_hash = digest(key)
     return [phone for phone in phones if phone.key_hash == key_hash]
@@ -72,7 +72,7 @@ def _read(data: Path, key: str) -> list[Phone]:
 
 def _move_out_of_database(database: Database, key: str) -> None:
     """Releases up to 1.1 kept the phones in a table."""
-    with database.writing() as db:
+    with database.transaction() as db:
         rows = db.execute("SELECT id, role, label, joined_at, token_hash FROM phones ORDER BY joined_at")
         phones = [
             Phone(phone_id, role, label, datetime.fromisoformat(joined_at), token_hash, digest(key))
@@ -88,4 +88,4 @@ def _file_errors(data: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise folder.cannot_write(data, error) from error
+        raise data_folder.cannot_write(data, error) from error

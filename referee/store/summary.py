@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
+from referee.rules.model.base_types import Player
 from referee.rules.model.state import Match
-from referee.rules.model.terms import Player
 
 
-class Feats(Struct, array_like=True):
+class PlayerStats(Struct, array_like=True):
     hands_won: int = 0
     drops: int = 0
     drops_caught: int = 0
@@ -14,10 +14,10 @@ class Feats(Struct, array_like=True):
     tonks: int = 0
 
 
-class Summary(Struct, frozen=True, omit_defaults=True):
+class MatchSummary(Struct, frozen=True, omit_defaults=True):
     players: tuple[Player, ...]
     points: tuple[int, ...]
-    feats: tuple[Feats, ...]
+    feats: tuple[PlayerStats, ...]
     hands: int
     over: bool
     winner: int | None
@@ -27,8 +27,8 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     went_to_leader: bool = False
 
 
-def summarise(match: Match) -> Summary:
-    feats = tuple(Feats() for _ in match.players)
+def summarise(match: Match) -> MatchSummary:
+    feats = tuple(PlayerStats() for _ in match.players)
     for hand in match.finished:
         result = hand.result
         for winner in result.winners:
@@ -38,7 +38,7 @@ def summarise(match: Match) -> Summary:
         if (dropper := result.who_dropped) is not None:
             feats[dropper].drops += 1
             feats[dropper].drops_caught += result.ending == "caught"
-    return Summary(
+    return MatchSummary(
         *(match.players, match.points, feats, len(match.finished), match.over, match.winner),
         *(match.chips if match.has_chips else (), match.rules.stake_unit, match.went_to_leader),
     )

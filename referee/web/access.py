@@ -15,7 +15,7 @@ from referee.store.keys import Role
 from referee.store.phones import Phone
 from referee.web import cookie
 from referee.web.context import household, is_visitor, site
-from referee.web.limiting import address
+from referee.web.rate_limits import address
 
 PUBLIC = frozenset(
     {"health", "static", "installed.worker", "installed.shell"}

@@ -8,33 +8,33 @@ from flask import Flask, Response, request
 from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.resources import bundled
-from referee.web import access, bodies, errors, limiting, links, mime_types, polling, templating
+from referee.web import access, errors, links, mime_types, polling, rate_limits, request_body, template_setup
 from referee.web.api import openapi
 from referee.web.context import Site, household, is_visitor, site
 from referee.web.pages import (
     camera,
-    data,
     dispute,
     home,
     households,
-    installed,
-    joining,
+    import_export,
+    join,
+    match_history,
     move_forms,
+    offline_sync,
     phones,
     players,
-    record,
     rules_form,
+    scoreboard,
+    service_worker,
     table,
-    tally,
-    watch,
 )
 
 EXTENSIONS = "tonk_referee.extensions"
 """An entry point in this group is called with the app, and may add pages and menu links."""
 
 _PAGES = (
-    *(joining, installed, home, table, camera, tally, move_forms, rules_form, dispute),
-    *(record, players, phones, data, watch),
+    *(join, service_worker, home, table, camera, offline_sync, move_forms, rules_form, dispute),
+    *(match_history, players, phones, import_export, scoreboard),
 )
 _HEADERS = {
     "Content-Security-Policy": (
@@ -59,7 +59,7 @@ def create_app(
 ) -> Flask:
     mime_types.register()
     app = Flask(__name__, template_folder=bundled("templates"))
-    app.config.update(MAX_CONTENT_LENGTH=bodies.MOST_JSON_BYTES)
+    app.config.update(MAX_CONTENT_LENGTH=request_body.MAX_JSON_BYTES)
     app.extensions["referee"] = Site(household_of, address_for_phones, secure_address, public_url, host)
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
     openapi.register(app, is_host=host is not None)
@@ -67,11 +67,11 @@ def create_app(
         app.register_blueprint(module.pages)
     if host:
         app.register_blueprint(households.pages)
-        limiting.register(app, host)
+        rate_limits.register(app, host)
         app.url_defaults(links.add_household)
     errors.register(app)
-    bodies.register(app)
-    templating.register(app)
+    request_body.register(app)
+    template_setup.register(app)
     polling.register(app)
     app.after_request(_with_headers)
     for extension in entry_points(group=EXTENSIONS):

@@ -15,7 +15,7 @@ from referee.matches.referee import Referee
 
 
 @dataclass(frozen=True)
-class Link:
+class MenuLink:
     label: str
     endpoint: str
 
@@ -24,9 +24,9 @@ class Link:
 class Menus:
     """Where an extension adds its pages. `match` links get `match_id`, and `hand` links `number` too."""
 
-    household: list[Link] = field(default_factory=list)
-    match: list[Link] = field(default_factory=list)
-    hand: list[Link] = field(default_factory=list)
+    household: list[MenuLink] = field(default_factory=list)
+    match: list[MenuLink] = field(default_factory=list)
+    hand: list[MenuLink] = field(default_factory=list)
     tables: dict[str, str] = field(default_factory=dict)
     """For a kind of match that is not played at the referee's table, the endpoint where it is."""
 

@@ -11,11 +11,11 @@ from referee.web.context import site
 
 NAME = "tonk_referee"
 LIFE = timedelta(days=400)  # The longest that browsers allow; opening the home page renews it.
-MOST_HOUSEHOLDS = 20
+MAX_HOUSEHOLDS = 20
 
 
 def tokens() -> list[str]:
-    return [token for token in request.cookies.get(NAME, "").split("~") if token][:MOST_HOUSEHOLDS]
+    return [token for token in request.cookies.get(NAME, "").split("~") if token][:MAX_HOUSEHOLDS]
 
 
 def has_several() -> bool:
@@ -33,7 +33,7 @@ def with_first(response: Response, token: str) -> Response:
 def with_tokens(response: Response, held: Sequence[str]) -> Response:
     is_https = (site().public_url or "").startswith("https:")
     if held or NAME in request.cookies:
-        value = "~".join(held[:MOST_HOUSEHOLDS])
+        value = "~".join(held[:MAX_HOUSEHOLDS])
         response.set_cookie(
             NAME, value, max_age=LIFE if held else 0, secure=is_https, httponly=True, samesite="Lax"
         )

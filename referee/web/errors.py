@@ -9,13 +9,13 @@ from msgspec import Struct
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from card_vision import PhotoError
-from referee.assist.objections import Objection
+from referee.assist.prompts import TapPrompt
 from referee.errors import TooMany
-from referee.matches.entering import NotEntered
-from referee.rules.english import sentence
+from referee.matches.submit_tap import TapRejected
 from referee.rules.refusals import CardElsewhere, Invalid, Refusal
-from referee.store.unreadable import UnreadableMatch
-from referee.web.api import answers
+from referee.rules.text_format import sentence
+from referee.store.damaged_matches import DamagedMatchError
+from referee.web.api import response_types
 from referee.web.context import site
 from referee.web.responses import as_json
 
@@ -41,11 +41,11 @@ _FROM_FLASK = {
 }
 
 
-class PageFault(Struct):
+class PageError(Struct):
     """What a page's script is told. It shows the objection beside `field`, if the page has one."""
 
     code: str
-    objection: Objection
+    objection: TapPrompt
     field: str | None = None
     version: int | None = None
     """Of the match for which the ways on hold."""
@@ -54,7 +54,7 @@ class PageFault(Struct):
 
 def register(app: Flask) -> None:
     app.register_error_handler(Refusal, _refusal)
-    app.register_error_handler(NotEntered, _not_entered)
+    app.register_error_handler(TapRejected, _not_entered)
     app.register_error_handler(PhotoError, lambda error: _answer(error.code, str(error)))
     app.register_error_handler(ValidationError, _malformed)
     app.register_error_handler(HTTPException, _from_flask)
@@ -64,7 +64,7 @@ def _refusal(refusal: Refusal) -> Response:
     if refusal.code == "storage_failed":
         current_app.logger.error("%s", refusal)
         # The message names the server's folders, and what to do in them.
-        if site().host and not isinstance(refusal, UnreadableMatch):
+        if site().host and not isinstance(refusal, DamagedMatchError):
             message = (
                 "The server could not read or save this household. Nothing changed. Tell whoever runs it."
             )
@@ -79,15 +79,15 @@ def _worded(refusal: Refusal) -> Response:
     if _is_api():
         return _for_program(refusal.code, str(refusal), refusal.details)
     if isinstance(refusal, Invalid):
-        return _for_person(PageFault(refusal.code, Objection(sentence(refusal.problem)), refusal.field))
+        return _for_person(PageError(refusal.code, TapPrompt(sentence(refusal.problem)), refusal.field))
     return _for_person(
-        PageFault(refusal.code, Objection(str(refusal)), cast(str | None, refusal.details.get("field")))
+        PageError(refusal.code, TapPrompt(str(refusal)), cast(str | None, refusal.details.get("field")))
     )
 
 
-def _not_entered(tap: NotEntered) -> Response:
+def _not_entered(tap: TapRejected) -> Response:
     code = tap.refusal.code if tap.refusal else "question"
-    fault = PageFault(code, tap.objection, version=tap.table.version)
+    fault = PageError(code, tap.objection, version=tap.table.version)
     if isinstance(tap.refusal, CardElsewhere) and not tap.objection.ways and tap.table.match.hand:
         fault.moves_page = url_for("move_forms.moves", match_id=tap.table.id)
     return _for_person(fault)
@@ -128,14 +128,18 @@ def _is_api() -> bool:
 def _answer(code: str, message: str, status: int | None = None) -> Response:
     if _is_api():
         return _for_program(code, message, {}, status)
-    return _for_person(PageFault(code, Objection(message)), status)
+    return _for_person(PageError(code, TapPrompt(message)), status)
 
 
 def _for_program(code: str, message: str, details: dict[str, object], status: int | None = None) -> Response:
-    return _with_status(as_json(answers.Refusal(answers.Fault(code, message, details))), code, status)
+    return _with_status(
+        as_json(response_types.ErrorResponse(response_types.ErrorDetail(code, message, details))),
+        code,
+        status,
+    )
 
 
-def _for_person(fault: PageFault, status: int | None = None) -> Response:
+def _for_person(fault: PageError, status: int | None = None) -> Response:
     message = fault.objection.message
     if request.accept_mimetypes.best_match(["text/html", "application/json"]) == "application/json":
         # /join is public, so a program may be reading this too.

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import card_vision
-from referee.matches import photos
-from referee.web.bodies import form_numbers, uploaded
+from referee.matches import photo_queue
+from referee.web.request_body import form_numbers, uploaded
 from referee.web.schemas.requests import PhotoFieldsSchema
 
 _FIELDS = PhotoFieldsSchema()
@@ -14,4 +14,4 @@ def read_upload(hands: Sequence[int] = ()) -> tuple[card_vision.Reading, dict[st
     """The reading, and the numbers that were sent beside the photo."""
     photo = uploaded("photo", card_vision.MAX_PHOTO_BYTES, "A photo is at most 40 MB.")
     fields: dict[str, int] = _FIELDS.load(form_numbers(*_FIELDS.fields))
-    return photos.read(photo, fields.get("expect"), hands), fields
+    return photo_queue.read(photo, fields.get("expect"), hands), fields

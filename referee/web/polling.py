@@ -18,7 +18,7 @@ from referee.web.context import Site, household
 Revision = Callable[[Household], str]
 """Differs whenever the part would, and whenever a phone has been put out."""
 
-MOST_REMEMBERED = 20_000
+MAX_REMEMBERED = 20_000
 _WHO_ASKS_WHAT = (
     *("REQUEST_METHOD", "PATH_INFO", "QUERY_STRING"),
     *("HTTP_COOKIE", "HTTP_X_HOUSEHOLD", "HTTP_IF_NONE_MATCH"),
@@ -48,7 +48,7 @@ class _Polls:
         return self._flask(environ, start_response)
 
     def remember(self, told: _Unchanged) -> None:
-        if len(self._unchanged) >= MOST_REMEMBERED:
+        if len(self._unchanged) >= MAX_REMEMBERED:
             self._unchanged.clear()
         if "Authorization" not in request.headers:  # A change of key does not move the revision.
             self._unchanged[_asking(request.environ)] = told

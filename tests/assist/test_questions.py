@@ -1,9 +1,9 @@
 import pytest
 
-from referee.assist.offers import endings_that_fit, moves_on_offer
-from referee.assist.overruled import overruled_by
-from referee.assist.questions import question_about
-from referee.assist.taps import Tap
+from referee.assist.available_actions import endings_that_fit, moves_on_offer
+from referee.assist.contradictions import overruled_by
+from referee.assist.tap_moves import Tap
+from referee.assist.tap_questions import question_about
 from support.table import play, seated
 from support.taps import take
 

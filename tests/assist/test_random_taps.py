@@ -5,13 +5,13 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.assist.taps import Tap, moves_for
-from referee.assist.ways_on import objection_to
+from referee.assist.recovery import objection_to
+from referee.assist.tap_moves import Tap, moves_for
 from referee.rules import Refusal
 from referee.rules.model import moves
 from referee.rules.model.cards import DECK
+from referee.rules.play.card_locations import whereabouts
 from referee.rules.play.decide import decide
-from referee.rules.play.knowledge import whereabouts
 from support.family import Family, house_rules
 from support.table import seated
 

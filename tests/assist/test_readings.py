@@ -1,5 +1,5 @@
 from card_vision import Group, Reading, SeenCard
-from referee.assist.readings import NOT_A_HAND, owners, ruled_out, ruled_out_on_table, weigh
+from referee.assist.reading_checks import NOT_A_HAND, owners, ruled_out, ruled_out_on_table, weigh
 from support.table import play
 
 SHOWDOWN = play(

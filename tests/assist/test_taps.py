@@ -1,6 +1,6 @@
 import pytest
 
-from referee.assist.taps import not_out_yet
+from referee.assist.tap_moves import not_out_yet
 from referee.rules import Refusal
 from referee.rules.play.decide import decide
 from support.table import play, seated

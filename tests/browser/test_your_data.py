@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from referee.history.archive import export
+from referee.history.json_export import export
 
 
 def test_a_merged_namesake_is_separated_from_the_import_report(phone, server, new_household, new_client):

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.errors import BadArchive
-from referee.history.archive import export
-from referee.history.importing import import_archive
-from referee.history.spreadsheet import results_csv
+from referee.history.csv_export import results_csv
+from referee.history.importer import import_archive
+from referee.history.json_export import export
 from referee.history.standings import standings
 from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
@@ -38,7 +38,7 @@ def evening(api, household):
 def test_an_export_of_over_a_megabyte_comes_back_whole_and_a_second_import_changes_nothing(
     api, household, clock, new_household, new_client
 ):
-    with household.database.reading() as db:
+    with household.database.locked() as db:
         db.execute("PRAGMA synchronous = OFF")  # Only to make the thousands of steps quickly.
     made, random = [], Random(7)
     while len(made) % 5 or len(export(household)) < 1_100_000:
@@ -163,7 +163,7 @@ def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(evening, new
         for seed, value in changes:
             container, key = Random(seed).choice(list(places(document)))
             container.pop(key) if value is ... else container.__setitem__(key, json.loads(json.dumps(value)))
-        with copy.database.reading() as db:
+        with copy.database.locked() as db:
             db.executescript(
                 "PRAGMA synchronous = OFF;"
                 "DELETE FROM entries; DELETE FROM appearances; DELETE FROM matches; DELETE FROM players;"

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from click.testing import CliRunner
 
-from referee.serving.cli import main
+from referee.server.cli import main
 
 
 def is_reminded(client):

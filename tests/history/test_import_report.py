@@ -10,12 +10,12 @@ from html import unescape
 import pytest
 from click.testing import CliRunner
 
-from referee.history import importing
-from referee.history.archive import export
-from referee.history.importing import import_archive
+from referee.history import importer
+from referee.history.importer import import_archive
+from referee.history.json_export import export
 from referee.history.standings import standings
 from referee.rules import HouseRules
-from referee.serving.cli import main
+from referee.server.cli import main
 from referee.store import database
 
 
@@ -111,7 +111,7 @@ def test_an_import_that_makes_no_choice_reports_only_its_counts(api, cousins):
 @pytest.fixture
 def three_matches(cousins, monkeypatch):
     """An export that takes a transaction for each match."""
-    monkeypatch.setattr(importing, "BATCH_BYTES", 1)
+    monkeypatch.setattr(importer, "BATCH_BYTES", 1)
     monkeypatch.setattr(database, "WAIT_SECONDS", 0.01)
     redeal = {"type": "result", "ending": "redeal", "winners": []}
     for _ in range(3):
@@ -124,7 +124,7 @@ def fail_after(monkeypatch):
     """Makes a household's storage fail once an import has stored that many matches."""
 
     def arrange(household, failure, stored):
-        batches, count_before = importing._batches, len(household.matches.page()[0])
+        batches, count_before = importer._batches, len(household.matches.page()[0])
 
         def failing(matches):
             for batch in batches(matches):
@@ -135,10 +135,10 @@ def fail_after(monkeypatch):
                 else:
                     yield batch
 
-        monkeypatch.setattr(importing, "_batches", failing)
+        monkeypatch.setattr(importer, "_batches", failing)
 
     def begin(household, failure, other):
-        with household.database.reading() as db:
+        with household.database.locked() as db:
             if failure == "full disk":
                 db.execute("PRAGMA max_page_count = 1")
             elif failure == "read-only":
@@ -148,7 +148,7 @@ def fail_after(monkeypatch):
                 other.execute("SELECT 1 FROM matches").fetchone()
             elif failure == "nearly full disk":
                 monkeypatch.setattr(
-                    importing, "MIN_FREE_DISK_BYTES", shutil.disk_usage(household.database.folder).total
+                    importer, "MIN_FREE_DISK_BYTES", shutil.disk_usage(household.database.folder).total
                 )
             else:
                 household.database.max_bytes = 1
@@ -190,13 +190,13 @@ def test_an_import_that_fails_at_its_first_match_adds_no_player_either(
 
 
 def test_the_command_line_reports_what_an_interrupted_import_stored(household, three_matches, monkeypatch):
-    batches = importing._batches
+    batches = importer._batches
 
     def interrupted(matches):
         yield next(batches(matches))
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(importing, "_batches", interrupted)
+    monkeypatch.setattr(importer, "_batches", interrupted)
     arguments = ["import", "-", "--data", str(household.database.folder)]
     result = CliRunner().invoke(main, arguments, input=three_matches)
     assert (result.exit_code, len(household.matches.page()[0])) == (1, 1)

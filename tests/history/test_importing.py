@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from referee.errors import StorageFailed
-from referee.history import importing
-from referee.history.archive import export
-from referee.history.importing import import_archive
-from referee.history.spreadsheet import results_csv
+from referee.history import importer
+from referee.history.csv_export import results_csv
+from referee.history.importer import import_archive
+from referee.history.json_export import export
 from referee.history.standings import standings
 
 
@@ -57,7 +57,7 @@ def test_a_match_that_has_diverged_is_left_alone_and_the_page_can_keep_it_as_one
     their_api.step(match, "Ben wins drop")
     assert import_archive(household, export(there)).updated == 1
     (copy,) = (each for each in household.matches.page()[0] if each.id != match)
-    assert (api.state(match), copy.summary.points, copy.note) == (ours, (1, 2), importing.COPY_NOTE)
+    assert (api.state(match), copy.summary.points, copy.note) == (ours, (1, 2), importer.COPY_NOTE)
 
 
 def test_players_merged_here_are_separated_by_a_match_in_which_they_met(api, household, away):
@@ -73,7 +73,7 @@ def test_players_merged_here_are_separated_by_a_match_in_which_they_met(api, hou
 @pytest.fixture
 def three_matches(new_household, new_client, monkeypatch):
     """An export that takes a transaction for each match."""
-    monkeypatch.setattr(importing, "BATCH_BYTES", 1)
+    monkeypatch.setattr(importer, "BATCH_BYTES", 1)
     there = new_household("elsewhere")
     for _ in range(3):
         new_client(there).new_match("Cy Dee", "Cy wins drop")
@@ -81,14 +81,14 @@ def three_matches(new_household, new_client, monkeypatch):
 
 
 def between_batches(monkeypatch, action):
-    batches = importing._batches
+    batches = importer._batches
 
     def interrupted(matches):
         for batch in batches(matches):
             yield batch
             action()
 
-    monkeypatch.setattr(importing, "_batches", interrupted)
+    monkeypatch.setattr(importer, "_batches", interrupted)
 
 
 def test_another_phones_taps_are_answered_in_the_middle_of_an_import(
@@ -109,7 +109,7 @@ def test_an_import_that_the_disk_cuts_short_is_finished_by_importing_again(
     household, three_matches, monkeypatch, new_household
 ):
     def fail_writes():
-        with household.database.reading() as db:
+        with household.database.locked() as db:
             db.execute("PRAGMA query_only = ON")
 
     with monkeypatch.context() as patch:

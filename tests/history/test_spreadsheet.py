@@ -1,7 +1,7 @@
 import csv
 import io
 
-from referee.history.spreadsheet import results_csv
+from referee.history.csv_export import results_csv
 
 
 def test_results_open_in_a_spreadsheet_as_text_and_never_as_formulas(api, household):

@@ -1,7 +1,7 @@
 import pytest
 
 from referee.history.standings import standings
-from referee.store.summary import Feats
+from referee.store.summary import PlayerStats
 
 
 def table(household):
@@ -20,8 +20,8 @@ def test_the_standings_count_matches_hands_drops_tonks_streaks_and_rivals(api, h
         api.new_match("Ana Ben", *hands, target=2)
     ana, ben = table(household).values()
     assert (ana.played, ana.won, ana.streak, ana.best_streak, ben.streak) == (3, 2, 0, 2, 1)
-    assert ana.feats == Feats(hands_won=3, drops=2, drops_caught=1, catches=0, tonks=1)
-    assert ben.feats == Feats(hands_won=2, drops=0, drops_caught=0, catches=1, tonks=1)
+    assert ana.feats == PlayerStats(hands_won=3, drops=2, drops_caught=1, catches=0, tonks=1)
+    assert ben.feats == PlayerStats(hands_won=2, drops=0, drops_caught=0, catches=1, tonks=1)
     assert ana.head_to_head() == [(ben.player, 2, 1)]
 
 

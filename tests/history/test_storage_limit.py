@@ -9,9 +9,9 @@ from datetime import timedelta
 
 import pytest
 
-from referee.history import archive, importing
-from referee.history.archive import export
-from referee.history.importing import import_archive
+from referee.history import importer, json_export
+from referee.history.importer import import_archive
+from referee.history.json_export import export
 from referee.hosting import limits
 from referee.matches.household import Household
 from referee.store import backups
@@ -23,7 +23,7 @@ REDEALS = [{"type": "result", "ending": "redeal", "winners": []}] * 50
 
 @pytest.fixture
 def family(new_family, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_STORED_BYTES", LIMIT_BYTES)
+    monkeypatch.setattr(limits, "MAX_STORED_BYTES", LIMIT_BYTES)
     return new_family()
 
 
@@ -50,7 +50,7 @@ def erase_deleted(client):
 def test_an_import_that_would_leave_no_room_to_play_changes_nothing(
     family, host, api, household, monkeypatch, share_of_limit
 ):
-    monkeypatch.setattr(importing, "BATCH_BYTES", 1)
+    monkeypatch.setattr(importer, "BATCH_BYTES", 1)
     while household.database.path.stat().st_size < LIMIT_BYTES * share_of_limit:
         add_long_match(api)
     path = host.household_of(family.key).database.path
@@ -134,7 +134,7 @@ def test_a_damaged_backup_or_match_does_not_block_erasing(api, household):
     household.database.back_up(household.clock().date())
     (backup,) = backups.daily(household.database.folder)
     backup.write_bytes(b"eggs, milk" * 999)
-    with household.database.writing() as db:
+    with household.database.transaction() as db:
         db.execute("UPDATE matches SET summary = '[{'")
     assert api.http.post(f"/matches/{match}/delete").json["notice"] == "The damaged match is deleted."
     assert erase_deleted(api) == "1 match is erased for good."
@@ -152,21 +152,21 @@ def test_an_earlier_export_brings_an_erased_match_back(api, household):
 def test_an_export_passes_over_a_match_that_is_erased_while_it_runs(api, household, clock, monkeypatch):
     api.new_match()
     clock.advance(seconds=1)
-    erased, without_secrets = api.new_match(), archive.without_secrets
+    erased, without_secrets = api.new_match(), json_export.without_secrets
     household.matches.set_deleted(erased, True)
 
     def erase_meanwhile(match):
         household.matches.erase([erased])
         return without_secrets(match)
 
-    monkeypatch.setattr(archive, "without_secrets", erase_meanwhile)
+    monkeypatch.setattr(json_export, "without_secrets", erase_meanwhile)
     content = api.http.get("/data/export.json").json
     assert (len(content["matches"]), content["left_out"]) == (1, [])
 
 
 def test_erasing_leaves_no_orphaned_rows_in_a_backup(api, household):
     match = api.new_match()
-    with household.database.writing() as db:
+    with household.database.transaction() as db:
         db.execute("INSERT INTO withdrawn_requests VALUES (?, 'request')", (match,))
     household.database.back_up(household.clock().date())
     household.matches.set_deleted(match, True)

@@ -1,7 +1,7 @@
 import gc
 
-from referee.history.archive import export
-from referee.history.importing import import_archive
+from referee.history.importer import import_archive
+from referee.history.json_export import export
 from referee.hosting import limits
 from referee.store import backups
 from support.client import Client, fault
@@ -80,7 +80,7 @@ def test_a_family_deletes_its_household_and_its_link_brings_it_back_for_thirty_d
 
 
 def test_only_so_many_are_open_and_each_is_backed_up_once_play_stops(new_family, host, clock, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_OPEN", 2)
+    monkeypatch.setattr(limits, "MAX_OPEN", 2)
     families = [new_family() for _ in range(4)]
     matches = [family.new_match() for family in families]
     gc.collect()

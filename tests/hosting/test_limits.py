@@ -80,7 +80,7 @@ def test_one_household_cannot_take_all_the_threads_or_start_a_second_import(new_
 
 
 def test_a_full_household_says_so_and_keeps_what_it_has(new_family, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_STORED_BYTES", 100_000)
+    monkeypatch.setattr(limits, "MAX_STORED_BYTES", 100_000)
     family = new_family()
     answers = (family.post("/matches", {"players": ["Ana", "Ben"]}) for _ in range(200))
     refused = next(answer for answer in answers if answer.status_code != 201)
@@ -89,14 +89,14 @@ def test_a_full_household_says_so_and_keeps_what_it_has(new_family, monkeypatch)
 
 
 def test_too_large_an_import_is_refused(new_family, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_IMPORT_BYTES", limits.MB)
+    monkeypatch.setattr(limits, "MAX_IMPORT_BYTES", limits.MB)
     refused = new_family().http.post("/data/import", data={"file": (BytesIO(bytes(2 * limits.MB)), "f")})
     assert (fault(refused), "at most 1 MB." in refused.text) == ((413, "too_large"), True)
 
 
 @pytest.mark.parametrize(
     ("limit", "value", "words"),
-    [("MOST_HOUSEHOLDS", 1, "is full"), ("FREE_DISK_BYTES", 2**62, "short of disk")],
+    [("MAX_HOUSEHOLDS", 1, "is full"), ("FREE_DISK_BYTES", 2**62, "short of disk")],
 )
 def test_a_full_server_starts_no_household_and_those_on_it_play_on(
     new_family, visitor, monkeypatch, limit, value, words
@@ -110,7 +110,7 @@ def test_a_full_server_starts_no_household_and_those_on_it_play_on(
 def test_only_so_many_cameras_follow_at_once_and_a_quiet_one_gives_up_its_place(
     new_family, clock, monkeypatch
 ):
-    monkeypatch.setattr(limits, "MOST_CAMERAS", 1)
+    monkeypatch.setattr(limits, "MAX_CAMERAS", 1)
     first, second = new_family(), new_family()
     one, other = (f"/matches/{family.new_match()}/camera" for family in (first, second))
     token = first.http.post(f"{one}/start").json["token"]
@@ -124,9 +124,9 @@ def test_the_docs_give_every_number():
     page = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
     spans = {60: "a minute", 600: "in ten minutes", 3600: "an hour"}
     for name, limit in vars(limits).items():
-        if isinstance(limit, limits.Rate):
+        if isinstance(limit, limits.RateLimit):
             assert f"{limit.times} {spans[limit.seconds]}" in page, name
-        elif isinstance(limit, limits.Room):
+        elif isinstance(limit, limits.ConcurrencyLimit):
             assert f"{limit.for_each} at once" in page, name
-        elif name.startswith(("MOST_", "FREE_", "DAYS_")):
+        elif name.startswith(("MAX_", "FREE_", "DAYS_")):
             assert (f"{limit // limits.MB:,} MB" if name.endswith("BYTES") else f" {limit:,} ") in page, name

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from referee.history.archive import export
-from referee.history.importing import import_archive
+from referee.history.importer import import_archive
+from referee.history.json_export import export
 from support.client import Client, fault
 
 

@@ -1,8 +1,8 @@
 import cv2
 
 import card_vision
-from referee.assist.taps import Tap
-from referee.matches import catching_up, entering
+from referee.assist.tap_moves import Tap
+from referee.matches import photo_sync, submit_tap
 from referee.matches.steps import Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import Deal, Discard
@@ -26,11 +26,11 @@ def test_a_photo_after_four_bare_turns_leaves_ana_up_with_four_cards_and_free_to
     )
     match_id = household.referee.start(["Ana", "Ben"], HouseRules.of(), None, PHONE)[0].id
     for move in Deal(), Discard(0), Discard(1), Discard(0), Discard(1):
-        entering.enter(household, match_id, Tap((move,)), PHONE)
+        submit_tap.enter(household, match_id, Tap((move,)), PHONE)
     table, answers = household.referee.table(match_id), []
-    groups = catching_up.spreads_in(table, card_vision.read_photo(frame_at(24)))
-    while question := (progress := catching_up.progress(table, groups, answers)).question:
+    groups = photo_sync.spreads_in(table, card_vision.read_photo(frame_at(24)))
+    while question := (progress := photo_sync.progress(table, groups, answers)).question:
         answers.append(truthful_answer(question, true.match))
-    entering.enter(household, match_id, progress.tap, PHONE)
+    submit_tap.enter(household, match_id, progress.tap, PHONE)
     assert table_state(household.referee.table(match_id).match) == table_state(true.match)
     assert (true.turn, true.seat("Ana").count, true.allows("Ana drops")) == ("Ana", 4, True)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from referee.assist.taps import Tap
-from referee.matches.entering import NotEntered, enter
+from referee.assist.tap_moves import Tap
 from referee.matches.steps import Step, Submission
+from referee.matches.submit_tap import TapRejected, enter
 from referee.rules import HouseRules
 from referee.rules.model.moves import Rewrite
 from support.table import Position
@@ -36,7 +36,7 @@ class Game:
 
     def is_told(self, *lines, behind=0):
         before = self.table.version
-        with pytest.raises(NotEntered, match="The camera already entered that") as caught:
+        with pytest.raises(TapRejected, match="The camera already entered that") as caught:
             self.taps(*lines, behind=behind)
         assert (self.table.version, caught.value.refusal) == (before, None)
         return caught.value.objection
@@ -104,6 +104,6 @@ def test_of_two_hits_the_one_that_the_camera_missed_can_still_be_entered(game):
 def test_a_hit_by_another_player_or_one_that_a_person_entered_is_still_refused(game):
     game.camera_enters(*SPREAD, "Ben hits 7S").taps("Ben hits 8S")
     for line in ("Cy hits 7S", "Ben hits 8S"):
-        with pytest.raises(NotEntered) as caught:
+        with pytest.raises(TapRejected) as caught:
             game.taps(line)
         assert caught.value.refusal

@@ -8,7 +8,7 @@ from card_vision import BadPhoto
 from card_vision.video.snapshot import CameraHint, TableSnapshot
 from card_vision.video.video_file import read_frames
 from referee.errors import CannotDo, NotFound, Stale
-from referee.matches.following import CameraInUse, Cameras, NotTheCamera, Status
+from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded, CameraSessions, CameraStatus
 from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import End
@@ -26,7 +26,7 @@ class Filming:
     def __init__(self, household, clock, **settings):
         self.referee, self._clock = household.referee, clock
         self.id = self.referee.start(["Ana", "Ben"], HouseRules.of(**settings), None, PHONE)[0].id
-        self.cameras = Cameras(self.referee, clock, lambda: self)
+        self.cameras = CameraSessions(self.referee, clock, lambda: self)
         self.token = self.cameras.start(self.id)
         self.table, self.view = Scenery(2).discards(1, "2D"), TableSnapshot(0)
         self.while_reading = lambda: None
@@ -130,7 +130,7 @@ def test_a_second_camera_is_refused_unless_it_takes_over(filming):
     with pytest.raises(CameraInUse, match="Another camera is already following"):
         filming.cameras.start(filming.id)
     second = filming.cameras.start(filming.id, take_over=True)
-    with pytest.raises(NotTheCamera, match="taken over"):
+    with pytest.raises(CameraSessionEnded, match="taken over"):
         filming.cameras.frame(filming.token, JPEG)
     filming.cameras.stop(filming.token)
     assert filming.cameras.heartbeat(second).status.state == "following"
@@ -148,8 +148,8 @@ def test_a_quiet_camera_is_shown_as_stopped_and_may_wake_or_be_replaced(filming,
 
 def test_a_stopped_camera_is_off_and_takes_nothing_more(filming):
     filming.run().cameras.stop(filming.token)
-    assert filming.status == Status("off")
-    with pytest.raises(NotTheCamera, match="has been stopped"):
+    assert filming.status == CameraStatus("off")
+    with pytest.raises(CameraSessionEnded, match="has been stopped"):
         filming.cameras.heartbeat(filming.token)
     with pytest.raises(Stale, match="go on by taps"):
         filming.cameras.confirm(filming.id, 1)
@@ -179,7 +179,7 @@ def test_no_camera_starts_on_a_match_that_is_over_or_missing(filming):
 
 def test_a_frame_that_is_no_picture_is_refused_and_no_frame_reaches_the_disk(household, clock, tmp_path):
     match_id = household.referee.start(["Ana", "Ben"], HouseRules.of(), None, PHONE)[0].id
-    cameras = Cameras(household.referee, clock)
+    cameras = CameraSessions(household.referee, clock)
     token = cameras.start(match_id)
     with pytest.raises(BadPhoto, match="not a photo"):
         cameras.frame(token, b"GIF89a")

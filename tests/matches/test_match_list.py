@@ -54,7 +54,7 @@ def test_amending_an_old_match_open_does_not_make_it_current_until_it_is_played(
     for change in ("undo", "redo"):
         assert shown(household) == [tonight, tonight, None]
         assert api.post(f"/matches/{old}/{change}").status_code == 200
-    with household.database.writing() as db:
+    with household.database.transaction() as db:
         db.execute("UPDATE matches SET summary = NULL, played_at = '2026'")
     assert shown(new_household()) == [tonight, tonight, None]
     api.step(old, "deal")

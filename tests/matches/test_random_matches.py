@@ -7,7 +7,7 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.history.import_checks import check_match
+from referee.history.import_validation import check_match
 from referee.matches import timeline
 from referee.matches.steps import Step, Submission
 from referee.rules.model.moves import Amend
@@ -72,7 +72,7 @@ def test_undo_restores_the_state_and_a_replay_of_the_log_gives_the_same(new_hous
     def holds(rules, players, seed):
         folder, random = f"data{next(folders)}", Random(seed)
         household, family = new_household(folder), Family(random)
-        with household.database.reading() as db:
+        with household.database.locked() as db:
             db.execute("PRAGMA synchronous = OFF")  # Only to take the thousands of steps quickly.
         table, _ = household.referee.start(NAMES[: seats_for(rules, players)], rules, None, PHONE)
         states = [table.match]

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from referee.history.hands import recorded_hands
+from referee.history.hand_history import recorded_hands
 from referee.rules.model.moves import Abandon, RemoveHand
 
 NAMES = "Ana Ben Cy Dee"

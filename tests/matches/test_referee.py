@@ -1,8 +1,8 @@
 import pytest
 
 from referee.errors import StorageFailed
-from referee.history.archive import export
-from referee.history.importing import import_archive
+from referee.history.importer import import_archive
+from referee.history.json_export import export
 from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
 from referee.rules.model.house_rules import Setting
@@ -11,7 +11,7 @@ from support.client import fault
 
 
 def test_a_full_match_can_always_be_ended_and_then_exported(api, household, new_household, monkeypatch):
-    monkeypatch.setattr("referee.matches.referee.MOST_STEPS", 2)
+    monkeypatch.setattr("referee.matches.referee.MAX_STEPS", 2)
     match = api.new_match("Ana Ben", "deal", "Ana discards")
     assert fault(api.send(match, "Ben discards")) == (413, "too_large")
     assert fault(api.send(match, "Ben discards", {"type": "end"})) == (413, "too_large")

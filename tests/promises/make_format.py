@@ -12,12 +12,12 @@ from tempfile import TemporaryDirectory
 from typing import get_args
 
 from promises.stored_schema import stored_schema
-from referee.history.archive import export
+from referee.history.json_export import export
 from referee.matches.household import Household
 from referee.matches.steps import Submission
 from referee.rules.model.facts import Fact
 from referee.rules.model.moves import Deal, Move
-from referee.serving.addresses import for_phones
+from referee.server.addresses import for_phones
 from referee.store.migrations import FORMAT_VERSION
 from referee.web.app import create_app
 from support.client import Client

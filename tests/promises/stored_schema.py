@@ -5,15 +5,15 @@ from contextlib import closing
 
 from msgspec import NODEFAULT, inspect
 
-from referee.history.archive import Stored
-from referee.history.archive_reading import Archive
+from referee.history.export_parser import ExportFile
+from referee.history.json_export import ExportedMatch
 from referee.rules.model.house_rules import BOOKS, SETTINGS
 from referee.store.migrations import SCRIPTS
-from referee.store.summary import Summary
+from referee.store.summary import MatchSummary
 
 
 def stored_schema():
-    shapes = {"export": Archive, "match": Stored, "summary": Summary}
+    shapes = {"export": ExportFile, "match": ExportedMatch, "summary": MatchSummary}
     lines = [line for name, shape in shapes.items() for line in _shape(name, inspect.type_info(shape))]
     return sorted({*lines, *_tables(), *_settings()})
 

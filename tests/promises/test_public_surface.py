@@ -7,7 +7,7 @@ import click
 
 import card_vision
 import referee.rules
-from referee.serving.cli import main
+from referee.server.cli import main
 
 PINNED = Path(__file__).with_name("public-surface.txt")
 

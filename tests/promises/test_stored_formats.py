@@ -12,7 +12,7 @@ import pytest
 
 from promises.make_format import lacking
 from promises.stored_schema import stored_schema
-from referee.history.importing import import_archive
+from referee.history.importer import import_archive
 from referee.store import migrations
 from support.client import Client
 

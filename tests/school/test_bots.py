@@ -10,14 +10,14 @@ from referee.rules.play.decide import decide
 from support.family import house_rules
 from support.table import Position, play
 from tonk_school import bots, coach, odds, simulate
-from tonk_school.dealer import Sight
-from tonk_school.play import dealt, next_move
+from tonk_school.autoplay import dealt, next_move
+from tonk_school.dealer import PlayerView
 
 
 def sight(cards, *lines, **settings):
     """Ben's view, with these cards in his hand."""
     table = play(*lines, **settings)
-    return Sight(table.match, table.hand, 1, table.moves(f"Ben spreads {cards}")[0].cards)
+    return PlayerView(table.match, table.hand, 1, table.moves(f"Ben spreads {cards}")[0].cards)
 
 
 def test_the_bot_beats_the_baseline_in_seven_hands_of_ten():
@@ -65,7 +65,7 @@ def coached(cards, *lines):
     table = play(*lines, opening_wait=0)
     held, said = list(parse_cards(cards)), []
     while table.hand and table.turn == "Ben":
-        advice = coach.advise(Sight(table.match, table.hand, 1, tuple(held)))
+        advice = coach.advise(PlayerView(table.match, table.hand, 1, tuple(held)))
         move = advice.move
         said += advice.points
         if isinstance(move, Draw):
@@ -103,11 +103,11 @@ def test_with_a_sure_way_out_the_coach_draws_hits_and_goes_out_rather_than_drop(
 
 def test_with_no_way_out_the_coach_still_drops_on_a_low_card():
     table = play(*DOWN_TO_ONE, "Ana discards KH", opening_wait=0)
-    assert coach.advise(Sight(table.match, table.hand, 1, (Card("AH"),))).move == Drop(1)
+    assert coach.advise(PlayerView(table.match, table.hand, 1, (Card("AH"),))).move == Drop(1)
 
 
 def chance(total, *lines, **settings):
-    return odds.chance(odds.Outlook(play(*lines, **settings).match, 0, total, ()))
+    return odds.chance(odds.DropSituation(play(*lines, **settings).match, 0, total, ()))
 
 
 def test_a_drop_is_a_worse_bet_when_higher_later_or_against_fewer_cards():

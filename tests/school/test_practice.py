@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from referee.history.archive import export
-from referee.history.importing import import_archive
+from referee.history.importer import import_archive
+from referee.history.json_export import export
 from referee.history.standings import standings
 from referee.rules.model.cards import DECK, in_words
 from support.client import fault

@@ -63,7 +63,7 @@ def test_a_backup_outlives_a_database_that_has_lost_part_of_a_match(api, househo
     household.database.back_up(household.clock().date())
     (backup,) = backups.daily(household.database.folder)
     good = backup.read_bytes()
-    with household.database.writing() as db:
+    with household.database.transaction() as db:
         db.execute(loss)
     household.database.back_up(household.clock().date(), refresh=True)
     assert (backup.read_bytes(), len(backups.daily(household.database.folder))) == (good, 2)

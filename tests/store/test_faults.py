@@ -71,14 +71,14 @@ def test_kills_at_random_moments_under_several_writers_lose_no_answered_step(tmp
 
 def test_a_full_disk_refuses_the_step_and_play_goes_on_once_there_is_room(api, household, new_household):
     match = api.new_match()
-    with household.database.reading() as db:
+    with household.database.locked() as db:
         db.execute("PRAGMA max_page_count = 1")  # SQLite then reports a full disk rather than grow the file.
     before = api.step(match, REDEAL)
     refused = api.send(match, *[REDEAL] * 100, request_id="big")
     assert fault(refused) == (503, "storage_failed")
     assert "disk is full. Free some space" in refused.text
     assert api.state(match) == before
-    with household.database.reading() as db:
+    with household.database.locked() as db:
         db.execute("PRAGMA max_page_count = 100000")
     assert api.step(match, *[REDEAL] * 100, request_id="big")["hand"] == 102
     assert new_household().referee.table(match).match == household.referee.table(match).match
@@ -170,7 +170,7 @@ def test_a_database_that_has_gone_is_not_replaced_in_silence(api, household, new
     [("PRAGMA user_version = 99", "newer Tonk Referee"), ("PRAGMA application_id = 7", "another program")],
 )
 def test_a_newer_or_foreign_database_is_refused_untouched(household, change, message):
-    with household.database.reading() as db:
+    with household.database.locked() as db:
         db.execute(change)
     before = household.database.path.read_bytes()
     assert message in refusal_to_serve(household.database.folder)
@@ -205,5 +205,5 @@ def test_without_opencv_taps_work_and_a_photo_gives_the_fix(tmp_path):
 
 
 def test_every_commit_asks_for_the_flush_that_macos_needs(household):
-    with household.database.reading() as db:
+    with household.database.locked() as db:
         assert db.execute("PRAGMA fullfsync").fetchone() == (1,)

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from referee.history.archive import export
-from referee.history.importing import import_archive
+from referee.history.importer import import_archive
+from referee.history.json_export import export
 from referee.rules import Refusal
-from referee.store import members
+from referee.store import player_records
 from referee.store.names import clean_name
 from support.client import fault
 
@@ -55,8 +55,8 @@ def test_names_that_look_the_same_are_one_player(api, household, first, second):
 def test_look_alikes_and_blank_names_already_stored_are_never_merged_or_refused(
     api, household, new_household, new_client, first, second
 ):
-    with household.database.writing() as db:
-        stored = [members.add(db, name) for name in (first, second, "\u3164")]
+    with household.database.transaction() as db:
+        stored = [player_records.add(db, name) for name in (first, second, "\u3164")]
     match = api.new_match([first, second, {"id": stored[2].id}])
     household.players.rename(stored[1].id, second)
     copy = new_household("copy")

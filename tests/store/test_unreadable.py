@@ -7,10 +7,10 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from referee.history.archive import export
-from referee.history.importing import import_archive
+from referee.history.importer import import_archive
+from referee.history.json_export import export
 from referee.history.standings import standings
-from referee.serving.cli import main
+from referee.server.cli import main
 from support.client import fault
 
 DAMAGE = {
@@ -32,7 +32,7 @@ def matches(api, clock):
 
 
 def spoil(household, match, *damage):
-    with household.database.writing() as db:
+    with household.database.transaction() as db:
         for each in damage:
             assert db.execute(each, (match,)).rowcount
 

@@ -1,9 +1,9 @@
 """A follower at a table with no pictures, and the people round it who tap, undo and answer."""
 
-from referee.assist.following.advice import Advice
-from referee.assist.following.follower import Follower
+from referee.assist.camera.follower_output import FollowerOutput
+from referee.assist.camera.match_follower import MatchFollower
+from referee.rules.messages.descriptions import describe
 from referee.rules.play.decide import decide
-from referee.rules.wording.narration import describe
 from support.scenery import Scenery
 from support.table import Position, seated
 
@@ -14,7 +14,7 @@ class Followed:
     def __init__(self, players="Ana Ben", upcard="2D", table=None, before=(), **settings):
         self.table = table or Scenery(len(players.split()))
         self.states = [seated(players, **settings).then(*before).match]
-        self.follower, self._advice = Follower(), Advice()
+        self.follower, self._advice = MatchFollower(), FollowerOutput()
         self.fouls, self.questions, self.entries = {}, {}, []
         if upcard:
             self.table.discards(self.states[-1].dealer, upcard)

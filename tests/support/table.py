@@ -3,11 +3,11 @@
 import pytest
 
 from referee.rules import HouseRules, Refusal, parse_cards
+from referee.rules.messages import reasons
 from referee.rules.model import moves
-from referee.rules.model.terms import Player
+from referee.rules.model.base_types import Player
 from referee.rules.play.decide import allows, decide
-from referee.rules.play.seating import new_match
-from referee.rules.wording import reasons
+from referee.rules.play.match_setup import new_match
 from referee.store import codec
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from referee.assist.taps import Tap, moves_for
-from referee.assist.ways_on import objection_to
+from referee.assist.recovery import objection_to
+from referee.assist.tap_moves import Tap, moves_for
 from referee.rules import Refusal
 from referee.rules.play.decide import decide
 from support.table import Position

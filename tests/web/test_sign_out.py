@@ -10,8 +10,8 @@ import pytest
 
 from referee.matches import phones
 from referee.matches.household import Household
-from referee.serving.addresses import for_phones
-from referee.store import backups, folder
+from referee.server.addresses import for_phones
+from referee.store import backups, data_folder
 from referee.web.app import create_app
 from support.client import Client
 
@@ -38,7 +38,7 @@ class Laptop:
         return backups.daily(self.folder)[-1]
 
     def phone_joined_under_release_1_1(self, name):
-        with self.household.database.writing() as db:
+        with self.household.database.transaction() as db:
             row = (name, hashlib.sha256(name.encode()).hexdigest(), "2026-01-01T00:00:00.000000+00:00")
             db.execute("INSERT INTO phones VALUES (?, ?, 'player', 'iPhone', ?)", row)
         phone = Client(self.app)
@@ -75,7 +75,7 @@ def test_changing_the_link_signs_out_every_other_phone_until_it_scans_the_new_on
 def test_a_disk_that_fills_during_a_change_of_link_never_locks_its_owner_out(
     laptop, monkeypatch, writes_that_fit
 ):
-    owner, write, room = laptop.script.phone(), folder.write_whole, [True] * writes_that_fit
+    owner, write, room = laptop.script.phone(), data_folder.write_whole, [True] * writes_that_fit
 
     def write_while_there_is_room(path, content):
         if not room:
@@ -83,7 +83,7 @@ def test_a_disk_that_fills_during_a_change_of_link_never_locks_its_owner_out(
         room.pop()
         write(path, content)
 
-    monkeypatch.setattr(folder, "write_whole", write_while_there_is_room)
+    monkeypatch.setattr(data_folder, "write_whole", write_while_there_is_room)
     assert owner.http.post("/phones/key").status_code == 503
     assert are_joined(owner) == [True]
 
@@ -129,7 +129,7 @@ def test_a_phone_stays_out_after_an_older_backup_is_restored(laptop, shut_out, r
 def test_a_phone_removed_before_the_upgrade_stays_out_too(laptop):
     owner, guest = map(laptop.phone_joined_under_release_1_1, ("owner", "guest"))
     backup = laptop.back_up()
-    with laptop.household.database.writing() as db:
+    with laptop.household.database.transaction() as db:
         db.execute("DELETE FROM phones WHERE id = 'guest'")
     assert are_joined(owner, guest) == [True, False]
     laptop.restart(backup=backup)

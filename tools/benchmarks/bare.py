@@ -7,9 +7,9 @@ from pathlib import Path
 
 from flask import Flask, request
 
-from referee.serving import http
-from referee.serving.listening import listen
-from referee.serving.wsgi_adapter import WsgiAdapter
+from referee.server import http_server
+from referee.server.listening import listen
+from referee.server.wsgi_adapter import WsgiAdapter
 from referee.store.database import PRAGMAS
 
 
@@ -26,9 +26,12 @@ def main(folder: Path) -> None:
             connection.execute("COMMIT")
         return {"ok": True}
 
-    with listen("127.0.0.1", 0, "--port") as listener, http.serving(WsgiAdapter(app), listener) as server:
+    with (
+        listen("127.0.0.1", 0, "--port") as listener,
+        http_server.serving(WsgiAdapter(app), listener) as server,
+    ):
         print(f"http://127.0.0.1:{listener.getsockname()[1]}/", flush=True)
-        http.wait_until_interrupted(server)
+        http_server.wait_until_interrupted(server)
 
 
 if __name__ == "__main__":

@@ -19,14 +19,14 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 from referee.matches.household import Household
-from referee.store import folder
+from referee.store import data_folder
 from referee.store.records import new_id
 from tools.benchmarks.harness import FORM
 from tools.benchmarks.play import NAMES, steps, store_seasons
 
 STORED, PLAYING, PHONES, MATCHES_EACH = 5000, 100, 3, 20
 POLL_SECONDS, TAP_SECONDS, PLAY_SECONDS = 0.8, 5.0, 60
-MOST_MS, MOST_MB = 100, 500
+MAX_MS, MAX_MB = 100, 500
 ORIGIN = "https://tonk.example"
 
 
@@ -71,7 +71,7 @@ def store(data: Path) -> list[str]:
     keys = [f"h{number}.{new_id()}" for number in range(STORED)]
     for key in keys:
         copy = shutil.copytree(data / "one", data / "households" / key.partition(".")[0])
-        (copy / folder.KEY).write_text(key)
+        (copy / data_folder.KEY).write_text(key)
     return keys
 
 
@@ -162,7 +162,7 @@ def measure(data: Path, keys: list[str]) -> bool:
         f"| {load.polls / PLAY_SECONDS:.0f} | {lost} of {len(load.taps)} |",
         flush=True,
     )
-    return not lost and (len(keys) > PLAYING or (slow < MOST_MS and megabytes < MOST_MB))
+    return not lost and (len(keys) > PLAYING or (slow < MAX_MS and megabytes < MAX_MB))
 
 
 def main(counts: list[int]) -> int:

@@ -20,9 +20,9 @@ from PIL import Image
 from card_vision import read_photo
 
 SAMPLES = Path(__file__).parents[2] / "samples" / "photos"
-MOST_TIMES_IMREAD = 2.5
+MAX_TIMES_IMREAD = 2.5
 """For one hand. A table has no limit on its time."""
-MOST_MEGABYTES = 300
+MAX_MEGABYTES = 300
 
 
 def write_photo(path: Path, sample: str, margin: int) -> None:
@@ -64,15 +64,15 @@ def measure(name: str, sample: str, margin: int, runs: int, most_times: float | 
     )
     print(f"  median of {runs}: read_photo {read:.0f} ms, cv2.imread {imread:.0f} ms")
     print(f"  ratio: {read / imread:.2f}" + (f" (limit {most_times})" if most_times else ""))
-    print(f"  peak memory so far: {peak:.0f} MB (limit {MOST_MEGABYTES})")
-    return exact and peak < MOST_MEGABYTES and (most_times is None or read <= most_times * imread)
+    print(f"  peak memory so far: {peak:.0f} MB (limit {MAX_MEGABYTES})")
+    return exact and peak < MAX_MEGABYTES and (most_times is None or read <= most_times * imread)
 
 
 def main() -> int:
     cv2.setNumThreads(2)
     print(f"photos, with OpenCV {cv2.__version__}")
     passed = [
-        measure("one hand", "hand-high.jpg", margin=0, runs=31, most_times=MOST_TIMES_IMREAD),
+        measure("one hand", "hand-high.jpg", margin=0, runs=31, most_times=MAX_TIMES_IMREAD),
         measure("a table", "showdown.jpg", margin=0, runs=7),
         measure("a table from afar", "showdown.jpg", margin=200, runs=7),
     ]

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from referee.history.archive import export
+from referee.history.json_export import export
 from referee.matches.household import Household
 from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import Move
-from referee.store import codec, log, members
+from referee.store import codec, event_log, player_records
 from referee.store.records import new_id
 from referee.store.summary import summarise
 from tools.benchmarks.harness import Phone
@@ -69,15 +69,15 @@ def store_seasons(folder: Path, matches: int) -> None:
                 step = codec.decode(json.dumps([next(script)]), tuple[Move, ...])
                 table = referee.step(table.id, Step(step), Submission("benchmark"))
             originals.append((table, referee.entries(table.id)))
-        with household.database.writing() as db:
+        with household.database.transaction() as db:
             for age in range(matches - len(originals)):
                 table, entries = originals[age % 5 != 0]
                 header = replace(
                     table.header, id=new_id(), created_at=table.header.created_at - timedelta(hours=age)
                 )
-                log.create(db, header, summarise(table.match))
-                log.append(db, header.id, entries, header.created_at)
-                members.note_appearances(db, header.id, table.match.players)
+                event_log.create(db, header, summarise(table.match))
+                event_log.append(db, header.id, entries, header.created_at)
+                player_records.note_appearances(db, header.id, table.match.players)
 
 
 def export_of(size: int, folder: Path) -> bytes:

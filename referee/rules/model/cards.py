@@ -11,8 +11,8 @@ RANK_NAMES = (
 )  # fmt: skip
 SUIT_NAMES = {"S": "spades", "H": "hearts", "C": "clubs", "D": "diamonds"}
 SUIT_SYMBOLS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
-LOWEST_VALUE, HIGHEST_VALUE = 1, 10
-HIGHEST_TOTAL = 90
+MIN_CARD_VALUE, MAX_CARD_VALUE = 1, 10
+MAX_TOTAL = 90
 
 _RANK_NUMBERS = {rank: number for number, rank in enumerate(RANKS, 1)}
 
@@ -45,7 +45,7 @@ class Card(str):
     @property
     def value(self) -> int:
         """What it adds to a hand's total."""
-        return min(self.rank, HIGHEST_VALUE)
+        return min(self.rank, MAX_CARD_VALUE)
 
     @property
     def label(self) -> str:

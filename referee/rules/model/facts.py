@@ -5,12 +5,12 @@ The tags and field names are the stored format. Add a fact, or a field with a de
 
 from msgspec import Struct
 
+from referee.rules.model.base_types import Count, Index, Player, Source
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.results import Result
 from referee.rules.model.spreads import Spread
-from referee.rules.model.terms import Count, Index, Player, Source
-from referee.rules.model.waits import Cause
+from referee.rules.model.waits import WaitCause
 
 
 class _Fact(Struct, frozen=True, tag_field="fact", omit_defaults=True):
@@ -57,7 +57,7 @@ class SpreadHit(_Fact, frozen=True, tag="spread_hit"):
 class WaitRaised(_Fact, frozen=True, tag="wait_raised"):
     player: Index
     wait: Count
-    cause: Cause
+    cause: WaitCause
 
 
 class Discarded(_Fact, frozen=True, tag="discarded"):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, cast
 
-from referee.rules.english import listing, quoted
-from referee.rules.model.cards import HIGHEST_TOTAL
+from referee.rules.model.cards import MAX_TOTAL
 from referee.rules.refusals import Invalid
+from referee.rules.text_format import listing, quoted
 
 BOOKS = {"pull-up": "Pull Up & Deal", "playmore": "Playmore", "classic": "Classic"}
 DEFAULT_PRESET = "pull-up"
@@ -103,7 +103,7 @@ class HouseRules:
         (49, 50),
         "Opening tonk totals",
         "Dealt totals that win when claimed. Empty turns it off, the default with seven or nine cards.",
-        range(1, HIGHEST_TOTAL + 1),
+        range(1, MAX_TOTAL + 1),
         many=True,
         offered=lambda totals: not totals,
     )
@@ -172,7 +172,7 @@ class HouseRules:
         None,
         "Highest total for a drop",
         "A dropper who shows more is caught by the lowest opponent.",
-        range(1, HIGHEST_TOTAL + 1),
+        range(1, MAX_TOTAL + 1),
         optional=True,
     )
     empty_stock: Literal["lowest", "redeal"] = _setting(
@@ -213,7 +213,7 @@ SETTINGS = {
 }
 DOUBLES = ("opening_points", "tonk_out_points")
 """What "do doubles count?" asks about."""
-MOST_HELD: int = max(SETTINGS["hand_size"].values) + 1
+MAX_HELD: int = max(SETTINGS["hand_size"].values) + 1
 """The largest hand, just after a draw."""
 
 _PLAYMORE: dict[str, Any] = {

@@ -6,11 +6,9 @@ from typing import Annotated
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from referee.rules.model.cards import Card, Cards
-from referee.rules.model.house_rules import MOST_HELD, HouseRules
-from referee.rules.model.terms import (
-    MOST_PLAYERS,
-    MOST_SEATS,
+from referee.rules.model.base_types import (
+    MAX_PLAYERS,
+    MAX_SEATS,
     Bounds,
     Ending,
     Index,
@@ -19,13 +17,15 @@ from referee.rules.model.terms import (
     Source,
     Total,
 )
-from referee.rules.model.waits import LONGEST_CORRECTION
+from referee.rules.model.cards import Card, Cards
+from referee.rules.model.house_rules import MAX_HELD, HouseRules
+from referee.rules.model.waits import MAX_CORRECTED_WAIT
 
-MOST_MOVES = 100
+MAX_MOVES = 100
 """In one step."""
-MOST_REWRITTEN_MOVES = 1000
-MOST_ADJUSTED, MOST_CHIPS = 999, 10**8
-Winners = Annotated[tuple[Index, ...], Bounds(0, MOST_PLAYERS)]
+MAX_REWRITTEN_MOVES = 1000
+MAX_ADJUSTED, MAX_CHIPS = 999, 10**8
+Winners = Annotated[tuple[Index, ...], Bounds(0, MAX_PLAYERS)]
 
 
 class _Move(Struct, frozen=True, tag_field="type", omit_defaults=True):
@@ -44,7 +44,7 @@ class Claim(Struct, frozen=True):
 
 
 class OpeningTonk(_Move, frozen=True, tag="opening_tonk"):
-    claims: Annotated[tuple[Claim, ...], Bounds(1, MOST_SEATS)]
+    claims: Annotated[tuple[Claim, ...], Bounds(1, MAX_SEATS)]
 
 
 class Draw(_Move, frozen=True, tag="draw"):
@@ -89,15 +89,15 @@ class Reveal(_Move, frozen=True, tag="reveal"):
 
 class Correct(_Move, frozen=True, tag="correct"):
     turn: Index | None = None
-    waits: tuple[Annotated[int, Bounds(0, LONGEST_CORRECTION)] | None, ...] | None = None
-    card_counts: tuple[Annotated[int, Bounds(1, MOST_HELD)] | None, ...] | None = None
+    waits: tuple[Annotated[int, Bounds(0, MAX_CORRECTED_WAIT)] | None, ...] | None = None
+    card_counts: tuple[Annotated[int, Bounds(1, MAX_HELD)] | None, ...] | None = None
 
 
 HandMove = Deal | OpeningTonk | Draw | LaySpread | Hit | Discard | PassTo | Drop | StockOut | Reveal | Correct
 
 
 class Rewrite(_Move, frozen=True, tag="rewrite"):
-    moves: Annotated[tuple[HandMove, ...], Bounds(1, MOST_REWRITTEN_MOVES)]
+    moves: Annotated[tuple[HandMove, ...], Bounds(1, MAX_REWRITTEN_MOVES)]
 
 
 class Declare(_Move, frozen=True, tag="result"):
@@ -122,7 +122,7 @@ class Amend(_Move, frozen=True, tag="amend"):
 
 class Reseat(_Move, frozen=True, tag="seat"):
     order: tuple[Index, ...]
-    add: Annotated[tuple[Player | str, ...], Bounds(0, MOST_SEATS)] = ()
+    add: Annotated[tuple[Player | str, ...], Bounds(0, MAX_SEATS)] = ()
     """The referee finds each of these in the household before the rules see the move."""
     dealer: Index | None = None
 
@@ -138,8 +138,8 @@ class Abandon(_Move, frozen=True, tag="abandon"):
 class Adjust(_Move, frozen=True, tag="adjust"):
     """Wins and chips to add, by player."""
 
-    points: tuple[Annotated[int, Bounds(-MOST_ADJUSTED, MOST_ADJUSTED)] | None, ...] | None = None
-    chips: tuple[Annotated[int, Bounds(-MOST_CHIPS, MOST_CHIPS)] | None, ...] | None = None
+    points: tuple[Annotated[int, Bounds(-MAX_ADJUSTED, MAX_ADJUSTED)] | None, ...] | None = None
+    chips: tuple[Annotated[int, Bounds(-MAX_CHIPS, MAX_CHIPS)] | None, ...] | None = None
 
 
 class Finish(_Move, frozen=True, tag="finish"):

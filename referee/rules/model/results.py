@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from referee.rules.model.base_types import Count, Ending, Index
 from referee.rules.model.cards import Cards
-from referee.rules.model.terms import Count, Ending, Index
 
 Rule = Literal[
     "dropper_lowest",

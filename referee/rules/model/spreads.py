@@ -8,15 +8,15 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from referee.rules.english import listing
 from referee.rules.model.cards import DECKS, SUIT_NAMES, Card, Cards, labels
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import BadCard, CannotHit, NotASpread
+from referee.rules.text_format import listing
 
 Kind = Literal["set", "run"]
-SMALLEST, LARGEST_SET = 3, 4
+MIN_SPREAD_SIZE, LARGEST_SET = 3, 4
 DEUCE = 2
-FEWEST_AS_THEMSELVES = 2
+MIN_AS_THEMSELVES = 2
 
 
 class Spread(Struct, frozen=True):
@@ -74,7 +74,7 @@ def spreads_within(cards: Cards, rules: HouseRules) -> tuple[Spread, ...]:
     shape = _shape(rules)
     wild = [card for card in cards if shape.is_wild(card)]
     extras = [extra for size in range(len(wild) + 1) for extra in combinations(wild, size)]
-    groups = _groups(tuple(card for card in cards if card not in wild), 0 if wild else SMALLEST)
+    groups = _groups(tuple(card for card in cards if card not in wild), 0 if wild else MIN_SPREAD_SIZE)
     found = (_arrange(group + extra, shape) for group in groups for extra in extras)
     return tuple(sorted(dict.fromkeys(filter(None, found)), key=lambda spread: -len(spread.cards)))
 
@@ -105,7 +105,7 @@ def _ladder(deck: int, ace_high: bool) -> tuple[int, ...]:
 
 
 def _arrange(cards: Cards, shape: _Shape) -> Spread | None:
-    if len(cards) < SMALLEST:
+    if len(cards) < MIN_SPREAD_SIZE:
         return None
     plain = [card for card in cards if not shape.is_wild(card)]
     if len({card.rank for card in plain}) <= 1 and len(plain) != 1:
@@ -117,7 +117,7 @@ def _arrange(cards: Cards, shape: _Shape) -> Spread | None:
     for start in range(len(ladder) - len(cards) + 1):
         ranks = ladder[start : start + len(cards)]
         placed = {rank: as_themselves[rank] for rank in ranks if rank in as_themselves}
-        if needed <= placed.keys() and len(placed) >= FEWEST_AS_THEMSELVES and len(set(ranks)) == len(ranks):
+        if needed <= placed.keys() and len(placed) >= MIN_AS_THEMSELVES and len(set(ranks)) == len(ranks):
             wild = (card for card in cards if card not in placed.values())
             return Spread("run", tuple(placed.get(rank) or next(wild) for rank in ranks))
     return None
@@ -132,7 +132,7 @@ def _flaw(cards: Cards, rules: HouseRules) -> str:
     shape = _shape(rules)
     plain = [card for card in cards if not shape.is_wild(card)]
     ranks, ladder = {card.rank for card in plain}, _ladder(rules.deck, False)
-    if len(cards) < SMALLEST:
+    if len(cards) < MIN_SPREAD_SIZE:
         return "a spread needs at least three cards"
     if len(plain) == 1:
         return "a spread needs two cards that stand for themselves"

@@ -5,13 +5,13 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from referee.rules.model.base_types import Phase, Player, Shown
 from referee.rules.model.cards import Card, Cards, total
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import HandMove
 from referee.rules.model.results import Result
 from referee.rules.model.spreads import Spread
-from referee.rules.model.terms import Phase, Player, Shown
-from referee.rules.model.waits import Cause
+from referee.rules.model.waits import WaitCause
 
 Value = TypeVar("Value")
 
@@ -21,7 +21,7 @@ class Seat(Struct, frozen=True):
 
     count: int
     known: Cards = ()
-    waits: tuple[Cause, ...] = ()
+    waits: tuple[WaitCause, ...] = ()
     """One cause for each turn still to wait, oldest first."""
     stated_total: int | None = None
 

@@ -4,13 +4,13 @@ from typing import Literal
 
 from msgspec import Struct
 
+from referee.rules.model.base_types import Index
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.terms import Index
 
-LONGEST_CORRECTION = 99
+MAX_CORRECTED_WAIT = 99
 
 
-class Cause(Struct, frozen=True, omit_defaults=True):
+class WaitCause(Struct, frozen=True, omit_defaults=True):
     """Where one turn of a wait came from."""
 
     kind: Literal["opening", "hit", "spread", "table"]

@@ -9,7 +9,7 @@ from referee.rules.model import facts, moves
 from referee.rules.model.cards import Cards
 from referee.rules.model.results import Result
 from referee.rules.model.state import Adjustment, FinishedHand, Hand, LaidSpread, Match, Seat
-from referee.rules.model.waits import Cause
+from referee.rules.model.waits import WaitCause
 from referee.rules.scoring.payments import paid
 from referee.rules.scoring.scoresheet import added
 from referee.rules.scoring.wins import credited
@@ -102,7 +102,7 @@ def _apply_to_hand(hand: Hand, fact: facts.HandFact) -> Hand:  # noqa: C901 - on
 
 def _dealt(match: Match, fact: facts.Dealt) -> Hand:
     hands = fact.hands or (None,) * len(match.players)
-    waits = (Cause("opening"),) * fact.wait
+    waits = (WaitCause("opening"),) * fact.wait
     seats = {player: Seat(fact.card_count, hands[player] or (), waits) for player in match.order}
     move = moves.Deal(None if fact.dealer == match.dealer else fact.dealer, fact.upcard, fact.hands)
     return Hand(seats, fact.turn, fact.stock, (move,), top=fact.upcard)
@@ -127,7 +127,7 @@ def _corrected(hand: Hand, fact: facts.Corrected) -> Hand:
     hand = _after(hand, moves.Correct(fact.turn, fact.waits, fact.card_counts))
     for player, seat in hand.seats.items():
         if fact.waits and (wait := fact.waits[player]) is not None and wait != seat.wait:
-            hand = _seat(hand, player, waits=(Cause("table"),) * wait)
+            hand = _seat(hand, player, waits=(WaitCause("table"),) * wait)
         if fact.card_counts and (count := fact.card_counts[player]) and count != seat.count:
             hand = _seat(hand, player, count=count, known=(), stated_total=None)
     if fact.turn is not None:

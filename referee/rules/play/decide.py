@@ -7,14 +7,14 @@ from referee.rules.model import moves
 from referee.rules.model.cards import DECK
 from referee.rules.model.spreads import in_deck
 from referee.rules.model.state import Match
-from referee.rules.play import dealing, overrides, seating, showdown, turns
-from referee.rules.play.draft import Draft
+from referee.rules.play import hand_setup, match_setup, overrides, showdown, turns
+from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import Invalid, Refusal
 
 
-def decide(match: Match, step: Iterable[moves.Move]) -> Draft:
+def decide(match: Match, step: Iterable[moves.Move]) -> StepBuilder:
     """The facts of a whole step and the match after them. A refusal's details name the move."""
-    draft = Draft(match)
+    draft = StepBuilder(match)
     _decide_each(draft, step, "move")
     return draft
 
@@ -31,7 +31,7 @@ def allows(match: Match, *step: moves.Move) -> bool:
     return refusal_of(match, *step) is None
 
 
-def _decide_each(draft: Draft, step: Iterable[moves.Move], detail: str) -> None:
+def _decide_each(draft: StepBuilder, step: Iterable[moves.Move], detail: str) -> None:
     for number, move in enumerate(step):
         try:
             if draft.match.rules.deck != len(DECK):
@@ -42,16 +42,16 @@ def _decide_each(draft: Draft, step: Iterable[moves.Move], detail: str) -> None:
             raise
 
 
-def _rewrite(draft: Draft, move: moves.Rewrite) -> None:
-    dealing.abandon(draft, moves.Abandon())
+def _rewrite(draft: StepBuilder, move: moves.Rewrite) -> None:
+    hand_setup.abandon(draft, moves.Abandon())
     if not isinstance(move.moves[0], moves.Deal):
         raise Invalid("moves", "a rewrite starts with a deal.")
     _decide_each(draft, move.moves, "rewritten_move")
 
 
-_RULES: dict[type, Callable[[Draft, Any], None]] = {
-    moves.Deal: dealing.deal,
-    moves.OpeningTonk: dealing.opening_tonk,
+_RULES: dict[type, Callable[[StepBuilder, Any], None]] = {
+    moves.Deal: hand_setup.deal,
+    moves.OpeningTonk: hand_setup.opening_tonk,
     moves.Draw: turns.draw,
     moves.LaySpread: turns.lay_spread,
     moves.Hit: turns.hit,
@@ -67,10 +67,10 @@ _RULES: dict[type, Callable[[Draft, Any], None]] = {
     moves.RemoveHand: overrides.remove_hand,
     moves.Correct: overrides.correct,
     moves.Rewrite: _rewrite,
-    moves.Abandon: dealing.abandon,
-    moves.Reseat: seating.reseat,
-    moves.SetRules: seating.set_rules,
+    moves.Abandon: hand_setup.abandon,
+    moves.Reseat: match_setup.reseat,
+    moves.SetRules: match_setup.set_rules,
     moves.Adjust: overrides.adjust,
-    moves.Finish: seating.finish,
-    moves.End: seating.end,
+    moves.Finish: match_setup.finish,
+    moves.End: match_setup.end,
 }

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from referee.rules.model.base_types import Phase
 from referee.rules.model.state import Hand, Match
-from referee.rules.model.terms import Phase
 from referee.rules.refusals import AlreadyDrew, AlreadyDropped, Invalid, NotYourTurn, WrongPhase
 
 Item = TypeVar("Item")

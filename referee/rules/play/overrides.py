@@ -5,29 +5,29 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from referee.rules.english import count
+from referee.rules.messages.amounts import amount
+from referee.rules.model.base_types import Ending
 from referee.rules.model.cards import distinct
 from referee.rules.model.facts import Adjusted, Corrected, Finished, HandRemoved, LateHandEnded, ResultAmended
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Adjust, Amend, Correct, Declare, LateResult, RemoveHand, Settle
 from referee.rules.model.results import Result, Rule
 from referee.rules.model.state import Match
-from referee.rules.model.terms import Ending
 from referee.rules.play import guards
-from referee.rules.play.draft import Draft
+from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import Invalid
-from referee.rules.scoring.champion import first_to_win, leader
-from referee.rules.scoring.judging import judge
+from referee.rules.scoring.hand_winner import judge
+from referee.rules.scoring.match_winner import first_to_win, leader
 from referee.rules.scoring.payments import priced
 from referee.rules.scoring.wins import scored
-from referee.rules.wording.amounts import amount
+from referee.rules.text_format import count
 
 SHARED_ENDINGS: tuple[Ending, ...] = ("caught", "stock_out")
 OUTLIVE_A_DROP: tuple[Ending, ...] = ("caught", "tonk_out", "last_card")
 """The ways in which somebody else wins after a drop."""
 
 
-def declare(draft: Draft, move: Declare) -> None:
+def declare(draft: StepBuilder, move: Declare) -> None:
     match = draft.match
     guards.unfinished(match)
     for player in move.winners:
@@ -39,7 +39,7 @@ def declare(draft: Draft, move: Declare) -> None:
     draft.end_hand(_as_told(move, "declared", match.order, match.rules))
 
 
-def settle(draft: Draft, move: Settle) -> None:
+def settle(draft: StepBuilder, move: Settle) -> None:
     match = draft.match
     guards.unfinished(match)
     guards.seated(match, move.dropper, "dropper")
@@ -50,7 +50,7 @@ def settle(draft: Draft, move: Settle) -> None:
     )
 
 
-def amend(draft: Draft, move: Amend) -> None:
+def amend(draft: StepBuilder, move: Amend) -> None:
     match = draft.match
     if not 1 <= move.hand <= len(match.finished):
         raise Invalid("hand", f"there is no hand {move.hand}: {count(len(match.finished), 'hand')} played.")
@@ -64,7 +64,7 @@ def amend(draft: Draft, move: Amend) -> None:
     _recount_from_start(draft)
 
 
-def late_result(draft: Draft, move: LateResult) -> None:
+def late_result(draft: StepBuilder, move: LateResult) -> None:
     match = draft.match
     guards.unfinished(match)
     if move.rules.stake is not None and move.rules.stake_unit != match.rules.stake_unit:
@@ -83,7 +83,7 @@ def late_result(draft: Draft, move: LateResult) -> None:
     draft.recount()
 
 
-def remove_hand(draft: Draft, move: RemoveHand) -> None:
+def remove_hand(draft: StepBuilder, move: RemoveHand) -> None:
     """Takes a finished hand off the score sheet. If it was the last, the deal goes back to its dealer."""
     match = draft.match
     removed = match.finished[move.hand - 1]
@@ -97,7 +97,7 @@ def _is_dealt_like(match: Match, order: Sequence[int]) -> bool:
     return match.hand is None and match.order == order
 
 
-def _recount_from_start(draft: Draft) -> None:
+def _recount_from_start(draft: StepBuilder) -> None:
     match = draft.match
     _nobody_below_zero(match, "winners", "Raise them under Scores from paper first.")
     if not match.went_to_leader:
@@ -106,7 +106,7 @@ def _recount_from_start(draft: Draft) -> None:
         draft.record(Finished(leader(match)))
 
 
-def adjust(draft: Draft, move: Adjust) -> None:
+def adjust(draft: StepBuilder, move: Adjust) -> None:
     match = draft.match
     guards.unfinished(match)
     points, chips = _to_add(match, move.points, "points"), _to_add(match, move.chips, "chips")
@@ -135,7 +135,7 @@ def _nobody_below_zero(match: Match, field: str, way_on: str) -> None:
         )
 
 
-def correct(draft: Draft, move: Correct) -> None:
+def correct(draft: StepBuilder, move: Correct) -> None:
     match = draft.match
     guards.in_phase(match, "playing", "showdown")
     if move.turn is not None:

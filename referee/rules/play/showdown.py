@@ -2,20 +2,20 @@
 
 from msgspec.structs import replace
 
-from referee.rules.english import count
-from referee.rules.model.cards import HIGHEST_VALUE, LOWEST_VALUE, total
+from referee.rules.model.base_types import Shown
+from referee.rules.model.cards import MAX_CARD_VALUE, MIN_CARD_VALUE, total
 from referee.rules.model.facts import Revealed
 from referee.rules.model.moves import Reveal, StockOut
 from referee.rules.model.state import Match, Seat, total_of
-from referee.rules.model.terms import Shown
 from referee.rules.play import guards
-from referee.rules.play.draft import Draft
-from referee.rules.play.knowledge import could_hold
+from referee.rules.play.card_locations import could_hold
+from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import AlreadyShown, ImpossibleTotal
-from referee.rules.scoring.judging import judge
+from referee.rules.scoring.hand_winner import judge
+from referee.rules.text_format import count
 
 
-def reveal(draft: Draft, move: Reveal) -> None:
+def reveal(draft: StepBuilder, move: Reveal) -> None:
     match = draft.match
     guards.seated(match, move.player)
     if not (match.hand and match.hand.dropper == move.player):
@@ -44,10 +44,10 @@ def could_show(match: Match, player: int, shown: Shown) -> None:
 
 def possible_totals(seat: Seat) -> range:
     known = total(seat.known)
-    return range(known + seat.unseen * LOWEST_VALUE, known + seat.unseen * HIGHEST_VALUE + 1)
+    return range(known + seat.unseen * MIN_CARD_VALUE, known + seat.unseen * MAX_CARD_VALUE + 1)
 
 
-def rule_if_all_shown(draft: Draft) -> None:
+def rule_if_all_shown(draft: StepBuilder) -> None:
     match, hand = draft.match, draft.hand
     if hand.turn is not None or any(seat.shown is None for seat in hand.seats.values()):
         return

@@ -2,20 +2,20 @@
 
 from msgspec.structs import replace
 
-from referee.rules.english import count
+from referee.rules.messages.wait_reasons import explain_wait
 from referee.rules.model import facts, moves, spreads, waits
+from referee.rules.model.base_types import Ending
 from referee.rules.model.results import Rule
-from referee.rules.model.terms import Ending
 from referee.rules.play import guards
-from referee.rules.play.draft import Draft
-from referee.rules.play.knowledge import could_hold, not_elsewhere
+from referee.rules.play.card_locations import could_hold, not_elsewhere
 from referee.rules.play.showdown import rule_if_all_shown
+from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import CardElsewhere, Invalid, MustWait, StockEmpty
 from referee.rules.scoring.wins import scored
-from referee.rules.wording.waiting import explain_wait
+from referee.rules.text_format import count
 
 
-def draw(draft: Draft, move: moves.Draw) -> None:
+def draw(draft: StepBuilder, move: moves.Draw) -> None:
     hand = guards.at_start_of_turn(draft.match, move.player, "a draw")
     stock = hand.stock
     if move.source == "stock" and stock is not None:
@@ -31,18 +31,18 @@ def draw(draft: Draft, move: moves.Draw) -> None:
     draft.record(facts.Drew(move.player, wait, stock, move.source, move.card))
 
 
-def lay_spread(draft: Draft, move: moves.LaySpread) -> None:
+def lay_spread(draft: StepBuilder, move: moves.LaySpread) -> None:
     begin_turn(draft, move.player)
     rules = draft.match.rules
     spread = spreads.lay(move.cards, rules)
     could_hold(draft.match, move.player, move.cards)
     draft.record(facts.SpreadLaid(move.player, spread))
     wait = waits.after_spread(draft.hand.seats[move.player].wait, rules)
-    _raise_wait(draft, move.player, wait, waits.Cause("spread"))
+    _raise_wait(draft, move.player, wait, waits.WaitCause("spread"))
     _tonk_out_if_empty(draft, move.player)
 
 
-def hit(draft: Draft, move: moves.Hit) -> None:
+def hit(draft: StepBuilder, move: moves.Hit) -> None:
     begin_turn(draft, move.player)
     match, hand = draft.match, draft.hand
     if move.spread >= len(hand.spreads):
@@ -55,11 +55,11 @@ def hit(draft: Draft, move: moves.Hit) -> None:
     draft.record(facts.SpreadHit(move.player, move.spread, move.card, spread))
     if laid.owner != move.player:
         wait = waits.after_hit(hand.seats[laid.owner].wait, match.rules)
-        _raise_wait(draft, laid.owner, wait, waits.Cause("hit", by=move.player))
+        _raise_wait(draft, laid.owner, wait, waits.WaitCause("hit", by=move.player))
     _tonk_out_if_empty(draft, move.player)
 
 
-def discard(draft: Draft, move: moves.Discard) -> None:
+def discard(draft: StepBuilder, move: moves.Discard) -> None:
     begin_turn(draft, move.player)
     if move.card:
         could_hold(draft.match, move.player, (move.card,))
@@ -71,14 +71,14 @@ def discard(draft: Draft, move: moves.Discard) -> None:
         _pass_turn(draft, None if following == draft.hand.dropper else following)
 
 
-def pass_to(draft: Draft, move: moves.PassTo) -> None:
+def pass_to(draft: StepBuilder, move: moves.PassTo) -> None:
     guards.seated(draft.match, move.player)
     guards.in_phase(draft.match, "playing")
     while (hand := draft.match.hand) and hand.turn is not None and (hand.turn != move.player or hand.drawn):
         discard(draft, moves.Discard(hand.turn))
 
 
-def drop(draft: Draft, move: moves.Drop) -> None:
+def drop(draft: StepBuilder, move: moves.Drop) -> None:
     match = draft.match
     guards.no_drop_yet(match)
     seat = guards.at_start_of_turn(match, move.player, "a drop").seats[move.player]
@@ -89,7 +89,7 @@ def drop(draft: Draft, move: moves.Drop) -> None:
     _pass_turn(draft, match.left_of(move.player) if match.rules.final_turns else None)
 
 
-def stock_out(draft: Draft, move: moves.StockOut) -> None:
+def stock_out(draft: StepBuilder, move: moves.StockOut) -> None:
     guards.at_start_of_turn(draft.match, move.player, "calling the stock out")
     draft.record(facts.StockRanOut(move.player))
     if draft.match.rules.empty_stock == "redeal" and draft.hand.dropper is None:
@@ -98,27 +98,27 @@ def stock_out(draft: Draft, move: moves.StockOut) -> None:
         _pass_turn(draft, None)
 
 
-def begin_turn(draft: Draft, player: int) -> None:
+def begin_turn(draft: StepBuilder, player: int) -> None:
     """A spread, hit or discard with no draw before it implies one, from an unknown source."""
     hand = guards.on_turn(draft.match, player)
     if not hand.drawn:
         draft.record(facts.Drew(player, waits.after_draws(hand.seats[player].wait)))
 
 
-def _raise_wait(draft: Draft, player: int, wait: int, cause: waits.Cause) -> None:
+def _raise_wait(draft: StepBuilder, player: int, wait: int, cause: waits.WaitCause) -> None:
     if wait > draft.hand.seats[player].wait:
         draft.record(facts.WaitRaised(player, wait, cause))
 
 
-def _tonk_out_if_empty(draft: Draft, player: int) -> None:
+def _tonk_out_if_empty(draft: StepBuilder, player: int) -> None:
     if draft.hand.seats[player].count == 0:
         _go_out(draft, player, "tonk_out", "out_by_laying")
 
 
-def _go_out(draft: Draft, player: int, ending: Ending, rule: Rule) -> None:
+def _go_out(draft: StepBuilder, player: int, ending: Ending, rule: Rule) -> None:
     draft.end_hand(replace(scored(ending, [player], rule, draft.match.rules), dropper=draft.hand.dropper))
 
 
-def _pass_turn(draft: Draft, to: int | None) -> None:
+def _pass_turn(draft: StepBuilder, to: int | None) -> None:
     draft.record(facts.TurnPassed(to))
     rule_if_all_shown(draft)

@@ -10,7 +10,7 @@ from referee.rules.scoring.payments import paid
 from referee.rules.scoring.wins import credited
 
 
-class Line(NamedTuple):
+class ScoreLine(NamedTuple):
     """Everyone's wins and balance after one hand or adjustment."""
 
     points: tuple[int, ...]
@@ -22,7 +22,7 @@ class Line(NamedTuple):
         return self.after.rules
 
 
-def lines(match: Match) -> Iterator[Line]:
+def lines(match: Match) -> Iterator[ScoreLine]:
     places: list[tuple[float, FinishedHand | Adjustment]] = [*enumerate(match.finished)]
     places += [(each.after_hands - 0.5, each) for each in match.adjustments]
     points = chips = (0,) * len(match.players)
@@ -31,10 +31,10 @@ def lines(match: Match) -> Iterator[Line]:
             points, chips = added(points, each.points), added(chips, each.chips)
         else:
             points, chips = credited(points, each.result), paid(chips, each.result.payments)
-        yield Line(points, chips, each)
+        yield ScoreLine(points, chips, each)
 
 
-def after_each_hand(match: Match) -> list[Line]:
+def after_each_hand(match: Match) -> list[ScoreLine]:
     return [line for line in lines(match) if isinstance(line.after, FinishedHand)]
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from referee.rules.model.base_types import Ending
 from referee.rules.model.house_rules import HouseRules, is_house_rule
 from referee.rules.model.results import Result, Rule
-from referee.rules.model.terms import Ending
 
 POINTS_SETTING: dict[Ending, str] = {
     "opening_tonk": "opening_points",

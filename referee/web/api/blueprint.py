@@ -6,7 +6,7 @@ import flask_smorest
 from marshmallow import ValidationError
 from webargs.flaskparser import FlaskParser
 
-from referee.web.bodies import json_body
+from referee.web.request_body import json_body
 
 PREFIX = "/api/v1"
 

@@ -10,7 +10,7 @@ from referee.web.api.blueprint import Blueprint
 from referee.web.photo_upload import read_upload
 from referee.web.responses import as_json
 from referee.web.schemas import requests
-from referee.web.schemas.answers import describing
+from referee.web.schemas.responses import describing
 
 routes = Blueprint("checks", __name__)
 Body = dict[str, Any]

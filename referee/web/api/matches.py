@@ -6,17 +6,17 @@ from flask import Response
 
 from referee.matches.steps import Step
 from referee.matches.table import Table
-from referee.web.api import answers
+from referee.web.api import response_types
 from referee.web.api.blueprint import Blueprint
-from referee.web.bodies import submission_of
 from referee.web.context import household, referee
+from referee.web.request_body import submission_of
 from referee.web.responses import as_json, tagged
-from referee.web.schemas.answers import describing
 from referee.web.schemas.requests import NewMatchSchema, PageSchema, StepSchema, VersionedSchema
+from referee.web.schemas.responses import describing
 
 routes = Blueprint("matches", __name__)
 Body = dict[str, Any]
-_STATE = describing(answers.State)
+_STATE = describing(response_types.MatchState)
 
 
 @routes.route("/matches", methods=["POST"])
@@ -31,11 +31,11 @@ def start(body: Body) -> Response:
 
 @routes.route("/matches")
 @routes.arguments(PageSchema, location="query")
-@routes.response(200, describing(answers.MatchList))
+@routes.response(200, describing(response_types.MatchListPage))
 def newest(query: Body) -> Response:
     """List the household's matches, newest first"""
     found, cursor = household().matches.page(query.get("after"))
-    return as_json(answers.MatchList([answers.listed(match) for match in found], cursor))
+    return as_json(response_types.MatchListPage([response_types.listed(match) for match in found], cursor))
 
 
 @routes.route("/matches/<match_id>")
@@ -71,11 +71,11 @@ def redo(body: Body, match_id: str) -> Response:
 
 
 @routes.route("/matches/<match_id>/log")
-@routes.response(200, describing(answers.Log))
+@routes.response(200, describing(response_types.MatchLog))
 def log(match_id: str) -> Response:
     """List every step, undo and redo"""
-    return as_json(answers.log(referee().entries(match_id)))
+    return as_json(response_types.log(referee().entries(match_id)))
 
 
 def _state(table: Table, status: int = 200) -> Response:
-    return tagged(as_json(answers.state(table), status))
+    return tagged(as_json(response_types.state(table), status))

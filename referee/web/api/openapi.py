@@ -6,14 +6,14 @@ from flask import Flask, Response
 from flask_smorest import Api
 
 from referee.store import codec
-from referee.web.api import answers, checks, households, matches
+from referee.web.api import checks, households, matches, response_types
 from referee.web.api.blueprint import PREFIX
-from referee.web.schemas.answers import describing
 from referee.web.schemas.moves import MOVES, schema_for, schema_name
+from referee.web.schemas.responses import describing
 
 
 class _Api(Api):  # type: ignore[misc]
-    ERROR_SCHEMA = describing(answers.Refusal)
+    ERROR_SCHEMA = describing(response_types.ErrorResponse)
 
 
 def register(app: Flask, *, is_host: bool) -> None:

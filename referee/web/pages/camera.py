@@ -3,17 +3,17 @@
 from flask import Blueprint, Response, request
 
 from referee.errors import Busy, CannotDo, Stale
-from referee.matches import catching_up
-from referee.matches.following import CameraInUse, NotTheCamera
+from referee.matches import photo_sync
+from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded
 from referee.web.access import caller
-from referee.web.bodies import json_body, uploaded
 from referee.web.context import household, referee, site
 from referee.web.pages.table import redrawn
 from referee.web.photo_upload import read_upload
+from referee.web.request_body import json_body, uploaded
 from referee.web.responses import as_json
 from referee.web.schemas.requests import CatchUpSchema
 
-MOST_FRAME_BYTES = 4_000_000
+MAX_FRAME_BYTES = 4_000_000
 
 pages = Blueprint("camera", __name__, url_prefix="/matches/<match_id>/camera")
 
@@ -37,11 +37,11 @@ def frame(match_id: str) -> Response:
     try:
         if request.mimetype == "multipart/form-data":
             receipt = cameras.frame(
-                token, uploaded("frame", MOST_FRAME_BYTES, "A frame is at most 4 MB.").read()
+                token, uploaded("frame", MAX_FRAME_BYTES, "A frame is at most 4 MB.").read()
             )
         else:
             receipt = cameras.heartbeat(token)
-    except NotTheCamera:
+    except CameraSessionEnded:
         return as_json({"is_stopped": True})
     _admit(token)
     return as_json({"wants_frame": receipt.wants_frame, "advice": receipt.status.advice})
@@ -69,7 +69,7 @@ def confirm(match_id: str, offer: int) -> Response:
 def photo(match_id: str) -> Response:
     reading, _ = read_upload()
     table = referee().table(match_id)
-    progress = catching_up.progress(table, catching_up.spreads_in(table, reading))
+    progress = photo_sync.progress(table, photo_sync.spreads_in(table, reading))
     return as_json({"progress": progress, "advice": reading.advice})
 
 
@@ -78,7 +78,7 @@ def photo_answers(match_id: str) -> Response:
     body, table = CatchUpSchema().load(json_body()), referee().table(match_id)
     if body["version"] != table.version:
         raise Stale("The match has moved on since that photo was read. Take it again.")
-    return as_json({"progress": catching_up.progress(table, body["groups"], body["answers"])})
+    return as_json({"progress": photo_sync.progress(table, body["groups"], body["answers"])})
 
 
 def _admit(token: str) -> None:

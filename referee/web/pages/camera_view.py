@@ -6,15 +6,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from referee.assist.following.advice import Offer
-from referee.assist.taps import Tap, not_out_yet
+from referee.assist.camera.follower_output import ProposedEnding
+from referee.assist.tap_moves import Tap, not_out_yet
+from referee.rules.messages.descriptions import describe
 from referee.rules.model.moves import Deal, Declare, Reseat
 from referee.rules.model.results import Result
 from referee.rules.model.state import Match
-from referee.rules.play.dealing import is_untouched
 from referee.rules.play.decide import decide
+from referee.rules.play.hand_setup import is_untouched
 from referee.rules.refusals import Refusal
-from referee.rules.wording.narration import describe
 from referee.store import codec
 
 Choice = dict[str, Any]
@@ -38,7 +38,7 @@ def other_dealers(match: Match) -> list[Choice]:
     return [_choice(f"{match.name(player)} deals", tap(player), match) for player in others]
 
 
-def other_results(match: Match, offer: Offer) -> list[Choice]:
+def other_results(match: Match, offer: ProposedEnding) -> list[Choice]:
     assert offer.result is not None
     choices = [
         _choice(describe(result, match.names), Tap((result,), answered=("overruling",)), match)

@@ -12,20 +12,20 @@ from referee.assist import disputes
 from referee.matches.rule_books import PRINTED, are_alike
 from referee.matches.table import Table
 from referee.rules import checks
-from referee.rules.english import count, listing
+from referee.rules.messages.reasons import reason
+from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS
 from referee.rules.model.cards import Cards
-from referee.rules.model.house_rules import MOST_HELD, HouseRules
+from referee.rules.model.house_rules import MAX_HELD, HouseRules
 from referee.rules.model.moves import Reveal
-from referee.rules.model.spreads import SMALLEST
+from referee.rules.model.spreads import MIN_SPREAD_SIZE
 from referee.rules.model.state import Match
-from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS
 from referee.rules.refusals import Invalid
-from referee.rules.wording.reasons import reason
+from referee.rules.text_format import count, listing
 from referee.web.context import household, is_visitor, referee
-from referee.web.pages import forms, table_view
+from referee.web.pages import form_fields, table_view
 from referee.web.pages.rules_form import usual_rules
 
-MOST_TURNS, MOST_HITS = 12, 5
+MAX_TURNS, MAX_HITS = 12, 5
 
 pages = Blueprint("dispute", __name__, url_prefix="/dispute")
 Verdict = dict[str, Any]
@@ -42,7 +42,7 @@ class Dispute:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ReplyButton:
     """A button that fills in a hidden field. The value depends on what was asked, so a change asks again."""
 
     label: str
@@ -54,29 +54,30 @@ class Reply:
         return request.form.get(self.field) == self.value
 
 
-class Unanswered(Exception):
+class IncompleteDispute(Exception):
     """The dispute cannot be ruled on yet. The message says what is missing."""
 
-    def __init__(self, message: str, reply: Reply | None = None, *, is_question: bool = False) -> None:
+    def __init__(self, message: str, reply: ReplyButton | None = None, *, is_question: bool = False) -> None:
         super().__init__(message)
         self.reply, self.is_question = reply, is_question
 
 
 def _drop(dispute: Dispute) -> Verdict:
-    seats = forms.chosen("seats", range(FEWEST_SEATS, MOST_SEATS + 1)) or FEWEST_SEATS
+    seats = form_fields.chosen("seats", range(MIN_SEATS, MAX_SEATS + 1)) or MIN_SEATS
     table, match = dispute.table, dispute.match or disputes.nameless_match(seats, dispute.rules)
-    hands, dropper = forms.hands(match), forms.chosen("dropper", match.order)
+    hands, dropper = form_fields.hands(match), form_fields.chosen("dropper", match.order)
     if len(hands) < len(match.order):
-        only = Reply("Rule on only the hands entered", "only", " ".join(map(str, hands)))
-        could_rule = dropper in hands and len(hands) >= FEWEST_SEATS
+        only = ReplyButton("Rule on only the hands entered", "only", " ".join(map(str, hands)))
+        could_rule = dropper in hands and len(hands) >= MIN_SEATS
         if not (could_rule and only.is_given):
             by = "its cards or its total" if is_visitor() else "its cards, its total or a photo"
-            raise Unanswered(f"Enter each hand by {by}.", only if could_rule else None)
+            raise IncompleteDispute(f"Enter each hand by {by}.", only if could_rule else None)
     if dropper is None:
-        raise Unanswered("Who dropped? Tap their name.")
+        raise IncompleteDispute("Who dropped? Tap their name.")
     if doubt := disputes.missing_cards(match, hands):
         _ask(
-            f"{doubt} Is a card missing? If so, add it above.", Reply("No card is missing", "counted", doubt)
+            f"{doubt} Is a card missing? If so, add it above.",
+            ReplyButton("No card is missing", "counted", doubt),
         )
     drop = disputes.settled(match, dispute.hand, dropper, hands)
     if drop.left_out:
@@ -85,25 +86,30 @@ def _drop(dispute: Dispute) -> Verdict:
         _ask(
             f"{reason(drop.hand.result, match.names, drop.left_out)} "
             f"Did {who} have more than {total}? If not, enter the total above.",
-            Reply(answer, "higher", answer),
+            ReplyButton(answer, "higher", answer),
         )
     can_score = table and not table.has_own_dealer
     scoring = disputes.scoring_options(table.match, dispute.hand, drop) if table and can_score else None
-    return {"drop": drop, "names": match.names, "table": table, "scoring": scoring or disputes.Scoring()}
+    return {
+        "drop": drop,
+        "names": match.names,
+        "table": table,
+        "scoring": scoring or disputes.ScoringOptions(),
+    }
 
 
-def _ask(question: str, reply: Reply) -> None:
+def _ask(question: str, reply: ReplyButton) -> None:
     if not reply.is_given:
-        raise Unanswered(question, reply, is_question=True)
+        raise IncompleteDispute(question, reply, is_question=True)
 
 
 def _wait(dispute: Dispute) -> Verdict:
-    hits, since = (forms.chosen(field, range(MOST_HITS + 1)) for field in ("hits", "since"))
-    turn, spread = (forms.chosen(field, range(1, MOST_TURNS + 1)) for field in ("turn", "spread"))
+    hits, since = (form_fields.chosen(field, range(MAX_HITS + 1)) for field in ("hits", "since"))
+    turn, spread = (form_fields.chosen(field, range(1, MAX_TURNS + 1)) for field in ("turn", "spread"))
     if hits and since is None:
-        raise Unanswered("Say how many turns they have had since.")
+        raise IncompleteDispute("Say how many turns they have had since.")
     if turn is None and dispute.rules.opening_wait:
-        raise Unanswered("Choose which round it is.")
+        raise IncompleteDispute("Choose which round it is.")
     # They laid the spread on a turn before it was hit.
     earliest = max((since or 0) + 2 if hits else 1, (spread or 0) + 1)
     if turn is not None and turn < earliest:
@@ -124,12 +130,12 @@ def _spread(dispute: Dispute) -> Verdict:
 
 
 def _hit(dispute: Dispute) -> Verdict:
-    spread, card = _cards("Enter the spread. A photo may show the hit too."), forms.card("card")
-    may_hold_the_hit = len(spread) > SMALLEST
+    spread, card = _cards("Enter the spread. A photo may show the hit too."), form_fields.card("card")
+    may_hold_the_hit = len(spread) > MIN_SPREAD_SIZE
     if card is None and may_hold_the_hit:
         return {"check": None, "held": spread}
     if card is None:
-        raise Unanswered("Enter the card that hits it.")
+        raise IncompleteDispute("Enter the card that hits it.")
     if card in spread and not may_hold_the_hit:
         raise Invalid("card", f"{card.label} is already in the spread.")
     return {"check": checks.check_hit([each for each in spread if each != card], card, rules=dispute.rules)}
@@ -138,7 +144,7 @@ def _hit(dispute: Dispute) -> Verdict:
 def _count(dispute: Dispute) -> Verdict:
     cards, most = _cards("Enter the hand."), dispute.rules.hand_size + 1
     too_many = f"{len(cards)} cards are too many for one hand, which holds at most {most} after a draw."
-    if len(cards) > MOST_HELD:
+    if len(cards) > MAX_HELD:
         raise Invalid("cards", f"{too_many} Enter one hand at a time.")
     # A family that deals seven or nine may not have said so.
     return {"check": checks.check_hand(cards, rules=dispute.rules), "warning": too_many * (len(cards) > most)}
@@ -172,8 +178,8 @@ def page(question: str) -> str | Response:
         books={} if dispute.table else _books(),
         book=_book_chosen(),
         view=table_view,
-        most_turns=MOST_TURNS,
-        most_hits=MOST_HITS,
+        most_turns=MAX_TURNS,
+        most_hits=MAX_HITS,
     )
 
 
@@ -181,7 +187,7 @@ def page(question: str) -> str | Response:
 def verdict(question: str) -> str:
     try:
         return render_template("partials/verdict.html", question=question, **_QUESTIONS[question](_dispute()))
-    except Unanswered as lack:
+    except IncompleteDispute as lack:
         return render_template("partials/verdict.html", question=None, lack=lack)
 
 
@@ -216,6 +222,6 @@ def _seen_by_camera(table: Table) -> dict[int, Cards]:
 
 
 def _cards(if_missing: str) -> Cards:
-    if cards := forms.cards("cards"):
+    if cards := form_fields.cards("cards"):
         return cards
-    raise Unanswered(if_missing)
+    raise IncompleteDispute(if_missing)

@@ -3,13 +3,13 @@
 from flask import Blueprint, Response, make_response, render_template, url_for
 from werkzeug import Response as AnyResponse
 
-from referee.matches import starting
-from referee.matches.samples import open_sample
-from referee.matches.starting import last_match
+from referee.matches import start_match
+from referee.matches.sample_match import open_sample
+from referee.matches.start_match import last_match
 from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.web import access, cookie
 from referee.web.context import household, is_visitor
-from referee.web.pages import forms
+from referee.web.pages import form_fields
 from referee.web.pages.rules_form import rules_sent, usual_rules
 from referee.web.polling import polled
 from referee.web.responses import done
@@ -45,9 +45,9 @@ def setup() -> str:
 
 @pages.post("/new")
 def start() -> Response:
-    names, dealer = forms.seats()
+    names, dealer = form_fields.seats()
     rules, save_as = rules_sent()
-    match_id = starting.start(household(), names, rules, dealer, forms.submission())
+    match_id = start_match.start(household(), names, rules, dealer, form_fields.submission())
     if save_as:
         household().rule_books.save(save_as, rules)
     return done(url_for("table.rules", match_id=match_id))

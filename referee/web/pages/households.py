@@ -11,8 +11,8 @@ from referee.rules.refusals import Invalid
 from referee.store.names import likeness
 from referee.web import access, cookie
 from referee.web.context import household, site
-from referee.web.limiting import address
-from referee.web.pages.joining import join_link, joined
+from referee.web.pages.join import join_link, joined
+from referee.web.rate_limits import address
 from referee.web.responses import done
 
 pages = Blueprint("households", __name__, url_prefix="/household")

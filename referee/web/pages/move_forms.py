@@ -7,22 +7,22 @@ from typing import Literal
 from flask import Blueprint, Response, render_template, request, url_for
 from msgspec.structs import replace
 
-from referee.assist.taps import Tap
-from referee.matches.entering import enter
-from referee.matches.seats import changes_nothing, reseating
+from referee.assist.tap_moves import Tap
+from referee.matches.seat_changes import changes_nothing, reseating
+from referee.matches.submit_tap import enter
 from referee.matches.table import Table
 from referee.rules.model import moves
 from referee.rules.model.state import Match
-from referee.rules.model.waits import LONGEST_CORRECTION
-from referee.rules.play.dealing import stock_left
+from referee.rules.model.waits import MAX_CORRECTED_WAIT
 from referee.rules.play.decide import refusal_of
 from referee.rules.play.guards import hand_in
+from referee.rules.play.hand_setup import stock_left
 from referee.rules.play.overrides import possible_counts
 from referee.rules.refusals import Invalid
-from referee.web.bodies import number
 from referee.web.context import household, referee
-from referee.web.pages import forms, result_form, table_view
+from referee.web.pages import form_fields, result_form, table_view
 from referee.web.pages.rules_form import rules_sent
+from referee.web.request_body import number
 from referee.web.responses import done
 
 pages = Blueprint("move_forms", __name__, url_prefix="/matches/<match_id>")
@@ -38,15 +38,17 @@ class MoveForm:
 
 
 def _deal(table: Table) -> Tap:
-    match, hands = table.match, forms.named_cards(forms.hands(table.match))
+    match, hands = table.match, form_fields.named_cards(form_fields.hands(table.match))
     deal = moves.Deal(
-        forms.chosen("dealer", match.order), forms.card("upcard"), match.by_player(hands) if hands else None
+        form_fields.chosen("dealer", match.order),
+        form_fields.card("upcard"),
+        match.by_player(hands) if hands else None,
     )
-    return Tap((deal,), replace=forms.chosen("replace", [0]))
+    return Tap((deal,), replace=form_fields.chosen("replace", [0]))
 
 
 def _claims(table: Table) -> Tap:
-    hands = forms.named_cards(forms.hands(table.match))
+    hands = form_fields.named_cards(form_fields.hands(table.match))
     if not hands:
         raise Invalid("claims", "enter the hand of each player who claims an opening tonk.")
     return Tap((moves.OpeningTonk(tuple(moves.Claim(*claim) for claim in hands.items())),))
@@ -62,17 +64,21 @@ def _correct(table: Table) -> Tap:
     waits = {player: seat.wait for player, seat in hand.seats.items()}
     counts = {player: seat.count for player, seat in hand.seats.items()}
     new_waits = {
-        player: forms.whole(f"wait{player}", f"{match.name(player)}'s wait", range(LONGEST_CORRECTION + 1))
+        player: form_fields.whole(
+            f"wait{player}", f"{match.name(player)}'s wait", range(MAX_CORRECTED_WAIT + 1)
+        )
         for player in match.order
         if _was_changed(f"wait{player}")
     }
     new_counts = {
-        player: forms.whole(f"count{player}", f"{match.name(player)}'s cards", possible_counts(match, player))
+        player: form_fields.whole(
+            f"count{player}", f"{match.name(player)}'s cards", possible_counts(match, player)
+        )
         for player in match.order
         if _was_changed(f"count{player}")
     }
     correction = moves.Correct(
-        forms.chosen("turn", match.order) if _was_changed("turn") else None,
+        form_fields.chosen("turn", match.order) if _was_changed("turn") else None,
         match.by_player(waits | new_waits) if new_waits else None,
         match.by_player(counts | new_counts) if new_counts else None,
     )
@@ -86,7 +92,7 @@ def _was_changed(field: str) -> bool:
 
 
 def _seats(table: Table) -> Tap:
-    move = reseating(household(), table, *forms.seats())
+    move = reseating(household(), table, *form_fields.seats())
     stock_left(len(move.order), table.match.rules)
     if changes_nothing(table.match, move):
         raise Invalid("players", "nothing has been changed.")
@@ -110,13 +116,13 @@ def _scores(table: Table) -> Tap:
     for player, name in enumerate(match.names):
         if (wins := request.form.get(f"points{player}")) is not None:
             points[player] = (
-                forms.checked(
-                    f"points{player}", f"{name}'s wins", number(wins) or 0, range(moves.MOST_ADJUSTED + 1)
+                form_fields.checked(
+                    f"points{player}", f"{name}'s wins", number(wins) or 0, range(moves.MAX_ADJUSTED + 1)
                 )
                 - match.points[player]
             )
         if f"chips{player}" in request.form:
-            chips[player] = forms.balance(f"chips{player}", name, match.rules) - match.chips[player]
+            chips[player] = form_fields.balance(f"chips{player}", name, match.rules) - match.chips[player]
     return Tap((moves.Adjust(match.by_player(points), match.by_player(chips)),))
 
 
@@ -160,5 +166,5 @@ def page(match_id: str, form: str) -> str:
 def send(match_id: str, form: str) -> Response:
     tap = _FORMS[form].read(referee().table(match_id))
     tap = replace(tap, hand=request.form.get("hand", type=int))
-    enter(household(), match_id, tap, forms.submission())
+    enter(household(), match_id, tap, form_fields.submission())
     return done(url_for("table.page", match_id=match_id))

@@ -4,7 +4,7 @@ from flask import Blueprint, Response, render_template, request, url_for
 
 from referee.web.access import caller
 from referee.web.context import household, site
-from referee.web.pages.joining import join_link
+from referee.web.pages.join import join_link
 from referee.web.responses import done
 
 pages = Blueprint("phones", __name__, url_prefix="/phones")

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from referee.assist.taps import Tap
+from referee.assist.tap_moves import Tap
+from referee.rules.messages.reasons import ENDINGS
+from referee.rules.model.base_types import Ending
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Amend, Declare
-from referee.rules.model.terms import Ending
 from referee.rules.play.overrides import OUTLIVE_A_DROP
 from referee.rules.refusals import Invalid
-from referee.rules.wording.reasons import ENDINGS
-from referee.web.pages import forms
+from referee.web.pages import form_fields
 
 
 def with_a_dropper(rules: HouseRules) -> tuple[Ending, ...]:
@@ -18,13 +18,17 @@ def with_a_dropper(rules: HouseRules) -> tuple[Ending, ...]:
 
 
 def result_sent(players: Sequence[int]) -> Declare:
-    ending = forms.chosen("ending", ENDINGS)
+    ending = form_fields.chosen("ending", ENDINGS)
     if ending is None:
         raise Invalid("ending", "say how the hand ended.")
-    winners = sorted({*forms.all_chosen("winners", players), *forms.all_chosen("sharing", players)})
-    dropper = forms.chosen("dropper", players)
+    winners = sorted(
+        {*form_fields.all_chosen("winners", players), *form_fields.all_chosen("sharing", players)}
+    )
+    dropper = form_fields.chosen("dropper", players)
     also_lower = (
-        player for player in forms.all_chosen("also_lower", players) if player not in (dropper, *winners)
+        player
+        for player in form_fields.all_chosen("also_lower", players)
+        if player not in (dropper, *winners)
     )
     return Declare(ending, tuple(winners), dropper, tuple(also_lower))
 

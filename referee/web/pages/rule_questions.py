@@ -11,16 +11,16 @@ BY_THE_BOOK: Final = object()
 
 
 @dataclass(frozen=True)
-class Answer:
+class RuleAnswer:
     label: str
     sets: Mapping[str, object]
     holds: Callable[[HouseRules], bool]
 
 
 @dataclass(frozen=True)
-class Question:
+class RuleQuestion:
     text: str
-    answers: Mapping[str, Answer]
+    answers: Mapping[str, RuleAnswer]
     then: tuple[str, ...] = ()
     shown_for: tuple[str, ...] = ()
     """The settings in `then` are shown with these answers."""
@@ -29,8 +29,8 @@ class Question:
         return next((value for value, answer in self.answers.items() if answer.holds(rules)), "")
 
 
-def _exactly(label: str, **sets: object) -> Answer:
-    return Answer(
+def _exactly(label: str, **sets: object) -> RuleAnswer:
+    return RuleAnswer(
         label, sets, lambda rules: all(getattr(rules, name) == value for name, value in sets.items())
     )
 
@@ -40,17 +40,17 @@ def _counts_doubles(rules: HouseRules) -> bool:
 
 
 QUESTIONS = {
-    "doubles": Question(
+    "doubles": RuleQuestion(
         "Do doubles count?",
         {
-            "yes": Answer("Yes, as two", dict.fromkeys(DOUBLES, BY_THE_BOOK), _counts_doubles),
+            "yes": RuleAnswer("Yes, as two", dict.fromkeys(DOUBLES, BY_THE_BOOK), _counts_doubles),
             "no": _exactly("No, as one", **dict.fromkeys(DOUBLES, 1)),
         },
     ),
-    "ends": Question(
+    "ends": RuleQuestion(
         "When does it end?",
         {
-            "target": Answer(
+            "target": RuleAnswer(
                 "At so many wins", {"target": DEFAULT_RULES.target}, lambda rules: bool(rules.target)
             ),
             "stop": _exactly("When we stop", target=None),
@@ -58,21 +58,21 @@ QUESTIONS = {
         then=("target",),
         shown_for=("target",),
     ),
-    "pays": Question(
+    "pays": RuleQuestion(
         "Do you play for anything?",
         {
             "no": _exactly("No", stake=None),
-            "chips": Answer(
+            "chips": RuleAnswer(
                 "Chips", {"stake": 1, "stake_unit": "chips"}, lambda rules: rules.stake_unit == "chips"
             ),
-            "cents": Answer(
+            "cents": RuleAnswer(
                 "Coins", {"stake": 25, "stake_unit": "cents"}, lambda rules: rules.stake_unit == "cents"
             ),
         },
         then=("stake", "catch_pays"),
         shown_for=("chips", "cents"),
     ),
-    "drops": Question(
+    "drops": RuleQuestion(
         "When may you drop?",
         {
             "late": _exactly("From round 3, unless hit", opening_wait=2, hit_wait="stack"),

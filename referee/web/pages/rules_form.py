@@ -7,8 +7,7 @@ from contextlib import suppress
 from flask import Blueprint, Response, request, url_for
 
 from referee.matches.rule_books import PRINTED, are_alike
-from referee.matches.starting import remembered_rules
-from referee.rules.english import spans
+from referee.matches.start_match import remembered_rules
 from referee.rules.model.house_rules import (
     BOOKS,
     DEFAULT_PRESET,
@@ -19,11 +18,12 @@ from referee.rules.model.house_rules import (
     own_choices,
 )
 from referee.rules.refusals import Invalid
+from referee.rules.text_format import spans
 from referee.store.records import RuleBook
-from referee.web.bodies import number
 from referee.web.context import household, is_visitor
-from referee.web.pages import forms
+from referee.web.pages import form_fields
 from referee.web.pages.rule_questions import BY_THE_BOOK, QUESTIONS
+from referee.web.request_body import number
 from referee.web.responses import as_json, done
 
 pages = Blueprint("rules_form", __name__)
@@ -113,7 +113,7 @@ def _as_text(name: str, value: object) -> str:
 
 
 def _book() -> str:
-    return forms.chosen("preset", BOOKS) or DEFAULT_PRESET
+    return form_fields.chosen("preset", BOOKS) or DEFAULT_PRESET
 
 
 def _own() -> list[str]:
@@ -124,7 +124,7 @@ def _setting(name: str) -> object:
     setting, text = SETTINGS[name], request.form.get(name, "").strip()
     subject = f"“{setting.label}”"
     if not isinstance(setting.values, range):
-        if (value := forms.chosen(name, setting.values)) is None:
+        if (value := form_fields.chosen(name, setting.values)) is None:
             raise Invalid(name, f"choose one for {subject}.")
         return value
     if setting.many:
@@ -133,13 +133,13 @@ def _setting(name: str) -> object:
     if setting.optional and text.lower() in (_NONE, "off", _as_text(name, None)) and not is_played_for:
         return None
     if name == "stake" and request.form.get("stake_unit") == "cents":
-        return forms.checked(
+        return form_fields.checked(
             name,
             f"{subject}, in cents,",
-            forms.cents(text) if {".", ","} & {*text} else number(text),
+            form_fields.cents(text) if {".", ","} & {*text} else number(text),
             setting.values,
         )
-    return forms.checked(name, subject, number(text), setting.values)
+    return form_fields.checked(name, subject, number(text), setting.values)
 
 
 def _numbers(name: str, subject: str, text: str, allowed: range) -> tuple[int, ...]:

@@ -3,22 +3,22 @@
 from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
 from werkzeug import Response as AnyResponse
 
-from referee.assist import readings
+from referee.assist import reading_checks
 from referee.history.standings import balances_with_earlier, night_of
-from referee.matches import starting
-from referee.matches.entering import enter
-from referee.matches.queued import Basis
+from referee.matches import start_match
+from referee.matches.offline_sync import BaseVersion
 from referee.matches.steps import Submission
+from referee.matches.submit_tap import enter
 from referee.matches.table import Table
-from referee.store.records import LONGEST_REQUEST_ID
+from referee.store.records import MAX_REQUEST_ID_LENGTH
 from referee.web import cookie
 from referee.web.access import caller
-from referee.web.bodies import json_body, submission_of
 from referee.web.context import household, phones_zone, referee, site
 from referee.web.pages import table_view
-from referee.web.pages.taps import tap_sent
+from referee.web.pages.tap_request import tap_sent
 from referee.web.photo_upload import read_upload
 from referee.web.polling import polled
+from referee.web.request_body import json_body, submission_of
 from referee.web.responses import as_json, done
 from referee.web.schemas.requests import VersionedSchema
 
@@ -72,16 +72,16 @@ def rules(match_id: str) -> str:
 
 @pages.post("/rematch")
 def rematch(match_id: str) -> Response:
-    request_id = request.form.get("queued_as", "")[:LONGEST_REQUEST_ID] or None
+    request_id = request.form.get("queued_as", "")[:MAX_REQUEST_ID_LENGTH] or None
     submission = Submission(caller().device, request_id=request_id, digest=request_id)
     if request_id:
         version = request.form.get("basis_version", type=int)
-        basis = None if version is None else Basis(request.form["basis_match"], version)
+        basis = None if version is None else BaseVersion(request.form["basis_match"], version)
         seconds_ago = request.form.get("seconds_ago", type=float)
-        rematch_id = starting.queued_rematch(household(), match_id, submission, basis, seconds_ago)
+        rematch_id = start_match.queued_rematch(household(), match_id, submission, basis, seconds_ago)
         # The offline queue appends paths to this URL, and names the household in a header.
         return done(url_for("table.page", match_id=rematch_id, household=None))
-    rematch_id = starting.rematch(household(), match_id, submission)
+    rematch_id = start_match.rematch(household(), match_id, submission)
     return done(url_for("table.page", match_id=rematch_id))
 
 
@@ -89,12 +89,12 @@ def rematch(match_id: str) -> Response:
 def photo(match_id: str, of: str) -> Response:
     """A reading, weighed against what the match knows."""
     match = referee().table(match_id).match
-    reading, fields = read_upload(readings.hand_sizes(match) if of == "table" else ())
+    reading, fields = read_upload(reading_checks.hand_sizes(match) if of == "table" else ())
     if of == "cards":
-        impossible = readings.ruled_out(match, fields.get("player"))
-        return as_json(readings.weigh(reading, impossible).as_dict())
-    weighed = readings.weigh(reading, readings.ruled_out_on_table(match))
-    return as_json(weighed.as_dict() | {"owners": readings.owners(reading, match.hand)})
+        impossible = reading_checks.ruled_out(match, fields.get("player"))
+        return as_json(reading_checks.weigh(reading, impossible).as_dict())
+    weighed = reading_checks.weigh(reading, reading_checks.ruled_out_on_table(match))
+    return as_json(weighed.as_dict() | {"owners": reading_checks.owners(reading, match.hand)})
 
 
 def redrawn(match_id: str) -> Response:

@@ -4,22 +4,22 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, get_args
 
-from referee.assist.offers import endings_in_use, endings_that_fit, moves_on_offer
-from referee.assist.taps import TurnMove, not_out_yet
-from referee.matches.news import latest_news, speech
+from referee.assist.available_actions import endings_in_use, endings_that_fit, moves_on_offer
+from referee.assist.tap_moves import TurnMove, not_out_yet
+from referee.matches.last_event import latest_news, speech
 from referee.matches.table import Table
+from referee.rules.messages import reasons
+from referee.rules.messages.amounts import balance
+from referee.rules.messages.wait_reasons import explain_wait
 from referee.rules.model.moves import Drop, OpeningTonk, Reveal
 from referee.rules.model.state import Match, Seat, total_of
+from referee.rules.play.card_locations import whereabouts, within_reach
 from referee.rules.play.decide import allows
-from referee.rules.play.knowledge import whereabouts, within_reach
 from referee.rules.refusals import WrongPhase
 from referee.rules.scoring.payments import depends_on_dropper, depends_on_who_was_lower
 from referee.rules.scoring.wins import points_for
-from referee.rules.wording import reasons
-from referee.rules.wording.amounts import balance
-from referee.rules.wording.waiting import explain_wait
 from referee.store import codec
-from referee.web.api import answers
+from referee.web.api import response_types
 from referee.web.pages import camera_view
 from referee.web.schemas.moves import type_of
 
@@ -30,7 +30,7 @@ other_dealers, other_results = camera_view.other_dealers, camera_view.other_resu
 
 
 @dataclass(frozen=True)
-class Row:
+class PlayerRow:
     player: int
     name: str
     points: int
@@ -39,26 +39,26 @@ class Row:
     total: int | None
 
 
-def rows(match: Match) -> list[Row]:
+def rows(match: Match) -> list[PlayerRow]:
     """The seated players, clockwise."""
     seats, names = match.hand.seats if match.hand else {}, match.names
 
-    def row(player: int, seat: Seat | None) -> Row:
+    def row(player: int, seat: Seat | None) -> PlayerRow:
         why = explain_wait(match, player) if seat else ""
         total = total_of(seat.shown) if seat and seat.shown else None
-        return Row(player, names[player], match.points[player], seat, why, total)
+        return PlayerRow(player, names[player], match.points[player], seat, why, total)
 
     return [row(player, seats.get(player)) for player in match.order]
 
 
-def sitting_out(match: Match) -> list[Row]:
+def sitting_out(match: Match) -> list[PlayerRow]:
     """Those without a seat who hold wins or a balance."""
     absent = (
         player
         for player, wins in enumerate(match.points)
         if (wins or match.chips[player]) and player not in match.order
     )
-    return [Row(player, match.name(player), match.points[player], None, "", None) for player in absent]
+    return [PlayerRow(player, match.name(player), match.points[player], None, "", None) for player in absent]
 
 
 def may_claim_opening(match: Match) -> bool:
@@ -105,7 +105,7 @@ def for_script(table: Table) -> dict[str, Any]:
             for player, seat in seats
         },
         "places": whereabouts(match),
-        "spreads": codec.plain(answers.spreads(match)),
+        "spreads": codec.plain(response_types.spreads(match)),
         "endings": [
             {
                 "ending": ending,

@@ -4,17 +4,17 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 
-from referee.rules.model.cards import DECK, HIGHEST_TOTAL, Card, Cards, parse_cards
+from referee.rules.model.base_types import MAX_PLAYERS, Player, Shown
+from referee.rules.model.cards import DECK, MAX_TOTAL, Card, Cards, parse_cards
 from referee.rules.model.house_rules import BOOKS, DEFAULT_RULES, SETTINGS, HouseRules, Setting
-from referee.rules.model.terms import MOST_PLAYERS, Player, Shown
 from referee.rules.refusals import Invalid
-from referee.store.names import LONGEST_NAME, clean_name
+from referee.store.names import MAX_NAME_LENGTH, clean_name
 
 _CARD = {"type": "string", "examples": ["10H"]}
 _CARDS = {
     "anyOf": [{"type": "array", "items": _CARD, "minItems": 1}, {"type": "string", "examples": ["AS 10H QD"]}]
 }
-_TOTAL = {"type": "integer", "minimum": 1, "maximum": HIGHEST_TOTAL}
+_TOTAL = {"type": "integer", "minimum": 1, "maximum": MAX_TOTAL}
 
 
 def whole(lowest: int, highest: int, **options: Any) -> fields.Integer:
@@ -24,14 +24,14 @@ def whole(lowest: int, highest: int, **options: Any) -> fields.Integer:
 
 
 def index(**options: Any) -> fields.Integer:
-    return whole(0, MOST_PLAYERS - 1, **options)
+    return whole(0, MAX_PLAYERS - 1, **options)
 
 
-class Some(fields.List[Any]):
+class BoundedList(fields.List[Any]):
     """A list that is measured before its items are read, so that a limit refuses at once."""
 
     def __init__(
-        self, item: fields.Field[Any], fewest: int = 1, most: int = MOST_PLAYERS, **options: Any
+        self, item: fields.Field[Any], fewest: int = 1, most: int = MAX_PLAYERS, **options: Any
     ) -> None:
         self._size = validate.Length(fewest, most, error="takes from {min} to {max:,} items.")
         super().__init__(item, validate=self._size, **options)
@@ -58,7 +58,7 @@ class CardsField(fields.Field[Any]):
     def __init__(self, *, or_total: bool = False, **options: Any) -> None:
         others = [_TOTAL] * or_total + [{"type": "null"}] * options.get("allow_none", False)
         super().__init__(metadata={"anyOf": _CARDS["anyOf"] + others}, **options)
-        self._total = whole(1, HIGHEST_TOTAL) if or_total else None
+        self._total = whole(1, MAX_TOTAL) if or_total else None
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Shown:
         if self._total and isinstance(value, int | float):
@@ -76,7 +76,7 @@ class PlayerField(fields.Field[Player | str]):
     """A name, or `{"id": …}`. A name beside the id, as the log gives it, is ignored."""
 
     def __init__(self) -> None:
-        named = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}
+        named = {"type": "string", "minLength": 1, "maxLength": MAX_NAME_LENGTH}
         by_id = {"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]}
         super().__init__(metadata={"anyOf": [named, by_id]})
 

@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import msgspec
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 
-from referee.rules.english import listing
 from referee.rules.model import moves
+from referee.rules.model.base_types import MAX_PLAYERS, Bounds, Player
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.terms import MOST_PLAYERS, Bounds, Player
 from referee.rules.refusals import Refusal
-from referee.web.schemas.fields import CardField, CardsField, PlayerField, RulesSchema, Some, whole
+from referee.rules.text_format import listing
+from referee.web.schemas.fields import BoundedList, CardField, CardsField, PlayerField, RulesSchema, whole
 
 MOVES: tuple[type, ...] = get_args(moves.ApiMove)
 _SIMPLE_FIELDS: dict[type, type[fields.Field[Any]]] = {
@@ -56,7 +56,7 @@ class MoveField(fields.Field[moves.Move]):
         return move
 
 
-class _Moves(Some):
+class _Moves(BoundedList):
     """A bad card is refused while it is read, and that refusal names its move as any other does."""
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
@@ -75,7 +75,7 @@ class _Moves(Some):
 
 
 def step_of_moves() -> fields.Field[Any]:
-    return field_for(Annotated[tuple[moves.Move, ...], Bounds(1, moves.MOST_MOVES)], required=True)
+    return field_for(Annotated[tuple[moves.Move, ...], Bounds(1, moves.MAX_MOVES)], required=True)
 
 
 @cache
@@ -110,11 +110,13 @@ def field_for(hint: Any, **options: Any) -> fields.Field[Any]:
     if get_origin(kind) is tuple:
         item = get_args(kind)[0]
         each = field_for(item, allow_none=True) if NoneType in alternatives(item) else field_for(item)
-        return (_Moves if item == moves.Move else Some)(each, *_bounds(notes, 1, MOST_PLAYERS), **options)
+        return (_Moves if item == moves.Move else BoundedList)(
+            each, *_bounds(notes, 1, MAX_PLAYERS), **options
+        )
     if get_origin(kind) is Literal:
         return fields.String(validate=validate.OneOf(get_args(kind)), **options)
     if kind is int:  # With no bounds of its own, a number is a place in a list of players or spreads.
-        return whole(*_bounds(notes, 0, MOST_PLAYERS - 1), **options)
+        return whole(*_bounds(notes, 0, MAX_PLAYERS - 1), **options)
     if kind in _SIMPLE_FIELDS:
         return _SIMPLE_FIELDS[kind](**options)
     return fields.Nested(RulesSchema if kind is HouseRules else schema_for(kind), **options)

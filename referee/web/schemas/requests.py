@@ -3,22 +3,30 @@
 import msgspec
 from marshmallow import Schema, fields, validate
 
-from referee.assist.taps import Tap
+from referee.assist.tap_moves import Tap
+from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS
 from referee.rules.model.cards import DECK
-from referee.rules.model.terms import FEWEST_SEATS, MOST_SEATS
-from referee.store.records import LONGEST_REQUEST_ID
-from referee.web.schemas.fields import CardField, CardsField, PlayerField, Some, index, optional_rules, whole
+from referee.store.records import MAX_REQUEST_ID_LENGTH
+from referee.web.schemas.fields import (
+    BoundedList,
+    CardField,
+    CardsField,
+    PlayerField,
+    index,
+    optional_rules,
+    whole,
+)
 from referee.web.schemas.moves import field_for, step_of_moves
 
 LAST_TURN = 9999
 
 
 class _Repeatable(Schema):
-    request_id = fields.String(validate=validate.Length(1, LONGEST_REQUEST_ID))
+    request_id = fields.String(validate=validate.Length(1, MAX_REQUEST_ID_LENGTH))
 
 
 class NewMatchSchema(_Repeatable):
-    players = Some(PlayerField(), FEWEST_SEATS, MOST_SEATS, required=True)
+    players = BoundedList(PlayerField(), MIN_SEATS, MAX_SEATS, required=True)
     rules = optional_rules()
     dealer = index()
 
@@ -57,12 +65,12 @@ class HitQuestionSchema(_Check):
 
 class WaitQuestionSchema(_Check):
     turn = whole(1, LAST_TURN, required=True)
-    hits = Some(whole(0, LAST_TURN), 0, len(DECK))
-    spreads = Some(whole(0, LAST_TURN), 0, len(DECK))
+    hits = BoundedList(whole(0, LAST_TURN), 0, len(DECK))
+    spreads = BoundedList(whole(0, LAST_TURN), 0, len(DECK))
 
 
 class DropQuestionSchema(_Check):
-    hands = Some(CardsField(or_total=True), FEWEST_SEATS, MOST_SEATS, required=True)
+    hands = BoundedList(CardsField(or_total=True), MIN_SEATS, MAX_SEATS, required=True)
     dropper = index(required=True)
 
 
@@ -73,8 +81,8 @@ class PhotoFieldsSchema(Schema):
 
 class CatchUpSchema(Schema):
     version = fields.Integer(strict=True, required=True)
-    groups = Some(CardsField(), 0, len(DECK), required=True)
-    answers = Some(index(), 0, required=True)
+    groups = BoundedList(CardsField(), 0, len(DECK), required=True)
+    answers = BoundedList(index(), 0, required=True)
 
 
 class NewHouseholdSchema(Schema):

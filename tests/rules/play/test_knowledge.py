@@ -1,6 +1,6 @@
 import pytest
 
-from referee.rules.play.knowledge import accepts, within_reach
+from referee.rules.play.card_locations import accepts, within_reach
 from support.table import play, seated
 
 

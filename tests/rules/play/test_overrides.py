@@ -1,7 +1,7 @@
 import pytest
 
-from referee.rules.play.seating import new_match
-from referee.rules.wording.reasons import headline
+from referee.rules.messages.reasons import headline
+from referee.rules.play.match_setup import new_match
 from support.table import play, seated
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.rules.wording.reasons import headline, other_books
+from referee.rules.messages.reasons import headline, other_books
 from support.table import play, seated
 
 THREE = "Ana Ben Cy"

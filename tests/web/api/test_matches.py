@@ -1,6 +1,6 @@
 import pytest
 
-from referee.matches.referee import MOST_STEPS
+from referee.matches.referee import MAX_STEPS
 from support.client import fault
 
 
@@ -132,8 +132,8 @@ def test_what_is_no_step_changes_the_etag_but_not_the_version(api, household):
 
 
 def test_a_full_match_takes_no_more_steps_but_can_still_be_undone(api, monkeypatch):
-    assert MOST_STEPS == 20_000
-    monkeypatch.setattr("referee.matches.referee.MOST_STEPS", 2)
+    assert MAX_STEPS == 20_000
+    monkeypatch.setattr("referee.matches.referee.MAX_STEPS", 2)
     match = api.new_match("Ana Ben", "deal", "Ana discards")
     refused = api.send(match, "Ben discards")
     assert (fault(refused), "at most 2 steps" in refused.text) == ((413, "too_large"), True)

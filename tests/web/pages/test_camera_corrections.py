@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from referee.matches.following import Cameras
+from referee.matches.camera_sessions import CameraSessions
 from support.scenery import Scenery
 
 LOW, HIGH, HIGHER = "AS 2H 4C 6D 9S", "KH QC 9D 7H 3C", "JS JH 10C 8D 5D"
@@ -19,7 +19,7 @@ class Page:
         self.api, self.referee, self.table = api, household.referee, Scenery(3)
         body = {"players": ["Ana", "Ben", "Cy"], "dealer": dealer, "rules": {"opening_wait": 0} | rules}
         self.id = api.post("/matches", body).json["id"]
-        self.cameras = household.cameras = Cameras(household.referee, household.clock, lambda: self)
+        self.cameras = household.cameras = CameraSessions(household.referee, household.clock, lambda: self)
         self.token = self.cameras.start(self.id)
 
     def see_photo(self, photo, at):

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from referee.history.archive import export
-from referee.history.chart import race
-from referee.history.importing import import_archive
+from referee.history.importer import import_archive
+from referee.history.json_export import export
+from referee.history.score_chart import race
 
 PAIR = {"name0": "Ana", "name1": "Ben"}
 

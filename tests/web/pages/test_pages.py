@@ -3,7 +3,7 @@ from io import BytesIO
 
 import pytest
 
-from referee.matches import photos
+from referee.matches import photo_queue
 from support.client import every_route, fault
 from support.phone import PHOTOS
 
@@ -151,6 +151,6 @@ def test_a_bad_upload_names_its_cause(api):
 
 
 def test_a_full_queue_of_photos_turns_the_next_away_and_taps_go_on(api, monkeypatch):
-    monkeypatch.setattr(photos, "_queue", photos.threading.BoundedSemaphore(0))
+    monkeypatch.setattr(photo_queue, "_queue", photo_queue.threading.BoundedSemaphore(0))
     assert fault(upload(api, b"x")) == (503, "busy")
     assert api.step(api.new_match(), "deal")["phase"] == "playing"

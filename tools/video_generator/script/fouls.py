@@ -4,7 +4,7 @@ from itertools import combinations
 
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.spreads import SMALLEST, fitting, spreads_within
+from referee.rules.model.spreads import MIN_SPREAD_SIZE, fitting, spreads_within
 from tools.video_generator.labels import Foul, FoulKind
 from tools.video_generator.script.hands import Step
 from tools.video_generator.script.lying import Lying
@@ -25,9 +25,9 @@ def early_drop(lying: Lying, step: Step, player: int, rules: HouseRules) -> Foul
 
 def bad_spread(lying: Lying, step: Step, player: int, rules: HouseRules) -> Foul | None:
     held = step.held[player]
-    wrong = [cards for cards in combinations(held, SMALLEST) if not spreads_within(cards, rules)]
+    wrong = [cards for cards in combinations(held, MIN_SPREAD_SIZE) if not spreads_within(cards, rules)]
     # From a smaller hand, three cards could be taken for a drop.
-    if len(held) <= SMALLEST + 1 or not wrong:
+    if len(held) <= MIN_SPREAD_SIZE + 1 or not wrong:
         return None
     cards = max(wrong, key=lambda cards: sum(_likeness(*pair) for pair in combinations(cards, 2)))
     group = lying.new_spread(player, cards)

@@ -11,8 +11,8 @@ from referee.rules.model.state import Hand, Match, clockwise
 from referee.rules.play.apply import apply
 from referee.rules.play.decide import decide
 from tonk_school import bots
-from tonk_school.dealer import Dealer, Sight
-from tonk_school.play import opening_claims
+from tonk_school.autoplay import opening_claims
+from tonk_school.dealer import Dealer, PlayerView
 
 _FEWEST_TURNS = 4
 
@@ -93,7 +93,7 @@ def _next_move(dealer: Dealer, hand: Hand, drops_at: int, random: Random) -> Han
     return move
 
 
-def _improves(sight: Sight) -> bool:
+def _improves(sight: PlayerView) -> bool:
     top = sight.hand.top
     return top is not None and top.value < max(card.value for card in sight.cards)
 

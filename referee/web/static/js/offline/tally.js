@@ -75,7 +75,7 @@ export const rematch = (sheet) => change(sheet, (run) => run.push(rematchOf(shee
  * Asks of a catch what the server would. As with a signal, closing a question enters nothing.
  * @param {Sheet} sheet
  * @param {Hand} hand
- * @param {string[]} answered The topics of `Tap` in referee/assist/taps.py.
+ * @param {string[]} answered The topics of `Tap` in referee/assist/tap_moves.py.
  * @returns {void}
  */
 export function addHand(sheet, hand, answered = []) {

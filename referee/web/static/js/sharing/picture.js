@@ -6,7 +6,7 @@ const SERIF = 'ui-serif, "Iowan Old Style", Georgia, "Noto Serif", serif';
 const SANS = '-apple-system, "Segoe UI", Roboto, system-ui, sans-serif';
 
 /**
- * `Shared` in referee/rules/wording/sharing.py.
+ * `Shared` in referee/rules/messages/share_text.py.
  * @typedef {{ name: string, detail: string, figure: string, won: boolean }} Row
  * @typedef {{ headline: string, rows: Row[], lines: string[], text: string }} Shared
  */

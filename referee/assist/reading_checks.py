@@ -1,0 +1,82 @@
+"""A photo's reading, weighed against what the match knows. No card is ever swapped here, only doubted."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from card_vision import Reading, SeenCard
+from referee.rules.model.cards import Card
+from referee.rules.model.state import Hand, Match
+from referee.rules.play.card_locations import in_spreads, whereabouts, within_reach
+
+NOT_A_HAND = -1
+
+
+def weigh(reading: Reading, impossible: Mapping[Card, str]) -> Reading:
+    """Doubts each card that is known to be elsewhere, and ranks such cards last among the alternatives."""
+    cards = tuple(_weighed(seen, impossible) for seen in reading.cards)
+    clashes = [Card(seen.card) for seen in reading.cards if seen.card in impossible]
+    if not clashes:
+        return replace(reading, cards=cards)
+    warnings = [f"{card.label} is {impossible[card]}, so check that card." for card in clashes]
+    return replace(
+        reading, cards=cards, sure=False, advice=" ".join([*warnings, reading.advice or ""]).strip()
+    )
+
+
+def ruled_out(match: Match, player: int | None) -> dict[Card, str]:
+    """The cards that a photo of what this player lays or shows should not hold."""
+    expected = set(() if player is None else within_reach(match, player))
+    if match.hand and match.hand.turn is not None and match.hand.dropper != player:
+        expected |= in_spreads(match.hand)  # A hit is shown on its spread, and a new spread beside others.
+    return {card: place for card, place in whereabouts(match).items() if card not in expected}
+
+
+def ruled_out_on_table(match: Match) -> dict[Card, str]:
+    """The cards that a photo of the whole table should not show."""
+    buried = match.hand.buried if match.hand else frozenset()
+    return {card: place for card, place in whereabouts(match).items() if card in buried}
+
+
+def hand_sizes(match: Match) -> list[int]:
+    """How many cards each player holds, as far as the match has followed the hand."""
+    return [seat.count for seat in match.hand.seats.values()] if match.hand else []
+
+
+def owners(reading: Reading, hand: Hand | None) -> list[int | None]:
+    """For each group: its player, `NOT_A_HAND`, or None where the table has to say. It never guesses."""
+    groups = [set(group.cards) for group in reading.groups]
+    if hand is None:
+        return [None] * len(groups)
+    found = [_known_owner(cards, hand) for cards in groups]
+    for player, seat in hand.seats.items():
+        fits = [i for i, cards in enumerate(groups) if found[i] is None and len(cards) == seat.count]
+        rivals = [
+            each for each, other in hand.seats.items() if other.count == seat.count and each not in found
+        ]
+        if len(fits) == 1 and rivals == [player]:
+            found[fits[0]] = player
+    return _without_leftovers(found, groups, hand)
+
+
+def _weighed(seen: SeenCard, impossible: Collection[str]) -> SeenCard:
+    alternatives = tuple(sorted(seen.alternatives, key=lambda card: card in impossible))
+    return replace(seen, alternatives=alternatives, doubtful=seen.doubtful or seen.card in impossible)
+
+
+def _known_owner(cards: set[str], hand: Hand) -> int | None:
+    on_table = in_spreads(hand) | hand.buried | {hand.top}
+    if 2 * len(cards & on_table) > len(cards):
+        return NOT_A_HAND
+    holders = [player for player, seat in hand.seats.items() if cards.intersection(seat.known)]
+    return holders[0] if len(holders) == 1 else None
+
+
+def _without_leftovers(
+    found: Sequence[int | None], groups: Sequence[set[str]], hand: Hand
+) -> list[int | None]:
+    """A lone card is the discard, unless somebody still to be placed holds just one."""
+    sizes = {seat.count for player, seat in hand.seats.items() if player not in found}
+    return [
+        NOT_A_HAND if owner is None and len(cards) == 1 and 1 not in sizes else owner
+        for owner, cards in zip(found, groups, strict=True)
+    ]

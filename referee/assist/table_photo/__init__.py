@@ -1,0 +1,1 @@
+"""Catches a hand up from one photo of the table."""

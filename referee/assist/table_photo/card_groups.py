@@ -1,0 +1,114 @@
+"""Works out what is new in each group of cards in a table photo."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from referee.rules.model.cards import Card, Cards, labels
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.spreads import extend, fitting, in_deck, lay, spreads_within
+from referee.rules.model.state import Hand, LaidSpread, Match
+from referee.rules.play.card_locations import in_spreads
+from referee.rules.refusals import Refusal
+
+_MOVE_APART = "Move the spreads apart, and take the photo again."
+
+
+class GroupContents(Struct, frozen=True):
+    """What one group holds that the hand lacks."""
+
+    spreads: tuple[Cards, ...] = ()
+    """New spreads, with any hits that they have taken."""
+    hits: tuple[tuple[LaidSpread, Card], ...] = ()
+    """New hits on spreads that were already entered."""
+    problems: tuple[str, ...] = ()
+    is_loose: bool = False
+    """The cards make no spread. They may be somebody's hand, so no message names them."""
+
+
+def contents_of(match: Match, hand: Hand, cards: Cards) -> GroupContents:
+    """Splits a group into new spreads, new hits, and cards that cannot be entered."""
+    rules, entered = match.rules, in_spreads(hand)
+    new = tuple(card for card in cards if card not in entered)
+    touched = [laid for laid in hand.spreads if _lies_on(laid, cards, rules)]
+    if touched:
+        found = _added_to(match, touched, new)
+    elif {*cards} <= {*hand.buried, hand.top}:
+        return GroupContents()
+    elif len(new) == len(cards) and (spreads := _as_spreads(cards, rules)):
+        found = GroupContents(spreads)
+    else:
+        return GroupContents(is_loose=True)
+    try:
+        in_deck(new, rules)
+    except Refusal as refusal:
+        return GroupContents(problems=(str(refusal),))
+    problems = [
+        f"{card.label} lies on another spread, but was entered in {match.name(laid.owner)}'s "
+        f"{labels(laid.spread.cards)}. Change that move first."
+        for laid in hand.spreads
+        for card in laid.spread.cards
+        if card in cards and laid not in touched
+    ] + [
+        f"{card.label} lies in a spread, but was entered as buried in the discards. Change that move first."
+        for card in new
+        if card in hand.buried
+    ]
+    return GroupContents(problems=tuple(problems)) if problems else found
+
+
+def is_spread(cards: Cards, rules: HouseRules) -> bool:
+    try:
+        lay(cards, rules)
+    except Refusal:
+        return False
+    return True
+
+
+def _lies_on(laid: LaidSpread, cards: Cards, rules: HouseRules) -> bool:
+    """One shared card may be a misreading, so it counts only if the others fit."""
+    shared = len({*cards} & {*laid.spread.cards})
+    return shared > 1 or (shared == 1 and is_spread(tuple({*cards, *laid.spread.cards}), rules))
+
+
+def _as_spreads(cards: Cards, rules: HouseRules) -> tuple[Cards, ...]:
+    """The cards as one spread, or as two that touch and can be split in only one way."""
+    if is_spread(cards, rules):
+        return (cards,)
+    halves = [
+        spread.cards
+        for spread in spreads_within(cards, rules)
+        if is_spread(tuple(card for card in cards if card not in spread.cards), rules)
+    ]
+    return tuple(halves) if len(halves) == 2 and not {*halves[0]} & {*halves[1]} else ()
+
+
+def _added_to(match: Match, touched: Sequence[LaidSpread], new: Cards) -> GroupContents:
+    rules = match.rules
+    taken = [_hits_on(laid, new, rules) for laid in touched]
+    hits = tuple((laid, card) for laid, cards in zip(touched, taken, strict=True) for card in cards)
+    hit_cards = {card for _, card in hits}
+    left = tuple(card for card in new if card not in hit_cards)
+    if len(hit_cards) < len(hits):
+        return GroupContents(problems=(f"It is not clear which spread was hit. {_MOVE_APART}",))
+    if left and is_spread(new, rules):
+        return GroupContents(spreads=(new,))
+    if is_spread(left, rules):
+        return GroupContents((left,), hits)
+    problems = []
+    spread = lay((*touched[0].spread.cards, *taken[0]), rules)
+    for card in left:
+        try:
+            extend(spread, card, rules, match.name(touched[0].owner))
+        except Refusal as refusal:
+            problems.append(str(refusal))
+    return GroupContents(hits=hits, problems=tuple(problems))
+
+
+def _hits_on(laid: LaidSpread, cards: Cards, rules: HouseRules) -> Cards:
+    """Those of the cards that fit the spread, in an order in which each does."""
+    spread, hits = laid.spread, []
+    while card := next((card for card in cards if card in fitting(spread, rules)), None):
+        spread = extend(spread, card, rules)
+        hits.append(card)
+    return tuple(hits)

@@ -1,0 +1,97 @@
+"""A match's finished hands, each with its time and the tally after it."""
+
+from collections.abc import Sequence
+from datetime import datetime, tzinfo
+
+from msgspec import Struct
+
+from referee.errors import NotFound
+from referee.matches.camera_sessions import DEVICE as CAMERA
+from referee.matches.timeline import Timeline
+from referee.rules.messages import reasons
+from referee.rules.messages.amounts import paying
+from referee.rules.messages.descriptions import describe, setting_in_words
+from referee.rules.model.cards import labels
+from referee.rules.model.house_rules import BOOKS, SETTINGS, own_choices
+from referee.rules.model.moves import Move, Rewrite
+from referee.rules.model.state import FinishedHand, Match
+from referee.rules.scoring.scoresheet import after_each_hand
+from referee.store.records import LogEntry
+
+
+class RecordedHand(Struct, frozen=True):
+    number: int
+    at: datetime
+    hand: FinishedHand
+    tally: tuple[int, ...]
+    chips: tuple[int, ...]
+    rewritten: bool
+    by_camera: frozenset[Move]
+    """The moves that the camera was the first to enter."""
+
+
+def finished_hand(match: Match, number: int) -> FinishedHand:
+    if not 1 <= number <= len(match.finished):
+        raise NotFound(f"This match has no finished hand {number}.")
+    return match.finished[number - 1]
+
+
+def recorded_hands(match: Match, timeline: Timeline) -> list[RecordedHand]:
+    numbered = enumerate(zip(match.finished, after_each_hand(match), timeline.steps_by_hand, strict=True), 1)
+    return [
+        RecordedHand(
+            number,
+            entries[-1].at,
+            hand,
+            line.points,
+            line.chips,
+            _was_rewritten(entries),
+            _seen_by_camera(entries),
+        )
+        for number, (hand, line, entries) in numbered
+    ]
+
+
+def _rewrites(entry: LogEntry) -> bool:
+    return any(isinstance(move, Rewrite) for move in entry.moves)
+
+
+def _was_rewritten(entries: Sequence[LogEntry]) -> bool:
+    return any(_rewrites(entry) and entry.device != CAMERA for entry in entries)
+
+
+def _seen_by_camera(entries: Sequence[LogEntry]) -> frozenset[Move]:
+    first_by: dict[Move, str] = {}
+    for entry in entries:
+        for move in entry.moves:
+            for each in move.moves if isinstance(move, Rewrite) else (move,):
+                first_by.setdefault(each, entry.device)
+    return frozenset(move for move, device in first_by.items() if device == CAMERA)
+
+
+def shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:
+    """`Ana: A♣ 4♦ = 5`, for each hand that was shown."""
+    result, lines = hand.result, []
+    for player, cards in enumerate(result.shown):
+        total = result.totals and result.totals[player]
+        if parts := [str(part) for part in (cards and labels(cards), total) if part]:
+            lines.append(f"{names[player]}: {' = '.join(parts)}")
+    return lines
+
+
+def as_text(record: RecordedHand, names: Sequence[str], zone: tzinfo | None = None) -> str:
+    """All that is needed to share a hand, or to report a ruling on it."""
+    hand, rules = record.hand, record.hand.rules
+    changes = [f"{SETTINGS[name].label}: {setting_in_words(rules, name)}" for name in own_choices(rules)]
+    lines = [
+        f"Tonk, hand {record.number}, {record.at.astimezone(zone):%Y-%m-%d %H:%M}",
+        f"Rules: {'. '.join([BOOKS[rules.preset], *changes])}",
+        f"Seats: {', '.join(names[player] for player in hand.order)}. {names[hand.dealer]} dealt.",
+        *(f"{n}. {describe(move, names)}" for n, move in enumerate(hand.play.moves if hand.play else (), 1)),
+        *(["The table rewrote this hand's moves."] if record.rewritten else []),
+        *shown_hands(hand, names),
+        f"{reasons.headline(hand.result, names)}. {reasons.reason(hand.result, names)}",
+        *paying(hand.result.payments, names, rules),
+        f"Tally: {', '.join(f'{name} {points}' for name, points in zip(names, record.tally, strict=True))}",
+    ]
+    return "\n".join(lines)

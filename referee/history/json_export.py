@@ -1,0 +1,67 @@
+"""The household's data as one JSON file. It holds no key and no token."""
+
+from sqlite3 import Connection
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from referee.errors import NotFound
+from referee.matches import timeline
+from referee.matches.household import Household
+from referee.rules.model.facts import HandEnded, Shuffled
+from referee.store import codec, event_log, match_queries, player_records, rule_books
+from referee.store.damaged_matches import DamagedMatchError
+from referee.store.migrations import FORMAT_VERSION
+from referee.store.records import LogEntry, MatchHeader
+
+FORMAT = "tonk-referee"
+MAX_ARCHIVE_BYTES = 200_000_000
+
+
+class ExportedMatch(Struct, frozen=True):
+    header: MatchHeader
+    entries: tuple[LogEntry, ...]
+
+
+def export(household: Household) -> bytes:
+    """One match a line. The lock is let go between matches, so that an export never holds up a tap."""
+    database = household.database
+    with database.locked() as db:
+        match_ids = match_queries.all_ids(db)
+    lines, damaged_ids = [], []
+    for match_id in match_ids:
+        try:
+            with database.unreadable.noting(match_id):
+                with database.locked() as db:
+                    match = stored(db, match_id)
+                timeline.from_log(match.header, match.entries)  # One that does not replay spoils the file.
+                lines.append(codec.encode(without_secrets(match)))
+        except DamagedMatchError:
+            damaged_ids.append(match_id)
+        except NotFound:  # Erased since it was listed.
+            continue
+    with database.locked() as db:  # Last, so that it has everyone who joined meanwhile.
+        players, books = codec.encode(player_records.everyone(db)), codec.encode(rule_books.saved(db))
+    left_out = codec.encode(damaged_ids)
+    return (
+        b'{"format": "%s", "format_version": %d, "left_out": %s,\n'
+        b'"rule_books": %s,\n"players": %s,\n"matches": [\n%s\n]}\n'
+    ) % (FORMAT.encode(), FORMAT_VERSION, left_out, books, players, b",\n".join(lines))
+
+
+def stored(db: Connection, match_id: str) -> ExportedMatch:
+    return ExportedMatch(event_log.header(db, match_id)[0], tuple(event_log.entries(db, match_id)))
+
+
+def without_secrets(match: ExportedMatch) -> ExportedMatch:
+    """The shuffle of a hand that has not ended never leaves this household, and is never taken in."""
+    entries = list(match.entries)
+    for place in reversed(range(len(entries))):
+        entries[place] = without_shuffle(entries[place])
+        if any(isinstance(fact, HandEnded) for fact in entries[place].facts):
+            break
+    return replace(match, entries=tuple(entries))
+
+
+def without_shuffle(entry: LogEntry) -> LogEntry:
+    return replace(entry, facts=tuple(fact for fact in entry.facts if not isinstance(fact, Shuffled)))

@@ -1,0 +1,33 @@
+"""A recorded match to look around in. It is never live, and never in the standings."""
+
+from msgspec import Struct
+
+from referee.matches.household import Household
+from referee.matches.steps import Step, Submission
+from referee.matches.table import Table
+from referee.resources import bundled
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.moves import Move
+from referee.store import codec
+
+
+class SampleMatch(Struct, frozen=True):
+    players: tuple[str, ...]
+    rules: HouseRules
+    steps: tuple[tuple[Move, ...], ...]
+
+
+def recording(name: str) -> SampleMatch:
+    return codec.decode((bundled("samples") / "matches" / f"{name}.json").read_bytes(), SampleMatch)
+
+
+def open_sample(household: Household, device: str) -> Table:
+    """The last copy, if nobody has played on in it, or else a fresh one."""
+    referee, sample = household.referee, recording("evening")
+    latest = household.matches.newest("sample")
+    if latest and latest.version == len(sample.steps):
+        return referee.table(latest.id)
+    table, _ = referee.start(sample.players, sample.rules, None, Submission(device), "sample")
+    for moves in sample.steps:
+        table = referee.step(table.id, Step(moves), Submission(device))
+    return table

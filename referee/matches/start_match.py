@@ -1,0 +1,95 @@
+"""Starting a match from the ones before it."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from referee.errors import Forbidden
+from referee.matches.household import Household
+from referee.matches.offline_sync import BaseVersion, time_played
+from referee.matches.steps import Submission
+from referee.matches.table import Table
+from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
+from referee.rules.model.state import Match
+from referee.rules.play.hand_setup import stock_left
+from referee.store import match_queries
+
+SAME_NIGHT = timedelta(hours=12)
+
+
+def last_match(household: Household) -> Match | None:
+    latest = household.matches.newest()
+    return household.referee.table(latest.id).match if latest else None
+
+
+def remembered_rules(household: Household) -> HouseRules:
+    last = last_match(household)
+    return last.rules if last else DEFAULT_RULES
+
+
+def start(
+    household: Household, names: Sequence[str], rules: HouseRules, dealer: int | None, submission: Submission
+) -> str:
+    """Someone who goes back and starts the same match again, before any play in it, gets that match."""
+    stock_left(len(names), rules)
+    with household.database.locked():
+        if (live := household.matches.live()) and live.version == 0:
+            match = household.referee.table(live.id).match
+            wanted = (
+                tuple(map(household.players.called, names)),
+                rules,
+                len(names) - 1 if dealer is None else dealer,
+            )
+            if (match.players, match.rules, match.dealer) == wanted:
+                return live.id
+        return household.referee.start(names, rules, dealer, submission)[0].id
+
+
+def rematch(household: Household, match_id: str, submission: Submission) -> str:
+    """The same seats and rules again. Two phones that both ask for it get the same match."""
+    with household.database.locked():
+        old = household.referee.table(match_id)
+        return _live_rematch(household, old) or _start_rematch(household, old, old.match, submission)
+
+
+def queued_rematch(
+    household: Household,
+    match_id: str,
+    submission: Submission,
+    basis: BaseVersion | None,
+    seconds_ago: float | None,
+) -> str:
+    """A rematch that was started offline. If another phone played it too, both are given one match."""
+    referee = household.referee
+    with household.database.locked() as db:
+        old = referee.table(match_id)
+        started_at = time_played(household.clock(), seconds_ago or 0, old.header.created_at)
+        for rematch_id, created_at in match_queries.rematches(db, match_id):
+            if seconds_ago is None or abs(created_at - started_at) < SAME_NIGHT:
+                return rematch_id
+        then = referee.table_at(basis.match, basis.version) if basis else old
+        return _live_rematch(household, old) or _start_rematch(
+            household, old, then.match, replace(submission, played_at=started_at)
+        )
+
+
+def _live_rematch(household: Household, old: Table) -> str | None:
+    live, match = household.matches.live(), old.match
+    if live is None or live.id == old.id:
+        return None
+    seated = tuple(match.players[player] for player in match.order)
+    ended_at = old.timeline.last.at if old.timeline.last else old.header.created_at
+    is_next = live.created_at >= ended_at and live.summary.players == seated
+    return live.id if is_next or household.referee.table(live.id).header.rematch_of == old.id else None
+
+
+def _start_rematch(household: Household, old: Table, setup: Match, submission: Submission) -> str:
+    """Takes the seats and rules from `setup`, and the dealer from `old`."""
+    if old.has_own_dealer:
+        raise Forbidden("That kind of match is started from its own page.")
+    seated = [setup.players[player] for player in setup.order]
+    due = old.match.players[old.match.dealer]
+    dealer = seated.index(due) if due in seated else None
+    players = seated if old.counts else setup.seated_names
+    return household.referee.start(players, setup.rules, dealer, submission, old.header.kind, old.id)[0].id

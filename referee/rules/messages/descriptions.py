@@ -1,0 +1,164 @@
+"""Moves and rules in the family's words."""
+
+from collections.abc import Sequence
+
+from referee.rules.messages.amounts import amount
+from referee.rules.messages.reasons import ENDINGS
+from referee.rules.model import moves
+from referee.rules.model.cards import labels
+from referee.rules.model.house_rules import SETTINGS, HouseRules, is_house_rule
+from referee.rules.text_format import count, listing, spans
+
+
+def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
+    """The point of a step, without the turns passed and the corrections that made way for it."""
+    main = [move for move in step if not _only_makes_way(move)] or step[-1:]
+    hits = [move for move in main if isinstance(move, moves.Hit)]
+    if len(hits) == len(main) > 1 and len({hit.player for hit in hits}) == 1:
+        return f"{_name(names, hits[0].player)} hit {labels(hit.card for hit in hits)}"
+    more = f", after {count(len(main) - 1, 'other move')}" if len(main) > 1 else ""
+    return describe(main[-1], names) + more
+
+
+def describe(move: moves.Move, names: Sequence[str]) -> str:
+    match move:
+        case moves.Deal():
+            return "The deal" + (f", with {move.upcard.label} turned up" if move.upcard else "")
+        case moves.OpeningTonk():
+            return f"{listing(_name(names, claim.player) for claim in move.claims)} claimed an opening tonk"
+        case moves.PassTo():
+            return f"Play went round to {_name(names, move.player)}"
+        case moves.Declare() | moves.Amend():
+            winners = listing(_name(names, winner) for winner in move.winners)
+            how = ENDINGS[move.ending].lower()
+            if move.ending == "caught" and move.dropper is not None:
+                how = f"caught {_name(names, move.dropper)}'s drop"
+            told = ": ".join(filter(None, [winners, how]))
+            return f"Hand {move.hand} amended ({told})" if isinstance(move, moves.Amend) else told
+        case moves.LateResult():
+            return describe(move.result, names)
+        case moves.RemoveHand():
+            return f"Hand {move.hand} removed"
+        case moves.Settle():
+            return f"{_name(names, move.dropper)}'s drop settled"
+        case (
+            moves.Correct()
+            | moves.Rewrite()
+            | moves.Abandon()
+            | moves.Adjust()
+            | moves.Finish()
+            | moves.Reseat()
+            | moves.SetRules()
+            | moves.End()
+        ):
+            return _BY_THE_TABLE[type(move)]
+        case _:
+            return _name(names, move.player) + _deed(move)
+
+
+def rules_aloud(rules: HouseRules) -> list[str]:
+    """The rules in a few lines, to read to the table before the first deal."""
+
+    def house(*names: str) -> str:
+        return " (house rule)" if any(is_house_rule(rules, name) for name in names) else ""
+
+    def worth(name: str) -> str:
+        return count(getattr(rules, name), "win") + house(name)
+
+    hit = {"stack": "Each hit on your spread", "once": "Being hit, however often,"}.get(rules.hit_wait)
+    lines = [
+        (
+            f"First to {count(rules.target, 'win')}{house('target')}. "
+            if rules.target
+            else "Play until you stop. "
+        )
+        + f"{rules.hand_size} cards each{house('hand_size')}.",
+        rules.stake
+        and f"A win takes {amount(rules.stake, rules)} from each other player, and a double twice that.",
+        rules.stake and _CAUGHT_DROPPER[rules.catch_pays],
+        rules.deck == 40 and "The 8s, 9s and 10s are left out, so a run goes 6-7-J.",
+        rules.wild_deuces and "Deuces are wild, but a spread needs two cards that stand for themselves.",
+        f"Aces count 1 and pictures 10. Aces are {'high or low' if rules.ace_high else 'low'} in a run"
+        f"{house('ace_high')}.",
+        f"Drop at the start of your turn, from round {rules.opening_wait + 1}{house('opening_wait')}."
+        + (" The others then have one more turn." if rules.final_turns else ""),
+        f"{hit} costs you a turn's wait{house('hit_wait')}."
+        if hit
+        else "A hit on your spread brings no wait.",
+        rules.spread_wait and f"After laying a spread, wait {count(rules.spread_wait, 'turn')} (house rule).",
+        f"The lowest hand wins. A tie {'catches' if rules.drop_tie == 'caught' else 'goes to'} the dropper"
+        f"{house('drop_tie')}. A catch is worth {worth('catch_points')}.",
+        rules.drop_limit and f"Drop with more than {rules.drop_limit}, and the lowest opponent catches you.",
+        rules.empty_stock == "redeal" and "If the stock runs out, deal again.",
+        rules.next_dealer == "winner" and "The winner deals next.",
+        f"Going out with no discard is a tonk out, worth {worth('tonk_out_points')}.",
+        f"Dealt {spans(rules.opening_totals)}{house('opening_totals')}? Say so at once, for "
+        f"{worth('opening_points')}."
+        if rules.opening_totals
+        else "There is no opening tonk.",
+        rules.turn_seconds and f"A turn lasts {rules.turn_seconds} seconds.",
+    ]
+    return [line for line in lines if isinstance(line, str)]
+
+
+def setting_in_words(rules: HouseRules, name: str) -> str:
+    value, setting = getattr(rules, name), SETTINGS[name]
+    if not isinstance(setting.values, range):
+        return setting.values[value]
+    return (spans(value) if setting.many else "" if value is None else str(value)) or "Off"
+
+
+_CAUGHT_DROPPER = {
+    "plain": "A caught dropper pays like any other loser.",
+    "each_lower": "A caught dropper pays double to everyone who is level or lower.",
+    "double": "A caught dropper pays the winner double.",
+    "covers": "A caught dropper pays for everyone.",
+}
+_BY_THE_TABLE: dict[type, str] = {
+    moves.Correct: "The table corrected the referee",
+    moves.Rewrite: "An earlier move of this hand was changed",
+    moves.Abandon: "The hand was abandoned",
+    moves.Reseat: "The seats changed",
+    moves.SetRules: "The rules changed",
+    moves.Adjust: "Scores were carried over",
+    moves.Finish: "The table finished the night",
+    moves.End: "The match was ended early",
+}
+
+
+def _only_makes_way(move: moves.Move) -> bool:
+    return isinstance(move, moves.PassTo | moves.Correct | moves.Abandon) or (
+        isinstance(move, moves.Discard) and not move.card
+    )
+
+
+def _deed(
+    move: moves.Draw
+    | moves.LaySpread
+    | moves.Hit
+    | moves.Discard
+    | moves.Drop
+    | moves.StockOut
+    | moves.Reveal,
+) -> str:
+    match move:
+        case moves.Draw():
+            pile = "stock" if move.source == "stock" else "discards"
+            return f" drew {move.card.label + ' ' if move.card else ''}from the {pile}"
+        case moves.LaySpread():
+            return f" spread {labels(move.cards)}"
+        case moves.Hit():
+            return f" hit {move.card.label}"
+        case moves.Discard():
+            return f" discarded {move.card.label}" if move.card else "'s turn ended"
+        case moves.Drop():
+            return " dropped"
+        case moves.StockOut():
+            return " found the stock empty"
+        case moves.Reveal():
+            return f" showed {labels(move.cards) if move.cards else move.total}"
+
+
+def _name(names: Sequence[str], player: int) -> str:
+    """An undone step may name a player whose joining was undone too."""
+    return names[player] if player < len(names) else "A new player"

@@ -1,0 +1,36 @@
+"""The small types that moves, facts and state share. Their bounds are checked when a file is read."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta, Struct
+
+from referee.rules.model.cards import MAX_TOTAL, Cards
+
+MIN_SEATS, MAX_SEATS = 2, 6
+MAX_PLAYERS = 100
+"""In one match, counting those who sit out."""
+
+Index = Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)]
+Count = Annotated[int, Meta(ge=0, le=999)]
+Id = Annotated[str, Meta(pattern=r"\A[0-9A-Za-z_-]{1,64}\Z")]
+
+Phase = Literal["between_hands", "playing", "showdown", "over"]
+Source = Literal["stock", "discard"]
+Ending = Literal["drop", "caught", "tonk_out", "last_card", "opening_tonk", "stock_out", "redeal"]
+Shown = Cards | Count
+"""A hand at a showdown: its cards, or only its total."""
+
+
+class Bounds(NamedTuple):
+    """What a request may give: a number's range, or a list's length. What is stored may lie outside it."""
+
+    lowest: int
+    highest: int
+
+
+Total = Annotated[int, Bounds(1, MAX_TOTAL)]
+
+
+class Player(Struct, frozen=True):
+    id: Id
+    name: str

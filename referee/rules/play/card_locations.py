@@ -1,0 +1,68 @@
+"""Where each card is known to be. Only what is certainly impossible is refused."""
+
+from collections.abc import Iterable
+
+from referee.rules.model.cards import DECK, DECKS, Card, Cards, labels
+from referee.rules.model.spreads import fitting
+from referee.rules.model.state import Hand, LaidSpread, Match
+from referee.rules.refusals import CardElsewhere, NotInHand, WrongCardCount
+from referee.rules.text_format import count
+
+
+def whereabouts(match: Match, besides: int | None = None) -> dict[Card, str]:
+    """Each card whose place is known, with that place in words, less those in the hand of `besides`."""
+    hand = match.hand
+    if hand is None:
+        return {}
+    places = dict.fromkeys(sorted(hand.buried), "buried in the discards")
+    if match.rules.deck != len(DECK):
+        places |= dict.fromkeys(sorted({*DECK} - {*DECKS[match.rules.deck]}), "not in this deck")
+    if hand.top:
+        places[hand.top] = "on top of the discards"
+    for laid in hand.spreads:
+        places |= dict.fromkeys(laid.spread.cards, f"in {match.name(laid.owner)}'s {laid.spread.kind}")
+    for player, seat in hand.seats.items():
+        if player != besides:
+            places |= dict.fromkeys(seat.known, f"in {match.name(player)}'s hand")
+    return places
+
+
+def within_reach(match: Match, player: int) -> Cards:
+    """Of the cards whose place is known, those that this player could still play or show."""
+    hand = match.hand
+    if hand is None or player not in hand.seats:
+        return ()
+    may_draw = hand.turn is not None and hand.dropper != player
+    return hand.seats[player].known + ((hand.top,) if hand.top and may_draw else ())
+
+
+def in_spreads(hand: Hand) -> set[Card]:
+    return {card for laid in hand.spreads for card in laid.spread.cards}
+
+
+def accepts(match: Match, laid: LaidSpread) -> Cards:
+    """The cards that fit a spread, less those in another."""
+    taken = in_spreads(match.hand) if match.hand else set()
+    return tuple(card for card in fitting(laid.spread, match.rules) if card not in taken)
+
+
+def not_elsewhere(match: Match, cards: Iterable[Card], besides: int | None = None) -> None:
+    places = whereabouts(match, besides)
+    for card in cards:
+        if card in places:
+            raise CardElsewhere(f"{card.label} is {places[card]}.", card=card)
+
+
+def could_hold(match: Match, player: int, cards: Cards, *, whole_hand: bool = False) -> None:
+    """Refuses cards that cannot be in this player's hand, or cannot be all of it."""
+    assert match.hand is not None
+    seat, name = match.hand.seats[player], match.name(player)
+    if len(cards) > seat.count or (whole_hand and len(cards) < seat.count):
+        raise WrongCardCount(f"{name} holds {count(seat.count, 'card')}, not {len(cards)}.", player=player)
+    not_elsewhere(match, cards, besides=player)
+    strangers = [card for card in cards if card not in seat.known]
+    if len(strangers) > seat.unseen:
+        rest = f" and {count(seat.unseen, 'unseen card')}" if seat.unseen else ""
+        raise NotInHand(
+            f"{name} holds {labels(seat.known)}{rest}, so cannot have {labels(strangers)}.", card=strangers[0]
+        )

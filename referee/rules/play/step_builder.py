@@ -1,0 +1,45 @@
+"""A step while it is being decided."""
+
+from referee.rules.model.facts import Fact, HandEnded, MatchReopened, MatchWon
+from referee.rules.model.results import Result
+from referee.rules.model.state import Hand, Match
+from referee.rules.play.apply import apply
+from referee.rules.scoring.match_winner import match_winner
+from referee.rules.scoring.payments import priced
+
+
+class StepBuilder:
+    """The facts so far, and the match as they leave it. A refusal simply throws the draft away."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.facts: list[Fact] = []
+
+    @property
+    def hand(self) -> Hand:
+        assert self.match.hand is not None
+        return self.match.hand
+
+    def record(self, fact: Fact) -> None:
+        self.facts.append(fact)
+        self.match = apply(self.match, fact)
+
+    def end_hand(self, result: Result) -> None:
+        match = self.match
+        self.record(HandEnded(priced(result, match.order, match.rules), self.dealer_after(result)))
+        self.recount()
+
+    def dealer_after(self, result: Result) -> int:
+        match = self.match
+        winner_deals = match.rules.next_dealer == "winner" and len(result.winners) == 1
+        return result.winners[0] if winner_deals else match.left_of(match.dealer)
+
+    def recount(self) -> None:
+        self.award(match_winner(self.match.points, self.match.rules))
+
+    def award(self, winner: int | None) -> None:
+        """Gives the match to this player, or with none reopens it, unless the table has ended it."""
+        match = self.match
+        ended_by_the_table = match.over and match.winner is None
+        if winner != match.winner and not ended_by_the_table:
+            self.record(MatchReopened() if winner is None else MatchWon(winner))

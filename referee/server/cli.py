@@ -1,0 +1,164 @@
+"""The `tonk-referee` command. Its names and flags are kept for good."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+import platformdirs
+
+import card_vision
+from referee.history import export_reminder, json_export
+from referee.history.csv_export import results_csv
+from referee.history.importer import ImportStopped, import_archive
+from referee.matches.household import Household
+from referee.rules.refusals import Refusal
+from referee.server import home_server
+from referee.server.addresses import DEFAULT_PORT, public_origin
+from referee.server.follow_command import follow
+from referee.server.host_commands import host_command, households
+from referee.server.qr_code import qr_code
+from referee.store import data_folder
+from referee.store.keys import KEY_VARIABLE
+
+_data_option: Callable[[Callable[..., None]], Callable[..., None]] = click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    default=lambda: platformdirs.user_data_path("tonk-referee", appauthor=False),
+    help="The folder that holds the matches and the key.  [default: your user data folder]",
+)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(str(refusal)) from refusal
+
+
+@click.group(cls=_Commands, invoke_without_command=True)
+@click.version_option(package_name="tonk-referee")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """A referee for Tonk played with a real deck. With no command, it serves."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # An old console lacks many of a name's letters.
+    if context.invoked_subcommand is None:
+        context.invoke(serve)
+
+
+@main.command()
+@click.option("--host", default="0.0.0.0", help="The address to listen on.  [default: every network]")
+@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
+@click.option(
+    "--https-port", type=click.IntRange(0, 65535), help="For phones' cameras.  [default: the next port]"
+)
+@click.option(
+    "--public-url", type=public_origin, metavar="URL", help="Its address behind a proxy or a tunnel."
+)
+@_data_option
+def serve(host: str, port: int, https_port: int | None, public_url: str | None, data: Path) -> None:
+    """Serve the referee to this network, and print its link and a QR code."""
+
+    def announce(link: str, about_https: str) -> None:
+        code = qr_code(link)
+        with suppress(UnicodeEncodeError):  # Where the console cannot draw the code, the link will do.
+            code.encode(sys.stdout.encoding)
+            click.echo(code)
+        phone = "any phone" if public_url else "a phone on the same Wi-Fi"
+        click.echo(f"Tonk Referee is ready. On {phone}, scan the code or open:\n\n  {link}\n")
+        click.echo(about_https)
+        click.echo(f"Matches are kept in {data}. Press Ctrl+C to stop.")
+
+    where = home_server.ListenOptions(host, port, https_port, public_url)
+    home_server.serve(where, data.expanduser().absolute(), os.environ.get(KEY_VARIABLE, "").strip(), announce)
+
+
+@main.command()
+@click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each photo.")
+@click.option("--expect", type=click.IntRange(0, 52), metavar="N", help="How many cards each photo shows.")
+def read(photos: tuple[str, ...], as_json: bool, expect: int | None) -> None:
+    """Read the cards in photos. The exit status is 1 if any could not be read."""
+    failed = False
+    for photo in photos:
+        try:
+            reading = card_vision.read_photo(photo, expect=expect)
+        except card_vision.PhotoError as error:
+            failed = True
+            fault = {"code": error.code, "message": str(error), "details": {}}
+            click.echo(
+                json.dumps({"file": photo, "error": fault}) if as_json else f"{photo}: {error}",
+                err=not as_json,
+            )
+        else:
+            cards = " ".join(seen.card + "?" * seen.doubtful for seen in reading.cards) or "no cards"
+            doubt = "" if reading.sure else f" (not sure. {reading.advice})"
+            click.echo(
+                json.dumps({"file": photo, **reading.as_dict()}) if as_json else f"{photo}: {cards}{doubt}"
+            )
+    sys.exit(failed)
+
+
+main.add_command(follow)
+main.add_command(host_command)
+main.add_command(households)
+
+
+@main.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True), default="-")
+@click.option("--csv", "as_csv", is_flag=True, help="Write the results as a spreadsheet instead.")
+@_data_option
+def export(file: str, as_csv: bool, data: Path) -> None:
+    """Write every match to one JSON file, or to standard output."""
+    if not (data / data_folder.DATABASE).exists():
+        raise click.ClickException(f"There are no matches in {data}. Name their folder with --data.")
+    if (
+        file != "-"
+        and Path(file).resolve().is_relative_to(data.resolve())
+        and data_folder.is_ours(Path(file))
+    ):
+        raise click.ClickException(f"{file} is one of the referee's own files, inside the data folder.")
+    with closing(Household(data)) as household:
+        started_at = household.clock()
+        content = results_csv(household) if as_csv else json_export.export(household)
+        if left_out := household.matches.left_out():
+            click.echo(left_out, err=True)
+        _write_export(file, content)
+        if not as_csv:
+            export_reminder.record_export(household, started_at)
+
+
+def _write_export(file: str, content: bytes) -> None:
+    if file == "-":
+        click.echo(content, nl=False)
+        return
+    try:
+        data_folder.write_whole(Path(file), content)
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from error
+
+
+@main.command("import")
+@click.argument("file", type=click.File("rb"))
+@click.option("--keep-both", is_flag=True, help="Add a match that differs from the one here as a copy.")
+@_data_option
+def bring_in(file: BinaryIO, keep_both: bool, data: Path) -> None:
+    """Add the new matches of an export, and the later steps of those already here."""
+    hints = (
+        "To have both, import it again with --keep-both.",
+        "If they are different people, separate them on the Players page.",
+    )
+    with closing(Household(data)) as household:
+        try:
+            report = import_archive(household, file.read(), keep_both=keep_both)
+        except ImportStopped as failure:
+            click.echo(failure.report.in_words(*hints))
+            raise
+    click.echo(report.in_words(*hints))

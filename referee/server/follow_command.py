@@ -1,0 +1,59 @@
+"""`tonk-referee follow`: the camera's follower, run over a film."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import click
+
+import card_vision
+from card_vision.video import TruncatedVideo, track_video
+from referee.assist.camera import video_follower
+from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS, Player
+from referee.rules.model.house_rules import BOOKS, DEFAULT_PRESET, HouseRules
+from referee.rules.play.match_setup import new_match
+
+
+@click.command()
+@click.argument("video", metavar="FILM", type=click.Path(path_type=Path))
+@click.option(
+    "--players",
+    type=click.IntRange(MIN_SEATS, MAX_SEATS),
+    required=True,
+    help="How many play. The last of them deals first.",
+)
+@click.option("--preset", type=click.Choice(list(BOOKS)), default=DEFAULT_PRESET, show_default=True)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each move.")
+def follow(video: Path, players: int, preset: str, as_json: bool) -> None:
+    """Follow the hands in a film, as the camera would, and print the moves."""
+    # FFmpeg would otherwise print its own complaints about a file that is no video.
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    seats = [Player(f"player-{number}", f"Player {number + 1}") for number in range(players)]
+    # A film may hold more hands than one match does.
+    match = new_match(seats, HouseRules.of(preset, target=99))
+    table, truncation = video_follower.VideoFollower(match), None
+    try:
+        for view in track_video(video):
+            table.see(view)
+    except TruncatedVideo as error:
+        truncation = str(error)
+    except card_vision.PhotoError as error:
+        raise click.ClickException(str(error)) from error
+    lines = table.finish()
+    for line in lines:
+        minutes, seconds = divmod(line["at"], 60)
+        click.echo(json.dumps(line) if as_json else f"{minutes:2.0f}:{seconds:04.1f}  {line['message']}")
+
+    def warn(message: str) -> None:
+        click.echo(message, err=True)
+        if as_json:
+            click.echo(json.dumps(table.warning(message)))
+
+    if not lines:
+        warn(f"No hand was seen in {video}. It needs the discard pile in view from the deal.")
+    if table.match.hand:
+        warn(f"The video ends in the middle of hand {table.match.hand_number}, so that hand has no result.")
+    if truncation:
+        warn(truncation)
+        sys.exit(1)

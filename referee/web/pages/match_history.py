@@ -1,0 +1,94 @@
+"""The list of matches, and each one hand by hand."""
+
+from flask import Blueprint, Response, render_template, request, url_for
+
+from referee.history import hand_history
+from referee.history.score_chart import race
+from referee.matches.submit_tap import enter
+from referee.rules.model.moves import Amend
+from referee.web.context import household, referee
+from referee.web.pages import form_fields
+from referee.web.pages.result_form import as_tap, result_sent
+from referee.web.responses import done
+
+pages = Blueprint("record", __name__, url_prefix="/matches")
+
+
+@pages.get("")
+def matches() -> str:
+    found, cursor = household().matches.page(request.args.get("after"))
+    deleted, left_out = household().matches.deleted(), household().matches.left_out()
+    return render_template(
+        "matches.html",
+        matches=found,
+        cursor=cursor,
+        deleted=deleted,
+        deleted_ids=household().matches.deleted_ids(),
+        left_out=left_out,
+    )
+
+
+@pages.post("/erase")
+def erase() -> Response:
+    """Takes the ids that the page showed, so that a match which another phone deleted since is spared."""
+    erased = household().matches.erase(request.form.get("match_ids", "").split())
+    notice = {
+        0: "Nothing was erased: those matches were already erased, or brought back.",
+        1: "1 match is erased for good.",
+    }.get(erased, f"{erased:,} matches are erased for good.")
+    return done(url_for("record.matches"), notice)
+
+
+@pages.get("/<match_id>/record")
+def page(match_id: str) -> str:
+    table = referee().table(match_id)
+    played = hand_history.recorded_hands(table.match, table.timeline)
+    return render_template(
+        "record.html",
+        table=table,
+        match=table.match,
+        hands=played,
+        as_text=hand_history.as_text,
+        race=race(table.match),
+    )
+
+
+@pages.get("/<match_id>/steps")
+def steps(match_id: str) -> str:
+    table = referee().table(match_id)
+    return render_template("steps.html", table=table, entries=referee().entries(match_id))
+
+
+@pages.get("/<match_id>/hands/<int:number>/amend")
+def amend_page(match_id: str, number: int) -> str:
+    table = referee().table(match_id)
+    hand = hand_history.finished_hand(table.match, number)
+    return render_template("move_forms/amend.html", table=table, match=table.match, number=number, hand=hand)
+
+
+@pages.post("/<match_id>/hands/<int:number>/amend")
+def amend(match_id: str, number: int) -> Response:
+    told = result_sent(hand_history.finished_hand(referee().table(match_id).match, number).order)
+    amend = Amend(number, told.ending, told.winners, told.dropper, told.also_lower)
+    enter(household(), match_id, as_tap(amend), form_fields.submission())
+    return done(url_for("record.page", match_id=match_id), f"Hand {number} is amended.")
+
+
+@pages.post("/<match_id>/note")
+def note(match_id: str) -> Response:
+    household().matches.set_note(match_id, request.form.get("note", ""))
+    return done(url_for("record.page", match_id=match_id), "The note is saved.")
+
+
+@pages.post("/<match_id>/delete")
+def delete(match_id: str) -> Response:
+    household().matches.set_deleted(match_id, True)
+    is_listed = any(match.id == match_id for match in household().matches.deleted())
+    notice = "Deleted. You can bring it back from the foot of this page."
+    return done(url_for("record.matches"), notice if is_listed else "The damaged match is deleted.")
+
+
+@pages.post("/<match_id>/restore")
+def restore(match_id: str) -> Response:
+    household().matches.set_deleted(match_id, False)
+    return done(url_for("record.page", match_id=match_id), "The match is back.")

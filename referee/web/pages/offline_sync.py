@@ -1,0 +1,22 @@
+"""Takes the hands that a phone tallied with no signal. An installed phone relies on this route for good."""
+
+import msgspec
+from flask import Blueprint, Response
+
+from referee.matches import offline_sync
+from referee.rules.refusals import Invalid
+from referee.web.access import caller
+from referee.web.context import household
+from referee.web.request_body import json_body
+from referee.web.responses import as_json
+
+pages = Blueprint("tally", __name__)
+
+
+@pages.post("/matches/<match_id>/queued")
+def hand_in(match_id: str) -> Response:
+    try:
+        queue = msgspec.convert(json_body(), offline_sync.SyncRequest)
+    except msgspec.ValidationError as error:
+        raise Invalid("queue", "the referee could not read the hands that this phone kept.") from error
+    return as_json(offline_sync.hand_in(household(), match_id, queue, caller().device))

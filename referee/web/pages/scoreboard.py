@@ -1,0 +1,26 @@
+"""The large scoreboard, for a TV or a relative."""
+
+from flask import Blueprint, Response, render_template
+
+from referee.matches.last_event import latest_news
+from referee.web.context import household, referee
+from referee.web.pages import table_view
+from referee.web.polling import polled
+
+pages = Blueprint("watch", __name__, url_prefix="/watch")
+
+
+@pages.get("")
+def page() -> str:
+    return _render("watch.html")
+
+
+@pages.get("/now")
+def board() -> Response:
+    return polled("board", lambda: _render("partials/board.html"))
+
+
+def _render(template: str) -> str:
+    shown = household().matches.current()
+    table = referee().table(shown.id) if shown else None
+    return render_template(template, table=table, view=table_view, news=latest_news(table) if table else "")
