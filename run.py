@@ -1,7 +1,9 @@
-"""Sets Tonk Referee up in .venv, then serves it or tests it. Needs only Python 3.11 or newer.
+"""Installs Tonk Referee in .venv, then serves or tests it. Needs only Python 3.11 or newer.
 
-python3 run.py [ARGUMENTS]        runs tonk-referee, which with no arguments serves
-python3 run.py test [ARGUMENTS]   runs pytest, which with no arguments runs every test on several cores
+python3 run.py [ARGUMENTS]      runs tonk-referee, which with no arguments serves
+python3 run.py test             runs the tests that need no browser or training extra
+python3 run.py test --all       runs every test
+python3 run.py test ARGUMENTS   runs pytest with those arguments
 """
 
 import hashlib
@@ -15,10 +17,11 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
+SLOW_TEST_FOLDERS = ("tests/browser", "tests/walk", "tests/webkit", "tests/tools/training")
 
 
 def set_up(extras: str) -> None:
-    """Installs again only when pyproject.toml has changed, so that later starts need no network."""
+    """Creates .venv and installs into it. Skips this if pyproject.toml is unchanged, to work offline."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     stamp = VENV / f"installed{extras}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
@@ -39,12 +42,18 @@ def set_up(extras: str) -> None:
     stamp.write_text(wanted)
 
 
+def pytest_arguments(arguments: list[str]) -> list[str]:
+    if not arguments:
+        return [*IN_PARALLEL, *(f"--ignore={folder}" for folder in SLOW_TEST_FOLDERS)]
+    return [*IN_PARALLEL, *arguments[1:]] if arguments[0] == "--all" else arguments
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is run by whatever Python there is
         sys.exit("Tonk Referee needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         set_up("[test]")
-        return subprocess.call([PYTHON, "-m", "pytest", *(arguments[1:] or IN_PARALLEL)], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", *pytest_arguments(arguments[1:])], cwd=ROOT)
     set_up("")
     command = [str(PYTHON), "-m", "referee", *arguments]
     if os.name != "nt":

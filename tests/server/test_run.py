@@ -13,15 +13,29 @@ exit 1
 """
 
 
-@pytest.mark.skipif(os.name != "posix", reason="stands a shell script in for the environment's Python")
-def test_setting_up_prefers_wheels_and_a_failure_points_to_pips_own_reason(tmp_path):
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses a shell script as the environment's Python")
+
+
+def run_with_fake_python(folder, script, *arguments):
     for name in ("run.py", "pyproject.toml"):
-        shutil.copy(Path(__file__).parents[2] / name, tmp_path)
-    python = tmp_path / ".venv" / "bin" / "python"
+        shutil.copy(Path(__file__).parents[2] / name, folder)
+    python = folder / ".venv" / "bin" / "python"
     python.parent.mkdir(parents=True)
-    python.write_text(FAILING_PIP)
+    python.write_text(script)
     python.chmod(0o700)
-    ended = subprocess.run([sys.executable, tmp_path / "run.py"], capture_output=True, text=True)
+    return subprocess.run([sys.executable, folder / "run.py", *arguments], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(("arguments", "skips_browsers"), [([], True), (["--all"], False)])
+def test_only_the_quick_run_leaves_tests_out(tmp_path, arguments, skips_browsers):
+    ended = run_with_fake_python(tmp_path, '#!/bin/sh\necho "$@"\n', "test", *arguments)
+    command = ended.stdout.splitlines()[-1]
+    assert command.startswith("-m pytest --numprocesses") and "--all" not in command
+    assert ("--ignore=tests/browser" in command, "--ignore" in command) == (skips_browsers, skips_browsers)
+
+
+def test_setup_prefers_wheels_and_shows_pips_own_error(tmp_path):
+    ended = run_with_fake_python(tmp_path, FAILING_PIP)
     from_pip, ours = ended.stderr.splitlines()
     assert (ended.returncode, "--prefer-binary" in from_pip, "reason is above" in ours) == (1, True, True)
     assert not (tmp_path / ".venv" / "installed").exists()

@@ -12,6 +12,7 @@ def test_a_wheel_serves_its_pages_and_reads_a_photo_away_from_the_checkout(tmp_p
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
     subprocess.run(build, cwd=Path(__file__).parents[2], check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert [name for name in wheel.namelist() if "training" in name or name.startswith("tools")] == []
         wheel.extractall(tmp_path / "site")
     monkeypatch.setenv("PYTHONPATH", os.fspath(tmp_path / "site"))
     found = subprocess.check_output(
