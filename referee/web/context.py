@@ -69,7 +69,7 @@ def is_visitor() -> bool:
     return g.get("household") is None
 
 
-def phones_zone() -> ZoneInfo | None:
+def client_time_zone() -> ZoneInfo | None:
     """As its script noted in a cookie. Without one, times are in the server's zone."""
     with suppress(ZoneInfoNotFoundError, ValueError, OSError):
         return ZoneInfo(unquote(request.cookies.get("tonk_zone", "")))

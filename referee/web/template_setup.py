@@ -1,4 +1,4 @@
-"""What every template can use."""
+"""The filters and globals that every template can use."""
 
 from datetime import datetime
 
@@ -11,63 +11,91 @@ from referee.matches import camera_sessions
 from referee.rules import text_format
 from referee.rules.messages import amounts, descriptions, reasons, share_text
 from referee.rules.model import cards, house_rules
-from referee.rules.play.overrides import SHARED_ENDINGS
-from referee.rules.scoring import payments
-from referee.rules.scoring.match_winner import lead_is_shared
-from referee.store import codec
-from referee.store.records import new_id
-from referee.web.access import other_households
-from referee.web.context import household_name, is_visitor, phones_zone
-from referee.web.pages import rule_questions, rules_form
-from referee.web.pages.result_form import with_a_dropper
+from referee.rules.play import overrides
+from referee.rules.scoring import match_winner, payments
+from referee.store import codec, records
+from referee.web import access, context
+from referee.web.pages import camera_corrections, result_form, rule_questions, rules_form, table_view
 
 
-def register(app: Flask) -> None:
-    jinja = app.jinja_env
-    jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
-    jinja.filters.update(
-        count=text_format.count,
-        listing=text_format.listing,
-        in_words=cards.in_words,
-        labels=cards.labels,
-        plain=codec.plain,
-        when=_when,
-    )
-    jinja.globals.update(
-        BOOKS=house_rules.BOOKS,
-        PRESETS=house_rules.PRESETS,
-        SETTINGS=house_rules.SETTINGS,
-        ENDINGS=reasons.ENDINGS,
-        is_house_rule=house_rules.is_house_rule,
-        lead_is_shared=lead_is_shared,
-        CAMERA=camera_sessions.DEVICE,
-        SHARED_ENDINGS=SHARED_ENDINGS,
-        own_choices=house_rules.own_choices,
-        rules_form=rules_form,
-        rule_questions=rule_questions,
-        amounts=amounts,
-        settle_up=payments.settle_up,
-        payments=payments,
-        sharing=share_text,
-        DECKS=cards.DECKS,
-        with_a_dropper=with_a_dropper,
-        qr=_qr,
-        is_visitor=is_visitor,
-        household_name=household_name,
-        other_households=other_households,
-        phones_zone=phones_zone,
-        site=app.extensions["referee"],
-        menus=app.extensions["referee"].menus,
-        narration=descriptions,
-        new_id=new_id,
-        reasons=reasons,
-    )
-
-
-def _when(moment: datetime) -> str:
-    local = moment.astimezone(phones_zone())
+def _format_local_time(moment: datetime) -> str:
+    local = moment.astimezone(context.client_time_zone())
     return f"{local.day} {local:%b %Y, %H:%M}"
 
 
-def _qr(link: str) -> Markup:
+def _qr_code(link: str) -> Markup:
     return Markup(segno.make_qr(link).svg_inline(omitsize=True, light="#fff", title="QR code of the link"))
+
+
+_FILTERS = {
+    "count": text_format.count,
+    "listing": text_format.listing,
+    "in_words": cards.in_words,
+    "labels": cards.labels,
+    "plain": codec.plain,
+    "when": _format_local_time,
+}
+_GLOBALS = {
+    # The request
+    "is_visitor": context.is_visitor,
+    "household_name": context.household_name,
+    "client_time_zone": context.client_time_zone,
+    "other_households": access.other_households,
+    "new_id": records.new_id,
+    "qr": _qr_code,
+    # Text
+    "format_amount": amounts.amount,
+    "format_balance": amounts.balance,
+    "format_in_unit": amounts.in_unit,
+    "describe_payments": amounts.paying,
+    "describe_move": descriptions.describe,
+    "describe_step": descriptions.describe_step,
+    "describe_setting": descriptions.setting_in_words,
+    "describe_total": reasons.adding_up,
+    "rules_summary": descriptions.rules_aloud,
+    "result_headline": reasons.headline,
+    "result_reason": reasons.reason,
+    "other_presets_results": reasons.other_books,
+    "match_outcome": share_text.outcome,
+    "match_share_text": share_text.of_match,
+    "ruling_share_text": share_text.of_ruling,
+    # House rules and their form
+    "DECKS": cards.DECKS,
+    "PRESETS": house_rules.PRESETS,
+    "PRESET_NAMES": house_rules.BOOKS,
+    "SETTINGS": house_rules.SETTINGS,
+    "is_house_rule": house_rules.is_house_rule,
+    "own_choices": house_rules.own_choices,
+    "RULE_QUESTIONS": rule_questions.QUESTIONS,
+    "FIRST_QUESTION": rule_questions.FIRST_QUESTION,
+    "BASIC_SETTINGS": rule_questions.BASIC_SETTINGS,
+    "rules_field_values": rules_form.field_values,
+    "setting_overrides": rules_form.setting_overrides,
+    "rule_book_overrides": rules_form.rule_book_overrides,
+    # Results
+    "ENDINGS": reasons.ENDINGS,
+    "SHARED_ENDINGS": overrides.SHARED_ENDINGS,
+    "endings_with_dropper": result_form.endings_with_dropper,
+    "payments_depend_on_who_was_lower": payments.depends_on_who_was_lower,
+    "settle_up": payments.settle_up,
+    "lead_is_shared": match_winner.lead_is_shared,
+    # The table page
+    "CAMERA_DEVICE": camera_sessions.DEVICE,
+    "EDITABLE_MOVE_TYPES": table_view.EDITABLE_MOVE_TYPES,
+    "player_rows": table_view.player_rows,
+    "unseated_player_rows": table_view.unseated_player_rows,
+    "may_claim_opening": table_view.may_claim_opening,
+    "may_take_back_win": table_view.may_take_back_win,
+    "offers_drop": table_view.offers_drop,
+    "script_state": table_view.script_state,
+    "last_event": table_view.last_event,
+    "dealer_corrections": camera_corrections.dealer_corrections,
+    "result_corrections": camera_corrections.result_corrections,
+}
+
+
+def register(app: Flask) -> None:
+    jinja, site = app.jinja_env, app.extensions["referee"]
+    jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
+    jinja.filters.update(_FILTERS)
+    jinja.globals.update(_GLOBALS | {"site": site, "menus": site.menus})

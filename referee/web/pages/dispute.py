@@ -22,7 +22,7 @@ from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
 from referee.rules.text_format import count, listing
 from referee.web.context import household, is_visitor, referee
-from referee.web.pages import form_fields, table_view
+from referee.web.pages import form_fields
 from referee.web.pages.rules_form import usual_rules
 
 MAX_TURNS, MAX_HITS = 12, 5
@@ -177,7 +177,6 @@ def page(question: str) -> str | Response:
         rules=dispute.rules,
         books={} if dispute.table else _books(),
         book=_book_chosen(),
-        view=table_view,
         most_turns=MAX_TURNS,
         most_hits=MAX_HITS,
     )

@@ -6,7 +6,7 @@ from referee.history import export_reminder, json_export
 from referee.history.csv_export import results_csv
 from referee.history.importer import ImportStopped, import_archive
 from referee.hosting import limits
-from referee.web.context import household, phones_zone, site
+from referee.web.context import client_time_zone, household, site
 from referee.web.request_body import uploaded
 from referee.web.responses import done, download
 
@@ -45,7 +45,9 @@ def export() -> Response:
 
 @pages.get("/results.csv")
 def results() -> Response:
-    return download(results_csv(household(), phones_zone()), _file_name("tonk-results", "csv"), "text/csv")
+    return download(
+        results_csv(household(), client_time_zone()), _file_name("tonk-results", "csv"), "text/csv"
+    )
 
 
 @pages.post("/import")
@@ -72,7 +74,7 @@ def bring_in() -> Response:
 def _file_name(start: str, extension: str) -> str:
     """A download has no page to carry a warning, so its name does."""
     warning = "-without-damaged-matches" if household().matches.left_out() else ""
-    return f"{start}-{household().clock().astimezone(phones_zone()):%Y-%m-%d}{warning}.{extension}"
+    return f"{start}-{household().clock().astimezone(client_time_zone()):%Y-%m-%d}{warning}.{extension}"
 
 
 def _most_bytes() -> int:

@@ -20,7 +20,7 @@ from referee.rules.play.hand_setup import stock_left
 from referee.rules.play.overrides import possible_counts
 from referee.rules.refusals import Invalid
 from referee.web.context import household, referee
-from referee.web.pages import form_fields, result_form, table_view
+from referee.web.pages import form_fields, result_form
 from referee.web.pages.rules_form import rules_sent
 from referee.web.request_body import number
 from referee.web.responses import done
@@ -141,7 +141,7 @@ _FORM_ROUTE = f"/<any({', '.join(_FORMS)}):form>"
 @pages.get("/hand", endpoint="moves")
 def moves_page(match_id: str) -> str:
     table = referee().table(match_id)
-    return render_template("move_forms/moves.html", table=table, match=table.match, view=table_view)
+    return render_template("move_forms/moves.html", table=table, match=table.match)
 
 
 @pages.get(_FORM_ROUTE)

@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, render_template, request, url_for
 
 from referee.history.standings import SPANS, standings, start_of
-from referee.web.context import household, phones_zone
+from referee.web.context import client_time_zone, household
 from referee.web.responses import done
 
 pages = Blueprint("players", __name__)
@@ -12,7 +12,7 @@ pages = Blueprint("players", __name__)
 @pages.get("/standings")
 def table() -> str:
     span = request.args.get("span", "all")
-    rows = standings(household(), start_of(span, household().clock().astimezone(phones_zone())))
+    rows = standings(household(), start_of(span, household().clock().astimezone(client_time_zone())))
     return render_template(
         "standings.html", standings=rows, span=span, spans=SPANS, left_out=household().matches.left_out()
     )

@@ -12,7 +12,7 @@ from referee.rules.refusals import Invalid
 from referee.web.pages import form_fields
 
 
-def with_a_dropper(rules: HouseRules) -> tuple[Ending, ...]:
+def endings_with_dropper(rules: HouseRules) -> tuple[Ending, ...]:
     """The endings for which the form asks who dropped."""
     return OUTLIVE_A_DROP if rules.final_turns else ("caught",)
 

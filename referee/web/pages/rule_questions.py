@@ -82,5 +82,5 @@ QUESTIONS = {
 }
 FIRST_QUESTION = "doubles"
 """The only one on the first screen, so that a family that plays first to five is asked no more."""
-ASKED_PLAINLY = ("hand_size", "wild_deuces")
+BASIC_SETTINGS = ("hand_size", "wild_deuces")
 """Settings whose own words are plain enough to stand among the questions."""

@@ -59,18 +59,19 @@ def field_values(rules: HouseRules) -> dict[str, str]:
     }
 
 
-def as_sets(settings: Mapping[str, object]) -> dict[str, str | None]:
+def setting_overrides(settings: Mapping[str, object]) -> dict[str, str | None]:
     """For `data-sets`: the table's own value for each setting, or null to leave it to the book."""
     return {name: None if value is BY_THE_BOOK else _as_text(name, value) for name, value in settings.items()}
 
 
-def book_sets(book: RuleBook) -> dict[str, str | None]:
+def rule_book_overrides(book: RuleBook) -> dict[str, str | None]:
     """A printed book keeps any unsaved choices of the table's, and a saved one replaces them."""
     if book in PRINTED:
         return {"preset": book.rules.preset}
-    return {"preset": book.rules.preset, "pays": QUESTIONS["pays"].answer_for(book.rules)} | as_sets(
-        dict.fromkeys(SETTINGS, BY_THE_BOOK) | own_choices(book.rules)
-    )
+    return {
+        "preset": book.rules.preset,
+        "pays": QUESTIONS["pays"].answer_for(book.rules),
+    } | setting_overrides(dict.fromkeys(SETTINGS, BY_THE_BOOK) | own_choices(book.rules))
 
 
 @pages.post("/rules/follow-on")

@@ -4,7 +4,6 @@ from flask import Blueprint, Response, render_template
 
 from referee.matches.last_event import latest_news
 from referee.web.context import household, referee
-from referee.web.pages import table_view
 from referee.web.polling import polled
 
 pages = Blueprint("watch", __name__, url_prefix="/watch")
@@ -23,4 +22,4 @@ def board() -> Response:
 def _render(template: str) -> str:
     shown = household().matches.current()
     table = referee().table(shown.id) if shown else None
-    return render_template(template, table=table, view=table_view, news=latest_news(table) if table else "")
+    return render_template(template, table=table, news=latest_news(table) if table else "")

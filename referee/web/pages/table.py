@@ -13,8 +13,7 @@ from referee.matches.table import Table
 from referee.store.records import MAX_REQUEST_ID_LENGTH
 from referee.web import cookie
 from referee.web.access import caller
-from referee.web.context import household, phones_zone, referee, site
-from referee.web.pages import table_view
+from referee.web.context import client_time_zone, household, referee, site
 from referee.web.pages.tap_request import tap_sent
 from referee.web.photo_upload import read_upload
 from referee.web.polling import polled
@@ -108,7 +107,9 @@ def redrawn(match_id: str) -> Response:
 def _tonight(table: Table) -> dict[str, int]:
     if not (table.match.over and table.match.has_chips):
         return {}
-    return balances_with_earlier(household(), table, night_of(household().clock().astimezone(phones_zone())))
+    return balances_with_earlier(
+        household(), table, night_of(household().clock().astimezone(client_time_zone()))
+    )
 
 
 def _render(template: str, table: Table) -> str:
@@ -117,7 +118,6 @@ def _render(template: str, table: Table) -> str:
         template,
         table=table,
         match=table.match,
-        view=table_view,
         tonight=_tonight(table),
         camera=household().cameras.status(table.id),
         secure_address=site().secure_address(request.host_url),

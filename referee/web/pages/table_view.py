@@ -20,13 +20,10 @@ from referee.rules.scoring.payments import depends_on_dropper, depends_on_who_wa
 from referee.rules.scoring.wins import points_for
 from referee.store import codec
 from referee.web.api import response_types
-from referee.web.pages import camera_view
 from referee.web.schemas.moves import type_of
 
-CHANGEABLE = (*map(type_of, get_args(TurnMove)), type_of(Reveal))
+EDITABLE_MOVE_TYPES = (*map(type_of, get_args(TurnMove)), type_of(Reveal))
 """The moves of a hand that can be given other cards, or to another player."""
-
-other_dealers, other_results = camera_view.other_dealers, camera_view.other_results
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class PlayerRow:
     total: int | None
 
 
-def rows(match: Match) -> list[PlayerRow]:
+def player_rows(match: Match) -> list[PlayerRow]:
     """The seated players, clockwise."""
     seats, names = match.hand.seats if match.hand else {}, match.names
 
@@ -51,7 +48,7 @@ def rows(match: Match) -> list[PlayerRow]:
     return [row(player, seats.get(player)) for player in match.order]
 
 
-def sitting_out(match: Match) -> list[PlayerRow]:
+def unseated_player_rows(match: Match) -> list[PlayerRow]:
     """Those without a seat who hold wins or a balance."""
     absent = (
         player
@@ -78,7 +75,7 @@ def may_take_back_win(table: Table) -> bool:
         return False
 
 
-def for_script(table: Table) -> dict[str, Any]:
+def script_state(table: Table) -> dict[str, Any]:
     match, hand = table.match, table.match.hand
     seats = hand.seats.items() if hand else ()
     return {
@@ -118,7 +115,7 @@ def for_script(table: Table) -> dict[str, Any]:
             }
             for ending in endings_in_use(match)
         ],
-        "news": news(table),
+        "news": last_event(table),
     }
 
 
@@ -139,7 +136,7 @@ def _balances(match: Match) -> str:
     return f"Before hand {match.hand_number}: {', '.join(each) or 'all level'}."
 
 
-def news(table: Table) -> dict[str, str]:
+def last_event(table: Table) -> dict[str, str]:
     """The last entry: for other phones to show, and for any phone to speak."""
     last = table.timeline.last
     return {"text": latest_news(table), "device": last.device if last else "", "speech": speech(table)}

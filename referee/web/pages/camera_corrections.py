@@ -21,7 +21,7 @@ Choice = dict[str, Any]
 """A button's `label`, and the `tap` that it sends."""
 
 
-def other_dealers(match: Match) -> list[Choice]:
+def dealer_corrections(match: Match) -> list[Choice]:
     """Empty once the first turn has begun."""
     hand = match.hand
     if match.over or (hand and not is_untouched(hand)):
@@ -38,7 +38,7 @@ def other_dealers(match: Match) -> list[Choice]:
     return [_choice(f"{match.name(player)} deals", tap(player), match) for player in others]
 
 
-def other_results(match: Match, offer: ProposedEnding) -> list[Choice]:
+def result_corrections(match: Match, offer: ProposedEnding) -> list[Choice]:
     assert offer.result is not None
     choices = [
         _choice(describe(result, match.names), Tap((result,), answered=("overruling",)), match)
