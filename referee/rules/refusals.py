@@ -1,20 +1,37 @@
-"""The ways in which the referee says no. The code is for programs, the message for the family."""
+"""Exceptions for input that the rules reject. Programs read `code` and `details`; users read the message."""
 
-from typing import ClassVar
+from typing import ClassVar, TypedDict, Unpack
+
+
+class RefusalDetails(TypedDict, total=False):
+    """Machine-readable context for a refusal. The API returns it as `error.details`."""
+
+    move: int
+    """Index of the refused move in its step."""
+    rewritten_move: int
+    """Index of the refused move in a `Rewrite`."""
+    field: str
+    player: int
+    card: str
+    cards: tuple[str, ...]
+    phase: str
+    wait: int
+    version: int
+    retry_after: int
 
 
 class Refusal(ValueError):
-    """Something was not accepted, and nothing has changed."""
+    """The input was rejected, and nothing has changed."""
 
     code: ClassVar[str] = "refused"
 
-    def __init__(self, message: str, **details: object) -> None:
+    def __init__(self, message: str, **details: Unpack[RefusalDetails]) -> None:
         super().__init__(message)
         self.details = details
 
 
 class Invalid(Refusal):
-    """A program is told the field's name. A page shows the problem alone, beside that field."""
+    """A bad value in one field. The API reports `field: problem`; a page shows the problem by the field."""
 
     code = "invalid"
 
