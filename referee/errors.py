@@ -1,4 +1,4 @@
-"""Refusals that come from outside the rules of the game."""
+"""Refusals that are not about the rules of the game: requests, access, storage and limits."""
 
 from referee.rules.refusals import Refusal
 
@@ -48,7 +48,7 @@ class BadArchive(Refusal):
 
 
 class CannotDo(Refusal):
-    """A change to the household that its present state rules out."""
+    """The household's current state does not allow this change."""
 
     code = "cannot_do"
 

@@ -1,4 +1,4 @@
-"""Finds the folders that lie beside the packages in a checkout, and inside `referee` in a wheel."""
+"""Locates data folders, which are beside the packages in a checkout and inside `referee` in a wheel."""
 
 from pathlib import Path
 

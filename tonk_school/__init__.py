@@ -1,1 +1,1 @@
-"""Teaches Tonk: a review after the hand, and a practice table. The referee does not depend on it."""
+"""A plugin that teaches Tonk with hand reviews and practice against bots. The referee never imports it."""

@@ -1,4 +1,4 @@
-"""Playing a dealt hand forward, until it ends or a person is needed."""
+"""Plays a dealt hand forward until it ends or needs a move from a human."""
 
 from collections.abc import Mapping
 from random import Random
@@ -13,7 +13,7 @@ from tonk_school.bots import Strategy
 from tonk_school.dealer import Dealer, shuffle
 
 
-def dealt(match: Match, random: Random) -> Dealer:
+def deal_hand(match: Match, random: Random) -> Dealer:
     deal, shuffled = shuffle(match, random)
     return Dealer(apply(decide(match, [deal]).match, shuffled))
 
@@ -28,7 +28,7 @@ def opening_claims(dealer: Dealer) -> OpeningTonk | None:
 
 
 def next_move(dealer: Dealer, bots: Mapping[int, Strategy]) -> HandMove | None:
-    """None when the hand is over, or waits for someone who is not a bot."""
+    """Returns the next automatic move, or None if the hand is over or a human must move."""
     hand = dealer.match.hand
     if hand is None:
         return None

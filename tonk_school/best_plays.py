@@ -1,4 +1,4 @@
-"""The best way to shed a hand's cards in one turn, as spreads and hits together."""
+"""Searches for the best sequence of spreads and hits in one turn."""
 
 from collections.abc import Iterator
 
@@ -9,29 +9,29 @@ from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Hit, LaySpread
 from referee.rules.model.spreads import Spread, extend, fitting, spreads_within
 
-Lay = LaySpread | Hit
+SpreadOrHit = LaySpread | Hit
 
 
 class PlaySearch(Struct, frozen=True):
-    """Some moves, the cards that they leave, and the spreads that were there to be hit."""
+    """A search node: the moves so far, the cards left in the hand, and the spreads that can be hit."""
 
     player: int
     rules: HouseRules
     left: Cards
     targets: tuple[Spread, ...]
-    moves: tuple[Lay, ...] = ()
+    moves: tuple[SpreadOrHit, ...] = ()
 
     @property
     def goes_out(self) -> bool:
-        """A last card can be discarded."""
+        """True if the hand can be emptied this turn. One last card can be discarded."""
         return len(self.left) <= 1
 
     @property
-    def shortfall(self) -> tuple[int, int]:
-        """Less is better: a tonk out, then going out by a discard, then the lowest total."""
+    def cost(self) -> tuple[int, int]:
+        """Lower is better: a tonk out, then going out by a discard, then the lowest total."""
         return min(len(self.left), 2), total(self.left)
 
-    def then(self, move: Lay) -> "PlaySearch":
+    def then(self, move: SpreadOrHit) -> "PlaySearch":
         targets = list(self.targets)
         if isinstance(move, Hit):
             targets[move.spread] = extend(targets[move.spread], move.card, self.rules)
@@ -39,25 +39,24 @@ class PlaySearch(Struct, frozen=True):
         left = tuple(card for card in self.left if card not in laid)
         return PlaySearch(self.player, self.rules, left, tuple(targets), (*self.moves, move))
 
-    def at_best(self) -> "PlaySearch":
-        """Every order is tried, since the largest spread may take a card that a second one needs."""
-        tried: set[object] = set()
+    def best(self) -> "PlaySearch":
+        """Searches all move orders depth first. A greedy choice may take a card that a spread needs."""
+        visited: set[object] = set()
 
-        def go_on(laying: PlaySearch) -> PlaySearch:
-            endings = []
-            for move in laying._options():
-                after = laying.then(move)
-                # With wild cards, thousands of orders come to the same few tables.
-                if (
-                    table := (after.left, tuple(frozenset(each.cards) for each in after.targets))
-                ) not in tried:
-                    tried.add(table)
-                    endings.append(go_on(after))
-            return min(endings, key=lambda ending: ending.shortfall, default=laying)
+        def search(node: PlaySearch) -> PlaySearch:
+            leaves = []
+            for move in node._options():
+                child = node.then(move)
+                # With wild cards, thousands of move orders reach the same few positions.
+                position = (child.left, tuple(frozenset(spread.cards) for spread in child.targets))
+                if position not in visited:
+                    visited.add(position)
+                    leaves.append(search(child))
+            return min(leaves, key=lambda leaf: leaf.cost, default=node)
 
-        return go_on(self)
+        return search(self)
 
-    def _options(self) -> Iterator[Lay]:
+    def _options(self) -> Iterator[SpreadOrHit]:
         for spread in spreads_within(self.left, self.rules):
             yield LaySpread(self.player, spread.cards)
         for index, target in enumerate(self.targets):

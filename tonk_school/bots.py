@@ -1,4 +1,4 @@
-"""How a bot plays. It is handed a `Sight`, so it cannot see more than a player would."""
+"""Bot strategies. A bot gets only a `PlayerView`, so it sees no more than a player would."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,110 +7,112 @@ from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpr
 from referee.rules.model.spreads import fitting, spreads_within
 from referee.rules.play.legal import legal_moves
 from tonk_school import odds
-from tonk_school.best_plays import Lay, PlaySearch
+from tonk_school.best_plays import PlaySearch, SpreadOrHit
 from tonk_school.dealer import PlayerView
 
 Strategy = Callable[[PlayerView], HandMove]
 
-WORTH_A_DROP = 0.8
-LOW_CARD = 4
+MIN_DROP_PROBABILITY = 0.8
+MAX_LOW_CARD_VALUE = 4
 
 
-def choose(sight: PlayerView) -> HandMove:
-    """The practice table's bot, and the coach's advice."""
-    legal = _legal(sight)
-    if Drop(sight.player) in legal and not can_go_out(sight) and chance_now(sight) >= WORTH_A_DROP:
-        return Drop(sight.player)
-    return _play_on(sight, legal)
+def choose(view: PlayerView) -> HandMove:
+    """Returns the practice bot's move, which is also the coach's advice."""
+    legal = _legal_moves(view)
+    if Drop(view.player) in legal and not can_go_out(view) and drop_probability(view) >= MIN_DROP_PROBABILITY:
+        return Drop(view.player)
+    return _choose_without_dropping(view, legal)
 
 
-def play_on(sight: PlayerView) -> HandMove:
-    """The next move of a turn with no drop in it."""
-    return _play_on(sight, _legal(sight))
+def play_on(view: PlayerView) -> HandMove:
+    """Returns the bot's best move other than a drop."""
+    return _choose_without_dropping(view, _legal_moves(view))
 
 
-def dropping_at(threshold: int, otherwise: Strategy) -> Strategy:
-    def strategy(sight: PlayerView) -> HandMove:
-        return Drop(sight.player) if total(sight.cards) <= threshold and may_drop(sight) else otherwise(sight)
+def dropping_at(threshold: int, fallback: Strategy) -> Strategy:
+    def strategy(view: PlayerView) -> HandMove:
+        return Drop(view.player) if total(view.cards) <= threshold and may_drop(view) else fallback(view)
 
     return strategy
 
 
-def may_drop(sight: PlayerView) -> bool:
-    return Drop(sight.player) in legal_moves(sight.match, sight.player)
+def may_drop(view: PlayerView) -> bool:
+    return Drop(view.player) in legal_moves(view.match, view.player)
 
 
-def chance_now(sight: PlayerView) -> float:
-    return odds.chance(odds.DropSituation(sight.match, sight.player, total(sight.cards), sight.cards))
+def drop_probability(view: PlayerView) -> float:
+    return odds.win_probability(odds.DropSituation(view.match, view.player, total(view.cards), view.cards))
 
 
-def can_go_out(sight: PlayerView) -> bool:
-    """Before the draw: whether this turn is sure to empty the hand."""
-    top = sight.hand.top
-    return _laying(sight, top).at_best().goes_out if top else _needs_no_card(sight)
+def can_go_out(view: PlayerView) -> bool:
+    """Returns whether the player, who has yet to draw, is certain to empty the hand this turn."""
+    top = view.hand.top
+    return _start_search(view, top).best().goes_out if top else _can_lay_whole_hand(view)
 
 
-def from_stock(sight: PlayerView) -> HandMove:
-    return _from_stock(sight, _legal(sight))
+def stock_move(view: PlayerView) -> HandMove:
+    return _stock_move(view, _legal_moves(view))
 
 
-def use_for(sight: PlayerView, card: Card) -> str | None:
-    """Why this card is worth taking, if it is."""
-    rules = sight.match.rules
-    if any(card in spread.cards for spread in spreads_within((*sight.cards, card), rules)):
+def reason_to_take(view: PlayerView, card: Card) -> str | None:
+    """Returns why the card is worth taking, or None if it is not."""
+    rules = view.match.rules
+    if any(card in spread.cards for spread in spreads_within((*view.cards, card), rules)):
         return "it makes a spread"
-    if any(card in fitting(laid.spread, rules) for laid in sight.hand.spreads):
+    if any(card in fitting(laid.spread, rules) for laid in view.hand.spreads):
         return "it hits a spread"
-    if card.value <= LOW_CARD and card.value < max(held.value for held in sight.cards):
+    if card.value <= MAX_LOW_CARD_VALUE and card.value < max(held.value for held in view.cards):
         return "it is low"
     return None
 
 
-def _legal(sight: PlayerView) -> list[HandMove]:
-    """A bot never skips its draw, so until then it has no use for the moves that name its cards."""
-    return legal_moves(sight.match, sight.player, sight.cards if sight.hand.drawn else ())
+def _legal_moves(view: PlayerView) -> list[HandMove]:
+    """Returns the legal moves. A bot always draws first, so card moves are left out until it has."""
+    return legal_moves(view.match, view.player, view.cards if view.hand.drawn else ())
 
 
-def _play_on(sight: PlayerView, legal: Sequence[HandMove]) -> HandMove:
-    if not sight.hand.drawn:
-        return _draw(sight, legal)
+def _choose_without_dropping(view: PlayerView, legal: Sequence[HandMove]) -> HandMove:
+    if not view.hand.drawn:
+        return _choose_draw(view, legal)
     if lays := [move for move in legal if isinstance(move, LaySpread | Hit)]:
-        return min(lays, key=lambda move: _cost_of(sight, move))
-    thrown = [move.card for move in legal if isinstance(move, Discard) and move.card]
-    return Discard(sight.player, max(thrown, key=lambda card: (card.value, -_partners(card, sight.cards))))
+        return min(lays, key=lambda move: _play_cost(view, move))
+    discards = [move.card for move in legal if isinstance(move, Discard) and move.card]
+    return Discard(
+        view.player, max(discards, key=lambda card: (card.value, -_count_partners(card, view.cards)))
+    )
 
 
-def _draw(sight: PlayerView, legal: Sequence[HandMove]) -> HandMove:
-    take, otherwise, top = Draw(sight.player, "discard"), _from_stock(sight, legal), sight.hand.top
+def _choose_draw(view: PlayerView, legal: Sequence[HandMove]) -> HandMove:
+    take, fallback, top = Draw(view.player, "discard"), _stock_move(view, legal), view.hand.top
     if top is None or take not in legal:
-        return otherwise
-    with_top = _laying(sight, top).at_best()
-    if with_top.left and isinstance(otherwise, Draw) and _needs_no_card(sight):
-        return otherwise  # Out either way, and an unseen card may make it a tonk out.
-    return take if with_top.goes_out or use_for(sight, top) else otherwise
+        return fallback
+    with_top = _start_search(view, top).best()
+    if with_top.left and isinstance(fallback, Draw) and _can_lay_whole_hand(view):
+        return fallback  # The bot goes out either way, and a stock card may give a tonk out.
+    return take if with_top.goes_out or reason_to_take(view, top) else fallback
 
 
-def _from_stock(sight: PlayerView, legal: Sequence[HandMove]) -> HandMove:
-    draw = Draw(sight.player, "stock")
-    return draw if draw in legal else StockOut(sight.player)
+def _stock_move(view: PlayerView, legal: Sequence[HandMove]) -> HandMove:
+    draw = Draw(view.player, "stock")
+    return draw if draw in legal else StockOut(view.player)
 
 
-def _needs_no_card(sight: PlayerView) -> bool:
-    return not _laying(sight).at_best().left
+def _can_lay_whole_hand(view: PlayerView) -> bool:
+    return not _start_search(view).best().left
 
 
-def _laying(sight: PlayerView, *drawn: Card) -> PlaySearch:
-    targets = tuple(laid.spread for laid in sight.hand.spreads)
-    return PlaySearch(sight.player, sight.match.rules, (*sight.cards, *drawn), targets)
+def _start_search(view: PlayerView, *drawn: Card) -> PlaySearch:
+    targets = tuple(laid.spread for laid in view.hand.spreads)
+    return PlaySearch(view.player, view.match.rules, (*view.cards, *drawn), targets)
 
 
-def _cost_of(sight: PlayerView, move: Lay) -> tuple[tuple[int, int], bool]:
-    """Among equals, an opponent's spread is hit before one's own, as that may delay their drop."""
-    hits_own = isinstance(move, Hit) and sight.hand.spreads[move.spread].owner == sight.player
-    return _laying(sight).then(move).at_best().shortfall, hits_own
+def _play_cost(view: PlayerView, move: SpreadOrHit) -> tuple[tuple[int, int], bool]:
+    """Ranks a play. Ties favor hitting an opponent's spread, which may delay their drop."""
+    hits_own = isinstance(move, Hit) and view.hand.spreads[move.spread].owner == view.player
+    return _start_search(view).then(move).best().cost, hits_own
 
 
-def _partners(card: Card, cards: Cards) -> int:
-    """How many cards in the hand could be in a spread with this one."""
+def _count_partners(card: Card, cards: Cards) -> int:
+    """Counts the cards in the hand that could share a spread with this one."""
     near = (other for other in cards if other != card and abs(other.rank - card.rank) <= 2)
     return sum(other.rank == card.rank or other.suit == card.suit for other in near)

@@ -1,25 +1,24 @@
-"""The real cards of a practice hand.
+"""Tracks the hidden cards of a practice hand.
 
-The engine follows a practice hand as it does a real one, knowing only what is public. Who holds what
-follows from the stored shuffle and the moves, and is worked out here and nowhere else.
+The rules engine sees only public information, as it does at a real table. This module alone derives
+each player's cards from the stored shuffle and the moves.
 """
 
-from collections.abc import Iterable
 from random import Random
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.rules.model.cards import DECKS, Card, Cards
+from referee.rules.model.cards import DECKS, Cards
 from referee.rules.model.facts import Shuffled
-from referee.rules.model.moves import Deal, Discard, Draw, HandMove, Hit, LaySpread
+from referee.rules.model.moves import Deal, Discard, Draw, HandMove, Hit, LaySpread, cards_named
 from referee.rules.model.state import Hand, Match
 from referee.rules.play.decide import decide
 from referee.rules.refusals import NotInHand
 
 
 class PlayerView(Struct, frozen=True):
-    """All that one player may see: the public match, and their own cards."""
+    """Everything that one player may see: the public state and their own cards."""
 
     match: Match
     hand: Hand
@@ -29,11 +28,12 @@ class PlayerView(Struct, frozen=True):
 
 def shuffle(match: Match, random: Random) -> tuple[Deal, Shuffled]:
     deck = tuple(random.sample(DECKS[match.rules.deck], match.rules.deck))
-    return Deal(upcard=next(iter(deck[match.rules.hand_size * len(match.order) :]), None)), Shuffled(deck)
+    undealt = deck[match.rules.hand_size * len(match.order) :]
+    return Deal(upcard=undealt[0] if undealt else None), Shuffled(deck)
 
 
 class Dealer:
-    """Follows one hand from its shuffle. `match` never holds the shuffle, so it is safe to show."""
+    """Plays one hand from its shuffle. `match` never contains the shuffle, so it is safe to display."""
 
     def __init__(self, match: Match) -> None:
         assert match.hand is not None
@@ -47,13 +47,12 @@ class Dealer:
 
     def sight(self, player: int) -> PlayerView:
         assert self.match.hand is not None
-        return PlayerView(
-            self.match, self.match.hand, player, tuple(sorted(self._held[player], key=lambda card: card.rank))
-        )
+        cards = tuple(sorted(self._held[player], key=lambda card: card.rank))
+        return PlayerView(self.match, self.match.hand, player, cards)
 
     def play(self, move: HandMove) -> None:
         if isinstance(move, LaySpread | Hit | Discard):
-            for card in _cards_of(move):
+            for card in cards_named(move):
                 if card not in self._held.get(move.player, ()):
                     raise NotInHand(f"{card.label} is not in your hand.", card=card)
         self.match = decide(self.match, [move]).match
@@ -64,11 +63,7 @@ class Dealer:
         if isinstance(move, Draw):
             self._held[move.player].append(self._stock.pop(0) if move.source == "stock" else self._top)
         elif isinstance(move, LaySpread | Hit | Discard):
-            for card in _cards_of(move):
+            for card in cards_named(move):
                 self._held[move.player].remove(card)
             if isinstance(move, Discard) and move.card:
                 self._top = move.card
-
-
-def _cards_of(move: LaySpread | Hit | Discard) -> Iterable[Card]:
-    return move.cards if isinstance(move, LaySpread) else filter(None, [move.card])

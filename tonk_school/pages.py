@@ -1,4 +1,4 @@
-"""The school's pages, and how they join the referee's menus."""
+"""Routes for practice and hand review, and the plugin's entry point."""
 
 from flask import Blueprint, Flask, Response, make_response, redirect, render_template, request, url_for
 from werkzeug import Response as AnyResponse
@@ -37,7 +37,7 @@ def install(app: Flask) -> None:
 @pages.get("/practice")
 def setup() -> str:
     return render_template(
-        "school/setup.html", latest=household().matches.newest("practice"), most_bots=len(BOT_NAMES)
+        "school/setup.html", latest=household().matches.newest("practice"), max_bots=len(BOT_NAMES)
     )
 
 
@@ -53,12 +53,12 @@ def start() -> Response:
 
 @pages.get("/practice/<match_id>")
 def page(match_id: str) -> str:
-    return _render("school/table.html", _practice(match_id))
+    return _render("school/table.html", _practice_table(match_id))
 
 
 @pages.get("/practice/<match_id>/now")
 def now(match_id: str) -> Response:
-    return tagged(make_response(_render("school/now.html", _practice(match_id))))
+    return tagged(make_response(_render("school/now.html", _practice_table(match_id))))
 
 
 @pages.post("/practice/<match_id>/moves")
@@ -80,19 +80,19 @@ def review_last(match_id: str) -> AnyResponse:
 def review_hand(match_id: str, number: int) -> str:
     table = referee().table(match_id)
     hand, names = finished_hand(table.match, number), table.match.names
-    played = review.moments(table, number)
+    played = review.hand_facts(table, number)
     return render_template(
         "school/review.html",
         table=table,
         number=number,
         hand=hand,
-        hits=list(review.hits(played, names)),
-        missed=list(review.missed(hand, names)),
-        odds=review.drop_odds(played, hand, names),
+        hits=list(review.describe_hits(played, names)),
+        missed=list(review.describe_missed_plays(hand, names)),
+        odds=review.describe_drop_odds(played, hand, names),
     )
 
 
-def _practice(match_id: str) -> Table:
+def _practice_table(match_id: str) -> Table:
     table = referee().table(match_id)
     if table.header.kind != "practice":
         raise NotFound("That is not a practice match.")
@@ -100,29 +100,31 @@ def _practice(match_id: str) -> Table:
 
 
 def _render(template: str, table: Table) -> str:
-    """The template is given the person's own sight, and never the dealer."""
+    """Renders a practice page. The template gets the human's own view, never the dealer."""
     match = table.match
-    is_theirs = match.hand and not practice.has_lost_its_cards(match) and not practice.waits_for_bots(match)
-    dealer = Dealer(match) if is_theirs else None
-    sight = dealer.sight(PERSON) if dealer else None
+    is_human_turn = (
+        match.hand and not practice.is_missing_shuffle(match) and not practice.waits_for_bots(match)
+    )
+    dealer = Dealer(match) if is_human_turn else None
+    player_view = dealer.sight(PERSON) if dealer else None
     has_tonk = bool(dealer and opening_claims(dealer))
     return render_template(
         template,
         table=table,
         match=match,
         view=table_view,
-        sight=sight,
+        player_view=player_view,
         has_tonk=has_tonk,
-        advice=coach.advise(sight) if sight and not has_tonk else None,
-        lately=_since_their_turn(match),
-        lost=practice.has_lost_its_cards(match),
+        advice=coach.advise(player_view) if player_view and not has_tonk else None,
+        recent_moves=_recent_bot_moves(match),
+        lost=practice.is_missing_shuffle(match),
     )
 
 
-def _since_their_turn(match: Match) -> list[HandMove]:
-    """The bots' moves that are worth a word. A draw from the stock is not."""
+def _recent_bot_moves(match: Match) -> list[HandMove]:
+    """Returns the bots' moves since the human's last one, except draws from the stock."""
     hand = match.hand or (match.finished[-1].play if match.finished else None)
     moves = hand.moves if hand else ()
-    theirs = [place for place, move in enumerate(moves) if getattr(move, "player", None) == PERSON]
-    since = moves[max(theirs, default=0) + 1 :]
+    human_moves = [index for index, move in enumerate(moves) if getattr(move, "player", None) == PERSON]
+    since = moves[max(human_moves, default=0) + 1 :]
     return [move for move in since if not (isinstance(move, Draw) and move.source == "stock")]

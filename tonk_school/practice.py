@@ -1,4 +1,4 @@
-"""The steps of a practice match. The person is always player 0, and the rest are bots."""
+"""Starts and plays practice matches. The human is always player 0, and the others are bots."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -11,19 +11,8 @@ from referee.matches.household import Household
 from referee.matches.start_match import remembered_rules
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
+from referee.rules.model import moves
 from referee.rules.model.house_rules import DEFAULT_RULES
-from referee.rules.model.moves import (
-    Deal,
-    Discard,
-    Draw,
-    Drop,
-    Hit,
-    LaySpread,
-    Move,
-    OpeningTonk,
-    Rewrite,
-    StockOut,
-)
 from referee.rules.model.state import Match
 from referee.rules.play import guards
 from referee.rules.refusals import Invalid, WrongPhase
@@ -40,42 +29,43 @@ _random = SystemRandom()
 
 
 def start(household: Household, name: str, bot_count: int, device: str) -> Table:
-    rules = dataclasses.replace(remembered_rules(household), turn_seconds=None)
-    rules = dataclasses.replace(
-        rules, target=rules.target or DEFAULT_RULES.target
-    )  # Nobody is there to finish it.
-    rivals = [SPARE_BOT_NAME if likeness(bot) == likeness(name) else bot for bot in BOT_NAMES[:bot_count]]
-    table, _ = household.referee.start([name, *rivals], rules, None, Submission(device), "practice")
+    rules = remembered_rules(household)
+    # A practice match needs a target, because its page has no way to finish early.
+    rules = dataclasses.replace(rules, turn_seconds=None, target=rules.target or DEFAULT_RULES.target)
+    bot_names = [SPARE_BOT_NAME if likeness(bot) == likeness(name) else bot for bot in BOT_NAMES[:bot_count]]
+    table, _ = household.referee.start([name, *bot_names], rules, None, Submission(device), "practice")
     return table
 
 
-def play(household: Household, match_id: str, asked: Sequence[Move], submission: Submission) -> None:
+def play(
+    household: Household, match_id: str, requested: Sequence[moves.Move], submission: Submission
+) -> None:
     referee, sent = household.referee, replace(submission, by_own_dealer=True)
-    with household.database.locked():  # So that nobody sees the table between the two steps.
-        table = referee.step(match_id, lambda table: step_for(table.match, asked), sent)
+    with household.database.locked():  # No client may see the state between the two steps.
+        table = referee.step(match_id, lambda table: build_step(table.match, requested), sent)
         if waits_for_bots(table.match):  # After a deal, when the first turn is a bot's.
-            referee.step(match_id, step_for(table.match, ()), Submission(sent.device, by_own_dealer=True))
+            referee.step(match_id, build_step(table.match, ()), Submission(sent.device, by_own_dealer=True))
 
 
-def step_for(match: Match, asked: Sequence[Move]) -> Step:
-    """What the person asked for, and then whatever the bots do. With nothing asked, only the bots play."""
-    if asked and isinstance(asked[0], Deal):
+def build_step(match: Match, requested: Sequence[moves.Move]) -> Step:
+    """Returns a step with the human's moves, if any, followed by the bots' replies."""
+    if requested and isinstance(requested[0], moves.Deal):
         deal, shuffled = shuffle(match, _random)
-        return Step([Rewrite((deal,)) if has_lost_its_cards(match) else deal], secrets=(shuffled,))
-    guards.in_phase(match, "playing", "showdown")
-    if has_lost_its_cards(match):
+        return Step([moves.Rewrite((deal,)) if is_missing_shuffle(match) else deal], secrets=(shuffled,))
+    guards.require_phase(match, "playing", "showdown")
+    if is_missing_shuffle(match):
         raise WrongPhase("This hand's cards were secret, so they were not exported. Deal it again.")
     dealer = Dealer(match)
-    for move in asked:
-        _play_for_person(dealer, move)
+    for move in requested:
+        _play_human_move(dealer, move)
     play_out(dealer, _bots(match))
     if not dealer.played:
         raise WrongPhase("It is your move.")
     return Step(dealer.played)
 
 
-def has_lost_its_cards(match: Match) -> bool:
-    """True of a hand that was in play when it was exported, and has been imported."""
+def is_missing_shuffle(match: Match) -> bool:
+    """Returns whether the hand lacks its shuffle, which happens if it was exported in play and imported."""
     return match.hand is not None and not match.hand.deck
 
 
@@ -87,17 +77,22 @@ def _bots(match: Match) -> dict[int, bots.Strategy]:
     return {player: bots.choose for player in match.order if player != PERSON}
 
 
-def _play_for_person(dealer: Dealer, move: Move) -> None:
-    """At a real table the referee takes people's word. Here it holds the cards, so it does not."""
+def _play_human_move(dealer: Dealer, move: moves.Move) -> None:
+    """Plays the human's move. This is stricter than a real table, because the dealer knows the cards."""
     hand = guards.hand_in(dealer.match, "playing")
-    if isinstance(move, OpeningTonk) and (tonk := opening_claims(dealer)):
+    if isinstance(move, moves.OpeningTonk) and (tonk := opening_claims(dealer)):
         return dealer.play(tonk)
-    if not isinstance(move, Draw | LaySpread | Hit | Discard | Drop | StockOut) or move.player != PERSON:
+    if (
+        not isinstance(
+            move, moves.Draw | moves.LaySpread | moves.Hit | moves.Discard | moves.Drop | moves.StockOut
+        )
+        or move.player != PERSON
+    ):
         raise Forbidden("At the practice table you make only your own moves, and there are no overrides.")
-    if isinstance(move, Draw | Discard) and isinstance(move, Draw) == bool(move.card):
+    if (isinstance(move, moves.Draw) and move.card) or (isinstance(move, moves.Discard) and not move.card):
         raise Invalid("card", "Name the card that you discard, and not the one that you draw.")
-    if isinstance(move, LaySpread | Hit | Discard) and not hand.drawn:
+    if isinstance(move, moves.LaySpread | moves.Hit | moves.Discard) and not hand.drawn:
         raise WrongPhase("Draw first: tap the stock or the discard.")
-    if isinstance(move, StockOut) and hand.stock:
+    if isinstance(move, moves.StockOut) and hand.stock:
         raise WrongPhase("There are still cards in the stock.")
     return dealer.play(move)

@@ -1,4 +1,4 @@
-"""What a finished hand can teach, from what was entered and nothing else."""
+"""Reviews a finished hand, using only what the players entered."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -14,14 +14,14 @@ from referee.rules.text_format import count
 from tonk_school import odds
 from tonk_school.best_plays import PlaySearch
 
-Moment = tuple[Match, facts.Fact]
+FactInContext = tuple[Match, facts.Fact]
 """A fact, and the match just before it."""
 
 
-def moments(table: Table, number: int) -> list[Moment]:
-    """One hand as it finally stood, without what was rewritten, or abandoned when an amendment won."""
+def hand_facts(table: Table, number: int) -> list[FactInContext]:
+    """Returns the facts of one hand, without play that was rewritten or cut short by an amendment."""
     match = table.timeline.start
-    found: list[Moment] = []
+    found: list[FactInContext] = []
     for fact in (fact for entry in table.timeline.standing for fact in entry.facts):
         if match.hand_number == number:
             found.append((match, fact))
@@ -31,8 +31,8 @@ def moments(table: Table, number: int) -> list[Moment]:
     return found
 
 
-def hits(played: list[Moment], names: tuple[str, ...]) -> Iterator[str]:
-    """Who hit whom, and what it cost."""
+def describe_hits(played: list[FactInContext], names: tuple[str, ...]) -> Iterator[str]:
+    """Yields a sentence for each hit, with the wait that it caused."""
     for (match, fact), (_, following) in pairwise(played):
         if not isinstance(fact, facts.SpreadHit) or match.hand is None:
             continue
@@ -44,30 +44,36 @@ def hits(played: list[Moment], names: tuple[str, ...]) -> Iterator[str]:
         yield f"{hitter} hit {whose} {fact.spread.kind} with {fact.card.label}. {cost}"
 
 
-def missed(hand: FinishedHand, names: tuple[str, ...]) -> Iterator[str]:
-    """Spreads and hits that were still in a shown hand."""
+def describe_missed_plays(hand: FinishedHand, names: tuple[str, ...]) -> Iterator[str]:
+    """Yields a sentence for each spread or hit that was left in a shown hand."""
     for player, cards in enumerate(hand.result.shown):
         if cards and hand.result.totals:
-            yield from (f"{names[player]} {lesson}" for lesson in _unplayed(player, cards, hand, names))
+            yield from (
+                f"{names[player]} {lesson}" for lesson in _describe_unplayed(player, cards, hand, names)
+            )
 
 
-def drop_odds(played: list[Moment], hand: FinishedHand, names: tuple[str, ...]) -> str | None:
-    """Only for a drop that was followed turn by turn, and whose hand was shown."""
+def describe_drop_odds(played: list[FactInContext], hand: FinishedHand, names: tuple[str, ...]) -> str | None:
+    """Describes the odds of the drop, if it was entered turn by turn and the dropper's hand was shown."""
     was_overruled = hand.result.declared and hand.result.rule != "amended"
-    for match, fact in played if odds.were_fitted_for(hand.rules) else ():
-        if isinstance(fact, facts.Dropped) and hand.play and not was_overruled:
+    if hand.play is None or was_overruled or not odds.is_fitted_for(hand.rules):
+        return None
+    for match, fact in played:
+        if isinstance(fact, facts.Dropped):
             seat = hand.play.seats[fact.player]
             if seat.shown is not None:
                 dropped = total_of(seat.shown)
-                chance = odds.chance(odds.DropSituation(match, fact.player, dropped, seat.known))
+                chance = odds.win_probability(odds.DropSituation(match, fact.player, dropped, seat.known))
                 seen = f"From what {names[fact.player]} could see"
-                return f"{seen}, a drop on {dropped} was {odds.in_words(chance)}."
+                return f"{seen}, a drop on {dropped} was {odds.describe_probability(chance)}."
     return None
 
 
-def _unplayed(player: int, cards: Cards, hand: FinishedHand, names: tuple[str, ...]) -> Iterator[str]:
+def _describe_unplayed(
+    player: int, cards: Cards, hand: FinishedHand, names: tuple[str, ...]
+) -> Iterator[str]:
     table = hand.play.spreads if hand.play else ()
-    for move in PlaySearch(player, hand.rules, cards, tuple(laid.spread for laid in table)).at_best().moves:
+    for move in PlaySearch(player, hand.rules, cards, tuple(laid.spread for laid in table)).best().moves:
         if isinstance(move, LaySpread):
             cards = tuple(card for card in cards if card not in move.cards)
             left = f"left {total(cards)}" if cards else "emptied the hand"

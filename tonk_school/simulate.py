@@ -1,4 +1,4 @@
-"""Seeded games between bots: to fit the odds, to check them, and to measure the bot.
+"""Plays seeded bot games to fit the odds model, check its calibration, or measure the bot.
 
 python -m tonk_school.simulate fit | odds | bot
 """
@@ -19,12 +19,13 @@ from referee.rules.model.results import Result
 from referee.rules.model.state import Match
 from referee.rules.play.match_setup import new_match
 from tonk_school import bots, odds
-from tonk_school.autoplay import dealt, next_move, play_out
+from tonk_school.autoplay import deal_hand, next_move, play_out
 from tonk_school.dealer import PlayerView
 
-FITTED_BOOKS = (PRESETS["pull-up"], PRESETS["playmore"])
-THRESHOLDS = range(6, 36)
-BASELINE_DROPS_AT = 15
+FITTED_PRESETS = (PRESETS["pull-up"], PRESETS["playmore"])
+DROP_THRESHOLDS = range(6, 36)
+BASELINE_DROP_THRESHOLD = 15
+ODDS_HANDS, BOT_HANDS = 30_000, 2000
 
 
 def table_of(players: int, rules: HouseRules, dealer: int | None = None) -> Match:
@@ -32,48 +33,54 @@ def table_of(players: int, rules: HouseRules, dealer: int | None = None) -> Matc
 
 
 def bot_win_rate(hands: int, seed: int) -> float:
-    """Against a player who draws from the stock, never spreads, throws high, and drops at 15 or less."""
+    """Plays against a baseline that draws from the stock, never spreads, discards high and drops at 15."""
 
-    def plod(sight: PlayerView) -> HandMove:
-        highest = max(sight.cards, key=lambda card: card.value)
-        return Discard(sight.player, highest) if sight.hand.drawn else bots.from_stock(sight)
+    def baseline(view: PlayerView) -> HandMove:
+        highest = max(view.cards, key=lambda card: card.value)
+        return Discard(view.player, highest) if view.hand.drawn else bots.stock_move(view)
 
     random, wins = Random(seed), 0
     for number in range(hands):
-        dealer = dealt(table_of(2, DEFAULT_RULES, dealer=number % 2), random)
-        play_out(dealer, {0: bots.choose, 1: bots.dropping_at(BASELINE_DROPS_AT, plod)})
+        dealer = deal_hand(table_of(2, DEFAULT_RULES, dealer=number % 2), random)
+        play_out(dealer, {0: bots.choose, 1: bots.dropping_at(BASELINE_DROP_THRESHOLD, baseline)})
         wins += dealer.match.finished[-1].result.winners == (0,)
     return wins / hands
 
 
-def drops(hands: int, seed: int) -> Iterator[tuple[odds.DropSituation, Result]]:
-    """Two to four bots, under either book, each dropping at a total of its own."""
+def simulate_drops(hands: int, seed: int) -> Iterator[tuple[odds.DropSituation, Result]]:
+    """Yields drops and their results from games of two to four bots with random drop thresholds."""
     random = Random(seed)
     for _ in range(hands):
-        dealer = dealt(table_of(random.randint(2, 4), random.choice(FITTED_BOOKS)), random)
+        dealer = deal_hand(table_of(random.randint(2, 4), random.choice(FITTED_PRESETS)), random)
         players = {
-            player: bots.dropping_at(random.choice(THRESHOLDS), bots.play_on) for player in dealer.match.order
+            player: bots.dropping_at(random.choice(DROP_THRESHOLDS), bots.play_on)
+            for player in dealer.match.order
         }
-        outlook = None
+        situation = None
         while move := next_move(dealer, players):
             if isinstance(move, Drop):
-                sight = dealer.sight(move.player)
-                match = sight.match if random.random() < 0.5 else _with_discards_unnamed(sight)
-                outlook = odds.DropSituation(match, move.player, total(sight.cards), sight.cards)
+                view = dealer.sight(move.player)
+                match = view.match if random.random() < 0.5 else _with_discards_unnamed(view)
+                situation = odds.DropSituation(match, move.player, total(view.cards), view.cards)
             dealer.play(move)
-        if outlook:
-            yield outlook, dealer.match.finished[-1].result
+        if situation:
+            yield situation, dealer.match.finished[-1].result
 
 
 def fit_weights(hands: int, seed: int) -> list[float]:
-    """Logistic regression, by Newton's method, of whether each opponent lost to the drop."""
+    """Fits a logistic regression, by Newton's method, of whether each opponent lost to the drop."""
     rows, lost = [], []
-    for outlook, result in drops(hands, seed):
-        for rival, inputs in odds.evidence(outlook).items():
+    for situation, result in simulate_drops(hands, seed):
+        for opponent, inputs in odds.opponent_features(situation).items():
             # A hand that ends in a final turn shows only who went out.
-            if not isinstance(inputs, bool) and (result.totals or rival in result.winners):
+            if not isinstance(inputs, bool) and (result.totals or opponent in result.winners):
                 rows.append(inputs)
-                lost.append(bool(result.totals and (result.totals[rival] or 0) >= odds.to_beat(outlook)))
+                lost.append(
+                    bool(
+                        result.totals
+                        and (result.totals[opponent] or 0) >= odds.lowest_losing_total(situation)
+                    )
+                )
     x, y = np.array(rows), np.array(lost)
     weights, ridge = np.zeros(x.shape[1]), np.eye(x.shape[1]) * 0.1
     for _ in range(15):
@@ -83,31 +90,31 @@ def fit_weights(hands: int, seed: int) -> list[float]:
 
 
 def calibration(hands: int, seed: int) -> dict[int, tuple[int, float, float]]:
-    """For each tenth of the predicted odds: its drops, their mean prediction, and how many won."""
-    tenths: dict[int, list[tuple[float, bool]]] = {}
-    for outlook, result in drops(hands, seed):
-        predicted = odds.chance(outlook)
-        tenths.setdefault(min(int(predicted * 10), 9), []).append((predicted, result.ending == "drop"))
-    means = {tenth: np.mean(found, axis=0) for tenth, found in sorted(tenths.items())}
-    return {tenth: (len(tenths[tenth]), float(mean[0]), float(mean[1])) for tenth, mean in means.items()}
+    """Returns, per decile of predicted probability, the drop count, mean prediction and win rate."""
+    deciles: dict[int, list[tuple[float, bool]]] = {}
+    for situation, result in simulate_drops(hands, seed):
+        predicted = odds.win_probability(situation)
+        deciles.setdefault(min(int(predicted * 10), 9), []).append((predicted, result.ending == "drop"))
+    means = {decile: np.mean(found, axis=0) for decile, found in sorted(deciles.items())}
+    return {decile: (len(deciles[decile]), float(mean[0]), float(mean[1])) for decile, mean in means.items()}
 
 
-def _with_discards_unnamed(sight: PlayerView) -> Match:
-    """The hand as most real tables enter it."""
-    seats = {player: replace(seat, known=()) for player, seat in sight.hand.seats.items()}
-    return replace(sight.match, hand=replace(sight.hand, seats=seats, top=None, buried=frozenset()))
+def _with_discards_unnamed(view: PlayerView) -> Match:
+    """Returns the match as most real players enter it, without naming their discards."""
+    seats = {player: replace(seat, known=()) for player, seat in view.hand.seats.items()}
+    return replace(view.match, hand=replace(view.hand, seats=seats, top=None, buried=frozenset()))
 
 
 @click.command()
 @click.argument("job", type=click.Choice(["fit", "odds", "bot"]))
 def main(job: str) -> None:
     if job == "fit":
-        odds.WEIGHTS_FILE.write_text(json.dumps(fit_weights(30_000, seed=1)) + "\n", encoding="utf-8")
+        odds.WEIGHTS_FILE.write_text(json.dumps(fit_weights(ODDS_HANDS, seed=1)) + "\n", encoding="utf-8")
     elif job == "odds":
-        for tenth, (count, predicted, won) in calibration(30_000, seed=2).items():
-            click.echo(f"| {tenth * 10}–{tenth * 10 + 10}% | {count:,} | {predicted:.1%} | {won:.1%} |")
+        for decile, (count, predicted, won) in calibration(ODDS_HANDS, seed=2).items():
+            click.echo(f"| {decile * 10}–{decile * 10 + 10}% | {count:,} | {predicted:.1%} | {won:.1%} |")
     else:
-        click.echo(f"The bot won {bot_win_rate(2000, seed=3):.1%} of 2,000 hands.")
+        click.echo(f"The bot won {bot_win_rate(BOT_HANDS, seed=3):.1%} of {BOT_HANDS:,} hands.")
 
 
 if __name__ == "__main__":

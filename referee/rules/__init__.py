@@ -1,6 +1,6 @@
-"""The rules of Tonk, with no web, storage, clock or camera in them.
+"""The Tonk rules engine. It is pure: no I/O, clock or randomness.
 
-The names in `__all__` are public and kept for good. The modules behind them are internal.
+The names in `__all__` are the stable public API. The modules that define them are internal.
 """
 
 from referee.rules.checks import (

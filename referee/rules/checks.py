@@ -1,25 +1,22 @@
-"""Questions that need no match. A "no" is an answer; only bad input raises a `Refusal`."""
+"""Stateless rule checks. A "no" is a normal result; only bad input raises a `Refusal`."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from numbers import Real
-from typing import TypeVar
 
 from referee.rules.messages import reasons
 from referee.rules.model import waits
 from referee.rules.model.base_types import Ending, Shown
-from referee.rules.model.cards import MAX_TOTAL, Card, Cards, distinct, labels, parse_cards, total
+from referee.rules.model.cards import MAX_TOTAL, Card, Cards, labels, parse_cards, require_distinct, total
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
 from referee.rules.model.results import Payment, Result
 from referee.rules.model.spreads import DEUCE, Kind, Spread, extend, in_deck, lay, spreads_within
-from referee.rules.play.match_setup import enough_seats
+from referee.rules.play.match_setup import require_seat_count
 from referee.rules.refusals import CannotHit, Invalid, NotASpread
-from referee.rules.scoring.hand_winner import is_opening_tonk, judge
+from referee.rules.scoring.hand_winner import is_opening_tonk, judge_showdown
 from referee.rules.scoring.payments import priced
-from referee.rules.text_format import count, listing, times
-
-Item = TypeVar("Item")
+from referee.rules.text_format import count, format_times, listing
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,7 @@ class WaitCheck:
 
 @dataclass(frozen=True)
 class Ruling:
-    """A hand's result with its reason in words. `totals` and `shown` have an entry for each player."""
+    """A hand's result and its explanation. `totals` and `shown` are indexed by player."""
 
     hand: int
     ending: Ending
@@ -69,63 +66,65 @@ class Ruling:
 
 
 def check_hand(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULES) -> HandCheck:
-    """Counts a hand, and lists the spreads that it could lay."""
+    """Returns a hand's total, whether it is an opening tonk, and the spreads in it."""
     _require_rules(rules)
-    held = _some(cards, "cards", rules)
+    held = _parse_nonempty(cards, "cards", rules)
     return HandCheck(held, total(held), is_opening_tonk(held, rules), spreads_within(held, rules))
 
 
 def check_spread(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULES) -> SpreadCheck:
-    """Says whether these cards are a set or a run."""
+    """Checks whether the cards form a set or a run."""
     _require_rules(rules)
     try:
-        spread = lay(_some(cards, "cards", rules), rules)
+        spread = lay(_parse_nonempty(cards, "cards", rules), rules)
     except NotASpread as refusal:
         return SpreadCheck(False, None, str(refusal))
     why = "all of one rank" if spread.kind == "set" else "in sequence in one suit"
-    why += ", with deuces wild" * (rules.wild_deuces and any(card.rank == DEUCE for card in spread.cards))
-    return SpreadCheck(
-        True, spread.kind, f"{labels(spread.cards)} is a {spread.kind}: {why}.{_ace_note(spread)}"
-    )
+    if rules.wild_deuces and any(card.rank == DEUCE for card in spread.cards):
+        why += ", with deuces wild"
+    reason = f"{labels(spread.cards)} is a {spread.kind}: {why}.{_ace_note(spread)}"
+    return SpreadCheck(True, spread.kind, reason)
 
 
 def check_hit(spread: str | Iterable[str], card: str, *, rules: HouseRules = DEFAULT_RULES) -> HitCheck:
-    """Says whether a card may be added to a spread."""
+    """Checks whether a card can be added to a spread."""
     _require_rules(rules)
-    *laid, added = distinct([*_some(spread, "spread", rules), *in_deck((Card(card),), rules)])
+    *laid, added = require_distinct(
+        [*_parse_nonempty(spread, "spread", rules), *in_deck((Card(card),), rules)]
+    )
     try:
-        grown = extend(lay(tuple(laid), rules), added, rules)
+        extended = extend(lay(tuple(laid), rules), added, rules)
     except (NotASpread, CannotHit) as refusal:
         return HitCheck(False, str(refusal))
-    return HitCheck(
-        True, f"{added.label} fits: {labels(grown.cards)} is still a {grown.kind}.{_ace_note(grown)}"
-    )
+    reason = f"{added.label} fits: {labels(extended.cards)} is still a {extended.kind}.{_ace_note(extended)}"
+    return HitCheck(True, reason)
 
 
 def check_wait(
     turn: int, hits: Sequence[int] = (), *, spreads: Sequence[int] = (), rules: HouseRules = DEFAULT_RULES
 ) -> WaitCheck:
-    """Says whether a player may drop on their own `turn`, counted from 1.
+    """Checks whether a player may drop on their own `turn`, counted from 1.
 
-    `hits` has, for each hit by an opponent, how many turns the player had had by then.
-    `spreads` has the turns on which they laid one, which matters only under `spread_wait`.
+    `hits` has one entry per hit by an opponent: the number of turns that the player had taken by then.
+    `spreads` lists the turns on which the player laid a spread, which matters only with `spread_wait`.
     """
     _require_rules(rules)
-    if not _is_whole(turn) or turn < 1:
+    if not _is_integer(turn) or turn < 1:
         raise Invalid("turn", "a turn is a whole number, counted from 1.")
-    for field, moments in (("hits", hits), ("spreads", spreads)):
-        if not all(_is_whole(had) and 0 <= had < turn for had in _listed(moments, field)):
+    for field, turn_counts in (("hits", hits), ("spreads", spreads)):
+        _require_list(turn_counts, field)
+        if not all(_is_integer(taken) and 0 <= taken < turn for taken in turn_counts):
             raise Invalid(
                 field, f"each must be a whole number from 0 to {turn - 1}, the turns already played."
             )
-    turn, hits, spreads = int(turn), [*map(int, hits)], [*map(int, spreads)]
+    turn, hits, spreads = int(turn), [int(each) for each in hits], [int(each) for each in spreads]
     wait, played = rules.opening_wait, 0
     # A player spreads during a turn and is hit after it, so at the same count the spread sorts first.
-    for had, is_hit in sorted([(had, True) for had in hits] + [(had, False) for had in spreads]):
-        wait, played = waits.after_draws(wait, had - played), had
+    for taken, is_hit in sorted([(taken, True) for taken in hits] + [(taken, False) for taken in spreads]):
+        wait, played = waits.after_draws(wait, taken - played), taken
         wait = waits.after_hit(wait, rules) if is_hit else waits.after_spread(wait, rules)
     wait = waits.after_draws(wait, turn - 1 - played)
-    return WaitCheck(wait == 0, wait, _wait_reason(turn, wait, len(hits), bool(spreads), rules))
+    return WaitCheck(wait == 0, wait, _explain_wait(turn, wait, len(hits), bool(spreads), rules))
 
 
 def check_drop(
@@ -135,22 +134,23 @@ def check_drop(
     names: Sequence[str] | None = None,
     rules: HouseRules = DEFAULT_RULES,
 ) -> Ruling:
-    """Rules on a drop. `hands` go clockwise, each as its cards or its total."""
+    """Decides who wins a drop. `hands` are in clockwise order, each given as cards or as a total."""
     _require_rules(rules)
-    enough_seats(_listed(hands, "hands"), "hands")
+    require_seat_count(_require_list(hands, "hands"), "hands")
     order = range(len(hands))
-    if not _is_whole(dropper) or dropper not in order:
+    if not _is_integer(dropper) or dropper not in order:
         raise Invalid("dropper", f"must be one of the hands, 0 to {order[-1]}.")
-    shown = [_shown(hand, rules) for hand in hands]
-    distinct(chain(*(hand for hand in shown if isinstance(hand, tuple))))
-    if names is not None and len(_listed(names, "names")) != len(hands):
+    shown = [_parse_shown_hand(hand, rules) for hand in hands]
+    require_distinct(chain(*(hand for hand in shown if isinstance(hand, tuple))))
+    if names is not None and len(_require_list(names, "names")) != len(hands):
         raise Invalid("names", "needs one name for each hand.")
-    called = [f"Player {player + 1}" for player in order] if names is None else names
-    return ruling(priced(judge(shown, int(dropper), order, order[-1], rules), order, rules), 1, called)
+    player_names = [f"Player {player + 1}" for player in order] if names is None else names
+    result = judge_showdown(shown, int(dropper), order, order[-1], rules)
+    return ruling(priced(result, order, rules), 1, player_names)
 
 
 def ruling(result: Result, hand: int, names: Sequence[str]) -> Ruling:
-    """A result for the players there are now: one who joined later has null in its lists."""
+    """Converts a stored result to a `Ruling`, padding its lists with None for players who joined later."""
     return Ruling(
         hand=hand,
         ending=result.ending,
@@ -167,26 +167,26 @@ def ruling(result: Result, hand: int, names: Sequence[str]) -> Ruling:
     )
 
 
-def _some(cards: str | Iterable[str], field: str, rules: HouseRules) -> Cards:
+def _parse_nonempty(cards: str | Iterable[str], field: str, rules: HouseRules) -> Cards:
     parsed = in_deck(parse_cards(cards), rules)
     if not parsed:
         raise Invalid(field, "give at least one card.")
     return parsed
 
 
-def _shown(hand: str | Iterable[str] | int, rules: HouseRules) -> Shown:
+def _parse_shown_hand(hand: str | Iterable[str] | int, rules: HouseRules) -> Shown:
     if isinstance(hand, Iterable):
-        return _some(hand, "hands", rules)
-    if not _is_whole(hand) or not 1 <= hand <= MAX_TOTAL:
+        return _parse_nonempty(hand, "hands", rules)
+    if not _is_integer(hand) or not 1 <= hand <= MAX_TOTAL:
         raise Invalid("hands", f"a total is a whole number from 1 to {MAX_TOTAL}.")
     return int(hand)
 
 
-def _is_whole(number: object) -> bool:
+def _is_integer(number: object) -> bool:
     return isinstance(number, Real) and not isinstance(number, bool) and number % 1 == 0
 
 
-def _listed(items: Sequence[Item], field: str) -> Sequence[Item]:
+def _require_list(items: Sequence[object], field: str) -> Sequence[object]:
     if not isinstance(items, Collection):
         raise Invalid(field, "must be a list.")
     return items
@@ -201,12 +201,12 @@ def _ace_note(spread: Spread) -> str:
     return " The high ace is a house rule." if spread.kind == "run" and spread.cards[-1].rank == 1 else ""
 
 
-def _wait_reason(turn: int, wait: int, hits: int, has_spread: bool, rules: HouseRules) -> str:
+def _explain_wait(turn: int, wait: int, hits: int, has_spread: bool, rules: HouseRules) -> str:
     causes = []
     if rules.opening_wait:
         causes.append(f"the opening wait of {count(rules.opening_wait, 'turn')}")
     if hits and rules.hit_wait != "off":
-        causes.append(f"being hit {times(hits)}")
+        causes.append(f"being hit {format_times(hits)}")
     if has_spread and rules.spread_wait:
         causes.append("the wait after spreading")
     if wait:

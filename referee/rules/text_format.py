@@ -1,4 +1,4 @@
-"""Small pieces of English that every message shares."""
+"""English formatting helpers shared by all messages."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -8,24 +8,24 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def times(number: int) -> str:
+def format_times(number: int) -> str:
     return {1: "once", 2: "twice"}.get(number, f"{number} times")
 
 
-def listing(items: Iterable[object], last: str = "and") -> str:
-    """`Ana`, `Ana and Ben`, `Ana, Ben and Cy`."""
+def listing(items: Iterable[object], conjunction: str = "and") -> str:
+    """Returns `Ana`, `Ana and Ben` or `Ana, Ben and Cy`."""
     words = [str(item) for item in items]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def quoted(text: object) -> str:
-    """Someone's input, short enough to repeat in a message."""
+    """Quotes user input for an error message, truncated to 30 characters."""
     shown = " ".join(map(str, text)) if isinstance(text, tuple | list) else str(text)
     return f"“{shown[:30]}…”" if len(shown) > 30 else f"“{shown}”"
 
 
 def spans(numbers: Iterable[int]) -> str:
-    """`5–13, 49 or 50`."""
+    """Collapses consecutive numbers into ranges: `5–13, 49 or 50`."""
     parts: list[object] = []
     for _, group in groupby(enumerate(sorted(set(numbers))), key=lambda pair: pair[1] - pair[0]):
         run = [number for _, number in group]

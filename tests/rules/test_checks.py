@@ -138,12 +138,12 @@ def test_a_drop_is_ruled_on_by_name():
         (lambda: check_drop([5, 6], 0, names=["Ana"]), "one name for each hand"),
     ],
 )
-def test_a_bad_question_is_refused_with_its_cause(ask, message):
+def test_bad_input_to_a_check_is_refused_with_its_cause(ask, message):
     with pytest.raises(Refusal, match=message):
         ask()
 
 
-def test_a_ruling_gives_its_points_and_a_wait_owns_up_to_a_spread():
+def test_a_ruling_has_its_points_and_a_wait_names_a_spread_as_its_cause():
     assert check_drop([6, 5], 0, rules=HouseRules.of(catch_points=2)).points == 2
     waits = HouseRules.of("playmore", spread_wait=1)
     assert check_wait(2, spreads=[1], rules=waits).reason.startswith("With the wait after spreading,")
@@ -177,12 +177,12 @@ def test_a_value_of_the_wrong_kind_is_a_refusal(ask):
 
 
 @pytest.mark.parametrize(
-    ("cards", "flaw"),
+    ("cards", "reason"),
     [
         ("AS 2S 4S KS", "a run has no gaps"),
         ("QS KS AS 2S", "never goes round the corner"),
         ("JS KS AS", "no gaps"),
     ],
 )
-def test_a_run_is_blamed_on_the_corner_only_when_it_has_no_gap(cards, flaw):
-    assert flaw in check_spread(cards).reason
+def test_wrapping_past_the_king_is_the_reason_only_when_a_run_has_no_gap(cards, reason):
+    assert reason in check_spread(cards).reason

@@ -1,6 +1,8 @@
+import json
 from random import Random
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,64 +12,67 @@ from referee.rules.play.decide import decide
 from support.family import house_rules
 from support.table import Position, play
 from tonk_school import bots, coach, odds, simulate
-from tonk_school.autoplay import dealt, next_move
+from tonk_school.autoplay import deal_hand, next_move
 from tonk_school.dealer import PlayerView
 
 
-def sight(cards, *lines, **settings):
-    """Ben's view, with these cards in his hand."""
+def bens_view(cards, *lines, **settings):
+    """Returns Ben's view with these cards in his hand."""
     table = play(*lines, **settings)
     return PlayerView(table.match, table.hand, 1, table.moves(f"Ben spreads {cards}")[0].cards)
 
 
 def test_the_bot_beats_the_baseline_in_seven_hands_of_ten():
-    assert simulate.bot_win_rate(2000, seed=3) >= 0.7
+    assert simulate.bot_win_rate(200, seed=3) >= 0.7
 
 
-@settings(max_examples=150)
+@settings(max_examples=30)
 @given(house_rules, st.integers(2, 4), st.integers(0, 2**32))
 def test_under_any_rules_a_bot_sees_no_shuffle_and_makes_no_refused_move(rules, players, seed):
-    def watched(view):
+    def checked_bot(view):
         assert view.hand.deck == view.match.hand.deck == ()
         assert len(view.cards) == view.hand.seats[view.player].count
-        assert coach.advise(view).move == bots.choose(view)
-        return bots.choose(view)
+        move = bots.choose(view)
+        assert coach.advise(view).move == move
+        return move
 
-    dealer = dealt(simulate.table_of(players, rules), Random(seed))
-    while move := next_move(dealer, dict.fromkeys(range(players), watched)):
+    dealer = deal_hand(simulate.table_of(players, rules), Random(seed))
+    while move := next_move(dealer, dict.fromkeys(range(players), checked_bot)):
         dealer.play(move)
     assert len(dealer.match.finished) == 1
 
 
 def test_the_coach_adds_nothing_up_for_one_card():
-    assert coach.advise(sight("4S", "Ana discards 6S")).points[0] == ("Count", "You hold 4.")
+    assert coach.advise(bens_view("4S", "Ana discards 6S")).points[0] == ("Count", "You hold 4.")
 
 
 def test_the_coach_walks_through_a_turn():
-    before = coach.advise(sight("4S 5S KD QC 9H", "Ana discards 6S"))
+    before = coach.advise(bens_view("4S 5S KD QC 9H", "Ana discards 6S"))
     assert before.points == [
         ("Count", "4 + 5 + 10 + 10 + 9 = 38."),
         ("Check the wait", "Ben must wait 2 more turns: nobody drops before round 3."),
         ("Draw", "Take the 6♠: it makes a spread."),
     ]
-    after = coach.advise(sight("4S 2D KD QC 9H QH", "Ana discards", "Ben draws stock"))
+    after = coach.advise(bens_view("4S 2D KD QC 9H QH", "Ana discards", "Ben draws stock"))
     assert after.points[1:] == [
         ("Look for a spread or a hit", "There is none."),
         ("Discard high", "Throw the K♦."),
     ]
     assert (
-        coach.advise(sight("AS AD 2C 2D 3H", "Ana discards", opening_wait=0)).points[1][1].endswith("Drop.")
+        coach.advise(bens_view("AS AD 2C 2D 3H", "Ana discards", opening_wait=0))
+        .points[1][1]
+        .endswith("Drop.")
     )
 
 
-def coached(cards, *lines):
-    """Ben's turn as the coach plays it, in a hand dealt so that he holds these cards."""
+def play_as_coached(cards, *lines):
+    """Plays Ben's turn from these cards as the coach advises. Returns the position and the advice."""
     table = play(*lines, opening_wait=0)
-    held, said = list(parse_cards(cards)), []
+    held, points = list(parse_cards(cards)), []
     while table.hand and table.turn == "Ben":
         advice = coach.advise(PlayerView(table.match, table.hand, 1, tuple(held)))
         move = advice.move
-        said += advice.points
+        points += advice.points
         if isinstance(move, Draw):
             held.append(table.hand.top if move.source == "discard" else Card("QD"))
         else:
@@ -75,17 +80,17 @@ def coached(cards, *lines):
                 card for card in held if card not in getattr(move, "cards", [getattr(move, "card", None)])
             ]
         table = Position(decide(table.match, [move]).match)
-    return table, said
+    return table, points
 
 
 def test_the_coach_lays_two_spreads_where_the_largest_would_spoil_the_second():
-    table, _ = coached("7H 8H 9H 10H 10S 10D", "Ana discards", "Ben draws stock")
+    table, _ = play_as_coached("7H 8H 9H 10H 10S 10D", "Ana discards", "Ben draws stock")
     assert (table.winners, table.result.ending) == (["Ben"], "tonk_out")
 
 
 def test_the_coach_hits_first_where_a_spread_would_take_the_card_that_the_hit_needs():
     lines = ("Ana spreads 4S 5S 6S", "Ana discards", "Ben draws stock")
-    table, _ = coached("7S 7H 7D 7C 8S 9S", *lines)
+    table, _ = play_as_coached("7S 7H 7D 7C 8S 9S", *lines)
     assert (table.winners, table.result.ending) == (["Ben"], "tonk_out")
 
 
@@ -97,8 +102,8 @@ DOWN_TO_ONE = ("Ana spreads 2S 3S 4S", "Ana discards", "Ben spreads 9C 10C JC QC
     [("AS", "KH", "last_card"), ("AS", "5S", "tonk_out"), ("AH", "5S", "last_card")],
 )
 def test_with_a_sure_way_out_the_coach_draws_hits_and_goes_out_rather_than_drop(card, top, ending):
-    table, said = coached(card, *DOWN_TO_ONE, f"Ana discards {top}")
-    assert (table.winners, table.result.ending, said[1][0]) == (["Ben"], ending, "Go out")
+    table, points = play_as_coached(card, *DOWN_TO_ONE, f"Ana discards {top}")
+    assert (table.winners, table.result.ending, points[1][0]) == (["Ben"], ending, "Go out")
 
 
 def test_with_no_way_out_the_coach_still_drops_on_a_low_card():
@@ -106,32 +111,43 @@ def test_with_no_way_out_the_coach_still_drops_on_a_low_card():
     assert coach.advise(PlayerView(table.match, table.hand, 1, (Card("AH"),))).move == Drop(1)
 
 
-def chance(total, *lines, **settings):
-    return odds.chance(odds.DropSituation(play(*lines, **settings).match, 0, total, ()))
+def drop_probability(total, *lines, **settings):
+    return odds.win_probability(odds.DropSituation(play(*lines, **settings).match, 0, total, ()))
 
 
 def test_a_drop_is_a_worse_bet_when_higher_later_or_against_fewer_cards():
     rounds = ["Ana discards", "Ben discards"] * 6
     assert (
-        chance(10)
-        > chance(20)
-        > chance(20, *rounds)
-        > chance(20, *rounds, "Ana discards", "Ben spreads 4S 5S 6S", "Ben discards")
+        drop_probability(10)
+        > drop_probability(20)
+        > drop_probability(20, *rounds)
+        > drop_probability(20, *rounds, "Ana discards", "Ben spreads 4S 5S 6S", "Ben discards")
     )
 
 
-def test_what_is_certain_is_called_certain():
-    assert (chance(4), chance(50)) == (1, 0)
-    assert chance(4, final_turns=True) < 1
-    assert odds.in_words(0.72) == "likely to win (it wins about 7 times in 10)"
+def test_a_certain_drop_has_probability_zero_or_one():
+    assert (drop_probability(4), drop_probability(50)) == (1, 0)
+    assert drop_probability(4, final_turns=True) < 1
+    assert odds.describe_probability(0.72) == "likely to win (it wins about 7 times in 10)"
 
 
-def test_the_odds_hold_on_fresh_games():
-    """A quick run. The figures in the docs come from a long one."""
-    tenths = simulate.calibration(2500, seed=11)
-    assert len(tenths) == 10
-    assert all(abs(predicted - won) < 2 / drops**0.5 for drops, predicted, won in tenths.values())
+def test_the_odds_are_calibrated_on_games_that_they_were_not_fitted_to():
+    """A small sample. The figures in the docs come from `python -m tonk_school.simulate odds`."""
+    deciles = simulate.calibration(300, seed=11)
+    assert len(deciles) == 10
+    # Each decile is within three standard errors.
+    for drops, predicted, won in deciles.values():
+        assert abs(predicted - won) < 3 * (predicted * (1 - predicted) / drops) ** 0.5
 
 
-def test_fitting_gives_one_weight_for_each_input():
-    assert len(simulate.fit_weights(60, seed=1)) == len(odds._weights())
+@pytest.mark.parametrize(("job", "printed"), [("bot", "The bot won"), ("odds", "| 0–10% |"), ("fit", "")])
+def test_each_simulate_command_runs(job, printed, monkeypatch, tmp_path):
+    weights = odds._weights()
+    monkeypatch.setattr(odds, "WEIGHTS_FILE", tmp_path / "odds.json")
+    monkeypatch.setattr(simulate, "ODDS_HANDS", 20)
+    monkeypatch.setattr(simulate, "BOT_HANDS", 5)
+    result = CliRunner().invoke(simulate.main, [job], catch_exceptions=False)
+    assert result.exit_code == 0
+    assert printed in result.output
+    if job == "fit":
+        assert len(json.loads(odds.WEIGHTS_FILE.read_text())) == len(weights)

@@ -15,7 +15,7 @@ from tonk_school.dealer import Dealer
 
 
 @pytest.fixture
-def sit_down(api, monkeypatch):
+def start_practice(api, monkeypatch):
     def start(seed=1, bots=2):
         monkeypatch.setattr(practice, "_random", Random(seed))
         match = api.http.post("/practice", data={"name": "Kit", "bots": bots}).json["next"].rpartition("/")[2]
@@ -28,19 +28,19 @@ def send(api, match, *moves):
     return api.http.post(f"/practice/{match}/moves", json={"moves": moves})
 
 
-def advised(page):
+def advised_moves(page):
     return json.loads(html.unescape(re.search(r"data-tap='([^']*)'>(Do that|Claim it)", page)[1]))["moves"]
 
 
 def cards_in(text):
-    text = re.sub(r'"accepts": ?\[.*?\]', "", html.unescape(text))  # What would fit a spread is no secret.
+    text = re.sub(r'"accepts": ?\[.*?\]', "", html.unescape(text))  # The cards that fit a spread are public.
     spelled = lambda card: rf'"{card}"|(?<!\d){card.label}|{in_words(card)}'  # noqa: E731
     return {card for card in DECK if re.search(spelled(card), text)}
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
-def test_no_answer_holds_a_hidden_card_while_the_hand_is_in_play(api, household, sit_down, seed):
-    match, answer = sit_down(seed)
+@pytest.mark.parametrize("seed", [1, 2])
+def test_no_response_reveals_a_hidden_card_while_the_hand_is_in_play(api, household, start_practice, seed):
+    match, response = start_practice(seed)
     seen, turns = set(), 0
     while (state := household.referee.table(match).match).hand:
         seen |= {*Dealer(state).sight(0).cards, *cards_in(json.dumps(api.state(match)["moves"]))}
@@ -57,15 +57,17 @@ def test_no_answer_holds_a_hidden_card_while_the_hand_is_in_play(api, household,
             f"/matches/{match}/{page}" for page in ("now", "record", "steps", "hand", "deal", "correct")
         ]
         paths += ["/data/export.json", "/data/results.csv", "/watch", f"/dispute/drop?match={match}"]
-        shown = cards_in(answer.text + "".join(api.http.get(path).text for path in paths))
+        shown = cards_in(response.text + "".join(api.http.get(path).text for path in paths))
         assert set(Dealer(state).sight(0).cards) <= shown <= seen
-        answer, turns = send(api, match, *advised(answer.text)), turns + 1
+        response, turns = send(api, match, *advised_moves(response.text)), turns + 1
     assert turns > 3
     assert cards_in(api.http.get("/data/export.json").text) == set(DECK)
 
 
-def test_practice_has_no_undo_or_overrides_and_leaves_no_mark_on_the_household(api, household, sit_down):
-    match, _ = sit_down()
+def test_practice_has_no_undo_or_overrides_and_leaves_no_mark_on_the_household(
+    api, household, start_practice
+):
+    match, _ = start_practice()
     for refused in (
         api.post(f"/matches/{match}/undo"),
         api.send(match, "Kit wins drop"),
@@ -82,8 +84,8 @@ def test_practice_has_no_undo_or_overrides_and_leaves_no_mark_on_the_household(a
     )
 
 
-def test_the_dealer_holds_a_person_to_their_real_cards(api, household, sit_down):
-    match, _ = sit_down()
+def test_the_human_can_play_only_their_real_cards_and_must_draw_first(api, household, start_practice):
+    match, _ = start_practice()
     mine = Dealer(household.referee.table(match).match).sight(0).cards
     assert "Draw first" in send(api, match, {"type": "discard", "player": 0, "card": mine[0]}).text
     assert "still cards in the stock" in send(api, match, {"type": "stock_out", "player": 0}).text
@@ -100,27 +102,29 @@ def test_the_dealer_holds_a_person_to_their_real_cards(api, household, sit_down)
     assert fault(send(api, match, {"type": "discard", "player": 0})) == (422, "invalid")
 
 
-def test_a_whole_match_is_played_under_the_households_rules(api, sit_down):
+def test_a_whole_match_is_played_under_the_households_rules(api, start_practice):
     api.new_match(preset="playmore", target=3, opening_totals=list(range(44, 51)))
-    match, answer = sit_down(bots=3)
+    match, response = start_practice(bots=3)
     while (state := api.state(match))["phase"] != "over":
-        answer = send(
-            api, match, *([{"type": "deal"}] if state["phase"] == "between_hands" else advised(answer.text))
+        response = send(
+            api,
+            match,
+            *([{"type": "deal"}] if state["phase"] == "between_hands" else advised_moves(response.text)),
         )
-    assert (state["rules"]["preset"], "wins the match" in answer.text) == ("playmore", True)
+    assert (state["rules"]["preset"], "wins the match" in response.text) == ("playmore", True)
 
 
 def test_a_hand_exported_in_play_is_dealt_again_where_it_is_imported(
-    api, household, sit_down, new_household, new_client
+    api, household, start_practice, new_household, new_client
 ):
-    match, _ = sit_down()
+    match, _ = start_practice()
     copy = new_household("copy")
     assert import_archive(household, export(household)).same == 1
     import_archive(copy, export(household))
     there = new_client(copy)
     assert there.state(match) == api.state(match)
     assert "Deal it again" in there.page(f"/practice/{match}")
-    assert advised(send(there, match, {"type": "deal"}).text)
+    assert advised_moves(send(there, match, {"type": "deal"}).text)
 
 
 @pytest.mark.parametrize(

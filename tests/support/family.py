@@ -1,4 +1,4 @@
-"""A simulated family. It plays with a real deck, and tells the referee as much or as little as it likes."""
+"""Generates random legal matches. The players use a real deck, and report a random part of their cards."""
 
 from hypothesis import strategies as st
 
@@ -23,7 +23,7 @@ house_rules = st.builds(
 
 
 def seats_for(rules, wanted):
-    """As many of those wanted as the deck can be dealt to."""
+    """Returns the wanted number of seats, limited by the size of the deck."""
     return min(wanted, (rules.deck - 2) // rules.hand_size)
 
 
@@ -35,7 +35,7 @@ class Family:
         return value if self.random.random() < chance else None
 
     def next_step(self, match):
-        """Moves that are legal and true, for a match that has had every step that this gave before."""
+        """Returns legal, truthful moves. Every step returned earlier must have been applied to `match`."""
         if match.hand is None:
             return [self.between_hands(match)]
         if self.maybe(True, 0.02):

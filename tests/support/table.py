@@ -1,4 +1,4 @@
-"""Positions written as a player would say them: `play("Ana spreads 4S 5S 6S", "Ana discards")`."""
+"""Builds test positions from plain phrases: `play("Ana spreads 4S 5S 6S", "Ana discards")`."""
 
 import pytest
 
@@ -35,9 +35,8 @@ def as_move(line, names):
             return moves.OpeningTonk((moves.Claim(player, parse_cards(cards)),))
         case "wins", [ending]:
             return moves.Declare(ending, (player,))
-    return {"drops": moves.Drop, "is up": moves.PassTo, "finds no stock": moves.StockOut}[
-        line.partition(" ")[2]
-    ](player)
+    simple_moves = {"drops": moves.Drop, "is up": moves.PassTo, "finds no stock": moves.StockOut}
+    return simple_moves[line.partition(" ")[2]](player)
 
 
 def as_json(line, names):
@@ -90,7 +89,7 @@ class Position:
 
 
 def seated(players="Ana Ben", **settings):
-    """A new match. The last player deals, so Ana is first."""
+    """Returns a new match. The last player deals, so the first one plays first."""
     return Position(
         new_match([Player(name.lower(), name) for name in players.split()], HouseRules.of(**settings))
     )

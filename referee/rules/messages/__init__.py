@@ -1,1 +1,1 @@
-"""Rulings, waits and moves in the family's words."""
+"""User-facing text for results, waits, moves and rules."""

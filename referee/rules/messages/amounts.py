@@ -1,4 +1,4 @@
-"""Chips and payments in words."""
+"""Formats chip amounts and payments."""
 
 from collections.abc import Iterable, Sequence
 
@@ -8,7 +8,7 @@ from referee.rules.text_format import listing
 
 
 def in_unit(chips: int, unit: str, *, signed: bool = False) -> str:
-    """`175`, or in cents `1.75`."""
+    """Returns `175`, or `1.75` if the unit is cents."""
     size = f"{abs(chips) // 100}.{abs(chips) % 100:02}" if unit == "cents" else str(abs(chips))
     return ("\N{MINUS SIGN}" if chips < 0 else "+" if signed and chips else "") + size
 
@@ -22,12 +22,12 @@ def balance(chips: int, rules: HouseRules) -> str:
 
 
 def paying(payments: Iterable[Payment], names: Sequence[str], rules: HouseRules) -> list[str]:
-    """Those who pay one player the same amount share a sentence."""
-    alike: dict[tuple[int, int], list[str]] = {}
-    for each in payments:
-        alike.setdefault((each.payee, each.chips), []).append(names[each.payer])
+    """Returns one sentence for each group of players who pay the same amount to the same player."""
+    groups: dict[tuple[int, int], list[str]] = {}
+    for payment in payments:
+        groups.setdefault((payment.payee, payment.chips), []).append(names[payment.payer])
     sentences = []
-    for (payee, chips), payers in alike.items():
+    for (payee, chips), payers in groups.items():
         verb = "each pay" if len(payers) > 1 else "pays"
         name, size = names[payee], amount(chips, rules)
         paid = f"{size} to {name}" if name[-1].isdigit() else f"{name} {size}"

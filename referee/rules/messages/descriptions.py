@@ -1,4 +1,4 @@
-"""Moves and rules in the family's words."""
+"""Describes moves and house rules for users."""
 
 from collections.abc import Sequence
 
@@ -11,8 +11,8 @@ from referee.rules.text_format import count, listing, spans
 
 
 def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
-    """The point of a step, without the turns passed and the corrections that made way for it."""
-    main = [move for move in step if not _only_makes_way(move)] or step[-1:]
+    """Describes a step by its main move, ignoring the passed turns and corrections that led up to it."""
+    main = [move for move in step if not _is_incidental(move)] or step[-1:]
     hits = [move for move in main if isinstance(move, moves.Hit)]
     if len(hits) == len(main) > 1 and len({hit.player for hit in hits}) == 1:
         return f"{_name(names, hits[0].player)} hit {labels(hit.card for hit in hits)}"
@@ -20,7 +20,7 @@ def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
     return describe(main[-1], names) + more
 
 
-def describe(move: moves.Move, names: Sequence[str]) -> str:
+def describe(move: moves.Move, names: Sequence[str]) -> str:  # noqa: C901 - one flat case for each move
     match move:
         case moves.Deal():
             return "The deal" + (f", with {move.upcard.label} turned up" if move.upcard else "")
@@ -33,66 +33,73 @@ def describe(move: moves.Move, names: Sequence[str]) -> str:
             how = ENDINGS[move.ending].lower()
             if move.ending == "caught" and move.dropper is not None:
                 how = f"caught {_name(names, move.dropper)}'s drop"
-            told = ": ".join(filter(None, [winners, how]))
-            return f"Hand {move.hand} amended ({told})" if isinstance(move, moves.Amend) else told
+            summary = ": ".join(filter(None, [winners, how]))
+            return f"Hand {move.hand} amended ({summary})" if isinstance(move, moves.Amend) else summary
         case moves.LateResult():
             return describe(move.result, names)
         case moves.RemoveHand():
             return f"Hand {move.hand} removed"
         case moves.Settle():
             return f"{_name(names, move.dropper)}'s drop settled"
-        case (
-            moves.Correct()
-            | moves.Rewrite()
-            | moves.Abandon()
-            | moves.Adjust()
-            | moves.Finish()
-            | moves.Reseat()
-            | moves.SetRules()
-            | moves.End()
-        ):
-            return _BY_THE_TABLE[type(move)]
+        case moves.Draw():
+            card = f"{move.card.label} " if move.card else ""
+            pile = "stock" if move.source == "stock" else "discards"
+            return f"{_name(names, move.player)} drew {card}from the {pile}"
+        case moves.LaySpread():
+            return f"{_name(names, move.player)} spread {labels(move.cards)}"
+        case moves.Hit():
+            return f"{_name(names, move.player)} hit {move.card.label}"
+        case moves.Discard():
+            name = _name(names, move.player)
+            return f"{name} discarded {move.card.label}" if move.card else f"{name}'s turn ended"
+        case moves.Drop():
+            return f"{_name(names, move.player)} dropped"
+        case moves.StockOut():
+            return f"{_name(names, move.player)} found the stock empty"
+        case moves.Reveal():
+            return f"{_name(names, move.player)} showed {labels(move.cards) if move.cards else move.total}"
         case _:
-            return _name(names, move.player) + _deed(move)
+            return _FIXED_DESCRIPTIONS[type(move)]
 
 
 def rules_aloud(rules: HouseRules) -> list[str]:
-    """The rules in a few lines, to read to the table before the first deal."""
+    """Summarizes the rules in a few lines, to be read aloud before the first deal."""
 
-    def house(*names: str) -> str:
+    def house_note(*names: str) -> str:
         return " (house rule)" if any(is_house_rule(rules, name) for name in names) else ""
 
     def worth(name: str) -> str:
-        return count(getattr(rules, name), "win") + house(name)
+        return count(getattr(rules, name), "win") + house_note(name)
 
     hit = {"stack": "Each hit on your spread", "once": "Being hit, however often,"}.get(rules.hit_wait)
+    goal = (
+        f"First to {count(rules.target, 'win')}{house_note('target')}"
+        if rules.target
+        else "Play until you stop"
+    )
+    # A line that does not apply evaluates to a falsy value, and is dropped below.
     lines = [
-        (
-            f"First to {count(rules.target, 'win')}{house('target')}. "
-            if rules.target
-            else "Play until you stop. "
-        )
-        + f"{rules.hand_size} cards each{house('hand_size')}.",
+        f"{goal}. {rules.hand_size} cards each{house_note('hand_size')}.",
         rules.stake
         and f"A win takes {amount(rules.stake, rules)} from each other player, and a double twice that.",
-        rules.stake and _CAUGHT_DROPPER[rules.catch_pays],
+        rules.stake and _CATCH_PAYS_DESCRIPTIONS[rules.catch_pays],
         rules.deck == 40 and "The 8s, 9s and 10s are left out, so a run goes 6-7-J.",
         rules.wild_deuces and "Deuces are wild, but a spread needs two cards that stand for themselves.",
         f"Aces count 1 and pictures 10. Aces are {'high or low' if rules.ace_high else 'low'} in a run"
-        f"{house('ace_high')}.",
-        f"Drop at the start of your turn, from round {rules.opening_wait + 1}{house('opening_wait')}."
+        f"{house_note('ace_high')}.",
+        f"Drop at the start of your turn, from round {rules.opening_wait + 1}{house_note('opening_wait')}."
         + (" The others then have one more turn." if rules.final_turns else ""),
-        f"{hit} costs you a turn's wait{house('hit_wait')}."
+        f"{hit} costs you a turn's wait{house_note('hit_wait')}."
         if hit
         else "A hit on your spread brings no wait.",
         rules.spread_wait and f"After laying a spread, wait {count(rules.spread_wait, 'turn')} (house rule).",
         f"The lowest hand wins. A tie {'catches' if rules.drop_tie == 'caught' else 'goes to'} the dropper"
-        f"{house('drop_tie')}. A catch is worth {worth('catch_points')}.",
+        f"{house_note('drop_tie')}. A catch is worth {worth('catch_points')}.",
         rules.drop_limit and f"Drop with more than {rules.drop_limit}, and the lowest opponent catches you.",
         rules.empty_stock == "redeal" and "If the stock runs out, deal again.",
         rules.next_dealer == "winner" and "The winner deals next.",
         f"Going out with no discard is a tonk out, worth {worth('tonk_out_points')}.",
-        f"Dealt {spans(rules.opening_totals)}{house('opening_totals')}? Say so at once, for "
+        f"Dealt {spans(rules.opening_totals)}{house_note('opening_totals')}? Say so at once, for "
         f"{worth('opening_points')}."
         if rules.opening_totals
         else "There is no opening tonk.",
@@ -108,13 +115,13 @@ def setting_in_words(rules: HouseRules, name: str) -> str:
     return (spans(value) if setting.many else "" if value is None else str(value)) or "Off"
 
 
-_CAUGHT_DROPPER = {
+_CATCH_PAYS_DESCRIPTIONS = {
     "plain": "A caught dropper pays like any other loser.",
     "each_lower": "A caught dropper pays double to everyone who is level or lower.",
     "double": "A caught dropper pays the winner double.",
     "covers": "A caught dropper pays for everyone.",
 }
-_BY_THE_TABLE: dict[type, str] = {
+_FIXED_DESCRIPTIONS: dict[type, str] = {
     moves.Correct: "The table corrected the referee",
     moves.Rewrite: "An earlier move of this hand was changed",
     moves.Abandon: "The hand was abandoned",
@@ -126,39 +133,11 @@ _BY_THE_TABLE: dict[type, str] = {
 }
 
 
-def _only_makes_way(move: moves.Move) -> bool:
-    return isinstance(move, moves.PassTo | moves.Correct | moves.Abandon) or (
-        isinstance(move, moves.Discard) and not move.card
-    )
-
-
-def _deed(
-    move: moves.Draw
-    | moves.LaySpread
-    | moves.Hit
-    | moves.Discard
-    | moves.Drop
-    | moves.StockOut
-    | moves.Reveal,
-) -> str:
-    match move:
-        case moves.Draw():
-            pile = "stock" if move.source == "stock" else "discards"
-            return f" drew {move.card.label + ' ' if move.card else ''}from the {pile}"
-        case moves.LaySpread():
-            return f" spread {labels(move.cards)}"
-        case moves.Hit():
-            return f" hit {move.card.label}"
-        case moves.Discard():
-            return f" discarded {move.card.label}" if move.card else "'s turn ended"
-        case moves.Drop():
-            return " dropped"
-        case moves.StockOut():
-            return " found the stock empty"
-        case moves.Reveal():
-            return f" showed {labels(move.cards) if move.cards else move.total}"
+def _is_incidental(move: moves.Move) -> bool:
+    is_unnamed_discard = isinstance(move, moves.Discard) and not move.card
+    return is_unnamed_discard or isinstance(move, moves.PassTo | moves.Correct | moves.Abandon)
 
 
 def _name(names: Sequence[str], player: int) -> str:
-    """An undone step may name a player whose joining was undone too."""
+    """Returns a player's name. An undone step may refer to a player whose joining was also undone."""
     return names[player] if player < len(names) else "A new player"

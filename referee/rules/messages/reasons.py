@@ -1,4 +1,4 @@
-"""A stored result in words. Sentences are made when shown, so a renamed player is renamed in them too."""
+"""Explains stored results. The text is generated when shown, so it uses the players' current names."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from referee.rules.model.cards import Cards, total
 from referee.rules.model.house_rules import BOOKS, PRESETS, SETTINGS, HouseRules
 from referee.rules.model.results import Result, Rule
 from referee.rules.model.state import FinishedHand
-from referee.rules.scoring.hand_winner import judge, judge_claims
+from referee.rules.scoring.hand_winner import judge_opening_tonks, judge_showdown
 from referee.rules.scoring.wins import points_for
 from referee.rules.text_format import count, listing
 
@@ -21,7 +21,7 @@ ENDINGS: dict[Ending, str] = {
     "stock_out": "Lowest when the stock ran out",
     "redeal": "Redeal",
 }
-_REASONS: dict[Rule, str] = {
+_REASON_TEMPLATES: dict[Rule, str] = {
     "dropper_lowest": "{dropper} dropped with {dropped}, lower than every other hand{entered}.",
     "tie_goes_to_dropper": (
         "{dropper} dropped with {dropped} and nobody{entered} is lower: a tie goes to the dropper."
@@ -39,7 +39,7 @@ _REASONS: dict[Rule, str] = {
     "declared": "The table's word: {told}.",
     "amended": "Amended by the table: {told}.",
 }
-_TOLD: dict[Ending, str] = {
+_DECLARED_TEMPLATES: dict[Ending, str] = {
     "drop": "{best} dropped and was lowest",
     "caught": "{best} caught {whose} drop",
     "tonk_out": "{best} tonked out",
@@ -59,27 +59,27 @@ def headline(result: Result, names: Sequence[str]) -> str:
 
 
 def reason(result: Result, names: Sequence[str], left_out: Sequence[int] = ()) -> str:
-    """The rule that decided a hand. `left_out` are the players whose hands were not compared."""
+    """Explains what decided a hand. `left_out` lists the players whose hands were not compared."""
     best, dropper = result.tied or result.winners, result.dropper
-    words: dict[str, object] = {
+    values: dict[str, object] = {
         "best": listing(names[player] for player in best),
         "dropper": "" if dropper is None else names[dropper],
         "whose": "the" if dropper is None else f"{names[dropper]}'s",
         "limit": result.limit,
         "entered": " entered" if left_out else "",
     }
-    if result.rule != "amended":  # Its cards are those of the ruling that it replaced.
+    if result.rule != "amended":  # An amendment keeps the cards of the result that it replaced.
         totals = result.totals
-        words["dropped"] = totals[dropper] if totals and dropper is not None else ""
-        words["lowest"] = totals[best[0]] if totals and best else ""
-        words["claimed"] = (
-            listing(total(result.shown[player] or ()) for player in best) if result.shown else ""
-        )
-    sentence = _REASONS[result.rule].format(told=_TOLD[result.ending].format(**words), **words)
+        values["dropped"] = totals[dropper] if totals and dropper is not None else ""
+        values["lowest"] = totals[best[0]] if totals and best else ""
+        values["claimed"] = listing(total(result.shown[player] or ()) for player in best if result.shown)
+    sentence = _REASON_TEMPLATES[result.rule].format(
+        told=_DECLARED_TEMPLATES[result.ending].format(**values), **values
+    )
     if left_out:
         compared = (f"{names[player]}'s" for player, total in enumerate(result.totals or ()) if total)
         sentence += f" Only {listing(compared)} hands were compared."
-    return " ".join(filter(None, [sentence, _tie_break(result, names), _house_note(result)]))
+    return " ".join(filter(None, [sentence, _explain_tie(result, names), _house_note(result)]))
 
 
 def adding_up(cards: Cards) -> str:
@@ -89,15 +89,15 @@ def adding_up(cards: Cards) -> str:
 
 
 def other_books(hand: FinishedHand, names: Sequence[str]) -> list[str]:
-    """Whether each rule book, other than one played as printed, would have ruled the same."""
+    """Returns a sentence on how each preset would have ruled, except a preset that was played unchanged."""
     return [
-        f"{BOOKS[preset]} {_under(book, hand, names)}"
-        for preset, book in PRESETS.items()
-        if book != hand.rules
+        f"{BOOKS[preset]} {_compare_with(preset_rules, hand, names)}"
+        for preset, preset_rules in PRESETS.items()
+        if preset_rules != hand.rules
     ]
 
 
-def _tie_break(result: Result, names: Sequence[str]) -> str:
+def _explain_tie(result: Result, names: Sequence[str]) -> str:
     if not result.tied:
         return ""
     if not result.winners:
@@ -116,24 +116,26 @@ def _house_note(result: Result) -> str:
     return f"This rests on a house decision: {listing(topics)}." if topics else ""
 
 
-def _under(book: HouseRules, hand: FinishedHand, names: Sequence[str]) -> str:
+def _compare_with(preset_rules: HouseRules, hand: FinishedHand, names: Sequence[str]) -> str:
     result = hand.result
-    winners, points = result.winners, points_for(result.ending, book)
+    winners, points = result.winners, points_for(result.ending, preset_rules)
     if result.totals and result.rule != "amended":
-        theirs = judge(result.totals, result.dropper, hand.order, hand.dealer, book)
-        winners, points = theirs.winners, theirs.points
+        other = judge_showdown(result.totals, result.dropper, hand.order, hand.dealer, preset_rules)
+        winners, points = other.winners, other.points
     elif result.rule == "stock_ran_out":
         return "differs: the hands would be shown, and the lowest would win."
     elif result.rule == "opening_total":
-        as_dealt = replace(book, hand_size=hand.rules.hand_size)
-        theirs = judge_claims(result.shown, hand.order, hand.dealer, as_dealt)
-        winners, points = theirs.winners, theirs.points
+        as_dealt = replace(preset_rules, hand_size=hand.rules.hand_size)
+        other = judge_opening_tonks(result.shown, hand.order, hand.dealer, as_dealt)
+        winners, points = other.winners, other.points
     if (winners, points) == (result.winners, result.points):
-        verdict = "gives the same result."
+        comparison = "gives the same result."
     elif winners:
-        verdict = f"differs: {count(points, 'win')} to {listing(names[player] for player in winners)}."
+        comparison = f"differs: {count(points, 'win')} to {listing(names[player] for player in winners)}."
     else:
-        verdict = "differs: nobody would score."
-    if result.totals and result.dropper is not None and book.final_turns != hand.rules.final_turns:
-        verdict += f" It gives the others {'a' if book.final_turns else 'no'} final turn after a drop."
-    return verdict
+        comparison = "differs: nobody would score."
+    if result.totals and result.dropper is not None and preset_rules.final_turns != hand.rules.final_turns:
+        comparison += (
+            f" It gives the others {'a' if preset_rules.final_turns else 'no'} final turn after a drop."
+        )
+    return comparison

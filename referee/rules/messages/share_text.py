@@ -1,4 +1,4 @@
-"""A result or a ruling for the family chat: a few lines, which a page also draws as a picture."""
+"""Builds a short summary of a match or a hand for sharing, as text and as rows to draw in an image."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ class SharedResult(Struct, frozen=True):
 
 
 def outcome(match: Match) -> tuple[str, str]:
-    """Of a match that is over: the winner's name, if any, and the words that follow it."""
+    """Returns a finished match's headline in two parts: the winner's name, if any, and the rest."""
     if match.winner is not None:
         return match.name(match.winner), " wins the match"
     return "", "The match ends level" if match.went_to_leader else "Ended early"
@@ -34,34 +34,24 @@ def outcome(match: Match) -> tuple[str, str]:
 
 def of_match(match: Match) -> SharedResult:
     scores = match.chips if match.has_chips else match.points
-    playing = (
-        player
-        for player in range(len(scores))
-        if player in match.order or scores[player] or match.points[player]
-    )
+    playing = [p for p in range(len(scores)) if p in match.order or scores[p] or match.points[p]]
     rows = [
         SharedRow(match.name(player), *_score(match, player), player == match.winner)
         for player in sorted(playing, key=lambda player: -scores[player])
     ]
-    return _shared(
-        "".join(outcome(match)), rows, amounts.paying(settle_up(match.chips), match.names, match.rules)
-    )
+    payments = amounts.paying(settle_up(match.chips), match.names, match.rules)
+    return _build("".join(outcome(match)), rows, payments)
 
 
 def of_ruling(hand: FinishedHand, names: Sequence[str], left_out: Sequence[int] = ()) -> SharedResult:
     result = hand.result
-    rows = [
-        SharedRow(
-            names[player],
-            labels(result.shown[player] or ()),
-            str(result.totals[player]),
-            player in result.winners,
-        )
-        for player in hand.order
-        if result.totals
-    ]
+    rows = []
+    if result.totals:
+        for player in hand.order:
+            cards = labels(result.shown[player] or ())
+            rows.append(SharedRow(names[player], cards, str(result.totals[player]), player in result.winners))
     lines = [reasons.reason(result, names, left_out), *amounts.paying(result.payments, names, hand.rules)]
-    return _shared(reasons.headline(result, names), rows, lines)
+    return _build(reasons.headline(result, names), rows, lines)
 
 
 def _score(match: Match, player: int) -> tuple[str, str]:
@@ -70,6 +60,6 @@ def _score(match: Match, player: int) -> tuple[str, str]:
     return "", str(match.points[player])
 
 
-def _shared(headline: str, rows: list[SharedRow], lines: list[str]) -> SharedResult:
+def _build(headline: str, rows: list[SharedRow], lines: list[str]) -> SharedResult:
     scores = (f"{row.name}: {row.figure}" + (f" ({row.detail})" if row.detail else "") for row in rows)
     return SharedResult(headline, rows, lines, "\n".join([f"Tonk: {headline}.", *scores, *lines]))

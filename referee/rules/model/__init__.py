@@ -1,1 +1,1 @@
-"""The things that a game of Tonk is made of."""
+"""The data model: cards, spreads, house rules, moves, facts and state."""

@@ -1,4 +1,4 @@
-"""The small types that moves, facts and state share. Their bounds are checked when a file is read."""
+"""Types shared by moves, facts and state. `Meta` constraints are checked when stored data is decoded."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -8,7 +8,7 @@ from referee.rules.model.cards import MAX_TOTAL, Cards
 
 MIN_SEATS, MAX_SEATS = 2, 6
 MAX_PLAYERS = 100
-"""In one match, counting those who sit out."""
+"""Per match, including players who sit out."""
 
 Index = Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)]
 Count = Annotated[int, Meta(ge=0, le=999)]
@@ -22,7 +22,7 @@ Shown = Cards | Count
 
 
 class Bounds(NamedTuple):
-    """What a request may give: a number's range, or a list's length. What is stored may lie outside it."""
+    """Limits on a number or on a list's length. They apply to requests only, not to stored data."""
 
     lowest: int
     highest: int

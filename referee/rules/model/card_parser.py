@@ -1,4 +1,4 @@
-"""Parses cards as people type or say them. Text with two plausible readings is refused."""
+"""Parses typed or dictated card names. Ambiguous text is refused."""
 
 import re
 import unicodedata
@@ -10,11 +10,11 @@ from referee.rules.refusals import BadCard
 from referee.rules.text_format import quoted
 
 MAX_TEXT_LENGTH = 4000
-"""The whole deck, spelled out, takes a quarter of this."""
+"""About four times the length of the whole deck spelled out."""
 MAX_TOKENS = 3 * 52
 """An article, a rank and a suit for each card of the deck."""
 
-# The first spelling of each is the written form.
+# The first spelling in each row is the canonical one.
 _RANK_SPELLINGS = (
     "A ace", "2 two deuce", "3 three trey", "4 four", "5 five", "6 six", "7 seven", "8 eight", "9 nine",
     "10 t ten", "J jack knave", "Q queen", "K king",
@@ -45,7 +45,7 @@ class _Token:
     gap: str
     """The separators and filler words before it."""
     word: str
-    """The whole word that it is part of, for messages."""
+    """The whole word that contains the token, for error messages."""
 
     @property
     def rank(self) -> str:
@@ -68,15 +68,15 @@ class _ParsedCard:
 
 
 def parse_card_text(text: str) -> list[str]:
-    """Returns the written form of each card in the text, such as `10H`."""
+    """Returns the canonical form of each card in the text, such as `10H`."""
     if len(text) > MAX_TEXT_LENGTH:
         raise _too_long(text)
-    plain = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
-    if plural := _PLURAL_RANK.search(plain):
+    normalized = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
+    if plural := _PLURAL_RANK.search(normalized):
         raise BadCard(
             f"{quoted(plural[0])} does not say which suits. Write each card, such as KS KH or king of spades."
         )
-    tokens = _tokenize(plain)
+    tokens = _tokenize(normalized)
     is_suit_first = re.fullmatch("(?:sr+)+", "".join("r" if token.rank else "s" for token in tokens))
     cards = list(_parse_suit_first(tokens) if is_suit_first else _parse_rank_first(tokens))
     _refuse_ranges(cards)
@@ -112,7 +112,7 @@ def _tokenize(text: str) -> list[_Token]:
     if not tokens and any(map(str.isalpha, text)):
         raise not_a_card(text.strip().upper())
     for token, following in pairwise(tokens):
-        # "of" leads only from a rank to its suit: "3 of 4 spades" and "7s of hearts" mean something else.
+        # "of" may only join a rank to its suit: "3 of 4 spades" and "7s of hearts" mean something else.
         if "of" in following.gap and not (token.rank and following.suit):
             raise not_a_card(f"{token.word} of {following.word}")
     return tokens
@@ -130,7 +130,7 @@ def _parse_suit_first(tokens: Sequence[_Token]) -> Iterator[_ParsedCard]:
 
 
 def _parse_rank_first(tokens: Sequence[_Token]) -> Iterator[_ParsedCard]:
-    """Parses `4S 5H`, `4 5 6 of spades` and `7 of spades and hearts`. A lone `♥10` may stand among them."""
+    """Parses `4S 5H`, `4 5 6 of spades` and `7 of spades and hearts`. A lone `♥10` may be mixed in."""
     index, follows_suit_first = 0, False
     while index < len(tokens):
         start = index
@@ -170,7 +170,7 @@ def _card(rank: _Token, suit: _Token, first: _Token) -> _ParsedCard:
 
 
 def _is_another_suit(tokens: Sequence[_Token], index: int) -> bool:
-    """Whether this token is one more suit for the last rank, as in `7 of spades and hearts` or `7♠♥`."""
+    """Returns whether the token is a further suit for the last rank, as in `7 of spades and hearts`."""
     if index == len(tokens) or not tokens[index].suit:
         return False
     previous, token, *following = tokens[index - 1 : index + 2]
@@ -205,21 +205,21 @@ def _without_articles(ranks: Sequence[_Token]) -> list[_Token]:
 
 
 def _require_word_end(tokens: Sequence[_Token], index: int) -> None:
-    """After its suit, a letter rank must end its word. Otherwise "sack" would pass for two cards."""
+    """Requires a letter rank after a suit to end its word. Otherwise "sack" would parse as two cards."""
     rank, *following = tokens[index : index + 2]
     if rank.text.isalpha() and any(each.text.isalnum() and not each.gap for each in following):
         raise not_a_card(rank.word)
 
 
 def _require_separate_ranks(ranks: Sequence[_Token]) -> None:
-    """Only a run may be written with no gaps, as in `456♠`. `JK` may be a joker, and `23S` a typo."""
+    """Refuses ranks with no gaps unless they form a run (`456♠`). `JK` may be a joker, and `23S` a typo."""
     joined = [rank for rank in ranks[1:] if not rank.gap]
     if joined and not _is_run(ranks):
         raise not_a_card(joined[0].word)
 
 
 def _is_run(ranks: Sequence[_Token]) -> bool:
-    """Whether these are three or more ranks in order, up or down, with the ace at either end."""
+    """Returns whether these are three or more ranks in order, up or down, with the ace at either end."""
     steps = {
         (_RANK_ORDER.index(second.rank) - _RANK_ORDER.index(first.rank)) % len(_RANK_ORDER)
         for first, second in pairwise(ranks)
@@ -228,7 +228,7 @@ def _is_run(ranks: Sequence[_Token]) -> bool:
 
 
 def _refuse_ranges(cards: Sequence[_ParsedCard]) -> None:
-    """A lone dash within a suit, as in `4-7 of spades`, may stand for the cards in between."""
+    """Refuses a single dash within a suit, as in `4-7 of spades`, which may mean a range."""
     dashes = [False, *(card.follows_dash for card in cards[1:]), False]
     for index, (first, last) in enumerate(pairwise(cards)):
         distance = abs(_RANK_ORDER.index(first.rank) - _RANK_ORDER.index(last.rank))

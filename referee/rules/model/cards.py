@@ -1,4 +1,4 @@
-"""The 52 cards."""
+"""Cards, decks and hand totals."""
 
 from collections.abc import Iterable
 
@@ -18,7 +18,7 @@ _RANK_NUMBERS = {rank: number for number, rank in enumerate(RANKS, 1)}
 
 
 class Card(str):
-    """One card. It equals its written form: `Card("ten of hearts") == "10H"`."""
+    """A card. It compares equal to its canonical form: `Card("ten of hearts") == "10H"`."""
 
     __slots__ = ()
 
@@ -44,12 +44,12 @@ class Card(str):
 
     @property
     def value(self) -> int:
-        """What it adds to a hand's total."""
+        """The card's contribution to a hand's total."""
         return min(self.rank, MAX_CARD_VALUE)
 
     @property
     def label(self) -> str:
-        """As people read it: `10♥`."""
+        """The display form: `10♥`."""
         return self[:-1] + SUIT_SYMBOLS[self.suit]
 
 
@@ -59,13 +59,13 @@ DECKS: dict[int, Cards] = {52: DECK, 40: tuple(card for card in DECK if card.ran
 
 
 def parse_cards(cards: str | Iterable[str]) -> Cards:
-    """Reads a list of cards, or one string of them, however they were typed. Refuses a card given twice."""
+    """Parses a list of cards, or one string of them, in any common spelling. Refuses duplicates."""
     if not isinstance(cards, Iterable):
         raise not_a_card(cards)
-    return distinct(map(Card, parse_card_text(cards) if isinstance(cards, str) else cards))
+    return require_distinct(map(Card, parse_card_text(cards) if isinstance(cards, str) else cards))
 
 
-def distinct(cards: Iterable[Card]) -> Cards:
+def require_distinct(cards: Iterable[Card]) -> Cards:
     seen: dict[Card, None] = {}
     for card in cards:
         if card in seen:

@@ -1,6 +1,6 @@
-"""What happened, outcomes included, so that a match replays the same whatever the rules code becomes.
+"""The events of event sourcing. Facts include outcomes, so changing the rules cannot alter an old match.
 
-The tags and field names are the stored format. Add a fact, or a field with a default; change none.
+Tags and field names are the stored format. Add a fact, or a field with a default; never change one.
 """
 
 from msgspec import Struct
@@ -28,7 +28,7 @@ class Dealt(_Fact, frozen=True, tag="dealt"):
 
 
 class Shuffled(_Fact, frozen=True, tag="shuffled"):
-    """The order of the deck, where a program deals. It is secret while its hand is in play."""
+    """The deck order of a practice hand. It is secret while the hand is in play."""
 
     deck: Cards
 
@@ -38,7 +38,7 @@ class Drew(_Fact, frozen=True, tag="drew"):
     wait: Count
     stock: Count | None = None
     source: Source | None = None
-    """None for a draw that was only implied."""
+    """None if the draw was implied by a later move."""
     card: Card | None = None
 
 
@@ -130,13 +130,13 @@ class MatchEnded(_Fact, frozen=True, tag="match_ended"):
 
 
 class Finished(_Fact, frozen=True, tag="finished"):
-    """The table stopped, and the leader, if there was one, took the match."""
+    """The players stopped, and the sole leader, if any, won the match."""
 
     winner: Index | None = None
 
 
 class Adjusted(_Fact, frozen=True, tag="adjusted"):
-    """What was added for each player."""
+    """Points and chips that were added manually, indexed by player."""
 
     points: tuple[int, ...]
     chips: tuple[int, ...]

@@ -1,8 +1,8 @@
-"""The house rules. Each is declared once, here; the form, the schema, the rules page and the docs follow."""
+"""House rules and presets. The form, the API schema and the rules page are generated from `HouseRules`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from referee.rules.model.cards import MAX_TOTAL
 from referee.rules.refusals import Invalid
@@ -17,16 +17,17 @@ class Setting:
     label: str
     meaning: str
     values: range | Mapping[Any, str]
-    """The whole numbers allowed, or each choice with its wording."""
+    """The allowed integers, or a map from each choice to its label."""
     optional: bool = False
     many: bool = False
     offered: Callable[[Any], bool] = lambda value: False
-    """Whether a rule book offers a value that no preset uses."""
+    """Whether a published rule book offers this value as a variant, although no preset uses it."""
 
     def allows(self, value: object) -> bool:
         if self.many:
-            is_list = isinstance(value, tuple) and len(value) <= len(self.values)
-            return is_list and all(map(self._allows_one, cast(tuple[object, ...], value)))
+            if not isinstance(value, tuple) or len(value) > len(self.values):
+                return False
+            return all(map(self._allows_one, value))
         return (self.optional and value is None) or self._allows_one(value)
 
     def _allows_one(self, value: object) -> bool:
@@ -43,19 +44,19 @@ class Setting:
         return f"a whole number {span}" + (", or null" if self.optional else "")
 
 
-def _setting(pull_up: object, *declared: Any, **options: Any) -> Any:
-    return field(default=pull_up, metadata={"setting": Setting(*declared, **options)})
+def _setting(default: object, *args: Any, **options: Any) -> Any:
+    return field(default=default, metadata={"setting": Setting(*args, **options)})
 
 
-_POINTS = range(1, 4)
+_POINTS_RANGE = range(1, 4)
 _NO_OR_YES = {False: "No", True: "Yes"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class HouseRules:
-    """Every setting, in full. Start from a rule book with `HouseRules.of("playmore", target=3)`."""
+    """A complete set of rules. Start from a preset with `HouseRules.of("playmore", target=3)`."""
 
-    # A stored match that lacks a setting loads its default, so a new setting defaults to the old behaviour.
+    # A stored match that lacks a setting loads its default, so the default must be the old behavior.
     preset: str = DEFAULT_PRESET
     target: int | None = _setting(
         5,
@@ -113,15 +114,15 @@ class HouseRules:
         "When more than one player claims.",
         {"first": "The first in turn order wins", "redeal": "Deal again"},
     )
-    opening_points: int = _setting(2, "Wins for an opening tonk", "2 is a double.", _POINTS)
+    opening_points: int = _setting(2, "Wins for an opening tonk", "2 is a double.", _POINTS_RANGE)
     tonk_out_points: int = _setting(
         2,
         "Wins for a tonk out",
         "For going out with no discard.",
-        _POINTS,
+        _POINTS_RANGE,
         offered=lambda points: points == 1,
     )
-    catch_points: int = _setting(1, "Wins for a catch", "For catching the dropper.", _POINTS)
+    catch_points: int = _setting(1, "Wins for a catch", "For catching the dropper.", _POINTS_RANGE)
     ace_high: bool = _setting(
         False, "Ace high too", "Q-K-A is a run too; the ace still counts 1.", _NO_OR_YES
     )
@@ -197,58 +198,56 @@ class HouseRules:
 
     @classmethod
     def of(cls, preset: str = DEFAULT_PRESET, **settings: Any) -> "HouseRules":
-        """A rule book's settings, with the table's changes."""
+        """Returns a preset with the given settings overridden."""
         if unknown := settings.keys() - SETTINGS.keys():
             raise Invalid("rules", f"there is no setting {quoted(min(unknown))}.")
         if settings.get("hand_size") in (7, 9):
             settings.setdefault("opening_totals", ())
-        chosen = (_DIFFERENCES.get(preset, {}) if isinstance(preset, str) else {}) | settings
+        chosen = (_PRESET_OVERRIDES.get(preset, {}) if isinstance(preset, str) else {}) | settings
         if isinstance(chosen.get("opening_totals"), list):
             chosen["opening_totals"] = tuple(chosen["opening_totals"])
         return cls(preset=preset, **chosen)
 
 
-SETTINGS = {
-    each.name: cast(Setting, each.metadata["setting"]) for each in fields(HouseRules) if each.metadata
-}
+SETTINGS: dict[str, Setting] = {f.name: f.metadata["setting"] for f in fields(HouseRules) if f.metadata}
 DOUBLES = ("opening_points", "tonk_out_points")
-"""What "do doubles count?" asks about."""
+"""The settings behind the question "do doubles count?"."""
 MAX_HELD: int = max(SETTINGS["hand_size"].values) + 1
 """The largest hand, just after a draw."""
 
-_PLAYMORE: dict[str, Any] = {
-    "opening_wait": 0,
-    "hit_wait": "off",
-    "final_turns": True,
-    "drop_tie": "dropper",
-    "opening_tie": "redeal",
-    "opening_points": 1,
+_PRESET_OVERRIDES: dict[str, dict[str, Any]] = {
+    "playmore": {
+        "opening_wait": 0,
+        "hit_wait": "off",
+        "final_turns": True,
+        "drop_tie": "dropper",
+        "opening_tie": "redeal",
+        "opening_points": 1,
+    },
+    "classic": {
+        "target": None,
+        "stake": 1,
+        "catch_pays": "each_lower",
+        "opening_wait": 0,
+        "hit_wait": "off",
+        "opening_tie": "redeal",
+    },
 }
-_CLASSIC: dict[str, Any] = {
-    "target": None,
-    "stake": 1,
-    "catch_pays": "each_lower",
-    "opening_wait": 0,
-    "hit_wait": "off",
-    "opening_tie": "redeal",
-}
-_DIFFERENCES = {"playmore": _PLAYMORE, "classic": _CLASSIC}
 PRESETS = {preset: HouseRules.of(preset) for preset in BOOKS}
 DEFAULT_RULES = PRESETS[DEFAULT_PRESET]
 
 
 def is_house_rule(rules: HouseRules, name: str) -> bool:
-    """Whether a setting's value is in no rule book."""
+    """Returns whether the setting's value is found in no published rule book."""
     value = getattr(rules, name)
     if name == "tied_winners" or (name, value) == ("drop_tie", "dropper"):
-        return True  # A preset has to choose, but the books are silent.
-    return all(value != getattr(book, name) for book in PRESETS.values()) and not SETTINGS[name].offered(
-        value
-    )
+        return True  # A preset needs a value, but the rule books do not give one.
+    in_a_preset = any(value == getattr(preset, name) for preset in PRESETS.values())
+    return not in_a_preset and not SETTINGS[name].offered(value)
 
 
 def own_choices(rules: HouseRules) -> dict[str, Any]:
-    """The settings that the table chose for itself: given these, its rule book supplies the rest."""
+    """Returns a minimal set of overrides from which `HouseRules.of` rebuilds these rules."""
     chosen = {name: getattr(rules, name) for name in SETTINGS}
     for name in SETTINGS:
         others = {each: value for each, value in chosen.items() if each != name}

@@ -1,4 +1,4 @@
-"""What a table can ask for. The API's schemas are derived from these, and the log keeps the same JSON."""
+"""The commands of event sourcing. API schemas are derived from them, and the log stores the same JSON."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -22,7 +22,7 @@ from referee.rules.model.house_rules import MAX_HELD, HouseRules
 from referee.rules.model.waits import MAX_CORRECTED_WAIT
 
 MAX_MOVES = 100
-"""In one step."""
+"""Per step."""
 MAX_REWRITTEN_MOVES = 1000
 MAX_ADJUSTED, MAX_CHIPS = 999, 10**8
 Winners = Annotated[tuple[Index, ...], Bounds(0, MAX_PLAYERS)]
@@ -123,7 +123,7 @@ class Amend(_Move, frozen=True, tag="amend"):
 class Reseat(_Move, frozen=True, tag="seat"):
     order: tuple[Index, ...]
     add: Annotated[tuple[Player | str, ...], Bounds(0, MAX_SEATS)] = ()
-    """The referee finds each of these in the household before the rules see the move."""
+    """New players. The referee resolves each to a household player before the rules see the move."""
     dealer: Index | None = None
 
 
@@ -132,22 +132,22 @@ class SetRules(_Move, frozen=True, tag="set_rules"):
 
 
 class Abandon(_Move, frozen=True, tag="abandon"):
-    """Throws the hand in play in. Nobody scores, and the deal stays."""
+    """Cancels the hand in play. Nobody scores, and the dealer stays the same."""
 
 
 class Adjust(_Move, frozen=True, tag="adjust"):
-    """Wins and chips to add, by player."""
+    """Points and chips to add, indexed by player."""
 
     points: tuple[Annotated[int, Bounds(-MAX_ADJUSTED, MAX_ADJUSTED)] | None, ...] | None = None
     chips: tuple[Annotated[int, Bounds(-MAX_CHIPS, MAX_CHIPS)] | None, ...] | None = None
 
 
 class Finish(_Move, frozen=True, tag="finish"):
-    """Ends the match, and gives it to the leader."""
+    """Ends the match and awards it to the leader."""
 
 
 class End(_Move, frozen=True, tag="end"):
-    pass
+    """Ends the match with no winner."""
 
 
 class LateResult(_Move, frozen=True, tag="late_result"):
@@ -163,16 +163,19 @@ class RemoveHand(_Move, frozen=True, tag="remove_hand"):
 
 
 ApiMove = HandMove | Rewrite | Abandon | Declare | Settle | Amend | Reseat | SetRules | Adjust | Finish | End
-"""The moves that a request may contain. The server makes the other two when it syncs offline hands."""
+"""The moves that a request may contain. The server creates the other two when it syncs offline hands."""
 Move = ApiMove | LateResult | RemoveHand
 
 
 def cards_named(move: Move) -> Iterator[Card]:
-    def within(part: object) -> Iterator[Card]:
-        if isinstance(part, Card):
-            yield part
-        elif isinstance(part, tuple | Claim):
-            for each in part if isinstance(part, tuple) else part.cards:
-                yield from within(each)
+    return _cards_in(astuple(move))
 
-    return within(astuple(move))
+
+def _cards_in(value: object) -> Iterator[Card]:
+    if isinstance(value, Card):
+        yield value
+    elif isinstance(value, Claim):
+        yield from value.cards
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _cards_in(item)

@@ -1,4 +1,4 @@
-"""How a hand ended, and what it was worth."""
+"""The stored result of a hand, and its payments."""
 
 from typing import Annotated, Literal
 
@@ -24,7 +24,7 @@ Rule = Literal[
 
 
 class Payment(Struct, frozen=True, rename={"payer": "from", "payee": "to"}):
-    """In JSON, its players are `from` and `to`."""
+    """Chips that one player owes another. In JSON, `payer` and `payee` are `from` and `to`."""
 
     payer: Index
     payee: Index
@@ -32,7 +32,7 @@ class Payment(Struct, frozen=True, rename={"payer": "from", "payee": "to"}):
 
 
 class Result(Struct, frozen=True, omit_defaults=True):
-    """A ruling as it is stored. `rule` is its reason's code, and the other fields are its parameters."""
+    """The stored result of a hand. `rule` is a reason code, and the other fields are its parameters."""
 
     ending: Ending
     winners: tuple[Index, ...]
@@ -42,17 +42,17 @@ class Result(Struct, frozen=True, omit_defaults=True):
     totals: tuple[Count | None, ...] | None = None
     shown: tuple[Cards | None, ...] = ()
     tied: tuple[Index, ...] = ()
-    """Those who had an equal claim to win, if there were several."""
+    """The players who tied for the win. Empty if there was no tie."""
     declared: bool = False
     house: tuple[str, ...] = ()
-    """The house decisions that it rests on: settings by name, or `stock_out_in_final_turn`."""
+    """The house rules that decided the hand: setting names, or `stock_out_in_final_turn`."""
     also_lower: tuple[Index, ...] = ()
-    """In a catch, those besides the winners who were level with or under the dropper."""
+    """In a catch, the players other than the winners whose total was at most the dropper's."""
     payments: tuple[Payment, ...] = ()
     limit: Count | None = None
-    """The drop limit that the dropper was over."""
+    """The drop limit that the dropper exceeded."""
 
     @property
     def who_dropped(self) -> int | None:
-        """A tallied drop names no dropper, but it was its winner."""
+        """The dropper. A declared drop may not store one, but then it is the winner."""
         return self.winners[0] if self.ending == "drop" and self.winners else self.dropper

@@ -1,4 +1,4 @@
-"""What makes a set or a run, and what may be added to one."""
+"""Validates sets and runs, and finds the cards that can extend them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,20 +14,20 @@ from referee.rules.refusals import BadCard, CannotHit, NotASpread
 from referee.rules.text_format import listing
 
 Kind = Literal["set", "run"]
-MIN_SPREAD_SIZE, LARGEST_SET = 3, 4
+MIN_SPREAD_SIZE, MAX_SET_SIZE = 3, 4
 DEUCE = 2
-MIN_AS_THEMSELVES = 2
+MIN_NATURAL_CARDS = 2
 
 
 class Spread(Struct, frozen=True):
-    """A set or a run. A run's cards are in sequence, a wild one where its lowest reading puts it."""
+    """A set or a run. A run's cards are in sequence, with wild cards placed to make the lowest run."""
 
     kind: Kind
     cards: Cards
 
 
-class _Shape(NamedTuple):
-    """All that a spread depends on in the house rules."""
+class _SpreadRules(NamedTuple):
+    """The house rules that affect spreads. A small cache key, in place of the whole `HouseRules`."""
 
     deck: int
     ace_high: bool
@@ -45,103 +45,110 @@ def in_deck(cards: Cards, rules: HouseRules) -> Cards:
 
 
 def lay(cards: Cards, rules: HouseRules) -> Spread:
-    """The spread that these cards make, or the reason why they make none."""
-    spread = _arrange(cards, _shape(rules))
+    """Returns the spread that the cards form, or raises `NotASpread` with the reason."""
+    spread = _arrange(cards, _spread_rules(rules))
     if spread is None:
-        raise NotASpread(f"{labels(cards)} is not a spread: {_flaw(cards, rules)}.", cards=cards)
+        raise NotASpread(f"{labels(cards)} is not a spread: {_explain_invalid(cards, rules)}.", cards=cards)
     return spread
 
 
 def fitting(spread: Spread, rules: HouseRules) -> Cards:
-    """The cards that could hit this spread."""
-    return _fitting(spread.cards, _shape(rules))
+    """Returns the cards that could hit the spread."""
+    return _fitting_cards(spread.cards, _spread_rules(rules))
 
 
 def extend(spread: Spread, card: Card, rules: HouseRules, owner: str = "") -> Spread:
-    """The spread after a hit, or the reason why the card does not fit."""
+    """Returns the spread after a hit, or raises `CannotHit` with the cards that would fit."""
     fits = fitting(spread, rules)
     if card not in fits:
         whose = f"{owner}'s " if owner else ""
-        plain = [fit.label for fit in fits if not _shape(rules).is_wild(fit)]
-        named = plain + ["a deuce"] * (len(plain) < len(fits))
-        way_on = f"Only {listing(named, 'or')} does." if fits else "It is complete."
-        raise CannotHit(f"{card.label} does not fit {whose}{labels(spread.cards)}. {way_on}", card=card)
+        naturals = [fit.label for fit in fits if not _spread_rules(rules).is_wild(fit)]
+        named = [*naturals, "a deuce"] if len(naturals) < len(fits) else naturals
+        hint = f"Only {listing(named, 'or')} does." if fits else "It is complete."
+        raise CannotHit(f"{card.label} does not fit {whose}{labels(spread.cards)}. {hint}", card=card)
     return lay((*spread.cards, card), rules)
 
 
 def spreads_within(cards: Cards, rules: HouseRules) -> tuple[Spread, ...]:
-    """The spreads within these cards, longest first. No wild card takes the place of one that is held."""
-    shape = _shape(rules)
-    wild = [card for card in cards if shape.is_wild(card)]
+    """Returns the spreads in a hand, longest first. A wild card never replaces a card that is held."""
+    spread_rules = _spread_rules(rules)
+    wild = [card for card in cards if spread_rules.is_wild(card)]
     extras = [extra for size in range(len(wild) + 1) for extra in combinations(wild, size)]
-    groups = _groups(tuple(card for card in cards if card not in wild), 0 if wild else MIN_SPREAD_SIZE)
-    found = (_arrange(group + extra, shape) for group in groups for extra in extras)
+    groups = _candidate_groups(
+        tuple(card for card in cards if card not in wild), 0 if wild else MIN_SPREAD_SIZE
+    )
+    found = (_arrange(group + extra, spread_rules) for group in groups for extra in extras)
     return tuple(sorted(dict.fromkeys(filter(None, found)), key=lambda spread: -len(spread.cards)))
 
 
-def _shape(rules: HouseRules) -> _Shape:
-    return _Shape(rules.deck, rules.ace_high, rules.wild_deuces)
+def _spread_rules(rules: HouseRules) -> _SpreadRules:
+    return _SpreadRules(rules.deck, rules.ace_high, rules.wild_deuces)
 
 
-def _groups(cards: Cards, fewest: int) -> Iterator[Cards]:
-    """Cards of one rank, and neighbours in one suit."""
-    if not fewest:
+def _candidate_groups(cards: Cards, min_size: int) -> Iterator[Cards]:
+    """Yields candidate spreads: cards of one rank, and neighboring cards of one suit."""
+    if not min_size:
         yield ()
     for rank in sorted({card.rank for card in cards}):
-        alike = [card for card in cards if card.rank == rank]
-        for size in range(max(fewest, 1), len(alike) + 1):
-            yield from combinations(alike, size)
+        same_rank = [card for card in cards if card.rank == rank]
+        for size in range(max(min_size, 1), len(same_rank) + 1):
+            yield from combinations(same_rank, size)
     for suit in SUIT_NAMES:
         suited = sorted((card for card in cards if card.suit == suit), key=lambda card: card.rank)
-        ladder = suited + [card for card in suited if card.rank == 1]
-        for start, end in combinations(range(len(ladder) + 1), 2):
-            if fewest <= end - start <= len(suited):
-                yield tuple(ladder[start:end])
+        sequence = suited + [card for card in suited if card.rank == 1]
+        for start, end in combinations(range(len(sequence) + 1), 2):
+            if min_size <= end - start <= len(suited):
+                yield tuple(sequence[start:end])
 
 
 @cache
-def _ladder(deck: int, ace_high: bool) -> tuple[int, ...]:
-    return (*sorted({card.rank for card in DECKS[deck]}), *[1] * ace_high)
+def _rank_order(deck: int, ace_high: bool) -> tuple[int, ...]:
+    ranks = sorted({card.rank for card in DECKS[deck]})
+    return (*ranks, 1) if ace_high else tuple(ranks)
 
 
-def _arrange(cards: Cards, shape: _Shape) -> Spread | None:
+def _arrange(cards: Cards, spread_rules: _SpreadRules) -> Spread | None:
     if len(cards) < MIN_SPREAD_SIZE:
         return None
-    plain = [card for card in cards if not shape.is_wild(card)]
-    if len({card.rank for card in plain}) <= 1 and len(plain) != 1:
-        return Spread("set", cards) if len(cards) <= LARGEST_SET else None
-    if len({card.suit for card in plain}) > 1:
+    naturals = [card for card in cards if not spread_rules.is_wild(card)]
+    if len({card.rank for card in naturals}) <= 1 and len(naturals) != 1:
+        return Spread("set", cards) if len(cards) <= MAX_SET_SIZE else None
+    if len({card.suit for card in naturals}) > 1:
         return None
-    ladder, needed = _ladder(shape.deck, shape.ace_high), {card.rank for card in plain}
-    as_themselves = {card.rank: card for card in cards if card.suit == plain[0].suit}
-    for start in range(len(ladder) - len(cards) + 1):
-        ranks = ladder[start : start + len(cards)]
-        placed = {rank: as_themselves[rank] for rank in ranks if rank in as_themselves}
-        if needed <= placed.keys() and len(placed) >= MIN_AS_THEMSELVES and len(set(ranks)) == len(ranks):
+    sequence, needed = _rank_order(spread_rules.deck, spread_rules.ace_high), {card.rank for card in naturals}
+    suited_by_rank = {card.rank: card for card in cards if card.suit == naturals[0].suit}
+    for start in range(len(sequence) - len(cards) + 1):
+        ranks = sequence[start : start + len(cards)]
+        placed = {rank: suited_by_rank[rank] for rank in ranks if rank in suited_by_rank}
+        if needed <= placed.keys() and len(placed) >= MIN_NATURAL_CARDS and len(set(ranks)) == len(ranks):
             wild = (card for card in cards if card not in placed.values())
             return Spread("run", tuple(placed.get(rank) or next(wild) for rank in ranks))
     return None
 
 
 @lru_cache(maxsize=1024)
-def _fitting(cards: Cards, shape: _Shape) -> Cards:
-    return tuple(card for card in DECKS[shape.deck] if card not in cards and _arrange((*cards, card), shape))
+def _fitting_cards(cards: Cards, spread_rules: _SpreadRules) -> Cards:
+    return tuple(
+        card
+        for card in DECKS[spread_rules.deck]
+        if card not in cards and _arrange((*cards, card), spread_rules)
+    )
 
 
-def _flaw(cards: Cards, rules: HouseRules) -> str:
-    shape = _shape(rules)
-    plain = [card for card in cards if not shape.is_wild(card)]
-    ranks, ladder = {card.rank for card in plain}, _ladder(rules.deck, False)
+def _explain_invalid(cards: Cards, rules: HouseRules) -> str:
+    spread_rules = _spread_rules(rules)
+    naturals = [card for card in cards if not spread_rules.is_wild(card)]
+    ranks, sequence = {card.rank for card in naturals}, _rank_order(rules.deck, False)
     if len(cards) < MIN_SPREAD_SIZE:
         return "a spread needs at least three cards"
-    if len(plain) == 1:
+    if len(naturals) == 1:
         return "a spread needs two cards that stand for themselves"
     if len(ranks) == 1:
         return "a set stops at four"
-    if len({card.suit for card in plain}) > 1:
+    if len({card.suit for card in naturals}) > 1:
         return "a set is all one rank, and a run is all one suit"
-    if not rules.ace_high and _arrange(cards, _shape(replace(rules, ace_high=True))):
+    if not rules.ace_high and _arrange(cards, _spread_rules(replace(rules, ace_high=True))):
         return "the ace is low, so it cannot follow the king"
-    if any(ranks <= set((ladder * 2)[start : start + len(cards)]) for start in range(len(ladder))):
+    if any(ranks <= set((sequence * 2)[start : start + len(cards)]) for start in range(len(sequence))):
         return "a run never goes round the corner from king to two"
-    return "a run has no gaps" + (" that its deuces cannot fill" if len(plain) < len(cards) else "")
+    return "a run has no gaps" + (" that its deuces cannot fill" if len(naturals) < len(cards) else "")

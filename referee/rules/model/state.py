@@ -1,4 +1,4 @@
-"""A match as it stands. Everything here is frozen; `apply` makes the next state."""
+"""The immutable state of a match. `apply` derives each state from the previous one and a fact."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
@@ -35,7 +35,7 @@ class Seat(Struct, frozen=True):
 
     @property
     def shown(self) -> Shown | None:
-        """What a showdown would compare, once it is known."""
+        """The cards or total to compare at a showdown, or None until they are known."""
         return self.stated_total if self.unseen else self.known
 
 
@@ -61,7 +61,7 @@ class Hand(Struct, frozen=True):
 
 
 class FinishedHand(Struct, frozen=True):
-    """A result, with the table as it was then. `play` is None for a hand that was only tallied."""
+    """A result with the rules and seats of that time. `play` is None if only the result was entered."""
 
     result: Result
     rules: HouseRules
@@ -71,7 +71,7 @@ class FinishedHand(Struct, frozen=True):
 
 
 class Adjustment(Struct, frozen=True):
-    """Wins and chips that no hand brought, with the rules then and the number of hands before it."""
+    """Points and chips added manually, with the rules at the time and the number of hands before it."""
 
     after_hands: int
     points: tuple[int, ...]
@@ -91,7 +91,7 @@ class Match(Struct, frozen=True):
     over: bool = False
     winner: int | None = None
     went_to_leader: bool = False
-    """The table finished it, rather than anyone reaching the target."""
+    """True if the players ended the match with `Finish`, and not by reaching the target."""
     adjustments: tuple[Adjustment, ...] = ()
 
     @property
@@ -120,7 +120,7 @@ class Match(Struct, frozen=True):
         return self.players[player].name
 
     def by_player(self, values: Mapping[int, Value]) -> tuple[Value | None, ...]:
-        """An entry for each player, with None for anyone who has no value."""
+        """Converts a mapping to a tuple indexed by player, with None for missing players."""
         return tuple(map(values.get, range(len(self.players))))
 
     def left_of(self, player: int) -> int:
@@ -128,7 +128,7 @@ class Match(Struct, frozen=True):
 
 
 def clockwise(order: Sequence[int], after: int) -> tuple[int, ...]:
-    """Everyone seated, from the left of `after` round to `after`."""
+    """Returns the seated players, starting to the left of `after` and ending with `after`."""
     start = order.index(after) + 1
     return (*order[start:], *order[:start])
 

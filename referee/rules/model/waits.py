@@ -1,4 +1,4 @@
-"""A wait is the number of a player's coming turns on which they may not drop."""
+"""Wait arithmetic. A wait is the number of upcoming turns on which a player may not drop."""
 
 from typing import Literal
 
@@ -11,7 +11,7 @@ MAX_CORRECTED_WAIT = 99
 
 
 class WaitCause(Struct, frozen=True, omit_defaults=True):
-    """Where one turn of a wait came from."""
+    """The cause of one turn of a wait."""
 
     kind: Literal["opening", "hit", "spread", "table"]
     by: Index | None = None

@@ -1,1 +1,1 @@
-"""Deciding moves, and applying the facts that they come to."""
+"""Game logic: `decide` turns moves into facts, and `apply` folds facts into state."""

@@ -10,9 +10,9 @@ from referee.rules.model.cards import Cards
 from referee.rules.model.results import Result
 from referee.rules.model.state import Adjustment, FinishedHand, Hand, LaidSpread, Match, Seat
 from referee.rules.model.waits import WaitCause
-from referee.rules.scoring.payments import paid
-from referee.rules.scoring.scoresheet import added
-from referee.rules.scoring.wins import credited
+from referee.rules.scoring.payments import apply_payments
+from referee.rules.scoring.scoresheet import add_scores
+from referee.rules.scoring.wins import add_points
 
 
 def replay(match: Match, history: Iterable[facts.Fact]) -> Match:
@@ -24,21 +24,21 @@ def replay(match: Match, history: Iterable[facts.Fact]) -> Match:
 def apply(match: Match, fact: facts.Fact) -> Match:  # noqa: C901 - one flat case for each fact
     match fact:
         case facts.Dealt():
-            return replace(match, dealer=fact.dealer, hand=_dealt(match, fact))
+            return replace(match, dealer=fact.dealer, hand=_new_hand(match, fact))
         case facts.HandCleared():
             return replace(match, hand=None)
         case facts.LateHandEnded():
-            done = FinishedHand(fact.result, fact.rules, fact.order, fact.dealer, None)
-            match = _scoring(match, fact.result)
-            return replace(match, finished=(*match.finished, done), dealer=fact.next_dealer)
+            finished = FinishedHand(fact.result, fact.rules, fact.order, fact.dealer, None)
+            match = _add_result(match, fact.result)
+            return replace(match, finished=(*match.finished, finished), dealer=fact.next_dealer)
         case facts.HandRemoved():
-            return _without_hand(match, fact)
+            return _remove_hand(match, fact)
         case facts.HandEnded():
-            done = FinishedHand(fact.result, match.rules, match.order, match.dealer, match.hand)
-            match = _scoring(match, fact.result)
-            return replace(match, hand=None, finished=(*match.finished, done), dealer=fact.next_dealer)
+            finished = FinishedHand(fact.result, match.rules, match.order, match.dealer, match.hand)
+            match = _add_result(match, fact.result)
+            return replace(match, hand=None, finished=(*match.finished, finished), dealer=fact.next_dealer)
         case facts.ResultAmended():
-            return _amended(match, fact)
+            return _apply_amendment(match, fact)
         case facts.MatchWon():
             return replace(match, hand=None, over=True, winner=fact.winner)
         case facts.MatchReopened():
@@ -48,12 +48,12 @@ def apply(match: Match, fact: facts.Fact) -> Match:  # noqa: C901 - one flat cas
         case facts.Finished():
             return replace(match, hand=None, over=True, winner=fact.winner, went_to_leader=True)
         case facts.Adjusted():
-            made = Adjustment(len(match.finished), fact.points, fact.chips, match.rules)
-            points, chips = added(match.points, fact.points), added(match.chips, fact.chips)
-            return replace(match, points=points, chips=chips, adjustments=(*match.adjustments, made))
+            adjustment = Adjustment(len(match.finished), fact.points, fact.chips, match.rules)
+            points, chips = add_scores(match.points, fact.points), add_scores(match.chips, fact.chips)
+            return replace(match, points=points, chips=chips, adjustments=(*match.adjustments, adjustment))
         case facts.Seated():
-            nothing = (0,) * len(fact.added)
-            match = replace(match, points=match.points + nothing, chips=match.chips + nothing)
+            zeros = (0,) * len(fact.added)
+            match = replace(match, points=match.points + zeros, chips=match.chips + zeros)
             return replace(match, players=match.players + fact.added, order=fact.order, dealer=fact.dealer)
         case facts.RulesSet():
             return replace(match, rules=fact.rules)
@@ -67,40 +67,42 @@ def _apply_to_hand(hand: Hand, fact: facts.HandFact) -> Hand:  # noqa: C901 - on
         case facts.Shuffled():
             return replace(hand, deck=fact.deck)
         case facts.Drew():
-            return _drew(hand, fact)
+            return _apply_draw(hand, fact)
         case facts.SpreadLaid():
             spreads = (*hand.spreads, LaidSpread(fact.player, fact.spread))
-            hand = _after(hand, moves.LaySpread(fact.player, fact.spread.cards), spreads=spreads)
-            return _without(hand, fact.player, fact.spread.cards)
+            hand = _append_move(hand, moves.LaySpread(fact.player, fact.spread.cards), spreads=spreads)
+            return _remove_cards(hand, fact.player, fact.spread.cards)
         case facts.SpreadHit():
-            spreads = _put(hand.spreads, fact.index, replace(hand.spreads[fact.index], spread=fact.spread))
-            hand = _after(hand, moves.Hit(fact.player, fact.index, fact.card), spreads=spreads)
-            return _without(hand, fact.player, (fact.card,))
+            spreads = _replace_at(
+                hand.spreads, fact.index, replace(hand.spreads[fact.index], spread=fact.spread)
+            )
+            hand = _append_move(hand, moves.Hit(fact.player, fact.index, fact.card), spreads=spreads)
+            return _remove_cards(hand, fact.player, (fact.card,))
         case facts.WaitRaised():
             seat = hand.seats[fact.player]
-            return _seat(hand, fact.player, waits=seat.waits + (fact.cause,) * (fact.wait - seat.wait))
+            return _update_seat(hand, fact.player, waits=seat.waits + (fact.cause,) * (fact.wait - seat.wait))
         case facts.Discarded():
-            hand = _after(hand, moves.Discard(fact.player, fact.card), top=fact.card)
+            hand = _append_move(hand, moves.Discard(fact.player, fact.card), top=fact.card)
             if fact.card:
-                return _without(hand, fact.player, (fact.card,))
-            return _seat(hand, fact.player, count=hand.seats[fact.player].count - 1, known=())
+                return _remove_cards(hand, fact.player, (fact.card,))
+            return _update_seat(hand, fact.player, count=hand.seats[fact.player].count - 1, known=())
         case facts.TurnPassed():
             return replace(hand, turn=fact.to, drawn=False, turns_passed=hand.turns_passed + 1)
         case facts.Dropped():
-            return _after(hand, moves.Drop(fact.player), dropper=fact.player)
+            return _append_move(hand, moves.Drop(fact.player), dropper=fact.player)
         case facts.StockRanOut():
-            return _after(hand, moves.StockOut(fact.player))
+            return _append_move(hand, moves.StockOut(fact.player))
         case facts.Revealed():
-            hand = _after(hand, moves.Reveal(fact.player, fact.cards, fact.total))
+            hand = _append_move(hand, moves.Reveal(fact.player, fact.cards, fact.total))
             known = fact.cards or hand.seats[fact.player].known
-            return _seat(hand, fact.player, known=known, stated_total=fact.total)
+            return _update_seat(hand, fact.player, known=known, stated_total=fact.total)
         case facts.Corrected():
-            return _corrected(hand, fact)
+            return _apply_correction(hand, fact)
         case _:
             assert_never(fact)
 
 
-def _dealt(match: Match, fact: facts.Dealt) -> Hand:
+def _new_hand(match: Match, fact: facts.Dealt) -> Hand:
     hands = fact.hands or (None,) * len(match.players)
     waits = (WaitCause("opening"),) * fact.wait
     seats = {player: Seat(fact.card_count, hands[player] or (), waits) for player in match.order}
@@ -108,13 +110,13 @@ def _dealt(match: Match, fact: facts.Dealt) -> Hand:
     return Hand(seats, fact.turn, fact.stock, (move,), top=fact.upcard)
 
 
-def _drew(hand: Hand, fact: facts.Drew) -> Hand:
+def _apply_draw(hand: Hand, fact: facts.Drew) -> Hand:
     seat = hand.seats[fact.player]
     card = fact.card or (hand.top if fact.source == "discard" else None)
     buried = hand.buried | {hand.top} if fact.source == "stock" and hand.top else hand.buried
     if fact.source:
-        hand = _after(hand, moves.Draw(fact.player, fact.source, fact.card))
-    return _seat(
+        hand = _append_move(hand, moves.Draw(fact.player, fact.source, fact.card))
+    return _update_seat(
         replace(hand, drawn=True, stock=fact.stock, top=None, buried=buried),
         fact.player,
         count=seat.count + 1,
@@ -123,13 +125,13 @@ def _drew(hand: Hand, fact: facts.Drew) -> Hand:
     )
 
 
-def _corrected(hand: Hand, fact: facts.Corrected) -> Hand:
-    hand = _after(hand, moves.Correct(fact.turn, fact.waits, fact.card_counts))
+def _apply_correction(hand: Hand, fact: facts.Corrected) -> Hand:
+    hand = _append_move(hand, moves.Correct(fact.turn, fact.waits, fact.card_counts))
     for player, seat in hand.seats.items():
         if fact.waits and (wait := fact.waits[player]) is not None and wait != seat.wait:
-            hand = _seat(hand, player, waits=(WaitCause("table"),) * wait)
+            hand = _update_seat(hand, player, waits=(WaitCause("table"),) * wait)
         if fact.card_counts and (count := fact.card_counts[player]) and count != seat.count:
-            hand = _seat(hand, player, count=count, known=(), stated_total=None)
+            hand = _update_seat(hand, player, count=count, known=(), stated_total=None)
     if fact.turn is not None:
         hand = replace(hand, turn=fact.turn)
     if fact.turn is not None or fact.card_counts:
@@ -137,43 +139,40 @@ def _corrected(hand: Hand, fact: facts.Corrected) -> Hand:
     return hand
 
 
-def _amended(match: Match, fact: facts.ResultAmended) -> Match:
+def _apply_amendment(match: Match, fact: facts.ResultAmended) -> Match:
     old = match.finished[fact.hand - 1]
-    finished = _put(match.finished, fact.hand - 1, replace(old, result=fact.result))
-    return replace(_scoring(_scoring(match, old.result, -1), fact.result), finished=finished)
+    finished = _replace_at(match.finished, fact.hand - 1, replace(old, result=fact.result))
+    return replace(_add_result(_add_result(match, old.result, -1), fact.result), finished=finished)
 
 
-def _without_hand(match: Match, fact: facts.HandRemoved) -> Match:
-    return replace(
-        _scoring(match, match.finished[fact.hand - 1].result, -1),
-        finished=(*match.finished[: fact.hand - 1], *match.finished[fact.hand :]),
-        adjustments=tuple(
-            replace(each, after_hands=each.after_hands - (each.after_hands >= fact.hand))
-            for each in match.adjustments
-        ),
-        dealer=fact.next_dealer,
+def _remove_hand(match: Match, fact: facts.HandRemoved) -> Match:
+    match = _add_result(match, match.finished[fact.hand - 1].result, -1)
+    finished = match.finished[: fact.hand - 1] + match.finished[fact.hand :]
+    adjustments = tuple(
+        replace(each, after_hands=each.after_hands - 1) if each.after_hands >= fact.hand else each
+        for each in match.adjustments
     )
+    return replace(match, finished=finished, adjustments=adjustments, dealer=fact.next_dealer)
 
 
-def _scoring(match: Match, result: Result, sign: int = 1) -> Match:
-    return replace(
-        match, points=credited(match.points, result, sign), chips=paid(match.chips, result.payments, sign)
-    )
+def _add_result(match: Match, result: Result, sign: int = 1) -> Match:
+    points, chips = add_points(match.points, result, sign), apply_payments(match.chips, result.payments, sign)
+    return replace(match, points=points, chips=chips)
 
 
-def _after(hand: Hand, move: moves.HandMove, **changes: object) -> Hand:
+def _append_move(hand: Hand, move: moves.HandMove, **changes: object) -> Hand:
     return replace(hand, moves=(*hand.moves, move), **changes)
 
 
-def _seat(hand: Hand, player: int, **changes: object) -> Hand:
+def _update_seat(hand: Hand, player: int, **changes: object) -> Hand:
     return replace(hand, seats={**hand.seats, player: replace(hand.seats[player], **changes)})
 
 
-def _without(hand: Hand, player: int, cards: Cards) -> Hand:
+def _remove_cards(hand: Hand, player: int, cards: Cards) -> Hand:
     seat = hand.seats[player]
     known = tuple(card for card in seat.known if card not in cards)
-    return _seat(hand, player, count=seat.count - len(cards), known=known)
+    return _update_seat(hand, player, count=seat.count - len(cards), known=known)
 
 
-def _put(items: tuple[Any, ...], index: int, item: object) -> tuple[Any, ...]:
+def _replace_at(items: tuple[Any, ...], index: int, item: object) -> tuple[Any, ...]:
     return (*items[:index], item, *items[index + 1 :])

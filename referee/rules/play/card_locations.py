@@ -1,4 +1,4 @@
-"""Where each card is known to be. Only what is certainly impossible is refused."""
+"""Tracks where cards are known to be. Only moves that are certainly impossible are refused."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ from referee.rules.text_format import count
 
 
 def whereabouts(match: Match, besides: int | None = None) -> dict[Card, str]:
-    """Each card whose place is known, with that place in words, less those in the hand of `besides`."""
+    """Maps each located card to a description of its place, ignoring the hand of the player `besides`."""
     hand = match.hand
     if hand is None:
         return {}
@@ -28,7 +28,7 @@ def whereabouts(match: Match, besides: int | None = None) -> dict[Card, str]:
 
 
 def within_reach(match: Match, player: int) -> Cards:
-    """Of the cards whose place is known, those that this player could still play or show."""
+    """Returns the located cards that the player could still play or show."""
     hand = match.hand
     if hand is None or player not in hand.seats:
         return ()
@@ -41,28 +41,28 @@ def in_spreads(hand: Hand) -> set[Card]:
 
 
 def accepts(match: Match, laid: LaidSpread) -> Cards:
-    """The cards that fit a spread, less those in another."""
+    """Returns the cards that fit a spread and are not already in another one."""
     taken = in_spreads(match.hand) if match.hand else set()
     return tuple(card for card in fitting(laid.spread, match.rules) if card not in taken)
 
 
-def not_elsewhere(match: Match, cards: Iterable[Card], besides: int | None = None) -> None:
+def require_not_elsewhere(match: Match, cards: Iterable[Card], besides: int | None = None) -> None:
     places = whereabouts(match, besides)
     for card in cards:
         if card in places:
             raise CardElsewhere(f"{card.label} is {places[card]}.", card=card)
 
 
-def could_hold(match: Match, player: int, cards: Cards, *, whole_hand: bool = False) -> None:
-    """Refuses cards that cannot be in this player's hand, or cannot be all of it."""
+def require_could_hold(match: Match, player: int, cards: Cards, *, whole_hand: bool = False) -> None:
+    """Refuses cards that the player cannot hold or, with `whole_hand`, that cannot be the entire hand."""
     assert match.hand is not None
     seat, name = match.hand.seats[player], match.name(player)
     if len(cards) > seat.count or (whole_hand and len(cards) < seat.count):
         raise WrongCardCount(f"{name} holds {count(seat.count, 'card')}, not {len(cards)}.", player=player)
-    not_elsewhere(match, cards, besides=player)
-    strangers = [card for card in cards if card not in seat.known]
-    if len(strangers) > seat.unseen:
+    require_not_elsewhere(match, cards, besides=player)
+    unknown = [card for card in cards if card not in seat.known]
+    if len(unknown) > seat.unseen:
         rest = f" and {count(seat.unseen, 'unseen card')}" if seat.unseen else ""
         raise NotInHand(
-            f"{name} holds {labels(seat.known)}{rest}, so cannot have {labels(strangers)}.", card=strangers[0]
+            f"{name} holds {labels(seat.known)}{rest}, so cannot have {labels(unknown)}.", card=unknown[0]
         )

@@ -1,7 +1,7 @@
-"""Turns moves into facts, or refuses them. Legality is written here and nowhere else."""
+"""Turns moves into facts, or refuses them. All questions of legality go through `decide`."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Literal
 
 from referee.rules.model import moves
 from referee.rules.model.cards import DECK
@@ -11,12 +11,14 @@ from referee.rules.play import hand_setup, match_setup, overrides, showdown, tur
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import Invalid, Refusal
 
+_IndexKey = Literal["move", "rewritten_move"]
+
 
 def decide(match: Match, step: Iterable[moves.Move]) -> StepBuilder:
-    """The facts of a whole step and the match after them. A refusal's details name the move."""
-    draft = StepBuilder(match)
-    _decide_each(draft, step, "move")
-    return draft
+    """Returns a step's facts and the resulting match. A refusal's `details` give the move's index."""
+    builder = StepBuilder(match)
+    _decide_each(builder, step, "move")
+    return builder
 
 
 def refusal_of(match: Match, *step: moves.Move) -> Refusal | None:
@@ -31,25 +33,25 @@ def allows(match: Match, *step: moves.Move) -> bool:
     return refusal_of(match, *step) is None
 
 
-def _decide_each(draft: StepBuilder, step: Iterable[moves.Move], detail: str) -> None:
-    for number, move in enumerate(step):
+def _decide_each(builder: StepBuilder, step: Iterable[moves.Move], index_key: _IndexKey) -> None:
+    for index, move in enumerate(step):
         try:
-            if draft.match.rules.deck != len(DECK):
-                in_deck(tuple(moves.cards_named(move)), draft.match.rules)
-            _RULES[type(move)](draft, move)
+            if builder.match.rules.deck != len(DECK):
+                in_deck(tuple(moves.cards_named(move)), builder.match.rules)
+            _HANDLERS[type(move)](builder, move)
         except Refusal as refusal:
-            refusal.details[detail] = number
+            refusal.details[index_key] = index
             raise
 
 
-def _rewrite(draft: StepBuilder, move: moves.Rewrite) -> None:
-    hand_setup.abandon(draft, moves.Abandon())
+def _rewrite(builder: StepBuilder, move: moves.Rewrite) -> None:
+    hand_setup.abandon(builder, moves.Abandon())
     if not isinstance(move.moves[0], moves.Deal):
         raise Invalid("moves", "a rewrite starts with a deal.")
-    _decide_each(draft, move.moves, "rewritten_move")
+    _decide_each(builder, move.moves, "rewritten_move")
 
 
-_RULES: dict[type, Callable[[StepBuilder, Any], None]] = {
+_HANDLERS: dict[type, Callable[[StepBuilder, Any], None]] = {
     moves.Deal: hand_setup.deal,
     moves.OpeningTonk: hand_setup.opening_tonk,
     moves.Draw: turns.draw,

@@ -1,4 +1,4 @@
-"""The checks of who and when that several moves share."""
+"""Preconditions that several moves share. Each raises a `Refusal` if it is not met."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -9,7 +9,7 @@ from referee.rules.refusals import AlreadyDrew, AlreadyDropped, Invalid, NotYour
 
 Item = TypeVar("Item")
 
-_PHASE_NOW: dict[Phase, str] = {
+_PHASE_MESSAGES: dict[Phase, str] = {
     "between_hands": "no hand is in play. Deal first",
     "playing": "a hand is being played",
     "showdown": "play has stopped, and the hands are being shown",
@@ -17,41 +17,41 @@ _PHASE_NOW: dict[Phase, str] = {
 }
 
 
-def in_phase(match: Match, *phases: Phase) -> None:
+def require_phase(match: Match, *phases: Phase) -> None:
     if match.phase not in phases:
-        raise WrongPhase(f"Not now: {_PHASE_NOW[match.phase]}.", phase=match.phase)
+        raise WrongPhase(f"Not now: {_PHASE_MESSAGES[match.phase]}.", phase=match.phase)
 
 
-def unfinished(match: Match) -> None:
-    in_phase(match, "between_hands", "playing", "showdown")
+def require_not_over(match: Match) -> None:
+    require_phase(match, "between_hands", "playing", "showdown")
 
 
 def hand_in(match: Match, *phases: Phase) -> Hand:
-    in_phase(match, *phases)
+    require_phase(match, *phases)
     assert match.hand is not None
     return match.hand
 
 
-def in_match(match: Match, player: int, field: str) -> None:
+def require_player(match: Match, player: int, field: str) -> None:
     if not 0 <= player < len(match.players):
         raise Invalid(field, f"there is no player {player}. They are numbered 0 to {len(match.players) - 1}.")
 
 
 def seated(match: Match, player: int, field: str = "player") -> None:
-    in_match(match, player, field)
+    require_player(match, player, field)
     if player not in match.order:
         raise Invalid(field, f"{match.name(player)} is sitting out.")
 
 
-def each_once(players: Sequence[object], field: str) -> None:
+def require_unique(players: Sequence[object], field: str) -> None:
     if len(set(players)) < len(players):
         raise Invalid(field, "a player is there twice.")
 
 
-def by_player(
+def require_per_player(
     match: Match, items: Sequence[Item | None], field: str, *, complete: bool = True
 ) -> dict[int, Item]:
-    """The entries of a list by player, which has null for those who sit out."""
+    """Validates a list indexed by player, with None for those who sit out, and returns it as a dict."""
     if len(items) != len(match.players):
         raise Invalid(field, f"needs one entry for each of the {len(match.players)} players.")
     given = {player: item for player, item in enumerate(items) if item is not None}
@@ -62,8 +62,8 @@ def by_player(
     return given
 
 
-def on_turn(match: Match, player: int) -> Hand:
-    in_match(match, player, "player")
+def require_turn(match: Match, player: int) -> Hand:
+    require_player(match, player, "player")
     hand = hand_in(match, "playing")
     assert hand.turn is not None
     if hand.turn != player:
@@ -71,8 +71,8 @@ def on_turn(match: Match, player: int) -> Hand:
     return hand
 
 
-def at_start_of_turn(match: Match, player: int, action: str) -> Hand:
-    hand = on_turn(match, player)
+def require_turn_start(match: Match, player: int, action: str) -> Hand:
+    hand = require_turn(match, player)
     if hand.drawn:
         raise AlreadyDrew(
             f"{match.name(player)} has already begun this turn, and {action} comes at the start of one."
@@ -80,6 +80,6 @@ def at_start_of_turn(match: Match, player: int, action: str) -> Hand:
     return hand
 
 
-def no_drop_yet(match: Match) -> None:
+def require_no_drop(match: Match) -> None:
     if match.hand and match.hand.dropper is not None:
         raise AlreadyDropped(f"{match.name(match.hand.dropper)} has already dropped this hand.")

@@ -1,4 +1,4 @@
-"""The moves that a player may make. Each is put to `decide`, so this holds no rule of its own."""
+"""Lists legal moves by trying candidates against `decide`, so no rule is duplicated here."""
 
 from collections.abc import Iterator
 
@@ -11,9 +11,9 @@ from referee.rules.play.decide import allows
 
 
 def legal_moves(match: Match, player: int, cards: Cards = ()) -> list[HandMove]:
-    """What this player may do next in the hand.
+    """Returns the moves that the player may make next in the hand.
 
-    The referee does not know what anyone holds, so a move that names a card is given only for `cards`.
+    The referee does not know what players hold, so moves that name a card are listed only for `cards`.
     """
     return [move for move in _candidates(match, player, cards) if allows(match, move)]
 
@@ -28,7 +28,6 @@ def _candidates(match: Match, player: int, cards: Cards) -> Iterator[HandMove]:
     yield moves.StockOut(player)
     yield from (moves.LaySpread(player, spread.cards) for spread in spreads_within(cards, match.rules))
     for index, laid in enumerate(match.hand.spreads):
-        yield from (
-            moves.Hit(player, index, card) for card in cards if card in fitting(laid.spread, match.rules)
-        )
+        fits = fitting(laid.spread, match.rules)
+        yield from (moves.Hit(player, index, card) for card in cards if card in fits)
     yield from (moves.Discard(player, card) for card in (*cards, None))

@@ -1,4 +1,4 @@
-"""Showing hands, until all are in."""
+"""Handles revealed hands, and ends the hand when all of them are known."""
 
 from msgspec.structs import replace
 
@@ -8,32 +8,32 @@ from referee.rules.model.facts import Revealed
 from referee.rules.model.moves import Reveal, StockOut
 from referee.rules.model.state import Match, Seat, total_of
 from referee.rules.play import guards
-from referee.rules.play.card_locations import could_hold
+from referee.rules.play.card_locations import require_could_hold
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import AlreadyShown, ImpossibleTotal
-from referee.rules.scoring.hand_winner import judge
+from referee.rules.scoring.hand_winner import judge_showdown
 from referee.rules.text_format import count
 
 
-def reveal(draft: StepBuilder, move: Reveal) -> None:
-    match = draft.match
+def reveal(builder: StepBuilder, move: Reveal) -> None:
+    match = builder.match
     guards.seated(match, move.player)
     if not (match.hand and match.hand.dropper == move.player):
-        guards.in_phase(match, "showdown")
-    seat, name = draft.hand.seats[move.player], match.name(move.player)
+        guards.require_phase(match, "showdown")
+    seat, name = builder.hand.seats[move.player], match.name(move.player)
     if seat.shown is not None:
         raise AlreadyShown(f"{name}'s hand is already in, with {total_of(seat.shown)}.", player=move.player)
     could_show(match, move.player, move.cards or move.total or 0)
-    draft.record(Revealed(move.player, move.cards, move.total))
-    rule_if_all_shown(draft)
+    builder.record(Revealed(move.player, move.cards, move.total))
+    end_hand_if_all_shown(builder)
 
 
 def could_show(match: Match, player: int, shown: Shown) -> None:
-    """Refuses cards or a total that cannot be this player's whole hand."""
+    """Refuses cards or a total that cannot be the player's entire hand."""
     assert match.hand is not None
     seat = match.hand.seats[player]
     if isinstance(shown, tuple):
-        could_hold(match, player, shown, whole_hand=True)
+        require_could_hold(match, player, shown, whole_hand=True)
     elif shown not in (possible := possible_totals(seat)):
         span = f"from {possible[0]} to {possible[-1]}" if len(possible) > 1 else possible[0]
         raise ImpossibleTotal(
@@ -47,12 +47,12 @@ def possible_totals(seat: Seat) -> range:
     return range(known + seat.unseen * MIN_CARD_VALUE, known + seat.unseen * MAX_CARD_VALUE + 1)
 
 
-def rule_if_all_shown(draft: StepBuilder) -> None:
-    match, hand = draft.match, draft.hand
+def end_hand_if_all_shown(builder: StepBuilder) -> None:
+    match, hand = builder.match, builder.hand
     if hand.turn is not None or any(seat.shown is None for seat in hand.seats.values()):
         return
     hands = match.by_player({player: seat.shown for player, seat in hand.seats.items()})
-    result = judge(hands, hand.dropper, match.order, match.dealer, match.rules)
+    result = judge_showdown(hands, hand.dropper, match.order, match.dealer, match.rules)
     if hand.dropper is not None and any(isinstance(move, StockOut) for move in hand.moves):
         result = replace(result, house=(*result.house, "stock_out_in_final_turn"))
-    draft.end_hand(result)
+    builder.end_hand(result)

@@ -1,4 +1,4 @@
-"""A step while it is being decided."""
+"""Accumulates the facts of a step while its moves are decided."""
 
 from referee.rules.model.facts import Fact, HandEnded, MatchReopened, MatchWon
 from referee.rules.model.results import Result
@@ -9,7 +9,7 @@ from referee.rules.scoring.payments import priced
 
 
 class StepBuilder:
-    """The facts so far, and the match as they leave it. A refusal simply throws the draft away."""
+    """The facts so far and the resulting match. On a refusal the builder is simply discarded."""
 
     def __init__(self, match: Match) -> None:
         self.match = match
@@ -27,19 +27,19 @@ class StepBuilder:
     def end_hand(self, result: Result) -> None:
         match = self.match
         self.record(HandEnded(priced(result, match.order, match.rules), self.dealer_after(result)))
-        self.recount()
+        self.update_winner()
 
     def dealer_after(self, result: Result) -> int:
         match = self.match
         winner_deals = match.rules.next_dealer == "winner" and len(result.winners) == 1
         return result.winners[0] if winner_deals else match.left_of(match.dealer)
 
-    def recount(self) -> None:
-        self.award(match_winner(self.match.points, self.match.rules))
+    def update_winner(self) -> None:
+        self.set_winner(match_winner(self.match.points, self.match.rules))
 
-    def award(self, winner: int | None) -> None:
-        """Gives the match to this player, or with none reopens it, unless the table has ended it."""
+    def set_winner(self, winner: int | None) -> None:
+        """Awards the match, or reopens it if `winner` is None. A match that was ended early stays ended."""
         match = self.match
-        ended_by_the_table = match.over and match.winner is None
-        if winner != match.winner and not ended_by_the_table:
+        ended_early = match.over and match.winner is None
+        if winner != match.winner and not ended_early:
             self.record(MatchReopened() if winner is None else MatchWon(winner))

@@ -1,1 +1,1 @@
-"""Who won a hand, what it was worth, and who has won the match."""
+"""Scoring: the winner of a hand, its points and payments, and the winner of the match."""

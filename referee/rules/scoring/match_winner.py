@@ -1,4 +1,4 @@
-"""Who has won the match."""
+"""Decides who has won the match."""
 
 from collections.abc import Sequence
 
@@ -8,11 +8,11 @@ from referee.rules.scoring.scoresheet import lines
 
 
 def match_winner(points: Sequence[int], rules: HouseRules) -> int | None:
-    return _sole_leader(points) if _is_reached(points, rules) else None
+    return _sole_leader(points) if _is_target_reached(points, rules) else None
 
 
 def first_to_win(match: Match) -> int | None:
-    """Walks the hands, each under the target that it was played to. Failing that, the totals decide."""
+    """Returns the first to reach the target in force at the time, or else the winner on current totals."""
     winners = (match_winner(line.points, line.rules) for line in lines(match))
     return next((winner for winner in winners if winner is not None), match_winner(match.points, match.rules))
 
@@ -22,11 +22,11 @@ def leader(match: Match) -> int | None:
 
 
 def lead_is_shared(match: Match) -> bool:
-    """Whether play goes on only because those at the target are level."""
-    return not match.over and _is_reached(match.points, match.rules)
+    """Returns whether play continues only because the players who reached the target are tied."""
+    return not match.over and _is_target_reached(match.points, match.rules)
 
 
-def _is_reached(points: Sequence[int], rules: HouseRules) -> bool:
+def _is_target_reached(points: Sequence[int], rules: HouseRules) -> bool:
     return rules.target is not None and max(points) >= rules.target
 
 

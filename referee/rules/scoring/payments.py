@@ -1,4 +1,4 @@
-"""Who pays whom: for a hand, and to clear the balances."""
+"""Computes the payments for a hand, and those that settle the final balances."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +19,7 @@ def depends_on_who_was_lower(rules: HouseRules) -> bool:
 
 
 def priced(result: Result, order: Sequence[int], rules: HouseRules) -> Result:
-    """The result with its payments, among those who were seated."""
+    """Returns the result with its payments among the seated players filled in."""
     if rules.stake is None:
         return result
     losers = [player for player in order if player not in result.winners]
@@ -27,45 +27,44 @@ def priced(result: Result, order: Sequence[int], rules: HouseRules) -> Result:
         if result.dropper is None and len(losers) != 1:
             raise Invalid("dropper", "say who dropped, because the payments depend on it.")
         result = replace(result, dropper=losers[0] if result.dropper is None else result.dropper)
-        owed = _for_a_catch(result, losers, rules)
+        owed = _catch_debts(result, losers, rules)
     else:
         owed = ((loser, winner, result.points) for loser in losers for winner in result.winners)
-    return replace(
-        result, payments=tuple(Payment(payer, payee, stakes * rules.stake) for payer, payee, stakes in owed)
-    )
+    payments = tuple(Payment(payer, payee, stakes * rules.stake) for payer, payee, stakes in owed)
+    return replace(result, payments=payments)
 
 
-def _for_a_catch(result: Result, losers: Sequence[int], rules: HouseRules) -> Iterator[tuple[int, int, int]]:
+def _catch_debts(result: Result, losers: Sequence[int], rules: HouseRules) -> Iterator[tuple[int, int, int]]:
     dropper = result.dropper
     assert dropper is not None
     others = [player for player in losers if player != dropper]
     if rules.catch_pays == "covers":
         yield from ((dropper, winner, len(others) + 1) for winner in result.winners)
         return
-    doubled = (*result.winners, *(result.also_lower if depends_on_who_was_lower(rules) else ()))
+    doubled = result.winners + result.also_lower if depends_on_who_was_lower(rules) else result.winners
     yield from ((dropper, payee, 2) for payee in doubled)
     yield from ((other, winner, 1) for other in others for winner in result.winners)
 
 
 def net(payments: Iterable[Payment]) -> Counter[int]:
-    """What each player gains by these."""
+    """Returns each player's net gain from the payments."""
     gains = Counter[int]()
     for payment in payments:
-        gains.update({payment.payee: payment.chips})
-        gains.subtract({payment.payer: payment.chips})
+        gains[payment.payee] += payment.chips
+        gains[payment.payer] -= payment.chips
     return gains
 
 
-def paid(balances: Sequence[int], payments: Iterable[Payment], sign: int = 1) -> tuple[int, ...]:
+def apply_payments(balances: Sequence[int], payments: Iterable[Payment], sign: int = 1) -> tuple[int, ...]:
     gains = net(payments)
-    return tuple(had + sign * gains[player] for player, had in enumerate(balances))
+    return tuple(balance + sign * gains[player] for player, balance in enumerate(balances))
 
 
 def settle_up(balances: Sequence[int]) -> tuple[Payment, ...]:
-    """Each payment clears somebody, so there are fewer than the players with a balance."""
+    """Returns payments that zero all balances. Greedy: each one clears at least one player."""
     payments = []
     while min(balances) < 0 < max(balances):
         payer, payee = balances.index(min(balances)), balances.index(max(balances))
         payments.append(Payment(payer, payee, min(-balances[payer], balances[payee])))
-        balances = paid(balances, payments[-1:], -1)
+        balances = apply_payments(balances, payments[-1:], -1)
     return tuple(payments)

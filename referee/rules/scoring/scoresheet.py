@@ -1,4 +1,4 @@
-"""A match as it would stand on paper: a line for each hand, and for each adjustment at its place."""
+"""The score sheet: running totals after each hand and each adjustment, in order."""
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Adjustment, FinishedHand, Match
-from referee.rules.scoring.payments import paid
-from referee.rules.scoring.wins import credited
+from referee.rules.scoring.payments import apply_payments
+from referee.rules.scoring.wins import add_points
 
 
 class ScoreLine(NamedTuple):
-    """Everyone's wins and balance after one hand or adjustment."""
+    """Every player's points and chips after one hand or adjustment."""
 
     points: tuple[int, ...]
     chips: tuple[int, ...]
@@ -23,20 +23,21 @@ class ScoreLine(NamedTuple):
 
 
 def lines(match: Match) -> Iterator[ScoreLine]:
-    places: list[tuple[float, FinishedHand | Adjustment]] = [*enumerate(match.finished)]
-    places += [(each.after_hands - 0.5, each) for each in match.adjustments]
+    events: list[tuple[float, FinishedHand | Adjustment]] = [*enumerate(match.finished)]
+    # An adjustment sorts between the hands before and after it.
+    events += [(event.after_hands - 0.5, event) for event in match.adjustments]
     points = chips = (0,) * len(match.players)
-    for _, each in sorted(places, key=lambda placed: placed[0]):
-        if isinstance(each, Adjustment):
-            points, chips = added(points, each.points), added(chips, each.chips)
+    for _, event in sorted(events, key=lambda pair: pair[0]):
+        if isinstance(event, Adjustment):
+            points, chips = add_scores(points, event.points), add_scores(chips, event.chips)
         else:
-            points, chips = credited(points, each.result), paid(chips, each.result.payments)
-        yield ScoreLine(points, chips, each)
+            points, chips = add_points(points, event.result), apply_payments(chips, event.result.payments)
+        yield ScoreLine(points, chips, event)
 
 
 def after_each_hand(match: Match) -> list[ScoreLine]:
     return [line for line in lines(match) if isinstance(line.after, FinishedHand)]
 
 
-def added(scores: Sequence[int], more: Sequence[int]) -> tuple[int, ...]:
+def add_scores(scores: Sequence[int], more: Sequence[int]) -> tuple[int, ...]:
     return tuple(map(sum, zip_longest(scores, more, fillvalue=0)))

@@ -1,4 +1,4 @@
-"""What a hand is worth, and the tally that the hands add up to."""
+"""Computes the points (wins) that a hand is worth."""
 
 from collections.abc import Sequence
 
@@ -19,19 +19,19 @@ def points_for(ending: Ending, rules: HouseRules) -> int:
     return 0 if ending == "redeal" else 1
 
 
-def scored(
-    ending: Ending, winners: Sequence[int], rule: Rule, rules: HouseRules, rests_on: Sequence[str] = ()
+def make_result(
+    ending: Ending, winners: Sequence[int], rule: Rule, rules: HouseRules, settings: Sequence[str] = ()
 ) -> Result:
-    """A result with its points. `rests_on` names the settings that decided it."""
+    """Builds a result with its points. `settings` names the `HouseRules` fields that decided it."""
     if ending in POINTS_SETTING:
-        rests_on = [*rests_on, POINTS_SETTING[ending]]
-    house = tuple(name for name in rests_on if is_house_rule(rules, name))
+        settings = [*settings, POINTS_SETTING[ending]]
+    house = tuple(name for name in settings if is_house_rule(rules, name))
     return Result(ending, tuple(sorted(winners)), points_for(ending, rules), rule, house=house)
 
 
 def wins_for(player: int, result: Result) -> int:
-    return result.points * (player in result.winners)
+    return result.points if player in result.winners else 0
 
 
-def credited(tally: Sequence[int], result: Result, sign: int = 1) -> tuple[int, ...]:
-    return tuple(had + sign * wins_for(player, result) for player, had in enumerate(tally))
+def add_points(scores: Sequence[int], result: Result, sign: int = 1) -> tuple[int, ...]:
+    return tuple(score + sign * wins_for(player, result) for player, score in enumerate(scores))

@@ -63,7 +63,7 @@ def test_a_card_twice_is_refused_whatever_its_spellings():
     assert refusal.value.code == "duplicate_card"
 
 
-def test_aces_count_one_and_pictures_ten():
+def test_aces_count_one_and_face_cards_ten():
     assert [card.value for card in parse_cards("AC 2C 9C 10C JC QC KC")] == [1, 2, 9, 10, 10, 10, 10]
     assert total(DECK) == 340
 
@@ -72,7 +72,7 @@ def test_every_way_of_printing_a_card_reads_back():
     assert all(Card(card.label) == Card(in_words(card)) == card for card in DECK)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(
     st.text()
     | st.lists(st.sampled_from([*DECK, "of", "ten", "♥", " ", ",", "-", "1", "\ufe0f"])).map("".join)

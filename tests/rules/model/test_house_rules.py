@@ -30,11 +30,11 @@ BOOKS = {
 }
 
 
-def test_the_presets_are_the_three_books():
+def test_the_presets_match_the_three_rule_books():
     assert {name: tuple(getattr(book, name) for book in PRESETS.values()) for name in SETTINGS} == BOOKS
 
 
-def test_seven_cards_have_no_opening_tonk_unless_the_table_names_one():
+def test_seven_cards_have_no_opening_tonk_unless_totals_are_set():
     assert HouseRules.of(hand_size=7).opening_totals == ()
     assert HouseRules.of(hand_size=7, opening_totals=[70]).opening_totals == (70,)
 
@@ -78,11 +78,11 @@ def test_a_bad_setting_is_refused_by_name(settings, message):
         ("turn_seconds", 30, False),
     ],
 )
-def test_a_value_in_neither_book_is_a_house_rule(name, value, is_house):
+def test_a_value_in_no_rule_book_is_a_house_rule(name, value, is_house):
     assert is_house_rule(HouseRules.of(**{name: value}), name) is is_house
 
 
-def test_a_tables_own_choices_are_those_that_its_book_does_not_supply():
+def test_preset_overrides_list_only_what_the_preset_does_not_supply():
     assert own_choices(HouseRules.of("playmore")) == {}
     assert own_choices(HouseRules.of("playmore", target=10, hand_size=7)) == {"target": 10, "hand_size": 7}
     seven = {"hand_size": 7, "opening_totals": (49, 50)}

@@ -19,18 +19,18 @@ def test_a_run_with_a_wild_card_is_shown_in_its_lowest_reading(cards, shown):
 
 
 @pytest.mark.parametrize(
-    ("cards", "flaw"),
+    ("cards", "reason"),
     [
         ("9H 2S 2C", "two cards that stand for themselves"),
         ("9H 9S 9D 9C 2C", "stops at four"),
         ("5H 9H 2C", "cannot fill"),
     ],
 )
-def test_what_wild_cards_cannot_do_is_said(cards, flaw):
-    assert flaw in check_spread(cards, rules=WILD).reason
+def test_an_invalid_spread_with_wild_cards_is_explained(cards, reason):
+    assert reason in check_spread(cards, rules=WILD).reason
 
 
-def test_a_wild_card_is_not_pinned():
+def test_a_wild_card_can_change_rank_to_allow_a_hit():
     assert check_hit("5S 6S 2H", "8S", rules=WILD).valid
     assert check_hit("5S 6S 2H", "9S", rules=WILD).reason.endswith("Only 3♠, 4♠, 7♠, 8♠ or a deuce does.")
 
@@ -43,7 +43,7 @@ def test_with_forty_cards_a_run_goes_from_seven_to_jack_and_there_is_no_nine():
 
 
 @pytest.mark.parametrize(("deck", "ace_high"), [(52, False), (40, True)])
-def test_cards_with_deuces_are_a_spread_just_when_some_reading_of_them_is(deck, ace_high):
+def test_cards_with_deuces_are_a_spread_exactly_when_some_reading_of_them_is(deck, ace_high):
     plain, wild = (HouseRules.of(deck=deck, ace_high=ace_high, wild_deuces=each) for each in (False, True))
     hearts, deuces = (
         [card for card in DECKS[deck] if card.suit == "H" and card.rank != 2],

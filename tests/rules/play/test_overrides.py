@@ -77,7 +77,7 @@ def test_a_declared_catch_remembers_who_had_dropped():
         ({"type": "rewrite", "moves": [{"type": "deal"}]}, "no hand is in play"),
     ],
 )
-def test_the_table_cannot_say_what_makes_no_sense(move, message):
+def test_an_inconsistent_override_is_refused(move, message):
     assert message in str(seated().then("Ana wins drop").refuses(move))
 
 
@@ -179,7 +179,7 @@ def test_a_hands_moves_are_kept_just_as_they_were_made():
     assert table.then(made[-1]).match.finished[0].play.moves == table.moves(*made)
 
 
-def test_settling_goes_by_the_tables_rules_and_its_dropper():
+def test_settling_uses_the_house_rules_and_the_named_dropper():
     table = seated(drop_tie="dropper").then({"type": "settle", "dropper": 1, "hands": [5, 5]})
     assert (table.result.ending, table.winners) == ("drop", ["Ben"])
 
@@ -188,7 +188,7 @@ def test_a_redeal_is_worth_nothing():
     assert seated().then(result("redeal", [])).result.points == 0
 
 
-def test_an_amendment_takes_the_rules_of_that_very_hand():
+def test_an_amendment_uses_the_rules_of_the_amended_hand():
     triples = {"type": "set_rules", "rules": {"tonk_out_points": 3}}
     table = seated().then("Ana wins drop", triples, "Ben wins drop", amend(2, "tonk_out", [1]))
     assert (table.match.points, headline(table.result, table.match.names)) == ((1, 3), "Ben wins a triple")

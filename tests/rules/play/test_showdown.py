@@ -129,7 +129,7 @@ def claims(*pairs):
     }
 
 
-def test_of_two_opening_tonks_the_books_take_the_first_or_redeal():
+def test_two_opening_tonks_go_to_the_first_or_are_redealt():
     both = claims((2, TONK), (1, OTHER_TONK))
     assert play(both, players=THREE).winners == ["Ben"]
     assert play(both, players=THREE, preset="playmore").result.ending == "redeal"
@@ -170,11 +170,11 @@ SAME = "Classic gives the same result."
         ),
     ],
 )
-def test_a_ruling_says_whether_each_other_book_differs(table, said):
+def test_a_ruling_says_whether_each_other_preset_differs(table, said):
     assert other_books(table.match.finished[-1], table.match.names) == said
 
 
-def test_tied_opening_tonks_are_explained_and_totals_of_the_tables_own_are_a_house_rule():
+def test_tied_opening_tonks_are_explained_and_custom_totals_are_a_house_rule():
     both = claims((0, TONK), (1, OTHER_TONK))
     assert play(both).reason == (
         "Ana and Ben claimed an opening tonk, with 49 and 50 at the deal. "

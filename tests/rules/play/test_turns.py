@@ -38,7 +38,7 @@ def test_hits_stack_on_the_opening_wait_which_is_served_first():
 @pytest.mark.parametrize(
     ("hit_wait", "opening_wait", "wait"), [("stack", 0, 2), ("once", 0, 1), ("once", 4, 3), ("off", 0, 0)]
 )
-def test_the_table_chooses_what_a_hit_costs(hit_wait, opening_wait, wait):
+def test_the_hit_wait_setting_decides_what_a_hit_costs(hit_wait, opening_wait, wait):
     assert (
         play(*RUN, "Ben hits 7S", "Ben hits 3S", hit_wait=hit_wait, opening_wait=opening_wait).wait("Ana")
         == wait

@@ -5,7 +5,7 @@ from support.table import seated
 
 FOUR = "Ray Dee Mama Marcus"
 CAUGHT = {"type": "settle", "dropper": 0, "hands": [9, 7, 9, 24]}
-TALLIED = {"type": "result", "ending": "caught", "winners": [1]}
+DECLARED = {"type": "result", "ending": "caught", "winners": [1]}
 
 
 @pytest.mark.parametrize(
@@ -17,20 +17,20 @@ TALLIED = {"type": "result", "ending": "caught", "winners": [1]}
         ("covers", (-3, 3, 0, 0)),
     ],
 )
-def test_a_catch_is_paid_as_the_table_plays_it(catch_pays, balances):
+def test_a_catch_is_paid_by_the_catch_pays_setting(catch_pays, balances):
     assert seated(FOUR, stake=1, catch_points=3, catch_pays=catch_pays).then(CAUGHT).match.chips == balances
 
 
-def test_a_tallied_catch_needs_its_dropper_only_where_the_payments_do():
-    assert seated(FOUR, preset="classic").refuses(TALLIED).field == "dropper"
-    assert seated(FOUR, stake=1).then(TALLIED).match.chips == (-1, 3, -1, -1)
-    assert seated(preset="classic").then(TALLIED).match.chips == (-2, 2)
+def test_a_declared_catch_needs_its_dropper_only_where_the_payments_do():
+    assert seated(FOUR, preset="classic").refuses(DECLARED).field == "dropper"
+    assert seated(FOUR, stake=1).then(DECLARED).match.chips == (-1, 3, -1, -1)
+    assert seated(preset="classic").then(DECLARED).match.chips == (-2, 2)
 
 
 @pytest.mark.parametrize("also_lower", [[0], [1], [2, 2], [7]])
 def test_also_lower_names_only_bystanders(also_lower):
     assert (
-        seated(FOUR, preset="classic").refuses(TALLIED | {"dropper": 0, "also_lower": also_lower}).field
+        seated(FOUR, preset="classic").refuses(DECLARED | {"dropper": 0, "also_lower": also_lower}).field
         == "also_lower"
     )
 
@@ -38,7 +38,7 @@ def test_also_lower_names_only_bystanders(also_lower):
 def test_an_amendment_pays_by_that_hands_rules_and_seats_and_inherits_nothing():
     later = ({"type": "seat", "order": [0, 1]}, {"type": "set_rules", "rules": {"stake": 50}})
     table = seated(FOUR, preset="classic").then(CAUGHT, *later)
-    amend = TALLIED | {"type": "amend", "hand": 1}
+    amend = DECLARED | {"type": "amend", "hand": 1}
     assert table.refuses(amend).field == "dropper"
     assert table.then(amend | {"dropper": 0}).match.chips == (-2, 4, -1, -1)
 

@@ -16,13 +16,13 @@ def test_after_an_amendment_the_match_goes_to_whoever_was_first_to_five():
     assert table.then(amend(3, 0), amend(3, 2)).match.winner == 1
 
 
-def test_each_hand_is_walked_under_the_target_that_it_was_played_to():
+def test_each_hand_counts_toward_the_target_in_force_when_it_was_played():
     lowered = {"type": "set_rules", "rules": {"target": 2}}
     table = seated(target=9).then(*wins("Ana Ana Ben Ben"), lowered, *wins("Ben"))
     assert table.then(amend(1, 0)).match.winner == 1
 
 
-def test_if_the_walk_finds_nobody_the_totals_decide():
+def test_if_nobody_reached_the_target_of_the_time_the_current_totals_decide():
     lowered = {"type": "set_rules", "rules": {"target": 2}}
     table = seated(target=9).then(*wins("Ana Ana Ben"), lowered)
     assert (table.match.winner, table.then(amend(1, 1)).match.winner) == (0, 1)
@@ -36,7 +36,7 @@ def test_carried_wins_count_at_their_place_and_nobody_goes_below_zero():
     assert "Ana would be left with -1 wins. Raise them" in str(penalised.refuses(amend(1, 1)))
 
 
-def test_a_finished_night_goes_to_the_leader_by_chips_if_there_is_a_stake_and_stays_over():
+def test_a_finished_match_goes_to_the_leader_by_chips_if_there_is_a_stake_and_stays_over():
     hands = ("Ana wins drop", {"type": "adjust", "points": [0, 3]}, {"type": "finish"})
     assert [seated(stake=stake).then(*hands).match.winner for stake in (None, 1)] == [1, 0]
     level = (

@@ -18,7 +18,7 @@ from support.table import seated
         ([{"type": "amend", "hand": 2, "ending": "redeal", "winners": []}], "Hand 2 amended (redeal)"),
     ],
 )
-def test_a_step_is_named_by_its_point(lines, words):
+def test_a_step_is_described_by_its_main_move(lines, words):
     assert describe_step(seated().moves(*lines), ["Ana", "Ben"]) == words
 
 

@@ -1,0 +1,13 @@
+from referee.rules.model.moves import Rewrite
+from support.table import play
+
+
+def test_details_are_a_plain_dict_that_locates_the_refused_move():
+    details = play().refuses("Ana discards", "Ben drops").details
+    assert type(details) is dict
+    assert details == {"move": 1, "player": 1, "wait": 2}
+
+
+def test_a_refusal_inside_a_rewrite_gives_both_indexes():
+    rewrite = Rewrite(play().moves("deal", "Ana discards", "Ana discards"))
+    assert play().refuses(rewrite).details == {"move": 0, "rewritten_move": 2, "player": 0}
