@@ -1,1 +1,1 @@
-"""The Flask app: the JSON API, and the pages that phones use."""
+"""The Flask app: the JSON API and the pages."""

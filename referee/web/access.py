@@ -1,11 +1,11 @@
-"""Who may do what. A route needs a player's phone or the key, unless it is named here."""
+"""Authentication and authorization. A route needs a player's cookie or key unless it is listed here."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, NoReturn, cast
 from urllib.parse import urlsplit
 
-from flask import Blueprint, g, redirect, request, url_for
+from flask import g, redirect, request, url_for
 from werkzeug import Response
 
 from referee.errors import Busy, Forbidden, NoKey, StorageFailed
@@ -15,20 +15,20 @@ from referee.store.keys import Role
 from referee.store.phones import Phone
 from referee.web import cookie
 from referee.web.context import household, is_visitor, site
-from referee.web.rate_limits import address
+from referee.web.rate_limits import client_address
 
-PUBLIC = frozenset(
+PUBLIC_ENDPOINTS = frozenset(
     {"health", "static", "installed.worker", "installed.shell"}
     | {"joining.join", "joining.confirm", "joining.pasted"}
     | {"households.start", "households.bring_back", "new_households.start"}
 )
-FOR_WATCHERS = frozenset({"watch.page", "watch.board"})
-FOR_VISITORS = frozenset({"home.page", "home.rules", "dispute.page", "dispute.verdict", "households.welcome"})
-"""On a host, those that someone with no household may use, so long as they name no match."""
+WATCHER_ENDPOINTS = frozenset({"watch.page", "watch.board"})
+VISITOR_ENDPOINTS = frozenset(
+    {"home.page", "home.rules", "dispute.page", "dispute.verdict", "households.welcome"}
+)
+"""On a host, the routes that need no household unless the request names a match."""
 
-DELETED = "This household has been deleted. If the family did that, its link brings it back."
-
-pages = Blueprint("access", __name__)
+DELETED_MESSAGE = "This household has been deleted. If the family did that, its link brings it back."
 
 
 @dataclass(frozen=True)
@@ -41,35 +41,35 @@ def caller() -> Caller:
     return cast(Caller, g.caller)
 
 
-@pages.before_app_request
 def check_access() -> Response | None:
-    if request.endpoint in PUBLIC:
+    if request.endpoint in PUBLIC_ENDPOINTS:
         return None
-    g.caller = _by_key() if "Authorization" in request.headers else _by_cookie()
-    if caller().role != "watcher" or request.endpoint in FOR_WATCHERS:
+    g.caller = _caller_from_key() if "Authorization" in request.headers else _caller_from_cookie()
+    if caller().role != "watcher" or request.endpoint in WATCHER_ENDPOINTS:
         return None
     if request.endpoint == "home.page":
         return redirect(url_for("watch.page"))
     raise Forbidden("This screen can only watch. To play, scan the players' code.")
 
 
-def admit(key: str, if_wrong: str) -> Role:
-    """Makes the key's household the caller's."""
+def authenticate_key(key: str, error_message: str) -> Role:
+    """Selects the key's household for this request, and returns the key's role."""
     found = site().household_of(key)
     role = found.keys.role_of(key) if found else None
     if role is None:
-        refuse_key(if_wrong)
+        refuse_key(error_message)
     g.household = found
     return role
 
 
 def refuse_key(message: str) -> NoReturn:
+    """Raises `NoKey`. On a host, the attempt counts toward the client's limit on wrong keys."""
     if host := site().host:
-        host.meter.charge(WRONG_KEYS, address())
+        host.meter.charge(WRONG_KEYS, client_address())
     raise NoKey(message)
 
 
-def how_to_join() -> str:
+def join_instructions() -> str:
     if site().public_url:
         return "Open the household's link, or scan the code on a phone that has joined (Menu, Phones)."
     return "Scan the code on the laptop, or on a phone that has joined (Menu, Phones)."
@@ -80,7 +80,7 @@ def requested_match_id() -> str | None:
 
 
 def other_households() -> dict[str, Role]:
-    """This phone's role in each of its households but the page's, by id. A damaged one is left out."""
+    """Returns this phone's role in each of its other households, by id. Skips damaged ones."""
     roles = {}
     for token in cookie.tokens() if site().host else ():
         if is_visitor() or id_in(token) != household().id:
@@ -90,7 +90,8 @@ def other_households() -> dict[str, Role]:
     return roles
 
 
-def require_our_page() -> None:
+def require_same_origin() -> None:
+    """Blocks cross-site request forgery (CSRF) by checking the Origin header."""
     try:
         sender = urlsplit(request.origin or "").netloc
     except ValueError:
@@ -99,38 +100,42 @@ def require_our_page() -> None:
         raise Forbidden("That request did not come from the referee's own pages.")
 
 
-def _by_key() -> Caller:
+def _caller_from_key() -> Caller:
     scheme, _, key = request.headers["Authorization"].partition(" ")
-    if_wrong = "That is not the household key. Send it as “Authorization: Bearer KEY”."
-    return Caller("script", admit(key.strip() if scheme.lower() == "bearer" else "", if_wrong))
+    error_message = "That is not the household key. Send it as “Authorization: Bearer KEY”."
+    return Caller(
+        "script", authenticate_key(key.strip() if scheme.lower() == "bearer" else "", error_message)
+    )
 
 
-def _by_cookie() -> Caller:
+def _caller_from_cookie() -> Caller:
     match_id = requested_match_id()
-    wanted = request.headers.get("X-Household") or request.args.get("household")
-    tokens = [token for token in cookie.tokens() if not wanted or id_in(token) == wanted]
-    if match_id:  # After an import two households may hold it, so the linking page's comes first.
+    household_id = request.headers.get("X-Household") or request.args.get("household")
+    tokens = [token for token in cookie.tokens() if not household_id or id_in(token) == household_id]
+    if match_id:  # An import can put a match in two households. Prefer the referring page's.
         tokens.sort(key=lambda token: f"household={id_in(token)}" not in (request.referrer or ""))
-    found = _membership(tokens, match_id)
-    if found is None and (wanted or match_id or not (site().host and request.endpoint in FOR_VISITORS)):
-        message = f"This phone has not joined the household, or was signed out. {how_to_join()}"
+    found = _best_membership(tokens, match_id)
+    if found is None and (
+        household_id or match_id or not (site().host and request.endpoint in VISITOR_ENDPOINTS)
+    ):
+        message = f"This phone has not joined the household, or was signed out. {join_instructions()}"
         if (host := site().host) and any(host.folders.restorable(id_in(token)) for token in tokens):
-            message = DELETED
+            message = DELETED_MESSAGE
         if tokens:
             refuse_key(message)
         raise NoKey(message)
     if request.method not in ("GET", "HEAD", "OPTIONS"):
-        require_our_page()
+        require_same_origin()
     if found is None:
         return Caller("", "visitor")
     g.household, phone = found
     return Caller(phone.id, phone.role)
 
 
-def _membership(tokens: list[str], match_id: str | None) -> tuple[Household, Phone] | None:
-    """The first household that holds the match and lets this phone use the route, or else the nearest.
+def _best_membership(tokens: list[str], match_id: str | None) -> tuple[Household, Phone] | None:
+    """Returns the first household that has the match and allows this route, or else the closest fit.
 
-    A damaged household is passed over, and reported only if it may be the one that was meant.
+    A damaged household is skipped. Its error is raised only if it may be the intended one.
     """
     with_match = without_match = failure = None
     for token in tokens:
@@ -138,11 +143,12 @@ def _membership(tokens: list[str], match_id: str | None) -> tuple[Household, Pho
             found = _membership_of(token)
             if found is None:
                 continue
+            candidate, phone = found
             if len(tokens) > 1:
-                found[0].revision()  # Fails if the file was damaged while it was open.
-            if match_id and not found[0].matches.has(match_id):
+                candidate.revision()  # Raises if the database was damaged after it was opened.
+            if match_id and not candidate.matches.has(match_id):
                 without_match = without_match or found
-            elif found[1].role == "player" or request.endpoint in FOR_WATCHERS:
+            elif phone.role == "player" or request.endpoint in WATCHER_ENDPOINTS:
                 return found
             else:
                 with_match = with_match or found

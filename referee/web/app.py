@@ -1,5 +1,6 @@
-"""The app factory."""
+"""The app factory, and the headers that every response gets."""
 
+import mimetypes
 from collections.abc import Callable
 from importlib.metadata import entry_points
 
@@ -8,7 +9,7 @@ from flask import Flask, Response, request
 from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.resources import bundled
-from referee.web import access, errors, links, mime_types, polling, rate_limits, request_body, template_setup
+from referee.web import access, errors, links, polling, rate_limits, request_body, template_setup
 from referee.web.api import openapi
 from referee.web.context import Site, household, is_visitor, site
 from referee.web.pages import (
@@ -29,19 +30,25 @@ from referee.web.pages import (
     table,
 )
 
-EXTENSIONS = "tonk_referee.extensions"
-"""An entry point in this group is called with the app, and may add pages and menu links."""
+EXTENSION_GROUP = "tonk_referee.extensions"
+"""Each entry point in this group is called with the app, and may add pages and menu links."""
 
-_PAGES = (
-    *(join, service_worker, home, table, camera, offline_sync, move_forms, rules_form, dispute),
-    *(match_history, players, phones, import_export, scoreboard),
-)
-_HEADERS = {
+# Python reads MIME types from the system. Windows often maps .js to text/plain, which breaks ES modules.
+_MIME_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".mp4": "video/mp4",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webm": "video/webm",
+}
+_SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' blob:; "
         "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
-    # Under no-referrer a browser sends "Origin: null", which would fail the check on forged requests.
+    # With no-referrer, browsers send "Origin: null", which would fail the CSRF check.
     "Referrer-Policy": "same-origin",
     "Permissions-Policy": "camera=(self), microphone=(), geolocation=()",
     "X-Robots-Tag": "noindex",
@@ -57,38 +64,42 @@ def create_app(
     public_url: str | None = None,
     host: Host | None = None,
 ) -> Flask:
-    mime_types.register()
+    for suffix, mime_type in _MIME_TYPES.items():
+        mimetypes.add_type(mime_type, suffix)
     app = Flask(__name__, template_folder=bundled("templates"))
+    app.request_class = request_body.InMemoryRequest
     app.config.update(MAX_CONTENT_LENGTH=request_body.MAX_JSON_BYTES)
     app.extensions["referee"] = Site(household_of, address_for_phones, secure_address, public_url, host)
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
     openapi.register(app, is_host=host is not None)
-    for module in (access, *_PAGES):
+    app.before_request(access.check_access)
+    for module in (home, table, camera, move_forms, rules_form, dispute, scoreboard, offline_sync):
+        app.register_blueprint(module.pages)
+    for module in (join, phones, players, match_history, import_export, service_worker):
         app.register_blueprint(module.pages)
     if host:
         app.register_blueprint(households.pages)
         rate_limits.register(app, host)
         app.url_defaults(links.add_household)
     errors.register(app)
-    request_body.register(app)
     template_setup.register(app)
     polling.register(app)
-    app.after_request(_with_headers)
-    for extension in entry_points(group=EXTENSIONS):
+    app.after_request(_add_headers)
+    for extension in entry_points(group=EXTENSION_GROUP):
         extension.load()(app)
     return app
 
 
-def _with_headers(response: Response) -> Response:
-    response.headers.extend(_HEADERS)
+def _add_headers(response: Response) -> Response:
+    response.headers.extend(_SECURITY_HEADERS)
     if request.endpoint == "joining.join":  # Its URL holds the key, and proxies log the Referer header.
         response.headers["Referrer-Policy"] = "strict-origin"
-    if (site().public_url or "").startswith("https:"):
+    if site().is_https:
         response.headers["Strict-Transport-Security"] = "max-age=31536000"
-    # Going Back would otherwise show a page's old copy, with a form that has already been sent.
+    # Without no-store, Back would show a stale page with a form that was already submitted.
     response.headers.setdefault(
         "Cache-Control", "no-store" if response.mimetype == "text/html" else "private, no-cache"
     )
     if not is_visitor():
-        response.headers.set(*polling.server_time(household()))
+        response.headers.set(*polling.server_time_header(household()))
     return response

@@ -1,8 +1,9 @@
-"""What a route works with: the site, and its caller's household."""
+"""Accessors for the site's configuration and the current request's household."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import cast
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -22,28 +23,32 @@ class MenuLink:
 
 @dataclass(frozen=True)
 class Menus:
-    """Where an extension adds its pages. `match` links get `match_id`, and `hand` links `number` too."""
+    """Links that extensions add. `match` links get `match_id`, and `hand` links also get `number`."""
 
     household: list[MenuLink] = field(default_factory=list)
     match: list[MenuLink] = field(default_factory=list)
     hand: list[MenuLink] = field(default_factory=list)
     tables: dict[str, str] = field(default_factory=dict)
-    """For a kind of match that is not played at the referee's table, the endpoint where it is."""
+    """Maps a kind of match with its own table page, such as practice, to that page's endpoint."""
 
 
 @dataclass(frozen=True)
 class Site:
     household_of: Callable[[str], Household | None]
-    """The household to which a key or a phone's token claims to belong."""
+    """Returns the household that a key or phone token names. It does not verify the secret."""
     address_for_phones: Callable[[str], str]
-    """From the address that was visited, the one to give to another phone."""
+    """Maps the requested base URL to one that other phones can reach."""
     secure_address: Callable[[str], str | None]
-    """From the address that was visited, the one for https, if that is served."""
+    """Maps the requested base URL to its https version, or to None if there is none."""
     public_url: str | None = None
-    """Where a proxy or a tunnel serves it."""
+    """The base URL when a proxy or tunnel is in front."""
     host: Host | None = None
-    """None at home, where there is one household and no limit."""
+    """None on a laptop, which has one household and no rate limits."""
     menus: Menus = field(default_factory=Menus)
+
+    @property
+    def is_https(self) -> bool:
+        return (self.public_url or "").startswith("https:")
 
 
 def site() -> Site:
@@ -51,7 +56,7 @@ def site() -> Site:
 
 
 def household() -> Household:
-    """That of the caller, once `access` has let them in."""
+    """Returns the caller's household, which `access` sets."""
     return cast(Household, g.household)
 
 
@@ -60,7 +65,7 @@ def referee() -> Referee:
 
 
 def household_name() -> str | None:
-    """Only a host's households have names."""
+    """Returns None on a laptop, where households have no names."""
     host = site().host
     return host.name_of(household().id) if host else None
 
@@ -70,7 +75,11 @@ def is_visitor() -> bool:
 
 
 def client_time_zone() -> ZoneInfo | None:
-    """As its script noted in a cookie. Without one, times are in the server's zone."""
+    """Returns the time zone that the page's script saved in a cookie. None means the server's zone."""
     with suppress(ZoneInfoNotFoundError, ValueError, OSError):
         return ZoneInfo(unquote(request.cookies.get("tonk_zone", "")))
     return None
+
+
+def local_now() -> datetime:
+    return household().clock().astimezone(client_time_zone())

@@ -1,4 +1,4 @@
-"""The one place where an error becomes an answer: for a program, for a page's script, or as a page."""
+"""Turns errors into responses: JSON for the API, JSON for a page's script, or an HTML page."""
 
 from typing import cast
 
@@ -6,20 +6,20 @@ import msgspec
 from flask import Flask, Response, current_app, make_response, render_template, request, url_for
 from marshmallow import ValidationError
 from msgspec import Struct
-from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, ServiceUnavailable
 
 from card_vision import PhotoError
 from referee.assist.prompts import TapPrompt
-from referee.errors import TooMany
+from referee.errors import Busy, TooMany
 from referee.matches.submit_tap import TapRejected
 from referee.rules.refusals import CardElsewhere, Invalid, Refusal
 from referee.rules.text_format import sentence
 from referee.store.damaged_matches import DamagedMatchError
-from referee.web.api import response_types
+from referee.web.api.response_types import ErrorDetail, ErrorResponse
 from referee.web.context import site
 from referee.web.responses import as_json
 
-STATUSES = {
+_CODES_BY_STATUS = {
     400: ("bad_json",),
     401: ("no_key",),
     403: ("forbidden",),
@@ -32,125 +32,130 @@ STATUSES = {
 }
 """Any other refusal is a 422."""
 
-_STATUS_OF = {code: status for status, codes in STATUSES.items() for code in codes}
-_FROM_FLASK = {
+_STATUS_BY_CODE = {code: status for status, codes in _CODES_BY_STATUS.items() for code in codes}
+_HTTP_ERRORS = {
     404: ("not_found", "There is nothing at this address."),
     405: ("method_not_allowed", "This address does not take that method."),
     413: ("too_large", "That request is over the limit of 1 MB."),
     500: ("internal", "The referee failed. Nothing already answered is lost. Its log has the details."),
 }
+_TOO_MANY_UPLOADS = "The referee is busy with other uploads. Try again in a moment."
 
 
 class PageError(Struct):
-    """What a page's script is told. It shows the objection beside `field`, if the page has one."""
+    """The error body for a page's script, which shows the prompt beside `field` if the page has it."""
 
     code: str
     objection: TapPrompt
     field: str | None = None
     version: int | None = None
-    """Of the match for which the ways on hold."""
+    """The match version that the prompt's options apply to."""
     moves_page: str | None = None
 
 
 def register(app: Flask) -> None:
-    app.register_error_handler(Refusal, _refusal)
-    app.register_error_handler(TapRejected, _not_entered)
-    app.register_error_handler(PhotoError, lambda error: _answer(error.code, str(error)))
-    app.register_error_handler(ValidationError, _malformed)
-    app.register_error_handler(HTTPException, _from_flask)
+    app.register_error_handler(Refusal, _handle_refusal)
+    app.register_error_handler(TapRejected, _handle_rejected_tap)
+    app.register_error_handler(PhotoError, lambda error: _error_response(error.code, str(error)))
+    app.register_error_handler(ValidationError, _handle_validation_error)
+    # The server raises this while a body is being read, where Werkzeug would swallow a `Refusal`.
+    app.register_error_handler(ServiceUnavailable, lambda _: _handle_refusal(Busy(_TOO_MANY_UPLOADS)))
+    app.register_error_handler(HTTPException, _handle_http_error)
 
 
-def _refusal(refusal: Refusal) -> Response:
+def _handle_refusal(refusal: Refusal) -> Response:
     if refusal.code == "storage_failed":
         current_app.logger.error("%s", refusal)
-        # The message names the server's folders, and what to do in them.
+        # The original message contains server paths, which a host must not reveal.
         if site().host and not isinstance(refusal, DamagedMatchError):
             message = (
                 "The server could not read or save this household. Nothing changed. Tell whoever runs it."
             )
-            return _answer(refusal.code, message)
-    response = _worded(refusal)
+            return _error_response(refusal.code, message)
+    if _is_api():
+        response = _api_response(refusal.code, str(refusal), refusal.details)
+    elif isinstance(refusal, Invalid):
+        response = _page_response(
+            PageError(refusal.code, TapPrompt(sentence(refusal.problem)), refusal.field)
+        )
+    else:
+        field = cast(str | None, refusal.details.get("field"))
+        response = _page_response(PageError(refusal.code, TapPrompt(str(refusal)), field))
     if isinstance(refusal, TooMany):
         response.headers["Retry-After"] = str(refusal.seconds)
     return response
 
 
-def _worded(refusal: Refusal) -> Response:
+def _handle_rejected_tap(rejection: TapRejected) -> Response:
+    code = rejection.refusal.code if rejection.refusal else "question"
+    page_error = PageError(code, rejection.objection, version=rejection.table.version)
+    if (
+        isinstance(rejection.refusal, CardElsewhere)
+        and not rejection.objection.ways
+        and rejection.table.match.hand
+    ):
+        page_error.moves_page = url_for("move_forms.moves", match_id=rejection.table.id)
+    return _page_response(page_error)
+
+
+def _handle_validation_error(error: ValidationError) -> Response:
+    """Hides schema messages on pages, where routes validate typed input before any schema sees it."""
     if _is_api():
-        return _for_program(refusal.code, str(refusal), refusal.details)
-    if isinstance(refusal, Invalid):
-        return _for_person(PageError(refusal.code, TapPrompt(sentence(refusal.problem)), refusal.field))
-    return _for_person(
-        PageError(refusal.code, TapPrompt(str(refusal)), cast(str | None, refusal.details.get("field")))
+        return _handle_refusal(first_validation_error(error.messages))
+    return _error_response(
+        Invalid.code, "The referee did not understand that. Reload the page, and try again."
     )
 
 
-def _not_entered(tap: TapRejected) -> Response:
-    code = tap.refusal.code if tap.refusal else "question"
-    fault = PageError(code, tap.objection, version=tap.table.version)
-    if isinstance(tap.refusal, CardElsewhere) and not tap.objection.ways and tap.table.match.hand:
-        fault.moves_page = url_for("move_forms.moves", match_id=tap.table.id)
-    return _for_person(fault)
-
-
-def _malformed(error: ValidationError) -> Response:
-    """A schema speaks to programmers. What a person can type is read before it gets that far."""
-    if _is_api():
-        return _refusal(first_fault(error.messages))
-    return _answer(Invalid.code, "The referee did not understand that. Reload the page, and try again.")
-
-
-def _from_flask(error: HTTPException) -> Response:
+def _handle_http_error(error: HTTPException) -> Response:
     status = error.code or 500
-    code, message = _FROM_FLASK.get(status, ("bad_request", "The request could not be understood."))
-    response = _answer(code, message, status)
+    code, message = _HTTP_ERRORS.get(status, ("bad_request", "The request could not be understood."))
+    response = _error_response(code, message, status)
     if isinstance(error, MethodNotAllowed):
         response.allow.update(error.valid_methods or ())
     return response
 
 
-def first_fault(messages: object) -> Invalid:
+def first_validation_error(messages: object) -> Invalid:
+    """Converts the first of marshmallow's nested messages to an `Invalid` with a dotted field path."""
     path: list[object] = []
     while isinstance(messages, dict):
         key, messages = next(iter(messages.items()))
-        path += [] if key == "_schema" else [key]
+        if key != "_schema":
+            path.append(key)
     problem = str(messages[0] if isinstance(messages, list) else messages)
-    fault = Invalid(".".join(str(key)[:40] for key in path) or "body", problem[:1].lower() + problem[1:])
+    invalid = Invalid(".".join(str(key)[:40] for key in path) or "body", problem[:1].lower() + problem[1:])
     if len(path) > 1 and path[0] == "moves":
-        fault.details["move"] = path[1]
-    return fault
+        invalid.details["move"] = path[1]
+    return invalid
 
 
 def _is_api() -> bool:
     return request.path.startswith("/api/")
 
 
-def _answer(code: str, message: str, status: int | None = None) -> Response:
+def _error_response(code: str, message: str, status: int | None = None) -> Response:
     if _is_api():
-        return _for_program(code, message, {}, status)
-    return _for_person(PageError(code, TapPrompt(message)), status)
+        return _api_response(code, message, {}, status)
+    return _page_response(PageError(code, TapPrompt(message)), status)
 
 
-def _for_program(code: str, message: str, details: dict[str, object], status: int | None = None) -> Response:
-    return _with_status(
-        as_json(response_types.ErrorResponse(response_types.ErrorDetail(code, message, details))),
-        code,
-        status,
-    )
+def _api_response(code: str, message: str, details: dict[str, object], status: int | None = None) -> Response:
+    return _with_status(as_json(ErrorResponse(ErrorDetail(code, message, details))), code, status)
 
 
-def _for_person(fault: PageError, status: int | None = None) -> Response:
-    message = fault.objection.message
+def _page_response(page_error: PageError, status: int | None = None) -> Response:
+    message = page_error.objection.message
     if request.accept_mimetypes.best_match(["text/html", "application/json"]) == "application/json":
-        # /join is public, so a program may be reading this too.
-        error = {"message": message, "details": {}} | msgspec.structs.asdict(fault)
-        return _with_status(as_json({"error": error}), fault.code, status)
-    page = render_template("error.html", code=fault.code, message=message)
-    return _with_status(make_response(page), fault.code, status)
+        # /join is a public route, so this body must also fit the API's error format.
+        error = {"message": message, "details": {}} | msgspec.structs.asdict(page_error)
+        return _with_status(as_json({"error": error}), page_error.code, status)
+    page = render_template("error.html", code=page_error.code, message=message)
+    return _with_status(make_response(page), page_error.code, status)
 
 
 def _with_status(response: Response, code: str, status: int | None) -> Response:
-    response.status_code = status or _STATUS_OF.get(code, 422)
+    response.status_code = status or _STATUS_BY_CODE.get(code, 422)
     if response.status_code == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response

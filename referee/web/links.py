@@ -1,4 +1,4 @@
-"""Keeps a host's links in the household of the page that shows them, since a phone may be in several."""
+"""Adds `?household=` to a host's links, because one phone can belong to several households."""
 
 from typing import Any
 
@@ -7,19 +7,19 @@ from referee.web.context import household, is_visitor, site
 
 
 def add_household(endpoint: str, values: dict[str, Any]) -> None:
-    """A `url_defaults` hook. Pass `household=None` to `url_for` for a link that names none."""
-    if is_visitor() or endpoint in access.PUBLIC or endpoint.endswith(".static"):
+    """A `url_defaults` hook. Pass `household=None` to `url_for` to leave the parameter out."""
+    if is_visitor() or endpoint in access.PUBLIC_ENDPOINTS or endpoint.endswith(".static"):
         return
-    # A match id names its household, unless an import has put the match in two of this phone's.
-    if "match_id" in values and (not cookie.has_several() or _is_own_table_url(endpoint, values)):
+    # A match id identifies its household, unless an import copied the match to another of this phone's.
+    if "match_id" in values and (not cookie.has_several_households() or _is_own_table_url(endpoint, values)):
         return
     values.setdefault("household", household().id)
 
 
 def _is_own_table_url(endpoint: str, values: dict[str, Any]) -> bool:
-    """Scripts append paths to the URL of their page's table, so it takes no query.
+    """Scripts append paths to their own table's URL, so it cannot have a query string.
 
-    `access` tells its household from the X-Household header, or from the Referer.
+    `access` finds its household from the X-Household or Referer header instead.
     """
     is_table = endpoint in ("table.page", *site().menus.tables.values())
     return is_table and values["match_id"] == access.requested_match_id()

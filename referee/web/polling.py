@@ -1,4 +1,4 @@
-"""Parts of pages that phones ask for again and again. Most answers are "unchanged", so that one is cheap."""
+"""ETag polling for page fragments. Most polls get a 304, so WSGI middleware answers those before Flask."""
 
 import hashlib
 from collections.abc import Callable, Iterable
@@ -15,78 +15,79 @@ from referee.rules.refusals import Refusal
 from referee.web import cookie
 from referee.web.context import Site, household
 
-Revision = Callable[[Household], str]
-"""Differs whenever the part would, and whenever a phone has been put out."""
+RevisionFunction = Callable[[Household], str]
+"""Returns a value that changes whenever the fragment does, or a phone is signed out."""
 
-MAX_REMEMBERED = 20_000
-_WHO_ASKS_WHAT = (
-    *("REQUEST_METHOD", "PATH_INFO", "QUERY_STRING"),
-    *("HTTP_COOKIE", "HTTP_X_HOUSEHOLD", "HTTP_IF_NONE_MATCH"),
-)
+MAX_CACHED_POLLS = 20_000
+_KEY_FIELDS = ("REQUEST_METHOD", "PATH_INFO", "QUERY_STRING", "HTTP_COOKIE", "HTTP_X_HOUSEHOLD")
 
 
-class _Unchanged(NamedTuple):
+class _CachedPoll(NamedTuple):
     household_id: str
-    revision_of: Revision
+    revision_of: RevisionFunction
     revision: str
     etag: str
 
 
-class _Polls:
-    """Sits before Flask. A request that was told "unchanged" is told so again until the revision moves."""
+class _PollMiddleware:
+    """Repeats a request's earlier 304, without calling Flask, until the revision changes."""
 
     def __init__(self, flask: WSGIApplication, site: Site) -> None:
         self._flask, self._site = flask, site
-        self._unchanged: dict[int, _Unchanged] = {}
-        self.last_drawn = WeakKeyDictionary[Household, tuple[str, str]]()
+        self._cache: dict[int, _CachedPoll] = {}
+        self.last_rendered = WeakKeyDictionary[Household, tuple[str, str]]()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        told = self._unchanged.get(_asking(environ))
-        if told and (found := self._if_still(told)):
-            start_response("304 NOT MODIFIED", [("ETag", f'"{told.etag}"'), server_time(found)])
+        cached = self._cache.get(_cache_key(environ))
+        if cached and (found := self._household_if_unchanged(cached)):
+            start_response("304 NOT MODIFIED", [("ETag", f'"{cached.etag}"'), server_time_header(found)])
             return ()
         return self._flask(environ, start_response)
 
-    def remember(self, told: _Unchanged) -> None:
-        if len(self._unchanged) >= MAX_REMEMBERED:
-            self._unchanged.clear()
-        if "Authorization" not in request.headers:  # A change of key does not move the revision.
-            self._unchanged[_asking(request.environ)] = told
+    def remember(self, cached: _CachedPoll) -> None:
+        if len(self._cache) >= MAX_CACHED_POLLS:
+            self._cache.clear()
+        if "Authorization" not in request.headers:  # Changing the key does not change the revision.
+            self._cache[_cache_key(request.environ)] = cached
 
-    def _if_still(self, told: _Unchanged) -> Household | None:
+    def _household_if_unchanged(self, cached: _CachedPoll) -> Household | None:
         host = self._site.host
-        room = host.meter.taking(REQUESTS_AT_ONCE, told.household_id) if host else nullcontext()
-        with suppress(Refusal), room:  # Flask meets it too, and words it.
-            found = self._site.household_of(f"{told.household_id}.")
-            return found if found and told.revision_of(found) == told.revision else None
+        slot = host.meter.taking(REQUESTS_AT_ONCE, cached.household_id) if host else nullcontext()
+        with suppress(Refusal), slot:  # Flask will hit the same refusal and report it.
+            found = self._site.household_of(f"{cached.household_id}.")
+            return found if found and cached.revision_of(found) == cached.revision else None
         return None
 
 
 def register(app: Flask) -> None:
-    app.wsgi_app = app.extensions["polls"] = _Polls(app.wsgi_app, app.extensions["referee"])  # type: ignore[method-assign]
+    app.wsgi_app = app.extensions["polls"] = _PollMiddleware(app.wsgi_app, app.extensions["referee"])  # type: ignore[method-assign]
 
 
-def polled(part: str, render: Callable[[], str], revision_of: Revision = Household.revision) -> Response:
-    """Drawn once for all of a household's phones, and not at all for one that has it already.
+def poll_response(
+    fragment: str, render: Callable[[], str], revision_of: RevisionFunction = Household.revision
+) -> Response:
+    """Returns a fragment, or a 304 if the client has it. One rendering serves all of a household's phones.
 
-    The revision is read first, so that a change during the drawing is seen by the next poll.
+    The revision is read first, so the next poll picks up any change made during rendering.
     """
-    polls, revision = cast(_Polls, current_app.extensions["polls"]), revision_of(household())
-    variant = f"{request.cookies.get('tonk_zone')} {cookie.has_several()}"  # These change times and links.
-    etag = hashlib.sha1(f"{part} {revision} {variant}".encode()).hexdigest()
+    middleware, revision = cast(_PollMiddleware, current_app.extensions["polls"]), revision_of(household())
+    # The cookies affect how times and links are rendered.
+    variant = f"{request.cookies.get('tonk_zone')} {cookie.has_several_households()}"
+    etag = hashlib.sha1(f"{fragment} {revision} {variant}".encode()).hexdigest()
     if request.method == "GET" and request.if_none_match.contains_weak(etag):
-        polls.remember(_Unchanged(household().id, revision_of, revision, etag))
+        middleware.remember(_CachedPoll(household().id, revision_of, revision, etag))
         return Response(None, 304, {"ETag": f'"{etag}"'})
-    drawn = polls.last_drawn.get(household())
-    if drawn is None or drawn[0] != etag:
-        drawn = polls.last_drawn[household()] = etag, render()
-    return Response(drawn[1], 200, {"ETag": f'"{etag}"'})
+    rendered = middleware.last_rendered.get(household())
+    if rendered is None or rendered[0] != etag:
+        rendered = middleware.last_rendered[household()] = etag, render()
+    return Response(rendered[1], 200, {"ETag": f'"{etag}"'})
 
 
-def server_time(of: Household) -> tuple[str, str]:
-    """A phone's clock may be wrong, so it counts the turn timer down by this header."""
-    return "X-Server-Time", f"{of.clock().timestamp():.3f}"
+def server_time_header(source: Household) -> tuple[str, str]:
+    """Returns the header that phones use for the turn timer, because their own clocks may be wrong."""
+    return "X-Server-Time", f"{source.clock().timestamp():.3f}"
 
 
-def _asking(environ: WSGIEnvironment) -> int:
-    return hash((*map(environ.get, _WHO_ASKS_WHAT), "HTTP_AUTHORIZATION" in environ))
+def _cache_key(environ: WSGIEnvironment) -> int:
+    fields = tuple(environ.get(name) for name in _KEY_FIELDS)
+    return hash((fields, environ.get("HTTP_IF_NONE_MATCH"), "HTTP_AUTHORIZATION" in environ))

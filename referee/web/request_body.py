@@ -1,25 +1,29 @@
-"""Reading what a request sent: JSON, a form or a file, each within its limit."""
+"""Reads a request's JSON, form fields and uploads, enforcing the size limit for each."""
 
 import codecs
 import hashlib
 import io
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import IO, Any
 
 import msgspec
-from flask import Flask, Request, g, request
-from werkzeug.exceptions import RequestEntityTooLarge, ServiceUnavailable
+from flask import Request, g, request
+from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.utils import cached_property
 from werkzeug.wsgi import get_input_stream
 
-from referee.errors import BadJson, BadMediaType, Busy, TooLarge
+import card_vision
+from referee.errors import BadJson, BadMediaType, TooLarge
+from referee.matches import photo_queue
 from referee.matches.steps import Submission
 from referee.rules.refusals import Invalid
 from referee.web.access import caller
+from referee.web.schemas.requests import PhotoFieldsSchema
 
 MAX_JSON_BYTES = 1024 * 1024
-_ROOM_FOR_FIELDS = 64 * 1024
+_FORM_OVERHEAD_BYTES = 64 * 1024
+_PHOTO_FIELDS = PhotoFieldsSchema()
 
 
 class InMemoryRequest(Request):
@@ -30,29 +34,18 @@ class InMemoryRequest(Request):
 
     @cached_property
     def stream(self) -> IO[bytes]:
-        """Refuses a chunked body that is over the limit. One `read()` would silently truncate it."""
+        """Rejects a chunked body that is over the limit. A single `read()` would silently truncate it."""
         stream = get_input_stream(self.environ, max_content_length=self.max_content_length)
         if self.content_length is not None or self.mimetype == "multipart/form-data":
             return stream
-        whole = io.BytesIO()
-        shutil.copyfileobj(stream, whole)
-        whole.seek(0)
-        return whole
-
-
-def register(app: Flask) -> None:
-    app.request_class = InMemoryRequest
-    # The server raises this from a body's stream, where Werkzeug would swallow a `Refusal`.
-    app.register_error_handler(
-        ServiceUnavailable,
-        lambda _: app.handle_user_exception(
-            Busy("The referee is busy with other uploads. Try again in a moment.")
-        ),
-    )
+        buffer = io.BytesIO()
+        shutil.copyfileobj(stream, buffer)
+        buffer.seek(0)
+        return buffer
 
 
 def json_body() -> Any:
-    """No body at all counts as `{}`, which is all that an undo needs."""
+    """Returns the parsed JSON. An empty body counts as `{}`, which is all that an undo needs."""
     if "json_body" not in g:
         try:
             raw = request.get_data().removeprefix(codecs.BOM_UTF8)
@@ -67,26 +60,25 @@ def json_body() -> Any:
     return g.json_body
 
 
-def submission_of(fields: Mapping[str, Any]) -> Submission:
-    """Who sent this request, with a digest of it by which a repeat is known."""
-    request_id, digest = fields.get("request_id"), None
-    if request_id is not None:
-        digest = digest_of(json_body())
+def json_submission(fields: Mapping[str, Any]) -> Submission:
+    """Returns the sender, expected version and idempotency key, with a digest that identifies a retry."""
+    request_id = fields.get("request_id")
+    digest = None if request_id is None else request_digest(json_body())
     return Submission(caller().device, fields.get("version"), request_id, digest)
 
 
-def digest_of(sent: object) -> str:
-    return hashlib.sha256(msgspec.json.encode([request.path, sent], order="sorted")).hexdigest()[:32]
+def request_digest(body: object) -> str:
+    return hashlib.sha256(msgspec.json.encode([request.path, body], order="sorted")).hexdigest()[:32]
 
 
-def uploaded(field: str, most_bytes: int, limit_in_words: str) -> IO[bytes]:
+def uploaded_file(field: str, max_bytes: int, too_large_message: str) -> IO[bytes]:
     if request.mimetype != "multipart/form-data":
         raise BadMediaType(f"Send the file as multipart form data, in the field “{field}”.")
-    request.max_content_length = most_bytes + _ROOM_FOR_FIELDS
+    request.max_content_length = max_bytes + _FORM_OVERHEAD_BYTES
     try:
         file = request.files.get(field)
     except RequestEntityTooLarge as error:
-        raise TooLarge(limit_in_words) from error
+        raise TooLarge(too_large_message) from error
     if file is None:
         raise Invalid(field, "choose a file first.")
     if "after_upload" in g:
@@ -94,15 +86,17 @@ def uploaded(field: str, most_bytes: int, limit_in_words: str) -> IO[bytes]:
     return file.stream
 
 
-def number(text: str | None) -> int | str | None:
-    """A form's text as a whole number. Other text is passed on, for a schema to read or refuse."""
+def parse_int(text: str | None) -> int | str | None:
+    """Parses a whole number. Returns None if blank, and other text as is for the caller to validate."""
     text = (text or "").strip()
     if not text:
         return None
     return int(text) if text.isdecimal() and len(text) < 10 else text
 
 
-def form_numbers(*names: str) -> dict[str, int | str]:
-    """Those of these form fields that were filled in."""
-    found = {name: number(request.form.get(name)) for name in names}
-    return {name: value for name, value in found.items() if value is not None}
+def read_uploaded_photo(hand_sizes: Sequence[int] = ()) -> tuple[card_vision.Reading, dict[str, int]]:
+    """Returns the cards in the uploaded photo, and the numeric form fields sent with it."""
+    photo = uploaded_file("photo", card_vision.MAX_PHOTO_BYTES, "A photo is at most 40 MB.")
+    values = {name: parse_int(request.form.get(name)) for name in _PHOTO_FIELDS.fields}
+    fields = _PHOTO_FIELDS.load({name: value for name, value in values.items() if value is not None})
+    return photo_queue.read(photo, fields.get("expect"), hand_sizes), fields

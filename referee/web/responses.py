@@ -1,4 +1,4 @@
-"""The few kinds of answer that routes give."""
+"""Helpers that build responses."""
 
 from flask import Response, request
 
@@ -10,7 +10,7 @@ def as_json(value: object, status: int = 200) -> Response:
 
 
 def tagged(response: Response) -> Response:
-    """The ETag is a hash of the body, so whatever changes what a phone sees changes it too."""
+    """Adds an ETag that hashes the body, and turns the response into a 304 if the client has it."""
     response.add_etag()
     if "If-None-Match" in request.headers:
         response.make_conditional(request)
@@ -18,11 +18,5 @@ def tagged(response: Response) -> Response:
 
 
 def done(next_url: str, notice: str = "") -> Response:
-    """Ends a form: the page's script goes on to `next_url`, and shows the notice there."""
+    """Answers a successful form: the page's script goes to `next_url` and shows the notice there."""
     return as_json({"next": next_url, "notice": notice})
-
-
-def download(content: bytes, name: str, mimetype: str) -> Response:
-    return Response(
-        content, mimetype=mimetype, headers={"Content-Disposition": f'attachment; filename="{name}"'}
-    )

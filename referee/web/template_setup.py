@@ -7,6 +7,7 @@ from flask import Flask
 from jinja2 import StrictUndefined
 from markupsafe import Markup
 
+from referee.history import hand_history
 from referee.matches import camera_sessions
 from referee.rules import text_format
 from referee.rules.messages import amounts, descriptions, reasons, share_text
@@ -52,6 +53,7 @@ _GLOBALS = {
     "describe_step": descriptions.describe_step,
     "describe_setting": descriptions.setting_in_words,
     "describe_total": reasons.adding_up,
+    "hand_as_text": hand_history.as_text,
     "rules_summary": descriptions.rules_aloud,
     "result_headline": reasons.headline,
     "result_reason": reasons.reason,

@@ -1,1 +1,1 @@
-"""The public routes under /api/v1. They are kept for good: add to them, and change none."""
+"""The public routes under /api/v1. They must stay backward compatible: add, but never change."""

@@ -1,4 +1,4 @@
-"""flask-smorest's blueprint, with this app's way of reading JSON and of reporting a fault in it."""
+"""A flask-smorest blueprint that uses this app's JSON parsing and error format."""
 
 from typing import Any, NoReturn
 
@@ -17,9 +17,9 @@ class _Parser(FlaskParser):
 
     def handle_error(self, error: ValidationError, *_args: Any, **_options: Any) -> NoReturn:
         assert isinstance(error.messages, dict)
-        (messages,) = error.messages.values()  # webargs files them under where they were found.
+        (messages,) = error.messages.values()  # webargs nests them under the location, such as "json".
         raise ValidationError(messages)
 
 
-class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
+class ApiBlueprint(flask_smorest.Blueprint):  # type: ignore[misc]
     ARGUMENTS_PARSER = _Parser()

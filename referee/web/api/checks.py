@@ -1,21 +1,22 @@
-"""Questions that need no match."""
+"""Rule checks and photo reading, which need no match."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, get_type_hints
 
 from flask import Response
+from marshmallow import Schema
 
 from card_vision import Reading
 from referee import rules
-from referee.web.api.blueprint import Blueprint
-from referee.web.photo_upload import read_upload
+from referee.web.api.blueprint import ApiBlueprint
+from referee.web.request_body import read_uploaded_photo
 from referee.web.responses import as_json
 from referee.web.schemas import requests
-from referee.web.schemas.responses import describing
+from referee.web.schemas.responses import response_schema
 
-routes = Blueprint("checks", __name__)
-Body = dict[str, Any]
+routes = ApiBlueprint("checks", __name__)
 
-_UPLOAD = {
+_PHOTO_FORM_SCHEMA = {
     "type": "object",
     "required": ["photo"],
     "properties": {
@@ -25,50 +26,28 @@ _UPLOAD = {
 }
 
 
-@routes.route("/check/hand", methods=["POST"])
-@routes.arguments(requests.CardsCheckSchema)
-@routes.response(200, describing(rules.HandCheck))
-def hand(body: Body) -> Response:
-    """Count a hand"""
-    return as_json(rules.check_hand(**body))
+def _add_check(name: str, summary: str, schema: type[Schema], check: Callable[..., object]) -> None:
+    @routes.route(f"/check/{name}", methods=["POST"], endpoint=name)
+    @routes.doc(summary=summary)
+    @routes.arguments(schema)
+    @routes.response(200, response_schema(get_type_hints(check)["return"]))
+    def view(body: dict[str, Any]) -> Response:
+        return as_json(check(**body))
 
 
-@routes.route("/check/spread", methods=["POST"])
-@routes.arguments(requests.CardsCheckSchema)
-@routes.response(200, describing(rules.SpreadCheck))
-def spread(body: Body) -> Response:
-    """Check a spread"""
-    return as_json(rules.check_spread(**body))
-
-
-@routes.route("/check/hit", methods=["POST"])
-@routes.arguments(requests.HitQuestionSchema)
-@routes.response(200, describing(rules.HitCheck))
-def hit(body: Body) -> Response:
-    """Check a hit"""
-    return as_json(rules.check_hit(**body))
-
-
-@routes.route("/check/wait", methods=["POST"])
-@routes.arguments(requests.WaitQuestionSchema)
-@routes.response(200, describing(rules.WaitCheck))
-def wait(body: Body) -> Response:
-    """Check whether a player may drop yet"""
-    return as_json(rules.check_wait(**body))
-
-
-@routes.route("/check/drop", methods=["POST"])
-@routes.arguments(requests.DropQuestionSchema)
-@routes.response(200, describing(rules.Ruling))
-def drop(body: Body) -> Response:
-    """Rule on a drop"""
-    return as_json(rules.check_drop(**body))
+_add_check("hand", "Count a hand", requests.CardsCheckSchema, rules.check_hand)
+_add_check("spread", "Check a spread", requests.CardsCheckSchema, rules.check_spread)
+_add_check("hit", "Check a hit", requests.HitQuestionSchema, rules.check_hit)
+_add_check("wait", "Check whether a player may drop yet", requests.WaitQuestionSchema, rules.check_wait)
+_add_check("drop", "Rule on a drop", requests.DropQuestionSchema, rules.check_drop)
 
 
 @routes.route("/photos", methods=["POST"])
-@routes.doc(requestBody={"required": True, "content": {"multipart/form-data": {"schema": _UPLOAD}}})
-@routes.response(200, describing(Reading))
+@routes.doc(
+    requestBody={"required": True, "content": {"multipart/form-data": {"schema": _PHOTO_FORM_SCHEMA}}}
+)
+@routes.response(200, response_schema(Reading))
 def photo() -> Response:
     """Read the cards in a photo"""
-    reading, _ = read_upload()
+    reading, _ = read_uploaded_photo()
     return as_json(reading.as_dict())

@@ -1,4 +1,4 @@
-"""Starting, following and playing a match."""
+"""Routes that start, read and play a match. Their docstrings are the OpenAPI summaries."""
 
 from typing import Any
 
@@ -6,76 +6,83 @@ from flask import Response
 
 from referee.matches.steps import Step
 from referee.matches.table import Table
-from referee.web.api import response_types
-from referee.web.api.blueprint import Blueprint
+from referee.web.api.blueprint import ApiBlueprint
+from referee.web.api.response_types import (
+    MatchListPage,
+    MatchLog,
+    MatchState,
+    match_list_item,
+    match_log,
+    match_state,
+)
 from referee.web.context import household, referee
-from referee.web.request_body import submission_of
+from referee.web.request_body import json_submission
 from referee.web.responses import as_json, tagged
-from referee.web.schemas.requests import NewMatchSchema, PageSchema, StepSchema, VersionedSchema
-from referee.web.schemas.responses import describing
+from referee.web.schemas.requests import MatchListQuerySchema, NewMatchSchema, StepSchema, VersionedSchema
+from referee.web.schemas.responses import response_schema
 
-routes = Blueprint("matches", __name__)
+routes = ApiBlueprint("matches", __name__)
 Body = dict[str, Any]
-_STATE = describing(response_types.MatchState)
+_STATE_SCHEMA = response_schema(MatchState)
 
 
 @routes.route("/matches", methods=["POST"])
 @routes.arguments(NewMatchSchema)
-@routes.response(201, _STATE)
-@routes.alt_response(200, schema=_STATE, description="A repeat: the match that it made", success=True)
+@routes.response(201, _STATE_SCHEMA)
+@routes.alt_response(200, schema=_STATE_SCHEMA, description="A repeat: the match that it made", success=True)
 def start(body: Body) -> Response:
     """Start a match"""
-    table, is_new = referee().start(body["players"], body["rules"], body.get("dealer"), submission_of(body))
-    return _state(table, 201 if is_new else 200)
+    table, is_new = referee().start(body["players"], body["rules"], body.get("dealer"), json_submission(body))
+    return _state_response(table, 201 if is_new else 200)
 
 
 @routes.route("/matches")
-@routes.arguments(PageSchema, location="query")
-@routes.response(200, describing(response_types.MatchListPage))
+@routes.arguments(MatchListQuerySchema, location="query")
+@routes.response(200, response_schema(MatchListPage))
 def newest(query: Body) -> Response:
     """List the household's matches, newest first"""
-    found, cursor = household().matches.page(query.get("after"))
-    return as_json(response_types.MatchListPage([response_types.listed(match) for match in found], cursor))
+    matches, cursor = household().matches.page(query.get("after"))
+    return as_json(MatchListPage([match_list_item(match) for match in matches], cursor))
 
 
 @routes.route("/matches/<match_id>")
-@routes.response(200, _STATE)
+@routes.response(200, _STATE_SCHEMA)
 @routes.alt_response(304, description="The ETag in If-None-Match is still current", success=True)
 def state(match_id: str) -> Response:
     """Get a match as it stands"""
-    return _state(referee().table(match_id))
+    return _state_response(referee().table(match_id))
 
 
 @routes.route("/matches/<match_id>/moves", methods=["POST"])
 @routes.arguments(StepSchema)
-@routes.response(200, _STATE)
+@routes.response(200, _STATE_SCHEMA)
 def step(body: Body, match_id: str) -> Response:
     """Make moves, as one step"""
-    return _state(referee().step(match_id, Step(body["moves"]), submission_of(body)))
+    return _state_response(referee().step(match_id, Step(body["moves"]), json_submission(body)))
 
 
 @routes.route("/matches/<match_id>/undo", methods=["POST"])
 @routes.arguments(VersionedSchema, required=False)
-@routes.response(200, _STATE)
+@routes.response(200, _STATE_SCHEMA)
 def undo(body: Body, match_id: str) -> Response:
     """Undo the last step"""
-    return _state(referee().undo(match_id, submission_of(body)))
+    return _state_response(referee().undo(match_id, json_submission(body)))
 
 
 @routes.route("/matches/<match_id>/redo", methods=["POST"])
 @routes.arguments(VersionedSchema, required=False)
-@routes.response(200, _STATE)
+@routes.response(200, _STATE_SCHEMA)
 def redo(body: Body, match_id: str) -> Response:
     """Redo the last step undone"""
-    return _state(referee().redo(match_id, submission_of(body)))
+    return _state_response(referee().redo(match_id, json_submission(body)))
 
 
 @routes.route("/matches/<match_id>/log")
-@routes.response(200, describing(response_types.MatchLog))
+@routes.response(200, response_schema(MatchLog))
 def log(match_id: str) -> Response:
     """List every step, undo and redo"""
-    return as_json(response_types.log(referee().entries(match_id)))
+    return as_json(match_log(referee().entries(match_id)))
 
 
-def _state(table: Table, status: int = 200) -> Response:
-    return tagged(as_json(response_types.state(table), status))
+def _state_response(table: Table, status: int = 200) -> Response:
+    return tagged(as_json(match_state(table), status))

@@ -1,4 +1,4 @@
-"""Puts the API's routes on the app, and serves the document that describes them."""
+"""Registers the API's routes and serves their OpenAPI document."""
 
 from functools import cache
 
@@ -9,11 +9,11 @@ from referee.store import codec
 from referee.web.api import checks, households, matches, response_types
 from referee.web.api.blueprint import PREFIX
 from referee.web.schemas.moves import MOVES, schema_for, schema_name
-from referee.web.schemas.responses import describing
+from referee.web.schemas.responses import response_schema
 
 
 class _Api(Api):  # type: ignore[misc]
-    ERROR_SCHEMA = describing(response_types.ErrorResponse)
+    ERROR_SCHEMA = response_schema(response_types.ErrorResponse)
 
 
 def register(app: Flask, *, is_host: bool) -> None:

@@ -1,4 +1,4 @@
-"""A match as the API shows it. Each class's name is that of its schema in the OpenAPI document."""
+"""The API's response bodies. Each class name is also its schema name in the OpenAPI document."""
 
 from datetime import datetime
 from functools import lru_cache
@@ -23,8 +23,8 @@ from referee.store.match_queries import MatchListing
 _NO_HAND = model.Hand({}, turn=None, stock=None, moves=())
 _NO_SEAT = model.Seat(0)
 
-_ruling = lru_cache(maxsize=4096)(ruling)
-"""Cached, so that a tap late in a long match does not word every old ruling again."""
+_cached_ruling = lru_cache(maxsize=4096)(ruling)
+"""Cached so that each request in a long match does not rebuild the text of every earlier ruling."""
 
 
 class PlayerScore(Struct):
@@ -53,7 +53,7 @@ class TimerState(Struct):
     paused_seconds: float | None
 
 
-class _Match(Struct):
+class _MatchFields(Struct):
     id: str
     version: int
     created_at: datetime
@@ -62,7 +62,7 @@ class _Match(Struct):
     winner: int | None
 
 
-class MatchState(_Match):
+class MatchState(_MatchFields):
     kind: records.MatchKind
     rules: HouseRules
     order: tuple[int, ...]
@@ -80,7 +80,7 @@ class MatchState(_Match):
     settle_up: tuple[Payment, ...]
 
 
-class MatchListItem(_Match):
+class MatchListItem(_MatchFields):
     over: bool
     players: list[PlayerScore]
 
@@ -116,11 +116,16 @@ class ErrorResponse(Struct):
     error: ErrorDetail
 
 
-def state(table: Table) -> MatchState:
+def match_state(table: Table) -> MatchState:
     match, header, names = table.match, table.header, table.match.names
     hand, timer = match.hand or _NO_HAND, header.timer
     return MatchState(
-        *(table.id, table.version, header.created_at, header.note, match.hand_number, match.winner),
+        id=table.id,
+        version=table.version,
+        created_at=header.created_at,
+        note=header.note,
+        hand=match.hand_number,
+        winner=match.winner,
         kind=header.kind,
         rules=match.rules,
         order=match.order,
@@ -131,45 +136,45 @@ def state(table: Table) -> MatchState:
         dropper=hand.dropper,
         stock=hand.stock,
         timer=TimerState(timer.deadline, timer.paused_seconds) if timer else None,
-        players=[_seat(match, hand, player) for player in range(len(names))],
-        spreads=spreads(match),
+        players=[_player_state(match, hand, player) for player in range(len(names))],
+        spreads=spread_states(match),
         moves=hand.moves,
         settle_up=settle_up(match.chips),
-        results=[_ruling(done.result, number, names) for number, done in enumerate(match.finished, 1)],
+        results=[
+            _cached_ruling(finished.result, number, names)
+            for number, finished in enumerate(match.finished, 1)
+        ],
     )
 
 
-def spreads(match: model.Match) -> list[SpreadState]:
+def spread_states(match: model.Match) -> list[SpreadState]:
     return [
         SpreadState(laid.owner, laid.spread.kind, laid.spread.cards, accepts(match, laid))
         for laid in (match.hand or _NO_HAND).spreads
     ]
 
 
-def listed(match: MatchListing) -> MatchListItem:
+def match_list_item(match: MatchListing) -> MatchListItem:
     summary = match.summary
     scores = zip(summary.players, summary.points, strict=True)
     return MatchListItem(
-        *(match.id, match.version, match.created_at, match.note, summary.hands + 1, summary.winner),
+        id=match.id,
+        version=match.version,
+        created_at=match.created_at,
+        note=match.note,
+        hand=summary.hands + 1,
+        winner=summary.winner,
         over=summary.over,
         players=[PlayerScore(player.id, player.name, points) for player, points in scores],
     )
 
 
-def log(entries: list[records.LogEntry]) -> MatchLog:
+def match_log(entries: list[records.LogEntry]) -> MatchLog:
     return MatchLog([LogItem(entry.version, entry.kind, entry.at, entry.moves) for entry in entries])
 
 
-def _seat(match: model.Match, hand: model.Hand, player: int) -> PlayerState:
-    seat, who = hand.seats.get(player, _NO_SEAT), match.players[player]
+def _player_state(match: model.Match, hand: model.Hand, player: int) -> PlayerState:
+    seat, identity = hand.seats.get(player, _NO_SEAT), match.players[player]
+    points, chips = match.points[player], match.chips[player]
     can_drop = player == hand.turn and allows(match, Drop(player))
-    return PlayerState(
-        who.id,
-        who.name,
-        match.points[player],
-        match.chips[player],
-        seat.count,
-        seat.known,
-        seat.wait,
-        can_drop,
-    )
+    return PlayerState(identity.id, identity.name, points, chips, seat.count, seat.known, seat.wait, can_drop)

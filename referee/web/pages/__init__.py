@@ -1,1 +1,1 @@
-"""The phone pages, and the routes that only they use. These are internal."""
+"""The HTML pages and the routes that only their scripts use. None of this is public API."""

@@ -1,17 +1,17 @@
-"""What a phone's camera sends, and the table's answers to it. No frame is kept."""
+"""Routes for camera frames, photos of the table, and the players' answers. Frames are never stored."""
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, request
+from werkzeug import Response
 
 from referee.errors import Busy, CannotDo, Stale
 from referee.matches import photo_sync
 from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded
 from referee.web.access import caller
 from referee.web.context import household, referee, site
-from referee.web.pages.table import redrawn
-from referee.web.photo_upload import read_upload
-from referee.web.request_body import json_body, uploaded
+from referee.web.pages.table import table_fragment
+from referee.web.request_body import json_body, read_uploaded_photo, uploaded_file
 from referee.web.responses import as_json
-from referee.web.schemas.requests import CatchUpSchema
+from referee.web.schemas.requests import PhotoSyncSchema
 
 MAX_FRAME_BYTES = 4_000_000
 
@@ -22,28 +22,27 @@ pages = Blueprint("camera", __name__, url_prefix="/matches/<match_id>/camera")
 def start(match_id: str) -> Response:
     try:
         token = household().cameras.start(match_id, "take_over" in request.form)
-        _admit(token)
+        _enforce_camera_limit(token)
         return as_json({"token": token})
     except CameraInUse as in_use:
         return as_json({"in_use": str(in_use)})
-    except (CannotDo, Busy) as not_yet:  # The camera waits, so that it goes along to the next match.
+    except (CannotDo, Busy) as not_yet:  # The camera keeps waiting, so it carries over to the next match.
         return as_json({"not_yet": str(not_yet)})
 
 
 @pages.post("/frames")
 def frame(match_id: str) -> Response:
-    """With no picture, it says that nothing has changed."""
+    """Takes a frame. A request with no image is a heartbeat, meaning that nothing has changed."""
     cameras, token = household().cameras, request.args.get("token", "")
     try:
         if request.mimetype == "multipart/form-data":
-            receipt = cameras.frame(
-                token, uploaded("frame", MAX_FRAME_BYTES, "A frame is at most 4 MB.").read()
-            )
+            image = uploaded_file("frame", MAX_FRAME_BYTES, "A frame is at most 4 MB.").read()
+            receipt = cameras.frame(token, image)
         else:
             receipt = cameras.heartbeat(token)
     except CameraSessionEnded:
         return as_json({"is_stopped": True})
-    _admit(token)
+    _enforce_camera_limit(token)
     return as_json({"wants_frame": receipt.wants_frame, "advice": receipt.status.advice})
 
 
@@ -56,18 +55,18 @@ def stop(match_id: str) -> Response:
 @pages.post("/questions/<int:question>/<int:choice>")
 def answer(match_id: str, question: int, choice: int) -> Response:
     household().cameras.answer(match_id, question, choice, caller().device)
-    return redrawn(match_id)
+    return table_fragment(match_id)
 
 
 @pages.post("/offers/<int:offer>")
 def confirm(match_id: str, offer: int) -> Response:
     household().cameras.confirm(match_id, offer)
-    return redrawn(match_id)
+    return table_fragment(match_id)
 
 
 @pages.post("/photo")
 def photo(match_id: str) -> Response:
-    reading, _ = read_upload()
+    reading, _ = read_uploaded_photo()
     table = referee().table(match_id)
     progress = photo_sync.progress(table, photo_sync.spreads_in(table, reading))
     return as_json({"progress": progress, "advice": reading.advice})
@@ -75,12 +74,12 @@ def photo(match_id: str) -> Response:
 
 @pages.post("/photo/answers")
 def photo_answers(match_id: str) -> Response:
-    body, table = CatchUpSchema().load(json_body()), referee().table(match_id)
+    body, table = PhotoSyncSchema().load(json_body()), referee().table(match_id)
     if body["version"] != table.version:
         raise Stale("The match has moved on since that photo was read. Take it again.")
     return as_json({"progress": photo_sync.progress(table, body["groups"], body["answers"])})
 
 
-def _admit(token: str) -> None:
+def _enforce_camera_limit(token: str) -> None:
     if host := site().host:
         host.admit_camera(household(), token)

@@ -1,4 +1,4 @@
-"""The taps that correct the camera: another dealer, or another result than the one that it offers."""
+"""Buttons that correct the camera's dealer or its proposed result."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,12 +17,12 @@ from referee.rules.play.hand_setup import is_untouched
 from referee.rules.refusals import Refusal
 from referee.store import codec
 
-Choice = dict[str, Any]
+Button = dict[str, Any]
 """A button's `label`, and the `tap` that it sends."""
 
 
-def dealer_corrections(match: Match) -> list[Choice]:
-    """Empty once the first turn has begun."""
+def dealer_corrections(match: Match) -> list[Button]:
+    """Returns a button for each other player as dealer, or none once the first turn has begun."""
     hand = match.hand
     if match.over or (hand and not is_untouched(hand)):
         return []
@@ -35,41 +35,41 @@ def dealer_corrections(match: Match) -> list[Choice]:
         return Tap((replace(deal, dealer=dealer),), replace=0)
 
     others = (player for player in match.order if player != match.dealer)
-    return [_choice(f"{match.name(player)} deals", tap(player), match) for player in others]
+    return [_button(f"{match.name(player)} deals", tap(player), match) for player in others]
 
 
-def result_corrections(match: Match, offer: ProposedEnding) -> list[Choice]:
-    assert offer.result is not None
-    choices = [
-        _choice(describe(result, match.names), Tap((result,), answered=("overruling",)), match)
+def result_corrections(match: Match, proposal: ProposedEnding) -> list[Button]:
+    assert proposal.result is not None
+    buttons = [
+        _button(describe(result, match.names), Tap((result,), answered=("overruling",)), match)
         for player in match.order
-        if (player,) != offer.result.winners
-        for result in dict.fromkeys(_wins_for(player, offer.result, match))
+        if (player,) != proposal.result.winners
+        for result in dict.fromkeys(_possible_wins(player, proposal.result, match))
     ]
     with suppress(Refusal):
-        step = not_out_yet(match, decide(match, offer.moves).match)
-        choices.append(_choice("Nobody is out yet", Tap(tuple(step)), match))
-    return choices
+        step = not_out_yet(match, decide(match, proposal.moves).match)
+        buttons.append(_button("Nobody is out yet", Tap(tuple(step)), match))
+    return buttons
 
 
-def _wins_for(player: int, offered: Result, match: Match) -> Iterator[Declare]:
-    """How this player won, if the camera has the seats wrong or has misread a showdown."""
-    dropper, order = offered.dropper, match.order
-    if offered.rule in ("out_by_laying", "out_by_discard"):
-        yield Declare(offered.ending, (player,))
-    elif offered.rule == "opening_total":
+def _possible_wins(player: int, proposed: Result, match: Match) -> Iterator[Declare]:
+    """Yields the ways this player could have won if the camera mixed up the seats or misread a showdown."""
+    dropper, order = proposed.dropper, match.order
+    if proposed.rule in ("out_by_laying", "out_by_discard"):
+        yield Declare(proposed.ending, (player,))
+    elif proposed.rule == "opening_total":
         yield Declare("opening_tonk", (player,))
     elif dropper is None:
         yield Declare("stock_out", (player,))
     else:
-        if offered.ending == "caught":
-            shift = order.index(player) - order.index(offered.winners[0])
+        if proposed.ending == "caught":
+            shift = order.index(player) - order.index(proposed.winners[0])
             yield Declare("caught", (player,), order[(order.index(dropper) + shift) % len(order)])
-        if offered.ending == "drop" or player == dropper:
+        if proposed.ending == "drop" or player == dropper:
             yield Declare("drop", (player,))
         if player != dropper:
             yield Declare("caught", (player,), dropper)
 
 
-def _choice(label: str, tap: Tap, match: Match) -> Choice:
+def _button(label: str, tap: Tap, match: Match) -> Button:
     return {"label": label, "tap": codec.plain(replace(tap, hand=match.hand_number))}

@@ -1,7 +1,7 @@
-"""The way in: home, setting up, the rules, the sample."""
+"""The home page, match setup, the rules page and the sample match."""
 
-from flask import Blueprint, Response, make_response, render_template, url_for
-from werkzeug import Response as AnyResponse
+from flask import Blueprint, make_response, render_template, url_for
+from werkzeug import Response
 
 from referee.matches import start_match
 from referee.matches.sample_match import open_sample
@@ -10,25 +10,25 @@ from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.web import access, cookie
 from referee.web.context import household, is_visitor
 from referee.web.pages import form_fields
-from referee.web.pages.rules_form import rules_sent, usual_rules
-from referee.web.polling import polled
+from referee.web.pages.rules_form import read_rules, usual_rules
+from referee.web.polling import poll_response
 from referee.web.responses import done
 
-RECENT = 3
+MAX_RECENT_MATCHES = 3
 
 pages = Blueprint("home", __name__)
 
 
 @pages.get("/")
-def page() -> AnyResponse:
+def page() -> Response:
     if is_visitor():
         return make_response(render_template("hosted/welcome.html"))
-    return cookie.with_tokens(make_response(_render("home.html")), cookie.tokens())
+    return cookie.set_tokens(make_response(_render("home.html")), cookie.tokens())
 
 
 @pages.get("/now")
 def now() -> Response:
-    return polled("home", lambda: _render("partials/home.html"))
+    return poll_response("home", lambda: _render("partials/home.html"))
 
 
 @pages.get("/new")
@@ -45,8 +45,8 @@ def setup() -> str:
 
 @pages.post("/new")
 def start() -> Response:
-    names, dealer = form_fields.seats()
-    rules, save_as = rules_sent()
+    names, dealer = form_fields.read_seats()
+    rules, save_as = read_rules()
     match_id = start_match.start(household(), names, rules, dealer, form_fields.submission())
     if save_as:
         household().rule_books.save(save_as, rules)
@@ -74,5 +74,7 @@ def _render(template: str) -> str:
     matches = household().matches
     live, finished = matches.live(), matches.just_finished()
     shown = live or finished
-    recent = [match for match in matches.page(limit=RECENT)[0] if not shown or match.id != shown.id]
+    recent = [
+        match for match in matches.page(limit=MAX_RECENT_MATCHES)[0] if not shown or match.id != shown.id
+    ]
     return render_template(template, live=live, finished=finished, recent=recent)

@@ -1,4 +1,4 @@
-"""On a host: starting a household, changing between those that a phone has joined, and deleting one."""
+"""A host's pages for creating, switching, deleting and restoring households."""
 
 from flask import Blueprint, g, render_template, request, url_for
 from werkzeug import Response
@@ -11,21 +11,17 @@ from referee.rules.refusals import Invalid
 from referee.store.names import likeness
 from referee.web import access, cookie
 from referee.web.context import household, site
-from referee.web.pages.join import join_link, joined
-from referee.web.rate_limits import address
+from referee.web.pages.join import share_link, sign_in
+from referee.web.rate_limits import client_address
 from referee.web.responses import done
 
 pages = Blueprint("households", __name__, url_prefix="/household")
 
 
-def host() -> Host:
+def require_host() -> Host:
     found = site().host
     assert found is not None  # These routes are registered only on a host.
     return found
-
-
-def own_link() -> str:
-    return join_link(site().address_for_phones(request.host_url), household().keys.household)
 
 
 @pages.get("/new")
@@ -35,17 +31,19 @@ def welcome() -> str:
 
 @pages.post("/new")
 def start() -> Response:
-    access.require_our_page()
-    g.household = host().start(request.form.get("name", ""), request.form.get("invite", ""), address())
-    return joined(done(url_for("households.page", new="yes")), household().keys.household)
+    access.require_same_origin()
+    g.household = require_host().start(
+        request.form.get("name", ""), request.form.get("invite", ""), client_address()
+    )
+    return sign_in(done(url_for("households.page", new="yes")), household().keys.household)
 
 
 @pages.get("")
 def page() -> str:
     return render_template(
         "hosted/household.html",
-        name=host().name_of(household().id),
-        link=own_link(),
+        name=require_host().name_of(household().id),
+        link=share_link(household().keys.household),
         is_new="new" in request.args,
         days=DAYS_TO_RESTORE,
     )
@@ -55,25 +53,25 @@ def page() -> str:
 def use(household_id: str) -> Response:
     if not (token := cookie.token_for(household_id)):
         raise NotFound("This phone has not joined that household. Open its link.")
-    return cookie.with_first(done(url_for("home.page", household=household_id)), token)
+    return cookie.set_current(done(url_for("home.page", household=household_id)), token)
 
 
 @pages.post("/delete")
 def delete() -> Response:
-    name = host().name_of(household().id) or ""
+    name = require_host().name_of(household().id) or ""
     if likeness(request.form.get("name", "")) != likeness(name):
         raise Invalid("name", f"to delete it, type its name: {name}.")
-    host().delete(household())
+    require_host().delete(household())
     notice = f"{name} is deleted. To bring it back, paste its link within {DAYS_TO_RESTORE} days."
-    left = [token for token in cookie.tokens() if id_in(token) != household().id]
-    return cookie.with_tokens(done(url_for("home.page", household=None), notice), left)
+    remaining = [token for token in cookie.tokens() if id_in(token) != household().id]
+    return cookie.set_tokens(done(url_for("home.page", household=None), notice), remaining)
 
 
 @pages.post("/bring-back")
 def bring_back() -> Response:
-    access.require_our_page()
+    access.require_same_origin()
     key = request.form.get("key", "")
-    if not host().can_bring_back(key):
+    if not require_host().can_bring_back(key):
         access.refuse_key("That link is not one of a household that can be brought back.")
-    host().folders.restore(id_in(key))
+    require_host().folders.restore(id_in(key))
     return done(url_for("joining.join", key=key), "The household is back.")

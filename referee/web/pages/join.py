@@ -1,4 +1,4 @@
-"""Joining a household by its link, opened or pasted."""
+"""Joins a phone to a household by an opened or pasted link."""
 
 from urllib.parse import parse_qs, quote
 
@@ -12,7 +12,7 @@ from referee.web import access, cookie
 from referee.web.context import household, site
 from referee.web.responses import done
 
-_DEVICES = {
+_DEVICE_LABELS = {
     "iPhone": "iPhone",
     "iPad": "iPad",
     "TV": "TV",
@@ -28,59 +28,68 @@ pages = Blueprint("joining", __name__)
 
 @pages.get("/join")
 def join() -> Response:
-    """Changes nothing, because chat apps fetch links to preview them. The page's script posts to `confirm`.
+    """Changes nothing, because chat apps fetch links for previews. The page's script posts to `confirm`.
 
-    The key travels in the query, which neither Flask nor uvicorn writes to a log.
+    The key is in the query string, which the server never logs.
     """
     key = request.args.get("key", "")
-    if _can_bring_back(key):
+    if _can_restore(key):
         return make_response(render_template("hosted/deleted.html", key=key), 410)
-    _admit(key)
+    _authenticate_link(key)
     return make_response(render_template("join.html", key=key))
 
 
 @pages.post("/phones/join")
 def confirm() -> Response:
-    access.require_our_page()
+    access.require_same_origin()
     key = request.form.get("key", "")
-    return joined(redirect(_first_page(_admit(key)), 303), key)
+    return sign_in(redirect(_landing_url(_authenticate_link(key)), 303), key)
 
 
 @pages.post("/pasted-link")
 def pasted() -> Response:
-    """An iPhone opens a link in its browser, and never in the app on its home screen."""
-    access.require_our_page()
+    """Joins from the home-screen app. An iPhone opens links in its browser, never in that app."""
+    access.require_same_origin()
     _, is_link, query = request.form.get("link", "").partition("/join?")
     if not is_link:
         raise Invalid("link", "paste the whole link. It has “/join?key=” in it.")
     key = parse_qs(next(iter(query.split()), "")).get("key", [""])[0]
-    if _can_bring_back(key):
+    if _can_restore(key):
         return done(url_for("joining.join", key=key))
-    return joined(done(_first_page(_admit(key))), key)
+    return sign_in(done(_landing_url(_authenticate_link(key))), key)
 
 
 def join_link(origin: str, key: str) -> str:
     return f"{origin}/join?key={quote(key, safe='')}"
 
 
-def joined(response: Response, key: str) -> Response:
-    """Makes this phone one of the caller's household."""
-    label = next((name for mark, name in _DEVICES.items() if mark in request.user_agent.string), "Browser")
-    return cookie.with_first(response, household().phones.join(key, label, cookie.token_for(household().id)))
+def share_link(key: str) -> str:
+    """Returns the join link at an address that other phones can reach."""
+    return join_link(site().address_for_phones(request.host_url), key)
 
 
-def _can_bring_back(key: str) -> bool:
+def sign_in(response: Response, key: str) -> Response:
+    """Adds this phone to the request's household and sets its cookie."""
+    label = next(
+        (name for keyword, name in _DEVICE_LABELS.items() if keyword in request.user_agent.string), "Browser"
+    )
+    return cookie.set_current(response, household().phones.join(key, label, cookie.token_for(household().id)))
+
+
+def _can_restore(key: str) -> bool:
     host = site().host
     return host is not None and host.can_bring_back(key)
 
 
-def _admit(key: str) -> Role:
+def _authenticate_link(key: str) -> Role:
     if (host := site().host) and host.folders.restorable(id_in(key)):
-        access.refuse_key(access.DELETED)
-    return access.admit(key, f"That link's key is wrong, or has been changed. {access.how_to_join()}")
+        access.refuse_key(access.DELETED_MESSAGE)
+    return access.authenticate_key(
+        key, f"That link's key is wrong, or has been changed. {access.join_instructions()}"
+    )
 
 
-def _first_page(role: Role) -> str:
+def _landing_url(role: Role) -> str:
     if role == "watcher":
         return url_for("watch.page")
     live_id = household().matches.live_id()

@@ -1,4 +1,4 @@
-"""The list of matches, and each one hand by hand."""
+"""The match list, and each match's hand-by-hand record."""
 
 from flask import Blueprint, Response, render_template, request, url_for
 
@@ -8,7 +8,7 @@ from referee.matches.submit_tap import enter
 from referee.rules.model.moves import Amend
 from referee.web.context import household, referee
 from referee.web.pages import form_fields
-from referee.web.pages.result_form import as_tap, result_sent
+from referee.web.pages.result_form import as_tap, read_result
 from referee.web.responses import done
 
 pages = Blueprint("record", __name__, url_prefix="/matches")
@@ -16,21 +16,21 @@ pages = Blueprint("record", __name__, url_prefix="/matches")
 
 @pages.get("")
 def matches() -> str:
-    found, cursor = household().matches.page(request.args.get("after"))
-    deleted, left_out = household().matches.deleted(), household().matches.left_out()
+    queries = household().matches
+    found, cursor = queries.page(request.args.get("after"))
     return render_template(
         "matches.html",
         matches=found,
         cursor=cursor,
-        deleted=deleted,
-        deleted_ids=household().matches.deleted_ids(),
-        left_out=left_out,
+        deleted=queries.deleted(),
+        deleted_ids=queries.deleted_ids(),
+        left_out=queries.left_out(),
     )
 
 
 @pages.post("/erase")
 def erase() -> Response:
-    """Takes the ids that the page showed, so that a match which another phone deleted since is spared."""
+    """Erases only the ids that the page showed, so a match that another phone deleted since is kept."""
     erased = household().matches.erase(request.form.get("match_ids", "").split())
     notice = {
         0: "Nothing was erased: those matches were already erased, or brought back.",
@@ -42,15 +42,8 @@ def erase() -> Response:
 @pages.get("/<match_id>/record")
 def page(match_id: str) -> str:
     table = referee().table(match_id)
-    played = hand_history.recorded_hands(table.match, table.timeline)
-    return render_template(
-        "record.html",
-        table=table,
-        match=table.match,
-        hands=played,
-        as_text=hand_history.as_text,
-        race=race(table.match),
-    )
+    match, hands = table.match, hand_history.recorded_hands(table.match, table.timeline)
+    return render_template("record.html", table=table, match=match, hands=hands, race=race(match))
 
 
 @pages.get("/<match_id>/steps")
@@ -68,8 +61,8 @@ def amend_page(match_id: str, number: int) -> str:
 
 @pages.post("/<match_id>/hands/<int:number>/amend")
 def amend(match_id: str, number: int) -> Response:
-    told = result_sent(hand_history.finished_hand(referee().table(match_id).match, number).order)
-    amend = Amend(number, told.ending, told.winners, told.dropper, told.also_lower)
+    result = read_result(hand_history.finished_hand(referee().table(match_id).match, number).order)
+    amend = Amend(number, result.ending, result.winners, result.dropper, result.also_lower)
     enter(household(), match_id, as_tap(amend), form_fields.submission())
     return done(url_for("record.page", match_id=match_id), f"Hand {number} is amended.")
 

@@ -1,4 +1,4 @@
-"""The rarer moves, each with a form of its own, behind the menu."""
+"""Forms for the less common moves, reached from the menu."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,8 +21,8 @@ from referee.rules.play.overrides import possible_counts
 from referee.rules.refusals import Invalid
 from referee.web.context import household, referee
 from referee.web.pages import form_fields, result_form
-from referee.web.pages.rules_form import rules_sent
-from referee.web.request_body import number
+from referee.web.pages.rules_form import read_rules
+from referee.web.request_body import parse_int
 from referee.web.responses import done
 
 pages = Blueprint("move_forms", __name__, url_prefix="/matches/<match_id>")
@@ -31,54 +31,49 @@ pages = Blueprint("move_forms", __name__, url_prefix="/matches/<match_id>")
 @dataclass(frozen=True)
 class MoveForm:
     read: Callable[[Table], Tap]
-    trial: Callable[[Match], moves.Move]
-    """A harmless move of its kind. Where the rules refuse that, the page gives their reason instead."""
-    belongs_to: Literal["this_hand", "any_time", "between_hands"] = "this_hand"
-    """Sent in the middle of a hand, one that belongs between them asks whether to abandon it."""
+    probe: Callable[[Match], moves.Move]
+    """Returns a harmless move of this type. If the rules refuse it, the page shows why and no form."""
+    timing: Literal["this_hand", "any_time", "between_hands"] = "this_hand"
+    """A `between_hands` form that is sent during a hand asks whether to abandon that hand."""
 
 
-def _deal(table: Table) -> Tap:
-    match, hands = table.match, form_fields.named_cards(form_fields.hands(table.match))
+def _read_deal(table: Table) -> Tap:
+    match, hands = table.match, form_fields.without_totals(form_fields.read_hands(table.match))
     deal = moves.Deal(
-        form_fields.chosen("dealer", match.order),
-        form_fields.card("upcard"),
+        form_fields.read_choice("dealer", match.order),
+        form_fields.read_card("upcard"),
         match.by_player(hands) if hands else None,
     )
-    return Tap((deal,), replace=form_fields.chosen("replace", [0]))
+    return Tap((deal,), replace=form_fields.read_choice("replace", [0]))
 
 
-def _claims(table: Table) -> Tap:
-    hands = form_fields.named_cards(form_fields.hands(table.match))
+def _read_claims(table: Table) -> Tap:
+    hands = form_fields.without_totals(form_fields.read_hands(table.match))
     if not hands:
         raise Invalid("claims", "enter the hand of each player who claims an opening tonk.")
     return Tap((moves.OpeningTonk(tuple(moves.Claim(*claim) for claim in hands.items())),))
 
 
-def _result(table: Table) -> Tap:
-    return result_form.as_tap(result_form.result_sent(table.match.order))
+def _read_result(table: Table) -> Tap:
+    return result_form.as_tap(result_form.read_result(table.match.order))
 
 
-def _correct(table: Table) -> Tap:
-    """Only what was changed on the page is sent, so another phone's taps since then stand."""
+def _read_correction(table: Table) -> Tap:
+    """Sends only the fields that the user changed, so another phone's taps since then are kept."""
     match, hand = table.match, hand_in(table.match, "playing", "showdown")
     waits = {player: seat.wait for player, seat in hand.seats.items()}
     counts = {player: seat.count for player, seat in hand.seats.items()}
-    new_waits = {
-        player: form_fields.whole(
-            f"wait{player}", f"{match.name(player)}'s wait", range(MAX_CORRECTED_WAIT + 1)
-        )
-        for player in match.order
-        if _was_changed(f"wait{player}")
-    }
-    new_counts = {
-        player: form_fields.whole(
-            f"count{player}", f"{match.name(player)}'s cards", possible_counts(match, player)
-        )
-        for player in match.order
-        if _was_changed(f"count{player}")
-    }
+    new_waits, new_counts = {}, {}
+    for player in match.order:
+        if _was_changed(field := f"wait{player}"):
+            allowed = range(MAX_CORRECTED_WAIT + 1)
+            new_waits[player] = form_fields.read_int(field, f"{match.name(player)}'s wait", allowed)
+    for player in match.order:
+        if _was_changed(field := f"count{player}"):
+            allowed = possible_counts(match, player)
+            new_counts[player] = form_fields.read_int(field, f"{match.name(player)}'s cards", allowed)
     correction = moves.Correct(
-        form_fields.chosen("turn", match.order) if _was_changed("turn") else None,
+        form_fields.read_choice("turn", match.order) if _was_changed("turn") else None,
         match.by_player(waits | new_waits) if new_waits else None,
         match.by_player(counts | new_counts) if new_counts else None,
     )
@@ -91,16 +86,16 @@ def _was_changed(field: str) -> bool:
     return request.form.get(field) != request.form.get(f"shown_{field}")
 
 
-def _seats(table: Table) -> Tap:
-    move = reseating(household(), table, *form_fields.seats())
+def _read_seats(table: Table) -> Tap:
+    move = reseating(household(), table, *form_fields.read_seats())
     stock_left(len(move.order), table.match.rules)
     if changes_nothing(table.match, move):
         raise Invalid("players", "nothing has been changed.")
     return Tap((move,))
 
 
-def _house_rules(table: Table) -> Tap:
-    rules, save_as = rules_sent()
+def _read_house_rules(table: Table) -> Tap:
+    rules, save_as = read_rules()
     stock_left(len(table.match.order), rules)
     if rules == table.match.rules:
         if not save_as:
@@ -110,30 +105,31 @@ def _house_rules(table: Table) -> Tap:
     return Tap((moves.SetRules(rules),), save_as=save_as)
 
 
-def _scores(table: Table) -> Tap:
-    """The scores become what the page shows."""
+def _read_scores(table: Table) -> Tap:
+    """Adjusts the scores to the values in the form, whatever was scored in the meantime."""
     match, points, chips = table.match, {}, {}
     for player, name in enumerate(match.names):
-        if (wins := request.form.get(f"points{player}")) is not None:
-            points[player] = (
-                form_fields.checked(
-                    f"points{player}", f"{name}'s wins", number(wins) or 0, range(moves.MAX_ADJUSTED + 1)
-                )
-                - match.points[player]
-            )
+        if (field := f"points{player}") in request.form:
+            entered = parse_int(request.form[field]) or 0
+            wins = form_fields.check_int(field, f"{name}'s wins", entered, range(moves.MAX_ADJUSTED + 1))
+            points[player] = wins - match.points[player]
         if f"chips{player}" in request.form:
-            chips[player] = form_fields.balance(f"chips{player}", name, match.rules) - match.chips[player]
+            chips[player] = (
+                form_fields.read_balance(f"chips{player}", name, match.rules) - match.chips[player]
+            )
     return Tap((moves.Adjust(match.by_player(points), match.by_player(chips)),))
 
 
 _FORMS = {
-    "deal": MoveForm(_deal, lambda match: moves.Rewrite((moves.Deal(),)) if match.hand else moves.Deal()),
-    "claims": MoveForm(_claims, lambda _: moves.OpeningTonk(())),
-    "result": MoveForm(_result, lambda _: moves.Declare("redeal", ())),
-    "correct": MoveForm(_correct, lambda _: moves.Correct()),
-    "scores": MoveForm(_scores, lambda _: moves.End(), "any_time"),
-    "seats": MoveForm(_seats, lambda match: moves.Reseat(match.order), "between_hands"),
-    "house_rules": MoveForm(_house_rules, lambda match: moves.SetRules(match.rules), "between_hands"),
+    "deal": MoveForm(
+        _read_deal, lambda match: moves.Rewrite((moves.Deal(),)) if match.hand else moves.Deal()
+    ),
+    "claims": MoveForm(_read_claims, lambda _: moves.OpeningTonk(())),
+    "result": MoveForm(_read_result, lambda _: moves.Declare("redeal", ())),
+    "correct": MoveForm(_read_correction, lambda _: moves.Correct()),
+    "scores": MoveForm(_read_scores, lambda _: moves.End(), "any_time"),
+    "seats": MoveForm(_read_seats, lambda match: moves.Reseat(match.order), "between_hands"),
+    "house_rules": MoveForm(_read_house_rules, lambda match: moves.SetRules(match.rules), "between_hands"),
 }
 _FORM_ROUTE = f"/<any({', '.join(_FORMS)}):form>"
 
@@ -146,16 +142,16 @@ def moves_page(match_id: str) -> str:
 
 @pages.get(_FORM_ROUTE)
 def page(match_id: str, form: str) -> str:
-    table, asked = referee().table(match_id), _FORMS[form]
+    table, move_form = referee().table(match_id), _FORMS[form]
     match = table.match
-    first = [moves.Abandon()] if asked.belongs_to == "between_hands" and match.hand else []
+    abandon = [moves.Abandon()] if move_form.timing == "between_hands" and match.hand else []
     return render_template(
         f"move_forms/{form}.html",
         table=table,
         match=match,
-        not_now=refusal_of(match, *first, asked.trial(match)),
-        is_mid_hand=bool(first),
-        for_hand=match.hand_number if asked.belongs_to == "this_hand" else None,
+        not_now=refusal_of(match, *abandon, move_form.probe(match)),
+        is_mid_hand=bool(abandon),
+        for_hand=match.hand_number if move_form.timing == "this_hand" else None,
         books=household().rule_books.all(),
         members=household().players.everyone(),
         why_turn_stays=refusal_of(match, moves.Correct(turn=match.dealer)),

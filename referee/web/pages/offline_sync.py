@@ -1,4 +1,4 @@
-"""Takes the hands that a phone tallied with no signal. An installed phone relies on this route for good."""
+"""Syncs hands that were scored offline. Installed phones depend on this route, so it must not change."""
 
 import msgspec
 from flask import Blueprint, Response

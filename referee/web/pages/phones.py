@@ -1,10 +1,10 @@
-"""Letting other phones in, and putting them out."""
+"""The phones page: join codes, removing a phone and changing the link."""
 
-from flask import Blueprint, Response, render_template, request, url_for
+from flask import Blueprint, Response, render_template, url_for
 
 from referee.web.access import caller
-from referee.web.context import household, site
-from referee.web.pages.join import join_link
+from referee.web.context import household
+from referee.web.pages.join import share_link
 from referee.web.responses import done
 
 pages = Blueprint("phones", __name__, url_prefix="/phones")
@@ -13,7 +13,9 @@ pages = Blueprint("phones", __name__, url_prefix="/phones")
 @pages.get("")
 def page() -> str:
     joined, keys = household().phones.joined(), household().keys
-    return render_template("phones.html", phones=joined, play=_link(keys.household), watch=_link(keys.watch))
+    return render_template(
+        "phones.html", phones=joined, play=share_link(keys.household), watch=share_link(keys.watch)
+    )
 
 
 @pages.post("/<phone_id>/remove")
@@ -29,7 +31,3 @@ def change_key() -> Response:
         "The link is changed, and every other phone is signed out. To join again, they scan the new code."
     )
     return done(url_for("phones.page"), notice)
-
-
-def _link(key: str) -> str:
-    return join_link(site().address_for_phones(request.host_url), key)

@@ -1,9 +1,9 @@
-"""The standings, and the players in them."""
+"""The standings, and renaming or merging player records."""
 
 from flask import Blueprint, Response, render_template, request, url_for
 
 from referee.history.standings import SPANS, standings, start_of
-from referee.web.context import client_time_zone, household
+from referee.web.context import household, local_now
 from referee.web.responses import done
 
 pages = Blueprint("players", __name__)
@@ -12,7 +12,7 @@ pages = Blueprint("players", __name__)
 @pages.get("/standings")
 def table() -> str:
     span = request.args.get("span", "all")
-    rows = standings(household(), start_of(span, household().clock().astimezone(client_time_zone())))
+    rows = standings(household(), start_of(span, local_now()))
     return render_template(
         "standings.html", standings=rows, span=span, spans=SPANS, left_out=household().matches.left_out()
     )
@@ -37,7 +37,7 @@ def merge() -> Response:
 
 @pages.post("/players/<member_id>/unmerge")
 def unmerge(member_id: str) -> Response:
-    """From an import's report, it returns there, since the report may offer other merges."""
+    """Returns to the import report if it came from there, because the report may list other merges."""
     name = household().players.unmerge(member_id)
     if offered := request.args.getlist("merged"):
         return done(

@@ -1,4 +1,4 @@
-"""The fields that declare a hand's result, or amend it."""
+"""The form fields that declare or amend a hand's result."""
 
 from collections.abc import Sequence
 
@@ -13,26 +13,21 @@ from referee.web.pages import form_fields
 
 
 def endings_with_dropper(rules: HouseRules) -> tuple[Ending, ...]:
-    """The endings for which the form asks who dropped."""
+    """Returns the endings for which the form asks who dropped."""
     return OUTLIVE_A_DROP if rules.final_turns else ("caught",)
 
 
-def result_sent(players: Sequence[int]) -> Declare:
-    ending = form_fields.chosen("ending", ENDINGS)
+def read_result(players: Sequence[int]) -> Declare:
+    ending = form_fields.read_choice("ending", ENDINGS)
     if ending is None:
         raise Invalid("ending", "say how the hand ended.")
-    winners = sorted(
-        {*form_fields.all_chosen("winners", players), *form_fields.all_chosen("sharing", players)}
-    )
-    dropper = form_fields.chosen("dropper", players)
-    also_lower = (
-        player
-        for player in form_fields.all_chosen("also_lower", players)
-        if player not in (dropper, *winners)
-    )
-    return Declare(ending, tuple(winners), dropper, tuple(also_lower))
+    winners = {*form_fields.read_choices("winners", players), *form_fields.read_choices("sharing", players)}
+    dropper = form_fields.read_choice("dropper", players)
+    others = [player for player in players if player != dropper and player not in winners]
+    also_lower = form_fields.read_choices("also_lower", others)
+    return Declare(ending, tuple(sorted(winners)), dropper, tuple(also_lower))
 
 
 def as_tap(move: Declare | Amend) -> Tap:
-    """Whoever skipped the question of who dropped is taken to have skipped the next one too."""
+    """The form asks who else was lower only if it has a dropper, so only then is that marked as answered."""
     return Tap((move,), answered=() if move.dropper is None else ("also_lower",))

@@ -1,4 +1,4 @@
-"""How a family plays, in a few plain questions. Each answer stands for some settings."""
+"""The simple questions on the house rules form. Each answer sets one or more settings."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -6,32 +6,32 @@ from typing import Final
 
 from referee.rules.model.house_rules import DEFAULT_RULES, DOUBLES, HouseRules
 
-BY_THE_BOOK: Final = object()
-"""In place of a value: whatever the rule book says."""
+PRESET_VALUE: Final = object()
+"""A sentinel value that means: use the preset's value."""
 
 
 @dataclass(frozen=True)
 class RuleAnswer:
     label: str
-    sets: Mapping[str, object]
-    holds: Callable[[HouseRules], bool]
+    settings: Mapping[str, object]
+    applies_to: Callable[[HouseRules], bool]
 
 
 @dataclass(frozen=True)
 class RuleQuestion:
     text: str
     answers: Mapping[str, RuleAnswer]
-    then: tuple[str, ...] = ()
+    follow_up_settings: tuple[str, ...] = ()
     shown_for: tuple[str, ...] = ()
-    """The settings in `then` are shown with these answers."""
+    """The answers for which the follow-up settings are shown."""
 
     def answer_for(self, rules: HouseRules) -> str:
-        return next((value for value, answer in self.answers.items() if answer.holds(rules)), "")
+        return next((value for value, answer in self.answers.items() if answer.applies_to(rules)), "")
 
 
-def _exactly(label: str, **sets: object) -> RuleAnswer:
+def _exact_answer(label: str, **settings: object) -> RuleAnswer:
     return RuleAnswer(
-        label, sets, lambda rules: all(getattr(rules, name) == value for name, value in sets.items())
+        label, settings, lambda rules: all(getattr(rules, name) == value for name, value in settings.items())
     )
 
 
@@ -43,8 +43,8 @@ QUESTIONS = {
     "doubles": RuleQuestion(
         "Do doubles count?",
         {
-            "yes": RuleAnswer("Yes, as two", dict.fromkeys(DOUBLES, BY_THE_BOOK), _counts_doubles),
-            "no": _exactly("No, as one", **dict.fromkeys(DOUBLES, 1)),
+            "yes": RuleAnswer("Yes, as two", dict.fromkeys(DOUBLES, PRESET_VALUE), _counts_doubles),
+            "no": _exact_answer("No, as one", **dict.fromkeys(DOUBLES, 1)),
         },
     ),
     "ends": RuleQuestion(
@@ -53,15 +53,15 @@ QUESTIONS = {
             "target": RuleAnswer(
                 "At so many wins", {"target": DEFAULT_RULES.target}, lambda rules: bool(rules.target)
             ),
-            "stop": _exactly("When we stop", target=None),
+            "stop": _exact_answer("When we stop", target=None),
         },
-        then=("target",),
+        follow_up_settings=("target",),
         shown_for=("target",),
     ),
     "pays": RuleQuestion(
         "Do you play for anything?",
         {
-            "no": _exactly("No", stake=None),
+            "no": _exact_answer("No", stake=None),
             "chips": RuleAnswer(
                 "Chips", {"stake": 1, "stake_unit": "chips"}, lambda rules: rules.stake_unit == "chips"
             ),
@@ -69,18 +69,18 @@ QUESTIONS = {
                 "Coins", {"stake": 25, "stake_unit": "cents"}, lambda rules: rules.stake_unit == "cents"
             ),
         },
-        then=("stake", "catch_pays"),
+        follow_up_settings=("stake", "catch_pays"),
         shown_for=("chips", "cents"),
     ),
     "drops": RuleQuestion(
         "When may you drop?",
         {
-            "late": _exactly("From round 3, unless hit", opening_wait=2, hit_wait="stack"),
-            "any": _exactly("Any time", opening_wait=0, hit_wait="off"),
+            "late": _exact_answer("From round 3, unless hit", opening_wait=2, hit_wait="stack"),
+            "any": _exact_answer("Any time", opening_wait=0, hit_wait="off"),
         },
     ),
 }
 FIRST_QUESTION = "doubles"
-"""The only one on the first screen, so that a family that plays first to five is asked no more."""
+"""The only question on the first screen. A family that plays first to five needs no others."""
 BASIC_SETTINGS = ("hand_size", "wild_deuces")
-"""Settings whose own words are plain enough to stand among the questions."""
+"""Settings whose labels are simple enough to show among the questions."""

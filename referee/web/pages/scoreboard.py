@@ -1,10 +1,10 @@
-"""The large scoreboard, for a TV or a relative."""
+"""The large read-only scoreboard, for a TV or a spectator."""
 
 from flask import Blueprint, Response, render_template
 
 from referee.matches.last_event import latest_news
 from referee.web.context import household, referee
-from referee.web.polling import polled
+from referee.web.polling import poll_response
 
 pages = Blueprint("watch", __name__, url_prefix="/watch")
 
@@ -16,7 +16,7 @@ def page() -> str:
 
 @pages.get("/now")
 def board() -> Response:
-    return polled("board", lambda: _render("partials/board.html"))
+    return poll_response("board", lambda: _render("partials/board.html"))
 
 
 def _render(template: str) -> str:

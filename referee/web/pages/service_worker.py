@@ -1,4 +1,4 @@
-"""What makes the pages an app that opens with no signal: a service worker, and the one page that it keeps."""
+"""Serves the service worker and the offline page, which let the app open with no network."""
 
 import hashlib
 from functools import cache
@@ -17,29 +17,33 @@ pages = Blueprint("installed", __name__)
 
 @pages.get("/service-worker.js")
 def worker() -> Response:
-    """It names its release, so a browser sees that it has changed whenever a file that it keeps has."""
-    release = {"name": _release(), "shell": url_for("installed.shell"), "files": [*map(_url_of, _kept())]}
+    """Embeds a hash of the cached files, so browsers update the worker whenever any of them changes."""
+    release = {
+        "name": _release_hash(),
+        "shell": url_for("installed.shell"),
+        "files": [*map(_static_url, _cached_files())],
+    }
     script = b"const RELEASE = %s;\n%s" % (codec.encode(release), _WORKER.read_bytes())
     return Response(script, mimetype="text/javascript")
 
 
 @pages.get("/offline")
 def shell() -> str:
-    """The same for everyone. The match comes from what the phone has kept."""
+    """The offline page is the same for everyone. Its script reads the match from the phone's storage."""
     return render_template("offline.html")
 
 
-def _kept() -> list[Path]:
+def _cached_files() -> list[Path]:
     return sorted(
         path for path in _STATIC.rglob("*") if path.suffix in (".css", ".js", ".svg") and path != _WORKER
     )
 
 
-def _url_of(path: Path) -> str:
+def _static_url(path: Path) -> str:
     return url_for("static", filename=path.relative_to(_STATIC).as_posix())
 
 
 @cache
-def _release() -> str:
-    files = [*_kept(), *(bundled("templates") / name for name in ("base.html", "offline.html"))]
+def _release_hash() -> str:
+    files = [*_cached_files(), *(bundled("templates") / name for name in ("base.html", "offline.html"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]

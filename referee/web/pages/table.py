@@ -1,7 +1,7 @@
-"""The table page, and the taps made on it."""
+"""The table page and the routes for its taps."""
 
-from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
-from werkzeug import Response as AnyResponse
+from flask import Blueprint, make_response, redirect, render_template, request, url_for
+from werkzeug import Response
 
 from referee.assist import reading_checks
 from referee.history.standings import balances_with_earlier, night_of
@@ -13,11 +13,10 @@ from referee.matches.table import Table
 from referee.store.records import MAX_REQUEST_ID_LENGTH
 from referee.web import cookie
 from referee.web.access import caller
-from referee.web.context import client_time_zone, household, referee, site
+from referee.web.context import household, local_now, referee, site
 from referee.web.pages.tap_request import tap_sent
-from referee.web.photo_upload import read_upload
-from referee.web.polling import polled
-from referee.web.request_body import json_body, submission_of
+from referee.web.polling import poll_response
+from referee.web.request_body import json_body, json_submission, read_uploaded_photo
 from referee.web.responses import as_json, done
 from referee.web.schemas.requests import VersionedSchema
 
@@ -25,42 +24,46 @@ pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
 
 
 @pages.get("")
-def page(match_id: str) -> AnyResponse:
+def page(match_id: str) -> Response:
     table = referee().table(match_id)
     if table.has_own_dealer:
         return redirect(url_for(site().menus.tables.get(table.header.kind, "record.page"), match_id=match_id))
     response = make_response(_render("table.html", table))
-    # On a phone with several households, the app then reopens in this match's.
-    return cookie.with_first(response, cookie.token_for(household().id)) if cookie.has_several() else response
+    # Make this the phone's current household, so that the app reopens in it.
+    return (
+        cookie.set_current(response, cookie.token_for(household().id))
+        if cookie.has_several_households()
+        else response
+    )
 
 
 @pages.get("/now")
 def now(match_id: str) -> Response:
-    return redrawn(match_id)
+    return table_fragment(match_id)
 
 
 @pages.post("/moves")
 def tap(match_id: str) -> Response:
     enter(household(), match_id, *tap_sent(match_id))
-    return redrawn(match_id)
+    return table_fragment(match_id)
 
 
 @pages.post("/undo")
 def undo(match_id: str) -> Response:
-    referee().undo(match_id, submission_of(VersionedSchema().load(json_body())))
-    return redrawn(match_id)
+    referee().undo(match_id, json_submission(VersionedSchema().load(json_body())))
+    return table_fragment(match_id)
 
 
 @pages.post("/redo")
 def redo(match_id: str) -> Response:
-    referee().redo(match_id, submission_of(VersionedSchema().load(json_body())))
-    return redrawn(match_id)
+    referee().redo(match_id, json_submission(VersionedSchema().load(json_body())))
+    return table_fragment(match_id)
 
 
 @pages.post("/timer/<any(pause, resume):action>")
 def timer(match_id: str, action: str) -> Response:
     referee().pause(match_id, action == "pause")
-    return redrawn(match_id)
+    return table_fragment(match_id)
 
 
 @pages.get("/rules")
@@ -84,32 +87,30 @@ def rematch(match_id: str) -> Response:
     return done(url_for("table.page", match_id=rematch_id))
 
 
-@pages.post("/photo/<any(cards, table):of>")
-def photo(match_id: str, of: str) -> Response:
-    """A reading, weighed against what the match knows."""
+@pages.post("/photo/<any(cards, table):subject>")
+def photo(match_id: str, subject: str) -> Response:
+    """Reads a photo, and checks the reading against the cards that the match already knows."""
     match = referee().table(match_id).match
-    reading, fields = read_upload(reading_checks.hand_sizes(match) if of == "table" else ())
-    if of == "cards":
+    reading, fields = read_uploaded_photo(reading_checks.hand_sizes(match) if subject == "table" else ())
+    if subject == "cards":
         impossible = reading_checks.ruled_out(match, fields.get("player"))
         return as_json(reading_checks.weigh(reading, impossible).as_dict())
     weighed = reading_checks.weigh(reading, reading_checks.ruled_out_on_table(match))
     return as_json(weighed.as_dict() | {"owners": reading_checks.owners(reading, match.hand)})
 
 
-def redrawn(match_id: str) -> Response:
-    return polled(
+def table_fragment(match_id: str) -> Response:
+    return poll_response(
         f"table {match_id}",
         lambda: _render("partials/table.html", referee().table(match_id)),
-        lambda theirs: f"{theirs.revision()} {hash(theirs.cameras.status(match_id))}",
+        lambda current: f"{current.revision()} {hash(current.cameras.status(match_id))}",
     )
 
 
-def _tonight(table: Table) -> dict[str, int]:
+def _tonights_balances(table: Table) -> dict[str, int]:
     if not (table.match.over and table.match.has_chips):
         return {}
-    return balances_with_earlier(
-        household(), table, night_of(household().clock().astimezone(client_time_zone()))
-    )
+    return balances_with_earlier(household(), table, night_of(local_now()))
 
 
 def _render(template: str, table: Table) -> str:
@@ -118,7 +119,7 @@ def _render(template: str, table: Table) -> str:
         template,
         table=table,
         match=table.match,
-        tonight=_tonight(table),
+        tonight=_tonights_balances(table),
         camera=household().cameras.status(table.id),
         secure_address=site().secure_address(request.host_url),
         is_live=live_id == table.id,

@@ -1,4 +1,4 @@
-"""What the table page shows, and what its script needs to know. The script holds no rules."""
+"""The values that the table page shows, and the state for its script. The script contains no game rules."""
 
 from dataclasses import dataclass
 from itertools import takewhile
@@ -23,7 +23,7 @@ from referee.web.api import response_types
 from referee.web.schemas.moves import type_of
 
 EDITABLE_MOVE_TYPES = (*map(type_of, get_args(TurnMove)), type_of(Reveal))
-"""The moves of a hand that can be given other cards, or to another player."""
+"""The moves whose cards or player can be edited afterward."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class PlayerRow:
 
 
 def player_rows(match: Match) -> list[PlayerRow]:
-    """The seated players, clockwise."""
+    """Returns the seated players in clockwise order."""
     seats, names = match.hand.seats if match.hand else {}, match.names
 
     def row(player: int, seat: Seat | None) -> PlayerRow:
@@ -49,13 +49,12 @@ def player_rows(match: Match) -> list[PlayerRow]:
 
 
 def unseated_player_rows(match: Match) -> list[PlayerRow]:
-    """Those without a seat who hold wins or a balance."""
-    absent = (
-        player
+    """Returns the players who are sitting out but have wins or a balance."""
+    return [
+        PlayerRow(player, match.name(player), wins, None, "", None)
         for player, wins in enumerate(match.points)
         if (wins or match.chips[player]) and player not in match.order
-    )
-    return [PlayerRow(player, match.name(player), match.points[player], None, "", None) for player in absent]
+    ]
 
 
 def may_claim_opening(match: Match) -> bool:
@@ -102,7 +101,7 @@ def script_state(table: Table) -> dict[str, Any]:
             for player, seat in seats
         },
         "places": whereabouts(match),
-        "spreads": codec.plain(response_types.spreads(match)),
+        "spreads": codec.plain(response_types.spread_states(match)),
         "endings": [
             {
                 "ending": ending,
@@ -120,23 +119,21 @@ def script_state(table: Table) -> dict[str, Any]:
 
 
 def _stopped_at(table: Table) -> int | None:
-    """The turns that had passed when hands could first be shown. Mending earlier moves leaves it alone."""
+    """Returns the turns played when the showdown began. Editing earlier moves does not change it."""
     hands = (state.hand for state in reversed(table.timeline.states))
     stopped = takewhile(lambda hand: hand and (hand.dropper is not None or hand.turn is None), hands)
-    return [None, *(hand.turns_passed for hand in stopped if hand)][-1]
+    turns = [hand.turns_passed for hand in stopped if hand]
+    return turns[-1] if turns else None
 
 
 def _balances(match: Match) -> str:
-    """For a phone to show while it has no signal."""
-    each = (
-        f"{name} {balance(chips, match.rules)}"
-        for name, chips in zip(match.names, match.chips, strict=True)
-        if chips
-    )
-    return f"Before hand {match.hand_number}: {', '.join(each) or 'all level'}."
+    """Returns the balances as a sentence for the phone to show while offline."""
+    players = zip(match.names, match.chips, strict=True)
+    balances = [f"{name} {balance(chips, match.rules)}" for name, chips in players if chips]
+    return f"Before hand {match.hand_number}: {', '.join(balances) or 'all level'}."
 
 
 def last_event(table: Table) -> dict[str, str]:
-    """The last entry: for other phones to show, and for any phone to speak."""
+    """Returns the latest log entry as text for other phones to show, and as speech."""
     last = table.timeline.last
     return {"text": latest_news(table), "device": last.device if last else "", "speech": speech(table)}

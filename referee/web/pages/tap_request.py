@@ -1,4 +1,4 @@
-"""A tap as a page's script sends it."""
+"""Parses a tap that a page's script sent."""
 
 from marshmallow import ValidationError
 
@@ -6,9 +6,9 @@ from referee.assist.tap_moves import Tap
 from referee.matches.steps import Submission
 from referee.rules.model.state import Match
 from referee.web.context import referee
-from referee.web.errors import first_fault
+from referee.web.errors import first_validation_error
 from referee.web.pages import form_fields
-from referee.web.request_body import json_body, submission_of
+from referee.web.request_body import json_body, json_submission
 from referee.web.schemas.requests import TapSchema
 
 _SCHEMA = TapSchema()
@@ -18,15 +18,15 @@ def tap_sent(match_id: str) -> tuple[Tap, Submission]:
     try:
         body = _SCHEMA.load(json_body())
     except ValidationError as error:
-        _refuse_a_typed_total(referee().table(match_id).match, error)
+        _explain_bad_total(referee().table(match_id).match, error)
         raise
-    return Tap(**{name: body[name] for name in Tap.__struct_fields__ if name in body}), submission_of(body)
+    return Tap(**{name: body[name] for name in Tap.__struct_fields__ if name in body}), json_submission(body)
 
 
-def _refuse_a_typed_total(match: Match, error: ValidationError) -> None:
-    """A total is the only part of a tap that a person types."""
-    match first_fault(error.messages).field.split("."):
-        case ["moves", place, "total"]:
-            move = json_body()["moves"][int(place)]
+def _explain_bad_total(match: Match, error: ValidationError) -> None:
+    """Raises a readable refusal for a bad total, because it is the only part of a tap that a user types."""
+    match first_validation_error(error.messages).field.split("."):
+        case ["moves", index, "total"]:
+            move = json_body()["moves"][int(index)]
             if move.get("player") in match.order:
-                form_fields.total("total", match.name(move["player"]), move["total"])
+                form_fields.check_total("total", match.name(move["player"]), move["total"])

@@ -1,1 +1,1 @@
-"""What requests may hold and what answers do, for validation and for the OpenAPI document."""
+"""Marshmallow schemas, which validate requests and generate the OpenAPI document."""

@@ -1,4 +1,4 @@
-"""The values that requests are made of. The rules check what they can; these check the shape."""
+"""Marshmallow fields for cards, players and rules. They check shape; the rules engine checks the rest."""
 
 from typing import Any
 
@@ -6,39 +6,33 @@ from marshmallow import Schema, ValidationError, fields, post_load, validate
 
 from referee.rules.model.base_types import MAX_PLAYERS, Player, Shown
 from referee.rules.model.cards import DECK, MAX_TOTAL, Card, Cards, parse_cards
-from referee.rules.model.house_rules import BOOKS, DEFAULT_RULES, SETTINGS, HouseRules, Setting
+from referee.rules.model.house_rules import BOOKS, SETTINGS, HouseRules, Setting
 from referee.rules.refusals import Invalid
 from referee.store.names import MAX_NAME_LENGTH, clean_name
 
 _CARD = {"type": "string", "examples": ["10H"]}
-_CARDS = {
-    "anyOf": [{"type": "array", "items": _CARD, "minItems": 1}, {"type": "string", "examples": ["AS 10H QD"]}]
-}
+_CARDS = [{"type": "array", "items": _CARD, "minItems": 1}, {"type": "string", "examples": ["AS 10H QD"]}]
 _TOTAL = {"type": "integer", "minimum": 1, "maximum": MAX_TOTAL}
 
 
-def whole(lowest: int, highest: int, **options: Any) -> fields.Integer:
-    bounds = validate.Range(lowest, highest, error="must be from {min} to {max}.")
+def integer(minimum: int, maximum: int, **options: Any) -> fields.Integer:
+    bounds = validate.Range(minimum, maximum, error="must be from {min} to {max}.")
     messages: dict[str, Any] = dict.fromkeys(("invalid", "null"), "must be a whole number.")
     return fields.Integer(strict=True, validate=bounds, error_messages=messages, **options)
 
 
-def index(**options: Any) -> fields.Integer:
-    return whole(0, MAX_PLAYERS - 1, **options)
-
-
 class BoundedList(fields.List[Any]):
-    """A list that is measured before its items are read, so that a limit refuses at once."""
+    """A list whose length is checked before its items, so that a huge list is rejected at once."""
 
     def __init__(
-        self, item: fields.Field[Any], fewest: int = 1, most: int = MAX_PLAYERS, **options: Any
+        self, item: fields.Field[Any], min_items: int = 1, max_items: int = MAX_PLAYERS, **options: Any
     ) -> None:
-        self._size = validate.Length(fewest, most, error="takes from {min} to {max:,} items.")
-        super().__init__(item, validate=self._size, **options)
+        self._check_length = validate.Length(min_items, max_items, error="takes from {min} to {max:,} items.")
+        super().__init__(item, validate=self._check_length, **options)
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
         if isinstance(value, list):
-            self._size(value)
+            self._check_length(value)
         return tuple(super()._deserialize(value, attr, data, **options))
 
 
@@ -53,12 +47,14 @@ class CardField(fields.Field[Card]):
 
 
 class CardsField(fields.Field[Any]):
-    """A list of cards or one string of them. With `or_total`, a hand's total will do instead."""
+    """A list of cards, or one string of them. With `or_total`, it also accepts a hand's total."""
 
     def __init__(self, *, or_total: bool = False, **options: Any) -> None:
-        others = [_TOTAL] * or_total + [{"type": "null"}] * options.get("allow_none", False)
-        super().__init__(metadata={"anyOf": _CARDS["anyOf"] + others}, **options)
-        self._total = whole(1, MAX_TOTAL) if or_total else None
+        shapes: list[object] = [*_CARDS, _TOTAL] if or_total else [*_CARDS]
+        if options.get("allow_none"):
+            shapes.append({"type": "null"})
+        super().__init__(metadata={"anyOf": shapes}, **options)
+        self._total = integer(1, MAX_TOTAL) if or_total else None
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Shown:
         if self._total and isinstance(value, int | float):
@@ -73,12 +69,12 @@ class CardsField(fields.Field[Any]):
 
 
 class PlayerField(fields.Field[Player | str]):
-    """A name, or `{"id": …}`. A name beside the id, as the log gives it, is ignored."""
+    """A name, or `{"id": …}`. A name next to the id, as in the log, is ignored."""
 
     def __init__(self) -> None:
-        named = {"type": "string", "minLength": 1, "maxLength": MAX_NAME_LENGTH}
+        by_name = {"type": "string", "minLength": 1, "maxLength": MAX_NAME_LENGTH}
         by_id = {"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]}
-        super().__init__(metadata={"anyOf": [named, by_id]})
+        super().__init__(metadata={"anyOf": [by_name, by_id]})
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Player | str:
         if isinstance(value, dict) and isinstance(value.get("id"), str) and len(value["id"]) <= 64:
@@ -87,8 +83,8 @@ class PlayerField(fields.Field[Player | str]):
             raise ValidationError('must be a name, or {"id": …}.')
         try:
             return clean_name(value)
-        except Invalid as fault:
-            raise ValidationError(fault.problem) from fault
+        except Invalid as error:
+            raise ValidationError(error.problem) from error
 
 
 def _setting_field(setting: Setting) -> fields.Field[Any]:
@@ -114,7 +110,3 @@ class RulesSchema(Schema):
     @post_load
     def _to_rules(self, data: dict[str, Any], **_options: Any) -> HouseRules:
         return HouseRules.of(**data)
-
-
-def optional_rules() -> fields.Nested:
-    return fields.Nested(RulesSchema, load_default=lambda: DEFAULT_RULES, allow_none=False)

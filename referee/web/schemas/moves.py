@@ -1,4 +1,4 @@
-"""The schemas that read moves, derived from the moves' own declarations."""
+"""Request schemas for moves, generated from the move structs' type annotations."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -14,7 +14,14 @@ from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import Refusal
 from referee.rules.text_format import listing
-from referee.web.schemas.fields import BoundedList, CardField, CardsField, PlayerField, RulesSchema, whole
+from referee.web.schemas.fields import (
+    BoundedList,
+    CardField,
+    CardsField,
+    PlayerField,
+    RulesSchema,
+    integer,
+)
 
 MOVES: tuple[type, ...] = get_args(moves.ApiMove)
 _SIMPLE_FIELDS: dict[type, type[fields.Field[Any]]] = {
@@ -28,18 +35,18 @@ def type_of(move: Any) -> str:
     return str(move.__struct_config__.tag)
 
 
-def schema_name(shape: type) -> str:
-    return type_of(shape).title().replace("_", "") + "Move" if shape in MOVES else shape.__name__
+def schema_name(struct: type) -> str:
+    return type_of(struct).title().replace("_", "") + "Move" if struct in MOVES else struct.__name__
 
 
-def references(allowed: Iterable[type]) -> list[dict[str, str]]:
+def schema_refs(allowed: Iterable[type]) -> list[dict[str, str]]:
     return [{"$ref": f"#/components/schemas/{schema_name(move)}"} for move in allowed if move in MOVES]
 
 
 class MoveField(fields.Field[moves.Move]):
     def __init__(self, allowed: Iterable[type]) -> None:
         self._allowed = {type_of(move): move for move in allowed if move in MOVES}
-        super().__init__(metadata={"oneOf": references(self._allowed.values())})
+        super().__init__(metadata={"oneOf": schema_refs(self._allowed.values())})
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> moves.Move:
         if not isinstance(value, dict):
@@ -56,17 +63,19 @@ class MoveField(fields.Field[moves.Move]):
         return move
 
 
-class _Moves(BoundedList):
-    """A bad card is refused while it is read, and that refusal names its move as any other does."""
+class _MoveList(BoundedList):
+    """A list of moves. Adds the move's index to a refusal, such as a bad card, raised during parsing."""
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
         try:
             return super()._deserialize(value, attr, data, **options)
         except Refusal as refusal:
-            refusal.details["move"] = next(number for number, move in enumerate(value) if self._refuses(move))
+            refusal.details["move"] = next(
+                index for index, move in enumerate(value) if self._is_refused(move)
+            )
             raise
 
-    def _refuses(self, move: object) -> bool:
+    def _is_refused(self, move: object) -> bool:
         try:
             self.inner.deserialize(move)
         except (Refusal, ValidationError) as error:
@@ -74,53 +83,58 @@ class _Moves(BoundedList):
         return False
 
 
-def step_of_moves() -> fields.Field[Any]:
+def step_field() -> fields.Field[Any]:
     return field_for(Annotated[tuple[moves.Move, ...], Bounds(1, moves.MAX_MOVES)], required=True)
 
 
 @cache
-def schema_for(shape: Any) -> Schema:
-    """Loads a struct. A field with a default may be left out, but is never null."""
+def schema_for(struct: Any) -> Schema:
+    """Returns a schema that loads a struct. A field with a default may be omitted, but not null."""
 
-    class Loads(Schema):
+    class StructSchema(Schema):
         @post_load
         def _build(self, data: dict[str, Any], **_options: Any) -> Any:
             data.pop("type", None)
-            return shape(**data)
+            return struct(**data)
 
-    parts = {
-        each.name: field_for(each.type, required=each.required) for each in msgspec.structs.fields(shape)
+    struct_fields = {
+        field.name: field_for(field.type, required=field.required) for field in msgspec.structs.fields(struct)
     }
-    if shape in MOVES:
-        parts = {"type": fields.String(required=True, validate=validate.OneOf([type_of(shape)])), **parts}
-    return Loads.from_dict({**parts}, name=schema_name(shape))()
+    if struct in MOVES:
+        struct_fields = {
+            "type": fields.String(required=True, validate=validate.OneOf([type_of(struct)])),
+            **struct_fields,
+        }
+    return StructSchema.from_dict({**struct_fields}, name=schema_name(struct))()
 
 
-def alternatives(hint: Any) -> list[Any]:
-    return list(get_args(hint)) if get_origin(hint) in (Union, UnionType) else [hint]
+def union_members(type_hint: Any) -> list[Any]:
+    """Returns the members of a union type, or the type itself."""
+    return list(get_args(type_hint)) if get_origin(type_hint) in (Union, UnionType) else [type_hint]
 
 
-def field_for(hint: Any, **options: Any) -> fields.Field[Any]:
-    kinds = [each for each in alternatives(hint) if each is not NoneType]
+def field_for(type_hint: Any, **options: Any) -> fields.Field[Any]:
+    kinds = [member for member in union_members(type_hint) if member is not NoneType]
     if Cards in kinds:
         return CardsField(or_total=len(kinds) > 1, **options)
     if len(kinds) > 1:
         return PlayerField() if Player in kinds else MoveField(kinds)
-    kind, *notes = get_args(kinds[0]) if get_origin(kinds[0]) is Annotated else kinds
+    kind, *annotations = get_args(kinds[0]) if get_origin(kinds[0]) is Annotated else kinds
     if get_origin(kind) is tuple:
         item = get_args(kind)[0]
-        each = field_for(item, allow_none=True) if NoneType in alternatives(item) else field_for(item)
-        return (_Moves if item == moves.Move else BoundedList)(
-            each, *_bounds(notes, 1, MAX_PLAYERS), **options
-        )
+        item_field = field_for(item, allow_none=True) if NoneType in union_members(item) else field_for(item)
+        list_field = _MoveList if item == moves.Move else BoundedList
+        return list_field(item_field, *_bounds(annotations, 1, MAX_PLAYERS), **options)
     if get_origin(kind) is Literal:
         return fields.String(validate=validate.OneOf(get_args(kind)), **options)
-    if kind is int:  # With no bounds of its own, a number is a place in a list of players or spreads.
-        return whole(*_bounds(notes, 0, MAX_PLAYERS - 1), **options)
+    if kind is int:  # An int with no declared bounds is an index into the players or spreads.
+        return integer(*_bounds(annotations, 0, MAX_PLAYERS - 1), **options)
     if kind in _SIMPLE_FIELDS:
         return _SIMPLE_FIELDS[kind](**options)
     return fields.Nested(RulesSchema if kind is HouseRules else schema_for(kind), **options)
 
 
-def _bounds(notes: Iterable[object], *otherwise: int) -> Bounds:
-    return next((note for note in notes if isinstance(note, Bounds)), Bounds(*otherwise))
+def _bounds(annotations: Iterable[object], minimum: int, maximum: int) -> Bounds:
+    return next(
+        (annotation for annotation in annotations if isinstance(annotation, Bounds)), Bounds(minimum, maximum)
+    )

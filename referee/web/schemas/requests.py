@@ -1,88 +1,80 @@
-"""The bodies and queries of requests."""
+"""Schemas for request bodies and query strings."""
 
 import msgspec
 from marshmallow import Schema, fields, validate
 
 from referee.assist.tap_moves import Tap
-from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS
+from referee.rules.model.base_types import MAX_PLAYERS, MAX_SEATS, MIN_SEATS
 from referee.rules.model.cards import DECK
+from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.store.records import MAX_REQUEST_ID_LENGTH
-from referee.web.schemas.fields import (
-    BoundedList,
-    CardField,
-    CardsField,
-    PlayerField,
-    index,
-    optional_rules,
-    whole,
-)
-from referee.web.schemas.moves import field_for, step_of_moves
+from referee.web.schemas.fields import BoundedList, CardField, CardsField, PlayerField, RulesSchema, integer
+from referee.web.schemas.moves import field_for, step_field
 
-LAST_TURN = 9999
+MAX_TURN = 9999
 
 
-class _Repeatable(Schema):
+class _IdempotentSchema(Schema):
     request_id = fields.String(validate=validate.Length(1, MAX_REQUEST_ID_LENGTH))
 
 
-class NewMatchSchema(_Repeatable):
+class _WithRulesSchema(Schema):
+    rules = fields.Nested(RulesSchema, load_default=lambda: DEFAULT_RULES, allow_none=False)
+
+
+class NewMatchSchema(_IdempotentSchema, _WithRulesSchema):
     players = BoundedList(PlayerField(), MIN_SEATS, MAX_SEATS, required=True)
-    rules = optional_rules()
-    dealer = index()
+    dealer = integer(0, MAX_PLAYERS - 1)
 
 
-class VersionedSchema(_Repeatable):
+class VersionedSchema(_IdempotentSchema):
     version = fields.Integer(strict=True)
 
 
 class StepSchema(VersionedSchema):
-    moves = step_of_moves()
+    moves = step_field()
 
 
 class TapSchema(VersionedSchema):
-    """The pages' own step."""
+    """A tap from a page's script."""
 
     class Meta:
-        include = {each.name: field_for(each.type) for each in msgspec.structs.fields(Tap)}  # noqa: RUF012
+        include = {field.name: field_for(field.type) for field in msgspec.structs.fields(Tap)}  # noqa: RUF012
 
 
-class PageSchema(Schema):
+class MatchListQuerySchema(Schema):
     after = fields.String(metadata={"description": "The `next` of the page before."})
 
 
-class _Check(Schema):
-    rules = optional_rules()
-
-
-class CardsCheckSchema(_Check):
+class CardsCheckSchema(_WithRulesSchema):
     cards = CardsField(required=True)
 
 
-class HitQuestionSchema(_Check):
+class HitQuestionSchema(_WithRulesSchema):
     spread = CardsField(required=True)
     card = CardField(required=True)
 
 
-class WaitQuestionSchema(_Check):
-    turn = whole(1, LAST_TURN, required=True)
-    hits = BoundedList(whole(0, LAST_TURN), 0, len(DECK))
-    spreads = BoundedList(whole(0, LAST_TURN), 0, len(DECK))
+class WaitQuestionSchema(_WithRulesSchema):
+    turn = integer(1, MAX_TURN, required=True)
+    hits = BoundedList(integer(0, MAX_TURN), 0, len(DECK))
+    spreads = BoundedList(integer(0, MAX_TURN), 0, len(DECK))
 
 
-class DropQuestionSchema(_Check):
+class DropQuestionSchema(_WithRulesSchema):
     hands = BoundedList(CardsField(or_total=True), MIN_SEATS, MAX_SEATS, required=True)
-    dropper = index(required=True)
+    dropper = integer(0, MAX_PLAYERS - 1, required=True)
 
 
 class PhotoFieldsSchema(Schema):
-    expect = whole(0, len(DECK))
-    player = index()
+    expect = integer(0, len(DECK))
+    player = integer(0, MAX_PLAYERS - 1)
 
 
-class CatchUpSchema(Schema):
+class PhotoSyncSchema(Schema):
     version = fields.Integer(strict=True, required=True)
     groups = BoundedList(CardsField(), 0, len(DECK), required=True)
-    answers = BoundedList(index(), 0, required=True)
+    answers = BoundedList(integer(0, MAX_PLAYERS - 1), 0, required=True)
 
 
 class NewHouseholdSchema(Schema):

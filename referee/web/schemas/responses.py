@@ -1,6 +1,6 @@
-"""The schemas by which the OpenAPI document describes answers, derived from the answers' own declarations.
+"""Response schemas for the OpenAPI document, generated from the response types' annotations.
 
-All are open, since a later release may add a field, a move or a value.
+All of them allow unknown fields and values, because a later release may add some.
 """
 
 from datetime import datetime
@@ -10,12 +10,10 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from marshmallow import INCLUDE, Schema, fields
 
-from referee.rules import Ruling
 from referee.rules.model.cards import Card
-from referee.web.schemas.moves import alternatives, references
+from referee.web.schemas.moves import schema_refs, union_members
 
-_PUBLISHED_AS: dict[type, str] = {Ruling: "Result"}
-_PLAIN: dict[type, type[fields.Field[Any]]] = {
+_SIMPLE_FIELDS: dict[type, type[fields.Field[Any]]] = {
     bool: fields.Boolean,
     int: fields.Integer,
     float: fields.Float,
@@ -27,28 +25,28 @@ _PLAIN: dict[type, type[fields.Field[Any]]] = {
 _ANY_MOVE = {"type": "object", "required": ["type"], "properties": {"type": {"type": "string"}}}
 
 
-class _Open(Schema):
+class _OpenSchema(Schema):
     class Meta:
         unknown = INCLUDE
 
 
 @cache
-def describing(answer: type) -> type[Schema]:
-    hints = get_type_hints(answer)
-    names = getattr(answer, "__struct_encode_fields__", hints)
-    parts = {name: _field(hint) for name, hint in zip(names, hints.values(), strict=True)}
-    return type(_PUBLISHED_AS.get(answer, answer.__name__), (_Open,), parts)
+def response_schema(response_type: type) -> type[Schema]:
+    hints = get_type_hints(response_type)
+    names = getattr(response_type, "__struct_encode_fields__", hints)
+    schema_fields = {name: _field(hint) for name, hint in zip(names, hints.values(), strict=True)}
+    return type(response_type.__name__, (_OpenSchema,), schema_fields)
 
 
 def _field(hint: Any) -> fields.Field[Any]:
-    kinds = [each for each in alternatives(hint) if each is not NoneType]
-    options: dict[str, Any] = {"required": True, "allow_none": NoneType in alternatives(hint)}
+    kinds = [member for member in union_members(hint) if member is not NoneType]
+    options: dict[str, Any] = {"required": True, "allow_none": NoneType in union_members(hint)}
     if len(kinds) > 1:
-        return fields.Raw(metadata={"anyOf": [*references(kinds), _ANY_MOVE]})
+        return fields.Raw(metadata={"anyOf": [*schema_refs(kinds), _ANY_MOVE]})
     (kind,) = kinds
     if get_origin(kind) is Literal:
         return fields.String(metadata={"description": f"So far: {', '.join(get_args(kind))}."}, **options)
     if get_origin(kind) in (list, tuple):
         return fields.List(_field(get_args(kind)[0]), **options)
-    plain = _PLAIN.get(get_origin(kind) or kind)
-    return plain(**options) if plain else fields.Nested(describing(kind), **options)
+    simple_field = _SIMPLE_FIELDS.get(get_origin(kind) or kind)
+    return simple_field(**options) if simple_field else fields.Nested(response_schema(kind), **options)
