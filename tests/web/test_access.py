@@ -7,7 +7,7 @@ from referee.store.keys import Keys
 from support.client import Client, every_route, fault
 from support.server import KEY
 
-# Written out here, so that opening a route to more people takes a change to this test.
+# Repeated here on purpose, so that making a route public also takes a change to this test.
 PUBLIC = {"health", "static", "installed.worker", "installed.shell"}
 PUBLIC |= {"joining.join", "joining.confirm", "joining.pasted"}
 FOR_WATCHERS = {"watch.page", "watch.board"}
@@ -37,9 +37,9 @@ def test_a_stranger_sees_only_how_to_join(api):
 
 def test_the_link_gives_a_phone_its_own_token_and_leads_to_the_live_match(api, household):
     match, phone = api.new_match(), Client(api.app)
-    answer = phone.join(KEY)
+    response = phone.join(KEY)
     cookie = phone.http.get_cookie("tonk_referee")
-    assert answer.location == f"/matches/{match}"
+    assert response.location == f"/matches/{match}"
     assert (cookie.http_only, cookie.same_site, cookie.max_age > 365 * 86_400) == (True, "Lax", True)
     assert cookie.value.encode() not in household.database.path.read_bytes()
     phone.join(KEY)
@@ -49,9 +49,9 @@ def test_the_link_gives_a_phone_its_own_token_and_leads_to_the_live_match(api, h
 @pytest.mark.parametrize("method", ["GET", "HEAD"])
 def test_a_link_preview_joins_nothing_and_sees_no_game(api, household, method):
     api.new_match("Ana Ben")
-    answer = Client(api.app).http.open(f"/join?key={KEY}", method=method)
-    assert (household.phones.joined(), answer.headers.get("Set-Cookie")) == ([], None)
-    assert (answer.status_code, "Ana" in answer.text) == (200, False)
+    response = Client(api.app).http.open(f"/join?key={KEY}", method=method)
+    assert (household.phones.joined(), response.headers.get("Set-Cookie")) == ([], None)
+    assert (response.status_code, "Ana" in response.text) == (200, False)
 
 
 def test_another_site_cannot_make_a_phone_join(api, household):
@@ -75,11 +75,11 @@ def test_a_phones_post_must_come_from_the_referees_own_page(api, origin):
     assert fault(phone.post("/check/hand", {"cards": "AS"})) == (403, "forbidden")
 
 
-def test_a_key_that_is_set_from_outside_cannot_be_changed_from_a_page(api):
+def test_a_key_from_the_environment_cannot_be_changed_from_a_page(api):
     assert "TONK_REFEREE_KEY" in api.http.post("/phones/key").json["error"]["message"]
 
 
-def test_changing_the_key_ends_both_links_and_lasts_through_a_restart(household, new_client):
+def test_changing_the_key_revokes_both_links_and_survives_a_restart(household, new_client):
     keys = household.keys = Keys(household.database.folder)
     old = [keys.household, keys.watch]
     phone = new_client(household).phone()
@@ -91,7 +91,7 @@ def test_changing_the_key_ends_both_links_and_lasts_through_a_restart(household,
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no mode bits")
-def test_the_data_folder_is_its_owners_alone_but_a_shared_folder_is_not_closed(
+def test_a_new_data_folder_is_private_but_an_existing_shared_folder_keeps_its_mode(
     tmp_path, new_household, new_client
 ):
     for name in ("empty", "shared"):

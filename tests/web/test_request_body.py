@@ -1,4 +1,4 @@
-"""Each stated limit refuses by name, on a real server whose memory is capped."""
+"""Each documented size limit is enforced and named, on a real server with capped memory."""
 
 import json
 import struct
@@ -9,7 +9,7 @@ import pytest
 
 from support.server import Server
 
-SPARE_MEMORY = 150_000_000
+SPARE_MEMORY_BYTES = 150_000_000
 """Less than the largest upload, and a quarter of what the largest photo would decode to."""
 
 
@@ -22,7 +22,7 @@ def server(tmp_path_factory):
         running.match = running.new_match("Ana Ben", "deal")
         with open(f"/proc/{running.process.pid}/status") as status:  # noqa: PTH123
             in_use = next(int(line.split()[1]) * 1024 for line in status if line.startswith("VmData"))
-        resource.prlimit(running.process.pid, resource.RLIMIT_DATA, (in_use + SPARE_MEMORY,) * 2)
+        resource.prlimit(running.process.pid, resource.RLIMIT_DATA, (in_use + SPARE_MEMORY_BYTES,) * 2)
         yield running
         assert running.state(running.match)["version"] == 1
 
@@ -48,15 +48,15 @@ def png_of(width, height):
         ([{"type": "pass_to", "player": 0}] * 101, 422, "moves: takes from 1 to 100"),
         ([{}] * 200_000, 422, "moves: takes from 1 to 100"),
         ([{"type": "rewrite", "moves": [{"type": "deal"}] * 1001}], 422, "to 1,000"),
-        ([{"type": "spread", "player": 0, "cards": "AS " * 300_000}], 422, "is there twice"),
+        ([{"type": "spread", "player": 0, "cards": "AS " * 300_000}], 422, "far too long"),
         (["x" * 2_000_000], 413, "1 MB of JSON"),
     ],
     ids=["moves", "very many moves", "rewrite", "cards", "json"],
 )
 def test_too_much_json_is_refused(server, moves, status, limit):
-    answer = server.api(f"/matches/{server.match}/moves", {"moves": moves})
-    assert answer[0] == status
-    assert limit in json.dumps(answer[1])
+    response = server.api(f"/matches/{server.match}/moves", {"moves": moves})
+    assert response[0] == status
+    assert limit in json.dumps(response[1])
 
 
 @pytest.mark.parametrize(
@@ -69,6 +69,6 @@ def test_too_much_json_is_refused(server, moves, status, limit):
     ids=["photo bytes", "photo pixels", "import"],
 )
 def test_too_large_a_file_is_refused(server, path, field, content, limit):
-    status, answer = server.upload(path, field, content())
-    assert (status, answer["error"]["code"]) == (413, "too_large")
-    assert limit in answer["error"]["message"]
+    status, response = server.upload(path, field, content())
+    assert (status, response["error"]["code"]) == (413, "too_large")
+    assert limit in response["error"]["message"]

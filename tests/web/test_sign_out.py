@@ -1,4 +1,4 @@
-"""Shutting a phone out, and keeping it out."""
+"""A phone that is signed out stays signed out."""
 
 import errno
 import hashlib
@@ -23,8 +23,8 @@ class Laptop:
         self.folder, self.clock = data, clock
         self.household = Household(data, None, clock)
         self.app = create_app(lambda _: self.household, for_phones)
-        self.script = Client(self.app, self.household.keys.household)
-        self.script.new_match()
+        self.api = Client(self.app, self.household.keys.household)
+        self.api.new_match()
 
     def restart(self, key=None, backup=None):
         self.household.close()
@@ -63,7 +63,7 @@ def remove_the_other(owner):
 
 
 def test_changing_the_link_signs_out_every_other_phone_until_it_scans_the_new_one(laptop):
-    owner, player, watcher = laptop.script.phone(), laptop.script.phone(), laptop.script.phone("watcher")
+    owner, player, watcher = laptop.api.phone(), laptop.api.phone(), laptop.api.phone("watcher")
     owner.http.post("/phones/key")
     assert are_joined(owner, player, watcher) == [True, False, False]
     assert laptop.household.keys.household not in player.http.get("/phones").text
@@ -75,7 +75,7 @@ def test_changing_the_link_signs_out_every_other_phone_until_it_scans_the_new_on
 def test_a_disk_that_fills_during_a_change_of_link_never_locks_its_owner_out(
     laptop, monkeypatch, writes_that_fit
 ):
-    owner, write, room = laptop.script.phone(), data_folder.write_whole, [True] * writes_that_fit
+    owner, write, room = laptop.api.phone(), data_folder.write_whole, [True] * writes_that_fit
 
     def write_while_there_is_room(path, content):
         if not room:
@@ -89,16 +89,16 @@ def test_a_disk_that_fills_during_a_change_of_link_never_locks_its_owner_out(
 
 
 def test_a_scoreboard_that_is_polling_is_signed_out_at_its_next_poll(laptop):
-    watcher = laptop.script.phone("watcher")
+    watcher = laptop.api.phone("watcher")
     seen = {"If-None-Match": watcher.http.get("/watch/now").headers["ETag"]}
     assert [watcher.http.get("/watch/now", headers=seen).status_code for _ in range(2)] == [304, 304]
-    laptop.script.http.post("/phones/key")
+    laptop.api.http.post("/phones/key")
     assert watcher.http.get("/watch/now", headers=seen).status_code == 401
 
 
 def test_a_key_changed_in_the_environment_signs_out_the_phones(laptop):
     laptop.restart(key="first")
-    phone = laptop.script.phone()
+    phone = laptop.api.phone()
     laptop.restart(key="first")
     assert are_joined(phone) == [True]
     laptop.restart(key="second")
@@ -106,22 +106,22 @@ def test_a_key_changed_in_the_environment_signs_out_the_phones(laptop):
 
 
 def test_removing_a_phone_says_that_its_link_still_works_and_first_offers_to_change_it(laptop):
-    owner, _ = laptop.script.phone(), laptop.script.phone()
-    answer = remove_the_other(owner)
-    assert "old link still works" in answer["notice"]
-    page = owner.page(answer["next"])
+    owner, _ = laptop.api.phone(), laptop.api.phone()
+    response = remove_the_other(owner)
+    assert "old link still works" in response["notice"]
+    page = owner.page(response["next"])
     assert page.index("Change the link") < page.index("Scan to join")
 
 
-@pytest.mark.parametrize("shut_out", [remove_the_other, lambda owner: owner.http.post("/phones/key")])
+@pytest.mark.parametrize("sign_out", [remove_the_other, lambda owner: owner.http.post("/phones/key")])
 @pytest.mark.parametrize("release", ["1.1", "this"])
-def test_a_phone_stays_out_after_an_older_backup_is_restored(laptop, shut_out, release):
-    join = laptop.phone_joined_under_release_1_1 if release == "1.1" else lambda _: laptop.script.phone()
+def test_a_phone_stays_out_after_an_older_backup_is_restored(laptop, sign_out, release):
+    join = laptop.phone_joined_under_release_1_1 if release == "1.1" else lambda _: laptop.api.phone()
     owner, guest = join("owner"), join("guest")
     backup = laptop.back_up()
     laptop.restart()
     assert are_joined(owner, guest) == [True, True]
-    shut_out(owner)
+    sign_out(owner)
     laptop.restart(backup=backup)
     assert are_joined(owner, guest) == [True, False]
 
@@ -137,25 +137,25 @@ def test_a_phone_removed_before_the_upgrade_stays_out_too(laptop):
 
 
 def test_a_phone_that_joined_after_the_backup_stays_joined(laptop):
-    backup, phone = laptop.back_up(), laptop.script.phone()
+    backup, phone = laptop.back_up(), laptop.api.phone()
     laptop.restart(backup=backup)
     assert are_joined(phone) == [True]
 
 
 @pytest.mark.parametrize("content", [b"", b"[{", b'[{"id": "\xff"}]', b"7"])
 def test_a_damaged_phone_list_lets_nobody_in_and_the_link_still_joins(laptop, content):
-    phone = laptop.script.phone()
+    phone = laptop.api.phone()
     (laptop.folder / "phones.json").write_bytes(content)
-    assert are_joined(phone, laptop.script.phone()) == [False, True]
+    assert are_joined(phone, laptop.api.phone()) == [False, True]
 
 
 def test_phones_that_join_at_once_all_stay_joined(laptop):
     with ThreadPoolExecutor(6) as pool:
-        joined = list(pool.map(lambda _: laptop.script.phone(), range(6)))
+        joined = list(pool.map(lambda _: laptop.api.phone(), range(6)))
     assert are_joined(*joined) == [True] * 6
 
 
 def test_the_list_is_bounded_and_watchers_never_push_out_a_player(laptop, monkeypatch):
     monkeypatch.setattr(phones, "MAX_PHONES_PER_ROLE", 2)
-    joined = [laptop.script.phone(role) for role in ("player", "watcher", "watcher", "watcher")]
+    joined = [laptop.api.phone(role) for role in ("player", "watcher", "watcher", "watcher")]
     assert are_joined(*joined) == [True, False, True, True]

@@ -4,10 +4,10 @@ from referee.matches.referee import MAX_STEPS
 from support.client import fault
 
 
-def test_a_new_match_has_the_state_that_the_contract_names(api):
-    answer = api.post("/matches", {"players": ["Ana", "Ben"], "rules": {"preset": "playmore", "target": 3}})
-    state = answer.json
-    assert answer.status_code == 201
+def test_a_new_match_has_the_documented_state(api):
+    response = api.post("/matches", {"players": ["Ana", "Ben"], "rules": {"preset": "playmore", "target": 3}})
+    state = response.json
+    assert response.status_code == 201
     assert (state["phase"], state["hand"], state["dealer"], state["version"]) == ("between_hands", 1, 1, 0)
     assert (state["rules"]["target"], state["rules"]["final_turns"]) == (3, True)
 
@@ -23,7 +23,7 @@ def test_the_state_follows_the_hand(api):
     assert rewritten == state | {"version": 2}
 
 
-def test_a_name_finds_its_player_whatever_its_case_and_so_does_an_id(api):
+def test_a_player_is_found_by_id_or_by_name_in_any_case(api):
     zoe, ben = api.state(api.new_match("Zoë Ben"))["players"]
     again = api.state(api.new_match([" ZOE\u0308 ", {"id": ben["id"]}]))["players"]
     assert [(each["id"], each["name"]) for each in again] == [(zoe["id"], "Zoë"), (ben["id"], "Ben")]
@@ -116,7 +116,7 @@ def test_the_list_pages_through_every_match_newest_first(api, clock):
     assert fault(api.get("/matches?after=nonsense")) == (422, "invalid")
 
 
-def test_what_is_no_step_changes_the_etag_but_not_the_version(api, household):
+def test_a_pause_note_or_rename_changes_the_etag_but_not_the_version(api, household):
     match = api.new_match("Ana Ben", "deal", turn_seconds=15)
     ana = api.state(match)["players"][0]["id"]
     for change in (
@@ -168,9 +168,9 @@ def test_a_full_match_takes_no_more_steps_but_can_still_be_undone(api, monkeypat
 )
 def test_a_malformed_move_is_refused_by_name_and_changes_nothing(api, move, code, message):
     match = api.new_match()
-    answer = api.post(f"/matches/{match}/moves", {"moves": [{"type": "deal"}, move]})
-    assert (fault(answer), answer.json["error"]["details"]["move"]) == ((422, code), 1)
-    assert message in answer.json["error"]["message"]
+    response = api.post(f"/matches/{match}/moves", {"moves": [{"type": "deal"}, move]})
+    assert (fault(response), response.json["error"]["details"]["move"]) == ((422, code), 1)
+    assert message in response.json["error"]["message"]
     assert api.state(match)["version"] == 0
 
 
@@ -178,9 +178,9 @@ def test_a_malformed_move_is_refused_by_name_and_changes_nothing(api, move, code
     "name", ["", "   ", "x" * 41, "Ana\nBen", "\x00", "\u202eAna", "\u200d", 7, {"id": "nobody"}]
 )
 def test_a_bad_player_is_refused(api, name):
-    answer = api.post("/matches", {"players": ["Ben", name]})
-    assert fault(answer) == (422, "invalid")
-    assert answer.json["error"]["message"].startswith("players")
+    response = api.post("/matches", {"players": ["Ben", name]})
+    assert fault(response) == (422, "invalid")
+    assert response.json["error"]["message"].startswith("players")
 
 
 @pytest.mark.parametrize("name", ["x" * 40, "👩\u200d👧", "محمد", "O'Neil; DROP TABLE players"])
@@ -211,7 +211,7 @@ def test_json_saved_with_a_byte_order_mark_is_read(api):
     assert api.http.post("/api/v1/check/hand", data=body, content_type="application/json").json["total"] == 1
 
 
-def test_what_is_not_there_is_json_for_a_script_and_a_page_for_a_person(api):
+def test_a_404_is_json_for_a_client_and_html_for_a_browser(api):
     assert fault(api.get("/matches/nothing")) == fault(api.get("/nothing")) == (404, "not_found")
     assert "POST" in api.get("/check/hand").headers["Allow"]
     assert "<h1>That did not work" in api.http.get("/matches/nothing", headers={"Accept": "text/html"}).text

@@ -1,4 +1,4 @@
-"""Every API route, driven from the OpenAPI document."""
+"""Fuzzes every API route from the OpenAPI document."""
 
 import jsonschema_rs
 import pytest
@@ -20,7 +20,7 @@ POSITIONS = [
 
 
 @pytest.mark.parametrize("mode", list(schemathesis.GenerationMode), ids=lambda mode: mode.value)
-def test_no_request_fails_and_every_answer_fits_the_document(api, mode):
+def test_no_request_causes_a_server_error_and_every_response_fits_the_document(api, mode):
     document = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", api.app, headers=HEADERS)
     document.validate()
     matches = [api.new_match("Ana Ben", *moves, opening_wait=0, turn_seconds=15) for moves in POSITIONS]
@@ -28,21 +28,21 @@ def test_no_request_fails_and_every_answer_fits_the_document(api, mode):
     served = {rule.endpoint for rule in api.app.url_map.iter_rules() if rule.rule.startswith("/api/v1/")}
     assert len(operations) == len(served - {"openapi"})
     for operation in operations:
-        drive(operation, mode, matches)
+        fuzz(operation, mode, matches)
 
 
-def drive(operation, mode, matches):
+def fuzz(operation, mode, matches):
     @settings(max_examples=60 if operation.path.endswith("moves") else 12, phases=[Phase.generate])
     @given(operation.as_strategy(generation_mode=mode), st.sampled_from([*matches, None]))
-    def answers_well(case, match):
+    def check_response(case, match):
         if match and case.path_parameters:
             case.path_parameters["match_id"] = match
         case.call_and_validate(headers=HEADERS, checks=CHECKS)
 
-    answers_well()
+    check_response()
 
 
-def test_a_client_that_checks_answers_against_the_document_takes_those_of_a_later_release(api):
+def test_the_document_allows_fields_and_values_that_a_later_release_may_add(api):
     document = api.get("/openapi.json").json
     state = api.state(
         api.new_match("Ana Ben", "Ana wins drop", "deal", "Ben spreads 4S 5S 6S", turn_seconds=15)
@@ -58,6 +58,6 @@ def test_a_client_that_checks_answers_against_the_document_takes_those_of_a_late
     state["moves"].append({"type": "a_later_move"})
     state["rules"]["preset"] = state["results"][0]["ending"] = "a_later_value"
     validator = jsonschema_rs.validator_for(
-        {"$ref": "#/components/schemas/State", "components": document["components"]}
+        {"$ref": "#/components/schemas/MatchState", "components": document["components"]}
     )
     assert (validator.is_valid(state), validator.is_valid(state | {"hand": "one"})) == (True, False)

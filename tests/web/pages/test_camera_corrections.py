@@ -1,4 +1,4 @@
-"""The table page's buttons for a camera that has the dealer or the winner wrong."""
+"""The table page's buttons for when the camera has the wrong dealer or winner."""
 
 import html
 import json
@@ -12,8 +12,8 @@ from support.scenery import Scenery
 LOW, HIGH, HIGHER = "AS 2H 4C 6D 9S", "KH QC 9D 7H 3C", "JS JH 10C 8D 5D"
 
 
-class Page:
-    """Cy deals at the table, and the match may say otherwise."""
+class CameraTablePage:
+    """A table page with a camera on. Cy really deals, whatever `dealer` the match was started with."""
 
     def __init__(self, api, household, dealer=2, **rules):
         self.api, self.referee, self.table = api, household.referee, Scenery(3)
@@ -43,9 +43,9 @@ class Page:
             taps |= {each["label"]: each["tap"] for each in json.loads(html.unescape(args))["choices"]}
         return taps
 
-    def taps(self, label):
-        answer = self.api.http.post(f"/matches/{self.id}/moves", json=self.choices[label])
-        assert answer.status_code == 200, answer.text
+    def tap(self, label):
+        response = self.api.http.post(f"/matches/{self.id}/moves", json=self.choices[label])
+        assert response.status_code == 200, response.text
 
     @property
     def results(self):
@@ -60,7 +60,7 @@ class Page:
 
 @pytest.fixture
 def new_page(api, household):
-    return lambda **settings: Page(api, household, **settings)
+    return lambda **settings: CameraTablePage(api, household, **settings)
 
 
 @pytest.mark.parametrize("is_dealt", [False, True])
@@ -69,7 +69,7 @@ def test_the_page_says_who_deals_and_leads_and_one_tap_changes_it(new_page, is_d
     if is_dealt:
         page.table.discards(2, "2D")
     assert "Ana deals and Ben plays first." in page.text
-    page.taps("Cy deals")
+    page.tap("Cy deals")
     assert "Cy deals and Ana plays first." in page.text
     if not is_dealt:
         page.table.discards(2, "2D")
@@ -77,11 +77,11 @@ def test_the_page_says_who_deals_and_leads_and_one_tap_changes_it(new_page, is_d
     assert ("Cy's turn" in html.unescape(page.text), "plays first" in page.text) == (True, False)
 
 
-def test_with_the_wrong_dealer_nobody_scores_until_the_table_picks_the_winner(new_page):
+def test_with_the_wrong_dealer_nobody_scores_until_the_players_pick_the_winner(new_page):
     page = new_page(dealer=0, next_dealer="winner", target=9)
     page.first_player_tonks_out(dealer=2)
     assert ("Confirm: Ben wins" in page.text, page.results) == (True, [])
-    page.taps("Ana: tonked out")
+    page.tap("Ana: tonked out")
     assert page.results == [("tonk_out", [0])]
     page.first_player_tonks_out(dealer=0)
     assert "Confirm: Ben wins" in page.text
@@ -91,7 +91,7 @@ def test_with_the_wrong_dealer_nobody_scores_until_the_table_picks_the_winner(ne
 def test_a_player_who_is_not_out_yet_plays_on(new_page):
     page = new_page()
     page.first_player_tonks_out(dealer=2)
-    page.taps("Nobody is out yet")
+    page.tap("Nobody is out yet")
     page.table.wait(3)
     assert ("Confirm" in page.text, "9♥" in page.text, page.results) == (False, True, [])
 
@@ -112,6 +112,6 @@ def test_someone_else_can_be_picked_with_the_right_ending(new_page, hands, confi
     for player, cards in enumerate(hands):
         page.table.lays(player, cards, lies_for=2)
     assert f"Confirm: {confirm}" in page.text
-    page.taps(label)
+    page.tap(label)
     page.table.clears().discards(0, "3S").turn(1, "JD")
     assert (page.results, "Ben discarded J♦" in page.text) == ([result], True)

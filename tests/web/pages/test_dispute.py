@@ -1,4 +1,4 @@
-"""A disputed drop says only what it checked, and is scored as the hand that it is about."""
+"""A ruling on a disputed drop claims only what it checked, and is scored against the right hand."""
 
 import html
 import json

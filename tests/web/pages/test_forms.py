@@ -1,4 +1,4 @@
-"""What people type, and the sentence that answers it at its field."""
+"""How forms parse what users type, and the message shown beside a field that is wrong."""
 
 import re
 
@@ -43,7 +43,7 @@ def rules_of(api, form):
         ),
     ],
 )
-def test_a_bad_setup_is_a_sentence_at_its_field(api, form, field, sentence):
+def test_a_bad_setup_shows_a_message_at_its_field(api, form, field, sentence):
     at, message = refusal(api, "/new", form)
     assert (at, message[: len(sentence)]) == (field, sentence)
 
@@ -85,7 +85,7 @@ def test_forgotten_rules_can_be_brought_back(api, household):
     assert [(book.name, book.rules.target) for book in household.rule_books.saved()] == [("Ours", 3)]
 
 
-def test_the_book_supplies_all_but_the_tables_own_choices(api):
+def test_the_preset_supplies_every_setting_that_is_not_overridden(api):
     rules = rules_of(api, {"preset": "playmore", "own": "target", "target": "10", "hit_wait": "stack"})
     assert (rules["target"], rules["hit_wait"]) == (10, "off")
 
@@ -117,12 +117,12 @@ def test_a_bad_total_names_its_player_in_a_dispute_and_at_a_showdown(api, total)
         ("deal", {"hand0": "AS KD", "hand1": "KD"}, "hand1", "K♦ is in both Ana's hand and Ben's"),
     ],
 )
-def test_a_bad_move_form_is_a_sentence_at_its_field(api, page, form, field, sentence):
+def test_a_bad_move_form_shows_a_message_at_its_field(api, page, form, field, sentence):
     at, message = refusal(api, f"/matches/{api.new_match('Ana Ben', 'Ana wins drop', 'deal')}/{page}", form)
     assert (at, message[: len(sentence)]) == (field, sentence)
 
 
-def test_a_form_sent_twice_counts_once_and_sent_again_with_a_change_counts_anew(api):
+def test_a_resent_form_counts_once_unless_it_was_edited(api):
     form = PAIR | {"form_id": "one"}
     first = api.http.post("/new", data=form).json["next"]
     assert api.http.post("/new", data=form | {"form_id": "after going back"}).json["next"] == first
@@ -174,7 +174,7 @@ def test_a_balance_from_paper_is_read_as_it_is_shown(api, typed, cents):
     )
 
 
-def test_rules_are_saved_under_a_name_which_is_shown_only_over_those_settings(api, household, new_household):
+def test_saved_rules_show_their_name_only_while_the_settings_match(api, household, new_household):
     own = {"own": "target hand_size", "target": "3", "hand_size": "7"}
     rules_of(api, own | {"book_name": "Grandma's"})
     follow_on = [api.http.post("/rules/follow-on", data=own | more).json for more in ({}, {"target": "4"})]
@@ -186,7 +186,7 @@ def test_rules_are_saved_under_a_name_which_is_shown_only_over_those_settings(ap
     assert copy.rule_books.saved() == household.rule_books.saved() != []
 
 
-def test_answers_that_come_to_another_printed_book_are_played_under_its_name(api):
+def test_settings_that_equal_another_preset_take_its_name(api):
     answers = {
         "target": "none",
         "stake": "1",
@@ -227,7 +227,7 @@ def test_a_later_match_of_the_night_also_settles_up_the_earlier_ones(api, clock)
     assert settling(first) == [["Ben pays Ana 6."]]
 
 
-def test_a_finished_rematch_speaks_for_itself_and_not_for_the_whole_night(api):
+def test_a_finished_rematch_shows_its_own_outcome_and_not_the_nights(api):
     api.new_match("Ana Ben", "Ana wins tonk_out", stake=3, target=1)
     rematch = api.new_match("Ana Ben", {"type": "finish"}, stake=3, target=1)
     for page in (api.page("/"), api.page(f"/matches/{rematch}")):
@@ -244,7 +244,7 @@ def test_a_winner_who_is_not_ahead_after_an_amendment_is_said_to_have_got_there_
     assert "<bdi>Ana</bdi> got there first." in api.page(f"/matches/{match}")
 
 
-def test_the_standings_are_cut_to_a_span_and_total_each_unit_apart(api, clock):
+def test_standings_cover_the_chosen_period_and_total_each_unit_separately(api, clock):
     for hours, unit in ((0, "chips"), (24 * 40, "chips"), (24 * 3, "chips"), (9, "cents")):
         clock.advance(hours=hours)
         api.new_match("Ana Ben", "Ana wins drop", stake=1, stake_unit=unit)
@@ -280,13 +280,13 @@ def test_rules_that_leave_no_stock_are_refused_before_the_first_deal(api):
     assert refusal(api, f"/matches/{api.new_match('A B', deck=40, hand_size=9)}/seats", five)[0] == "deck"
 
 
-def test_the_chart_ends_at_the_tally_after_scores_from_paper(api, household):
+def test_the_chart_ends_at_the_current_score_after_an_adjustment(api, household):
     match = api.new_match("Ana Ben", "Ana wins drop", {"type": "adjust", "points": [0, 3]})
     drawn = race(household.referee.table(match).match)
     assert float(drawn.lines[1].rpartition(",")[2]) == pytest.approx(dict(drawn.scores)[3], abs=2)
 
 
-def test_scores_from_paper_become_what_the_page_showed_whatever_was_scored_since(api):
+def test_the_scores_form_sets_the_scores_to_the_entered_values(api):
     match = api.new_match("Ana Ben", "Ana wins tonk_out", stake=5)
     api.http.post(
         f"/matches/{match}/scores", data={"points0": "", "points1": "3", "chips0": "", "chips1": ""}

@@ -12,11 +12,14 @@ QUOTED = "'\"}</script><i>"
 
 
 @pytest.mark.parametrize("ending", [[], ["Cy drops"], [{"type": "end"}]], ids=["playing", "showdown", "over"])
-def test_names_and_notes_stay_text_on_every_page(api, household, ending):
+def test_names_and_notes_are_escaped_on_every_page(api, household, ending):
     match = api.new_match(
         "Ana Ben Cy",
-        *({"type": "settle", "dropper": 0, "hands": ["AC 4D", 5, 9]}, "deal", "Ben spreads 4S 5S 6S"),
-        *("Cy is up", *ending),
+        {"type": "settle", "dropper": 0, "hands": ["AC 4D", 5, 9]},
+        "deal",
+        "Ben spreads 4S 5S 6S",
+        "Cy is up",
+        *ending,
         opening_wait=0,
     )
     household.matches.set_note(match, NOTE)
@@ -25,9 +28,9 @@ def test_names_and_notes_stay_text_on_every_page(api, household, ending):
     paths = [path for _, method, path in every_route(api.app, match) if method == "GET" and "." not in path]
     paths += [f"/matches/{match}/{form}" for form in ("claims", "result", "correct", "seats", "house_rules")]
     paths += [f"/dispute/{question}?match={match}" for question in ("drop", "wait")]
-    answers = [api.http.get(path, headers={"Accept": "text/html"}, follow_redirects=True) for path in paths]
-    pages = [answer.text for answer in answers if answer.mimetype == "text/html"]
-    assert all(answer.status_code < 500 for answer in answers)
+    responses = [api.http.get(path, headers={"Accept": "text/html"}, follow_redirects=True) for path in paths]
+    pages = [response.text for response in responses if response.mimetype == "text/html"]
+    assert all(response.status_code < 500 for response in responses)
     assert sum("&lt;b&gt;=1+1" in page for page in pages) >= 15
     assert not any(raw in page for page in pages for raw in (NAME, NOTE, QUOTED))
 
@@ -55,7 +58,7 @@ def test_a_result_that_was_undone_raises_no_question(api):
     assert api.phone().tap(match, "Ben wins drop").status_code == 200
 
 
-def test_a_stale_tap_says_what_came_first_and_offers_nothing_to_resend(api):
+def test_a_stale_tap_says_what_happened_first_and_offers_no_options(api):
     error = api.tap(api.new_match("Ana Ben", "deal", "Ana discards"), "Ana discards", version=1).json["error"]
     assert (error["code"], error["objection"]["ways"]) == ("stale", [])
     assert error["message"].endswith("Ana's turn ended.")
@@ -73,7 +76,7 @@ def test_two_phones_that_ask_for_a_rematch_get_the_same_one(api, clock):
     )
 
 
-def test_a_rematch_is_never_a_false_start_from_earlier_in_the_evening(api, clock):
+def test_a_rematch_never_reuses_an_earlier_abandoned_match(api, clock):
     abandoned = api.new_match("Ana Ben", "deal")
     clock.advance(minutes=5)
     match = api.new_match("Ana Ben", "Ana wins drop", target=1)
@@ -92,7 +95,7 @@ def test_the_sample_is_never_live_listed_or_in_the_standings(api, household):
     assert api.http.post("/sample").json["next"] != sample
 
 
-def test_home_and_the_watch_board_stay_with_the_match_that_was_played_and_show_its_winner(api, clock):
+def test_home_and_the_scoreboard_show_the_winner_of_the_last_match_played(api, clock):
     old = api.new_match("Cy Dee", "Cy wins drop", target=1)
     clock.advance(minutes=1)
     api.http.post(f"/matches/{old}/rematch")
@@ -111,7 +114,7 @@ def test_setting_up_remembers_the_names_and_the_rules(api):
     assert 'name="target" value="7"' in page
 
 
-def test_no_form_fails_on_being_sent_empty_or_full_of_nonsense(api):
+def test_no_form_causes_a_server_error_when_empty_or_full_of_nonsense(api):
     match = api.new_match("Ana Ben", "Ana wins drop", "deal")
     names = (
         "name name0 name1 own target opening_totals hand winners sharing count0 version "
@@ -150,7 +153,7 @@ def test_a_bad_upload_names_its_cause(api):
     assert fault(api.post("/photos", {"photo": "x"})) == (415, "bad_media_type")
 
 
-def test_a_full_queue_of_photos_turns_the_next_away_and_taps_go_on(api, monkeypatch):
+def test_a_full_photo_queue_refuses_the_next_photo_but_not_taps(api, monkeypatch):
     monkeypatch.setattr(photo_queue, "_queue", photo_queue.threading.BoundedSemaphore(0))
     assert fault(upload(api, b"x")) == (503, "busy")
     assert api.step(api.new_match(), "deal")["phase"] == "playing"
