@@ -1,6 +1,6 @@
 """Turns errors into responses: JSON for the API, JSON for a page's script, or an HTML page."""
 
-from typing import cast
+from collections.abc import Mapping
 
 import msgspec
 from flask import Flask, Response, current_app, make_response, render_template, request, url_for
@@ -79,7 +79,7 @@ def _handle_refusal(refusal: Refusal) -> Response:
             PageError(refusal.code, TapPrompt(sentence(refusal.problem)), refusal.field)
         )
     else:
-        field = cast(str | None, refusal.details.get("field"))
+        field = refusal.details.get("field")
         response = _page_response(PageError(refusal.code, TapPrompt(str(refusal)), field))
     if isinstance(refusal, TooMany):
         response.headers["Retry-After"] = str(refusal.seconds)
@@ -118,7 +118,7 @@ def _handle_http_error(error: HTTPException) -> Response:
 
 def first_validation_error(messages: object) -> Invalid:
     """Converts the first of marshmallow's nested messages to an `Invalid` with a dotted field path."""
-    path: list[object] = []
+    path: list[str | int] = []
     while isinstance(messages, dict):
         key, messages = next(iter(messages.items()))
         if key != "_schema":
@@ -126,7 +126,7 @@ def first_validation_error(messages: object) -> Invalid:
     problem = str(messages[0] if isinstance(messages, list) else messages)
     invalid = Invalid(".".join(str(key)[:40] for key in path) or "body", problem[:1].lower() + problem[1:])
     if len(path) > 1 and path[0] == "moves":
-        invalid.details["move"] = path[1]
+        invalid.details["move"] = int(path[1])
     return invalid
 
 
@@ -140,8 +140,10 @@ def _error_response(code: str, message: str, status: int | None = None) -> Respo
     return _page_response(PageError(code, TapPrompt(message)), status)
 
 
-def _api_response(code: str, message: str, details: dict[str, object], status: int | None = None) -> Response:
-    return _with_status(as_json(ErrorResponse(ErrorDetail(code, message, details))), code, status)
+def _api_response(
+    code: str, message: str, details: Mapping[str, object], status: int | None = None
+) -> Response:
+    return _with_status(as_json(ErrorResponse(ErrorDetail(code, message, dict(details)))), code, status)
 
 
 def _page_response(page_error: PageError, status: int | None = None) -> Response:
