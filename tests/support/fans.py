@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tools.training.samples import plain_deck
+from tools.training.sample_photos import create_plain_deck
 from tools.training.scenes import surfaces
 from tools.training.scenes.arrangements import Placed
 from tools.training.scenes.chance import Chance
@@ -14,8 +14,8 @@ HAND = ["9C", "4D", "KH", "2S", "7H"]
 
 
 def render_photo(cards):
-    setting = Setting(Materials(), plain_deck(Chance(3)), surfaces.wood(Chance(2)), cards)
-    return photograph(setting, (1400, 1050), spin=0, tilt=0.2, harshness=0.2).jpeg
+    setup = Setting(Materials(), create_plain_deck(Chance(3)), surfaces.wood(Chance(2)), cards)
+    return photograph(setup, (1400, 1050), spin=0, tilt=0.2, harshness=0.2).jpeg
 
 
 def make_fan(slipped=(), visible_width=0.055):

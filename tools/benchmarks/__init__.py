@@ -1,1 +1,1 @@
-"""Speed and memory, measured. docs/benchmarks.md has the figures."""
+"""Benchmarks of speed and memory. The results are in docs/benchmarks.md."""

@@ -1,10 +1,10 @@
-"""Runs every benchmark: `python -m tools.benchmarks`. Exits with 1 if a figure is over its limit."""
+"""Runs every benchmark: `python -m tools.benchmarks`. Exits with 1 if a result is over its limit."""
 
 import subprocess
 import sys
 
 statuses = [
     subprocess.call([sys.executable, "-m", f"tools.benchmarks.{name}"])
-    for name in ("taps", "photo", "following", "hosting", "connections")
+    for name in ("latency", "photo", "camera", "hosting", "connections")
 ]
 sys.exit(any(statuses))

@@ -1,39 +1,33 @@
-"""What open connections cost a server, up to its limit and past it: `python -m tools.benchmarks.connections`.
+"""Measures what open connections cost a host, up to its connection limit and past it.
 
-It runs on Linux, where it can read the server's CPU time.
+Run: python -m tools.benchmarks.connections. Exits with 1 if a result is over its limit. Needs Linux.
 """
 
-import re
 import resource
 import socket
-import subprocess
 import sys
 import time
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 
-from tools.benchmarks.hosting import ORIGIN, cpu_seconds
+from tools.benchmarks.harness import cpu_seconds, run_host
 
-COUNTS = (390, 3900, 6000)
+CONNECTION_COUNTS = (390, 3900, 6000)
 MAX_HEALTH_MS = 1000
 MAX_COST_RATIO = 3
-"""The CPU time for each connection, at any count against the smallest."""
-REQUEST = b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"
+"""The limit on CPU time per connection at any count, relative to that at the smallest count."""
+HEALTH_REQUEST = b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"
 
 
 def measure(count: int) -> tuple[float, float]:
     """Returns the CPU seconds to accept and answer `count` connections, and a new one's wait in ms."""
     with ExitStack() as stack:
         data = stack.enter_context(TemporaryDirectory())
-        command = [sys.executable, "-m", "referee", "host", "--public-url", ORIGIN, "--port", "0"]
-        server = stack.enter_context(subprocess.Popen([*command, "--data", data], stdout=subprocess.PIPE))
-        stack.callback(server.kill)
-        assert server.stdout
-        port = int(re.findall(rb"127\.0\.0\.1:(\d+)", server.stdout.readline())[0])
+        server, port = stack.enter_context(run_host(data))
 
         def check_health() -> None:
             client = stack.enter_context(socket.create_connection(("127.0.0.1", port), timeout=120))
-            client.sendall(REQUEST)
+            client.sendall(HEALTH_REQUEST)
             if not client.recv(4096).startswith(b"HTTP/1.1 200"):
                 raise RuntimeError("/health failed")
 
@@ -51,7 +45,7 @@ def main() -> int:
     resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
     print("| connections | CPU time | for each | /health |")
     costs, waits = [], []
-    for count in COUNTS:
+    for count in CONNECTION_COUNTS:
         seconds, wait = measure(count)
         print(f"| {count} | {seconds:.2f} s | {seconds / count * 1000:.2f} ms | {wait:.0f} ms |", flush=True)
         costs.append(seconds / count)

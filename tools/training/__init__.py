@@ -1,1 +1,1 @@
-"""Draws scenes of invented decks, and trains the reader's two nets on them."""
+"""Generates synthetic card photos, and trains and evaluates the photo reader's three networks."""

@@ -1,4 +1,4 @@
-"""python -m tools.training {train,evaluate,score,samples}"""
+"""The command line: python -m tools.training {train,evaluate,score,samples}"""
 
 import argparse
 import sys
@@ -7,56 +7,56 @@ from pathlib import Path
 
 from card_vision.networks import MODELS_DIR
 from tools.training import evaluation
-from tools.training.samples import write_samples
+from tools.training.sample_photos import write_samples
 from tools.training.scenes import materials
 
 
 def _train(options: argparse.Namespace) -> None:
     try:
-        from tools.training.fit.rounds import FULL, TINY, Training
+        from tools.training.learning.training_run import FULL_SCHEDULE, TINY_SCHEDULE, TrainingRun
     except ModuleNotFoundError as error:
         sys.exit(f"Training needs {error.name}. Install the 'train' extra: pip install -e '.[train]'")
-    plan = TINY if options.tiny else FULL
-    if unknown := set(options.rounds) - set(plan):
-        sys.exit(f"There is no round {min(unknown)}. The rounds are 1 to {max(plan)}.")
+    schedule = TINY_SCHEDULE if options.tiny else FULL_SCHEDULE
+    if unknown := set(options.rounds) - set(schedule):
+        sys.exit(f"There is no round {min(unknown)}. The rounds are 1 to {max(schedule)}.")
     if options.start and not any(options.start.glob("*.onnx")):
         sys.exit(f"{options.start} holds no ONNX file to start from.")
-    rounds = {number: plan[number] for number in sorted(options.rounds or plan)}
-    Training(rounds, options.seed, options.work, options.models, options.start).run(options.cores)
+    rounds = {number: schedule[number] for number in sorted(options.rounds or schedule)}
+    TrainingRun(rounds, options.seed, options.work, options.models, options.start).run(options.cores)
 
 
 def _evaluate(options: argparse.Namespace) -> None:
-    held_out = materials.held_out()
-    for name, draw, count in (
-        ("fans", evaluation.fans, options.fans),
-        ("tables", evaluation.tables, options.tables),
-        ("tables with a pile", evaluation.piled_tables, options.piled),
-        ("slipped fans", evaluation.slipped_fans, options.slipped),
-        ("slipped fans, down to a sliver", evaluation.slivered_fans, options.slivered),
+    held_out = materials.load_held_out_assets()
+    for name, generate, count in (
+        ("fans", evaluation.generate_fans, options.fans),
+        ("tables", evaluation.generate_tables, options.tables),
+        ("tables with a pile", evaluation.generate_tables_with_pile, options.piled),
+        ("slipped fans", evaluation.generate_slipped_fans, options.slipped),
+        ("slipped fans, down to a sliver", evaluation.generate_sliver_fans, options.slivered),
     ):
         if count:
-            _report(name, evaluation.score(draw(count, held_out, options.seed), options.models))
+            _print_counts(name, evaluation.score(generate(count, held_out, options.seed), options.models))
 
 
 def _score(options: argparse.Namespace) -> None:
-    for name, tally in evaluation.score_labelled(options.labels, options.folder, options.models).items():
-        _report(name, tally)
+    for name, counts in evaluation.score_labeled(options.labels, options.folder, options.models).items():
+        _print_counts(name, counts)
 
 
-def _report(name: str, tally: Counter[str]) -> None:
-    print(f"{name}:", ", ".join(f"{what} {number}" for what, number in tally.items()), flush=True)
+def _print_counts(name: str, counts: Counter[str]) -> None:
+    print(f"{name}:", ", ".join(f"{metric} {number}" for metric, number in counts.items()), flush=True)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m tools.training")
     commands = parser.add_subparsers(required=True)
 
-    train = commands.add_parser("train", help="train the nets")
+    train = commands.add_parser("train", help="train the networks")
     train.add_argument("--seed", type=int, default=1)
     train.add_argument("--work", type=Path, required=True, help="a folder for tiles and checkpoints")
     train.add_argument("--models", type=Path, required=True, help="where to write the ONNX files")
     train.add_argument("--rounds", type=int, nargs="+", default=[], help="only these rounds")
-    train.add_argument("--start", type=Path, help="a folder of ONNX files to begin from, in place of nothing")
+    train.add_argument("--start", type=Path, help="a folder of ONNX files to fine-tune")
     train.add_argument("--cores", type=int, choices=range(1, 65), default=2, metavar="N")
     train.add_argument("--tiny", action="store_true", help="a few steps of every stage, as a check")
     train.set_defaults(run=_train)
@@ -71,21 +71,21 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--models", type=Path, default=MODELS_DIR)
     evaluate.set_defaults(run=_evaluate)
 
-    score = commands.add_parser("score", help="score the reader on labelled photos")
+    score = commands.add_parser("score", help="score the reader on labeled photos")
     score.add_argument("labels", type=Path, help="such as samples/photos/real-photos.jsonl")
     score.add_argument("folder", type=Path, help="where the photos are")
     score.add_argument("--models", type=Path, default=MODELS_DIR)
     score.set_defaults(run=_score)
 
-    samples = commands.add_parser("samples", help="draw the sample photos")
+    samples = commands.add_parser("samples", help="generate the sample photos")
     samples.add_argument("folder", type=Path)
     samples.set_defaults(run=lambda options: write_samples(options.folder))
     return parser
 
 
 if __name__ == "__main__":
-    arguments = _parser().parse_args()
+    arguments = _build_parser().parse_args()
     try:
         arguments.run(arguments)
-    except materials.MaterialsMissing as missing:
+    except materials.MissingAssetsError as missing:
         sys.exit(str(missing))

@@ -27,7 +27,7 @@ IncidentKind = Literal[
 ]
 
 
-class Move(Struct, frozen=True, omit_defaults=True):
+class MoveLabel(Struct, frozen=True, omit_defaults=True):
     """In the form that `follow --json` prints. `at` is when the player's hand has left the cards."""
 
     type: MoveKind
@@ -38,7 +38,7 @@ class Move(Struct, frozen=True, omit_defaults=True):
     owner: int | None = None
 
 
-class Foul(Struct, frozen=True):
+class FoulLabel(Struct, frozen=True):
     """Cards that lie on the table from `at` until they are taken back. They are in no move."""
 
     type: FoulKind
@@ -55,14 +55,14 @@ class Incident(Struct, frozen=True):
     at: float
 
 
-class Hand(Struct, frozen=True):
+class HandLabel(Struct, frozen=True):
     dealer: int
     upcard: str
     dealt_at: float
     ending: str
     waits: tuple[int, ...]
     """Each player's, as the hand ends."""
-    fouls: tuple[Foul, ...]
+    fouls: tuple[FoulLabel, ...]
     held_only: tuple[str, ...]
     """Cards that were in someone's hand and never came face up to the table."""
     held_until: dict[str, float]
@@ -75,8 +75,8 @@ class Film(Struct, frozen=True):
     preset: str
     scene: str
     seconds: float
-    moves: tuple[Move, ...]
-    hands: tuple[Hand, ...]
+    moves: tuple[MoveLabel, ...]
+    hands: tuple[HandLabel, ...]
     incidents: tuple[Incident, ...]
 
 

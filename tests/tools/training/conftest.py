@@ -7,32 +7,38 @@ import pytest
 from tools.training.scenes import materials
 
 
-def go_without(what):
+def skip_unless_ci(reason):
     if os.environ.get("CI") == "true":
-        pytest.fail(f"CI must run this test. {what}")
-    pytest.skip(what)
+        pytest.fail(f"CI must run this test. {reason}")
+    pytest.skip(reason)
 
 
-def installed(load):
+def load_or_skip(load):
     if not shutil.which("rsvg-convert"):
-        go_without("Training needs the Debian packages in tools/training/apt-packages.txt.")
+        skip_unless_ci("Training needs the Debian packages in tools/training/apt-packages.txt.")
     try:
         return load()
-    except materials.MaterialsMissing as missing:
-        go_without(str(missing))
+    except materials.MissingAssetsError as missing:
+        skip_unless_ci(str(missing))
 
 
 @pytest.fixture(scope="session")
 def held_out():
-    return installed(materials.held_out)
+    return load_or_skip(materials.load_held_out_assets)
 
 
 @pytest.fixture(scope="session")
-def training_materials():
-    return installed(materials.for_training)
+def training_assets():
+    return load_or_skip(materials.load_training_assets)
 
 
 @pytest.fixture(scope="session")
 def train_extra():
     if not all(importlib.util.find_spec(module) for module in ("torch", "onnx")):
-        go_without("Training needs the 'train' extra.")
+        skip_unless_ci("Training needs the 'train' extra.")
+
+
+@pytest.fixture(scope="session")
+def ffmpeg():
+    if not shutil.which("ffmpeg"):
+        skip_unless_ci("The video generator needs ffmpeg.")

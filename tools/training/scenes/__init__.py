@@ -1,1 +1,1 @@
-"""Draws the scenes that the reader learns from and is scored on. Needs no PyTorch."""
+"""Synthetic data generation: renders labeled scenes of random decks. Does not need PyTorch."""

@@ -1,4 +1,4 @@
-"""Sets cards before the camera, and takes the picture with its labels."""
+"""Renders arranged cards into a JPEG with its labels."""
 
 import math
 from dataclasses import dataclass
@@ -8,92 +8,95 @@ import numpy as np
 
 from card_vision.classifier import CARDS
 from card_vision.geometry import Array
-from tools.training.scenes import camera
+from tools.training.scenes import augmentation
 from tools.training.scenes.arrangements import Placed
 from tools.training.scenes.canvas import Canvas
 from tools.training.scenes.chance import Chance
 from tools.training.scenes.decks import Deck
-from tools.training.scenes.faces import Press
+from tools.training.scenes.faces import CardRenderer
 from tools.training.scenes.materials import Materials
 
-FACES_STRIDE = 4
+FACE_MASK_STRIDE = 4
 
 
 @dataclass(frozen=True)
 class Scene:
+    """A rendered image and its labels. `Canvas` describes the arrays."""
+
     jpeg: bytes
     indices: Array
-    decoys: Array
-    faces: Array
-    unit: float
-    """About how large an index is here, or would be."""
+    hard_negatives: Array
+    face_mask: Array
+    index_size: float
+    """The approximate size of an index in pixels, even if none is in view."""
 
-    def picture(self) -> Array:
-        return decoded(self.jpeg)
+    def image(self) -> Array:
+        return decode_jpeg(self.jpeg)
 
 
 @dataclass(frozen=True)
 class Setting:
     """Everything in front of the camera."""
 
-    materials: Materials
+    assets: Materials
     deck: Deck
     surface: Array
     cards: list[Placed]
     held: bool = False
-    boxed: bool = False
-    """Whether the table has a box printed for each card, as a poker mat has."""
+    has_card_boxes: bool = False
+    """Whether a box is printed on the table for each card, as on a poker mat."""
 
 
-def decoded(jpeg: bytes) -> Array:
-    picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
-    assert picture is not None
-    return cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)
+def decode_jpeg(jpeg: bytes) -> Array:
+    image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+    assert image is not None
+    return cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
 
 
-def deal(count: int, chance: Chance) -> list[str]:
-    return [CARDS[number] for number in chance.choice(len(CARDS), count, replace=False)]
+def deal_cards(count: int, rng: Chance) -> list[str]:
+    return [CARDS[number] for number in rng.choice(len(CARDS), count, replace=False)]
 
 
-def photograph(setting: Setting, size: tuple[int, int], spin: float, tilt: float, harshness: float) -> Scene:
-    """A photo with every card in the frame."""
-    chance = setting.deck.chance
-    corners = np.concatenate([placed.corners for placed in setting.cards])
-    distance = float(np.ptp(corners, axis=0).max()) * chance.uniform(1.2, 2)
-    view = camera.view(chance, corners.mean(axis=0), spin, tilt, distance)
-    seen = camera.project(view, corners)
-    extent = np.ptp(seen, axis=0)
-    zoom = float(min(size / extent)) * chance.uniform(0.5 if len(setting.cards) < 8 else 0.85, 0.95)
-    shift = (size - extent * zoom) * chance.uniform(0.2, 0.8, 2) - seen.min(axis=0) * zoom
-    canvas = paint(
-        setting, camera.framed(view, zoom, shift), size, press_for(setting.deck, setting.materials, zoom)
-    )
-    return exposed(canvas, zoom * setting.deck.layout.unit * math.cos(tilt) ** 0.5, harshness)
+def photograph(setup: Setting, size: tuple[int, int], spin: float, tilt: float, harshness: float) -> Scene:
+    """Renders a photo with every card in the frame. `spin` and `tilt` are in radians."""
+    rng = setup.deck.rng
+    corners = np.concatenate([placed.corners for placed in setup.cards])
+    distance = float(np.ptp(corners, axis=0).max()) * rng.uniform(1.2, 2)
+    view = augmentation.view_homography(rng, corners.mean(axis=0), spin, tilt, distance)
+    projected = augmentation.project(view, corners)
+    extent = np.ptp(projected, axis=0)
+    zoom = float(min(size / extent)) * rng.uniform(0.5 if len(setup.cards) < 8 else 0.85, 0.95)
+    shift = (size - extent * zoom) * rng.uniform(0.2, 0.8, 2) - projected.min(axis=0) * zoom
+    renderer = create_card_renderer(setup.deck, setup.assets, zoom)
+    canvas = compose_scene(setup, augmentation.zoom_and_shift(view, zoom, shift), size, renderer)
+    return capture(canvas, zoom * setup.deck.layout.index_size * math.cos(tilt) ** 0.5, harshness)
 
 
-def press_for(deck: Deck, materials: Materials, zoom: float) -> Press:
-    return Press(deck, materials, round(min(900, max(90, zoom * 1.3))))
+def create_card_renderer(deck: Deck, assets: Materials, zoom: float) -> CardRenderer:
+    return CardRenderer(deck, assets, round(min(900, max(90, zoom * 1.3))))
 
 
-def paint(setting: Setting, homography: Array, size: tuple[int, int], press: Press) -> Canvas:
-    chance = setting.deck.chance
-    canvas = Canvas(setting.surface, homography, size, chance)
-    side = chance.pick((-1, 1))
-    if setting.held:
-        canvas.finger(np.array([0.1 * side, -0.25]), -0.3 * side, 0.85, 1.8, nail=False)
-        for at in range(3):
-            canvas.finger(np.array([-0.55 * side, 0.2 * at - 0.35]), -1.1 * side, 0.2, 0.9, nail=False)
-    if setting.boxed:
-        canvas.print_boxes(list(filter(canvas.shows, setting.cards)))
-    for placed in filter(canvas.shows, setting.cards):
-        canvas.lay(placed, press.print(placed.card))
-    if setting.held:
-        tip = setting.cards[-1].corners[3] * 0.5 + (chance.normal(0.08, 0.06), chance.uniform(-0.4, -0.2))
-        canvas.finger(tip, -side * chance.uniform(0.1, 0.7), chance.uniform(0.2, 0.27), 0.95, nail=True)
+def compose_scene(setup: Setting, homography: Array, size: tuple[int, int], renderer: CardRenderer) -> Canvas:
+    """Draws the surface, the cards and any hand that holds them."""
+    rng = setup.deck.rng
+    canvas = Canvas(setup.surface, homography, size, rng)
+    side = rng.pick((-1, 1))
+    if setup.held:
+        canvas.draw_finger(np.array([0.1 * side, -0.25]), -0.3 * side, 0.85, 1.8, nail=False)
+        for i in range(3):
+            canvas.draw_finger(np.array([-0.55 * side, 0.2 * i - 0.35]), -1.1 * side, 0.2, 0.9, nail=False)
+    if setup.has_card_boxes:
+        canvas.draw_card_boxes(list(filter(canvas.is_in_frame, setup.cards)))
+    for placed in filter(canvas.is_in_frame, setup.cards):
+        canvas.draw_card(placed, renderer.render(placed.card))
+    if setup.held:
+        tip = setup.cards[-1].corners[3] * 0.5 + (rng.normal(0.08, 0.06), rng.uniform(-0.4, -0.2))
+        canvas.draw_finger(tip, -side * rng.uniform(0.1, 0.7), rng.uniform(0.2, 0.27), 0.95, nail=True)
     return canvas
 
 
-def exposed(canvas: Canvas, unit: float, harshness: float, filmed: bool = False) -> Scene:
-    faces = cv2.resize(canvas.faces(), None, fx=1 / FACES_STRIDE, fy=1 / FACES_STRIDE)
-    jpeg = camera.expose(canvas.picture, unit, canvas.chance, harshness, filmed)
-    return Scene(jpeg, canvas.indices(), canvas.decoys(), faces, unit)
+def capture(canvas: Canvas, index_size: float, harshness: float, as_video: bool = False) -> Scene:
+    """Applies the camera's effects to the canvas, and returns the result with its labels."""
+    face_mask = cv2.resize(canvas.face_mask(), None, fx=1 / FACE_MASK_STRIDE, fy=1 / FACE_MASK_STRIDE)
+    jpeg = augmentation.simulate_camera(canvas.image, index_size, canvas.rng, harshness, as_video)
+    return Scene(jpeg, canvas.index_labels(), canvas.hard_negatives(), face_mask, index_size)

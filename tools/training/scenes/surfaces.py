@@ -1,4 +1,4 @@
-"""The tables and cloths that cards lie on, and what else lies there."""
+"""Procedural backgrounds: tables, cloths and the clutter on them."""
 
 import string
 
@@ -7,184 +7,183 @@ import numpy as np
 
 from card_vision.classifier import SUITS
 from card_vision.geometry import Array
-from tools.training.scenes.chance import Chance, Colour
-from tools.training.scenes.ink import resized, stamp
-from tools.training.scenes.materials import Materials, lettered
-from tools.training.scenes.patterns import ROBES, lacework
-from tools.training.scenes.pips import invent_pip
+from tools.training.scenes.chance import Chance, Color
+from tools.training.scenes.masks import resize, stamp
+from tools.training.scenes.materials import Materials, render_text
+from tools.training.scenes.patterns import COURT_COLORS, draw_lace
+from tools.training.scenes.suit_symbols import generate_pip
 
-_TABLES: list[Colour] = [(25, 105, 60), (22, 22, 26), (130, 30, 35), (35, 55, 115), (150, 148, 145)]
-_WOODS: list[Colour] = [(70, 42, 25), (135, 85, 42), (205, 172, 125), (165, 115, 70)]
-_SIDE = 512
-_PALE: list[Colour] = [(232, 208, 170), (238, 225, 200), (228, 195, 105), (215, 205, 195)]
+_TABLE_COLORS: list[Color] = [(25, 105, 60), (22, 22, 26), (130, 30, 35), (35, 55, 115), (150, 148, 145)]
+_WOOD_COLORS: list[Color] = [(70, 42, 25), (135, 85, 42), (205, 172, 125), (165, 115, 70)]
+_SIDE_PX = 512
+_PALE_COLORS: list[Color] = [(232, 208, 170), (238, 225, 200), (228, 195, 105), (215, 205, 195)]
 
 
-def table(materials: Materials, chance: Chance) -> Array:
-    kinds = [_plain, wood, _stone, _pale] * 2 + [
-        _carpet,
-        _checks,
-        _printed_cloth,
-        _lace_cloth,
-        _flowered_cloth,
-    ]
-    surface = chance.pick(kinds)(chance)
-    if materials.wallpapers and chance.happens(0.17):
-        surface = chance.pick(materials.wallpapers)[..., chance.permutation(3)].copy()
-    if chance.happens(0.3):
-        _inlay(surface, chance.pick([_plain, _pale, _pale, wood])(chance), chance)
-    if chance.happens(0.3):
-        _clutter(surface, chance)
-    if chance.happens(0.2):
-        _chips(surface, chance)
-    if materials.families and chance.happens(0.25):
-        _print_on(surface, materials, chance)
+def random_surface(assets: Materials, rng: Chance) -> Array:
+    fabrics = [_carpet, _checks, _printed_cloth, _lace_cloth, _flowered_cloth]
+    kinds = [_plain, wood, _stone, _pale] * 2 + fabrics
+    surface = rng.pick(kinds)(rng)
+    if assets.wallpapers and rng.chance(0.17):
+        surface = rng.pick(assets.wallpapers)[..., rng.permutation(3)].copy()
+    if rng.chance(0.3):
+        _add_inlay(surface, rng.pick([_plain, _pale, _pale, wood])(rng), rng)
+    if rng.chance(0.3):
+        _add_clutter(surface, rng)
+    if rng.chance(0.2):
+        _add_chips(surface, rng)
+    if assets.font_families and rng.chance(0.25):
+        _add_text(surface, assets, rng)
     return surface
 
 
-def wood(chance: Chance) -> Array:
-    size = (_SIDE, _SIDE)
-    rings = np.arange(_SIDE) * chance.scale(0.05, 0.8) + chance.clouds(size, 7, 3) * chance.uniform(1, 8)
-    grain = np.sin(rings) * 0.5 + chance.clouds(size, 250, 14) * 0.7 + chance.clouds(size, 9, 2) * 0.5
-    return _shaded(chance.colour(chance.pick(_WOODS), 14), grain * chance.scale(0.04, 0.3))
-
-
-def _shaded(colour: Colour, relief: Array) -> Array:
-    return np.asarray(
-        np.clip((1 + relief[..., None]) * np.array(colour, np.float32), 0, 255).astype(np.uint8)
+def wood(rng: Chance) -> Array:
+    size = (_SIDE_PX, _SIDE_PX)
+    rings = np.arange(_SIDE_PX) * rng.log_uniform(0.05, 0.8) + rng.smooth_noise(size, 7, 3) * rng.uniform(
+        1, 8
     )
+    grain = np.sin(rings) * 0.5 + rng.smooth_noise(size, 250, 14) * 0.7 + rng.smooth_noise(size, 9, 2) * 0.5
+    return _shade(rng.color(rng.pick(_WOOD_COLORS), 14), grain * rng.log_uniform(0.04, 0.3))
 
 
-def _plain(chance: Chance) -> Array:
-    colour = chance.colour(chance.pick([*_TABLES, (225, 222, 215), (250, 250, 250)]), 16)
-    return _shaded(colour, chance.clouds((_SIDE, _SIDE), 300, 300) * chance.scale(0.003, 0.08))
+def _shade(color: Color, relief: Array) -> Array:
+    return np.asarray(np.clip((1 + relief[..., None]) * np.array(color, np.float32), 0, 255).astype(np.uint8))
 
 
-def _pale(chance: Chance) -> Array:
-    """Birch, pine or white laminate: as bright as a card's face, and nearly as blank."""
-    size = (_SIDE, _SIDE)
-    if chance.happens(0.4):
-        level = chance.uniform(195, 255)
-        return _shaded(
-            chance.colour((level, level, level), 6), chance.clouds(size, 5, 5) * chance.scale(0.002, 0.04)
+def _plain(rng: Chance) -> Array:
+    color = rng.color(rng.pick([*_TABLE_COLORS, (225, 222, 215), (250, 250, 250)]), 16)
+    return _shade(color, rng.smooth_noise((_SIDE_PX, _SIDE_PX), 300, 300) * rng.log_uniform(0.003, 0.08))
+
+
+def _pale(rng: Chance) -> Array:
+    """Returns birch, pine or white laminate, which is as bright as a card's face and nearly as blank."""
+    size = (_SIDE_PX, _SIDE_PX)
+    if rng.chance(0.4):
+        level = rng.uniform(195, 255)
+        return _shade(
+            rng.color((level, level, level), 6), rng.smooth_noise(size, 5, 5) * rng.log_uniform(0.002, 0.04)
         )
-    grain = chance.clouds(size, 160, 8) * 0.6 + chance.clouds(size, 14, 5) + chance.clouds(size, 40, 30) * 0.3
-    return _shaded(chance.colour(chance.pick(_PALE), 12), grain * chance.scale(0.008, 0.06))
+    grain = (
+        rng.smooth_noise(size, 160, 8) * 0.6
+        + rng.smooth_noise(size, 14, 5)
+        + rng.smooth_noise(size, 40, 30) * 0.3
+    )
+    return _shade(rng.color(rng.pick(_PALE_COLORS), 12), grain * rng.log_uniform(0.008, 0.06))
 
 
-def _flowered_cloth(chance: Chance) -> Array:
-    cloth = _shaded(chance.colour(spread=90), chance.clouds((_SIDE, _SIDE), 6, 14) * 0.07)
-    for _ in range(chance.between(4, 30)):
-        heart, reach = chance.uniform(0, _SIDE, 2), chance.scale(10, 70)
-        colour = chance.colour(chance.pick([(230, 225, 215), (225, 185, 190), (70, 110, 70), ROBES[0]]), 20)
-        for _ in range(chance.between(6, 30)):
-            centre = (heart + chance.normal(0, reach / 2, 2)).tolist()
-            petal = (centre, (reach * chance.uniform(0.3, 1), reach * 0.4), chance.uniform(0, 180))
-            cv2.ellipse(cloth, petal, chance.colour(colour, 14), -1, cv2.LINE_AA)
-            cv2.ellipse(cloth, petal, [0.75 * level for level in colour], 1, cv2.LINE_AA)
+def _flowered_cloth(rng: Chance) -> Array:
+    cloth = _shade(rng.color(spread=90), rng.smooth_noise((_SIDE_PX, _SIDE_PX), 6, 14) * 0.07)
+    for _ in range(rng.randint(4, 30)):
+        flower_center, radius = rng.uniform(0, _SIDE_PX, 2), rng.log_uniform(10, 70)
+        color = rng.color(rng.pick([(230, 225, 215), (225, 185, 190), (70, 110, 70), COURT_COLORS[0]]), 20)
+        for _ in range(rng.randint(6, 30)):
+            center = (flower_center + rng.normal(0, radius / 2, 2)).tolist()
+            petal = (center, (radius * rng.uniform(0.3, 1), radius * 0.4), rng.uniform(0, 180))
+            cv2.ellipse(cloth, petal, rng.color(color, 14), -1, cv2.LINE_AA)
+            cv2.ellipse(cloth, petal, [0.75 * level for level in color], 1, cv2.LINE_AA)
     return cloth
 
 
-def _inlay(surface: Array, other: Array, chance: Chance) -> None:
-    """A mat on the table, or the table's edge with the floor beyond."""
-    left, top = (chance.pick((0, chance.between(0, 300))) for _ in range(2))
+def _add_inlay(surface: Array, other: Array, rng: Chance) -> None:
+    """Adds a mat, or the table's edge with the floor beyond it."""
+    left, top = (rng.pick((0, rng.randint(0, 300))) for _ in range(2))
     part = np.s_[
-        top : min(_SIDE, top + chance.between(150, 600)), left : min(_SIDE, left + chance.between(150, 600))
+        top : min(_SIDE_PX, top + rng.randint(150, 600)), left : min(_SIDE_PX, left + rng.randint(150, 600))
     ]
     surface[part] = other[part]
 
 
-def _chips(surface: Array, chance: Chance) -> None:
-    radius = chance.between(14, 45)
-    for _ in range(chance.between(1, 4)):
-        heap = chance.uniform(0, _SIDE, 2)
-        for _ in range(chance.between(1, 6)):
-            centre = (heap + chance.normal(0, radius, 2)).astype(int).tolist()
-            body = chance.colour(chance.pick([*ROBES, ROBES[-1], (30, 120, 70)]), 15)
-            marks = ROBES[2] if min(body) > 200 else ROBES[-1]
-            cv2.circle(surface, centre, radius + 1, (60, 60, 60), -1, cv2.LINE_AA)
-            cv2.circle(surface, centre, radius, body, -1, cv2.LINE_AA)
-            cv2.circle(surface, centre, radius * 6 // 10, marks, 1, cv2.LINE_AA)
-            for start in np.arange(0, 360, 60) + chance.uniform(0, 60):
+def _add_chips(surface: Array, rng: Chance) -> None:
+    radius = rng.randint(14, 45)
+    for _ in range(rng.randint(1, 4)):
+        stack_center = rng.uniform(0, _SIDE_PX, 2)
+        for _ in range(rng.randint(1, 6)):
+            center = (stack_center + rng.normal(0, radius, 2)).astype(int).tolist()
+            body = rng.color(rng.pick([*COURT_COLORS, COURT_COLORS[-1], (30, 120, 70)]), 15)
+            marks = COURT_COLORS[2] if min(body) > 200 else COURT_COLORS[-1]
+            cv2.circle(surface, center, radius + 1, (60, 60, 60), -1, cv2.LINE_AA)
+            cv2.circle(surface, center, radius, body, -1, cv2.LINE_AA)
+            cv2.circle(surface, center, radius * 6 // 10, marks, 1, cv2.LINE_AA)
+            for start in np.arange(0, 360, 60) + rng.uniform(0, 60):
                 rim = (radius * 85 // 100,) * 2
-                cv2.ellipse(surface, centre, rim, 0, start, start + 14, marks, radius // 5, cv2.LINE_AA)
+                cv2.ellipse(surface, center, rim, 0, start, start + 14, marks, radius // 5, cv2.LINE_AA)
 
 
-def _carpet(chance: Chance) -> Array:
-    tufts, patches = chance.between(50, 300), chance.between(6, 40)
-    relief = chance.clouds((_SIDE, _SIDE), tufts, tufts) + 0.5 * chance.clouds(
-        (_SIDE, _SIDE), patches, patches
+def _carpet(rng: Chance) -> Array:
+    tufts, patches = rng.randint(50, 300), rng.randint(6, 40)
+    relief = rng.smooth_noise((_SIDE_PX, _SIDE_PX), tufts, tufts) + 0.5 * rng.smooth_noise(
+        (_SIDE_PX, _SIDE_PX), patches, patches
     )
-    return _shaded(chance.colour(chance.pick(_TABLES + _WOODS), 40), relief * chance.uniform(0.1, 0.4))
+    return _shade(rng.color(rng.pick(_TABLE_COLORS + _WOOD_COLORS), 40), relief * rng.uniform(0.1, 0.4))
 
 
-def _stone(chance: Chance) -> Array:
-    """Granite, cork or concrete: rough at every scale, and flecked."""
-    size, roughness = (_SIDE, _SIDE), chance.uniform(0, 0.7)
+def _stone(rng: Chance) -> Array:
+    """Returns granite, cork or concrete: fractal noise with flecks."""
+    size, roughness = (_SIDE_PX, _SIDE_PX), rng.uniform(0, 0.7)
     layers = [
-        chance.clouds(size, bumps, bumps) * (bumps / 300) ** -roughness for bumps in (8, 25, 70, 160, 300)
+        rng.smooth_noise(size, bumps, bumps) * (bumps / 300) ** -roughness for bumps in (8, 25, 70, 160, 300)
     ]
     relief = np.sum(layers, axis=0)
-    colour = chance.colour(chance.pick([*_WOODS, (150, 148, 145), (215, 210, 200)]), 20)
-    stone = _shaded(colour, relief / relief.std() * chance.scale(0.04, 0.3))
-    for _ in range(chance.between(1, 3)):
-        bumps = chance.between(40, 250)
-        flecks = chance.clouds(size, bumps, chance.between(bumps // 2, bumps)) - chance.uniform(0.6, 2.2)
-        stamp(stone, cv2.convertScaleAbs(flecks.clip(0), alpha=400), 256, 256, chance.colour(colour, 30))
-        colour = chance.pick([(30, 25, 22), (90, 50, 35), (225, 220, 210)])
+    color = rng.color(rng.pick([*_WOOD_COLORS, (150, 148, 145), (215, 210, 200)]), 20)
+    stone = _shade(color, relief / relief.std() * rng.log_uniform(0.04, 0.3))
+    for _ in range(rng.randint(1, 3)):
+        bumps = rng.randint(40, 250)
+        flecks = rng.smooth_noise(size, bumps, rng.randint(bumps // 2, bumps)) - rng.uniform(0.6, 2.2)
+        stamp(stone, cv2.convertScaleAbs(flecks.clip(0), alpha=400), 256, 256, rng.color(color, 30))
+        color = rng.pick([(30, 25, 22), (90, 50, 35), (225, 220, 210)])
     return stone
 
 
-def _checks(chance: Chance) -> Array:
-    bands = [np.full((chance.between(3, 45), 3), chance.colour()) for _ in range(chance.between(1, 4))]
-    threads = np.resize(np.vstack([*bands, np.full((chance.between(3, 40), 3), 235)]), (_SIDE, 3))
-    weft = chance.pick((0.0, 0.5, 0.5))
+def _checks(rng: Chance) -> Array:
+    bands = [np.full((rng.randint(3, 45), 3), rng.color()) for _ in range(rng.randint(1, 4))]
+    threads = np.resize(np.vstack([*bands, np.full((rng.randint(3, 40), 3), 235)]), (_SIDE_PX, 3))
+    weft = rng.pick((0.0, 0.5, 0.5))
     return np.asarray((threads[:, None] * weft + threads[None] * (1 - weft)).astype(np.uint8))
 
 
-def _printed_cloth(chance: Chance) -> Array:
-    cloth = _plain(chance)
-    shapes = [invent_pip(suit, chance) for suit in SUITS]
-    colours = [chance.colour(), chance.colour(), chance.pick(ROBES)]
-    for _ in range(chance.between(40, 300)):
-        shape, side = np.rot90(chance.pick(shapes), chance.between(0, 3)).copy(), chance.scale(6, 60)
-        x, y = chance.uniform(0, _SIDE, 2)
-        stamp(cloth, resized(shape, side * chance.uniform(0.4, 1.3), side), x, y, chance.pick(colours))
+def _printed_cloth(rng: Chance) -> Array:
+    cloth = _plain(rng)
+    shapes = [generate_pip(suit, rng) for suit in SUITS]
+    colors = [rng.color(), rng.color(), rng.pick(COURT_COLORS)]
+    for _ in range(rng.randint(40, 300)):
+        shape, side = np.rot90(rng.pick(shapes), rng.randint(0, 3)).copy(), rng.log_uniform(6, 60)
+        x, y = rng.uniform(0, _SIDE_PX, 2)
+        stamp(cloth, resize(shape, side * rng.uniform(0.4, 1.3), side), x, y, rng.pick(colors))
     return cloth
 
 
-def _lace_cloth(chance: Chance) -> Array:
-    ground, thread = chance.colour(), chance.colour(chance.pick(ROBES), 30)
-    if chance.happens(0.5):
-        ground = chance.colour((235, 235, 230), 15)
-    return lacework(chance, ground, thread, (_SIDE, _SIDE), chance.between(12, 110))
+def _lace_cloth(rng: Chance) -> Array:
+    background, foreground = rng.color(), rng.color(rng.pick(COURT_COLORS), 30)
+    if rng.chance(0.5):
+        background = rng.color((235, 235, 230), 15)
+    return draw_lace(rng, background, foreground, (_SIDE_PX, _SIDE_PX), rng.randint(12, 110))
 
 
-def _clutter(surface: Array, chance: Chance) -> None:
-    """Papers, plates, cables and coins."""
-    for _ in range(chance.between(2, 14)):
-        colour = chance.colour(chance.pick([(240, 240, 235), (20, 20, 20), chance.colour()]), 12)
+def _add_clutter(surface: Array, rng: Chance) -> None:
+    """Adds shapes that stand in for papers, plates, cables and coins."""
+    for _ in range(rng.randint(2, 14)):
+        color = rng.color(rng.pick([(240, 240, 235), (20, 20, 20), rng.color()]), 12)
         box = (
-            chance.uniform(0, _SIDE, 2).tolist(),
-            (chance.scale(8, 220), chance.scale(8, 220)),
-            99 * colour[0],
+            rng.uniform(0, _SIDE_PX, 2).tolist(),
+            (rng.log_uniform(8, 220), rng.log_uniform(8, 220)),
+            99 * color[0],
         )
-        if chance.happens(0.5):
-            cv2.ellipse(surface, box, colour, chance.pick((-1, 2, 5)), cv2.LINE_AA)
+        if rng.chance(0.5):
+            cv2.ellipse(surface, box, color, rng.pick((-1, 2, 5)), cv2.LINE_AA)
         else:
-            cv2.fillPoly(surface, [cv2.boxPoints(box).astype(np.int32)], colour, cv2.LINE_AA)
+            cv2.fillPoly(surface, [cv2.boxPoints(box).astype(np.int32)], color, cv2.LINE_AA)
 
 
-def _print_on(surface: Array, materials: Materials, chance: Chance) -> None:
-    """Blocks of print or keys: score pads, newspapers, boxes and keyboards."""
-    for _ in range(chance.between(1, 4)):
-        font, height = materials.any_font(chance), chance.scale(7, 45)
-        left, top = chance.integers(0, _SIDE - 100, 2)
-        block = surface[top : top + chance.between(60, 260), left : left + chance.between(60, 260)]
-        ink = chance.pick([(20, 20, 20), (20, 20, 20), (190, 30, 30), chance.colour()])
-        if chance.happens(0.7):
-            block[:], ink = ((235, 235, 230), ink) if chance.happens(0.7) else (ink, (235, 235, 230))
-        pitch = height * chance.uniform(0.75, 1.8)
-        for y in np.arange(height, block.shape[0], height * chance.uniform(1.2, 2)):
+def _add_text(surface: Array, assets: Materials, rng: Chance) -> None:
+    """Adds blocks of text that stand in for score pads, newspapers, boxes and keyboards."""
+    for _ in range(rng.randint(1, 4)):
+        font, height = assets.pick_font(rng), rng.log_uniform(7, 45)
+        left, top = rng.integers(0, _SIDE_PX - 100, 2)
+        block = surface[top : top + rng.randint(60, 260), left : left + rng.randint(60, 260)]
+        ink = rng.pick([(20, 20, 20), (20, 20, 20), (190, 30, 30), rng.color()])
+        if rng.chance(0.7):
+            block[:], ink = ((235, 235, 230), ink) if rng.chance(0.7) else (ink, (235, 235, 230))
+        pitch = height * rng.uniform(0.75, 1.8)
+        for y in np.arange(height, block.shape[0], height * rng.uniform(1.2, 2)):
             for x in np.arange(height, block.shape[1], pitch):
-                letter = lettered(font, chance.pick(string.ascii_letters + 3 * string.digits + "AJQK&%*"))
-                stamp(block, resized(letter, *np.multiply(letter.shape[::-1], height / 72)), x, y, ink)
+                letter = render_text(font, rng.pick(string.ascii_letters + 3 * string.digits + "AJQK&%*"))
+                stamp(block, resize(letter, *np.multiply(letter.shape[::-1], height / 72)), x, y, ink)

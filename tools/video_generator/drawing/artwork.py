@@ -8,21 +8,21 @@ from card_vision.geometry import Array
 from tools.training.scenes import faces, materials, surfaces
 from tools.training.scenes.chance import Chance
 from tools.training.scenes.decks import Deck
-from tools.training.scenes.strokes import Pen
+from tools.training.scenes.stroke_font import StrokeFont
 
-MaterialsMissing = materials.MaterialsMissing
+MaterialsMissing = materials.MissingAssetsError
 
 _CARD_PIXELS = 250
 _SMALLEST_RANK, _SMALLEST_SUIT = 0.09, 0.062
 """In card heights. Across a table, a person could not read a smaller index on the film either."""
 
-_held_out = cache(materials.held_out)
+_held_out = cache(materials.load_held_out_assets)
 
 
 class Artwork:
     def __init__(self, deck: Deck, stock: materials.Materials, surface: Array) -> None:
         self.surface = surface
-        self._press = faces.Press(deck, stock, _CARD_PIXELS)
+        self._press = faces.CardRenderer(deck, stock, _CARD_PIXELS)
         layout = deck.layout
         self.index_width = (
             layout.index_x + max(layout.ten_width, layout.rank_width * 1.25, layout.suit_width) / 2
@@ -32,7 +32,7 @@ class Artwork:
     def held_out(cls, name: str) -> "Artwork":
         """From fonts, card art and wallpapers that the reader was not trained on."""
         chance, stock = Chance(zlib.crc32(name.encode())), _held_out()
-        return cls(_legible_deck(stock, chance), stock, surfaces.table(stock, chance))
+        return cls(_legible_deck(stock, chance), stock, surfaces.random_surface(stock, chance))
 
     @classmethod
     def own(cls) -> "Artwork":
@@ -43,15 +43,15 @@ class Artwork:
             deck,
             paper=(246, 245, 240),
             inks={"C": black, "D": red, "H": red, "S": black},
-            lettering=Pen(width=42, weight=12, bend=24, serif=0.2),
+            lettering=StrokeFont(width=42, weight=12, bend=24, serif=0.2),
             wear=0.0,
         )
         return cls(deck, stock, surfaces.wood(Chance(2)))
 
     def card(self, card: str) -> tuple[Array, Array]:
         """Its picture, and the mask of its outline."""
-        face = self._press.print(card)
-        return face.picture, face.outline
+        face = self._press.render(card)
+        return face.image, face.alpha
 
 
 def _legible_deck(stock: materials.Materials, chance: Chance) -> Deck:

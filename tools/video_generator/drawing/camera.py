@@ -18,7 +18,7 @@ _SHAKE_SECONDS, _FOCUS_SECONDS = 0.5, 0.9
 _CELLS = (64, 36)
 
 
-class Camera:
+class SimulatedCamera:
     def __init__(self, script: Script, roughness: float, random: Random) -> None:
         self._view, self._incidents, self._roughness = script.view, script.film.incidents, roughness
         self._numbers = np.random.default_rng(random.getrandbits(32))

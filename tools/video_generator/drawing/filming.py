@@ -8,7 +8,7 @@ from random import Random
 
 from card_vision.geometry import Array
 from tools.video_generator.drawing.artwork import Artwork
-from tools.video_generator.drawing.camera import Camera
+from tools.video_generator.drawing.camera import SimulatedCamera
 from tools.video_generator.drawing.compositor import Compositor
 from tools.video_generator.drawing.wardrobe import Wardrobe
 from tools.video_generator.script.writing import Script
@@ -25,7 +25,7 @@ def frames(script: Script, artwork: Artwork) -> Iterator[Array]:
     film = script.film
     random, roughness = Random(f"{film.file} look"), float(film.scene == "rough")
     compositor = Compositor(Wardrobe(artwork, film.players, random), artwork.surface, roughness, random)
-    camera = Camera(script, roughness, random)
+    camera = SimulatedCamera(script, roughness, random)
     for number in range(round(film.seconds * FRAME_RATE)):
         moment = number / FRAME_RATE
         frame, changed = compositor.compose(script.timeline.sprites(moment), camera.view(moment), moment)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from tools.video_generator.labels import Film, Foul, Hand, Move
+from tools.video_generator.labels import Film, FoulLabel, HandLabel, MoveLabel
 from tools.video_generator.scoring.lines import Line
 from tools.video_generator.scoring.waits import final_waits
 
@@ -33,7 +33,7 @@ class HandScore:
     waits: tuple[int, ...] | None
     questions: int
     fouls: int
-    uncalled: tuple[Foul, ...]
+    uncalled: tuple[FoulLabel, ...]
     false_fouls: tuple[Line, ...]
     held_named: tuple[str, ...]
 
@@ -87,7 +87,7 @@ def _score(film: Film, number: int, lines: Sequence[Line]) -> HandScore:
     )
 
 
-def _events(moves: Sequence[Move | Line]) -> list[tuple[Event, float]]:
+def _events(moves: Sequence[MoveLabel | Line]) -> list[tuple[Event, float]]:
     """Each card, with its time. Cards laid in one turn may come in any order, and so may shown hands."""
     found, turn = [], 0
     for move in moves:
@@ -105,11 +105,11 @@ def _events(moves: Sequence[Move | Line]) -> list[tuple[Event, float]]:
     return [(event, at) for _, event, at in sorted(found, key=lambda each: (each[0], str(each[1])))]
 
 
-def _is_about(call: Line, foul: Foul) -> bool:
+def _is_about(call: Line, foul: FoulLabel) -> bool:
     return foul.at - _EARLIEST_CALL <= call.at <= foul.until + _LATEST_CALL
 
 
-def _uncalled(fouls: Sequence[Foul], calls: Sequence[Line]) -> tuple[Foul, ...]:
+def _uncalled(fouls: Sequence[FoulLabel], calls: Sequence[Line]) -> tuple[FoulLabel, ...]:
     """One call answers for one foul."""
     unused, uncalled = sorted(calls, key=lambda call: call.at), []
     for foul in fouls:
@@ -120,6 +120,6 @@ def _uncalled(fouls: Sequence[Foul], calls: Sequence[Line]) -> tuple[Foul, ...]:
     return tuple(uncalled)
 
 
-def _held_named(hand: Hand, lines: Sequence[Line]) -> tuple[str, ...]:
+def _held_named(hand: HandLabel, lines: Sequence[Line]) -> tuple[str, ...]:
     until = hand.held_until | dict.fromkeys(hand.held_only, math.inf)
     return tuple(sorted({card for line in lines for card in line.named if line.at < until.get(card, 0)}))

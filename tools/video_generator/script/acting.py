@@ -3,7 +3,7 @@
 from referee.rules.model.moves import Discard, Draw, Drop, Hit, LaySpread, Reveal
 from tools.video_generator import labels
 from tools.video_generator.script import asides, dealing, fouls
-from tools.video_generator.script.hands import PlayedHand, Step
+from tools.video_generator.script.hands import PlayedHand, ScriptedMove
 from tools.video_generator.script.lying import Lying
 from tools.video_generator.script.stage import FACE_DOWN, Stage
 
@@ -15,12 +15,12 @@ _MOST_FOULS = 2
 class Acting:
     def __init__(self, stage: Stage, played: PlayedHand, number: int) -> None:
         self.lying = Lying(stage)
-        self.moves: list[labels.Move] = []
+        self.moves: list[labels.MoveLabel] = []
         self._stage, self._played, self._number = stage, played, number
-        self._fouls: list[labels.Foul] = []
+        self._fouls: list[labels.FoulLabel] = []
         self._may_foul = True
 
-    def act(self) -> labels.Hand:
+    def act(self) -> labels.HandLabel:
         stage, played = self._stage, self._played
         for player in played.start.order:
             stage.table.hold_fan(player)
@@ -31,7 +31,7 @@ class Acting:
         stage.pause(3, 4)
         held = sorted({card for step in played.steps for cards in step.held.values() for card in cards})
         seen = self.lying.first_seen
-        return labels.Hand(
+        return labels.HandLabel(
             dealer=played.start.dealer,
             upcard=str(played.upcard),
             dealt_at=dealt_at,
@@ -42,7 +42,7 @@ class Acting:
             held_until={str(card): seen[card] for card in held if card in seen},
         )
 
-    def _step(self, step: Step, following: Step) -> None:
+    def _step(self, step: ScriptedMove, following: ScriptedMove) -> None:
         match step.move:
             case Draw() as move:
                 self._draw(step, move)
@@ -60,7 +60,7 @@ class Acting:
             case Reveal() as move:
                 self._reveal(step, move)
 
-    def _draw(self, step: Step, move: Draw) -> None:
+    def _draw(self, step: ScriptedMove, move: Draw) -> None:
         stage, player, underway = self._stage, move.player, bool(self.moves)
         stage.pace, self._may_foul = 1, len(self._fouls) < _MOST_FOULS
         if move.source == "discard" and underway and stage.happens(0.35):
@@ -87,7 +87,7 @@ class Acting:
         stage.put("drawn", stage.table.stock, FACE_DOWN)
         stage.take(player, ["drawn"])
 
-    def _spread(self, step: Step, move: LaySpread) -> None:
+    def _spread(self, step: ScriptedMove, move: LaySpread) -> None:
         lying = self.lying
         group = lying.new_spread(move.player, self._played.end.spreads[len(lying.spreads)].spread.cards)
         lying.spreads.append(group)
@@ -96,7 +96,7 @@ class Acting:
         self._label("spread", move.player, move.cards, at)
         self._stage.pause(0.3, 0.9)
 
-    def _hit(self, step: Step, move: Hit) -> None:
+    def _hit(self, step: ScriptedMove, move: Hit) -> None:
         group = self.lying.spreads[move.spread]
         leftmost = min(group.cards, key=group.order.index)
         # Laid on top, a card at the low end would hide the indices of the rest.
@@ -108,7 +108,7 @@ class Acting:
         self._label("hit", move.player, (move.card,), at, group.owner)
         self._stage.pause(0.3, 0.9)
 
-    def _discard(self, step: Step, move: Discard) -> None:
+    def _discard(self, step: ScriptedMove, move: Discard) -> None:
         stage, lying, player, held = self._stage, self.lying, move.player, step.held[move.player]
         assert move.card
         for foul, chance in ((fouls.bad_hit, 0.06), (fouls.bad_spread, 0.08)):
@@ -125,7 +125,7 @@ class Acting:
         lying.pile.append(move.card)
         self._label("discard", player, (move.card,), lying.play(player, held, {move.card: lying.on_pile()}))
 
-    def _reveal(self, step: Step, move: Reveal) -> None:
+    def _reveal(self, step: ScriptedMove, move: Reveal) -> None:
         stage, held = self._stage, step.held[move.player]
         stage.pace = 1
         stage.pause(0.2, 0.8)
@@ -137,7 +137,7 @@ class Acting:
             stage.pause(0.8, 1.5)
         self._label("reveal", move.player, held, at)
 
-    def _record(self, foul: labels.Foul | None) -> None:
+    def _record(self, foul: labels.FoulLabel | None) -> None:
         if foul:
             self._fouls.append(foul)
             self._may_foul = False
@@ -150,4 +150,4 @@ class Acting:
         at: float,
         owner: int | None = None,
     ) -> None:
-        self.moves.append(labels.Move(kind, player, tuple(map(str, cards)), at, self._number, owner))
+        self.moves.append(labels.MoveLabel(kind, player, tuple(map(str, cards)), at, self._number, owner))

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from tools.video_generator.script.lying import Group, Lying
+from tools.video_generator.script.lying import LaidGroup, Lying
 from tools.video_generator.script.poses import Pose, middle
 from tools.video_generator.script.stage import FACE_DOWN, Stage
 from tools.video_generator.script.table import NoRoom
@@ -50,7 +50,7 @@ def _serve(stage: Stage) -> None:
         stage.lay(CHILD, {plate.kind: pose}, plate)
 
 
-def _turn_down(lying: Lying, group: Group) -> None:
+def _turn_down(lying: Lying, group: LaidGroup) -> None:
     stage = lying.stage
     stage.pause(0.6, 1.2)
     stage.note("set_turned_down")
@@ -62,7 +62,7 @@ def _turn_down(lying: Lying, group: Group) -> None:
     group.face_down = True
 
 
-def _move_aside(lying: Lying, group: Group) -> None:
+def _move_aside(lying: Lying, group: LaidGroup) -> None:
     stage = lying.stage
     try:
         group.row = stage.table.row(group.name, group.owner, group.row.length, 0.65)

@@ -5,13 +5,13 @@ from itertools import combinations
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, fitting, spreads_within
-from tools.video_generator.labels import Foul, FoulKind
-from tools.video_generator.script.hands import Step
+from tools.video_generator.labels import FoulKind, FoulLabel
+from tools.video_generator.script.hands import ScriptedMove
 from tools.video_generator.script.lying import Lying
 from tools.video_generator.script.poses import Pose
 
 
-def early_drop(lying: Lying, step: Step, player: int, rules: HouseRules) -> Foul | None:
+def early_drop(lying: Lying, step: ScriptedMove, player: int, rules: HouseRules) -> FoulLabel | None:
     held = step.held[player]
     # Laid down, a hand that holds a spread could be taken for one.
     if not step.hand.seats[player].wait or step.hand.dropper is not None or spreads_within(held, rules):
@@ -23,7 +23,7 @@ def early_drop(lying: Lying, step: Step, player: int, rules: HouseRules) -> Foul
     return foul
 
 
-def bad_spread(lying: Lying, step: Step, player: int, rules: HouseRules) -> Foul | None:
+def bad_spread(lying: Lying, step: ScriptedMove, player: int, rules: HouseRules) -> FoulLabel | None:
     held = step.held[player]
     wrong = [cards for cards in combinations(held, MIN_SPREAD_SIZE) if not spreads_within(cards, rules)]
     # From a smaller hand, three cards could be taken for a drop.
@@ -36,7 +36,7 @@ def bad_spread(lying: Lying, step: Step, player: int, rules: HouseRules) -> Foul
     return foul
 
 
-def bad_hit(lying: Lying, step: Step, player: int, rules: HouseRules) -> Foul | None:
+def bad_hit(lying: Lying, step: ScriptedMove, player: int, rules: HouseRules) -> FoulLabel | None:
     held, spreads = step.held[player], [laid.spread for laid in step.hand.spreads]
     fits = {card for spread in spreads for card in fitting(spread, rules)}
     misses = [
@@ -59,11 +59,11 @@ def _likeness(first: Card, second: Card) -> int:
     return max(0, 3 - apart) + 2 * (first.suit == second.suit)
 
 
-def _commit(lying: Lying, kind: FoulKind, player: int, held: Cards, places: dict[str, Pose]) -> Foul:
+def _commit(lying: Lying, kind: FoulKind, player: int, held: Cards, places: dict[str, Pose]) -> FoulLabel:
     stage = lying.stage
     at = lying.play(player, held, places)
     stage.now += stage.random.uniform(2.5, 4)
     until = round(stage.now, 1)
     lying.take_back(player, held, list(places))
     stage.pause(0.5, 1)
-    return Foul(kind, player, tuple(map(str, places)), at, until)
+    return FoulLabel(kind, player, tuple(map(str, places)), at, until)

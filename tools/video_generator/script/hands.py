@@ -30,7 +30,7 @@ class Wanted:
 
 
 @dataclass(frozen=True)
-class Step:
+class ScriptedMove:
     """A move, with the table and everyone's cards just before it."""
 
     move: HandMove
@@ -42,7 +42,7 @@ class Step:
 class PlayedHand:
     start: Match
     upcard: Card
-    steps: tuple[Step, ...]
+    steps: tuple[ScriptedMove, ...]
     end: Hand
     ending: str
 
@@ -61,7 +61,7 @@ def _attempt(match: Match, wanted: Wanted, random: Random) -> PlayedHand | None:
     if opening_claims(dealer):
         return None
     drops_at = random.randint(6, 26) if wanted.drop else 0
-    steps: list[Step] = []
+    steps: list[ScriptedMove] = []
     taken = None
     while hand := dealer.match.hand:
         if hand.turns_passed > wanted.most_turns:
@@ -71,7 +71,7 @@ def _attempt(match: Match, wanted: Wanted, random: Random) -> PlayedHand | None:
             taken = hand.top if move.source == "discard" else None
         if isinstance(move, Discard) and move.card == taken:
             return None  # Such a turn leaves the table as it was.
-        steps.append(Step(move, hand, {player: dealer.sight(player).cards for player in match.order}))
+        steps.append(ScriptedMove(move, hand, {player: dealer.sight(player).cards for player in match.order}))
         dealer.play(move)
     finished = dealer.match.finished[-1]
     assert finished.play is not None

@@ -9,7 +9,7 @@ from tools.video_generator.script.table import Row
 
 
 @dataclass
-class Group:
+class LaidGroup:
     """A spread or a shown hand. `order` has every card that it will come to hold, from left to right."""
 
     name: str
@@ -24,8 +24,8 @@ class Lying:
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
         self.pile: list[str] = []
-        self.spreads: list[Group] = []
-        self.shown: list[Group] = []
+        self.spreads: list[LaidGroup] = []
+        self.shown: list[LaidGroup] = []
         self.first_seen: dict[str, float] = {}
         self._untidiness = stage.random.uniform(0.3, 0.5 + 0.6 * stage.roughness)
 
@@ -48,18 +48,18 @@ class Lying:
     def in_row(self, row: Row, number: int) -> Pose:
         return row.place(number).jittered(self.stage.random, 0.012, 0.035)
 
-    def places(self, group: Group, cards: Sequence[str]) -> dict[str, Pose]:
+    def places(self, group: LaidGroup, cards: Sequence[str]) -> dict[str, Pose]:
         return {
             card: self.in_row(group.row, number) for number, card in enumerate(group.order) if card in cards
         }
 
-    def new_spread(self, player: int, order: Sequence[str]) -> Group:
+    def new_spread(self, player: int, order: Sequence[str]) -> LaidGroup:
         name = f"spread {len(self.spreads)}"
         # One spare place, for a card that does not belong.
-        return Group(name, player, self.stage.table.row(name, player, len(order) + 1, 0.55), order)
+        return LaidGroup(name, player, self.stage.table.row(name, player, len(order) + 1, 0.55), order)
 
-    def new_hand(self, player: int, cards: Sequence[str]) -> Group:
+    def new_hand(self, player: int, cards: Sequence[str]) -> LaidGroup:
         name, table = f"hand {player}", self.stage.table
         table.free(f"fan {player}")
         order = self.stage.random.sample(cards, len(cards))
-        return Group(name, player, table.row(name, player, len(cards), 0.75), order, order)
+        return LaidGroup(name, player, table.row(name, player, len(cards), 0.75), order, order)

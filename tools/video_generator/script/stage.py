@@ -6,8 +6,8 @@ from random import Random
 
 from tools.video_generator.labels import Incident, IncidentKind
 from tools.video_generator.script.poses import Pose, facing, middle
-from tools.video_generator.script.table import Table
-from tools.video_generator.script.timeline import ARMS, BACK, CARRIED, FANS, Key, Look, Timeline
+from tools.video_generator.script.table import TableLayout
+from tools.video_generator.script.timeline import ARMS, BACK, CARRIED, FANS, Animation, Key, Look
 
 FACE_DOWN = Look("card", (BACK,))
 _REACH = 0.55
@@ -15,9 +15,9 @@ _REACH = 0.55
 
 
 class Stage:
-    def __init__(self, table: Table, random: Random, roughness: float) -> None:
+    def __init__(self, table: TableLayout, random: Random, roughness: float) -> None:
         self.table, self.random, self.roughness = table, random, roughness
-        self.timeline = Timeline()
+        self.timeline = Animation()
         self.incidents: list[Incident] = []
         self.now = 0.0
         self.pace = 1.0

@@ -24,7 +24,7 @@ class NoRoom(Exception):
 
 
 @dataclass(frozen=True)
-class Seat:
+class SeatLayout:
     bearing: float
     side: complex
     """One card's height, from the middle towards the player."""
@@ -46,7 +46,7 @@ class Row:
         return Pose(self.pose.point((number - (self.length - 1) / 2) * self.step), self.pose.angle)
 
 
-class Table:
+class TableLayout:
     def __init__(self, players: int, view: View, index_width: float, random: Random) -> None:
         self.view, self._index_width, self._random = view, index_width, random
         share = math.tau / players
@@ -99,7 +99,7 @@ class Table:
             _overlap(padded, other) for other_name, other in self._taken.items() if other_name != name
         )
 
-    def _seat(self, bearing: float, share: float) -> Seat:
+    def _seat(self, bearing: float, share: float) -> SeatLayout:
         side = _side(bearing)
         shows_faces = side.imag > -0.3
         beside = _side(bearing + min(0.5, share * 0.35))
@@ -107,7 +107,7 @@ class Table:
         fan = Pose(
             self.view.edge(beside) - beside * inwards, facing(beside) + self._random.uniform(-0.2, 0.2)
         )
-        return Seat(bearing, side, self.view.edge(side), fan, shows_faces)
+        return SeatLayout(bearing, side, self.view.edge(side), fan, shows_faces)
 
 
 def _side(bearing: float) -> complex:

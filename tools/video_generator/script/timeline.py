@@ -36,7 +36,7 @@ class Sprite(NamedTuple):
     """In card heights a second."""
 
 
-class Timeline:
+class Animation:
     def __init__(self) -> None:
         self._keys: defaultdict[str, list[Key]] = defaultdict(list)
 

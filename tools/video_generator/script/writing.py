@@ -11,8 +11,8 @@ from tools.video_generator.script import asides, dealing
 from tools.video_generator.script.acting import Acting
 from tools.video_generator.script.hands import PlayedHand, Wanted, play_hand
 from tools.video_generator.script.stage import Stage
-from tools.video_generator.script.table import NoRoom, Table
-from tools.video_generator.script.timeline import Timeline
+from tools.video_generator.script.table import NoRoom, TableLayout
+from tools.video_generator.script.timeline import Animation
 from tools.video_generator.script.view import View
 
 _SECONDS_BETWEEN: dict[IncidentKind, float] = {"knock": 70, "light_change": 35, "focus_lost": 40}
@@ -36,7 +36,7 @@ class Plan:
 class Script:
     film: Film
     view: View
-    timeline: Timeline
+    timeline: Animation
 
 
 def rough_plan(seed: int, number: int) -> Plan:
@@ -73,7 +73,7 @@ def write_script(plan: Plan, index_width: float) -> Script:
 
 def _staged(plan: Plan, hands: list[PlayedHand], index_width: float, random: Random) -> Script:
     view = View.over(plan.players, plan.size, random.uniform(0.25, 0.75) if plan.rough else 0.35, random)
-    stage = Stage(Table(plan.players, view, index_width, random), random, float(plan.rough))
+    stage = Stage(TableLayout(plan.players, view, index_width, random), random, float(plan.rough))
     for player in range(plan.players):
         stage.table.hold_fan(player)
     asides.set_dishes(stage)

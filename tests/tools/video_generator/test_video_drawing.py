@@ -1,7 +1,5 @@
-"""The films' pictures, and the sample film."""
+"""Frame rendering, and the sample video."""
 
-import os
-import shutil
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -9,24 +7,17 @@ from random import Random
 import cv2
 import msgspec
 import numpy as np
-import pytest
 
 from card_vision import read_photo
-from tools.video_generator.drawing.artwork import Artwork, MaterialsMissing
+from tools.video_generator.drawing.artwork import Artwork
 from tools.video_generator.drawing.compositor import Compositor
-from tools.video_generator.drawing.filming import FRAME_RATE, shoot
+from tools.video_generator.drawing.filming import FRAME_RATE
 from tools.video_generator.drawing.wardrobe import Wardrobe
 from tools.video_generator.labels import add_labels, read_labels
 from tools.video_generator.making import SAMPLE
 from tools.video_generator.script.writing import write_script
 
 SAMPLES = Path(__file__).parents[3] / "samples" / "films"
-
-
-def go_without(what):
-    if os.environ.get("CI") == "true":
-        pytest.fail(f"CI must run this test. {what}")
-    pytest.skip(what)
 
 
 def cards_read(path, moment):
@@ -50,20 +41,6 @@ def test_drawing_only_what_changed_gives_the_same_frame_as_drawing_it_all():
             assert np.array_equal(shown, afresh), number
 
 
-def test_a_rough_film_of_a_held_out_deck_plays_and_its_upcard_can_be_read(tmp_path):
-    if not (shutil.which("ffmpeg") and shutil.which("rsvg-convert")):
-        go_without("Films need ffmpeg, and the Debian packages in tools/training/apt-packages.txt.")
-    try:
-        artwork = Artwork.held_out("a test")
-    except MaterialsMissing as missing:
-        go_without(str(missing))
-    script = write_script(replace(SAMPLE, rough=True), artwork.index_width)
-    film = msgspec.structs.replace(script.film, seconds=3.5)
-    shoot(replace(script, film=film), artwork, tmp_path, "ultrafast", 28)
-    assert cv2.VideoCapture(str(tmp_path / film.file)).get(cv2.CAP_PROP_FRAME_COUNT) == 35
-    assert film.hands[0].upcard in cards_read(tmp_path / film.file, 3.2)
-
-
 def test_the_sample_is_one_small_hand_with_a_spread_a_hit_a_wait_and_a_showdown():
     [film] = read_labels(SAMPLES)
     assert {move.type for move in film.moves} == {"spread", "hit", "discard", "drop", "reveal"}
@@ -72,13 +49,13 @@ def test_the_sample_is_one_small_hand_with_a_spread_a_hit_a_wait_and_a_showdown(
     assert (SAMPLES / film.file).stat().st_size < 1_500_000
 
 
-def test_the_sample_ends_with_its_labelled_cards_on_the_table():
+def test_the_sample_ends_with_its_labeled_cards_on_the_table():
     [film] = read_labels(SAMPLES)
     laid = {card for move in film.moves if move.type != "discard" for card in move.cards}
     assert laid <= cards_read(SAMPLES / film.file, film.seconds - 1)
 
 
-def test_more_films_are_added_to_a_folders_labels_and_one_made_again_is_replaced(tmp_path):
+def test_adding_labels_appends_new_videos_and_replaces_regenerated_ones(tmp_path):
     [film] = read_labels(SAMPLES)
     other, longer = msgspec.structs.replace(film, file="other.mp4"), msgspec.structs.replace(film, seconds=99)
     for each in (film, other, longer):

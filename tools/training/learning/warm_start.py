@@ -1,4 +1,4 @@
-"""From an exported net back to one that can be trained."""
+"""Loads an exported ONNX file back into a trainable model."""
 
 from pathlib import Path
 
@@ -8,20 +8,20 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 
 from card_vision.geometry import Array
-from tools.training.fit.loop import run
+from tools.training.learning.training_loop import forward
 
-_TRAINED_SIZE = 0.1
-"""About the root mean square that weights reach in training, which the rates were chosen for."""
+_TRAINED_WEIGHT_RMS = 0.1
+"""The typical root mean square of trained weights. The learning rates were tuned for this scale."""
 
 
 @torch.no_grad()
-def load_exported(net: nn.Module, path: Path, pictures: Array) -> None:
-    """Export folds each batch norm into its convolution. This parts them, by their response to `pictures`."""
+def load_onnx_weights(model: nn.Module, path: Path, images: Array) -> None:
+    """Loads the weights and undoes the export's batch norm folding, using statistics from `images`."""
     graph = onnx.load(path).graph
     tensors = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in graph.initializer}
     nodes = [node for node in graph.node if node.op_type in ("Conv", "Gemm")]
-    layers = [layer for layer in net.modules() if isinstance(layer, nn.Conv2d | nn.Linear)]
-    norms = (layer for layer in net.modules() if isinstance(layer, nn.BatchNorm2d))
+    layers = [layer for layer in model.modules() if isinstance(layer, nn.Conv2d | nn.Linear)]
+    norms = (layer for layer in model.modules() if isinstance(layer, nn.BatchNorm2d))
     hooks = []
     for layer, node in zip(layers, nodes, strict=True):
         weight, bias = (tensors[name] for name in node.input[1:])
@@ -29,15 +29,17 @@ def load_exported(net: nn.Module, path: Path, pictures: Array) -> None:
             layer.weight.copy_(weight)
             layer.bias.copy_(bias)
             continue
-        gain = weight.square().mean(dim=(1, 2, 3)).sqrt().clamp(min=1e-8) / _TRAINED_SIZE
+        gain = weight.square().mean(dim=(1, 2, 3)).sqrt().clamp(min=1e-8) / _TRAINED_WEIGHT_RMS
         layer.weight.copy_(weight / gain[:, None, None, None])
-        hooks.append(_restore_when_run(next(norms), gain, bias))
-    run(net.eval(), pictures)
+        hooks.append(_restore_on_forward(next(norms), gain, bias))
+    forward(model.eval(), images)
     for hook in hooks:
         hook.remove()
 
 
-def _restore_when_run(norm: nn.BatchNorm2d, gain: Tensor, bias: Tensor) -> torch.utils.hooks.RemovableHandle:
+def _restore_on_forward(
+    norm: nn.BatchNorm2d, gain: Tensor, bias: Tensor
+) -> torch.utils.hooks.RemovableHandle:
     def restore(_: nn.Module, inputs: tuple[Tensor]) -> None:
         variance, mean = torch.var_mean(inputs[0].float(), dim=(0, 2, 3))
         norm.running_mean, norm.running_var = mean, variance

@@ -1,4 +1,4 @@
-"""The scores count against the reader what they should."""
+"""The evaluation counts each kind of reader error."""
 
 import json
 from pathlib import Path
@@ -13,9 +13,11 @@ SAMPLES = Path(__file__).parents[3] / "samples" / "photos"
 
 
 def test_wrong_cards_and_wrong_groups_count_against_the_reader():
-    scene = Scene((SAMPLES / "spread.jpg").read_bytes(), *[np.empty(0)] * 3, unit=0)
+    scene = Scene((SAMPLES / "spread.jpg").read_bytes(), *[np.empty(0)] * 3, index_size=0)
     truths = [[["4S", "5S", "6S"]], [["4S"], ["5S", "6S"]], [["4S", "5S"]]]
-    assert evaluation.score([evaluation.Case(scene, groups, []) for groups in truths], MODELS_DIR) == {
+    assert evaluation.score(
+        [evaluation.EvaluationCase(scene, groups, []) for groups in truths], MODELS_DIR
+    ) == {
         "photos": 3,
         "exact cards": 2,
         "exact count": 2,
@@ -26,7 +28,7 @@ def test_wrong_cards_and_wrong_groups_count_against_the_reader():
     }
 
 
-def test_labelled_photos_are_scored_by_set_and_absent_ones_are_counted(tmp_path):
+def test_labeled_photos_are_scored_by_set_and_missing_ones_are_counted(tmp_path):
     rows = [
         {"set": "easy", "file": "spread.jpg", "cards": ["4S", "5S", "6S"]},
         {"set": "easy", "file": "absent.jpg", "cards": []},
@@ -34,7 +36,7 @@ def test_labelled_photos_are_scored_by_set_and_absent_ones_are_counted(tmp_path)
     ]
     labels = tmp_path / "labels.jsonl"
     labels.write_text("\n".join(map(json.dumps, rows)))
-    assert evaluation.score_labelled(labels, SAMPLES, MODELS_DIR) == {
+    assert evaluation.score_labeled(labels, SAMPLES, MODELS_DIR) == {
         "easy": {"photos": 1, "exact cards": 1, "sure": 1, "sure but wrong": 0, "not in the folder": 1},
         "hard": {"photos": 1, "exact cards": 0, "sure": 1, "sure but wrong": 1},
     }

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from msgspec.structs import replace
 
 from tools.video_generator.__main__ import main
-from tools.video_generator.labels import Film, Foul, Hand, Move, add_labels
+from tools.video_generator.labels import Film, FoulLabel, HandLabel, MoveLabel, add_labels
 from tools.video_generator.scoring.comparing import compare
 from tools.video_generator.scoring.figures import figures
 from tools.video_generator.scoring.following import FollowerFailed, follow
@@ -17,25 +17,25 @@ from tools.video_generator.scoring.lines import Line
 from tools.video_generator.scoring.waits import final_waits
 
 MOVES = (
-    Move("spread", 0, ("4S", "5S", "6S"), 5, 0),
-    Move("discard", 0, ("KH",), 8, 0),
-    Move("hit", 1, ("7S",), 12, 0, owner=0),
-    Move("hit", 1, ("3S",), 14, 0, owner=0),
-    Move("discard", 1, ("QD",), 16, 0),
-    Move("discard", 0, ("JC",), 26, 0),
-    Move("discard", 1, ("10C",), 30, 0),
-    Move("discard", 0, ("9D",), 34, 0),
-    Move("drop", 1, (), 38, 0),
-    Move("reveal", 1, ("AC", "2D", "2H"), 38, 0),
-    Move("reveal", 0, ("8C", "3D"), 41, 0),
+    MoveLabel("spread", 0, ("4S", "5S", "6S"), 5, 0),
+    MoveLabel("discard", 0, ("KH",), 8, 0),
+    MoveLabel("hit", 1, ("7S",), 12, 0, owner=0),
+    MoveLabel("hit", 1, ("3S",), 14, 0, owner=0),
+    MoveLabel("discard", 1, ("QD",), 16, 0),
+    MoveLabel("discard", 0, ("JC",), 26, 0),
+    MoveLabel("discard", 1, ("10C",), 30, 0),
+    MoveLabel("discard", 0, ("9D",), 34, 0),
+    MoveLabel("drop", 1, (), 38, 0),
+    MoveLabel("reveal", 1, ("AC", "2D", "2H"), 38, 0),
+    MoveLabel("reveal", 0, ("8C", "3D"), 41, 0),
 )
-HAND = Hand(
+HAND = HandLabel(
     dealer=1,
     upcard="KD",
     dealt_at=0,
     ending="drop",
     waits=(1, 0),
-    fouls=(Foul("bad_hit", 0, ("8C",), 20, 23),),
+    fouls=(FoulLabel("bad_hit", 0, ("8C",), 20, 23),),
     held_only=("8S",),
     held_until={"8C": 19, "AC": 37},
 )
@@ -55,7 +55,7 @@ def missed_limits(lines, film=FILM):
     return [figure.name for figure in figures(compare(film, lines)) if not figure.within_limit]
 
 
-def test_a_perfect_follower_has_no_fault_and_meets_every_limit():
+def test_a_perfect_follower_has_no_errors_and_meets_every_limit():
     [score] = compare(FILM, [*printed(), CALL])
     assert (score.exact, score.waits, score.faults(), set(score.delays)) == (True, (1, 0), [], {1})
     assert missed_limits([*printed(), CALL]) == []
@@ -123,7 +123,7 @@ def test_fouls_questions_and_held_cards_each_have_their_limit(others, limits):
 
 
 def test_one_call_does_not_answer_for_two_fouls():
-    fouls = (*HAND.fouls, Foul("bad_hit", 0, ("3D",), 21.5, 24))
+    fouls = (*HAND.fouls, FoulLabel("bad_hit", 0, ("3D",), 21.5, 24))
     assert compare(replace(FILM, hands=(replace(HAND, fouls=fouls),)), [CALL])[0].uncalled == fouls[1:]
 
 
@@ -131,7 +131,7 @@ def test_a_slow_follower_misses_the_delay():
     assert missed_limits([*printed(late=1.6), CALL]) == ["Median delay"]
 
 
-def test_each_hand_of_a_film_is_scored_alone_with_its_own_dealer():
+def test_each_hand_of_a_video_is_scored_alone_with_its_own_dealer():
     second = [
         replace(
             move, player=1 - move.player, at=move.at + 50, hand=1, owner=1 if move.type == "hit" else None

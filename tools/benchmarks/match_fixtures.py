@@ -1,4 +1,4 @@
-"""Matches to measure on: one tapped step by step, and seasons of stored ones."""
+"""Matches for the benchmarks: one played tap by tap, and large numbers of stored ones."""
 
 import json
 from collections.abc import Iterator
@@ -17,14 +17,14 @@ from referee.rules.model.moves import Move
 from referee.store import codec, event_log, player_records
 from referee.store.records import new_id
 from referee.store.summary import summarise
-from tools.benchmarks.harness import Phone
+from tools.benchmarks.harness import HttpClient
 
-NAMES = ["Ana", "Ben", "Cy", "Dee"]
-STEPS_A_HAND = 20
+PLAYER_NAMES = ["Ana", "Ben", "Cy", "Dee"]
+STEPS_PER_HAND = 20
 
 
-def steps() -> Iterator[dict[str, object]]:
-    """Refereed hands for four, without end: a deal, three rounds, a spread, a hit, a drop and a showdown."""
+def scripted_moves() -> Iterator[dict[str, object]]:
+    """Yields four-player hands forever: a deal, three rounds, a spread, a hit, a drop and a showdown."""
     for hand in count():
         first, second, third, fourth = seats = [(hand + place) % 4 for place in range(4)]
         yield {"type": "deal"}
@@ -39,32 +39,32 @@ def steps() -> Iterator[dict[str, object]]:
         yield from ({"type": "reveal", "player": player, "total": 20} for player in (second, third, fourth))
 
 
-class Tapper:
-    """Plays a match from a phone, through the page's route or the API's."""
+class MatchPlayer:
+    """Plays a match through the page's route or the API's. Each call taps once and returns milliseconds."""
 
-    def __init__(self, phone: Phone, *, by_api: bool = False) -> None:
-        phone.send("/api/v1/matches", {"players": NAMES, "rules": {"target": 99}})
-        self.page = f"/matches/{json.loads(phone.body)['id']}"
+    def __init__(self, client: HttpClient, *, by_api: bool = False) -> None:
+        client.send("/api/v1/matches", {"players": PLAYER_NAMES, "rules": {"target": 99}})
+        self.page = f"/matches/{json.loads(client.body)['id']}"
         self._route = f"{'/api/v1' if by_api else ''}{self.page}/moves"
-        self._phone, self._steps = phone, enumerate(steps())
+        self._phone, self._moves = client, enumerate(scripted_moves())
 
     def __call__(self) -> float:
-        version, move = next(self._steps)
+        version, move = next(self._moves)
         return self._phone.send(self._route, {"moves": [move], "version": version, "request_id": new_id()})
 
-    def skip(self, taps: int) -> "Tapper":
+    def skip(self, taps: int) -> "MatchPlayer":
         for _ in range(taps):
             self()
         return self
 
 
-def store_seasons(folder: Path, matches: int) -> None:
-    """Copies of two finished matches of 17 hands: one in five refereed tap by tap, the rest tallied."""
-    tallies = ({"type": "result", "ending": "drop", "winners": [hand % 4]} for hand in count())
+def store_matches(folder: Path, matches: int) -> None:
+    """Stores copies of two finished 17-hand matches: one in five move by move, the rest as results."""
+    results = ({"type": "result", "ending": "drop", "winners": [hand % 4]} for hand in count())
     with closing(Household(folder)) as household:
         referee, originals = household.referee, []
-        for script in (steps(), tallies):
-            table, _ = referee.start(NAMES, HouseRules.of(), None, Submission("benchmark"))
+        for script in (scripted_moves(), results):
+            table, _ = referee.start(PLAYER_NAMES, HouseRules.of(), None, Submission("benchmark"))
             while not table.match.over:
                 step = codec.decode(json.dumps([next(script)]), tuple[Move, ...])
                 table = referee.step(table.id, Step(step), Submission("benchmark"))
@@ -80,13 +80,13 @@ def store_seasons(folder: Path, matches: int) -> None:
                 player_records.note_appearances(db, header.id, table.match.players)
 
 
-def export_of(size: int, folder: Path) -> bytes:
-    """An export of about this many bytes of such seasons."""
+def create_export(size_bytes: int, folder: Path) -> bytes:
+    """Returns an export of about `size_bytes`, made of matches from `store_matches`."""
 
-    def exported(matches: int) -> bytes:
-        store_seasons(folder / str(matches), matches)
+    def export_matches(matches: int) -> bytes:
+        store_matches(folder / str(matches), matches)
         with closing(Household(folder / str(matches))) as household:
             return export(household)
 
-    sample = 52  # The two originals, and fifty copies.
-    return exported(round(sample * size / len(exported(sample))))
+    sample_size = 52  # The two originals, and fifty copies.
+    return export_matches(round(sample_size * size_bytes / len(export_matches(sample_size))))

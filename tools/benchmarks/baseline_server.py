@@ -1,4 +1,4 @@
-"""The floor for a tap: Flask and uvicorn committing one SQLite row, with the referee's settings."""
+"""The baseline for a tap: Flask and uvicorn commit one SQLite row, with the referee's settings."""
 
 import sqlite3
 import sys
@@ -14,13 +14,13 @@ from referee.store.database import PRAGMAS
 
 
 def main(folder: Path) -> None:
-    app, turn = Flask(__name__), threading.Lock()
+    app, lock = Flask(__name__), threading.Lock()
     connection = sqlite3.connect(folder / "bare.sqlite3", isolation_level=None, check_same_thread=False)
     connection.executescript(PRAGMAS + "CREATE TABLE taps (body BLOB);")
 
     @app.post("/tap")
     def tap() -> dict[str, bool]:
-        with turn:
+        with lock:
             connection.execute("BEGIN IMMEDIATE")
             connection.execute("INSERT INTO taps VALUES (?)", (request.get_data(),))
             connection.execute("COMMIT")

@@ -1,0 +1,47 @@
+"""Each dataset's targets mean what the shipped models output, so those models get a low loss on them."""
+
+import pytest
+
+from card_vision.networks import MODELS_DIR, Network
+from tools.training.scenes.chance import Chance
+from tools.training.scenes.close_ups import generate_close_ups
+from tools.training.scenes.materials import Materials
+from tools.training.scenes.tiles import generate_tiles
+
+pytestmark = pytest.mark.usefixtures("train_extra")
+
+
+@pytest.fixture(scope="module")
+def tiles():
+    return generate_tiles(40, Materials(), Chance(1))
+
+
+def shipped_loss(file_name, dataset, *data):
+    import torch
+
+    images, targets = next(dataset.generate_batches(*data, Chance(1)))
+    outputs = Network(MODELS_DIR / file_name).run(images)
+    return dataset.compute_loss(torch.tensor(outputs), torch.tensor(targets)).item()
+
+
+def test_the_shipped_detector_fits_the_detector_dataset(tiles):
+    from tools.training.learning import detector_dataset
+
+    assert 0 < shipped_loss("finder.onnx", detector_dataset, tiles) < 1.1
+
+
+def test_the_shipped_classifier_fits_the_classifier_dataset(tiles):
+    from tools.training.learning import classifier_dataset
+
+    detections = [tile.indices[:, :4] for tile in tiles]
+    assert 0 < shipped_loss("classifier.onnx", classifier_dataset, tiles, detections) < 0.45
+
+
+def test_the_shipped_counter_fits_the_counter_dataset():
+    from tools.training.learning import counter_dataset
+
+    assert (
+        0
+        < shipped_loss("counter.onnx", counter_dataset, generate_close_ups(60, Materials(), Chance(1)))
+        < 0.75
+    )

@@ -1,0 +1,162 @@
+"""Measures the cost of following by camera: idle CPU, memory growth over an hour, and tap latency.
+
+Run: python -m tools.benchmarks.camera [MINUTES_OF_VIDEO]. Needs Linux.
+Exits with 1 if a result is over its limit.
+"""
+
+import json
+import mmap
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+import cv2
+import numpy as np
+
+from card_vision.geometry import Array
+from card_vision.image_decoder import decode_image
+from card_vision.video.video_file import FRAMES_PER_SECOND, read_frames
+from referee.matches.household import Household
+from referee.matches.steps import Submission
+from referee.rules import HouseRules
+from tools.benchmarks.harness import HttpClient, Measurement, print_report, run_home_server
+from tools.benchmarks.match_fixtures import MatchPlayer
+
+SAMPLE_VIDEO = Path(__file__).parents[2] / "samples" / "films" / "quick-hand.mp4"
+FULL_HD = (1920, 1080)
+MID_HAND_FRAME = 15 * FRAMES_PER_SECOND
+STILL_SECONDS, HEARTBEAT_SECONDS = 30, 0.85
+WARMUP_FRACTION = 1 / 6
+"""The part of the video that the memory measurement skips while caches fill."""
+
+
+class FollowedMatch:
+    """A match with a camera. Its clock advances with the frames, so it can run faster than real time."""
+
+    def __init__(self, folder: Path) -> None:
+        self._now = datetime.now(UTC)
+        self.household = Household(folder, clock=lambda: self._now)
+        rules = HouseRules.of(target=99)
+        self.id = self.household.referee.start(["Ana", "Ben"], rules, None, Submission("phone"))[0].id
+        self._token = self.household.cameras.start(self.id)
+
+    def send(self, frame: bytes | None, seconds_later: float = 1 / FRAMES_PER_SECOND) -> bool:
+        """Sends a frame, or a heartbeat if `frame` is None. Returns whether the server wants a frame next."""
+        self._now += timedelta(seconds=seconds_later)
+        cameras = self.household.cameras
+        receipt = cameras.frame(self._token, frame) if frame else cameras.heartbeat(self._token)
+        if (offer := receipt.status.offer) and offer.ruling:
+            cameras.confirm(self.id, offer.id)
+        return receipt.wants_frame
+
+    def close(self) -> None:
+        self.household.close()
+
+
+def encode_jpeg(image: Array) -> bytes:
+    return cv2.imencode(".jpg", image[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, 80))[1].tobytes()
+
+
+def load_two_hands(size: tuple[int, int] | None = None) -> list[bytes]:
+    """Returns JPEG frames of the sample hand, and then of the same hand rotated 180°, since the deal passes.
+
+    Each hand begins with three seconds of the empty table.
+    """
+    hands: tuple[list[bytes], list[bytes]] = [], []
+    for seconds, image in read_frames(SAMPLE_VIDEO):
+        resized = cv2.resize(image, size) if size else image
+        for hand, oriented in zip(hands, (resized, resized[::-1, ::-1]), strict=True):
+            hand += [encode_jpeg(oriented)] * (1 if seconds else 3 * FRAMES_PER_SECOND)
+    return [*hands[0], *hands[1]]
+
+
+def measure_still_table(folder: Path, frames: list[bytes]) -> Iterator[Measurement]:
+    with closing(FollowedMatch(folder)) as followed:
+        played = frames[: 3 * FRAMES_PER_SECOND + MID_HAND_FRAME]
+        started = time.process_time()
+        for frame in played:
+            followed.send(frame)
+        in_play = (time.process_time() - started) / len(played) * FRAMES_PER_SECOND
+        last = np.asarray(decode_image(played[-1]))
+        noise = np.random.default_rng(0).normal(0, 3, (4, *last.shape[:2], 1))
+        noisy = cycle([encode_jpeg((last + layer).clip(0, 255).astype(np.uint8)) for layer in noise])
+
+        started, seconds, wants_frame = time.process_time(), 0.0, True
+        while seconds < STILL_SECONDS:
+            seconds_later = 1 / FRAMES_PER_SECOND if wants_frame else HEARTBEAT_SECONDS
+            wants_frame = followed.send(next(noisy) if wants_frame else None, seconds_later)
+            seconds += seconds_later
+        still = (time.process_time() - started) / seconds
+
+        started = time.process_time()
+        for frame in islice(noisy, STILL_SECONDS * FRAMES_PER_SECOND):
+            followed.send(frame)
+        every_frame = (time.process_time() - started) / STILL_SECONDS
+    detail = f"{every_frame:.1%} if every frame is sent all the same; {in_play:.1%} while cards are played"
+    yield Measurement("A still table at 1080p, as a share of one core", 100 * still, 10, "%", detail)
+
+
+def resident_megabytes() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 1e6
+
+
+def measure_memory_growth(folder: Path, frames: list[bytes], minutes: int) -> Iterator[Measurement]:
+    sizes = []
+    with closing(FollowedMatch(folder)) as followed:
+        for frame in islice(cycle(frames), minutes * 60 * FRAMES_PER_SECOND):
+            followed.send(frame)
+            sizes.append(resident_megabytes())
+        hands_ruled = len(followed.household.referee.table(followed.id).match.finished)
+    window = round(len(sizes) * WARMUP_FRACTION)
+    early, late = median(sizes[window : 2 * window]), median(sizes[-window:])
+    detail = f"{early:.0f} MB to {late:.0f} MB; {hands_ruled} of {2 * len(sizes) // len(frames)} hands ruled"
+    yield Measurement(f"Memory gained over {minutes} minutes of film", late - early, 10, " MB", detail)
+
+
+def measure_taps_while_following(folder: Path, frames: list[bytes]) -> Iterator[Measurement]:
+    """Taps go to a second match in the same database, so that they do not disturb the followed hand."""
+    finished = threading.Event()
+
+    def send_frames(client: HttpClient) -> int:
+        client.send("/api/v1/matches", {"players": ["Eve", "Flo"], "rules": {"target": 99}})
+        camera = f"/matches/{json.loads(client.body)['id']}/camera"
+        client.send(f"{camera}/start", b"")
+        address, sent = f"{camera}/frames?token={json.loads(client.body)['token']}", 0
+        while not finished.is_set():
+            elapsed = client.upload(address, "frame", frames[sent % len(frames)]) / 1000
+            time.sleep(max(0, 1 / FRAMES_PER_SECOND - elapsed))
+            sent += 1
+        return sent
+
+    with run_home_server(folder) as url, ThreadPoolExecutor(1) as pool:
+        player, taps = MatchPlayer(HttpClient(url)), []
+        sending = pool.submit(send_frames, HttpClient(url))
+        try:
+            for _ in range(400):
+                time.sleep(0.08)
+                taps.append(player())
+        finally:
+            finished.set()
+        detail = f"median {median(taps):.1f} ms, with {sending.result()} frames of 1080p read meanwhile"
+    p95 = quantiles(taps, n=20)[-1]
+    yield Measurement("A tap's 95th percentile, while following", p95, 100, " ms", detail)
+
+
+def measure_all(minutes: int) -> Iterator[Measurement]:
+    with TemporaryDirectory() as scratch:
+        full_hd = load_two_hands(FULL_HD)
+        yield from measure_still_table(Path(scratch, "still"), full_hd)
+        yield from measure_taps_while_following(Path(scratch, "taps"), full_hd)
+        yield from measure_memory_growth(Path(scratch, "long"), load_two_hands(), minutes)
+
+
+if __name__ == "__main__":
+    sys.exit(print_report(measure_all(int(sys.argv[1]) if len(sys.argv) > 1 else 60)))

@@ -1,0 +1,147 @@
+"""Measures a home server's latency: idle, with many stored matches, late in a match, and under load.
+
+Run: python -m tools.benchmarks.latency. Exits with 1 if a result is over its limit.
+"""
+
+import re
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import partial
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+from urllib.parse import SplitResult, urljoin
+
+from tools.benchmarks.harness import (
+    HttpClient,
+    Measurement,
+    interleaved_medians,
+    print_report,
+    run_home_server,
+    run_server,
+)
+from tools.benchmarks.match_fixtures import STEPS_PER_HAND, MatchPlayer, create_export, store_matches
+
+PHOTO = Path(__file__).parents[2] / "samples" / "photos" / "showdown.jpg"
+POLL_SECONDS = 0.8
+IMPORT_BYTES = 20_000_000
+LOADED_FILE = re.compile(r'(?:(?<!touch-icon" )(?:href|src)="(?=/static/)|from ")([^"]+)"')
+"""Matches the files that a page or script loads at once, but not the camera's scripts or the touch icon."""
+ROUTES = {"page": False, "API": True}
+
+
+def compare(name: str, limit: float, base: float, measured: float) -> Measurement:
+    return Measurement(name, measured / base, limit, "×", f"{measured:.2f} ms against {base:.2f} ms")
+
+
+def measure_against_baseline(url: SplitResult, folder: Path) -> Iterator[Measurement]:
+    with run_server("tools.benchmarks.baseline_server", folder) as baseline_url:
+        body = {"moves": [{"type": "discard", "player": 0}]}
+        baseline = partial(HttpClient(baseline_url).send, "/tap", body)
+        players = [MatchPlayer(HttpClient(url), by_api=by_api) for by_api in ROUTES.values()]
+        base, *taps = interleaved_medians(400, [baseline, *players])
+    for route, tap in zip(ROUTES, taps, strict=True):
+        yield compare(f"A tap ({route}), against a bare commit", 3, base, tap)
+
+
+def measure_with_many_matches(few: SplitResult, many: SplitResult) -> Iterator[Measurement]:
+    clients = [HttpClient(few), HttpClient(many)]
+    players = [MatchPlayer(client) for client in clients]
+    yield compare("A tap, with 10,000 matches against 10", 1.5, *interleaved_medians(400, players))
+    for name, path in {"The match list": "/matches", "The home page": "/"}.items():
+        timers = [partial(client.send, path) for client in clients]
+        yield compare(f"{name}, with 10,000 matches against 10", 1.5, *interleaved_medians(300, timers))
+    (standings,) = interleaved_medians(9, [partial(clients[1].send, "/standings")])
+    yield Measurement("The standings, with 10,000 matches", standings, 1000, " ms")
+
+
+def measure_late_in_match(url: SplitResult) -> Iterator[Measurement]:
+    """Compares the 20 taps from step 800 with the same moves from step 40, in three pairs of matches."""
+    for route, by_api in ROUTES.items():
+        results = []
+        for _ in range(3):
+            pair = [MatchPlayer(HttpClient(url), by_api=by_api).skip(taps) for taps in (40, 800)]
+            results.append(interleaved_medians(STEPS_PER_HAND, pair))
+        early, late = map(median, zip(*results, strict=True))
+        yield compare(f"A tap ({route}) at step 800, against step 50", 1.5, early, late)
+
+
+def measure_under_load(url: SplitResult) -> Iterator[Measurement]:
+    player, finished = MatchPlayer(HttpClient(url)), threading.Event()
+    photo = PHOTO.read_bytes()
+
+    def poll(client: HttpClient) -> None:
+        client.send(f"{player.page}/now", headers={"If-None-Match": client.etag})
+        time.sleep(POLL_SECONDS)
+
+    def upload_photo(client: HttpClient) -> None:
+        client.upload("/api/v1/photos", "photo", photo)
+
+    def repeat(action: Callable[[HttpClient], None]) -> int:
+        client, times = HttpClient(url), 0
+        while not finished.is_set():
+            action(client)
+            times += 1
+        return times
+
+    with ThreadPoolExecutor(10) as pool:
+        others = [pool.submit(repeat, action) for action in [upload_photo] * 2 + [poll] * 8]
+        taps = []
+        try:
+            for _ in range(400):
+                time.sleep(0.03)
+                taps.append(player())
+        finally:
+            finished.set()
+    photos = sum([other.result() for other in others][:2])
+    detail = f"median {median(taps):.1f} ms, with {photos} photos read meanwhile"
+    yield Measurement("A tap's 95th percentile, under load", quantiles(taps, n=20)[-1], 100, " ms", detail)
+
+
+def measure_during_import(url: SplitResult, folder: Path) -> Iterator[Measurement]:
+    content, player, taps = create_export(IMPORT_BYTES, folder), MatchPlayer(HttpClient(url)), []
+    with ThreadPoolExecutor(1) as pool:
+        importing = pool.submit(HttpClient(url).upload, "/data/import", "file", content)
+        while not importing.done():
+            taps.append(player())
+            time.sleep(0.1)
+    elapsed = f"{len(content) / 1e6:.1f} MB took {importing.result() / 1000:.1f} s"
+    detail = f"median {median(taps):.1f} ms over {len(taps)} taps; {elapsed}"
+    yield Measurement("The slowest tap, during a 20 MB import", max(taps), 500, " ms", detail)
+
+
+def measure_page_weight(url: SplitResult) -> Iterator[Measurement]:
+    client = HttpClient(url)
+    sizes, pending = {}, [MatchPlayer(client).skip(4).page, "/static/awake.webm", "/static/awake.mp4"]
+    while pending:
+        path = pending.pop()
+        if path not in sizes:
+            client.send(path)
+            sizes[path] = len(client.body)
+            found = LOADED_FILE.findall(client.body.decode(errors="ignore"))
+            pending += [urljoin(path, each) for each in found]
+    kilobytes = sum(sizes.values()) / 1000
+    yield Measurement("The table page, with all that it loads", kilobytes, 150, " KB", f"{len(sizes)} files")
+
+
+def measure_all() -> Iterator[Measurement]:
+    def serve_matches(data: Path, matches: int) -> AbstractContextManager[SplitResult]:
+        store_matches(data, matches)
+        return run_home_server(data)
+
+    with TemporaryDirectory() as scratch, serve_matches(Path(scratch, "few"), 10) as few:
+        with serve_matches(Path(scratch, "many"), 10_000) as many:
+            yield from measure_with_many_matches(few, many)
+        yield from measure_against_baseline(few, Path(scratch))
+        yield from measure_late_in_match(few)
+        yield from measure_under_load(few)
+        yield from measure_page_weight(few)
+        yield from measure_during_import(few, Path(scratch, "exported"))
+
+
+if __name__ == "__main__":
+    sys.exit(print_report(measure_all()))

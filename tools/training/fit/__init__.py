@@ -1,1 +1,0 @@
-"""Fits the nets to drawn scenes. Needs PyTorch."""

@@ -1,0 +1,1 @@
+"""Models, datasets, the optimizer and the training loop. Needs PyTorch."""
