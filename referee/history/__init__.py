@@ -1,1 +1,1 @@
-"""Looking back over matches: standings, records, exports."""
+"""Past matches: standings, hand history, export and import."""

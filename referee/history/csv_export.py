@@ -1,9 +1,8 @@
-"""Every real hand's result as CSV that a spreadsheet opens correctly and never runs."""
+"""Exports every real hand's result as CSV for spreadsheets, with formula injection escaped."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
 from datetime import tzinfo
 
 from referee.history.hand_history import RecordedHand, recorded_hands
@@ -25,53 +24,50 @@ COLUMNS = (
     "reason", "note",
 )  # fmt: skip
 CHIP_COLUMNS = ("chips", "balance", "unit")
-"""Only in a file in which some hand had a stake."""
+"""Included only if some hand had a stake."""
 # A spreadsheet set to split on semicolons or tabs starts a new cell there, whatever the quotes say.
 _BEFORE_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
-CellsByPlayer = dict[int, dict[str, object]]
+Row = dict[str, object]
 
 
 def results_csv(household: Household, zone: tzinfo | None = None) -> bytes:
-    """One row for each player in each hand. The byte order mark makes Excel read it as UTF-8."""
-    database, sheet = household.database, io.StringIO()
-    writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
-    found: list[tuple[object, ...]] = []
+    """Returns one row per player per hand. The byte order mark makes Excel read it as UTF-8."""
+    database, rows = household.database, list[Row]()
     with database.locked() as db:
         match_ids = match_queries.real_ids(db)
     for match_id in match_ids:
         try:
             with database.unreadable.noting(match_id):
-                rows = list(_rows(database, match_id, zone))
+                rows += _match_rows(database, match_id, zone)
         except DamagedMatchError:
-            left_out = {
-                "match": _label(match_id),
-                "reason": "This match is damaged, so its hands are left out.",
-            }
-            rows = [tuple(left_out.get(column, "") for column in COLUMNS)]
-        found += rows
-    columns = COLUMNS + CHIP_COLUMNS * any(len(row) > len(COLUMNS) for row in found)
-    writer.writerow(columns)
-    writer.writerows([*map(_as_text, row), *[""] * (len(columns) - len(row))] for row in found)
-    return sheet.getvalue().encode("utf-8-sig")
+            reason = "This match is damaged, so its hands are left out."
+            rows.append({"match": _label(match_id), "reason": reason})
+    columns = COLUMNS + CHIP_COLUMNS if any("chips" in row for row in rows) else COLUMNS
+    output = io.StringIO()
+    writer = csv.DictWriter(output, columns, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writeheader()
+    writer.writerows({column: _escape_formulas(cell) for column, cell in row.items()} for row in rows)
+    return output.getvalue().encode("utf-8-sig")
 
 
-def _rows(database: Database, match_id: str, zone: tzinfo | None) -> Iterator[tuple[object, ...]]:
+def _match_rows(database: Database, match_id: str, zone: tzinfo | None) -> list[Row]:
     with database.locked() as db:
         header, _ = event_log.header(db, match_id)
-        played = timeline.from_log(header, event_log.entries(db, match_id))
-        match = table_of(db, header, played).match
-    hands = iter(recorded_hands(match, played))
+        replayed = timeline.from_log(header, event_log.entries(db, match_id))
+        match = table_of(db, header, replayed).match
+    hands = iter(recorded_hands(match, replayed))
     adjusted_at = (
-        entry.at for entry in played.standing for fact in entry.facts if isinstance(fact, Adjusted)
+        entry.at for entry in replayed.standing for fact in entry.facts if isinstance(fact, Adjusted)
     )
+    rows = []
     for line in lines(match):
         if isinstance(line.after, Adjustment):
-            at, rows = next(adjusted_at), _carried(line.after)
+            at, by_player = next(adjusted_at), _adjustment_cells(line.after)
         else:
             record = next(hands)
-            at, rows = record.at, _played(record, match)
-        for player, cells in rows.items():
+            at, by_player = record.at, _hand_cells(record, match)
+        for player, cells in by_player.items():
             cells |= {
                 "match": _label(match_id),
                 "date": f"{at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
@@ -79,11 +75,15 @@ def _rows(database: Database, match_id: str, zone: tzinfo | None) -> Iterator[tu
                 "tally": line.points[player],
                 "note": header.note,
             }
-            chips = (cells["chips"], line.chips[player], line.rules.stake_unit) if line.rules.stake else ()
-            yield (*(cells.get(column, "") for column in COLUMNS), *chips)
+            if line.rules.stake:
+                cells |= {"balance": line.chips[player], "unit": line.rules.stake_unit}
+            else:
+                del cells["chips"]
+            rows.append(cells)
+    return rows
 
 
-def _played(record: RecordedHand, match: Match) -> CellsByPlayer:
+def _hand_cells(record: RecordedHand, match: Match) -> dict[int, Row]:
     result = ruling(record.hand.result, record.number, match.names)
     return {
         player: {
@@ -101,7 +101,7 @@ def _played(record: RecordedHand, match: Match) -> CellsByPlayer:
     }
 
 
-def _carried(adjustment: Adjustment) -> CellsByPlayer:
+def _adjustment_cells(adjustment: Adjustment) -> dict[int, Row]:
     return {
         player: {"points": points, "chips": chips, "reason": "Scores were carried over."}
         for player, (points, chips) in enumerate(zip(adjustment.points, adjustment.chips, strict=True))
@@ -110,10 +110,10 @@ def _carried(adjustment: Adjustment) -> CellsByPlayer:
 
 
 def _label(match_id: str) -> str:
-    """Bare, an id such as 12e45678 would be read as a number."""
+    """Adds a prefix, because a spreadsheet would read an id such as 12e45678 as a number."""
     return f"match-{match_id}"
 
 
-def _as_text(cell: object) -> object:
-    """A leading apostrophe tells a spreadsheet that what follows is text."""
+def _escape_formulas(cell: object) -> object:
+    """Puts an apostrophe before anything that a spreadsheet would run as a formula."""
     return _BEFORE_FORMULA.sub("'", cell) if isinstance(cell, str) else cell

@@ -1,4 +1,4 @@
-"""Reading an export: all of it is understood, or it is refused with the reason."""
+"""Parses and validates an export. A file is accepted in full or refused with a reason."""
 
 import dataclasses
 import json
@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from referee.errors import BadArchive
-from referee.history.import_validation import InvalidImportData, check_match, check_members
+from referee.history.import_validation import InvalidImportData, check_match, check_player_records
 from referee.history.json_export import FORMAT, ExportedMatch, without_secrets
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import BadCard, Invalid
@@ -21,14 +21,14 @@ from referee.store.names import is_storable
 from referee.store.records import PlayerRecord, RuleBook
 from referee.store.summary import MatchSummary, summarise
 
-_UNDECODABLE = (ValueError, RecursionError, msgspec.DecodeError)
+_DECODE_ERRORS = (ValueError, RecursionError, msgspec.DecodeError)
 _CAUSES: dict[type, str] = {
     BadCard: "it holds a card that is not in the deck",
     Invalid: "a house rule has a value that it cannot have",
 }
 
 
-class _Label(Struct):
+class _FormatHeader(Struct):
     format: str
     format_version: int
 
@@ -38,10 +38,10 @@ class ExportFile(Struct):
     format_version: int
     players: list[PlayerRecord]
     matches: list[Raw]
-    """Decoded one at a time, to keep a large file's memory small."""
+    """Decoded one at a time, to bound the memory that a large file needs."""
     rule_books: list[RuleBook] = []
     left_out: list[str] = []
-    """The ids of the matches that were damaged where the file was made."""
+    """The ids of the matches that were too damaged to export."""
 
 
 class ValidatedMatch(Struct, frozen=True):
@@ -49,96 +49,96 @@ class ValidatedMatch(Struct, frozen=True):
     summary: MatchSummary
     played_at: datetime
 
-    def decoded(self) -> ExportedMatch:
+    def decode(self) -> ExportedMatch:
         return without_secrets(codec.decode(self.raw, ExportedMatch))
 
 
-class _Unknown(Exception):
-    """Part of a file that this release would have to drop, by name."""
+class _UnknownField(Exception):
+    """The file has a field that this release does not know and would silently drop."""
 
 
-def read_archive(content: bytes) -> tuple[ExportFile, list[ValidatedMatch]]:
+def parse_export(content: bytes) -> tuple[ExportFile, list[ValidatedMatch]]:
     if not content:
         raise BadArchive("Choose an export to import. No file was chosen, or it is empty.", field="file")
     try:
-        archive = _parsed(content)
-        return archive, list(_checked(archive))
-    except _Unknown as unknown:
-        raise _refused(
-            f"That export holds {unknown}, which this Tonk Referee does not know. Upgrade it, and try again."
-        ) from unknown
+        file = _parse_file(content)
+        return file, list(_validate_matches(file))
+    except _UnknownField as field:
+        raise _refusal(
+            f"That export holds {field}, which this Tonk Referee does not know. Upgrade it, and try again."
+        ) from field
 
 
-def _parsed(content: bytes) -> ExportFile:
+def _parse_file(content: bytes) -> ExportFile:
     try:
         # Windows editors and PowerShell add a byte order mark, or save as UTF-16.
         content = content.decode(json.detect_encoding(content)).encode()
-        label = codec.decode(content, _Label)
-    except _UNDECODABLE as error:
+        header = codec.decode(content, _FormatHeader)
+    except _DECODE_ERRORS as error:
         raise _not_an_export() from error
-    if label.format != FORMAT or label.format_version < 1:
+    if header.format != FORMAT or header.format_version < 1:
         raise _not_an_export()
-    if label.format_version > FORMAT_VERSION:
-        raise _refused("That export is from a newer Tonk Referee. Upgrade this one to import it.")
+    if header.format_version > FORMAT_VERSION:
+        raise _refusal("That export is from a newer Tonk Referee. Upgrade this one to import it.")
     try:
-        archive, parts = codec.decode(content, ExportFile), codec.decode(content, dict[str, Raw])
-        small = {
-            name: msgspec.json.decode(parts[name]) for name in ("players", "rule_books") if name in parts
-        }
-        _refuse_unknown(dict.fromkeys(parts) | small, archive)
-        if not all(is_storable(book.name) for book in archive.rule_books):
+        file, parts = codec.decode(content, ExportFile), codec.decode(content, dict[str, Raw])
+        fields = dict.fromkeys(parts)  # The matches are checked later, one at a time.
+        for name in parts.keys() & {"players", "rule_books"}:
+            fields[name] = msgspec.json.decode(parts[name])
+        _check_known_fields(fields, file)
+        if not all(is_storable(book.name) for book in file.rule_books):
             raise InvalidImportData("a rule book's name cannot be shown")
-        check_members(archive.players)
-    except _UNDECODABLE as error:
-        raise _refused(f"That export is damaged: {_cause(error)}.") from error
-    return archive
+        check_player_records(file.players)
+    except _DECODE_ERRORS as error:
+        raise _refusal(f"That export is damaged: {_describe_error(error)}.") from error
+    return file
 
 
-def _checked(archive: ExportFile) -> Iterator[ValidatedMatch]:
-    known, seen = {member.id for member in archive.players}, set()
-    for number, raw in enumerate(archive.matches, 1):
+def _validate_matches(file: ExportFile) -> Iterator[ValidatedMatch]:
+    player_ids, seen_ids = {record.id for record in file.players}, set()
+    for number, raw in enumerate(file.matches, 1):
         try:
             match = codec.decode(raw, ExportedMatch)
             if codec.encode(match) != bytes(raw):
-                _refuse_unknown(msgspec.json.decode(raw), match)
-            if match.header.id in seen:
+                _check_known_fields(msgspec.json.decode(raw), match)
+            if match.header.id in seen_ids:
                 raise InvalidImportData("it is there twice")
-            seen.add(match.header.id)
-            played = check_match(match.header, match.entries, known)
-        except _UNDECODABLE as error:
-            raise _refused(f"Match {number} in the file is damaged: {_cause(error)}.") from error
-        yield ValidatedMatch(raw, summarise(played.match), played.played_at)
+            seen_ids.add(match.header.id)
+            replayed = check_match(match.header, match.entries, player_ids)
+        except _DECODE_ERRORS as error:
+            raise _refusal(f"Match {number} in the file is damaged: {_describe_error(error)}.") from error
+        yield ValidatedMatch(raw, summarise(replayed.match), replayed.played_at)
 
 
-def _refuse_unknown(written: Any, decoded: Any) -> None:
-    """msgspec can forbid an unknown field of a struct, but not of a dataclass such as the house rules."""
-    if isinstance(written, list):
-        for pair in zip(written, decoded, strict=True):
-            _refuse_unknown(*pair)
-    elif isinstance(written, dict):
+def _check_known_fields(raw_value: Any, decoded: Any) -> None:
+    """Raises on any unknown field. msgspec can forbid those in a struct, but not in a dataclass."""
+    if isinstance(raw_value, list):
+        for pair in zip(raw_value, decoded, strict=True):
+            _check_known_fields(*pair)
+    elif isinstance(raw_value, dict):
         is_struct = isinstance(decoded, Struct)
         names = decoded.__struct_fields__ if is_struct else [f.name for f in dataclasses.fields(decoded)]
         fields = dict(zip(decoded.__struct_encode_fields__ if is_struct else names, names, strict=True))
-        for name, value in written.items():
+        for name, value in raw_value.items():
             if name in fields:
-                _refuse_unknown(value, getattr(decoded, fields[name]))
+                _check_known_fields(value, getattr(decoded, fields[name]))
             elif not (is_struct and name == decoded.__struct_config__.tag_field):
                 what = "the house rule" if isinstance(decoded, HouseRules) else "something called"
-                raise _Unknown(f"{what} {quoted(name)}")
+                raise _UnknownField(f"{what} {quoted(name)}")
 
 
-def _cause(error: Exception) -> str:
+def _describe_error(error: Exception) -> str:
     if isinstance(error, InvalidImportData):
         return str(error)
     return _CAUSES.get(type(error.__cause__), "part of it is missing, or has been changed")
 
 
 def _not_an_export() -> BadArchive:
-    return _refused(
+    return _refusal(
         "That is not a whole Tonk Referee export. Choose the .json file that Export everything made; "
         "the results for a spreadsheet cannot be brought back in."
     )
 
 
-def _refused(why: str) -> BadArchive:
-    return BadArchive(f"{why} Nothing was imported.", field="file")
+def _refusal(reason: str) -> BadArchive:
+    return BadArchive(f"{reason} Nothing was imported.", field="file")

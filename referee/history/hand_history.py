@@ -1,4 +1,4 @@
-"""A match's finished hands, each with its time and the tally after it."""
+"""A match's finished hands, each with its time and the score after it."""
 
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
@@ -23,7 +23,7 @@ class RecordedHand(Struct, frozen=True):
     number: int
     at: datetime
     hand: FinishedHand
-    tally: tuple[int, ...]
+    points: tuple[int, ...]
     chips: tuple[int, ...]
     rewritten: bool
     by_camera: frozenset[Move]
@@ -37,40 +37,30 @@ def finished_hand(match: Match, number: int) -> FinishedHand:
 
 
 def recorded_hands(match: Match, timeline: Timeline) -> list[RecordedHand]:
-    numbered = enumerate(zip(match.finished, after_each_hand(match), timeline.steps_by_hand, strict=True), 1)
-    return [
-        RecordedHand(
-            number,
-            entries[-1].at,
-            hand,
-            line.points,
-            line.chips,
-            _was_rewritten(entries),
-            _seen_by_camera(entries),
-        )
-        for number, (hand, line, entries) in numbered
-    ]
-
-
-def _rewrites(entry: LogEntry) -> bool:
-    return any(isinstance(move, Rewrite) for move in entry.moves)
+    records = []
+    hands = zip(match.finished, after_each_hand(match), timeline.steps_by_hand, strict=True)
+    for number, (hand, line, entries) in enumerate(hands, 1):
+        at, rewritten, by_camera = entries[-1].at, _was_rewritten(entries), _camera_moves(entries)
+        records.append(RecordedHand(number, at, hand, line.points, line.chips, rewritten, by_camera))
+    return records
 
 
 def _was_rewritten(entries: Sequence[LogEntry]) -> bool:
-    return any(_rewrites(entry) and entry.device != CAMERA for entry in entries)
+    user_moves = (move for entry in entries if entry.device != CAMERA for move in entry.moves)
+    return any(isinstance(move, Rewrite) for move in user_moves)
 
 
-def _seen_by_camera(entries: Sequence[LogEntry]) -> frozenset[Move]:
-    first_by: dict[Move, str] = {}
+def _camera_moves(entries: Sequence[LogEntry]) -> frozenset[Move]:
+    first_device: dict[Move, str] = {}
     for entry in entries:
         for move in entry.moves:
             for each in move.moves if isinstance(move, Rewrite) else (move,):
-                first_by.setdefault(each, entry.device)
-    return frozenset(move for move, device in first_by.items() if device == CAMERA)
+                first_device.setdefault(each, entry.device)
+    return frozenset(move for move, device in first_device.items() if device == CAMERA)
 
 
-def shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:
-    """`Ana: A♣ 4♦ = 5`, for each hand that was shown."""
+def _format_shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:
+    """Returns a line such as `Ana: A♣ 4♦ = 5` for each hand that was shown."""
     result, lines = hand.result, []
     for player, cards in enumerate(result.shown):
         total = result.totals and result.totals[player]
@@ -80,7 +70,7 @@ def shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:
 
 
 def as_text(record: RecordedHand, names: Sequence[str], zone: tzinfo | None = None) -> str:
-    """All that is needed to share a hand, or to report a ruling on it."""
+    """Returns a hand as plain text, with enough detail to share it or to report a wrong ruling."""
     hand, rules = record.hand, record.hand.rules
     changes = [f"{SETTINGS[name].label}: {setting_in_words(rules, name)}" for name in own_choices(rules)]
     lines = [
@@ -89,9 +79,9 @@ def as_text(record: RecordedHand, names: Sequence[str], zone: tzinfo | None = No
         f"Seats: {', '.join(names[player] for player in hand.order)}. {names[hand.dealer]} dealt.",
         *(f"{n}. {describe(move, names)}" for n, move in enumerate(hand.play.moves if hand.play else (), 1)),
         *(["The table rewrote this hand's moves."] if record.rewritten else []),
-        *shown_hands(hand, names),
+        *_format_shown_hands(hand, names),
         f"{reasons.headline(hand.result, names)}. {reasons.reason(hand.result, names)}",
         *paying(hand.result.payments, names, rules),
-        f"Tally: {', '.join(f'{name} {points}' for name, points in zip(names, record.tally, strict=True))}",
+        f"Tally: {', '.join(f'{name} {points}' for name, points in zip(names, record.points, strict=True))}",
     ]
     return "\n".join(lines)

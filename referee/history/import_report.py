@@ -1,4 +1,4 @@
-"""What an import did, in words."""
+"""The report of what an import did."""
 
 from copy import copy
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from referee.store.records import PlayerRecord
 
 @dataclass(frozen=True)
 class PlayerMerge:
-    """A player of the file who counts here as another player."""
+    """A player in the file who counts as another player in this household."""
 
     member: PlayerRecord
     into_name: str
@@ -22,7 +22,7 @@ class ImportReport:
     """Sample and practice matches."""
     same: int = 0
     updated: int = 0
-    """Those that gained the file's later steps, or its note."""
+    """Matches that gained the file's later steps, or its note."""
     copied: list[str] = field(default_factory=list)
     differing: list[str] = field(default_factory=list)
     other_notes: list[str] = field(default_factory=list)
@@ -38,8 +38,8 @@ class ImportReport:
     def copy(self) -> "ImportReport":
         return ImportReport(**{name: copy(value) for name, value in vars(self).items()})
 
-    def in_words(self, to_keep_both: str, to_separate: str = "") -> str:
-        """The arguments say how to keep a match that differs as a copy, and how to undo a merge."""
+    def in_words(self, keep_both_hint: str, separate_hint: str = "") -> str:
+        """Returns the report as text. The hints say how to keep both copies and how to undo a merge."""
         updated = f" {self.updated} brought up to date;" if self.updated else ""
         lines = [f"Added {count_matches(self.added)};{updated} {self.same} already here."]
         if self.added_deleted:
@@ -49,26 +49,17 @@ class ImportReport:
         if self.added_unlisted:
             lines.append(f"Among those added, sample or practice matches: {self.added_unlisted}.")
         merged = [f"the file's {merge.member.name} with {merge.into_name} here" for merge in self.merged]
+        copy_hint = "Both count in the standings until you delete one."
+        restore_hint = "You can bring a match back from Deleted matches."
+        rules_hint = "To take the file's, forget those here and import it again."
         for heading, items, hint in (
-            ("Merged as one player", merged, to_separate),
-            ("Left alone, because the file's copy differs", self.differing, to_keep_both),
-            (
-                "Kept as a copy, beside the one here",
-                self.copied,
-                "Both count in the standings until you delete one.",
-            ),
+            ("Merged as one player", merged, separate_hint),
+            ("Left alone, because the file's copy differs", self.differing, keep_both_hint),
+            ("Kept as a copy, beside the one here", self.copied, copy_hint),
             ("The note here was kept, and not the file's, for", self.other_notes, ""),
-            (
-                "Still deleted here, though not in the file",
-                self.deleted_here,
-                "You can bring a match back from Deleted matches.",
-            ),
+            ("Still deleted here, though not in the file", self.deleted_here, restore_hint),
             ("Still counted here, though deleted in the file", self.deleted_in_file, ""),
-            (
-                "The saved rules here were kept, and not the file's, for",
-                self.other_rule_books,
-                "To take the file's, forget those here and import it again.",
-            ),
+            ("The saved rules here were kept, and not the file's, for", self.other_rule_books, rules_hint),
             ("Named differently here", self.other_names, ""),
             ("Merged in the file, but two players here", self.unmerged_here, ""),
             ("No longer merged, as they met in a match", self.separated, ""),

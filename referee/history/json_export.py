@@ -1,4 +1,4 @@
-"""The household's data as one JSON file. It holds no key and no token."""
+"""Exports a household's data as one JSON file, which contains no keys or tokens."""
 
 from sqlite3 import Connection
 
@@ -24,7 +24,7 @@ class ExportedMatch(Struct, frozen=True):
 
 
 def export(household: Household) -> bytes:
-    """One match a line. The lock is let go between matches, so that an export never holds up a tap."""
+    """Returns the file, one match per line. Releases the lock between matches, so that play goes on."""
     database = household.database
     with database.locked() as db:
         match_ids = match_queries.all_ids(db)
@@ -33,14 +33,14 @@ def export(household: Household) -> bytes:
         try:
             with database.unreadable.noting(match_id):
                 with database.locked() as db:
-                    match = stored(db, match_id)
-                timeline.from_log(match.header, match.entries)  # One that does not replay spoils the file.
+                    match = read_match(db, match_id)
+                timeline.from_log(match.header, match.entries)  # An import would refuse one that fails.
                 lines.append(codec.encode(without_secrets(match)))
         except DamagedMatchError:
             damaged_ids.append(match_id)
         except NotFound:  # Erased since it was listed.
             continue
-    with database.locked() as db:  # Last, so that it has everyone who joined meanwhile.
+    with database.locked() as db:  # Last, to include players added during the export.
         players, books = codec.encode(player_records.everyone(db)), codec.encode(rule_books.saved(db))
     left_out = codec.encode(damaged_ids)
     return (
@@ -49,16 +49,16 @@ def export(household: Household) -> bytes:
     ) % (FORMAT.encode(), FORMAT_VERSION, left_out, books, players, b",\n".join(lines))
 
 
-def stored(db: Connection, match_id: str) -> ExportedMatch:
+def read_match(db: Connection, match_id: str) -> ExportedMatch:
     return ExportedMatch(event_log.header(db, match_id)[0], tuple(event_log.entries(db, match_id)))
 
 
 def without_secrets(match: ExportedMatch) -> ExportedMatch:
-    """The shuffle of a hand that has not ended never leaves this household, and is never taken in."""
+    """Removes the shuffle of an unfinished hand, which is never exported or imported."""
     entries = list(match.entries)
-    for place in reversed(range(len(entries))):
-        entries[place] = without_shuffle(entries[place])
-        if any(isinstance(fact, HandEnded) for fact in entries[place].facts):
+    for index in reversed(range(len(entries))):
+        entries[index] = without_shuffle(entries[index])
+        if any(isinstance(fact, HandEnded) for fact in entries[index].facts):
             break
     return replace(match, entries=tuple(entries))
 

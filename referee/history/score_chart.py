@@ -1,4 +1,4 @@
-"""The geometry of a match's race to its target."""
+"""Computes the coordinates of the chart of a match's scores, hand by hand."""
 
 from dataclasses import dataclass
 
@@ -21,28 +21,28 @@ class ScoreChart:
 
 
 def race(match: Match) -> ScoreChart:
-    players = len(match.players)
-    tallies = [(0,) * players]
-    for written in lines(match):
-        if isinstance(written.after, Adjustment):  # It has no place on the axis of hands.
-            tallies.pop()
-        tallies.append(written.points)
+    player_count = len(match.players)
+    scores = [(0,) * player_count]
+    for row in lines(match):
+        if isinstance(row.after, Adjustment):  # It has no x position, so it replaces the last point.
+            scores.pop()
+        scores.append(row.points)
     target = match.rules.target
-    highest, last = max(target or 1, *match.points, *map(max, tallies)), max(1, len(match.finished))
+    highest, last_hand = max(target or 1, *match.points, *map(max, scores)), max(1, len(match.finished))
 
     def x(hand: int) -> float:
-        return round(LEFT + (RIGHT - LEFT) * hand / last, 1)
+        return round(LEFT + (RIGHT - LEFT) * hand / last_hand, 1)
 
     def y(points: int) -> float:
         return round(BOTTOM - (BOTTOM - TOP) * points / highest, 1)
 
     def line(player: int) -> str:
-        offset = (player - (players - 1) / 2) * LINE_GAP
-        return " ".join(f"{x(hand)},{y(tally[player]) + offset:.1f}" for hand, tally in enumerate(tallies))
+        offset = (player - (player_count - 1) / 2) * LINE_GAP
+        return " ".join(f"{x(hand)},{y(score[player]) + offset:.1f}" for hand, score in enumerate(scores))
 
     return ScoreChart(
-        lines=[line(player) for player in range(players)],
+        lines=[line(player) for player in range(player_count)],
         scores=[(points, y(points)) for points in range(0, highest + 1, highest // MAX_TICKS + 1)],
-        hands=[(hand, x(hand)) for hand in range(1, last + 1, last // MAX_TICKS + 1)],
+        hands=[(hand, x(hand)) for hand in range(1, last_hand + 1, last_hand // MAX_TICKS + 1)],
         target=y(target) if target else None,
     )

@@ -1,1 +1,1 @@
-"""Many households on one server: their folders, and the limits that keep one from harming the rest."""
+"""Many households on one server: their folders, and the limits that isolate them from each other."""

@@ -1,4 +1,4 @@
-"""When a hosted household was last used and written to, which decides when it is backed up."""
+"""Decides when a hosted household is backed up, from when it was last used and written to."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -23,7 +23,7 @@ class BackupSchedule:
         return self.first_unsaved_write_at is not None
 
     def observe(self, version: FileVersion | None) -> None:
-        """Takes the database file's version. A change is the work of the last request."""
+        """Records the database file's version. A change is attributed to the previous request."""
         if version != self.version:
             self.version, self.last_write_at = version, self.used_at
             self.first_unsaved_write_at = self.first_unsaved_write_at or self.used_at

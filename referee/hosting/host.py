@@ -1,4 +1,4 @@
-"""The households of one server: starting them, finding them by a key, and keeping a bounded number open."""
+"""The households of one server: creates them, finds them by key, and keeps a bounded number open."""
 
 import hmac
 import logging
@@ -8,6 +8,8 @@ from _thread import LockType
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+
+from cachetools import LRUCache
 
 from referee.errors import Busy, Forbidden
 from referee.hosting import limits
@@ -26,24 +28,23 @@ _log = logging.getLogger(__name__)
 
 
 class Host:
-    def __init__(self, data: Path, invite: str = "", clock: Callable[[], datetime] = now) -> None:
+    def __init__(self, root: Path, invite: str = "", clock: Callable[[], datetime] = now) -> None:
         self.invite, self.clock = invite, clock
-        self.folders, self.meter = HouseholdFolders(data, clock), limits.RateLimiter(clock)
+        self.folders, self.meter = HouseholdFolders(root, clock), limits.RateLimiter(clock)
         self._lock = threading.Lock()
-        # A household closes when its last request lets go of it, so none is ever closed under a request.
-        self._alive = weakref.WeakValueDictionary[str, Household]()
-        self._opening = weakref.WeakValueDictionary[str, LockType]()
-        self._recent: dict[str, Household] = {}
+        # A household closes when its last reference goes, so it is never closed during a request.
+        self._open_households = weakref.WeakValueDictionary[str, Household]()
+        self._open_locks = weakref.WeakValueDictionary[str, LockType]()
+        self._recent = LRUCache[str, Household](limits.MAX_OPEN_HOUSEHOLDS)
+        """Keeps recently used households open. The cache is not thread-safe, so hold `_lock`."""
         self._inodes = weakref.WeakKeyDictionary[Household, int | None]()
-        """Of the database file that each one has open."""
-        self._activity: dict[str, BackupSchedule] = {}
+        """The inode of the database file that each household has open."""
+        self._schedules: dict[str, BackupSchedule] = {}
         self._cameras: dict[str, tuple[str, datetime]] = {}
 
     def start(self, name: str, invite: str, address: str) -> Household:
         name = clean_name(name)
-        self.meter.charge(
-            limits.NEW_HOUSEHOLDS, address
-        )  # Before the invite is tried, since that could be guessed.
+        self.meter.charge(limits.NEW_HOUSEHOLD_RATE, address)  # First, to limit guesses at the invite.
         if self.invite and not hmac.compare_digest(invite.strip().encode(), self.invite.encode()):
             raise Forbidden(
                 "That is not the invitation word. Ask whoever runs this server for it.", field="invite"
@@ -53,25 +54,24 @@ class Host:
     def household_of(self, credential: str) -> Household | None:
         household_id = id_in(credential)
         if not self.folders.find(household_id):
-            self._let_go(household_id)  # The operator may have deleted it.
+            self._evict(household_id)  # The operator may have deleted it.
             return None
         household = self.open(household_id)
         version, used_at = version_of(household.database.path), self.clock()
         with self._lock:
-            # It counts as unsaved at first, since a crash may have come before its last backup.
-            activity = self._activity.setdefault(
-                household_id, BackupSchedule(used_at, used_at, used_at, version)
-            )
-            activity.observe(version)
-            activity.used_at = used_at
+            # It starts as unsaved, because the server may have crashed before the last backup.
+            initial = BackupSchedule(used_at, used_at, used_at, version)
+            schedule = self._schedules.setdefault(household_id, initial)
+            schedule.observe(version)
+            schedule.used_at = used_at
         return household
 
     def open(self, household_id: str) -> Household:
         with self._lock:
-            opening = self._opening.setdefault(household_id, threading.Lock())
-        with opening:  # One that is slow to open holds up no other.
-            household = self._alive.get(household_id)
-            # The operator may have put a copy in the place of the file that is open.
+            open_lock = self._open_locks.setdefault(household_id, threading.Lock())
+        with open_lock:  # A lock per household, so that one that is slow to open blocks no other.
+            household = self._open_households.get(household_id)
+            # The operator may have replaced the open file with a copy.
             if household is None or self._inodes[household] != _inode(household):
                 path = self.folders.path_of(household_id)
                 household = Household(
@@ -79,12 +79,9 @@ class Host:
                 )
                 weakref.finalize(household, household.database.close)
                 self._inodes[household] = _inode(household)
-                self._alive[household_id] = household
+                self._open_households[household_id] = household
         with self._lock:
-            self._recent.pop(household_id, None)
             self._recent[household_id] = household
-            if len(self._recent) > limits.MAX_OPEN:
-                del self._recent[next(iter(self._recent))]
         return household
 
     def name_of(self, household_id: str) -> str | None:
@@ -92,66 +89,63 @@ class Host:
         return name_in(path) if path else None
 
     def new_link(self, household_id: str) -> str:
-        """Gives the new key, and puts out every phone."""
+        """Replaces the household's key, which signs out every phone, and returns the new key."""
         household = self.open(household_id)
         household.phones.change_link()
         return household.keys.household
 
     def delete(self, household: Household) -> None:
         self.folders.delete(household.id, "family")
-        self._let_go(household.id)
+        self._evict(household.id)
 
     def can_bring_back(self, key: str) -> bool:
-        """Whether this is the key of a household that its own family deleted."""
+        """Returns whether this is the key of a household that its own family deleted."""
         copy = self.folders.restorable(id_in(key))
         if copy is None or copy.by != "family":
             return False
         return Keys(copy.path, prefix=f"{copy.id}.").role_of(key) == "player"
 
     def admit_camera(self, household: Household, token: str) -> None:
-        """Each camera costs a good share of a core, so only a few follow at once."""
+        """Gives the household a camera slot, evicting a quiet camera if needed. Cameras are CPU-heavy."""
         with self._lock:
-            quiet = {
-                each: old for each, (old, at) in self._cameras.items() if self.clock() - at > QUIET_AFTER
-            }
             if household.id not in self._cameras and len(self._cameras) >= limits.MAX_CAMERAS:
-                if not quiet:
+                quiet_ids = [key for key, (_, at) in self._cameras.items() if self.clock() - at > QUIET_AFTER]
+                if not quiet_ids:
                     household.cameras.stop(token)
                     raise Busy(
                         "This server's cameras are all in use. Go on by taps: this one starts when it can."
                     )
-                other, its_token = quiet.popitem()
-                del self._cameras[other]
-                if evicted := self._alive.get(other):
-                    evicted.cameras.stop(its_token)
+                quiet_token, _ = self._cameras.pop(quiet_ids[-1])
+                if evicted := self._open_households.get(quiet_ids[-1]):
+                    evicted.cameras.stop(quiet_token)
             self._cameras[household.id] = (token, self.clock())
 
     def rest(self, *, everyone: bool = False) -> None:
-        """Backs up each household whose writes have stopped, and closes each that nobody is using."""
-        for household_id, activity in self._activity.copy().items():
+        """Backs up households whose writes have stopped and closes idle ones, or all of them at shutdown."""
+        for household_id, schedule in self._schedules.copy().items():
             path = self.folders.find(household_id)
             with self._lock:
-                activity.observe(version_of(path / DATABASE) if path else None)
-                is_due = activity.is_unsaved if everyone else activity.is_backup_due(self.clock())
+                schedule.observe(version_of(path / DATABASE) if path else None)
+                is_due = schedule.is_unsaved if everyone else schedule.is_backup_due(self.clock())
                 if is_due:  # Cleared first, so that a write during the backup counts as unsaved.
-                    activity.first_unsaved_write_at = None
+                    schedule.first_unsaved_write_at = None
             if path and is_due:
-                self._back_up(household_id, activity)
+                self._back_up(household_id, schedule)
             with self._lock:
-                if everyone or activity.is_idle(self.clock()):
+                if everyone or schedule.is_idle(self.clock()):
                     self._recent.pop(household_id, None)
-                    if not activity.is_unsaved:
-                        del self._activity[household_id]
+                    if not schedule.is_unsaved:
+                        del self._schedules[household_id]
 
-    def _back_up(self, household_id: str, activity: BackupSchedule) -> None:
+    def _back_up(self, household_id: str, schedule: BackupSchedule) -> None:
         try:
             self.open(household_id).database.back_up(self.clock().date(), refresh=True)
-        except Refusal as failure:
-            _log.warning("The backup of household %s failed, and will be retried. %s", household_id, failure)
+        except Refusal as error:
+            _log.warning("The backup of household %s failed, and will be retried. %s", household_id, error)
             with self._lock:
-                activity.first_unsaved_write_at = activity.last_write_at = self.clock()
+                schedule.first_unsaved_write_at = schedule.last_write_at = self.clock()
 
-    def _let_go(self, household_id: str) -> None:
+    def _evict(self, household_id: str) -> None:
         with self._lock:
             self._recent.pop(household_id, None)
 

@@ -1,10 +1,9 @@
-"""A host's data folder. Each household is a folder like the laptop's, in `households/` or in `deleted/`."""
+"""A host's data folder. Each household is an ordinary data folder in `households/` or `deleted/`."""
 
 import re
 import secrets
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -15,10 +14,10 @@ from referee.hosting import limits
 from referee.rules.text_format import quoted
 from referee.store import data_folder
 
-Deleter = Literal["family", "operator"]
+DeletedBy = Literal["family", "operator"]
 
 _ID = re.compile(r"[0-9a-z_-]{1,32}")
-_DELETED = re.compile(rf"({_ID.pattern})\.(\d+)\.(family|operator)")
+_DELETED_NAME = re.compile(rf"({_ID.pattern})\.(\d+)\.(family|operator)")
 
 
 @dataclass(frozen=True)
@@ -34,14 +33,14 @@ class DeletedHousehold:
 
 
 class HouseholdFolders:
-    def __init__(self, data: Path, clock: Callable[[], datetime]) -> None:
-        self._data, self._clock = data, clock
-        self._living, self._deleted = data / "households", data / "deleted"
-        for each in (data, self._living, self._deleted):
+    def __init__(self, root: Path, clock: Callable[[], datetime]) -> None:
+        self._root, self._clock = root, clock
+        self._active, self._deleted = root / "households", root / "deleted"
+        for each in (root, self._active, self._deleted):
             data_folder.prepare(each)
 
     def find(self, household_id: str) -> Path | None:
-        path = self._living / household_id
+        path = self._active / household_id
         return path if _ID.fullmatch(household_id) and path.is_dir() else None
 
     def path_of(self, household_id: str) -> Path:
@@ -50,7 +49,7 @@ class HouseholdFolders:
         raise NotFound(f"There is no household {quoted(household_id)}.")
 
     def ids(self) -> list[str]:
-        return sorted(path.name for path in self._living.iterdir() if _ID.fullmatch(path.name))
+        return sorted(path.name for path in self._active.iterdir() if _ID.fullmatch(path.name))
 
     def create(self, name: str) -> str:
         self.require_free_disk()
@@ -58,45 +57,42 @@ class HouseholdFolders:
             raise CannotDo(
                 f"This server is full, at {limits.MAX_HOUSEHOLDS:,} households. Tell whoever runs it."
             )
-        path = self._living / secrets.token_hex(6)
-        with self._explained():
+        path = self._active / secrets.token_hex(6)
+        with data_folder.translate_os_errors(self._root):
             path.mkdir(mode=0o700)
-            data_folder.write_whole(path / data_folder.NAME, name.encode())
+            data_folder.write_whole(path / data_folder.NAME_FILE, name.encode())
         return path.name
 
     def require_free_disk(self) -> None:
-        if shutil.disk_usage(self._data).free < limits.FREE_DISK_BYTES:
+        if shutil.disk_usage(self._root).free < limits.MIN_FREE_DISK_BYTES:
             raise CannotDo(
                 "This server is short of disk, so it takes nothing new for now. Tell whoever runs it."
             )
 
-    def delete(self, household_id: str, by: Deleter) -> None:
-        # Strictly later than any other deleted copy, so that the newest is never in doubt.
+    def delete(self, household_id: str, by: DeletedBy) -> None:
+        # Strictly later than any other deleted copy, so that the newest is unambiguous.
         earlier = [int(each.at.timestamp()) + 1 for each in self.deleted(household_id)]
         at = max([int(self._clock().timestamp()), *earlier])
-        with self._explained():
+        with data_folder.translate_os_errors(self._root):
             self.path_of(household_id).rename(self._deleted / f"{household_id}.{at}.{by}")
 
     def deleted(self, household_id: str | None = None) -> list[DeletedHousehold]:
-        """Newest first."""
-        names = filter(None, (_DELETED.fullmatch(path.name) for path in self._deleted.iterdir()))
-        copies = (
-            DeletedHousehold(
-                name[1], datetime.fromtimestamp(int(name[2]), UTC), name[3], self._deleted / name[0]
-            )
-            for name in names
-            if household_id in (None, name[1])
-        )
-        return sorted(copies, key=lambda each: each.at, reverse=True)
+        """Returns the deleted copies of one household or of all, newest first."""
+        copies = []
+        for path in self._deleted.iterdir():
+            if (parts := _DELETED_NAME.fullmatch(path.name)) and household_id in (None, parts[1]):
+                deleted_at = datetime.fromtimestamp(int(parts[2]), UTC)
+                copies.append(DeletedHousehold(parts[1], deleted_at, parts[3], path))
+        return sorted(copies, key=lambda copy: copy.at, reverse=True)
 
     def restorable(self, household_id: str) -> DeletedHousehold | None:
-        """The copy that `restore` would bring back."""
+        """Returns the copy that `restore` would restore, if any."""
         return None if self.find(household_id) else next(iter(self.deleted(household_id)), None)
 
     def restore(self, household_id: str) -> None:
-        if in_the_way := self.find(household_id):
+        if existing := self.find(household_id):
             raise CannotDo(
-                f"Household {quoted(household_id)} already exists, in {in_the_way}, so nothing was restored. "
+                f"Household {quoted(household_id)} already exists, in {existing}, so nothing was restored. "
                 "To replace it with a deleted copy, move that folder away first."
             )
         newest = self.restorable(household_id)
@@ -104,24 +100,17 @@ class HouseholdFolders:
             raise NotFound(
                 f"No household {quoted(household_id)} was deleted in the last {limits.DAYS_TO_RESTORE} days."
             )
-        with self._explained():
-            newest.path.rename(self._living / household_id)
+        with data_folder.translate_os_errors(self._root):
+            newest.path.rename(self._active / household_id)
 
     def purge(self) -> None:
-        with self._explained():
+        with data_folder.translate_os_errors(self._root):
             for each in self.deleted():
                 if each.kept_until < self._clock():
                     shutil.rmtree(each.path)
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise data_folder.cannot_write(self._data, error) from error
-
 
 def name_in(path: Path) -> str:
-    """A folder brought from a laptop has no name, and goes by its id."""
-    file = path / data_folder.NAME
+    """Returns the household's name. A folder copied from a laptop has none, so its id is used."""
+    file = path / data_folder.NAME_FILE
     return file.read_text(encoding="utf-8", errors="replace").strip() if file.exists() else path.name

@@ -1,4 +1,4 @@
-"""Every limit of a host. docs/hosting.md gives the same numbers, and a test holds it to them."""
+"""A host's limits, and the rate limiter. A test checks the numbers against docs/hosting.md."""
 
 import math
 import threading
@@ -8,32 +8,34 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
+from cachetools import LRUCache
+
 from referee.errors import Busy, TooMany
 from referee.rules.text_format import count
 
 MB, MINUTE, HOUR = 1_000_000, 60, 3600
 
 MAX_HOUSEHOLDS = 20_000
-MAX_OPEN = 300
+MAX_OPEN_HOUSEHOLDS = 300
 MAX_STORED_BYTES = 50 * MB
 MAX_IMPORT_BYTES = 40 * MB
-FREE_DISK_BYTES = 1000 * MB
+MIN_FREE_DISK_BYTES = 1000 * MB
 """With less than this free, nothing is started or imported, so that matches in play have room."""
 MAX_CAMERAS = 3
 DAYS_TO_RESTORE = 30
-_MAX_REMEMBERED = 100_000
+_MAX_BUCKETS = 100_000
 
 
 @dataclass(frozen=True)
 class RateLimit:
-    """`times` at once, and then one more for each share of `seconds`."""
+    """A token bucket that holds `times` tokens and refills evenly over `seconds`."""
 
     what: str
     times: int
     seconds: int
 
 
-NEW_HOUSEHOLDS = RateLimit("tries at a new household", 20, HOUR)
+NEW_HOUSEHOLD_RATE = RateLimit("tries at a new household", 20, HOUR)
 WRONG_KEYS = RateLimit("wrong keys", 30, 10 * MINUTE)
 VISITS = RateLimit("requests from a visitor", 300, MINUTE)
 PHOTOS = RateLimit("photos", 200, HOUR)
@@ -43,14 +45,15 @@ TRANSFERS = RateLimit("imports and exports", 30, HOUR)
 
 @dataclass(frozen=True)
 class ConcurrencyLimit:
-    """How many may be under way at once."""
+    """How many operations of one kind may be in progress at once."""
 
     what: str
-    for_each: int
+    max_per_household: int
     in_all: int | None = None
 
 
 REQUESTS_AT_ONCE = ConcurrencyLimit("requests", 12)
+UPLOADS_AT_ONCE = ConcurrencyLimit("uploads", 12)
 PHOTOS_AT_ONCE = ConcurrencyLimit("photos", 2)
 TRANSFERS_AT_ONCE = ConcurrencyLimit("imports and exports", 1, 1)
 
@@ -58,35 +61,37 @@ TRANSFERS_AT_ONCE = ConcurrencyLimit("imports and exports", 1, 1)
 class RateLimiter:
     def __init__(self, clock: Callable[[], datetime]) -> None:
         self._clock, self._lock = clock, threading.Lock()
-        self._paid_off_at: dict[tuple[RateLimit, str], float] = {}
-        self._under_way = Counter[tuple[ConcurrencyLimit, str | None]]()
+        self._bucket_full_at = LRUCache[tuple[RateLimit, str], float](_MAX_BUCKETS)
+        """When each token bucket will be full again. Even a read reorders the cache, so hold `_lock`."""
+        self._in_progress = Counter[tuple[ConcurrencyLimit, str | None]]()
 
-    def charge(self, rate: RateLimit, who: str) -> None:
-        now, share = self._clock().timestamp(), rate.seconds / rate.times
+    def charge(self, rate: RateLimit, client: str) -> None:
+        """Takes one token from the client's bucket, or raises `TooMany`."""
+        now, token_seconds = self._clock().timestamp(), rate.seconds / rate.times
         with self._lock:
-            owed = min(max(self._paid_off_at.get((rate, who), 0) - now, 0), rate.seconds) + share
-            if owed > rate.seconds + share / 1000:
-                wait = math.ceil(owed - rate.seconds)
-                span = (
-                    count(wait, "second") if wait < 2 * MINUTE else count(math.ceil(wait / MINUTE), "minute")
-                )
+            full_at = self._bucket_full_at.get((rate, client), 0.0)
+            # The upper bound covers a clock that was set back, and the tolerance covers rounding.
+            refill_seconds = min(max(full_at - now, 0), rate.seconds) + token_seconds
+            if refill_seconds > rate.seconds + token_seconds / 1000:
+                wait = math.ceil(refill_seconds - rate.seconds)
+                span = count(wait, "second") if wait < 2 * MINUTE else count(math.ceil(wait / 60), "minute")
                 raise TooMany(f"That is too many {rate.what} for now. Try again in {span}.", wait)
-            self._paid_off_at.pop((rate, who), None)
-            self._paid_off_at[rate, who] = now + owed
-            if len(self._paid_off_at) > _MAX_REMEMBERED:
-                del self._paid_off_at[next(iter(self._paid_off_at))]
+            self._bucket_full_at[rate, client] = now + refill_seconds
 
     @contextmanager
-    def taking(self, room: ConcurrencyLimit, who: str) -> Iterator[None]:
-        places = Counter[tuple[ConcurrencyLimit, str | None]]([(room, who), (room, None)])
+    def taking(self, limit: ConcurrencyLimit, household_id: str) -> Iterator[None]:
+        """Holds one of the limit's slots during the block, or raises `TooMany` or `Busy`."""
+        slots = Counter([(limit, household_id), (limit, None)])
         with self._lock:
-            if self._under_way[room, who] >= room.for_each:
-                raise TooMany(f"This household has too many {room.what} under way. Try again in a moment.", 1)
-            if room.in_all and self._under_way[room, None] >= room.in_all:
-                raise Busy(f"The referee is busy with other {room.what}. Try again in a moment.")
-            self._under_way += places
+            if self._in_progress[limit, household_id] >= limit.max_per_household:
+                raise TooMany(
+                    f"This household has too many {limit.what} under way. Try again in a moment.", 1
+                )
+            if limit.in_all and self._in_progress[limit, None] >= limit.in_all:
+                raise Busy(f"The referee is busy with other {limit.what}. Try again in a moment.")
+            self._in_progress += slots
         try:
             yield
         finally:
             with self._lock:
-                self._under_way -= places
+                self._in_progress -= slots

@@ -1,1 +1,1 @@
-"""The household's data: one SQLite file, its backups and the key."""
+"""Storage for one household: a SQLite database, its backups, the keys and the joined phones."""

@@ -1,6 +1,6 @@
-"""Copies of the database: one a day, and one before each migration.
+"""Backups of the database: one a day, and one before each migration.
 
-A copy is replaced, or let go, only for one that holds every match and step of it.
+A backup is replaced or removed only when a newer one contains all of its matches and log entries.
 """
 
 import logging
@@ -10,14 +10,14 @@ from contextlib import AbstractContextManager, closing
 from datetime import date
 from pathlib import Path
 
-from referee.store.data_folder import BACKUPS, create_private
+from referee.store.data_folder import BACKUPS_DIR, temporary_file
 
-COPIES_KEPT = 7
+MAX_DAILY_BACKUPS = 7
 
-Source = Callable[[], AbstractContextManager[sqlite3.Connection]]
-"""Lends the database's connection. It is held for the copying alone, so that comparing holds up no tap."""
+ConnectionSource = Callable[[], AbstractContextManager[sqlite3.Connection]]
+"""Locks and yields the database connection. Only copying holds the lock, so comparisons block no request."""
 
-_ANYTHING_LACKING = """
+_IS_ANYTHING_MISSING = """
     SELECT EXISTS (SELECT 1 FROM old.matches WHERE id NOT IN (SELECT id FROM main.matches))
     OR EXISTS (
         SELECT 1 FROM old.entries AS was LEFT JOIN main.entries AS now USING (match_id, version)
@@ -27,61 +27,59 @@ _ANYTHING_LACKING = """
 _log = logging.getLogger(__name__)
 
 
-def copy(source: Source, folder: Path, name: str) -> Path:
-    """The copy gets its name only once it is whole. Where the name must stay, `name-2` is next."""
-    (folder / BACKUPS).mkdir(mode=0o700, exist_ok=True)
-    draft = folder / BACKUPS / f"{name}.part"
-    draft.unlink(missing_ok=True)
-    try:
-        create_private(draft)
-        with closing(sqlite3.connect(draft)) as target, source() as connection:
+def create(source: ConnectionSource, folder: Path, name: str) -> Path:
+    """Writes a backup atomically and returns its path."""
+    (folder / BACKUPS_DIR).mkdir(mode=0o700, exist_ok=True)
+    temporary = folder / BACKUPS_DIR / f"{name}.part"
+    temporary.unlink(missing_ok=True)  # A crash may have left one that SQLite cannot open.
+    with temporary_file(temporary):
+        with closing(sqlite3.connect(temporary)) as target, source() as connection:
             target.execute("PRAGMA fullfsync = ON")
             connection.backup(target)
-        return draft.replace(_place_for(draft))
-    finally:
-        draft.unlink(missing_ok=True)
+        return temporary.replace(_choose_path(temporary))
 
 
-def keep_daily(source: Source, folder: Path, today: date, *, refresh: bool) -> None:
-    """Makes today's copy if there is none, or again with `refresh`, and lets the oldest go."""
+def rotate_daily(source: ConnectionSource, folder: Path, today: date, *, refresh: bool) -> None:
+    """Creates today's backup if there is none or `refresh` is set, then removes the oldest ones."""
     name = f"daily-{today.isoformat()}"
-    if not refresh and _copies(folder / BACKUPS, name):
+    if not refresh and _list_backups(folder, name):
         return
     with source() as connection:
         if not connection.execute("SELECT 1 FROM matches").fetchone():
             return
-    newest = copy(source, folder, name)
-    for old in daily(folder)[:-COPIES_KEPT]:
-        if old != newest and _holds_all(newest, old):
+    newest = create(source, folder, name)
+    for old in daily(folder)[:-MAX_DAILY_BACKUPS]:
+        if old != newest and _contains_all(newest, old):
             old.unlink()
 
 
 def daily(folder: Path) -> list[Path]:
-    """Oldest first."""
-    return _copies(folder / BACKUPS, "daily-")
+    """Returns the daily backups, oldest first."""
+    return _list_backups(folder, "daily-")
 
 
-def _copies(backups: Path, name: str) -> list[Path]:
-    def age(path: Path) -> list[str]:
+def _list_backups(folder: Path, prefix: str) -> list[Path]:
+    def natural_order(path: Path) -> list[str]:
         return [part.zfill(9) for part in path.stem.split("-")]
 
-    return sorted(backups.glob(f"{name}*.sqlite3"), key=age)
+    return sorted((folder / BACKUPS_DIR).glob(f"{prefix}*.sqlite3"), key=natural_order)
 
 
-def _place_for(draft: Path) -> Path:
-    place, number = draft.with_suffix(".sqlite3"), 1
-    while (following := draft.with_name(f"{draft.stem}-{number + 1}.sqlite3")).exists():
-        place, number = following, number + 1
-    if not place.exists() or _holds_all(draft, place):
-        return place
-    _log.warning("The backup %s holds matches or steps that the database lacks, so it is kept.", place)
-    return following
+def _choose_path(temporary: Path) -> Path:
+    """Returns the last of `name`, `name-2`, ... if it is safe to overwrite, or else the next in line."""
+    last, number = temporary.with_suffix(".sqlite3"), 1
+    while (next_path := temporary.with_name(f"{temporary.stem}-{number + 1}.sqlite3")).exists():
+        last, number = next_path, number + 1
+    if not last.exists() or _contains_all(temporary, last):
+        return last
+    _log.warning("The backup %s holds matches or steps that the database lacks, so it is kept.", last)
+    return next_path
 
 
-def _holds_all(new: Path, old: Path) -> bool:
+def _contains_all(new: Path, old: Path) -> bool:
     try:
         with closing(sqlite3.connect(new)) as connection:
             connection.execute("ATTACH ? AS old", (str(old),))
-            return not connection.execute(_ANYTHING_LACKING).fetchone()[0]
+            return not connection.execute(_IS_ANYTHING_MISSING).fetchone()[0]
     except sqlite3.DatabaseError:
-        return False  # What cannot be compared is not thrown away.
+        return False  # Keep a backup that cannot be compared.

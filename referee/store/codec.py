@@ -1,4 +1,4 @@
-"""JSON for everything that is stored. Decoding checks types and bounds, so it also guards an import."""
+"""JSON encoding for everything stored. Decoding checks types and bounds, so it also validates imports."""
 
 from functools import cache
 from typing import Any, TypeVar
@@ -21,21 +21,21 @@ def text(value: object) -> str:
 
 
 def plain(value: object) -> Any:
-    """The same value as dicts, lists and strings."""
+    """Converts a value to dicts, lists and strings."""
     return msgspec.to_builtins(value, enc_hook=str)
 
 
-def decode(raw: str | bytes | msgspec.Raw, shape: type[Value]) -> Value:
-    value: Value = _decoder(shape).decode(raw)  # type: ignore[arg-type]
+def decode(raw: str | bytes | msgspec.Raw, value_type: type[Value]) -> Value:
+    value: Value = _decoder(value_type).decode(raw)  # type: ignore[arg-type]
     return value
 
 
 @cache
-def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(shape, dec_hook=_card)
+def _decoder(value_type: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(value_type, dec_hook=_decode_card)
 
 
-def _card(_shape: type, written: object) -> Card:
-    if not isinstance(written, str):
+def _decode_card(_type: type, label: object) -> Card:
+    if not isinstance(label, str):
         raise TypeError("Expected a card")
-    return Card(written)
+    return Card(label)

@@ -1,4 +1,4 @@
-"""Matches that cannot be read back. SQLite cannot see damage inside a row, so they are found by trying."""
+"""Tracks unreadable matches. SQLite cannot detect damage inside a row, so it shows only on reading."""
 
 import logging
 from collections.abc import Iterator
@@ -12,18 +12,18 @@ _log = logging.getLogger(__name__)
 
 
 class DamagedMatchError(StorageFailed):
-    pass
+    """A stored match cannot be decoded or replayed."""
 
 
 class DamagedMatches:
-    """Those found since the database was opened."""
+    """The ids of the damaged matches found since the database was opened."""
 
     def __init__(self) -> None:
         self.ids: frozenset[str] = frozenset()
 
     @contextmanager
     def noting(self, match_id: str) -> Iterator[None]:
-        """Around the decoding or the replay of one stored match."""
+        """Records a failure to decode or replay this match, and raises it as `DamagedMatchError`."""
         try:
             yield
         except (NotFound, StorageFailed):

@@ -1,8 +1,10 @@
-"""The data folder: what is in it, and keeping it private."""
+"""The files in a data folder, and helpers that write them privately and atomically."""
 
 import errno
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +13,10 @@ from referee.errors import StorageFailed
 DATABASE = "tonk.sqlite3"
 KEY = "household.key"
 PHONES = "phones.json"
-NAME = "household.name"
+NAME_FILE = "household.name"
 CERTIFICATE = "https.pem"
 LOCK = "server.lock"
-BACKUPS = "backups"
+BACKUPS_DIR = "backups"
 
 
 class FileVersion(NamedTuple):
@@ -24,7 +26,7 @@ class FileVersion(NamedTuple):
 
 
 def version_of(path: Path) -> FileVersion | None:
-    """Differs after the file is written or replaced. None if it cannot be reached."""
+    """Returns a value that changes when the file is written or replaced, or None if it is unreachable."""
     try:
         status = path.stat()
     except OSError:
@@ -33,40 +35,52 @@ def version_of(path: Path) -> FileVersion | None:
 
 
 def prepare(folder: Path) -> None:
-    try:
+    with translate_os_errors(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # A folder that holds other things, such as a home folder, is not ours to close.
+        # Leave the permissions alone if the folder holds other files, as a home folder would.
         if all(map(is_ours, folder.iterdir())):
             mode = stat.S_IMODE(folder.stat().st_mode)
             if mode & 0o077:
                 folder.chmod(mode & 0o700)
-    except OSError as error:
-        raise cannot_write(folder, error) from error
 
 
 def is_ours(path: Path) -> bool:
-    return path.name.startswith((DATABASE, KEY, PHONES, NAME, CERTIFICATE, LOCK, BACKUPS))
+    return path.name.startswith((DATABASE, KEY, PHONES, NAME_FILE, CERTIFICATE, LOCK, BACKUPS_DIR))
 
 
 def create_private(path: Path) -> None:
     os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Replaces a file so that a crash or a full disk leaves the old content or the new."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
+@contextmanager
+def temporary_file(path: Path) -> Iterator[Path]:
+    """Creates an empty private file, and removes it afterward unless it has been renamed."""
     try:
-        create_private(draft)
-        with draft.open("wb") as file:
+        create_private(path)
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replaces a file so that a crash or a full disk leaves either the old content or the new."""
+    with temporary_file(path.with_name(f"{path.name}.{os.getpid()}.part")) as temporary:
+        with temporary.open("wb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        temporary.replace(path)
+
+
+@contextmanager
+def translate_os_errors(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise cannot_write(folder, error) from error
 
 
 def cannot_write(folder: Path, error: OSError) -> StorageFailed:
     full = error.errno == errno.ENOSPC
-    way_on = "Free some space" if full else "Make it a folder you can write to, or choose another with --data"
-    return StorageFailed(f"Cannot write to the data folder {folder}: {error.strerror}. {way_on}.")
+    hint = "Free some space" if full else "Make it a folder you can write to, or choose another with --data"
+    return StorageFailed(f"Cannot write to the data folder {folder}: {error.strerror}. {hint}.")

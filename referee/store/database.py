@@ -1,4 +1,4 @@
-"""The one connection to the SQLite file, and its failures in words."""
+"""The SQLite connection: locking, transactions, the size limit, and error messages for users."""
 
 import logging
 import secrets
@@ -19,7 +19,7 @@ from referee.store.damaged_matches import DamagedMatches
 # A rollback journal with EXTRA loses no acknowledged commit, even to a power cut. WAL can.
 # On macOS only fullfsync gets a commit past the disk's own cache.
 PRAGMAS = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
-WAIT_SECONDS = 5.0
+BUSY_TIMEOUT_SECONDS = 5.0
 LIMITED_TABLES = frozenset({"matches", "entries", "players", "rule_books", "withdrawn_requests"})
 """A database at its size limit takes no new rows in these. Joining and deleting still work."""
 
@@ -27,47 +27,47 @@ _log = logging.getLogger(__name__)
 
 
 class Database:
-    """Threads take turns on one connection, which is quicker than SQLite's own sleep-and-retry locking."""
+    """One connection behind a mutex, which is faster than SQLite's own sleep-and-retry locking."""
 
-    def __init__(self, data: Path, most_bytes: int | None = None) -> None:
-        self.max_bytes, self._opening = most_bytes, secrets.token_hex(4)
-        self.folder, self.path = data, data / data_folder.DATABASE
-        self._turn = threading.RLock()
+    def __init__(self, folder: Path, max_bytes: int | None = None) -> None:
+        self.max_bytes, self._instance_id = max_bytes, secrets.token_hex(4)
+        self.folder, self.path = folder, folder / data_folder.DATABASE
+        self._lock = threading.RLock()
         self._backups_lock = threading.Lock()
-        """Taken before `_turn`, by whatever writes to the backups."""
+        """Held while writing to the backups. Always acquire it before `_lock`."""
         self.unreadable = DamagedMatches()
-        data_folder.prepare(data)
-        with self._explained():
-            if copies := backups.daily(data):
+        data_folder.prepare(folder)
+        with self._translate_errors():
+            if daily := backups.daily(folder):
                 if not self.path.exists():
                     _log.warning(
-                        "There was no database, so this one is new. The last backup is %s.", copies[-1]
+                        "There was no database, so this one is new. The last backup is %s.", daily[-1]
                     )
                 elif not self.path.stat().st_size:
-                    raise self._damaged("it is empty")
+                    raise self._damage_error("it is empty")
             data_folder.create_private(self.path)
             self._connection = sqlite3.connect(
-                self.path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                self.path, timeout=BUSY_TIMEOUT_SECONDS, isolation_level=None, check_same_thread=False
             )
-            # A damaged byte then spoils the match that holds it, and not every query that passes its row.
+            # An invalid byte then breaks only its own match, not every query that scans its row.
             self._connection.text_factory = partial(str, encoding="utf-8", errors="replace")
             try:
-                self._open()
+                self._check_and_migrate()
             except BaseException:
                 self._connection.close()
                 raise
 
     @contextmanager
     def locked(self) -> Iterator[sqlite3.Connection]:
-        with self._turn, self._explained():
+        with self._lock, self._translate_errors():
             yield self._connection
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """One transaction: all of it is on disk when the block ends, or none of it is.
+        """Runs the block as one atomic, durable transaction.
 
         A nested block joins the outer transaction, which alone commits or rolls back. The size limit is
-        checked as a transaction begins, so the one that crosses it is stored whole.
+        checked as a transaction begins, so the one that crosses it is stored in full.
         """
         with self.locked() as connection:
             if connection.in_transaction:
@@ -85,20 +85,20 @@ class Database:
 
     @contextmanager
     def scratch_copy(self) -> Iterator[sqlite3.Connection]:
-        """A copy in memory, on which to try a change."""
+        """Yields an in-memory copy of the database, for a dry run."""
         with closing(sqlite3.connect(":memory:")) as copy:
             with self.locked() as connection:
                 connection.backup(copy)
             yield copy
 
     def free_disk_bytes(self) -> int:
-        with self._explained():
+        with self._translate_errors():
             return shutil.disk_usage(self.folder).free
 
     def erase(self, match_ids: Collection[str]) -> int:
         """Erases those of these matches that are deleted, here and in the backups. Returns how many.
 
-        The backups go first: one that held a match which the database lacks would never be rotated out.
+        The backups go first, because one that held a match missing from the database would never rotate out.
         """
         with self._backups_lock:
             with self.transaction() as db:
@@ -116,43 +116,42 @@ class Database:
         return len(erased)
 
     def revision(self) -> str:
-        """Differs after any change, by this process or another, and costs far less than reading a match."""
+        """Returns a cheap ETag that changes after any write, by this process or another."""
         with self.locked() as connection:
-            (by_others,) = connection.execute("PRAGMA data_version").fetchone()
-            return f"{self._opening}-{by_others}-{connection.total_changes}"
+            (external_changes,) = connection.execute("PRAGMA data_version").fetchone()
+            return f"{self._instance_id}-{external_changes}-{connection.total_changes}"
 
     def back_up(self, today: date, *, refresh: bool = False) -> None:
-        with self._backups_lock, self._explained():
-            backups.keep_daily(self.locked, self.folder, today, refresh=refresh)
+        with self._backups_lock, self._translate_errors():
+            backups.rotate_daily(self.locked, self.folder, today, refresh=refresh)
 
     def close(self) -> None:
-        with self._turn:
+        with self._lock:
             self._connection.close()
 
-    def _open(self) -> None:
+    def _check_and_migrate(self) -> None:
         self._connection.executescript(PRAGMAS)
-        (verdict,) = self._connection.execute("PRAGMA quick_check(1)").fetchone()
-        if verdict != "ok":
-            raise self._damaged(verdict.splitlines()[-1])
+        (result,) = self._connection.execute("PRAGMA quick_check(1)").fetchone()
+        if result != "ok":
+            raise self._damage_error(result.splitlines()[-1])
         migrations.migrate(self._connection, self.path)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translate_errors(self) -> Iterator[None]:
         try:
-            yield
-        except OSError as error:
-            raise data_folder.cannot_write(self.folder, error) from error
+            with data_folder.translate_os_errors(self.folder):
+                yield
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
-            raise  # A fault in the program, not in the disk.
+            raise  # A bug, not a storage failure.
         except sqlite3.DatabaseError as error:
-            raise self._failure(error) from error
+            raise self._to_refusal(error) from error
 
-    def _failure(self, error: sqlite3.DatabaseError) -> Refusal:
+    def _to_refusal(self, error: sqlite3.DatabaseError) -> Refusal:
         match getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF:
             case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
                 return Busy("Another program is using the database, so nothing was changed. Try again.")
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-                return self._damaged(str(error))
+                return self._damage_error(str(error))
             case sqlite3.SQLITE_AUTH if self.max_bytes:
                 return TooLarge(
                     f"That was not saved: a household here holds at most {self.max_bytes / 1e6:g} MB, "
@@ -167,21 +166,19 @@ class Database:
                 cause = f"the disk failed ({error}). Check that it has free space"
         return StorageFailed(f"That was not saved: {cause}, then try again. Earlier steps are safe.")
 
-    def _damaged(self, detail: str) -> StorageFailed:
-        copies = backups.daily(self.folder)
-        way_on = (
-            f"copy {copies[-1]} in its place"
-            if copies
-            else "start again and import an export, if you have one"
+    def _damage_error(self, detail: str) -> StorageFailed:
+        daily = backups.daily(self.folder)
+        hint = (
+            f"copy {daily[-1]} in its place" if daily else "start again and import an export, if you have one"
         )
         return StorageFailed(
             f"The database {self.path} is damaged ({detail}). It has not been touched. "
-            f"Stop the referee, move the file aside, then {way_on}."
+            f"Stop the referee, move the file aside, then {hint}."
         )
 
 
 def used_bytes(db: sqlite3.Connection) -> int:
-    """The size of the file, less its free pages."""
+    """Returns the size of the file, minus its free pages."""
     (size,) = db.execute(
         "SELECT (page_count - freelist_count) * page_size"
         " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
@@ -190,12 +187,12 @@ def used_bytes(db: sqlite3.Connection) -> int:
 
 
 def _deny_growth(action: int, table: str | None, column: str | None, *_: str | None) -> int:
-    """The SQLite authorizer of a database that is at its size limit."""
+    """A SQLite authorizer that denies the writes that would grow a full database."""
     adds_row = action == sqlite3.SQLITE_INSERT and table in LIMITED_TABLES
     sets_note = (action, table, column) == (sqlite3.SQLITE_UPDATE, "matches", "note")
     return sqlite3.SQLITE_DENY if adds_row or sets_note else sqlite3.SQLITE_OK
 
 
-def stamp(moment: datetime) -> str:
-    """Times are stored in UTC at a fixed width, so that they sort as text."""
+def format_time(moment: datetime) -> str:
+    """Formats a time in UTC at a fixed width, so that stored times sort as text."""
     return moment.astimezone(UTC).isoformat(timespec="microseconds")

@@ -7,7 +7,7 @@ from collections.abc import Set
 from contextlib import closing
 from pathlib import Path
 
-from referee.store.data_folder import BACKUPS, create_private
+from referee.store.data_folder import BACKUPS_DIR, temporary_file
 
 _log = logging.getLogger(__name__)
 
@@ -23,13 +23,13 @@ def erase(db: sqlite3.Connection, match_ids: Set[str]) -> None:
 
 
 def erase_from_backups(folder: Path, match_ids: Set[str]) -> None:
-    for backup in sorted((folder / BACKUPS).glob("*.sqlite3")):
-        if _holds_any(backup, match_ids):
+    for backup in sorted((folder / BACKUPS_DIR).glob("*.sqlite3")):
+        if _contains_any(backup, match_ids):
             _rewrite_without(backup, match_ids)
 
 
-def _holds_any(backup: Path, match_ids: Set[str]) -> bool:
-    """A damaged backup counts as holding none, so that it is left alone and cannot block an erasure."""
+def _contains_any(backup: Path, match_ids: Set[str]) -> bool:
+    """Returns False for a damaged backup, so that it is left alone and cannot block an erasure."""
     try:
         with closing(sqlite3.connect(backup)) as db:
             if not any(match_id in match_ids for (match_id,) in db.execute("SELECT id FROM matches")):
@@ -43,15 +43,11 @@ def _holds_any(backup: Path, match_ids: Set[str]) -> bool:
 
 
 def _rewrite_without(backup: Path, match_ids: Set[str]) -> None:
-    """Works on a copy, so that a crash or a full disk leaves the backup whole."""
-    draft = backup.with_name("erasing.part")
-    try:
-        create_private(draft)
-        shutil.copyfile(backup, draft)
-        with closing(sqlite3.connect(draft)) as db:
+    """Erases the matches from a copy and swaps it in, so that a crash leaves the backup intact."""
+    with temporary_file(backup.with_name("erasing.part")) as temporary:
+        shutil.copyfile(backup, temporary)
+        with closing(sqlite3.connect(temporary)) as db:
             db.executescript("PRAGMA journal_mode = OFF; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;")
             erase(db, match_ids)
             db.commit()
-        draft.replace(backup)
-    finally:
-        draft.unlink(missing_ok=True)
+        temporary.replace(backup)

@@ -1,4 +1,4 @@
-"""A match's header and its append-only log. Nothing is written that could not be read back."""
+"""The event store: each match's header and append-only log. Values are checked to decode before a write."""
 
 import logging
 from collections.abc import Sequence
@@ -7,33 +7,38 @@ from sqlite3 import Connection
 from typing import Any
 
 from msgspec import DecodeError
+from msgspec.structs import asdict
 
 from referee.errors import NotFound, StorageFailed
 from referee.rules.model.facts import Fact
 from referee.rules.model.moves import Move
 from referee.store import codec
-from referee.store.database import stamp
+from referee.store.database import format_time
 from referee.store.records import LogEntry, MatchHeader, MatchSetup, TurnTimer
 from referee.store.summary import MatchSummary
 
-_HEADER = "id, kind, created_at, setup, request_id, digest, note, deleted_at, timer, rematch_of"
-_ENTRY = "version, kind, at, device, request_id, digest, moves, facts"
+_HEADER_COLUMNS = "id, kind, created_at, setup, request_id, digest, note, deleted_at, timer, rematch_of"
+_ENTRY_COLUMNS = "version, kind, at, device, request_id, digest, moves, facts"
+_NO_SUCH_MATCH = "There is no such match."
 
 _log = logging.getLogger(__name__)
 
 
 def create(db: Connection, header: MatchHeader, summary: MatchSummary) -> None:
-    _check(header, MatchHeader)
-    _check(summary, MatchSummary)
-    created = stamp(header.created_at)
+    _encode_checked(header, MatchHeader)
+    row = asdict(header) | {
+        "created_at": format_time(header.created_at),
+        "deleted_at": header.deleted_at and format_time(header.deleted_at),
+        "setup": codec.text(header.setup),
+        "timer": header.timer and codec.text(header.timer),
+        "is_over": summary.over,
+        "summary": _encode_checked(summary, MatchSummary),
+    }
     db.execute(
-        f"INSERT INTO matches ({_HEADER}, version, played_at, is_over, summary)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
-        (
-            *(header.id, header.kind, created, codec.text(header.setup), header.request_id, header.digest),
-            *(header.note, header.deleted_at and stamp(header.deleted_at), _timer(header.timer)),
-            *(header.rematch_of, created, summary.over, codec.text(summary)),
-        ),
+        f"INSERT INTO matches ({_HEADER_COLUMNS}, version, played_at, is_over, summary)"
+        " VALUES (:id, :kind, :created_at, :setup, :request_id, :digest, :note, :deleted_at, :timer,"
+        " :rematch_of, 0, :created_at, :is_over, :summary)",
+        row,
     )
 
 
@@ -43,14 +48,14 @@ def exists(db: Connection, match_id: str) -> bool:
 
 def must_exist(db: Connection, match_id: str) -> None:
     if not exists(db, match_id):
-        raise _no_such_match()
+        raise NotFound(_NO_SUCH_MATCH)
 
 
 def header(db: Connection, match_id: str) -> tuple[MatchHeader, int]:
-    """The header, and the version that the match has reached."""
-    row = db.execute(f"SELECT {_HEADER}, version FROM matches WHERE id = ?", (match_id,)).fetchone()
+    """Returns the match's header and its current version."""
+    row = db.execute(f"SELECT {_HEADER_COLUMNS}, version FROM matches WHERE id = ?", (match_id,)).fetchone()
     if row is None:
-        raise _no_such_match()
+        raise NotFound(_NO_SUCH_MATCH)
     _, kind, created_at, setup, request_id, digest, note, deleted_at, timer, rematch_of, version = row
     found = MatchHeader(
         id=match_id,
@@ -68,26 +73,21 @@ def header(db: Connection, match_id: str) -> tuple[MatchHeader, int]:
 
 
 def started_by(db: Connection, request_id: str | None) -> tuple[str, str] | None:
-    """The id of the match that this request made, and the request's digest."""
-    row: tuple[str, str] | None = db.execute(
-        "SELECT id, digest FROM matches WHERE request_id = ?", (request_id,)
-    ).fetchone()
-    return row
+    """Returns the id and request digest of the match created with this idempotency key, if any."""
+    return next(db.execute("SELECT id, digest FROM matches WHERE request_id = ?", (request_id,)), None)
 
 
 def entered_by(db: Connection, match_id: str, request_id: str | None) -> str | None:
-    """The digest of the request that already used this id."""
-    row = db.execute(
-        "SELECT digest FROM entries WHERE match_id = ? AND request_id = ?", (match_id, request_id)
-    ).fetchone()
+    """Returns the request digest of the log entry with this idempotency key, if any."""
+    query = "SELECT digest FROM entries WHERE match_id = ? AND request_id = ?"
+    row = db.execute(query, (match_id, request_id)).fetchone()
     return (row[0] or "") if row else None
 
 
 def withdraw(db: Connection, match_id: str, request_ids: Sequence[str]) -> None:
     """Records tombstones, so that these requests are ignored if they arrive later."""
-    db.executemany(
-        "INSERT OR IGNORE INTO withdrawn_requests VALUES (?, ?)", [(match_id, each) for each in request_ids]
-    )
+    rows = [(match_id, request_id) for request_id in request_ids]
+    db.executemany("INSERT OR IGNORE INTO withdrawn_requests VALUES (?, ?)", rows)
 
 
 def is_withdrawn(db: Connection, match_id: str, request_id: str | None) -> bool:
@@ -96,77 +96,64 @@ def is_withdrawn(db: Connection, match_id: str, request_id: str | None) -> bool:
 
 
 def entries(db: Connection, match_id: str) -> list[LogEntry]:
-    rows = db.execute(f"SELECT {_ENTRY} FROM entries WHERE match_id = ? ORDER BY version", (match_id,))
-    return [_entry(row) for row in rows.fetchall()]
-
-
-def append(db: Connection, match_id: str, new: Sequence[LogEntry], played_at: datetime) -> None:
-    _check(new, list[LogEntry])
-    db.executemany(
-        f"INSERT INTO entries (match_id, {_ENTRY}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            (
-                *(match_id, entry.version, entry.kind, stamp(entry.at), entry.device),
-                *(entry.request_id, entry.digest, codec.text(entry.moves), codec.text(entry.facts)),
-            )
-            for entry in new
-        ],
+    rows = db.execute(
+        f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE match_id = ? ORDER BY version", (match_id,)
     )
-    if new:
-        db.execute(
-            "UPDATE matches SET version = ?, played_at = ? WHERE id = ?",
-            (new[-1].version, stamp(played_at), match_id),
-        )
+    return [_decode_entry(row) for row in rows.fetchall()]
+
+
+def append(db: Connection, match_id: str, new_entries: Sequence[LogEntry], played_at: datetime) -> None:
+    _encode_checked(new_entries, list[LogEntry])
+    query = f"INSERT INTO entries (match_id, {_ENTRY_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    db.executemany(query, [(match_id, *_encode_entry(entry)) for entry in new_entries])
+    if new_entries:
+        _update(db, match_id, version=new_entries[-1].version, played_at=format_time(played_at))
 
 
 def set_played_at(db: Connection, match_id: str, at: datetime) -> None:
-    db.execute("UPDATE matches SET played_at = ? WHERE id = ?", (stamp(at), match_id))
+    _update(db, match_id, played_at=format_time(at))
 
 
 def set_summary(db: Connection, match_id: str, summary: MatchSummary) -> None:
-    _check(summary, MatchSummary)
-    db.execute(
-        "UPDATE matches SET is_over = ?, summary = ? WHERE id = ?",
-        (summary.over, codec.text(summary), match_id),
-    )
+    _update(db, match_id, is_over=summary.over, summary=_encode_checked(summary, MatchSummary))
 
 
 def set_timer(db: Connection, match_id: str, timer: TurnTimer | None) -> None:
-    db.execute("UPDATE matches SET timer = ? WHERE id = ?", (_timer(timer), match_id))
+    _update(db, match_id, timer=timer and _encode_checked(timer, TurnTimer))
 
 
 def set_note(db: Connection, match_id: str, note: str) -> None:
-    db.execute("UPDATE matches SET note = ? WHERE id = ?", (note, match_id))
+    _update(db, match_id, note=note)
 
 
 def set_deleted(db: Connection, match_id: str, at: datetime | None) -> None:
-    db.execute("UPDATE matches SET deleted_at = ? WHERE id = ?", (at and stamp(at), match_id))
+    _update(db, match_id, deleted_at=at and format_time(at))
 
 
-def _check(value: object, shape: Any) -> None:
-    """A stored type's bounds are enforced only by decoding it."""
+def _update(db: Connection, match_id: str, **columns: object) -> None:
+    assignments = ", ".join(f"{column} = ?" for column in columns)
+    db.execute(f"UPDATE matches SET {assignments} WHERE id = ?", (*columns.values(), match_id))
+
+
+def _encode_checked(value: object, value_type: Any) -> str:
+    """Encodes a value and decodes it again, because msgspec enforces bounds only when decoding."""
+    encoded = codec.text(value)
     try:
-        codec.decode(codec.encode(value), shape)
+        codec.decode(encoded, value_type)
     except DecodeError as error:
         _log.error("A value is outside what can be stored.", exc_info=error)
         raise StorageFailed(
             "That was not saved, because the referee could not have read it back. Earlier steps are safe."
         ) from error
+    return encoded
 
 
-def _no_such_match() -> NotFound:
-    return NotFound("There is no such match.")
+def _encode_entry(entry: LogEntry) -> tuple[object, ...]:
+    at, moves, facts = format_time(entry.at), codec.text(entry.moves), codec.text(entry.facts)
+    return entry.version, entry.kind, at, entry.device, entry.request_id, entry.digest, moves, facts
 
 
-def _timer(timer: TurnTimer | None) -> str | None:
-    _check(timer, TurnTimer | None)
-    return codec.text(timer) if timer else None
-
-
-def _entry(row: tuple[Any, ...]) -> LogEntry:
+def _decode_entry(row: tuple[Any, ...]) -> LogEntry:
     version, kind, at, device, request_id, digest, moves, facts = row
-    return LogEntry(
-        *(version, kind, datetime.fromisoformat(at), device, request_id, digest),
-        moves=codec.decode(moves, tuple[Move, ...]),
-        facts=codec.decode(facts, tuple[Fact, ...]),
-    )
+    moves, facts = codec.decode(moves, tuple[Move, ...]), codec.decode(facts, tuple[Fact, ...])
+    return LogEntry(version, kind, datetime.fromisoformat(at), device, request_id, digest, moves, facts)

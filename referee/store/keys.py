@@ -1,7 +1,8 @@
-"""The household key, and the watch-only key that follows from it."""
+"""The household key, and the watch-only key derived from it."""
 
 import hmac
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -14,27 +15,31 @@ KEY_VARIABLE = "TONK_REFEREE_KEY"
 
 
 class Keys:
-    """The key is read from its file at each use, so that another process can change it."""
+    """Reads the key from its file on every use, so that another process can change it."""
 
-    def __init__(self, data: Path, override: str | None = None, prefix: str = "") -> None:
-        self._path, self._override, self._prefix = data / data_folder.KEY, override, prefix
+    def __init__(self, folder: Path, override: str | None = None, prefix: str = "") -> None:
+        self._path, self._override, self._prefix = folder / data_folder.KEY, override, prefix
         if not self.household or not self.household.startswith(prefix):
             self.change(self.generate())
 
     @property
     def household(self) -> str:
-        return self._override or self._stored()
+        return self._override or self._read()
 
     @property
     def watch(self) -> str:
-        return self._watch_key(self.household)
+        return self._derive_watch_key(self.household)
 
     def role_of(self, key: str) -> Role | None:
-        if not (ours := self.household):
+        if not (expected := self.household):
             return None
-        if hmac.compare_digest(key.encode(), ours.encode()):
+        if hmac.compare_digest(key.encode(), expected.encode()):
             return "player"
-        return "watcher" if hmac.compare_digest(key.encode(), self._watch_key(ours).encode()) else None
+        return (
+            "watcher"
+            if hmac.compare_digest(key.encode(), self._derive_watch_key(expected).encode())
+            else None
+        )
 
     def generate(self) -> str:
         return self._prefix + secrets.token_urlsafe(16)
@@ -44,18 +49,13 @@ class Keys:
             raise CannotDo(
                 f"The key is set by {KEY_VARIABLE} where the referee runs. Change it there, and restart."
             )
-        try:
+        with data_folder.translate_os_errors(self._path.parent):
             data_folder.write_whole(self._path, f"{key}\n".encode())
-        except OSError as error:
-            raise data_folder.cannot_write(self._path.parent, error) from error
 
-    def _watch_key(self, key: str) -> str:
+    def _derive_watch_key(self, key: str) -> str:
         return self._prefix + hmac.new(key.encode(), b"watch", "sha256").hexdigest()[:24]
 
-    def _stored(self) -> str:
-        try:
+    def _read(self) -> str:
+        with data_folder.translate_os_errors(self._path.parent), suppress(FileNotFoundError):
             return self._path.read_text(encoding="utf-8-sig", errors="replace").strip()
-        except FileNotFoundError:
-            return ""
-        except OSError as error:
-            raise data_folder.cannot_write(self._path.parent, error) from error
+        return ""

@@ -1,6 +1,6 @@
-"""Queries across matches. Those behind a tap or the home page each walk one index.
+"""Queries across matches. Those that serve a tap or the home page each use a single index.
 
-Rows come still encoded, so that the caller can decode each alone and go on past one that is damaged.
+Rows are returned still encoded, so that the caller can decode them one by one and skip a damaged one.
 """
 
 from collections.abc import Generator, Iterable
@@ -12,16 +12,16 @@ from typing import Any
 from msgspec import Struct
 
 from referee.store import codec
-from referee.store.database import stamp
+from referee.store.database import format_time
 from referee.store.records import MatchKind
 from referee.store.summary import MatchSummary
 
-_LISTED = "SELECT id, created_at, played_at, version, note, summary FROM matches"
-_KEPT = "kind = ? AND deleted_at IS NULL"
+_SELECT_LISTING = "SELECT id, created_at, played_at, version, note, summary FROM matches"
+_OF_KIND = "kind = ? AND deleted_at IS NULL"
 
 Row = tuple[Any, ...]
 Rows = Generator[Row, None, None]
-"""Fetched as they are asked for. Close it after the last that is wanted."""
+"""Rows fetched lazily. Close the generator when done with it."""
 
 
 class MatchListing(Struct, frozen=True):
@@ -35,36 +35,38 @@ class MatchListing(Struct, frozen=True):
 
 def listed(row: Row) -> MatchListing:
     match_id, created_at, played_at, version, note, summary = row
-    times = datetime.fromisoformat(created_at), datetime.fromisoformat(played_at)
-    return MatchListing(match_id, *times, version, note, codec.decode(summary, MatchSummary))
+    created_at, played_at = datetime.fromisoformat(created_at), datetime.fromisoformat(played_at)
+    return MatchListing(match_id, created_at, played_at, version, note, codec.decode(summary, MatchSummary))
 
 
 def newest(db: Connection, kind: MatchKind, before: str | None = None) -> Rows:
-    """`before` is a match's id."""
+    """Returns matches newest first, starting after the match whose id is `before`."""
     older = "AND (created_at, id) < (SELECT created_at, id FROM matches WHERE id = ?)" if before else ""
-    return _rows(db, f"{_KEPT} {older} ORDER BY created_at DESC, id DESC", kind, *filter(None, [before]))
+    values = [kind, before] if before else [kind]
+    return _select(db, f"{_OF_KIND} {older} ORDER BY created_at DESC, id DESC", *values)
 
 
 def last_played(db: Connection, kind: MatchKind, until: datetime) -> Rows:
-    return _rows(db, f"{_KEPT} AND played_at <= ? ORDER BY played_at DESC, rowid DESC", kind, stamp(until))
+    return _select(
+        db, f"{_OF_KIND} AND played_at <= ? ORDER BY played_at DESC, rowid DESC", kind, format_time(until)
+    )
 
 
 def rematches(db: Connection, match_id: str) -> list[tuple[str, datetime]]:
-    """The id and start time of each rematch of this match that is not deleted, oldest first."""
-    query = (
-        "SELECT id, created_at FROM matches WHERE rematch_of = ? AND deleted_at IS NULL ORDER BY created_at"
-    )
-    return [(found, datetime.fromisoformat(at)) for found, at in db.execute(query, (match_id,))]
+    """Returns the id and start time of each undeleted rematch of this match, oldest first."""
+    query = "SELECT id, created_at FROM matches WHERE rematch_of = ? AND deleted_at IS NULL"
+    rows = db.execute(f"{query} ORDER BY created_at", (match_id,))
+    return [(rematch_id, datetime.fromisoformat(at)) for rematch_id, at in rows]
 
 
 def deleted(db: Connection) -> Rows:
-    return _rows(db, "deleted_at IS NOT NULL ORDER BY deleted_at DESC")
+    return _select(db, "deleted_at IS NOT NULL ORDER BY deleted_at DESC")
 
 
 def real_summaries(db: Connection, since: datetime | None = None) -> list[tuple[str, str]]:
-    """Each with its match's id, oldest first."""
-    query = f"SELECT id, summary FROM matches WHERE {_KEPT} AND played_at >= ? ORDER BY created_at, id"
-    return db.execute(query, ("real", stamp(since) if since else "")).fetchall()
+    """Returns the id and encoded summary of each real match, oldest first."""
+    query = f"SELECT id, summary FROM matches WHERE {_OF_KIND} AND played_at >= ? ORDER BY created_at, id"
+    return db.execute(query, ("real", format_time(since) if since else "")).fetchall()
 
 
 def all_ids(db: Connection) -> list[str]:
@@ -72,7 +74,7 @@ def all_ids(db: Connection) -> list[str]:
 
 
 def real_ids(db: Connection) -> list[str]:
-    rows = db.execute(f"SELECT id FROM matches WHERE {_KEPT} ORDER BY created_at, id", ("real",))
+    rows = db.execute(f"SELECT id FROM matches WHERE {_OF_KIND} ORDER BY created_at, id", ("real",))
     return [match_id for (match_id,) in rows]
 
 
@@ -82,11 +84,22 @@ def unsummarised(db: Connection) -> list[str]:
 
 
 def days_of(db: Connection, match_ids: Iterable[str]) -> dict[str, str | None]:
-    """For each that is not deleted, the laptop's date when it started, if even that can be read."""
+    """Returns each undeleted match's start date in the server's time zone, or None if it is unreadable."""
     query = "SELECT id, date(created_at, 'localtime') FROM matches WHERE id = ? AND deleted_at IS NULL"
     return dict(row for match_id in match_ids for row in db.execute(query, (match_id,)).fetchall())
 
 
-def _rows(db: Connection, condition: str, *values: Any) -> Rows:
-    with closing(db.execute(f"{_LISTED} WHERE {condition}", values)) as cursor:
+def has_play_between(db: Connection, start: datetime | None, end: datetime) -> bool:
+    """Returns whether a real match has a log entry after `start` and no later than `end`."""
+    row = db.execute(
+        "SELECT 1 FROM matches JOIN entries ON match_id = id"
+        " WHERE matches.kind = 'real' AND deleted_at IS NULL AND played_at > :start AND created_at <= :end"
+        " AND at > :start AND at <= :end",
+        {"start": format_time(start) if start else "", "end": format_time(end)},
+    ).fetchone()
+    return row is not None
+
+
+def _select(db: Connection, condition: str, *values: Any) -> Rows:
+    with closing(db.execute(f"{_SELECT_LISTING} WHERE {condition}", values)) as cursor:
         yield from cursor

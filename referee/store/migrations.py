@@ -1,4 +1,4 @@
-"""The stored format. Each script takes a file from one version to the next; a released one never changes."""
+"""Schema migrations. Each script upgrades a file by one version. Never edit a released script."""
 
 import sqlite3
 from contextlib import nullcontext
@@ -67,7 +67,7 @@ SCRIPTS = [
         joined_at TEXT NOT NULL
     );
     """,
-    # `played_at` passes over amendments, and only the ending `caught` is a catch: both need the logs again.
+    # Clears the summaries to force a replay: `played_at` ignores amendments, and only `caught` is a catch.
     """
     DROP INDEX matches_in_play;
     ALTER TABLE matches RENAME COLUMN active_at TO played_at;
@@ -88,7 +88,7 @@ SCRIPTS = [
     """,
 ]
 FORMAT_VERSION = len(SCRIPTS)
-"""Of the database and of an export, which hold the same shapes."""
+"""The version of both the database and the export file, which store the same types."""
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
@@ -104,7 +104,7 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
     if version == len(SCRIPTS):
         return
     if version:
-        backups.copy(lambda: nullcontext(connection), path.parent, f"format-{version}")
+        backups.create(lambda: nullcontext(connection), path.parent, f"format-{version}")
     connection.executescript(
         f"BEGIN IMMEDIATE; {''.join(SCRIPTS[version:])}"
         f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(SCRIPTS)}; COMMIT;"

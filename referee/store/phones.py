@@ -1,6 +1,6 @@
-"""The phones that have joined. Only a hash of each one's token is kept.
+"""The phones that have joined. Only a hash of each token is stored.
 
-They are in a file beside the database, so that restoring a backup does not change who has access.
+The list is a file beside the database, so that restoring a backup does not change who has access.
 """
 
 import hashlib
@@ -27,12 +27,12 @@ class Phone(msgspec.Struct, frozen=True):
     joined_at: datetime
     token_hash: str
     key_hash: str
-    """Of the household key that it joined under. Any other key signs it out."""
+    """The hash of the household key that the phone joined with. Changing the key signs the phone out."""
 
 
 def load(database: Database, keys: Keys) -> list[Phone]:
     """Returns the phones that are joined under the current key, oldest first."""
-    with _file_errors(database.folder):
+    with data_folder.translate_os_errors(database.folder):
         if (database.folder / data_folder.PHONES).exists():
             return _read(database.folder, keys.household)
     with editing(database, keys) as phones:
@@ -41,18 +41,18 @@ def load(database: Database, keys: Keys) -> list[Phone]:
 
 @contextmanager
 def editing(database: Database, keys: Keys) -> Iterator[list[Phone]]:
-    """Yields the joined phones, and saves the list when the block ends. Other processes wait their turn."""
+    """Yields the joined phones under a file lock, and saves the list when the block ends."""
     path = database.folder / data_folder.PHONES
-    with _file_errors(database.folder), FileLock(f"{path}.lock", mode=0o600):
+    with data_folder.translate_os_errors(database.folder), FileLock(f"{path}.lock", mode=0o600):
         if not path.exists():
-            _move_out_of_database(database, keys.household)
+            _migrate_from_database(database, keys.household)
         phones = _read(database.folder, keys.household)
         yield phones
         save(database, phones)
 
 
 def save(database: Database, phones: list[Phone]) -> None:
-    """Call only inside `editing`."""
+    """Writes the list of phones. Call it only inside `edit`."""
     data_folder.write_whole(database.folder / data_folder.PHONES, codec.encode(phones))
 
 
@@ -60,18 +60,18 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def _read(data: Path, key: str) -> list[Phone]:
+def _read(folder: Path, key: str) -> list[Phone]:
     try:
-        phones = codec.decode((data / data_folder.PHONES).read_bytes(), list[Phone])
+        phones = codec.decode((folder / data_folder.PHONES).read_bytes(), list[Phone])
     except (msgspec.DecodeError, UnicodeDecodeError):
-        _log.warning("%s is damaged, so every phone must join again.", data / data_folder.PHONES)
+        _log.warning("%s is damaged, so every phone must join again.", folder / data_folder.PHONES)
         return []
     key_hash = digest(key)
     return [phone for phone in phones if phone.key_hash == key_hash]
 
 
-def _move_out_of_database(database: Database, key: str) -> None:
-    """Releases up to 1.1 kept the phones in a table."""
+def _migrate_from_database(database: Database, key: str) -> None:
+    """Moves the phones to their file from the table where releases up to 1.1 kept them."""
     with database.transaction() as db:
         rows = db.execute("SELECT id, role, label, joined_at, token_hash FROM phones ORDER BY joined_at")
         phones = [
@@ -81,11 +81,3 @@ def _move_out_of_database(database: Database, key: str) -> None:
         save(database, phones)
         if phones:
             db.execute("DELETE FROM phones")
-
-
-@contextmanager
-def _file_errors(data: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise data_folder.cannot_write(data, error) from error

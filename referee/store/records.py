@@ -1,4 +1,4 @@
-"""The shapes that are stored, in the database and in an export. Add a field with a default; change none."""
+"""The types stored in the database and in an export. Add fields with a default; never change one."""
 
 import secrets
 from datetime import datetime
@@ -28,7 +28,7 @@ class MatchSetup(Struct, frozen=True):
 
 
 class TurnTimer(Struct, frozen=True, omit_defaults=True):
-    """The turn in play ends at `deadline`, or is paused with `paused_seconds` to go."""
+    """The current turn ends at `deadline`, or is paused with `paused_seconds` left."""
 
     deadline: Timestamp | None = None
     paused_seconds: Annotated[float, Meta(ge=0, le=MAX_PAUSE_SECONDS)] | None = None
@@ -39,7 +39,7 @@ class TurnTimer(Struct, frozen=True, omit_defaults=True):
 
 
 class MatchHeader(Struct, frozen=True, omit_defaults=True):
-    """All that is kept of a match apart from its log."""
+    """Everything stored about a match except its log."""
 
     id: Id
     kind: MatchKind
@@ -60,13 +60,13 @@ class LogEntry(Struct, frozen=True, omit_defaults=True):
     device: ShortText
     request_id: ShortText | None = None
     digest: ShortText | None = None
-    """Of the request's body, to tell a repeat from a reused id."""
+    """A hash of the request body, which tells a retry from a reused idempotency key (`request_id`)."""
     moves: tuple[Move, ...] = ()
     facts: tuple[Fact, ...] = ()
 
 
 class PlayerRecord(Struct, frozen=True, omit_defaults=True):
-    """One of the household's players."""
+    """A household's stored player."""
 
     id: Id
     name: str
@@ -74,7 +74,7 @@ class PlayerRecord(Struct, frozen=True, omit_defaults=True):
 
 
 class RuleBook(Struct, frozen=True):
-    """A family's own rules, under the name that they gave them."""
+    """House rules that a household has saved under a name."""
 
     name: str
     rules: HouseRules

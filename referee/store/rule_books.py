@@ -12,7 +12,7 @@ from referee.store.records import RuleBook
 
 
 def saved(db: Connection, *, forgotten: bool = False) -> list[RuleBook]:
-    """One that is damaged is left out, so that it cannot stop a match from being set up."""
+    """Returns the saved rules, skipping damaged ones so that they cannot block starting a match."""
     books = []
     query = "SELECT name, rules FROM rule_books WHERE is_forgotten = ? ORDER BY name_key"
     for name, rules in db.execute(query, (forgotten,)).fetchall():
@@ -22,7 +22,7 @@ def saved(db: Connection, *, forgotten: bool = False) -> list[RuleBook]:
 
 
 def save(db: Connection, book: RuleBook, *, replacing: bool) -> None:
-    """A forgotten book of the same name is always replaced."""
+    """Saves the rules. A name in use is overwritten only if `replacing` is set or it was forgotten."""
     db.execute(
         "INSERT INTO rule_books VALUES (?, ?, ?, 0) ON CONFLICT (name_key) DO UPDATE"
         " SET name = excluded.name, rules = excluded.rules, is_forgotten = 0 WHERE is_forgotten OR ?",

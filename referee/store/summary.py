@@ -1,6 +1,6 @@
-"""What lists and standings need of a match, kept so that they never replay one. It is only a cache."""
+"""A cached summary of each match, so that lists and standings never replay a log."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from referee.rules.model.base_types import Player
 from referee.rules.model.state import Match
@@ -17,28 +17,35 @@ class PlayerStats(Struct, array_like=True):
 class MatchSummary(Struct, frozen=True, omit_defaults=True):
     players: tuple[Player, ...]
     points: tuple[int, ...]
-    feats: tuple[PlayerStats, ...]
+    stats: tuple[PlayerStats, ...] = field(name="feats")
     hands: int
     over: bool
     winner: int | None
     chips: tuple[int, ...] = ()
-    """Empty where there is no stake."""
+    """Empty if there is no stake."""
     unit: str = "chips"
     went_to_leader: bool = False
 
 
 def summarise(match: Match) -> MatchSummary:
-    feats = tuple(PlayerStats() for _ in match.players)
+    stats = tuple(PlayerStats() for _ in match.players)
     for hand in match.finished:
         result = hand.result
         for winner in result.winners:
-            feats[winner].hands_won += 1
-            feats[winner].catches += result.ending == "caught"
-            feats[winner].tonks += result.ending in ("tonk_out", "opening_tonk")
+            stats[winner].hands_won += 1
+            stats[winner].catches += result.ending == "caught"
+            stats[winner].tonks += result.ending in ("tonk_out", "opening_tonk")
         if (dropper := result.who_dropped) is not None:
-            feats[dropper].drops += 1
-            feats[dropper].drops_caught += result.ending == "caught"
+            stats[dropper].drops += 1
+            stats[dropper].drops_caught += result.ending == "caught"
     return MatchSummary(
-        *(match.players, match.points, feats, len(match.finished), match.over, match.winner),
-        *(match.chips if match.has_chips else (), match.rules.stake_unit, match.went_to_leader),
+        players=match.players,
+        points=match.points,
+        stats=stats,
+        hands=len(match.finished),
+        over=match.over,
+        winner=match.winner,
+        chips=match.chips if match.has_chips else (),
+        unit=match.rules.stake_unit,
+        went_to_leader=match.went_to_leader,
     )

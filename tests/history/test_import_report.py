@@ -112,7 +112,7 @@ def test_an_import_that_makes_no_choice_reports_only_its_counts(api, cousins):
 def three_matches(cousins, monkeypatch):
     """An export that takes a transaction for each match."""
     monkeypatch.setattr(importer, "BATCH_BYTES", 1)
-    monkeypatch.setattr(database, "WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(database, "BUSY_TIMEOUT_SECONDS", 0.01)
     redeal = {"type": "result", "ending": "redeal", "winners": []}
     for _ in range(3):
         cousins[1].step(cousins[1].new_match("Ben Cy"), *[redeal] * 100)

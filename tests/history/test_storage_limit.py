@@ -126,7 +126,7 @@ def test_an_erased_match_leaves_the_backups_which_keep_the_rest_and_still_rotate
         assert [(match.id, match.version) for match in restored.matches.page()[0]] == [(kept, 1)]
     for day in range(6, 15):
         household.database.back_up(today + timedelta(days=day), refresh=True)
-    assert len(backups.daily(folder)) == backups.COPIES_KEPT
+    assert len(backups.daily(folder)) == backups.MAX_DAILY_BACKUPS
 
 
 def test_a_damaged_backup_or_match_does_not_block_erasing(api, household):

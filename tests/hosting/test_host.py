@@ -3,6 +3,8 @@ import gc
 from referee.history.importer import import_archive
 from referee.history.json_export import export
 from referee.hosting import limits
+from referee.hosting.host import Host
+from referee.server.host_server import app_for
 from referee.store import backups
 from support.client import Client, fault
 from support.server import KEY
@@ -79,17 +81,29 @@ def test_a_family_deletes_its_household_and_its_link_brings_it_back_for_thirty_d
         assert family.get(f"/matches/{match}").status_code == status
 
 
-def test_only_so_many_are_open_and_each_is_backed_up_once_play_stops(new_family, host, clock, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_OPEN", 2)
-    families = [new_family() for _ in range(4)]
+def test_only_so_many_households_are_open_and_each_is_backed_up_once_play_stops(tmp_path, clock, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_OPEN_HOUSEHOLDS", 2)
+    host = Host(tmp_path, clock=clock)
+    app = app_for(host, "https://localhost")
+    families = [Client(app, host.start("Us", "", "address").keys.household) for _ in range(4)]
     matches = [family.new_match() for family in families]
     gc.collect()
-    assert len(host._alive) == 2
+    assert len(host._open_households) == 2
     assert families[0].step(matches[0], "deal")["version"] == 1
     clock.advance(minutes=11)
     host.rest()
     assert [len(backups.daily(host.folders.path_of(each))) for each in host.folders.ids()] == [1] * 4
     assert not host._recent
+
+
+def test_the_least_recently_used_household_is_the_one_that_is_closed(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_OPEN_HOUSEHOLDS", 2)
+    host = Host(tmp_path)
+    first, second, third = (host.folders.create("Us") for _ in range(3))
+    for household_id in (first, second, first, third):
+        host.open(household_id)
+    gc.collect()
+    assert set(host._open_households) == {first, third}
 
 
 def test_an_export_carries_a_household_from_a_laptop_to_a_host_and_back(api, household, new_family, host):

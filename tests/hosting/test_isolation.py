@@ -115,7 +115,7 @@ def test_no_route_shows_or_changes_anything_of_another_household(first, new_fami
             for method in rule.methods - {"HEAD", "OPTIONS"}:
                 sent = request_for(rule.endpoint, ids) if method == "POST" else {}
                 query = {"match": ids["match_id"], "token": ids["token"]}
-                host.meter._paid_off_at.clear()
+                host.meter._bucket_full_at.clear()
                 answer = caller.http.open(path, method=method, query_string=query, headers=headers, **sent)
                 assert [secret for secret in (*SECRETS, first.key) if secret in answer.text] == [], path
                 assert answer.status_code < 500, path

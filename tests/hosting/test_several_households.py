@@ -48,7 +48,7 @@ def test_every_link_stays_in_its_pages_household_whichever_the_phone_used_last(
         url, referer = waiting.popitem()
         seen.add(url)
         phone.join(second.key)  # As in another tab.
-        host.meter._paid_off_at.clear()
+        host.meter._bucket_full_at.clear()
         answer = phone.http.get(
             url, headers={"Accept": "text/html", "Referer": referer}, follow_redirects=True
         )

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from referee.errors import StorageFailed
-from referee.history import importer
+from referee.history import import_merge, importer
 from referee.history.csv_export import results_csv
 from referee.history.importer import import_archive
 from referee.history.json_export import export
@@ -57,7 +57,7 @@ def test_a_match_that_has_diverged_is_left_alone_and_the_page_can_keep_it_as_one
     their_api.step(match, "Ben wins drop")
     assert import_archive(household, export(there)).updated == 1
     (copy,) = (each for each in household.matches.page()[0] if each.id != match)
-    assert (api.state(match), copy.summary.points, copy.note) == (ours, (1, 2), importer.COPY_NOTE)
+    assert (api.state(match), copy.summary.points, copy.note) == (ours, (1, 2), import_merge.COPY_NOTE)
 
 
 def test_players_merged_here_are_separated_by_a_match_in_which_they_met(api, household, away):

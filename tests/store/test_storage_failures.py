@@ -185,7 +185,7 @@ def test_a_second_server_on_the_same_folder_or_port_says_so_and_the_first_carrie
 
 
 def test_a_database_that_another_program_holds_is_busy(new_household, new_client, monkeypatch):
-    monkeypatch.setattr(database, "WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(database, "BUSY_TIMEOUT_SECONDS", 0.01)
     household = new_household()
     api = new_client(household)
     match = api.new_match()

@@ -1,0 +1,161 @@
+"""Merges an export's players, saved rules and matches into a household, and reports every conflict."""
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import suppress
+from sqlite3 import Connection
+
+from msgspec.structs import replace
+
+from referee.errors import CannotDo
+from referee.history.export_parser import ValidatedMatch
+from referee.history.import_report import ImportReport, PlayerMerge
+from referee.history.json_export import ExportedMatch, read_match, without_shuffle
+from referee.matches.referee import joiners
+from referee.matches.rule_books import are_alike
+from referee.rules.text_format import count
+from referee.store import codec, event_log, player_records, rule_books
+from referee.store.damaged_matches import DamagedMatchError, DamagedMatches
+from referee.store.names import likeness
+from referee.store.records import PlayerRecord, RuleBook
+
+COPY_NOTE = "A copy from an import."
+
+
+def add_players(db: Connection, players: Sequence[PlayerRecord], report: ImportReport) -> None:
+    """Adds new players, repeats the file's merges, and merges a new player into a stored namesake."""
+    new_records = {record.id: record for record in players if not player_records.get(db, record.id)}
+    distinct_ids = {record.id for record in players if not record.merged_into}
+    for record in sorted(new_records.values(), key=lambda record: record.merged_into is not None):
+        player_records.add(db, record.name, record.id)
+    for record in new_records.values():
+        namesake = player_records.find_by_name(db, record.name)
+        # A namesake whom the file lists as a separate player is somebody else.
+        into = record.merged_into or (namesake and namesake.id not in distinct_ids and namesake.id)
+        if into:
+            with suppress(CannotDo):  # It is the same record, or the two have played each other.
+                player_records.merge(db, record.id, into, name=record.name)
+
+    # Merges from an earlier import are reported again, in case nobody saw that import's report.
+    report.merged = list_merges(
+        db, [each for each in players if each.id in new_records or each.id in distinct_ids]
+    )
+    names = {record.id: record.name for record in players}
+    for record in players:
+        ours = player_records.current(db, record.id)
+        if record.merged_into:
+            if ours != player_records.current(db, record.merged_into):
+                report.unmerged_here.append(f"{record.name} and {names[record.merged_into]}")
+        elif ours and ours.id == record.id and ours.name != record.name:
+            report.other_names.append(f"the file's {record.name} is {ours.name}")
+
+
+def list_merges(db: Connection, players: Sequence[PlayerRecord]) -> list[PlayerMerge]:
+    """Returns a merge for each of these players in the file who now counts as another."""
+    by_id = {record.id: record for record in players}
+    return [PlayerMerge(by_id[record.id], player.name) for record, player in player_records.merged(db, by_id)]
+
+
+def add_rule_books(db: Connection, books: Sequence[RuleBook]) -> list[str]:
+    """Adds the saved rules, and returns the names of those skipped because other rules have the name."""
+    for book in books:
+        rule_books.save(db, book, replacing=False)
+    saved = {likeness(book.name): book.rules for book in rule_books.saved(db)}
+    return [
+        book.name
+        for book in books
+        if not ((rules := saved.get(likeness(book.name))) and are_alike(rules, book.rules))
+    ]
+
+
+class MatchMerger:
+    """Merges imported matches ("theirs") into the stored ones ("ours"), within one transaction."""
+
+    def __init__(
+        self, db: Connection, damaged: DamagedMatches, report: ImportReport, keep_both: bool
+    ) -> None:
+        self._db, self._damaged, self._report, self._keep_both = db, damaged, report, keep_both
+
+    def merge(self, theirs: ExportedMatch, validated: ValidatedMatch) -> None:
+        match_id = theirs.header.id
+        while event_log.exists(self._db, match_id):
+            ours = self._read_ours(match_id)
+            difference = _first_difference(ours, theirs) if ours else b""
+            if ours and difference is None:
+                self._update(ours, theirs, validated)
+                return
+            # A copy's id is derived from the difference, so a repeated import finds the same copy.
+            match_id = hashlib.sha256(match_id.encode() + (difference or b"")).hexdigest()[:16]
+        if match_id == theirs.header.id:
+            self._add(theirs, validated)
+            self._report.added += 1
+            self._report.added_deleted += theirs.header.deleted_at is not None
+            self._report.added_unlisted += theirs.header.kind != "real" and not theirs.header.deleted_at
+        elif self._keep_both:
+            header = replace(theirs.header, id=match_id, note=theirs.header.note or COPY_NOTE)
+            self._add(replace(theirs, header=header), validated)
+            self._report.copied.append(_describe_match(theirs, validated))
+        else:
+            self._report.differing.append(_describe_match(theirs, validated))
+
+    def _read_ours(self, match_id: str) -> ExportedMatch | None:
+        with suppress(DamagedMatchError), self._damaged.noting(match_id):
+            return read_match(self._db, match_id)
+        return None
+
+    def _add(self, theirs: ExportedMatch, validated: ValidatedMatch) -> None:
+        header = theirs.header
+        if event_log.started_by(self._db, header.request_id):
+            header = replace(header, request_id=None, digest=None)
+        event_log.create(self._db, header, validated.summary)
+        self._extend(ExportedMatch(header, ()), theirs, validated)
+
+    def _update(self, ours: ExportedMatch, theirs: ExportedMatch, validated: ValidatedMatch) -> None:
+        match_id, note = ours.header.id, theirs.header.note
+        is_behind = len(ours.entries) < len(theirs.entries)
+        lacks_note = bool(note) and ours.header.note in ("", COPY_NOTE) and note != ours.header.note
+        if is_behind:
+            self._extend(ours, theirs, validated)
+            event_log.set_summary(self._db, match_id, validated.summary)
+            event_log.set_timer(self._db, match_id, theirs.header.timer)
+        if lacks_note:
+            event_log.set_note(self._db, match_id, note)
+        elif note not in ("", ours.header.note):
+            self._report.other_notes.append(_describe_match(theirs, validated))
+        if ours.header.deleted_at and not theirs.header.deleted_at:
+            self._report.deleted_here.append(_describe_match(theirs, validated))
+        elif theirs.header.deleted_at and not ours.header.deleted_at:
+            self._report.deleted_in_file.append(_describe_match(theirs, validated))
+        if is_behind or lacks_note:
+            self._report.updated += 1
+        else:
+            self._report.same += 1
+
+    def _extend(self, ours: ExportedMatch, theirs: ExportedMatch, validated: ValidatedMatch) -> None:
+        header = ours.header
+        event_log.append(self._db, header.id, theirs.entries[len(ours.entries) :], validated.played_at)
+        if header.kind != "real":
+            return
+        later = [player for entry in theirs.entries for player in joiners(entry.facts)]
+        player_records.note_appearances(self._db, header.id, [*header.setup.players, *later])
+        while not header.deleted_at and (pair := player_records.merged_rivals(self._db, header.id)):
+            player_records.unmerge(self._db, pair[0].id)
+            self._report.separated.append(f"{pair[0].name} from {pair[1].name}")
+
+
+def _first_difference(ours: ExportedMatch, theirs: ExportedMatch) -> bytes | None:
+    """Returns the first part of their match that conflicts with ours, or None if one is a prefix."""
+    our_start, their_start = ((each.header.kind, each.header.setup) for each in (ours, theirs))
+    if our_start != their_start:
+        return codec.encode(their_start)
+    for our_entry, their_entry in zip(ours.entries, theirs.entries, strict=False):
+        # A hand that was exported while unfinished never gets its shuffle back.
+        if our_entry != their_entry and without_shuffle(our_entry) != without_shuffle(their_entry):
+            return codec.encode(without_shuffle(their_entry))
+    return None
+
+
+def _describe_match(match: ExportedMatch, validated: ValidatedMatch) -> str:
+    names = ", ".join(player.name for player in validated.summary.players)
+    day, hands = match.header.created_at.astimezone(), count(validated.summary.hands, "hand")
+    return f"{names} on {day:%Y-%m-%d}, {hands} ({match.header.id})"

@@ -1,0 +1,115 @@
+"""Each row of the Limits table in docs/hosting.md gives the numbers that the code uses."""
+
+import dataclasses
+import sys
+from pathlib import Path
+
+import pytest
+
+from card_vision import image_decoder
+from referee.history import importer
+from referee.hosting import limits
+from referee.matches import phones, photo_queue
+from referee.server import connections, http_server, wsgi_adapter
+from referee.web.pages import camera
+
+PAGE = Path(__file__).parents[2] / "docs" / "hosting.md"
+KIB, MIB = 2**10, 2**20
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the page is about a Linux server")
+
+
+def documented_rows():
+    """Returns the table as {(scope, limit): text}. A blank scope repeats the one above."""
+    section = PAGE.read_text(encoding="utf-8").partition("\n## Limits\n")[2].partition("\n## ")[0]
+    rows, scope = {}, None
+    for line in [line for line in section.splitlines() if line.startswith("|")][2:]:
+        first, name, text = (cell.strip() for cell in line.strip("|").split("|"))
+        scope = first or scope
+        assert (scope, name) not in rows
+        rows[scope, name] = text
+    return rows
+
+
+def rate(limit):
+    period = {60: "a minute", 3600: "an hour"}.get(limit.seconds, f"in {limit.seconds / 60:g} minutes")
+    return f"{limit.times} {period}"
+
+
+def whole_server(limit):
+    return f" ({limit.in_all} on the whole server)" if limit.in_all else ""
+
+
+def at_once(limit):
+    return f"{limit.max_per_household} at once{whole_server(limit)}"
+
+
+def size(byte_count, unit=1_000_000, name="MB"):
+    return f"{byte_count / unit:,.12g} {name}"
+
+
+def actual_rows():
+    address, phone_count, uploads = "Address, or IPv6 /64", phones.MAX_PHONES_PER_ROLE, limits.UPLOADS_AT_ONCE
+    return {
+        (address, "New households, wrong invites included"): rate(limits.NEW_HOUSEHOLD_RATE),
+        (address, "Wrong keys"): f"{rate(limits.WRONG_KEYS)}. A right key is never held up",
+        (address, "A visitor's pages"): f"{rate(limits.VISITS)}. A visitor stores nothing and sends no photo",
+        ("Household", "Stored"): f"{size(limits.MAX_STORED_BYTES)}, besides its backups",
+        ("Household", "Phones"): (
+            f"{phone_count} that play and {phone_count} that watch. One more signs out the first of its kind"
+        ),
+        ("Household", "Requests"): at_once(limits.REQUESTS_AT_ONCE),
+        ("Household", "Photos"): f"{rate(limits.PHOTOS)}, {at_once(limits.PHOTOS_AT_ONCE)}",
+        ("Household", "Camera frames"): (
+            f"{rate(limits.FRAMES)}, of {size(camera.MAX_FRAME_BYTES)} "
+            f"and {image_decoder.MAX_FRAME_MEGAPIXELS} megapixels each"
+        ),
+        ("Household", "Imports and exports"): (
+            f"{rate(limits.TRANSFERS)}, {at_once(limits.TRANSFERS_AT_ONCE)}. "
+            f"An import is at most {size(limits.MAX_IMPORT_BYTES)}, "
+            f"and may fill {importer.MAX_SHARE_OF_LIMIT * 100:g}% of the storage"
+        ),
+        ("Server", "Households"): f"{limits.MAX_HOUSEHOLDS:,} stored, and {limits.MAX_OPEN_HOUSEHOLDS} open",
+        ("Server", "Deleted households"): f"Kept for {limits.DAYS_TO_RESTORE} days",
+        ("Server", "Disk"): (
+            f"With under {size(limits.MIN_FREE_DISK_BYTES)} free, nothing is started or imported"
+        ),
+        ("Server", "Photos"): (
+            f"One is read at a time, and {photo_queue.MAX_PHOTOS_WAITING - 1} more may wait"
+        ),
+        ("Server", "Cameras"): f"{limits.MAX_CAMERAS} at once; another waits for a place",
+        ("Server", "Connections"): (
+            f"{http_server.MAX_CONNECTIONS:,}, and then the longest idle is closed; "
+            f"so is one that is idle or stalled for {connections.IDLE_SECONDS} seconds"
+        ),
+        ("Server", f"Uploads over {size(wsgi_adapter.CHUNK_BYTES, KIB, 'KiB')}"): (
+            f"{wsgi_adapter.MAX_UPLOADS} at once, {wsgi_adapter.MAX_UPLOADS_PER_ADDRESS} from one address "
+            f"and {uploads.max_per_household} for a household{whole_server(uploads)}. "
+            f"They share {size(wsgi_adapter.SHARED_UPLOAD_BYTES, MIB, 'MiB')} "
+            f"beyond the first {size(wsgi_adapter.RESERVED_UPLOAD_BYTES, MIB, 'MiB')} of each"
+        ),
+    }
+
+
+def changed_limits():
+    """Yields (name, value) for each number in the limits module, with that one number raised by one."""
+    for name, value in vars(limits).items():
+        if isinstance(value, limits.RateLimit | limits.ConcurrencyLimit):
+            for field, number in dataclasses.asdict(value).items():
+                if not isinstance(number, str):
+                    yield name, dataclasses.replace(value, **{field: (number or 0) + 1})
+        elif name[0].isupper() and isinstance(value, int | float) and name not in ("MB", "MINUTE", "HOUR"):
+            yield name, value + 1
+
+
+def test_each_row_of_the_limits_table_matches_the_code():
+    assert documented_rows() == actual_rows()
+
+
+def test_every_number_in_the_limits_module_has_a_row(monkeypatch):
+    before, changes = actual_rows(), list(changed_limits())
+    assert changes
+    for name, value in changes:
+        with monkeypatch.context() as patch:
+            patch.setattr(limits, name, value)
+            assert actual_rows() != before, f"Add {name} to actual_rows and to docs/hosting.md."
