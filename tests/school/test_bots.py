@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.rules import Card, parse_cards
-from referee.rules.model.moves import Draw, Drop
+from referee.rules.model.moves import Draw, Drop, Hit
 from referee.rules.play.decide import decide
 from support.family import house_rules
 from support.table import Position, play
@@ -151,3 +151,8 @@ def test_each_simulate_command_runs(job, printed, monkeypatch, tmp_path):
     assert printed in result.output
     if job == "fit":
         assert len(json.loads(odds.WEIGHTS_FILE.read_text())) == len(weights)
+
+
+def test_the_bot_hits_an_opponents_spread_before_its_own():
+    spreads = ("Ana discards", "Ben spreads 4S 5S 6S", "Ben discards", "Ana spreads 7H 7C 7D", "Ana discards")
+    assert bots.choose(bens_view("7S KD", *spreads, "Ben draws stock")) == Hit(1, 1, Card("7S"))

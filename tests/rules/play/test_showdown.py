@@ -183,3 +183,7 @@ def test_tied_opening_tonks_are_explained_and_custom_totals_are_a_house_rule():
     for tie in ("first", "redeal"):
         table = play(both, opening_totals=[15, 49, 50], opening_tie=tie)
         assert table.reason.endswith("house decision: opening tonk totals.")
+
+
+def test_an_opening_tonk_cannot_use_a_card_that_is_not_in_the_deck():
+    assert play(deck=40).refuses("Ana claims 10C JC QC KC KH").code == "bad_card"
