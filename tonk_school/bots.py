@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from referee.rules.model.cards import Card, Cards, total
 from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread, StockOut
 from referee.rules.model.spreads import fitting, spreads_within
-from referee.rules.play.legal import legal_moves
+from referee.rules.play.decide import legal_moves
 from tonk_school import odds
 from tonk_school.best_plays import PlaySearch, SpreadOrHit
 from tonk_school.dealer import PlayerView

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.rules.messages.wait_reasons import explain_wait
+from referee.rules.messages.reasons import explain_wait
 from referee.rules.model.cards import labels, total
 from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread
 from tonk_school import bots, odds

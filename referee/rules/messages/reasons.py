@@ -1,16 +1,17 @@
-"""Explains stored results. The text is generated when shown, so it uses the players' current names."""
+"""Explains results and waits. The text is generated when shown, so it uses the players' current names."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.rules.model.base_types import Ending
 from referee.rules.model.cards import Cards, total
-from referee.rules.model.house_rules import BOOKS, PRESETS, SETTINGS, HouseRules
+from referee.rules.model.house_rules import BOOKS, PRESETS, SETTINGS, HouseRules, is_house_rule
 from referee.rules.model.results import Result, Rule
-from referee.rules.model.state import FinishedHand
-from referee.rules.scoring.hand_winner import judge_opening_tonks, judge_showdown
-from referee.rules.scoring.wins import points_for
-from referee.rules.text_format import count, listing
+from referee.rules.model.state import FinishedHand, Match
+from referee.rules.model.waits import WaitCause
+from referee.rules.scoring.hand_winner import judge_opening_tonks, judge_showdown, points_for
+from referee.rules.text_format import count, format_times, listing
 
 ENDINGS: dict[Ending, str] = {
     "drop": "Dropped lowest",
@@ -139,3 +140,22 @@ def _compare_with(preset_rules: HouseRules, hand: FinishedHand, names: Sequence[
             f" It gives the others {'a' if preset_rules.final_turns else 'no'} final turn after a drop."
         )
     return comparison
+
+
+def explain_wait(match: Match, player: int) -> str:
+    name, causes = match.name(player), match.hand.seats[player].waits if match.hand else ()
+    if not causes:
+        return f"{name} has no wait, and may drop at the start of a turn."
+    reasons = [_explain_cause(match, name, cause, turns) for cause, turns in Counter(causes).items()]
+    return f"{name} must wait {count(len(causes), 'more turn')}: {', and '.join(reasons)}."
+
+
+def _explain_cause(match: Match, name: str, cause: WaitCause, turns: int) -> str:
+    if cause.kind == "table":
+        return "the table set that wait"
+    house = " (a house rule)" if is_house_rule(match.rules, f"{cause.kind}_wait") else ""
+    if cause.by is not None:
+        return f"{match.name(cause.by)} hit {name}'s spread {format_times(turns)}{house}"
+    if cause.kind == "spread":
+        return f"laying a spread brings a wait{house}"
+    return f"nobody drops before round {match.rules.opening_wait + 1}{house}"

@@ -1,11 +1,11 @@
 """Turns moves into facts, or refuses them. All questions of legality go through `decide`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
 
 from referee.rules.model import moves
-from referee.rules.model.cards import DECK
-from referee.rules.model.spreads import in_deck
+from referee.rules.model.cards import DECK, Cards
+from referee.rules.model.spreads import fitting, in_deck, spreads_within
 from referee.rules.model.state import Match
 from referee.rules.play import hand_setup, match_setup, overrides, showdown, turns
 from referee.rules.play.step_builder import StepBuilder
@@ -31,6 +31,29 @@ def refusal_of(match: Match, *step: moves.Move) -> Refusal | None:
 
 def allows(match: Match, *step: moves.Move) -> bool:
     return refusal_of(match, *step) is None
+
+
+def legal_moves(match: Match, player: int, cards: Cards = ()) -> list[moves.HandMove]:
+    """Returns the player's legal next moves, by trying each candidate against `decide`.
+
+    The referee does not know what players hold, so moves that name a card are listed only for `cards`.
+    """
+    return [move for move in _candidates(match, player, cards) if allows(match, move)]
+
+
+def _candidates(match: Match, player: int, cards: Cards) -> Iterator[moves.HandMove]:
+    if match.hand is None:
+        return
+    if cards:
+        yield moves.OpeningTonk((moves.Claim(player, cards),))
+        yield moves.Reveal(player, cards)
+    yield from (moves.Drop(player), moves.Draw(player, "stock"), moves.Draw(player, "discard"))
+    yield moves.StockOut(player)
+    yield from (moves.LaySpread(player, spread.cards) for spread in spreads_within(cards, match.rules))
+    for index, laid in enumerate(match.hand.spreads):
+        fits = fitting(laid.spread, match.rules)
+        yield from (moves.Hit(player, index, card) for card in cards if card in fits)
+    yield from (moves.Discard(player, card) for card in (*cards, None))
 
 
 def _decide_each(builder: StepBuilder, step: Iterable[moves.Move], index_key: _IndexKey) -> None:

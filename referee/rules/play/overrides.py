@@ -16,10 +16,9 @@ from referee.rules.model.state import Match
 from referee.rules.play import guards
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import Invalid
-from referee.rules.scoring.hand_winner import judge_showdown
+from referee.rules.scoring.hand_winner import judge_showdown, make_result
 from referee.rules.scoring.match_winner import first_to_win, leader
 from referee.rules.scoring.payments import priced
-from referee.rules.scoring.wins import make_result
 from referee.rules.text_format import count
 
 SHARED_ENDINGS: tuple[Ending, ...] = ("caught", "stock_out")

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from referee.rules.messages.wait_reasons import explain_wait
+from referee.rules.messages.reasons import explain_wait
 from referee.rules.model import facts, moves, spreads, waits
 from referee.rules.model.base_types import Ending
 from referee.rules.model.results import Rule
@@ -11,7 +11,7 @@ from referee.rules.play.card_locations import require_could_hold, require_not_el
 from referee.rules.play.showdown import end_hand_if_all_shown
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import CardElsewhere, Invalid, MustWait, StockEmpty
-from referee.rules.scoring.wins import make_result
+from referee.rules.scoring.hand_winner import make_result
 from referee.rules.text_format import count
 
 

@@ -1,4 +1,4 @@
-"""Decides who won a hand from the cards that were shown."""
+"""Decides who won a hand, and how many points (wins) it is worth."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,31 @@ from msgspec.structs import replace
 
 from referee.rules.model.base_types import Ending, Shown
 from referee.rules.model.cards import MAX_TOTAL, Cards, total
-from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.house_rules import HouseRules, is_house_rule
 from referee.rules.model.results import Result, Rule
 from referee.rules.model.state import clockwise, total_of
-from referee.rules.scoring.wins import make_result
+
+POINTS_SETTING: dict[Ending, str] = {
+    "opening_tonk": "opening_points",
+    "tonk_out": "tonk_out_points",
+    "caught": "catch_points",
+}
+
+
+def points_for(ending: Ending, rules: HouseRules) -> int:
+    if ending in POINTS_SETTING:
+        return int(getattr(rules, POINTS_SETTING[ending]))
+    return 0 if ending == "redeal" else 1
+
+
+def make_result(
+    ending: Ending, winners: Sequence[int], rule: Rule, rules: HouseRules, settings: Sequence[str] = ()
+) -> Result:
+    """Builds a result with its points. `settings` names the `HouseRules` fields that decided it."""
+    if ending in POINTS_SETTING:
+        settings = [*settings, POINTS_SETTING[ending]]
+    house = tuple(name for name in settings if is_house_rule(rules, name))
+    return Result(ending, tuple(sorted(winners)), points_for(ending, rules), rule, house=house)
 
 
 def is_opening_tonk(cards: Cards, rules: HouseRules) -> bool:

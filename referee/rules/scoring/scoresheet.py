@@ -5,9 +5,9 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.results import Result
 from referee.rules.model.state import Adjustment, FinishedHand, Match
 from referee.rules.scoring.payments import apply_payments
-from referee.rules.scoring.wins import add_points
 
 
 class ScoreLine(NamedTuple):
@@ -41,3 +41,11 @@ def after_each_hand(match: Match) -> list[ScoreLine]:
 
 def add_scores(scores: Sequence[int], more: Sequence[int]) -> tuple[int, ...]:
     return tuple(map(sum, zip_longest(scores, more, fillvalue=0)))
+
+
+def wins_for(player: int, result: Result) -> int:
+    return result.points if player in result.winners else 0
+
+
+def add_points(scores: Sequence[int], result: Result, sign: int = 1) -> tuple[int, ...]:
+    return tuple(score + sign * wins_for(player, result) for player, score in enumerate(scores))

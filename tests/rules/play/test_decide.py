@@ -1,6 +1,6 @@
 from referee.rules import parse_cards
 from referee.rules.model.moves import Discard
-from referee.rules.play.legal import legal_moves
+from referee.rules.play.decide import legal_moves
 from support.table import play, seated
 
 
