@@ -107,3 +107,7 @@ def test_a_new_data_folder_is_private_but_an_existing_shared_folder_keeps_its_mo
         path.stat().st_mode & 0o077 for path in [tmp_path / "empty", *(tmp_path / "empty").rglob("*")]
     )
     assert stat.S_IMODE((tmp_path / "shared").stat().st_mode) == 0o755
+
+
+def test_a_401_names_the_authentication_scheme(api):
+    assert Client(api.app).get("/matches").headers["WWW-Authenticate"] == "Bearer"

@@ -2,6 +2,8 @@
 
 import pytest
 
+from support.client import Client
+
 
 @pytest.fixture
 def polling(api):
@@ -40,9 +42,22 @@ def test_a_removed_phone_is_refused_at_its_next_poll(household, polling):
 
 
 def test_a_stranger_with_the_same_etag_is_refused(api, polling):
-    assert polling[1](type(api)(api.app)).status_code == 401
+    assert polling[1](Client(api.app)).status_code == 401
 
 
 def test_two_matches_at_the_same_revision_are_rendered_separately(api):
     first, second = api.new_match("Ana Ben"), api.new_match("Cy Dee")
     assert ["Cy" in api.page(f"/matches/{each}/now") for each in (first, second)] == [False, True]
+
+
+def test_a_wrong_key_is_refused_after_the_right_key_got_a_304(api, polling):
+    _, poll = polling
+    assert [poll(client).status_code for client in (api, Client(api.app, "wrong"))] == [304, 401]
+
+
+def test_a_phone_in_another_time_zone_gets_its_own_rendering(api, polling):
+    _, poll = polling
+    traveler = api.phone()
+    etag = poll(traveler).headers["ETag"]
+    traveler.http.set_cookie("tonk_zone", "Asia/Tokyo")
+    assert poll(traveler).headers["ETag"] != etag

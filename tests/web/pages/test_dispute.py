@@ -102,3 +102,10 @@ def test_a_whole_table_is_not_counted_as_one_hand(api):
     assert error["message"].startswith("16 cards are too many for one hand")
     assert "7 cards are too many" in api.http.post("/dispute/count", data={"cards": " ".join(cards[:7])}).text
     assert api.post("/check/hand", {"cards": cards}).json["total"] == 40
+
+
+@pytest.mark.parametrize(("turns_since", "turns_left"), [(0, "2 more turns"), (1, "1 more turn.")])
+def test_a_wait_dispute_subtracts_the_turns_taken_since_the_hits(api, turns_since, turns_left):
+    match = api.new_match(opening_wait=0, hit_wait="stack")
+    verdict = api.http.post(f"/dispute/wait?match={match}&hand=1", data={"hits": 2, "since": turns_since})
+    assert f"They must wait {turns_left}" in verdict.text

@@ -292,3 +292,17 @@ def test_the_scores_form_sets_the_scores_to_the_entered_values(api):
         f"/matches/{match}/scores", data={"points0": "", "points1": "3", "chips0": "", "chips1": ""}
     )
     assert [(each["points"], each["chips"]) for each in api.state(match)["players"]] == [(0, 0), (3, 0)]
+
+
+def test_a_correction_changes_only_the_fields_that_were_edited(api):
+    match = api.new_match("Ana Ben", "deal", opening_wait=2)
+    form = {"wait0": "1", "shown_wait0": "1", "wait1": "5", "shown_wait1": "2"}
+    api.http.post(f"/matches/{match}/correct", data=form)
+    assert [player["wait"] for player in api.state(match)["players"]] == [2, 5]
+
+
+def test_the_result_form_ignores_the_dropper_and_winner_when_checked_as_also_lower(api):
+    match = api.new_match("Ana Ben Cy Dee", stake=1, catch_pays="each_lower")
+    form = {"ending": "caught", "winners": "1", "dropper": "0", "also_lower": ["0", "1", "2"]}
+    api.http.post(f"/matches/{match}/result", data=form)
+    assert api.get(f"/matches/{match}/log").json["entries"][-1]["moves"][-1]["also_lower"] == [2]
