@@ -1,33 +1,21 @@
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support.filmed import VIDEO_TIMED_COMMAND, Filmed, sample_frames
-from support.phone import HOST, PHONE_SIZE, TRUSTING, Phone
+from support import chromium
+from support.fake_camera import VIDEO_TIMED_COMMAND, VideoBrowser, sample_frames
+from support.phone import PHONE_OPTIONS, TIMEOUT_MS, TRUST_ANY_CERTIFICATE, PhonePage
 from support.server import COMMAND, Server
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 @pytest.fixture(scope="package")
 def launch():
-    names = [
-        os.environ.get("CHROMIUM", ""),
-        "chromium-headless-shell",
-        "chromium",
-        "chromium-browser",
-        "google-chrome",
-    ]
-    chromium = next(filter(None, map(shutil.which, names)), None)
-    if chromium is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH or in $CHROMIUM")
+    chromium.skip_unless_installed(chromium.find_chromium(), chromium.NOT_FOUND)
     with sync_playwright() as playwright:
-        always = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
 
         def start(*flags, profile=None, **options):
-            options |= {"executable_path": chromium, "args": [*always, *flags]}
+            options |= chromium.launch_options(*flags)
             if profile:
                 return playwright.chromium.launch_persistent_context(profile, **options)
             return playwright.chromium.launch(**options)
@@ -42,7 +30,7 @@ def browser(launch):
 
 @pytest.fixture
 def server_command(request):
-    return VIDEO_TIMED_COMMAND if "filmed" in request.fixturenames else COMMAND
+    return VIDEO_TIMED_COMMAND if "video_browser" in request.fixturenames else COMMAND
 
 
 @pytest.fixture
@@ -56,15 +44,14 @@ def new_phone(browser, server):
     phones = []
 
     def make(browser=browser, **options):
-        context = browser.new_context(**PHONE_SIZE | options, ignore_https_errors=True)
-        context.set_default_timeout(15_000)
-        phones.append(Phone(context, server))
+        context = browser.new_context(**PHONE_OPTIONS | options, ignore_https_errors=True)
+        phones.append(PhonePage(context, server))
         return phones[-1]
 
     yield make
     for phone in phones:
         phone.context.close()
-    assert [fault for phone in phones for fault in phone.faults] == []
+    assert [error for phone in phones for error in phone.errors] == []
 
 
 @pytest.fixture
@@ -74,12 +61,13 @@ def phone(new_phone):
 
 @pytest.fixture
 def at_table(phone, server):
-    return lambda *position, **rules: phone.at(server.new_match(*position, **rules))
+    """Returns a function that creates a match, plays the given moves, and opens it on the phone."""
+    return lambda *players_and_moves, **rules: phone.open_match(server.new_match(*players_and_moves, **rules))
 
 
 @pytest.fixture(scope="package")
 def trusting_browser(launch):
-    browser = launch(TRUSTING)
+    browser = launch(TRUST_ANY_CERTIFICATE)
     yield browser
     browser.close()
 
@@ -90,5 +78,5 @@ def video():
 
 
 @pytest.fixture
-def filmed(trusting_browser, video):
-    return Filmed(trusting_browser, video)
+def video_browser(trusting_browser, video):
+    return VideoBrowser(trusting_browser, video)

@@ -1,7 +1,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-LONG = "Wilhelmina-Featherstonehaugh-the-Younger"
+LONG_NAME = "Wilhelmina-Featherstonehaugh-the-Younger"
 PLAYED = (
     {"type": "settle", "dropper": 0, "hands": ["AC 4D", 5, 9, "KS KH QS QH JD"]},
     "deal",
@@ -10,21 +10,21 @@ PLAYED = (
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_no_serious_fault_and_no_page_scrolls_sideways(new_phone, server, scheme):
-    phone, axe, faults = new_phone(color_scheme=scheme), Axe(), []
+def test_axe_finds_no_serious_violation_and_no_page_scrolls_sideways(new_phone, server, scheme):
+    phone, axe, problems = new_phone(color_scheme=scheme), Axe(), []
 
     def check(*_):
         phone.page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
-        for fault in axe.run(phone.page).response["violations"]:
-            if fault["impact"] in ("serious", "critical"):
-                faults.append((phone.page.url, fault["id"], fault["nodes"][0]["html"]))
+        for violation in axe.run(phone.page).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                problems.append((phone.page.url, violation["id"], violation["nodes"][0]["html"]))
         if phone.page.evaluate("document.documentElement.scrollWidth") > 360:
-            faults.append((phone.page.url, "scrolls sideways"))
+            problems.append((phone.page.url, "scrolls sideways"))
 
     check(phone.go("/"))
-    between = server.new_match(f"Ana Ben Cy {LONG}", PLAYED[0])
-    playing = server.new_match(f"Ana Ben Cy {LONG}", *PLAYED, turn_seconds=60, opening_wait=0)
-    over = server.new_match(f"{LONG} Ben", f"{LONG} wins drop", target=1)
+    between = server.new_match(f"Ana Ben Cy {LONG_NAME}", PLAYED[0])
+    playing = server.new_match(f"Ana Ben Cy {LONG_NAME}", *PLAYED, turn_seconds=60, opening_wait=0)
+    over = server.new_match(f"{LONG_NAME} Ben", f"{LONG_NAME} wins drop", target=1)
     phone.join()
     pages = [
         "/",
@@ -60,7 +60,7 @@ def test_axe_finds_no_serious_fault_and_no_page_scrolls_sideways(new_phone, serv
     check(phone.tap("Close").tap("Ana"))
     check(phone.tap("Drop"))
     check(phone.tap("Now"))
-    check(phone.tap("Enter Ana").photo("spread.jpg"))
-    check(phone.tap("Close").photo("showdown.jpg"))
+    check(phone.tap("Enter Ana").upload_photo("spread.jpg"))
+    check(phone.tap("Close").upload_photo("showdown.jpg"))
     check(phone.go("/practice").tap("Sit down").tap("Deal"))
-    assert faults == []
+    assert problems == []

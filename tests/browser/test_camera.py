@@ -1,66 +1,65 @@
-"""A phone propped up as the camera, over https, with the sample film for its picture."""
+"""Following a hand by camera over https, with the sample video as the camera's input."""
 
 import pytest
 from playwright.sync_api import expect
 
 from support.phone import PHOTOS
 
-SPY = "window.heard = []; speechSynthesis.speak = ({ text }) => heard.push(text);"
-AFTER_THE_HIT = 19.2
-"""In seconds of the video."""
+RECORD_SPEECH = "window.heard = []; speechSynthesis.speak = ({ text }) => heard.push(text);"
+AFTER_HIT_SECONDS = 19.2
 
 
 @pytest.fixture
-def new_camera(new_phone, filmed):
-    return lambda match: new_phone(filmed).join().securely(f"/matches/{match}")
+def new_camera(new_phone, video_browser):
+    return lambda match: new_phone(video_browser).join().go_https(f"/matches/{match}")
 
 
-def test_a_hand_is_followed_to_its_ruling_with_no_tap_but_the_start_and_the_confirmation(
-    new_phone, filmed, server
-):
+def test_a_hand_is_followed_to_its_ruling_with_only_two_taps(new_phone, video_browser, server):
     match = server.new_match("Ana Ben")
-    camera, second = new_phone(filmed).join(), new_phone().join()
-    camera.context.add_init_script(SPY)
-    filmed.pauses_at = 0
-    camera.securely(f"/matches/{match}")
-    with camera.budget(2):
-        filmed.play(camera.tap("Camera"), until=4)
+    camera, second = new_phone(video_browser).join(), new_phone().join()
+    camera.context.add_init_script(RECORD_SPEECH)
+    video_browser.pause_at_seconds = 0
+    camera.go_https(f"/matches/{match}")
+    with camera.max_taps(2):
+        video_browser.play(camera.tap("Camera"), until=4)
         second.sees("Camera on").sees("Ben deals and Ana plays first.")
-        filmed.play(camera, until=AFTER_THE_HIT)
+        video_browser.play(camera, until=AFTER_HIT_SECONDS)
         expect(camera.page.locator("dialog[open]")).to_have_count(0)
         expect(second.page.locator("button.spread .card")).to_have_count(4)
         for phone in (camera, second):
-            expect(phone.row("Ben")).to_contain_text("waits 2 turns")
-        filmed.play(camera).sees("Ana dropped with 6, lower than every other hand.")
+            expect(phone.player_row("Ben")).to_contain_text("waits 2 turns")
+        video_browser.play(camera).sees("Ana dropped with 6, lower than every other hand.")
         assert camera.state()["results"] == []
         camera.tap("Confirm: Ana wins")
-    second.sees_tally(Ana=1)
+    second.sees_score(Ana=1)
     assert camera.state()["results"][0]["totals"] == [6, 7]
     assert any("Ben must wait 2 more turns" in said for said in camera.page.evaluate("heard"))
-    second.menu("The record").sees("followed by camera")
+    second.tap_menu("The record").sees("followed by camera")
 
 
-def test_taps_beside_the_camera_count_once_and_can_pick_another_winner(new_camera, filmed, server):
+def test_taps_while_the_camera_follows_count_once_and_can_pick_another_winner(
+    new_camera, video_browser, server
+):
     camera = new_camera(server.new_match("Ana Ben"))
-    filmed.pauses_at = 0
-    filmed.play(camera.tap("Camera").tap("To the table"), until=16).hit().pick("5C")
-    filmed.play(camera, until=AFTER_THE_HIT)
-    expect(camera.row("Ben")).to_contain_text("waits 2 turns")
+    video_browser.pause_at_seconds = 0
+    video_browser.play(camera.tap("Camera").tap("To the table"), until=16).tap_spread().pick("5C")
+    video_browser.play(camera, until=AFTER_HIT_SECONDS)
+    expect(camera.player_row("Ben")).to_contain_text("waits 2 turns")
     camera.tap("Ana hits").sees("The camera already entered that. Ana hit 5♣.")
     expect(camera.page.locator("dialog[open]")).to_have_count(0)
-    filmed.play(camera).tap("Someone else").tap("Ben: caught Ana's drop")
+    video_browser.play(camera).tap("Someone else").tap("Ben: caught Ana's drop")
     assert [(each["ending"], each["winners"]) for each in camera.state()["results"]] == [("caught", [1])]
     camera.sees("Ana deals and Ben plays first.").tap("Ben deals").sees("Ben deals and Ana plays first.")
 
 
-def test_plain_http_explains_the_warning_and_leads_to_the_secure_page(new_phone, filmed, server):
+def test_plain_http_explains_the_warning_and_leads_to_the_secure_page(new_phone, video_browser, server):
     server.new_match()
-    phone = new_phone(filmed).join().tap("Camera").sees("Your browser will warn once")
+    phone = new_phone(video_browser).join().tap("Camera").sees("Your browser will warn once")
     phone.tap("Open the secure page").sees("Aim the camera")
     assert phone.page.url.startswith("https://")
 
 
-def test_a_camera_sheet_that_is_slow_to_come_does_not_open_under_a_later_tap(at_table):
+def test_a_camera_sheet_closed_while_loading_stays_closed(at_table):
     phone, held = at_table("Ana Ben", "deal"), []
     phone.page.route("**/camera/page.js*", lambda route: held.append(route))
     phone.tap("Camera").sees("One moment").tap("Close")
@@ -84,11 +83,11 @@ def test_a_camera_sheet_that_cannot_be_fetched_says_so(at_table):
         ("NotReadableError", "Close any other app that is using it."),
     ],
 )
-def test_a_camera_that_will_not_start_gets_a_sentence_and_a_way_on(phone, server, failure, sentence):
+def test_a_camera_that_will_not_start_shows_the_reason_and_offers_a_retry(phone, server, failure, sentence):
     phone.context.add_init_script(
         f"navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', '{failure}'))"
     )
-    phone.securely(f"/matches/{server.new_match()}").tap("Camera").sees(sentence).sees("Try again")
+    phone.go_https(f"/matches/{server.new_match()}").tap("Camera").sees(sentence).sees("Try again")
     phone.sees("catch up from one photo")
 
 
@@ -102,15 +101,17 @@ def test_a_second_camera_asks_before_it_takes_over_and_the_first_is_told(new_cam
     first.sees("Camera on")
 
 
-def test_stopping_the_camera_asks_first_while_its_cards_wait_to_be_confirmed(new_camera, filmed, server):
+def test_stopping_the_camera_asks_first_while_its_cards_wait_to_be_confirmed(
+    new_camera, video_browser, server
+):
     camera = new_camera(server.new_match("Ana Ben")).tap("Camera")
-    filmed.play(camera).sees("Ana dropped with 6, lower than every other hand.")
+    video_browser.play(camera).sees("Ana dropped with 6, lower than every other hand.")
     camera.tap("Camera").tap("Stop the camera").sees("Stopping forgets them.").tap("To the table")
-    camera.tap("Confirm").sees_tally(Ana=1)
+    camera.tap("Confirm").sees_score(Ana=1)
 
 
 @pytest.mark.parametrize("request_to", ["start", "frames"])
-def test_a_camera_that_is_stopped_with_a_request_on_its_way_stays_off(new_camera, server, request_to):
+def test_a_camera_that_is_stopped_with_a_request_in_flight_stays_off(new_camera, server, request_to):
     camera, held = new_camera(server.new_match()), []
     camera.page.route(f"**/camera/{request_to}*", lambda route: held.append(route), times=1)
     with camera.page.expect_request(f"**/camera/{request_to}*"):
@@ -119,7 +120,7 @@ def test_a_camera_that_is_stopped_with_a_request_on_its_way_stays_off(new_camera
     expect(camera.page.locator("dialog[open]")).to_have_count(0)
     with camera.page.expect_response(f"**/camera/{request_to}*"):
         held[0].continue_()
-    camera.page.wait_for_timeout(1000)  # Time for the answer to do harm.
+    camera.page.wait_for_timeout(1000)  # Long enough for the late response to restart the camera.
     camera.reload().page.wait_for_timeout(1000)
     expect(camera.page.locator(".viewfinder")).to_have_count(0)
     camera.does_not_see("Camera on")
@@ -138,7 +139,9 @@ def test_the_camera_carries_on_after_a_reload_a_lost_connection_and_into_the_rem
     camera.tap("Camera").tap("Stop the camera").does_not_see("Camera on")
 
 
-def test_a_locked_phone_is_missed_at_the_table_and_says_so_when_it_wakes(new_camera, phone, server):
+def test_other_phones_are_told_when_the_camera_phone_locks_and_it_resumes_when_unlocked(
+    new_camera, phone, server
+):
     hide = """(hidden) => {
       Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
       document.dispatchEvent(new Event("visibilitychange"));
@@ -146,7 +149,7 @@ def test_a_locked_phone_is_missed_at_the_table_and_says_so_when_it_wakes(new_cam
     match = server.new_match()
     camera = new_camera(match).tap("Camera").tap("To the table").sees("Camera on")
     camera.page.evaluate(hide, True)
-    phone.at(match).sees("The camera has stopped sending. Wake its phone, or go on by taps.", timeout=30_000)
+    phone.open_match(match).sees("The camera has stopped sending. Wake its phone, or go on by taps.")
     camera.page.evaluate(hide, False)
     camera.sees("It is catching up.")
     phone.sees("Camera on")
@@ -155,7 +158,7 @@ def test_a_locked_phone_is_missed_at_the_table_and_says_so_when_it_wakes(new_cam
 def test_one_photo_catches_up_on_plain_http(at_table):
     phone = at_table("Ana Ben", "deal", "Ana spreads 4S 5S 6S", "Ben is up", "Ben discards").tap("Camera")
     phone.top.get_by_label("Choose photo").set_input_files(PHOTOS / "hit.jpg")
-    phone.sees("Is it Ana's turn, in round 2?", timeout=60_000).tap("Yes")
+    phone.sees("Is it Ana's turn, in round 2?").tap("Yes")
     phone.sees("Who hit 7♠?").tap("Ben").sees("Ben hit 7♠.")
     phone.tap("Enter them")
-    expect(phone.row("Ana")).to_contain_text("waits 2 turns")
+    expect(phone.player_row("Ana")).to_contain_text("waits 2 turns")

@@ -1,4 +1,4 @@
-"""A card that has slipped behind another is asked for before a hand counts."""
+"""The page asks for a card that is hidden behind another before it counts the hand."""
 
 import pytest
 from playwright.sync_api import expect
@@ -7,25 +7,29 @@ from support.fans import make_fan, render_photo
 
 
 @pytest.fixture(scope="module")
-def slipped(tmp_path_factory):
+def hidden_card_photo(tmp_path_factory):
     """9C 4D KH 2S 7H, with only an edge of the 4D showing."""
-    path = tmp_path_factory.mktemp("photos") / "slipped.jpg"
+    path = tmp_path_factory.mktemp("photos") / "hidden_card_photo.jpg"
     path.write_bytes(render_photo(make_fan(["4D"], 0.05)))
     return path
 
 
-def test_the_place_is_marked_and_the_card_asked_for_even_after_a_reload(phone, slipped):
-    phone.go("/dispute/count").tap("The hand").photo(slipped).sees("Which card is hidden?")
+def test_the_place_is_marked_and_the_card_asked_for_even_after_a_reload(phone, hidden_card_photo):
+    phone.go("/dispute/count").tap("The hand").upload_photo(hidden_card_photo).sees("Which card is hidden?")
     expect(phone.top.locator(".photo .unread")).to_have_count(1)
     expect(phone.control("Done")).to_be_disabled()
     phone.reload().sees("Which card is hidden?").pick("4D").does_not_see("hidden").tap("Done").sees("32")
 
 
-def test_the_table_may_say_that_no_card_is_hidden(phone, slipped):
-    phone.go("/dispute/count").tap("The hand").photo(slipped).tap("No card is hidden").tap("Done").sees("28")
+def test_the_players_can_say_that_no_card_is_hidden(phone, hidden_card_photo):
+    phone.go("/dispute/count").tap("The hand").upload_photo(hidden_card_photo).tap("No card is hidden").tap(
+        "Done"
+    ).sees("28")
 
 
-def test_a_photo_of_all_hands_is_not_confirmed_with_a_card_short(phone, slipped):
-    phone.go("/dispute/drop").photo(slipped).tap("Player 1").does_not_see("Confirm the hands")
+def test_a_photo_of_all_hands_is_not_confirmed_with_a_card_short(phone, hidden_card_photo):
+    phone.go("/dispute/drop").upload_photo(hidden_card_photo).tap("Player 1").does_not_see(
+        "Confirm the hands"
+    )
     phone.tap("Name the card hidden in group 1").pick("4D").tap("Done").tap("Confirm the hands")
     phone.enter_totals(Player_2=33).sees("Player 1 dropped with 32")

@@ -1,4 +1,4 @@
-"""A host behind a real Caddy, and the app on a phone with no signal."""
+"""Hosted mode behind a real Caddy, including the wait_for_service_worker app when it is offline."""
 
 import json
 import re
@@ -6,8 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.caddy import caddy, free_port
-from support.phone import HOST, PHONE_SIZE, TRUSTING, Phone
+from support.caddy import free_port, run_caddy
+from support.chromium import HOST
+from support.phone import PHONE_OPTIONS, TRUST_ANY_CERTIFICATE, PhonePage
 from support.server import HostServer
 
 
@@ -16,7 +17,7 @@ def server(tmp_path, server_command):
     port = free_port()
     with (
         HostServer(tmp_path / "host", f"https://{HOST}:{port}", command=server_command) as running,
-        caddy(tmp_path / "caddy", port, running.port) as log,
+        run_caddy(tmp_path / "caddy", port, running.port) as log,
     ):
         running.https_port, running.proxy_log = port, log
         yield running
@@ -24,32 +25,36 @@ def server(tmp_path, server_command):
 
 @pytest.fixture
 def open_app(launch, server, tmp_path):
-    """Starts the same phone's browser again, with or without a signal."""
+    """Returns a function that restarts the phone's browser with the same profile, online or offline."""
     phones = []
 
-    def start(path="/", signal=True):
+    def start(path="/", online=True):
         for phone in phones:
             phone.context.close()
-        nowhere = [] if signal else ["--host-resolver-rules=MAP * ~NOTFOUND"]
-        phones.append(Phone(launch(TRUSTING, *nowhere, profile=tmp_path / "profile", **PHONE_SIZE), server))
-        return phones[-1].securely(path)
+        flags = [] if online else ["--host-resolver-rules=MAP * ~NOTFOUND"]
+        phones.append(
+            PhonePage(
+                launch(TRUST_ANY_CERTIFICATE, *flags, profile=tmp_path / "profile", **PHONE_OPTIONS), server
+            )
+        )
+        return phones[-1].go_https(path)
 
     yield start
     phones[-1].context.close()
-    assert [fault for phone in phones for fault in phone.faults] == []
+    assert [error for phone in phones for error in phone.errors] == []
 
 
-def installed(phone):
+def wait_for_service_worker(phone):
     phone.page.evaluate("navigator.serviceWorker.ready.then(() => true)")
     return phone
 
 
 def test_a_household_is_started_joined_by_its_link_and_played_with_a_photo_and_the_camera(
-    new_phone, filmed, server
+    new_phone, video_browser, server
 ):
     first = (
-        new_phone(filmed)
-        .securely("/")
+        new_phone(video_browser)
+        .go_https("/")
         .type("The household's name", "The Does")
         .tap("Start")
         .sees("Keep this link")
@@ -62,11 +67,11 @@ def test_a_household_is_started_joined_by_its_link_and_played_with_a_photo_and_t
     second = new_phone()
     second.page.goto(link)
     first.tap("Camera").sees("pictures leave the house").tap("Start the camera")
-    filmed.play(first)
-    second.ready().sees("Ana dropped with 6").tap("Confirm").sees_tally(Ana=1)
-    first.sees_tally(Ana=1).tap("Camera").tap("Stop the camera")
-    second.does_not_see("Camera on").tap("Deal").tap("Opening tonk").photo("hand-high.jpg").tap("Ana")
-    first.sees_tally(Ana=3).tap("Ana").tap("Tonked out").tap("Yes, another hand")
+    video_browser.play(first)
+    second.wait_until_ready().sees("Ana dropped with 6").tap("Confirm").sees_score(Ana=1)
+    first.sees_score(Ana=1).tap("Camera").tap("Stop the camera")
+    second.does_not_see("Camera on").tap("Deal").tap("Opening tonk").upload_photo("hand-high.jpg").tap("Ana")
+    first.sees_score(Ana=3).tap("Ana").tap("Tonked out").tap("Yes, another hand")
     second.sees("Ana wins the match")
 
     server.kill()
@@ -78,23 +83,21 @@ def test_a_household_is_started_joined_by_its_link_and_played_with_a_photo_and_t
 
 
 def test_a_visitor_settles_a_dispute_by_taps_with_nothing_started(new_phone, server):
-    visitor = new_phone().securely("/").tap("Settle a dispute").does_not_see(re.compile("photo"))
+    visitor = new_phone().go_https("/").tap("Settle a dispute").does_not_see(re.compile("photo"))
     visitor.enter_totals(Player_1=5, Player_2=9).sees("Player 1 wins")
     assert list((server.data / "households").iterdir()) == []
 
 
-def test_with_no_signal_a_closed_and_reopened_app_tallies_a_whole_match_and_each_hand_counts_once(
-    open_app, server
-):
+def test_offline_a_closed_and_reopened_app_scores_a_whole_match_and_each_hand_counts_once(open_app, server):
     server.new_household()
     match = server.new_match("Ana Ben Cy", "Ben wins drop")
-    installed(open_app(f"/join?key={server.bearer}"))
+    wait_for_service_worker(open_app(f"/join?key={server.bearer}"))
 
-    phone = open_app(signal=False).sees("No signal").sees_tally(Ben=1)
-    phone.tap("Ana").tap("Tonked out").tap("Cy").tap("Dropped lowest").tap("Undo").sees_tally(Ana=2, Cy=0)
+    phone = open_app(online=False).sees("No signal").sees_score(Ben=1)
+    phone.tap("Ana").tap("Tonked out").tap("Cy").tap("Dropped lowest").tap("Undo").sees_score(Ana=2, Cy=0)
     phone.tap("Ana").tap("Caught the drop").tap("Cy").sees("Not sent yet: 2 hands")
-    phone = open_app(signal=False).sees_tally(Ana=3).tap("Ana").tap("Tonked out").sees("Ana reached 5")
-    phone.tap("Rematch").tap("Cy").tap("Dropped lowest").sees_tally(Ana=0, Cy=1)
+    phone = open_app(online=False).sees_score(Ana=3).tap("Ana").tap("Tonked out").sees("Ana reached 5")
+    phone.tap("Rematch").tap("Cy").tap("Dropped lowest").sees_score(Ana=0, Cy=1)
 
     phone = open_app(f"/matches/{match}").sees("The table's word: Cy dropped and was lowest.")
     played = [
@@ -113,8 +116,8 @@ def test_with_no_signal_a_closed_and_reopened_app_tallies_a_whole_match_and_each
     ) == (0, 1, 2)
 
 
-def test_a_queue_as_this_release_stores_it_is_sent_to_its_own_household(open_app, server):
-    """Phones hold such queues through an upgrade, so this one is never changed."""
+def test_a_queue_in_the_stored_format_is_synced_to_its_own_household(open_app, server):
+    """Phones keep queues in this format across upgrades, so never change this fixture."""
     first = server.new_household()["key"]
     state = server.state(server.new_match())
     ana, ben = ({"id": each["id"], "name": each["name"]} for each in state["players"])
@@ -131,7 +134,7 @@ def test_a_queue_as_this_release_stores_it_is_sent_to_its_own_household(open_app
         "endings": [{"ending": "drop", "label": "Dropped lowest", "points": 1, "hasDropper": False}],
         "hands": [{"id": "h", "ending": "drop", "winner": ben}],
     }
-    phone = open_app(f"/join?key={first}").securely(f"/join?key={server.new_household('Others')['key']}")
+    phone = open_app(f"/join?key={first}").go_https(f"/join?key={server.new_household('Others')['key']}")
     phone.page.evaluate(
         "(kept) => localStorage.setItem('queued hands', kept)",
         json.dumps({"value": [[sheet]], "until": None}),
@@ -142,7 +145,7 @@ def test_a_queue_as_this_release_stores_it_is_sent_to_its_own_household(open_app
 
 
 def test_the_browser_finds_the_app_installable(open_app, server):
-    phone = installed(open_app(f"/join?key={server.new_household()['key']}"))
+    phone = wait_for_service_worker(open_app(f"/join?key={server.new_household()['key']}"))
     found = phone.context.new_cdp_session(phone.page).send("Page.getAppManifest")
     manifest = json.loads(found["data"])
     assert (found["errors"], manifest["display"]) == ([], "standalone")
@@ -157,29 +160,31 @@ def test_a_tab_stays_in_its_household_after_another_tab_joins_a_second(open_app,
     first = server.new_household("First")["key"]
     match = server.new_match("Ana Ben")
     phone = open_app(f"/join?key={first}")
-    Phone(phone.context, server).securely(f"/join?key={server.new_household('Second')['key']}")
+    PhonePage(phone.context, server).go_https(f"/join?key={server.new_household('Second')['key']}")
     phone.page.bring_to_front()
-    phone.menu("Our link").sees("Change to Second").menu("Matches").tap("Home").tap("Back to the match")
-    phone.tap("Ana").tap("Dropped lowest").sees_tally(Ana=1)
+    phone.tap_menu("Our link").sees("Change to Second").tap_menu("Matches").tap("Home").tap(
+        "Back to the match"
+    )
+    phone.tap("Ana").tap("Dropped lowest").sees_score(Ana=1)
     server.bearer = first
     server.step(match, "Ben wins tonk_out")
-    phone.sees_tally(Ben=2).menu("Seats, or end early").tap("End the match")
+    phone.sees_score(Ben=2).tap_menu("Seats, or end early").tap("End the match")
     expect(phone.page.locator("#now")).to_be_visible()
     assert server.state(match)["phase"] == "over"
 
 
-def test_a_deleted_household_comes_back_by_its_pasted_link(open_app, server):
+def test_a_deleted_household_is_restored_by_pasting_its_link(open_app, server):
     started = server.new_household("Work")
     server.new_match("Ana Ben")
-    phone = open_app(f"/join?key={started['key']}").menu("Our link")
+    phone = open_app(f"/join?key={started['key']}").tap_menu("Our link")
     phone.press(phone.page.get_by_text("Delete this household")).page.locator("[name=name]").fill("Work")
     phone.tap("Delete it").sees("paste its link").type("A household's link", started["link"]).tap("Join")
-    phone.tap("Bring it back").sees("The household is back").sees_tally(Ana=0)
+    phone.tap("Bring it back").sees("The household is back").sees_score(Ana=0)
 
 
-def test_the_word_that_a_household_is_deleted_outlasts_the_next_poll(open_app, server):
+def test_the_notice_that_a_household_is_deleted_survives_the_next_poll(open_app, server):
     phone = open_app(f"/join?key={server.new_household('Work')['key']}")
-    phone.securely(f"/join?key={server.new_household('Others')['key']}").securely("/household")
+    phone.go_https(f"/join?key={server.new_household('Others')['key']}").go_https("/household")
     phone.press(phone.page.get_by_text("Delete this household")).page.locator("[name=name]").fill("Others")
     with phone.page.expect_response(re.compile("/now")):
         phone.tap("Delete it")

@@ -15,7 +15,7 @@ def server(tmp_path):
 
 
 def sit_down(phone):
-    phone.menu("Practice").page.get_by_label("Your name").fill("Kit")
+    phone.tap_menu("Practice").page.get_by_label("Your name").fill("Kit")
     return phone.tap("2 bots").tap("Sit down").tap("Deal")
 
 
@@ -35,7 +35,7 @@ def test_the_coach_can_be_turned_off_for_good(phone):
     sit_down(phone).tap("Coach off").reload().does_not_see("Count:").tap("Coach on").sees("Count:")
 
 
-def test_one_tap_more_gives_the_odds_of_a_refereed_drop(phone, server):
+def test_the_review_shows_the_odds_of_a_refereed_drop(phone, server):
     match = server.new_match("Ana Ben", "deal", "Ana drops", "Ana shows 9", "Ben shows 30", opening_wait=0)
-    phone.at(match).menu("Review the last hand").does_not_see("could see")
+    phone.open_match(match).tap_menu("Review the last hand").does_not_see("could see")
     phone.press(phone.page.get_by_text("Was the drop a good bet?")).sees("a drop on 9 was very likely to win")

@@ -1,4 +1,4 @@
-"""A real Caddy on loopback, with the Caddyfile that is shipped."""
+"""Runs a real Caddy on loopback with the Caddyfile from deploy/."""
 
 import os
 import shutil
@@ -9,27 +9,24 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import pytest
+from support.chromium import HOST, skip_unless_installed
 
-from support.phone import HOST
-
-SHIPPED = Path(__file__).parents[2] / "deploy" / "Caddyfile"
-FOR_A_TEST = (
+CADDYFILE = Path(__file__).parents[2] / "deploy" / "Caddyfile"
+TEST_OPTIONS = (
     "{\n\tadmin off\n\tskip_install_trust\n\tauto_https disable_redirects\n\tdefault_bind 127.0.0.1\n"
 )
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        return taken.getsockname()[1]
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 @contextmanager
-def caddy(folder, port, referee_port):
-    """Gives the file that it logs to."""
-    if not shutil.which("caddy"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no caddy on PATH")
-    text = SHIPPED.read_text().replace("\n{\n", f"\n{FOR_A_TEST}", 1).replace(":8665", f":{referee_port}")
+def run_caddy(folder, port, referee_port):
+    """Proxies `port` to the referee, and yields the path of Caddy's log."""
+    skip_unless_installed(shutil.which("caddy"), "no caddy on PATH")
+    text = CADDYFILE.read_text().replace("\n{\n", f"\n{TEST_OPTIONS}", 1).replace(":8665", f":{referee_port}")
     folder.mkdir()
     (folder / "Caddyfile").write_text(text.replace("tonk.example.org {", f"{HOST}:{port} {{\n\ttls internal"))
     homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
@@ -39,7 +36,7 @@ def caddy(folder, port, referee_port):
         subprocess.Popen(["caddy", "run"], cwd=folder, env=os.environ | homes, stderr=out) as process,
     ):
         try:
-            while not _shakes_hands(port):
+            while not _accepts_tls(port):
                 assert process.poll() is None, log.read_text()
                 time.sleep(0.2)
             yield log
@@ -47,7 +44,7 @@ def caddy(folder, port, referee_port):
             process.kill()
 
 
-def _shakes_hands(port):
+def _accepts_tls(port):
     with suppress(OSError), socket.create_connection(("127.0.0.1", port)) as plain:
         ssl._create_unverified_context().wrap_socket(plain, server_hostname=HOST).close()
         return True

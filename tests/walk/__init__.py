@@ -1,1 +1,1 @@
-"""A seeded random walk through the pages. It knows only the HTTP API and what is on the screen."""
+"""Monkey testing: a seeded random walk through the pages. It uses only the HTTP API and the screen."""

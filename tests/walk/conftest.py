@@ -1,34 +1,41 @@
-import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 import pytest
+from playwright.sync_api import sync_playwright
 
+from support import chromium
 from support.server import Server
 
-from . import chromium
-from .report import Report
+from .report import WalkReport
 from .walker import Walker
 
 
 @pytest.fixture(scope="package")
 def with_browser():
-    """A thread can hold only one Playwright, and the other browser tests may have the main thread's."""
-    if not chromium.find():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(chromium.MISSING)
+    """Returns a function that calls `job(browser)` on a worker thread.
+
+    A thread can run only one Playwright, and tests/browser may be using the main thread's.
+    """
+    chromium.skip_unless_installed(chromium.find_chromium(), chromium.NOT_FOUND)
+    stack = ExitStack()
+
+    def launch():
+        playwright = stack.enter_context(sync_playwright())
+        return stack.enter_context(playwright.chromium.launch(**chromium.launch_options()))
+
     with ThreadPoolExecutor(1) as thread:
-        opened = ExitStack()
-        browser = thread.submit(opened.enter_context, chromium.launched()).result()
+        browser = thread.submit(launch).result()
         yield lambda job: thread.submit(job, browser).result()
-        thread.submit(opened.close).result()
+        thread.submit(stack.close).result()
 
 
 @pytest.fixture
 def with_walker(with_browser, tmp_path):
-    """Gives `job` a walker on a server of its own, and returns the report."""
+    """Returns a function that calls `job(walker)` against a new server and returns the report."""
 
-    def run(job, seed=1, **reporting):
-        report = Report(seed, tmp_path, **reporting)
+    def run(job, seed=1, **report_options):
+        report = WalkReport(seed, tmp_path, **report_options)
 
         def walk(browser):
             with Server(tmp_path / "data") as server, closing(Walker(browser, server, report)) as walker:

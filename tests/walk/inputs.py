@@ -1,4 +1,4 @@
-"""What the walk types, picks and uploads."""
+"""Random values for the walk to type, pick and upload."""
 
 import io
 
@@ -16,10 +16,21 @@ LONG_NAMES = [
     "Uncle Christopher from Mississippi",
 ]
 ODD_NUMBERS = ["", "0", "99", "-3", "5.5", "1e1", "1e99", "007", "100000000000000000000", "-"]
-ODD_TEXTS = [
-    *("", " ", "Nana 🩷", "🫨", "O’Neil", "O'Neil", "❤️Mo", "\u3164", "Bo\u200e", "ANA", "<b>Al</b>", "אבי"),
-    *("W" * 60, "5-13 49 50", "49 or 50", "4s5s6s", "0", "-3"),
+ODD_NAMES = [
+    "",
+    " ",
+    "Nana 🩷",
+    "🫨",
+    "O’Neil",
+    "O'Neil",
+    "❤️Mo",
+    "\u3164",
+    "Bo\u200e",
+    "ANA",
+    "<b>Al</b>",
+    "אבי",
 ]
+ODD_TEXTS = [*ODD_NAMES, "W" * 60, "5-13 49 50", "49 or 50", "4s5s6s", "0", "-3"]
 RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
 SUITS = "SHCD"
 DECK = [rank + suit for suit in SUITS for rank in RANKS]
@@ -29,43 +40,43 @@ def _upload(name, mime_type, content):
     return {"name": name, "mimeType": mime_type, "buffer": content}
 
 
-def _blank():
+def _blank_jpeg():
     encoded = io.BytesIO()
     Image.new("RGB", (320, 240), "#1f5a45").save(encoded, "JPEG")
     return encoded.getvalue()
 
 
-BLANK_PHOTO = _upload("blank.jpg", "image/jpeg", _blank())
+BLANK_PHOTO = _upload("blank.jpg", "image/jpeg", _blank_jpeg())
 NON_PHOTO = _upload("scores.csv", "text/csv", b"name,wins\nAna,3\n")
 
 
-def good_photo(chance, of_table):
-    name = "showdown.jpg" if of_table else chance.choice(["hand-low.jpg", "spread.jpg", "hit.jpg"])
+def random_photo(rng, of_table):
+    name = "showdown.jpg" if of_table else rng.choice(["hand-low.jpg", "spread.jpg", "hit.jpg"])
     return _upload(name, "image/jpeg", (PHOTOS / name).read_bytes())
 
 
-def typed_into(chance, control):
-    is_odd = chance.random() < 0.45
+def random_text(rng, control):
+    is_odd = rng.random() < 0.45
     if control.kind == "number":
         highest = 30 if "total" in control.label.lower() else 5
-        return chance.choice(ODD_NUMBERS) if is_odd else str(chance.randint(1, highest))
-    return chance.choice(ODD_TEXTS if is_odd else SHORT_NAMES + LONG_NAMES)
+        return rng.choice(ODD_NUMBERS) if is_odd else str(rng.randint(1, highest))
+    return rng.choice(ODD_TEXTS if is_odd else SHORT_NAMES + LONG_NAMES)
 
 
-def spread(chance):
-    if chance.random() < 0.3:
-        rank = chance.choice(RANKS)
-        return [rank + suit for suit in chance.sample(SUITS, 3)]
-    lowest, suit = chance.randrange(len(RANKS) - 2), chance.choice(SUITS)
+def random_spread(rng):
+    if rng.random() < 0.3:
+        rank = rng.choice(RANKS)
+        return [rank + suit for suit in rng.sample(SUITS, 3)]
+    lowest, suit = rng.randrange(len(RANKS) - 2), rng.choice(SUITS)
     return [rank + suit for rank in RANKS[lowest : lowest + 3]]
 
 
-def new_match(chance, has_long_names):
+def random_match(rng, has_long_names):
     rules = {
-        "preset": chance.choice(["pull-up", "pull-up", "playmore"]),
-        "target": chance.choice([3, 5, 7, 10]),
-        "opening_wait": chance.choice([0, 0, 2]),
-        "hand_size": chance.choice([5, 5, 5, 7]),
-        "turn_seconds": chance.choice([None, None, 15]),
+        "preset": rng.choice(["pull-up", "pull-up", "playmore"]),
+        "target": rng.choice([3, 5, 7, 10]),
+        "opening_wait": rng.choice([0, 0, 2]),
+        "hand_size": rng.choice([5, 5, 5, 7]),
+        "turn_seconds": rng.choice([None, None, 15]),
     }
-    return {"players": LONG_NAMES if has_long_names else SHORT_NAMES[: chance.randint(2, 4)], "rules": rules}
+    return {"players": LONG_NAMES if has_long_names else SHORT_NAMES[: rng.randint(2, 4)], "rules": rules}

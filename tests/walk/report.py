@@ -1,22 +1,23 @@
-"""The invariants' names, and the account of a walk: what it did, what it covered and what it found."""
+"""The invariants' names, and a walk's report: its actions, its coverage and the violations it found."""
 
 import time
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass
 from pathlib import Path
 
-COUNTS_ONCE = "each intent counts once"
-NOTHING_VANISHES = "nothing entered vanishes"
-NOTHING_FAILS = "no script or request fails"
-PLAIN_WORDS = "no message is in a programmer's words"
-EVERYTHING_FITS = "everything fits the screen"
+NO_DROPPED_TAP = "no tap is dropped"
+NO_DUPLICATE_TAP = "no tap counts twice"
+INPUT_IS_KEPT = "no input is lost"
+NO_ERRORS = "no script or request fails"
+NO_JARGON = "no message shows programmer jargon"
+NO_OVERFLOW = "everything fits the screen"
 
-LAST_ACTIONS = 14
-PROGRESS_EVERY = 250
+RECENT_ACTIONS = 14
+ACTIONS_PER_PROGRESS_LINE = 250
 
 
 @dataclass(frozen=True)
-class Fault:
+class Violation:
     invariant: str
     kind: str
     detail: str
@@ -26,49 +27,51 @@ class Fault:
 
     def __str__(self):
         lines = [
+            f"VIOLATED  {self.invariant}",
             f"{self.kind}: {self.detail}",
             f"seed {self.seed}, screenshot {self.screenshot}",
             *self.actions,
         ]
-        return "\n    ".join([f"FAULT  {self.invariant}", *lines])
+        return "\n    ".join(lines)
 
 
-class Stop(Exception):
-    """Ends the walk at its first fault."""
+class StopWalk(Exception):
+    """Ends the walk at its first violation."""
 
 
-class Report:
-    def __init__(self, seed, screenshots, keep_going=False, announce=print):
-        self.seed, self.screenshots, self.keep_going, self.announce = seed, screenshots, keep_going, announce
-        self.actions, self.last, self.began = 0, deque(maxlen=LAST_ACTIONS), time.monotonic()
-        self.covered, self.faults = defaultdict(Counter), []
-        self.queue_sent_at = 0  # When either phone last handed in a tally that it kept with no signal.
+class WalkReport:
+    def __init__(self, seed, screenshots, keep_going=False, output=print):
+        self.seed, self.screenshots, self.keep_going, self.output = seed, screenshots, keep_going, output
+        self.actions, self.recent, self.started_at = 0, deque(maxlen=RECENT_ACTIONS), time.monotonic()
+        self.coverage, self.violations = defaultdict(Counter), []
+        self.last_sync_at = 0  # When either phone last sent hands that it scored offline.
 
-    def did(self, phone, action, detail=""):
+    def log_action(self, phone, action, detail=""):
         self.actions += 1
         self.count("actions", action)
-        if self.actions % PROGRESS_EVERY == 0:
-            self.announce(f"{self.actions} actions in {time.monotonic() - self.began:.0f} s")
-        where = " > ".join([phone.screen.place, *phone.screen.titles[1:]]) if phone.screen else ""
-        self.last.append(f"{self.actions:5}  {phone.name}  {where}: {action} {detail}".rstrip())
+        if self.actions % ACTIONS_PER_PROGRESS_LINE == 0:
+            self.output(f"{self.actions} actions in {time.monotonic() - self.started_at:.0f} s")
+        location = " > ".join([phone.screen.route, *phone.screen.titles[1:]]) if phone.screen else ""
+        self.recent.append(f"{self.actions:5}  {phone.name}  {location}: {action} {detail}".rstrip())
 
-    def count(self, heading, what):
-        self.covered[heading][what] += 1
+    def count(self, heading, item):
+        self.coverage[heading][item] += 1
 
-    def fault(self, phone, invariant, kind, detail):
-        """Each `kind` of an invariant is reported only the first time."""
-        if any((invariant, kind) == (known.invariant, known.kind) for known in self.faults):
+    def fail(self, phone, invariant, kind, detail):
+        """Records a violation with a screenshot, unless one of the same kind is already recorded."""
+        if any((invariant, kind) == (known.invariant, known.kind) for known in self.violations):
             return
-        screenshot = self.screenshots / f"seed-{self.seed}-fault-{len(self.faults) + 1}.png"
+        screenshot = self.screenshots / f"seed-{self.seed}-violation-{len(self.violations) + 1}.png"
         phone.page.screenshot(path=screenshot)
-        self.faults.append(Fault(invariant, kind, detail, self.seed, tuple(self.last), screenshot))
-        self.announce(self.faults[-1])
+        self.violations.append(Violation(invariant, kind, detail, self.seed, tuple(self.recent), screenshot))
+        self.output(self.violations[-1])
         if not self.keep_going:
-            raise Stop
+            raise StopWalk
 
     def __str__(self):
         lines = [
-            f"{heading}: " + ", ".join(f"{what} {times}" for what, times in counts.most_common())
-            for heading, counts in sorted(self.covered.items())
+            f"{heading}: " + ", ".join(f"{item} {times}" for item, times in counts.most_common())
+            for heading, counts in sorted(self.coverage.items())
         ]
-        return "\n".join([*lines, f"seed {self.seed}: {self.actions} actions, {len(self.faults)} faults"])
+        lines.append(f"seed {self.seed}: {self.actions} actions, {len(self.violations)} violations")
+        return "\n".join(lines)

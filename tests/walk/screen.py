@@ -1,5 +1,6 @@
 """What a phone shows at one moment, as `in_page/look.js` reports it."""
 
+import json
 import re
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ class Control:
     is_blank: bool
     is_main: bool
     is_on: bool
+    changes_match: bool
     options: list
 
     def __str__(self):
@@ -37,9 +39,10 @@ class Screen:
     misfits: list
 
     @classmethod
-    def of(cls, seen):
-        layers = [Layer(**each) for each in seen["layers"]]
-        return cls(**seen | {"layers": layers, "controls": [Control(**each) for each in seen["controls"]]})
+    def from_json(cls, text):
+        data = json.loads(text)
+        layers = [Layer(**each) for each in data["layers"]]
+        return cls(**data | {"layers": layers, "controls": [Control(**each) for each in data["controls"]]})
 
     @property
     def top(self):
@@ -55,7 +58,7 @@ class Screen:
 
     @property
     def match_id(self):
-        found = re.search(r"(?:^/matches/|[?&]match=)(\w+)", self.path)
+        found = re.search(r"(?:^/matches/|^/practice/|[?&]match=)(\w+)", self.path)
         return found and found[1]
 
     @property
@@ -63,30 +66,30 @@ class Screen:
         return self.path == f"/matches/{self.match_id}"
 
     @property
-    def is_shut_out(self):
-        """A phone that was removed is asked to join again, at whichever address it was."""
+    def is_logged_out(self):
+        """A removed phone sees the join page at every URL."""
         return "Join the table" in self.text
 
     @property
-    def is_cut_off(self):
+    def is_disconnected(self):
         return bool(re.search("Unsent|cannot be reached", self.status))
 
     @property
-    def place(self):
-        """The page's address with no ids or numbers in it."""
+    def route(self):
+        """The path, with * for each id and number."""
         return re.sub(r"(?<=/matches/)\w+|(?<=/practice/)\w+|\d+", "*", self.path.partition("?")[0])
 
     @property
-    def kind_of_sheet(self):
-        if self.of_kind("deck") or self.labelled("Another card"):
+    def sheet_kind(self):
+        if self.of_kind("deck") or self.by_label("Another card"):
             return "picker"
         return "groups" if self.of_kind("owner") else "question" if self.alerts else "other"
 
     def of_kind(self, *kinds):
         return [control for control in self.controls if control.kind in kinds]
 
-    def keyed(self, key):
+    def by_key(self, key):
         return next((control for control in self.controls if control.key == key), None)
 
-    def labelled(self, pattern):
+    def by_label(self, pattern):
         return next((control for control in self.controls if re.fullmatch(pattern, control.label)), None)

@@ -7,9 +7,10 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver.common.proxy import Proxy
 
+from support.chromium import skip_unless_installed
 from support.server import Server
 
-from .window import Window
+from .window import WebKitPage
 
 
 @pytest.fixture(scope="package")
@@ -19,15 +20,14 @@ def programs():
         "MiniBrowser": next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"), None),
         "Xvfb": shutil.which("Xvfb"),
     }
-    if missing := [name for name, path in found.items() if not path]:
-        reason = f"no {' or '.join(missing)}: install webkit2gtk-driver and xvfb"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    for name, path in found.items():
+        skip_unless_installed(path, f"no {name}: install webkit2gtk-driver and xvfb")
     return {name: str(path) for name, path in found.items()}
 
 
 @pytest.fixture(scope="package")
 def display(programs):
-    """Xvfb takes a free display, and prints its number once it is ready."""
+    """Starts Xvfb, which picks a free display and prints its number when it is ready."""
     command = [programs["Xvfb"], "-displayfd", "1", "-screen", "0", "800x1000x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as xvfb:
         try:
@@ -49,10 +49,10 @@ def driver(programs, display, server):
     options = webdriver.WebKitGTKOptions()
     options.binary_location = programs["MiniBrowser"]
     options.add_argument("--automation")
-    # WebKit has no rules for resolving names. As its proxy, the server answers for any.
+    # WebKit has no host resolver rules, so the server acts as its proxy and answers for any name.
     options.proxy = Proxy({"proxyType": "manual", "httpProxy": f"127.0.0.1:{server.port}"})
     environment = os.environ | {"DISPLAY": display, "GDK_BACKEND": "x11", "NO_AT_BRIDGE": "1"}
-    environment["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # With no graphics card it only slows each frame.
+    environment["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # Compositing is slow without a GPU.
     service = webdriver.WebKitGTKService(programs["WebKitWebDriver"], env=environment)
     with webdriver.WebKitGTK(options=options, service=service) as started:
         started.set_window_size(450, 760)
@@ -61,7 +61,7 @@ def driver(programs, display, server):
 
 @pytest.fixture
 def window(driver, server):
-    opened = Window(driver, server).go(f"/join?key={server.bearer}")
+    opened = WebKitPage(driver, server).go(f"/join?key={server.bearer}")
     yield opened
     opened.leave()
 

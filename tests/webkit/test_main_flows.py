@@ -2,7 +2,7 @@ def points(window):
     return [player["points"] for player in window.state["players"]]
 
 
-def test_a_match_is_started_and_tallied_to_a_win(window):
+def test_a_match_is_started_and_scored_to_a_win(window):
     assert window.driver.execute_script("return isSecureContext") is False
     window.tap("New match").type("Player 1", "Ana").type("Player 2", "Ben").type("Player 3", "Cy")
     window.tap("Start the match").tap("To the table")
@@ -23,12 +23,12 @@ def test_a_hand_is_refereed_from_the_deal_to_the_showdown(table):
 
 
 def test_a_photo_is_read_into_a_spread(table):
-    table.tap("Deal").tap("Spread").photo("spread.jpg")
+    table.tap("Deal").tap("Spread").upload_photo("spread.jpg")
     table.tap("Ana spreads")
     assert [spread["cards"] for spread in table.state["spreads"]] == [["4S", "5S", "6S"]]
 
 
-def test_a_dispute_is_settled_and_put_in_the_tally(table):
+def test_a_dispute_is_settled_and_scored(table):
     table.tap("Dispute").tap("Ana")
     for name, cards in {"Ana": "2C 2D 3C 3D 4C", "Ben": "AC AD AH AS 2H", "Cy": "KC KD QC QD JC"}.items():
         table.tap(f"{name}'s hand").pick(cards).tap("Done")
@@ -39,7 +39,7 @@ def test_a_dispute_is_settled_and_put_in_the_tally(table):
 
 def test_a_reload_keeps_half_entered_cards(table):
     table.tap("Deal").tap("Spread").pick("4S 5S").reload()
-    assert table.chosen() == ["4S", "5S"]
+    assert table.chosen_cards() == ["4S", "5S"]
     table.pick("6S").tap("Ana spreads")
     assert [spread["cards"] for spread in table.state["spreads"]] == [["4S", "5S", "6S"]]
 

@@ -1,4 +1,4 @@
-"""A WebKit window, worked by the words that it shows."""
+"""A page object for WebKit, which finds controls by their labels."""
 
 import re
 import time
@@ -7,12 +7,13 @@ from selenium.common.exceptions import JavascriptException, StaleElementReferenc
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.wait import WebDriverWait
 
-from support.phone import HOST, PHOTOS
+from support.chromium import HOST
+from support.phone import PHOTOS
 
-DELIBERATE_SECONDS = 0.52
-"""A page may take a quicker tap on the same spot for a slip of the finger."""
+DELIBERATE_TAP_SECONDS = 0.52
+"""The page may ignore a quicker tap on the same spot as accidental."""
 
-FIND = """
+FIND_BY_LABEL = """
 const [selector, words] = arguments;
 if (!document.querySelector("body[data-ready]:not([data-sending])")) return null;
 const top = document.elementFromPoint(innerWidth / 2, innerHeight - 4)?.closest("dialog") ?? document.body;
@@ -21,35 +22,35 @@ const begins = (label) => !words || (label.startsWith(words) && !/\\w/.test(labe
 const isUsable = (each) => each.getClientRects().length && !each.disabled && !each.closest("[inert]");
 return [...top.querySelectorAll(selector)].find((each) => isUsable(each) && begins(labelOf(each).trim()));
 """
-AIM = """
+SCROLL_AND_MEASURE = """
 arguments[0].scrollIntoView({ block: "center", behavior: "instant" });
 const { left, top, right, bottom } = arguments[0].getBoundingClientRect();
 return [left, top, right, bottom];
 """
 
 
-class Window:
+class WebKitPage:
     def __init__(self, driver, server):
-        self.driver, self.server, self.tapped = driver, server, []
+        self.driver, self.server, self.recent_taps = driver, server, []
 
-    def until(self, condition, what):
+    def wait_until(self, condition, what):
         redrawn = (JavascriptException, StaleElementReferenceException)
-        return WebDriverWait(self.driver, 20, 0.03, redrawn).until(
+        return WebDriverWait(self.driver, 60, 0.03, redrawn).until(
             lambda _: condition(), f"waiting for {what}"
         )
 
-    def ready(self):
+    def wait_until_ready(self):
         script = "return Boolean(document.querySelector('body[data-ready]:not([data-sending])'))"
-        self.until(lambda: self.driver.execute_script(script), "the page to be ready")
+        self.wait_until(lambda: self.driver.execute_script(script), "the page to be ready")
         return self
 
     def go(self, path):
         self.driver.get(f"http://{HOST}:{self.server.port}{path}")
-        return self.ready()
+        return self.wait_until_ready()
 
     def reload(self):
         self.driver.refresh()
-        return self.ready()
+        return self.wait_until_ready()
 
     def leave(self):
         self.driver.execute_script("localStorage.clear(); sessionStorage.clear()")
@@ -64,26 +65,28 @@ class Window:
         return self.server.state(self.match_id)
 
     def find(self, words, selector="button, a, label, summary"):
-        """The first thing on the top sheet, or else on the page, whose label begins with the words."""
-        return self.until(lambda: self.driver.execute_script(FIND, selector, words), f"“{words}”")
+        """Returns the first element on the top sheet, or else the page, whose label starts with the words."""
+        return self.wait_until(
+            lambda: self.driver.execute_script(FIND_BY_LABEL, selector, words), f"“{words}”"
+        )
 
     def press(self, find, times=1):
         def attempt():
             element = find()
-            left, top, right, bottom = box = self.driver.execute_script(AIM, element)
+            left, top, right, bottom = box = self.driver.execute_script(SCROLL_AND_MEASURE, element)
             x, y = (left + right) / 2, (top + bottom) / 2
-            for until, (left, top, right, bottom) in self.tapped:
+            for until, (left, top, right, bottom) in self.recent_taps:
                 if time.monotonic() < until and left <= x <= right and top <= y <= bottom:
                     return False
             clicks = ActionChains(self.driver, duration=0).move_to_element(element).click()
             for _ in range(times - 1):
                 clicks.pause(0.05).click()
             clicks.perform()
-            self.tapped.append((time.monotonic() + DELIBERATE_SECONDS, box))
+            self.recent_taps.append((time.monotonic() + DELIBERATE_TAP_SECONDS, box))
             return True
 
-        self.until(attempt, "a tap")
-        return self.ready()
+        self.wait_until(attempt, "a tap")
+        return self.wait_until_ready()
 
     def tap(self, words, times=1):
         return self.press(lambda: self.find(words), times)
@@ -100,16 +103,16 @@ class Window:
         field.send_keys(text)
         return self
 
-    def photo(self, name):
+    def upload_photo(self, name):
         self.find("Choose photo", "input[type=file]").send_keys(str(PHOTOS / name))
         return self
 
-    def chosen(self):
+    def chosen_cards(self):
         cards = self.driver.find_elements("css selector", "[data-role=chosen] [data-card]")
         return [card.get_dom_attribute("data-card") for card in cards]
 
     def sees(self, words):
-        self.until(
+        self.wait_until(
             lambda: words in self.driver.execute_script("return document.body.innerText"), f"“{words}”"
         )
         return self

@@ -141,6 +141,7 @@ function look() {
       is_blank: isBlank(element),
       is_main: element.matches(".primary, footer > :first-child"),
       is_on: element.matches("[aria-pressed=true], [aria-current]"),
+      changes_match: changesMatch(element),
       options: element instanceof HTMLSelectElement ? [...element.options].map(({ value }) => value) : [],
     })),
     text: textOf(document.body),

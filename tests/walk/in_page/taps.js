@@ -25,6 +25,8 @@ function watch(event) {
     href: control?.getAttribute("href") ?? null,
     acted: false,
     chose: false,
+    changes_match: control instanceof HTMLElement && changesMatch(control),
+    outcome: "",
   };
   const tell = () => console.debug(`walk ${JSON.stringify(told)}`);
   const byDefault = (/** @type {string} */ kinds) =>
@@ -34,6 +36,11 @@ function watch(event) {
     Object.assign(told, { acted: tap.changedPage || byDefault(TOGGLES), chose: byDefault(CHOOSES) });
     tell();
   }
+  if (told.changes_match)
+    watchForOutcome((outcome) => {
+      told.outcome = outcome;
+      tell();
+    });
   latest = tap;
   tell();
   setTimeout(tellOutcome);

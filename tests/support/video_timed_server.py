@@ -1,4 +1,4 @@
-"""The real command, except that a camera frame's time is the `at` that video_camera.js sends with it."""
+"""Runs the real server, but times each camera frame by the `at` that fake_camera.js sends with it."""
 
 import runpy
 

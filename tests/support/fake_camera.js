@@ -1,4 +1,4 @@
-// A camera that plays a video, one frame for each that the server has taken. filmed.py supplies the frames.
+// A camera that plays a video, one frame for each that the server has taken. fake_camera.py supplies the frames.
 
 (() => {
   const canvas = document.createElement("canvas");

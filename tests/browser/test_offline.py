@@ -1,4 +1,4 @@
-"""The tally while the laptop is away, on plain http, where the page has to stay open."""
+"""Scoring offline on plain http, where there is no service worker and the page must stay open."""
 
 from datetime import datetime, timedelta
 
@@ -21,18 +21,18 @@ def test_when_both_phones_score_both_lists_are_shown_and_nothing_is_lost(
     new_phone, server, ticked, choice, after
 ):
     match = server.new_match("Ana Ben Cy")
-    away, other = new_phone().join(), new_phone().join()
-    away.context.set_offline(True)
+    offline, other = new_phone().join(), new_phone().join()
+    offline.context.set_offline(True)
     for name in ("Cy", "Ana", "Ben"):
-        away.tap(name).tap("Dropped lowest").sees_tally(**{name: 1})
+        offline.tap(name).tap("Dropped lowest").sees_score(**{name: 1})
     other.tap("Cy").tap("Dropped lowest")
-    away.context.set_offline(False)
-    away.sees("Scored on another phone").tap("Decide later").reload().sees("Two phones kept the score")
+    offline.context.set_offline(False)
+    offline.sees("Scored on another phone").tap("Decide later").reload().sees("Two phones kept the score")
     assert winners(server, match) == [2]
     if ticked:
-        away.tap(ticked)
-    away.tap(choice).does_not_see("Not sent yet")
-    other.sees_tally(Ben=1)
+        offline.tap(ticked)
+    offline.tap(choice).does_not_see("Not sent yet")
+    other.sees_score(Ben=1)
     assert winners(server, match) == after
 
 
@@ -44,18 +44,18 @@ def test_hands_beyond_the_end_of_the_match_are_not_dropped(at_table, server):
     phone.sees("The match is over.").tap("Count the ticked in a new match").sees("Ben wins the match")
 
 
-def test_a_result_whose_answer_was_lost_counts_once_and_can_be_undone_with_no_signal(at_table, server):
+def test_a_result_whose_response_was_lost_counts_once_and_can_be_undone_offline(at_table, server):
     phone = at_table()
     match = phone.match_id
 
-    def lose_the_answer(route):
+    def lose_response(route):
         server.send("POST", f"/matches/{match}/moves", route.request.post_data)
         route.abort()
 
-    phone.page.route("**/moves", lose_the_answer)
+    phone.page.route("**/moves", lose_response)
     with phone.page.expect_response("**/queued"):
         phone.tap("Ana").tap("Dropped lowest")
-    phone.does_not_see("Not sent yet").sees_tally(Ana=1)
+    phone.does_not_see("Not sent yet").sees_score(Ana=1)
     phone.page.route("**/queued", lambda route: route.abort())
     phone.page.route("**/now", lambda route: route.abort(), times=99)
     phone.tap("Ben").tap("Dropped lowest").sees("Not sent yet: 1 hand").tap("Undo")
@@ -64,18 +64,18 @@ def test_a_result_whose_answer_was_lost_counts_once_and_can_be_undone_with_no_si
     assert winners(server, match) == [0]
 
 
-def test_with_no_signal_a_closed_question_enters_nothing_and_the_last_balances_show(at_table):
+def test_offline_a_closed_question_enters_nothing_and_the_last_balances_show(at_table):
     phone = at_table("Ana Ben Cy", "Cy wins drop", preset="classic", stake=25)
     phone.context.set_offline(True)
     phone.tap("Ana").tap("Caught the drop").sees("Who dropped?").tap("Close").does_not_see("Not sent yet")
-    phone.tap("Ben").tap("Dropped lowest").sees("Not sent yet: 1 hand").sees_tally(Ana=0, Ben=1)
+    phone.tap("Ben").tap("Dropped lowest").sees("Not sent yet: 1 hand").sees_score(Ana=0, Ben=1)
     phone.sees("The chips wait for a signal").sees("Cy +50.")
 
 
 def test_an_offline_rematch_has_the_seats_stake_and_time_that_its_phone_saw(phone, server):
     match = server.new_match("Ana Ben", target=1, stake=10)
     phone.page.clock.install()
-    phone.at(match).context.set_offline(True)
+    phone.open_match(match).context.set_offline(True)
     phone.tap("Ana").tap("Dropped lowest").tap("Rematch").tap("Ben").tap("Dropped lowest").sees("2 hands")
     server.step(match, {"type": "seat", "order": [0, 1, 2], "add": ["Dee"]})
     server.step(match, {"type": "set_rules", "rules": {"target": 1, "stake": 50}})

@@ -1,36 +1,36 @@
-"""Speech, the timer's sound, and a screen that stays on."""
+"""Speech, the timer's sound, and keeping the screen awake."""
 
 from playwright.sync_api import expect
 
-SPY = """
+RECORD_SOUNDS = """
 window.heard = [];
 speechSynthesis.speak = ({ text }) => text ? heard.push(text) : (window.unlocked = window.event?.type);
 OscillatorNode.prototype.stop = () => heard.push("a tone");
 """
-WAKE_LOCK = """
+FAKE_WAKE_LOCK = """
 window.locks = [];
 navigator.wakeLock = {
   async request() {
     locks.push({ released: false, async release() { this.released = true; } });
-    return locks.at(-1);
+    return locks.open_match(-1);
   },
 };
 """
 
 
-def test_time_up_sounds_and_plays_no_card(phone, server):
-    phone.context.add_init_script(SPY)
-    phone.at(server.new_match(turn_seconds=5)).tap("Deal").sees("Time is up").sees("Ana's turn")
+def test_an_expired_timer_plays_a_tone_and_makes_no_move(phone, server):
+    phone.context.add_init_script(RECORD_SOUNDS)
+    phone.open_match(server.new_match(turn_seconds=5)).tap("Deal").sees("Time is up").sees("Ana's turn")
     assert phone.page.evaluate("heard") == ["a tone"]
 
 
 def test_rulings_and_waits_are_spoken_only_when_asked_for(phone, server):
-    phone.context.add_init_script(SPY)
-    phone.at(server.new_match("Ana Ben", "deal", "Ana spreads 4S 5S 6S", opening_wait=0)).hit().pick(
-        "7S"
-    ).tap("Ben")
+    phone.context.add_init_script(RECORD_SOUNDS)
+    phone.open_match(
+        server.new_match("Ana Ben", "deal", "Ana spreads 4S 5S 6S", opening_wait=0)
+    ).tap_spread().pick("7S").tap("Ben")
     assert phone.page.evaluate("heard") == []
-    phone.tap("Menu").tap("Speak rulings").reload().hit().pick("8S").tap("Ben hits").tap("Ben").tap(
+    phone.tap("Menu").tap("Speak rulings").reload().tap_spread().pick("8S").tap("Ben hits").tap("Ben").tap(
         "Tonked out"
     )
     assert phone.page.evaluate("heard") == [
@@ -40,8 +40,8 @@ def test_rulings_and_waits_are_spoken_only_when_asked_for(phone, server):
 
 
 def test_each_page_first_speaks_inside_a_tap_as_an_iphone_requires(phone, server):
-    phone.context.add_init_script(SPY)
-    phone.at(server.new_match()).tap("Menu").tap("Speak rulings").reload()
+    phone.context.add_init_script(RECORD_SOUNDS)
+    phone.open_match(server.new_match()).tap("Menu").tap("Speak rulings").reload()
     assert phone.page.evaluate("window.unlocked") is None
     assert phone.tap("Deal").page.evaluate("window.unlocked") == "click"
 
@@ -59,8 +59,8 @@ def test_on_plain_http_a_silent_video_that_is_neither_muted_nor_looped_keeps_the
 
 
 def test_where_there_is_a_wake_lock_it_is_used_instead(phone, server):
-    phone.context.add_init_script(WAKE_LOCK)
+    phone.context.add_init_script(FAKE_WAKE_LOCK)
     held = "locks.map((lock) => !lock.released)"
-    assert phone.at(server.new_match()).tap("Deal").page.evaluate(held) == [True]
+    assert phone.open_match(server.new_match()).tap("Deal").page.evaluate(held) == [True]
     expect(phone.page.locator("video")).to_have_count(0)
     assert phone.tap("Menu").tap("Keep the screen on").page.evaluate(held) == [False]

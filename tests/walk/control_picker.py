@@ -1,0 +1,66 @@
+"""Picks the next control at random, with weights. A uniform choice would seldom get past the first sheet."""
+
+import re
+from collections import Counter
+
+WEIGHT_BY_KIND = {
+    "button": 10,
+    "foot": 8,
+    "player": 4,
+    "field": 6,
+    "choice": 8,
+    "owner": 3,
+    "card": 8,
+    "deck": 3,
+    "text": 8,
+    "number": 10,
+    "select": 4,
+    "file": 2,
+    "link": 3,
+}
+"""Divided among the controls of a kind, so that 52 cards do not crowd out one button."""
+
+FACTOR_BY_LABEL = {
+    "Open the secure page": 0,  # It is another origin, behind the browser's certificate warning.
+    r"Deal(, .*)?|(No, p|P)ut it in the tally.*|Enter .*": 5,
+    r"One photo of all hands": 15,
+    r"(?!Undo).*[’']s (run|set)": 8,
+    r"Spread|Drop|Dispute|Amend.*": 3,
+    r"Change.*|Menu": 2,
+    r"This hand.s moves|Correct the referee|Declare a result|Seats.*|The record|New match": 3,
+    r"Opening tonk|Close|Home|Back.*|Undo.*|Start again|Clear|Speak .*|Keep the screen on.*|Rules": 0.4,
+    r"Delete.*|End the match.*|Remove|Export.*|Results for.*|Not about this match": 0.2,
+}
+FACTOR_IF_BLANK = {"field": 8, "choice": 6, "owner": 15}
+
+
+class ControlPicker:
+    """Favors blank fields and untried controls, and avoids controls that were just refused."""
+
+    def __init__(self, rng):
+        self.rng, self.tried, self.refusals = rng, set(), Counter()
+
+    def pick(self, screen):
+        if not screen.controls:
+            return None
+        kind_counts = Counter(control.kind for control in screen.controls)
+        has_blanks = any(control.is_blank for control in screen.of_kind(*FACTOR_IF_BLANK))
+        is_bare_table = screen.is_table and not screen.has_sheet
+
+        def weigh(control):
+            exponent = 1 if control.kind == "deck" else 0.7
+            weight = WEIGHT_BY_KIND[control.kind] / kind_counts[control.kind] ** exponent
+            weight *= next(
+                (factor for label, factor in FACTOR_BY_LABEL.items() if re.fullmatch(label, control.label)), 1
+            )
+            if control.is_blank:
+                weight *= FACTOR_IF_BLANK.get(control.kind, 1)
+            if control.is_main and not (has_blanks or is_bare_table):
+                weight *= 5
+            if (screen.route, control.label) not in self.tried:
+                weight *= 1.5
+            return weight / (1 + 3 * self.refusals[control.key])
+
+        picked = self.rng.choices(screen.controls, [weigh(control) for control in screen.controls])[0]
+        self.tried.add((screen.route, picked.label))
+        return picked
