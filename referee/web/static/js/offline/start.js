@@ -1,7 +1,7 @@
 // Joins the parts of playing with no signal: what the table last was, the tally, and sending it.
 
 import { el, fill, go, listen, toast } from "../dom.js";
-import { state } from "../kept.js";
+import { recall, state } from "../kept.js";
 import { ask } from "../net.js";
 import { showConflict } from "./conflict.js";
 import { handIn } from "./handing-in.js";
@@ -88,10 +88,19 @@ function draw() {
   const words = unsent
     ? `Not sent yet: ${unsent} ${unsent === 1 ? "hand" : "hands"}, safe on this phone.`
     : "No signal. Keep the tally here.";
+  const tap = recall(`unsent ${run[0].url}`);
+  const warning = tap && ` “${tap.label}” is waiting too, and these scores do not include it.`;
   drawTally(
     table,
     run,
-    el("div.connection", { role: "status" }, words, choose && el("button", { onclick: choose }, "Choose")),
+    el(
+      "div.connection",
+      { role: "status" },
+      words,
+      warning,
+      choose && el("button", { onclick: choose }, "Choose"),
+    ),
+    !tap || run.length > 1,
   );
 }
 

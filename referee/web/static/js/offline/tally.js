@@ -14,8 +14,9 @@ const playerOf = (/** @type {Player} */ { id, name }) => ({ id, name });
  * @param {HTMLElement} table
  * @param {Sheet[]} run
  * @param {HTMLElement} status
+ * @param {boolean} isComplete False while an unsent tap, such as an undo, could change these scores.
  */
-export function drawTally(table, run, status) {
+export function drawTally(table, run, status, isComplete) {
   const sheet = run[run.length - 1];
   const seats = seatsAfter(sheet);
   const there = seats.filter(({ points }) => points >= (sheet.target ?? Infinity)).map(({ name }) => name);
@@ -34,7 +35,7 @@ export function drawTally(table, run, status) {
   const undone = last ? inWords(sheet, last) : !sheet.url && "The rematch";
   const caption = sheet.isOver
     ? "The match is over"
-    : there.length
+    : there.length && isComplete
       ? `${there.join(" and ")} reached ${sheet.target}`
       : `Tap the winner of hand ${sheet.hand + sheet.hands.length}`;
   fill(
