@@ -1,1 +1,1 @@
-"""Help for the people at the table: forgotten taps, ways on, photos, words. Pure, like the rules."""
+"""Pure helpers above the rules: forgotten taps, prompts, recovery from refusals, photos and the camera."""

@@ -1,4 +1,4 @@
-"""Which buttons a player gets. The rules are asked, so that no page or script has to know them."""
+"""Asks the rules which moves and endings are available, so that pages do not have to know the rules."""
 
 from referee.rules.messages.reasons import ENDINGS
 from referee.rules.model.base_types import Ending
@@ -12,7 +12,7 @@ from referee.rules.refusals import MustWait
 
 
 def moves_on_offer(match: Match, player: int) -> set[type]:
-    """The kinds of move that this player could make now, or on their next turn if turns went untapped."""
+    """Returns the types of move that the player could make now, or next turn if turns went untapped."""
     if match.hand is None:
         return set()
     kinds = {type(move) for move in legal_moves(match, player)} if player == match.hand.turn else set()
@@ -21,13 +21,13 @@ def moves_on_offer(match: Match, player: int) -> set[type]:
     if match.hand.turn is not None:
         ahead = decide(match, [PassTo(player)]).match
         kinds |= {type(move) for move in legal_moves(ahead, player)}
-        if isinstance(refusal_of(ahead, Drop(player)), MustWait):  # To be refused, with the reason shown.
+        if isinstance(refusal_of(ahead, Drop(player)), MustWait):  # Offered, so that a tap shows why not.
             kinds.add(Drop)
     return kinds | {PassTo} if Discard in kinds and player != match.hand.turn else kinds
 
 
 def endings_in_use(match: Match) -> list[Ending]:
-    """The ways in which a player can win a hand at this table."""
+    """Returns the ways to win a hand under the match's rules."""
     rules = match.rules
     unused = {
         "redeal": True,
@@ -38,7 +38,7 @@ def endings_in_use(match: Match) -> list[Ending]:
 
 
 def endings_that_fit(match: Match, player: int) -> list[Ending]:
-    """How this player can have won, given what has been entered of the hand."""
+    """Returns the ways that this player can have won, given the moves entered so far."""
     hand = match.hand
     if hand is None or (hand.dropper is None and hand.turn is not None):
         return endings_in_use(match)

@@ -1,4 +1,4 @@
-"""What a result from the table goes against, of all that the referee has been told."""
+"""Finds where a result that the players enter contradicts the hand as it was recorded."""
 
 from collections.abc import Iterator
 
@@ -14,33 +14,35 @@ from referee.rules.refusals import Refusal
 from referee.rules.text_format import count
 
 
-def overruled_by(match: Match, move: Declare | Settle) -> list[str]:
-    """A sentence for each thing."""
-    return list(_by_result(match, move) if isinstance(move, Declare) else _by_hands(match, move))
+def find_contradictions(match: Match, move: Declare | Settle) -> list[str]:
+    """Returns a sentence for each contradiction."""
+    return list(
+        _check_declared_result(match, move) if isinstance(move, Declare) else _check_shown_hands(match, move)
+    )
 
 
-def _by_result(match: Match, move: Declare) -> Iterator[str]:
+def _check_declared_result(match: Match, move: Declare) -> Iterator[str]:
     hand = match.hand
     if hand is None or move.ending not in endings_in_use(match):
         return
     fits = all(move.ending in endings_that_fit(match, winner) for winner in move.winners)
     if not fits or (None not in (move.dropper, hand.dropper) and move.dropper != hand.dropper):
-        yield _how_play_stopped(match, hand)
+        yield _describe_stop(match, hand)
 
 
-def _by_hands(match: Match, move: Settle) -> Iterator[str]:
+def _check_shown_hands(match: Match, move: Settle) -> Iterator[str]:
     hand = match.hand
     if hand and hand.dropper != move.dropper:
         if hand.dropper is not None or hand.turn is None:
-            yield _how_play_stopped(match, hand)
+            yield _describe_stop(match, hand)
         elif hand.seats[move.dropper].wait:
             yield f"The drop is too early. {explain_wait(match, move.dropper)}"
     for player in match.order:
-        if (shown := move.hands[player]) and (doubt := _doubt(match, player, shown)):
-            yield doubt
+        if (shown := move.hands[player]) and (problem := _check_shown_hand(match, player, shown)):
+            yield problem
 
 
-def _doubt(match: Match, player: int, shown: Shown) -> str | None:
+def _check_shown_hand(match: Match, player: int, shown: Shown) -> str | None:
     if match.hand is None:
         size = match.rules.hand_size
         if len(shown) > size if isinstance(shown, tuple) else shown > possible_totals(Seat(size))[-1]:
@@ -54,7 +56,7 @@ def _doubt(match: Match, player: int, shown: Shown) -> str | None:
     return None
 
 
-def _how_play_stopped(match: Match, hand: Hand) -> str:
+def _describe_stop(match: Match, hand: Hand) -> str:
     if hand.dropper is None:
         return "As this hand was entered, the stock ran out and nobody dropped."
     return f"As this hand was entered, {match.name(hand.dropper)} dropped."

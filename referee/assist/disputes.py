@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.assist.contradictions import overruled_by
+from referee.assist.contradictions import find_contradictions
 from referee.assist.prompts import PromptOption
 from referee.assist.tap_moves import Tap, Topic
 from referee.assist.tap_questions import answering
@@ -74,7 +74,7 @@ def settled(match: Match, hand: int | None, dropper: int, hands: Mapping[int, Sh
     result = decide(replace(then, order=among, dealer=dropper, hand=None), [whole]).match.finished[-1].result
     move = Declare(result.ending, result.winners, dropper, result.also_lower) if left_out else whole
     ruled = FinishedHand(priced(result, match.order, match.rules), match.rules, among, match.dealer, None)
-    overrules = overruled_by(then, whole)
+    overrules = find_contradictions(then, whole)
     answered: tuple[Topic, ...] = ("also_lower", "overruling") if overrules else ("also_lower",)
     return DropRuling(ruled, left_out, overrules, Tap((move,), hand=hand, answered=answered))
 

@@ -1,4 +1,4 @@
-"""Correcting whatever the referee believed against a move that the table insists on."""
+"""Forces a refused move through, by correcting the recorded state that it conflicts with."""
 
 from collections.abc import Collection, Sequence
 
@@ -16,39 +16,43 @@ from referee.rules.play.overrides import possible_counts
 from referee.rules.play.showdown import possible_totals
 from referee.rules.refusals import Refusal
 
-MAX_REPAIRS = 10
+_MAX_CORRECTIONS = 10
 
 
 class ForcedMove(Struct, frozen=True):
     moves: tuple[HandMove, ...]
-    """The whole hand with the tap in it, and with whatever the referee believed against it corrected."""
+    """The whole hand, with the tap and the corrections that it needs."""
     overruled: tuple[str, ...]
-    """Each refusal that this gets past, in its own words."""
+    """The message of each refusal that was overruled."""
 
 
-def repair_for(match: Match, hand: Hand, tap: Tap) -> ForcedMove | None:
+def force_move(match: Match, hand: Hand, tap: Tap) -> ForcedMove | None:
+    """Returns the hand with the tap forced in, or None if no corrections make it legal."""
     step = moves_for(match, tap)
     whole = step[0].moves if isinstance(step[0], moves.Rewrite) else (*hand.moves, *step)
     wanted = [move for move in whole if isinstance(move, HandMove)]
     undealt = replace(match, hand=None)
     overruled: list[str] = []
-    for _ in range(MAX_REPAIRS):
+    for _ in range(_MAX_CORRECTIONS):
         try:
             decide(undealt, wanted)
         except Refusal as refusal:
-            at = int(str(refusal.details["move"]))
-            mended = [*_cleared(decide(undealt, wanted[:at]).match, wanted[at], refusal), *wanted[at + 1 :]]
-            if not at or mended == wanted:
+            index = int(str(refusal.details["move"]))
+            fixed = [
+                *_fix_refusal(decide(undealt, wanted[:index]).match, wanted[index], refusal),
+                *wanted[index + 1 :],
+            ]
+            if not index or fixed == wanted:
                 return None
-            wanted = mended
+            wanted = fixed
             overruled.append(str(refusal))
         else:
             return ForcedMove(tuple(wanted), tuple(dict.fromkeys(overruled)))
     return None
 
 
-def _cleared(match: Match, move: HandMove, refusal: Refusal) -> list[HandMove]:
-    """The hand's moves, up to and including the refused one, with one obstacle out of its way."""
+def _fix_refusal(match: Match, move: HandMove, refusal: Refusal) -> list[HandMove]:
+    """Returns the hand's moves through the refused one, with the cause of that refusal corrected."""
     hand = match.hand
     if hand is None:
         return [move]
@@ -63,37 +67,36 @@ def _cleared(match: Match, move: HandMove, refusal: Refusal) -> list[HandMove]:
         case refusals.StockEmpty(), _:
             fix = moves.Correct(card_counts=match.by_player(counts))
         case refusals.WrongCardCount() | refusals.ImpossibleTotal(), moves.LaySpread() | moves.Reveal():
-            held = _count_for(match, hand, move)
+            held = _needed_count(match, hand, move)
             if held == counts[move.player]:
-                return [*_forgetting(hand.moves, hand.seats[move.player].known), move]
+                return [*_forget_cards(hand.moves, hand.seats[move.player].known), move]
             fix = moves.Correct(card_counts=match.by_player(counts | {move.player: held}))
         case refusals.NotInHand(), moves.LaySpread() | moves.Hit() | moves.Discard() | moves.Reveal():
-            return [*_forgetting(hand.moves, hand.seats[move.player].known), move]
+            return [*_forget_cards(hand.moves, hand.seats[move.player].known), move]
         case refusals.CardElsewhere(), _:
             card = {refusal.details["card"]}
-            earlier = _forgetting(hand.moves, card)
+            earlier = _forget_cards(hand.moves, card)
             # A card in a spread cannot be forgotten, but a shown hand can still count by its total.
-            return [*earlier, *(_forgetting([move], card) if earlier == list(hand.moves) else [move])]
+            return [*earlier, *(_forget_cards([move], card) if earlier == list(hand.moves) else [move])]
         case _:
             return [*hand.moves, move]
     return [*hand.moves, fix, move]
 
 
-def _count_for(match: Match, hand: Hand, move: moves.LaySpread | moves.Reveal) -> int:
-    """The hand size that would let this move through."""
+def _needed_count(match: Match, hand: Hand, move: moves.LaySpread | moves.Reveal) -> int:
+    """Returns the hand size that would make this move legal."""
     sizes, now = possible_counts(match, move.player), hand.seats[move.player].count
     if isinstance(move, moves.LaySpread):
-        return min(
-            len(move.cards) + hand.drawn, sizes[-1]
-        )  # With a card over, so that nobody wins by a guess.
+        # Leave one card, so that nobody wins on a guessed count.
+        return min(len(move.cards) + hand.drawn, sizes[-1])
     if move.cards:
         return len(move.cards)
     fitting = [size for size in sizes if move.total in possible_totals(Seat(size))]
     return min(fitting, key=lambda size: abs(size - now), default=now)
 
 
-def _forgetting(played: Sequence[HandMove], cards: Collection[object]) -> list[HandMove]:
-    """The same moves, with these cards no longer named where a name is optional."""
+def _forget_cards(played: Sequence[HandMove], cards: Collection[object]) -> list[HandMove]:
+    """Returns the moves with these cards left unnamed wherever a name is optional."""
 
     def forget(move: HandMove) -> HandMove:
         match move:

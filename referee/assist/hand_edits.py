@@ -1,4 +1,4 @@
-"""Editing the moves of the hand in play."""
+"""Edits the list of moves of the hand in play."""
 
 from collections.abc import Sequence
 
@@ -9,39 +9,37 @@ from referee.rules.model.state import Hand, Match
 from referee.rules.refusals import Invalid, NotYourTurn
 
 
-def changed(hand: Hand, index: int, new: Sequence[HandMove]) -> list[HandMove]:
-    """The hand with one move replaced, or with nothing new removed. A spread takes its hits with it."""
+def replace_move(hand: Hand, index: int, new: Sequence[HandMove]) -> list[HandMove]:
+    """Returns the moves with the one at `index` replaced by `new`. Removing a spread removes its hits."""
     if index >= len(hand.moves) or not (index or new):
         raise Invalid("replace", "this hand has no such move to change.")
     return _splice(hand.moves, index, index + 1, new)
 
 
-def on_last_turn(match: Match, hand: Hand, player: int, new: Sequence[HandMove]) -> list[HandMove]:
-    """The hand with moves added to the last turn that this player finished."""
-    ends = [i for i, move in enumerate(hand.moves) if isinstance(move, Discard) and move.player == player]
+def add_to_last_turn(match: Match, hand: Hand, player: int, new: Sequence[HandMove]) -> list[HandMove]:
+    """Returns the moves with `new` added to the last turn that this player finished."""
+    ends = _turn_ends(hand.moves, player)
     if not ends:
         raise NotYourTurn(f"{match.name(player)} has not had a turn yet.", player=player)
     names_the_discard = isinstance(new[-1], Discard) and hand.moves[ends[-1]] == Discard(player)
     return _splice(hand.moves, ends[-1], ends[-1] + names_the_discard, new)
 
 
-def a_turn_earlier(hand: Hand, index: int, new: HandMove, player: int) -> list[HandMove] | None:
-    """The hand without one move, and with `new` in the last turn that this player finished before it."""
-    ends = [
-        i for i, move in enumerate(hand.moves[:index]) if isinstance(move, Discard) and move.player == player
-    ]
+def move_to_previous_turn(hand: Hand, index: int, new: HandMove, player: int) -> list[HandMove] | None:
+    """Returns the moves with the one at `index` removed, and `new` added to the player's turn before it."""
+    ends = _turn_ends(hand.moves[:index], player)
     if not ends:
         return None
     # The spreads laid in between come after it now, so the hits on them and on it are renumbered.
     spreads = [i for i, move in enumerate(hand.moves) if isinstance(move, LaySpread)]
-    places = [*range(ends[-1]), index, *range(ends[-1], index), *range(index + 1, len(hand.moves))]
-    now_at = {spreads.index(i): number for number, i in enumerate(i for i in places if i in spreads)}
-    moved = [new if i == index else hand.moves[i] for i in places]
-    return [replace(m, spread=now_at.get(m.spread, m.spread)) if isinstance(m, Hit) else m for m in moved]
+    order = [*range(ends[-1]), index, *range(ends[-1], index), *range(index + 1, len(hand.moves))]
+    new_index = {spreads.index(i): number for number, i in enumerate(i for i in order if i in spreads)}
+    moved = [new if i == index else hand.moves[i] for i in order]
+    return [replace(m, spread=new_index.get(m.spread, m.spread)) if isinstance(m, Hit) else m for m in moved]
 
 
-def as_step(hand: Hand, wanted: Sequence[HandMove]) -> list[Move]:
-    """The step that leaves the hand with these moves: only the new ones, if the old ones stand."""
+def step_to_reach(hand: Hand, wanted: Sequence[HandMove]) -> list[Move]:
+    """Returns the step that gives the hand these moves: an append if possible, and otherwise a rewrite."""
     played = len(hand.moves)
     if len(wanted) > played and tuple(wanted[:played]) == hand.moves:
         return list(wanted[played:])
@@ -49,8 +47,8 @@ def as_step(hand: Hand, wanted: Sequence[HandMove]) -> list[Move]:
 
 
 def _splice(moves: Sequence[HandMove], start: int, end: int, new: Sequence[HandMove]) -> list[HandMove]:
-    """A hit names its spread by position, so adding or removing an earlier spread renumbers it."""
-    earlier, removed, added = map(_spreads_in, (moves[:start], moves[start:end], new))
+    """Replaces a slice of the moves, and renumbers later hits, which refer to spreads by position."""
+    earlier, removed, added = map(_count_spreads, (moves[:start], moves[start:end], new))
     later: list[HandMove] = []
     for move in moves[end:]:
         if isinstance(move, Hit) and move.spread >= earlier + removed:
@@ -60,5 +58,9 @@ def _splice(moves: Sequence[HandMove], start: int, end: int, new: Sequence[HandM
     return [*moves[:start], *new, *later]
 
 
-def _spreads_in(moves: Sequence[HandMove]) -> int:
+def _turn_ends(moves: Sequence[HandMove], player: int) -> list[int]:
+    return [i for i, move in enumerate(moves) if isinstance(move, Discard) and move.player == player]
+
+
+def _count_spreads(moves: Sequence[HandMove]) -> int:
     return sum(isinstance(move, LaySpread) for move in moves)

@@ -1,4 +1,4 @@
-"""Why a tap was not entered, and what the table can do about it."""
+"""The prompt that is shown for a tap that was not entered, and its options."""
 
 from msgspec import Struct
 
@@ -9,15 +9,15 @@ class PromptOption(Struct, frozen=True):
     label: str
     tap: Tap
     overrules: bool = False
-    """Whether it goes against the referee. Such a way is never the prominent one."""
+    """Whether it overrules the referee. Such an option is never the primary button."""
 
 
 class TapPrompt(Struct, frozen=True):
     message: str
     ways: tuple[PromptOption, ...] = ()
     is_question: bool = False
-    """Nothing is wrong with the tap, but it could mean more than one thing, or do more than was meant."""
+    """The tap is legal, but it is ambiguous or may do more than the user meant."""
     decline: str | None = None
-    """The words for taking none of the ways, where "Back" will not do."""
+    """The label for choosing no option, in place of "Back"."""
     is_notice: bool = False
-    """What the tap asks for is already entered, so there is nothing to decide."""
+    """The tap's moves are already entered, so there is nothing to decide."""

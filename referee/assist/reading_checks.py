@@ -1,4 +1,4 @@
-"""A photo's reading, weighed against what the match knows. No card is ever swapped here, only doubted."""
+"""Checks a photo's reading against what the match knows. Cards are flagged as doubtful, never replaced."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -12,8 +12,8 @@ NOT_A_HAND = -1
 
 
 def weigh(reading: Reading, impossible: Mapping[Card, str]) -> Reading:
-    """Doubts each card that is known to be elsewhere, and ranks such cards last among the alternatives."""
-    cards = tuple(_weighed(seen, impossible) for seen in reading.cards)
+    """Flags each card that is known to be elsewhere, and ranks such cards last among the alternatives."""
+    cards = tuple(_flag_card(seen, impossible) for seen in reading.cards)
     clashes = [Card(seen.card) for seen in reading.cards if seen.card in impossible]
     if not clashes:
         return replace(reading, cards=cards)
@@ -24,7 +24,7 @@ def weigh(reading: Reading, impossible: Mapping[Card, str]) -> Reading:
 
 
 def ruled_out(match: Match, player: int | None) -> dict[Card, str]:
-    """The cards that a photo of what this player lays or shows should not hold."""
+    """Returns the cards that this player cannot be laying or showing, each with where it is."""
     expected = set(() if player is None else within_reach(match, player))
     if match.hand and match.hand.turn is not None and match.hand.dropper != player:
         expected |= in_spreads(match.hand)  # A hit is shown on its spread, and a new spread beside others.
@@ -32,33 +32,33 @@ def ruled_out(match: Match, player: int | None) -> dict[Card, str]:
 
 
 def ruled_out_on_table(match: Match) -> dict[Card, str]:
-    """The cards that a photo of the whole table should not show."""
+    """Returns the cards that a photo of the whole table should not show, each with where it is."""
     buried = match.hand.buried if match.hand else frozenset()
     return {card: place for card, place in whereabouts(match).items() if card in buried}
 
 
 def hand_sizes(match: Match) -> list[int]:
-    """How many cards each player holds, as far as the match has followed the hand."""
+    """Returns how many cards each player is recorded as holding."""
     return [seat.count for seat in match.hand.seats.values()] if match.hand else []
 
 
 def owners(reading: Reading, hand: Hand | None) -> list[int | None]:
-    """For each group: its player, `NOT_A_HAND`, or None where the table has to say. It never guesses."""
+    """Returns each group's player, `NOT_A_HAND`, or None if the user must choose. It never guesses."""
     groups = [set(group.cards) for group in reading.groups]
     if hand is None:
         return [None] * len(groups)
     found = [_known_owner(cards, hand) for cards in groups]
     for player, seat in hand.seats.items():
         fits = [i for i, cards in enumerate(groups) if found[i] is None and len(cards) == seat.count]
-        rivals = [
+        candidates = [
             each for each, other in hand.seats.items() if other.count == seat.count and each not in found
         ]
-        if len(fits) == 1 and rivals == [player]:
+        if len(fits) == 1 and candidates == [player]:
             found[fits[0]] = player
-    return _without_leftovers(found, groups, hand)
+    return _mark_lone_cards(found, groups, hand)
 
 
-def _weighed(seen: SeenCard, impossible: Collection[str]) -> SeenCard:
+def _flag_card(seen: SeenCard, impossible: Collection[str]) -> SeenCard:
     alternatives = tuple(sorted(seen.alternatives, key=lambda card: card in impossible))
     return replace(seen, alternatives=alternatives, doubtful=seen.doubtful or seen.card in impossible)
 
@@ -71,10 +71,8 @@ def _known_owner(cards: set[str], hand: Hand) -> int | None:
     return holders[0] if len(holders) == 1 else None
 
 
-def _without_leftovers(
-    found: Sequence[int | None], groups: Sequence[set[str]], hand: Hand
-) -> list[int | None]:
-    """A lone card is the discard, unless somebody still to be placed holds just one."""
+def _mark_lone_cards(found: Sequence[int | None], groups: Sequence[set[str]], hand: Hand) -> list[int | None]:
+    """Marks a lone card as the discard, unless a player with no group yet holds just one card."""
     sizes = {seat.count for player, seat in hand.seats.items() if player not in found}
     return [
         NOT_A_HAND if owner is None and len(cards) == 1 and 1 not in sizes else owner

@@ -1,4 +1,4 @@
-"""After an earlier move of the hand is changed, the later ones may no longer fall on their players' turns."""
+"""Realigns the later moves of a hand with their players' turns after an earlier move is changed."""
 
 from collections.abc import Iterator, Sequence
 
@@ -14,59 +14,61 @@ from referee.rules.refusals import CannotHit
 from referee.rules.text_format import count
 
 
-def refits(match: Match, hand: Hand, index: int, new: Sequence[HandMove]) -> Iterator[PromptOption]:
-    """Ways to make a change that the later moves stand in the way of. Some may be refused in their turn."""
-    wanted = hand_edits.changed(hand, index, new)
+def realign_options(match: Match, hand: Hand, index: int, new: Sequence[HandMove]) -> Iterator[PromptOption]:
+    """Yields ways to make a change that later moves conflict with. Some may still be illegal."""
+    wanted = hand_edits.replace_move(hand, index, new)
     moved = new[0] if new and isinstance(new[0], TurnMove) else None
-    if moved and may_be_late(moved) and (late := hand_edits.a_turn_earlier(hand, index, moved, moved.player)):
-        yield PromptOption(f"It was on {match.name(moved.player)}'s turn before", _rewrite(late))
+    if (
+        moved
+        and may_be_late(moved)
+        and (late := hand_edits.move_to_previous_turn(hand, index, moved, moved.player))
+    ):
+        yield PromptOption(f"It was on {match.name(moved.player)}'s turn before", _rewrite_tap(late))
     # A move given to someone else leaves the other turns as they were; any other change shifts them all.
-    if refitted := _refitted(match, wanted, shifting=moved is None):
-        kept, after = refitted
+    if realigned := _realign(match, wanted, shifting=moved is None):
+        kept, after = realigned
         if after.hand and tuple(kept) != hand.moves:
-            then = (
-                "the hands are shown"
-                if after.hand.turn is None
-                else f"it is {match.name(after.hand.turn)}'s turn"
-            )
-            hits_lost = sum(isinstance(move, Hit) for move in wanted) - sum(
-                isinstance(move, Hit) for move in kept
-            )
+            turn = after.hand.turn
+            then = "the hands are shown" if turn is None else f"it is {match.name(turn)}'s turn"
+            hits_lost = _count_hits(wanted) - _count_hits(kept)
             but = f", but not {count(hits_lost, 'hit')} on it" if hits_lost else ""
-            yield PromptOption(f"Keep the rest{but}: {then}", _rewrite(kept))
+            yield PromptOption(f"Keep the rest{but}: {then}", _rewrite_tap(kept))
     if later := len(hand.moves) - index - 1:
-        cut = _refitted(match, wanted[: index + len(new)], shifting=False)
+        cut = _realign(match, wanted[: index + len(new)], shifting=False)
         if cut and cut[1].hand:
-            yield PromptOption(
-                f"Remove the {count(later, 'move')} after it too", _rewrite(cut[0]), overrules=True
-            )
+            label = f"Remove the {count(later, 'move')} after it too"
+            yield PromptOption(label, _rewrite_tap(cut[0]), overrules=True)
 
 
-def _refitted(
+def _realign(
     match: Match, wanted: Sequence[HandMove], *, shifting: bool
 ) -> tuple[list[HandMove], Match] | None:
-    """Every move keeps its player, and turns are ended as needed to reach it.
+    """Replays the moves, ending turns as needed so that each keeps its player. Returns None if it cannot.
 
-    A bare end of turn says only that a turn went by. With `shifting` it goes to whoever is then on turn;
-    otherwise one that no longer fits is left out. So are hands shown at a showdown that is no more, and
-    hits on a spread that they no longer fit.
+    An unnamed discard only says that a turn went by. With `shifting` it goes to whoever's turn it then is,
+    and otherwise it is dropped if it no longer fits. Reveals without a showdown, and hits that no longer fit
+    their spread, are dropped too.
     """
-    now = replace(match, hand=None)
+    current = replace(match, hand=None)
     for move in wanted:
-        turn = now.hand.turn if now.hand else None
-        if allows(now, move):
+        turn = current.hand.turn if current.hand else None
+        if allows(current, move):
             step: list[HandMove] = [move]
         elif isinstance(move, Discard) and move.card is None:
             step = [Discard(turn)] if shifting and turn is not None else []
-        elif isinstance(move, Reveal) or isinstance(refusal_of(now, move), CannotHit):
+        elif isinstance(move, Reveal) or isinstance(refusal_of(current, move), CannotHit):
             step = []
-        elif isinstance(move, TurnMove) and allows(now, PassTo(move.player), move):
+        elif isinstance(move, TurnMove) and allows(current, PassTo(move.player), move):
             step = [PassTo(move.player), move]
         else:
             return None
-        now = decide(now, step).match
-    return (list(now.hand.moves), now) if now.hand else None
+        current = decide(current, step).match
+    return (list(current.hand.moves), current) if current.hand else None
 
 
-def _rewrite(moves: Sequence[HandMove]) -> Tap:
+def _count_hits(moves: Sequence[HandMove]) -> int:
+    return sum(isinstance(move, Hit) for move in moves)
+
+
+def _rewrite_tap(moves: Sequence[HandMove]) -> Tap:
     return Tap((Rewrite(tuple(moves)),))

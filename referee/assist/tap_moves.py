@@ -1,4 +1,4 @@
-"""What someone tapped, and the moves that it comes to."""
+"""A tap (a page's request), and its translation into moves."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
@@ -40,16 +40,17 @@ Topic = Literal["another_hand", "dropper", "also_lower", "overruling", "match_wi
 class Tap(Struct, frozen=True, omit_defaults=True):
     moves: Annotated[tuple[Move, ...], Bounds(0, MAX_MOVES)] = ()
     when: Literal["now", "last_turn"] | None = None
-    """For a player who is not on turn."""
+    """When the moves were made, if it is not their player's turn."""
     replace: Annotated[int, Bounds(0, MAX_REWRITTEN_MOVES)] | None = None
-    """The move of this hand that these stand in for."""
+    """The index of the move in this hand that these moves replace."""
     hand: Annotated[int, Bounds(1, 10**7)] | None = None
-    """The hand for which this was entered, where the page may have outlived it."""
+    """The number of the hand that the page showed, since the page may be stale."""
     answered: tuple[Topic, ...] = ()
-    """The questions that the table has already answered about this tap."""
+    """The questions about this tap that the user has already answered."""
     renamed: tuple[Index, ...] = ()
+    """The players whose seat has a new name because their name was corrected."""
     leaving: tuple[Index, ...] = ()
-    """Of the players whose seat has a new name in it, who only had theirs mended and who has left."""
+    """The players whose seat has a new name because they left."""
     not_out: bool = False
     """Takes back an automatic win: the player still holds a card."""
     save_as: str | None = None
@@ -57,62 +58,63 @@ class Tap(Struct, frozen=True, omit_defaults=True):
 
 
 def moves_for(match: Match, tap: Tap) -> list[Move]:
+    """Returns the moves to enter for a tap, including any turns that went by untapped."""
     moves = [_with_dropper(match, move) for move in tap.moves]
     in_hand = [move for move in moves if isinstance(move, HandMove)]
     if tap.replace is not None:
         hand = guards.hand_in(match, "playing", "showdown")
-        return [Rewrite(tuple(hand_edits.changed(hand, tap.replace, in_hand)))]
+        return [Rewrite(tuple(hand_edits.replace_move(hand, tap.replace, in_hand)))]
     if match.hand and all(isinstance(move, Reveal) for move in moves):
-        # A hand that is already in is refused first. Left to the last, it would come after the ruling.
-        is_in = [player for player, seat in match.hand.seats.items() if seat.shown is not None]
-        return sorted(moves, key=lambda move: getattr(move, "player", None) not in is_in)
+        # Put a hand that is already shown first, so that it is refused before the others end the hand.
+        already_shown = [player for player, seat in match.hand.seats.items() if seat.shown is not None]
+        return sorted(moves, key=lambda move: getattr(move, "player", None) not in already_shown)
     if match.hand is None or not moves or not isinstance(moves[0], TurnMove) or len(in_hand) < len(moves):
         return moves
     hand, player = match.hand, moves[0].player
     guards.seated(match, player)
     in_hand = _in_fitting_order(match, hand, in_hand)
     if tap.when == "last_turn":
-        return [Rewrite(tuple(hand_edits.on_last_turn(match, hand, player, in_hand)))]
+        return [Rewrite(tuple(hand_edits.add_to_last_turn(match, hand, player, in_hand)))]
     is_now = tap.when == "now" or _can_only_be_now(match, hand, moves[0])
     return [PassTo(player), *in_hand] if is_now else list(in_hand)
 
 
 def may_be_late(move: Move) -> bool:
-    """Whether people enter this after the turn that it belongs to has been ended."""
+    """Returns whether users sometimes enter this move after its turn has ended."""
     return isinstance(move, LaySpread | Hit) or (isinstance(move, Discard) and move.card is not None)
 
 
 def rules_of(match: Match, move: Declare | Amend) -> HouseRules:
-    """Those that the hand was played under."""
+    """Returns the rules of the hand that the move scores."""
     old = match.finished[move.hand - 1 : move.hand] if isinstance(move, Amend) else ()
     return old[0].rules if old else match.rules
 
 
-def others_in(match: Match, move: Declare | Amend) -> list[int]:
-    """Those who played the hand and did not win it."""
+def losers_of(match: Match, move: Declare | Amend) -> list[int]:
+    """Returns the players of that hand who did not win it."""
     old = match.finished[move.hand - 1 : move.hand] if isinstance(move, Amend) else ()
     return [player for player in (old[0].order if old else match.order) if player not in move.winners]
 
 
 def not_out_yet(before: Match, after: Match) -> list[Move]:
-    """The step that took a player out, again, but with one more card in their hand."""
+    """Returns the step that took a player out, corrected so that they still hold one card."""
     last = after.finished[-1] if len(after.finished) == len(before.finished) + 1 else None
     if before.hand and last and last.play and last.result.rule in ("out_by_laying", "out_by_discard"):
         *earlier, final = last.play.moves
         seats, winner = last.play.seats, last.result.winners[0]
         played = len(final.cards) if isinstance(final, LaySpread) else 1
-        # Whether the draw had been made by then decides the count, and only one of the two leaves a card.
+        # The right count depends on whether the player had drawn, and only one of the two leaves a card.
         for held in (played, played + 1):
             counts = {player: seat.count for player, seat in seats.items()} | {winner: held}
             wanted = [*earlier, Correct(card_counts=before.by_player(counts)), final]
-            step = hand_edits.as_step(before.hand, wanted)
+            step = hand_edits.step_to_reach(before.hand, wanted)
             if allows(before, *step) and decide(before, step).match.hand:
                 return step
     raise WrongPhase("Nobody has just gone out who could still hold a card. Use undo instead.")
 
 
 def _can_only_be_now(match: Match, hand: Hand, move: TurnMove) -> bool:
-    """The next player's move is taken to be now, unless that player's own turn has only just been ended."""
+    """Returns whether this is the next player's move, and cannot belong to a turn that they just ended."""
     if hand.turn is None or match.left_of(hand.turn) != move.player:
         return False
     just_played = len(match.order) == 2 and hand.turns_passed and not hand.drawn
@@ -120,16 +122,16 @@ def _can_only_be_now(match: Match, hand: Hand, move: TurnMove) -> bool:
 
 
 def _with_dropper(match: Match, move: Move) -> Move:
-    """With one loser, a catch says who dropped."""
+    """Fills in who dropped, for a catch with only one loser."""
     if isinstance(move, Declare | Amend) and move.ending == "caught" and move.dropper is None:
-        others = others_in(match, move)
+        others = losers_of(match, move)
         if len(others) == 1:
             return replace(move, dropper=others[0])
     return move
 
 
 def _in_fitting_order(match: Match, hand: Hand, moves: Sequence[HandMove]) -> list[HandMove]:
-    """Several hits on one run, in the order in which each fits."""
+    """Sorts several hits on one run so that each fits when it is played."""
     hits = [move for move in moves if isinstance(move, Hit)]
     if len(hits) < len(moves) or len({hit.spread for hit in hits}) > 1 or hits[0].spread >= len(hand.spreads):
         return list(moves)

@@ -1,7 +1,7 @@
 import pytest
 
 from referee.assist.available_actions import endings_that_fit, moves_on_offer
-from referee.assist.contradictions import overruled_by
+from referee.assist.contradictions import find_contradictions
 from referee.assist.tap_moves import Tap
 from referee.assist.tap_questions import question_about
 from support.table import play, seated
@@ -59,7 +59,7 @@ def test_a_result_that_does_not_fit_the_drop_is_behind_a_question(result):
 def test_settling_a_followed_hand_says_what_it_overrules(dropper, hands, overruled):
     table = play("Ana spreads 4S 5S 6S", "Ana discards KD", opening_wait=1)
     settle = {"type": "settle", "dropper": dropper, "hands": hands}
-    assert overruled_by(table.match, *table.moves(settle)) == overruled
+    assert find_contradictions(table.match, *table.moves(settle)) == overruled
     assert bool(asked(table, settle)) == bool(overruled)
 
 
@@ -67,7 +67,7 @@ def test_a_hand_larger_than_the_deal_is_doubted_even_in_a_tallied_hand():
     (settle,) = seated().moves(
         {"type": "settle", "dropper": 0, "hands": [51, ["AC", "2C", "3C", "4C", "5C", "6C"]]}
     )
-    assert overruled_by(seated().match, settle) == [
+    assert find_contradictions(seated().match, settle) == [
         "Ana has a total of 51, but a hand is at most 5 cards.",
         "Ben has 6 cards, but a hand is at most 5 cards.",
     ]

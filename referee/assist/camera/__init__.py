@@ -1,5 +1,6 @@
-"""Follows a hand from what lies on the table, with no picture, clock or store.
+"""Follows a hand from snapshots of the table. Pure: it uses no images, clock or storage.
 
-`noticing` turns views of the table into clues, `explaining` finds the hands that would have left those clues,
-and `follower` says what to enter, ask or call. `catching_up` does the like for a single photo.
+`observers` turns snapshots into observations, `inference` searches for the moves that best explain them, and
+`match_follower` decides what to enter, ask or call. A cost is a negative log likelihood. A time is in seconds
+on the video's clock, and a bearing is in degrees around the table's center.
 """

@@ -1,6 +1,6 @@
-"""The one short question that would tell rival accounts apart, where a wait or an owner hangs on it.
+"""Builds the question that decides between close hypotheses with different outcomes.
 
-A question names only cards that are in an entered spread. Any other card may be in somebody's hand.
+A question names only cards in an entered spread, because any other card may be in a player's hand.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,64 +11,62 @@ from msgspec import Struct
 from referee.assist.camera.inference.beam_search import UserAnswer
 from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, ends_the_hand
 from referee.assist.camera.inference.showdowns import stock_may_be_out
-from referee.assist.camera.observations import Observation, PileObservation, in_order
+from referee.assist.camera.observations import Observation, PileObservation, sorted_cards
 from referee.rules.model.cards import labels
 from referee.rules.model.moves import Declare, Discard, HandMove, Hit, LaySpread, StockOut, cards_named
 from referee.rules.model.state import Match
 from referee.rules.play.card_locations import in_spreads
 
-CLOSE = 1.5
-"""A rival that costs no more than this above the best cannot be dismissed."""
-_PATIENCE = 7.0
-"""The next move often settles it, so a question waits this many seconds."""
+_CLOSE_COST = 1.5  # A hypothesis within this of the best cannot be dismissed.
+_QUESTION_DELAY_SECONDS = 7.0  # The next move often settles the question.
 
 
 class HandContinues(Struct, frozen=True):
-    """The hand is still being played."""
+    """The answer that the hand is still being played."""
 
 
 AnswerMeaning = UserAnswer | Declare | StockOut | HandContinues
 
 
 class Ambiguity(Struct, frozen=True):
-    clue: int | None
+    observation_id: int | None
     text: str
     answers: tuple[tuple[str, AnswerMeaning], ...]
 
 
-def _close_rivals(best: Hypothesis, accounts: Sequence[Hypothesis]) -> list[Hypothesis]:
-    return [each for each in accounts if each.cost <= best.cost + CLOSE and _stakes(each) != _stakes(best)]
-
-
-def doubt_between(
+def find_ambiguity(
     match: Match,
     best: Hypothesis,
-    accounts: Sequence[Hypothesis],
-    clues: Mapping[int, Observation],
+    hypotheses: Sequence[Hypothesis],
+    observations: Mapping[int, Observation],
     now: float,
     asked: int | None,
 ) -> Ambiguity | None:
-    """`asked` is the clue of the question that is open, which stays while it still tells rivals apart."""
-    own = {verdict.clue: verdict for verdict in best.verdicts()}
-    for rival in _close_rivals(best, accounts):
-        differing = [each for each in rival.verdicts() if _differs(each, own[each.clue], best)]
-        if differing and now - clues[differing[-1].clue].at >= _PATIENCE:
-            theirs = max(differing, key=lambda each: (each.clue == asked, _is_plain(clues[each.clue])))
-            ours = own[theirs.clue]
-            if isinstance(clues[theirs.clue], PileObservation):
-                deed = _discard_deed(theirs.clue, best, clues)
+    """Returns the question to ask, if any. It prefers the observation that is already being `asked` about."""
+    own = {each.observation_id: each for each in best.interpretations()}
+    seats = len(best.match.order)
+    for rival in hypotheses:
+        if rival.cost > best.cost + _CLOSE_COST or _outcome(rival) == _outcome(best):
+            continue
+        other = {each.observation_id: each for each in rival.interpretations()}
+        disputed = [observations[key] for key in other if _differs(other[key], own[key], seats)]
+        if disputed and now - disputed[-1].timestamp >= _QUESTION_DELAY_SECONDS:
+            subject = max(disputed, key=lambda each: (each.id == asked, _is_clear(each)))
+            ours, theirs = own[subject.id], other[subject.id]
+            if isinstance(subject, PileObservation):
+                action = _describe_discard(subject.id, best, observations)
             else:
-                deed = _deed(ours.moves or theirs.moves, match)
-            return _about(deed, ours, theirs, match)
-    for verdict in own.values():
-        if verdict.unread and verdict.clue == (asked or verdict.clue):
+                action = _describe_play(ours.moves or theirs.moves, match)
+            return _ask_between(action, ours, theirs, match)
+    for observation_id, interpretation in own.items():
+        if interpretation.is_partial_spread and observation_id == (asked or observation_id):
             text = "Only two cards of a spread can be read. Show every corner, or tap it in."
-            return Ambiguity(verdict.clue, text, (("It is no spread", UserAnswer(None)),))
+            return Ambiguity(observation_id, text, (("It is no spread", UserAnswer(None)),))
     return None
 
 
-def how_it_ended(match: Match, best: Hypothesis) -> Ambiguity:
-    """For a hand whose cards were gathered up before it was seen to end."""
+def ask_who_won(match: Match, best: Hypothesis) -> Ambiguity:
+    """Asks who won a hand whose cards were gathered up before it was seen to end."""
     hand = match.hand
     assert hand is not None
     movers = (move for move in reversed(hand.moves) if isinstance(move, Discard | Hit | LaySpread))
@@ -90,67 +88,66 @@ def how_it_ended(match: Match, best: Hypothesis) -> Ambiguity:
         place = 0 if stock_may_be_out(best) else len(answers)
         answers.insert(place, ("The stock ran out", StockOut(hand.turn)))
     answers += [("Nobody", Declare("redeal", ())), ("It is still going", HandContinues())]
-    return Ambiguity(
-        None, "The cards were gathered up before the hand was seen to end. Who won it?", tuple(answers)
-    )
+    text = "The cards were gathered up before the hand was seen to end. Who won it?"
+    return Ambiguity(None, text, tuple(answers))
 
 
-def still_lying(undone: Interpretation, match: Match) -> Ambiguity:
-    text = f"Who {_deed(undone.moves, match)}? That was undone, but it still lies on the table."
-    return Ambiguity(undone.clue, text, _anybody(match, undone.player))
+def ask_about_undone(undone: Interpretation, match: Match) -> Ambiguity:
+    """Asks about a play that was undone but is still on the table."""
+    text = f"Who {_describe_play(undone.moves, match)}? That was undone, but it still lies on the table."
+    return Ambiguity(undone.observation_id, text, _player_answers(match, undone.player))
 
 
-def _is_plain(clue: Observation) -> bool:
-    return not isinstance(clue, PileObservation) or (clue.face.fresh and clue.face.is_surely_named)
+def _is_clear(observation: Observation) -> bool:
+    if isinstance(observation, PileObservation):
+        return observation.face.fresh and observation.face.is_certain
+    return True
 
 
-def _stakes(account: Hypothesis) -> object:
-    hand = account.hand
+def _outcome(hypothesis: Hypothesis) -> object:
+    """Returns the parts of the state that are worth a question."""
+    hand = hypothesis.hand
     if hand is None:
         return None
     seats = tuple((seat.wait, seat.count) for seat in hand.seats.values())
-    winners = account.match.finished[-1].result.winners if account.is_over else None
-    owners = sorted((laid.owner, min(laid.spread.cards)) for laid in hand.spreads)
-    return hand.turn, hand.dropper, seats, [owner for owner, _ in owners], winners
+    winners = hypothesis.match.finished[-1].result.winners if hypothesis.is_over else None
+    return hand.turn, hand.dropper, seats, sorted(laid.owner for laid in hand.spreads), winners
 
 
-def _differs(one: Interpretation, other: Interpretation, account: Hypothesis) -> bool:
-    seats = len(account.match.order)
+def _differs(one: Interpretation, other: Interpretation, seats: int) -> bool:
     return one.player != other.player or (one.unseen_turns >= seats) != (other.unseen_turns >= seats)
 
 
-def _discard_deed(clue: int, best: Hypothesis, clues: Mapping[int, Observation]) -> str:
-    """Identifies a discard by how many have been seen since."""
-    later = takewhile(lambda verdict: verdict.clue != clue, best.verdicts())
-    since = sum(each.player is not None and isinstance(clues[each.clue], PileObservation) for each in later)
+def _describe_discard(observation_id: int, best: Hypothesis, observations: Mapping[int, Observation]) -> str:
+    """Describes a discard by how many have been seen since."""
+    later = takewhile(lambda each: each.observation_id != observation_id, best.interpretations())
+    played = (observations[each.observation_id] for each in later if each.player is not None)
+    since = sum(isinstance(each, PileObservation) for each in played)
     if since > 1:
         return f"put a card on the pile {since} discards before the last"
     return f"put the {'next-to-last' if since else 'last'} card on the pile"
 
 
-def _deed(moves: Sequence[HandMove], match: Match) -> str:
+def _describe_play(moves: Sequence[HandMove], match: Match) -> str:
     played = [move for move in moves if isinstance(move, Hit | LaySpread)]
     if not played:
         return "just showed their hand" if moves else "just put cards down"
     entered = in_spreads(match.hand) if match.hand else set()
-    said = labels(in_order(card for move in played for card in cards_named(move) if card in entered))
-    return (
-        f"hit {said or 'a spread just now'}"
-        if isinstance(played[0], Hit)
-        else f"laid {said or 'that spread'}"
-    )
+    named = labels(sorted_cards(card for move in played for card in cards_named(move) if card in entered))
+    if isinstance(played[0], Hit):
+        return f"hit {named or 'a spread just now'}"
+    return f"laid {named or 'that spread'}"
 
 
-def _about(deed: str, own: Interpretation, theirs: Interpretation, match: Match) -> Ambiguity:
+def _ask_between(action: str, own: Interpretation, theirs: Interpretation, match: Match) -> Ambiguity:
     if own.player is not None and own.player == theirs.player:
         missed = own.unseen_turns > theirs.unseen_turns
-        both = [(("No", "Yes")[each], UserAnswer(own.player, each)) for each in (missed, not missed)]
-        return Ambiguity(
-            own.clue, f"Did a whole round go by unseen before {match.name(own.player)} {deed}?", tuple(both)
-        )
-    return Ambiguity(own.clue, f"Who {deed}?", _anybody(match, own.player, theirs.player))
+        no, yes = ("No", UserAnswer(own.player, False)), ("Yes", UserAnswer(own.player, True))
+        text = f"Did a whole round go by unseen before {match.name(own.player)} {action}?"
+        return Ambiguity(own.observation_id, text, (yes, no) if missed else (no, yes))
+    return Ambiguity(own.observation_id, f"Who {action}?", _player_answers(match, own.player, theirs.player))
 
 
-def _anybody(match: Match, *likeliest: int | None) -> tuple[tuple[str, AnswerMeaning], ...]:
+def _player_answers(match: Match, *likeliest: int | None) -> tuple[tuple[str, AnswerMeaning], ...]:
     players = dict.fromkeys((*likeliest, *match.order, None))
     return tuple(("Nobody" if each is None else match.name(each), UserAnswer(each)) for each in players)

@@ -1,4 +1,4 @@
-"""What the follower has to say."""
+"""The types that the camera follower returns."""
 
 from typing import Literal
 
@@ -14,7 +14,7 @@ class TableQuestion(Struct, frozen=True):
     answers: tuple[str, ...]
     """The likeliest first."""
     stops_play: bool = False
-    """Nothing more is entered until it is answered. Otherwise the likeliest answer stands meanwhile."""
+    """Whether nothing is entered until it is answered. If not, the likeliest answer is assumed meanwhile."""
 
 
 class Foul(Struct, frozen=True):
@@ -23,21 +23,21 @@ class Foul(Struct, frozen=True):
 
 
 class ProposedEnding(Struct, frozen=True):
-    """The end of a hand, which counts once somebody confirms it."""
+    """The end of a hand, which is scored only when a user confirms it."""
 
     id: int
     kind: Literal["showdown", "out"]
     lines: tuple[str, ...]
     """What was seen, a sentence for each player."""
     ruling: str | None
-    """None while a hand is still to be shown. Confirming then enters those that are."""
+    """None until every hand is shown. Confirming before then enters only the shown hands."""
     moves: tuple[Move, ...]
     result: Result | None = None
     """The result that `ruling` describes."""
 
 
 class ProposedStep(Struct, frozen=True):
-    """A step to enter."""
+    """Moves to enter as one step."""
 
     moves: tuple[Move, ...]
 
@@ -46,7 +46,7 @@ class FollowerOutput(Struct, frozen=True):
     entry: ProposedStep | None = None
     question: TableQuestion | None = None
     foul: Foul | None = None
-    """The latest, for as long as its cards lie there."""
+    """The latest foul, for as long as its cards are on the table."""
     offer: ProposedEnding | None = None
     waiting: str | None = None
-    """Why nothing is being followed."""
+    """Why following is paused."""

@@ -1,6 +1,8 @@
-"""Follows one hand: one page of clues, against the match."""
+"""Follows one hand: explains its observations, and compares the best explanation with the match."""
 
 from collections.abc import Iterator
+
+from msgspec.structs import replace
 
 from referee.assist import hand_edits
 from referee.assist.camera import ambiguities, hand_endings, manual_moves
@@ -14,142 +16,143 @@ from referee.rules.model.cards import Cards
 from referee.rules.model.moves import Discard, HandMove
 from referee.rules.model.state import Match
 
-_SECOND_THOUGHTS = 0.7
-"""How much likelier an account must be, to be worth rewriting what was entered."""
-_A_FOUL_AFTER, _SUSPECTED_FOR = 1.3, 0.5
-"""Cards that are still being put down, or read, are no foul."""
-_TOO_LATE_TO_CALL = 10.0
+_REWRITE_COST = 0.7  # Hysteresis: entered moves are rewritten only for a clearly better hypothesis.
+_FOUL_DELAY_SECONDS = 1.3  # Cards that are still being put down are not a foul.
+_FOUL_CONFIRM_SECONDS = 0.5  # Nor are cards that are still being read.
+_FOUL_EXPIRY_SECONDS = 10.0
 
 
 class HandFollower:
     def __init__(
         self,
-        page: ObservationLog,
+        log: ObservationLog,
         match: Match,
         seats: SeatModel,
         ids: Iterator[int],
         undone: frozenset[object],
     ) -> None:
-        self.page, self.number, self._ids = page, len(match.finished), ids
+        self.log, self.number, self._ids = log, len(match.finished), ids
         self._match = match
         self.best = Hypothesis(match, self.number, seats, undone=undone)
-        self._search, self._accounts = BeamSearch(self.best), [self.best]
-        self._dealt_with: set[int] = set()
-        self._shown: dict[int, Observation] = {}
-        """The clues of a whole showdown, as they lay. Gathering those cards up takes nothing back."""
-        self._told: dict[int, UserAnswer] = {}
+        self._search, self._hypotheses = BeamSearch(self.best), [self.best]
+        self._explained_ids: set[int] = set()
+        self._showdown: dict[int, Observation] = {}
+        """A complete showdown as it was observed, so that gathering up its cards does not retract it."""
+        self._answers: dict[int, UserAnswer] = {}
         self._undone_plays: dict[int, Interpretation] = {}
-        """Spreads and hits that a person took back, by their clues."""
+        """Spreads and hits that a user undid, by observation id."""
         self._called: dict[int, Foul] = {}
         self._fouls: dict[tuple[str, Cards], Foul] = {}
-        """By message and cards, so that cards which are only moved are not called twice."""
-        self._suspected: dict[int, float] = {}
+        """Keyed by message and cards, so that moving the cards does not call the foul again."""
+        self._suspected_at: dict[int, float] = {}
         self.offer: ProposedEnding | None = None
 
     @property
     def is_over(self) -> bool:
         return len(self._match.finished) > self.number
 
-    def entered(self, match: Match) -> None:
-        """The follower's own step was entered."""
+    def step_entered(self, match: Match) -> None:
+        """Records that the follower's own step was entered."""
         self._match = match
 
-    def heed(self, match: Match, now: float) -> None:
-        """Notices whatever a person has entered or undone."""
+    def apply_user_changes(self, match: Match, now: float) -> None:
+        """Restarts the search if a user has entered or undone anything."""
         if match == self._match:
             return
         if len(match.finished) >= self.number:
-            start, dealt_with = manual_moves.start_from(match, self.best, self._entered(), now)
-            plays = (*self._undone_plays.values(), *self.best.verdicts())
+            start, explained = manual_moves.restart_hypothesis(match, self.best, self._entered_moves(), now)
+            plays = (*self._undone_plays.values(), *self.best.interpretations())
             self._undone_plays = {
-                each.clue: each for each in plays if manual_moves.is_undone_play(each, start)
+                each.observation_id: each for each in plays if manual_moves.is_undone_play(each, start)
             }
             if self._contradicts_seats(match):
                 start = manual_moves.without_seats(start)
-            self.best, self._search, self._accounts = start, BeamSearch(start), [start]
-            self._dealt_with |= dealt_with
+            self.best, self._search, self._hypotheses = start, BeamSearch(start), [start]
+            self._explained_ids |= explained
         self._match, self.offer = match, None
 
-    def tell(self, clue: int, told: UserAnswer) -> None:
-        self._told[clue] = told
-        if (play := self._undone_plays.pop(clue, None)) and told.player is not None:
-            self._search = BeamSearch(manual_moves.allowing(self._search.start, play))
-            self._dealt_with.discard(clue)
+    def record_answer(self, observation_id: int, answer: UserAnswer) -> None:
+        self._answers[observation_id] = answer
+        if (play := self._undone_plays.pop(observation_id, None)) and answer.player is not None:
+            self._search = BeamSearch(manual_moves.allow_play(self._search.start, play))
+            self._explained_ids.discard(observation_id)
 
     @property
     def has_unmet_answer(self) -> bool:
-        """Whether no account fits what the table answered."""
-        told = ((self._told[each.clue], each) for each in self.best.verdicts() if each.clue in self._told)
-        return not self.is_over and any(said.player != verdict.player for said, verdict in told)
+        """Whether a user's answer fits no hypothesis."""
+        return not self.is_over and any(
+            (answer := self._answers.get(each.observation_id)) and answer.player != each.player
+            for each in self.best.interpretations()
+        )
 
-    def entry(self, now: float) -> ProposedStep | None:
-        """Explains the clues as they now stand, and gives the step that brings the match into line."""
+    def next_step(self, now: float) -> ProposedStep | None:
+        """Updates the best hypothesis and `offer`, and returns the step that makes the match agree."""
         if len(self._match.finished) != self.number:
             return None
         self._explain()
-        wanted, waiting = hand_endings.split(self.best, self.page.clues, now)
+        wanted, pending = hand_endings.split_moves(self.best, self.log.observations, now)
         hand, self.offer, earlier = self._match.hand, None, self.offer
-        if wanted and wanted != self._entered():
-            return ProposedStep(tuple(hand_edits.as_step(hand, wanted)) if hand else wanted)
-        if waiting:
-            self.offer = hand_endings.offer(earlier.id if earlier else 0, self.best, self._match, waiting)
+        if wanted and wanted != self._entered_moves():
+            return ProposedStep(tuple(hand_edits.step_to_reach(hand, wanted)) if hand else wanted)
+        if pending:
+            self.offer = hand_endings.propose_ending(
+                earlier.id if earlier else 0, self.best, self._match, pending
+            )
             if self.offer != earlier:
-                self.offer = hand_endings.offer(next(self._ids), self.best, self._match, waiting)
+                self.offer = replace(self.offer, id=next(self._ids))
             if self.offer.kind == "showdown" and self.offer.ruling:
-                self._shown |= {
-                    clue.id: clue
-                    for clue in self.page.clues.values()
-                    if isinstance(clue, LaidCardsObservation) and clue.fate == "lying"
-                }
+                self._showdown |= {each.id: each for each in self.log.laid() if each.fate == "lying"}
         return None
 
-    def doubt(self, now: float, asked: int | None) -> ambiguities.Ambiguity | None:
+    def ambiguity(self, now: float, asked: int | None) -> ambiguities.Ambiguity | None:
         if self.is_over or len(self._match.finished) < self.number:
             return None
         for number, play in self._undone_plays.items():
-            if (
-                isinstance(clue := self.page.clues.get(number), LaidCardsObservation)
-                and clue.fate == "stayed"
-            ):
-                return ambiguities.still_lying(play, self._match)
-        doubt = ambiguities.doubt_between(self._match, self.best, self._accounts, self.page.clues, now, asked)
-        return None if doubt and self._told.get(doubt.clue or -1) in dict(doubt.answers).values() else doubt
+            observation = self.log.observations.get(number)
+            if isinstance(observation, LaidCardsObservation) and observation.fate == "stayed":
+                return ambiguities.ask_about_undone(play, self._match)
+        ambiguity = ambiguities.find_ambiguity(
+            self._match, self.best, self._hypotheses, self.log.observations, now, asked
+        )
+        answer = self._answers.get(ambiguity.observation_id or -1) if ambiguity else None
+        return None if ambiguity and answer in dict(ambiguity.answers).values() else ambiguity
 
-    def foul(self, now: float) -> Foul | None:
-        for verdict in () if self.is_over else self.best.verdicts():
-            clue = self.page.clues[verdict.clue]
-            if verdict.foul and isinstance(clue, LaidCardsObservation) and clue.fate == "lying":
-                due = max(clue.at + _A_FOUL_AFTER, self._suspected.setdefault(clue.id, now) + _SUSPECTED_FOR)
-                if clue.id not in self._called and due <= now < clue.at + _TOO_LATE_TO_CALL:
-                    foul = Foul(next(self._ids), verdict.foul)
-                    self._called[clue.id] = self._fouls.setdefault((verdict.foul, verdict.foul_cards), foul)
-                return self._called.get(clue.id)
+    def current_foul(self, now: float) -> Foul | None:
+        for each in () if self.is_over else self.best.interpretations():
+            laid = self.log.observations[each.observation_id]
+            if each.foul and isinstance(laid, LaidCardsObservation) and laid.fate == "lying":
+                suspected_at = self._suspected_at.setdefault(laid.id, now)
+                due = max(laid.timestamp + _FOUL_DELAY_SECONDS, suspected_at + _FOUL_CONFIRM_SECONDS)
+                if laid.id not in self._called and due <= now < laid.timestamp + _FOUL_EXPIRY_SECONDS:
+                    foul = Foul(next(self._ids), each.foul)
+                    self._called[laid.id] = self._fouls.setdefault((each.foul, each.foul_cards), foul)
+                return self._called.get(laid.id)
         return None
 
-    def _entered(self) -> tuple[HandMove, ...]:
+    def _entered_moves(self) -> tuple[HandMove, ...]:
         hand = self._match.finished[self.number].play if self.is_over else self._match.hand
         return hand.moves if hand else ()
 
     def _explain(self) -> None:
-        clues = [
-            self._shown.get(clue.id, clue)
-            if isinstance(clue, LaidCardsObservation) and clue.fate == "withdrawn"
-            else clue
-            for clue in self.page.in_order()
-            if clue.id not in self._dealt_with
+        observations = [
+            self._showdown.get(observation.id, observation)
+            if isinstance(observation, LaidCardsObservation) and observation.fate == "withdrawn"
+            else observation
+            for observation in self.log.chronological()
+            if observation.id not in self._explained_ids
         ]
-        self._accounts, entered = self._search.explain(clues, self._told), self._entered()
+        self._hypotheses, entered = self._search.explain(observations, self._answers), self._entered_moves()
         best = min(
-            self._accounts,
-            key=lambda each: each.cost + _SECOND_THOUGHTS * (each.moves[: len(entered)] != entered),
+            self._hypotheses,
+            key=lambda each: each.cost + _REWRITE_COST * (each.moves[: len(entered)] != entered),
         )
-        # Gathering up the cards that went out looks like taking them back, until somebody discards.
+        # Gathering up the winning cards looks like taking them back, so only a discard retracts the win.
         if self.offer and self.offer.kind == "out" and not best.is_over and not _ends_with_discard(best):
-            best = next((each for each in self._accounts if each.is_over), best)
+            best = next((each for each in self._hypotheses if each.is_over), best)
         self.best = best
 
     def _contradicts_seats(self, match: Match) -> bool:
-        """Whether a person changed the dealer, or gave the hand to another player than was offered."""
+        """Returns whether a user changed the dealer, or chose another winner than the proposed one."""
         if len(match.finished) == len(self._match.finished):
             return match.dealer != self._match.dealer
         offered = self.offer.result if self.offer else None
@@ -157,5 +160,6 @@ class HandFollower:
         return offered is not None and any(result.winners != offered.winners for result in results)
 
 
-def _ends_with_discard(account: Hypothesis) -> bool:
-    return account.verdict is not None and any(isinstance(move, Discard) for move in account.verdict.moves)
+def _ends_with_discard(hypothesis: Hypothesis) -> bool:
+    moves = hypothesis.interpretation.moves if hypothesis.interpretation else ()
+    return any(isinstance(move, Discard) for move in moves)

@@ -1,92 +1,113 @@
-"""Things that were seen to happen on the table. A clue is revised as more is seen of it."""
+"""Events that the camera saw on the table. An observation is revised as later frames show more."""
 
 import math
 from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from card_vision.video.snapshot import Point, TrackedCard
 from referee.rules.model.cards import Card, Cards
 
-_SUREST = 0.995
-_WHOLE, _FIRM, _RIVAL_NAME = 2.0, 3.0, 2.0
+_MAX_CONFIDENCE = 0.995
+_WHOLE_CARD_EVIDENCE = 2.0
+_CERTAIN_EVIDENCE = 3.0
+_MIN_RUNNER_UP_COST = 2.0
+FIRM_EVIDENCE = 2.0  # A card with less may be a false detection.
 
 
 class ObservedCard(Struct, frozen=True):
-    """One card, as well as it was read."""
+    """One card face, with the classifier's uncertainty expressed as costs."""
 
     names: tuple[tuple[Card, float], ...]
-    """What it may be, each with its cost, likeliest first."""
-    firmness: float
-    """The cost of holding that there was no card."""
-    place: Point = (0.0, 0.0)
-    """As seen from straight above."""
+    """The cards that it may be, each with its cost, likeliest first."""
+    evidence: float
+    """The cost of assuming that there was no card."""
+    position: Point = (0.0, 0.0)
+    """Corrected for the camera's angle."""
     fresh: bool = True
     """Whether it was not lying there before."""
     whole: bool = False
     cut_off: bool = False
-    """It may be in a hand, so it counts only beside a spread, or where hands are being shown."""
+    """It runs off the frame and may be held, so it counts only beside a spread or in a showdown."""
 
     @property
     def name(self) -> Card:
         return self.names[0][0]
 
     @property
-    def is_surely_named(self) -> bool:
-        """Whether it was firmly seen, and no other name comes close."""
-        return self.firmness >= _FIRM and all(cost >= _RIVAL_NAME for _, cost in self.names[1:])
+    def is_certain(self) -> bool:
+        """Whether it was seen clearly and no other name comes close."""
+        return self.evidence >= _CERTAIN_EVIDENCE and all(
+            cost >= _MIN_RUNNER_UP_COST for _, cost in self.names[1:]
+        )
 
 
 class _Observation(Struct, frozen=True, kw_only=True):
     id: int
-    at: float
+    timestamp: float
     brought_from: float | None = None
-    visitors: tuple[float, ...] = ()
-    """The bearings of the arms that reached for the stock or the pile since the last card came to it."""
-    unwatched: float = 0.0
-    """For how many of the seconds since then nothing could be seen."""
-    found: bool = False
-    """It was lying there when the camera started."""
+    arm_bearings: tuple[float, ...] = ()
+    """The bearings of the arms that reached for the stock or the pile since the last discard."""
+    unwatched_seconds: float = 0.0
+    """How long the camera saw nothing since the last discard."""
+    predates_camera: bool = False
 
 
 class PileObservation(_Observation, frozen=True, kw_only=True):
-    """A card came to show on the discard pile."""
+    """A card appeared on the discard pile."""
 
     face: ObservedCard
     whole: bool = True
     beneath: bool = False
-    """Another card was plainly on top."""
-    lifted_after: float | None = None
-    """How long it lay, if it was seen to be gone before another came."""
+    """Another card was clearly on top of it."""
+    lifted_after_seconds: float | None = None
+    """How long it lay there, if it was seen to go before another card came."""
     lifted_by: float | None = None
+
+    @property
+    def was_lifted(self) -> bool:
+        return self.lifted_after_seconds is not None
 
 
 Fate = Literal["lying", "grew", "withdrawn", "stayed"]
-"""More cards soon joined it; it was picked up before anything else happened; it outlasted the turn."""
+"""What became of laid cards: still there, soon joined by more, picked up again, or there after the turn."""
 
 
 class LaidCardsObservation(_Observation, frozen=True, kw_only=True):
-    """Cards came to lie away from the pile. `faces` is all of the heap that they are in."""
+    """Cards were laid away from the pile. `faces` has their whole cluster, including older cards."""
 
     faces: tuple[ObservedCard, ...]
-    side: float = 0.0
-    """The heap's bearing."""
+    bearing: float = 0.0
     fate: Fate = "lying"
 
 
 Observation = PileObservation | LaidCardsObservation
 
 
-def in_order(cards: Iterable[Card]) -> Cards:
-    """Each once, as a player would say them."""
+def sorted_cards(cards: Iterable[Card]) -> Cards:
+    """Returns the distinct cards, by rank and then suit."""
     return tuple(sorted(set(cards), key=lambda card: (card.rank, card.suit)))
 
 
-def face_of(card: TrackedCard, squash: float, fresh: bool = True) -> ObservedCard:
-    """Rounded, so that a reading that has hardly changed is the same clue."""
+def reread(face: ObservedCard, card: TrackedCard, foreshortening: float) -> ObservedCard:
+    """Returns the face as the card now reads, unless the earlier reading had more evidence."""
+    new = replace(observe_card(card, foreshortening, face.fresh), position=face.position)
+    return new if new.evidence >= face.evidence else face
+
+
+def observe_card(card: TrackedCard, foreshortening: float, fresh: bool = True) -> ObservedCard:
+    """Converts a tracked card. Costs are rounded so that tiny changes do not restart the search."""
     best = card.probabilities[0][1]
-    names = tuple((Card(name), round(2 * math.log(best / chance)) / 2) for name, chance in card.probabilities)
-    firmness = -math.log(1 - _SUREST * card.confidence) * (0.4 + 0.6 * best) + _WHOLE * card.whole
+    names = tuple(
+        (Card(name), round(2 * math.log(best / probability)) / 2) for name, probability in card.probabilities
+    )
+    evidence = (
+        -math.log(1 - _MAX_CONFIDENCE * card.confidence) * (0.4 + 0.6 * best)
+        + _WHOLE_CARD_EVIDENCE * card.whole
+    )
     x, y = card.position
-    return ObservedCard(names, round(2 * firmness) / 2, (x, y / squash), fresh, card.whole, card.cut_off)
+    return ObservedCard(
+        names, round(2 * evidence) / 2, (x, y / foreshortening), fresh, card.whole, card.cut_off
+    )

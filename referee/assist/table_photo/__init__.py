@@ -1,1 +1,1 @@
-"""Catches a hand up from one photo of the table."""
+"""Brings a hand up to date from one photo of the table."""

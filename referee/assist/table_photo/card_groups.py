@@ -15,7 +15,7 @@ _MOVE_APART = "Move the spreads apart, and take the photo again."
 
 
 class GroupContents(Struct, frozen=True):
-    """What one group holds that the hand lacks."""
+    """The plays in one group of cards that have not been entered yet."""
 
     spreads: tuple[Cards, ...] = ()
     """New spreads, with any hits that they have taken."""
@@ -26,7 +26,7 @@ class GroupContents(Struct, frozen=True):
     """The cards make no spread. They may be somebody's hand, so no message names them."""
 
 
-def contents_of(match: Match, hand: Hand, cards: Cards) -> GroupContents:
+def analyze_group(match: Match, hand: Hand, cards: Cards) -> GroupContents:
     """Splits a group into new spreads, new hits, and cards that cannot be entered."""
     rules, entered = match.rules, in_spreads(hand)
     new = tuple(card for card in cards if card not in entered)
@@ -66,13 +66,13 @@ def is_spread(cards: Cards, rules: HouseRules) -> bool:
 
 
 def _lies_on(laid: LaidSpread, cards: Cards, rules: HouseRules) -> bool:
-    """One shared card may be a misreading, so it counts only if the others fit."""
+    """Returns whether the group includes this spread. One shared card counts only if the others fit."""
     shared = len({*cards} & {*laid.spread.cards})
     return shared > 1 or (shared == 1 and is_spread(tuple({*cards, *laid.spread.cards}), rules))
 
 
 def _as_spreads(cards: Cards, rules: HouseRules) -> tuple[Cards, ...]:
-    """The cards as one spread, or as two that touch and can be split in only one way."""
+    """Returns the cards as one spread, or as two touching spreads if they split in only one way."""
     if is_spread(cards, rules):
         return (cards,)
     halves = [
@@ -106,7 +106,7 @@ def _added_to(match: Match, touched: Sequence[LaidSpread], new: Cards) -> GroupC
 
 
 def _hits_on(laid: LaidSpread, cards: Cards, rules: HouseRules) -> Cards:
-    """Those of the cards that fit the spread, in an order in which each does."""
+    """Returns the cards that fit the spread, in an order in which they can be played."""
     spread, hits = laid.spread, []
     while card := next((card for card in cards if card in fitting(spread, rules)), None):
         spread = extend(spread, card, rules)

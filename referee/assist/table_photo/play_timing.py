@@ -22,7 +22,7 @@ MAX_STATES = 50_000
 
 
 class SearchTooLarge(Exception):
-    """The plays can be ordered in too many ways to search while somebody waits."""
+    """The plays can be ordered in too many ways to search while the user waits."""
 
 
 class UntappedPlay(Struct, frozen=True):
@@ -40,7 +40,7 @@ class Slot(Struct, frozen=True):
     turns_ago: int
     """Counted in this player's own turns. The turn in progress is 0."""
     correction: int | None = None
-    """Which of the table's corrections comes next, counting from 1, if the slot is just before one."""
+    """The number (from 1) of the correction that directly follows this slot, if any."""
     is_skipped: bool = False
     """The hand has no such turn, because the correction moved play past it."""
 
@@ -59,7 +59,7 @@ class Timings(Struct, frozen=True):
     latest: Schedule
     """A legal schedule, with the plays as late as they can be."""
     refusal: Refusal | None
-    """The last that a play met."""
+    """The last refusal of any play."""
 
 
 @dataclass(eq=False)
@@ -71,12 +71,12 @@ class _Node:
     outcomes: Outcomes = frozenset()
 
 
-def script_of(match: Match, hand: Hand) -> Script:
-    """The hand's moves, with a slot at the end of each turn and before each correction."""
+def build_script(match: Match, hand: Hand) -> Script:
+    """Returns the hand's moves, with a slot at the end of each turn and before each correction."""
     script: list[HandMove | UntappedPlay | Slot] = []
-    now, corrections, targets = replace(match, hand=None), 0, first_cards(hand)
+    current, corrections, targets = replace(match, hand=None), 0, first_cards(hand)
     for index, move in enumerate(hand.moves):
-        if now.hand and (turn := now.hand.turn) is not None:
+        if current.hand and (turn := current.hand.turn) is not None:
             ago = sum(isinstance(each, Discard) and each.player == turn for each in hand.moves[index:])
             if isinstance(move, Discard):
                 script.append(Slot(turn, ago))
@@ -86,7 +86,7 @@ def script_of(match: Match, hand: Hand) -> Script:
         script.append(
             UntappedPlay(move.player, (move.card,), targets[move.spread]) if isinstance(move, Hit) else move
         )
-        now = decide(now, [move]).match
+        current = decide(current, [move]).match
     assert hand.turn is not None
     return [*script, Slot(hand.turn, 0)]
 
@@ -99,7 +99,7 @@ def _slots_before(correction: Correct, match: Match, slot: Slot) -> list[Slot]:
 
 
 def replay(match: Match, script: Script, schedule: Schedule) -> Match:
-    """The match with the scheduled plays inserted. Raises the refusal if they do not fit."""
+    """Returns the match with the scheduled plays inserted. Raises the refusal if they do not fit."""
     match = replace(match, hand=None)
     for item in script:
         if isinstance(item, Slot):
@@ -138,13 +138,13 @@ def search(
             if after.outcomes:
                 node.outcomes |= after.outcomes
                 by_play[play][slot] = by_play[play].get(slot, frozenset()) | after.outcomes
-    return Timings(start.outcomes, by_play, _latest(start), refusals[-1] if refusals else None)
+    return Timings(start.outcomes, by_play, _latest_schedule(start), refusals[-1] if refusals else None)
 
 
 def _with_plays(
     layer: Sequence[_Node], slot: Slot, plays: Sequence[UntappedPlay], refusals: list[Refusal]
 ) -> Iterator[_Node]:
-    """The layer and every state that plays in this slot reach from it, in topological order."""
+    """Yields the layer and every state that plays in this slot reach from it, in topological order."""
     by_size: dict[int, dict[Hashable, _Node]] = defaultdict(dict)
     for node in layer:
         by_size[len(node.placed)][_key(node)] = node
@@ -174,7 +174,7 @@ def _next_layer(layer: Sequence[_Node], item: HandMove | UntappedPlay | Slot) ->
 
 
 def _key(node: _Node) -> Hashable:
-    """All that the rest of the hand depends on."""
+    """Returns everything that the rest of the hand depends on, so that equivalent states merge."""
     if (hand := node.match.hand) is None:
         return node.placed
     seats = tuple((seat.count, seat.wait, seat.known) for seat in hand.seats.values())
@@ -184,13 +184,13 @@ def _key(node: _Node) -> Hashable:
 def _outcome(match: Match, has_drawn: bool) -> Hashable:
     if match.hand is None or match.hand.turn is None:
         return None
-    draft = StepBuilder(match)
+    builder = StepBuilder(match)
     if has_drawn:
-        begin_turn(draft, match.hand.turn)
-    return draft.hand.drawn, tuple((seat.count, seat.wait) for seat in draft.hand.seats.values())
+        begin_turn(builder, match.hand.turn)
+    return builder.hand.drawn, tuple((seat.count, seat.wait) for seat in builder.hand.seats.values())
 
 
-def _latest(node: _Node) -> Schedule:
+def _latest_schedule(node: _Node) -> Schedule:
     schedule = defaultdict(list)
     while node.outcomes and (node.following or node.branches):
         if node.following and node.following.outcomes:
@@ -223,5 +223,5 @@ def _index_of(match: Match, card: Card) -> int | None:
 
 
 def first_cards(hand: Hand) -> Cards:
-    """For each spread, a card that has been in it since it was laid."""
+    """Returns, for each spread, a card that has been in it since it was laid."""
     return tuple(move.cards[0] for move in hand.moves if isinstance(move, LaySpread))

@@ -1,7 +1,7 @@
-"""Enters the spreads and hits that a photo of the table shows and nobody tapped in.
+"""Finds the spreads and hits in a photo of the table that nobody tapped in, and builds the step for them.
 
 It asks whether the turn is right and who played each card. It asks when only if that changes a wait, a card
-count, or whether the player who is up has drawn. It is stateless: call it again with one more answer.
+count, or whether the current player has drawn. It is stateless: call it again with one more answer.
 """
 
 from collections import defaultdict
@@ -15,7 +15,7 @@ from card_vision import Reading, SeenCard
 from referee.assist import hand_edits
 from referee.assist.camera.follower_output import TableQuestion
 from referee.assist.table_photo import play_timing
-from referee.assist.table_photo.card_groups import GroupContents, contents_of, is_spread
+from referee.assist.table_photo.card_groups import GroupContents, analyze_group, is_spread
 from referee.assist.table_photo.play_timing import Outcomes, Schedule, Script, Slot, Timings, UntappedPlay
 from referee.rules.messages.reasons import reason
 from referee.rules.model.cards import DECKS, Card, Cards, labels
@@ -43,7 +43,7 @@ class Reconciliation(Struct, frozen=True):
     question: TableQuestion | None = None
     step: tuple[Move, ...] = ()
     found: tuple[str, ...] = ()
-    """A sentence for each new spread and hit whose player is known, and at last for the result."""
+    """A sentence for each new spread and hit whose player is known, and finally one for the result."""
     problems: tuple[str, ...] = ()
     """A sentence for each thing in the photo that cannot be entered."""
     ending: str | None = None
@@ -60,25 +60,25 @@ class _Mismatch(Exception):
 
 
 def groups_in(reading: Reading, match: Match) -> tuple[Cards, ...]:
-    """The photo's groups of cards. A doubtful card takes whichever of its names makes its group a spread."""
+    """Returns the photo's groups of cards. A doubtful card takes the name that makes its group a spread."""
     hand = guards.hand_in(match, "playing")
     names = {seen.card: _names(seen, DECKS[match.rules.deck]) for seen in reading.cards}
     found = []
     for group in reading.groups:
         read = tuple(dict.fromkeys(names[card][0] for card in group.cards))
         others = {names[card][0]: names[card][1:] for card in group.cards}
-        namings = [read] + [
+        candidates = [read] + [
             (*read[:place], name, *read[place + 1 :])
             for place, card in enumerate(read)
             for name in others[card]
             if name not in read
         ]
-        found.append(next((cards for cards in namings if _fits(contents_of(match, hand, cards))), read))
+        found.append(next((cards for cards in candidates if _fits(analyze_group(match, hand, cards))), read))
     return tuple(cards for cards in found if len(cards) > 1)
 
 
 def _names(seen: SeenCard, deck: Cards) -> Cards:
-    """A card that can be none of the deck's keeps its name, so that it is refused aloud."""
+    """Returns the card's possible names. If none is in the deck it keeps its own, to be refused visibly."""
     names = (seen.card, *(seen.alternatives if seen.doubtful or seen.card not in deck else ()))
     return tuple(Card(name) for name in names if name in deck) or (Card(seen.card),)
 
@@ -88,9 +88,9 @@ def _fits(contents: GroupContents) -> bool:
 
 
 def catch_up(match: Match, groups: Sequence[Cards], answers: Sequence[int] = ()) -> Reconciliation:
-    """`answers` has the index of the answer chosen to each question so far."""
+    """Returns the next question, or the step. `answers` has the index chosen for each question so far."""
     hand = guards.hand_in(match, "playing")
-    contents = {cards: contents_of(match, hand, cards) for cards in groups}
+    contents = {cards: analyze_group(match, hand, cards) for cards in groups}
     is_new = any(each.spreads or each.hits for each in contents.values())
     problems = [problem for each in contents.values() for problem in each.problems]
     problems += [
@@ -116,7 +116,7 @@ def catch_up(match: Match, groups: Sequence[Cards], answers: Sequence[int] = ())
         return Reconciliation(problems=tuple(problems))
     played = after.hand or after.finished[-1].play
     assert played is not None
-    step = tuple(hand_edits.as_step(hand, played.moves))
+    step = tuple(hand_edits.step_to_reach(hand, played.moves))
     ending = None if after.hand else f"{listing(map(after.name, after.finished[-1].result.winners))} wins"
     return Reconciliation(None, step, (*interview.found, _summary(after)), tuple(problems), ending)
 
@@ -137,7 +137,7 @@ class _Interview:
 
     def run(self, hand: Hand, contents: Sequence[GroupContents]) -> Match:
         """Returns the match with the photo's plays in it."""
-        match, script = self._match, play_timing.script_of(self._match, self._ask_turn(hand))
+        match, script = self._match, play_timing.build_script(self._match, self._ask_turn(hand))
         schedule: dict[Slot, list[UntappedPlay]] = defaultdict(list)
         # A play changes no wait but that of the spread's owner, so each owner is searched alone.
         for plays in self._ask_players(hand, contents).values():
@@ -165,13 +165,13 @@ class _Interview:
         match, seats = self._match, len(self._match.order)
         assert hand.turn is not None
         later: dict[str, dict[str, Hand]] = defaultdict(dict)
-        now, turn = match, hand.turn
+        current, turn = match, hand.turn
         for _ in range(MAX_MISSED_ROUNDS * seats):
-            now = decide(now, [Discard(turn)]).match
-            if now.hand is None or now.hand.turn is None:
+            current = decide(current, [Discard(turn)]).match
+            if current.hand is None or current.hand.turn is None:
                 break
-            turn = now.hand.turn
-            later[match.name(turn)][f"Round {now.hand.turns_passed // seats + 1}"] = now.hand
+            turn = current.hand.turn
+            later[match.name(turn)][f"Round {current.hand.turns_passed // seats + 1}"] = current.hand
         options = {"Yes": 0, "No, more turns were played": 1, "No, fewer turns were played": -1}
         text = f"Is it {match.name(hand.turn)}'s turn, in round {hand.turns_passed // seats + 1}?"
         missed = self._ask(text, {label: sign for label, sign in options.items() if later or sign < 1})
@@ -241,13 +241,13 @@ class _Interview:
                 return timings.latest
             play = _most_decisive(timings)
             times = {slot: timings.by_play[play][slot] for slot in slots if slot in timings.by_play[play]}
-            deed = f"{'hit' if play.target else 'laid'} {labels(play.cards)}"
-            text = f"{self._match.name(play.player)} {deed}. When?"
+            action = f"{'hit' if play.target else 'laid'} {labels(play.cards)}"
+            text = f"{self._match.name(play.player)} {action}. When?"
             allowed[play] = self._ask(text, _time_options(times, corrections))
 
 
 def _most_decisive(timings: Timings) -> UntappedPlay:
-    """The play whose time leaves the fewest outcomes open. Of equals, the last, as it bounds the others."""
+    """Returns the play whose time leaves the fewest outcomes. The last wins a tie: it bounds the rest."""
 
     def rank(play: UntappedPlay) -> tuple[bool, int, float]:
         times = timings.by_play[play].values()
@@ -257,7 +257,7 @@ def _most_decisive(timings: Timings) -> UntappedPlay:
 
 
 def _time_options(times: Mapping[Slot, Outcomes], corrections: int) -> dict[str, set[Slot]]:
-    """An answer for each slot, newest first. The oldest share one answer if they have the same outcomes."""
+    """Returns an answer for each slot, newest first. The oldest share one if their outcomes are the same."""
     slots = list(times)
     named = len(slots)
     while named and times[slots[named - 1]] == times[slots[-1]]:

@@ -1,1 +1,1 @@
-"""From clues to rival accounts of the hand. Each has a cost: minus the logarithm of its odds."""
+"""Finds the hypotheses (sequences of moves) that best explain the observations."""

@@ -1,4 +1,4 @@
-"""Keeps the likeliest few accounts, clue by clue. When a clue is revised, it goes back to that clue."""
+"""Beam search over hypotheses, one observation at a time."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,59 +9,68 @@ from referee.assist.camera.inference import discards, plays
 from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation
 from referee.assist.camera.observations import Observation, PileObservation
 
-_MAX_ACCOUNTS = 14
-_MAX_BEHIND = 9.0
-_MAX_BEHIND_WHEN_TOLD = 25.0
+_BEAM_WIDTH = 14
+_MAX_COST_GAP = 9.0  # A hypothesis that trails the best by more is pruned.
+_MAX_COST_GAP_WHEN_ANSWERED = 25.0  # An answer may be one that the camera found very unlikely.
 
 
 class UserAnswer(Struct, frozen=True):
-    """What the table answered about a clue."""
+    """A user's answer about one observation: who played it, and whether a round went unseen before it."""
 
     player: int | None
-    after_a_round: bool | None = None
+    after_unseen_round: bool | None = None
 
-    def agrees_with(self, verdict: Interpretation, seats: int) -> bool:
-        rounds_agree = self.after_a_round in (None, verdict.unseen_turns >= seats)
-        return verdict.player == self.player and rounds_agree
+    def agrees_with(self, interpretation: Interpretation, seats: int) -> bool:
+        rounds_agree = self.after_unseen_round in (None, interpretation.unseen_turns >= seats)
+        return interpretation.player == self.player and rounds_agree
 
 
 class BeamSearch:
+    """Caches the beam after each observation, and resumes from the first one that has changed."""
+
     def __init__(self, start: Hypothesis) -> None:
         self.start = start
-        self._steps: list[tuple[Observation, UserAnswer | None, list[Hypothesis]]] = []
+        self._cache: list[tuple[Observation, UserAnswer | None, list[Hypothesis]]] = []
 
-    def explain(self, clues: Sequence[Observation], told: Mapping[int, UserAnswer]) -> list[Hypothesis]:
-        """The likeliest first."""
-        accounts = [self.start]
-        for place, clue in enumerate(clues):
-            if place >= len(self._steps) or self._steps[place][:2] != (clue, told.get(clue.id)):
-                self._steps[place:] = [(clue, told.get(clue.id), _after(accounts, clue, told.get(clue.id)))]
-            accounts = self._steps[place][2]
-        del self._steps[len(clues) :]
-        return accounts
+    def explain(
+        self, observations: Sequence[Observation], answers: Mapping[int, UserAnswer]
+    ) -> list[Hypothesis]:
+        """Returns the surviving hypotheses, likeliest first."""
+        hypotheses = [self.start]
+        for index, observation in enumerate(observations):
+            answer = answers.get(observation.id)
+            if index >= len(self._cache) or self._cache[index][:2] != (observation, answer):
+                self._cache[index:] = [(observation, answer, _advance_beam(hypotheses, observation, answer))]
+            hypotheses = self._cache[index][2]
+        del self._cache[len(observations) :]
+        return hypotheses
 
 
-def _after(accounts: Sequence[Hypothesis], clue: Observation, told: UserAnswer | None) -> list[Hypothesis]:
-    behind = _MAX_BEHIND_WHEN_TOLD if told else _MAX_BEHIND
-    limit = accounts[0].cost + 2 * behind
+def _advance_beam(
+    hypotheses: Sequence[Hypothesis], observation: Observation, answer: UserAnswer | None
+) -> list[Hypothesis]:
+    """Returns the beam after one more observation. An answer that fits no hypothesis is ignored."""
+    gap = _MAX_COST_GAP_WHEN_ANSWERED if answer else _MAX_COST_GAP
+    limit = hypotheses[0].cost + 2 * gap
+    seats = len(hypotheses[0].match.order)
     found: dict[object, Hypothesis] = {}
-    for account in accounts:
-        if account.cost > limit:
+    for hypothesis in hypotheses:
+        if hypothesis.cost > limit:
             break
-        own_limit = min(limit, account.cost + behind + 2)
-        rivals = (
-            discards.rivals(account, clue, own_limit)
-            if isinstance(clue, PileObservation)
-            else plays.rivals(account, clue, own_limit)
+        own_limit = min(limit, hypothesis.cost + gap + 2)
+        successors = (
+            discards.successors(hypothesis, observation, own_limit)
+            if isinstance(observation, PileObservation)
+            else plays.successors(hypothesis, observation, own_limit)
         )
-        for rival, verdict in rivals:
-            if rival.cost > limit or (told and not told.agrees_with(verdict, len(account.match.order))):
+        for successor, interpretation in successors:
+            if successor.cost > limit or (answer and not answer.agrees_with(interpretation, seats)):
                 continue
-            key = rival.moves, rival.discards[-1:], rival.tapped
-            if key not in found or rival.cost < found[key].cost:
-                found[key] = replace(rival, verdict=verdict, before=account)
-                limit = min(limit, rival.cost + behind)
+            key = successor.moves, successor.discards[-1:], successor.tapped
+            if key not in found or successor.cost < found[key].cost:
+                found[key] = replace(successor, interpretation=interpretation, parent=hypothesis)
+                limit = min(limit, successor.cost + gap)
     if not found:
-        return _after(accounts, clue, None) if told else list(accounts)
-    best = sorted(found.values(), key=lambda account: account.cost)[:_MAX_ACCOUNTS]
-    return [account for account in best if account.cost <= best[0].cost + _MAX_BEHIND]
+        return _advance_beam(hypotheses, observation, None) if answer else list(hypotheses)
+    best = sorted(found.values(), key=lambda hypothesis: hypothesis.cost)[:_BEAM_WIDTH]
+    return [hypothesis for hypothesis in best if hypothesis.cost <= best[0].cost + _MAX_COST_GAP]

@@ -1,14 +1,15 @@
-"""One account of a hand: the moves that would have left the clues so far."""
+"""A hypothesis: one sequence of moves that explains the observations so far, and its cost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.assist.camera.inference.seat_model import SeatModel
+from referee.assist.hand_edits import add_to_last_turn
 from referee.rules.model.cards import Card, Cards
-from referee.rules.model.moves import Deal, Discard, HandMove, Hit, LaySpread, OpeningTonk, Reveal
+from referee.rules.model.moves import Deal, Discard, HandMove, Hit, LaySpread, Move, OpeningTonk, Reveal
 from referee.rules.model.state import Hand, Match
 from referee.rules.play.decide import allows, decide
 from referee.rules.refusals import Refusal
@@ -19,28 +20,28 @@ class PileCard(Struct, frozen=True):
     taker: int | None
     """The one player who could have picked it up."""
     taken: bool = False
-    """Whether it was seen to go."""
+    """Whether it was seen to leave the pile."""
 
 
 class TappedDiscard(Struct, frozen=True):
-    """A discard that a person entered, and the camera has yet to see."""
+    """A discard that a user entered and the camera has not seen yet."""
 
     move: Discard
-    at: float
+    timestamp: float
 
 
 class Interpretation(Struct, frozen=True):
-    """What an account makes of one clue."""
+    """How a hypothesis explains one observation."""
 
-    clue: int
+    observation_id: int
     player: int | None = None
     """None if nothing was played."""
     moves: tuple[HandMove, ...] = ()
     unseen_turns: int = 0
     foul: str | None = None
     foul_cards: Cards = ()
-    """Tells one foul from another with the same message. Never shown."""
-    unread: bool = False
+    """Distinguishes fouls that have the same message. Never shown."""
+    is_partial_spread: bool = False
     """The cards seem to be part of a spread whose other cards cannot be read."""
 
 
@@ -51,14 +52,14 @@ class Hypothesis(Struct, frozen=True):
     seats: SeatModel
     cost: float = 0.0
     discards: tuple[PileCard, ...] = ()
-    """In the order in which they came to the pile."""
+    """Oldest first."""
     tapped: tuple[TappedDiscard, ...] = ()
     undone: frozenset[object] = frozenset()
-    """What a person took back, as `gist` gives it."""
+    """The `undo_key` of each move that a user undid. The camera never enters these again."""
     last_discard_at: float = 0.0
     claim: OpeningTonk | None = None
-    verdict: Interpretation | None = None
-    before: "Hypothesis | None" = None
+    interpretation: Interpretation | None = None
+    parent: "Hypothesis | None" = None
 
     @property
     def is_over(self) -> bool:
@@ -66,7 +67,7 @@ class Hypothesis(Struct, frozen=True):
 
     @property
     def hand(self) -> Hand | None:
-        """As it stands, or as it ended."""
+        """The hand in play, or its final state."""
         return self.match.finished[self.number].play if self.is_over else self.match.hand
 
     @property
@@ -74,28 +75,29 @@ class Hypothesis(Struct, frozen=True):
         played = self.hand.moves if self.hand else ()
         return (*played, self.claim) if self.claim else played
 
-    def verdicts(self) -> Iterator[Interpretation]:
-        """The latest first."""
-        account: Hypothesis | None = self
-        while account and account.verdict:
-            yield account.verdict
-            account = account.before
+    def interpretations(self) -> Iterator[Interpretation]:
+        """Yields the interpretation of each observation, latest first."""
+        hypothesis: Hypothesis | None = self
+        while hypothesis and hypothesis.interpretation:
+            yield hypothesis.interpretation
+            hypothesis = hypothesis.parent
 
-    def charged(self, cost: float, **changes: Any) -> "Hypothesis":
+    def plus_cost(self, cost: float, **changes: Any) -> "Hypothesis":
         return replace(self, cost=self.cost + cost, **changes)
 
-    def then(self, *moves: HandMove) -> "Hypothesis | None":
-        """With these moves made, if the rules and the table allow them."""
-        return self._played(self.match, moves, moves)
+    def with_moves(self, *moves: HandMove) -> "Hypothesis | None":
+        """Returns the hypothesis after these moves, or None if one is illegal or was undone."""
+        return self._try_moves(self.match, moves, moves)
 
-    def with_earlier(self, whole_hand: list[HandMove], added: tuple[HandMove, ...]) -> "Hypothesis | None":
-        return self._played(replace(self.match, hand=None), tuple(whole_hand), added)
+    def with_late_moves(self, player: int, moves: tuple[HandMove, ...]) -> "Hypothesis | None":
+        """Like `with_moves`, but adds them to the last turn that this player finished."""
+        assert self.hand is not None
+        whole_hand = add_to_last_turn(self.match, self.hand, player, moves)
+        return self._try_moves(replace(self.match, hand=None), whole_hand, moves)
 
-    def _played(
-        self, match: Match, moves: tuple[HandMove, ...], new: tuple[HandMove, ...]
-    ) -> "Hypothesis | None":
+    def _try_moves(self, match: Match, moves: Sequence[Move], new: Sequence[HandMove]) -> "Hypothesis | None":
         turns = self.hand.turns_passed if self.hand else 0
-        if self.undone and any(gist(move, turns) in self.undone for move in new):
+        if self.undone and any(undo_key(move, turns) in self.undone for move in new):
             return None
         try:
             return replace(self, match=decide(match, moves).match)
@@ -103,12 +105,15 @@ class Hypothesis(Struct, frozen=True):
             return None
 
 
+Successors = Iterator[tuple[Hypothesis, Interpretation]]
+
+
 def ends_the_hand(match: Match, move: HandMove) -> bool:
     return allows(match, move) and decide(match, [move]).match.hand is None
 
 
-def gist(move: HandMove, turns_passed: int) -> object:
-    """What makes two moves the same to a person who has undone one, whoever they are put down to."""
+def undo_key(move: HandMove, turns_passed: int) -> object:
+    """Returns a key that is equal for moves that a user would consider the same after undoing one."""
     match move:
         case LaySpread() | Reveal():
             return type(move), frozenset(move.cards or ())

@@ -1,135 +1,162 @@
-"""What cards laid on the table may mean: spreads and hits, a hand shown, a foul, or nothing."""
+"""Explains cards laid on the table as spreads and hits, a shown hand, a foul, or nothing."""
 
+import math
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
 from referee.assist.camera.inference import fouls, showdowns
-from referee.assist.camera.inference.card_candidates import NewCards, news_in
-from referee.assist.camera.inference.discards import Successors
-from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation
-from referee.assist.camera.inference.turns import has_drawn, on_last_turn, turns_back, turns_on
+from referee.assist.camera.inference.card_candidates import NewCards, find_new_cards
+from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, Successors
+from referee.assist.camera.inference.turns import has_drawn, recent_turns, skip_unseen_turns
 from referee.assist.camera.observations import LaidCardsObservation
-from referee.assist.camera.possible_plays import Layout, as_moves, completions, layouts
+from referee.assist.camera.possible_plays import PlaySequence, as_moves, completing_cards, play_sequences
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, fitting
 
-_UNEXPLAINED = {"grew": 0.4, "withdrawn": 1.0, "lying": 7.0, "stayed": 10.0}
-"""The most that it costs to make nothing of a heap, by its fate."""
-_AFTER_THE_END, _A_HAND_STILL_HELD, _A_HAND_AT_THE_EDGE = 1.5, 1.0, 4.0
-_THOUGH_WITHDRAWN, _THOUGH_PLAYABLE = 3.0, 3.0
-_AWAY_FROM_ITS_SPREAD, _BY_A_NEARER_SPREAD, _SECOND_SPREAD = 4.0, 1.0, 1.0
-_UNREAD_CARD = 6.0
-_NO_DRAW, _NO_ARMS_AT_ALL = 1.5, 0.6
-_SEEN_LATE, _OUT_OF_TURN, _EACH_TURN_AGO = 2.4, 4.5, 0.2
-_IN_EITHER_ORDER = 0.7
-_AT_ONCE, _WITH_THE_DISCARD = 0.7, 2.0
-"""In seconds."""
+# The most that ignoring laid cards can cost:
+_IGNORE_COST_BY_FATE = {"grew": 0.4, "withdrawn": 1.0, "lying": 7.0, "stayed": 10.0}
+_IGNORE_PLAYABLE_COST = 3.0  # Added if a cluster that later grew was already a legal play.
+_IGNORE_AFTER_END_COST = 1.5
+_IGNORE_HELD_COST = 1.0
+_IGNORE_HELD_WITH_ARM_COST = 4.0
+# The costs of a play:
+_WITHDRAWN_COST = 3.0
+_AWAY_FROM_SPREAD_COST = 4.0
+_NEARER_SPREAD_COST = 1.0
+_EXTRA_SPREAD_COST = 1.0
+_UNREAD_CARD_COST = 6.0
+_NO_DRAW_COST = 1.5
+_NO_ARMS_COST = 0.6
+# The costs of a play that belongs to a turn that has ended:
+_SEEN_LATE_COST = 2.4
+_OUT_OF_TURN_COST = 4.5
+_PER_TURN_AGO_COST = 0.2
+_EITHER_ORDER_COST = 0.7
+_SIMULTANEOUS_SECONDS = 0.7  # This soon after a discard, the play may have come first.
+_JUST_AFTER_SECONDS = 2.0
+
+_Plays = list[tuple[PlaySequence, float]]
 
 
-def rivals(account: Hypothesis, clue: LaidCardsObservation, limit: float) -> Successors:
-    if account.hand is None:
-        firmness = sum(face.firmness for face in clue.faces if face.fresh and not face.cut_off)
-        yield account.charged(min(firmness, _UNEXPLAINED[clue.fate])), Interpretation(clue.id)
+def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, limit: float) -> Successors:
+    """Yields each explanation of the laid cards, skipping most of those that cost more than `limit`."""
+    nothing, max_cost = Interpretation(observation.id), _IGNORE_COST_BY_FATE[observation.fate]
+    if hypothesis.hand is None:
+        evidence = sum(face.evidence for face in observation.faces if face.fresh and not face.cut_off)
+        yield hypothesis.plus_cost(min(evidence, max_cost)), nothing
         return
-    news = news_in(clue, account)
-    if not any(face.fresh for face in news.faces):
-        yield account, Interpretation(clue.id)
+    new_cards = find_new_cards(observation, hypothesis)
+    if not any(face.fresh for face in new_cards.faces):
+        yield hypothesis, nothing
+    elif hypothesis.is_over:
+        yield hypothesis.plus_cost(min(new_cards.evidence, _IGNORE_AFTER_END_COST)), nothing
+    elif new_cards.may_be_held and hypothesis.match.phase == "playing":
+        yield hypothesis, nothing
+        for current, _ in skip_unseen_turns(hypothesis, observation, limit):
+            yield from showdowns.successors(current, observation, new_cards, limit)
+    else:
+        plays = list(_candidate_plays(hypothesis, new_cards))
+        if new_cards.may_be_held:
+            max_cost = _IGNORE_HELD_COST if observation.brought_from is None else _IGNORE_HELD_WITH_ARM_COST
+        elif observation.fate == "grew" and any(cost < 1 for _, cost in plays):
+            max_cost += _IGNORE_PLAYABLE_COST
+        nothing = replace(nothing, is_partial_spread=_is_partial_spread(hypothesis, observation, new_cards))
+        yield hypothesis.plus_cost(min(new_cards.evidence, max_cost)), nothing
+        for current, unseen in skip_unseen_turns(hypothesis, observation, limit):
+            for successor, interpretation in chain(
+                showdowns.successors(current, observation, new_cards, limit),
+                fouls.successors(current, observation, new_cards),
+                _on_this_turn(current, observation, plays, limit),
+            ):
+                yield successor, replace(interpretation, unseen_turns=unseen)
+        yield from _on_an_earlier_turn(hypothesis, observation, plays, limit)
+
+
+def _on_this_turn(
+    hypothesis: Hypothesis, laid: LaidCardsObservation, plays: _Plays, limit: float
+) -> Successors:
+    assert hypothesis.match.hand is not None
+    if (player := hypothesis.match.hand.turn) is None:
         return
-    if account.is_over:
-        yield account.charged(min(news.firmness, _AFTER_THE_END)), Interpretation(clue.id)
-        return
-    if news.may_be_held and account.match.phase == "playing":
-        yield account, Interpretation(clue.id)
-        for now, _ in turns_on(account, clue, limit):
-            yield from showdowns.rivals(now, clue, news, limit)
-        return
-    plays = list(_plays(account, news))
-    most = _UNEXPLAINED[clue.fate] + _THOUGH_PLAYABLE * (clue.fate == "grew" and any(p[1] < 1 for p in plays))
-    if news.may_be_held:
-        most = _A_HAND_STILL_HELD if clue.brought_from is None else _A_HAND_AT_THE_EDGE
-    yield (
-        account.charged(min(news.firmness, most)),
-        Interpretation(clue.id, unread=_unread(account, clue, news)),
-    )
-    for now, unseen in turns_on(account, clue, limit):
-        assert now.match.hand is not None
-        others = (*showdowns.rivals(now, clue, news, limit), *fouls.rivals(now, clue, news))
-        yield from ((each, replace(verdict, unseen_turns=unseen)) for each, verdict in others)
-        if (player := now.match.hand.turn) is not None:
-            if len(now.seats.bearings) > 1 and not has_drawn(now, clue):
-                now = now.charged(_NO_DRAW if clue.visitors else _NO_ARMS_AT_ALL)
-            for layout, cost in plays:
-                if now.cost + cost <= limit and (after := now.then(*(moves := as_moves(layout, player)))):
-                    yield _played(after, clue, player, cost), Interpretation(clue.id, player, moves, unseen)
-    yield from _on_an_earlier_turn(account, clue, plays, limit)
+    if len(hypothesis.seats.bearings) > 1 and not has_drawn(hypothesis, laid):
+        hypothesis = hypothesis.plus_cost(_NO_DRAW_COST if laid.arm_bearings else _NO_ARMS_COST)
+    for sequence, cost in plays:
+        moves = as_moves(sequence, player)
+        if hypothesis.cost + cost <= limit and (after := hypothesis.with_moves(*moves)):
+            yield _add_play_cost(after, laid, player, cost), Interpretation(laid.id, player, moves)
 
 
 def _on_an_earlier_turn(
-    account: Hypothesis, clue: LaidCardsObservation, plays: list[tuple[Layout, float]], limit: float
+    hypothesis: Hypothesis, laid: LaidCardsObservation, plays: _Plays, limit: float
 ) -> Successors:
-    tapped = {each.move.player for each in account.tapped}
-    for player, ago in turns_back(account):
-        just_after = ago == 0 and clue.at - account.last_discard_at < _WITH_THE_DISCARD
-        late = _SEEN_LATE if just_after or clue.brought_from is None else _OUT_OF_TURN
-        at_once = ago == 0 and clue.at - account.last_discard_at < _AT_ONCE
-        late = (_IN_EITHER_ORDER if at_once or player in tapped else late) + _EACH_TURN_AGO * ago
-        for layout, cost in plays:
-            if account.cost + late + cost + account.seats.cost(player, clue.brought_from) <= limit:
-                moves = as_moves(layout, player)
-                if after := on_last_turn(account, player, moves):
-                    yield _played(after, clue, player, late + cost), Interpretation(clue.id, player, moves)
+    tapped = {each.move.player for each in hypothesis.tapped}
+    for player, ago in recent_turns(hypothesis):
+        seconds_late = laid.timestamp - hypothesis.last_discard_at if ago == 0 else math.inf
+        if seconds_late < _SIMULTANEOUS_SECONDS or player in tapped:
+            late_cost = _EITHER_ORDER_COST
+        elif seconds_late < _JUST_AFTER_SECONDS or laid.brought_from is None:
+            late_cost = _SEEN_LATE_COST
+        else:
+            late_cost = _OUT_OF_TURN_COST
+        late_cost += _PER_TURN_AGO_COST * ago
+        for sequence, cost in plays:
+            if hypothesis.cost + late_cost + cost + hypothesis.seats.cost(player, laid.brought_from) <= limit:
+                moves = as_moves(sequence, player)
+                if after := hypothesis.with_late_moves(player, moves):
+                    after = _add_play_cost(after, laid, player, late_cost + cost)
+                    yield after, Interpretation(laid.id, player, moves)
 
 
-def _played(account: Hypothesis, clue: LaidCardsObservation, player: int, cost: float) -> Hypothesis:
-    cost += account.seats.cost(player, clue.brought_from, sideways=True)
+def _add_play_cost(
+    hypothesis: Hypothesis, laid: LaidCardsObservation, player: int, cost: float
+) -> Hypothesis:
+    seats = hypothesis.seats
+    cost += seats.cost(player, laid.brought_from, sideways=True)
     # The cards that end a hand are soon gathered up, and a full set may be turned over.
-    if clue.fate == "withdrawn" and not account.is_over and not _completes_a_spread(account, clue):
-        cost += _THOUGH_WITHDRAWN
-    known = player in account.seats.bearings
-    seats = account.seats if known else account.seats.with_arm(player, clue.brought_from)
-    return account.charged(cost, seats=seats)
+    if laid.fate == "withdrawn" and not hypothesis.is_over and not _completes_a_spread(hypothesis, laid):
+        cost += _WITHDRAWN_COST
+    if player not in seats.bearings:
+        seats = seats.with_arm(player, laid.brought_from)
+    return hypothesis.plus_cost(cost, seats=seats)
 
 
-def _completes_a_spread(account: Hypothesis, clue: LaidCardsObservation) -> bool:
-    names, spreads = {face.name for face in clue.faces}, account.hand.spreads if account.hand else ()
+def _completes_a_spread(hypothesis: Hypothesis, laid: LaidCardsObservation) -> bool:
+    names = {face.name for face in laid.faces}
+    spreads = [each.spread for each in hypothesis.hand.spreads] if hypothesis.hand else []
     return any(
-        names & set(laid.spread.cards) and not fitting(laid.spread, account.match.rules) for laid in spreads
+        names & set(spread.cards) and not fitting(spread, hypothesis.match.rules) for spread in spreads
     )
 
 
-def _plays(account: Hypothesis, news: NewCards) -> Iterator[tuple[Layout, float]]:
-    """Each with its cost."""
-    hand, rules = account.match.hand, account.match.rules
+def _candidate_plays(hypothesis: Hypothesis, new_cards: NewCards) -> Iterator[tuple[PlaySequence, float]]:
+    """Yields each way to play the new cards, with its cost."""
+    hand, rules = hypothesis.match.hand, hypothesis.match.rules
     assert hand is not None
     spreads = tuple(laid.spread for laid in hand.spreads)
-    for naming in news.namings():
-        for layout in layouts(spreads, naming.cards, rules):
-            yield layout, naming.cost + _misplaced(layout, news)
-    as_read = news.firm_cards
-    # An unread card is named only where no other would do, so that it cannot be one in somebody's hand.
-    if (
-        as_read
-        and not layouts(spreads, as_read, rules)
-        and len(only := completions(spreads, as_read, rules)) == 1
-    ):
-        for layout in layouts(spreads, (*as_read, *only), rules):
-            yield layout, _UNREAD_CARD + _misplaced(layout, news)
+    for candidate in new_cards.candidates():
+        for sequence in play_sequences(spreads, candidate.cards, rules):
+            yield sequence, candidate.cost + _position_cost(sequence, new_cards)
+    as_read = new_cards.firm_cards
+    # Infer an unread card only if just one card fits, so that it cannot be one in a player's hand.
+    if not as_read or play_sequences(spreads, as_read, rules):
+        return
+    if len(only := completing_cards(spreads, as_read, rules)) == 1:
+        for sequence in play_sequences(spreads, (*as_read, *only), rules):
+            yield sequence, _UNREAD_CARD_COST + _position_cost(sequence, new_cards)
 
 
-def _misplaced(layout: Layout, news: NewCards) -> float:
-    hit = {play[0] for play in layout if isinstance(play[0], int)}
-    new_spreads = sum(not isinstance(play[0], int) for play in layout)
-    beside, nearest = {index for index, _ in news.beside}, news.nearest_spread()
-    cost = _AWAY_FROM_ITS_SPREAD * len(hit - beside) + _SECOND_SPREAD * max(0, new_spreads + bool(hit) - 1)
-    return cost + _BY_A_NEARER_SPREAD * bool(nearest is not None and nearest not in hit)
+def _position_cost(sequence: PlaySequence, new_cards: NewCards) -> float:
+    hit = {play[0] for play in sequence if isinstance(play[0], int)}
+    new_spreads = sum(not isinstance(play[0], int) for play in sequence)
+    beside, nearest = {index for index, _ in new_cards.beside}, new_cards.nearest_spread()
+    cost = _AWAY_FROM_SPREAD_COST * len(hit - beside)
+    cost += _EXTRA_SPREAD_COST * max(0, new_spreads + bool(hit) - 1)
+    return cost + _NEARER_SPREAD_COST * bool(nearest is not None and nearest not in hit)
 
 
-def _unread(account: Hypothesis, clue: LaidCardsObservation, news: NewCards) -> bool:
-    cards = news.firm_cards
-    alone = (
-        clue.fate == "stayed"
-        and not news.beside
-        and len(cards) == MIN_SPREAD_SIZE - 1
-        and not account.is_over
-    )
-    return alone and bool(completions((), cards, account.match.rules))
+def _is_partial_spread(hypothesis: Hypothesis, laid: LaidCardsObservation, new_cards: NewCards) -> bool:
+    cards = new_cards.firm_cards
+    if laid.fate != "stayed" or new_cards.beside or hypothesis.is_over:
+        return False
+    return len(cards) == MIN_SPREAD_SIZE - 1 and bool(completing_cards((), cards, hypothesis.match.rules))

@@ -1,91 +1,101 @@
-"""Cards that are a whole hand, laid face up: a drop, an opening tonk, or a hand shown at the end."""
+"""Explains laid cards as a whole hand: a drop, an opening tonk, or a hand shown at the showdown."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from referee.assist.camera.inference.card_candidates import CardCandidate, NewCards
-from referee.assist.camera.inference.discards import Successors, coming_back
-from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, ends_the_hand
+from referee.assist.camera.inference.discards import returning_card_cost
+from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, Successors, ends_the_hand
 from referee.assist.camera.observations import LaidCardsObservation
 from referee.rules.model.moves import Claim, Deal, Drop, HandMove, OpeningTonk, Reveal, StockOut
 from referee.rules.model.state import Hand, clockwise
 from referee.rules.play.decide import decide
 from referee.rules.play.hand_setup import is_untouched
 
-_A_DROP, _WITH_ONE_CARD, _BY_A_SPREAD, _WITHDRAWN = 1.8, 0.7, 1.5, 4.0
-_AN_OPENING_TONK, _THE_STOCK_OUT = 1.0, 1.0
-_OUT_OF_ORDER = 0.6
-_PART_OF_A_HAND = 3.0
-_MIN_DRAWS = 3
-_MISREAD = 4.0
-"""A hand's cards need make no spread, so little can speak against the reader."""
+_DROP_COST = 1.8
+_ONE_CARD_DROP_COST = 0.7
+_BESIDE_SPREAD_COST = 1.5
+_WITHDRAWN_COST = 4.0
+_OPENING_TONK_COST = 1.0
+_STOCK_OUT_COST = 1.0
+_OUT_OF_ORDER_COST = 0.6  # For each player who would normally show first.
+_PARTIAL_HAND_COST = 3.0
+_PARTIAL_DROP_COST = 4.0  # If a drop or stock-out has to be assumed as well.
+_MAX_MISREAD_COST = 4.0  # Any cards can be a hand, so there is little reason to overrule the classifier.
+_MIN_STOCK_DRAWS = 3
 
 
-def rivals(account: Hypothesis, clue: LaidCardsObservation, news: NewCards, limit: float) -> Successors:
-    hand = account.match.hand
+def successors(
+    hypothesis: Hypothesis, observation: LaidCardsObservation, new_cards: NewCards, limit: float
+) -> Successors:
+    hand = hypothesis.match.hand
     assert hand is not None
-    namings = [
-        naming for naming in news.namings() if naming.cost < _MISREAD or len(naming.cards) < len(news.faces)
+    seen = len(new_cards.faces)
+    candidates = [
+        each for each in new_cards.candidates() if each.cost < _MAX_MISREAD_COST or len(each.cards) < seen
     ]
-    arm = clue.side if clue.brought_from is None else clue.brought_from
-    for player, first, cost in _who_may_show(account, hand, clue, news):
-        cost += account.seats.cost(player, arm, sideways=True)
-        if account.cost + cost > limit:
+    arm = observation.bearing if observation.brought_from is None else observation.brought_from
+    for player, first, cost in _who_may_show(hypothesis, hand, observation, new_cards):
+        cost += hypothesis.seats.cost(player, arm, sideways=True)
+        if hypothesis.cost + cost > limit:
             continue
-        for moves, more in _shows(hand, player, first, namings):
-            if after := account.then(*moves):
+        for moves, extra in _reveal_moves(hand, player, first, candidates):
+            if after := hypothesis.with_moves(*moves):
                 claim = moves[0] if moves and isinstance(moves[0], OpeningTonk) else None
                 shown = (card for move in moves if isinstance(move, Reveal) for card in move.cards or ())
-                more += sum(coming_back(account, card, player) for card in shown)
-                yield replace(after.charged(cost + more), claim=claim), Interpretation(clue.id, player, moves)
+                extra += sum(returning_card_cost(hypothesis, card, player) for card in shown)
+                yield (
+                    after.plus_cost(cost + extra, claim=claim),
+                    Interpretation(observation.id, player, moves),
+                )
 
 
 def _who_may_show(
-    account: Hypothesis, hand: Hand, clue: LaidCardsObservation, news: NewCards
+    hypothesis: Hypothesis, hand: Hand, observation: LaidCardsObservation, new_cards: NewCards
 ) -> Iterator[tuple[int, HandMove | None, float]]:
-    """Each player, with the move that lets them show, if any, and the cost."""
-    match = account.match
-    from_whom = next(each for each in (hand.dropper, hand.turn, match.dealer) if each is not None)
-    unshown = [
-        player
-        for player in (from_whom, *clockwise(match.order, from_whom)[:-1])
-        if hand.seats[player].shown is None
-    ]
+    """Yields each player who could be showing, the move that must come first (if any), and the cost."""
+    match = hypothesis.match
+    leader = next(each for each in (hand.dropper, hand.turn, match.dealer) if each is not None)
+    order = (leader, *clockwise(match.order, leader)[:-1])
+    unshown = [player for player in order if hand.seats[player].shown is None]
     if hand.turn is None:
-        yield from ((player, None, _OUT_OF_ORDER * place) for place, player in enumerate(unshown))
+        yield from ((player, None, _OUT_OF_ORDER_COST * place) for place, player in enumerate(unshown))
         return
-    unlikely = _BY_A_SPREAD * bool(news.beside) + _WITHDRAWN * (clue.fate == "withdrawn")
+    penalty = _BESIDE_SPREAD_COST * bool(new_cards.beside)
+    penalty += _WITHDRAWN_COST * (observation.fate == "withdrawn")
     if hand.dropper is None:
-        yield hand.turn, Drop(hand.turn), _A_DROP + unlikely + _WITH_ONE_CARD * (len(news.faces) == 1)
+        is_one_card = len(new_cards.faces) == 1
+        yield hand.turn, Drop(hand.turn), _DROP_COST + penalty + _ONE_CARD_DROP_COST * is_one_card
     elif hand.dropper in unshown:
-        yield hand.dropper, None, unlikely
-    if stock_may_be_out(account) and not ends_the_hand(match, StockOut(hand.turn)):
+        yield hand.dropper, None, penalty
+    if stock_may_be_out(hypothesis) and not ends_the_hand(match, StockOut(hand.turn)):
         for place, player in enumerate(unshown):
-            yield player, StockOut(hand.turn), _THE_STOCK_OUT + unlikely + _OUT_OF_ORDER * place
-    if is_untouched(hand) and not news.may_be_held:
-        yield from ((player, OpeningTonk(()), _AN_OPENING_TONK) for player in match.order)
+            yield player, StockOut(hand.turn), _STOCK_OUT_COST + penalty + _OUT_OF_ORDER_COST * place
+    if is_untouched(hand) and not new_cards.may_be_held:
+        yield from ((player, OpeningTonk(()), _OPENING_TONK_COST) for player in match.order)
 
 
-def _shows(
-    hand: Hand, player: int, first: HandMove | None, namings: list[CardCandidate]
+def _reveal_moves(
+    hand: Hand, player: int, first: HandMove | None, candidates: list[CardCandidate]
 ) -> Iterator[tuple[tuple[HandMove, ...], float]]:
     before, held = (first,) if first else (), hand.seats[player].count
-    for naming in namings:
-        if len(naming.cards) != held:
+    for candidate in candidates:
+        if len(candidate.cards) != held:
             continue
         if isinstance(first, OpeningTonk):
-            yield (OpeningTonk((Claim(player, naming.cards),)),), naming.cost
+            yield (OpeningTonk((Claim(player, candidate.cards),)),), candidate.cost
         else:
-            yield (*before, Reveal(player, naming.cards)), naming.cost
-    if namings and 0 < held - len(namings[0].cards) <= 1 + (not first) and not isinstance(first, OpeningTonk):
-        yield before, _PART_OF_A_HAND + 1.0 * bool(first)
+            yield (*before, Reveal(player, candidate.cards)), candidate.cost
+    unread = held - len(candidates[0].cards) if candidates else 0
+    if 0 < unread <= (1 if first else 2) and not isinstance(first, OpeningTonk):
+        yield before, _PARTIAL_DROP_COST if first else _PARTIAL_HAND_COST
 
 
-def stock_may_be_out(account: Hypothesis) -> bool:
-    turns = account.hand.turns_passed if account.hand else 0
-    from_stock = turns - sum(each.taken for each in account.discards)
-    if from_stock < _MIN_DRAWS:
+def stock_may_be_out(hypothesis: Hypothesis) -> bool:
+    turns = hypothesis.hand.turns_passed if hypothesis.hand else 0
+    from_stock = turns - sum(each.taken for each in hypothesis.discards)
+    if from_stock < _MIN_STOCK_DRAWS:
         return False
-    stock = decide(replace(account.match, hand=None), [Deal()]).hand.stock
+    stock = decide(replace(hypothesis.match, hand=None), [Deal()]).hand.stock
     return stock is not None and from_stock >= stock - 1

@@ -1,77 +1,79 @@
-"""Whose turn a clue belongs to: the player who is up, a later one, or one whose turn seemed over."""
+"""Enumerates the turns that an observation could belong to: the current one, a later one or a past one."""
 
 from collections.abc import Iterator
 
-from referee.assist import hand_edits
 from referee.assist.camera.inference.hypothesis import Hypothesis
 from referee.assist.camera.observations import Observation
 from referee.rules.model.moves import Discard, Drop, HandMove
 
-_THEIR_ARM_CAME, _NO_ARMS_SHOW, _THEIR_ARM_DID_NOT_COME = 2.0, 4.0, 5.5
-"""The cost of a turn that was not seen."""
-_WHILE_UNWATCHED = 0.6
-_QUICKEST_TURN = 4.0
-_A_SPOKEN_DROP = 4.0
-_IS_THEIR_ARM = 1.5
-_TAP_AND_SIGHT = 6.0
-"""How many seconds may lie between a move and the tap that enters it."""
-_TAPPED_JUST_NOW, _TAPPED_EARLIER = 2.5, 0.5
-"""The cost of a tapped discard that the camera missed."""
+# The cost of a turn that the camera missed, by what it saw of the players' arms:
+_OWN_ARM_SEEN_COST = 2.0
+_NO_ARMS_SEEN_COST = 4.0
+_OTHER_ARMS_SEEN_COST = 5.5
+_UNWATCHED_COST = 0.6
+# The cost of a tapped discard that the camera missed:
+_RECENT_TAP_COST = 2.5
+_OLD_TAP_COST = 0.5
+_SPOKEN_DROP_COST = 4.0
+_MAX_OWN_ARM_COST = 1.5
+_MIN_TURN_SECONDS = 4.0
+_MAX_TAP_DELAY_SECONDS = 6.0  # Between a move and the tap that enters it.
 
 
-def turns_on(account: Hypothesis, clue: Observation, limit: float) -> Iterator[tuple[Hypothesis, int]]:
-    """The account as it stands, and then after each further turn that could have gone by unseen."""
-    if tapped := account.tapped:
-        missed = sum(_TAPPED_JUST_NOW if is_recent(each.at, clue) else _TAPPED_EARLIER for each in tapped)
-        account = account.charged(missed, tapped=())
-    waiting = [(account, 0)]
-    for now, unseen in waiting:
-        if now.cost > limit or now.is_over:
+def skip_unseen_turns(
+    hypothesis: Hypothesis, observation: Observation, limit: float
+) -> Iterator[tuple[Hypothesis, int]]:
+    """Yields the hypothesis after zero, one, two or more unseen turns, each with that number."""
+    if tapped := hypothesis.tapped:
+        missed = sum(
+            _RECENT_TAP_COST if is_recent(each.timestamp, observation) else _OLD_TAP_COST for each in tapped
+        )
+        hypothesis = hypothesis.plus_cost(missed, tapped=())
+    queue = [(hypothesis, 0)]
+    for current, unseen in queue:
+        if current.cost > limit or current.is_over:
             continue
-        yield now, unseen
-        hand = now.match.hand
+        yield current, unseen
+        hand = current.match.hand
         if hand is None or hand.turn is None or unseen >= 2 * len(hand.seats) - 1:
             continue
-        ways: list[tuple[HandMove, float]] = [(Discard(hand.turn), _unseen(now, hand.turn, clue, unseen))]
-        if now.match.rules.final_turns and hand.dropper is None:
-            ways.append((Drop(hand.turn), _A_SPOKEN_DROP))
-        for move, cost in ways:
-            if now.cost + cost <= limit and (after := now.then(move)):
-                waiting.append((after.charged(cost), unseen + 1))
+        turn_ends: list[tuple[HandMove, float]] = [
+            (Discard(hand.turn), _unseen_turn_cost(current, hand.turn, observation, unseen))
+        ]
+        if current.match.rules.final_turns and hand.dropper is None:
+            turn_ends.append((Drop(hand.turn), _SPOKEN_DROP_COST))
+        for move, cost in turn_ends:
+            if current.cost + cost <= limit and (after := current.with_moves(move)):
+                queue.append((after.plus_cost(cost), unseen + 1))
 
 
-def turns_back(account: Hypothesis) -> Iterator[tuple[int, int]]:
-    """The players of the last round, the latest first, each with how many turns ago that was."""
-    ended = [move.player for move in reversed(account.moves) if isinstance(move, Discard)]
-    yield from ((player, ago) for ago, player in enumerate(ended[: len(account.match.order)]))
+def recent_turns(hypothesis: Hypothesis) -> Iterator[tuple[int, int]]:
+    """Yields the players of the last round, latest first, each with how many turns ago they played."""
+    ended = [move.player for move in reversed(hypothesis.moves) if isinstance(move, Discard)]
+    yield from ((player, ago) for ago, player in enumerate(ended[: len(hypothesis.match.order)]))
 
 
-def on_last_turn(account: Hypothesis, player: int, moves: tuple[HandMove, ...]) -> Hypothesis | None:
-    assert account.hand is not None
-    return account.with_earlier(hand_edits.on_last_turn(account.match, account.hand, player, moves), moves)
+def has_drawn(hypothesis: Hypothesis, observation: Observation) -> bool:
+    """Returns whether the current player has drawn, or their arm has been at the stock or the pile."""
+    hand = hypothesis.match.hand
+    assert hand is not None and hand.turn is not None
+    return hand.drawn or _arm_was_seen(hypothesis, hand.turn, observation)
 
 
-def has_drawn(account: Hypothesis, clue: Observation) -> bool:
-    """Whether the arm of the player who is up has been at the stock or the pile."""
-    hand = account.match.hand
-    return hand is not None and hand.turn is not None and (hand.drawn or _came(account, hand.turn, clue))
+def is_recent(tapped_at: float, observation: Observation) -> bool:
+    return abs(observation.timestamp - tapped_at) < _MAX_TAP_DELAY_SECONDS
 
 
-def is_recent(tapped_at: float, clue: Observation) -> bool:
-    return abs(clue.at - tapped_at) < _TAP_AND_SIGHT
+def _arm_was_seen(hypothesis: Hypothesis, player: int, observation: Observation) -> bool:
+    return any(hypothesis.seats.cost(player, arm) < _MAX_OWN_ARM_COST for arm in observation.arm_bearings)
 
 
-def _came(account: Hypothesis, player: int, clue: Observation) -> bool:
-    return any(account.seats.cost(player, bearing) < _IS_THEIR_ARM for bearing in clue.visitors)
-
-
-def _unseen(account: Hypothesis, player: int, clue: Observation, unseen_before: int) -> float:
-    if clue.found or clue.unwatched > _QUICKEST_TURN * (unseen_before + 0.5):
-        return _WHILE_UNWATCHED
-    if not clue.visitors:
-        return _NO_ARMS_SHOW
-    came = _came(account, player, clue)
-    # In a whole unseen round, the arms are those that made the two moves which were seen.
-    return (
-        _THEIR_ARM_CAME if came and unseen_before < len(account.match.order) - 1 else _THEIR_ARM_DID_NOT_COME
-    )
+def _unseen_turn_cost(hypothesis: Hypothesis, player: int, observation: Observation, unseen: int) -> float:
+    if observation.predates_camera or observation.unwatched_seconds > _MIN_TURN_SECONDS * (unseen + 0.5):
+        return _UNWATCHED_COST
+    if not observation.arm_bearings:
+        return _NO_ARMS_SEEN_COST
+    # If a whole round went unseen, the arms belong to the two moves that were seen.
+    if _arm_was_seen(hypothesis, player, observation) and unseen < len(hypothesis.match.order) - 1:
+        return _OWN_ARM_SEEN_COST
+    return _OTHER_ARMS_SEEN_COST

@@ -1,1 +1,1 @@
-"""From views of the table to clues: what came to lie where. It takes no side on what was played."""
+"""Turns snapshots into observations of which cards came to lie where, without deciding what was played."""

@@ -1,4 +1,4 @@
-"""The clues of one hand, and what was going on around them."""
+"""The observations of one hand, each with the arms and camera gaps that came before it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,46 +6,61 @@ from typing import Any
 from msgspec.structs import replace
 
 from card_vision.video.snapshot import angle_between
-from referee.assist.camera.observations import Observation
+from referee.assist.camera.observations import LaidCardsObservation, Observation, PileObservation
 
-_ONE_ARM = 15
-MAX_CLUES = 400
-"""No hand leaves so many. Beyond them, the cards are being played with."""
+_SAME_ARM_DEGREES = 15
+_MAX_OBSERVATIONS = 400  # No real hand has this many, so someone is just playing with the cards.
 
 
 class ObservationLog:
-    def __init__(self, ids: Iterator[int], found_until: float) -> None:
-        self._ids, self._found_until = ids, found_until
-        self.clues: dict[int, Observation] = {}
+    def __init__(self, ids: Iterator[int], startup_until: float) -> None:
+        self._ids, self._startup_until = ids, startup_until
+        self.observations: dict[int, Observation] = {}
         self.joined_late = False
         """The hand was under way when the camera started."""
-        self._visitors: list[float] = []
-        self._unwatched = 0.0
+        self._arm_bearings: list[float] = []
+        self._unwatched_seconds = 0.0
 
-    def in_order(self) -> list[Observation]:
-        return sorted(self.clues.values(), key=lambda clue: (clue.at, clue.id))
+    def chronological(self) -> list[Observation]:
+        return sorted(
+            self.observations.values(), key=lambda observation: (observation.timestamp, observation.id)
+        )
 
-    def was_found(self, since: float) -> bool:
-        return since <= self._found_until
+    def laid(self) -> list[LaidCardsObservation]:
+        return [each for each in self.observations.values() if isinstance(each, LaidCardsObservation)]
 
-    def visited_from(self, bearing: float) -> None:
-        if all(abs(angle_between(bearing, other)) > _ONE_ARM for other in self._visitors):
-            self._visitors.append(bearing)
+    def discards(self) -> list[PileObservation]:
+        """Returns the observations of a whole new card on the pile."""
+        on_pile = (each for each in self.observations.values() if isinstance(each, PileObservation))
+        return [each for each in on_pile if each.face.fresh and each.whole]
 
-    def unwatched_for(self, seconds: float) -> None:
-        self._unwatched += seconds
+    def predates_camera(self, since: float) -> bool:
+        return since <= self._startup_until
 
-    def turn_may_have_ended(self) -> None:
-        self._visitors, self._unwatched = [], 0.0
+    def record_arm(self, bearing: float) -> None:
+        if all(abs(angle_between(bearing, other)) > _SAME_ARM_DEGREES for other in self._arm_bearings):
+            self._arm_bearings.append(bearing)
 
-    def write(self, clue: Observation) -> int:
-        """Gives the clue its id."""
-        number, found = next(self._ids), self.was_found(clue.at)
-        if len(self.clues) < MAX_CLUES:
-            around = {"visitors": tuple(self._visitors), "unwatched": self._unwatched}
-            self.clues[number] = replace(clue, id=number, found=found, **around)
-        return number
+    def record_gap(self, seconds: float) -> None:
+        self._unwatched_seconds += seconds
 
-    def revise(self, number: int, **changes: Any) -> None:
-        if number in self.clues:
-            self.clues[number] = replace(self.clues[number], **changes)
+    def reset_turn_context(self) -> None:
+        self._arm_bearings, self._unwatched_seconds = [], 0.0
+
+    def add(self, observation: Observation) -> int:
+        """Adds the observation, unless the log is full, and returns its new id."""
+        observation_id, found = next(self._ids), self.predates_camera(observation.timestamp)
+        if len(self.observations) < _MAX_OBSERVATIONS:
+            arms, gap = tuple(self._arm_bearings), self._unwatched_seconds
+            self.observations[observation_id] = replace(
+                observation,
+                id=observation_id,
+                predates_camera=found,
+                arm_bearings=arms,
+                unwatched_seconds=gap,
+            )
+        return observation_id
+
+    def revise(self, observation_id: int, **changes: Any) -> None:
+        if observation_id in self.observations:
+            self.observations[observation_id] = replace(self.observations[observation_id], **changes)
