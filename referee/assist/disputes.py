@@ -1,4 +1,4 @@
-"""Ruling on a disputed drop, before anything is entered."""
+"""Rules on a disputed drop, without entering anything."""
 
 from collections.abc import Mapping
 
@@ -26,10 +26,10 @@ from referee.rules.text_format import count, listing
 class DropRuling(Struct, frozen=True):
     hand: FinishedHand
     left_out: tuple[int, ...]
-    """Seated players whose hands were not entered. They are taken to be higher, and still pay."""
+    """Seated players whose hands were not entered. They are assumed to be higher, and still pay."""
     overrules: list[str]
     tap: Tap
-    """Scores it, for a table that has read what it overrules."""
+    """Scores the ruling, once the user has read what it overrules."""
 
 
 class ScoringOptions(Struct, frozen=True):
@@ -46,7 +46,7 @@ def nameless_match(seats: int, rules: HouseRules) -> Match:
 
 
 def as_of_hand(match: Match, number: int) -> Match:
-    """The match with the seats and rules of that hand, and a hand in play only if it is that one."""
+    """Returns the match with that hand's seats and rules. It has a hand in play only if it is that hand."""
     if 1 <= number <= len(match.finished):
         played = match.finished[number - 1]
         return replace(match, order=played.order, rules=played.rules, dealer=played.dealer, hand=None)
@@ -66,7 +66,7 @@ def missing_cards(match: Match, hands: Mapping[int, Shown]) -> str | None:
 
 
 def settled(match: Match, hand: int | None, dropper: int, hands: Mapping[int, Shown]) -> DropRuling:
-    """Rules on a drop in `match`, which `as_of_hand` gives. Some hands may be left out."""
+    """Rules on a drop in a match from `as_of_hand`. Some players' hands may be left out."""
     then = replace(match, over=False, winner=None)
     whole = Settle(dropper, match.by_player(hands))
     among = tuple(player for player in match.order if player in hands)
@@ -80,7 +80,7 @@ def settled(match: Match, hand: int | None, dropper: int, hands: Mapping[int, Sh
 
 
 def total_to_exceed(hand: FinishedHand) -> int:
-    """A hand that was left out changes neither the winners nor the payments if it is over this total."""
+    """Returns the total above which a left-out hand changes neither the winners nor the payments."""
     result = hand.result
     totals = {player: total for player, total in enumerate(result.totals or ()) if total}
     assert result.dropper is not None
@@ -92,7 +92,7 @@ def total_to_exceed(hand: FinishedHand) -> int:
 
 
 def scoring_options(match: Match, hand: int | None, drop: DropRuling) -> ScoringOptions:
-    """A dispute often starts after its hand has been scored, so the table says which hand it is about."""
+    """Returns the buttons that score a ruling. They ask which hand, since it may be scored already."""
     current = match.hand_number
     is_past = hand is not None and hand < current
     anyway = " anyway" if drop.overrules else ""
