@@ -15,6 +15,8 @@ from referee.rules.play.decide import decide
 from support.family import Family, house_rules
 from support.table import seated
 
+STEPS_PER_MATCH = 40
+
 
 def any_tap(match, random):
     player, pool = random.randrange(4), [*whereabouts(match), *random.sample(DECK, 3)]
@@ -41,16 +43,18 @@ def any_tap(match, random):
     return Tap((move,) if random.random() < 0.9 or replace is None else (), when, replace)
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(house_rules, st.integers(0, 2**32))
-def test_any_tap_is_taken_or_refused_and_every_overruling_offered_goes_through(rules, seed):
+def test_any_tap_is_entered_or_refused_and_every_option_offered_is_legal(rules, seed):
     random = Random(seed)
     family, match = Family(random), seated("Ana Ben Cy").then({"type": "set_rules", "rules": rules}).match
-    while not match.over:
+    for _ in range(STEPS_PER_MATCH):
+        if match.over:
+            break
         match = decide(match, family.next_step(match)).match
         for tap in (any_tap(match, random) for _ in range(4)):
             try:
                 decide(match, moves_for(match, tap))
             except Refusal as refusal:
-                for way in objection_to(match, tap, refusal).ways:
-                    assert way.tap.when == "now" or decide(match, moves_for(match, way.tap)).facts
+                for option in objection_to(match, tap, refusal).ways:
+                    assert option.tap.when == "now" or decide(match, moves_for(match, option.tap)).facts

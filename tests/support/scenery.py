@@ -1,4 +1,4 @@
-"""A table with no pictures: cards are put down and picked up, and come out as the tracker's views."""
+"""A simulated table with no images: moving its cards produces the snapshots that the tracker would."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -7,19 +7,19 @@ from random import Random
 
 from card_vision.video.snapshot import Arm, TableSnapshot, TrackedCard
 
-SIZE = 0.1
-PILE, STOCK, MIDDLE = (0.55, 0.28), (0.45, 0.28), (0.5, 0.28)
+CARD_SIZE = 0.1
+PILE, STOCK, CENTER = (0.55, 0.28), (0.45, 0.28), (0.5, 0.28)
 FRAME = 0.25
 OTHER_SUIT = {"S": "C", "C": "S", "H": "D", "D": "H"}
 
 
 @dataclass(frozen=True)
-class Faults:
-    """How often the camera errs: for each card in a view, for each card put down, or for each arm."""
+class CameraErrors:
+    """The probability of each camera error, per card in a snapshot, per card put down, or per arm."""
 
     dropped: float = 0
     never_seen: float = 0
-    """A discard, for as long as it lies."""
+    """A discard is missed for as long as it is on the pile."""
     delayed: float = 0
     misread: float = 0
     phantoms: float = 0
@@ -29,11 +29,11 @@ class Faults:
 @dataclass
 class Scenery:
     players: int = 2
-    faults: Faults = field(default_factory=Faults)
+    errors: CameraErrors = field(default_factory=CameraErrors)
     seed: int = 0
 
     def __post_init__(self):
-        self.random, self._marks = Random(self.seed), count()
+        self.random, self._track_ids = Random(self.seed), count()
         self.now, self.views = 0.0, []
         self.pile, self.rows = [], []
         self._shows_from = {}
@@ -47,9 +47,11 @@ class Scenery:
             lying = [*self.pile[-1:], *(card for row in self.rows for card in row)]
             cards = [card for card in lying if self._shows_from[card.track_ids] <= self.now]
             if arm:
-                cards = [replace(card, hidden=math.dist(card.position, arm.tip) < SIZE) for card in cards]
-            cards = [card for card in cards if not self._errs(self.faults.dropped)]
-            self.views.append(TableSnapshot(self.now, tuple(cards), (arm,) if arm else (), MIDDLE))
+                cards = [
+                    replace(card, hidden=math.dist(card.position, arm.tip) < CARD_SIZE) for card in cards
+                ]
+            cards = [card for card in cards if not self._happens(self.errors.dropped)]
+            self.views.append(TableSnapshot(self.now, tuple(cards), (arm,) if arm else (), CENTER))
             self.now += FRAME
         return self
 
@@ -62,7 +64,7 @@ class Scenery:
 
     def discards(self, player, name, lies_for=1.5, seen=True):
         card = self._card(name, PILE, self._reach(player, PILE), whole=True)
-        if not seen or self._errs(self.faults.never_seen):
+        if not seen or self._happens(self.errors.never_seen):
             self._shows_from[card.track_ids] = math.inf
         self.pile.append(card)
         return self.wait(lies_for)
@@ -71,7 +73,7 @@ class Scenery:
         return self.draws(player).discards(player, name, **how)
 
     def lays(self, player, names, on=None, lies_for=1.5, cut_off=False):
-        """In a new row, or at the end of the row with that number."""
+        """Lays the cards in a new row, or at the end of row number `on`."""
         if on is None:
             on = len(self.rows)
             self.rows.append([])
@@ -80,7 +82,7 @@ class Scenery:
         for name in names.split():
             whole = name == names.split()[-1] and not cut_off
             row.append(self._card(name, (left + 0.02 * len(row), top), arm, whole, cut_off))
-        if self._errs(self.faults.phantoms):
+        if self._happens(self.errors.phantoms):
             phantom = self._card(self.random.choice(["7H", "AS", "3C"]), (left, top + 0.03), arm)
             row.append(replace(phantom, confidence=0.5))
         return self.wait(lies_for)
@@ -91,15 +93,15 @@ class Scenery:
         return self.wait(1)
 
     def moves(self, player, cards, by):
-        """Pushes the pile or a row, so that every card of it is found anew."""
+        """Pushes the pile or a row, so that each of its cards gets a new track."""
         arm = self._reach(player, cards[0].position)
         places = [(card.position[0] + by[0], card.position[1] + by[1]) for card in cards]
         cards[:] = [self._card(c.name, at, arm, c.whole) for c, at in zip(cards, places, strict=True)]
         return self.wait(1.5)
 
-    def reads_as(self, cards, chances, **how):
+    def reads_as(self, cards, probabilities, **how):
         """Changes how the last card of the pile, or of a row, is read."""
-        cards[-1] = replace(cards[-1], probabilities=tuple(chances.items()), **how)
+        cards[-1] = replace(cards[-1], probabilities=tuple(probabilities.items()), **how)
         return self
 
     def clears(self, seconds=6):
@@ -108,21 +110,29 @@ class Scenery:
 
     def _reach(self, player, place):
         arm = Arm(self.side(player) + self.random.gauss(0, 5), place)
-        seen = not self._errs(self.faults.arms_missed)
+        seen = not self._happens(self.errors.arms_missed)
         self.wait(0.5, arm if seen else None)
         return arm.bearing if seen else None
 
     def _card(self, name, place, arm, whole=False, cut_off=False):
-        chances = ((name, 0.999),)
-        if self._errs(self.faults.misread):
-            chances = ((name[:-1] + OTHER_SUIT[name[-1]], 0.7), (name, 0.3))
-        late = self.random.uniform(0.5, 1.2) if self._errs(self.faults.delayed) else 0
-        marks = frozenset([next(self._marks)])
+        probabilities = ((name, 0.999),)
+        if self._happens(self.errors.misread):
+            probabilities = ((name[:-1] + OTHER_SUIT[name[-1]], 0.7), (name, 0.3))
+        late = self.random.uniform(0.5, 1.2) if self._happens(self.errors.delayed) else 0
+        track_ids = frozenset([next(self._track_ids)])
         card = TrackedCard(
-            marks, chances, 0.99, place, SIZE, self.now, whole, brought_from=arm, cut_off=cut_off
+            track_ids,
+            probabilities,
+            0.99,
+            place,
+            CARD_SIZE,
+            self.now,
+            whole,
+            brought_from=arm,
+            cut_off=cut_off,
         )
         self._shows_from[card.track_ids] = self.now + late
         return card
 
-    def _errs(self, chance):
-        return chance > 0 and self.random.random() < chance
+    def _happens(self, probability):
+        return probability > 0 and self.random.random() < probability

@@ -10,20 +10,20 @@ from support.table import Position
 
 
 def tap(table, *lines, **options):
-    return take(table, Tap(table.moves(*lines), **options))
+    return enter(table, Tap(table.moves(*lines), **options))
 
 
-def take(table, tapped):
+def enter(table, tapped):
     return Position(decide(table.match, moves_for(table.match, tapped)).match)
 
 
-def objection(table, *lines, **options):
+def prompt_for(table, *lines, **options):
     tapped = Tap(table.moves(*lines), **options)
     with pytest.raises(Refusal) as refused:
-        take(table, tapped)
+        enter(table, tapped)
     return objection_to(table.match, tapped, refused.value)
 
 
-def ways(table, *lines, **options):
-    """Each way on from a refused tap, by its label."""
-    return {way.label: way.tap for way in objection(table, *lines, **options).ways}
+def options_for(table, *lines, **options):
+    """Returns the tap of each option that is offered for a refused tap, by its label."""
+    return {option.label: option.tap for option in prompt_for(table, *lines, **options).ways}

@@ -1,60 +1,60 @@
-from support.followed import Followed
+from support.camera_game import CameraGame
 
 
 def test_a_bad_spread_is_called_without_naming_it_and_is_not_entered():
-    game = Followed()
+    game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S 7S", lies_for=2)
-    assert game.advice.foul.message == "Ana cannot lay that. Those cards are not a spread."
+    assert game.output.foul.message == "Ana cannot lay that. Those cards are not a spread."
     game.table.takes_back(0, row=0, cards=3).discards(0, "KD")
-    assert (game.story, game.advice.foul, len(game.fouls)) == (["Ana discarded K♦"], None, 1)
+    assert (game.log, game.output.foul, len(game.fouls)) == (["Ana discarded K♦"], None, 1)
 
 
 def test_a_second_bad_spread_is_called_too_though_its_words_are_the_same():
-    game = Followed()
+    game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S 7S", lies_for=2).takes_back(0, row=0, cards=3)
     game.table.lays(0, "9H 9D JC", lies_for=2)
-    assert list(game.look().fouls.values()) == ["Ana cannot lay that. Those cards are not a spread."] * 2
+    assert list(game.update().fouls.values()) == ["Ana cannot lay that. Those cards are not a spread."] * 2
 
 
 def test_a_bad_hit_is_called_without_naming_a_card():
-    game = Followed()
+    game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "8S", on=0, lies_for=2)
-    assert game.advice.foul.message == "Ben cannot hit that. It does not fit Ana's run."
+    assert game.output.foul.message == "Ben cannot hit that. It does not fit Ana's run."
 
 
 def test_an_early_drop_is_called_without_naming_the_hand():
-    game = Followed()
+    game = CameraGame()
     game.table.lays(0, "AS 2H 4C 6D 9S", lies_for=2)
-    assert game.advice.foul.message == (
+    assert game.output.foul.message == (
         "Too early to drop. Ana must wait 2 more turns: nobody drops before round 3."
     )
-    assert (game.story, game.advice.offer) == ([], None)
+    assert (game.log, game.output.offer) == ([], None)
 
 
 def test_a_hand_put_down_out_of_turn_is_never_named():
-    game = Followed()
+    game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").lays(0, "AS 9H", lies_for=12)
-    said = " ".join([*game.story, *game.fouls.values(), *game.questions.values()])
+    said = " ".join([*game.log, *game.fouls.values(), *game.questions.values()])
     assert "A♠" not in said and "9♥" not in said
 
 
-def test_a_bad_hit_that_is_picked_up_at_once_is_let_go():
-    game = Followed()
+def test_a_bad_hit_that_is_picked_up_at_once_is_not_called():
+    game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "9S", on=0, lies_for=0.5)
     game.table.takes_back(1, row=0, cards=1).wait(3)
-    assert game.look().fouls == {}
+    assert game.update().fouls == {}
 
 
 def test_a_resting_fan_is_not_taken_for_a_hit_because_a_faint_card_reads_as_one_of_a_spread():
-    game = Followed()
+    game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1)
     game.table.lays(1, "5S", lies_for=0, cut_off=True)
     game.table.reads_as(game.table.rows[1], {"5S": 0.3}, confidence=0.5).wait(8)
     game.table.lays(1, "7S", on=1, cut_off=True, lies_for=5)
-    assert game.story == ["Ana spread 4♠ 5♠ 6♠", "Ana discarded K♦"]
+    assert game.log == ["Ana spread 4♠ 5♠ 6♠", "Ana discarded K♦"]
 
 
-def test_a_fan_that_rests_at_the_edge_of_the_picture_is_never_entered_or_named():
-    game = Followed(opening_wait=0)
+def test_a_fan_that_rests_at_the_edge_of_the_frame_is_never_entered_or_named():
+    game = CameraGame(opening_wait=0)
     game.table.lays(0, "4S 5S 6S", cut_off=True).lays(0, "AS 9H 2C JD KD", cut_off=True, lies_for=12)
-    assert (game.story, game.fouls, game.questions, game.advice.offer) == ([], {}, {}, None)
+    assert (game.log, game.fouls, game.questions, game.output.offer) == ([], {}, {}, None)

@@ -1,47 +1,47 @@
-from support.followed import Followed
+from support.camera_game import CameraGame
 
 
 def test_on_a_40_card_table_a_nine_takes_its_next_name():
-    game = Followed(deck=40)
+    game = CameraGame(deck=40)
     game.table.draws(0).discards(0, "9D", lies_for=0).reads_as(game.table.pile, {"9D": 0.98, "6D": 0.015})
     game.table.wait(2)
-    assert game.story == ["Ana discarded 6♦"]
+    assert game.log == ["Ana discarded 6♦"]
 
 
 def test_on_a_40_card_table_a_card_that_reads_only_as_an_eight_still_deals_and_ends_a_turn():
-    game = Followed(upcard="8H", deck=40)
+    game = CameraGame(upcard="8H", deck=40)
     game.table.turn(0, "8D").turn(1, "KC")
-    assert game.story == ["Ana's turn ended", "Ben discarded K♣"]
+    assert game.log == ["Ana's turn ended", "Ben discarded K♣"]
 
 
 def test_a_card_that_was_left_in_a_40_card_deck_is_called_when_it_is_laid():
-    game = Followed(deck=40)
+    game = CameraGame(deck=40)
     game.table.draws(0).lays(0, "5S 6S 7S").discards(0, "KD").draws(1).lays(1, "8S", on=0, lies_for=2)
-    assert game.advice.foul.message == "Ben cannot hit that. A card there is not in a 40-card deck."
+    assert game.output.foul.message == "Ben cannot hit that. A card there is not in a 40-card deck."
 
 
 def test_a_wild_deuce_hits_the_spread_that_it_lies_on():
-    game = Followed("Ana Ben Cy", wild_deuces=True)
+    game = CameraGame("Ana Ben Cy", wild_deuces=True)
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "9H 2C 9D").discards(1, "KC")
     game.table.draws(2).lays(2, "2H", on=1)
     assert [len(laid.spread.cards) for laid in game.now.hand.spreads] == [3, 4]
 
 
 def test_the_player_left_of_the_winner_leads_when_the_winner_deals():
-    game = Followed("Ana Ben Cy", next_dealer="winner")
+    game = CameraGame("Ana Ben Cy", next_dealer="winner")
     game.table.turn(0, "KD").draws(1).lays(1, "4S 5S 6S").lays(1, "9H 9C 9D").wait(1)
     game.confirms()
     game.table.clears().discards(1, "3C").turn(2, "JD")
-    assert (game.now.winners, game.story) == (["Ben"], ["Cy discarded J♦"])
+    assert (game.now.winners, game.log) == (["Ben"], ["Cy discarded J♦"])
 
 
-def test_a_deal_that_would_leave_no_stock_is_refused_aloud():
-    game = Followed("Ana Ben Cy Dee Eve", deck=40, hand_size=9)
-    assert "leave no stock" in game.advice.waiting
+def test_a_deal_that_would_leave_no_stock_is_refused_with_a_reason():
+    game = CameraGame("Ana Ben Cy Dee Eve", deck=40, hand_size=9)
+    assert "leave no stock" in game.output.waiting
 
 
-def test_a_catch_that_was_not_seen_is_paid_for_once_it_is_told():
-    game = Followed(preset="classic")
+def test_a_catch_that_was_not_seen_is_paid_for_once_the_players_report_it():
+    game = CameraGame(preset="classic")
     game.table.lays(0, "AS 2H 4C 6D 9S", lies_for=3)
     game.confirms()
     game.table.clears().discards(0, "3C")

@@ -2,61 +2,61 @@
 
 from msgspec.structs import replace
 
-from support.followed import Followed
-from support.scenery import Faults, Scenery
+from support.camera_game import CameraGame
+from support.scenery import CameraErrors, Scenery
 
 THREE = "Ana Ben Cy"
 
 
 def a_round_in(players=THREE, **settings):
     """Everyone has had a turn, so the follower knows who sits where."""
-    game = Followed(players, **settings)
+    game = CameraGame(players, **settings)
     for player, card in zip(range(len(players.split())), ["KS", "KH", "KC", "KD"], strict=False):
         game.table.turn(player, card)
     return game
 
 
 def test_a_turned_up_card_starts_the_hand():
-    game = Followed(upcard="9D")
+    game = CameraGame(upcard="9D")
     assert (game.now.hand.top, game.now.turn) == ("9D", "Ana")
 
 
 def test_a_hit_goes_to_the_right_spread_and_costs_its_owner_a_turn():
-    game = Followed(opening_wait=0)
+    game = CameraGame(opening_wait=0)
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "7S", on=0).discards(1, "QH")
-    assert game.story == ["Ana spread 4♠ 5♠ 6♠", "Ana discarded K♦", "Ben hit 7♠", "Ben discarded Q♥"]
+    assert game.log == ["Ana spread 4♠ 5♠ 6♠", "Ana discarded K♦", "Ben hit 7♠", "Ben discarded Q♥"]
     assert game.now.wait("Ana") == 1
 
 
 def test_a_card_that_fits_two_spreads_hits_the_one_that_it_lies_on():
-    game = Followed(THREE, opening_wait=0)
+    game = CameraGame(THREE, opening_wait=0)
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "7H 7C 7D").discards(1, "QH")
     game.table.draws(2).lays(2, "7S", on=1)
     assert (game.now.wait("Ana"), game.now.wait("Ben")) == (0, 1)
 
 
 def test_an_uncovered_card_is_no_discard_and_a_taken_one_may_come_back():
-    game = Followed()
+    game = CameraGame()
     game.table.turn(0, "KS").draws(1, "discard").discards(1, "QH").turn(0, "JC").turn(1, "KS")
-    assert game.story == ["Ana discarded K♠", "Ben discarded Q♥", "Ana discarded J♣", "Ben discarded K♠"]
+    assert game.log == ["Ana discarded K♠", "Ben discarded Q♥", "Ana discarded J♣", "Ben discarded K♠"]
 
 
-def test_a_discard_that_is_taken_back_is_mended():
+def test_a_discard_that_is_taken_back_is_removed():
     game = a_round_in()
     game.table.turn(0, "9D", lies_for=1)
     assert game.now.turn == "Ben"
     game.table.draws(0, "discard").discards(0, "8C")
-    assert game.story[3:] == ["Ana discarded 8♣"]
+    assert game.log[3:] == ["Ana discarded 8♣"]
 
 
 def test_a_discard_that_the_next_player_snatches_stands():
     game = a_round_in()
     game.table.turn(0, "9D", lies_for=0.75).draws(1, "discard").discards(1, "8C")
-    assert game.story[3:] == ["Ana discarded 9♦", "Ben discarded 8♣"]
+    assert game.log[3:] == ["Ana discarded 9♦", "Ben discarded 8♣"]
 
 
-def test_a_hit_that_is_taken_back_is_mended():
-    game = Followed(opening_wait=0)
+def test_a_hit_that_is_taken_back_is_removed():
+    game = CameraGame(opening_wait=0)
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "7S", on=0)
     assert game.now.wait("Ana") == 1
     game.table.takes_back(1, row=0, cards=1).discards(1, "QH")
@@ -66,71 +66,71 @@ def test_a_hit_that_is_taken_back_is_mended():
 def test_a_missed_discard_is_caught_up_from_where_the_next_arm_comes():
     game = a_round_in()
     game.table.turn(0, "9D", seen=False).turn(1, "8C").wait(10)
-    assert game.story[3:] == ["Ana's turn ended", "Ben discarded 8♣"]
+    assert game.log[3:] == ["Ana's turn ended", "Ben discarded 8♣"]
     assert game.questions == {}
 
 
 def test_a_moved_spread_a_pushed_pile_and_a_set_turned_over_are_no_moves():
-    game = Followed()
+    game = CameraGame()
     table = game.table.draws(0).lays(0, "7S 7H 7C 7D").discards(0, "KD").turn(1, "QH")
-    before = game.story
+    before = game.log
     table.moves(0, table.rows[0], by=(0.3, 0)).moves(1, table.pile[-1:], by=(0.02, 0))
     table.rows[0].clear()
     table.moves(1, table.pile, by=(0.2, 0)).wait(10)
-    assert (game.story, game.fouls, game.questions) == (before, {}, {})
+    assert (game.log, game.fouls, game.questions) == (before, {}, {})
 
 
 def test_a_spread_laid_card_by_card_is_one_spread():
-    game = Followed()
+    game = CameraGame()
     game.table.draws(0).lays(0, "4S").lays(0, "5S", on=0).lays(0, "6S", on=0).discards(0, "KD")
-    assert (game.story, game.fouls) == (["Ana spread 4♠ 5♠ 6♠", "Ana discarded K♦"], {})
+    assert (game.log, game.fouls) == (["Ana spread 4♠ 5♠ 6♠", "Ana discarded K♦"], {})
 
 
 def test_a_doubtful_card_is_read_as_what_makes_the_spread():
-    game = Followed()
-    game.table.draws(0).lays(0, "4S 5S", lies_for=0).faults = Faults(misread=1)
+    game = CameraGame()
+    game.table.draws(0).lays(0, "4S 5S", lies_for=0).errors = CameraErrors(misread=1)
     game.table.lays(0, "6S", on=0).wait(3)
-    assert (game.story, game.fouls) == (["Ana spread 4♠ 5♠ 6♠"], {})
+    assert (game.log, game.fouls) == (["Ana spread 4♠ 5♠ 6♠"], {})
 
 
 def test_a_spread_of_which_two_cards_show_is_asked_about_and_nothing_is_made_up():
-    game = Followed()
+    game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S").discards(0, "KD").turn(1, "QH").wait(3)
-    assert game.advice.question.text.startswith("Only two cards of a spread can be read")
+    assert game.output.question.text.startswith("Only two cards of a spread can be read")
     assert game.now.hand.spreads == ()
     game.table.lays(1, "6S", on=0)
-    assert (game.story[0], game.advice.question) == ("Ana spread 4♠ 5♠ 6♠", None)
+    assert (game.log[0], game.output.question) == ("Ana spread 4♠ 5♠ 6♠", None)
 
 
 def test_a_spread_laid_on_a_faint_mark_in_the_cloth_is_not_dated_from_the_mark():
-    game = Followed()
+    game = CameraGame()
     game.table.lays(0, "AD", lies_for=0).reads_as(game.table.rows[0], {"AD": 0.4}, confidence=0.5)
     game.table.turn(0, "KD").turn(1, "QH").turn(0, "JC").draws(1).lays(1, "4S 5S 6S", on=0)
-    assert game.story[3:] == ["Ben spread 4♠ 5♠ 6♠"]
+    assert game.log[3:] == ["Ben spread 4♠ 5♠ 6♠"]
 
 
 def test_with_no_arms_to_go_by_it_asks_who_discarded_and_takes_the_answer():
-    game = Followed(THREE, table=Scenery(3, Faults(arms_missed=1)))
+    game = CameraGame(THREE, table=Scenery(3, CameraErrors(arms_missed=1)))
     game.table.turn(0, "KS").turn(1, "9D", lies_for=0.75).draws(1, "discard").discards(1, "8C").wait(8)
-    assert game.advice.question.text == "Who put the last card on the pile?"
+    assert game.output.question.text == "Who put the last card on the pile?"
     game.answers("Ben")
-    assert (game.story, game.advice.question) == (["Ana discarded K♠", "Ben discarded 8♣"], None)
+    assert (game.log, game.output.question) == (["Ana discarded K♠", "Ben discarded 8♣"], None)
 
 
 def test_a_question_about_a_discard_says_how_far_back_it_is_and_stays_answerable():
-    game = Followed(THREE, table=Scenery(3, Faults(arms_missed=1)))
+    game = CameraGame(THREE, table=Scenery(3, CameraErrors(arms_missed=1)))
     game.table.turn(0, "KS").turn(1, "9D", lies_for=0.75).draws(1, "discard").discards(1, "8C").wait(8)
-    asked = game.advice.question
+    asked = game.output.question
     game.table.turn(2, "QC")
-    assert game.advice.question == replace(asked, text="Who put the next-to-last card on the pile?")
+    assert game.output.question == replace(asked, text="Who put the next-to-last card on the pile?")
 
 
 def test_after_a_lost_connection_it_asks_whether_a_round_went_by():
-    game = a_round_in("Ana Ben", opening_wait=4).look()
+    game = a_round_in("Ana Ben", opening_wait=4).update()
     game.table.turn(0, "9D").turn(1, "8C").turn(0, "7H").views.clear()
     game.table.wait(9)
     assert (
-        game.advice.question.text
+        game.output.question.text
         == "Did a whole round go by unseen before Ana put the last card on the pile?"
     )
     game.answers("Yes")
@@ -138,30 +138,30 @@ def test_after_a_lost_connection_it_asks_whether_a_round_went_by():
 
 
 def test_discards_that_go_to_another_place_become_the_pile():
-    game = Followed()
+    game = CameraGame()
     game.table.draws(0, "discard").lays(0, "KS").draws(1).lays(1, "9H", on=0)
-    assert game.story == ["Ana discarded K♠", "Ben discarded 9♥"]
+    assert game.log == ["Ana discarded K♠", "Ben discarded 9♥"]
 
 
 def test_a_camera_that_starts_mid_hand_goes_on_from_the_taps():
     table = Scenery(2).discards(1, "2D").draws(0).lays(0, "4S 5S 6S").discards(0, "KD")
     table.views.clear()
-    game = Followed(upcard=None, table=table, before=["deal", "Ana spreads 4S 5S 6S", "Ana discards"])
+    game = CameraGame(upcard=None, table=table, before=["deal", "Ana spreads 4S 5S 6S", "Ana discards"])
     table.wait(2).draws(1).lays(1, "7S", on=0).discards(1, "QH")
-    assert game.story == ["Ana spread 4♠ 5♠ 6♠", "Ana's turn ended", "Ben hit 7♠", "Ben discarded Q♥"]
+    assert game.log == ["Ana spread 4♠ 5♠ 6♠", "Ana's turn ended", "Ben hit 7♠", "Ben discarded Q♥"]
 
 
 def test_a_hand_that_began_unseen_and_untapped_is_not_guessed_at():
     table = Scenery(2).discards(1, "2D").draws(0).lays(0, "4S 5S 6S").discards(0, "KD")
     table.views.clear()
-    game = Followed(upcard=None, table=table.wait(2).turn(1, "QH"))
-    assert (game.now.hand, game.advice.waiting[:37]) == (None, "This hand began before the camera did")
+    game = CameraGame(upcard=None, table=table.wait(2).turn(1, "QH"))
+    assert (game.now.hand, game.output.waiting[:37]) == (None, "This hand began before the camera did")
     table.clears().discards(1, "3C")
     assert game.now.hand.top == "3C"
 
 
 def test_a_hit_that_is_misread_as_a_card_of_its_spread_takes_its_other_name():
-    game = Followed()
+    game = CameraGame()
     game.table.draws(0).lays(0, "4S 4H 4D").discards(0, "KD").draws(1).lays(1, "4C", on=0, lies_for=0)
     game.table.reads_as(game.table.rows[0], {"4S": 0.7, "4C": 0.3}).wait(1.5).discards(1, "QH")
-    assert "Ben hit 4♣" in game.story
+    assert "Ben hit 4♣" in game.log

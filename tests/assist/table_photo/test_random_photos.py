@@ -11,42 +11,44 @@ from referee.rules.model.moves import Correct, Deal, Discard, Draw, Hit, LaySpre
 from referee.rules.play.card_locations import in_spreads
 from referee.rules.play.decide import allows, decide
 from referee.rules.play.legal import legal_moves
-from support.dealt import HOUSES, Dealt
 from support.photo_answers import photo, table_state, truthful_answer
-from support.scenery import Faults
+from support.random_hands import HOUSE_RULES, RandomHands
+from support.scenery import CameraErrors
 
 SEEDS = int(os.environ.get("PHOTO_HANDS", "5"))
 CUTS_PER_HAND = 4
 VARIANTS = [{}, {"final_turns": True}, {"spread_wait": 2, "hit_wait": "stack"}, {"opening_wait": 0}]
 
 
-class Unhurried(Dealt):
+class Unhurried(RandomHands):
     """Players who make any legal play, and sometimes hold one back."""
 
-    def _a_play(self, player):
+    def _choose_play(self, player):
         legal = legal_moves(self.match, player, tuple(self.held[player]))
         plays = [move for move in legal if isinstance(move, LaySpread | Hit)]
         return self.random.choice(plays) if plays and self.random.random() < 0.8 else None
 
 
-def true_moves(dealt, random):
-    """A hand's moves before any showdown, with some draws tapped and some discards unnamed."""
-    start, draws, share = dealt.match, dealt.draws, random.choice([0, 0.5, 1])
-    moves, is_turn_start = [Deal(upcard=dealt.upcard)], True
-    for move in dealt.plays_a_hand().play.moves[1:]:
+def true_moves(hands, random):
+    """Returns a hand's moves before any showdown, with some draws tapped and some discards unnamed."""
+    start, draws, share = hands.match, hands.draws, random.choice([0, 0.5, 1])
+    moves, is_turn_start = [Deal(upcard=hands.upcard)], True
+    for move in hands.play_hand().play.moves[1:]:
         if isinstance(move, Reveal):
             continue
         if is_turn_start and isinstance(move, LaySpread | Hit | Discard):
             if random.random() < 0.03:
                 moves.append(correction(decide(start, moves).match.hand, random))
-            moves += [draws.pop(0)] * (random.random() < share)
+            draw = draws.pop(0)
+            if random.random() < share:
+                moves.append(draw)
         is_turn_start = not isinstance(move, LaySpread | Hit)
         moves.append(Discard(move.player) if isinstance(move, Discard) and random.random() < 0.4 else move)
     return moves
 
 
 def correction(hand, random):
-    """The table sets the referee's counts or waits to the true ones."""
+    """Returns a correction that sets the counts or the waits to their true values."""
     counts, waits = zip(*((seat.count, seat.wait) for seat in hand.seats.values()), strict=True)
     return random.choice([Correct(card_counts=counts), Correct(waits=waits)])
 
@@ -69,10 +71,10 @@ def with_missed_taps(start, moves, random):
 def cuts(seed, house):
     """Yields the match as tapped, the true match, and its moves, at several points of one hand."""
     random = Random(f"{house} {seed}")
-    rules = HOUSES[house]
+    rules = HOUSE_RULES[house]
     max_players = min(6, (rules.get("deck", 52) - 2) // rules.get("hand_size", 5))
-    dealt = Unhurried(seed, house, Faults(), 2 + seed % (max_players - 1), **random.choice(VARIANTS))
-    start, moves = dealt.match, true_moves(dealt, random)
+    hands = Unhurried(seed, house, CameraErrors(), 2 + seed % (max_players - 1), **random.choice(VARIANTS))
+    start, moves = hands.match, true_moves(hands, random)
     first_spread = next((at for at, move in enumerate(moves) if isinstance(move, LaySpread)), len(moves))
     ends = range(first_spread + 1, len(moves) + 1)
     for end in random.sample(ends, min(CUTS_PER_HAND, len(ends))):
@@ -99,7 +101,7 @@ def caught_up(tapped, true, hand, random):
     return decide(tapped, moves_for(tapped, Tap(done.step))).match, asked
 
 
-@pytest.mark.parametrize("house", HOUSES)
+@pytest.mark.parametrize("house", HOUSE_RULES)
 def test_truthful_answers_give_the_true_turn_counts_owners_and_waits(house):
     checked = 0
     for seed in range(SEEDS):

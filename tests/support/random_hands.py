@@ -1,4 +1,4 @@
-"""Whole hands, dealt from a seed and played out on a table with no pictures."""
+"""Deals hands from a seed, and plays them out on a simulated table."""
 
 from random import Random
 
@@ -6,11 +6,11 @@ from referee.rules.model import moves
 from referee.rules.model.cards import DECKS, total
 from referee.rules.play.decide import allows, decide
 from referee.rules.play.legal import legal_moves
-from support.followed import Followed
-from support.scenery import Faults, Scenery
+from support.camera_game import CameraGame
+from support.scenery import CameraErrors, Scenery
 
 NAMES = ["Ana", "Ben", "Cy", "Dee", "Eve", "Fay"]
-HOUSES = {
+HOUSE_RULES = {
     "pull-up": {},
     "playmore": {"preset": "playmore"},
     "classic": {"preset": "classic"},
@@ -21,28 +21,29 @@ HOUSES = {
 }
 
 
-class Dealt:
-    """`match` is the truth, and `followed` is what a camera with these faults makes of it."""
+class RandomHands:
+    """`match` is the truth, and `game` is what the follower makes of it despite the camera's errors."""
 
-    def __init__(self, seed, house, faults, players=None, **settings):
-        self.random, self._faults = Random(f"{house} {seed}"), faults
+    def __init__(self, seed, house, errors, players=None, **settings):
+        self.random, self._errors = Random(f"{house} {seed}"), errors
         players = players or self.random.randint(2, 4)
         self.table = Scenery(players, seed=seed)
-        self.followed = Followed(" ".join(NAMES[:players]), None, self.table, **HOUSES[house] | settings)
-        self.match = self.followed.states[0]
-        self.turns_up_the_next_card()
+        self.game = CameraGame(" ".join(NAMES[:players]), None, self.table, **HOUSE_RULES[house] | settings)
+        self.match = self.game.states[0]
+        self.deal_next_hand()
 
-    def turns_up_the_next_card(self):
+    def deal_next_hand(self):
         rules, dealer = self.match.rules, self.match.dealer
         self.stock = self.random.sample(DECKS[rules.deck], rules.deck)
         self.held = [[self.stock.pop() for _ in range(rules.hand_size)] for _ in self.match.order]
         self.pile, self._rows = [self.stock.pop()], []
         self.upcard, self.draws = self.pile[0], []
-        self.table.faults = Faults()
-        self.table.clears().discards(dealer, self.pile[0]).faults = self._faults
+        self.table.errors = CameraErrors()  # The upcard is always seen.
+        self.table.clears().discards(dealer, self.pile[0])
+        self.table.errors = self._errors
 
-    def plays_a_hand(self):
-        """Gives the hand as it ended."""
+    def play_hand(self):
+        """Plays the hand out, and returns the finished hand."""
         self._play(moves.Deal())
         while self.match.hand:
             self._turn(self.match.hand)
@@ -67,7 +68,7 @@ class Dealt:
         held.append(drawn := (self.pile if source == "discard" else self.stock).pop())
         self.table.draws(player, source)
         self.draws.append(moves.Draw(player, source))
-        while self.match.hand and (play := self._a_play(player)):
+        while self.match.hand and (play := self._choose_play(player)):
             if isinstance(play, moves.Hit):
                 self.table.lays(player, play.card, on=self._rows[play.spread])
                 self._play(play, [play.card])
@@ -81,7 +82,7 @@ class Dealt:
             self.table.discards(player, card)
             self._play(moves.Discard(player, card), [card])
 
-    def _a_play(self, player):
+    def _choose_play(self, player):
         legal = legal_moves(self.match, player, tuple(self.held[player]))
         return next((move for move in legal if isinstance(move, moves.LaySpread | moves.Hit)), None)
 
@@ -95,8 +96,8 @@ class Dealt:
             self.held[move.player].remove(card)
 
 
-def table_of(hand):
-    """Who holds how many cards and must wait how long, who dropped, and whose each spread is."""
+def summarize_hand(hand):
+    """Returns each player's card count and wait, who dropped, and each spread's owner and ranks."""
     seats = [(seat.count, seat.wait) for seat in hand.seats.values()]
     spreads = sorted((laid.owner, sorted(card.rank for card in laid.spread.cards)) for laid in hand.spreads)
     return seats, hand.dropper, spreads

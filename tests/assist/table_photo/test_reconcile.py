@@ -14,7 +14,7 @@ MISMATCH = "The photo does not match the hand as it was entered. "
 
 
 def answered(table, reading, *answers):
-    """The result of a photo, and what was asked on the way."""
+    """Returns the result of a photo, and the questions that were asked."""
     groups, chosen, asked = groups_in(reading, table.match), [], []
     for answer in answers:
         question = catch_up(table.match, groups, chosen).question
@@ -26,7 +26,7 @@ def answered(table, reading, *answers):
 
 
 def caught_up(table, reading, *answers):
-    """The table after a photo, where the referee had the turn right, and what else was asked."""
+    """Confirms the turn, and returns the position after the photo and the other questions."""
     done, asked = answered(table, reading, "Yes", *answers)
     assert done.problems == ()
     return table.then(*done.step), asked[1:]
@@ -70,7 +70,7 @@ def test_the_player_who_is_up_is_asked_whether_it_was_this_turn():
     assert (now.seat("Ana").count, now.hand.drawn) == (3, True)
 
 
-def test_a_spread_laid_five_turns_ago_can_be_said_to_be():
+def test_a_spread_can_be_dated_five_turns_back():
     table = play(*ROUND_OF_TWO * 6, opening_wait=0, spread_wait=6)
     assert caught_up(table, photo("9H 9C 9D"), "Ben", "5 of their turns ago")[0].wait("Ben") == 2
 
@@ -95,7 +95,7 @@ def test_a_spread_may_hold_the_last_named_discard():
     assert (after.hand.spreads[0].owner, after.seat("Ana").count, after.hand.drawn) == (0, 3, True)
 
 
-def test_turns_that_were_not_tapped_are_added_only_as_the_table_says():
+def test_turns_that_were_not_tapped_are_added_only_as_the_players_say():
     table = play(players=THREE)
     turn = ("No, more turns were played", "Cy", "Round 2")
     done, asked = answered(table, photo("9H 9C 9D"), *turn, "Ben")
@@ -118,7 +118,7 @@ def test_answers_that_contradict_the_hand_enter_nothing_and_say_why():
     assert problems_of(table, photo("3S 4S 5S 6S 7S", "9H 9C 9D"), "Yes", "Ben", "Ben", "Ben") == too_many
 
 
-def test_a_count_that_the_table_corrected_is_not_lowered_twice():
+def test_a_count_that_the_players_corrected_is_not_lowered_twice():
     table = play(*ROUND_OF_TWO, Correct(card_counts=(5, 2)), *ROUND_OF_TWO)
     assert caught_up(table, photo("9H 9C 9D"), "Ben")[0].seat("Ben").count == 2
 
@@ -168,7 +168,7 @@ def test_a_card_that_was_entered_elsewhere_is_reported():
     )
 
 
-def test_a_search_that_is_too_large_is_given_up_plainly(monkeypatch):
+def test_a_search_that_is_too_large_stops_with_a_message(monkeypatch):
     monkeypatch.setattr(play_timing, "MAX_STATES", 3)
     (problem,) = problems_of(play(*ROUND_OF_TWO), photo("9H 9C 9D"), "Yes", "Ben")
     assert problem.startswith("Too much is new for one photo.")
@@ -200,7 +200,7 @@ def test_a_doubtful_card_is_never_one_that_the_deck_lacks():
     assert groups_in(reading, table.match) == (("6H", "6C", "6D"), ("QH", "QC", "QD"))
 
 
-def test_a_spread_of_cards_that_the_deck_lacks_is_refused_aloud():
+def test_a_spread_of_cards_that_the_deck_lacks_is_refused_with_a_reason():
     table = play(*A_ROUND, players=THREE, deck=40)
     done = catch_up(table.match, groups_in(photo("9H 9C 9D"), table.match))
     assert (done.step, done.problems) == ((), ("9♥ is not in a 40-card deck.",))

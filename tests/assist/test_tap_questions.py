@@ -5,7 +5,7 @@ from referee.assist.contradictions import find_contradictions
 from referee.assist.tap_moves import Tap
 from referee.assist.tap_questions import question_about
 from support.table import play, seated
-from support.taps import take
+from support.taps import enter
 
 THREE = "Ana Ben Cy"
 
@@ -15,15 +15,15 @@ def asked(table, *lines):
 
 
 def answer(table, question, label):
-    tap = next(way.tap for way in question.ways if way.label == label)
+    tap = next(option.tap for option in question.ways if option.label == label)
     assert question_about(table.match, tap) is None
-    return take(table, tap)
+    return enter(table, tap)
 
 
 def test_a_catch_among_three_asks_who_dropped_unless_that_is_known():
     table = seated(THREE)
     question = asked(table, "Ben wins caught")
-    assert [way.label for way in question.ways] == ["Ana", "Cy", "Leave it unsaid"]
+    assert [option.label for option in question.ways] == ["Ana", "Cy", "Leave it unsaid"]
     assert answer(table, question, "Cy").result.dropper == 2
     assert answer(table, question, "Leave it unsaid").result.dropper is None
     assert asked(play("Ana drops", players=THREE, opening_wait=0), "Ben wins caught") is None
@@ -31,7 +31,7 @@ def test_a_catch_among_three_asks_who_dropped_unless_that_is_known():
 
 
 @pytest.mark.parametrize("result", ["Ana wins drop", "Cy wins caught", "Ben wins tonk_out"])
-def test_a_result_that_does_not_fit_the_drop_is_behind_a_question(result):
+def test_a_result_that_does_not_fit_the_drop_needs_confirmation(result):
     table = play("Cy is up", "Cy drops", players=THREE, opening_wait=0)
     assert [endings_that_fit(table.match, player) for player in range(3)] == [
         ["caught"],
@@ -63,7 +63,7 @@ def test_settling_a_followed_hand_says_what_it_overrules(dropper, hands, overrul
     assert bool(asked(table, settle)) == bool(overruled)
 
 
-def test_a_hand_larger_than_the_deal_is_doubted_even_in_a_tallied_hand():
+def test_a_hand_larger_than_the_deal_is_doubted_even_in_a_hand_that_is_only_scored():
     (settle,) = seated().moves(
         {"type": "settle", "dropper": 0, "hands": [51, ["AC", "2C", "3C", "4C", "5C", "6C"]]}
     )
@@ -83,7 +83,7 @@ def test_a_change_that_gives_or_takes_the_match_asks_first():
     assert asked(table, amended) is asked(table, {"type": "set_rules", "rules": {"target": 4}}) is None
 
 
-def test_the_buttons_on_offer_follow_the_rules():
+def test_the_available_buttons_follow_the_rules():
     def offered(table, player):
         return {kind.__name__ for kind in moves_on_offer(table.match, player)}
 

@@ -44,7 +44,7 @@ def test_groups_are_given_to_players_by_spreads_discard_known_cards_and_size():
     assert owners(groups, SHOWDOWN.hand) == [0, 1, 2, NOT_A_HAND, NOT_A_HAND]
 
 
-def test_two_hands_of_one_size_are_left_for_the_table_to_tell_apart():
+def test_two_hands_of_one_size_are_left_for_the_players_to_tell_apart():
     hand = play("Ana drops", opening_wait=0).hand
     assert owners(reading("AC 2C 3C 4C 6C", "AD 2D 3D 4D 6D", "QD"), hand) == [None, None, NOT_A_HAND]
     assert owners(reading("AC 2C"), None) == [None]
