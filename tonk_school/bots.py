@@ -1,11 +1,11 @@
 """Bot strategies. A bot gets only a `PlayerView`, so it sees no more than a player would."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from referee.rules.model.cards import Card, Cards, total
 from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread, StockOut
 from referee.rules.model.spreads import fitting, spreads_within
-from referee.rules.play.decide import legal_moves
+from referee.rules.play.decide import allows, legal_moves
 from tonk_school import odds
 from tonk_school.best_plays import PlaySearch, SpreadOrHit
 from tonk_school.dealer import PlayerView
@@ -18,15 +18,20 @@ MAX_LOW_CARD_VALUE = 4
 
 def choose(view: PlayerView) -> HandMove:
     """Returns the practice bot's move, which is also the coach's advice."""
-    legal = _legal_moves(view)
-    if Drop(view.player) in legal and not can_go_out(view) and drop_probability(view) >= MIN_DROP_PROBABILITY:
+    if may_drop(view) and not can_go_out(view) and drop_probability(view) >= MIN_DROP_PROBABILITY:
         return Drop(view.player)
-    return _choose_without_dropping(view, legal)
+    return play_on(view)
 
 
 def play_on(view: PlayerView) -> HandMove:
     """Returns the bot's best move other than a drop."""
-    return _choose_without_dropping(view, _legal_moves(view))
+    if not view.hand.drawn:
+        return _choose_draw(view)
+    legal = legal_moves(view.match, view.player, view.cards)
+    if plays := [move for move in legal if isinstance(move, LaySpread | Hit)]:
+        return min(plays, key=lambda move: _play_cost(view, move))
+    cards = [move.card for move in legal if isinstance(move, Discard) and move.card]
+    return Discard(view.player, max(cards, key=lambda card: (card.value, -_count_partners(card, view.cards))))
 
 
 def dropping_at(threshold: int, fallback: Strategy) -> Strategy:
@@ -37,7 +42,7 @@ def dropping_at(threshold: int, fallback: Strategy) -> Strategy:
 
 
 def may_drop(view: PlayerView) -> bool:
-    return Drop(view.player) in legal_moves(view.match, view.player)
+    return allows(view.match, Drop(view.player))
 
 
 def drop_probability(view: PlayerView) -> float:
@@ -51,7 +56,8 @@ def can_go_out(view: PlayerView) -> bool:
 
 
 def stock_move(view: PlayerView) -> HandMove:
-    return _stock_move(view, _legal_moves(view))
+    draw = Draw(view.player, "stock")
+    return draw if allows(view.match, draw) else StockOut(view.player)
 
 
 def reason_to_take(view: PlayerView, card: Card) -> str | None:
@@ -66,35 +72,14 @@ def reason_to_take(view: PlayerView, card: Card) -> str | None:
     return None
 
 
-def _legal_moves(view: PlayerView) -> list[HandMove]:
-    """Returns the legal moves. A bot always draws first, so card moves are left out until it has."""
-    return legal_moves(view.match, view.player, view.cards if view.hand.drawn else ())
-
-
-def _choose_without_dropping(view: PlayerView, legal: Sequence[HandMove]) -> HandMove:
-    if not view.hand.drawn:
-        return _choose_draw(view, legal)
-    if lays := [move for move in legal if isinstance(move, LaySpread | Hit)]:
-        return min(lays, key=lambda move: _play_cost(view, move))
-    discards = [move.card for move in legal if isinstance(move, Discard) and move.card]
-    return Discard(
-        view.player, max(discards, key=lambda card: (card.value, -_count_partners(card, view.cards)))
-    )
-
-
-def _choose_draw(view: PlayerView, legal: Sequence[HandMove]) -> HandMove:
-    take, fallback, top = Draw(view.player, "discard"), _stock_move(view, legal), view.hand.top
-    if top is None or take not in legal:
+def _choose_draw(view: PlayerView) -> HandMove:
+    take, fallback, top = Draw(view.player, "discard"), stock_move(view), view.hand.top
+    if top is None or not allows(view.match, take):
         return fallback
     with_top = _start_search(view, top).best()
     if with_top.left and isinstance(fallback, Draw) and _can_lay_whole_hand(view):
         return fallback  # The bot goes out either way, and a stock card may give a tonk out.
     return take if with_top.goes_out or reason_to_take(view, top) else fallback
-
-
-def _stock_move(view: PlayerView, legal: Sequence[HandMove]) -> HandMove:
-    draw = Draw(view.player, "stock")
-    return draw if draw in legal else StockOut(view.player)
 
 
 def _can_lay_whole_hand(view: PlayerView) -> bool:

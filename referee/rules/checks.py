@@ -210,7 +210,8 @@ def _explain_wait(turn: int, wait: int, hits: int, has_spread: bool, rules: Hous
     if has_spread and rules.spread_wait:
         causes.append("the wait after spreading")
     if wait:
-        return f"With {listing(causes)}, the first drop is on turn {turn + wait}: {count(wait, 'more turn')}."
+        remaining = count(wait, "more turn")
+        return f"With {listing(causes)}, the first drop is on turn {turn + wait}: {remaining}."
     if causes:
         return f"Even with {listing(causes)}, no wait is left on turn {turn}."
     return f"Nothing makes this player wait on turn {turn}."
