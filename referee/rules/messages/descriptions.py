@@ -77,12 +77,12 @@ def rules_aloud(rules: HouseRules) -> list[str]:
         if rules.target
         else "Play until you stop"
     )
+    stake = rules.stake and amount(rules.stake, rules)
     # A line that does not apply evaluates to a falsy value, and is dropped below.
     lines = [
         f"{goal}. {rules.hand_size} cards each{house_note('hand_size')}.",
-        rules.stake
-        and f"A win takes {amount(rules.stake, rules)} from each other player, and a double twice that.",
-        rules.stake and _CATCH_PAYS_DESCRIPTIONS[rules.catch_pays],
+        stake and f"A win takes {stake} from each other player, and a double twice that.",
+        stake and _CATCH_PAYS_DESCRIPTIONS[rules.catch_pays],
         rules.deck == 40 and "The 8s, 9s and 10s are left out, so a run goes 6-7-J.",
         rules.wild_deuces and "Deuces are wild, but a spread needs two cards that stand for themselves.",
         f"Aces count 1 and pictures 10. Aces are {'high or low' if rules.ace_high else 'low'} in a run"

@@ -55,9 +55,10 @@ def of_ruling(hand: FinishedHand, names: Sequence[str], left_out: Sequence[int] 
 
 
 def _score(match: Match, player: int) -> tuple[str, str]:
+    points, chips = match.points[player], match.chips[player]
     if match.has_chips:
-        return count(match.points[player], "win"), amounts.balance(match.chips[player], match.rules)
-    return "", str(match.points[player])
+        return count(points, "win"), amounts.balance(chips, match.rules)
+    return "", str(points)
 
 
 def _build(headline: str, rows: list[SharedRow], lines: list[str]) -> SharedResult:

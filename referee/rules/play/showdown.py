@@ -36,10 +36,8 @@ def could_show(match: Match, player: int, shown: Shown) -> None:
         require_could_hold(match, player, shown, whole_hand=True)
     elif shown not in (possible := possible_totals(seat)):
         span = f"from {possible[0]} to {possible[-1]}" if len(possible) > 1 else possible[0]
-        raise ImpossibleTotal(
-            f"{match.name(player)} holds {count(seat.count, 'card')}, so the total is {span}, not {shown}.",
-            player=player,
-        )
+        holds = f"{match.name(player)} holds {count(seat.count, 'card')}"
+        raise ImpossibleTotal(f"{holds}, so the total is {span}, not {shown}.", player=player)
 
 
 def possible_totals(seat: Seat) -> range:
