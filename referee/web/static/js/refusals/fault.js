@@ -7,7 +7,7 @@ import { showAtField } from "./at-field.js";
 /** @typedef {{ label: string, tap: object, overrules: boolean }} WayOn */
 /** @typedef {{ ways?: WayOn[], is_question?: boolean, decline?: string | null }} Objection */
 /**
- * `PageFault` in referee/web/errors.py says what each field means.
+ * `PageError` in referee/web/errors.py says what each field means.
  * @typedef {object} Fault
  * @property {string} code
  * @property {string} message
