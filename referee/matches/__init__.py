@@ -1,1 +1,1 @@
-"""What a household can do, with no Flask in it."""
+"""The application layer: everything that a household can do, independent of Flask."""

@@ -1,12 +1,12 @@
-"""A camera that follows one of the household's matches. Its frames are read and forgotten, never stored.
+"""Connects a phone's camera to a match. Frames are analyzed in memory and never stored.
 
-The camera's page calls `start`, then `frame` or `heartbeat` a few times a second, and `stop`. Any phone may
+The camera's page calls `start`, then `frame` or `heartbeat` a few times a second, then `stop`. Any phone may
 call `status`, `answer` and `confirm`.
 """
 
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -15,31 +15,32 @@ from msgspec.structs import replace
 
 from card_vision.video import new_tracker
 from card_vision.video.snapshot import LiveTracker, TableSnapshot
-from referee.assist.camera.follower_output import Foul, ProposedEnding, ProposedStep, TableQuestion
+from referee.assist.camera.follower_output import Foul, ProposedEnding, TableQuestion
 from referee.assist.camera.match_follower import MatchFollower
 from referee.errors import CannotDo, Forbidden, Stale
 from referee.matches.referee import Referee
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
+from referee.rules.model.moves import Move
 
 DEVICE = "camera"
-"""Whose steps the record marks as the camera's."""
+"""The device name on log entries that the camera makes."""
 QUIET_AFTER = timedelta(seconds=8)
-_MAX_STEPS_A_FRAME = 3
+_MAX_STEPS_PER_FRAME = 3
 
-_GONE_QUIET = "The camera has stopped sending. Wake its phone, or go on by taps."
+_QUIET_MESSAGE = "The camera has stopped sending. Wake its phone, or go on by taps."
 
 
 class CameraInUse(CannotDo):
-    """The way on is to take over."""
+    """Another camera is active. The user may take over from it."""
 
 
 class CameraSessionEnded(CannotDo):
-    """This camera was stopped, or another took over. The way on is to start again."""
+    """This camera was stopped, or another took over. The user may start it again."""
 
 
 class CameraStatus(Struct, frozen=True):
-    """What every phone's table shows of the camera. It can be compared and hashed, as for an ETag."""
+    """The camera's state as every phone shows it. It is hashable, so it can be part of an ETag."""
 
     state: Literal["off", "following", "quiet"] = "off"
     advice: str | None = None
@@ -52,161 +53,161 @@ class CameraStatus(Struct, frozen=True):
 class FrameResponse(Struct, frozen=True):
     status: CameraStatus
     wants_frame: bool
-    """Send a frame next, changed or not: this one was dropped, or a card has yet to be seen to lie still."""
+    """Asks for a frame even if nothing changed, because one was dropped or a card is still settling."""
 
 
 class CameraSessions:
-    """A household has one camera at a time."""
+    """A household's camera. Only one can be active at a time."""
 
     def __init__(
         self,
         referee: Referee,
         clock: Callable[[], datetime],
-        new_eyes: Callable[[], LiveTracker] = new_tracker,
+        tracker_factory: Callable[[], LiveTracker] = new_tracker,
     ) -> None:
-        self._referee, self._clock, self._new_eyes = referee, clock, new_eyes
-        self._camera: _CameraSession | None = None
+        self._referee, self._clock, self._new_tracker = referee, clock, tracker_factory
+        self._session: _CameraSession | None = None
         self._last_followed: tuple[str, MatchFollower] | None = None
-        self._changing = threading.Lock()
+        self._lock = threading.Lock()
 
     def start(self, match_id: str, take_over: bool = False) -> str:
-        """Gives the token by which this camera is known. Raises `VisionUnavailable` if OpenCV is missing."""
+        """Returns the new session's token. Raises `VisionUnavailable` if OpenCV is missing."""
         table = self._referee.table(match_id)
         if table.has_own_dealer:
             raise Forbidden("That match is dealt by the laptop, so there are no cards for a camera to see.")
         if table.match.over:
             raise CannotDo("The match is over. Start another, and then the camera.")
-        eyes = self._new_eyes()
-        with self._changing:
-            if self._camera and not take_over and not self._camera.is_quiet(self._clock()):
+        tracker = self._new_tracker()
+        with self._lock:
+            if self._session and not take_over and not self._session.is_quiet(self._clock()):
                 raise CameraInUse("Another camera is already following. Use this one instead?")
-            if self._camera:
-                self._camera.is_stopped = True
+            if self._session:
+                self._session.is_stopped = True
             last = self._last_followed
             follower = last[1].afresh() if last and last[0] == table.id else MatchFollower()
             self._last_followed = table.id, follower
-            self._camera = _CameraSession(self._referee, table.id, eyes, follower, self._clock())
-            return self._camera.token
+            self._session = _CameraSession(self._referee, table.id, tracker, follower, self._clock())
+            return self._session.token
 
     def frame(self, token: str, jpeg: bytes) -> FrameResponse:
-        """Raises a `PhotoError` if that is no picture. It is dropped if the last is still being read."""
-        return self._with_token(token).take(self._clock(), jpeg)
+        """Drops the frame if the previous one is still in progress. Raises `PhotoError` for a bad image."""
+        return self._session_by_token(token).process(self._clock(), jpeg)
 
     def heartbeat(self, token: str) -> FrameResponse:
-        """Nothing has changed since the last frame."""
-        return self._with_token(token).take(self._clock(), None)
+        """Reports that nothing has changed since the last frame."""
+        return self._session_by_token(token).process(self._clock(), None)
 
     def stop(self, token: str) -> None:
-        """Does nothing if that camera has been stopped already."""
-        with self._changing:
-            if self._camera and self._camera.has_token(token):
-                self._camera.is_stopped, self._camera = True, None
+        """Ends the session with this token, if it is still active."""
+        with self._lock:
+            if self._session and self._session.has_token(token):
+                self._session.is_stopped, self._session = True, None
 
     def status(self, match_id: str) -> CameraStatus:
-        """Waits for no frame, and touches no database."""
-        camera = self._camera
-        if camera is None or camera.match_id != match_id:
+        """Returns at once, without waiting for a frame or the database."""
+        session = self._session
+        if session is None or session.match_id != match_id:
             return CameraStatus()
-        if camera.is_quiet(self._clock()):
-            return replace(camera.status, state="quiet", advice=_GONE_QUIET, foul=None)
-        return camera.status
+        if session.is_quiet(self._clock()):
+            return replace(session.status, state="quiet", advice=_QUIET_MESSAGE, foul=None)
+        return session.status
 
     def answer(self, match_id: str, question: int, choice: int, device: str) -> Table:
-        """`choice` is a place in the question's answers. Raises `Stale` if it is no longer open."""
-        return self._following(match_id).answer(question, choice, device)
+        """`choice` is an index into the question's answers. Raises `Stale` if the question has closed."""
+        return self._session_by_match(match_id).answer(question, choice, device)
 
     def confirm(self, match_id: str, offer: int) -> Table:
-        """Raises `Stale` if that is no longer what is on offer."""
-        return self._following(match_id).confirm(offer)
+        """Enters the proposed ending with the id `offer`. Raises `Stale` if it is no longer proposed."""
+        return self._session_by_match(match_id).confirm(offer)
 
-    def _with_token(self, token: str) -> "_CameraSession":
-        camera = self._camera
-        if camera is None:
+    def _session_by_token(self, token: str) -> "_CameraSession":
+        session = self._session
+        if session is None:
             raise CameraSessionEnded("This camera has been stopped. Start it again to go on following.")
-        if not camera.has_token(token):
+        if not session.has_token(token):
             raise CameraSessionEnded("Another camera has taken over.")
-        return camera
+        return session
 
-    def _following(self, match_id: str) -> "_CameraSession":
-        camera = self._camera
-        if camera is None or camera.match_id != match_id:
+    def _session_by_match(self, match_id: str) -> "_CameraSession":
+        session = self._session
+        if session is None or session.match_id != match_id:
             raise Stale("The camera has stopped, so go on by taps.")
-        return camera
+        return session
 
 
 class _CameraSession:
     def __init__(
-        self, referee: Referee, match_id: str, eyes: LiveTracker, follower: MatchFollower, now: datetime
+        self, referee: Referee, match_id: str, tracker: LiveTracker, follower: MatchFollower, now: datetime
     ) -> None:
-        self._referee, self.match_id, self._eyes = referee, match_id, eyes
+        self._referee, self.match_id, self._tracker = referee, match_id, tracker
         self.token = secrets.token_urlsafe(16)
         self.status, self.is_stopped = CameraStatus("following"), False
         self._follower = follower
-        self._view = TableSnapshot(0.0)
-        self._heard_at, self._seconds = now, 0.0
-        self._is_behind = True
-        # Two locks, so that an answer never waits for a frame to be read.
-        self._reading, self._deciding = threading.Lock(), threading.Lock()
+        self._snapshot = TableSnapshot(0.0)
+        self._last_request_at, self._elapsed_seconds = now, 0.0
+        self._missed_frame = True
+        # Two locks, so that an answer never waits for image analysis.
+        self._tracker_lock, self._follower_lock = threading.Lock(), threading.Lock()
 
     def has_token(self, token: str) -> bool:
         return secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
 
     def is_quiet(self, now: datetime) -> bool:
-        return now - self._heard_at > QUIET_AFTER
+        return now - self._last_request_at > QUIET_AFTER
 
-    def take(self, now: datetime, jpeg: bytes | None) -> FrameResponse:
-        if not self._reading.acquire(blocking=False):
-            self._is_behind |= jpeg is not None
-            return FrameResponse(self.status, self._is_behind)
+    def process(self, now: datetime, jpeg: bytes | None) -> FrameResponse:
+        """Analyzes a frame, or handles a heartbeat if `jpeg` is None."""
+        if not self._tracker_lock.acquire(blocking=False):
+            self._missed_frame |= jpeg is not None
+            return FrameResponse(self.status, self._missed_frame)
         try:
-            self._is_behind |= self.is_quiet(now)
-            # The laptop's clock may be set back.
-            self._seconds += max((now - self._heard_at).total_seconds(), 0)
-            self._heard_at = now
+            self._missed_frame |= self.is_quiet(now)
+            # Elapsed time never decreases, even if the system clock is set back.
+            self._elapsed_seconds += max((now - self._last_request_at).total_seconds(), 0)
+            self._last_request_at = now
             if jpeg is not None:
-                self._is_behind = False
-                self._follow(self._eyes.see_photo(jpeg, self._seconds))
-            elif not self._is_behind:
-                self._follow(self._eyes.see_no_change(self._seconds))
-            return FrameResponse(self.status, self._is_behind or self._view.is_settling)
+                self._missed_frame = False
+                self._follow(self._tracker.see_photo(jpeg, self._elapsed_seconds))
+            elif not self._missed_frame:
+                self._follow(self._tracker.see_no_change(self._elapsed_seconds))
+            return FrameResponse(self.status, self._missed_frame or self._snapshot.is_settling)
         finally:
-            self._reading.release()
+            self._tracker_lock.release()
 
     def answer(self, question: int, choice: int, device: str) -> Table:
-        with self._deciding:
-            table = self._advise(self._referee.table(self.match_id))
-            if entry := self._follower.answer(question, choice):
-                table = self._enter(table, entry, device)
-            return self._advise(table)
+        with self._follower_lock:
+            table = self._catch_up(self._referee.table(self.match_id))
+            if proposed := self._follower.answer(question, choice):
+                table = self._enter(table, proposed.moves, device)
+            return self._catch_up(table)
 
     def confirm(self, offer: int) -> Table:
-        with self._deciding:
-            table = self._advise(self._referee.table(self.match_id))
+        with self._follower_lock:
+            table = self._catch_up(self._referee.table(self.match_id))
             if self.status.offer is None or self.status.offer.id != offer:
                 raise Stale("Another phone has confirmed it, or the cards have changed. Look again.")
-            return self._advise(self._enter(table, ProposedStep(self.status.offer.moves), DEVICE))
+            return self._catch_up(self._enter(table, self.status.offer.moves))
 
-    def _follow(self, view: TableSnapshot) -> None:
-        with self._deciding:
-            table, self._view = self._referee.table(self.match_id), view
-            self._follower.see(view, table.match)
-            self._advise(table)
+    def _follow(self, snapshot: TableSnapshot) -> None:
+        with self._follower_lock:
+            table, self._snapshot = self._referee.table(self.match_id), snapshot
+            self._follower.see(snapshot, table.match)
+            self._catch_up(table)
 
-    def _advise(self, table: Table) -> Table:
-        for _ in range(_MAX_STEPS_A_FRAME):
-            advice = self._follower.advise(table.match)
-            if advice.entry is None or self.is_stopped:
-                aim = self._view.hint.value if self._view.hint else None
-                self.status = CameraStatus(
-                    "following", advice.waiting or aim, advice.question, advice.foul, advice.offer
-                )
+    def _catch_up(self, table: Table) -> Table:
+        """Enters the steps that the follower proposes, then updates `status`."""
+        for _ in range(_MAX_STEPS_PER_FRAME):
+            output = self._follower.advise(table.match)
+            if output.entry is None or self.is_stopped:
+                hint = output.waiting or (self._snapshot.hint.value if self._snapshot.hint else None)
+                self.status = CameraStatus("following", hint, output.question, output.foul, output.offer)
                 break
             try:
-                table = self._enter(table, advice.entry, DEVICE)
+                table = self._enter(table, output.entry.moves)
                 self._follower.entered(table.match)
             except Stale:
-                table = self._referee.table(self.match_id)  # A tap came first, and outranks the camera.
+                table = self._referee.table(self.match_id)  # A tap came first and takes priority.
         return table
 
-    def _enter(self, table: Table, entry: ProposedStep, device: str) -> Table:
-        return self._referee.step(self.match_id, Step(entry.moves), Submission(device, table.version))
+    def _enter(self, table: Table, moves: Sequence[Move], device: str = DEVICE) -> Table:
+        return self._referee.step(self.match_id, Step(moves), Submission(device, table.version))

@@ -30,48 +30,47 @@ MAX_TAP_DELAY = timedelta(seconds=8)
 """How long after the camera ends a turn a tap of End turn may still be meant for that turn."""
 
 
-def duplicate_objection(table: Table, tap: Tap, now: datetime) -> TapPrompt | None:
-    """Returns what to say instead of entering the tap, or None if the camera has entered none of it."""
+def duplicate_prompt(table: Table, tap: Tap, now: datetime) -> TapPrompt | None:
+    """Returns the prompt to show instead of entering the tap, or None if it repeats nothing."""
     hand = table.match.hand
     if hand is None or tap.replace is not None or tap.hand not in (None, table.match.hand_number):
         return None
     match tap.moves:
         case [Discard(player=player, card=None)]:
-            return _end_turn_objection(table, hand, tap, player, now)
+            return _end_turn_prompt(table, hand, tap, player, now)
     entered = _camera_moves(table, hand)
-    twins = {move: _twin(move, entered, hand) for move in tap.moves}
-    if not any(twins.values()):
+    duplicates = {move: _find_duplicate(move, entered, hand) for move in tap.moves}
+    if not any(duplicates.values()):
         return None
-    message = _already_entered(table, [twin for twin in twins.values() if twin])
-    if rest := tuple(move for move, twin in twins.items() if twin is None):
-        return TapPrompt(
-            message, (PromptOption("Enter the rest", replace(tap, moves=rest)),), is_question=True
-        )
+    message = _duplicate_message(table, [duplicate for duplicate in duplicates.values() if duplicate])
+    if rest := tuple(move for move, duplicate in duplicates.items() if duplicate is None):
+        option = PromptOption("Enter the rest", replace(tap, moves=rest))
+        return TapPrompt(message, (option,), is_question=True)
     return TapPrompt(message, is_notice=True)
 
 
-def _end_turn_objection(table: Table, hand: Hand, tap: Tap, player: int, now: datetime) -> TapPrompt | None:
-    """The page is redrawn as soon as the camera starts a turn, so a late tap names the next player."""
+def _end_turn_prompt(table: Table, hand: Hand, tap: Tap, player: int, now: datetime) -> TapPrompt | None:
+    """The page updates as soon as the camera starts a turn, so a late End turn names the next player."""
     ended = _recent_turn_end(table, hand, now)
     if ended is None:
         return None
-    message, name = _already_entered(table, [ended]), table.match.name(player)
+    message, name = _duplicate_message(table, [ended]), table.match.name(player)
     if player != hand.turn:
         is_same = isinstance(ended, Discard) and ended.player == player
         return TapPrompt(message, is_notice=True) if is_same else None
     if "overruling" in tap.answered:
         return None
-    way = PromptOption(f"Yes, end {name}'s turn", answering(tap, "overruling"), overrules=True)
-    return TapPrompt(f"{message} Has {name} played since?", (way,), is_question=True, decline="No")
+    option = PromptOption(f"Yes, end {name}'s turn", answering(tap, "overruling"), overrules=True)
+    return TapPrompt(f"{message} Has {name} played since?", (option,), is_question=True, decline="No")
 
 
 def _recent_turn_end(table: Table, hand: Hand, now: datetime) -> Move | None:
-    """The deal, discard or drop that began this turn, if the camera just entered it and nobody has tapped."""
+    """Returns the move that began this turn, if the camera just entered it and nobody has tapped since."""
     timeline = table.timeline
     recent = takewhile(
         lambda entry: entry.device == DEVICE and now - entry.at <= MAX_TAP_DELAY, reversed(timeline.standing)
     )
-    before = timeline.states[-1 - sum(1 for _ in recent) :][0]
+    before = timeline.state_before(len(list(recent)))
     earlier = before.hand if before.hand_number == table.match.hand_number else None
     if earlier and earlier.turns_passed >= hand.turns_passed:
         return None
@@ -79,7 +78,7 @@ def _recent_turn_end(table: Table, hand: Hand, now: datetime) -> Move | None:
 
 
 def _camera_moves(table: Table, hand: Hand) -> list[Move]:
-    """The moves of this hand that the camera entered first, and that still stand."""
+    """Returns this hand's moves that the camera entered first, leaving out any that were undone."""
     devices: dict[Move, str] = {}
     for entry in reversed(table.timeline.standing):
         if any(isinstance(fact, HandEnded) for fact in entry.facts):
@@ -89,8 +88,8 @@ def _camera_moves(table: Table, hand: Hand) -> list[Move]:
     return [move for move in hand.moves if devices.get(move) == DEVICE]
 
 
-def _twin(tapped: Move, entered: Sequence[Move], hand: Hand) -> Move | None:
-    """The camera's move that is the same play as the tapped one."""
+def _find_duplicate(tapped: Move, entered: Sequence[Move], hand: Hand) -> Move | None:
+    """Returns the camera's move that is the same play as the tapped one, if there is one."""
     match tapped:
         case Deal(dealer=None, upcard=None, hands=None):
             return next((move for move in entered if isinstance(move, Deal)), None)
@@ -108,6 +107,6 @@ def _twin(tapped: Move, entered: Sequence[Move], hand: Hand) -> Move | None:
     return None
 
 
-def _already_entered(table: Table, moves: Sequence[Move]) -> str:
-    told = " ".join(f"{describe(move, table.match.names)}." for move in moves)
-    return f"The camera already entered that. {told}"
+def _duplicate_message(table: Table, moves: Sequence[Move]) -> str:
+    descriptions = " ".join(f"{describe(move, table.match.names)}." for move in moves)
+    return f"The camera already entered that. {descriptions}"

@@ -1,4 +1,4 @@
-"""One household: a data folder, and all that can be done with it."""
+"""One family's data folder and the services that work on it."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -31,32 +31,30 @@ class Household:
         id: str = "",
         most_bytes: int | None = None,
     ) -> None:
-        """`key` stands in for the one that the folder holds. Among many, a household has an `id`."""
+        """`key` overrides the key stored in the folder. Only a hosted household has an `id`."""
         self._key, self.clock, self.id = key, clock, id
-        self._prefix = id and f"{id}."
+        self._credential_prefix = f"{id}." if id else ""
         self.database = Database(folder, most_bytes)
         self.referee = Referee(self.database, clock)
         self.matches = MatchList(self.database, self.referee, clock)
         self.rule_books = RuleBooks(self.database)
         self.players = Players(self.database)
         self.cameras = CameraSessions(self.referee, clock)
-        self._minute_begins = crc32(id.encode()) % 60
-        """Each at its own second, or a host would draw every phone's table at once."""
+        self._offset_seconds = crc32(id.encode()) % 60
+        """Staggers the minute in `revision`, so that a host does not render every table at once."""
 
     @cached_property
     def keys(self) -> Keys:
-        """Made on first use, so that an export or an import writes no key."""
-        return Keys(self.database.folder, self._key, self._prefix)
+        """Created on first use, so that an export or an import writes no key."""
+        return Keys(self.database.folder, self._key, self._credential_prefix)
 
     @property
     def phones(self) -> Phones:
-        return Phones(self.database, self.keys, self.clock, self._prefix)
+        return Phones(self.database, self.keys, self.clock, self._credential_prefix)
 
     def revision(self) -> str:
-        """Differs whenever a page would, or a phone is signed out. A match can cease to be live, so it has
-        the minute too.
-        """
-        minute = (self.clock().timestamp() + self._minute_begins) // 60
+        """Returns an ETag that changes with the data, the joined phones, and the minute (for `live`)."""
+        minute = (self.clock().timestamp() + self._offset_seconds) // 60
         return f"{self.database.revision()}-{hash(version_of(self.database.folder / PHONES))}-{minute:.0f}"
 
     def close(self) -> None:
@@ -64,5 +62,5 @@ class Household:
 
 
 def id_in(credential: str) -> str:
-    """The id of the household that a key or a phone's token is for. At home there is none."""
+    """Returns the household id that prefixes a key or a phone's token, or "" on a laptop."""
     return credential.partition(".")[0] if "." in credential else ""

@@ -1,4 +1,4 @@
-"""A match's last entry, for other phones to show and for any phone to speak."""
+"""Describes a match's last log entry, for phones to show or speak."""
 
 from referee.matches.table import Table
 from referee.rules.messages import reasons
@@ -11,22 +11,21 @@ from referee.rules.scoring.payments import settle_up
 
 
 def latest_news(table: Table) -> str:
-    played = table.timeline
-    if played.last is None:
+    timeline = table.timeline
+    if timeline.last is None:
         return ""
-    if played.last.kind == "undo":
-        return f"Undone: {describe_step(played.undone[-1].moves, table.match.names)}"
-    return describe_step(played.standing[-1].moves, table.match.names)
+    if timeline.last.kind == "undo":
+        return f"Undone: {describe_step(timeline.undone[-1].moves, table.match.names)}"
+    return describe_step(timeline.standing[-1].moves, table.match.names)
 
 
 def speech(table: Table) -> str:
-    """The ruling or the waits that the last step brought."""
+    """Returns the text to speak for the last entry: the match's outcome, a ruling, or new waits."""
     match, last = table.match, table.timeline.last
     facts = last.facts if last else ()
     if any(isinstance(fact, Finished) for fact in facts):
-        return " ".join(
-            [f"{''.join(outcome(match))}.", *paying(settle_up(match.chips), match.names, match.rules)]
-        )
+        payments = paying(settle_up(match.chips), match.names, match.rules)
+        return " ".join([f"{''.join(outcome(match))}.", *payments])
     if any(isinstance(fact, HandEnded) for fact in facts):
         result = match.finished[-1].result
         champion = "" if match.winner is None else f" {match.name(match.winner)} wins the match."

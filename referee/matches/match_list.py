@@ -1,9 +1,9 @@
-"""A household's matches as a list: the current one, notes and deletions.
+"""Lists a household's matches, finds the current one, and handles notes and deletion.
 
-None of these changes is a step, so none touches a match's version, undo or redo.
+None of these changes is a step, so none affects a match's version, undo or redo.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from functools import cache
@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from referee.errors import CannotDo
 from referee.matches.referee import Referee
+from referee.rules.model.base_types import Player
 from referee.rules.refusals import Invalid
 from referee.rules.text_format import listing
 from referee.store import erasure, event_log, match_queries, player_records
@@ -23,7 +24,7 @@ from referee.store.match_queries import MatchListing, Rows
 from referee.store.records import MAX_NOTE_LENGTH, MatchKind
 
 PAGE_SIZE = 20
-LIVE_FOR = timedelta(hours=1)
+LIVE_WINDOW = timedelta(hours=1)
 
 
 class MatchList:
@@ -33,28 +34,28 @@ class MatchList:
     def page(
         self, after: str | None = None, limit: int = PAGE_SIZE, kind: MatchKind = "real"
     ) -> tuple[list[MatchListing], str | None]:
-        """A page of matches, newest first, and the cursor of the next page."""
+        """Returns a page of matches, newest first, and the cursor of the next page."""
         with self._database.locked() as db:
             if after and not event_log.exists(db, after):
                 raise Invalid("after", "That page of the list does not exist. Start from the newest matches.")
             with closing(match_queries.newest(db, kind, after)) as rows:
-                found = list(islice(self._listed(rows), limit + 1))
-            return _named(db, found[:limit]), found[limit - 1].id if len(found) > limit else None
+                found = list(islice(self._decode_rows(rows), limit + 1))
+            return _with_current_names(db, found[:limit]), found[limit - 1].id if len(found) > limit else None
 
     def newest(self, kind: MatchKind = "real") -> MatchListing | None:
-        """The last to be started, of those that can be opened."""
+        """Returns the most recently started match that is not damaged."""
         with self._database.locked() as db:
-            return self._first_to_open(match_queries.newest(db, kind))
+            return self._first_readable(match_queries.newest(db, kind))
 
     def current(self) -> MatchListing | None:
-        """The real match that was last played, over or not. Amending a match is not playing it."""
+        """Returns the real match played last, even if it is over. An amendment does not count as play."""
         with self._database.locked() as db:
             # A match from a laptop whose clock ran far ahead must not outrank tonight's.
-            rows = match_queries.last_played(db, "real", until=self._clock() + LIVE_FOR)
-            return self._first_to_open(rows) or self.newest()
+            rows = match_queries.last_played(db, "real", until=self._clock() + LIVE_WINDOW)
+            return self._first_readable(rows) or self.newest()
 
     def live(self) -> MatchListing | None:
-        """The current match, if it is unfinished and was played within the hour."""
+        """Returns the current match, if it is unfinished and was played within the hour."""
         recent = self._recent()
         return recent if recent and not recent.summary.over else None
 
@@ -63,7 +64,7 @@ class MatchList:
         return live.id if live else None
 
     def just_finished(self) -> MatchListing | None:
-        """The current match, if it is over and was played within the hour."""
+        """Returns the current match, if it is over and was played within the hour."""
         recent = self._recent()
         return recent if recent and recent.summary.over else None
 
@@ -73,7 +74,7 @@ class MatchList:
 
     def deleted(self) -> list[MatchListing]:
         with self._database.locked() as db:
-            return _named(db, list(self._listed(match_queries.deleted(db))))
+            return _with_current_names(db, list(self._decode_rows(match_queries.deleted(db))))
 
     def deleted_ids(self) -> list[str]:
         """Unlike `deleted`, includes those that are too damaged to list."""
@@ -81,23 +82,25 @@ class MatchList:
             return sorted(erasure.deleted_ids(db))
 
     def erase(self, match_ids: Collection[str]) -> int:
-        """Erases for good those of these matches that are still deleted. Returns how many."""
+        """Permanently erases those of these matches that are still deleted. Returns how many."""
         self._referee.evict(match_ids)
         return self._database.erase(match_ids)
 
     def damaged(self) -> dict[str, str]:
-        """Words for each match that has been found unreadable, by its id, until it is deleted."""
+        """Returns a label for each match found to be damaged and not yet deleted, by id."""
         with self._database.locked() as db:
             days = match_queries.days_of(db, sorted(self._database.unreadable.ids))
         return {match_id: f"{day or 'an unknown day'} ({match_id})" for match_id, day in days.items()}
 
     def left_out(self) -> str:
-        """A sentence naming the damaged matches, or nothing if there are none."""
+        """Returns a sentence that names the damaged matches, or "" if there are none."""
         damaged = self.damaged()
-        which = listing(damaged.values())
+        if not damaged:
+            return ""
+        labels = listing(damaged.values())
         if len(damaged) > 1:
-            return f"The matches of {which} are damaged, so they are left out wherever they cannot be read."
-        return which and f"The match of {which} is damaged, so it is left out wherever it cannot be read."
+            return f"The matches of {labels} are damaged, so they are left out wherever they cannot be read."
+        return f"The match of {labels} is damaged, so it is left out wherever it cannot be read."
 
     def set_deleted(self, match_id: str, deleted: bool) -> None:
         with self._database.transaction() as db:
@@ -121,9 +124,9 @@ class MatchList:
 
     def _recent(self) -> MatchListing | None:
         current = self.current()
-        return current if current and abs(self._clock() - current.played_at) <= LIVE_FOR else None
+        return current if current and abs(self._clock() - current.played_at) <= LIVE_WINDOW else None
 
-    def _listed(self, rows: Rows) -> Iterator[MatchListing]:
+    def _decode_rows(self, rows: Rows) -> Iterator[MatchListing]:
         for row in rows:
             try:
                 with self._database.unreadable.noting(row[0]):
@@ -132,18 +135,18 @@ class MatchList:
                 continue
             yield found
 
-    def _first_to_open(self, rows: Rows) -> MatchListing | None:
+    def _first_readable(self, rows: Rows) -> MatchListing | None:
         with closing(rows):
-            for found in self._listed(rows):
+            for found in self._decode_rows(rows):
                 with suppress(DamagedMatchError):
-                    players = self._referee.table(found.id).match.players
-                    return replace(found, summary=replace(found.summary, players=players))
+                    return _with_players(found, self._referee.table(found.id).match.players)
         return None
 
 
-def _named(db: Connection, found: list[MatchListing]) -> list[MatchListing]:
-    now = cache(lambda player: player_records.current(db, player.id) or player)
-    return [
-        replace(each, summary=replace(each.summary, players=tuple(map(now, each.summary.players))))
-        for each in found
-    ]
+def _with_current_names(db: Connection, matches: list[MatchListing]) -> list[MatchListing]:
+    current = cache(lambda player: player_records.current(db, player.id) or player)
+    return [_with_players(match, map(current, match.summary.players)) for match in matches]
+
+
+def _with_players(match: MatchListing, players: Iterable[Player]) -> MatchListing:
+    return replace(match, summary=replace(match.summary, players=tuple(players)))

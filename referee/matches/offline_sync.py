@@ -1,6 +1,6 @@
-"""Syncs hands that a phone scored offline. Each counts once, and none is dropped unless the table says so.
+"""Syncs hands that a phone scored offline. Each counts once, and only the players can discard one.
 
-A phone may hold a queue through an upgrade, so these request shapes may only gain fields.
+A phone may hold a queue through an upgrade, so the request types may gain fields but never change them.
 """
 
 import dataclasses
@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 
 from referee.assist.tap_moves import Tap, moves_for
 from referee.matches.household import Household
+from referee.matches.referee import Referee
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
 from referee.rules.messages.descriptions import describe
@@ -31,12 +32,13 @@ Version = Annotated[int, Meta(ge=0)]
 
 class QueuedHand(Struct, frozen=True):
     id: ShortText
+    """The idempotency key, stored as the log entry's `request_id`."""
     ending: Ending
     winner: Player
     dropper: Player | None = None
     also_lower: tuple[Player, ...] = ()
     seconds_ago: float = 0
-    """When it was played. An age needs no agreement between the phone's clock and the server's."""
+    """An age rather than a time, so the phone's clock need not agree with the server's."""
 
 
 class BaseVersion(Struct, frozen=True):
@@ -48,16 +50,16 @@ class BaseVersion(Struct, frozen=True):
 
 class SyncRequest(Struct, frozen=True):
     seen: Version
-    """The table has already compared this queue with every hand scored up to this version."""
+    """The players have already compared this queue with every hand scored up to this version."""
     hands: Annotated[tuple[QueuedHand, ...], Meta(max_length=MAX_HANDS_PER_REQUEST)] = ()
     withdrawn: tuple[ShortText, ...] = ()
-    """Hands undone on the phone, last first. Each may have arrived, or may still be on its way."""
+    """Hands undone on the phone, newest first. Each may have arrived, or may still be on its way."""
     theirs: Literal["ask", "keep", "undo"] = "ask"
     """What to do about hands that other phones scored since `seen`."""
     decided_at: int | None = None
-    """The version at which the table chose `theirs`."""
+    """The version at which the players chose `theirs`. The choice is ignored at any other version."""
     basis: BaseVersion | None = None
-    """If absent, this match at `seen`."""
+    """Defaults to this match at version `seen`."""
 
 
 class SyncResponse(Struct):
@@ -65,7 +67,7 @@ class SyncResponse(Struct):
     seen: int
     entered: list[str]
     theirs: list[str] = []
-    """The hands that other phones scored or started meanwhile, if the table has to choose."""
+    """The hands that other phones scored or started meanwhile, if the players have to choose."""
     problem: str | None = None
     """Why the next hand cannot be entered."""
     is_over: bool = False
@@ -73,54 +75,54 @@ class SyncResponse(Struct):
 
 
 class _Conflict(Struct, frozen=True):
-    """What other phones did that may be the same hands as the queue's."""
+    """Hands from other phones that may duplicate the queued ones."""
 
     descriptions: list[str]
     removal: list[Move]
     """The moves that remove exactly what is described."""
 
 
-def hand_in(household: Household, match_id: str, queue: SyncRequest, device: str) -> SyncResponse:
+def hand_in(household: Household, match_id: str, request: SyncRequest, device: str) -> SyncResponse:
+    """Applies the withdrawals, then enters the new hands unless the players must first resolve a conflict."""
     referee = household.referee
     with household.database.locked() as db:  # No other tap may come between the choice and the hands.
-        is_decided = queue.theirs != "ask" and queue.decided_at == referee.table(match_id).version
-        table, notice = _withdraw(household, match_id, queue.withdrawn, device)
+        is_decided = request.theirs != "ask" and request.decided_at == referee.table(match_id).version
+        table, notice = _withdraw(referee, match_id, request.withdrawn, device)
         arrived = {entry.request_id: entry.version for entry in referee.entries(match_id)}
-        waiting = [
+        pending = [
             hand
-            for hand in queue.hands
+            for hand in request.hands
             if hand.id not in arrived and not event_log.is_withdrawn(db, match_id, hand.id)
         ]
-        entered = [hand.id for hand in queue.hands if hand not in waiting]
-        # A hand is entered only once everything before it has been compared.
-        seen = max([queue.seen, *(arrived.get(hand_id, 0) for hand_id in entered)])
-        conflict = _conflict(referee.table_at(match_id, seen), table)
+        entered = [hand.id for hand in request.hands if hand not in pending]
+        # A hand is entered only after conflicts are resolved, so its version counts as seen.
+        seen = max([request.seen, *(arrived.get(hand_id, 0) for hand_id in entered)])
+        conflict = _find_conflict(referee.table_at(match_id, seen), table)
         if conflict.descriptions and not is_decided:
-            theirs = conflict.descriptions if waiting else []
+            theirs = conflict.descriptions if pending else []
             return SyncResponse(table.version, seen, entered, theirs, notice=notice)
-        basis = queue.basis or BaseVersion(match_id, queue.seen)
-        removal = conflict.removal if queue.theirs == "undo" else []
+        basis = request.basis or BaseVersion(match_id, request.seen)
+        removal = conflict.removal if request.theirs == "undo" else []
         try:
-            added, problem = _enter(household, table, basis, removal, waiting, device)
+            added = _enter_hands(household, table, basis, removal, pending, device)
         except (Invalid, WrongPhase) as refusal:
-            return SyncResponse(
-                table.version, seen, entered, [], _why(refusal), isinstance(refusal, WrongPhase), notice
-            )
+            reason = sentence(refusal.problem) if isinstance(refusal, Invalid) else _MATCH_OVER
+            is_over = isinstance(refusal, WrongPhase)
+            return SyncResponse(table.version, seen, entered, [], reason, is_over, notice)
         table = referee.table(match_id)
-        return SyncResponse(
-            table.version, table.version, entered + added, [], problem, table.match.over, notice
-        )
+        problem = _MATCH_OVER if len(added) < len(pending) else None
+        version = table.version
+        return SyncResponse(version, version, entered + added, [], problem, table.match.over, notice)
 
 
 def time_played(now: datetime, seconds_ago: float, not_before: datetime) -> datetime:
-    """The phone's clock may have been changed meanwhile, so the result is kept within what is possible."""
+    """Returns the time `seconds_ago`, clamped to a possible range in case the phone's clock was changed."""
     return now - timedelta(seconds=max(0.0, min(seconds_ago, (now - not_before).total_seconds())))
 
 
-def _withdraw(
-    household: Household, match_id: str, ids: Sequence[str], device: str
-) -> tuple[Table, str | None]:
-    referee, notice = household.referee, None
+def _withdraw(referee: Referee, match_id: str, ids: Sequence[str], device: str) -> tuple[Table, str | None]:
+    """Stores tombstones, and undoes a hand that is still the last step. Returns a notice for any other."""
+    notice = None
     with referee.transaction(match_id) as db:
         table = referee.table(match_id)
         event_log.withdraw(db, match_id, ids)
@@ -132,13 +134,11 @@ def _withdraw(
     return table, notice
 
 
-def _conflict(seen: Table, table: Table) -> _Conflict:
+def _find_conflict(seen: Table, table: Table) -> _Conflict:
     match, known = table.match, {steps[-1].version for steps in seen.timeline.steps_by_hand}
     numbers = [n for n, steps in enumerate(table.timeline.steps_by_hand, 1) if steps[-1].version not in known]
     results = [match.finished[number - 1].result for number in numbers]
-    descriptions = [
-        describe(Declare(each.ending, each.winners, each.dropper), match.names) for each in results
-    ]
+    descriptions = [describe(Declare(r.ending, r.winners, r.dropper), match.names) for r in results]
     removal: list[Move] = [RemoveHand(number) for number in reversed(numbers)]
     if match.hand and not _has_same_hand_in_play(seen, table):
         return _Conflict([*descriptions, "A hand that is still being played"], [Abandon(), *removal])
@@ -153,46 +153,45 @@ def _has_same_hand_in_play(earlier: Table, later: Table) -> bool:
     return last_deal(later) is not None and last_deal(earlier) == last_deal(later)
 
 
-def _enter(
+def _enter_hands(
     household: Household,
     table: Table,
     basis: BaseVersion,
     removal: Sequence[Move],
     hands: Sequence[QueuedHand],
     device: str,
-) -> tuple[list[str], str | None]:
-    """Enters the hands in one transaction. Returns the ids entered, and why any are left.
+) -> list[str]:
+    """Enters the hands in one transaction, stopping if one of them ends the match. Returns the ids entered.
 
-    `removal` is part of the first hand's step, so nothing is removed unless its replacement is stored.
-    Raises if a hand is refused, except for hands left over once the earlier ones have ended the match.
+    `removal` is part of the first hand's step, so nothing is removed unless its replacement is stored. If a
+    hand is refused, none is stored.
     """
     referee = household.referee
     entered: list[str] = []
     with referee.transaction(table.id):
-        then = referee.table_at(basis.match, basis.version)
+        base = referee.table_at(basis.match, basis.version)
         for hand in hands:
             if entered and table.match.over:
-                return entered, _MATCH_OVER
-            first = () if entered else removal
-            hand_stays = not (
-                table.match.hand is None or Abandon() in first or _has_same_hand_in_play(then, table)
-            )
-            move = _as_move(household, table.match, then.match, hand, is_late=hand_stays)
+                break
+            removed_first = () if entered else removal
+            has_hand_in_play = table.match.hand is not None and Abandon() not in removed_first
+            is_late = has_hand_in_play and not _has_same_hand_in_play(base, table)
+            move = _result_move(household, table.match, base.match, hand, is_late=is_late)
             played_at = time_played(household.clock(), hand.seconds_ago, table.header.created_at)
             submission = Submission(device, None, hand.id, "queued", played_at=played_at)
-            table = referee.step(table.id, Step([*first, move]), submission)
+            table = referee.step(table.id, Step([*removed_first, move]), submission)
             entered.append(hand.id)
-    return entered, None
+    return entered
 
 
-def _as_move(household: Household, match: Match, then: Match, hand: QueuedHand, *, is_late: bool) -> Move:
-    """A plain result if the table is still as the phone saw it, or else one with the old seats and rules."""
+def _result_move(household: Household, match: Match, base: Match, hand: QueuedHand, *, is_late: bool) -> Move:
+    """Returns a plain result, or a `LateResult` if the seats, rules or hand in play have changed since."""
 
     def index(player: Player) -> int:
-        return _index(household, match, player)
+        return _player_index(household, match, player)
 
-    order = tuple(index(then.players[player]) for player in then.order)
-    rules = dataclasses.replace(then.rules, target=match.rules.target)  # The target is the whole match's.
+    order = tuple(index(base.players[player]) for player in base.order)
+    rules = dataclasses.replace(base.rules, target=match.rules.target)  # The target is the whole match's.
     dropper = index(hand.dropper) if hand.dropper else None
     result = Declare(hand.ending, (index(hand.winner),), dropper, tuple(map(index, hand.also_lower)))
     if is_late or (order, rules) != (match.order, match.rules):
@@ -200,16 +199,13 @@ def _as_move(household: Household, match: Match, then: Match, hand: QueuedHand, 
     return moves_for(match, Tap((result,)))[0]
 
 
-def _index(household: Household, match: Match, player: Player) -> int:
-    """Finds a player by id, or else by name: a sample's rematch has new ids."""
-    ids, member = [each.id for each in match.players], household.players.called(player.name)
-    for known_as in (player.id, member and member.id):
-        if known_as in ids:
-            return ids.index(known_as)
+def _player_index(household: Household, match: Match, player: Player) -> int:
+    """Returns the player's index in the match, by id or else by name. A sample's rematch has new ids."""
+    ids, record = [each.id for each in match.players], household.players.called(player.name)
+    if player.id in ids:
+        return ids.index(player.id)
+    if record and record.id in ids:
+        return ids.index(record.id)
     if player.name in match.names:
         return match.names.index(player.name)
     raise Invalid("winners", f"{player.name} is not in this match. Add them under Seats, then try again.")
-
-
-def _why(refusal: Invalid | WrongPhase) -> str:
-    return sentence(refusal.problem) if isinstance(refusal, Invalid) else _MATCH_OVER

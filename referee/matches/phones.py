@@ -1,4 +1,4 @@
-"""Letting phones into a household, and putting them out."""
+"""Signs phones in to a household, and signs them out."""
 
 import secrets
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from referee.store.phones import Phone, digest
 from referee.store.records import new_id
 
 MAX_PHONES_PER_ROLE = 200
-"""Bounds a file that every request reads. One more signs out the phone that joined first."""
+"""Bounds a file that every request reads. Past it, the phone that joined first is signed out."""
 
 
 class Phones:
@@ -22,27 +22,26 @@ class Phones:
         self._database, self._keys, self._clock, self._prefix = database, keys, clock, prefix
 
     def join(self, link_key: str, label: str, token: str) -> str:
-        """The phone's token from now on. One that has joined keeps its own, unless it gains a role."""
+        """Returns the phone's token. One that has already joined keeps its token unless it gains a role."""
         with phones.editing(self._database, self._keys) as joined:
-            # Checked under the lock, so that a join cannot slip past a change of link.
+            # Checked under the lock, so that a join cannot race with `change_link`.
             role = self._keys.role_of(link_key)
             if role is None:
                 raise NoKey("That link has just been changed. Ask for the new one.")
-            if phone := _with_token(joined, token):
+            if phone := _find_by_token(joined, token):
                 if phone.role in ("player", role):
                     return token
                 joined.remove(phone)
-            peers = [each for each in joined if each.role == role]
-            if len(peers) >= MAX_PHONES_PER_ROLE:
-                joined.remove(peers[0])
+            same_role = [each for each in joined if each.role == role]
+            if len(same_role) >= MAX_PHONES_PER_ROLE:
+                joined.remove(same_role[0])
             token = self._prefix + secrets.token_urlsafe(32)
-            joined.append(
-                Phone(new_id(), role, label, self._clock(), digest(token), digest(self._keys.household))
-            )
+            key_hash = digest(self._keys.household)
+            joined.append(Phone(new_id(), role, label, self._clock(), digest(token), key_hash))
             return token
 
     def by_token(self, token: str) -> Phone | None:
-        return _with_token(self.joined(), token)
+        return _find_by_token(self.joined(), token)
 
     def joined(self) -> list[Phone]:
         return phones.load(self._database, self._keys)
@@ -62,6 +61,6 @@ class Phones:
             joined[:] = kept
 
 
-def _with_token(joined: list[Phone], token: str) -> Phone | None:
+def _find_by_token(joined: list[Phone], token: str) -> Phone | None:
     token_hash = digest(token)
     return next((phone for phone in joined if phone.token_hash == token_hash), None)

@@ -1,4 +1,4 @@
-"""Reads photos one at a time, without ever holding up a tap. A photo is not kept."""
+"""Reads photos one at a time, with a bounded queue so that taps are never blocked. Photos are not stored."""
 
 import threading
 from collections.abc import Sequence
@@ -11,14 +11,14 @@ MAX_PHOTOS_WAITING = 6
 """Well under the server's threads, so that some are always free for taps."""
 
 _queue = threading.BoundedSemaphore(MAX_PHOTOS_WAITING)
-_one_at_a_time = threading.Lock()
+_reader_lock = threading.Lock()
 
 
 def read(photo: IO[bytes], expect: int | None, hands: Sequence[int] = ()) -> card_vision.Reading:
     if not _queue.acquire(blocking=False):
         raise Busy("The referee is still reading other photos. Try again in a moment, or tap the cards in.")
     try:
-        with _one_at_a_time:
+        with _reader_lock:
             return card_vision.read_photo(photo.read(), expect=expect, hands=hands)
     finally:
         _queue.release()

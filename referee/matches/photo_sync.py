@@ -1,4 +1,4 @@
-"""Catching a hand up from one photo of the table. Nothing is entered until the table takes the tap."""
+"""Brings a hand up to date from one photo of the table. It proposes a tap and enters nothing itself."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ from referee.rules.play.decide import decide
 
 
 class PhotoSyncState(Struct, frozen=True):
-    """A question to answer, or a tap to take, or neither if the photo shows nothing new."""
+    """Holds a question to answer, a tap to confirm, or neither if the photo shows nothing new."""
 
     version: int
     groups: Sequence[Cards]
@@ -29,18 +29,16 @@ class PhotoSyncState(Struct, frozen=True):
 
 
 def spreads_in(table: Table, reading: Reading) -> Sequence[Cards]:
-    return groups_in(reading, _dealt(table.match))
+    return groups_in(reading, _with_hand_dealt(table.match))
 
 
 def progress(table: Table, groups: Sequence[Cards], answers: Sequence[int] = ()) -> PhotoSyncState:
-    so_far = catch_up(_dealt(table.match), groups, answers)
+    plan = catch_up(_with_hand_dealt(table.match), groups, answers)
     deal = () if table.match.hand else (Deal(),)
-    tap = Tap((*deal, *so_far.step)) if so_far.step else None
-    return PhotoSyncState(
-        table.version, groups, so_far.found, so_far.problems, so_far.question, tap, so_far.ending
-    )
+    tap = Tap((*deal, *plan.step)) if plan.step else None
+    return PhotoSyncState(table.version, groups, plan.found, plan.problems, plan.question, tap, plan.ending)
 
 
-def _dealt(match: Match) -> Match:
-    """Spreads on the table mean that a hand was dealt, whether or not anybody said so."""
+def _with_hand_dealt(match: Match) -> Match:
+    """Returns the match with a hand in play. Spreads on the table imply a deal, even if none was entered."""
     return match if match.hand else decide(match, [Deal()]).match

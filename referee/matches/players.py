@@ -1,4 +1,4 @@
-"""A household's players: renaming them, and merging two names for one person."""
+"""Lists, renames and merges a household's player records."""
 
 from collections.abc import Iterable
 
@@ -22,24 +22,24 @@ class Players:
         with self._database.locked() as db:
             return player_records.called(db, name)
 
-    def merged(self, member_ids: Iterable[str]) -> list[tuple[PlayerRecord, Player]]:
-        """Those of these members who are merged, each with the player that they count as."""
+    def merged(self, player_ids: Iterable[str]) -> list[tuple[PlayerRecord, Player]]:
+        """Returns those of these records that are merged, each with the player it was merged into."""
         with self._database.locked() as db:
-            return player_records.merged(db, member_ids)
+            return player_records.merged(db, player_ids)
 
-    def rename(self, member_id: str, name: str) -> None:
+    def rename(self, player_id: str, name: str) -> None:
         with self._database.transaction() as db:
-            player_records.rename(db, member_id, clean_name(name))
+            player_records.rename(db, player_id, clean_name(name))
 
-    def merge(self, member_id: str, into_id: str) -> None:
-        if not member_id:
+    def merge(self, player_id: str, into_id: str) -> None:
+        if not player_id:
             raise Invalid("player", "Choose the player to merge.")
         if not into_id:
             raise Invalid("into", "Choose the player to merge them into.")
         with self._database.transaction() as db:
-            player_records.merge(db, member_id, into_id)
+            player_records.merge(db, player_id, into_id)
 
-    def unmerge(self, member_id: str) -> str:
-        """Returns the player's name, which gains a number if it is taken."""
+    def unmerge(self, player_id: str) -> str:
+        """Returns the player's name, with a number added if it is now taken."""
         with self._database.transaction() as db:
-            return player_records.unmerge(db, member_id)
+            return player_records.unmerge(db, player_id)

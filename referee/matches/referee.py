@@ -1,4 +1,7 @@
-"""The one path of a step, for pages and API alike: check the request, decide, append, apply."""
+"""The event-sourced core behind both the pages and the API: check, decide, append, apply.
+
+A request's id is its idempotency key, and its version gives optimistic concurrency.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -6,13 +9,14 @@ from datetime import datetime
 from itertools import combinations
 from sqlite3 import Connection
 
+from cachetools import LRUCache
 from msgspec.structs import replace
 
 from referee.errors import Forbidden, NotFound, NothingToRedo, NothingToUndo, RequestReused, Stale, TooLarge
-from referee.matches import timeline, turn_timer
+from referee.matches import turn_timer
 from referee.matches.steps import Plan, Step, Submission
 from referee.matches.table import Table, table_of
-from referee.matches.timeline import Timeline
+from referee.matches.timeline import Timeline, from_log
 from referee.rules.model.base_types import Player
 from referee.rules.model.facts import Fact, Seated
 from referee.rules.model.house_rules import HouseRules
@@ -29,21 +33,21 @@ from referee.store.records import EntryKind, LogEntry, MatchHeader, MatchKind, M
 from referee.store.summary import summarise
 
 MAX_STEPS = 20_000
-MATCHES_CACHED = 32
+MAX_CACHED_MATCHES = 32
 
 
 class Referee:
     def __init__(self, database: Database, clock: Callable[[], datetime]) -> None:
         self._database, self._clock = database, clock
-        self._timelines: dict[str, Timeline] = {}
+        # Not thread-safe, even for reads: use it only while holding the database's lock.
+        self._timelines = LRUCache[str, Timeline](MAX_CACHED_MATCHES)
         with database.transaction() as db:
             for match_id in match_queries.unsummarised(db):
                 with suppress(DamagedMatchError), database.unreadable.noting(match_id):
-                    played = timeline.from_log(
-                        event_log.header(db, match_id)[0], event_log.entries(db, match_id)
-                    )
-                    event_log.set_summary(db, match_id, summarise(played.match))
-                    event_log.set_played_at(db, match_id, played.played_at)
+                    header, _ = event_log.header(db, match_id)
+                    timeline = from_log(header, event_log.entries(db, match_id))
+                    event_log.set_summary(db, match_id, summarise(timeline.match))
+                    event_log.set_played_at(db, match_id, timeline.played_at)
 
     def start(
         self,
@@ -54,41 +58,33 @@ class Referee:
         kind: MatchKind = "real",
         rematch_of: str | None = None,
     ) -> tuple[Table, bool]:
-        """The new match and True, or for a repeated request the match that it made and False."""
+        """Returns the match and whether it is new. A repeated request gets the match that it created."""
         with self._database.transaction() as db:
             if earlier := event_log.started_by(db, submission.request_id):
-                _same_submission(earlier[1], submission)
-                return self._table(db, earlier[0]), False
-            match = new_match(_found(db, players, kind, "players"), rules, dealer)
+                match_id, earlier_digest = earlier
+                _require_same_request(earlier_digest, submission)
+                return self._load(db, match_id), False
+            match = new_match(_resolve_players(db, players, kind, "players"), rules, dealer)
             setup = MatchSetup(match.players, rules, match.dealer)
             created_at = submission.played_at or self._clock()
-            header = MatchHeader(
-                new_id(),
-                kind,
-                created_at,
-                setup,
-                submission.request_id,
-                submission.digest,
-                rematch_of=rematch_of,
-            )
+            request_id, digest = submission.request_id, submission.digest
+            header = MatchHeader(new_id(), kind, created_at, setup, request_id, digest, rematch_of=rematch_of)
             event_log.create(db, header, summarise(match))
             if kind == "real":
                 player_records.note_appearances(db, header.id, match.players)
-            return self._table(db, header.id), True
+            return self._load(db, header.id), True
 
     def table(self, match_id: str) -> Table:
         with self._database.locked() as db:
-            return self._table(db, match_id)
+            return self._load(db, match_id)
 
     def table_at(self, match_id: str, version: int) -> Table:
-        """The match as it stood at an earlier version."""
+        """Returns the match as it was at an earlier version."""
         with self._database.locked() as db:
-            table = self._table(db, match_id)
+            table = self._load(db, match_id)
             if version >= table.version:
                 return table
-            return table_of(
-                db, table.header, timeline.from_log(table.header, self.entries(match_id)[:version])
-            )
+            return table_of(db, table.header, from_log(table.header, self.entries(match_id)[:version]))
 
     @contextmanager
     def transaction(self, match_id: str) -> Iterator[Connection]:
@@ -102,65 +98,60 @@ class Referee:
                 raise
 
     def evict(self, match_ids: Iterable[str]) -> None:
-        """Drops the cached timelines of erased matches, whose ids an import may reuse."""
+        """Removes cached timelines, after a rollback or before an erased match's id can be reused."""
         with self._database.locked():
             for match_id in match_ids:
                 self._timelines.pop(match_id, None)
 
     def entries(self, match_id: str) -> list[LogEntry]:
         with self._database.locked() as db, self._database.unreadable.noting(match_id):
-            return event_log.entries(db, self._table(db, match_id).id)
+            return event_log.entries(db, self._load(db, match_id).id)
 
     def step(self, match_id: str, plan: Step | Plan, submission: Submission) -> Table:
-        def take(db: Connection, table: Table) -> Table:
+        def append_step(db: Connection, table: Table, submission: Submission) -> Table:
             step = plan if isinstance(plan, Step) else plan(table)
             if not has_room(table.timeline, step.moves):
                 raise TooLarge(f"A match holds at most {MAX_STEPS:,} steps. End it, and start a new one.")
             if step.replaces_last:
                 table = self._undo(db, table, Submission(submission.device))
-            moves = tuple(_with_members(db, move, table.header.kind) for move in step.moves)
+            moves = tuple(_resolve_added_players(db, move, table.header.kind) for move in step.moves)
             facts = (*decide(table.match, moves).facts, *step.secrets)
             return self._append(db, table, "step", submission, moves, facts)
 
-        return self._change(match_id, submission, take)
+        return self._change(match_id, submission, append_step)
 
     def undo(self, match_id: str, submission: Submission) -> Table:
-        return self._change(match_id, submission, lambda db, table: self._undo(db, table, submission))
+        return self._change(match_id, submission, self._undo)
 
     def redo(self, match_id: str, submission: Submission) -> Table:
-        return self._change(match_id, submission, lambda db, table: self._redo(db, table, submission))
+        return self._change(match_id, submission, self._redo)
 
     def pause(self, match_id: str, paused: bool) -> Table:
-        """No step: the version, undo and redo stay as they are."""
+        """Pauses or resumes the turn timer. This is not a step, so the version does not change."""
         with self._database.transaction() as db:
-            if running := self._table(db, match_id).header.timer:
-                event_log.set_timer(
-                    db,
-                    match_id,
-                    (turn_timer.paused if paused else turn_timer.resumed)(running, self._clock()),
-                )
-            return self._table(db, match_id)
+            if timer := self._load(db, match_id).header.timer:
+                change = turn_timer.pause if paused else turn_timer.resume
+                event_log.set_timer(db, match_id, change(timer, self._clock()))
+            return self._load(db, match_id)
 
     def _change(
-        self,
-        match_id: str,
-        submission: Submission,
-        change: Callable[[Connection, Table], Table],
+        self, match_id: str, submission: Submission, change: Callable[[Connection, Table, Submission], Table]
     ) -> Table:
+        """Runs `change` in a transaction, unless the request is repeated, withdrawn or stale."""
         with self._database.locked():
             with self._database.transaction() as db:
-                table = self._table(db, match_id)
+                table = self._load(db, match_id)
                 if submission.by_own_dealer != table.has_own_dealer:
                     raise Forbidden("That match is played at its own table alone, with no undo or overrides.")
                 if (digest := event_log.entered_by(db, match_id, submission.request_id)) is not None:
-                    _same_submission(digest, submission)
+                    _require_same_request(digest, submission)
                     return table
                 if event_log.is_withdrawn(db, match_id, submission.request_id):
                     return table
                 if submission.version not in (None, table.version):
                     raise Stale("The match has moved on since that was entered.", version=table.version)
-                table = change(db, table)
-            self._remember(match_id, table.timeline)  # Only now that the commit has held.
+                table = change(db, table, submission)
+            self._timelines[match_id] = table.timeline  # Only after the commit has succeeded.
         return table
 
     def _undo(self, db: Connection, table: Table, submission: Submission) -> Table:
@@ -183,81 +174,70 @@ class Referee:
         facts: tuple[Fact, ...] = (),
     ) -> Table:
         now, header = self._clock(), table.header
+        at, version = submission.played_at or now, table.version + 1
         entry = LogEntry(
-            table.version + 1,
-            kind,
-            submission.played_at or now,
-            submission.device,
-            submission.request_id,
-            submission.digest,
-            moves,
-            facts,
+            version, kind, at, submission.device, submission.request_id, submission.digest, moves, facts
         )
-        played = table.timeline.then(entry)
-        event_log.append(db, table.id, [entry], played.played_at)
-        before, after = table.timeline.match, played.match
-        if _scoresheet(before) != _scoresheet(after):
+        timeline = table.timeline.then(entry)
+        event_log.append(db, table.id, [entry], timeline.played_at)
+        before, after = table.timeline.match, timeline.match
+        if _score_sheet(before) != _score_sheet(after):
             event_log.set_summary(db, table.id, summarise(after))
         if table.counts:
             player_records.note_appearances(db, table.id, joiners(facts))
-        if (running := turn_timer.after_entry(header.timer, before, after, moves, now)) != header.timer:
-            event_log.set_timer(db, table.id, running)
-        return table_of(db, replace(header, timer=running), played)
+        if (timer := turn_timer.after_entry(header.timer, before, after, moves, now)) != header.timer:
+            event_log.set_timer(db, table.id, timer)
+        return table_of(db, replace(header, timer=timer), timeline)
 
-    def _table(self, db: Connection, match_id: str) -> Table:
+    def _load(self, db: Connection, match_id: str) -> Table:
         with self._database.unreadable.noting(match_id):
             header, version = event_log.header(db, match_id)
             if header.deleted_at:
                 raise NotFound("This match was deleted. It can be brought back from the list of matches.")
-            played = self._timelines.get(match_id)
-            if played is None or played.version != version:
-                played = timeline.from_log(header, event_log.entries(db, match_id))
-        self._remember(match_id, played)
-        return table_of(db, header, played)
-
-    def _remember(self, match_id: str, played: Timeline) -> None:
-        self._timelines.pop(match_id, None)
-        self._timelines[match_id] = played
-        if len(self._timelines) > MATCHES_CACHED:
-            del self._timelines[next(iter(self._timelines))]
+            timeline = self._timelines.get(match_id)
+            if timeline is None or timeline.version != version:
+                timeline = self._timelines[match_id] = from_log(header, event_log.entries(db, match_id))
+        return table_of(db, header, timeline)
 
 
-def has_room(played: Timeline, moves: Sequence[Move]) -> bool:
-    """A full match can still be ended."""
-    return played.steps_taken < MAX_STEPS or list(moves) == [End()]
+def has_room(timeline: Timeline, moves: Sequence[Move]) -> bool:
+    """Returns whether the step fits within `MAX_STEPS`. A full match can still be ended."""
+    return timeline.steps_taken < MAX_STEPS or list(moves) == [End()]
 
 
 def joiners(facts: Sequence[Fact]) -> list[Player]:
     return [player for fact in facts if isinstance(fact, Seated) for player in fact.added]
 
 
-def _scoresheet(match: Match) -> tuple[object, ...]:
+def _score_sheet(match: Match) -> tuple[object, ...]:
     return match.players, match.finished, match.adjustments, match.rules, match.over, match.winner
 
 
-def _same_submission(digest: str, submission: Submission) -> None:
+def _require_same_request(digest: str, submission: Submission) -> None:
     if digest != submission.digest:
         raise RequestReused("That request_id was already used for a different request.")
 
 
-def _with_members(db: Connection, move: Move, kind: MatchKind) -> Move:
-    return replace(move, add=_found(db, move.add, kind, "add")) if isinstance(move, Reseat) else move
+def _resolve_added_players(db: Connection, move: Move, kind: MatchKind) -> Move:
+    if isinstance(move, Reseat):
+        return replace(move, add=_resolve_players(db, move.add, kind, "add"))
+    return move
 
 
-def _found(db: Connection, wanted: Sequence[Player | str], kind: MatchKind, field: str) -> tuple[Player, ...]:
-    """Finds each player by name or id. Only a real match adds anyone to the household."""
+def _resolve_players(
+    db: Connection, wanted: Sequence[Player | str], kind: MatchKind, field: str
+) -> tuple[Player, ...]:
+    """Finds each player by name or id. Only a real match creates player records."""
 
     def find(each: Player | str) -> Player:
         if isinstance(each, str):
-            return (
-                (player_records.called(db, each) or player_records.add(db, each))
-                if kind == "real"
-                else Player(new_id(), each)
-            )
-        member = player_records.current(db, each.id)
-        if member is None:
+            if kind != "real":
+                return Player(new_id(), each)
+            return player_records.called(db, each) or player_records.add(db, each)
+        record = player_records.current(db, each.id)
+        if record is None:
             raise Invalid(field, "One of those players is not in this household.")
-        return member if kind == "real" else Player(new_id(), member.name)
+        return record if kind == "real" else Player(new_id(), record.name)
 
     found = tuple(map(find, wanted))
     typed = [(name, player) for name, player in zip(wanted, found, strict=True) if isinstance(name, str)]

@@ -1,4 +1,4 @@
-"""The rule books that a household can choose from: the printed ones, and its own."""
+"""The rules that a household can choose from: the presets and its own saved rules."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ class RuleBooks:
         return [*PRINTED, *self.saved()]
 
     def name_for(self, rules: HouseRules) -> str | None:
-        """That of the book with exactly these settings, the family's own first."""
+        """Returns the name of the rules with exactly these settings, preferring saved rules to presets."""
         return next((book.name for book in reversed(self.all()) if are_alike(book.rules, rules)), None)
 
     def forgotten(self) -> list[RuleBook]:
@@ -37,9 +37,9 @@ class RuleBooks:
         if place_of(name, list(BOOKS.values())) is not None:
             raise Invalid("book_name", f"{name} is a printed rule book. Give yours another name.")
         others = [book.name for book in self.saved() if not are_alike(book.rules, rules)]
-        if not replacing and (place := place_of(name, others)) is not None:
+        if not replacing and (index := place_of(name, others)) is not None:
             raise Invalid(
-                "book_name", f"{others[place]} is the name of other rules. Choose another, or tick Replace."
+                "book_name", f"{others[index]} is the name of other rules. Choose another, or tick Replace."
             )
         return name
 
@@ -54,5 +54,5 @@ class RuleBooks:
 
 
 def are_alike(one: HouseRules, other: HouseRules) -> bool:
-    """In every setting, whichever book each began from."""
+    """Returns whether every setting is equal, ignoring which preset each started from."""
     return replace(one, preset=other.preset) == other

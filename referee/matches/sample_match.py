@@ -1,4 +1,4 @@
-"""A recorded match to look around in. It is never live, and never in the standings."""
+"""A recorded match for new users to explore. It is never live and never in the standings."""
 
 from msgspec import Struct
 
@@ -17,13 +17,10 @@ class SampleMatch(Struct, frozen=True):
     steps: tuple[tuple[Move, ...], ...]
 
 
-def recording(name: str) -> SampleMatch:
-    return codec.decode((bundled("samples") / "matches" / f"{name}.json").read_bytes(), SampleMatch)
-
-
 def open_sample(household: Household, device: str) -> Table:
-    """The last copy, if nobody has played on in it, or else a fresh one."""
-    referee, sample = household.referee, recording("evening")
+    """Returns the latest copy of the sample if it is unchanged, and otherwise creates a new copy."""
+    referee = household.referee
+    sample = codec.decode((bundled("samples") / "matches" / "evening.json").read_bytes(), SampleMatch)
     latest = household.matches.newest("sample")
     if latest and latest.version == len(sample.steps):
         return referee.table(latest.id)

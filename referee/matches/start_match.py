@@ -1,4 +1,4 @@
-"""Starting a match from the ones before it."""
+"""Starts matches and rematches, without creating a duplicate when a request is made twice."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -15,7 +15,7 @@ from referee.rules.model.state import Match
 from referee.rules.play.hand_setup import stock_left
 from referee.store import match_queries
 
-SAME_NIGHT = timedelta(hours=12)
+SAME_NIGHT_WINDOW = timedelta(hours=12)
 
 
 def last_match(household: Household) -> Match | None:
@@ -31,23 +31,20 @@ def remembered_rules(household: Household) -> HouseRules:
 def start(
     household: Household, names: Sequence[str], rules: HouseRules, dealer: int | None, submission: Submission
 ) -> str:
-    """Someone who goes back and starts the same match again, before any play in it, gets that match."""
-    stock_left(len(names), rules)
+    """Returns the new match's id, or the live match's if it has the same setup and no play yet."""
+    stock_left(len(names), rules)  # Raises if the deck is too small for this many players.
     with household.database.locked():
         if (live := household.matches.live()) and live.version == 0:
             match = household.referee.table(live.id).match
-            wanted = (
-                tuple(map(household.players.called, names)),
-                rules,
-                len(names) - 1 if dealer is None else dealer,
-            )
-            if (match.players, match.rules, match.dealer) == wanted:
+            players = tuple(map(household.players.called, names))
+            first_dealer = len(names) - 1 if dealer is None else dealer
+            if (match.players, match.rules, match.dealer) == (players, rules, first_dealer):
                 return live.id
         return household.referee.start(names, rules, dealer, submission)[0].id
 
 
 def rematch(household: Household, match_id: str, submission: Submission) -> str:
-    """The same seats and rules again. Two phones that both ask for it get the same match."""
+    """Starts a match with the same seats and rules. Two phones that both ask get the same match."""
     with household.database.locked():
         old = household.referee.table(match_id)
         return _live_rematch(household, old) or _start_rematch(household, old, old.match, submission)
@@ -60,18 +57,17 @@ def queued_rematch(
     basis: BaseVersion | None,
     seconds_ago: float | None,
 ) -> str:
-    """A rematch that was started offline. If another phone played it too, both are given one match."""
+    """Syncs a rematch that was started offline. If another phone played it too, both get one match."""
     referee = household.referee
     with household.database.locked() as db:
         old = referee.table(match_id)
         started_at = time_played(household.clock(), seconds_ago or 0, old.header.created_at)
         for rematch_id, created_at in match_queries.rematches(db, match_id):
-            if seconds_ago is None or abs(created_at - started_at) < SAME_NIGHT:
+            if seconds_ago is None or abs(created_at - started_at) < SAME_NIGHT_WINDOW:
                 return rematch_id
-        then = referee.table_at(basis.match, basis.version) if basis else old
-        return _live_rematch(household, old) or _start_rematch(
-            household, old, then.match, replace(submission, played_at=started_at)
-        )
+        base = referee.table_at(basis.match, basis.version) if basis else old
+        submission = replace(submission, played_at=started_at)
+        return _live_rematch(household, old) or _start_rematch(household, old, base.match, submission)
 
 
 def _live_rematch(household: Household, old: Table) -> str | None:
@@ -89,7 +85,7 @@ def _start_rematch(household: Household, old: Table, setup: Match, submission: S
     if old.has_own_dealer:
         raise Forbidden("That kind of match is started from its own page.")
     seated = [setup.players[player] for player in setup.order]
-    due = old.match.players[old.match.dealer]
-    dealer = seated.index(due) if due in seated else None
+    next_dealer = old.match.players[old.match.dealer]
+    dealer = seated.index(next_dealer) if next_dealer in seated else None
     players = seated if old.counts else setup.seated_names
     return household.referee.start(players, setup.rules, dealer, submission, old.header.kind, old.id)[0].id

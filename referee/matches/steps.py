@@ -1,4 +1,4 @@
-"""What the referee is asked to enter, and by whom."""
+"""The inputs to `Referee.step`: the moves, and the request that carries them."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -11,7 +11,7 @@ from referee.rules.model.moves import Move
 
 
 class Submission(Struct, frozen=True):
-    """Who is asking, the version that they saw, and how to know the same request again."""
+    """A request's sender, the version that it saw, and its idempotency key and body digest."""
 
     device: str
     version: int | None = None
@@ -20,16 +20,16 @@ class Submission(Struct, frozen=True):
     by_own_dealer: bool = False
     """See `Table.has_own_dealer`."""
     played_at: datetime | None = None
-    """For a request that was queued offline, when it was made."""
+    """When the request was made, if it was queued offline."""
 
 
 class Step(Struct, frozen=True):
     moves: Sequence[Move]
     secrets: tuple[Fact, ...] = ()
-    """Facts with no move behind them, such as a shuffle, recorded after the rest."""
+    """Facts that come from no move, such as a shuffle. They are stored after the others."""
     replaces_last: bool = False
     """Undoes the last step first, in the same transaction."""
 
 
 Plan = Callable[[Table], Step]
-"""Chooses a step once the match is locked, so that it cannot be based on an old state."""
+"""Builds a step while the match is locked, so that it cannot be based on stale state."""

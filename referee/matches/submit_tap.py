@@ -1,4 +1,4 @@
-"""Entering a tap. It may need turns passed or a question answered first, and a refusal has ways on."""
+"""Enters a page's tap as a step, or raises with a prompt that the user has to answer first."""
 
 from datetime import datetime, timedelta
 
@@ -9,10 +9,10 @@ from referee.assist.recovery import objection_to
 from referee.assist.tap_moves import Tap, moves_for, not_out_yet
 from referee.assist.tap_questions import answering, question_about
 from referee.errors import Stale
-from referee.matches import seat_changes
-from referee.matches.duplicate_taps import duplicate_objection
+from referee.matches.duplicate_taps import duplicate_prompt
 from referee.matches.household import Household
 from referee.matches.last_event import latest_news
+from referee.matches.seat_changes import changes_nothing, confirmed_renames, keep_renamed_players
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
 from referee.rules.model.facts import HandEnded
@@ -20,11 +20,11 @@ from referee.rules.model.moves import Declare, SetRules, Settle
 from referee.rules.refusals import Invalid, Refusal
 from referee.rules.text_format import listing
 
-JUST_NOW = timedelta(minutes=1)
+DOUBLE_SCORE_WINDOW = timedelta(minutes=1)
 
 
 class TapRejected(Exception):
-    """An objection to a tap. Its ways on hold for `table`. A question has no `refusal` behind it."""
+    """The tap was not entered. The prompt's options apply to `table`. For a question, `refusal` is None."""
 
     def __init__(self, objection: TapPrompt, table: Table, refusal: Refusal | None = None) -> None:
         super().__init__(objection.message)
@@ -34,96 +34,88 @@ class TapRejected(Exception):
 def enter(household: Household, match_id: str, tap: Tap, submission: Submission) -> None:
     if not (tap.moves or tap.not_out or tap.replace):
         raise Invalid("moves", "give at least one move.")
-    with household.database.locked():  # So that an objection is about the table that the tap met.
+    with household.database.locked():  # So that a prompt describes the state that rejected the tap.
         before = household.referee.table(match_id)
-        renames = seat_changes.renames(before, tap) if before.counts else {}
-        if not (
-            renames
-            and seat_changes.changes_nothing(
-                before.match, seat_changes.keeping_seats(before, tap, tap.moves[-1])
-            )
-        ):
-            _step(household, before, tap, submission)
-        for member_id, name in renames.items():
-            household.players.rename(member_id, name)
+        renames = confirmed_renames(before, tap) if before.counts else {}
+        is_only_rename = bool(renames) and changes_nothing(
+            before.match, keep_renamed_players(before, tap, tap.moves[-1])
+        )
+        if not is_only_rename:
+            _enter_step(household, before, tap, submission)
+        for player_id, name in renames.items():
+            household.players.rename(player_id, name)
         if tap.save_as and tap.moves and isinstance(change := tap.moves[-1], SetRules):
             household.rule_books.save(tap.save_as, change.rules)
 
 
-def _step(household: Household, before: Table, tap: Tap, submission: Submission) -> None:
+def _enter_step(household: Household, before: Table, tap: Tap, submission: Submission) -> None:
     now = household.clock()
     try:
-        household.referee.step(before.id, lambda table: _plan(table, tap, submission, now), submission)
+        household.referee.step(before.id, lambda table: _build_step(table, tap, submission, now), submission)
     except Stale as stale:
         _ask_if_scored(before, tap, submission.device, now)
         _reject_duplicate(before, tap, now)
-        overtaken = f"Yours was not entered, because the match had moved on. {latest_news(before)}."
-        raise TapRejected(TapPrompt(overtaken), before, stale) from stale
+        message = f"Yours was not entered, because the match had moved on. {latest_news(before)}."
+        raise TapRejected(TapPrompt(message), before, stale) from stale
     except Refusal as refusal:
         if "move" not in refusal.details or (isinstance(refusal, Invalid) and tap.replace is None):
             raise
         raise TapRejected(objection_to(before.match, tap, refusal), before, refusal) from refusal
 
 
-def _plan(table: Table, tap: Tap, submission: Submission, now: datetime) -> Step:
+def _build_step(table: Table, tap: Tap, submission: Submission, now: datetime) -> Step:
     match = table.match
     if tap.not_out:
         return Step(not_out_yet(table.timeline.previous, match), replaces_last=True)
     _ask_if_scored(table, tap, submission.device, now)
     if tap.hand not in (None, match.hand_number):
-        raise TapRejected(
-            TapPrompt(f"That was entered for hand {tap.hand}, which is no longer in play."), table
-        )
+        message = f"That was entered for hand {tap.hand}, which is no longer in play."
+        raise TapRejected(TapPrompt(message), table)
     _reject_duplicate(table, tap, now)
-    if not table.counts:  # A sample's players are not the household's to rename.
+    if not table.counts:  # A sample's players have no records to rename.
         tap = replace(tap, renamed=(), leaving=match.order)
     if question := question_about(match, tap):
         raise TapRejected(question, table)
-    return Step([seat_changes.keeping_seats(table, tap, move) for move in moves_for(match, tap)])
+    return Step([keep_renamed_players(table, tap, move) for move in moves_for(match, tap)])
 
 
 def _reject_duplicate(table: Table, tap: Tap, now: datetime) -> None:
-    if objection := duplicate_objection(table, tap, now):
-        raise TapRejected(objection, table)
+    if prompt := duplicate_prompt(table, tap, now):
+        raise TapRejected(prompt, table)
 
 
 def _ask_if_scored(table: Table, tap: Tap, device: str, now: datetime) -> None:
-    """Two people often reach for their phones when a hand ends, and it must count once."""
+    """Asks before scoring a hand twice. Two players often reach for their phones when a hand ends."""
     match = table.match
     if not any(isinstance(move, Declare | Settle) for move in tap.moves):
         return
+    label, question = "Yes, another hand", "" if match.over else " Another hand?"
+    decline: str | None = "No, the same hand"
     if tap.hand is not None and tap.hand > match.hand_number:
-        told = f"That was entered for hand {tap.hand}, but the table is back on hand {match.hand_number}."
+        message = f"That was entered for hand {tap.hand}, but the table is back on hand {match.hand_number}."
         label, decline = f"Count it as hand {match.hand_number}", None
     elif tap.hand is not None and tap.hand < match.hand_number:
-        told = f"Hand {tap.hand} was already {_scored(table, tap.hand)}." + " Another hand?" * (
-            not match.over
-        )
-        label, decline = "Yes, another hand", "No, the same hand"
+        message = f"Hand {tap.hand} was already {_describe_result(table, tap.hand)}.{question}"
     elif "another_hand" not in tap.answered and _just_scored_elsewhere(table, device, now):
-        told = f"That hand was just {_scored(table, len(match.finished))}." + " Another hand?" * (
-            not match.over
-        )
-        label, decline = "Yes, another hand", "No, the same hand"
+        message = f"That hand was just {_describe_result(table, len(match.finished))}.{question}"
     else:
         return
     if match.over:
-        raise TapRejected(TapPrompt(f"{told} The match is over."), table)
-    again = PromptOption(
-        label, replace(answering(tap, "another_hand"), hand=match.hand_number), overrules=True
-    )
-    raise TapRejected(TapPrompt(told, (again,), is_question=True, decline=decline), table)
+        raise TapRejected(TapPrompt(f"{message} The match is over."), table)
+    confirmed = replace(answering(tap, "another_hand"), hand=match.hand_number)
+    option = PromptOption(label, confirmed, overrules=True)
+    raise TapRejected(TapPrompt(message, (option,), is_question=True, decline=decline), table)
 
 
 def _just_scored_elsewhere(table: Table, device: str, now: datetime) -> bool:
     for entry in reversed(table.timeline.standing):
-        if entry.at < now - JUST_NOW:
+        if entry.at < now - DOUBLE_SCORE_WINDOW:
             break
         if any(isinstance(fact, HandEnded) for fact in entry.facts):
             return entry.device != device
     return False
 
 
-def _scored(table: Table, hand: int) -> str:
+def _describe_result(table: Table, hand: int) -> str:
     winners = listing(map(table.match.name, table.match.finished[hand - 1].result.winners))
     return f"scored for {winners}" if winners else "called a redeal"

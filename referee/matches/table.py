@@ -1,4 +1,4 @@
-"""A stored match as it stands."""
+"""A stored match with its current state."""
 
 from sqlite3 import Connection
 
@@ -12,7 +12,7 @@ from referee.store.records import MatchHeader
 
 
 class Table(Struct, frozen=True):
-    """`match` has its players' present names."""
+    """`match` is the timeline's latest state, with the players' current names."""
 
     header: MatchHeader
     timeline: Timeline
@@ -28,16 +28,15 @@ class Table(Struct, frozen=True):
 
     @property
     def counts(self) -> bool:
-        """Whether it is one of the household's own: listed, in the standings, and perhaps live."""
+        """Whether the match is listed, counts in the standings, and can be live."""
         return self.header.kind == "real"
 
     @property
     def has_own_dealer(self) -> bool:
-        """Whether a program holds the cards. It then makes every step, and there is no undo or override."""
+        """Whether the program holds the cards. It then makes every step, and there is no undo or override."""
         return self.header.kind == "practice"
 
 
-def table_of(db: Connection, header: MatchHeader, played: Timeline) -> Table:
-    return Table(
-        header, played, replace(played.match, players=player_records.as_known_now(db, played.match.players))
-    )
+def table_of(db: Connection, header: MatchHeader, timeline: Timeline) -> Table:
+    players = player_records.as_known_now(db, timeline.match.players)
+    return Table(header, timeline, replace(timeline.match, players=players))

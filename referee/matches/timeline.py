@@ -1,10 +1,9 @@
-"""A log read as a match: which steps stand, which are undone, and the state that they leave."""
+"""Replays a match's event log into its state and its undo and redo stacks."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from referee.rules.model import facts
 from referee.rules.model.moves import Amend, Rewrite
@@ -13,16 +12,16 @@ from referee.rules.play.apply import replay
 from referee.rules.play.match_setup import new_match
 from referee.store.records import LogEntry, MatchHeader
 
-STATES_KEPT = 16
-"""An undo within these is instant; a deeper one replays the match. Keeping all would cost n² memory."""
+MAX_CACHED_STATES = 16
+"""An undo this deep needs no replay. Keeping every state would take O(n²) memory."""
 
 
 class Timeline(Struct, frozen=True):
     start: Match
     states: tuple[Match, ...]
-    """After each of the last few steps that stand, ending with the present."""
+    """The state after each of the last few active steps, ending with the current one."""
     played_at: datetime
-    """Of the start, or of the last entry that is not an amendment or an amendment's undo or redo."""
+    """When the match was last played. An amendment, and its undo or redo, does not count as play."""
     standing: tuple[LogEntry, ...] = ()
     undone: tuple[LogEntry, ...] = ()
     last: LogEntry | None = None
@@ -34,8 +33,7 @@ class Timeline(Struct, frozen=True):
 
     @property
     def previous(self) -> Match:
-        """Before the last step that stands, or the present if that state is no longer kept."""
-        return self.states[-2:][0]
+        return self.state_before(1)
 
     @property
     def version(self) -> int:
@@ -43,7 +41,7 @@ class Timeline(Struct, frozen=True):
 
     @property
     def steps_by_hand(self) -> list[list[LogEntry]]:
-        """For each finished hand, the steps that had a part in it. The last of them ended it."""
+        """The steps of each finished hand. The last step in each list ended that hand."""
         hands: list[list[LogEntry]] = []
         current: list[LogEntry] = []
         for step in self.standing:
@@ -63,57 +61,55 @@ class Timeline(Struct, frozen=True):
                     current = []
         return hands
 
+    def state_before(self, steps: int) -> Match:
+        """Returns the state before the last `steps` active steps, or the oldest state that is kept."""
+        return self.states[max(0, len(self.states) - 1 - steps)]
+
     def then(self, entry: LogEntry) -> "Timeline":
-        standing, undone = list(self.standing), list(self.undone)
-        step = _file(entry, standing, undone)
+        """Returns the timeline with one more log entry."""
+        active, undone = list(self.standing), list(self.undone)
+        step = _update_stacks(entry, active, undone)
         if entry.kind == "undo":
-            states = self.states[:-1] or _states([self.start], standing)
+            states = self.states[:-1] or _replay_states([self.start], active)
         else:
-            states = _states(self.states, standing[-1:])
+            states = _replay_states(self.states, [step])
+        played_at = max(entry.at, self.played_at) if _is_play(step) else self.played_at
         steps_taken = self.steps_taken + (entry.kind == "step")
-        return replace(
-            self,
-            states=states,
-            played_at=max(entry.at, self.played_at) if _is_play(step) else self.played_at,
-            standing=tuple(standing),
-            undone=tuple(undone),
-            last=entry,
-            steps_taken=steps_taken,
-        )
+        return Timeline(self.start, states, played_at, tuple(active), tuple(undone), entry, steps_taken)
 
 
 def from_log(header: MatchHeader, entries: Sequence[LogEntry]) -> Timeline:
     start = new_match(header.setup.players, header.setup.rules, header.setup.dealer)
-    standing: list[LogEntry] = []
+    active: list[LogEntry] = []
     undone: list[LogEntry] = []
     played_at = header.created_at
     for entry in entries:
-        if _is_play(_file(entry, standing, undone)):
+        if _is_play(_update_stacks(entry, active, undone)):
             played_at = max(entry.at, played_at)
     last = entries[-1] if entries else None
     steps_taken = sum(entry.kind == "step" for entry in entries)
-    states = _states([start], standing)
-    return Timeline(start, states, played_at, tuple(standing), tuple(undone), last, steps_taken)
+    states = _replay_states([start], active)
+    return Timeline(start, states, played_at, tuple(active), tuple(undone), last, steps_taken)
 
 
-def _file(entry: LogEntry, standing: list[LogEntry], undone: list[LogEntry]) -> LogEntry:
-    """Gives the step that the entry takes, undoes or redoes."""
+def _update_stacks(entry: LogEntry, active: list[LogEntry], undone: list[LogEntry]) -> LogEntry:
+    """Applies the entry to the undo and redo stacks. Returns the step that it adds, undoes or redoes."""
     if entry.kind == "undo":
-        undone.append(standing.pop())
+        undone.append(active.pop())
         return undone[-1]
     if entry.kind == "redo":
-        standing.append(undone.pop())
+        active.append(undone.pop())
     else:
-        standing.append(entry)
+        active.append(entry)
         undone.clear()
-    return standing[-1]
+    return active[-1]
 
 
 def _is_play(step: LogEntry) -> bool:
     return not all(isinstance(move, Amend) for move in step.moves)
 
 
-def _states(states: Sequence[Match], steps: Iterable[LogEntry]) -> tuple[Match, ...]:
+def _replay_states(states: Sequence[Match], steps: Iterable[LogEntry]) -> tuple[Match, ...]:
     for step in steps:
-        states = (*states[1 - STATES_KEPT :], replay(states[-1], step.facts))
+        states = (*states[1 - MAX_CACHED_STATES :], replay(states[-1], step.facts))
     return tuple(states)

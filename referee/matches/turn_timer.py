@@ -1,4 +1,4 @@
-"""The turn timer, kept as a deadline so that every phone agrees and a reload changes nothing."""
+"""The turn timer. It is stored as a deadline, so every phone agrees and a reload changes nothing."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -11,9 +11,9 @@ from referee.store.records import MAX_PAUSE_SECONDS, TurnTimer
 def after_entry(
     timer: TurnTimer | None, before: Match, after: Match, moves: Sequence[Move], now: datetime
 ) -> TurnTimer | None:
-    """A new turn starts the timer afresh. Drawing, spreading and hitting leave it alone.
+    """Returns the timer after a log entry. Only a new turn restarts it.
 
-    A pause lasts while the table only mends the record: through an undo, a redo or a correction.
+    A paused timer stays paused through an undo, a redo or a correction.
     """
     seconds = after.rules.turn_seconds
     if seconds is None or after.phase != "playing":
@@ -25,16 +25,14 @@ def after_entry(
     return TurnTimer(now + timedelta(seconds=seconds))
 
 
-def paused(timer: TurnTimer, now: datetime) -> TurnTimer:
+def pause(timer: TurnTimer, now: datetime) -> TurnTimer:
     if timer.deadline is None:
         return timer
-    left = (timer.deadline - now).total_seconds()
-    return TurnTimer(
-        paused_seconds=min(max(left, 0.0), MAX_PAUSE_SECONDS)
-    )  # The laptop's clock may have been set back.
+    seconds_left = max((timer.deadline - now).total_seconds(), 0.0)
+    return TurnTimer(paused_seconds=min(seconds_left, MAX_PAUSE_SECONDS))  # The clock may have been set back.
 
 
-def resumed(timer: TurnTimer, now: datetime) -> TurnTimer:
+def resume(timer: TurnTimer, now: datetime) -> TurnTimer:
     if timer.paused_seconds is None:
         return timer
     return TurnTimer(now + timedelta(seconds=timer.paused_seconds))

@@ -1,1 +1,1 @@
-"""The command line, and the server that it starts."""
+"""The command line and the HTTP server."""

@@ -1,14 +1,13 @@
-"""Which of the laptop's addresses a phone in the house can reach."""
+"""Works out the addresses at which phones can reach the server."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from ipaddress import IPv4Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
 import ifaddr
 
-DEFAULT_PORT = 8665  # "TONK" on a phone's keypad. macOS keeps 5000 and 7000 for itself.
+DEFAULT_PORT = 8665  # "TONK" on a phone's keypad. macOS reserves 5000 and 7000.
 _HOME_RANGES = [ip_network(block) for block in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
 # Linux and macOS give an adapter a short device name. Windows gives its driver's description.
 _VIRTUAL = re.compile(
@@ -22,40 +21,31 @@ _PHYSICAL = re.compile(r"^(en|eth)|ethernet|gbe|gigabit|family controller", re.I
 
 
 def home_address() -> str:
-    return likeliest(_adapter_addresses())
+    """Returns this machine's IPv4 address that is most likely to be on the home network."""
+    return next((address for _, address in ranked_addresses()), "127.0.0.1")
 
 
-def other_addresses() -> list[tuple[str, str]]:
-    """The (adapter, address) pairs to try if a phone cannot reach `home_address`, best first."""
-    return _ranked(_adapter_addresses())[1:]
-
-
-def likeliest(addresses: Iterable[tuple[str, str]]) -> str:
-    """Of (adapter, IPv4 address) pairs, the address most likely to be on the home network."""
-    return next((address for _, address in _ranked(addresses)), "127.0.0.1")
-
-
-def _adapter_addresses() -> list[tuple[str, str]]:
-    adapters = ifaddr.get_adapters()
-    return [(each.nice_name, ip.ip) for each in adapters for ip in each.ips if isinstance(ip.ip, str)]
-
-
-def _ranked(addresses: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    parsed = [(adapter, IPv4Address(address)) for adapter, address in addresses]
-    usable = [
-        (name, ip) for name, ip in parsed if not (ip.is_loopback or ip.is_link_local or ip.is_unspecified)
+def ranked_addresses() -> list[tuple[str, str]]:
+    """Returns the (adapter, IPv4 address) pairs that a phone might reach, best first."""
+    found = [
+        (adapter.nice_name, IPv4Address(ip.ip))
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
     ]
-    return [(name, str(ip)) for name, ip in sorted(usable, key=lambda each: _rank(*each))]
+    found.sort(key=lambda pair: _rank(*pair))
+    return [
+        (name, str(ip)) for name, ip in found if not (ip.is_loopback or ip.is_link_local or ip.is_unspecified)
+    ]
 
 
 def _rank(adapter: str, address: IPv4Address) -> tuple[int, ...]:
-    """Lower is better."""
+    """Returns a sort key. Lower is better."""
     is_wireless = bool(_WIRELESS.search(adapter))
-    home_range = next((at for at, block in enumerate(_HOME_RANGES) if address in block), len(_HOME_RANGES))
+    home_range = next((i for i, block in enumerate(_HOME_RANGES) if address in block), len(_HOME_RANGES))
     return (
         bool(_VIRTUAL.search(adapter)),
-        address.packed[-1]
-        == 1,  # At home that is the router. A laptop has it on a network of its own making.
+        address.packed[-1] == 1,  # Usually the router, so a laptop has it only on a network that it created.
         not (is_wireless or _PHYSICAL.search(adapter)),
         home_range == len(_HOME_RANGES),
         not is_wireless,
@@ -74,35 +64,36 @@ def origin(host: str, port: int, scheme: str = "http") -> str:
     return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-def for_phones(visited: str, port: int | None = None) -> str:
-    """On the laptop itself the address visited may be localhost, which would be no use to a phone."""
-    here = urlsplit(visited)
-    host = here.hostname or "localhost"
-    return origin(home_address() if is_loopback(host) else host, port or here.port or 80)
+def for_phones(visited_url: str, port: int | None = None) -> str:
+    """Returns the origin of the visited URL, with localhost replaced by an address that a phone can reach."""
+    parts = urlsplit(visited_url)
+    host = parts.hostname or "localhost"
+    return origin(home_address() if is_loopback(host) else host, port or parts.port or 80)
 
 
 @dataclass
 class Ports:
     http: int
     https: int | None = None
-    only_at: str | None = None
-    """The one address that the server listens at, if it is not on every network."""
+    bound_host: str | None = None
+    """The address that the server is bound to, or None if it listens on every interface."""
 
-    def for_phones(self, visited: str) -> str:
-        """Always plain http, so that joining brings no warning."""
-        if self.only_at and is_loopback(urlsplit(visited).hostname or "localhost"):
-            return origin(self.only_at, self.http)
-        return for_phones(visited, self.http if visited.startswith("https:") else None)
+    def for_phones(self, visited_url: str) -> str:
+        """Returns the origin for join links. It is plain http, so joining shows no certificate warning."""
+        if self.bound_host and is_loopback(urlsplit(visited_url).hostname or "localhost"):
+            return origin(self.bound_host, self.http)
+        return for_phones(visited_url, self.http if visited_url.startswith("https:") else None)
 
-    def secure(self, visited: str) -> str | None:
-        return origin(urlsplit(visited).hostname or "localhost", self.https, "https") if self.https else None
+    def https_origin(self, visited_url: str) -> str | None:
+        host = urlsplit(visited_url).hostname or "localhost"
+        return origin(host, self.https, "https") if self.https else None
 
 
 def public_origin(url: str) -> str:
-    """Raises a `ValueError` unless it is a scheme and a host, with at most a port besides."""
+    """Returns the URL as a normalized origin. Raises `ValueError` if it has more than an origin's parts."""
     parts = urlsplit(url.strip().lower())
-    is_bare = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
-    if parts.scheme not in ("http", "https") or not parts.hostname or not is_bare:
+    is_origin = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
+    if parts.scheme not in ("http", "https") or not parts.hostname or not is_origin:
         raise ValueError("give a whole address with no path, such as https://tonk.example.org")
-    is_usual = parts.port == {"http": 80, "https": 443}[parts.scheme]
-    return f"{parts.scheme}://{parts.netloc.rpartition(':')[0] if is_usual else parts.netloc}"
+    is_default_port = parts.port == {"http": 80, "https": 443}[parts.scheme]
+    return f"{parts.scheme}://{parts.netloc.rpartition(':')[0] if is_default_port else parts.netloc}"

@@ -1,16 +1,16 @@
-"""The `tonk-referee` command. Its names and flags are kept for good."""
+"""The `tonk-referee` command. Its subcommands and flags are a stable interface."""
 
 import io
 import json
 import os
 import sys
-from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 import platformdirs
+import segno
 
 import card_vision
 from referee.history import export_reminder, json_export
@@ -22,11 +22,10 @@ from referee.server import home_server
 from referee.server.addresses import DEFAULT_PORT, public_origin
 from referee.server.follow_command import follow
 from referee.server.host_commands import host_command, households
-from referee.server.qr_code import qr_code
 from referee.store import data_folder
 from referee.store.keys import KEY_VARIABLE
 
-_data_option: Callable[[Callable[..., None]], Callable[..., None]] = click.option(
+_data_option = click.option(
     "--data",
     type=click.Path(path_type=Path),
     default=lambda: platformdirs.user_data_path("tonk-referee", appauthor=False),
@@ -34,7 +33,16 @@ _data_option: Callable[[Callable[..., None]], Callable[..., None]] = click.optio
 )
 
 
-class _Commands(click.Group):
+def qr_code(link: str) -> str:
+    """Returns a QR code for a terminal. It sets both colors, so that it scans on any terminal theme."""
+    code = io.StringIO()
+    segno.make_qr(link).terminal(out=code, compact=True, border=2)
+    return "".join(
+        click.style(line, fg="bright_white", bg="black") + "\n" for line in code.getvalue().splitlines()
+    )
+
+
+class _RefusalReportingGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -42,13 +50,13 @@ class _Commands(click.Group):
             raise click.ClickException(str(refusal)) from refusal
 
 
-@click.group(cls=_Commands, invoke_without_command=True)
+@click.group(cls=_RefusalReportingGroup, invoke_without_command=True)
 @click.version_option(package_name="tonk-referee")
 @click.pass_context
 def main(context: click.Context) -> None:
     """A referee for Tonk played with a real deck. With no command, it serves."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # An old console lacks many of a name's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")  # A legacy console cannot encode every name.
     if context.invoked_subcommand is None:
         context.invoke(serve)
 
@@ -66,18 +74,20 @@ def main(context: click.Context) -> None:
 def serve(host: str, port: int, https_port: int | None, public_url: str | None, data: Path) -> None:
     """Serve the referee to this network, and print its link and a QR code."""
 
-    def announce(link: str, about_https: str) -> None:
+    def announce(link: str, notes: str) -> None:
         code = qr_code(link)
-        with suppress(UnicodeEncodeError):  # Where the console cannot draw the code, the link will do.
+        with suppress(UnicodeEncodeError):  # Skips the code if the console cannot draw it.
             code.encode(sys.stdout.encoding)
             click.echo(code)
         phone = "any phone" if public_url else "a phone on the same Wi-Fi"
         click.echo(f"Tonk Referee is ready. On {phone}, scan the code or open:\n\n  {link}\n")
-        click.echo(about_https)
+        click.echo(notes)
         click.echo(f"Matches are kept in {data}. Press Ctrl+C to stop.")
 
-    where = home_server.ListenOptions(host, port, https_port, public_url)
-    home_server.serve(where, data.expanduser().absolute(), os.environ.get(KEY_VARIABLE, "").strip(), announce)
+    options = home_server.ListenOptions(host, port, https_port, public_url)
+    home_server.serve(
+        options, data.expanduser().absolute(), os.environ.get(KEY_VARIABLE, "").strip(), announce
+    )
 
 
 @main.command()
@@ -92,18 +102,20 @@ def read(photos: tuple[str, ...], as_json: bool, expect: int | None) -> None:
             reading = card_vision.read_photo(photo, expect=expect)
         except card_vision.PhotoError as error:
             failed = True
-            fault = {"code": error.code, "message": str(error), "details": {}}
-            click.echo(
-                json.dumps({"file": photo, "error": fault}) if as_json else f"{photo}: {error}",
-                err=not as_json,
-            )
+            fields: dict[str, Any] = {"error": {"code": error.code, "message": str(error), "details": {}}}
+            text, is_error = str(error), True
         else:
-            cards = " ".join(seen.card + "?" * seen.doubtful for seen in reading.cards) or "no cards"
-            doubt = "" if reading.sure else f" (not sure. {reading.advice})"
-            click.echo(
-                json.dumps({"file": photo, **reading.as_dict()}) if as_json else f"{photo}: {cards}{doubt}"
-            )
+            fields, text, is_error = reading.as_dict(), _describe_reading(reading), False
+        if as_json:
+            click.echo(json.dumps({"file": photo, **fields}))
+        else:
+            click.echo(f"{photo}: {text}", err=is_error)
     sys.exit(failed)
+
+
+def _describe_reading(reading: card_vision.Reading) -> str:
+    cards = " ".join(f"{seen.card}?" if seen.doubtful else seen.card for seen in reading.cards) or "no cards"
+    return cards if reading.sure else f"{cards} (not sure. {reading.advice})"
 
 
 main.add_command(follow)
@@ -119,11 +131,8 @@ def export(file: str, as_csv: bool, data: Path) -> None:
     """Write every match to one JSON file, or to standard output."""
     if not (data / data_folder.DATABASE).exists():
         raise click.ClickException(f"There are no matches in {data}. Name their folder with --data.")
-    if (
-        file != "-"
-        and Path(file).resolve().is_relative_to(data.resolve())
-        and data_folder.is_ours(Path(file))
-    ):
+    path = Path(file)
+    if file != "-" and path.resolve().is_relative_to(data.resolve()) and data_folder.is_ours(path):
         raise click.ClickException(f"{file} is one of the referee's own files, inside the data folder.")
     with closing(Household(data)) as household:
         started_at = household.clock()
@@ -149,7 +158,7 @@ def _write_export(file: str, content: bytes) -> None:
 @click.argument("file", type=click.File("rb"))
 @click.option("--keep-both", is_flag=True, help="Add a match that differs from the one here as a copy.")
 @_data_option
-def bring_in(file: BinaryIO, keep_both: bool, data: Path) -> None:
+def import_command(file: BinaryIO, keep_both: bool, data: Path) -> None:
     """Add the new matches of an export, and the later steps of those already here."""
     hints = (
         "To have both, import it again with --keep-both.",

@@ -1,4 +1,4 @@
-"""`tonk-referee follow`: the camera's follower, run over a film."""
+"""`tonk-referee follow`: follows the hands in a video file."""
 
 import json
 import os
@@ -27,20 +27,20 @@ from referee.rules.play.match_setup import new_match
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each move.")
 def follow(video: Path, players: int, preset: str, as_json: bool) -> None:
     """Follow the hands in a film, as the camera would, and print the moves."""
-    # FFmpeg would otherwise print its own complaints about a file that is no video.
+    # FFmpeg would otherwise print its own errors about a file that is not a video.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     seats = [Player(f"player-{number}", f"Player {number + 1}") for number in range(players)]
-    # A film may hold more hands than one match does.
+    # A video may hold more hands than one match does.
     match = new_match(seats, HouseRules.of(preset, target=99))
-    table, truncation = video_follower.VideoFollower(match), None
+    follower, truncation = video_follower.VideoFollower(match), None
     try:
-        for view in track_video(video):
-            table.see(view)
+        for snapshot in track_video(video):
+            follower.see(snapshot)
     except TruncatedVideo as error:
         truncation = str(error)
     except card_vision.PhotoError as error:
         raise click.ClickException(str(error)) from error
-    lines = table.finish()
+    lines = follower.finish()
     for line in lines:
         minutes, seconds = divmod(line["at"], 60)
         click.echo(json.dumps(line) if as_json else f"{minutes:2.0f}:{seconds:04.1f}  {line['message']}")
@@ -48,12 +48,13 @@ def follow(video: Path, players: int, preset: str, as_json: bool) -> None:
     def warn(message: str) -> None:
         click.echo(message, err=True)
         if as_json:
-            click.echo(json.dumps(table.warning(message)))
+            click.echo(json.dumps(follower.warning(message)))
 
     if not lines:
         warn(f"No hand was seen in {video}. It needs the discard pile in view from the deal.")
-    if table.match.hand:
-        warn(f"The video ends in the middle of hand {table.match.hand_number}, so that hand has no result.")
+    if follower.match.hand:
+        number = follower.match.hand_number
+        warn(f"The video ends in the middle of hand {number}, so that hand has no result.")
     if truncation:
         warn(truncation)
         sys.exit(1)

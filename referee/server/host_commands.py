@@ -1,4 +1,4 @@
-"""`tonk-referee host`, and the operator's commands. Their names and flags are kept for good."""
+"""`tonk-referee host` and the operator's `households` commands. Their names and flags are stable."""
 
 import os
 from collections.abc import Callable
@@ -20,15 +20,16 @@ from referee.web.pages.join import join_link
 Command = TypeVar("Command", bound=Callable[..., None])
 
 
-def _option(name: str, **options: Any) -> Callable[[Command], Command]:
+def _env_option(name: str, **options: Any) -> Callable[[Command], Command]:
+    """Returns an option that can also be set by a TONK_REFEREE_* environment variable."""
     variable = f"TONK_REFEREE_{name.upper().replace('-', '_')}"
     return click.option(f"--{name}", envvar=variable, show_envvar=True, **options)
 
 
-_public_url = _option(
+_public_url_option = _env_option(
     "public-url", type=public_origin, required=True, metavar="URL", help="The address that families open."
 )
-_data = _option(
+_data_option = _env_option(
     "data",
     type=click.Path(path_type=Path, resolve_path=True),
     default=lambda: platformdirs.user_data_path("tonk-referee-host", appauthor=False),
@@ -37,13 +38,13 @@ _data = _option(
 
 
 @click.command("host")
-@_public_url
-@_option("host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@_option("port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
-@_option(
+@_public_url_option
+@_env_option("host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@_env_option("port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
+@_env_option(
     "proxy", default="127.0.0.1", show_default=True, help="The one address whose X-Forwarded-For is believed."
 )
-@_data
+@_data_option
 def host_command(public_url: str, host: str, port: int, proxy: str, data: Path) -> None:
     """Serve many households, behind a proxy that ends TLS.
 
@@ -54,9 +55,8 @@ def host_command(public_url: str, host: str, port: int, proxy: str, data: Path) 
         click.echo(f"Tonk Referee is listening at {address}, for {public_url}.")
         click.echo(f"Households are kept in {data}. Press Ctrl+C to stop.")
 
-    host_server.serve(
-        public_url, (host, port), proxy, data, os.environ.get(INVITE_VARIABLE, "").strip(), announce
-    )
+    invite = os.environ.get(INVITE_VARIABLE, "").strip()
+    host_server.serve(public_url, (host, port), proxy, data, invite, announce)
 
 
 @click.group()
@@ -65,13 +65,13 @@ def households() -> None:
 
 
 @households.command("list")
-@_data
+@_data_option
 def list_households(data: Path) -> None:
     """Print each one's id, size, last change and name."""
-    folders = _host_in(data).folders
+    folders = _open_host(data).folders
     for household_id in folders.ids():
         try:
-            click.echo(f"{household_id}  {_describe(folders.path_of(household_id))}")
+            click.echo(f"{household_id}  {_describe_folder(folders.path_of(household_id))}")
         except PermissionError:
             click.echo(f"{household_id}  cannot be read by this user. Check its folder's owner.")
     for each in folders.deleted():
@@ -80,38 +80,38 @@ def list_households(data: Path) -> None:
 
 @households.command("new-link")
 @click.argument("household_id", metavar="ID")
-@_public_url
-@_data
+@_public_url_option
+@_data_option
 def new_link(household_id: str, public_url: str, data: Path) -> None:
     """Print a new link. The old one stops working, and every phone has to join again."""
-    click.echo(join_link(public_url, _host_in(data).new_link(household_id)))
+    click.echo(join_link(public_url, _open_host(data).new_link(household_id)))
 
 
 @households.command()
 @click.argument("household_id", metavar="ID")
-@_data
+@_data_option
 def delete(household_id: str, data: Path) -> None:
     """Delete one. Only `restore` brings it back."""
-    _host_in(data).folders.delete(household_id, "operator")
+    _open_host(data).folders.delete(household_id, "operator")
     click.echo(f"Deleted. It can be restored for {DAYS_TO_RESTORE} days.")
 
 
 @households.command()
 @click.argument("household_id", metavar="ID")
-@_data
+@_data_option
 def restore(household_id: str, data: Path) -> None:
     """Bring back the copy that was deleted last, with its link and its phones."""
-    _host_in(data).folders.restore(household_id)
+    _open_host(data).folders.restore(household_id)
     click.echo("Restored.")
 
 
-def _describe(path: Path) -> str:
-    stored = (path / data_folder.DATABASE if (path / data_folder.DATABASE).exists() else path).stat()
-    changed = datetime.fromtimestamp(stored.st_mtime, UTC)
-    return f"{stored.st_size / 1e6:5.1f} MB  {changed:%Y-%m-%d}  {name_in(path)}"
+def _describe_folder(path: Path) -> str:
+    stat = (path / data_folder.DATABASE if (path / data_folder.DATABASE).exists() else path).stat()
+    changed = datetime.fromtimestamp(stat.st_mtime, UTC)
+    return f"{stat.st_size / 1e6:5.1f} MB  {changed:%Y-%m-%d}  {name_in(path)}"
 
 
-def _host_in(data: Path) -> Host:
+def _open_host(data: Path) -> Host:
     if not (data / "households").is_dir():
         raise click.ClickException(f"There are no households in {data}. Name their folder with --data.")
     return Host(data)

@@ -1,24 +1,16 @@
-"""Serving many households, behind a proxy that ends TLS."""
+"""Serves many households, behind a proxy that terminates TLS."""
 
-import logging
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 from flask import Flask
 
 from referee.hosting.host import Host
-from referee.rules.refusals import Refusal
 from referee.server import addresses, http_server
-from referee.server.lifecycle import sole_server, stop_cleanly_on_signals
-from referee.server.listening import listen
+from referee.server.lifecycle import lock_data_folder, stop_cleanly_on_signals
+from referee.server.maintenance import maintain_host
 from referee.server.wsgi_adapter import WsgiAdapter
 from referee.web.app import create_app
-
-ROUND_SECONDS = 60
-
-_log = logging.getLogger(__name__)
 
 
 def app_for(host: Host, public_url: str) -> Flask:
@@ -29,42 +21,20 @@ def app_for(host: Host, public_url: str) -> Flask:
 
 def serve(
     public_url: str,
-    where: tuple[str, int],
+    address: tuple[str, int],
     proxy: str,
     data: Path,
     invite: str,
     announce: Callable[[str], None],
 ) -> None:
-    """Runs until interrupted. `announce` is given the address that it listens at."""
-    with sole_server(data), listen(*where, "--port") as listener:
+    """Runs until interrupted. Once it is listening, calls `announce` with its address."""
+    with lock_data_folder(data), http_server.listen(*address, "--port") as listener:
         host = Host(data, invite)
         app = app_for(host, public_url)
-        # After a restart every phone asks at once, and each thread would compile these for itself.
+        # Precompiled, since after a restart every phone polls at once and each thread would compile them.
         for template in app.jinja_env.list_templates():
             app.jinja_env.get_template(template)
         stop_cleanly_on_signals()
-        with _chores(host), http_server.serving(WsgiAdapter(app, proxy), listener) as server:
-            announce(addresses.origin(where[0], listener.getsockname()[1]))
+        with maintain_host(host), http_server.serving(WsgiAdapter(app, proxy), listener) as server:
+            announce(addresses.origin(address[0], listener.getsockname()[1]))
             http_server.wait_until_interrupted(server)
-
-
-@contextmanager
-def _chores(host: Host) -> Iterator[None]:
-    stop = threading.Event()
-
-    def work() -> None:
-        while not stop.wait(ROUND_SECONDS):
-            host.rest()
-            try:
-                host.folders.purge()
-            except Refusal as failure:
-                _log.warning("Deleted households could not be removed. %s", failure)
-
-    thread = threading.Thread(target=work, name="chores", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
-        host.rest(everyone=True)

@@ -1,6 +1,7 @@
-"""The HTTP server: uvicorn, with or without TLS, in a background thread for each listening socket."""
+"""Runs uvicorn, with or without TLS, in a background thread for each listening socket."""
 
 import asyncio
+import errno
 import socket
 import sys
 import threading
@@ -21,8 +22,24 @@ MAX_CONNECTIONS = 300 if sys.platform == "win32" else 4000
 """Windows' `select` takes 512 sockets, including those accepted but not yet counted."""
 MAX_HEADER_BYTES = 64 * 1024
 SHUTDOWN_SECONDS = 5
-SWITCH_SECONDS = 0.0005
-"""A tap waits this long for a busy thread, such as an import's, at each of its dozens of calls to SQLite."""
+GIL_SWITCH_SECONDS = 0.0005
+"""The GIL switch interval. A tap waits this long for a busy thread at each of its dozens of SQLite calls."""
+
+
+def listen(host: str, port: int, flag: str) -> socket.socket:
+    """Returns a listening socket. If that fails, the refusal names `flag` as the way to change the port."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    is_dual_stack = host == "::" and socket.has_dualstack_ipv6()
+    try:
+        # On Windows this omits SO_REUSEADDR, which there would let a second copy share the port.
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=is_dual_stack)
+    except (OSError, OverflowError, UnicodeError, TypeError) as error:
+        message = f"Cannot listen on {host}, port {port}: {error}. Check --host and {flag}."
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            message = f"Port {port} is in use. Stop the program that has it, or choose another {flag}."
+        raise CannotDo(message) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Accepted sockets inherit it.
+    return listener
 
 
 @contextmanager
@@ -50,7 +67,7 @@ def serving(
     )
     config.load()
     server = uvicorn.Server(config)
-    sys.setswitchinterval(SWITCH_SECONDS)
+    sys.setswitchinterval(GIL_SWITCH_SECONDS)
     thread = threading.Thread(target=_run, args=(server, listener), name="http", daemon=True)
     thread.start()
     try:

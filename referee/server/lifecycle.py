@@ -1,4 +1,4 @@
-"""A server's start and end: one to a data folder, and a clean stop however it is asked for."""
+"""Server startup and shutdown: one server per data folder, and a clean stop on any signal."""
 
 import signal
 import sys
@@ -13,14 +13,14 @@ from referee.store import data_folder
 
 
 def stop_cleanly_on_signals() -> None:
-    """As Ctrl+C does: for a shutdown, a closed terminal, or Ctrl+Break. One that is ignored stays so."""
+    """Makes a shutdown, a closed terminal or Ctrl+Break act like Ctrl+C. Ignored signals stay ignored."""
     for number in signal.Signals:
         if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK") and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, lambda *_: sys.exit())
 
 
 @contextmanager
-def sole_server(data: Path) -> Iterator[None]:
+def lock_data_folder(data: Path) -> Iterator[None]:
     data_folder.prepare(data)
     lock = filelock.FileLock(data / data_folder.LOCK, blocking=False, mode=0o600)
     try:
