@@ -20,8 +20,8 @@ PHONE = Submission("phone")
 JPEG = b"a frame"
 
 
-class Filming:
-    """A match, and a camera whose eyes see a table with no pictures."""
+class CameraMatch:
+    """A match with a camera session. It is also the session's fake tracker, so no images are needed."""
 
     def __init__(self, household, clock, **settings):
         self.referee, self._clock = household.referee, clock
@@ -56,135 +56,144 @@ class Filming:
 
 
 @pytest.fixture
-def filming(household, clock):
-    return Filming(household, clock, opening_wait=0)
+def camera(household, clock):
+    return CameraMatch(household, clock, opening_wait=0)
 
 
-def test_what_is_seen_is_entered_as_the_cameras_steps_hand_after_hand(filming):
-    filming.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "QH").draws(0).lays(0, "9H 9C 9D")
-    filming.table.clears().discards(0, "3C").turn(1, "JD")
-    assert filming.now.match.points == (0, 0)
-    filming.cameras.confirm(filming.id, filming.status.offer.id)
-    assert (filming.now.winners, filming.now.hand.top) == (["Ana"], "JD")
-    assert {entry.device for entry in filming.referee.entries(filming.id)} == {"camera"}
+def test_observed_moves_are_entered_as_the_cameras_steps_across_hands(camera):
+    camera.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "QH").draws(0).lays(0, "9H 9C 9D")
+    camera.table.clears().discards(0, "3C").turn(1, "JD")
+    assert camera.now.match.points == (0, 0)
+    camera.cameras.confirm(camera.id, camera.status.offer.id)
+    assert (camera.now.winners, camera.now.hand.top) == (["Ana"], "JD")
+    assert {entry.device for entry in camera.referee.entries(camera.id)} == {"camera"}
 
 
-def test_a_showdown_is_confirmed_once_however_many_tap(filming):
-    filming.table.lays(0, "AS 2H 4C 6D 9S").lays(1, "KH QC 9D 7H 3C")
-    offer = filming.status.offer
-    assert filming.cameras.confirm(filming.id, offer.id).match.points == (1, 0)
+def test_a_showdown_is_confirmed_once_however_many_tap(camera):
+    camera.table.lays(0, "AS 2H 4C 6D 9S").lays(1, "KH QC 9D 7H 3C")
+    offer = camera.status.offer
+    assert camera.cameras.confirm(camera.id, offer.id).match.points == (1, 0)
     with pytest.raises(Stale, match="Another phone has confirmed it"):
-        filming.cameras.confirm(filming.id, offer.id)
-    assert (filming.status.offer, filming.now.match.points) == (None, (1, 0))
+        camera.cameras.confirm(camera.id, offer.id)
+    assert (camera.status.offer, camera.now.match.points) == (None, (1, 0))
 
 
-def test_an_undone_showdown_is_not_offered_again(filming):
-    filming.table.lays(0, "AS 2H 4C 6D 9S").lays(1, "KH QC 9D 7H 3C")
-    filming.cameras.confirm(filming.id, filming.status.offer.id)
-    filming.referee.undo(filming.id, PHONE)
-    filming.table.wait(5)
-    assert (filming.status.offer, filming.now.match.points) == (None, (0, 0))
+def test_an_undone_showdown_is_not_offered_again(camera):
+    camera.table.lays(0, "AS 2H 4C 6D 9S").lays(1, "KH QC 9D 7H 3C")
+    camera.cameras.confirm(camera.id, camera.status.offer.id)
+    camera.referee.undo(camera.id, PHONE)
+    camera.table.wait(5)
+    assert (camera.status.offer, camera.now.match.points) == (None, (0, 0))
 
 
-def test_an_answer_that_scores_a_hand_is_the_answerers_step(filming):
-    filming.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "QH").clears().discards(0, "3C")
-    question = filming.status.question
-    filming.cameras.answer(filming.id, question.id, question.answers.index("Ben went out"), "phone")
-    devices = [entry.device for entry in filming.referee.entries(filming.id)]
-    assert (filming.now.winners, filming.status.question, devices[-2:]) == (
+def test_a_hand_scored_by_an_answer_is_logged_as_the_answering_phones_step(camera):
+    camera.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "QH").clears().discards(0, "3C")
+    question = camera.status.question
+    camera.cameras.answer(camera.id, question.id, question.answers.index("Ben went out"), "phone")
+    devices = [entry.device for entry in camera.referee.entries(camera.id)]
+    assert (camera.now.winners, camera.status.question, devices[-2:]) == (
         ["Ben"],
         None,
         ["phone", "camera"],
     )
 
 
-def test_the_status_has_the_foul_and_how_to_aim(filming):
-    filming.table.draws(0).lays(0, "4S 5S 7S", lies_for=2)
-    assert filming.status.foul.message.endswith("Those cards are not a spread.")
-    filming.table.views.append(TableSnapshot(filming.table.now, hint=CameraHint.TOO_DARK))
-    assert filming.status.advice == "It is too dark to read the cards. Turn on a light."
+def test_the_status_shows_a_foul_and_an_aiming_hint(camera):
+    camera.table.draws(0).lays(0, "4S 5S 7S", lies_for=2)
+    assert camera.status.foul.message.endswith("Those cards are not a spread.")
+    camera.table.views.append(TableSnapshot(camera.table.now, hint=CameraHint.TOO_DARK))
+    assert camera.status.advice == "It is too dark to read the cards. Turn on a light."
 
 
-def test_a_tap_is_entered_while_a_frame_is_read_and_a_second_frame_is_dropped(filming):
-    filming.run()
-    receipts = []
+def test_a_tap_is_entered_while_a_frame_is_read_and_a_second_frame_is_dropped(camera):
+    camera.run()
+    responses = []
 
     def meanwhile():
-        filming.referee.step(filming.id, Step(filming.now.moves("Ana discards")), PHONE)
-        receipts.append(filming.cameras.frame(filming.token, JPEG))
+        camera.referee.step(camera.id, Step(camera.now.moves("Ana discards")), PHONE)
+        responses.append(camera.cameras.frame(camera.token, JPEG))
 
     def on_another_thread():
         thread = threading.Thread(target=meanwhile, daemon=True)
         thread.start()
         thread.join(30)
 
-    filming.while_reading = on_another_thread
-    filming.cameras.frame(filming.token, JPEG)
-    assert (filming.now.turn, [each.wants_frame for each in receipts]) == ("Ben", [True])
-    assert filming.cameras.heartbeat(filming.token).wants_frame
-    filming.while_reading = lambda: None
-    assert not filming.cameras.frame(filming.token, JPEG).wants_frame
+    camera.while_reading = on_another_thread
+    camera.cameras.frame(camera.token, JPEG)
+    assert (camera.now.turn, [each.wants_frame for each in responses]) == ("Ben", [True])
+    assert camera.cameras.heartbeat(camera.token).wants_frame
+    camera.while_reading = lambda: None
+    assert not camera.cameras.frame(camera.token, JPEG).wants_frame
 
 
-def test_a_second_camera_is_refused_unless_it_takes_over(filming):
+def test_a_second_camera_is_refused_unless_it_takes_over(camera):
     with pytest.raises(CameraInUse, match="Another camera is already following"):
-        filming.cameras.start(filming.id)
-    second = filming.cameras.start(filming.id, take_over=True)
+        camera.cameras.start(camera.id)
+    second = camera.cameras.start(camera.id, take_over=True)
     with pytest.raises(CameraSessionEnded, match="taken over"):
-        filming.cameras.frame(filming.token, JPEG)
-    filming.cameras.stop(filming.token)
-    assert filming.cameras.heartbeat(second).status.state == "following"
+        camera.cameras.frame(camera.token, JPEG)
+    camera.cameras.stop(camera.token)
+    assert camera.cameras.heartbeat(second).status.state == "following"
 
 
-def test_a_quiet_camera_is_shown_as_stopped_and_may_wake_or_be_replaced(filming, clock):
-    filming.run()
+def test_a_quiet_camera_is_shown_as_stopped_and_may_wake_or_be_replaced(camera, clock):
+    camera.run()
     clock.advance(seconds=9)
-    assert filming.status.state == "quiet"
-    assert filming.cameras.heartbeat(filming.token).wants_frame
-    assert filming.status.state == "following"
+    assert camera.status.state == "quiet"
+    assert camera.cameras.heartbeat(camera.token).wants_frame
+    assert camera.status.state == "following"
     clock.advance(seconds=9)
-    assert filming.cameras.start(filming.id) != filming.token
+    assert camera.cameras.start(camera.id) != camera.token
 
 
-def test_a_stopped_camera_is_off_and_takes_nothing_more(filming):
-    filming.run().cameras.stop(filming.token)
-    assert filming.status == CameraStatus("off")
+def test_a_stopped_camera_is_off_and_accepts_no_requests(camera):
+    camera.run().cameras.stop(camera.token)
+    assert camera.status == CameraStatus("off")
     with pytest.raises(CameraSessionEnded, match="has been stopped"):
-        filming.cameras.heartbeat(filming.token)
+        camera.cameras.heartbeat(camera.token)
     with pytest.raises(Stale, match="go on by taps"):
-        filming.cameras.confirm(filming.id, 1)
+        camera.cameras.confirm(camera.id, 1)
 
 
-def test_a_move_that_was_undone_is_not_entered_by_the_next_camera_either(filming):
-    filming.table.draws(0).lays(0, "4S 5S 6S")
-    filming.run().referee.undo(filming.id, PHONE)
-    filming.table.wait(1)
-    filming.run().cameras.stop(filming.token)
-    filming.token = filming.cameras.start(filming.id)
-    filming.table.wait(3).discards(0, "KD")
-    assert (filming.now.hand.spreads, filming.now.hand.top) == ((), "KD")
+def test_a_frame_in_progress_enters_nothing_once_the_camera_is_stopped(camera):
+    version = camera.run().referee.table(camera.id).version
+    camera.table.draws(0).lays(0, "4S 5S 6S")
+    camera.view = camera.table.views[-1]
+    camera.while_reading = lambda: camera.cameras.stop(camera.token)
+    camera.cameras.frame(camera.token, JPEG)
+    assert camera.referee.table(camera.id).version == version
 
 
-def test_another_match_shows_no_camera(filming):
-    assert (filming.status.state, filming.cameras.status("another").state) == ("following", "off")
+def test_a_move_that_was_undone_is_not_entered_by_the_next_camera_either(camera):
+    camera.table.draws(0).lays(0, "4S 5S 6S")
+    camera.run().referee.undo(camera.id, PHONE)
+    camera.table.wait(1)
+    camera.run().cameras.stop(camera.token)
+    camera.token = camera.cameras.start(camera.id)
+    camera.table.wait(3).discards(0, "KD")
+    assert (camera.now.hand.spreads, camera.now.hand.top) == ((), "KD")
 
 
-def test_no_camera_starts_on_a_match_that_is_over_or_missing(filming):
-    filming.referee.step(filming.id, Step([End()]), PHONE)
+def test_another_match_shows_no_camera(camera):
+    assert (camera.status.state, camera.cameras.status("another").state) == ("following", "off")
+
+
+def test_no_camera_starts_on_a_match_that_is_over_or_missing(camera):
+    camera.referee.step(camera.id, Step([End()]), PHONE)
     with pytest.raises(CannotDo, match="The match is over"):
-        filming.cameras.start(filming.id, take_over=True)
+        camera.cameras.start(camera.id, take_over=True)
     with pytest.raises(NotFound):
-        filming.cameras.start("missing", take_over=True)
+        camera.cameras.start("missing", take_over=True)
 
 
-def test_a_frame_that_is_no_picture_is_refused_and_no_frame_reaches_the_disk(household, clock, tmp_path):
+def test_an_invalid_frame_is_refused_and_no_frame_reaches_the_disk(household, clock, tmp_path):
     match_id = household.referee.start(["Ana", "Ben"], HouseRules.of(), None, PHONE)[0].id
     cameras = CameraSessions(household.referee, clock)
     token = cameras.start(match_id)
     with pytest.raises(BadPhoto, match="not a photo"):
         cameras.frame(token, b"GIF89a")
-    for _, picture in takewhile(lambda frame: frame[0] < 9.5, read_frames(SAMPLE_VIDEO)):
+    for _, image in takewhile(lambda frame: frame[0] < 3, read_frames(SAMPLE_VIDEO)):
         clock.advance(seconds=0.2)
-        cameras.frame(token, cv2.imencode(".jpg", picture[..., ::-1])[1].tobytes())
-    assert household.referee.table(match_id).match.hand.top == "KH"
+        cameras.frame(token, cv2.imencode(".jpg", image[..., ::-1])[1].tobytes())
+    assert household.referee.table(match_id).match.hand.top == "8S"
     assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"JFIF" in path.read_bytes()]

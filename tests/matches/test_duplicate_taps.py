@@ -1,4 +1,4 @@
-"""People tap moves that the camera has just entered."""
+"""Users tap moves that the camera has just entered."""
 
 import pytest
 
@@ -30,14 +30,14 @@ class Game:
             self.household.referee.step(self.id, Step(self.now.moves(line)), Submission("camera"))
         return self
 
-    def taps(self, *lines, tap=None, behind=0):
+    def taps(self, *lines, tap=None, versions_behind=0):
         tap = tap or Tap(self.now.moves(*lines))
-        enter(self.household, self.id, tap, Submission("phone", self.table.version - behind))
+        enter(self.household, self.id, tap, Submission("phone", self.table.version - versions_behind))
 
-    def is_told(self, *lines, behind=0):
+    def rejects_as_duplicate(self, *lines, versions_behind=0):
         before = self.table.version
         with pytest.raises(TapRejected, match="The camera already entered that") as caught:
-            self.taps(*lines, behind=behind)
+            self.taps(*lines, versions_behind=versions_behind)
         assert (self.table.version, caught.value.refusal) == (before, None)
         return caught.value.objection
 
@@ -51,21 +51,21 @@ def game(household):
 def test_end_turn_just_after_the_camera_saw_the_discard_ends_one_turn(household, clock, players):
     game = Game(household, players).camera_enters("deal", "Ana discards KD")
     clock.advance(seconds=1.6)
-    objection = game.is_told("Ben discards")
-    assert objection.message.endswith("Ana discarded K♦. Has Ben played since?")
-    game.taps(tap=objection.ways[0].tap)
+    prompt = game.rejects_as_duplicate("Ben discards")
+    assert prompt.message.endswith("Ana discarded K♦. Has Ben played since?")
+    game.taps(tap=prompt.ways[0].tap)
     assert game.now.hand.turns_passed == 2
 
 
 def test_end_turn_that_was_meant_for_the_deal_button_ends_no_turn(game):
-    assert "The deal" in game.camera_enters("deal").is_told("Ana discards").message
+    assert "The deal" in game.camera_enters("deal").rejects_as_duplicate("Ana discards").message
 
 
 def test_end_turn_after_a_discard_that_came_in_a_rewrite_ends_one_turn(game, clock):
     game.camera_enters("deal")
     clock.advance(seconds=30)
     game.household.referee.step(game.id, Step([Rewrite(game.now.moves(*SPREAD))]), Submission("camera"))
-    game.is_told("Ben discards")
+    game.rejects_as_duplicate("Ben discards")
 
 
 def test_end_turn_for_the_next_player_is_entered_later_on(game, clock):
@@ -76,7 +76,7 @@ def test_end_turn_for_the_next_player_is_entered_later_on(game, clock):
     assert game.now.hand.turns_passed == 3
 
 
-@pytest.mark.parametrize("behind", [0, 1], ids=["redrawn", "not yet redrawn"])
+@pytest.mark.parametrize("versions_behind", [0, 1], ids=["redrawn", "not yet redrawn"])
 @pytest.mark.parametrize(
     ("seen", "tapped"),
     [
@@ -91,17 +91,17 @@ def test_end_turn_for_the_next_player_is_entered_later_on(game, clock):
         (["deal", "Ana drops"], "Ana drops"),
     ],
 )
-def test_a_move_that_the_camera_entered_says_so_and_is_no_error(game, seen, tapped, behind):
-    assert game.camera_enters(*seen).is_told(tapped, behind=behind).is_notice
+def test_a_move_that_the_camera_entered_says_so_and_is_no_error(game, seen, tapped, versions_behind):
+    assert game.camera_enters(*seen).rejects_as_duplicate(tapped, versions_behind=versions_behind).is_notice
 
 
 def test_of_two_hits_the_one_that_the_camera_missed_can_still_be_entered(game):
-    objection = game.camera_enters(*SPREAD, "Ben hits 7S").is_told("Ben hits 7S", "Ben hits 8S")
-    game.taps(tap=objection.ways[0].tap)
+    prompt = game.camera_enters(*SPREAD, "Ben hits 7S").rejects_as_duplicate("Ben hits 7S", "Ben hits 8S")
+    game.taps(tap=prompt.ways[0].tap)
     assert game.now.wait("Ana") == 2
 
 
-def test_a_hit_by_another_player_or_one_that_a_person_entered_is_still_refused(game):
+def test_a_hit_by_another_player_or_one_that_a_user_entered_is_still_refused(game):
     game.camera_enters(*SPREAD, "Ben hits 7S").taps("Ben hits 8S")
     for line in ("Cy hits 7S", "Ben hits 8S"):
         with pytest.raises(TapRejected) as caught:

@@ -4,17 +4,17 @@ from referee.history.standings import standings
 from referee.rules import Refusal
 from support.client import fault
 
-AMENDED_OPEN = {"type": "amend", "hand": 1, "ending": "redeal", "winners": []}
+AMEND_TO_REDEAL = {"type": "amend", "hand": 1, "ending": "redeal", "winners": []}
 
 
 def shown(household):
-    """The ids of the current, the live and the just finished match."""
+    """Returns the ids of the current, the live and the just finished match."""
     matches = household.matches
     assert matches.live_id() == (matches.live() and matches.live().id)
     return [each and each.id for each in (matches.current(), matches.live(), matches.just_finished())]
 
 
-def test_a_deleted_match_is_gone_from_everywhere_until_it_is_brought_back(api, household):
+def test_a_deleted_match_is_hidden_everywhere_until_it_is_restored(api, household):
     match = api.new_match("Ana Ben", "Ana wins drop")
     before = api.state(match)
     household.matches.set_deleted(match, True)
@@ -43,14 +43,14 @@ def test_a_match_that_is_won_stays_current_over_an_abandoned_rematch(api, househ
     assert shown(household) == [played, None, None]
 
 
-def test_amending_an_old_match_open_does_not_make_it_current_until_it_is_played(
+def test_an_old_match_reopened_by_an_amendment_is_not_current_until_it_is_played(
     api, household, clock, new_household
 ):
     old = api.new_match("Ana Ben", "Ana wins drop", target=1)
     clock.advance(days=1)
     tonight = api.new_match("Ana Cy")
     clock.advance(minutes=1)
-    assert api.step(old, AMENDED_OPEN)["phase"] == "between_hands"
+    assert api.step(old, AMEND_TO_REDEAL)["phase"] == "between_hands"
     for change in ("undo", "redo"):
         assert shown(household) == [tonight, tonight, None]
         assert api.post(f"/matches/{old}/{change}").status_code == 200

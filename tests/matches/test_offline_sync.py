@@ -1,4 +1,4 @@
-"""Hands tallied with no signal, as a phone hands them in."""
+"""Syncing hands that a phone scored offline."""
 
 from datetime import timedelta
 
@@ -11,7 +11,7 @@ def match(api):
 
 
 @pytest.fixture
-def hand_in(api, match):
+def sync(api, match):
     players = {each["name"]: {"id": each["id"], "name": each["name"]} for each in api.state(match)["players"]}
 
     def send(winners, to=match, ids="h", seconds_ago=0, **fields):
@@ -28,35 +28,35 @@ def winners(api, match):
     return " ".join(api.names(match)[result["winners"][0]] for result in api.state(match)["results"])
 
 
-def test_each_counts_once_however_often_it_is_sent_and_even_if_its_own_tap_had_arrived(api, match, hand_in):
+def test_a_hand_counts_once_however_often_it_is_sent_and_even_if_its_tap_had_arrived(api, match, sync):
     api.tap(match, "Ana wins drop", request_id="h0")
-    assert hand_in("Ana Ben")["entered"] == ["h0", "h1"]
-    assert hand_in("Ana Ben Cy")["entered"] == ["h0", "h1", "h2"]
+    assert sync("Ana Ben")["entered"] == ["h0", "h1"]
+    assert sync("Ana Ben Cy")["entered"] == ["h0", "h1", "h2"]
     assert winners(api, match) == "Ana Ben Cy"
 
 
 @pytest.mark.parametrize(("choice", "after"), [("keep", "Cy Ana Ben"), ("undo", "Ana Ben")])
-def test_hands_scored_meanwhile_are_shown_and_nothing_is_entered_until_the_table_chooses(
-    api, match, hand_in, choice, after
+def test_hands_scored_meanwhile_are_shown_and_nothing_is_entered_until_the_players_choose(
+    api, match, sync, choice, after
 ):
     api.step(match, "Cy wins drop")
-    asked = hand_in("Ana Ben")
+    asked = sync("Ana Ben")
     assert (asked["theirs"], asked["entered"], winners(api, match)) == (["Cy: dropped lowest"], [], "Cy")
-    hand_in("Ana Ben", theirs=choice, decided_at=asked["version"])
+    sync("Ana Ben", theirs=choice, decided_at=asked["version"])
     assert winners(api, match) == after
 
 
-def test_a_choice_does_not_cover_a_hand_that_was_scored_after_it_was_offered(api, match, hand_in):
+def test_a_choice_does_not_cover_a_hand_that_was_scored_after_it_was_offered(api, match, sync):
     api.step(match, "Cy wins drop")
-    asked = hand_in("Ana")
+    asked = sync("Ana")
     api.step(match, "Ben wins drop")
-    assert len(hand_in("Ana", theirs="undo", decided_at=asked["version"])["theirs"]) == 2
+    assert len(sync("Ana", theirs="undo", decided_at=asked["version"])["theirs"]) == 2
 
 
-def test_a_hand_that_cannot_be_entered_stays_with_its_reason(api, match, hand_in):
+def test_a_hand_that_cannot_be_entered_stays_with_its_reason(api, match, sync):
     api.step(match, {"type": "seat", "order": [1, 0]})
-    assert hand_in("Cy", seen=1)["problem"] == "Cy is sitting out."
-    over = hand_in("Ana Ana Ana Ben", seen=1)
+    assert sync("Cy", seen=1)["problem"] == "Cy is sitting out."
+    over = sync("Ana Ana Ana Ben", seen=1)
     assert (over["entered"], over["problem"], over["is_over"]) == (
         ["h0", "h1", "h2"],
         "The match is over.",
@@ -64,11 +64,11 @@ def test_a_hand_that_cannot_be_entered_stays_with_its_reason(api, match, hand_in
     )
 
 
-def test_a_hand_that_was_undone_on_the_phone_but_had_arrived_is_undone_here(api, match, hand_in):
-    hand_in("Ana Ben")
-    assert hand_in("", withdrawn=["never arrived", "h1"])["notice"] is None
+def test_a_hand_that_was_undone_on_the_phone_but_had_arrived_is_undone_here(api, match, sync):
+    sync("Ana Ben")
+    assert sync("", withdrawn=["never arrived", "h1"])["notice"] is None
     api.step(match, "Cy wins drop")
-    assert "had already counted" in hand_in("", withdrawn=["h0"])["notice"]
+    assert "had already counted" in sync("", withdrawn=["h0"])["notice"]
     assert winners(api, match) == "Ana Cy"
 
 
@@ -89,28 +89,28 @@ def set_rules(**settings):
         (set_rules(), [10, -20, 10]),
     ],
 )
-def test_hands_are_scored_with_the_seats_and_rules_that_their_phone_saw(api, match, hand_in, change, after):
+def test_hands_are_scored_with_the_seats_and_rules_that_their_phone_saw(api, match, sync, change, after):
     before = api.step(match, change)
-    assert hand_in("Ana Cy")["entered"] == ["h0", "h1"]
+    assert sync("Ana Cy")["entered"] == ["h0", "h1"]
     assert chips(api, match) == after
     assert [api.state(match)[key] for key in ("order", "rules")] == [before["order"], before["rules"]]
 
 
-def test_hands_played_for_chips_are_not_counted_as_cents(api, match, hand_in):
+def test_hands_played_for_chips_are_not_counted_as_cents(api, match, sync):
     api.step(match, set_rules(stake=10, stake_unit="cents"))
-    assert "played for chips" in hand_in("Ana")["problem"]
+    assert "played for chips" in sync("Ana")["problem"]
     assert chips(api, match) == [0, 0, 0]
 
 
-def test_keeping_only_this_phones_hands_replaces_only_those_listed(api, match, hand_in):
+def test_keeping_only_this_phones_hands_replaces_only_those_listed(api, match, sync):
     api.step(match, "Ana wins drop")
     api.step(match, "Cy wins drop")
     api.step(match, {"type": "amend", "hand": 1, "ending": "drop", "winners": [1]})
     api.step(match, {"type": "adjust", "chips": [5, -5, 0]})
     api.step(match, {"type": "seat", "order": [2, 1, 0]})
-    asked = hand_in("Ana", seen=1)
+    asked = sync("Ana", seen=1)
     assert asked["theirs"] == ["Cy: dropped lowest"]
-    hand_in("Ana", seen=1, theirs="undo", decided_at=asked["version"])
+    sync("Ana", seen=1, theirs="undo", decided_at=asked["version"])
     assert (winners(api, match), chips(api, match), api.state(match)["order"]) == (
         "Ben Ana",
         [15, 5, -20],
@@ -121,55 +121,57 @@ def test_keeping_only_this_phones_hands_replaces_only_those_listed(api, match, h
     assert winners(api, match) == "Ben Cy"
 
 
-def test_the_deal_passes_once_for_a_hand_that_replaces_another(api, match, hand_in):
+def test_the_deal_passes_once_for_a_hand_that_replaces_another(api, match, sync):
     dealer = api.step(match, "Cy wins drop")["dealer"]
-    hand_in("Ana", theirs="undo", decided_at=1)
+    sync("Ana", theirs="undo", decided_at=1)
     assert api.state(match)["dealer"] == dealer
 
 
 @pytest.mark.parametrize("mine", ["Cy", "Ana Cy"])
-def test_nothing_is_replaced_if_one_of_this_phones_hands_is_refused(api, match, hand_in, mine):
+def test_nothing_is_replaced_if_one_of_this_phones_hands_is_refused(api, match, sync, mine):
     api.step(match, {"type": "seat", "order": [0, 1]})
     api.step(match, "Ben wins drop")
-    outcome = hand_in(mine, seen=1, theirs="undo", decided_at=2)
+    outcome = sync(mine, seen=1, theirs="undo", decided_at=2)
     assert (outcome["problem"], outcome["entered"], winners(api, match)) == ("Cy is sitting out.", [], "Ben")
 
 
-def test_a_hand_of_its_own_that_had_arrived_is_not_replaced(api, match, hand_in):
+def test_a_phones_own_hand_that_had_arrived_is_not_replaced(api, match, sync):
     api.tap(match, "Ana wins drop", request_id="h0")
     api.step(match, "Cy wins drop")
-    asked = hand_in("Ana Ben")
-    hand_in("Ben", ids="next", seen=asked["seen"], theirs="undo", decided_at=asked["version"])
+    asked = sync("Ana Ben")
+    sync("Ben", ids="next", seen=asked["seen"], theirs="undo", decided_at=asked["version"])
     assert winners(api, match) == "Ana Ben"
 
 
 @pytest.mark.parametrize(("choice", "spreads"), [("keep", 1), ("undo", 0)])
-def test_a_hand_that_another_phone_is_following_is_put_to_the_table(api, match, hand_in, choice, spreads):
+def test_a_hand_in_play_on_another_phone_is_a_conflict_for_the_players_to_resolve(
+    api, match, sync, choice, spreads
+):
     api.step(match, "deal", "Ana spreads 4S 5S 6S")
-    assert hand_in("Ben Cy")["theirs"] == ["A hand that is still being played"]
-    hand_in("Ben Cy", theirs=choice, decided_at=1)
+    assert sync("Ben Cy")["theirs"] == ["A hand that is still being played"]
+    sync("Ben Cy", theirs=choice, decided_at=1)
     assert (winners(api, match), len(api.state(match)["spreads"])) == ("Ben Cy", spreads)
 
 
-def test_a_queued_hand_ends_the_hand_that_its_phone_saw_in_play(api, match, hand_in):
+def test_a_queued_hand_ends_the_hand_that_its_phone_saw_in_play(api, match, sync):
     api.step(match, "deal")
     api.step(match, "Ana discards")
-    assert hand_in("Ben", seen=1)["entered"] == ["h0"]
+    assert sync("Ben", seen=1)["entered"] == ["h0"]
     assert api.state(match)["phase"] == "between_hands"
 
 
-def test_a_hand_does_not_count_if_its_withdrawal_came_first(api, match, hand_in):
-    hand_in("", withdrawn=["h0", "tapped"])
-    hand_in("Ana Ben")
+def test_a_hand_does_not_count_if_its_withdrawal_came_first(api, match, sync):
+    sync("", withdrawn=["h0", "tapped"])
+    sync("Ana Ben")
     api.tap(match, "Cy wins drop", request_id="tapped")
     assert winners(api, match) == "Ben"
 
 
-def test_hands_are_dated_when_they_were_played(api, match, hand_in, clock):
+def test_hands_are_dated_when_they_were_played(api, match, sync, clock):
     played = clock() + timedelta(hours=1)
     clock.advance(hours=13)
-    hand_in("Ana", seconds_ago=12 * 3600)
-    hand_in("Ben", ids="later", seen=1, seconds_ago=-1e300)
+    sync("Ana", seconds_ago=12 * 3600)
+    sync("Ben", ids="later", seen=1, seconds_ago=-1e300)
     times = [entry["at"] for entry in api.get(f"/matches/{match}/log").json["entries"]]
     assert times == [f"{moment:%Y-%m-%dT%H:%M:%S}Z" for moment in (played, clock())]
 
@@ -178,13 +180,13 @@ def rematch(api, match, **form):
     return api.http.post(f"/matches/{match}/rematch", data=form).json["next"].rpartition("/")[2]
 
 
-def test_a_rematch_that_two_offline_phones_played_is_stored_once(api, match, hand_in, clock):
-    hand_in("Ana Ana Ana")
+def test_a_rematch_that_two_offline_phones_played_is_stored_once(api, match, sync, clock):
+    sync("Ana Ana Ana")
     first = rematch(api, match, queued_as="a")
-    hand_in("Ben Ben Ben", to=first)
+    sync("Ben Ben Ben", to=first)
     clock.advance(hours=13)
     assert (
         rematch(api, match, queued_as="b") == rematch(api, match, queued_as="c", seconds_ago=45_000) == first
     )
-    assert len(hand_in("Ben Ben Ben", to=first, ids="b")["theirs"]) == 3
+    assert len(sync("Ben Ben Ben", to=first, ids="b")["theirs"]) == 3
     assert rematch(api, match, queued_as="next day", seconds_ago=60) != first

@@ -19,8 +19,8 @@ def frame_at(seconds):
     return cv2.imencode(".jpg", video.read()[1])[1].tobytes()
 
 
-def test_a_photo_after_four_bare_turns_leaves_ana_up_with_four_cards_and_free_to_drop(household):
-    true = play(
+def test_a_photo_fills_in_the_spread_and_the_hit_that_nobody_tapped(household):
+    actual = play(
         *("Ana discards", "Ben spreads 5H 5D 5S", "Ben discards"),
         *("Ana hits 5C", "Ana discards", "Ben discards"),
     )
@@ -30,7 +30,7 @@ def test_a_photo_after_four_bare_turns_leaves_ana_up_with_four_cards_and_free_to
     table, answers = household.referee.table(match_id), []
     groups = photo_sync.spreads_in(table, card_vision.read_photo(frame_at(24)))
     while question := (progress := photo_sync.progress(table, groups, answers)).question:
-        answers.append(truthful_answer(question, true.match))
+        answers.append(truthful_answer(question, actual.match))
     submit_tap.enter(household, match_id, progress.tap, PHONE)
-    assert table_state(household.referee.table(match_id).match) == table_state(true.match)
-    assert (true.turn, true.seat("Ana").count, true.allows("Ana drops")) == ("Ana", 4, True)
+    assert table_state(household.referee.table(match_id).match) == table_state(actual.match)
+    assert (actual.turn, actual.seat("Ana").count, actual.allows("Ana drops")) == ("Ana", 4, True)

@@ -6,14 +6,14 @@ from support.client import fault
 
 
 def ids(household):
-    return {member.name: member.id for member in household.players.everyone()}
+    return {record.name: record.id for record in household.players.everyone()}
 
 
-def table(household):
+def standings_by_name(household):
     return {row.player.name: row for row in standings(household)}
 
 
-def test_a_rename_reaches_old_rulings_but_cannot_take_anothers_name(api, household):
+def test_a_rename_applies_to_old_rulings_and_cannot_take_another_players_name(api, household):
     match = api.new_match("Ana Ben", "Ana wins tonk_out")
     household.players.rename(ids(household)["Ana"], "Nana")
     assert api.state(match)["results"][0]["reason"] == "The table's word: Nana tonked out."
@@ -21,27 +21,27 @@ def test_a_rename_reaches_old_rulings_but_cannot_take_anothers_name(api, househo
         household.players.rename(ids(household)["Nana"], "BEN")
 
 
-def test_a_merge_joins_two_records_and_can_be_taken_back(api, household):
+def test_a_merge_joins_two_records_and_can_be_reversed(api, household):
     api.new_match("Ana Ben", "Ana wins drop", target=1)
     second = api.new_match("Anna Ben", "Anna wins drop", target=1)
-    who = ids(household)
-    household.players.merge(who["Anna"], who["Ana"])
-    assert (table(household)["Ana"].won, api.names(second)) == (2, ["Ana", "Ben"])
-    household.players.rename(who["Ben"], "Anna")
-    household.players.unmerge(who["Anna"])
-    assert (table(household)["Ana"].won, api.names(second)) == (1, ["Anna (2)", "Anna"])
+    player_ids = ids(household)
+    household.players.merge(player_ids["Anna"], player_ids["Ana"])
+    assert (standings_by_name(household)["Ana"].won, api.names(second)) == (2, ["Ana", "Ben"])
+    household.players.rename(player_ids["Ben"], "Anna")
+    household.players.unmerge(player_ids["Anna"])
+    assert (standings_by_name(household)["Ana"].won, api.names(second)) == (1, ["Anna (2)", "Anna"])
 
 
 def test_players_who_shared_a_match_cannot_be_merged_even_by_way_of_a_third(api, household):
     api.new_match("Ana Ben", {"type": "seat", "order": [0, 2], "add": ["Dee"]})
     api.new_match("Anna Cy")
-    who = ids(household)
-    household.players.merge(who["Ana"], who["Anna"])
-    for rival in ("Ben", "Dee", "Cy"):
+    player_ids = ids(household)
+    household.players.merge(player_ids["Ana"], player_ids["Anna"])
+    for opponent in ("Ben", "Dee", "Cy"):
         with pytest.raises(Refusal, match="played in the same match"):
-            household.players.merge(who[rival], who["Anna"])
+            household.players.merge(player_ids[opponent], player_ids["Anna"])
     with pytest.raises(Refusal, match="two different players"):
-        household.players.merge(who["Anna"], who["Ana"])
+        household.players.merge(player_ids["Anna"], player_ids["Ana"])
 
 
 @pytest.fixture
@@ -49,9 +49,9 @@ def merged(api, household):
     """Benny, merged into Ben."""
     api.new_match("Ana Ben")
     api.new_match("Ana Benny")
-    who = ids(household)
-    household.players.merge(who["Benny"], who["Ben"])
-    return who
+    player_ids = ids(household)
+    household.players.merge(player_ids["Benny"], player_ids["Ben"])
+    return player_ids
 
 
 def test_a_name_that_was_merged_away_means_the_player_it_was_merged_into(api, household, merged):
@@ -62,7 +62,7 @@ def test_a_name_that_was_merged_away_means_the_player_it_was_merged_into(api, ho
     assert len(household.players.everyone()) == 4
 
 
-def test_seating_both_names_of_a_merged_player_says_how_to_part_them(api, merged):
+def test_seating_both_names_of_a_merged_player_says_how_to_separate_them(api, merged):
     answer = api.post("/matches", {"players": ["Ben", "Benny"]})
     assert fault(answer) == (422, "invalid")
     assert "Ben and Benny were merged into one player" in answer.json["error"]["message"]
@@ -71,11 +71,11 @@ def test_seating_both_names_of_a_merged_player_says_how_to_part_them(api, merged
 def test_a_deleted_match_blocks_no_merge_and_comes_back_once_its_players_are_separated(api, household):
     mistake = api.new_match("Ben Benny")
     household.matches.set_deleted(mistake, True)
-    who = ids(household)
-    household.players.merge(who["Benny"], who["Ben"])
+    player_ids = ids(household)
+    household.players.merge(player_ids["Benny"], player_ids["Ben"])
     with pytest.raises(Refusal, match=r"Benny and Ben both played .* Separate them"):
         household.matches.set_deleted(mistake, False)
-    household.players.unmerge(who["Benny"])
+    household.players.unmerge(player_ids["Benny"])
     household.matches.set_deleted(mistake, False)
     assert api.names(mistake) == ["Ben", "Benny"]
 

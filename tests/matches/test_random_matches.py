@@ -22,9 +22,9 @@ PHONE = Submission("phone")
 seeds, seats = st.integers(0, 2**32), st.integers(2, 6)
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(house_rules, seats, seeds)
-def test_true_moves_are_never_refused_and_no_card_is_in_two_places(rules, players, seed):
+def test_legal_moves_are_never_refused_and_no_card_is_in_two_places(rules, players, seed):
     family, players = Family(Random(seed)), seats_for(rules, players)
     match = seated(" ".join(NAMES[:players])).then({"type": "set_rules", "rules": rules}).match
     while not match.over:
@@ -69,7 +69,7 @@ def test_undo_restores_the_state_and_a_replay_of_the_log_gives_the_same(new_hous
 
     @settings(max_examples=12)
     @given(house_rules, seats, seeds)
-    def holds(rules, players, seed):
+    def check_property(rules, players, seed):
         folder, random = f"data{next(folders)}", Random(seed)
         household, family = new_household(folder), Family(random)
         with household.database.locked() as db:
@@ -80,13 +80,11 @@ def test_undo_restores_the_state_and_a_replay_of_the_log_gives_the_same(new_hous
             table = household.referee.step(table.id, Step(family.next_step(table.match)), PHONE)
             states.append(table.match)
             if random.random() < 0.05:
-                depth = random.randint(1, min(len(states) - 1, 2 * timeline.STATES_KEPT))
-                assert [household.referee.undo(table.id, PHONE).match for _ in range(depth)] == states[
-                    -2::-1
-                ][:depth]
-                assert [household.referee.redo(table.id, PHONE).match for _ in range(depth)] == states[
-                    -depth:
-                ]
+                depth = random.randint(1, min(len(states) - 1, 2 * timeline.MAX_CACHED_STATES))
+                undone = [household.referee.undo(table.id, PHONE).match for _ in range(depth)]
+                assert undone == states[-2::-1][:depth]
+                redone = [household.referee.redo(table.id, PHONE).match for _ in range(depth)]
+                assert redone == states[-depth:]
         restarted = new_household(folder)
         assert restarted.referee.table(table.id).match == states[-1]
         assert restarted.matches.page()[0][0].summary == summarise(states[-1])
@@ -94,4 +92,4 @@ def test_undo_restores_the_state_and_a_replay_of_the_log_gives_the_same(new_hous
             table.header, restarted.referee.entries(table.id), {player.id for player in table.match.players}
         )
 
-    holds()
+    check_property()

@@ -1,13 +1,53 @@
 import pytest
 
-from referee.errors import StorageFailed
+from referee.errors import NothingToRedo, StorageFailed
 from referee.history.importer import import_archive
 from referee.history.json_export import export
 from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
 from referee.rules.model.house_rules import Setting
-from referee.rules.model.moves import Deal
+from referee.rules.model.moves import Deal, End
 from support.client import fault
+
+PHONE = Submission("phone")
+
+
+def start(referee):
+    return referee.start(["Ana", "Ben"], HouseRules.of(), None, PHONE)[0]
+
+
+def test_only_the_most_recently_used_matches_stay_cached(new_household, monkeypatch):
+    monkeypatch.setattr("referee.matches.referee.MAX_CACHED_MATCHES", 2)
+    referee = new_household().referee
+    first, second = start(referee), start(referee)
+    referee.table(first.id)
+    start(referee)
+    assert referee.table(first.id).timeline is first.timeline
+    assert referee.table(second.id).timeline is not second.timeline
+
+
+def test_a_step_stored_by_another_process_is_seen_despite_the_cache(household, new_household):
+    table = start(household.referee)
+    new_household().referee.step(table.id, Step([Deal()]), PHONE)
+    assert household.referee.table(table.id).version == 1
+
+
+def test_a_rolled_back_step_is_not_served_from_the_cache(household, new_household):
+    referee, table = household.referee, start(household.referee)
+    with pytest.raises(RuntimeError), referee.transaction(table.id):
+        referee.step(table.id, Step([Deal()]), PHONE)
+        raise RuntimeError
+    new_household().referee.step(table.id, Step([End()]), PHONE)
+    assert referee.table(table.id).match.over
+
+
+def test_a_new_step_leaves_nothing_to_redo(household):
+    referee, table = household.referee, start(household.referee)
+    referee.step(table.id, Step([Deal()]), PHONE)
+    referee.undo(table.id, PHONE)
+    referee.step(table.id, Step([End()]), PHONE)
+    with pytest.raises(NothingToRedo):
+        referee.redo(table.id, PHONE)
 
 
 def test_a_full_match_can_always_be_ended_and_then_exported(api, household, new_household, monkeypatch):
@@ -23,11 +63,9 @@ def test_a_full_match_can_always_be_ended_and_then_exported(api, household, new_
 
 def test_a_step_that_could_not_be_read_back_is_never_committed(household, new_household, monkeypatch):
     monkeypatch.setattr(Setting, "allows", lambda *_: True)
-    table, _ = household.referee.start(
-        ["Ana", "Ben"], HouseRules.of(opening_wait=1000), None, Submission("phone")
-    )
+    table, _ = household.referee.start(["Ana", "Ben"], HouseRules.of(opening_wait=1000), None, PHONE)
     with pytest.raises(StorageFailed, match="That was not saved"):
-        household.referee.step(table.id, Step([Deal()]), Submission("phone"))
+        household.referee.step(table.id, Step([Deal()]), PHONE)
     assert new_household().referee.table(table.id).version == 0
     assert import_archive(new_household("copy"), export(household)).added == 1
 

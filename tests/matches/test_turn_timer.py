@@ -35,7 +35,7 @@ def test_a_pause_keeps_what_was_left_through_a_restart(api, clock, household, ne
     assert timer(api, match) == due(40)
 
 
-def test_a_clock_that_was_set_back_does_not_spoil_the_match(api, clock, household):
+def test_pausing_after_the_clock_was_set_back_leaves_the_match_readable(api, clock, household):
     match = api.new_match("Ana Ben", "deal", turn_seconds=15)
     clock.advance(days=-400)
     household.referee.pause(match, True)

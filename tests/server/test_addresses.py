@@ -3,8 +3,8 @@ import re
 import ifaddr
 import pytest
 
-from referee.server import home_server
-from referee.server.addresses import Ports, home_address, likeliest, origin
+from referee.server import home_server, http_server
+from referee.server.addresses import Ports, home_address, origin
 from referee.web.pages.join import join_link
 
 
@@ -17,8 +17,9 @@ from referee.web.pages.join import join_link
         ({"lo": "127.0.0.1"}, "127.0.0.1"),
     ],
 )
-def test_the_link_uses_the_home_network_and_not_a_vpn(adapters, chosen):
-    assert likeliest(adapters.items()) == chosen
+def test_the_link_uses_the_home_network_and_not_a_vpn(monkeypatch, adapters, chosen):
+    install_adapters(monkeypatch, adapters.items())
+    assert home_address() == chosen
 
 
 def install_adapters(monkeypatch, adapters):
@@ -63,8 +64,8 @@ def test_the_home_network_wins_on_windows_macos_and_linux(monkeypatch, home, oth
 @pytest.mark.parametrize(("host", "alternatives"), [("0.0.0.0", ["10.8.0.2"]), ("127.0.0.1", [])])
 def test_the_other_addresses_that_it_listens_at_are_printed(monkeypatch, tmp_path, host, alternatives):
     install_adapters(monkeypatch, [("lo", "127.0.0.1"), ("tun0", "10.8.0.2"), ("wlan0", "192.168.1.20")])
-    listen = home_server.listen
-    monkeypatch.setattr(home_server, "listen", lambda _, port, option: listen("127.0.0.1", port, option))
+    listen = http_server.listen
+    monkeypatch.setattr(http_server, "listen", lambda _, port, option: listen("127.0.0.1", port, option))
     monkeypatch.setattr(home_server, "stop_cleanly_on_signals", lambda: None)
 
     def announce(link, notes):
@@ -81,7 +82,7 @@ def test_the_other_addresses_that_it_listens_at_are_printed(monkeypatch, tmp_pat
 def test_the_link_names_an_address_that_the_server_listens_at(monkeypatch):
     monkeypatch.setattr("referee.server.addresses.home_address", lambda: "192.168.1.20")
     assert Ports(8665).for_phones("http://localhost:8665/") == "http://192.168.1.20:8665"
-    assert Ports(8665, only_at="127.0.0.1").for_phones("http://localhost:8665/") == "http://127.0.0.1:8665"
+    assert Ports(8665, bound_host="127.0.0.1").for_phones("http://localhost:8665/") == "http://127.0.0.1:8665"
 
 
 def test_any_key_survives_being_put_in_a_link():

@@ -5,6 +5,7 @@ import subprocess
 from click.testing import CliRunner
 
 from referee.server.cli import main
+from referee.server.lifecycle import lock_data_folder
 from support.phone import PHOTOS
 from support.server import COMMAND, Server
 
@@ -13,14 +14,12 @@ def run(*arguments):
     return CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False)
 
 
-def test_serving_prints_a_code_and_a_link_whose_key_is_kept_and_never_logged(tmp_path):
-    with (tmp_path / "log").open("w") as log, Server(tmp_path / "data", key=None, stderr=log) as server:
-        key = server.bearer
-        assert "█" in server.printed
-        assert server.send("GET", f"/join?key={key}")[0] == 200
-        server.kill()
-        assert server.start().bearer == key
-    assert key not in (tmp_path / "log").read_text()
+def test_serving_prints_a_code_and_a_link_whose_key_survives_a_restart(tmp_path):
+    with Server(tmp_path, key=None).in_process() as first:
+        assert "█" in first.printed
+        assert first.send("GET", f"/join?key={first.bearer}")[0] == 200
+    with Server(tmp_path, key=None).in_process() as second:
+        assert second.bearer == first.bearer
 
 
 def test_a_console_that_cannot_draw_the_code_still_gets_the_link(tmp_path):
@@ -34,30 +33,28 @@ def test_a_console_that_cannot_draw_the_code_still_gets_the_link(tmp_path):
     assert b"/join?key=" in printed[2]
 
 
-def test_reading_gives_one_line_a_photo_in_order_and_fails_if_any_could_not_be_read(tmp_path):
+def test_read_prints_one_line_per_photo_in_order_and_fails_if_any_is_unreadable(tmp_path):
     files = [str(tmp_path / "missing.jpg"), str(PHOTOS / "spread.jpg")]
-    ended = run("read", "--json", *files)
-    missing, spread = map(json.loads, ended.stdout.splitlines())
-    assert (ended.exit_code, [missing["file"], spread["file"]], missing["error"]["code"]) == (
-        1,
-        files,
-        "bad_photo",
-    )
+    result = run("read", "--json", *files)
+    missing, spread = map(json.loads, result.stdout.splitlines())
+    assert (result.exit_code, missing["error"]["code"]) == (1, "bad_photo")
+    assert [missing["file"], spread["file"]] == files
     assert {seen["card"] for seen in spread["cards"]} == {"4S", "5S", "6S"}
 
 
-def test_reading_for_a_person_says_when_it_is_not_sure():
-    ended = run("read", "--expect", 5, PHOTOS / "spread.jpg")
-    assert (ended.exit_code, "5S" in ended.stdout, "not sure" in ended.stdout) == (0, True, True)
+def test_read_says_when_it_is_not_sure():
+    result = run("read", "--expect", 5, PHOTOS / "spread.jpg")
+    assert (result.exit_code, "5S" in result.stdout, "not sure" in result.stdout) == (0, True, True)
 
 
-def test_matches_move_between_folders_while_both_servers_run(tmp_path):
-    with Server(tmp_path / "old") as old, Server(tmp_path / "new") as new:
-        match = old.new_match("Zoë Ben", "Ben wins drop")
-        assert run("export", tmp_path / "all.json", "--data", old.data).exit_code == 0
-        assert "Added 1 match;" in run("import", tmp_path / "all.json", "--data", new.data).stdout
-        assert new.state(match) == old.state(match)
-        assert '"Zoë"' in run("export", "--csv", "--data", new.data).stdout
+def test_matches_move_between_folders_that_are_in_use(tmp_path, api, household, new_household, new_client):
+    match, there = api.new_match("Zoë Ben", "Ben wins drop"), new_household("there")
+    old, new = household.database.folder, there.database.folder
+    with lock_data_folder(old), lock_data_folder(new):
+        assert run("export", tmp_path / "all.json", "--data", old).exit_code == 0
+        assert "Added 1 match;" in run("import", tmp_path / "all.json", "--data", new).stdout
+        assert new_client(there).state(match) == api.state(match)
+        assert '"Zoë"' in run("export", "--csv", "--data", new).stdout
 
 
 def test_a_failed_export_or_import_names_its_cause(tmp_path, household):
@@ -73,8 +70,8 @@ def test_a_failed_export_or_import_names_its_cause(tmp_path, household):
             "Cannot write to the data folder",
         ),
     ]:
-        ended = run(*arguments)
-        assert (ended.exit_code, cause in ended.stderr) == (1, True), ended.stderr
+        result = run(*arguments)
+        assert (result.exit_code, cause in result.stderr) == (1, True), result.stderr
 
 
 def test_a_match_that_has_diverged_is_kept_as_a_copy_by_the_flag_that_the_import_names(

@@ -9,7 +9,6 @@ import pytest
 from flask import Flask, request
 
 from referee.server import connections, http_server
-from referee.server.listening import listen
 from referee.server.wsgi_adapter import WsgiAdapter
 from support.server import Server
 
@@ -35,7 +34,7 @@ def serve():
         def start(view, proxy=None):
             app = Flask(__name__)
             app.add_url_rule("/", "view", view)
-            listener = stack.enter_context(listen("127.0.0.1", 0, "--port"))
+            listener = stack.enter_context(http_server.listen("127.0.0.1", 0, "--port"))
             stack.enter_context(http_server.serving(WsgiAdapter(app, proxy), listener))
             return lambda: stack.enter_context(socket.create_connection(listener.getsockname(), timeout=30))
 
@@ -60,7 +59,7 @@ def test_past_the_limit_the_longest_idle_connection_is_closed_and_phones_are_ser
         phone, idle = stack.enter_context(closing(server.connect())), []
         for number in range(opened):
             idle.append(stack.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=30)))
-            if number % 10 == 0:
+            if number % (opened // 40) == 0:
                 assert health(phone) == 200
         assert health(stack.enter_context(closing(server.connect()))) == 200
         assert is_closed_by_server(idle[0])
@@ -72,14 +71,14 @@ def test_past_the_limit_the_longest_idle_connection_is_closed_and_phones_are_ser
     "sent", [b"", b"GET / HTTP/1.1\r\nHo", b"GET / HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\nabc"]
 )
 def test_a_stalled_connection_is_closed(monkeypatch, serve, sent):
-    monkeypatch.setattr(connections, "IDLE_SECONDS", 0.2)
+    monkeypatch.setattr(connections, "IDLE_SECONDS", 0.1)
     client = serve(lambda: "ok")()
     client.sendall(sent)
     assert is_closed_by_server(client)
 
 
 def test_a_request_that_the_app_is_working_on_outlasts_the_timeout_and_the_limit(monkeypatch, serve):
-    monkeypatch.setattr(connections, "IDLE_SECONDS", 1)
+    monkeypatch.setattr(connections, "IDLE_SECONDS", 0.5)
     monkeypatch.setattr(http_server, "MAX_CONNECTIONS", 8)
 
     def outlast_other_connections():

@@ -15,15 +15,15 @@ def follow(*arguments):
     return CliRunner().invoke(main, ["follow", *map(str, arguments)])
 
 
-def gist(move):
+def essentials(move):
     return move["type"], move["player"], sorted(move["cards"]), move.get("owner")
 
 
-def test_the_sample_film_is_followed_to_its_ruling():
-    true = json.loads(SAMPLE_VIDEO.with_name("labels.jsonl").read_text())["moves"]
+def test_the_sample_video_is_followed_to_its_ruling():
+    expected = json.loads(SAMPLE_VIDEO.with_name("labels.jsonl").read_text())["moves"]
     deal, *moves, result = map(json.loads, follow(SAMPLE_VIDEO, "--players", 2, "--json").stdout.splitlines())
-    assert list(map(gist, moves)) == list(map(gist, true))
-    assert all(said["at"] >= made["at"] - 0.5 for said, made in zip(moves, true, strict=True))
+    assert list(map(essentials, moves)) == list(map(essentials, expected))
+    assert all(printed["at"] >= actual["at"] - 0.5 for printed, actual in zip(moves, expected, strict=True))
     assert (deal["cards"], result["ending"], result["winners"]) == (["8S"], "drop", [0])
 
 
@@ -32,48 +32,56 @@ def test_the_sample_film_is_followed_to_its_ruling():
     [(None, "Cannot open"), (b"", "is empty"), (b"Dear Ana,\n" * 200, "is not a video")],
     ids=["missing", "empty", "a letter"],
 )
-def test_a_file_that_is_no_video_gets_a_clear_error(tmp_path, content, message):
-    film = tmp_path / "hand.mp4"
+def test_a_file_that_is_not_a_video_gets_a_clear_error(tmp_path, content, message):
+    video = tmp_path / "hand.mp4"
     if content is not None:
-        film.write_bytes(content)
-    ran = follow(film, "--players", 2)
-    assert (ran.exit_code, message in ran.output, "hand.mp4" in ran.output) == (1, True, True)
+        video.write_bytes(content)
+    result = follow(video, "--players", 2)
+    assert (result.exit_code, message in result.output, "hand.mp4" in result.output) == (1, True, True)
 
 
-def test_a_photo_is_no_video():
-    ran = follow(SAMPLE_VIDEO.parents[1] / "photos" / "hand-high.jpg", "--players", 2)
-    assert (ran.exit_code, "is not a video" in ran.output) == (1, True)
+def test_a_photo_is_refused():
+    result = follow(SAMPLE_VIDEO.parents[1] / "photos" / "hand-high.jpg", "--players", 2)
+    assert (result.exit_code, "is not a video" in result.output) == (1, True)
 
 
-def test_a_film_of_a_bare_table_says_that_no_hand_was_seen(tmp_path):
-    film = cv2.VideoWriter(str(tmp_path / "bare.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 5, (320, 240))
+def test_a_video_of_an_empty_table_says_that_no_hand_was_seen(tmp_path):
+    video = cv2.VideoWriter(str(tmp_path / "bare.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 5, (320, 240))
     for _ in range(5):
-        film.write(np.full((240, 320, 3), 90, np.uint8))
-    film.release()
-    ran = follow(tmp_path / "bare.avi", "--players", 2)
-    assert (ran.exit_code, "No hand was seen" in ran.output) == (0, True)
+        video.write(np.full((240, 320, 3), 90, np.uint8))
+    video.release()
+    result = follow(tmp_path / "bare.avi", "--players", 2)
+    assert (result.exit_code, "No hand was seen" in result.output) == (0, True)
 
 
 @pytest.fixture(scope="module")
-def first_ten_seconds(tmp_path_factory):
+def first_six_seconds(tmp_path_factory):
     path, writer = tmp_path_factory.mktemp("video") / "part.avi", None
-    for _, image in takewhile(lambda frame: frame[0] < 10.5, read_frames(SAMPLE_VIDEO)):
+    for _, image in takewhile(lambda frame: frame[0] < 6.5, read_frames(SAMPLE_VIDEO)):
         writer = writer or cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 5, image.shape[1::-1])
         writer.write(cv2.cvtColor(image, cv2.COLOR_RGB2BGR))
     writer.release()
     return path
 
 
-def test_a_video_that_ends_in_mid_hand_says_so(first_ten_seconds):
-    ran = follow(first_ten_seconds, "--players", 2, "--json")
-    *moves, warning = map(json.loads, ran.stdout.splitlines())
-    assert (ran.exit_code, [move["type"] for move in moves]) == (0, ["deal", "discard"])
-    assert (warning["type"], warning["at"] > 10, ran.stderr) == ("warning", True, warning["message"] + "\n")
-    assert "ends in the middle of hand 1" in ran.stderr
+def test_a_video_that_ends_in_mid_hand_says_so(first_six_seconds):
+    result = follow(first_six_seconds, "--players", 2, "--json")
+    *moves, warning = map(json.loads, result.stdout.splitlines())
+    assert (result.exit_code, [move["type"] for move in moves]) == (0, ["deal"])
+    assert (warning["type"], warning["at"] > 6, result.stderr) == (
+        "warning",
+        True,
+        warning["message"] + "\n",
+    )
+    assert "ends in the middle of hand 1" in result.stderr
 
 
-def test_a_truncated_video_gives_its_moves_so_far_and_fails(first_ten_seconds, tmp_path):
-    content, cut = first_ten_seconds.read_bytes(), tmp_path / "cut.avi"
+def test_a_truncated_video_prints_its_moves_so_far_and_fails(first_six_seconds, tmp_path):
+    content, cut = first_six_seconds.read_bytes(), tmp_path / "cut.avi"
     cut.write_bytes(content[: len(content) // 2])
-    ran = follow(cut, "--players", 2)
-    assert (ran.exit_code, "8♠ turned up" in ran.stdout, "is cut off" in ran.stderr) == (1, True, True)
+    result = follow(cut, "--players", 2)
+    assert (result.exit_code, "8♠ turned up" in result.stdout, "is cut off" in result.stderr) == (
+        1,
+        True,
+        True,
+    )

@@ -13,6 +13,7 @@ from support.server import KEY, HostServer, Server
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
+    """A separate process, as it is when an operator runs these commands."""
     with HostServer(tmp_path_factory.mktemp("host")) as running:
         yield running
 
@@ -50,7 +51,7 @@ def test_the_operator_lists_deletes_and_restores_while_the_server_runs(server):
     assert "There is no household “../x”." in operator(server, "delete", "../x").output
 
 
-def test_a_new_link_ends_the_old_one_and_puts_out_the_phones(server):
+def test_a_new_link_revokes_the_old_one_and_signs_out_the_phones(server):
     household, cookie = server.new_household()["key"].partition(".")[0], cookie_for(server)
     assert status_with(server, Cookie=cookie) == 200
     origin, key = operator(server, "new-link", household).output.strip().split("/join?key=")
@@ -76,24 +77,27 @@ def test_an_unchanged_poll_keeps_its_connection(server):
     server.new_household()
     path, headers = f"/matches/{server.new_match()}/now", {"Authorization": f"Bearer {server.bearer}"}
     with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
-        answers = []
-        while not answers or (answers[-1].status, len(answers) < 4) == (200, True):  # The minute may turn.
+        responses = []
+        while not responses or (responses[-1].status, len(responses) < 4) == (
+            200,
+            True,
+        ):  # The minute may turn.
             connection.request("GET", path, headers=headers)
-            answers.append(connection.getresponse())
-            answers[-1].read()
-            headers["If-None-Match"] = answers[-1].getheader("ETag")
-        assert (answers[-1].status, answers[-1].will_close) == (304, False)
+            responses.append(connection.getresponse())
+            responses[-1].read()
+            headers["If-None-Match"] = responses[-1].getheader("ETag")
+        assert (responses[-1].status, responses[-1].will_close) == (304, False)
 
 
 @pytest.mark.parametrize(("proxy", "last"), [("127.0.0.1", 401), ("127.0.0.2", 429)])
 def test_a_forwarded_address_is_believed_only_from_the_proxy(tmp_path, proxy, last):
-    with HostServer(tmp_path, options=["--proxy", proxy]) as server:
+    with HostServer(tmp_path, options=["--proxy", proxy]).in_process() as server:
         guesses = ({"X-Forwarded-For": f"192.0.2.{n}"} for n in range(limits.WRONG_KEYS.times + 5))
         assert [server.send("GET", "/api/v1/matches", **headers)[0] for headers in guesses][-1] == last
 
 
-def test_serve_gives_its_public_address_in_links(tmp_path):
-    with Server(tmp_path, options=["--public-url", "https://tonk.example"]) as server:
+def test_serve_uses_its_public_address_in_links(tmp_path):
+    with Server(tmp_path, options=["--public-url", "https://tonk.example"]).in_process() as server:
         server.bearer = KEY
         assert f"https://tonk.example/join?key={KEY}" in server.printed
         assert b"https://tonk.example/join?key=" in server.send("GET", "/phones")[1]

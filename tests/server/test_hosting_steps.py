@@ -20,21 +20,21 @@ ROOT = Path(__file__).parents[2]
 AS_NOBODY = ["runuser", "-u", "nobody", "--"]
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def command():
-    """`tonk-referee`, by a Python that `nobody` may run. This one may be in root's home folder."""
+    """The `tonk-referee` command, with a Python that `nobody` may run. Ours may be in root's home."""
     if not shutil.which("runuser") or os.geteuid():
         pytest.skip("changing user takes root")
     for python in (sys.executable, f"/usr/bin/python3.{sys.version_info.minor}"):
-        words = ["env", f"PYTHONPATH={sysconfig.get_path('purelib')}", python, "-m", "referee"]
-        if not subprocess.run([*AS_NOBODY, *words, "--help"], cwd=ROOT, capture_output=True).returncode:
-            return shlex.join(words)
+        arguments = ["env", f"PYTHONPATH={sysconfig.get_path('purelib')}", python, "-m", "referee"]
+        if not subprocess.run([*AS_NOBODY, *arguments, "--help"], cwd=ROOT, capture_output=True).returncode:
+            return shlex.join(arguments)
     pytest.skip("only its owner can run this checkout")
 
 
 @pytest.fixture
 def data(command):
-    """Outside pytest's own temporary folder, which only its owner may enter."""
+    """A folder outside pytest's temporary folder, which only its owner may enter."""
     with tempfile.TemporaryDirectory() as name:
         Host(Path(name))
         subprocess.run(["chown", "-R", "nobody:", name], check=True)

@@ -1,8 +1,11 @@
-from contextlib import contextmanager
+import threading
+from contextlib import contextmanager, nullcontext
+from unittest.mock import Mock
 
 import pytest
 
-from referee.server.maintenance import Maintenance, staying_awake
+from referee.hosting.host import Host
+from referee.server.maintenance import Maintenance, maintain_host, prevent_sleep
 
 
 def test_the_laptop_is_kept_awake_only_while_a_match_is_live(api, household, clock):
@@ -14,15 +17,38 @@ def test_the_laptop_is_kept_awake_only_while_a_match_is_live(api, household, clo
         yield
         events.append("may sleep")
 
-    keeper = Maintenance(household, stay_awake)
-    keeper.do_round()
+    maintenance = Maintenance(household, stay_awake)
+    maintenance.run_once()
     api.new_match()
-    keeper.do_round()
-    keeper.do_round()
+    maintenance.run_once()
+    maintenance.run_once()
     assert events == ["awake"]
     clock.advance(minutes=61)
-    keeper.do_round()
+    maintenance.run_once()
     assert events == ["awake", "may sleep"]
+
+
+def test_the_days_backup_is_refreshed_when_play_stops_and_at_shutdown(api, household, clock, monkeypatch):
+    refreshes = []
+    monkeypatch.setattr(household.database, "back_up", lambda _, refresh: refreshes.append(refresh))
+    maintenance = Maintenance(household, nullcontext)
+    api.new_match()
+    maintenance.run_once()
+    clock.advance(minutes=61)
+    maintenance.run_once()
+    assert refreshes == [False, True]
+    with maintenance.running():
+        pass
+    assert refreshes[2:] == [False, True]
+
+
+def test_a_host_purges_expired_households_and_closes_the_rest_at_shutdown(monkeypatch):
+    monkeypatch.setattr("referee.server.maintenance.HOST_INTERVAL_SECONDS", 0.001)
+    host, purged = Mock(Host, folders=Mock()), threading.Event()
+    host.folders.purge = purged.set
+    with maintain_host(host):
+        assert purged.wait(10)
+    host.rest.assert_called_with(everyone=True)
 
 
 @pytest.mark.parametrize(
@@ -30,4 +56,4 @@ def test_the_laptop_is_kept_awake_only_while_a_match_is_live(api, household, clo
     [("win32", "keep.presenting"), ("darwin", "keep.running"), ("linux", "keep.running")],
 )
 def test_on_windows_alone_the_display_is_kept_on_too(platform, mode):
-    assert staying_awake(platform).name == mode
+    assert prevent_sleep(platform).name == mode

@@ -3,7 +3,7 @@ import re
 import pytest
 import segno
 
-from referee.server.qr_code import qr_code
+from referee.server.cli import qr_code
 
 LINK = "http://192.168.1.20:8665/join?key=abc"
 
@@ -12,15 +12,15 @@ def darkness_on(terminal, text):
     """Rows of squares, True where dark, as a terminal with a dark or a light background draws the text."""
     own = {"ink": terminal == "light", "paper": terminal == "dark"}
     changes = {"97": {"ink": False}, "40": {"paper": True}, "0": own}
-    rows, colours = [], own
+    rows, colors = [], own
     for line in text.splitlines():
         rows += [[], []]
         for escape, block in re.findall(r"\x1b\[(\d+)m|(.)", line):
             if escape:
-                colours = colours | changes[escape]
+                colors = colors | changes[escape]
             else:
-                rows[-2].append(colours["ink" if block in "█▀" else "paper"])
-                rows[-1].append(colours["ink" if block in "█▄" else "paper"])
+                rows[-2].append(colors["ink" if block in "█▀" else "paper"])
+                rows[-1].append(colors["ink" if block in "█▄" else "paper"])
     return rows
 
 

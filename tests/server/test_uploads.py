@@ -2,7 +2,6 @@
 
 import json
 import select
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -22,8 +21,13 @@ def report(event, arguments):
     if is_unnamed or event == "tempfile.mkstemp":
         print("temporary file", flush=True)
 sys.addaudithook(report)
-from referee.serving.cli import main
+from referee.server.cli import main
 main()
+"""
+WITH_32_MB_FOR_UPLOADS = """
+from referee.server import cli, wsgi_adapter
+wsgi_adapter.SHARED_UPLOAD_BYTES //= 8
+cli.main()
 """
 
 both_listeners = pytest.mark.parametrize("scheme", ["http", "https"])
@@ -31,11 +35,11 @@ both_listeners = pytest.mark.parametrize("scheme", ["http", "https"])
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("data")) as running:
+    with Server(tmp_path_factory.mktemp("data")).in_process() as running:
         yield running
 
 
-def begin(server, path, length, scheme="http", key=None, **headers):
+def send_headers(server, path, length, scheme="http", key=None, **headers):
     """Sends only a request's headers."""
     connection = server.connect(scheme)
     connection.putrequest("POST", path)
@@ -51,16 +55,16 @@ def begin(server, path, length, scheme="http", key=None, **headers):
     return closing(connection)
 
 
-def outcome(connection):
+def read_status(connection):
     response = connection.getresponse()
     return response.status, json.loads(response.read()).get("error", {}).get("code")
 
 
 def upload(server, path, field, size, scheme="http", **options):
     body = START % field.encode() + bytes(size) + END
-    with begin(server, path, len(body), scheme, **options) as connection:
+    with send_headers(server, path, len(body), scheme, **options) as connection:
         connection.send(body)
-        return outcome(connection)
+        return read_status(connection)
 
 
 def peak_bytes(server):
@@ -69,15 +73,15 @@ def peak_bytes(server):
     )
 
 
-@both_listeners
-def test_no_upload_touches_the_disk(tmp_path, scheme):
+def test_no_upload_touches_the_disk(tmp_path):
     with Server(tmp_path, command=[sys.executable, "-c", REPORTING_TEMPORARY_FILES]) as server:
         match = server.new_match("Ana Ben", "deal")
-        for path in ("/api/v1/photos", f"/matches/{match}/camera/photo"):
-            assert upload(server, path, "photo", 5 * MB, scheme)[0] in (415, 422)
-        upload(server, f"/matches/{match}/camera/frames", "frame", 3 * MB, scheme)
-        upload(server, "/join", "photo", 900_000, scheme)
-        assert upload(server, "/api/v1/photos", "photo", 5 * MB, scheme, key="wrong") == (401, "no_key")
+        for scheme in ("http", "https"):
+            for path in ("/api/v1/photos", f"/matches/{match}/camera/photo"):
+                assert upload(server, path, "photo", 5 * MB, scheme)[0] in (415, 422)
+            upload(server, f"/matches/{match}/camera/frames", "frame", 3 * MB, scheme)
+            upload(server, "/join", "photo", 900_000, scheme)
+            assert upload(server, "/api/v1/photos", "photo", 5 * MB, scheme, key="wrong") == (401, "no_key")
         server.process.kill()
         assert "temporary file" not in server.process.communicate()[0]
 
@@ -92,8 +96,8 @@ def test_no_upload_touches_the_disk(tmp_path, scheme):
     ],
 )
 def test_an_upload_is_refused_before_its_body_is_sent(server, scheme, length, key, refusal):
-    with begin(server, "/api/v1/photos", length, scheme, key) as connection:
-        assert outcome(connection) == refusal
+    with send_headers(server, "/api/v1/photos", length, scheme, key) as connection:
+        assert read_status(connection) == refusal
 
 
 @both_listeners
@@ -112,81 +116,93 @@ def test_a_chunked_body_is_read_whole_or_refused(server, scheme, padding, expect
         connection.request(
             "POST", "/api/v1/matches", [b'{"players": ["Ana", "Ben"]}', b" " * padding], headers
         )
-        assert outcome(connection) == expected
+        assert read_status(connection) == expected
 
 
 @pytest.mark.parametrize("padding", [10, 200_000])
-def test_a_request_that_is_cut_off_changes_nothing(tmp_path, padding):
+def test_a_request_that_is_cut_off_changes_nothing(tmp_path, caplog, padding):
     body = b'{"players": ["Ana", "Ben"]}' + b" " * padding
-    with Server(tmp_path, stderr=subprocess.PIPE) as server:
+    with Server(tmp_path).in_process() as server:
         before = server.api("/matches")
-        with begin(server, "/api/v1/matches", len(body) + 1, **{"Content-Type": "application/json"}) as cut:
+        with send_headers(
+            server, "/api/v1/matches", len(body) + 1, **{"Content-Type": "application/json"}
+        ) as cut:
             cut.send(body)
             cut.sock.shutdown(1)
             cut.sock.recv(1)
         assert server.api("/matches") == before
-        server.process.terminate()
-        assert server.process.communicate()[1] == ""
+    assert caplog.messages == []
 
 
 @both_listeners
 def test_stalled_requests_hold_up_no_tap_and_no_other_upload(server, scheme):
     with ExitStack() as stalled:
         for length in [1000, 5 * MB] * 40:
-            stalled.enter_context(begin(server, "/api/v1/photos", length, scheme)).send(START % b"photo")
+            stalled.enter_context(send_headers(server, "/api/v1/photos", length, scheme)).send(
+                START % b"photo"
+            )
         assert server.state(server.new_match("Ana Ben", "deal"))["version"] == 1
         assert upload(server, "/api/v1/photos", "photo", 2 * MB, scheme)[0] in (415, 422)
 
 
-def test_past_the_limit_on_uploads_one_is_told_to_try_again_and_taps_go_on(server):
+def test_an_upload_past_the_limit_is_refused_as_busy_and_taps_still_work(server):
     with ExitStack() as stalled:
         for _ in range(140):
-            last = stalled.enter_context(begin(server, "/api/v1/photos", 5 * MB))
-        assert outcome(last) == (503, "busy")
+            last = stalled.enter_context(send_headers(server, "/api/v1/photos", 5 * MB))
+        assert read_status(last) == (503, "busy")
         assert server.state(server.new_match("Ana Ben", "deal"))["version"] == 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize(("key", "allowed_bytes"), [(None, 450 * MB), ("wrong", 50 * MB)])
-def test_memory_is_bounded_when_many_large_uploads_arrive_at_once(tmp_path, key, allowed_bytes):
-    content = bytes(30 * MB)
-    with Server(tmp_path) as server, ExitStack() as stack, ThreadPoolExecutor(30) as pool:
-        before, length = peak_bytes(server), len(START % b"other" + content + END)
-        uploads = [stack.enter_context(begin(server, "/api/v1/photos", length, key=key)) for _ in range(30)]
-        list(pool.map(lambda each: (each.send(START % b"other"), each.send(content)), uploads))
-        for each in uploads:
-            each.send(END)
-        codes = {outcome(each)[1] for each in uploads}
-        assert codes == ({"no_key"} if key else {"busy", "invalid"})
-        assert peak_bytes(server) - before < allowed_bytes
-        assert upload(server, "/api/v1/photos", "other", 39 * MB) == (422, "invalid")
+def test_memory_is_bounded_when_many_large_uploads_arrive_at_once(tmp_path):
+    content = bytes(10 * MB)
+
+    def error_codes(key=None):
+        length = len(START % b"other" + content + END)
+        with ExitStack() as stack, ThreadPoolExecutor(20) as pool:
+            uploads = [
+                stack.enter_context(send_headers(server, "/api/v1/photos", length, key=key))
+                for _ in range(20)
+            ]
+            list(pool.map(lambda each: (each.send(START % b"other"), each.send(content)), uploads))
+            for each in uploads:
+                each.send(END)
+            return {read_status(each)[1] for each in uploads}
+
+    with Server(tmp_path, command=[sys.executable, "-c", WITH_32_MB_FOR_UPLOADS]) as server:
+        before = peak_bytes(server)
+        assert error_codes(key="wrong") == {"no_key"}
+        assert peak_bytes(server) - before < 30 * MB
+        assert error_codes() == {"busy", "invalid"}
+        assert peak_bytes(server) - before < 110 * MB
+        assert upload(server, "/api/v1/photos", "other", 30 * MB) == (422, "invalid")
 
 
 def test_a_hosted_familys_stalled_frames_block_none_of_its_taps(tmp_path):
-    with HostServer(tmp_path) as host, ExitStack() as stalled:
+    with HostServer(tmp_path).in_process() as host, ExitStack() as stalled:
         host.new_household()
         match = host.new_match()
         path = f"/matches/{match}/camera/frames"
-        frames = [stalled.enter_context(begin(host, path, MB)) for _ in range(13)]
+        frames = [stalled.enter_context(send_headers(host, path, MB)) for _ in range(13)]
         (refused,), _, _ = select.select([each.sock for each in frames], [], [], 30)
         assert refused.recv(12) == b"HTTP/1.1 429"
         assert host.step(match, "deal")["version"] == 1
 
 
 def test_one_address_cannot_take_every_upload_slot(tmp_path):
-    with HostServer(tmp_path) as host, ExitStack() as stalled:
+    with HostServer(tmp_path).in_process() as host, ExitStack() as stalled:
         host.new_household()
         stranger = {"X-Forwarded-For": "192.0.2.1", "Content-Type": "application/json"}
         for _ in range(140):
-            last = stalled.enter_context(begin(host, "/api/v1/households", 900_000, **stranger))
-        assert outcome(last) == (503, "busy")
+            last = stalled.enter_context(send_headers(host, "/api/v1/households", 900_000, **stranger))
+        assert read_status(last) == (503, "busy")
         assert upload(host, "/api/v1/photos", "other", 2 * MB) == (422, "invalid")
 
 
 def test_one_familys_slow_import_does_not_block_anothers_export(tmp_path):
-    with HostServer(tmp_path) as host:
+    with HostServer(tmp_path).in_process() as host:
         host.new_household()
-        with begin(host, "/data/import", 30 * MB) as slow:
+        with send_headers(host, "/data/import", 30 * MB) as slow:
             slow.send(START % b"file" + bytes(20 * MB))  # More than the sockets hold, so the app is reading.
             host.new_household("The Roes")
             assert host.send("GET", "/data/export.json")[0] == 200

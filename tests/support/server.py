@@ -1,4 +1,4 @@
-"""The real command, serving on loopback."""
+"""Runs the real `tonk-referee` command on loopback, and sends it requests."""
 
 import json
 import os
@@ -6,8 +6,11 @@ import re
 import ssl
 import subprocess
 import sys
-from contextlib import closing
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPSConnection
+from unittest.mock import patch
 
 from support.table import as_json
 
@@ -25,24 +28,56 @@ class Server:
 
     def start(self):
         self.process = subprocess.Popen(
-            [
-                *self.command,
-                self.verb,
-                "--host",
-                "127.0.0.1",
-                "--port",
-                str(self.port),
-                "--data",
-                str(self.data),
-                *self.options,
-            ],
+            [*self.command, *self._arguments()],
             env=os.environ | {"TONK_REFEREE_KEY": self.key or "", "PYTHONIOENCODING": "utf-8"},
             stdout=subprocess.PIPE,
             encoding="utf-8",
             **self.popen,
         )
+        return self._read_announcement(self.process.stdout)
+
+    @contextmanager
+    def in_process(self):
+        """Runs the command in a thread instead, which saves a second of imports. It cannot be signaled."""
+        from referee.server.cli import main
+
+        lines, started, stop = [], threading.Event(), threading.Event()
+
+        def wait_until_stopped(_server):
+            started.set()
+            stop.wait()
+
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                with (
+                    patch.dict(os.environ, TONK_REFEREE_KEY=self.key or ""),
+                    patch("signal.signal"),
+                    patch("click.echo", lambda text: lines.append(f"{text}\n")),
+                    patch("referee.server.http_server.wait_until_interrupted", wait_until_stopped),
+                ):
+                    command = pool.submit(main, self._arguments(), standalone_mode=False)
+                    command.add_done_callback(lambda _: started.set())
+                    started.wait()
+                yield self._read_announcement(lines)
+            finally:
+                stop.set()
+                command.result()
+
+    def _arguments(self):
+        return [
+            self.verb,
+            "--host",
+            "127.0.0.1",
+            "--port",
+            str(self.port),
+            "--data",
+            str(self.data),
+            *self.options,
+        ]
+
+    def _read_announcement(self, lines):
         self.printed = ""
-        for line in self.process.stdout:
+        for line in lines:
             self.printed += line
             if link := re.search(r":(\d+)/join\?key=(\S+)", line):
                 self.port, self.bearer = int(link[1]), link[2]
@@ -75,11 +110,11 @@ class Server:
         headers = {"Authorization": f"Bearer {self.bearer}", "Content-Type": "application/json"} | headers
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
             connection.request(method, path, body, headers)
-            answer = connection.getresponse()
-            return answer.status, answer.read()
+            response = connection.getresponse()
+            return response.status, response.read()
 
     def api(self, path, body=None):
-        """GET, or POST where there is a body. Gives the status and the parsed answer."""
+        """Sends a GET, or a POST if there is a body. Returns the status and the parsed response."""
         sent = None if body is None else json.dumps(body)
         status, raw = self.send("GET" if body is None else "POST", "/api/v1" + path, sent)
         return status, json.loads(raw)
@@ -111,7 +146,7 @@ class Server:
 
 
 class HostServer(Server):
-    """`tonk-referee host`. Its requests are those of the household that it started last."""
+    """Runs `tonk-referee host`. Requests use the key of the household that was created last."""
 
     verb, bearer = "host", ""
 
