@@ -17,17 +17,10 @@ def test_results_open_in_a_spreadsheet_as_text_and_never_as_formulas(api, househ
         "'-2, \"late\"\n'+3",
     )
     assert first["reason"].startswith("'=1+1 dropped with 5")
-    assert [first[column] for column in ("won", "points", "tally", "dropped", "total", "cards")] == [
-        *"11115",
-        "AC 4D",
-    ]
-    assert [second[column] for column in ("won", "points", "dropped", "total", "cards")] == [
-        "0",
-        "0",
-        "0",
-        "8",
-        "",
-    ]
+    columns = ("won", "points", "tally", "dropped", "total", "cards")
+    assert [first[column] for column in columns] == ["1", "1", "1", "1", "5", "AC 4D"]
+    assert [second[column] for column in columns] == ["0", "0", "0", "0", "8", ""]
+    assert "chips" not in first
 
 
 def test_the_columns_add_up_to_the_scores_with_those_from_paper(api, household):

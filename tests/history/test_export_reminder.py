@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from click.testing import CliRunner
 
+from referee.history import export_reminder
 from referee.server.cli import main
 
 
@@ -49,6 +50,13 @@ def test_samples_deleted_matches_and_hosted_households_bring_no_reminder(api, ho
     household.matches.set_deleted(api.new_match("Ana Ben", "Ana wins drop"), True)
     clock.advance(days=365)
     assert (is_reminded(api), is_reminded(family)) == (False, False)
+
+
+def test_an_export_dated_in_the_future_does_not_silence_the_reminder(api, household, clock):
+    api.new_match("Ana Ben", "Ana wins drop")
+    export_reminder.record_export(household, clock() + timedelta(days=3650))
+    clock.advance(days=31)
+    assert is_reminded(api)
 
 
 def test_an_export_works_when_its_date_cannot_be_saved(api, household, clock):

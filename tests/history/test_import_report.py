@@ -1,4 +1,4 @@
-"""An import names every choice that it makes, and its report is true however it ends."""
+"""An import reports every choice that it makes, accurately, even if it stops part way."""
 
 import io
 import re
@@ -20,9 +20,9 @@ from referee.store import database
 
 
 @pytest.fixture
-def cousins(new_household, new_client):
-    """Another laptop's household, and its client."""
-    household = new_household("cousins")
+def other_laptop(new_household, new_client):
+    """Returns another laptop's household and its client."""
+    household = new_household("other_laptop")
     return household, new_client(household)
 
 
@@ -38,29 +38,29 @@ def names(household):
     return sorted(row.player.name for row in standings(household))
 
 
-def test_the_page_names_each_merge_and_separates_them_one_by_one(api, household, cousins):
+def test_the_page_names_each_merge_and_separates_them_one_by_one(api, household, other_laptop):
     api.new_match("Ana Ben")
-    cousins[1].new_match("ana Ben Cy")
-    answer = upload(api, export(cousins[0]))
+    other_laptop[1].new_match("ana Ben Cy")
+    answer = upload(api, export(other_laptop[0]))
     assert "the file's ana with Ana here; the file's Ben with Ben here" in answer["notice"]
     ana, ben = separate_urls(api, answer["next"])
     separated = api.http.post(ben).json
     assert "The one from the file is Ben (2)" in separated["notice"]
     assert names(household) == ["Ana", "Ben", "Ben (2)", "Cy"]
     assert [url.split("?")[0] for url in separate_urls(api, separated["next"])] == [ana.split("?")[0]]
-    assert "Ben with Ben" not in upload(api, export(cousins[0]))["notice"]
+    assert "Ben with Ben" not in upload(api, export(other_laptop[0]))["notice"]
 
 
-def test_the_command_line_names_each_merge(api, household, cousins):
+def test_the_command_line_names_each_merge(api, household, other_laptop):
     api.new_match("Ana Ben")
-    cousins[1].new_match("Ben Cy")
+    other_laptop[1].new_match("Ben Cy")
     arguments = ["import", "-", "--data", str(household.database.folder)]
-    output = CliRunner().invoke(main, arguments, input=export(cousins[0])).output
+    output = CliRunner().invoke(main, arguments, input=export(other_laptop[0])).output
     assert "the file's Ben with Ben here. If they are different people, separate them" in output
 
 
-def test_a_namesake_whom_the_file_lists_as_someone_else_is_not_merged(api, household, cousins):
-    there, their_api = cousins
+def test_a_namesake_whom_the_file_lists_as_someone_else_is_not_merged(api, household, other_laptop):
+    there, their_api = other_laptop
     api.new_match("Ana Ben")
     import_archive(there, export(household))
     there.players.rename(there.players.called("Ben").id, "Grandpa")
@@ -70,8 +70,8 @@ def test_a_namesake_whom_the_file_lists_as_someone_else_is_not_merged(api, house
     assert "the file's Ben is Ben (2); the file's Grandpa is Ben" in notice
 
 
-def test_a_merge_that_the_files_matches_undo_is_not_reported_as_standing(api, household, cousins):
-    there, their_api = cousins
+def test_a_merge_that_an_imported_match_undoes_is_reported_as_undone(api, household, other_laptop):
+    there, their_api = other_laptop
     api.new_match("Ana Ben")
     api.new_match("Ana Benny")
     import_archive(there, export(household))
@@ -81,8 +81,8 @@ def test_a_merge_that_the_files_matches_undo_is_not_reported_as_standing(api, ho
     assert ("No longer merged" in notice, "Merged as one" in notice) == (True, False)
 
 
-def test_saved_rules_deletions_and_merges_that_are_not_taken_are_named(api, household, cousins):
-    there, their_api = cousins
+def test_saved_rules_deletions_and_merges_that_are_not_taken_are_named(api, household, other_laptop):
+    there, their_api = other_laptop
     ours, theirs = api.new_match("Ana Ben"), api.new_match("Anna Cy")
     household.rule_books.save("Weekdays", HouseRules.of(target=3))
     import_archive(there, export(household))
@@ -103,20 +103,20 @@ def test_saved_rules_deletions_and_merges_that_are_not_taken_are_named(api, hous
         assert expected in notice
 
 
-def test_an_import_that_makes_no_choice_reports_only_its_counts(api, cousins):
-    cousins[1].new_match("Ana Ben")
-    assert upload(api, export(cousins[0]))["notice"] == "Added 1 match; 0 already here."
+def test_an_import_that_makes_no_choice_reports_only_its_counts(api, other_laptop):
+    other_laptop[1].new_match("Ana Ben")
+    assert upload(api, export(other_laptop[0]))["notice"] == "Added 1 match; 0 already here."
 
 
 @pytest.fixture
-def three_matches(cousins, monkeypatch):
+def three_matches(other_laptop, monkeypatch):
     """An export that takes a transaction for each match."""
     monkeypatch.setattr(importer, "BATCH_BYTES", 1)
     monkeypatch.setattr(database, "BUSY_TIMEOUT_SECONDS", 0.01)
     redeal = {"type": "result", "ending": "redeal", "winners": []}
     for _ in range(3):
-        cousins[1].step(cousins[1].new_match("Ben Cy"), *[redeal] * 100)
-    return export(cousins[0])
+        other_laptop[1].step(other_laptop[1].new_match("Ben Cy"), *[redeal] * 30)
+    return export(other_laptop[0])
 
 
 @pytest.fixture
@@ -130,14 +130,14 @@ def fail_after(monkeypatch):
             for batch in batches(matches):
                 if len(household.matches.page()[0]) - count_before == stored:
                     with closing(sqlite3.connect(household.database.path)) as other:
-                        begin(household, failure, other)
+                        inject(household, failure, other)
                         yield batch
                 else:
                     yield batch
 
         monkeypatch.setattr(importer, "_batches", failing)
 
-    def begin(household, failure, other):
+    def inject(household, failure, other):
         with household.database.locked() as db:
             if failure == "full disk":
                 db.execute("PRAGMA max_page_count = 1")

@@ -12,9 +12,12 @@ from referee.history.standings import standings
 
 
 @pytest.fixture
-def away(api, household, new_household, new_client):
-    """A match at 1-1, carried to a second laptop: its id, and that laptop's household and client."""
-    match, there = api.new_match("Ana Ben", "Ana wins drop", "Ben wins drop", target=2), new_household("away")
+def copied_match(api, household, new_household, new_client):
+    """Copies a match at 1-1 to a second laptop. Returns its id, and that laptop's household and client."""
+    match, there = (
+        api.new_match("Ana Ben", "Ana wins drop", "Ben wins drop", target=2),
+        new_household("other"),
+    )
     import_archive(there, export(household))
     return match, there, new_client(there)
 
@@ -23,8 +26,10 @@ def upload(api, content, name="export.json", **fields):
     return api.http.post("/data/import", data={"file": (io.BytesIO(content), name), **fields}).json
 
 
-def test_a_match_finished_elsewhere_comes_home_with_its_new_steps_players_and_note(api, household, away):
-    match, there, their_api = away
+def test_importing_a_match_finished_elsewhere_adds_its_new_steps_players_and_note(
+    api, household, copied_match
+):
+    match, there, their_api = copied_match
     their_api.step(match, {"type": "seat", "order": [0, 1, 2], "add": ["Cy"]}, "Ben wins drop")
     there.matches.set_note(match, "At the cabin")
     assert "1 brought up to date" in upload(api, export(there))["notice"]
@@ -33,8 +38,8 @@ def test_a_match_finished_elsewhere_comes_home_with_its_new_steps_players_and_no
     assert household.matches.just_finished().id == match
 
 
-def test_an_older_copy_brings_only_a_missing_note_and_never_replaces_one(api, household, away):
-    match, there, _ = away
+def test_an_older_copy_brings_only_a_missing_note_and_never_replaces_one(api, household, copied_match):
+    match, there, _ = copied_match
     api.step(match, "deal")
     assert import_archive(household, export(there)).same == 1
     there.matches.set_note(match, "First")
@@ -44,8 +49,10 @@ def test_an_older_copy_brings_only_a_missing_note_and_never_replaces_one(api, ho
     assert (api.state(match)["version"], api.state(match)["note"]) == (3, "First")
 
 
-def test_a_match_that_has_diverged_is_left_alone_and_the_page_can_keep_it_as_one_copy(api, household, away):
-    match, there, their_api = away
+def test_a_match_that_has_diverged_is_left_alone_and_the_page_can_keep_it_as_one_copy(
+    api, household, copied_match
+):
+    match, there, their_api = copied_match
     ours = api.step(match, "Ana wins drop")
     their_api.step(match, "deal")
     assert "keep both copies" not in api.page("/data")
@@ -60,8 +67,8 @@ def test_a_match_that_has_diverged_is_left_alone_and_the_page_can_keep_it_as_one
     assert (api.state(match), copy.summary.points, copy.note) == (ours, (1, 2), import_merge.COPY_NOTE)
 
 
-def test_players_merged_here_are_separated_by_a_match_in_which_they_met(api, household, away):
-    _, there, their_api = away
+def test_players_merged_here_are_separated_by_a_match_in_which_they_met(api, household, copied_match):
+    _, there, their_api = copied_match
     api.new_match("Benny Cy")
     import_archive(there, export(household))
     household.players.merge(household.players.called("Benny").id, household.players.called("Ben").id)
@@ -70,13 +77,22 @@ def test_players_merged_here_are_separated_by_a_match_in_which_they_met(api, hou
     assert api.names(met) == ["Ben", "Benny"]
 
 
+def test_a_match_is_imported_although_its_request_id_is_taken_here(api, household, new_household, new_client):
+    there, body = new_household("other"), {"players": ["Ana", "Ben"], "request_id": "first"}
+    ours = api.post("/matches", body).json["id"]
+    new_client(there).post("/matches", body)
+    assert import_archive(household, export(there)).added == 1
+    assert api.post("/matches", body).json["id"] == ours
+
+
 @pytest.fixture
 def three_matches(new_household, new_client, monkeypatch):
     """An export that takes a transaction for each match."""
     monkeypatch.setattr(importer, "BATCH_BYTES", 1)
     there = new_household("elsewhere")
+    their_api = new_client(there)
     for _ in range(3):
-        new_client(there).new_match("Cy Dee", "Cy wins drop")
+        their_api.new_match("Cy Dee", "Cy wins drop")
     return export(there)
 
 
@@ -127,7 +143,5 @@ def test_importing_a_csv_or_no_file_is_answered_in_a_sentence_at_the_field(api, 
         (upload(api, results_csv(household), "results.csv"), "a spreadsheet cannot be brought back in"),
         (upload(api, b"", ""), "Choose an export to import."),
     ]:
-        assert (sentence in answer["error"]["message"], answer["error"]["field"]) == (
-            True,
-            "file",
-        )
+        assert sentence in answer["error"]["message"]
+        assert answer["error"]["field"] == "file"

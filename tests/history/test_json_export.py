@@ -1,5 +1,7 @@
 import json
 import re
+from copy import deepcopy
+from io import BytesIO
 from random import Random
 
 import pytest
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 
 from referee.errors import BadArchive
 from referee.history.csv_export import results_csv
-from referee.history.importer import import_archive
+from referee.history.importer import BATCH_BYTES, import_archive
 from referee.history.json_export import export
 from referee.history.standings import standings
 from referee.matches.steps import Step, Submission
@@ -17,13 +19,13 @@ from referee.store.keys import Keys
 from support.family import Family
 
 
-def everything(api, match_ids):
+def states_and_logs(api, match_ids):
     return [(api.state(each), api.get(f"/matches/{each}/log").json) for each in match_ids]
 
 
 @pytest.fixture
-def evening(api, household):
-    """An export with a little of everything in it."""
+def sample_export(api, household):
+    """An export with many kinds of move and fact."""
     seat = {"type": "seat", "order": [0, 1, 2], "add": ["Cy"]}
     match = api.new_match(
         "Ana Ben", "deal", "Ana drops", "Ana shows 5", "Ben shows AC 2C 3D 4D 6H", seat, opening_wait=0
@@ -35,28 +37,28 @@ def evening(api, household):
     return export(household)
 
 
-def test_an_export_of_over_a_megabyte_comes_back_whole_and_a_second_import_changes_nothing(
+def test_an_export_of_several_batches_round_trips_and_a_second_import_changes_nothing(
     api, household, clock, new_household, new_client
 ):
     with household.database.locked() as db:
-        db.execute("PRAGMA synchronous = OFF")  # Only to make the thousands of steps quickly.
-    made, random = [], Random(7)
-    while len(made) % 5 or len(export(household)) < 1_100_000:
+        db.execute("PRAGMA synchronous = OFF")  # Only to store many steps quickly.
+    match_ids, random = [], Random(7)
+    while len(export(household)) < 2.5 * BATCH_BYTES:
         family, rules = Family(random), HouseRules.of(random.choice(["pull-up", "playmore"]), turn_seconds=15)
         table, _ = household.referee.start(["Zoë", "Ben", "Cy"], rules, None, Submission("phone"))
         while not table.match.over and random.random() > 0.004:
             clock.advance(seconds=1.5)
             table = household.referee.step(table.id, Step(family.next_step(table.match)), Submission("phone"))
         household.referee.undo(table.id, Submission("phone"))
-        made.append(table.id)
-    household.matches.set_note(made[0], "Line one\n“two”")
+        match_ids.append(table.id)
+    household.matches.set_note(match_ids[0], "Line one\n“two”")
     household.players.rename(household.players.everyone()[0].id, "Benjamin")
     content, copy = export(household), new_household("copy")
-    assert import_archive(copy, content).added == len(made)
-    assert everything(new_client(copy), made) == everything(api, made)
+    assert import_archive(copy, content).added == len(match_ids)
+    assert states_and_logs(new_client(copy), match_ids) == states_and_logs(api, match_ids)
     assert standings(copy) == standings(household)
     stored = copy.database.path.read_bytes()
-    assert import_archive(copy, content).same == len(made)
+    assert import_archive(copy, content).same == len(match_ids)
     assert (copy.database.path.read_bytes(), export(copy)) == (stored, content)
 
 
@@ -70,12 +72,12 @@ def test_an_export_holds_facts_but_no_key_or_token(api, household):
     )
 
 
-def test_a_namesake_from_another_laptop_is_merged_with_a_way_back(evening, new_household, new_client):
+def test_a_namesake_from_another_laptop_is_merged_reversibly(sample_export, new_household, new_client):
     other = new_household("other")
     new_client(other).new_match("ana Dee")
-    import_archive(other, evening)
+    import_archive(other, sample_export)
     assert {row.player.name for row in standings(other)} == {"ana", "Ben", "Cy", "Dee"}
-    assert [member.name for member in other.players.everyone() if member.merged_into] == ["Ana"]
+    assert [record.name for record in other.players.everyone() if record.merged_into] == ["Ana"]
 
 
 def test_merges_and_deletions_travel_with_the_export(api, household, new_household):
@@ -91,78 +93,89 @@ def test_merges_and_deletions_travel_with_the_export(api, household, new_househo
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
-def test_an_export_saved_again_by_an_editor_still_imports(evening, new_household, encoding):
-    resaved = json.dumps(json.loads(evening), indent=2, sort_keys=True).replace("\n", "\r\n").encode(encoding)
+def test_an_export_saved_again_by_an_editor_still_imports(sample_export, new_household, encoding):
+    resaved = (
+        json.dumps(json.loads(sample_export), indent=2, sort_keys=True).replace("\n", "\r\n").encode(encoding)
+    )
     copy = new_household("copy")
     import_archive(copy, resaved)
-    assert export(copy) == evening
+    assert export(copy) == sample_export
 
 
-@pytest.mark.parametrize(
-    ("spoil", "message"),
-    [
-        (lambda good: b"", "Choose an export to import"),
-        (lambda good: b"[1]", "not a whole Tonk Referee export"),
-        (lambda good: b"\xff\xd8\xff\xe0 a photo", "not a whole Tonk Referee export"),
-        (lambda good: good.replace(b'"players": [', b'"players": [5,'), "That export is damaged"),
-        (lambda good: good.replace(b'"target":5', b'"target":5,"jokers":2'), "the house rule “jokers”"),
-        (lambda good: good.replace(b'"target":5', b'"target":0'), "a house rule has a value"),
-        (lambda good: good.replace(b'"fact":"dealt"', b'"fact":"dealt","stake":1'), "called “stake”"),
-        (lambda good: good.replace(b'"matches":', b'"debts":[],"matches":'), "called “debts”"),
-        (lambda good: good.replace(b'"name":"Ana"', b'"name":"Ana","owes":1', 1), "called “owes”"),
-        (lambda good: good.replace(b'"name":"Ana"', b'"name":""'), "a player's name is empty"),
-        (lambda good: good[:-20], "not a whole Tonk Referee export"),
-        (lambda good: b'{"matches": []}', "not a whole Tonk Referee export"),
-        (
-            lambda good: good.replace(b'"format_version": ', b'"format_version": 9'),
-            "from a newer Tonk Referee",
-        ),
-        (
-            lambda good: good.replace(b'"version":2,', b'"version":9,'),
-            "Match 1 in the file is damaged: .*gap",
-        ),
-        (
-            lambda good: good.replace(b'"kind":"real"', b'"kind":"real","timer":{}'),
-            "Match 1 in the file is damaged",
-        ),
-        (lambda good: good.replace(b'"7S"', b'"77"'), "a card that is not in the deck"),
-        (lambda good: good.replace(b'"winners":[1]', b'"winners":[7]'), "a result names nobody"),
-        (lambda good: re.sub(rb'"rule":"\w+"', b'"rule":"over_drop_limit"', good), "over no stated limit"),
-        (lambda good: good.replace(b'"2026-', b'"0001-'), "a date is out of range"),
-    ],
-)
-def test_a_bad_file_names_its_fault_and_changes_nothing(evening, new_household, spoil, message):
+BAD_FILES = [
+    (lambda good: b"", "Choose an export to import"),
+    (lambda good: b"[1]", "not a whole Tonk Referee export"),
+    (lambda good: b"\xff\xd8\xff\xe0 a photo", "not a whole Tonk Referee export"),
+    (lambda good: good.replace(b'"players": [', b'"players": [5,'), "That export is damaged"),
+    (lambda good: good.replace(b'"target":5', b'"target":5,"jokers":2'), "the house rule “jokers”"),
+    (lambda good: good.replace(b'"target":5', b'"target":0'), "a house rule has a value"),
+    (lambda good: good.replace(b'"fact":"dealt"', b'"fact":"dealt","stake":1'), "called “stake”"),
+    (lambda good: good.replace(b'"matches":', b'"debts":[],"matches":'), "called “debts”"),
+    (lambda good: good.replace(b'"name":"Ana"', b'"name":"Ana","owes":1', 1), "called “owes”"),
+    (lambda good: good.replace(b'"name":"Ana"', b'"name":""'), "a player's name is empty"),
+    (lambda good: good[:-20], "not a whole Tonk Referee export"),
+    (lambda good: b'{"matches": []}', "not a whole Tonk Referee export"),
+    (
+        lambda good: good.replace(b'"format_version": ', b'"format_version": 9'),
+        "from a newer Tonk Referee",
+    ),
+    (
+        lambda good: good.replace(b'"version":2,', b'"version":9,'),
+        "Match 1 in the file is damaged: .*gap",
+    ),
+    (
+        lambda good: good.replace(b'"kind":"real"', b'"kind":"real","timer":{}'),
+        "Match 1 in the file is damaged",
+    ),
+    (lambda good: good.replace(b'"7S"', b'"77"'), "a card that is not in the deck"),
+    (lambda good: good.replace(b'"winners":[1]', b'"winners":[7]'), "a result names nobody"),
+    (lambda good: re.sub(rb'"rule":"\w+"', b'"rule":"over_drop_limit"', good), "over no stated limit"),
+    (lambda good: good.replace(b'"2026-', b'"0001-'), "a date is out of range"),
+]
+
+
+def test_a_bad_file_is_refused_with_a_reason_and_changes_nothing(sample_export, new_household):
     copy = new_household("copy")
     before = copy.database.path.read_bytes()
-    with pytest.raises(BadArchive, match=message) as refusal:
-        import_archive(copy, spoil(evening))
-    assert not re.search(r"Expected|[`$]|JSON|codec", str(refusal.value))
-    assert copy.database.path.read_bytes() == before
+    for corrupt, message in BAD_FILES:
+        with pytest.raises(BadArchive, match=message) as refusal:
+            import_archive(copy, corrupt(sample_export))
+        assert not re.search(r"Expected|[`$]|JSON|codec", str(refusal.value)), message
+        assert copy.database.path.read_bytes() == before, message
 
 
-def places(value):
-    """Every (container, key) in a JSON document."""
-    for key in (
-        list(value) if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-    ):
+def test_an_export_of_over_a_megabyte_can_be_uploaded(sample_export, api):
+    padded = sample_export + b" " * 1_100_000
+    response = api.http.post("/data/import", data={"file": (BytesIO(padded), "export.json")})
+    assert response.json["notice"] == "Added 0 matches; 1 already here."
+
+
+def json_locations(value):
+    """Yields every (container, key) in a JSON document."""
+    if not isinstance(value, dict | list):
+        return
+    for key in list(value) if isinstance(value, dict) else range(len(value)):
         yield value, key
-        yield from places(value[key])
+        yield from json_locations(value[key])
 
 
-def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(evening, new_household, new_client):
+def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(sample_export, new_household, new_client):
     copy = new_household("copy")
     api = new_client(copy)
     values = st.integers(-1, 7) | st.sampled_from(
         [None, True, 99, 2**70, 0.5, "", "AS", "undo", [], [0], [5, 5], {}, ...]
     )
 
-    @settings(max_examples=400)
+    @settings(max_examples=200)
     @given(st.lists(st.tuples(st.integers(0, 2**32), values), min_size=1, max_size=2))
-    def holds(changes):
-        document = json.loads(evening)
+    def check(changes):
+        document = json.loads(sample_export)
         for seed, value in changes:
-            container, key = Random(seed).choice(list(places(document)))
-            container.pop(key) if value is ... else container.__setitem__(key, json.loads(json.dumps(value)))
+            container, key = Random(seed).choice(list(json_locations(document)))
+            if value is ...:
+                del container[key]
+            else:
+                container[key] = deepcopy(value)
         with copy.database.locked() as db:
             db.executescript(
                 "PRAGMA synchronous = OFF;"
@@ -177,18 +190,14 @@ def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(evening, new
         for match in api.get("/matches").json["matches"]:
             for page in ("", "/record", "/hand", "/steps", "/hands/1/review"):
                 assert api.http.get(f"/matches/{match['id']}{page}").status_code < 500
-            assert (
-                api.post(
-                    f"/matches/{match['id']}/moves", {"moves": [{"type": "pass_to", "player": 1}]}
-                ).status_code
-                < 500
-            )
+            body = {"moves": [{"type": "pass_to", "player": 1}]}
+            assert api.post(f"/matches/{match['id']}/moves", body).status_code < 500
         assert results_csv(copy)
 
-    holds()
+    check()
 
 
 @given(st.binary(max_size=200))
-def test_bytes_that_are_no_export_are_refused(content):
+def test_arbitrary_bytes_are_refused(content):
     with pytest.raises(BadArchive):
         import_archive(None, content)

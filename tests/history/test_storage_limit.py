@@ -17,7 +17,7 @@ from referee.matches.household import Household
 from referee.store import backups
 from support.client import fault
 
-LIMIT_BYTES = 400_000
+LIMIT_BYTES = 160_000
 REDEALS = [{"type": "result", "ending": "redeal", "winners": []}] * 50
 
 
@@ -38,7 +38,7 @@ def upload(client, content):
 
 
 def erase_form(client):
-    """The form that the list of matches offers now."""
+    """Returns the fields of the erase form on the list of matches."""
     return {"match_ids": re.search(r'name="match_ids" value="([^"]*)"', client.page("/matches"))[1]}
 
 
@@ -68,7 +68,7 @@ def test_an_import_that_fits_is_stored(family, api, household):
 
 @pytest.fixture
 def full_family(family):
-    """Played until nothing more is saved."""
+    """A hosted household that has reached its size limit."""
     while (answer := family.post("/matches", {"players": ["Ana", "Ben"]})).status_code == 201:
         family.send(answer.json["id"], *REDEALS)
     assert fault(answer) == (413, "too_large")
@@ -149,7 +149,7 @@ def test_an_earlier_export_brings_an_erased_match_back(api, household):
     assert (import_archive(household, content).added, api.state(match)) == (1, state)
 
 
-def test_an_export_passes_over_a_match_that_is_erased_while_it_runs(api, household, clock, monkeypatch):
+def test_an_export_skips_a_match_that_is_erased_while_it_runs(api, household, clock, monkeypatch):
     api.new_match()
     clock.advance(seconds=1)
     erased, without_secrets = api.new_match(), json_export.without_secrets

@@ -63,11 +63,11 @@ def test_a_household_that_never_stops_writing_is_backed_up_every_hour(family, ho
 
 def test_a_backup_that_failed_is_retried_with_no_further_visit(family, host, clock):
     family.new_match()
-    in_the_way = host.folders.path_of(family.id) / "backups"
-    in_the_way.touch()
+    blocker = host.folders.path_of(family.id) / "backups"
+    blocker.touch()
     clock.advance(minutes=11)
     host.rest()
-    in_the_way.unlink()
+    blocker.unlink()
     clock.advance(minutes=11)
     host.rest()
     assert matches_backed_up(host, family) == 1
@@ -119,7 +119,7 @@ def test_restore_says_when_a_live_folder_is_in_the_way(family, host):
 
 
 @pytest.mark.parametrize("second_deletion", ["by the operator", "after a change of link"])
-def test_an_older_deleted_copy_gives_its_link_no_say_over_the_newer(family, host, clock, second_deletion):
+def test_the_link_of_an_older_deleted_copy_cannot_restore_a_newer_one(family, host, clock, second_deletion):
     delete(family)
     copy_back(host, family)
     clock.advance(hours=1)

@@ -29,15 +29,15 @@ def test_with_an_invite_set_a_wrong_one_is_forbidden(visitor, host):
 def test_a_visitor_settles_a_dispute_stores_nothing_and_sends_no_photo(visitor, host):
     assert "Start a household" in visitor.page("/")
     assert "Mark who dropped" in visitor.page("/dispute/drop")
-    verdict = visitor.http.post("/dispute/drop", data={"total0": "5", "total1": "9", "dropper": "0"})
-    assert "Player 1 wins" in verdict.text
+    response = visitor.http.post("/dispute/drop", data={"total0": "5", "total1": "9", "dropper": "0"})
+    assert "Player 1 wins" in response.text
     assert (
         fault(visitor.http.post("/api/v1/photos")) == fault(visitor.http.post("/sample")) == (401, "no_key")
     )
     assert (host.folders.ids(), visitor.http.get_cookie("tonk_referee")) == ([], None)
 
 
-def test_the_cookie_is_secure_and_https_is_insisted_on(new_family):
+def test_the_cookie_is_secure_and_hsts_is_sent(new_family):
     phone = new_family().phone()
     cookie = phone.http.get_cookie("tonk_referee")
     assert (cookie.secure, cookie.http_only) == (True, True)

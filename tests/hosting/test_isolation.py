@@ -9,8 +9,8 @@ from support.client import Client, fault
 from support.phone import PHOTOS
 
 SECRETS = ("Zebedee", "Quincy", "The Hidden Ones", "a private note")
-# Written out, so that a new route fails here until someone has said how it is reached.
-WALKED = {
+# Listed by hand, so that a new route fails this test until someone checks that the test can call it.
+ENDPOINTS = {
     *("static", "health", "openapi", "installed.worker", "installed.shell"),
     *(f"joining.{name}" for name in ("join", "confirm", "pasted")),
     *(f"matches.{name}" for name in ("start", "newest", "state", "step", "undo", "redo", "log")),
@@ -83,7 +83,7 @@ def paths_of(rule, ids):
 
 
 def request_for(endpoint, ids):
-    """Names the first household's things wherever a request can."""
+    """Returns request arguments that refer to the first household's data wherever possible."""
     if endpoint == "matches.start":
         return {"json": {"players": [{"id": ids["member_id"]}, "Ben"]}}
     if endpoint in BODIES:
@@ -99,17 +99,17 @@ def request_for(endpoint, ids):
     return {"data": photo if endpoint.endswith(".photo") else form}
 
 
-@pytest.mark.parametrize("way_in", ["key", "cookie", "cookie and the other's id", "nothing"])
-def test_no_route_shows_or_changes_anything_of_another_household(first, new_family, host, way_in):
+@pytest.mark.parametrize("credential", ["key", "cookie", "cookie and the other's id", "nothing"])
+def test_no_route_shows_or_changes_anything_of_another_household(first, new_family, host, credential):
     other, ids = new_family("Others"), first.ids
-    caller = {"key": other, "nothing": Client(other.app)}.get(way_in) or other.phone()
-    headers = {"X-Household": ids["household_id"]} if "id" in way_in else {}
+    caller = {"key": other, "nothing": Client(other.app)}.get(credential) or other.phone()
+    headers = {"X-Household": ids["household_id"]} if "id" in credential else {}
     before = first.http.get("/data/export.json").data
     rules = sorted(
         first.app.url_map.iter_rules(),
         key=lambda rule: rule.endpoint.endswith(("change_key", "households.start")),
     )
-    assert {rule.endpoint for rule in rules} == WALKED
+    assert {rule.endpoint for rule in rules} == ENDPOINTS
     for rule in rules:
         for path in paths_of(rule, ids):
             for method in rule.methods - {"HEAD", "OPTIONS"}:
@@ -121,7 +121,7 @@ def test_no_route_shows_or_changes_anything_of_another_household(first, new_fami
                 assert answer.status_code < 500, path
                 names_the_match = "match_id" in rule.arguments or rule.endpoint.startswith("dispute")
                 if names_the_match and not rule.endpoint.startswith("camera."):
-                    assert answer.status_code == (404 if way_in in ("key", "cookie") else 401), path
+                    assert answer.status_code == (404 if credential in ("key", "cookie") else 401), path
     household = host.household_of(first.key)
     assert first.http.get("/data/export.json").data == before
     assert (len(household.phones.joined()), household.cameras.status(ids["match_id"]).state) == (
@@ -141,8 +141,8 @@ def test_one_households_id_does_not_make_anothers_key_or_token_its_own(first, ne
 
 
 def test_one_damaged_household_leaves_the_others_playing_and_no_path_is_shown(new_family, host, caplog):
-    damaged, sound = new_family(), new_family()
-    match = sound.new_match()
+    damaged, healthy = new_family(), new_family()
+    match = healthy.new_match()
     damaged.new_match()
     path = host.household_of(damaged.key).database.path
     host.rest(everyone=True)
@@ -151,4 +151,4 @@ def test_one_damaged_household_leaves_the_others_playing_and_no_path_is_shown(ne
     assert (fault(answer), str(path.parent) in answer.text) == ((503, "storage_failed"), False)
     assert "backups/daily-" in caplog.text
     host.rest(everyone=True)
-    assert sound.step(match, "deal")["phase"] == "playing"
+    assert healthy.step(match, "deal")["phase"] == "playing"

@@ -43,6 +43,13 @@ def test_the_rate_limiter_forgets_the_least_recently_seen_client_first(clock, mo
     limiter.charge(twice, "Ben")
 
 
+def test_setting_the_clock_back_does_not_lengthen_the_stated_wait(host, clock):
+    use_up(host, limits.VISITS, "address")
+    clock.advance(days=-1)
+    with pytest.raises(TooMany, match="Try again in 1 second"):
+        host.meter.charge(limits.VISITS, "address")
+
+
 def test_wrong_keys_are_limited_by_address_and_a_right_one_still_works(new_family):
     family = new_family()
     guesser = Client(family.app, "wrong")

@@ -16,10 +16,8 @@ def id_of(family):
 
 def urls_in(page, attributes="href|action|data-poll"):
     found = map(html.unescape, re.findall(rf'\b(?:{attributes})="(/[^"#]*)', page))
-    of_no_household = ("/pasted-link", "/household/new")
-    return {
-        url for url in found if not url.startswith(("/static/", "/school/")) and url not in of_no_household
-    }
+    shared_urls = ("/pasted-link", "/household/new")
+    return {url for url in found if not url.startswith(("/static/", "/school/")) and url not in shared_urls}
 
 
 def household_at(phone, url):
@@ -40,7 +38,7 @@ def test_every_link_stays_in_its_pages_household_whichever_the_phone_used_last(
     if shares_its_matches:
         import_archive(host.household_of(second.key), export(host.household_of(first.key)))
     phone = first.phone()
-    phone.page("/now")  # Drawn, and cached, while the phone was in one household.
+    phone.page("/now")  # Rendered and cached while the phone was in one household.
     phone.join(second.key)
     phone.join(first.key)
     waiting, seen = dict.fromkeys(urls_in(phone.page("/")) | urls_in(phone.page("/now")), "/"), set()
@@ -65,7 +63,7 @@ def test_every_link_stays_in_its_pages_household_whichever_the_phone_used_last(
     assert len(seen) > 25
 
 
-def test_a_form_leads_on_to_a_page_of_its_own_household(families):
+def test_a_form_redirects_to_a_page_of_its_own_household(families):
     first, second = families
     phone = first.phone()
     phone.join(second.key)
@@ -122,10 +120,10 @@ def test_a_page_of_a_household_that_signed_the_phone_out_says_so_and_offers_the_
 
 def test_a_households_id_alone_shows_nothing_of_it(families):
     first, second = families
-    member = second.phone()
-    token = member.http.get_cookie("tonk_referee").value
-    member.http.set_cookie("tonk_referee", f"{token}~{id_of(first)}.guess")
-    assert "First" not in member.page("/household")
-    for phone in (member, Client(first.app)):
+    joined_phone = second.phone()
+    token = joined_phone.http.get_cookie("tonk_referee").value
+    joined_phone.http.set_cookie("tonk_referee", f"{token}~{id_of(first)}.guess")
+    assert "First" not in joined_phone.page("/household")
+    for phone in (joined_phone, Client(first.app)):
         page = phone.http.get(f"/?household={id_of(first)}", headers={"Accept": "text/html"})
         assert (page.status_code, "First" in page.text) == (401, False)

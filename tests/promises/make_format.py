@@ -1,4 +1,4 @@
-"""Makes the present format's folder again: `PYTHONPATH=tests python -m promises.make_format`."""
+"""Regenerates the current format's fixtures: `PYTHONPATH=tests python -m promises.make_format`."""
 
 import json
 import shutil
@@ -26,7 +26,7 @@ from tonk_school import bots, practice
 from tonk_school.dealer import Dealer
 
 LAST_RELEASED = 2
-"""Raise this at each release. A released format's folder is never made again."""
+"""Raise this at each release. A released format's folder is never regenerated."""
 
 EVERY_MOVE = (
     {"type": "deal", "upcard": "KD"},
@@ -50,23 +50,23 @@ FOR_CHIPS = (
 )
 
 
-def lacking(content):
-    """The moves and facts that an export has none of."""
+def missing_tags(content):
+    """Returns the tags of the moves and facts that do not occur in an export."""
     entries = [entry for match in json.loads(content)["matches"] for entry in match["entries"]]
-    held = [each for entry in entries for each in (*entry.get("moves", ()), *entry.get("facts", ()))]
+    items = [each for entry in entries for each in (*entry.get("moves", ()), *entry.get("facts", ()))]
     tags = (shape.__struct_config__ for shape in (*get_args(Move), *get_args(Fact)))
-    return [tag.tag for tag in tags if not any(each.get(tag.tag_field) == tag.tag for each in held)]
+    return [tag.tag for tag in tags if not any(each.get(tag.tag_field) == tag.tag for each in items)]
 
 
 def play(household):
-    """Fills the household, and gives what a later release must find in it."""
+    """Fills the household with matches, and returns what a later release must find in it."""
     api = Client(create_app(lambda _: household, for_phones), KEY)
-    whole = api.new_match("Ana Ben Cy", *EVERY_MOVE, opening_wait=0)
+    every_move = api.new_match("Ana Ben Cy", *EVERY_MOVE, opening_wait=0)
     for change in ("undo", "redo"):
-        api.post(f"/matches/{whole}/{change}")
-    household.matches.set_note(whole, "Christmas <b>\n“eve”")
-    night = api.new_match("Ana Ben Cy", *FOR_CHIPS, preset="classic", stake=25, stake_unit="cents")
-    household.rule_books.save("Ours", household.referee.table(night).match.rules)
+        api.post(f"/matches/{every_move}/{change}")
+    household.matches.set_note(every_move, "Christmas <b>\n“eve”")
+    for_chips = api.new_match("Ana Ben Cy", *FOR_CHIPS, preset="classic", stake=25, stake_unit="cents")
+    household.rule_books.save("Ours", household.referee.table(for_chips).match.rules)
     synced = api.new_match("Ana Ben", "Ana wins drop", {"type": "set_rules", "rules": {"stake": 5}})
     hand = {"id": "offline", "ending": "drop", "winner": api.state(synced)["players"][1]}
     api.http.post(
@@ -87,7 +87,7 @@ def play(household):
     api.step(sample, "deal")
     matches = {
         each: {"state": api.state(each), "log": api.get(f"/matches/{each}/log").json}
-        for each in (whole, night, synced, rematch, timed, deleted, sample, school)
+        for each in (every_move, for_chips, synced, rematch, timed, deleted, sample, school)
     }
     household.matches.set_deleted(deleted, True)
     token = api.phone().http.get_cookie("tonk_referee").value
@@ -104,7 +104,7 @@ def main():
         closing(Household(Path(data), KEY, lambda: start + timedelta(seconds=next(ticks)))) as household,
     ):
         expected, content = play(household), export(household)
-        if missing := lacking(content):
+        if missing := missing_tags(content):
             sys.exit(f"Add to EVERY_MOVE, so that the files hold: {', '.join(missing)}.")
         folder.mkdir(exist_ok=True)
         shutil.copyfile(household.database.path, folder / "tonk.sqlite3")

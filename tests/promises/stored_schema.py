@@ -1,4 +1,4 @@
-"""All that decides what can be stored, as lines of text: tables, shapes, and the house rules' values."""
+"""Describes the stored format as lines of text: SQL tables, types, and the house rules' allowed values."""
 
 import sqlite3
 from contextlib import closing
@@ -14,36 +14,38 @@ from referee.store.summary import MatchSummary
 
 def stored_schema():
     shapes = {"export": ExportFile, "match": ExportedMatch, "summary": MatchSummary}
-    lines = [line for name, shape in shapes.items() for line in _shape(name, inspect.type_info(shape))]
-    return sorted({*lines, *_tables(), *_settings()})
+    lines = [
+        line for name, shape in shapes.items() for line in _describe_type(name, inspect.type_info(shape))
+    ]
+    return sorted({*lines, *_describe_tables(), *_describe_settings()})
 
 
-def _tables():
+def _describe_tables():
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript("".join(SCRIPTS))
         for (sql,) in db.execute("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL"):
             yield " ".join(word for line in sql.splitlines() for word in line.partition("--")[0].split())
 
 
-def _settings():
+def _describe_settings():
     yield f"rule preset: {sorted(BOOKS)}"
     for name, setting in SETTINGS.items():
         yield f"rule {name}: {setting.values if isinstance(setting.values, range) else list(setting.values)}"
 
 
-def _shape(path, kind):
-    """Named by tag and field, as a file has them, so that renaming a class changes nothing."""
+def _describe_type(path, kind):
+    """Describes a type by its stored tags and field names, so that renaming a class changes nothing."""
     match kind:
         case inspect.StructType() if kind.tag:
             yield f"{path}: {kind.tag_field} {kind.tag}"
-            yield from _fields(f"{kind.tag_field} {kind.tag}", kind)
+            yield from _describe_fields(f"{kind.tag_field} {kind.tag}", kind)
         case inspect.StructType() | inspect.DataclassType():
-            yield from _fields(path, kind)
+            yield from _describe_fields(path, kind)
         case inspect.UnionType():
             for each in kind.types:
-                yield from _shape(path, each)
+                yield from _describe_type(path, each)
         case inspect.CollectionType():
-            yield from _shape(f"{path}[]", kind.item_type)
+            yield from _describe_type(f"{path}[]", kind.item_type)
         case inspect.LiteralType():
             yield f"{path}: one of {sorted(kind.values)}"
         case inspect.CustomType():
@@ -54,11 +56,11 @@ def _shape(path, kind):
             yield f"{path}: {type(kind).__name__.removesuffix('Type').lower()}{given}"
 
 
-def _fields(path, kind):
-    for place, field in enumerate(kind.fields):
+def _describe_fields(path, kind):
+    for index, field in enumerate(kind.fields):
         name = f"{path}.{field.encode_name}"
         if getattr(kind, "array_like", False):
-            yield f"{name}: at {place}"
+            yield f"{name}: at {index}"
         if field.default is not NODEFAULT:
             yield f"{name}: by default {field.default!r}"
-        yield from _shape(name, field.type)
+        yield from _describe_type(name, field.type)

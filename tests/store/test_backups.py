@@ -14,7 +14,7 @@ from support.server import Server
 
 @pytest.fixture
 def versions_in(tmp_path_factory):
-    """Restores a backup elsewhere, and gives the version of each of its matches."""
+    """Returns a function that restores a backup elsewhere and returns each match's version."""
 
     def restored(backup):
         folder = tmp_path_factory.mktemp("restored")
@@ -79,16 +79,16 @@ def test_the_days_backup_is_replaced_by_one_that_holds_more(api, household, vers
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
-def test_every_clean_stop_backs_up_the_evening(household, api, versions_in, name):
-    def heed_signals():  # A background job would not.
+def test_every_clean_stop_makes_a_backup(household, api, versions_in, name):
+    def restore_signal_handlers():  # A background job inherits them as ignored.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
     match, folder = api.new_match(), household.database.folder
     household.database.back_up(date.today())
-    with Server(folder, stderr=subprocess.PIPE, preexec_fn=heed_signals) as server:
+    with Server(folder, stderr=subprocess.PIPE, preexec_fn=restore_signal_handlers) as server:
         server.step(match, "Ana wins drop")
         server.process.send_signal(signal.Signals[name])
-        _, complaints = server.process.communicate(timeout=60)
-    assert (server.process.returncode, "Traceback" in complaints) == (0, False)
+        _, stderr = server.process.communicate(timeout=60)
+    assert (server.process.returncode, "Traceback" in stderr) == (0, False)
     assert versions_in(backups.daily(folder)[-1]) == {match: 1}

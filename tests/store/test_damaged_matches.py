@@ -1,4 +1,4 @@
-"""One match that cannot be read never blocks the rest, and what was left out is said."""
+"""A damaged match never blocks the others, and the user is told what was left out."""
 
 import csv
 import io
@@ -25,68 +25,73 @@ DAMAGE = {
 
 @pytest.fixture
 def matches(api, clock):
-    """A sound match, and a later one to spoil."""
-    sound = api.new_match("Ana Ben", "Ana wins drop")
+    """Returns the ids of an intact match and of a later one to damage."""
+    intact = api.new_match("Ana Ben", "Ana wins drop")
     clock.advance(minutes=1)
-    return sound, api.new_match("Cy Dee", "Cy wins drop")
+    return intact, api.new_match("Cy Dee", "Cy wins drop")
 
 
-def spoil(household, match, *damage):
+def corrupt(household, match, *damage):
     with household.database.transaction() as db:
         for each in damage:
             assert db.execute(each, (match,)).rowcount
 
 
-@pytest.mark.parametrize("summary", ["summary", "NULL"], ids=["summarised", "at a migration"])
-@pytest.mark.parametrize("damage", DAMAGE)
-def test_one_unreadable_match_blocks_no_start_list_standings_export_or_csv(
+@pytest.mark.parametrize(
+    ("damage", "summary"),
+    # A null summary, as after a migration, makes startup decode the header and the log and replay them.
+    [(damage, "summary") for damage in DAMAGE]
+    + [(damage, "NULL") for damage in ("its header", "cut off", "out of order")],
+)
+def test_a_damaged_match_does_not_block_startup_lists_standings_or_exports(
     household, matches, new_household, new_client, damage, summary
 ):
-    sound, spoilt = matches
-    spoil(household, spoilt, DAMAGE[damage], f"UPDATE matches SET summary = {summary} WHERE id = ?")
+    intact, damaged = matches
+    corrupt(household, damaged, DAMAGE[damage], f"UPDATE matches SET summary = {summary} WHERE id = ?")
     restarted = new_household()
     api = new_client(restarted)
-    assert fault(api.get(f"/matches/{spoilt}")) == (503, "storage_failed")
+    assert fault(api.get(f"/matches/{damaged}")) == (503, "storage_failed")
     for path in ("/", "/new", "/rules", "/watch", "/matches", "/standings"):
         api.page(path)
-    assert restarted.matches.live_id() == sound
-    assert sound in [each["id"] for each in api.get("/matches").json["matches"]]
+    assert restarted.matches.live_id() == intact
+    assert intact in [each["id"] for each in api.get("/matches").json["matches"]]
     assert "Ana" in [row.player.name for row in standings(restarted)]
-    assert f"({spoilt}) is damaged" in api.page("/data")
+    assert f"({damaged}) is damaged" in api.page("/data")
 
     download = api.http.get("/data/export.json")
     assert "without-damaged-matches" in download.headers["Content-Disposition"]
-    assert json.loads(download.data)["left_out"] == [spoilt]
+    assert json.loads(download.data)["left_out"] == [damaged]
     report = import_archive(new_household("copy"), download.data)
     assert (report.added, "lacks 1 match" in report.in_words("")) == (1, True)
 
     rows = csv.DictReader(io.StringIO(api.http.get("/data/results.csv").data.decode("utf-8-sig")))
     assert [row["player"] or row["reason"] for row in rows] == [
-        *("Ana", "Ben"),
+        "Ana",
+        "Ben",
         "This match is damaged, so its hands are left out.",
     ]
-    assert api.step(sound, "deal")["version"] == 2
+    assert api.step(intact, "deal")["version"] == 2
 
 
 def test_the_command_line_names_what_an_export_left_out(household, matches):
-    spoil(household, matches[1], DAMAGE["cut off"])
-    ended = CliRunner().invoke(main, ["export", "--data", str(household.database.folder)])
-    assert (ended.exit_code, len(json.loads(ended.stdout)["matches"])) == (0, 1)
-    assert f"({matches[1]}) is damaged" in ended.stderr
+    corrupt(household, matches[1], DAMAGE["cut off"])
+    result = CliRunner().invoke(main, ["export", "--data", str(household.database.folder)])
+    assert (result.exit_code, len(json.loads(result.stdout)["matches"])) == (0, 1)
+    assert f"({matches[1]}) is damaged" in result.stderr
 
 
-def test_a_damaged_summary_is_made_again_at_the_next_start(household, matches, new_household):
-    spoil(household, matches[1], "UPDATE matches SET summary = '{' WHERE id = ?")
+def test_a_damaged_summary_is_rebuilt_at_the_next_start(household, matches, new_household):
+    corrupt(household, matches[1], "UPDATE matches SET summary = '{' WHERE id = ?")
     assert len(household.matches.page()[0]) == 1
     restarted = new_household()
     assert (len(restarted.matches.page()[0]), restarted.matches.left_out()) == (2, "")
 
 
-def test_an_unreadable_match_comes_back_as_a_copy_from_an_earlier_export_and_can_then_be_deleted(
+def test_a_damaged_match_is_recovered_as_a_copy_from_an_export_and_can_then_be_deleted(
     household, matches, new_household, new_client
 ):
     content = export(household)
-    spoil(household, matches[1], DAMAGE["cut off"])
+    corrupt(household, matches[1], DAMAGE["cut off"])
     restarted = new_household()
     api, delete = new_client(restarted), f"/matches/{matches[1]}/delete"
     assert len(import_archive(restarted, content, keep_both=True).copied) == 1

@@ -13,7 +13,7 @@ FORMAT_1 = Path(__file__).parents[1] / "promises" / "format-1" / "tonk.sqlite3"
 
 
 @pytest.fixture
-def released(tmp_path):
+def format_1_file(tmp_path):
     """A database of format 1, in the folder `old`."""
     (tmp_path / "old").mkdir()
     return shutil.copyfile(FORMAT_1, tmp_path / "old" / "tonk.sqlite3")
@@ -39,29 +39,31 @@ def test_a_migration_backs_the_file_up_first_and_a_failed_one_changes_nothing(
     assert (path.parent / "backups" / f"format-{len(scripts)}.sqlite3").exists()
 
 
-def test_format_1_is_backed_up_as_it_was_and_then_migrated(released, new_household):
-    before = contents(released)
+def test_format_1_is_backed_up_as_it_was_and_then_migrated(format_1_file, new_household):
+    before = contents(format_1_file)
     new_household("old")
-    assert contents(released.parent / "backups" / "format-1.sqlite3") == before
-    assert (before[0], contents(released)[0]) == ((1,), (migrations.FORMAT_VERSION,))
+    assert contents(format_1_file.parent / "backups" / "format-1.sqlite3") == before
+    assert (before[0], contents(format_1_file)[0]) == ((1,), (migrations.FORMAT_VERSION,))
 
 
-def test_migrating_an_older_restored_file_keeps_the_backup_of_the_first_migration(released, new_household):
-    before = contents(released)
+def test_migrating_an_older_restored_file_keeps_the_backup_of_the_first_migration(
+    format_1_file, new_household
+):
+    before = contents(format_1_file)
     new_household("old").close()
-    shutil.copyfile(FORMAT_1, released)
-    with closing(sqlite3.connect(released)) as db, db:
+    shutil.copyfile(FORMAT_1, format_1_file)
+    with closing(sqlite3.connect(format_1_file)) as db, db:
         db.execute("DELETE FROM entries WHERE version > 1")
     new_household("old")
-    assert contents(released.parent / "backups" / "format-1.sqlite3") == before
+    assert contents(format_1_file.parent / "backups" / "format-1.sqlite3") == before
 
 
-def test_a_drop_that_format_1_counted_as_caught_in_error_no_longer_is(released, new_household):
-    with closing(sqlite3.connect(released)) as db, db:
+def test_migrating_corrects_the_drops_that_format_1_wrongly_counted_as_caught(format_1_file, new_household):
+    with closing(sqlite3.connect(format_1_file)) as db, db:
         db.execute(
             """UPDATE entries SET facts = replace(facts, '"ending":"caught"', '"ending":"tonk_out"')"""
         )
         counted = "SELECT sum(json_extract(value, '$[2]')) FROM matches, json_each(summary, '$.feats')"
         assert db.execute(counted + " WHERE kind = 'real' AND deleted_at IS NULL").fetchone()[0]
-    feats = [row.feats for row in standings(new_household("old"))]
-    assert sum(each.drops for each in feats) > sum(each.drops_caught for each in feats) == 0
+    stats = [row.feats for row in standings(new_household("old"))]
+    assert sum(each.drops for each in stats) > sum(each.drops_caught for each in stats) == 0

@@ -20,7 +20,7 @@ LOOK_ALIKES = [
 
 
 @pytest.mark.parametrize("name", ["Nana \U0001fa77", "\U0001fae8", "\U0001faff", SCOTLAND, "\uf8ff Jo"])
-def test_a_name_is_taken_and_exported_whatever_unicode_version_python_knows(
+def test_a_name_is_accepted_and_exported_whatever_unicode_version_python_knows(
     api, household, new_household, name
 ):
     match, copy = api.new_match([name, WALES]), new_household("copy")
@@ -31,7 +31,7 @@ def test_a_name_is_taken_and_exported_whatever_unicode_version_python_knows(
 @pytest.mark.parametrize(
     "pasted", ["\u200eBen", "B\u200ben", "Ben\t", "\u202aBen\u202c\r\n", "\ufeff Ben\xa0"]
 )
-def test_a_pasted_name_loses_what_came_along_with_it(pasted):
+def test_invisible_marks_are_stripped_from_a_pasted_name(pasted):
     assert clean_name(pasted) == "Ben"
 
 

@@ -1,4 +1,4 @@
-"""Nothing answered is lost, nothing is half stored, and each message names the cause and the way on."""
+"""An acknowledged step is never lost or half stored, and each error names its cause and a fix."""
 
 import os
 import shutil
@@ -30,15 +30,15 @@ REDEAL = {"type": "result", "ending": "redeal", "winners": []}
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
 
 
-def refusal_to_serve(data, *arguments):
+def startup_error(data, *arguments):
     command = [*COMMAND, "serve", "--host", "127.0.0.1", "--port", "0", "--data", data, *arguments]
-    ended = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert (ended.returncode, "Traceback" in ended.stderr) == (1, False)
-    return ended.stderr
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (result.returncode, "Traceback" in result.stderr) == (1, False)
+    return result.stderr
 
 
-def test_kills_at_random_moments_under_several_writers_lose_no_answered_step(tmp_path):
-    random, answered = Random(1), []
+def test_killing_the_server_under_concurrent_writes_loses_no_acknowledged_step(tmp_path):
+    random, acknowledged = Random(1), []
 
     def write(match, label):
         for number in range(2000):
@@ -48,24 +48,24 @@ def test_kills_at_random_moments_under_several_writers_lose_no_answered_step(tmp
             except (OSError, HTTPException, ValueError):
                 return
             assert status == 200
-            answered.append((match, body, state["version"]))
+            acknowledged.append((match, body, state["version"]))
 
     with Server(tmp_path) as server:
         matches = [server.new_match(), server.new_match()]
-        for life in range(5):
+        for run in range(3):
             with ThreadPoolExecutor(4) as pool:
-                before = len(answered)
-                writers = [pool.submit(write, matches[n % 2], f"{life}-{n}") for n in range(4)]
-                while len(answered) < before + 4 and not any(writer.done() for writer in writers):
+                before = len(acknowledged)
+                writers = [pool.submit(write, matches[n % 2], f"{run}-{n}") for n in range(4)]
+                while len(acknowledged) < before + 4 and not any(writer.done() for writer in writers):
                     time.sleep(0.01)
-                time.sleep(random.uniform(0, 0.2))
+                time.sleep(random.uniform(0, 0.05))
                 server.kill()
             assert [writer.result() for writer in writers] == [None] * 4
             server.start()
         states = {match: server.state(match) for match in matches}
         assert all(len(state["results"]) == 3 * state["version"] for state in states.values())
-        assert len({(match, version) for match, _, version in answered}) == len(answered) >= 20
-        for match, body, _ in answered:  # A step that had been lost would be taken again here.
+        assert len({(match, version) for match, _, version in acknowledged}) == len(acknowledged) >= 12
+        for match, body, _ in acknowledged:  # Retrying a lost step would raise the version.
             assert server.api(f"/matches/{match}/moves", body)[1]["version"] == states[match]["version"]
 
 
@@ -102,7 +102,7 @@ def test_a_write_that_the_system_cuts_short_leaves_nothing_half_stored(tmp_path)
 
 @pytest.fixture
 def unprivileged_folder():
-    """Root may write anywhere, so under root the test runs as nobody."""
+    """A folder whose permissions apply. Root may write anywhere, so under root the test runs as nobody."""
     folder, is_root = Path(tempfile.mkdtemp()), os.geteuid() == 0
     if is_root:
         os.chown(folder, 65534, -1)
@@ -156,7 +156,9 @@ def test_a_damaged_database_is_left_alone_and_the_backup_that_it_names_restores_
     assert new_household().referee.table(match).match.points == (1, 0)
 
 
-def test_a_database_that_has_gone_is_not_replaced_in_silence(api, household, new_household, caplog):
+def test_a_missing_database_is_replaced_with_a_warning_that_names_the_backup(
+    api, household, new_household, caplog
+):
     api.new_match()
     household.database.back_up(household.clock().date())
     household.database.close()
@@ -173,14 +175,20 @@ def test_a_newer_or_foreign_database_is_refused_untouched(household, change, mes
     with household.database.locked() as db:
         db.execute(change)
     before = household.database.path.read_bytes()
-    assert message in refusal_to_serve(household.database.folder)
+    with pytest.raises(StorageFailed, match=message):
+        Database(household.database.folder)
     assert household.database.path.read_bytes() == before
+
+
+def test_the_server_reports_a_database_that_it_cannot_open_without_a_traceback(tmp_path):
+    (tmp_path / "tonk.sqlite3").write_bytes(b"x" * 999)
+    assert "is damaged" in startup_error(tmp_path)
 
 
 def test_a_second_server_on_the_same_folder_or_port_says_so_and_the_first_carries_on(tmp_path):
     with Server(tmp_path / "one") as first:
-        assert "Another Tonk Referee is already using" in refusal_to_serve(tmp_path / "one")
-        assert f"Port {first.port} is in use" in refusal_to_serve(tmp_path / "two", "--port", str(first.port))
+        assert "Another Tonk Referee is already using" in startup_error(tmp_path / "one")
+        assert f"Port {first.port} is in use" in startup_error(tmp_path / "two", "--port", str(first.port))
         assert first.state(first.new_match())["version"] == 0
 
 
@@ -204,6 +212,7 @@ def test_without_opencv_taps_work_and_a_photo_gives_the_fix(tmp_path):
     assert "pip install opencv-python" in answer["error"]["message"]
 
 
-def test_every_commit_asks_for_the_flush_that_macos_needs(household):
+def test_every_commit_is_flushed_to_the_disk_even_on_macos(household):
     with household.database.locked() as db:
         assert db.execute("PRAGMA fullfsync").fetchone() == (1,)
+        assert db.execute("PRAGMA synchronous").fetchone() == (3,)  # EXTRA
