@@ -1,0 +1,1 @@
+from support.reused_apps import new_client  # noqa: F401
