@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 from selenium import webdriver
-from selenium.webdriver.common.proxy import Proxy
 
 from support.chromium import skip_unless_installed
 from support.server import Server
@@ -45,12 +44,10 @@ def server(programs, tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def driver(programs, display, server):
+def driver(programs, display):
     options = webdriver.WebKitGTKOptions()
     options.binary_location = programs["MiniBrowser"]
     options.add_argument("--automation")
-    # WebKit has no host resolver rules, so the server acts as its proxy and answers for any name.
-    options.proxy = Proxy({"proxyType": "manual", "httpProxy": f"127.0.0.1:{server.port}"})
     environment = os.environ | {"DISPLAY": display, "GDK_BACKEND": "x11", "NO_AT_BRIDGE": "1"}
     environment["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # Compositing is slow without a GPU.
     service = webdriver.WebKitGTKService(programs["WebKitWebDriver"], env=environment)

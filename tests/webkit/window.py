@@ -7,9 +7,10 @@ from selenium.common.exceptions import JavascriptException, StaleElementReferenc
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.wait import WebDriverWait
 
-from support.chromium import HOST
 from support.phone import PHOTOS
 
+HOST = "[::ffff:127.0.0.1]"
+"""Loopback, in a form that WebKit does not treat as a secure context. WebKit cannot map a name to it."""
 DELIBERATE_TAP_SECONDS = 0.52
 """The page may ignore a quicker tap on the same spot as accidental."""
 
