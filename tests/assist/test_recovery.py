@@ -146,3 +146,9 @@ def test_hands_from_a_photo_of_which_one_is_already_in_offer_to_keep_it_or_repla
         "Keep what is in, and enter the others": ["Ana"],
         "Use this for Cy instead": ["Cy"],
     }
+
+
+def test_forcing_a_spread_after_the_draw_leaves_a_card_so_that_nobody_wins_on_a_guess():
+    table = play(*RUN, "Ben discards", "Ana draws stock")
+    after = enter(table, options_for(table, "Ana spreads 9C 9D 9H 9S")["Use these cards anyway"])
+    assert (after.match.finished, after.seat("Ana").count) == ((), 1)

@@ -4,6 +4,7 @@ from referee.assist.available_actions import endings_that_fit, moves_on_offer
 from referee.assist.contradictions import find_contradictions
 from referee.assist.tap_moves import Tap
 from referee.assist.tap_questions import question_about
+from referee.rules.model.moves import Declare
 from support.table import play, seated
 from support.taps import enter
 
@@ -100,3 +101,11 @@ def test_removing_a_spread_asks_before_it_takes_the_hits_on_it():
     assert "“Ben hit 7♠” goes too" in question.message
     assert len(answer(table, question, "Remove them all").hand.spreads) == 1
     assert [question_about(table.match, Tap(replace=index)) for index in (3, 4)] == [None, None]
+
+
+def test_a_catch_asks_who_else_was_lower_when_the_payments_depend_on_it():
+    table = seated(THREE, stake=25, catch_pays="each_lower")
+    question = asked(table, Declare("caught", (1,), dropper=0))
+    assert question.message == "Who else was level with Ana, or lower?"
+    assert answer(table, question, "Cy").result.also_lower == (2,)
+    assert answer(table, question, "Nobody else").result.also_lower == ()

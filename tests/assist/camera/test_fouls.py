@@ -58,3 +58,11 @@ def test_a_fan_that_rests_at_the_edge_of_the_frame_is_never_entered_or_named():
     game = CameraGame(opening_wait=0)
     game.table.lays(0, "4S 5S 6S", cut_off=True).lays(0, "AS 9H 2C JD KD", cut_off=True, lies_for=12)
     assert (game.log, game.fouls, game.questions, game.output.offer) == ([], {}, {}, None)
+
+
+def test_a_foul_is_called_only_after_its_cards_have_lain_for_a_moment():
+    game = CameraGame()
+    game.table.draws(0).lays(0, "4S 5S 7S", lies_for=1.25)
+    assert game.output.foul is None
+    game.table.wait(1)
+    assert game.output.foul is not None

@@ -149,3 +149,12 @@ def test_a_tapped_drop_is_followed_by_a_seen_showdown():
     game.table.lays(0, "AS 2H 4C 6D 9S").lays(1, "KH QC 9D 7H 3C")
     game.confirms()
     assert game.now.winners == ["Ana"]
+
+
+def test_a_new_camera_does_not_enter_a_spread_that_was_undone():
+    game = CameraGame()
+    game.table.draws(0).lays(0, "4S 5S 6S")
+    game.undoes()
+    game.follower = game.follower.afresh()
+    game.table.wait(3).moves(0, game.table.rows[0], by=(0.3, 0)).discards(0, "KD")
+    assert game.log == ["Ana discarded K♦"]

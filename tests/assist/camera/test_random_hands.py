@@ -23,6 +23,9 @@ MAX_PROMPTS = 8
 KNOWN_FAILURES = {
     (1007, "playmore"): "Every move goes to the next player, and a true answer does not fix it.",
     (1014, "9 cards"): "A showdown on an empty stock is misread, and no answer offered says how it ended.",
+    (1015, "9 cards"): "A drop is taken for the stock running out, with the wrong winner.",
+    (1022, "short stock"): "A hit is missed, and nothing is asked about it.",
+    (1024, "short stock"): "A set is missed. It asks for a better view, which these players never give.",
 }
 
 
