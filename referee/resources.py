@@ -3,6 +3,6 @@
 from pathlib import Path
 
 
-def bundled(name: str) -> Path:
+def resource_dir(name: str) -> Path:
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name

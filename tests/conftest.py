@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, settings
 
 from referee.hosting.host import Host
 from referee.matches.household import Household
-from referee.server.addresses import for_phones
-from referee.server.host_server import app_for
+from referee.server.addresses import origin_for_phones
+from referee.server.host_server import create_host_app
 from referee.web.app import create_app
 from support.client import Client
 from support.server import KEY
@@ -54,7 +54,7 @@ def household(new_household):
 
 @pytest.fixture
 def new_client():
-    return lambda household: Client(create_app(lambda _: household, for_phones), KEY)
+    return lambda household: Client(create_app(lambda _: household, origin_for_phones), KEY)
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def host(tmp_path, clock):
 
 @pytest.fixture
 def visitor(host):
-    return Client(app_for(host, "https://localhost"))
+    return Client(create_host_app(host, "https://localhost"))
 
 
 @pytest.fixture

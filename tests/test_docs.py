@@ -7,7 +7,7 @@ import pytest
 from referee.rules.model.house_rules import PRESETS, SETTINGS
 from referee.rules.refusals import Refusal
 from referee.store import codec
-from referee.web.schemas.moves import MOVES, type_of
+from referee.web.schemas.moves import API_MOVES, move_type
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
@@ -18,7 +18,10 @@ def text(name):
 
 
 def setting_row(name):
-    setting, books = SETTINGS[name], (f"`{codec.text(getattr(book, name))}`" for book in PRESETS.values())
+    setting, books = (
+        SETTINGS[name],
+        (f"`{codec.encode_text(getattr(book, name))}`" for book in PRESETS.values()),
+    )
     return f"| `{name}` | {setting.label}. {setting.meaning} | {setting.allowed} | {' | '.join(books)} |"
 
 
@@ -28,7 +31,7 @@ def test_each_setting_is_documented_as_it_is_declared(name):
 
 
 def test_each_move_and_error_is_documented():
-    names = [*map(type_of, MOVES), *(refusal.code for refusal in Refusal.__subclasses__())]
+    names = [*map(move_type, API_MOVES), *(refusal.code for refusal in Refusal.__subclasses__())]
     assert [name for name in names if f"`{name}`" not in text("api.md")] == []
 
 

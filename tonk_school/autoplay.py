@@ -22,7 +22,7 @@ def opening_claims(dealer: Dealer) -> OpeningTonk | None:
     match = dealer.match
     if match.hand is None or not is_untouched(match.hand):
         return None
-    hands = (Claim(player, dealer.sight(player).cards) for player in match.order)
+    hands = (Claim(player, dealer.view_for(player).cards) for player in match.order)
     claims = tuple(claim for claim in hands if is_opening_tonk(claim.cards, match.rules))
     return OpeningTonk(claims) if claims else None
 
@@ -36,8 +36,8 @@ def next_move(dealer: Dealer, bots: Mapping[int, Strategy]) -> HandMove | None:
         return tonk if all(claim.player in bots for claim in tonk.claims) else None
     if hand.turn is None:
         player = next(player for player, seat in hand.seats.items() if seat.shown is None)
-        return Reveal(player, dealer.sight(player).cards)
-    return bots[hand.turn](dealer.sight(hand.turn)) if hand.turn in bots else None
+        return Reveal(player, dealer.view_for(player).cards)
+    return bots[hand.turn](dealer.view_for(hand.turn)) if hand.turn in bots else None
 
 
 def play_out(dealer: Dealer, bots: Mapping[int, Strategy]) -> None:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from referee.rules.model.cards import Cards, total
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Hit, LaySpread
-from referee.rules.model.spreads import Spread, extend, fitting, spreads_within
+from referee.rules.model.spreads import Spread, extend_spread, find_spreads, fitting_cards
 
 SpreadOrHit = LaySpread | Hit
 
@@ -34,7 +34,7 @@ class PlaySearch(Struct, frozen=True):
     def then(self, move: SpreadOrHit) -> "PlaySearch":
         targets = list(self.targets)
         if isinstance(move, Hit):
-            targets[move.spread] = extend(targets[move.spread], move.card, self.rules)
+            targets[move.spread] = extend_spread(targets[move.spread], move.card, self.rules)
         laid = (move.card,) if isinstance(move, Hit) else move.cards
         left = tuple(card for card in self.left if card not in laid)
         return PlaySearch(self.player, self.rules, left, tuple(targets), (*self.moves, move))
@@ -57,8 +57,8 @@ class PlaySearch(Struct, frozen=True):
         return search(self)
 
     def _options(self) -> Iterator[SpreadOrHit]:
-        for spread in spreads_within(self.left, self.rules):
+        for spread in find_spreads(self.left, self.rules):
             yield LaySpread(self.player, spread.cards)
         for index, target in enumerate(self.targets):
-            fits = fitting(target, self.rules)
+            fits = fitting_cards(target, self.rules)
             yield from (Hit(self.player, index, card) for card in self.left if card in fits)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from referee.rules.model.cards import Card, Cards, total
 from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread, StockOut
-from referee.rules.model.spreads import fitting, spreads_within
-from referee.rules.play.decide import allows, legal_moves
+from referee.rules.model.spreads import find_spreads, fitting_cards
+from referee.rules.play.decide import is_legal, legal_moves
 from tonk_school import odds
 from tonk_school.best_plays import PlaySearch, SpreadOrHit
 from tonk_school.dealer import PlayerView
@@ -16,14 +16,14 @@ MIN_DROP_PROBABILITY = 0.8
 MAX_LOW_CARD_VALUE = 4
 
 
-def choose(view: PlayerView) -> HandMove:
+def choose_move(view: PlayerView) -> HandMove:
     """Returns the practice bot's move, which is also the coach's advice."""
     if may_drop(view) and not can_go_out(view) and drop_probability(view) >= MIN_DROP_PROBABILITY:
         return Drop(view.player)
-    return play_on(view)
+    return choose_without_dropping(view)
 
 
-def play_on(view: PlayerView) -> HandMove:
+def choose_without_dropping(view: PlayerView) -> HandMove:
     """Returns the bot's best move other than a drop."""
     if not view.hand.drawn:
         return _choose_draw(view)
@@ -34,7 +34,7 @@ def play_on(view: PlayerView) -> HandMove:
     return Discard(view.player, max(cards, key=lambda card: (card.value, -_count_partners(card, view.cards))))
 
 
-def dropping_at(threshold: int, fallback: Strategy) -> Strategy:
+def drop_at_threshold(threshold: int, fallback: Strategy) -> Strategy:
     def strategy(view: PlayerView) -> HandMove:
         return Drop(view.player) if total(view.cards) <= threshold and may_drop(view) else fallback(view)
 
@@ -42,7 +42,7 @@ def dropping_at(threshold: int, fallback: Strategy) -> Strategy:
 
 
 def may_drop(view: PlayerView) -> bool:
-    return allows(view.match, Drop(view.player))
+    return is_legal(view.match, Drop(view.player))
 
 
 def drop_probability(view: PlayerView) -> float:
@@ -57,15 +57,15 @@ def can_go_out(view: PlayerView) -> bool:
 
 def stock_move(view: PlayerView) -> HandMove:
     draw = Draw(view.player, "stock")
-    return draw if allows(view.match, draw) else StockOut(view.player)
+    return draw if is_legal(view.match, draw) else StockOut(view.player)
 
 
 def reason_to_take(view: PlayerView, card: Card) -> str | None:
     """Returns why the card is worth taking, or None if it is not."""
     rules = view.match.rules
-    if any(card in spread.cards for spread in spreads_within((*view.cards, card), rules)):
+    if any(card in spread.cards for spread in find_spreads((*view.cards, card), rules)):
         return "it makes a spread"
-    if any(card in fitting(laid.spread, rules) for laid in view.hand.spreads):
+    if any(card in fitting_cards(laid.spread, rules) for laid in view.hand.spreads):
         return "it hits a spread"
     if card.value <= MAX_LOW_CARD_VALUE and card.value < max(held.value for held in view.cards):
         return "it is low"
@@ -74,7 +74,7 @@ def reason_to_take(view: PlayerView, card: Card) -> str | None:
 
 def _choose_draw(view: PlayerView) -> HandMove:
     take, fallback, top = Draw(view.player, "discard"), stock_move(view), view.hand.top
-    if top is None or not allows(view.match, take):
+    if top is None or not is_legal(view.match, take):
         return fallback
     with_top = _start_search(view, top).best()
     if with_top.left and isinstance(fallback, Draw) and _can_lay_whole_hand(view):

@@ -17,7 +17,7 @@ class CoachAdvice:
 
 
 def advise(view: PlayerView) -> CoachAdvice:
-    move = bots.choose(view)
+    move = bots.choose_move(view)
     values = " + ".join(str(card.value) for card in view.cards)
     count = ("Count", f"{values} = {total(view.cards)}." if len(view.cards) > 1 else f"You hold {values}.")
     points = _advise_after_draw(view, move) if view.hand.drawn else _advise_before_draw(view, move)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from referee.rules.model.cards import DECKS, Cards
 from referee.rules.model.facts import Shuffled
-from referee.rules.model.moves import Deal, Discard, Draw, HandMove, Hit, LaySpread, cards_named
+from referee.rules.model.moves import Deal, Discard, Draw, HandMove, Hit, LaySpread, cards_in_move
 from referee.rules.model.state import Hand, Match
 from referee.rules.play.decide import decide
 from referee.rules.refusals import NotInHand
@@ -45,14 +45,14 @@ class Dealer:
         for move in match.hand.moves:
             self._move_cards(move)
 
-    def sight(self, player: int) -> PlayerView:
+    def view_for(self, player: int) -> PlayerView:
         assert self.match.hand is not None
         cards = tuple(sorted(self._held[player], key=lambda card: card.rank))
         return PlayerView(self.match, self.match.hand, player, cards)
 
     def play(self, move: HandMove) -> None:
         if isinstance(move, LaySpread | Hit | Discard):
-            for card in cards_named(move):
+            for card in cards_in_move(move):
                 if card not in self._held.get(move.player, ()):
                     raise NotInHand(f"{card.label} is not in your hand.", card=card)
         self.match = decide(self.match, [move]).match
@@ -63,7 +63,7 @@ class Dealer:
         if isinstance(move, Draw):
             self._held[move.player].append(self._stock.pop(0) if move.source == "stock" else self._top)
         elif isinstance(move, LaySpread | Hit | Discard):
-            for card in cards_named(move):
+            for card in cards_in_move(move):
                 self._held[move.player].remove(card)
             if isinstance(move, Discard) and move.card:
                 self._top = move.card

@@ -13,7 +13,7 @@ from referee.rules.model.cards import DECK, MAX_CARD_VALUE, Cards, total
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Discard
 from referee.rules.model.state import Match
-from referee.rules.play.card_locations import whereabouts
+from referee.rules.play.card_locations import known_locations
 
 WEIGHTS_FILE = Path(__file__).with_name("odds.json")
 MAX_FITTED_HAND_SIZE = 7
@@ -77,7 +77,7 @@ def opponent_features(situation: DropSituation) -> dict[int, list[float] | bool]
     """Returns, per opponent, whether they lose to the drop if that is certain, or else the features."""
     match, hand = situation.match, situation.match.hand
     assert hand is not None
-    seen = {*whereabouts(match), *situation.cards}
+    seen = {*known_locations(match), *situation.cards}
     pool = np.bincount([card.value for card in DECK if card not in seen], minlength=len(_VALUES))
     turns = Counter(move.player for move in hand.moves if isinstance(move, Discard))
     final = float(match.rules.final_turns)

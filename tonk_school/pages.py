@@ -4,7 +4,7 @@ from flask import Blueprint, Flask, Response, make_response, redirect, render_te
 from werkzeug import Response as AnyResponse
 
 from referee.errors import NotFound
-from referee.history.hand_history import finished_hand
+from referee.history.hand_history import get_finished_hand
 from referee.matches.table import Table
 from referee.rules.model.moves import Draw, HandMove
 from referee.rules.model.state import Match
@@ -12,13 +12,12 @@ from referee.rules.refusals import Invalid
 from referee.store.names import clean_name
 from referee.web.access import caller
 from referee.web.context import MenuLink, household, referee
-from referee.web.pages import table_view
-from referee.web.pages.tap_request import tap_sent
-from referee.web.responses import done, tagged
+from referee.web.pages.tap_request import read_tap
+from referee.web.responses import form_success, with_etag
 from tonk_school import coach, practice, review
 from tonk_school.autoplay import opening_claims
 from tonk_school.dealer import Dealer
-from tonk_school.practice import BOT_NAMES, PERSON
+from tonk_school.practice import BOT_NAMES, HUMAN
 
 pages = Blueprint(
     "school", __name__, template_folder="templates", static_folder="static", static_url_path="/school"
@@ -48,7 +47,7 @@ def start() -> Response:
         raise Invalid("bots", f"choose from 1 to {len(BOT_NAMES)} bots.")
     name = clean_name(request.form.get("name", "").strip() or "Guest")
     table = practice.start(household(), name, bots, caller().device)
-    return done(url_for("school.page", match_id=table.id))
+    return form_success(url_for("school.page", match_id=table.id))
 
 
 @pages.get("/practice/<match_id>")
@@ -58,12 +57,12 @@ def page(match_id: str) -> str:
 
 @pages.get("/practice/<match_id>/now")
 def now(match_id: str) -> Response:
-    return tagged(make_response(_render("school/now.html", _practice_table(match_id))))
+    return with_etag(make_response(_render("school/now.html", _practice_table(match_id))))
 
 
 @pages.post("/practice/<match_id>/moves")
 def play(match_id: str) -> Response:
-    tap, submission = tap_sent(match_id)
+    tap, submission = read_tap(match_id)
     practice.play(household(), match_id, tap.moves, submission)
     return now(match_id)
 
@@ -79,7 +78,7 @@ def review_last(match_id: str) -> AnyResponse:
 @pages.get("/matches/<match_id>/hands/<int:number>/review")
 def review_hand(match_id: str, number: int) -> str:
     table = referee().table(match_id)
-    hand, names = finished_hand(table.match, number), table.match.names
+    hand, names = get_finished_hand(table.match, number), table.match.names
     played = review.hand_facts(table, number)
     return render_template(
         "school/review.html",
@@ -106,13 +105,12 @@ def _render(template: str, table: Table) -> str:
         match.hand and not practice.is_missing_shuffle(match) and not practice.waits_for_bots(match)
     )
     dealer = Dealer(match) if is_human_turn else None
-    player_view = dealer.sight(PERSON) if dealer else None
+    player_view = dealer.view_for(HUMAN) if dealer else None
     has_tonk = bool(dealer and opening_claims(dealer))
     return render_template(
         template,
         table=table,
         match=match,
-        view=table_view,
         player_view=player_view,
         has_tonk=has_tonk,
         advice=coach.advise(player_view) if player_view and not has_tonk else None,
@@ -125,6 +123,6 @@ def _recent_bot_moves(match: Match) -> list[HandMove]:
     """Returns the bots' moves since the human's last one, except draws from the stock."""
     hand = match.hand or (match.finished[-1].play if match.finished else None)
     moves = hand.moves if hand else ()
-    human_moves = [index for index, move in enumerate(moves) if getattr(move, "player", None) == PERSON]
+    human_moves = [index for index, move in enumerate(moves) if getattr(move, "player", None) == HUMAN]
     since = moves[max(human_moves, default=0) + 1 :]
     return [move for move in since if not (isinstance(move, Draw) and move.source == "stock")]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from referee.errors import Forbidden
 from referee.matches.household import Household
-from referee.matches.start_match import remembered_rules
+from referee.matches.start_match import last_used_rules
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
 from referee.rules.model import moves
@@ -16,12 +16,12 @@ from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.rules.model.state import Match
 from referee.rules.play import guards
 from referee.rules.refusals import Invalid, WrongPhase
-from referee.store.names import likeness
+from referee.store.names import lookalike_key
 from tonk_school import bots
 from tonk_school.autoplay import next_move, opening_claims, play_out
 from tonk_school.dealer import Dealer, shuffle
 
-PERSON = 0
+HUMAN = 0
 BOT_NAMES = ("Bolt", "Cog", "Dot")
 SPARE_BOT_NAME = "Gizmo"
 
@@ -29,10 +29,12 @@ _random = SystemRandom()
 
 
 def start(household: Household, name: str, bot_count: int, device: str) -> Table:
-    rules = remembered_rules(household)
+    rules = last_used_rules(household)
     # A practice match needs a target, because its page has no way to finish early.
     rules = dataclasses.replace(rules, turn_seconds=None, target=rules.target or DEFAULT_RULES.target)
-    bot_names = [SPARE_BOT_NAME if likeness(bot) == likeness(name) else bot for bot in BOT_NAMES[:bot_count]]
+    bot_names = [
+        SPARE_BOT_NAME if lookalike_key(bot) == lookalike_key(name) else bot for bot in BOT_NAMES[:bot_count]
+    ]
     table, _ = household.referee.start([name, *bot_names], rules, None, Submission(device), "practice")
     return table
 
@@ -40,11 +42,13 @@ def start(household: Household, name: str, bot_count: int, device: str) -> Table
 def play(
     household: Household, match_id: str, requested: Sequence[moves.Move], submission: Submission
 ) -> None:
-    referee, sent = household.referee, replace(submission, by_own_dealer=True)
+    referee, sent = household.referee, replace(submission, by_practice_dealer=True)
     with household.database.locked():  # No client may see the state between the two steps.
         table = referee.step(match_id, lambda table: build_step(table.match, requested), sent)
         if waits_for_bots(table.match):  # After a deal, when the first turn is a bot's.
-            referee.step(match_id, build_step(table.match, ()), Submission(sent.device, by_own_dealer=True))
+            referee.step(
+                match_id, build_step(table.match, ()), Submission(sent.device, by_practice_dealer=True)
+            )
 
 
 def build_step(match: Match, requested: Sequence[moves.Move]) -> Step:
@@ -74,19 +78,19 @@ def waits_for_bots(match: Match) -> bool:
 
 
 def _bots(match: Match) -> dict[int, bots.Strategy]:
-    return {player: bots.choose for player in match.order if player != PERSON}
+    return {player: bots.choose_move for player in match.order if player != HUMAN}
 
 
 def _play_human_move(dealer: Dealer, move: moves.Move) -> None:
     """Plays the human's move. This is stricter than a real table, because the dealer knows the cards."""
-    hand = guards.hand_in(dealer.match, "playing")
+    hand = guards.require_hand(dealer.match, "playing")
     if isinstance(move, moves.OpeningTonk) and (tonk := opening_claims(dealer)):
         return dealer.play(tonk)
     if (
         not isinstance(
             move, moves.Draw | moves.LaySpread | moves.Hit | moves.Discard | moves.Drop | moves.StockOut
         )
-        or move.player != PERSON
+        or move.player != HUMAN
     ):
         raise Forbidden("At the practice table you make only your own moves, and there are no overrides.")
     if (isinstance(move, moves.Draw) and move.card) or (isinstance(move, moves.Discard) and not move.card):

@@ -7,10 +7,10 @@ from referee.matches.table import Table
 from referee.rules.model import facts
 from referee.rules.model.cards import Cards, labels, total
 from referee.rules.model.moves import LaySpread
-from referee.rules.model.spreads import lay
+from referee.rules.model.spreads import make_spread
 from referee.rules.model.state import FinishedHand, Match, total_of
 from referee.rules.play.apply import apply
-from referee.rules.text_format import count
+from referee.rules.text_format import pluralize
 from tonk_school import odds
 from tonk_school.best_plays import PlaySearch
 
@@ -22,7 +22,7 @@ def hand_facts(table: Table, number: int) -> list[FactInContext]:
     """Returns the facts of one hand, without play that was rewritten or cut short by an amendment."""
     match = table.timeline.start
     found: list[FactInContext] = []
-    for fact in (fact for entry in table.timeline.standing for fact in entry.facts):
+    for fact in (fact for entry in table.timeline.active_steps for fact in entry.facts):
         if match.hand_number == number:
             found.append((match, fact))
             if isinstance(fact, facts.HandCleared | facts.MatchWon):
@@ -40,7 +40,7 @@ def describe_hits(played: list[FactInContext], names: tuple[str, ...]) -> Iterat
         whose = "their own" if owner == fact.player else f"{names[owner]}'s"
         cost = "It cost no wait."
         if isinstance(following, facts.WaitRaised):
-            cost = f"It cost {names[owner]} a turn's wait, making {count(following.wait, 'turn')} in all."
+            cost = f"It cost {names[owner]} a turn's wait, making {pluralize(following.wait, 'turn')} in all."
         yield f"{hitter} hit {whose} {fact.spread.kind} with {fact.card.label}. {cost}"
 
 
@@ -77,7 +77,7 @@ def _describe_unplayed(
         if isinstance(move, LaySpread):
             cards = tuple(card for card in cards if card not in move.cards)
             left = f"left {total(cards)}" if cards else "emptied the hand"
-            kind = lay(move.cards, hand.rules).kind
+            kind = make_spread(move.cards, hand.rules).kind
             yield f"held the {kind} {labels(move.cards)}. Laying it would have {left}."
         else:
             laid = table[move.spread]

@@ -28,7 +28,7 @@ BASELINE_DROP_THRESHOLD = 15
 ODDS_HANDS, BOT_HANDS = 30_000, 2000
 
 
-def table_of(players: int, rules: HouseRules, dealer: int | None = None) -> Match:
+def new_bot_match(players: int, rules: HouseRules, dealer: int | None = None) -> Match:
     return new_match([Player(str(n), f"Bot {n}") for n in range(players)], rules, dealer)
 
 
@@ -41,8 +41,8 @@ def bot_win_rate(hands: int, seed: int) -> float:
 
     random, wins = Random(seed), 0
     for number in range(hands):
-        dealer = deal_hand(table_of(2, DEFAULT_RULES, dealer=number % 2), random)
-        play_out(dealer, {0: bots.choose, 1: bots.dropping_at(BASELINE_DROP_THRESHOLD, baseline)})
+        dealer = deal_hand(new_bot_match(2, DEFAULT_RULES, dealer=number % 2), random)
+        play_out(dealer, {0: bots.choose_move, 1: bots.drop_at_threshold(BASELINE_DROP_THRESHOLD, baseline)})
         wins += dealer.match.finished[-1].result.winners == (0,)
     return wins / hands
 
@@ -51,15 +51,15 @@ def simulate_drops(hands: int, seed: int) -> Iterator[tuple[odds.DropSituation, 
     """Yields drops and their results from games of two to four bots with random drop thresholds."""
     random = Random(seed)
     for _ in range(hands):
-        dealer = deal_hand(table_of(random.randint(2, 4), random.choice(FITTED_PRESETS)), random)
+        dealer = deal_hand(new_bot_match(random.randint(2, 4), random.choice(FITTED_PRESETS)), random)
         players = {
-            player: bots.dropping_at(random.choice(DROP_THRESHOLDS), bots.play_on)
+            player: bots.drop_at_threshold(random.choice(DROP_THRESHOLDS), bots.choose_without_dropping)
             for player in dealer.match.order
         }
         situation = None
         while move := next_move(dealer, players):
             if isinstance(move, Drop):
-                view = dealer.sight(move.player)
+                view = dealer.view_for(move.player)
                 match = view.match if random.random() < 0.5 else _with_discards_unnamed(view)
                 situation = odds.DropSituation(match, move.player, total(view.cards), view.cards)
             dealer.play(move)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from referee.assist.available_actions import endings_in_use, endings_that_fit
-from referee.rules.messages.wait_reasons import explain_wait
-from referee.rules.model.base_types import Shown
+from referee.rules.messages.reasons import explain_wait
+from referee.rules.model.base_types import ShownHand
 from referee.rules.model.moves import Declare, Settle
 from referee.rules.model.state import Hand, Match, Seat
-from referee.rules.play.showdown import could_show, possible_totals
+from referee.rules.play.showdown import possible_totals, require_could_show
 from referee.rules.refusals import Refusal
-from referee.rules.text_format import count
+from referee.rules.text_format import pluralize
 
 
 def find_contradictions(match: Match, move: Declare | Settle) -> list[str]:
@@ -42,15 +42,15 @@ def _check_shown_hands(match: Match, move: Settle) -> Iterator[str]:
             yield problem
 
 
-def _check_shown_hand(match: Match, player: int, shown: Shown) -> str | None:
+def _check_shown_hand(match: Match, player: int, shown: ShownHand) -> str | None:
     if match.hand is None:
         size = match.rules.hand_size
         if len(shown) > size if isinstance(shown, tuple) else shown > possible_totals(Seat(size))[-1]:
-            entered = count(len(shown), "card") if isinstance(shown, tuple) else f"a total of {shown}"
-            return f"{match.name(player)} has {entered}, but a hand is at most {count(size, 'card')}."
+            entered = pluralize(len(shown), "card") if isinstance(shown, tuple) else f"a total of {shown}"
+            return f"{match.name(player)} has {entered}, but a hand is at most {pluralize(size, 'card')}."
         return None
     try:  # The top discard may have been drawn on a turn that nobody entered.
-        could_show(replace(match, hand=replace(match.hand, top=None)), player, shown)
+        require_could_show(replace(match, hand=replace(match.hand, top=None)), player, shown)
     except Refusal as refusal:
         return str(refusal)
     return None

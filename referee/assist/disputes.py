@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from referee.assist.contradictions import find_contradictions
 from referee.assist.prompts import PromptOption
 from referee.assist.tap_moves import Tap, Topic
-from referee.assist.tap_questions import answering
-from referee.rules.messages.descriptions import describe
-from referee.rules.model.base_types import Player, Shown
+from referee.assist.tap_questions import mark_answered
+from referee.rules.messages.descriptions import describe_move
+from referee.rules.model.base_types import Player, ShownHand
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Amend, Declare, Settle
 from referee.rules.model.results import Result
@@ -19,8 +19,8 @@ from referee.rules.model.state import FinishedHand, Match
 from referee.rules.play.decide import decide
 from referee.rules.play.hand_setup import is_untouched
 from referee.rules.play.match_setup import new_match
-from referee.rules.scoring.payments import depends_on_who_was_lower, priced
-from referee.rules.text_format import count, listing
+from referee.rules.scoring.payments import depends_on_who_was_lower, with_payments
+from referee.rules.text_format import join_words, pluralize
 
 
 class DropRuling(Struct, frozen=True):
@@ -35,7 +35,7 @@ class DropRuling(Struct, frozen=True):
 class ScoringOptions(Struct, frozen=True):
     """The buttons that put a ruling on the score sheet."""
 
-    ways: tuple[PromptOption, ...] = ()
+    options: tuple[PromptOption, ...] = ()
     question: str | None = None
     other_hand: int | None = None
     """The last hand, if the dispute may be about it but it had other seats or rules."""
@@ -53,7 +53,7 @@ def as_of_hand(match: Match, number: int) -> Match:
     return match if number == match.hand_number else replace(match, hand=None)
 
 
-def missing_cards(match: Match, hands: Mapping[int, Shown]) -> str | None:
+def describe_missing_cards(match: Match, hands: Mapping[int, ShownHand]) -> str | None:
     """Describes short hands that nothing explains: no card can leave a hand until someone lays a spread."""
     size = match.rules.hand_size
     short = {
@@ -61,11 +61,13 @@ def missing_cards(match: Match, hands: Mapping[int, Shown]) -> str | None:
     }
     if match.hand or not short or min(short.values()) <= size - MIN_SPREAD_SIZE:
         return None
-    shown = listing(f"{match.name(player)} shows {count(cards, 'card')}" for player, cards in short.items())
+    shown = join_words(
+        f"{match.name(player)} shows {pluralize(cards, 'card')}" for player, cards in short.items()
+    )
     return f"{shown}, but {size} were dealt and no spread accounts for the rest."
 
 
-def settled(match: Match, hand: int | None, dropper: int, hands: Mapping[int, Shown]) -> DropRuling:
+def rule_on_drop(match: Match, hand: int | None, dropper: int, hands: Mapping[int, ShownHand]) -> DropRuling:
     """Rules on a drop in a match from `as_of_hand`. Some players' hands may be left out."""
     then = replace(match, over=False, winner=None)
     whole = Settle(dropper, match.by_player(hands))
@@ -73,7 +75,9 @@ def settled(match: Match, hand: int | None, dropper: int, hands: Mapping[int, Sh
     left_out = tuple(player for player in match.order if player not in hands)
     result = decide(replace(then, order=among, dealer=dropper, hand=None), [whole]).match.finished[-1].result
     move = Declare(result.ending, result.winners, dropper, result.also_lower) if left_out else whole
-    ruled = FinishedHand(priced(result, match.order, match.rules), match.rules, among, match.dealer, None)
+    ruled = FinishedHand(
+        with_payments(result, match.order, match.rules), match.rules, among, match.dealer, None
+    )
     overrules = find_contradictions(then, whole)
     answered: tuple[Topic, ...] = ("also_lower", "overruling") if overrules else ("also_lower",)
     return DropRuling(ruled, left_out, overrules, Tap((move,), hand=hand, answered=answered))
@@ -104,14 +108,14 @@ def scoring_options(match: Match, hand: int | None, drop: DropRuling) -> Scoring
     is_alike = (played.order, played.rules) == (match.order, match.rules)
     if not is_past and not is_alike:
         return ScoringOptions(() if match.over else (score,), other_hand=number)
-    ways = [PromptOption(f"Yes, replace hand {number}'s result{anyway}", _replacement(number, result))]
+    options = [PromptOption(f"Yes, replace hand {number}'s result{anyway}", _replacement(number, result))]
     if is_alike and not match.over:
-        as_new = replace(answering(drop.tap, "another_hand"), hand=current)
-        ways.append(PromptOption(f"No, put it in the tally as hand {current}{anyway}", as_new))
-    scored_as = describe(
+        as_new = replace(mark_answered(drop.tap, "another_hand"), hand=current)
+        options.append(PromptOption(f"No, put it in the tally as hand {current}{anyway}", as_new))
+    scored_as = describe_move(
         Declare(played.result.ending, played.result.winners, played.result.dropper), match.names
     )
-    return ScoringOptions(tuple(ways), f"Is this about hand {number}? It was scored as “{scored_as}”.")
+    return ScoringOptions(tuple(options), f"Is this about hand {number}? It was scored as “{scored_as}”.")
 
 
 def _replacement(number: int, result: Result) -> Tap:

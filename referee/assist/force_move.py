@@ -37,7 +37,7 @@ def force_move(match: Match, hand: Hand, tap: Tap) -> ForcedMove | None:
         try:
             decide(undealt, wanted)
         except Refusal as refusal:
-            index = int(str(refusal.details["move"]))
+            index = refusal.details["move"]
             fixed = [
                 *_fix_refusal(decide(undealt, wanted[:index]).match, wanted[index], refusal),
                 *wanted[index + 1 :],

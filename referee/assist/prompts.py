@@ -1,6 +1,6 @@
 """The prompt that is shown for a tap that was not entered, and its options."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from referee.assist.tap_moves import Tap
 
@@ -14,7 +14,7 @@ class PromptOption(Struct, frozen=True):
 
 class TapPrompt(Struct, frozen=True):
     message: str
-    ways: tuple[PromptOption, ...] = ()
+    options: tuple[PromptOption, ...] = field(default=(), name="ways")
     is_question: bool = False
     """The tap is legal, but it is ambiguous or may do more than the user meant."""
     decline: str | None = None

@@ -6,12 +6,12 @@ from dataclasses import replace
 from card_vision import Reading, SeenCard
 from referee.rules.model.cards import Card
 from referee.rules.model.state import Hand, Match
-from referee.rules.play.card_locations import in_spreads, whereabouts, within_reach
+from referee.rules.play.card_locations import cards_in_spreads, known_locations, reachable_cards
 
 NOT_A_HAND = -1
 
 
-def weigh(reading: Reading, impossible: Mapping[Card, str]) -> Reading:
+def flag_impossible_cards(reading: Reading, impossible: Mapping[Card, str]) -> Reading:
     """Flags each card that is known to be elsewhere, and ranks such cards last among the alternatives."""
     cards = tuple(_flag_card(seen, impossible) for seen in reading.cards)
     clashes = [Card(seen.card) for seen in reading.cards if seen.card in impossible]
@@ -23,18 +23,20 @@ def weigh(reading: Reading, impossible: Mapping[Card, str]) -> Reading:
     )
 
 
-def ruled_out(match: Match, player: int | None) -> dict[Card, str]:
+def impossible_cards(match: Match, player: int | None) -> dict[Card, str]:
     """Returns the cards that this player cannot be laying or showing, each with where it is."""
-    expected = set(() if player is None else within_reach(match, player))
+    expected = set(() if player is None else reachable_cards(match, player))
     if match.hand and match.hand.turn is not None and match.hand.dropper != player:
-        expected |= in_spreads(match.hand)  # A hit is shown on its spread, and a new spread beside others.
-    return {card: place for card, place in whereabouts(match).items() if card not in expected}
+        expected |= cards_in_spreads(
+            match.hand
+        )  # A hit is shown on its spread, and a new spread beside others.
+    return {card: place for card, place in known_locations(match).items() if card not in expected}
 
 
-def ruled_out_on_table(match: Match) -> dict[Card, str]:
+def impossible_cards_on_table(match: Match) -> dict[Card, str]:
     """Returns the cards that a photo of the whole table should not show, each with where it is."""
     buried = match.hand.buried if match.hand else frozenset()
-    return {card: place for card, place in whereabouts(match).items() if card in buried}
+    return {card: place for card, place in known_locations(match).items() if card in buried}
 
 
 def hand_sizes(match: Match) -> list[int]:
@@ -42,7 +44,7 @@ def hand_sizes(match: Match) -> list[int]:
     return [seat.count for seat in match.hand.seats.values()] if match.hand else []
 
 
-def owners(reading: Reading, hand: Hand | None) -> list[int | None]:
+def assign_owners(reading: Reading, hand: Hand | None) -> list[int | None]:
     """Returns each group's player, `NOT_A_HAND`, or None if the user must choose. It never guesses."""
     groups = [set(group.cards) for group in reading.groups]
     if hand is None:
@@ -64,7 +66,7 @@ def _flag_card(seen: SeenCard, impossible: Collection[str]) -> SeenCard:
 
 
 def _known_owner(cards: set[str], hand: Hand) -> int | None:
-    on_table = in_spreads(hand) | hand.buried | {hand.top}
+    on_table = cards_in_spreads(hand) | hand.buried | {hand.top}
     if 2 * len(cards & on_table) > len(cards):
         return NOT_A_HAND
     holders = [player for player, seat in hand.seats.items() if cards.intersection(seat.known)]

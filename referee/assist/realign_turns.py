@@ -9,9 +9,9 @@ from referee.assist.prompts import PromptOption
 from referee.assist.tap_moves import Tap, TurnMove, may_be_late
 from referee.rules.model.moves import Discard, HandMove, Hit, PassTo, Reveal, Rewrite
 from referee.rules.model.state import Hand, Match
-from referee.rules.play.decide import allows, decide, refusal_of
+from referee.rules.play.decide import decide, find_refusal, is_legal
 from referee.rules.refusals import CannotHit
-from referee.rules.text_format import count
+from referee.rules.text_format import pluralize
 
 
 def realign_options(match: Match, hand: Hand, index: int, new: Sequence[HandMove]) -> Iterator[PromptOption]:
@@ -31,12 +31,12 @@ def realign_options(match: Match, hand: Hand, index: int, new: Sequence[HandMove
             turn = after.hand.turn
             then = "the hands are shown" if turn is None else f"it is {match.name(turn)}'s turn"
             hits_lost = _count_hits(wanted) - _count_hits(kept)
-            but = f", but not {count(hits_lost, 'hit')} on it" if hits_lost else ""
+            but = f", but not {pluralize(hits_lost, 'hit')} on it" if hits_lost else ""
             yield PromptOption(f"Keep the rest{but}: {then}", _rewrite_tap(kept))
     if later := len(hand.moves) - index - 1:
         cut = _realign(match, wanted[: index + len(new)], shifting=False)
         if cut and cut[1].hand:
-            label = f"Remove the {count(later, 'move')} after it too"
+            label = f"Remove the {pluralize(later, 'move')} after it too"
             yield PromptOption(label, _rewrite_tap(cut[0]), overrules=True)
 
 
@@ -52,13 +52,13 @@ def _realign(
     current = replace(match, hand=None)
     for move in wanted:
         turn = current.hand.turn if current.hand else None
-        if allows(current, move):
+        if is_legal(current, move):
             step: list[HandMove] = [move]
         elif isinstance(move, Discard) and move.card is None:
             step = [Discard(turn)] if shifting and turn is not None else []
-        elif isinstance(move, Reveal) or isinstance(refusal_of(current, move), CannotHit):
+        elif isinstance(move, Reveal) or isinstance(find_refusal(current, move), CannotHit):
             step = []
-        elif isinstance(move, TurnMove) and allows(current, PassTo(move.player), move):
+        elif isinstance(move, TurnMove) and is_legal(current, PassTo(move.player), move):
             step = [PassTo(move.player), move]
         else:
             return None

@@ -10,15 +10,15 @@ from referee.assist.prompts import PromptOption, TapPrompt
 from referee.assist.realign_turns import realign_options
 from referee.assist.tap_moves import Tap, may_be_late, moves_for
 from referee.rules import refusals
-from referee.rules.messages.descriptions import describe
+from referee.rules.messages.descriptions import describe_move
 from referee.rules.model import moves
 from referee.rules.model.moves import HandMove
 from referee.rules.model.state import Hand, Match
-from referee.rules.play.decide import allows
+from referee.rules.play.decide import is_legal
 from referee.rules.refusals import Refusal
 
 
-def objection_to(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
+def prompt_for_refusal(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
     """Returns the prompt for a refused tap: the reason, and the options that get past it."""
     hand, message = match.hand, str(refusal)
     if hand is None:
@@ -58,8 +58,8 @@ def _ask_when(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
 
 
 def _describe_conflict(match: Match, wanted: Sequence[HandMove], refusal: Refusal) -> str:
-    move = wanted[int(str(refusal.details["rewritten_move"]))]
-    return f"With that change, “{describe(move, match.names)}” does not fit. {refusal}"
+    move = wanted[refusal.details["rewritten_move"]]
+    return f"With that change, “{describe_move(move, match.names)}” does not fit. {refusal}"
 
 
 def _specific_options(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> Iterator[PromptOption]:
@@ -114,11 +114,11 @@ def _force_label(match: Match, refusal: Refusal) -> str | None:
 
 
 def _player_name(match: Match, refusal: Refusal) -> str:
-    return match.name(int(str(refusal.details["player"])))
+    return match.name(refusal.details["player"])
 
 
 def _is_legal(match: Match, tap: Tap) -> bool:
     try:
-        return allows(match, *moves_for(match, tap))
+        return is_legal(match, *moves_for(match, tap))
     except Refusal:
         return False

@@ -27,10 +27,10 @@ from referee.rules.model.moves import (
     Rewrite,
     StockOut,
 )
-from referee.rules.model.spreads import extend, fitting
+from referee.rules.model.spreads import extend_spread, fitting_cards
 from referee.rules.model.state import Hand, Match
 from referee.rules.play import guards
-from referee.rules.play.decide import allows, decide
+from referee.rules.play.decide import decide, is_legal
 from referee.rules.refusals import WrongPhase
 
 TurnMove = Draw | LaySpread | Hit | Discard | Drop | StockOut
@@ -62,7 +62,7 @@ def moves_for(match: Match, tap: Tap) -> list[Move]:
     moves = [_with_dropper(match, move) for move in tap.moves]
     in_hand = [move for move in moves if isinstance(move, HandMove)]
     if tap.replace is not None:
-        hand = guards.hand_in(match, "playing", "showdown")
+        hand = guards.require_hand(match, "playing", "showdown")
         return [Rewrite(tuple(hand_edits.replace_move(hand, tap.replace, in_hand)))]
     if match.hand and all(isinstance(move, Reveal) for move in moves):
         # Put a hand that is already shown first, so that it is refused before the others end the hand.
@@ -71,7 +71,7 @@ def moves_for(match: Match, tap: Tap) -> list[Move]:
     if match.hand is None or not moves or not isinstance(moves[0], TurnMove) or len(in_hand) < len(moves):
         return moves
     hand, player = match.hand, moves[0].player
-    guards.seated(match, player)
+    guards.require_seated(match, player)
     in_hand = _in_fitting_order(match, hand, in_hand)
     if tap.when == "last_turn":
         return [Rewrite(tuple(hand_edits.add_to_last_turn(match, hand, player, in_hand)))]
@@ -96,7 +96,7 @@ def losers_of(match: Match, move: Declare | Amend) -> list[int]:
     return [player for player in (old[0].order if old else match.order) if player not in move.winners]
 
 
-def not_out_yet(before: Match, after: Match) -> list[Move]:
+def take_back_going_out(before: Match, after: Match) -> list[Move]:
     """Returns the step that took a player out, corrected so that they still hold one card."""
     last = after.finished[-1] if len(after.finished) == len(before.finished) + 1 else None
     if before.hand and last and last.play and last.result.rule in ("out_by_laying", "out_by_discard"):
@@ -108,7 +108,7 @@ def not_out_yet(before: Match, after: Match) -> list[Move]:
             counts = {player: seat.count for player, seat in seats.items()} | {winner: held}
             wanted = [*earlier, Correct(card_counts=before.by_player(counts)), final]
             step = hand_edits.step_to_reach(before.hand, wanted)
-            if allows(before, *step) and decide(before, step).match.hand:
+            if is_legal(before, *step) and decide(before, step).match.hand:
                 return step
     raise WrongPhase("Nobody has just gone out who could still hold a card. Use undo instead.")
 
@@ -137,8 +137,8 @@ def _in_fitting_order(match: Match, hand: Hand, moves: Sequence[HandMove]) -> li
         return list(moves)
     spread = hand.spreads[hits[0].spread].spread
     ordered: list[HandMove] = []
-    while fit := next((hit for hit in hits if hit.card in fitting(spread, match.rules)), None):
-        spread = extend(spread, fit.card, match.rules)
+    while fit := next((hit for hit in hits if hit.card in fitting_cards(spread, match.rules)), None):
+        spread = extend_spread(spread, fit.card, match.rules)
         hits.remove(fit)
         ordered.append(fit)
     return [*ordered, *hits]

@@ -6,21 +6,21 @@ from referee.assist import hand_edits
 from referee.assist.contradictions import find_contradictions
 from referee.assist.prompts import PromptOption, TapPrompt
 from referee.assist.tap_moves import Tap, Topic, losers_of, moves_for, rules_of
-from referee.rules.messages.descriptions import describe
+from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.moves import Abandon, Adjust, Amend, Declare, Finish, Hit, Reseat, SetRules, Settle
 from referee.rules.model.state import Match
 from referee.rules.play.decide import decide
 from referee.rules.scoring.payments import depends_on_dropper, depends_on_who_was_lower
-from referee.rules.text_format import count, listing
+from referee.rules.text_format import join_words, pluralize
 
 
-def question_about(match: Match, tap: Tap) -> TapPrompt | None:
+def find_question(match: Match, tap: Tap) -> TapPrompt | None:
     """Returns the first unanswered question about the tap. Raises the refusal if its result is illegal."""
     questions = _QUESTIONS if tap.moves else (_ask_remove_hits,)
     return next(filter(None, (ask(match, tap) for ask in questions)), None)
 
 
-def answering(tap: Tap, topic: Topic) -> Tap:
+def mark_answered(tap: Tap, topic: Topic) -> Tap:
     """Returns the tap with this topic marked as answered."""
     return replace(tap, answered=(*tap.answered, topic))
 
@@ -42,7 +42,7 @@ def _ask_overrule(match: Match, tap: Tap) -> TapPrompt | None:
     if isinstance(move, Settle) or move.ending != "caught":  # A catch may still lack its dropper.
         decide(match, tap.moves)
     if overruled := find_contradictions(match, move):
-        anyway = PromptOption("Put it in the tally anyway", answering(tap, "overruling"), overrules=True)
+        anyway = PromptOption("Put it in the tally anyway", mark_answered(tap, "overruling"), overrules=True)
         return TapPrompt(" ".join(overruled), (anyway,), is_question=True)
     return None
 
@@ -58,7 +58,7 @@ def _ask_dropper(match: Match, tap: Tap) -> TapPrompt | None:
         for player in losers_of(match, move)
     ]
     if options and not depends_on_dropper(rules_of(match, move)):
-        options.append(PromptOption("Leave it unsaid", answering(tap, "dropper"), overrules=True))
+        options.append(PromptOption("Leave it unsaid", mark_answered(tap, "dropper"), overrules=True))
     return TapPrompt("Who dropped?", tuple(options), is_question=True) if options else None
 
 
@@ -70,7 +70,7 @@ def _ask_also_lower(match: Match, tap: Tap) -> TapPrompt | None:
     left = [player for player in losers_of(match, move) if player not in (dropper, *move.also_lower)]
     if dropper is None or not left or not depends_on_who_was_lower(rules_of(match, move)):
         return None
-    options = [PromptOption("Nobody else", answering(tap, "also_lower"))]
+    options = [PromptOption("Nobody else", mark_answered(tap, "also_lower"))]
     for player in left:
         changed = replace(move, dropper=dropper, also_lower=(*move.also_lower, player))
         options.append(PromptOption(match.name(player), replace(tap, moves=(*tap.moves[:-1], changed))))
@@ -104,13 +104,13 @@ def _ask_match_winner(match: Match, tap: Tap) -> TapPrompt | None:
         elif isinstance(move, Amend):
             why = "got there first"
         else:
-            why = f"has {count(after.points[after.winner], 'win')}"
+            why = f"has {pluralize(after.points[after.winner], 'win')}"
         outcome, label = f"{name} {why}, and wins the match.", f"Give {name} the match"
         if match.hand:
             outcome += " The hand in play ends."
         if isinstance(move, Amend):
             outcome += " Every hand stays on record."
-    go_ahead = PromptOption(label, answering(tap, "match_winner"), overrules=True)
+    go_ahead = PromptOption(label, mark_answered(tap, "match_winner"), overrules=True)
     return TapPrompt(f"With that change, {outcome}", (go_ahead,), is_question=True)
 
 
@@ -144,8 +144,8 @@ def _ask_remove_hits(match: Match, tap: Tap) -> TapPrompt | None:
     lost = [hit for hit in hits if not any(isinstance(move, Hit) and move.card == hit.card for move in left)]
     if not lost:
         return None
-    described = listing(f"“{describe(hit, match.names)}”" for hit in lost)
-    remove = PromptOption("Remove them all", answering(tap, "overruling"), overrules=True)
+    described = join_words(f"“{describe_move(hit, match.names)}”" for hit in lost)
+    remove = PromptOption("Remove them all", mark_answered(tap, "overruling"), overrules=True)
     return TapPrompt(
         f"Without that spread, {described} goes too, with any wait that it cost.", (remove,), is_question=True
     )

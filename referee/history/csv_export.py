@@ -5,16 +5,15 @@ import io
 import re
 from datetime import tzinfo
 
-from referee.history.hand_history import RecordedHand, recorded_hands
+from referee.history.hand_history import RecordedHand, list_recorded_hands
 from referee.matches import timeline
 from referee.matches.household import Household
-from referee.matches.table import table_of
-from referee.rules.checks import ruling
+from referee.matches.table import build_table
+from referee.rules.checks import make_ruling
 from referee.rules.model.facts import Adjusted
 from referee.rules.model.state import Adjustment, Match
-from referee.rules.scoring.payments import net
-from referee.rules.scoring.scoresheet import lines
-from referee.rules.scoring.wins import wins_for
+from referee.rules.scoring.payments import net_chips
+from referee.rules.scoring.scoresheet import score_lines, wins_for
 from referee.store import event_log, match_queries
 from referee.store.damaged_matches import DamagedMatchError
 from referee.store.database import Database
@@ -31,14 +30,14 @@ _BEFORE_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@\uff1d\uff0b\
 Row = dict[str, object]
 
 
-def results_csv(household: Household, zone: tzinfo | None = None) -> bytes:
+def export_csv(household: Household, zone: tzinfo | None = None) -> bytes:
     """Returns one row per player per hand. The byte order mark makes Excel read it as UTF-8."""
     database, rows = household.database, list[Row]()
     with database.locked() as db:
         match_ids = match_queries.real_ids(db)
     for match_id in match_ids:
         try:
-            with database.unreadable.noting(match_id):
+            with database.damaged_matches.detect_damage(match_id):
                 rows += _match_rows(database, match_id, zone)
         except DamagedMatchError:
             reason = "This match is damaged, so its hands are left out."
@@ -53,15 +52,15 @@ def results_csv(household: Household, zone: tzinfo | None = None) -> bytes:
 
 def _match_rows(database: Database, match_id: str, zone: tzinfo | None) -> list[Row]:
     with database.locked() as db:
-        header, _ = event_log.header(db, match_id)
-        replayed = timeline.from_log(header, event_log.entries(db, match_id))
-        match = table_of(db, header, replayed).match
-    hands = iter(recorded_hands(match, replayed))
+        header, _ = event_log.read_header(db, match_id)
+        replayed = timeline.replay_log(header, event_log.read_entries(db, match_id))
+        match = build_table(db, header, replayed).match
+    hands = iter(list_recorded_hands(match, replayed))
     adjusted_at = (
-        entry.at for entry in replayed.standing for fact in entry.facts if isinstance(fact, Adjusted)
+        entry.at for entry in replayed.active_steps for fact in entry.facts if isinstance(fact, Adjusted)
     )
     rows = []
-    for line in lines(match):
+    for line in score_lines(match):
         if isinstance(line.after, Adjustment):
             at, by_player = next(adjusted_at), _adjustment_cells(line.after)
         else:
@@ -84,7 +83,7 @@ def _match_rows(database: Database, match_id: str, zone: tzinfo | None) -> list[
 
 
 def _hand_cells(record: RecordedHand, match: Match) -> dict[int, Row]:
-    result = ruling(record.hand.result, record.number, match.names)
+    result = make_ruling(record.hand.result, record.number, match.names)
     return {
         player: {
             "hand": record.number,
@@ -95,7 +94,7 @@ def _hand_cells(record: RecordedHand, match: Match) -> dict[int, Row]:
             "total": (result.totals and result.totals[player]) or "",
             "cards": " ".join(result.shown[player] or ()),
             "reason": result.reason,
-            "chips": net(result.payments)[player],
+            "chips": net_chips(result.payments)[player],
         }
         for player in sorted({*record.hand.order, *result.winners})
     }

@@ -19,7 +19,7 @@ from referee.store import codec
 from referee.store.migrations import FORMAT_VERSION
 from referee.store.names import is_storable
 from referee.store.records import PlayerRecord, RuleBook
-from referee.store.summary import MatchSummary, summarise
+from referee.store.summary import MatchSummary, summarize
 
 _DECODE_ERRORS = (ValueError, RecursionError, msgspec.DecodeError)
 _CAUSES: dict[type, str] = {
@@ -107,7 +107,7 @@ def _validate_matches(file: ExportFile) -> Iterator[ValidatedMatch]:
             replayed = check_match(match.header, match.entries, player_ids)
         except _DECODE_ERRORS as error:
             raise _refusal(f"Match {number} in the file is damaged: {_describe_error(error)}.") from error
-        yield ValidatedMatch(raw, summarise(replayed.match), replayed.played_at)
+        yield ValidatedMatch(raw, summarize(replayed.match), replayed.played_at)
 
 
 def _check_known_fields(raw_value: Any, decoded: Any) -> None:

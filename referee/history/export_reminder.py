@@ -8,7 +8,7 @@ from referee.store import data_folder, match_queries
 from referee.store.database import format_time
 
 REMIND_AFTER = timedelta(days=30)
-LAST_EXPORT_FILE = f"{data_folder.DATABASE}.last-export"
+LAST_EXPORT_FILE = f"{data_folder.DATABASE_FILE}.last-export"
 
 _log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ def record_export(household: Household, started_at: datetime) -> None:
     """Saves the time. Never raises, because an export matters most when the disk is full or read-only."""
     folder = household.database.folder
     try:
-        data_folder.write_whole(folder / LAST_EXPORT_FILE, format_time(started_at).encode())
+        data_folder.write_atomically(folder / LAST_EXPORT_FILE, format_time(started_at).encode())
     except OSError as error:
         _log.warning("The date of this export could not be saved in %s: %s.", folder, error.strerror)
 

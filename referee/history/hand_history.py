@@ -6,13 +6,13 @@ from datetime import datetime, tzinfo
 from msgspec import Struct
 
 from referee.errors import NotFound
-from referee.matches.camera_sessions import DEVICE as CAMERA
+from referee.matches.camera_sessions import CAMERA_DEVICE as CAMERA
 from referee.matches.timeline import Timeline
 from referee.rules.messages import reasons
-from referee.rules.messages.amounts import paying
-from referee.rules.messages.descriptions import describe, setting_in_words
+from referee.rules.messages.amounts import describe_payments
+from referee.rules.messages.descriptions import describe_move, describe_setting
 from referee.rules.model.cards import labels
-from referee.rules.model.house_rules import BOOKS, SETTINGS, own_choices
+from referee.rules.model.house_rules import PRESET_NAMES, SETTINGS, preset_overrides
 from referee.rules.model.moves import Move, Rewrite
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.scoring.scoresheet import after_each_hand
@@ -30,13 +30,13 @@ class RecordedHand(Struct, frozen=True):
     """The moves that the camera was the first to enter."""
 
 
-def finished_hand(match: Match, number: int) -> FinishedHand:
+def get_finished_hand(match: Match, number: int) -> FinishedHand:
     if not 1 <= number <= len(match.finished):
         raise NotFound(f"This match has no finished hand {number}.")
     return match.finished[number - 1]
 
 
-def recorded_hands(match: Match, timeline: Timeline) -> list[RecordedHand]:
+def list_recorded_hands(match: Match, timeline: Timeline) -> list[RecordedHand]:
     records = []
     hands = zip(match.finished, after_each_hand(match), timeline.steps_by_hand, strict=True)
     for number, (hand, line, entries) in enumerate(hands, 1):
@@ -69,19 +69,22 @@ def _format_shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:
     return lines
 
 
-def as_text(record: RecordedHand, names: Sequence[str], zone: tzinfo | None = None) -> str:
+def format_hand(record: RecordedHand, names: Sequence[str], zone: tzinfo | None = None) -> str:
     """Returns a hand as plain text, with enough detail to share it or to report a wrong ruling."""
     hand, rules = record.hand, record.hand.rules
-    changes = [f"{SETTINGS[name].label}: {setting_in_words(rules, name)}" for name in own_choices(rules)]
+    changes = [f"{SETTINGS[name].label}: {describe_setting(rules, name)}" for name in preset_overrides(rules)]
     lines = [
         f"Tonk, hand {record.number}, {record.at.astimezone(zone):%Y-%m-%d %H:%M}",
-        f"Rules: {'. '.join([BOOKS[rules.preset], *changes])}",
+        f"Rules: {'. '.join([PRESET_NAMES[rules.preset], *changes])}",
         f"Seats: {', '.join(names[player] for player in hand.order)}. {names[hand.dealer]} dealt.",
-        *(f"{n}. {describe(move, names)}" for n, move in enumerate(hand.play.moves if hand.play else (), 1)),
+        *(
+            f"{n}. {describe_move(move, names)}"
+            for n, move in enumerate(hand.play.moves if hand.play else (), 1)
+        ),
         *(["The table rewrote this hand's moves."] if record.rewritten else []),
         *_format_shown_hands(hand, names),
-        f"{reasons.headline(hand.result, names)}. {reasons.reason(hand.result, names)}",
-        *paying(hand.result.payments, names, rules),
+        f"{reasons.headline(hand.result, names)}. {reasons.explain(hand.result, names)}",
+        *describe_payments(hand.result.payments, names, rules),
         f"Tally: {', '.join(f'{name} {points}' for name, points in zip(names, record.points, strict=True))}",
     ]
     return "\n".join(lines)

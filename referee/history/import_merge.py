@@ -11,12 +11,12 @@ from referee.errors import CannotDo
 from referee.history.export_parser import ValidatedMatch
 from referee.history.import_report import ImportReport, PlayerMerge
 from referee.history.json_export import ExportedMatch, read_match, without_shuffle
-from referee.matches.referee import joiners
-from referee.matches.rule_books import are_alike
-from referee.rules.text_format import count
+from referee.matches.referee import added_players
+from referee.matches.rule_books import have_same_settings
+from referee.rules.text_format import pluralize
 from referee.store import codec, event_log, player_records, rule_books
 from referee.store.damaged_matches import DamagedMatchError, DamagedMatches
-from referee.store.names import likeness
+from referee.store.names import lookalike_key
 from referee.store.records import PlayerRecord, RuleBook
 
 COPY_NOTE = "A copy from an import."
@@ -42,9 +42,9 @@ def add_players(db: Connection, players: Sequence[PlayerRecord], report: ImportR
     )
     names = {record.id: record.name for record in players}
     for record in players:
-        ours = player_records.current(db, record.id)
+        ours = player_records.resolve(db, record.id)
         if record.merged_into:
-            if ours != player_records.current(db, record.merged_into):
+            if ours != player_records.resolve(db, record.merged_into):
                 report.unmerged_here.append(f"{record.name} and {names[record.merged_into]}")
         elif ours and ours.id == record.id and ours.name != record.name:
             report.other_names.append(f"the file's {record.name} is {ours.name}")
@@ -53,18 +53,20 @@ def add_players(db: Connection, players: Sequence[PlayerRecord], report: ImportR
 def list_merges(db: Connection, players: Sequence[PlayerRecord]) -> list[PlayerMerge]:
     """Returns a merge for each of these players in the file who now counts as another."""
     by_id = {record.id: record for record in players}
-    return [PlayerMerge(by_id[record.id], player.name) for record, player in player_records.merged(db, by_id)]
+    return [
+        PlayerMerge(by_id[record.id], player.name) for record, player in player_records.list_merged(db, by_id)
+    ]
 
 
 def add_rule_books(db: Connection, books: Sequence[RuleBook]) -> list[str]:
     """Adds the saved rules, and returns the names of those skipped because other rules have the name."""
     for book in books:
         rule_books.save(db, book, replacing=False)
-    saved = {likeness(book.name): book.rules for book in rule_books.saved(db)}
+    saved = {lookalike_key(book.name): book.rules for book in rule_books.list_saved(db)}
     return [
         book.name
         for book in books
-        if not ((rules := saved.get(likeness(book.name))) and are_alike(rules, book.rules))
+        if not ((rules := saved.get(lookalike_key(book.name))) and have_same_settings(rules, book.rules))
     ]
 
 
@@ -99,13 +101,13 @@ class MatchMerger:
             self._report.differing.append(_describe_match(theirs, validated))
 
     def _read_ours(self, match_id: str) -> ExportedMatch | None:
-        with suppress(DamagedMatchError), self._damaged.noting(match_id):
+        with suppress(DamagedMatchError), self._damaged.detect_damage(match_id):
             return read_match(self._db, match_id)
         return None
 
     def _add(self, theirs: ExportedMatch, validated: ValidatedMatch) -> None:
         header = theirs.header
-        if event_log.started_by(self._db, header.request_id):
+        if event_log.find_by_request_id(self._db, header.request_id):
             header = replace(header, request_id=None, digest=None)
         event_log.create(self._db, header, validated.summary)
         self._extend(ExportedMatch(header, ()), theirs, validated)
@@ -129,16 +131,16 @@ class MatchMerger:
         if is_behind or lacks_note:
             self._report.updated += 1
         else:
-            self._report.same += 1
+            self._report.unchanged += 1
 
     def _extend(self, ours: ExportedMatch, theirs: ExportedMatch, validated: ValidatedMatch) -> None:
         header = ours.header
         event_log.append(self._db, header.id, theirs.entries[len(ours.entries) :], validated.played_at)
         if header.kind != "real":
             return
-        later = [player for entry in theirs.entries for player in joiners(entry.facts)]
-        player_records.note_appearances(self._db, header.id, [*header.setup.players, *later])
-        while not header.deleted_at and (pair := player_records.merged_rivals(self._db, header.id)):
+        later = [player for entry in theirs.entries for player in added_players(entry.facts)]
+        player_records.add_appearances(self._db, header.id, [*header.setup.players, *later])
+        while not header.deleted_at and (pair := player_records.find_merged_opponents(self._db, header.id)):
             player_records.unmerge(self._db, pair[0].id)
             self._report.separated.append(f"{pair[0].name} from {pair[1].name}")
 
@@ -157,5 +159,5 @@ def _first_difference(ours: ExportedMatch, theirs: ExportedMatch) -> bytes | Non
 
 def _describe_match(match: ExportedMatch, validated: ValidatedMatch) -> str:
     names = ", ".join(player.name for player in validated.summary.players)
-    day, hands = match.header.created_at.astimezone(), count(validated.summary.hands, "hand")
+    day, hands = match.header.created_at.astimezone(), pluralize(validated.summary.hands, "hand")
     return f"{names} on {day:%Y-%m-%d}, {hands} ({match.header.id})"

@@ -10,7 +10,7 @@ from referee.store.records import PlayerRecord
 class PlayerMerge:
     """A player in the file who counts as another player in this household."""
 
-    member: PlayerRecord
+    record: PlayerRecord
     into_name: str
 
 
@@ -20,7 +20,7 @@ class ImportReport:
     added_deleted: int = 0
     added_unlisted: int = 0
     """Sample and practice matches."""
-    same: int = 0
+    unchanged: int = 0
     updated: int = 0
     """Matches that gained the file's later steps, or its note."""
     copied: list[str] = field(default_factory=list)
@@ -38,17 +38,17 @@ class ImportReport:
     def copy(self) -> "ImportReport":
         return ImportReport(**{name: copy(value) for name, value in vars(self).items()})
 
-    def in_words(self, keep_both_hint: str, separate_hint: str = "") -> str:
+    def describe(self, keep_both_hint: str, separate_hint: str = "") -> str:
         """Returns the report as text. The hints say how to keep both copies and how to undo a merge."""
         updated = f" {self.updated} brought up to date;" if self.updated else ""
-        lines = [f"Added {count_matches(self.added)};{updated} {self.same} already here."]
+        lines = [f"Added {count_matches(self.added)};{updated} {self.unchanged} already here."]
         if self.added_deleted:
             lines.append(
                 f"Among those added, and under Deleted matches as in the file: {self.added_deleted}."
             )
         if self.added_unlisted:
             lines.append(f"Among those added, sample or practice matches: {self.added_unlisted}.")
-        merged = [f"the file's {merge.member.name} with {merge.into_name} here" for merge in self.merged]
+        merged = [f"the file's {merge.record.name} with {merge.into_name} here" for merge in self.merged]
         copy_hint = "Both count in the standings until you delete one."
         restore_hint = "You can bring a match back from Deleted matches."
         rules_hint = "To take the file's, forget those here and import it again."

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 
 from referee.matches import timeline
-from referee.matches.referee import MAX_STEPS, has_room, joiners
+from referee.matches.referee import MAX_STEPS, added_players, has_room
 from referee.matches.timeline import Timeline
 from referee.rules.messages import reasons
 from referee.rules.messages.descriptions import describe_step
@@ -44,17 +44,17 @@ def check_match(header: MatchHeader, entries: Sequence[LogEntry], player_ids: Co
     _check_times(entry.at for entry in entries)
     _check_players(header, header.setup.players, player_ids)
     try:
-        replayed = timeline.from_log(header, [])
+        replayed = timeline.replay_log(header, [])
     except Refusal as error:
         raise InvalidImportData("its seats are not its players'") from error
     for entry in entries:
         _require(entry.kind != "step" or has_room(replayed, entry.moves), f"it has over {MAX_STEPS:,} steps")
         try:
             _check_entry(replayed.match, entry)
-            replayed = replayed.then(entry)
+            replayed = replayed.with_entry(entry)
         except (LookupError, AssertionError, TypeError, Refusal) as error:
             raise InvalidImportData(f"entry {entry.version} does not follow from those before it") from error
-        _check_players(header, joiners(entry.facts), player_ids)
+        _check_players(header, added_players(entry.facts), player_ids)
     return replayed
 
 
@@ -105,8 +105,8 @@ def _check_finished(hand: FinishedHand, match: Match) -> None:
     paying = {player for each in result.payments for player in (each.payer, each.payee)}
     _require(paying | set(result.also_lower) <= {*indexes}, "a payment names nobody")
     _require(result.rule != "over_drop_limit" or result.limit is not None, "a drop is over no stated limit")
-    reasons.reason(result, match.names)
-    reasons.other_books(hand, match.names)
+    reasons.explain(result, match.names)
+    reasons.compare_presets(hand, match.names)
 
 
 def _check_players(header: MatchHeader, players: Iterable[Player], player_ids: Collection[str]) -> None:

@@ -40,7 +40,7 @@ class ImportStopped(StorageFailed):
         self.report = report
 
 
-def import_archive(household: Household, content: bytes, *, keep_both: bool = False) -> ImportReport:
+def import_json(household: Household, content: bytes, *, keep_both: bool = False) -> ImportReport:
     """Adds new matches, and the later steps of matches that are already here.
 
     With `keep_both`, a match that has diverged is added as a copy. Any refusal other than `ImportStopped`
@@ -58,7 +58,7 @@ def import_archive(household: Household, content: bytes, *, keep_both: bool = Fa
                     "Nothing was imported: the disk is nearly full. Free some space, then try again."
                 )
             with database.transaction() as db:
-                updated = _store_batch(db, database.unreadable, file, batch, report, keep_both)
+                updated = _store_batch(db, database.damaged_matches, file, batch, report, keep_both)
             report, remaining = updated, remaining - len(batch)  # Only after the commit succeeds.
     except (StorageFailed, Busy, TooLarge, CannotDo, KeyboardInterrupt) as error:
         if report is None:
@@ -79,7 +79,7 @@ def _require_room(
     with database.scratch_copy() as db:
         bytes_before, report = used_bytes(db), None
         for batch in _batches(matches):
-            report = _store_batch(db, database.unreadable, file, batch, report, keep_both)
+            report = _store_batch(db, database.damaged_matches, file, batch, report, keep_both)
         bytes_after = used_bytes(db)
     if bytes_after > max(allowed_bytes, bytes_before):
         raise TooLarge(
@@ -110,7 +110,7 @@ def _store_batch(
     for match, validated in batch:
         merger.merge(match, validated)
     if len(report.separated) > (len(previous.separated) if previous else 0):
-        report.merged = list_merges(db, [merge.member for merge in report.merged])
+        report.merged = list_merges(db, [merge.record for merge in report.merged])
     return report
 
 

@@ -15,7 +15,7 @@ from referee.store.migrations import FORMAT_VERSION
 from referee.store.records import LogEntry, MatchHeader
 
 FORMAT = "tonk-referee"
-MAX_ARCHIVE_BYTES = 200_000_000
+MAX_EXPORT_BYTES = 200_000_000
 
 
 class ExportedMatch(Struct, frozen=True):
@@ -23,7 +23,7 @@ class ExportedMatch(Struct, frozen=True):
     entries: tuple[LogEntry, ...]
 
 
-def export(household: Household) -> bytes:
+def export_json(household: Household) -> bytes:
     """Returns the file, one match per line. Releases the lock between matches, so that play goes on."""
     database = household.database
     with database.locked() as db:
@@ -31,17 +31,17 @@ def export(household: Household) -> bytes:
     lines, damaged_ids = [], []
     for match_id in match_ids:
         try:
-            with database.unreadable.noting(match_id):
+            with database.damaged_matches.detect_damage(match_id):
                 with database.locked() as db:
                     match = read_match(db, match_id)
-                timeline.from_log(match.header, match.entries)  # An import would refuse one that fails.
+                timeline.replay_log(match.header, match.entries)  # An import would refuse one that fails.
                 lines.append(codec.encode(without_secrets(match)))
         except DamagedMatchError:
             damaged_ids.append(match_id)
         except NotFound:  # Erased since it was listed.
             continue
     with database.locked() as db:  # Last, to include players added during the export.
-        players, books = codec.encode(player_records.everyone(db)), codec.encode(rule_books.saved(db))
+        players, books = codec.encode(player_records.list_all(db)), codec.encode(rule_books.list_saved(db))
     left_out = codec.encode(damaged_ids)
     return (
         b'{"format": "%s", "format_version": %d, "left_out": %s,\n'
@@ -50,7 +50,7 @@ def export(household: Household) -> bytes:
 
 
 def read_match(db: Connection, match_id: str) -> ExportedMatch:
-    return ExportedMatch(event_log.header(db, match_id)[0], tuple(event_log.entries(db, match_id)))
+    return ExportedMatch(event_log.read_header(db, match_id)[0], tuple(event_log.read_entries(db, match_id)))
 
 
 def without_secrets(match: ExportedMatch) -> ExportedMatch:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from referee.rules.model.state import Adjustment, Match
-from referee.rules.scoring.scoresheet import lines
+from referee.rules.scoring.scoresheet import score_lines
 
 LEFT, RIGHT, TOP, BOTTOM = 26, 310, 12, 146
 MAX_TICKS = 8
@@ -20,10 +20,10 @@ class ScoreChart:
     target: float | None
 
 
-def race(match: Match) -> ScoreChart:
+def build_score_chart(match: Match) -> ScoreChart:
     player_count = len(match.players)
     scores = [(0,) * player_count]
-    for row in lines(match):
+    for row in score_lines(match):
         if isinstance(row.after, Adjustment):  # It has no x position, so it replaces the last point.
             scores.pop()
         scores.append(row.points)

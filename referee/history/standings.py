@@ -12,7 +12,7 @@ from referee.store import codec, match_queries, player_records
 from referee.store.damaged_matches import DamagedMatchError
 from referee.store.summary import MatchSummary, PlayerStats
 
-SPANS = {"tonight": "Tonight", "month": "This month", "year": "This year", "all": "All"}
+PERIODS = {"tonight": "Tonight", "month": "This month", "year": "This year", "all": "All"}
 DAY_START_HOUR = 6
 
 
@@ -24,7 +24,7 @@ class Standing:
     won: int = 0
     streak: int = 0
     best_streak: int = 0
-    feats: PlayerStats = field(default_factory=PlayerStats)
+    stats: PlayerStats = field(default_factory=PlayerStats)
     chips: Counter[str] = field(default_factory=Counter)
     """Their balance in each stake unit."""
     beat: Counter[Player] = field(default_factory=Counter)
@@ -37,7 +37,7 @@ class Standing:
 
     def add_stats(self, stats: PlayerStats) -> None:
         for name in stats.__struct_fields__:
-            setattr(self.feats, name, getattr(self.feats, name) + getattr(stats, name))
+            setattr(self.stats, name, getattr(self.stats, name) + getattr(stats, name))
 
     def add_match(self, won: bool) -> None:
         self.played += 1
@@ -46,36 +46,38 @@ class Standing:
         self.best_streak = max(self.best_streak, self.streak)
 
 
-def night_of(now: datetime) -> datetime:
+def night_start(now: datetime) -> datetime:
     return (now - timedelta(hours=DAY_START_HOUR)).replace(
         hour=DAY_START_HOUR, minute=0, second=0, microsecond=0
     )
 
 
-def start_of(period: str, now: datetime) -> datetime | None:
+def period_start(period: str, now: datetime) -> datetime | None:
     """Returns when a period began, or None for all time. Play after midnight counts as the day before."""
-    night = night_of(now)
+    night = night_start(now)
     return {"tonight": night, "month": night.replace(day=1), "year": night.replace(month=1, day=1)}.get(
         period
     )
 
 
-def balances_with_earlier(household: Household, table: Table, since: datetime) -> dict[str, int]:
+def combined_balances(household: Household, table: Table, since: datetime) -> dict[str, int]:
     """Returns chips by name since then, if this match just ended and its own balances are different."""
     match, last = table.match, household.matches.just_finished()
     if last is None or last.id != table.id:
         return {}
     unit = match.rules.stake_unit
-    combined = {row.player.name: row.chips[unit] for row in standings(household, since) if row.chips[unit]}
+    combined = {
+        row.player.name: row.chips[unit] for row in compute_standings(household, since) if row.chips[unit]
+    }
     this_match = {name: chips for name, chips in zip(match.names, match.chips, strict=True) if chips}
     return {} if combined == this_match else dict.fromkeys(this_match, 0) | combined
 
 
-def standings(household: Household, since: datetime | None = None) -> list[Standing]:
+def compute_standings(household: Household, since: datetime | None = None) -> list[Standing]:
     """Returns the standings, most matches won first. Damaged matches are skipped."""
     with household.database.locked() as db:
         summaries = match_queries.real_summaries(db, since)
-        current = {record.id: player_records.current(db, record.id) for record in player_records.everyone(db)}
+        current = {record.id: player_records.resolve(db, record.id) for record in player_records.list_all(db)}
     by_player: dict[Player, Standing] = {}
 
     @cache
@@ -85,7 +87,7 @@ def standings(household: Household, since: datetime | None = None) -> list[Stand
 
     for match_id, encoded in summaries:
         try:
-            with household.database.unreadable.noting(match_id):
+            with household.database.damaged_matches.detect_damage(match_id):
                 summary = codec.decode(encoded, MatchSummary)
         except DamagedMatchError:
             continue
@@ -101,4 +103,4 @@ def standings(household: Household, since: datetime | None = None) -> list[Stand
                 if row is not winner:
                     winner.beat[row.player] += 1
                     row.lost_to[winner.player] += 1
-    return sorted(by_player.values(), key=lambda row: (-row.won, -row.feats.hands_won, row.player.name))
+    return sorted(by_player.values(), key=lambda row: (-row.won, -row.stats.hands_won, row.player.name))

@@ -14,11 +14,11 @@ from cachetools import LRUCache
 from referee.errors import Busy, Forbidden
 from referee.hosting import limits
 from referee.hosting.backup_schedule import BackupSchedule
-from referee.hosting.household_folders import HouseholdFolders, name_in
-from referee.matches.camera_sessions import QUIET_AFTER
-from referee.matches.household import Household, id_in, now
+from referee.hosting.household_folders import HouseholdFolders, read_household_name
+from referee.matches.camera_sessions import QUIET_TIMEOUT
+from referee.matches.household import Household, household_id_of, utc_now
 from referee.rules.refusals import Refusal
-from referee.store.data_folder import DATABASE, version_of
+from referee.store.data_folder import DATABASE_FILE, file_version
 from referee.store.keys import Keys
 from referee.store.names import clean_name
 
@@ -28,9 +28,9 @@ _log = logging.getLogger(__name__)
 
 
 class Host:
-    def __init__(self, root: Path, invite: str = "", clock: Callable[[], datetime] = now) -> None:
+    def __init__(self, root: Path, invite: str = "", clock: Callable[[], datetime] = utc_now) -> None:
         self.invite, self.clock = invite, clock
-        self.folders, self.meter = HouseholdFolders(root, clock), limits.RateLimiter(clock)
+        self.folders, self.rate_limiter = HouseholdFolders(root, clock), limits.RateLimiter(clock)
         self._lock = threading.Lock()
         # A household closes when its last reference goes, so it is never closed during a request.
         self._open_households = weakref.WeakValueDictionary[str, Household]()
@@ -44,7 +44,7 @@ class Host:
 
     def start(self, name: str, invite: str, address: str) -> Household:
         name = clean_name(name)
-        self.meter.charge(limits.NEW_HOUSEHOLD_RATE, address)  # First, to limit guesses at the invite.
+        self.rate_limiter.charge(limits.NEW_HOUSEHOLD_RATE, address)  # First, to limit guesses at the invite.
         if self.invite and not hmac.compare_digest(invite.strip().encode(), self.invite.encode()):
             raise Forbidden(
                 "That is not the invitation word. Ask whoever runs this server for it.", field="invite"
@@ -52,12 +52,12 @@ class Host:
         return self.open(self.folders.create(name))
 
     def household_of(self, credential: str) -> Household | None:
-        household_id = id_in(credential)
+        household_id = household_id_of(credential)
         if not self.folders.find(household_id):
             self._evict(household_id)  # The operator may have deleted it.
             return None
         household = self.open(household_id)
-        version, used_at = version_of(household.database.path), self.clock()
+        version, used_at = file_version(household.database.path), self.clock()
         with self._lock:
             # It starts as unsaved, because the server may have crashed before the last backup.
             initial = BackupSchedule(used_at, used_at, used_at, version)
@@ -75,7 +75,7 @@ class Host:
             if household is None or self._inodes[household] != _inode(household):
                 path = self.folders.path_of(household_id)
                 household = Household(
-                    path, clock=self.clock, id=household_id, most_bytes=limits.MAX_STORED_BYTES
+                    path, clock=self.clock, id=household_id, max_bytes=limits.MAX_STORED_BYTES
                 )
                 weakref.finalize(household, household.database.close)
                 self._inodes[household] = _inode(household)
@@ -86,9 +86,9 @@ class Host:
 
     def name_of(self, household_id: str) -> str | None:
         path = self.folders.find(household_id)
-        return name_in(path) if path else None
+        return read_household_name(path) if path else None
 
-    def new_link(self, household_id: str) -> str:
+    def reset_link(self, household_id: str) -> str:
         """Replaces the household's key, which signs out every phone, and returns the new key."""
         household = self.open(household_id)
         household.phones.change_link()
@@ -98,9 +98,9 @@ class Host:
         self.folders.delete(household.id, "family")
         self._evict(household.id)
 
-    def can_bring_back(self, key: str) -> bool:
+    def can_restore(self, key: str) -> bool:
         """Returns whether this is the key of a household that its own family deleted."""
-        copy = self.folders.restorable(id_in(key))
+        copy = self.folders.find_restorable(household_id_of(key))
         if copy is None or copy.by != "family":
             return False
         return Keys(copy.path, prefix=f"{copy.id}.").role_of(key) == "player"
@@ -109,7 +109,9 @@ class Host:
         """Gives the household a camera slot, evicting a quiet camera if needed. Cameras are CPU-heavy."""
         with self._lock:
             if household.id not in self._cameras and len(self._cameras) >= limits.MAX_CAMERAS:
-                quiet_ids = [key for key, (_, at) in self._cameras.items() if self.clock() - at > QUIET_AFTER]
+                quiet_ids = [
+                    key for key, (_, at) in self._cameras.items() if self.clock() - at > QUIET_TIMEOUT
+                ]
                 if not quiet_ids:
                     household.cameras.stop(token)
                     raise Busy(
@@ -120,19 +122,19 @@ class Host:
                     evicted.cameras.stop(quiet_token)
             self._cameras[household.id] = (token, self.clock())
 
-    def rest(self, *, everyone: bool = False) -> None:
+    def run_maintenance(self, *, shutdown: bool = False) -> None:
         """Backs up households whose writes have stopped and closes idle ones, or all of them at shutdown."""
         for household_id, schedule in self._schedules.copy().items():
             path = self.folders.find(household_id)
             with self._lock:
-                schedule.observe(version_of(path / DATABASE) if path else None)
-                is_due = schedule.is_unsaved if everyone else schedule.is_backup_due(self.clock())
+                schedule.observe(file_version(path / DATABASE_FILE) if path else None)
+                is_due = schedule.is_unsaved if shutdown else schedule.is_backup_due(self.clock())
                 if is_due:  # Cleared first, so that a write during the backup counts as unsaved.
                     schedule.first_unsaved_write_at = None
             if path and is_due:
                 self._back_up(household_id, schedule)
             with self._lock:
-                if everyone or schedule.is_idle(self.clock()):
+                if shutdown or schedule.is_idle(self.clock()):
                     self._recent.pop(household_id, None)
                     if not schedule.is_unsaved:
                         del self._schedules[household_id]
@@ -151,5 +153,5 @@ class Host:
 
 
 def _inode(household: Household) -> int | None:
-    version = version_of(household.database.path)
+    version = file_version(household.database.path)
     return version.inode if version else None

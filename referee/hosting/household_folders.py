@@ -60,7 +60,7 @@ class HouseholdFolders:
         path = self._active / secrets.token_hex(6)
         with data_folder.translate_os_errors(self._root):
             path.mkdir(mode=0o700)
-            data_folder.write_whole(path / data_folder.NAME_FILE, name.encode())
+            data_folder.write_atomically(path / data_folder.NAME_FILE, name.encode())
         return path.name
 
     def require_free_disk(self) -> None:
@@ -85,7 +85,7 @@ class HouseholdFolders:
                 copies.append(DeletedHousehold(parts[1], deleted_at, parts[3], path))
         return sorted(copies, key=lambda copy: copy.at, reverse=True)
 
-    def restorable(self, household_id: str) -> DeletedHousehold | None:
+    def find_restorable(self, household_id: str) -> DeletedHousehold | None:
         """Returns the copy that `restore` would restore, if any."""
         return None if self.find(household_id) else next(iter(self.deleted(household_id)), None)
 
@@ -95,7 +95,7 @@ class HouseholdFolders:
                 f"Household {quoted(household_id)} already exists, in {existing}, so nothing was restored. "
                 "To replace it with a deleted copy, move that folder away first."
             )
-        newest = self.restorable(household_id)
+        newest = self.find_restorable(household_id)
         if newest is None:
             raise NotFound(
                 f"No household {quoted(household_id)} was deleted in the last {limits.DAYS_TO_RESTORE} days."
@@ -110,7 +110,7 @@ class HouseholdFolders:
                     shutil.rmtree(each.path)
 
 
-def name_in(path: Path) -> str:
+def read_household_name(path: Path) -> str:
     """Returns the household's name. A folder copied from a laptop has none, so its id is used."""
     file = path / data_folder.NAME_FILE
     return file.read_text(encoding="utf-8", errors="replace").strip() if file.exists() else path.name

@@ -11,7 +11,7 @@ from datetime import datetime
 from cachetools import LRUCache
 
 from referee.errors import Busy, TooMany
-from referee.rules.text_format import count
+from referee.rules.text_format import pluralize
 
 MB, MINUTE, HOUR = 1_000_000, 60, 3600
 
@@ -36,11 +36,11 @@ class RateLimit:
 
 
 NEW_HOUSEHOLD_RATE = RateLimit("tries at a new household", 20, HOUR)
-WRONG_KEYS = RateLimit("wrong keys", 30, 10 * MINUTE)
-VISITS = RateLimit("requests from a visitor", 300, MINUTE)
-PHOTOS = RateLimit("photos", 200, HOUR)
-FRAMES = RateLimit("camera frames", 600, MINUTE)
-TRANSFERS = RateLimit("imports and exports", 30, HOUR)
+WRONG_KEY_RATE = RateLimit("wrong keys", 30, 10 * MINUTE)
+VISITOR_RATE = RateLimit("requests from a visitor", 300, MINUTE)
+PHOTO_RATE = RateLimit("photos", 200, HOUR)
+FRAME_RATE = RateLimit("camera frames", 600, MINUTE)
+TRANSFER_RATE = RateLimit("imports and exports", 30, HOUR)
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class ConcurrencyLimit:
 
     what: str
     max_per_household: int
-    in_all: int | None = None
+    max_total: int | None = None
 
 
 REQUESTS_AT_ONCE = ConcurrencyLimit("requests", 12)
@@ -74,12 +74,16 @@ class RateLimiter:
             refill_seconds = min(max(full_at - now, 0), rate.seconds) + token_seconds
             if refill_seconds > rate.seconds + token_seconds / 1000:
                 wait = math.ceil(refill_seconds - rate.seconds)
-                span = count(wait, "second") if wait < 2 * MINUTE else count(math.ceil(wait / 60), "minute")
+                span = (
+                    pluralize(wait, "second")
+                    if wait < 2 * MINUTE
+                    else pluralize(math.ceil(wait / 60), "minute")
+                )
                 raise TooMany(f"That is too many {rate.what} for now. Try again in {span}.", wait)
             self._bucket_full_at[rate, client] = now + refill_seconds
 
     @contextmanager
-    def taking(self, limit: ConcurrencyLimit, household_id: str) -> Iterator[None]:
+    def hold_slot(self, limit: ConcurrencyLimit, household_id: str) -> Iterator[None]:
         """Holds one of the limit's slots during the block, or raises `TooMany` or `Busy`."""
         slots = Counter([(limit, household_id), (limit, None)])
         with self._lock:
@@ -87,7 +91,7 @@ class RateLimiter:
                 raise TooMany(
                     f"This household has too many {limit.what} under way. Try again in a moment.", 1
                 )
-            if limit.in_all and self._in_progress[limit, None] >= limit.in_all:
+            if limit.max_total and self._in_progress[limit, None] >= limit.max_total:
                 raise Busy(f"The referee is busy with other {limit.what}. Try again in a moment.")
             self._in_progress += slots
         try:

@@ -23,9 +23,9 @@ from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
 from referee.rules.model.moves import Move
 
-DEVICE = "camera"
+CAMERA_DEVICE = "camera"
 """The device name on log entries that the camera makes."""
-QUIET_AFTER = timedelta(seconds=8)
+QUIET_TIMEOUT = timedelta(seconds=8)
 _MAX_STEPS_PER_FRAME = 3
 
 _QUIET_MESSAGE = "The camera has stopped sending. Wake its phone, or go on by taps."
@@ -43,7 +43,7 @@ class CameraStatus(Struct, frozen=True):
     """The camera's state as every phone shows it. It is hashable, so it can be part of an ETag."""
 
     state: Literal["off", "following", "quiet"] = "off"
-    advice: str | None = None
+    hint: str | None = None
     """How to aim better, or why nothing is being followed."""
     question: TableQuestion | None = None
     foul: Foul | None = None
@@ -73,7 +73,7 @@ class CameraSessions:
     def start(self, match_id: str, take_over: bool = False) -> str:
         """Returns the new session's token. Raises `VisionUnavailable` if OpenCV is missing."""
         table = self._referee.table(match_id)
-        if table.has_own_dealer:
+        if table.is_practice:
             raise Forbidden("That match is dealt by the laptop, so there are no cards for a camera to see.")
         if table.match.over:
             raise CannotDo("The match is over. Start another, and then the camera.")
@@ -84,7 +84,7 @@ class CameraSessions:
             if self._session:
                 self._session.is_stopped = True
             last = self._last_followed
-            follower = last[1].afresh() if last and last[0] == table.id else MatchFollower()
+            follower = last[1].for_new_camera() if last and last[0] == table.id else MatchFollower()
             self._last_followed = table.id, follower
             self._session = _CameraSession(self._referee, table.id, tracker, follower, self._clock())
             return self._session.token
@@ -109,7 +109,7 @@ class CameraSessions:
         if session is None or session.match_id != match_id:
             return CameraStatus()
         if session.is_quiet(self._clock()):
-            return replace(session.status, state="quiet", advice=_QUIET_MESSAGE, foul=None)
+            return replace(session.status, state="quiet", hint=_QUIET_MESSAGE, foul=None)
         return session.status
 
     def answer(self, match_id: str, question: int, choice: int, device: str) -> Table:
@@ -153,7 +153,7 @@ class _CameraSession:
         return secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
 
     def is_quiet(self, now: datetime) -> bool:
-        return now - self._last_request_at > QUIET_AFTER
+        return now - self._last_request_at > QUIET_TIMEOUT
 
     def process(self, now: datetime, jpeg: bytes | None) -> FrameResponse:
         """Analyzes a frame, or handles a heartbeat if `jpeg` is None."""
@@ -191,23 +191,23 @@ class _CameraSession:
     def _follow(self, snapshot: TableSnapshot) -> None:
         with self._follower_lock:
             table, self._snapshot = self._referee.table(self.match_id), snapshot
-            self._follower.see(snapshot, table.match)
+            self._follower.observe(snapshot, table.match)
             self._catch_up(table)
 
     def _catch_up(self, table: Table) -> Table:
         """Enters the steps that the follower proposes, then updates `status`."""
         for _ in range(_MAX_STEPS_PER_FRAME):
-            output = self._follower.advise(table.match)
-            if output.entry is None or self.is_stopped:
+            output = self._follower.next_output(table.match)
+            if output.step is None or self.is_stopped:
                 hint = output.waiting or (self._snapshot.hint.value if self._snapshot.hint else None)
                 self.status = CameraStatus("following", hint, output.question, output.foul, output.offer)
                 break
             try:
-                table = self._enter(table, output.entry.moves)
-                self._follower.entered(table.match)
+                table = self._enter(table, output.step.moves)
+                self._follower.step_entered(table.match)
             except Stale:
                 table = self._referee.table(self.match_id)  # A tap came first and takes priority.
         return table
 
-    def _enter(self, table: Table, moves: Sequence[Move], device: str = DEVICE) -> Table:
+    def _enter(self, table: Table, moves: Sequence[Move], device: str = CAMERA_DEVICE) -> Table:
         return self._referee.step(self.match_id, Step(moves), Submission(device, table.version))

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from referee.assist.prompts import PromptOption, TapPrompt
 from referee.assist.tap_moves import Tap
-from referee.assist.tap_questions import answering
-from referee.matches.camera_sessions import DEVICE
+from referee.assist.tap_questions import mark_answered
+from referee.matches.camera_sessions import CAMERA_DEVICE
 from referee.matches.table import Table
-from referee.rules.messages.descriptions import describe
+from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.facts import HandEnded
 from referee.rules.model.moves import (
     Deal,
@@ -22,7 +22,7 @@ from referee.rules.model.moves import (
     Move,
     Rewrite,
     StockOut,
-    cards_named,
+    cards_in_move,
 )
 from referee.rules.model.state import Hand
 
@@ -60,7 +60,7 @@ def _end_turn_prompt(table: Table, hand: Hand, tap: Tap, player: int, now: datet
         return TapPrompt(message, is_notice=True) if is_same else None
     if "overruling" in tap.answered:
         return None
-    option = PromptOption(f"Yes, end {name}'s turn", answering(tap, "overruling"), overrules=True)
+    option = PromptOption(f"Yes, end {name}'s turn", mark_answered(tap, "overruling"), overrules=True)
     return TapPrompt(f"{message} Has {name} played since?", (option,), is_question=True, decline="No")
 
 
@@ -68,7 +68,8 @@ def _recent_turn_end(table: Table, hand: Hand, now: datetime) -> Move | None:
     """Returns the move that began this turn, if the camera just entered it and nobody has tapped since."""
     timeline = table.timeline
     recent = takewhile(
-        lambda entry: entry.device == DEVICE and now - entry.at <= MAX_TAP_DELAY, reversed(timeline.standing)
+        lambda entry: entry.device == CAMERA_DEVICE and now - entry.at <= MAX_TAP_DELAY,
+        reversed(timeline.active_steps),
     )
     before = timeline.state_before(len(list(recent)))
     earlier = before.hand if before.hand_number == table.match.hand_number else None
@@ -80,12 +81,12 @@ def _recent_turn_end(table: Table, hand: Hand, now: datetime) -> Move | None:
 def _camera_moves(table: Table, hand: Hand) -> list[Move]:
     """Returns this hand's moves that the camera entered first, leaving out any that were undone."""
     devices: dict[Move, str] = {}
-    for entry in reversed(table.timeline.standing):
+    for entry in reversed(table.timeline.active_steps):
         if any(isinstance(fact, HandEnded) for fact in entry.facts):
             break
         for move in entry.moves:
             devices |= dict.fromkeys(move.moves if isinstance(move, Rewrite) else [move], entry.device)
-    return [move for move in hand.moves if devices.get(move) == DEVICE]
+    return [move for move in hand.moves if devices.get(move) == CAMERA_DEVICE]
 
 
 def _find_duplicate(tapped: Move, entered: Sequence[Move], hand: Hand) -> Move | None:
@@ -96,7 +97,7 @@ def _find_duplicate(tapped: Move, entered: Sequence[Move], hand: Hand) -> Move |
         case LaySpread():
             # The camera may have seen it laid as a shorter spread, and then hit.
             plays = [m for m in entered if isinstance(m, LaySpread | Hit) and m.player == tapped.player]
-            laid = {card for move in plays for card in cards_named(move)}
+            laid = {card for move in plays for card in cards_in_move(move)}
             return tapped if tapped.cards and laid.issuperset(tapped.cards) else None
         case Discard():
             # A card can be taken and discarded again, so only the one on top is the same discard.
@@ -108,5 +109,5 @@ def _find_duplicate(tapped: Move, entered: Sequence[Move], hand: Hand) -> Move |
 
 
 def _duplicate_message(table: Table, moves: Sequence[Move]) -> str:
-    descriptions = " ".join(f"{describe(move, table.match.names)}." for move in moves)
+    descriptions = " ".join(f"{describe_move(move, table.match.names)}." for move in moves)
     return f"The camera already entered that. {descriptions}"

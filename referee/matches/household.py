@@ -12,12 +12,12 @@ from referee.matches.phones import Phones
 from referee.matches.players import Players
 from referee.matches.referee import Referee
 from referee.matches.rule_books import RuleBooks
-from referee.store.data_folder import PHONES, version_of
+from referee.store.data_folder import PHONES_FILE, file_version
 from referee.store.database import Database
 from referee.store.keys import Keys
 
 
-def now() -> datetime:
+def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
@@ -26,15 +26,15 @@ class Household:
         self,
         folder: Path,
         key: str | None = None,
-        clock: Callable[[], datetime] = now,
+        clock: Callable[[], datetime] = utc_now,
         *,
         id: str = "",
-        most_bytes: int | None = None,
+        max_bytes: int | None = None,
     ) -> None:
         """`key` overrides the key stored in the folder. Only a hosted household has an `id`."""
         self._key, self.clock, self.id = key, clock, id
         self._credential_prefix = f"{id}." if id else ""
-        self.database = Database(folder, most_bytes)
+        self.database = Database(folder, max_bytes)
         self.referee = Referee(self.database, clock)
         self.matches = MatchList(self.database, self.referee, clock)
         self.rule_books = RuleBooks(self.database)
@@ -55,12 +55,13 @@ class Household:
     def revision(self) -> str:
         """Returns an ETag that changes with the data, the joined phones, and the minute (for `live`)."""
         minute = (self.clock().timestamp() + self._offset_seconds) // 60
-        return f"{self.database.revision()}-{hash(version_of(self.database.folder / PHONES))}-{minute:.0f}"
+        phones_version = hash(file_version(self.database.folder / PHONES_FILE))
+        return f"{self.database.revision()}-{phones_version}-{minute:.0f}"
 
     def close(self) -> None:
         self.database.close()
 
 
-def id_in(credential: str) -> str:
+def household_id_of(credential: str) -> str:
     """Returns the household id that prefixes a key or a phone's token, or "" on a laptop."""
     return credential.partition(".")[0] if "." in credential else ""

@@ -2,33 +2,33 @@
 
 from referee.matches.table import Table
 from referee.rules.messages import reasons
-from referee.rules.messages.amounts import paying
+from referee.rules.messages.amounts import describe_payments
 from referee.rules.messages.descriptions import describe_step
-from referee.rules.messages.share_text import outcome
-from referee.rules.messages.wait_reasons import explain_wait
+from referee.rules.messages.reasons import explain_wait
+from referee.rules.messages.share_text import match_outcome
 from referee.rules.model.facts import Finished, HandEnded, WaitRaised
 from referee.rules.scoring.payments import settle_up
 
 
-def latest_news(table: Table) -> str:
+def describe_last_entry(table: Table) -> str:
     timeline = table.timeline
     if timeline.last is None:
         return ""
     if timeline.last.kind == "undo":
-        return f"Undone: {describe_step(timeline.undone[-1].moves, table.match.names)}"
-    return describe_step(timeline.standing[-1].moves, table.match.names)
+        return f"Undone: {describe_step(timeline.undone_steps[-1].moves, table.match.names)}"
+    return describe_step(timeline.active_steps[-1].moves, table.match.names)
 
 
-def speech(table: Table) -> str:
+def announce_last_entry(table: Table) -> str:
     """Returns the text to speak for the last entry: the match's outcome, a ruling, or new waits."""
     match, last = table.match, table.timeline.last
     facts = last.facts if last else ()
     if any(isinstance(fact, Finished) for fact in facts):
-        payments = paying(settle_up(match.chips), match.names, match.rules)
-        return " ".join([f"{''.join(outcome(match))}.", *payments])
+        payments = describe_payments(settle_up(match.chips), match.names, match.rules)
+        return " ".join([f"{''.join(match_outcome(match))}.", *payments])
     if any(isinstance(fact, HandEnded) for fact in facts):
         result = match.finished[-1].result
         champion = "" if match.winner is None else f" {match.name(match.winner)} wins the match."
-        return f"{reasons.headline(result, match.names)}. {reasons.reason(result, match.names)}{champion}"
+        return f"{reasons.headline(result, match.names)}. {reasons.explain(result, match.names)}{champion}"
     waiting = {fact.player for fact in facts if isinstance(fact, WaitRaised)}
     return " ".join(explain_wait(match, player) for player in match.order if player in waiting)

@@ -16,7 +16,7 @@ from referee.errors import CannotDo
 from referee.matches.referee import Referee
 from referee.rules.model.base_types import Player
 from referee.rules.refusals import Invalid
-from referee.rules.text_format import listing
+from referee.rules.text_format import join_words
 from referee.store import erasure, event_log, match_queries, player_records
 from referee.store.damaged_matches import DamagedMatchError
 from referee.store.database import Database
@@ -38,20 +38,20 @@ class MatchList:
         with self._database.locked() as db:
             if after and not event_log.exists(db, after):
                 raise Invalid("after", "That page of the list does not exist. Start from the newest matches.")
-            with closing(match_queries.newest(db, kind, after)) as rows:
+            with closing(match_queries.list_newest(db, kind, after)) as rows:
                 found = list(islice(self._decode_rows(rows), limit + 1))
             return _with_current_names(db, found[:limit]), found[limit - 1].id if len(found) > limit else None
 
     def newest(self, kind: MatchKind = "real") -> MatchListing | None:
         """Returns the most recently started match that is not damaged."""
         with self._database.locked() as db:
-            return self._first_readable(match_queries.newest(db, kind))
+            return self._first_readable(match_queries.list_newest(db, kind))
 
     def current(self) -> MatchListing | None:
         """Returns the real match played last, even if it is over. An amendment does not count as play."""
         with self._database.locked() as db:
             # A match from a laptop whose clock ran far ahead must not outrank tonight's.
-            rows = match_queries.last_played(db, "real", until=self._clock() + LIVE_WINDOW)
+            rows = match_queries.list_last_played(db, "real", until=self._clock() + LIVE_WINDOW)
             return self._first_readable(rows) or self.newest()
 
     def live(self) -> MatchListing | None:
@@ -68,13 +68,13 @@ class MatchList:
         recent = self._recent()
         return recent if recent and recent.summary.over else None
 
-    def has(self, match_id: str) -> bool:
+    def exists(self, match_id: str) -> bool:
         with self._database.locked() as db:
             return event_log.exists(db, match_id)
 
     def deleted(self) -> list[MatchListing]:
         with self._database.locked() as db:
-            return _with_current_names(db, list(self._decode_rows(match_queries.deleted(db))))
+            return _with_current_names(db, list(self._decode_rows(match_queries.list_deleted(db))))
 
     def deleted_ids(self) -> list[str]:
         """Unlike `deleted`, includes those that are too damaged to list."""
@@ -89,23 +89,23 @@ class MatchList:
     def damaged(self) -> dict[str, str]:
         """Returns a label for each match found to be damaged and not yet deleted, by id."""
         with self._database.locked() as db:
-            days = match_queries.days_of(db, sorted(self._database.unreadable.ids))
+            days = match_queries.start_dates(db, sorted(self._database.damaged_matches.ids))
         return {match_id: f"{day or 'an unknown day'} ({match_id})" for match_id, day in days.items()}
 
-    def left_out(self) -> str:
+    def damaged_notice(self) -> str:
         """Returns a sentence that names the damaged matches, or "" if there are none."""
         damaged = self.damaged()
         if not damaged:
             return ""
-        labels = listing(damaged.values())
+        labels = join_words(damaged.values())
         if len(damaged) > 1:
             return f"The matches of {labels} are damaged, so they are left out wherever they cannot be read."
         return f"The match of {labels} is damaged, so it is left out wherever it cannot be read."
 
     def set_deleted(self, match_id: str, deleted: bool) -> None:
         with self._database.transaction() as db:
-            event_log.must_exist(db, match_id)
-            if not deleted and (pair := player_records.merged_rivals(db, match_id)):
+            event_log.require_exists(db, match_id)
+            if not deleted and (pair := player_records.find_merged_opponents(db, match_id)):
                 raise CannotDo(
                     f"{pair[0].name} and {pair[1].name} both played in this match, but are now merged. "
                     "Separate them on the Players page, then bring it back."
@@ -119,7 +119,7 @@ class MatchList:
                 "note", f"A note is at most {MAX_NOTE_LENGTH} characters, and this has {len(note)}."
             )
         with self._database.transaction() as db:
-            event_log.must_exist(db, match_id)
+            event_log.require_exists(db, match_id)
             event_log.set_note(db, match_id, note)
 
     def _recent(self) -> MatchListing | None:
@@ -129,8 +129,8 @@ class MatchList:
     def _decode_rows(self, rows: Rows) -> Iterator[MatchListing]:
         for row in rows:
             try:
-                with self._database.unreadable.noting(row[0]):
-                    found = match_queries.listed(row)
+                with self._database.damaged_matches.detect_damage(row[0]):
+                    found = match_queries.decode_listing(row)
             except DamagedMatchError:
                 continue
             yield found
@@ -144,7 +144,7 @@ class MatchList:
 
 
 def _with_current_names(db: Connection, matches: list[MatchListing]) -> list[MatchListing]:
-    current = cache(lambda player: player_records.current(db, player.id) or player)
+    current = cache(lambda player: player_records.resolve(db, player.id) or player)
     return [_with_players(match, map(current, match.summary.players)) for match in matches]
 
 

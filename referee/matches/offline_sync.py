@@ -15,12 +15,12 @@ from referee.matches.household import Household
 from referee.matches.referee import Referee
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
-from referee.rules.messages.descriptions import describe
+from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.base_types import Ending, Player
 from referee.rules.model.moves import Abandon, Deal, Declare, LateResult, Move, RemoveHand
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid, WrongPhase
-from referee.rules.text_format import sentence
+from referee.rules.text_format import capitalize_first
 from referee.store import event_log
 from referee.store.records import LogEntry, ShortText
 
@@ -82,7 +82,7 @@ class _Conflict(Struct, frozen=True):
     """The moves that remove exactly what is described."""
 
 
-def hand_in(household: Household, match_id: str, request: SyncRequest, device: str) -> SyncResponse:
+def sync_hands(household: Household, match_id: str, request: SyncRequest, device: str) -> SyncResponse:
     """Applies the withdrawals, then enters the new hands unless the players must first resolve a conflict."""
     referee = household.referee
     with household.database.locked() as db:  # No other tap may come between the choice and the hands.
@@ -106,7 +106,7 @@ def hand_in(household: Household, match_id: str, request: SyncRequest, device: s
         try:
             added = _enter_hands(household, table, basis, removal, pending, device)
         except (Invalid, WrongPhase) as refusal:
-            reason = sentence(refusal.problem) if isinstance(refusal, Invalid) else _MATCH_OVER
+            reason = capitalize_first(refusal.problem) if isinstance(refusal, Invalid) else _MATCH_OVER
             is_over = isinstance(refusal, WrongPhase)
             return SyncResponse(table.version, seen, entered, [], reason, is_over, notice)
         table = referee.table(match_id)
@@ -127,7 +127,7 @@ def _withdraw(referee: Referee, match_id: str, ids: Sequence[str], device: str) 
         table = referee.table(match_id)
         event_log.withdraw(db, match_id, ids)
         for request_id in ids:
-            if [step.request_id for step in table.timeline.standing[-1:]] == [request_id]:
+            if [step.request_id for step in table.timeline.active_steps[-1:]] == [request_id]:
                 table = referee.undo(match_id, Submission(device))
             elif any(steps[-1].request_id == request_id for steps in table.timeline.steps_by_hand):
                 notice = "A hand that you undid had already counted. Amend it in the record."
@@ -138,7 +138,7 @@ def _find_conflict(seen: Table, table: Table) -> _Conflict:
     match, known = table.match, {steps[-1].version for steps in seen.timeline.steps_by_hand}
     numbers = [n for n, steps in enumerate(table.timeline.steps_by_hand, 1) if steps[-1].version not in known]
     results = [match.finished[number - 1].result for number in numbers]
-    descriptions = [describe(Declare(r.ending, r.winners, r.dropper), match.names) for r in results]
+    descriptions = [describe_move(Declare(r.ending, r.winners, r.dropper), match.names) for r in results]
     removal: list[Move] = [RemoveHand(number) for number in reversed(numbers)]
     if match.hand and not _has_same_hand_in_play(seen, table):
         return _Conflict([*descriptions, "A hand that is still being played"], [Abandon(), *removal])
@@ -147,7 +147,7 @@ def _find_conflict(seen: Table, table: Table) -> _Conflict:
 
 def _has_same_hand_in_play(earlier: Table, later: Table) -> bool:
     def last_deal(table: Table) -> LogEntry | None:
-        steps = reversed(table.timeline.standing if table.match.hand else ())
+        steps = reversed(table.timeline.active_steps if table.match.hand else ())
         return next((step for step in steps if any(isinstance(move, Deal) for move in step.moves)), None)
 
     return last_deal(later) is not None and last_deal(earlier) == last_deal(later)
@@ -201,7 +201,7 @@ def _result_move(household: Household, match: Match, base: Match, hand: QueuedHa
 
 def _player_index(household: Household, match: Match, player: Player) -> int:
     """Returns the player's index in the match, by id or else by name. A sample's rematch has new ids."""
-    ids, record = [each.id for each in match.players], household.players.called(player.name)
+    ids, record = [each.id for each in match.players], household.players.find_by_name(player.name)
     if player.id in ids:
         return ids.index(player.id)
     if record and record.id in ids:

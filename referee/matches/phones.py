@@ -10,7 +10,7 @@ from referee.errors import NoKey
 from referee.store import phones
 from referee.store.database import Database
 from referee.store.keys import Keys
-from referee.store.phones import Phone, digest
+from referee.store.phones import Phone, hash_secret
 from referee.store.records import new_id
 
 MAX_PHONES_PER_ROLE = 200
@@ -23,7 +23,7 @@ class Phones:
 
     def join(self, link_key: str, label: str, token: str) -> str:
         """Returns the phone's token. One that has already joined keeps its token unless it gains a role."""
-        with phones.editing(self._database, self._keys) as joined:
+        with phones.edit(self._database, self._keys) as joined:
             # Checked under the lock, so that a join cannot race with `change_link`.
             role = self._keys.role_of(link_key)
             if role is None:
@@ -36,8 +36,8 @@ class Phones:
             if len(same_role) >= MAX_PHONES_PER_ROLE:
                 joined.remove(same_role[0])
             token = self._prefix + secrets.token_urlsafe(32)
-            key_hash = digest(self._keys.household)
-            joined.append(Phone(new_id(), role, label, self._clock(), digest(token), key_hash))
+            key_hash = hash_secret(self._keys.household)
+            joined.append(Phone(new_id(), role, label, self._clock(), hash_secret(token), key_hash))
             return token
 
     def by_token(self, token: str) -> Phone | None:
@@ -47,14 +47,16 @@ class Phones:
         return phones.load(self._database, self._keys)
 
     def remove(self, phone_id: str) -> None:
-        with phones.editing(self._database, self._keys) as joined:
+        with phones.edit(self._database, self._keys) as joined:
             joined[:] = [phone for phone in joined if phone.id != phone_id]
 
     def change_link(self, keep_phone_id: str | None = None) -> None:
         """Replaces the household key, which signs out every phone but the one to keep."""
-        with phones.editing(self._database, self._keys) as joined:
+        with phones.edit(self._database, self._keys) as joined:
             key = self._keys.generate()
-            kept = [replace(phone, key_hash=digest(key)) for phone in joined if phone.id == keep_phone_id]
+            kept = [
+                replace(phone, key_hash=hash_secret(key)) for phone in joined if phone.id == keep_phone_id
+            ]
             # Saved under both keys first, so that a crash or a full disk cannot lock the whole family out.
             phones.save(self._database, joined + kept)
             self._keys.change(key)
@@ -62,5 +64,5 @@ class Phones:
 
 
 def _find_by_token(joined: list[Phone], token: str) -> Phone | None:
-    token_hash = digest(token)
+    token_hash = hash_secret(token)
     return next((phone for phone in joined if phone.token_hash == token_hash), None)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from card_vision import Reading
 from referee.assist.camera.follower_output import TableQuestion
-from referee.assist.table_photo.reconcile import catch_up, groups_in
+from referee.assist.table_photo.reconcile import read_groups, reconcile_photo
 from referee.assist.tap_moves import Tap
 from referee.matches.table import Table
 from referee.rules.model.cards import Cards
@@ -28,12 +28,12 @@ class PhotoSyncState(Struct, frozen=True):
     """Who wins, if the tap ends the hand."""
 
 
-def spreads_in(table: Table, reading: Reading) -> Sequence[Cards]:
-    return groups_in(reading, _with_hand_dealt(table.match))
+def find_table_spreads(table: Table, reading: Reading) -> Sequence[Cards]:
+    return read_groups(reading, _with_hand_dealt(table.match))
 
 
-def progress(table: Table, groups: Sequence[Cards], answers: Sequence[int] = ()) -> PhotoSyncState:
-    plan = catch_up(_with_hand_dealt(table.match), groups, answers)
+def sync_photo(table: Table, groups: Sequence[Cards], answers: Sequence[int] = ()) -> PhotoSyncState:
+    plan = reconcile_photo(_with_hand_dealt(table.match), groups, answers)
     deal = () if table.match.hand else (Deal(),)
     tap = Tap((*deal, *plan.step)) if plan.step else None
     return PhotoSyncState(table.version, groups, plan.found, plan.problems, plan.question, tap, plan.ending)

@@ -14,18 +14,18 @@ class Players:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def everyone(self) -> list[PlayerRecord]:
+    def all(self) -> list[PlayerRecord]:
         with self._database.locked() as db:
-            return player_records.everyone(db)
+            return player_records.list_all(db)
 
-    def called(self, name: str) -> Player | None:
+    def find_by_name(self, name: str) -> Player | None:
         with self._database.locked() as db:
-            return player_records.called(db, name)
+            return player_records.find_by_typed_name(db, name)
 
     def merged(self, player_ids: Iterable[str]) -> list[tuple[PlayerRecord, Player]]:
         """Returns those of these records that are merged, each with the player it was merged into."""
         with self._database.locked() as db:
-            return player_records.merged(db, player_ids)
+            return player_records.list_merged(db, player_ids)
 
     def rename(self, player_id: str, name: str) -> None:
         with self._database.transaction() as db:

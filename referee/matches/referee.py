@@ -15,8 +15,8 @@ from msgspec.structs import replace
 from referee.errors import Forbidden, NotFound, NothingToRedo, NothingToUndo, RequestReused, Stale, TooLarge
 from referee.matches import turn_timer
 from referee.matches.steps import Plan, Step, Submission
-from referee.matches.table import Table, table_of
-from referee.matches.timeline import Timeline, from_log
+from referee.matches.table import Table, build_table
+from referee.matches.timeline import Timeline, replay_log
 from referee.rules.model.base_types import Player
 from referee.rules.model.facts import Fact, Seated
 from referee.rules.model.house_rules import HouseRules
@@ -28,9 +28,9 @@ from referee.rules.refusals import Invalid
 from referee.store import event_log, match_queries, player_records
 from referee.store.damaged_matches import DamagedMatchError
 from referee.store.database import Database
-from referee.store.names import likeness
+from referee.store.names import lookalike_key
 from referee.store.records import EntryKind, LogEntry, MatchHeader, MatchKind, MatchSetup, new_id
-from referee.store.summary import summarise
+from referee.store.summary import summarize
 
 MAX_STEPS = 20_000
 MAX_CACHED_MATCHES = 32
@@ -42,11 +42,11 @@ class Referee:
         # Not thread-safe, even for reads: use it only while holding the database's lock.
         self._timelines = LRUCache[str, Timeline](MAX_CACHED_MATCHES)
         with database.transaction() as db:
-            for match_id in match_queries.unsummarised(db):
-                with suppress(DamagedMatchError), database.unreadable.noting(match_id):
-                    header, _ = event_log.header(db, match_id)
-                    timeline = from_log(header, event_log.entries(db, match_id))
-                    event_log.set_summary(db, match_id, summarise(timeline.match))
+            for match_id in match_queries.ids_without_summary(db):
+                with suppress(DamagedMatchError), database.damaged_matches.detect_damage(match_id):
+                    header, _ = event_log.read_header(db, match_id)
+                    timeline = replay_log(header, event_log.read_entries(db, match_id))
+                    event_log.set_summary(db, match_id, summarize(timeline.match))
                     event_log.set_played_at(db, match_id, timeline.played_at)
 
     def start(
@@ -60,7 +60,7 @@ class Referee:
     ) -> tuple[Table, bool]:
         """Returns the match and whether it is new. A repeated request gets the match that it created."""
         with self._database.transaction() as db:
-            if earlier := event_log.started_by(db, submission.request_id):
+            if earlier := event_log.find_by_request_id(db, submission.request_id):
                 match_id, earlier_digest = earlier
                 _require_same_request(earlier_digest, submission)
                 return self._load(db, match_id), False
@@ -69,9 +69,9 @@ class Referee:
             created_at = submission.played_at or self._clock()
             request_id, digest = submission.request_id, submission.digest
             header = MatchHeader(new_id(), kind, created_at, setup, request_id, digest, rematch_of=rematch_of)
-            event_log.create(db, header, summarise(match))
+            event_log.create(db, header, summarize(match))
             if kind == "real":
-                player_records.note_appearances(db, header.id, match.players)
+                player_records.add_appearances(db, header.id, match.players)
             return self._load(db, header.id), True
 
     def table(self, match_id: str) -> Table:
@@ -84,7 +84,7 @@ class Referee:
             table = self._load(db, match_id)
             if version >= table.version:
                 return table
-            return table_of(db, table.header, from_log(table.header, self.entries(match_id)[:version]))
+            return build_table(db, table.header, replay_log(table.header, self.entries(match_id)[:version]))
 
     @contextmanager
     def transaction(self, match_id: str) -> Iterator[Connection]:
@@ -104,8 +104,8 @@ class Referee:
                 self._timelines.pop(match_id, None)
 
     def entries(self, match_id: str) -> list[LogEntry]:
-        with self._database.locked() as db, self._database.unreadable.noting(match_id):
-            return event_log.entries(db, self._load(db, match_id).id)
+        with self._database.locked() as db, self._database.damaged_matches.detect_damage(match_id):
+            return event_log.read_entries(db, self._load(db, match_id).id)
 
     def step(self, match_id: str, plan: Step | Plan, submission: Submission) -> Table:
         def append_step(db: Connection, table: Table, submission: Submission) -> Table:
@@ -141,9 +141,9 @@ class Referee:
         with self._database.locked():
             with self._database.transaction() as db:
                 table = self._load(db, match_id)
-                if submission.by_own_dealer != table.has_own_dealer:
+                if submission.by_practice_dealer != table.is_practice:
                     raise Forbidden("That match is played at its own table alone, with no undo or overrides.")
-                if (digest := event_log.entered_by(db, match_id, submission.request_id)) is not None:
+                if (digest := event_log.find_entry_digest(db, match_id, submission.request_id)) is not None:
                     _require_same_request(digest, submission)
                     return table
                 if event_log.is_withdrawn(db, match_id, submission.request_id):
@@ -155,12 +155,12 @@ class Referee:
         return table
 
     def _undo(self, db: Connection, table: Table, submission: Submission) -> Table:
-        if not table.timeline.standing:
+        if not table.timeline.active_steps:
             raise NothingToUndo("There is nothing to undo.")
         return self._append(db, table, "undo", submission)
 
     def _redo(self, db: Connection, table: Table, submission: Submission) -> Table:
-        if not table.timeline.undone:
+        if not table.timeline.undone_steps:
             raise NothingToRedo("There is nothing to redo.")
         return self._append(db, table, "redo", submission)
 
@@ -178,26 +178,28 @@ class Referee:
         entry = LogEntry(
             version, kind, at, submission.device, submission.request_id, submission.digest, moves, facts
         )
-        timeline = table.timeline.then(entry)
+        timeline = table.timeline.with_entry(entry)
         event_log.append(db, table.id, [entry], timeline.played_at)
         before, after = table.timeline.match, timeline.match
         if _score_sheet(before) != _score_sheet(after):
-            event_log.set_summary(db, table.id, summarise(after))
-        if table.counts:
-            player_records.note_appearances(db, table.id, joiners(facts))
+            event_log.set_summary(db, table.id, summarize(after))
+        if table.is_real:
+            player_records.add_appearances(db, table.id, added_players(facts))
         if (timer := turn_timer.after_entry(header.timer, before, after, moves, now)) != header.timer:
             event_log.set_timer(db, table.id, timer)
-        return table_of(db, replace(header, timer=timer), timeline)
+        return build_table(db, replace(header, timer=timer), timeline)
 
     def _load(self, db: Connection, match_id: str) -> Table:
-        with self._database.unreadable.noting(match_id):
-            header, version = event_log.header(db, match_id)
+        with self._database.damaged_matches.detect_damage(match_id):
+            header, version = event_log.read_header(db, match_id)
             if header.deleted_at:
                 raise NotFound("This match was deleted. It can be brought back from the list of matches.")
             timeline = self._timelines.get(match_id)
             if timeline is None or timeline.version != version:
-                timeline = self._timelines[match_id] = from_log(header, event_log.entries(db, match_id))
-        return table_of(db, header, timeline)
+                timeline = self._timelines[match_id] = replay_log(
+                    header, event_log.read_entries(db, match_id)
+                )
+        return build_table(db, header, timeline)
 
 
 def has_room(timeline: Timeline, moves: Sequence[Move]) -> bool:
@@ -205,7 +207,7 @@ def has_room(timeline: Timeline, moves: Sequence[Move]) -> bool:
     return timeline.steps_taken < MAX_STEPS or list(moves) == [End()]
 
 
-def joiners(facts: Sequence[Fact]) -> list[Player]:
+def added_players(facts: Sequence[Fact]) -> list[Player]:
     return [player for fact in facts if isinstance(fact, Seated) for player in fact.added]
 
 
@@ -233,8 +235,8 @@ def _resolve_players(
         if isinstance(each, str):
             if kind != "real":
                 return Player(new_id(), each)
-            return player_records.called(db, each) or player_records.add(db, each)
-        record = player_records.current(db, each.id)
+            return player_records.find_by_typed_name(db, each) or player_records.add(db, each)
+        record = player_records.resolve(db, each.id)
         if record is None:
             raise Invalid(field, "One of those players is not in this household.")
         return record if kind == "real" else Player(new_id(), record.name)
@@ -242,7 +244,7 @@ def _resolve_players(
     found = tuple(map(find, wanted))
     typed = [(name, player) for name, player in zip(wanted, found, strict=True) if isinstance(name, str)]
     for (one, player), (other, same) in combinations(typed, 2):
-        if player == same and likeness(one) != likeness(other):
+        if player == same and lookalike_key(one) != lookalike_key(other):
             raise Invalid(
                 field,
                 f"{one} and {other} were merged into one player. "

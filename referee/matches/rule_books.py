@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from referee.rules.model.house_rules import BOOKS, PRESETS, HouseRules
+from referee.rules.model.house_rules import PRESET_NAMES, PRESETS, HouseRules
 from referee.rules.refusals import Invalid
 from referee.store import rule_books
 from referee.store.database import Database
-from referee.store.names import clean_name, place_of
+from referee.store.names import clean_name, find_name_index
 from referee.store.records import RuleBook
 
-PRINTED = [RuleBook(BOOKS[preset], rules) for preset, rules in PRESETS.items()]
+PRESET_BOOKS = [RuleBook(PRESET_NAMES[preset], rules) for preset, rules in PRESETS.items()]
 
 
 class RuleBooks:
@@ -18,26 +18,28 @@ class RuleBooks:
 
     def saved(self) -> list[RuleBook]:
         with self._database.locked() as db:
-            return rule_books.saved(db)
+            return rule_books.list_saved(db)
 
     def all(self) -> list[RuleBook]:
-        return [*PRINTED, *self.saved()]
+        return [*PRESET_BOOKS, *self.saved()]
 
     def name_for(self, rules: HouseRules) -> str | None:
         """Returns the name of the rules with exactly these settings, preferring saved rules to presets."""
-        return next((book.name for book in reversed(self.all()) if are_alike(book.rules, rules)), None)
+        return next(
+            (book.name for book in reversed(self.all()) if have_same_settings(book.rules, rules)), None
+        )
 
     def forgotten(self) -> list[RuleBook]:
         with self._database.locked() as db:
-            return rule_books.saved(db, forgotten=True)
+            return rule_books.list_saved(db, forgotten=True)
 
     def check_name(self, name: str, rules: HouseRules, *, replacing: bool) -> str:
         """Returns the cleaned name, or raises if these rules cannot be saved under it."""
         name = clean_name(name, "book_name")
-        if place_of(name, list(BOOKS.values())) is not None:
+        if find_name_index(name, list(PRESET_NAMES.values())) is not None:
             raise Invalid("book_name", f"{name} is a printed rule book. Give yours another name.")
-        others = [book.name for book in self.saved() if not are_alike(book.rules, rules)]
-        if not replacing and (index := place_of(name, others)) is not None:
+        others = [book.name for book in self.saved() if not have_same_settings(book.rules, rules)]
+        if not replacing and (index := find_name_index(name, others)) is not None:
             raise Invalid(
                 "book_name", f"{others[index]} is the name of other rules. Choose another, or tick Replace."
             )
@@ -53,6 +55,6 @@ class RuleBooks:
             rule_books.set_forgotten(db, name, is_forgotten)
 
 
-def are_alike(one: HouseRules, other: HouseRules) -> bool:
+def have_same_settings(one: HouseRules, other: HouseRules) -> bool:
     """Returns whether every setting is equal, ignoring which preset each started from."""
     return replace(one, preset=other.preset) == other

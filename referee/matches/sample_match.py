@@ -5,7 +5,7 @@ from msgspec import Struct
 from referee.matches.household import Household
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
-from referee.resources import bundled
+from referee.resources import resource_dir
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Move
 from referee.store import codec
@@ -20,7 +20,7 @@ class SampleMatch(Struct, frozen=True):
 def open_sample(household: Household, device: str) -> Table:
     """Returns the latest copy of the sample if it is unchanged, and otherwise creates a new copy."""
     referee = household.referee
-    sample = codec.decode((bundled("samples") / "matches" / "evening.json").read_bytes(), SampleMatch)
+    sample = codec.decode((resource_dir("samples") / "matches" / "evening.json").read_bytes(), SampleMatch)
     latest = household.matches.newest("sample")
     if latest and latest.version == len(sample.steps):
         return referee.table(latest.id)

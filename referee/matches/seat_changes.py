@@ -12,17 +12,17 @@ from referee.rules.model.base_types import Player
 from referee.rules.model.moves import Move, Reseat
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
-from referee.store.names import place_of
+from referee.store.names import find_name_index
 
 
-def reseating(household: Household, table: Table, names: Sequence[str], dealer: int | None) -> Reseat:
+def build_reseat(household: Household, table: Table, names: Sequence[str], dealer: int | None) -> Reseat:
     """Returns the move that seats these names in order. `dealer` is an index into `names`."""
     everyone: list[Player | str] = list(table.match.players)
     order: list[int] = []
     for name in names:
-        record = household.players.called(name) if table.counts else None
+        record = household.players.find_by_name(name) if table.is_real else None
         known = [each if isinstance(each, str) else each.name for each in everyone]
-        player = place_of(record.name if record else name, known)
+        player = find_name_index(record.name if record else name, known)
         if player is None:
             player = len(everyone)
             everyone.append(record or name)

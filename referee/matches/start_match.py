@@ -12,7 +12,7 @@ from referee.matches.steps import Submission
 from referee.matches.table import Table
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
 from referee.rules.model.state import Match
-from referee.rules.play.hand_setup import stock_left
+from referee.rules.play.hand_setup import stock_after_deal
 from referee.store import match_queries
 
 SAME_NIGHT_WINDOW = timedelta(hours=12)
@@ -23,7 +23,7 @@ def last_match(household: Household) -> Match | None:
     return household.referee.table(latest.id).match if latest else None
 
 
-def remembered_rules(household: Household) -> HouseRules:
+def last_used_rules(household: Household) -> HouseRules:
     last = last_match(household)
     return last.rules if last else DEFAULT_RULES
 
@@ -32,11 +32,11 @@ def start(
     household: Household, names: Sequence[str], rules: HouseRules, dealer: int | None, submission: Submission
 ) -> str:
     """Returns the new match's id, or the live match's if it has the same setup and no play yet."""
-    stock_left(len(names), rules)  # Raises if the deck is too small for this many players.
+    stock_after_deal(len(names), rules)  # Raises if the deck is too small for this many players.
     with household.database.locked():
         if (live := household.matches.live()) and live.version == 0:
             match = household.referee.table(live.id).match
-            players = tuple(map(household.players.called, names))
+            players = tuple(map(household.players.find_by_name, names))
             first_dealer = len(names) - 1 if dealer is None else dealer
             if (match.players, match.rules, match.dealer) == (players, rules, first_dealer):
                 return live.id
@@ -50,7 +50,7 @@ def rematch(household: Household, match_id: str, submission: Submission) -> str:
         return _live_rematch(household, old) or _start_rematch(household, old, old.match, submission)
 
 
-def queued_rematch(
+def sync_offline_rematch(
     household: Household,
     match_id: str,
     submission: Submission,
@@ -62,7 +62,7 @@ def queued_rematch(
     with household.database.locked() as db:
         old = referee.table(match_id)
         started_at = time_played(household.clock(), seconds_ago or 0, old.header.created_at)
-        for rematch_id, created_at in match_queries.rematches(db, match_id):
+        for rematch_id, created_at in match_queries.list_rematches(db, match_id):
             if seconds_ago is None or abs(created_at - started_at) < SAME_NIGHT_WINDOW:
                 return rematch_id
         base = referee.table_at(basis.match, basis.version) if basis else old
@@ -82,10 +82,10 @@ def _live_rematch(household: Household, old: Table) -> str | None:
 
 def _start_rematch(household: Household, old: Table, setup: Match, submission: Submission) -> str:
     """Takes the seats and rules from `setup`, and the dealer from `old`."""
-    if old.has_own_dealer:
+    if old.is_practice:
         raise Forbidden("That kind of match is started from its own page.")
     seated = [setup.players[player] for player in setup.order]
     next_dealer = old.match.players[old.match.dealer]
     dealer = seated.index(next_dealer) if next_dealer in seated else None
-    players = seated if old.counts else setup.seated_names
+    players = seated if old.is_real else setup.seated_names
     return household.referee.start(players, setup.rules, dealer, submission, old.header.kind, old.id)[0].id

@@ -17,8 +17,8 @@ class Submission(Struct, frozen=True):
     version: int | None = None
     request_id: str | None = None
     digest: str | None = None
-    by_own_dealer: bool = False
-    """See `Table.has_own_dealer`."""
+    by_practice_dealer: bool = False
+    """See `Table.is_practice`."""
     played_at: datetime | None = None
     """When the request was made, if it was queued offline."""
 

@@ -5,20 +5,20 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from referee.assist.prompts import PromptOption, TapPrompt
-from referee.assist.recovery import objection_to
-from referee.assist.tap_moves import Tap, moves_for, not_out_yet
-from referee.assist.tap_questions import answering, question_about
+from referee.assist.recovery import prompt_for_refusal
+from referee.assist.tap_moves import Tap, moves_for, take_back_going_out
+from referee.assist.tap_questions import find_question, mark_answered
 from referee.errors import Stale
 from referee.matches.duplicate_taps import duplicate_prompt
 from referee.matches.household import Household
-from referee.matches.last_event import latest_news
+from referee.matches.last_event import describe_last_entry
 from referee.matches.seat_changes import changes_nothing, confirmed_renames, keep_renamed_players
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
 from referee.rules.model.facts import HandEnded
 from referee.rules.model.moves import Declare, SetRules, Settle
 from referee.rules.refusals import Invalid, Refusal
-from referee.rules.text_format import listing
+from referee.rules.text_format import join_words
 
 DOUBLE_SCORE_WINDOW = timedelta(minutes=1)
 
@@ -26,17 +26,17 @@ DOUBLE_SCORE_WINDOW = timedelta(minutes=1)
 class TapRejected(Exception):
     """The tap was not entered. The prompt's options apply to `table`. For a question, `refusal` is None."""
 
-    def __init__(self, objection: TapPrompt, table: Table, refusal: Refusal | None = None) -> None:
-        super().__init__(objection.message)
-        self.objection, self.table, self.refusal = objection, table, refusal
+    def __init__(self, prompt: TapPrompt, table: Table, refusal: Refusal | None = None) -> None:
+        super().__init__(prompt.message)
+        self.prompt, self.table, self.refusal = prompt, table, refusal
 
 
-def enter(household: Household, match_id: str, tap: Tap, submission: Submission) -> None:
+def enter_tap(household: Household, match_id: str, tap: Tap, submission: Submission) -> None:
     if not (tap.moves or tap.not_out or tap.replace):
         raise Invalid("moves", "give at least one move.")
     with household.database.locked():  # So that a prompt describes the state that rejected the tap.
         before = household.referee.table(match_id)
-        renames = confirmed_renames(before, tap) if before.counts else {}
+        renames = confirmed_renames(before, tap) if before.is_real else {}
         is_only_rename = bool(renames) and changes_nothing(
             before.match, keep_renamed_players(before, tap, tap.moves[-1])
         )
@@ -55,26 +55,26 @@ def _enter_step(household: Household, before: Table, tap: Tap, submission: Submi
     except Stale as stale:
         _ask_if_scored(before, tap, submission.device, now)
         _reject_duplicate(before, tap, now)
-        message = f"Yours was not entered, because the match had moved on. {latest_news(before)}."
+        message = f"Yours was not entered, because the match had moved on. {describe_last_entry(before)}."
         raise TapRejected(TapPrompt(message), before, stale) from stale
     except Refusal as refusal:
         if "move" not in refusal.details or (isinstance(refusal, Invalid) and tap.replace is None):
             raise
-        raise TapRejected(objection_to(before.match, tap, refusal), before, refusal) from refusal
+        raise TapRejected(prompt_for_refusal(before.match, tap, refusal), before, refusal) from refusal
 
 
 def _build_step(table: Table, tap: Tap, submission: Submission, now: datetime) -> Step:
     match = table.match
     if tap.not_out:
-        return Step(not_out_yet(table.timeline.previous, match), replaces_last=True)
+        return Step(take_back_going_out(table.timeline.previous, match), replaces_last=True)
     _ask_if_scored(table, tap, submission.device, now)
     if tap.hand not in (None, match.hand_number):
         message = f"That was entered for hand {tap.hand}, which is no longer in play."
         raise TapRejected(TapPrompt(message), table)
     _reject_duplicate(table, tap, now)
-    if not table.counts:  # A sample's players have no records to rename.
+    if not table.is_real:  # A sample's players have no records to rename.
         tap = replace(tap, renamed=(), leaving=match.order)
-    if question := question_about(match, tap):
+    if question := find_question(match, tap):
         raise TapRejected(question, table)
     return Step([keep_renamed_players(table, tap, move) for move in moves_for(match, tap)])
 
@@ -102,13 +102,13 @@ def _ask_if_scored(table: Table, tap: Tap, device: str, now: datetime) -> None:
         return
     if match.over:
         raise TapRejected(TapPrompt(f"{message} The match is over."), table)
-    confirmed = replace(answering(tap, "another_hand"), hand=match.hand_number)
+    confirmed = replace(mark_answered(tap, "another_hand"), hand=match.hand_number)
     option = PromptOption(label, confirmed, overrules=True)
     raise TapRejected(TapPrompt(message, (option,), is_question=True, decline=decline), table)
 
 
 def _just_scored_elsewhere(table: Table, device: str, now: datetime) -> bool:
-    for entry in reversed(table.timeline.standing):
+    for entry in reversed(table.timeline.active_steps):
         if entry.at < now - DOUBLE_SCORE_WINDOW:
             break
         if any(isinstance(fact, HandEnded) for fact in entry.facts):
@@ -117,5 +117,5 @@ def _just_scored_elsewhere(table: Table, device: str, now: datetime) -> bool:
 
 
 def _describe_result(table: Table, hand: int) -> str:
-    winners = listing(map(table.match.name, table.match.finished[hand - 1].result.winners))
+    winners = join_words(map(table.match.name, table.match.finished[hand - 1].result.winners))
     return f"scored for {winners}" if winners else "called a redeal"

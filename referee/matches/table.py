@@ -27,16 +27,16 @@ class Table(Struct, frozen=True):
         return self.timeline.version
 
     @property
-    def counts(self) -> bool:
+    def is_real(self) -> bool:
         """Whether the match is listed, counts in the standings, and can be live."""
         return self.header.kind == "real"
 
     @property
-    def has_own_dealer(self) -> bool:
+    def is_practice(self) -> bool:
         """Whether the program holds the cards. It then makes every step, and there is no undo or override."""
         return self.header.kind == "practice"
 
 
-def table_of(db: Connection, header: MatchHeader, timeline: Timeline) -> Table:
-    players = player_records.as_known_now(db, timeline.match.players)
+def build_table(db: Connection, header: MatchHeader, timeline: Timeline) -> Table:
+    players = player_records.resolve_all(db, timeline.match.players)
     return Table(header, timeline, replace(timeline.match, players=players))

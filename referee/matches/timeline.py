@@ -22,8 +22,8 @@ class Timeline(Struct, frozen=True):
     """The state after each of the last few active steps, ending with the current one."""
     played_at: datetime
     """When the match was last played. An amendment, and its undo or redo, does not count as play."""
-    standing: tuple[LogEntry, ...] = ()
-    undone: tuple[LogEntry, ...] = ()
+    active_steps: tuple[LogEntry, ...] = ()
+    undone_steps: tuple[LogEntry, ...] = ()
     last: LogEntry | None = None
     steps_taken: int = 0
 
@@ -44,7 +44,7 @@ class Timeline(Struct, frozen=True):
         """The steps of each finished hand. The last step in each list ended that hand."""
         hands: list[list[LogEntry]] = []
         current: list[LogEntry] = []
-        for step in self.standing:
+        for step in self.active_steps:
             current.append(step)
             is_rewrite = any(isinstance(move, Rewrite) for move in step.moves)
             for fact in step.facts:
@@ -65,9 +65,9 @@ class Timeline(Struct, frozen=True):
         """Returns the state before the last `steps` active steps, or the oldest state that is kept."""
         return self.states[max(0, len(self.states) - 1 - steps)]
 
-    def then(self, entry: LogEntry) -> "Timeline":
+    def with_entry(self, entry: LogEntry) -> "Timeline":
         """Returns the timeline with one more log entry."""
-        active, undone = list(self.standing), list(self.undone)
+        active, undone = list(self.active_steps), list(self.undone_steps)
         step = _update_stacks(entry, active, undone)
         if entry.kind == "undo":
             states = self.states[:-1] or _replay_states([self.start], active)
@@ -78,7 +78,7 @@ class Timeline(Struct, frozen=True):
         return Timeline(self.start, states, played_at, tuple(active), tuple(undone), entry, steps_taken)
 
 
-def from_log(header: MatchHeader, entries: Sequence[LogEntry]) -> Timeline:
+def replay_log(header: MatchHeader, entries: Sequence[LogEntry]) -> Timeline:
     start = new_match(header.setup.players, header.setup.rules, header.setup.dealer)
     active: list[LogEntry] = []
     undone: list[LogEntry] = []

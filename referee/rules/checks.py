@@ -7,16 +7,24 @@ from numbers import Real
 
 from referee.rules.messages import reasons
 from referee.rules.model import waits
-from referee.rules.model.base_types import Ending, Shown
+from referee.rules.model.base_types import Ending, ShownHand
 from referee.rules.model.cards import MAX_TOTAL, Card, Cards, labels, parse_cards, require_distinct, total
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
 from referee.rules.model.results import Payment, Result
-from referee.rules.model.spreads import DEUCE, Kind, Spread, extend, in_deck, lay, spreads_within
+from referee.rules.model.spreads import (
+    DEUCE,
+    Spread,
+    SpreadKind,
+    extend_spread,
+    find_spreads,
+    make_spread,
+    require_in_deck,
+)
 from referee.rules.play.match_setup import require_seat_count
 from referee.rules.refusals import CannotHit, Invalid, NotASpread
 from referee.rules.scoring.hand_winner import is_opening_tonk, judge_showdown
-from referee.rules.scoring.payments import priced
-from referee.rules.text_format import count, format_times, listing
+from referee.rules.scoring.payments import with_payments
+from referee.rules.text_format import format_times, join_words, pluralize
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,7 @@ class HandCheck:
 @dataclass(frozen=True)
 class SpreadCheck:
     valid: bool
-    kind: Kind | None
+    kind: SpreadKind | None
     reason: str
 
 
@@ -69,14 +77,14 @@ def check_hand(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULES)
     """Returns a hand's total, whether it is an opening tonk, and the spreads in it."""
     _require_rules(rules)
     held = _parse_nonempty(cards, "cards", rules)
-    return HandCheck(held, total(held), is_opening_tonk(held, rules), spreads_within(held, rules))
+    return HandCheck(held, total(held), is_opening_tonk(held, rules), find_spreads(held, rules))
 
 
 def check_spread(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULES) -> SpreadCheck:
     """Checks whether the cards form a set or a run."""
     _require_rules(rules)
     try:
-        spread = lay(_parse_nonempty(cards, "cards", rules), rules)
+        spread = make_spread(_parse_nonempty(cards, "cards", rules), rules)
     except NotASpread as refusal:
         return SpreadCheck(False, None, str(refusal))
     why = "all of one rank" if spread.kind == "set" else "in sequence in one suit"
@@ -90,10 +98,10 @@ def check_hit(spread: str | Iterable[str], card: str, *, rules: HouseRules = DEF
     """Checks whether a card can be added to a spread."""
     _require_rules(rules)
     *laid, added = require_distinct(
-        [*_parse_nonempty(spread, "spread", rules), *in_deck((Card(card),), rules)]
+        [*_parse_nonempty(spread, "spread", rules), *require_in_deck((Card(card),), rules)]
     )
     try:
-        extended = extend(lay(tuple(laid), rules), added, rules)
+        extended = extend_spread(make_spread(tuple(laid), rules), added, rules)
     except (NotASpread, CannotHit) as refusal:
         return HitCheck(False, str(refusal))
     reason = f"{added.label} fits: {labels(extended.cards)} is still a {extended.kind}.{_ace_note(extended)}"
@@ -146,10 +154,10 @@ def check_drop(
         raise Invalid("names", "needs one name for each hand.")
     player_names = [f"Player {player + 1}" for player in order] if names is None else names
     result = judge_showdown(shown, int(dropper), order, order[-1], rules)
-    return ruling(priced(result, order, rules), 1, player_names)
+    return make_ruling(with_payments(result, order, rules), 1, player_names)
 
 
-def ruling(result: Result, hand: int, names: Sequence[str]) -> Ruling:
+def make_ruling(result: Result, hand: int, names: Sequence[str]) -> Ruling:
     """Converts a stored result to a `Ruling`, padding its lists with None for players who joined later."""
     return Ruling(
         hand=hand,
@@ -162,19 +170,19 @@ def ruling(result: Result, hand: int, names: Sequence[str]) -> Ruling:
         declared=result.declared,
         house=bool(result.house),
         rule=result.rule,
-        reason=reasons.reason(result, names),
+        reason=reasons.explain(result, names),
         payments=result.payments,
     )
 
 
 def _parse_nonempty(cards: str | Iterable[str], field: str, rules: HouseRules) -> Cards:
-    parsed = in_deck(parse_cards(cards), rules)
+    parsed = require_in_deck(parse_cards(cards), rules)
     if not parsed:
         raise Invalid(field, "give at least one card.")
     return parsed
 
 
-def _parse_shown_hand(hand: str | Iterable[str] | int, rules: HouseRules) -> Shown:
+def _parse_shown_hand(hand: str | Iterable[str] | int, rules: HouseRules) -> ShownHand:
     if isinstance(hand, Iterable):
         return _parse_nonempty(hand, "hands", rules)
     if not _is_integer(hand) or not 1 <= hand <= MAX_TOTAL:
@@ -204,14 +212,14 @@ def _ace_note(spread: Spread) -> str:
 def _explain_wait(turn: int, wait: int, hits: int, has_spread: bool, rules: HouseRules) -> str:
     causes = []
     if rules.opening_wait:
-        causes.append(f"the opening wait of {count(rules.opening_wait, 'turn')}")
+        causes.append(f"the opening wait of {pluralize(rules.opening_wait, 'turn')}")
     if hits and rules.hit_wait != "off":
         causes.append(f"being hit {format_times(hits)}")
     if has_spread and rules.spread_wait:
         causes.append("the wait after spreading")
     if wait:
-        remaining = count(wait, "more turn")
-        return f"With {listing(causes)}, the first drop is on turn {turn + wait}: {remaining}."
+        remaining = pluralize(wait, "more turn")
+        return f"With {join_words(causes)}, the first drop is on turn {turn + wait}: {remaining}."
     if causes:
-        return f"Even with {listing(causes)}, no wait is left on turn {turn}."
+        return f"Even with {join_words(causes)}, no wait is left on turn {turn}."
     return f"Nothing makes this player wait on turn {turn}."

@@ -64,7 +64,7 @@ def origin(host: str, port: int, scheme: str = "http") -> str:
     return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-def for_phones(visited_url: str, port: int | None = None) -> str:
+def origin_for_phones(visited_url: str, port: int | None = None) -> str:
     """Returns the origin of the visited URL, with localhost replaced by an address that a phone can reach."""
     parts = urlsplit(visited_url)
     host = parts.hostname or "localhost"
@@ -78,11 +78,11 @@ class Ports:
     bound_host: str | None = None
     """The address that the server is bound to, or None if it listens on every interface."""
 
-    def for_phones(self, visited_url: str) -> str:
+    def join_origin(self, visited_url: str) -> str:
         """Returns the origin for join links. It is plain http, so joining shows no certificate warning."""
         if self.bound_host and is_loopback(urlsplit(visited_url).hostname or "localhost"):
             return origin(self.bound_host, self.http)
-        return for_phones(visited_url, self.http if visited_url.startswith("https:") else None)
+        return origin_for_phones(visited_url, self.http if visited_url.startswith("https:") else None)
 
     def https_origin(self, visited_url: str) -> str | None:
         host = urlsplit(visited_url).hostname or "localhost"

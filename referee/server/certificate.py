@@ -14,9 +14,9 @@ RENEW_AFTER = timedelta(days=800)
 
 def ensure_exists(data_dir: Path, address: str) -> Path:
     """Returns the PEM file of the key and certificate. It is reused, since a new one makes phones warn."""
-    path = data_dir / data_folder.CERTIFICATE
+    path = data_dir / data_folder.CERTIFICATE_FILE
     if not path.exists() or time.time() - path.stat().st_mtime > RENEW_AFTER.total_seconds():
-        data_folder.write_whole(path, _create_pem(address))
+        data_folder.write_atomically(path, _create_pem(address))
     return path
 
 

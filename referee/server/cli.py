@@ -14,8 +14,8 @@ import segno
 
 import card_vision
 from referee.history import export_reminder, json_export
-from referee.history.csv_export import results_csv
-from referee.history.importer import ImportStopped, import_archive
+from referee.history.csv_export import export_csv
+from referee.history.importer import ImportStopped, import_json
 from referee.matches.household import Household
 from referee.rules.refusals import Refusal
 from referee.server import home_server
@@ -129,15 +129,15 @@ main.add_command(households)
 @_data_option
 def export(file: str, as_csv: bool, data: Path) -> None:
     """Write every match to one JSON file, or to standard output."""
-    if not (data / data_folder.DATABASE).exists():
+    if not (data / data_folder.DATABASE_FILE).exists():
         raise click.ClickException(f"There are no matches in {data}. Name their folder with --data.")
     path = Path(file)
-    if file != "-" and path.resolve().is_relative_to(data.resolve()) and data_folder.is_ours(path):
+    if file != "-" and path.resolve().is_relative_to(data.resolve()) and data_folder.is_data_file(path):
         raise click.ClickException(f"{file} is one of the referee's own files, inside the data folder.")
     with closing(Household(data)) as household:
         started_at = household.clock()
-        content = results_csv(household) if as_csv else json_export.export(household)
-        if left_out := household.matches.left_out():
+        content = export_csv(household) if as_csv else json_export.export_json(household)
+        if left_out := household.matches.damaged_notice():
             click.echo(left_out, err=True)
         _write_export(file, content)
         if not as_csv:
@@ -149,7 +149,7 @@ def _write_export(file: str, content: bytes) -> None:
         click.echo(content, nl=False)
         return
     try:
-        data_folder.write_whole(Path(file), content)
+        data_folder.write_atomically(Path(file), content)
     except OSError as error:
         raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from error
 
@@ -166,8 +166,8 @@ def import_command(file: BinaryIO, keep_both: bool, data: Path) -> None:
     )
     with closing(Household(data)) as household:
         try:
-            report = import_archive(household, file.read(), keep_both=keep_both)
+            report = import_json(household, file.read(), keep_both=keep_both)
         except ImportStopped as failure:
-            click.echo(failure.report.in_words(*hints))
+            click.echo(failure.report.describe(*hints))
             raise
-    click.echo(report.in_words(*hints))
+    click.echo(report.describe(*hints))

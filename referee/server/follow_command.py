@@ -11,7 +11,7 @@ import card_vision
 from card_vision.video import TruncatedVideo, track_video
 from referee.assist.camera import video_follower
 from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS, Player
-from referee.rules.model.house_rules import BOOKS, DEFAULT_PRESET, HouseRules
+from referee.rules.model.house_rules import DEFAULT_PRESET, PRESET_NAMES, HouseRules
 from referee.rules.play.match_setup import new_match
 
 
@@ -23,7 +23,7 @@ from referee.rules.play.match_setup import new_match
     required=True,
     help="How many play. The last of them deals first.",
 )
-@click.option("--preset", type=click.Choice(list(BOOKS)), default=DEFAULT_PRESET, show_default=True)
+@click.option("--preset", type=click.Choice(list(PRESET_NAMES)), default=DEFAULT_PRESET, show_default=True)
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each move.")
 def follow(video: Path, players: int, preset: str, as_json: bool) -> None:
     """Follow the hands in a film, as the camera would, and print the moves."""
@@ -35,7 +35,7 @@ def follow(video: Path, players: int, preset: str, as_json: bool) -> None:
     follower, truncation = video_follower.VideoFollower(match), None
     try:
         for snapshot in track_video(video):
-            follower.see(snapshot)
+            follower.observe(snapshot)
     except TruncatedVideo as error:
         truncation = str(error)
     except card_vision.PhotoError as error:

@@ -39,7 +39,7 @@ def serve(options: ListenOptions, data: Path, key: str | None, announce: Callabl
         app = (
             create_app(lambda _: household, lambda _: public, lambda _: public, public_url=public)
             if public
-            else create_app(lambda _: household, ports.for_phones, ports.https_origin)
+            else create_app(lambda _: household, ports.join_origin, ports.https_origin)
         )
         adapter = WsgiAdapter(app)
         stop_cleanly_on_signals()
@@ -81,7 +81,7 @@ def _serve_https(stack: ExitStack, app: WsgiAdapter, options: ListenOptions, dat
             attempt.enter_context(http_server.serving(app, listener, pem))
         except OSError as error:
             raise CannotDo(
-                f"Cannot use {data / data_folder.CERTIFICATE}: {error}. Delete it, and start again."
+                f"Cannot use {data / data_folder.CERTIFICATE_FILE}: {error}. Delete it, and start again."
             ) from error
         stack.push(attempt.pop_all())
     return int(listener.getsockname()[1])

@@ -10,7 +10,7 @@ import click
 import platformdirs
 
 from referee.hosting.host import INVITE_VARIABLE, Host
-from referee.hosting.household_folders import name_in
+from referee.hosting.household_folders import read_household_name
 from referee.hosting.limits import DAYS_TO_RESTORE
 from referee.server import host_server
 from referee.server.addresses import DEFAULT_PORT, public_origin
@@ -75,7 +75,9 @@ def list_households(data: Path) -> None:
         except PermissionError:
             click.echo(f"{household_id}  cannot be read by this user. Check its folder's owner.")
     for each in folders.deleted():
-        click.echo(f"{each.id}  deleted, and kept until {each.kept_until:%Y-%m-%d}  {name_in(each.path)}")
+        click.echo(
+            f"{each.id}  deleted, and kept until {each.kept_until:%Y-%m-%d}  {read_household_name(each.path)}"
+        )
 
 
 @households.command("new-link")
@@ -84,7 +86,7 @@ def list_households(data: Path) -> None:
 @_data_option
 def new_link(household_id: str, public_url: str, data: Path) -> None:
     """Print a new link. The old one stops working, and every phone has to join again."""
-    click.echo(join_link(public_url, _open_host(data).new_link(household_id)))
+    click.echo(join_link(public_url, _open_host(data).reset_link(household_id)))
 
 
 @households.command()
@@ -106,9 +108,9 @@ def restore(household_id: str, data: Path) -> None:
 
 
 def _describe_folder(path: Path) -> str:
-    stat = (path / data_folder.DATABASE if (path / data_folder.DATABASE).exists() else path).stat()
+    stat = (path / data_folder.DATABASE_FILE if (path / data_folder.DATABASE_FILE).exists() else path).stat()
     changed = datetime.fromtimestamp(stat.st_mtime, UTC)
-    return f"{stat.st_size / 1e6:5.1f} MB  {changed:%Y-%m-%d}  {name_in(path)}"
+    return f"{stat.st_size / 1e6:5.1f} MB  {changed:%Y-%m-%d}  {read_household_name(path)}"
 
 
 def _open_host(data: Path) -> Host:

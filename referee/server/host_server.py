@@ -13,7 +13,7 @@ from referee.server.wsgi_adapter import WsgiAdapter
 from referee.web.app import create_app
 
 
-def app_for(host: Host, public_url: str) -> Flask:
+def create_host_app(host: Host, public_url: str) -> Flask:
     return create_app(
         host.household_of, lambda _: public_url, lambda _: public_url, public_url=public_url, host=host
     )
@@ -30,7 +30,7 @@ def serve(
     """Runs until interrupted. Once it is listening, calls `announce` with its address."""
     with lock_data_folder(data), http_server.listen(*address, "--port") as listener:
         host = Host(data, invite)
-        app = app_for(host, public_url)
+        app = create_host_app(host, public_url)
         # Precompiled, since after a restart every phone polls at once and each thread would compile them.
         for template in app.jinja_env.list_templates():
             app.jinja_env.get_template(template)

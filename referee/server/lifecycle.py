@@ -22,7 +22,7 @@ def stop_cleanly_on_signals() -> None:
 @contextmanager
 def lock_data_folder(data: Path) -> Iterator[None]:
     data_folder.prepare(data)
-    lock = filelock.FileLock(data / data_folder.LOCK, blocking=False, mode=0o600)
+    lock = filelock.FileLock(data / data_folder.LOCK_FILE, blocking=False, mode=0o600)
     try:
         lock.acquire()
     except filelock.Timeout as error:
@@ -30,7 +30,7 @@ def lock_data_folder(data: Path) -> Iterator[None]:
             f"Another Tonk Referee is already using {data}. Use that one, stop it, or choose another --data."
         ) from error
     except OSError as error:
-        raise data_folder.cannot_write(data, error) from error
+        raise data_folder.write_error(data, error) from error
     try:
         yield
     finally:

@@ -86,7 +86,7 @@ def maintain_host(host: Host) -> Iterator[None]:
 
     def work(stop: threading.Event) -> None:
         while not stop.wait(HOST_INTERVAL_SECONDS):
-            host.rest()
+            host.run_maintenance()
             try:
                 host.folders.purge()
             except Refusal as failure:
@@ -96,7 +96,7 @@ def maintain_host(host: Host) -> Iterator[None]:
         with _in_background(work):
             yield
     finally:
-        host.rest(everyone=True)
+        host.run_maintenance(shutdown=True)
 
 
 @contextmanager

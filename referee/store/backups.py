@@ -48,12 +48,12 @@ def rotate_daily(source: ConnectionSource, folder: Path, today: date, *, refresh
         if not connection.execute("SELECT 1 FROM matches").fetchone():
             return
     newest = create(source, folder, name)
-    for old in daily(folder)[:-MAX_DAILY_BACKUPS]:
+    for old in list_daily(folder)[:-MAX_DAILY_BACKUPS]:
         if old != newest and _contains_all(newest, old):
             old.unlink()
 
 
-def daily(folder: Path) -> list[Path]:
+def list_daily(folder: Path) -> list[Path]:
     """Returns the daily backups, oldest first."""
     return _list_backups(folder, "daily-")
 

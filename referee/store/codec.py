@@ -16,11 +16,11 @@ def encode(value: object) -> bytes:
     return _ENCODER.encode(value)
 
 
-def text(value: object) -> str:
+def encode_text(value: object) -> str:
     return encode(value).decode()
 
 
-def plain(value: object) -> Any:
+def to_builtins(value: object) -> Any:
     """Converts a value to dicts, lists and strings."""
     return msgspec.to_builtins(value, enc_hook=str)
 

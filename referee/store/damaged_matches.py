@@ -22,7 +22,7 @@ class DamagedMatches:
         self.ids: frozenset[str] = frozenset()
 
     @contextmanager
-    def noting(self, match_id: str) -> Iterator[None]:
+    def detect_damage(self, match_id: str) -> Iterator[None]:
         """Records a failure to decode or replay this match, and raises it as `DamagedMatchError`."""
         try:
             yield

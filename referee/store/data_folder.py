@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from referee.errors import StorageFailed
 
-DATABASE = "tonk.sqlite3"
-KEY = "household.key"
-PHONES = "phones.json"
+DATABASE_FILE = "tonk.sqlite3"
+KEY_FILE = "household.key"
+PHONES_FILE = "phones.json"
 NAME_FILE = "household.name"
-CERTIFICATE = "https.pem"
-LOCK = "server.lock"
+CERTIFICATE_FILE = "https.pem"
+LOCK_FILE = "server.lock"
 BACKUPS_DIR = "backups"
 
 
@@ -25,7 +25,7 @@ class FileVersion(NamedTuple):
     size: int
 
 
-def version_of(path: Path) -> FileVersion | None:
+def file_version(path: Path) -> FileVersion | None:
     """Returns a value that changes when the file is written or replaced, or None if it is unreachable."""
     try:
         status = path.stat()
@@ -38,14 +38,16 @@ def prepare(folder: Path) -> None:
     with translate_os_errors(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Leave the permissions alone if the folder holds other files, as a home folder would.
-        if all(map(is_ours, folder.iterdir())):
+        if all(map(is_data_file, folder.iterdir())):
             mode = stat.S_IMODE(folder.stat().st_mode)
             if mode & 0o077:
                 folder.chmod(mode & 0o700)
 
 
-def is_ours(path: Path) -> bool:
-    return path.name.startswith((DATABASE, KEY, PHONES, NAME_FILE, CERTIFICATE, LOCK, BACKUPS_DIR))
+def is_data_file(path: Path) -> bool:
+    return path.name.startswith(
+        (DATABASE_FILE, KEY_FILE, PHONES_FILE, NAME_FILE, CERTIFICATE_FILE, LOCK_FILE, BACKUPS_DIR)
+    )
 
 
 def create_private(path: Path) -> None:
@@ -62,7 +64,7 @@ def temporary_file(path: Path) -> Iterator[Path]:
         path.unlink(missing_ok=True)
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes) -> None:
     """Replaces a file so that a crash or a full disk leaves either the old content or the new."""
     with temporary_file(path.with_name(f"{path.name}.{os.getpid()}.part")) as temporary:
         with temporary.open("wb") as file:
@@ -77,10 +79,10 @@ def translate_os_errors(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise cannot_write(folder, error) from error
+        raise write_error(folder, error) from error
 
 
-def cannot_write(folder: Path, error: OSError) -> StorageFailed:
+def write_error(folder: Path, error: OSError) -> StorageFailed:
     full = error.errno == errno.ENOSPC
     hint = "Free some space" if full else "Make it a folder you can write to, or choose another with --data"
     return StorageFailed(f"Cannot write to the data folder {folder}: {error.strerror}. {hint}.")

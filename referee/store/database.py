@@ -31,14 +31,14 @@ class Database:
 
     def __init__(self, folder: Path, max_bytes: int | None = None) -> None:
         self.max_bytes, self._instance_id = max_bytes, secrets.token_hex(4)
-        self.folder, self.path = folder, folder / data_folder.DATABASE
+        self.folder, self.path = folder, folder / data_folder.DATABASE_FILE
         self._lock = threading.RLock()
         self._backups_lock = threading.Lock()
         """Held while writing to the backups. Always acquire it before `_lock`."""
-        self.unreadable = DamagedMatches()
+        self.damaged_matches = DamagedMatches()
         data_folder.prepare(folder)
         with self._translate_errors():
-            if daily := backups.daily(folder):
+            if daily := backups.list_daily(folder):
                 if not self.path.exists():
                     _log.warning(
                         "There was no database, so this one is new. The last backup is %s.", daily[-1]
@@ -107,7 +107,7 @@ class Database:
                     return 0
                 erasure.erase_from_backups(self.folder, erased)
                 erasure.erase(db, erased)
-            self.unreadable.ids -= erased
+            self.damaged_matches.ids -= erased
         try:
             with self.locked() as db:
                 db.execute("VACUUM")
@@ -167,7 +167,7 @@ class Database:
         return StorageFailed(f"That was not saved: {cause}, then try again. Earlier steps are safe.")
 
     def _damage_error(self, detail: str) -> StorageFailed:
-        daily = backups.daily(self.folder)
+        daily = backups.list_daily(self.folder)
         hint = (
             f"copy {daily[-1]} in its place" if daily else "start again and import an export, if you have one"
         )

@@ -29,8 +29,8 @@ def create(db: Connection, header: MatchHeader, summary: MatchSummary) -> None:
     row = asdict(header) | {
         "created_at": format_time(header.created_at),
         "deleted_at": header.deleted_at and format_time(header.deleted_at),
-        "setup": codec.text(header.setup),
-        "timer": header.timer and codec.text(header.timer),
+        "setup": codec.encode_text(header.setup),
+        "timer": header.timer and codec.encode_text(header.timer),
         "is_over": summary.over,
         "summary": _encode_checked(summary, MatchSummary),
     }
@@ -46,12 +46,12 @@ def exists(db: Connection, match_id: str) -> bool:
     return db.execute("SELECT 1 FROM matches WHERE id = ?", (match_id,)).fetchone() is not None
 
 
-def must_exist(db: Connection, match_id: str) -> None:
+def require_exists(db: Connection, match_id: str) -> None:
     if not exists(db, match_id):
         raise NotFound(_NO_SUCH_MATCH)
 
 
-def header(db: Connection, match_id: str) -> tuple[MatchHeader, int]:
+def read_header(db: Connection, match_id: str) -> tuple[MatchHeader, int]:
     """Returns the match's header and its current version."""
     row = db.execute(f"SELECT {_HEADER_COLUMNS}, version FROM matches WHERE id = ?", (match_id,)).fetchone()
     if row is None:
@@ -72,12 +72,12 @@ def header(db: Connection, match_id: str) -> tuple[MatchHeader, int]:
     return found, version
 
 
-def started_by(db: Connection, request_id: str | None) -> tuple[str, str] | None:
+def find_by_request_id(db: Connection, request_id: str | None) -> tuple[str, str] | None:
     """Returns the id and request digest of the match created with this idempotency key, if any."""
     return next(db.execute("SELECT id, digest FROM matches WHERE request_id = ?", (request_id,)), None)
 
 
-def entered_by(db: Connection, match_id: str, request_id: str | None) -> str | None:
+def find_entry_digest(db: Connection, match_id: str, request_id: str | None) -> str | None:
     """Returns the request digest of the log entry with this idempotency key, if any."""
     query = "SELECT digest FROM entries WHERE match_id = ? AND request_id = ?"
     row = db.execute(query, (match_id, request_id)).fetchone()
@@ -95,7 +95,7 @@ def is_withdrawn(db: Connection, match_id: str, request_id: str | None) -> bool:
     return db.execute(query, (match_id, request_id)).fetchone() is not None
 
 
-def entries(db: Connection, match_id: str) -> list[LogEntry]:
+def read_entries(db: Connection, match_id: str) -> list[LogEntry]:
     rows = db.execute(
         f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE match_id = ? ORDER BY version", (match_id,)
     )
@@ -137,7 +137,7 @@ def _update(db: Connection, match_id: str, **columns: object) -> None:
 
 def _encode_checked(value: object, value_type: Any) -> str:
     """Encodes a value and decodes it again, because msgspec enforces bounds only when decoding."""
-    encoded = codec.text(value)
+    encoded = codec.encode_text(value)
     try:
         codec.decode(encoded, value_type)
     except DecodeError as error:
@@ -149,7 +149,7 @@ def _encode_checked(value: object, value_type: Any) -> str:
 
 
 def _encode_entry(entry: LogEntry) -> tuple[object, ...]:
-    at, moves, facts = format_time(entry.at), codec.text(entry.moves), codec.text(entry.facts)
+    at, moves, facts = format_time(entry.at), codec.encode_text(entry.moves), codec.encode_text(entry.facts)
     return entry.version, entry.kind, at, entry.device, entry.request_id, entry.digest, moves, facts
 
 

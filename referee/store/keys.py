@@ -18,7 +18,7 @@ class Keys:
     """Reads the key from its file on every use, so that another process can change it."""
 
     def __init__(self, folder: Path, override: str | None = None, prefix: str = "") -> None:
-        self._path, self._override, self._prefix = folder / data_folder.KEY, override, prefix
+        self._path, self._override, self._prefix = folder / data_folder.KEY_FILE, override, prefix
         if not self.household or not self.household.startswith(prefix):
             self.change(self.generate())
 
@@ -50,7 +50,7 @@ class Keys:
                 f"The key is set by {KEY_VARIABLE} where the referee runs. Change it there, and restart."
             )
         with data_folder.translate_os_errors(self._path.parent):
-            data_folder.write_whole(self._path, f"{key}\n".encode())
+            data_folder.write_atomically(self._path, f"{key}\n".encode())
 
     def _derive_watch_key(self, key: str) -> str:
         return self._prefix + hmac.new(key.encode(), b"watch", "sha256").hexdigest()[:24]

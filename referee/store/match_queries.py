@@ -33,33 +33,33 @@ class MatchListing(Struct, frozen=True):
     summary: MatchSummary
 
 
-def listed(row: Row) -> MatchListing:
+def decode_listing(row: Row) -> MatchListing:
     match_id, created_at, played_at, version, note, summary = row
     created_at, played_at = datetime.fromisoformat(created_at), datetime.fromisoformat(played_at)
     return MatchListing(match_id, created_at, played_at, version, note, codec.decode(summary, MatchSummary))
 
 
-def newest(db: Connection, kind: MatchKind, before: str | None = None) -> Rows:
+def list_newest(db: Connection, kind: MatchKind, before: str | None = None) -> Rows:
     """Returns matches newest first, starting after the match whose id is `before`."""
     older = "AND (created_at, id) < (SELECT created_at, id FROM matches WHERE id = ?)" if before else ""
     values = [kind, before] if before else [kind]
     return _select(db, f"{_OF_KIND} {older} ORDER BY created_at DESC, id DESC", *values)
 
 
-def last_played(db: Connection, kind: MatchKind, until: datetime) -> Rows:
+def list_last_played(db: Connection, kind: MatchKind, until: datetime) -> Rows:
     return _select(
         db, f"{_OF_KIND} AND played_at <= ? ORDER BY played_at DESC, rowid DESC", kind, format_time(until)
     )
 
 
-def rematches(db: Connection, match_id: str) -> list[tuple[str, datetime]]:
+def list_rematches(db: Connection, match_id: str) -> list[tuple[str, datetime]]:
     """Returns the id and start time of each undeleted rematch of this match, oldest first."""
     query = "SELECT id, created_at FROM matches WHERE rematch_of = ? AND deleted_at IS NULL"
     rows = db.execute(f"{query} ORDER BY created_at", (match_id,))
     return [(rematch_id, datetime.fromisoformat(at)) for rematch_id, at in rows]
 
 
-def deleted(db: Connection) -> Rows:
+def list_deleted(db: Connection) -> Rows:
     return _select(db, "deleted_at IS NOT NULL ORDER BY deleted_at DESC")
 
 
@@ -78,12 +78,12 @@ def real_ids(db: Connection) -> list[str]:
     return [match_id for (match_id,) in rows]
 
 
-def unsummarised(db: Connection) -> list[str]:
+def ids_without_summary(db: Connection) -> list[str]:
     rows = db.execute("SELECT id FROM matches WHERE summary IS NULL OR NOT json_valid(summary)")
     return [match_id for (match_id,) in rows]
 
 
-def days_of(db: Connection, match_ids: Iterable[str]) -> dict[str, str | None]:
+def start_dates(db: Connection, match_ids: Iterable[str]) -> dict[str, str | None]:
     """Returns each undeleted match's start date in the server's time zone, or None if it is unreadable."""
     query = "SELECT id, date(created_at, 'localtime') FROM matches WHERE id = ? AND deleted_at IS NULL"
     return dict(row for match_id in match_ids for row in db.execute(query, (match_id,)).fetchall())

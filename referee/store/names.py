@@ -54,15 +54,15 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def likeness(name: str) -> str:
+def lookalike_key(name: str) -> str:
     """Returns a key that is equal for names that a reader could not tell apart."""
     plain = _HYPHEN.sub("-", _APOSTROPHE.sub("'", _INVISIBLE.sub("", name)))
     return " ".join(name_key(plain).split())
 
 
-def place_of(typed: str, names: Sequence[str]) -> int | None:
+def find_name_index(typed: str, names: Sequence[str]) -> int | None:
     """Returns the index of the first name spelled like `typed`, or else of the first that looks like it."""
-    for key in (name_key, likeness):
+    for key in (name_key, lookalike_key):
         keys = [key(name) for name in names]
         if key(typed) in keys:
             return keys.index(key(typed))

@@ -33,16 +33,16 @@ class Phone(msgspec.Struct, frozen=True):
 def load(database: Database, keys: Keys) -> list[Phone]:
     """Returns the phones that are joined under the current key, oldest first."""
     with data_folder.translate_os_errors(database.folder):
-        if (database.folder / data_folder.PHONES).exists():
+        if (database.folder / data_folder.PHONES_FILE).exists():
             return _read(database.folder, keys.household)
-    with editing(database, keys) as phones:
+    with edit(database, keys) as phones:
         return phones
 
 
 @contextmanager
-def editing(database: Database, keys: Keys) -> Iterator[list[Phone]]:
+def edit(database: Database, keys: Keys) -> Iterator[list[Phone]]:
     """Yields the joined phones under a file lock, and saves the list when the block ends."""
-    path = database.folder / data_folder.PHONES
+    path = database.folder / data_folder.PHONES_FILE
     with data_folder.translate_os_errors(database.folder), FileLock(f"{path}.lock", mode=0o600):
         if not path.exists():
             _migrate_from_database(database, keys.household)
@@ -53,20 +53,20 @@ def editing(database: Database, keys: Keys) -> Iterator[list[Phone]]:
 
 def save(database: Database, phones: list[Phone]) -> None:
     """Writes the list of phones. Call it only inside `edit`."""
-    data_folder.write_whole(database.folder / data_folder.PHONES, codec.encode(phones))
+    data_folder.write_atomically(database.folder / data_folder.PHONES_FILE, codec.encode(phones))
 
 
-def digest(secret: str) -> str:
+def hash_secret(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def _read(folder: Path, key: str) -> list[Phone]:
     try:
-        phones = codec.decode((folder / data_folder.PHONES).read_bytes(), list[Phone])
+        phones = codec.decode((folder / data_folder.PHONES_FILE).read_bytes(), list[Phone])
     except (msgspec.DecodeError, UnicodeDecodeError):
-        _log.warning("%s is damaged, so every phone must join again.", folder / data_folder.PHONES)
+        _log.warning("%s is damaged, so every phone must join again.", folder / data_folder.PHONES_FILE)
         return []
-    key_hash = digest(key)
+    key_hash = hash_secret(key)
     return [phone for phone in phones if phone.key_hash == key_hash]
 
 
@@ -75,7 +75,7 @@ def _migrate_from_database(database: Database, key: str) -> None:
     with database.transaction() as db:
         rows = db.execute("SELECT id, role, label, joined_at, token_hash FROM phones ORDER BY joined_at")
         phones = [
-            Phone(phone_id, role, label, datetime.fromisoformat(joined_at), token_hash, digest(key))
+            Phone(phone_id, role, label, datetime.fromisoformat(joined_at), token_hash, hash_secret(key))
             for phone_id, role, label, joined_at, token_hash in rows
         ]
         save(database, phones)

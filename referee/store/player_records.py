@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from referee.errors import CannotDo, NotFound
 from referee.rules.model.base_types import Player
-from referee.store.names import MAX_NAME_LENGTH, name_key, place_of
+from referee.store.names import MAX_NAME_LENGTH, find_name_index, name_key
 from referee.store.records import PlayerRecord, new_id
 
 _SELECT = "SELECT id, name, merged_into FROM players"
@@ -19,7 +19,7 @@ _MATCHES_OF = """
     )"""
 
 
-def everyone(db: Connection) -> list[PlayerRecord]:
+def list_all(db: Connection) -> list[PlayerRecord]:
     return [PlayerRecord(*row) for row in db.execute(f"{_SELECT} ORDER BY name_key, id")]
 
 
@@ -28,11 +28,11 @@ def get(db: Connection, player_id: str) -> PlayerRecord | None:
     return PlayerRecord(*row) if row else None
 
 
-def called(db: Connection, typed: str) -> Player | None:
+def find_by_typed_name(db: Connection, typed: str) -> Player | None:
     """Returns the player that a typed name refers to, following merges."""
-    known = sorted(everyone(db), key=lambda record: record.merged_into is not None)
-    index = place_of(typed, [record.name for record in known])
-    return None if index is None else current(db, known[index].id)
+    known = sorted(list_all(db), key=lambda record: record.merged_into is not None)
+    index = find_name_index(typed, [record.name for record in known])
+    return None if index is None else resolve(db, known[index].id)
 
 
 def find_by_name(db: Connection, name: str) -> Player | None:
@@ -41,28 +41,28 @@ def find_by_name(db: Connection, name: str) -> Player | None:
     return Player(row[0], row[1]) if row else None
 
 
-def current(db: Connection, player_id: str) -> Player | None:
+def resolve(db: Connection, player_id: str) -> Player | None:
     """Returns the player that this id refers to after any renames and merges."""
     chain = _merge_chain(db, player_id)
     return Player(chain[-1].id, chain[-1].name) if chain else None
 
 
-def merged(db: Connection, player_ids: Iterable[str]) -> list[tuple[PlayerRecord, Player]]:
+def list_merged(db: Connection, player_ids: Iterable[str]) -> list[tuple[PlayerRecord, Player]]:
     """Returns those of these records that are merged, each with the player that it now counts as."""
     chains = (_merge_chain(db, player_id) for player_id in player_ids)
     return [(chain[0], Player(chain[-1].id, chain[-1].name)) for chain in chains if len(chain) > 1]
 
 
-def merged_rivals(db: Connection, match_id: str) -> tuple[PlayerRecord, PlayerRecord] | None:
+def find_merged_opponents(db: Connection, match_id: str) -> tuple[PlayerRecord, PlayerRecord] | None:
     """Returns two of a match's players who are now merged, if any. Unmerging the first separates them."""
     rows = db.execute("SELECT player_id FROM appearances WHERE match_id = ?", (match_id,)).fetchall()
     chains = sorted((_merge_chain(db, player_id) for (player_id,) in rows), key=len, reverse=True)
     return next(((one[0], other[0]) for one, other in combinations(chains, 2) if one[-1] == other[-1]), None)
 
 
-def as_known_now(db: Connection, players: Iterable[Player]) -> tuple[Player, ...]:
+def resolve_all(db: Connection, players: Iterable[Player]) -> tuple[Player, ...]:
     """Applies renames and merges. Bots and sample players have no record, so they keep their names."""
-    return tuple(current(db, player.id) or player for player in players)
+    return tuple(resolve(db, player.id) or player for player in players)
 
 
 def add(db: Connection, name: str, player_id: str | None = None) -> Player:
@@ -71,15 +71,15 @@ def add(db: Connection, name: str, player_id: str | None = None) -> Player:
     return player
 
 
-def note_appearances(db: Connection, match_id: str, players: Iterable[Player]) -> None:
+def add_appearances(db: Connection, match_id: str, players: Iterable[Player]) -> None:
     rows = [(player.id, match_id) for player in players]
     db.executemany("INSERT OR IGNORE INTO appearances VALUES (?, ?)", rows)
 
 
 def rename(db: Connection, player_id: str, name: str) -> None:
     player = _require(db, player_id)
-    others = [each.name for each in everyone(db) if not each.merged_into and each.id != player.id]
-    if name_key(name) != name_key(player.name) and (index := place_of(name, others)) is not None:
+    others = [each.name for each in list_all(db) if not each.merged_into and each.id != player.id]
+    if name_key(name) != name_key(player.name) and (index := find_name_index(name, others)) is not None:
         raise CannotDo(
             f"There is already a player called {others[index]}. If they are one person, merge them."
         )
@@ -117,7 +117,7 @@ def _merge_chain(db: Connection, player_id: str) -> list[PlayerRecord]:
 
 
 def _require(db: Connection, player_id: str) -> Player:
-    player = current(db, player_id)
+    player = resolve(db, player_id)
     if player is None:
         raise NotFound("There is no such player.")
     return player

@@ -7,11 +7,11 @@ from msgspec import DecodeError
 
 from referee.rules.model.house_rules import HouseRules
 from referee.store import codec
-from referee.store.names import likeness
+from referee.store.names import lookalike_key
 from referee.store.records import RuleBook
 
 
-def saved(db: Connection, *, forgotten: bool = False) -> list[RuleBook]:
+def list_saved(db: Connection, *, forgotten: bool = False) -> list[RuleBook]:
     """Returns the saved rules, skipping damaged ones so that they cannot block starting a match."""
     books = []
     query = "SELECT name, rules FROM rule_books WHERE is_forgotten = ? ORDER BY name_key"
@@ -26,9 +26,11 @@ def save(db: Connection, book: RuleBook, *, replacing: bool) -> None:
     db.execute(
         "INSERT INTO rule_books VALUES (?, ?, ?, 0) ON CONFLICT (name_key) DO UPDATE"
         " SET name = excluded.name, rules = excluded.rules, is_forgotten = 0 WHERE is_forgotten OR ?",
-        (likeness(book.name), book.name, codec.text(book.rules), replacing),
+        (lookalike_key(book.name), book.name, codec.encode_text(book.rules), replacing),
     )
 
 
 def set_forgotten(db: Connection, name: str, is_forgotten: bool) -> None:
-    db.execute("UPDATE rule_books SET is_forgotten = ? WHERE name_key = ?", (is_forgotten, likeness(name)))
+    db.execute(
+        "UPDATE rule_books SET is_forgotten = ? WHERE name_key = ?", (is_forgotten, lookalike_key(name))
+    )

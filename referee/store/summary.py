@@ -27,7 +27,7 @@ class MatchSummary(Struct, frozen=True, omit_defaults=True):
     went_to_leader: bool = False
 
 
-def summarise(match: Match) -> MatchSummary:
+def summarize(match: Match) -> MatchSummary:
     stats = tuple(PlayerStats() for _ in match.players)
     for hand in match.finished:
         result = hand.result

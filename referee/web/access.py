@@ -9,8 +9,8 @@ from flask import g, redirect, request, url_for
 from werkzeug import Response
 
 from referee.errors import Busy, Forbidden, NoKey, StorageFailed
-from referee.hosting.limits import WRONG_KEYS
-from referee.matches.household import Household, id_in
+from referee.hosting.limits import WRONG_KEY_RATE
+from referee.matches.household import Household, household_id_of
 from referee.store.keys import Role
 from referee.store.phones import Phone
 from referee.web import cookie
@@ -18,11 +18,11 @@ from referee.web.context import household, is_visitor, site
 from referee.web.rate_limits import client_address
 
 PUBLIC_ENDPOINTS = frozenset(
-    {"health", "static", "installed.worker", "installed.shell"}
-    | {"joining.join", "joining.confirm", "joining.pasted"}
-    | {"households.start", "households.bring_back", "new_households.start"}
+    {"health", "static", "service_worker.worker", "service_worker.shell"}
+    | {"join.join", "join.confirm", "join.pasted"}
+    | {"households.start", "households.restore", "api_households.start"}
 )
-WATCHER_ENDPOINTS = frozenset({"watch.page", "watch.board"})
+WATCHER_ENDPOINTS = frozenset({"scoreboard.page", "scoreboard.board"})
 VISITOR_ENDPOINTS = frozenset(
     {"home.page", "home.rules", "dispute.page", "dispute.verdict", "households.welcome"}
 )
@@ -48,7 +48,7 @@ def check_access() -> Response | None:
     if caller().role != "watcher" or request.endpoint in WATCHER_ENDPOINTS:
         return None
     if request.endpoint == "home.page":
-        return redirect(url_for("watch.page"))
+        return redirect(url_for("scoreboard.page"))
     raise Forbidden("This screen can only watch. To play, scan the players' code.")
 
 
@@ -65,7 +65,7 @@ def authenticate_key(key: str, error_message: str) -> Role:
 def refuse_key(message: str) -> NoReturn:
     """Raises `NoKey`. On a host, the attempt counts toward the client's limit on wrong keys."""
     if host := site().host:
-        host.meter.charge(WRONG_KEYS, client_address())
+        host.rate_limiter.charge(WRONG_KEY_RATE, client_address())
     raise NoKey(message)
 
 
@@ -83,10 +83,10 @@ def other_households() -> dict[str, Role]:
     """Returns this phone's role in each of its other households, by id. Skips damaged ones."""
     roles = {}
     for token in cookie.tokens() if site().host else ():
-        if is_visitor() or id_in(token) != household().id:
+        if is_visitor() or household_id_of(token) != household().id:
             with suppress(Busy, StorageFailed):
                 if found := _membership_of(token):
-                    roles[id_in(token)] = found[1].role
+                    roles[household_id_of(token)] = found[1].role
     return roles
 
 
@@ -111,15 +111,19 @@ def _caller_from_key() -> Caller:
 def _caller_from_cookie() -> Caller:
     match_id = requested_match_id()
     household_id = request.headers.get("X-Household") or request.args.get("household")
-    tokens = [token for token in cookie.tokens() if not household_id or id_in(token) == household_id]
+    tokens = [
+        token for token in cookie.tokens() if not household_id or household_id_of(token) == household_id
+    ]
     if match_id:  # An import can put a match in two households. Prefer the referring page's.
-        tokens.sort(key=lambda token: f"household={id_in(token)}" not in (request.referrer or ""))
+        tokens.sort(key=lambda token: f"household={household_id_of(token)}" not in (request.referrer or ""))
     found = _best_membership(tokens, match_id)
     if found is None and (
         household_id or match_id or not (site().host and request.endpoint in VISITOR_ENDPOINTS)
     ):
         message = f"This phone has not joined the household, or was signed out. {join_instructions()}"
-        if (host := site().host) and any(host.folders.restorable(id_in(token)) for token in tokens):
+        if (host := site().host) and any(
+            host.folders.find_restorable(household_id_of(token)) for token in tokens
+        ):
             message = DELETED_MESSAGE
         if tokens:
             refuse_key(message)
@@ -146,7 +150,7 @@ def _best_membership(tokens: list[str], match_id: str | None) -> tuple[Household
             candidate, phone = found
             if len(tokens) > 1:
                 candidate.revision()  # Raises if the database was damaged after it was opened.
-            if match_id and not candidate.matches.has(match_id):
+            if match_id and not candidate.matches.exists(match_id):
                 without_match = without_match or found
             elif phone.role == "player" or request.endpoint in WATCHER_ENDPOINTS:
                 return found

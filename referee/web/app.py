@@ -8,7 +8,7 @@ from flask import Flask, Response, request
 
 from referee.hosting.host import Host
 from referee.matches.household import Household
-from referee.resources import bundled
+from referee.resources import resource_dir
 from referee.web import access, errors, links, polling, rate_limits, request_body, template_setup
 from referee.web.api import openapi
 from referee.web.context import Site, household, is_visitor, site
@@ -66,7 +66,7 @@ def create_app(
 ) -> Flask:
     for suffix, mime_type in _MIME_TYPES.items():
         mimetypes.add_type(mime_type, suffix)
-    app = Flask(__name__, template_folder=bundled("templates"))
+    app = Flask(__name__, template_folder=resource_dir("templates"))
     app.request_class = request_body.InMemoryRequest
     app.config.update(MAX_CONTENT_LENGTH=request_body.MAX_JSON_BYTES)
     app.extensions["referee"] = Site(household_of, address_for_phones, secure_address, public_url, host)
@@ -92,7 +92,7 @@ def create_app(
 
 def _add_headers(response: Response) -> Response:
     response.headers.extend(_SECURITY_HEADERS)
-    if request.endpoint == "joining.join":  # Its URL holds the key, and proxies log the Referer header.
+    if request.endpoint == "join.join":  # Its URL holds the key, and proxies log the Referer header.
         response.headers["Referrer-Policy"] = "strict-origin"
     if site().is_https:
         response.headers["Strict-Transport-Security"] = "max-age=31536000"

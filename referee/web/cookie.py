@@ -6,7 +6,7 @@ from datetime import timedelta
 from flask import request
 from werkzeug import Response
 
-from referee.matches.household import id_in
+from referee.matches.household import household_id_of
 from referee.web.context import site
 
 NAME = "tonk_referee"
@@ -23,11 +23,13 @@ def has_several_households() -> bool:
 
 
 def token_for(household_id: str) -> str:
-    return next((token for token in tokens() if id_in(token) == household_id), "")
+    return next((token for token in tokens() if household_id_of(token) == household_id), "")
 
 
 def set_current(response: Response, token: str) -> Response:
-    return set_tokens(response, [token, *(other for other in tokens() if id_in(other) != id_in(token))])
+    return set_tokens(
+        response, [token, *(other for other in tokens() if household_id_of(other) != household_id_of(token))]
+    )
 
 
 def set_tokens(response: Response, new_tokens: Sequence[str]) -> Response:

@@ -13,7 +13,7 @@ from referee.assist.prompts import TapPrompt
 from referee.errors import Busy, TooMany
 from referee.matches.submit_tap import TapRejected
 from referee.rules.refusals import CardElsewhere, Invalid, Refusal
-from referee.rules.text_format import sentence
+from referee.rules.text_format import capitalize_first
 from referee.store.damaged_matches import DamagedMatchError
 from referee.web.api.response_types import ErrorDetail, ErrorResponse
 from referee.web.context import site
@@ -76,7 +76,7 @@ def _handle_refusal(refusal: Refusal) -> Response:
         response = _api_response(refusal.code, str(refusal), refusal.details)
     elif isinstance(refusal, Invalid):
         response = _page_response(
-            PageError(refusal.code, TapPrompt(sentence(refusal.problem)), refusal.field)
+            PageError(refusal.code, TapPrompt(capitalize_first(refusal.problem)), refusal.field)
         )
     else:
         field = refusal.details.get("field")
@@ -88,10 +88,10 @@ def _handle_refusal(refusal: Refusal) -> Response:
 
 def _handle_rejected_tap(rejection: TapRejected) -> Response:
     code = rejection.refusal.code if rejection.refusal else "question"
-    page_error = PageError(code, rejection.objection, version=rejection.table.version)
+    page_error = PageError(code, rejection.prompt, version=rejection.table.version)
     if (
         isinstance(rejection.refusal, CardElsewhere)
-        and not rejection.objection.ways
+        and not rejection.prompt.options
         and rejection.table.match.hand
     ):
         page_error.moves_page = url_for("move_forms.moves", match_id=rejection.table.id)

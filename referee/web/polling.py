@@ -52,7 +52,7 @@ class _PollMiddleware:
 
     def _household_if_unchanged(self, cached: _CachedPoll) -> Household | None:
         host = self._site.host
-        slot = host.meter.taking(REQUESTS_AT_ONCE, cached.household_id) if host else nullcontext()
+        slot = host.rate_limiter.hold_slot(REQUESTS_AT_ONCE, cached.household_id) if host else nullcontext()
         with suppress(Refusal), slot:  # Flask will hit the same refusal and report it.
             found = self._site.household_of(f"{cached.household_id}.")
             return found if found and cached.revision_of(found) == cached.revision else None

@@ -10,13 +10,14 @@ from referee.hosting import limits
 from referee.hosting.host import Host
 from referee.web.context import household, is_visitor
 
-_UPLOADS_AT_ONCE = replace(limits.REQUESTS_AT_ONCE, what="uploads")
-_PHOTO_LIMITS = (limits.PHOTOS, limits.PHOTOS_AT_ONCE)
-_TRANSFER_LIMITS = (limits.TRANSFERS, limits.TRANSFERS_AT_ONCE)
+_PHOTO_LIMITS = (limits.PHOTO_RATE, limits.PHOTOS_AT_ONCE)
+_TRANSFER_LIMITS = (limits.TRANSFER_RATE, limits.TRANSFERS_AT_ONCE)
 _EXPENSIVE_ROUTES: dict[str | None, tuple[limits.RateLimit, limits.ConcurrencyLimit | None]] = {
     **dict.fromkeys(("checks.photo", "table.photo", "camera.photo"), _PHOTO_LIMITS),
-    **dict.fromkeys(("data.bring_in", "data.export", "data.results"), _TRANSFER_LIMITS),
-    **dict.fromkeys(("camera.start", "camera.frame"), (limits.FRAMES, None)),
+    **dict.fromkeys(
+        ("import_export.import_file", "import_export.export", "import_export.results"), _TRANSFER_LIMITS
+    ),
+    **dict.fromkeys(("camera.start", "camera.frame"), (limits.FRAME_RATE, None)),
 }
 
 
@@ -28,22 +29,26 @@ def register(app: Flask, host: Host) -> None:
         if "caller" not in g:
             return
         if is_visitor():
-            host.meter.charge(limits.VISITS, client_address())
+            host.rate_limiter.charge(limits.VISITOR_RATE, client_address())
             return
         g.slots, household_id = ExitStack(), household().id
         # Uploads have their own threads and their own count, so a stalled upload never blocks a tap.
         is_upload = "referee.is_upload" in request.environ
-        at_once = _UPLOADS_AT_ONCE if is_upload else limits.REQUESTS_AT_ONCE
-        g.slots.enter_context(host.meter.taking(at_once, household_id))
+        at_once = limits.UPLOADS_AT_ONCE if is_upload else limits.REQUESTS_AT_ONCE
+        g.slots.enter_context(host.rate_limiter.hold_slot(at_once, household_id))
         if request.endpoint in _EXPENSIVE_ROUTES:
             rate, concurrency = _EXPENSIVE_ROUTES[request.endpoint]
-            if concurrency and is_upload and request.endpoint == "data.bring_in":
+            if concurrency and is_upload and request.endpoint == "import_export.import_file":
                 # One slow upload must not hold the slot that all households share.
-                g.slots.enter_context(host.meter.taking(replace(concurrency, in_all=None), household_id))
-                g.after_upload = lambda: g.slots.enter_context(host.meter.taking(concurrency, household_id))
+                g.slots.enter_context(
+                    host.rate_limiter.hold_slot(replace(concurrency, max_total=None), household_id)
+                )
+                g.after_upload = lambda: g.slots.enter_context(
+                    host.rate_limiter.hold_slot(concurrency, household_id)
+                )
             elif concurrency:
-                g.slots.enter_context(host.meter.taking(concurrency, household_id))
-            host.meter.charge(rate, household_id)
+                g.slots.enter_context(host.rate_limiter.hold_slot(concurrency, household_id))
+            host.rate_limiter.charge(rate, household_id)
 
     @app.teardown_request
     def release_slots(_error: BaseException | None) -> None:

@@ -5,12 +5,12 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.assist.recovery import objection_to
+from referee.assist.recovery import prompt_for_refusal
 from referee.assist.tap_moves import Tap, moves_for
 from referee.rules import Refusal
 from referee.rules.model import moves
 from referee.rules.model.cards import DECK
-from referee.rules.play.card_locations import whereabouts
+from referee.rules.play.card_locations import known_locations
 from referee.rules.play.decide import decide
 from support.family import Family, house_rules
 from support.table import seated
@@ -19,7 +19,7 @@ STEPS_PER_MATCH = 40
 
 
 def any_tap(match, random):
-    player, pool = random.randrange(4), [*whereabouts(match), *random.sample(DECK, 3)]
+    player, pool = random.randrange(4), [*known_locations(match), *random.sample(DECK, 3)]
     card, cards = random.choice(pool), tuple(dict.fromkeys(random.choices(pool, k=random.randint(1, 7))))
     move = random.choice(
         [
@@ -56,5 +56,5 @@ def test_any_tap_is_entered_or_refused_and_every_option_offered_is_legal(rules, 
             try:
                 decide(match, moves_for(match, tap))
             except Refusal as refusal:
-                for option in objection_to(match, tap, refusal).ways:
+                for option in prompt_for_refusal(match, tap, refusal).options:
                     assert option.tap.when == "now" or decide(match, moves_for(match, option.tap)).facts

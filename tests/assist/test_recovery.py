@@ -136,7 +136,7 @@ def test_a_discard_can_be_named_after_its_turn_was_ended():
 
 
 def test_options_that_overrule_the_referee_are_marked():
-    assert [option.overrules for option in prompt_for(play(), "Ana drops").ways] == [True] * 2
+    assert [option.overrules for option in prompt_for(play(), "Ana drops").options] == [True] * 2
 
 
 def test_hands_from_a_photo_of_which_one_is_already_in_offer_to_keep_it_or_replace_it():

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.assist.tap_moves import not_out_yet
+from referee.assist.tap_moves import take_back_going_out
 from referee.rules import Refusal
 from referee.rules.play.decide import decide
 from support.table import play, seated
@@ -50,12 +50,12 @@ def test_with_two_players_a_catch_says_who_dropped():
         (["Ana spreads 4S 5S 6S 7S 8S"], "Ana discards"),
     ],
 )
-def test_not_out_yet_keeps_the_move_and_leaves_one_card(before, last):
+def test_taking_back_going_out_keeps_the_move_and_leaves_one_card(before, last):
     table = play(*before)
-    match = decide(table.match, not_out_yet(table.match, table.then(last).match)).match
+    match = decide(table.match, take_back_going_out(table.match, table.then(last).match)).match
     assert (match.hand.seats[0].count, match.hand.moves[-1], match.points) == (1, *table.moves(last), (0, 0))
 
 
-def test_not_out_yet_refuses_a_declared_win():
+def test_taking_back_going_out_refuses_a_declared_win():
     with pytest.raises(Refusal, match="Use undo"):
-        not_out_yet(play().match, play("Ana wins tonk_out").match)
+        take_back_going_out(play().match, play("Ana wins tonk_out").match)

@@ -1,9 +1,9 @@
 import pytest
 
-from referee.assist.available_actions import endings_that_fit, moves_on_offer
+from referee.assist.available_actions import available_move_types, endings_that_fit
 from referee.assist.contradictions import find_contradictions
 from referee.assist.tap_moves import Tap
-from referee.assist.tap_questions import question_about
+from referee.assist.tap_questions import find_question
 from referee.rules.model.moves import Declare
 from support.table import play, seated
 from support.taps import enter
@@ -12,19 +12,19 @@ THREE = "Ana Ben Cy"
 
 
 def asked(table, *lines):
-    return question_about(table.match, Tap(table.moves(*lines)))
+    return find_question(table.match, Tap(table.moves(*lines)))
 
 
 def answer(table, question, label):
-    tap = next(option.tap for option in question.ways if option.label == label)
-    assert question_about(table.match, tap) is None
+    tap = next(option.tap for option in question.options if option.label == label)
+    assert find_question(table.match, tap) is None
     return enter(table, tap)
 
 
 def test_a_catch_among_three_asks_who_dropped_unless_that_is_known():
     table = seated(THREE)
     question = asked(table, "Ben wins caught")
-    assert [option.label for option in question.ways] == ["Ana", "Cy", "Leave it unsaid"]
+    assert [option.label for option in question.options] == ["Ana", "Cy", "Leave it unsaid"]
     assert answer(table, question, "Cy").result.dropper == 2
     assert answer(table, question, "Leave it unsaid").result.dropper is None
     assert asked(play("Ana drops", players=THREE, opening_wait=0), "Ben wins caught") is None
@@ -86,7 +86,7 @@ def test_a_change_that_gives_or_takes_the_match_asks_first():
 
 def test_the_available_buttons_follow_the_rules():
     def offered(table, player):
-        return {kind.__name__ for kind in moves_on_offer(table.match, player)}
+        return {kind.__name__ for kind in available_move_types(table.match, player)}
 
     turn = {"Draw", "Discard", "StockOut"}
     assert (offered(play(), 0), offered(play(), 1)) == (turn | {"Drop"}, turn | {"Drop", "PassTo"})
@@ -97,10 +97,10 @@ def test_the_available_buttons_follow_the_rules():
 
 def test_removing_a_spread_asks_before_it_takes_the_hits_on_it():
     table = play("Ana spreads 4S 5S 6S", "Ana discards", "Ben spreads 9C 9D 9H", "Ben hits 7S")
-    question = question_about(table.match, Tap(replace=1))
+    question = find_question(table.match, Tap(replace=1))
     assert "“Ben hit 7♠” goes too" in question.message
     assert len(answer(table, question, "Remove them all").hand.spreads) == 1
-    assert [question_about(table.match, Tap(replace=index)) for index in (3, 4)] == [None, None]
+    assert [find_question(table.match, Tap(replace=index)) for index in (3, 4)] == [None, None]
 
 
 def test_a_catch_asks_who_else_was_lower_when_the_payments_depend_on_it():

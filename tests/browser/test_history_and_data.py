@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from referee.history.json_export import export
+from referee.history.json_export import export_json
 from support.server import Server
 
 
@@ -11,7 +11,7 @@ def test_a_merged_namesake_is_separated_from_the_import_report(phone, server, ne
     cousins = new_household("cousins")
     new_client(cousins).new_match("Ben Cy")
     page = phone.go("/data").page
-    file = {"name": "export.json", "mimeType": "application/json", "buffer": export(cousins)}
+    file = {"name": "export.json", "mimeType": "application/json", "buffer": export_json(cousins)}
     page.get_by_label("An export").set_input_files(file)
     phone.press(page.get_by_role("button", name="Import", exact=True))
     expect(page.get_by_role("main")).to_contain_text("the file's Ben with Ben here")

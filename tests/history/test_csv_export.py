@@ -1,14 +1,14 @@
 import csv
 import io
 
-from referee.history.csv_export import results_csv
+from referee.history.csv_export import export_csv
 
 
 def test_results_open_in_a_spreadsheet_as_text_and_never_as_formulas(api, household):
     match = api.new_match(["=1+1", "Zoë; @SUM(A1)"], {"type": "settle", "dropper": 0, "hands": ["AC 4D", 8]})
     household.matches.set_note(match, '-2, "late"\n+3')
     api.http.post("/sample")
-    content = results_csv(household)
+    content = export_csv(household)
     assert content.startswith(b"\xef\xbb\xbf")
     first, second = csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))
     assert (first["player"], second["player"], first["note"]) == (
@@ -26,7 +26,7 @@ def test_results_open_in_a_spreadsheet_as_text_and_never_as_formulas(api, househ
 def test_the_columns_add_up_to_the_scores_with_those_from_paper(api, household):
     paper = {"type": "adjust", "points": [0, 3], "chips": [-7, 7]}
     api.new_match("Ana Ben", "Ana wins drop", paper, "Ana wins drop", stake=5)
-    rows = csv.DictReader(io.StringIO(results_csv(household).decode("utf-8-sig"), newline=""))
+    rows = csv.DictReader(io.StringIO(export_csv(household).decode("utf-8-sig"), newline=""))
     bens = [
         [row[each] for each in ("hand", "points", "tally", "chips", "balance")]
         for row in rows

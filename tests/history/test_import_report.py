@@ -11,9 +11,9 @@ import pytest
 from click.testing import CliRunner
 
 from referee.history import importer
-from referee.history.importer import import_archive
-from referee.history.json_export import export
-from referee.history.standings import standings
+from referee.history.importer import import_json
+from referee.history.json_export import export_json
+from referee.history.standings import compute_standings
 from referee.rules import HouseRules
 from referee.server.cli import main
 from referee.store import database
@@ -35,37 +35,37 @@ def separate_urls(client, page):
 
 
 def names(household):
-    return sorted(row.player.name for row in standings(household))
+    return sorted(row.player.name for row in compute_standings(household))
 
 
 def test_the_page_names_each_merge_and_separates_them_one_by_one(api, household, other_laptop):
     api.new_match("Ana Ben")
     other_laptop[1].new_match("ana Ben Cy")
-    answer = upload(api, export(other_laptop[0]))
+    answer = upload(api, export_json(other_laptop[0]))
     assert "the file's ana with Ana here; the file's Ben with Ben here" in answer["notice"]
     ana, ben = separate_urls(api, answer["next"])
     separated = api.http.post(ben).json
     assert "The one from the file is Ben (2)" in separated["notice"]
     assert names(household) == ["Ana", "Ben", "Ben (2)", "Cy"]
     assert [url.split("?")[0] for url in separate_urls(api, separated["next"])] == [ana.split("?")[0]]
-    assert "Ben with Ben" not in upload(api, export(other_laptop[0]))["notice"]
+    assert "Ben with Ben" not in upload(api, export_json(other_laptop[0]))["notice"]
 
 
 def test_the_command_line_names_each_merge(api, household, other_laptop):
     api.new_match("Ana Ben")
     other_laptop[1].new_match("Ben Cy")
     arguments = ["import", "-", "--data", str(household.database.folder)]
-    output = CliRunner().invoke(main, arguments, input=export(other_laptop[0])).output
+    output = CliRunner().invoke(main, arguments, input=export_json(other_laptop[0])).output
     assert "the file's Ben with Ben here. If they are different people, separate them" in output
 
 
 def test_a_namesake_whom_the_file_lists_as_someone_else_is_not_merged(api, household, other_laptop):
     there, their_api = other_laptop
     api.new_match("Ana Ben")
-    import_archive(there, export(household))
-    there.players.rename(there.players.called("Ben").id, "Grandpa")
+    import_json(there, export_json(household))
+    there.players.rename(there.players.find_by_name("Ben").id, "Grandpa")
     their_api.new_match("Ana Ben")
-    notice = upload(api, export(there))["notice"]
+    notice = upload(api, export_json(there))["notice"]
     assert names(household) == ["Ana", "Ben", "Ben (2)"]
     assert "the file's Ben is Ben (2); the file's Grandpa is Ben" in notice
 
@@ -74,10 +74,12 @@ def test_a_merge_that_an_imported_match_undoes_is_reported_as_undone(api, househ
     there, their_api = other_laptop
     api.new_match("Ana Ben")
     api.new_match("Ana Benny")
-    import_archive(there, export(household))
-    household.players.merge(household.players.called("Benny").id, household.players.called("Ben").id)
+    import_json(there, export_json(household))
+    household.players.merge(
+        household.players.find_by_name("Benny").id, household.players.find_by_name("Ben").id
+    )
     their_api.new_match("Ben Benny")
-    notice = upload(api, export(there))["notice"]
+    notice = upload(api, export_json(there))["notice"]
     assert ("No longer merged" in notice, "Merged as one" in notice) == (True, False)
 
 
@@ -85,14 +87,14 @@ def test_saved_rules_deletions_and_merges_that_are_not_taken_are_named(api, hous
     there, their_api = other_laptop
     ours, theirs = api.new_match("Ana Ben"), api.new_match("Anna Cy")
     household.rule_books.save("Weekdays", HouseRules.of(target=3))
-    import_archive(there, export(household))
+    import_json(there, export_json(household))
     household.rule_books.save("Sundays", HouseRules.of(target=7))
     there.rule_books.save("sundays", HouseRules.of(target=9))
     household.matches.set_deleted(ours, True)
     there.matches.set_deleted(theirs, True)
     there.matches.set_deleted(their_api.new_match("Ana Cy"), True)
-    there.players.merge(there.players.called("Anna").id, there.players.called("Ana").id)
-    notice = upload(api, export(there))["notice"]
+    there.players.merge(there.players.find_by_name("Anna").id, there.players.find_by_name("Ana").id)
+    notice = upload(api, export_json(there))["notice"]
     for expected in (
         "The saved rules here were kept, and not the file's, for: sundays.",
         "Still deleted here, though not in the file: Ana, Ben",
@@ -105,7 +107,7 @@ def test_saved_rules_deletions_and_merges_that_are_not_taken_are_named(api, hous
 
 def test_an_import_that_makes_no_choice_reports_only_its_counts(api, other_laptop):
     other_laptop[1].new_match("Ana Ben")
-    assert upload(api, export(other_laptop[0]))["notice"] == "Added 1 match; 0 already here."
+    assert upload(api, export_json(other_laptop[0]))["notice"] == "Added 1 match; 0 already here."
 
 
 @pytest.fixture
@@ -116,7 +118,7 @@ def three_matches(other_laptop, monkeypatch):
     redeal = {"type": "result", "ending": "redeal", "winners": []}
     for _ in range(3):
         other_laptop[1].step(other_laptop[1].new_match("Ben Cy"), *[redeal] * 30)
-    return export(other_laptop[0])
+    return export_json(other_laptop[0])
 
 
 @pytest.fixture
@@ -183,10 +185,10 @@ def test_a_hosted_import_that_stops_part_way_reports_exactly_what_it_stored(
 def test_an_import_that_fails_at_its_first_match_adds_no_player_either(
     api, household, three_matches, fail_after
 ):
-    before = export(household)
+    before = export_json(household)
     fail_after(household, "full disk", stored=0)
     assert "That was not saved" in upload(api, three_matches)["error"]["message"]
-    assert export(household) == before
+    assert export_json(household) == before
 
 
 def test_the_command_line_reports_what_an_interrupted_import_stored(household, three_matches, monkeypatch):

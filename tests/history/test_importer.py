@@ -5,10 +5,10 @@ import pytest
 
 from referee.errors import StorageFailed
 from referee.history import import_merge, importer
-from referee.history.csv_export import results_csv
-from referee.history.importer import import_archive
-from referee.history.json_export import export
-from referee.history.standings import standings
+from referee.history.csv_export import export_csv
+from referee.history.importer import import_json
+from referee.history.json_export import export_json
+from referee.history.standings import compute_standings
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def copied_match(api, household, new_household, new_client):
         api.new_match("Ana Ben", "Ana wins drop", "Ben wins drop", target=2),
         new_household("other"),
     )
-    import_archive(there, export(household))
+    import_json(there, export_json(household))
     return match, there, new_client(there)
 
 
@@ -32,20 +32,23 @@ def test_importing_a_match_finished_elsewhere_adds_its_new_steps_players_and_not
     match, there, their_api = copied_match
     their_api.step(match, {"type": "seat", "order": [0, 1, 2], "add": ["Cy"]}, "Ben wins drop")
     there.matches.set_note(match, "At the cabin")
-    assert "1 brought up to date" in upload(api, export(there))["notice"]
+    assert "1 brought up to date" in upload(api, export_json(there))["notice"]
     assert api.state(match) == their_api.state(match)
-    assert (standings(household), export(household)) == (standings(there), export(there))
+    assert (compute_standings(household), export_json(household)) == (
+        compute_standings(there),
+        export_json(there),
+    )
     assert household.matches.just_finished().id == match
 
 
 def test_an_older_copy_brings_only_a_missing_note_and_never_replaces_one(api, household, copied_match):
     match, there, _ = copied_match
     api.step(match, "deal")
-    assert import_archive(household, export(there)).same == 1
+    assert import_json(household, export_json(there)).unchanged == 1
     there.matches.set_note(match, "First")
-    assert import_archive(household, export(there)).updated == 1
+    assert import_json(household, export_json(there)).updated == 1
     there.matches.set_note(match, "Second")
-    assert "The note here was kept" in upload(api, export(there))["notice"]
+    assert "The note here was kept" in upload(api, export_json(there))["notice"]
     assert (api.state(match)["version"], api.state(match)["note"]) == (3, "First")
 
 
@@ -56,13 +59,13 @@ def test_a_match_that_has_diverged_is_left_alone_and_the_page_can_keep_it_as_one
     ours = api.step(match, "Ana wins drop")
     their_api.step(match, "deal")
     assert "keep both copies" not in api.page("/data")
-    answer = upload(api, export(there))
+    answer = upload(api, export_json(there))
     assert "Left alone, because the file's copy differs: Ana, Ben" in answer["notice"]
     assert ('name="keep_both"' in api.page(answer["next"]), len(household.matches.page()[0])) == (True, 1)
-    assert "Kept as a copy" in upload(api, export(there), keep_both="yes")["notice"]
-    assert import_archive(household, export(there), keep_both=True).same == 1
+    assert "Kept as a copy" in upload(api, export_json(there), keep_both="yes")["notice"]
+    assert import_json(household, export_json(there), keep_both=True).unchanged == 1
     their_api.step(match, "Ben wins drop")
-    assert import_archive(household, export(there)).updated == 1
+    assert import_json(household, export_json(there)).updated == 1
     (copy,) = (each for each in household.matches.page()[0] if each.id != match)
     assert (api.state(match), copy.summary.points, copy.note) == (ours, (1, 2), import_merge.COPY_NOTE)
 
@@ -70,10 +73,12 @@ def test_a_match_that_has_diverged_is_left_alone_and_the_page_can_keep_it_as_one
 def test_players_merged_here_are_separated_by_a_match_in_which_they_met(api, household, copied_match):
     _, there, their_api = copied_match
     api.new_match("Benny Cy")
-    import_archive(there, export(household))
-    household.players.merge(household.players.called("Benny").id, household.players.called("Ben").id)
+    import_json(there, export_json(household))
+    household.players.merge(
+        household.players.find_by_name("Benny").id, household.players.find_by_name("Ben").id
+    )
     met = their_api.new_match("Ben Benny")
-    assert "as they met in a match: Benny from Ben" in upload(api, export(there))["notice"]
+    assert "as they met in a match: Benny from Ben" in upload(api, export_json(there))["notice"]
     assert api.names(met) == ["Ben", "Benny"]
 
 
@@ -81,7 +86,7 @@ def test_a_match_is_imported_although_its_request_id_is_taken_here(api, househol
     there, body = new_household("other"), {"players": ["Ana", "Ben"], "request_id": "first"}
     ours = api.post("/matches", body).json["id"]
     new_client(there).post("/matches", body)
-    assert import_archive(household, export(there)).added == 1
+    assert import_json(household, export_json(there)).added == 1
     assert api.post("/matches", body).json["id"] == ours
 
 
@@ -93,7 +98,7 @@ def three_matches(new_household, new_client, monkeypatch):
     their_api = new_client(there)
     for _ in range(3):
         their_api.new_match("Cy Dee", "Cy wins drop")
-    return export(there)
+    return export_json(there)
 
 
 def between_batches(monkeypatch, action):
@@ -117,7 +122,7 @@ def test_another_phones_taps_are_answered_in_the_middle_of_an_import(
 
     with ThreadPoolExecutor(1) as phone:
         between_batches(monkeypatch, lambda: seen.append(phone.submit(tap).result(timeout=30)))
-        import_archive(household, three_matches)
+        import_json(household, three_matches)
     assert seen == [(1, 2), (2, 3), (3, 4)]
 
 
@@ -131,16 +136,16 @@ def test_an_import_that_the_disk_cuts_short_is_finished_by_importing_again(
     with monkeypatch.context() as patch:
         between_batches(patch, fail_writes)
         with pytest.raises(StorageFailed, match="Importing the same file again adds the rest"):
-            import_archive(household, three_matches)
+            import_json(household, three_matches)
     restarted = new_household()
-    report = import_archive(restarted, three_matches)
-    assert (report.same, report.added, export(restarted)) == (1, 2, three_matches)
+    report = import_json(restarted, three_matches)
+    assert (report.unchanged, report.added, export_json(restarted)) == (1, 2, three_matches)
 
 
 def test_importing_a_csv_or_no_file_is_answered_in_a_sentence_at_the_field(api, household):
     api.new_match("Ana Ben", "Ana wins drop")
     for answer, sentence in [
-        (upload(api, results_csv(household), "results.csv"), "a spreadsheet cannot be brought back in"),
+        (upload(api, export_csv(household), "results.csv"), "a spreadsheet cannot be brought back in"),
         (upload(api, b"", ""), "Choose an export to import."),
     ]:
         assert sentence in answer["error"]["message"]

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.errors import BadArchive
-from referee.history.csv_export import results_csv
-from referee.history.importer import BATCH_BYTES, import_archive
-from referee.history.json_export import export
-from referee.history.standings import standings
+from referee.history.csv_export import export_csv
+from referee.history.importer import BATCH_BYTES, import_json
+from referee.history.json_export import export_json
+from referee.history.standings import compute_standings
 from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
 from referee.store.keys import Keys
@@ -34,7 +34,7 @@ def sample_export(api, household):
     api.step(match, {"type": "deal", "upcard": "KD"}, "Ben spreads 4S 5S 6S", "Cy is up", "Cy hits 7S")
     api.step(match, {"type": "correct", "waits": [1, 1, 1]})
     api.post(f"/matches/{match}/undo")
-    return export(household)
+    return export_json(household)
 
 
 def test_an_export_of_several_batches_round_trips_and_a_second_import_changes_nothing(
@@ -43,7 +43,7 @@ def test_an_export_of_several_batches_round_trips_and_a_second_import_changes_no
     with household.database.locked() as db:
         db.execute("PRAGMA synchronous = OFF")  # Only to store many steps quickly.
     match_ids, random = [], Random(7)
-    while len(export(household)) < 2.5 * BATCH_BYTES:
+    while len(export_json(household)) < 2.5 * BATCH_BYTES:
         family, rules = Family(random), HouseRules.of(random.choice(["pull-up", "playmore"]), turn_seconds=15)
         table, _ = household.referee.start(["Zoë", "Ben", "Cy"], rules, None, Submission("phone"))
         while not table.match.over and random.random() > 0.004:
@@ -52,20 +52,20 @@ def test_an_export_of_several_batches_round_trips_and_a_second_import_changes_no
         household.referee.undo(table.id, Submission("phone"))
         match_ids.append(table.id)
     household.matches.set_note(match_ids[0], "Line one\n“two”")
-    household.players.rename(household.players.everyone()[0].id, "Benjamin")
-    content, copy = export(household), new_household("copy")
-    assert import_archive(copy, content).added == len(match_ids)
+    household.players.rename(household.players.all()[0].id, "Benjamin")
+    content, copy = export_json(household), new_household("copy")
+    assert import_json(copy, content).added == len(match_ids)
     assert states_and_logs(new_client(copy), match_ids) == states_and_logs(api, match_ids)
-    assert standings(copy) == standings(household)
+    assert compute_standings(copy) == compute_standings(household)
     stored = copy.database.path.read_bytes()
-    assert import_archive(copy, content).same == len(match_ids)
-    assert (copy.database.path.read_bytes(), export(copy)) == (stored, content)
+    assert import_json(copy, content).unchanged == len(match_ids)
+    assert (copy.database.path.read_bytes(), export_json(copy)) == (stored, content)
 
 
 def test_an_export_holds_facts_but_no_key_or_token(api, household):
     phone, keys = api.phone(), Keys(household.database.folder)
     phone.tap(api.new_match(), "deal")
-    content = export(household).decode()
+    content = export_json(household).decode()
     assert '"fact":"dealt"' in content
     assert not any(
         secret in content for secret in (keys.household, phone.http.get_cookie("tonk_referee").value)
@@ -75,21 +75,21 @@ def test_an_export_holds_facts_but_no_key_or_token(api, household):
 def test_a_namesake_from_another_laptop_is_merged_reversibly(sample_export, new_household, new_client):
     other = new_household("other")
     new_client(other).new_match("ana Dee")
-    import_archive(other, sample_export)
-    assert {row.player.name for row in standings(other)} == {"ana", "Ben", "Cy", "Dee"}
-    assert [record.name for record in other.players.everyone() if record.merged_into] == ["Ana"]
+    import_json(other, sample_export)
+    assert {row.player.name for row in compute_standings(other)} == {"ana", "Ben", "Cy", "Dee"}
+    assert [record.name for record in other.players.all() if record.merged_into] == ["Ana"]
 
 
 def test_merges_and_deletions_travel_with_the_export(api, household, new_household):
     api.new_match("Ana Ben")
     household.matches.set_deleted(api.new_match("Anna Ben"), True)
-    ana, anna, _ = household.players.everyone()
+    ana, anna, _ = household.players.all()
     household.players.merge(anna.id, ana.id)
     api.new_match("Cy Dee")
-    household.players.rename(household.players.called("Dee").id, "Anna")
+    household.players.rename(household.players.find_by_name("Dee").id, "Anna")
     copy = new_household("copy")
-    import_archive(copy, export(household))
-    assert export(copy) == export(household)
+    import_json(copy, export_json(household))
+    assert export_json(copy) == export_json(household)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
@@ -98,8 +98,8 @@ def test_an_export_saved_again_by_an_editor_still_imports(sample_export, new_hou
         json.dumps(json.loads(sample_export), indent=2, sort_keys=True).replace("\n", "\r\n").encode(encoding)
     )
     copy = new_household("copy")
-    import_archive(copy, resaved)
-    assert export(copy) == sample_export
+    import_json(copy, resaved)
+    assert export_json(copy) == sample_export
 
 
 BAD_FILES = [
@@ -139,7 +139,7 @@ def test_a_bad_file_is_refused_with_a_reason_and_changes_nothing(sample_export, 
     before = copy.database.path.read_bytes()
     for corrupt, message in BAD_FILES:
         with pytest.raises(BadArchive, match=message) as refusal:
-            import_archive(copy, corrupt(sample_export))
+            import_json(copy, corrupt(sample_export))
         assert not re.search(r"Expected|[`$]|JSON|codec", str(refusal.value)), message
         assert copy.database.path.read_bytes() == before, message
 
@@ -183,16 +183,16 @@ def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(sample_expor
             )
         copy.referee._timelines.clear()
         try:
-            import_archive(copy, json.dumps(document).encode())
+            import_json(copy, json.dumps(document).encode())
         except BadArchive:
-            assert copy.players.everyone() == []
+            assert copy.players.all() == []
             return
         for match in api.get("/matches").json["matches"]:
             for page in ("", "/record", "/hand", "/steps", "/hands/1/review"):
                 assert api.http.get(f"/matches/{match['id']}{page}").status_code < 500
             body = {"moves": [{"type": "pass_to", "player": 1}]}
             assert api.post(f"/matches/{match['id']}/moves", body).status_code < 500
-        assert results_csv(copy)
+        assert export_csv(copy)
 
     check()
 
@@ -200,4 +200,4 @@ def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(sample_expor
 @given(st.binary(max_size=200))
 def test_arbitrary_bytes_are_refused(content):
     with pytest.raises(BadArchive):
-        import_archive(None, content)
+        import_json(None, content)

@@ -10,12 +10,12 @@ from datetime import timedelta
 import pytest
 
 from referee.history import importer, json_export
-from referee.history.importer import import_archive
-from referee.history.json_export import export
+from referee.history.importer import import_json
+from referee.history.json_export import export_json
 from referee.hosting import limits
 from referee.matches.household import Household
 from referee.store import backups
-from support.client import fault
+from support.client import status_and_code
 
 LIMIT_BYTES = 160_000
 REDEALS = [{"type": "result", "ending": "redeal", "winners": []}] * 50
@@ -55,15 +55,15 @@ def test_an_import_that_would_leave_no_room_to_play_changes_nothing(
         add_long_match(api)
     path = host.household_of(family.key).database.path
     before = path.read_bytes()
-    refused = upload(family, export(household))
-    assert (fault(refused), path.read_bytes() == before) == ((413, "too_large"), True)
+    refused = upload(family, export_json(household))
+    assert (status_and_code(refused), path.read_bytes() == before) == ((413, "too_large"), True)
     assert "Nothing was imported" in refused.text
     add_long_match(family)
 
 
 def test_an_import_that_fits_is_stored(family, api, household):
     add_long_match(api)
-    assert upload(family, export(household)).json["notice"] == "Added 1 match; 0 already here."
+    assert upload(family, export_json(household)).json["notice"] == "Added 1 match; 0 already here."
 
 
 @pytest.fixture
@@ -71,7 +71,7 @@ def full_family(family):
     """A hosted household that has reached its size limit."""
     while (answer := family.post("/matches", {"players": ["Ana", "Ben"]})).status_code == 201:
         family.send(answer.json["id"], *REDEALS)
-    assert fault(answer) == (413, "too_large")
+    assert status_and_code(answer) == (413, "too_large")
     return family
 
 
@@ -89,14 +89,17 @@ def test_a_full_household_makes_room_by_deleting_and_erasing(full_family, host):
     path = host.household_of(full_family.key).database.path
     size = path.stat().st_size
     *_, kept, second, first = (match["id"] for match in full_family.get("/matches").json["matches"])
-    assert fault(full_family.http.post(f"/matches/{kept}/note", data={"note": "x"})) == (413, "too_large")
+    assert status_and_code(full_family.http.post(f"/matches/{kept}/note", data={"note": "x"})) == (
+        413,
+        "too_large",
+    )
     for match in (first, second):
         assert full_family.http.post(f"/matches/{match}/delete").status_code == 200
     assert "erase them under Deleted matches" in full_family.send(kept, "deal").text
     assert erase_deleted(full_family) == "2 matches are erased for good."
     assert path.stat().st_size < size
     assert full_family.step(kept, "deal")["phase"] == "playing"
-    assert fault(full_family.http.post(f"/matches/{first}/restore")) == (404, "not_found")
+    assert status_and_code(full_family.http.post(f"/matches/{first}/restore")) == (404, "not_found")
 
 
 def test_only_matches_that_were_shown_and_are_still_deleted_are_erased(api, household):
@@ -107,7 +110,11 @@ def test_only_matches_that_were_shown_and_are_still_deleted_are_erased(api, hous
     household.matches.set_deleted(restored, False)
     household.matches.set_deleted(deleted_later, True)
     assert api.http.post("/matches/erase", data=form).json["notice"] == "1 match is erased for good."
-    assert [household.matches.has(match) for match in (shown, restored, deleted_later)] == [False, True, True]
+    assert [household.matches.exists(match) for match in (shown, restored, deleted_later)] == [
+        False,
+        True,
+        True,
+    ]
     assert "Nothing was erased" in api.http.post("/matches/erase", data=form).json["notice"]
 
 
@@ -121,18 +128,18 @@ def test_an_erased_match_leaves_the_backups_which_keep_the_rest_and_still_rotate
     erase_deleted(api)
     assert [path for path in folder.rglob("*.*") if b"A private note" in path.read_bytes()] == []
     (tmp_path / "restored").mkdir()
-    shutil.copy(backups.daily(folder)[0], tmp_path / "restored" / "tonk.sqlite3")
+    shutil.copy(backups.list_daily(folder)[0], tmp_path / "restored" / "tonk.sqlite3")
     with closing(Household(tmp_path / "restored")) as restored:
         assert [(match.id, match.version) for match in restored.matches.page()[0]] == [(kept, 1)]
     for day in range(6, 15):
         household.database.back_up(today + timedelta(days=day), refresh=True)
-    assert len(backups.daily(folder)) == backups.MAX_DAILY_BACKUPS
+    assert len(backups.list_daily(folder)) == backups.MAX_DAILY_BACKUPS
 
 
 def test_a_damaged_backup_or_match_does_not_block_erasing(api, household):
     match = api.new_match()
     household.database.back_up(household.clock().date())
-    (backup,) = backups.daily(household.database.folder)
+    (backup,) = backups.list_daily(household.database.folder)
     backup.write_bytes(b"eggs, milk" * 999)
     with household.database.transaction() as db:
         db.execute("UPDATE matches SET summary = '[{'")
@@ -143,10 +150,10 @@ def test_a_damaged_backup_or_match_does_not_block_erasing(api, household):
 
 def test_an_earlier_export_brings_an_erased_match_back(api, household):
     match = api.new_match("Ana Ben", "Ana wins drop")
-    content, state = export(household), api.state(match)
+    content, state = export_json(household), api.state(match)
     household.matches.set_deleted(match, True)
     erase_deleted(api)
-    assert (import_archive(household, content).added, api.state(match)) == (1, state)
+    assert (import_json(household, content).added, api.state(match)) == (1, state)
 
 
 def test_an_export_skips_a_match_that_is_erased_while_it_runs(api, household, clock, monkeypatch):
@@ -171,5 +178,5 @@ def test_erasing_leaves_no_orphaned_rows_in_a_backup(api, household):
     household.database.back_up(household.clock().date())
     household.matches.set_deleted(match, True)
     erase_deleted(api)
-    with closing(sqlite3.connect(backups.daily(household.database.folder)[0])) as backup:
+    with closing(sqlite3.connect(backups.list_daily(household.database.folder)[0])) as backup:
         assert backup.execute("PRAGMA foreign_key_check").fetchall() == []

@@ -6,7 +6,7 @@ import pytest
 
 from referee.errors import CannotDo
 from referee.store import backups
-from support.client import Client, fault
+from support.client import Client, status_and_code
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def family(new_family):
 
 
 def matches_backed_up(host, family):
-    if not (copies := backups.daily(host.folders.path_of(family.id))):
+    if not (copies := backups.list_daily(host.folders.path_of(family.id))):
         return 0
     with closing(sqlite3.connect(copies[-1])) as db:
         return db.execute("SELECT count(*) FROM matches").fetchone()[0]
@@ -39,7 +39,7 @@ def test_a_household_is_backed_up_once_its_writes_stop_although_a_scoreboard_pol
         for _ in range(minutes):
             screen.page("/watch/now")
             clock.advance(minutes=1)
-            host.rest()
+            host.run_maintenance()
 
     for played in (1, 2):
         family.new_match()
@@ -50,14 +50,14 @@ def test_a_household_is_backed_up_once_its_writes_stop_although_a_scoreboard_pol
     clock.advance(days=1)
     screen.page("/watch/now")
     poll_for(70)
-    assert len(backups.daily(host.folders.path_of(family.id))) == 1
+    assert len(backups.list_daily(host.folders.path_of(family.id))) == 1
 
 
 def test_a_household_that_never_stops_writing_is_backed_up_every_hour(family, host, clock):
     for _ in range(26):
         family.new_match()
         clock.advance(minutes=5)
-        host.rest()
+        host.run_maintenance()
     assert matches_backed_up(host, family) == 26
 
 
@@ -66,10 +66,10 @@ def test_a_backup_that_failed_is_retried_with_no_further_visit(family, host, clo
     blocker = host.folders.path_of(family.id) / "backups"
     blocker.touch()
     clock.advance(minutes=11)
-    host.rest()
+    host.run_maintenance()
     blocker.unlink()
     clock.advance(minutes=11)
-    host.rest()
+    host.run_maintenance()
     assert matches_backed_up(host, family) == 1
 
 
@@ -86,7 +86,7 @@ def test_a_watch_link_of_a_deleted_household_says_so_and_cannot_bring_it_back(fa
     key, phone = host.household_of(family.key).keys.watch, Client(family.app)
     delete(family)
     assert "has been deleted" in phone.http.get(f"/join?key={key}").text
-    assert fault(phone.http.post("/household/bring-back", data={"key": key})) == (401, "no_key")
+    assert status_and_code(phone.http.post("/household/bring-back", data={"key": key})) == (401, "no_key")
 
 
 @pytest.mark.parametrize("seconds_apart", [0, 3600, -60])
@@ -94,7 +94,7 @@ def test_restore_brings_back_the_copy_that_was_deleted_last(family, host, clock,
     for _ in range(6):
         family.new_match()
         host.folders.delete(family.id, "operator")
-        host.rest(everyone=True)
+        host.run_maintenance(shutdown=True)
         clock.advance(seconds=seconds_apart)
         copy_back(host, family)
     family.new_match()
@@ -107,7 +107,7 @@ def test_a_folder_that_is_copied_back_while_the_household_is_open_takes_its_writ
     host.folders.delete(family.id, "operator")
     copy_back(host, family)
     match = family.new_match()
-    host.rest(everyone=True)
+    host.run_maintenance(shutdown=True)
     assert family.state(match)["id"] == match
 
 
@@ -126,17 +126,20 @@ def test_the_link_of_an_older_deleted_copy_cannot_restore_a_newer_one(family, ho
     if second_deletion == "by the operator":
         host.folders.delete(family.id, "operator")
     else:
-        delete(Client(family.app, host.new_link(family.id)))
-    assert fault(family.http.post("/household/bring-back", data={"key": family.key})) == (401, "no_key")
+        delete(Client(family.app, host.reset_link(family.id)))
+    assert status_and_code(family.http.post("/household/bring-back", data={"key": family.key})) == (
+        401,
+        "no_key",
+    )
 
 
 def test_a_phone_stays_out_after_a_new_link_a_deletion_and_a_restored_backup(family, host):
     family.new_match()
     phone, folder = family.phone(), host.folders.path_of(family.id)
-    host.rest(everyone=True)
-    owner = Client(family.app, host.new_link(family.id))
+    host.run_maintenance(shutdown=True)
+    owner = Client(family.app, host.reset_link(family.id))
     delete(owner)
     host.folders.restore(family.id)
     (folder / "tonk.sqlite3").rename(folder / "set-aside")
-    shutil.copy(backups.daily(folder)[-1], folder / "tonk.sqlite3")
+    shutil.copy(backups.list_daily(folder)[-1], folder / "tonk.sqlite3")
     assert (owner.get("/matches").status_code, phone.get("/matches").status_code) == (200, 401)

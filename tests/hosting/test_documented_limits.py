@@ -37,7 +37,7 @@ def rate(limit):
 
 
 def whole_server(limit):
-    return f" ({limit.in_all} on the whole server)" if limit.in_all else ""
+    return f" ({limit.max_total} on the whole server)" if limit.max_total else ""
 
 
 def at_once(limit):
@@ -52,20 +52,23 @@ def actual_rows():
     address, phone_count, uploads = "Address, or IPv6 /64", phones.MAX_PHONES_PER_ROLE, limits.UPLOADS_AT_ONCE
     return {
         (address, "New households, wrong invites included"): rate(limits.NEW_HOUSEHOLD_RATE),
-        (address, "Wrong keys"): f"{rate(limits.WRONG_KEYS)}. A right key is never held up",
-        (address, "A visitor's pages"): f"{rate(limits.VISITS)}. A visitor stores nothing and sends no photo",
+        (address, "Wrong keys"): f"{rate(limits.WRONG_KEY_RATE)}. A right key is never held up",
+        (
+            address,
+            "A visitor's pages",
+        ): f"{rate(limits.VISITOR_RATE)}. A visitor stores nothing and sends no photo",
         ("Household", "Stored"): f"{size(limits.MAX_STORED_BYTES)}, besides its backups",
         ("Household", "Phones"): (
             f"{phone_count} that play and {phone_count} that watch. One more signs out the first of its kind"
         ),
         ("Household", "Requests"): at_once(limits.REQUESTS_AT_ONCE),
-        ("Household", "Photos"): f"{rate(limits.PHOTOS)}, {at_once(limits.PHOTOS_AT_ONCE)}",
+        ("Household", "Photos"): f"{rate(limits.PHOTO_RATE)}, {at_once(limits.PHOTOS_AT_ONCE)}",
         ("Household", "Camera frames"): (
-            f"{rate(limits.FRAMES)}, of {size(camera.MAX_FRAME_BYTES)} "
+            f"{rate(limits.FRAME_RATE)}, of {size(camera.MAX_FRAME_BYTES)} "
             f"and {image_decoder.MAX_FRAME_MEGAPIXELS} megapixels each"
         ),
         ("Household", "Imports and exports"): (
-            f"{rate(limits.TRANSFERS)}, {at_once(limits.TRANSFERS_AT_ONCE)}. "
+            f"{rate(limits.TRANSFER_RATE)}, {at_once(limits.TRANSFERS_AT_ONCE)}. "
             f"An import is at most {size(limits.MAX_IMPORT_BYTES)}, "
             f"and may fill {importer.MAX_SHARE_OF_LIMIT * 100:g}% of the storage"
         ),

@@ -1,12 +1,12 @@
 import gc
 
-from referee.history.importer import import_archive
-from referee.history.json_export import export
+from referee.history.importer import import_json
+from referee.history.json_export import export_json
 from referee.hosting import limits
 from referee.hosting.host import Host
-from referee.server.host_server import app_for
+from referee.server.host_server import create_host_app
 from referee.store import backups
-from support.client import Client, fault
+from support.client import Client, status_and_code
 from support.server import KEY
 
 
@@ -15,14 +15,14 @@ def test_a_household_is_started_with_no_key_in_a_folder_of_its_own(visitor, host
     key = answer.json["key"]
     assert (answer.status_code, answer.json["link"]) == (201, f"https://localhost/join?key={key}")
     assert host.folders.ids() == [key.partition(".")[0]]
-    assert fault(visitor.post("/households", {"name": " "})) == (422, "invalid")
-    assert fault(api.post("/households", {"name": "At home"})) == (404, "not_found")
+    assert status_and_code(visitor.post("/households", {"name": " "})) == (422, "invalid")
+    assert status_and_code(api.post("/households", {"name": "At home"})) == (404, "not_found")
 
 
 def test_with_an_invite_set_a_wrong_one_is_forbidden(visitor, host):
     host.invite = "sesame"
     for body in ({}, {"invite": "barley"}):
-        assert fault(visitor.post("/households", {"name": "Us"} | body)) == (403, "forbidden")
+        assert status_and_code(visitor.post("/households", {"name": "Us"} | body)) == (403, "forbidden")
     assert visitor.post("/households", {"name": "Us", "invite": "sesame"}).status_code == 201
 
 
@@ -32,7 +32,9 @@ def test_a_visitor_settles_a_dispute_stores_nothing_and_sends_no_photo(visitor, 
     response = visitor.http.post("/dispute/drop", data={"total0": "5", "total1": "9", "dropper": "0"})
     assert "Player 1 wins" in response.text
     assert (
-        fault(visitor.http.post("/api/v1/photos")) == fault(visitor.http.post("/sample")) == (401, "no_key")
+        status_and_code(visitor.http.post("/api/v1/photos"))
+        == status_and_code(visitor.http.post("/sample"))
+        == (401, "no_key")
     )
     assert (host.folders.ids(), visitor.http.get_cookie("tonk_referee")) == ([], None)
 
@@ -73,7 +75,7 @@ def test_a_family_deletes_its_household_and_its_link_brings_it_back_for_thirty_d
     assert family.http.post("/household/delete", data={"name": "Does"}).json["error"]["field"] == "name"
     for days, status in ((29, 200), (31, 401)):
         family.http.post("/household/delete", data={"name": "the does"})
-        assert fault(family.get("/matches")) == (401, "no_key")
+        assert status_and_code(family.get("/matches")) == (401, "no_key")
         clock.advance(days=days)
         host.folders.purge()
         assert ("Bring it back" in visitor.http.get(f"/join?key={family.key}").text) == (status == 200)
@@ -84,15 +86,15 @@ def test_a_family_deletes_its_household_and_its_link_brings_it_back_for_thirty_d
 def test_only_so_many_households_are_open_and_each_is_backed_up_once_play_stops(tmp_path, clock, monkeypatch):
     monkeypatch.setattr(limits, "MAX_OPEN_HOUSEHOLDS", 2)
     host = Host(tmp_path, clock=clock)
-    app = app_for(host, "https://localhost")
+    app = create_host_app(host, "https://localhost")
     families = [Client(app, host.start("Us", "", "address").keys.household) for _ in range(4)]
     matches = [family.new_match() for family in families]
     gc.collect()
     assert len(host._open_households) == 2
     assert families[0].step(matches[0], "deal")["version"] == 1
     clock.advance(minutes=11)
-    host.rest()
-    assert [len(backups.daily(host.folders.path_of(each))) for each in host.folders.ids()] == [1] * 4
+    host.run_maintenance()
+    assert [len(backups.list_daily(host.folders.path_of(each))) for each in host.folders.ids()] == [1] * 4
     assert not host._recent
 
 
@@ -109,11 +111,11 @@ def test_the_least_recently_used_household_is_the_one_that_is_closed(tmp_path, m
 def test_an_export_carries_a_household_from_a_laptop_to_a_host_and_back(api, household, new_family, host):
     match, family = api.new_match("Ana Ben", "Ana wins drop", "Ben wins drop"), new_family()
     hosted = host.household_of(family.key)
-    import_archive(hosted, export(household))
+    import_json(hosted, export_json(household))
     finished = family.step(match, "Ana wins tonk_out", "Ana wins tonk_out")
-    import_archive(household, export(hosted))
+    import_json(household, export_json(hosted))
     assert (api.state(match), finished["winner"]) == (finished, 0)
-    assert fault(Client(family.app, KEY).get("/matches")) == (401, "no_key")
+    assert status_and_code(Client(family.app, KEY).get("/matches")) == (401, "no_key")
 
 
 def test_times_are_in_the_phones_zone(new_family):

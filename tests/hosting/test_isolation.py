@@ -5,14 +5,14 @@ from io import BytesIO
 
 import pytest
 
-from support.client import Client, fault
+from support.client import Client, status_and_code
 from support.phone import PHOTOS
 
 SECRETS = ("Zebedee", "Quincy", "The Hidden Ones", "a private note")
 # Listed by hand, so that a new route fails this test until someone checks that the test can call it.
 ENDPOINTS = {
-    *("static", "health", "openapi", "installed.worker", "installed.shell"),
-    *(f"joining.{name}" for name in ("join", "confirm", "pasted")),
+    *("static", "health", "openapi", "service_worker.worker", "service_worker.shell"),
+    *(f"join.{name}" for name in ("join", "confirm", "pasted")),
     *(f"matches.{name}" for name in ("start", "newest", "state", "step", "undo", "redo", "log")),
     *(f"checks.{name}" for name in ("hand", "spread", "hit", "wait", "drop", "photo")),
     *(f"home.{name}" for name in ("page", "now", "setup", "start", "rules", "sample")),
@@ -22,24 +22,24 @@ ENDPOINTS = {
     ),
     *(f"camera.{name}" for name in ("start", "frame", "stop", "answer", "confirm", "photo", "photo_answers")),
     *(
-        "tally.hand_in",
+        "offline_sync.sync",
         "move_forms.moves",
         "move_forms.page",
         "move_forms.send",
-        "rules_form.follow_on",
+        "rules_form.derived_fields",
         "rules_form.forget",
-        "rules_form.bring_back",
-        "record.erase",
+        "rules_form.restore",
+        "match_history.erase",
     ),
-    *("dispute.page", "dispute.verdict", "watch.page", "watch.board", "new_households.start"),
+    *("dispute.page", "dispute.verdict", "scoreboard.page", "scoreboard.board", "api_households.start"),
     *(
-        f"record.{name}"
+        f"match_history.{name}"
         for name in ("matches", "page", "steps", "amend_page", "amend", "note", "delete", "restore")
     ),
     *(f"players.{name}" for name in ("table", "page", "rename", "merge", "unmerge")),
     *(f"phones.{name}" for name in ("page", "remove", "change_key")),
-    *(f"data.{name}" for name in ("page", "export", "results", "bring_in")),
-    *(f"households.{name}" for name in ("welcome", "start", "page", "use", "delete", "bring_back")),
+    *(f"import_export.{name}" for name in ("page", "export", "results", "import_file")),
+    *(f"households.{name}" for name in ("welcome", "start", "page", "use", "delete", "restore")),
     *(
         f"school.{name}"
         for name in ("static", "setup", "start", "page", "now", "play", "review_last", "review_hand")
@@ -53,7 +53,7 @@ BODIES = {
     "matches.redo": {},
     "table.undo": {},
     "table.redo": {},
-    "tally.hand_in": {"seen": 0},
+    "offline_sync.sync": {"seen": 0},
     "camera.photo_answers": {"version": 1, "groups": [], "answers": []},
 }
 
@@ -115,7 +115,7 @@ def test_no_route_shows_or_changes_anything_of_another_household(first, new_fami
             for method in rule.methods - {"HEAD", "OPTIONS"}:
                 sent = request_for(rule.endpoint, ids) if method == "POST" else {}
                 query = {"match": ids["match_id"], "token": ids["token"]}
-                host.meter._bucket_full_at.clear()
+                host.rate_limiter._bucket_full_at.clear()
                 answer = caller.http.open(path, method=method, query_string=query, headers=headers, **sent)
                 assert [secret for secret in (*SECRETS, first.key) if secret in answer.text] == [], path
                 assert answer.status_code < 500, path
@@ -136,8 +136,8 @@ def test_one_households_id_does_not_make_anothers_key_or_token_its_own(first, ne
     forged = Client(first.app)
     forged.http.set_cookie("tonk_referee", f"{first.ids['household_id']}.{token.partition('.')[2]}")
     for caller in (forged, Client(first.app, f"{first.ids['household_id']}.{other.key.partition('.')[2]}")):
-        assert fault(caller.get("/matches")) == (401, "no_key")
-    assert fault(Client(first.app, "../households.x").get("/matches")) == (401, "no_key")
+        assert status_and_code(caller.get("/matches")) == (401, "no_key")
+    assert status_and_code(Client(first.app, "../households.x").get("/matches")) == (401, "no_key")
 
 
 def test_one_damaged_household_leaves_the_others_playing_and_no_path_is_shown(new_family, host, caplog):
@@ -145,10 +145,10 @@ def test_one_damaged_household_leaves_the_others_playing_and_no_path_is_shown(ne
     match = healthy.new_match()
     damaged.new_match()
     path = host.household_of(damaged.key).database.path
-    host.rest(everyone=True)
+    host.run_maintenance(shutdown=True)
     path.write_bytes(b"eggs, milk" * 999)
     answer = damaged.get("/matches")
-    assert (fault(answer), str(path.parent) in answer.text) == ((503, "storage_failed"), False)
+    assert (status_and_code(answer), str(path.parent) in answer.text) == ((503, "storage_failed"), False)
     assert "backups/daily-" in caplog.text
-    host.rest(everyone=True)
+    host.run_maintenance(shutdown=True)
     assert healthy.step(match, "deal")["phase"] == "playing"

@@ -4,12 +4,12 @@ import pytest
 
 from referee.errors import TooMany
 from referee.hosting import limits
-from support.client import Client, fault
+from support.client import Client, status_and_code
 
 
 def use_up(host, rate, who):
     for _ in range(rate.times):
-        host.meter.charge(rate, who)
+        host.rate_limiter.charge(rate, who)
 
 
 def id_of(family):
@@ -17,7 +17,7 @@ def id_of(family):
 
 
 def assert_too_many(answer, words):
-    assert (fault(answer), words in answer.json["error"]["message"]) == ((429, "too_many"), True)
+    assert (status_and_code(answer), words in answer.json["error"]["message"]) == ((429, "too_many"), True)
     assert int(answer.headers["Retry-After"]) > 0
 
 
@@ -44,16 +44,16 @@ def test_the_rate_limiter_forgets_the_least_recently_seen_client_first(clock, mo
 
 
 def test_setting_the_clock_back_does_not_lengthen_the_stated_wait(host, clock):
-    use_up(host, limits.VISITS, "address")
+    use_up(host, limits.VISITOR_RATE, "address")
     clock.advance(days=-1)
     with pytest.raises(TooMany, match="Try again in 1 second"):
-        host.meter.charge(limits.VISITS, "address")
+        host.rate_limiter.charge(limits.VISITOR_RATE, "address")
 
 
 def test_wrong_keys_are_limited_by_address_and_a_right_one_still_works(new_family):
     family = new_family()
     guesser = Client(family.app, "wrong")
-    assert {guesser.get("/matches").status_code for _ in range(limits.WRONG_KEYS.times)} == {401}
+    assert {guesser.get("/matches").status_code for _ in range(limits.WRONG_KEY_RATE.times)} == {401}
     assert_too_many(guesser.http.get("/join?key=guess"), "wrong keys")
     assert family.get("/matches").status_code == 200
 
@@ -61,11 +61,11 @@ def test_wrong_keys_are_limited_by_address_and_a_right_one_still_works(new_famil
 @pytest.mark.parametrize(
     ("rate", "method", "path"),
     [
-        (limits.PHOTOS, "POST", "/api/v1/photos"),
-        (limits.PHOTOS, "POST", "/matches/m/camera/photo"),
-        (limits.FRAMES, "POST", "/matches/m/camera/frames"),
-        (limits.TRANSFERS, "POST", "/data/import"),
-        (limits.TRANSFERS, "GET", "/data/export.json"),
+        (limits.PHOTO_RATE, "POST", "/api/v1/photos"),
+        (limits.PHOTO_RATE, "POST", "/matches/m/camera/photo"),
+        (limits.FRAME_RATE, "POST", "/matches/m/camera/frames"),
+        (limits.TRANSFER_RATE, "POST", "/data/import"),
+        (limits.TRANSFER_RATE, "GET", "/data/export.json"),
     ],
 )
 def test_costly_work_is_limited_by_household_and_taps_go_on(new_family, host, rate, method, path):
@@ -77,17 +77,17 @@ def test_costly_work_is_limited_by_household_and_taps_go_on(new_family, host, ra
 
 
 def test_a_visitor_is_limited_by_address(visitor, host):
-    use_up(host, limits.VISITS, "127.0.0.1")
+    use_up(host, limits.VISITOR_RATE, "127.0.0.1")
     assert_too_many(visitor.http.post("/dispute/count"), "requests from a visitor")
 
 
 def test_one_household_cannot_take_all_the_threads_or_start_a_second_import(new_family, host):
     family, other = new_family(), new_family()
-    with host.meter.taking(limits.TRANSFERS_AT_ONCE, id_of(family)):
+    with host.rate_limiter.hold_slot(limits.TRANSFERS_AT_ONCE, id_of(family)):
         assert_too_many(family.http.post("/data/import"), "under way")
-        assert fault(other.http.post("/data/import")) == (503, "busy")
+        assert status_and_code(other.http.post("/data/import")) == (503, "busy")
     held = [
-        host.meter.taking(limits.REQUESTS_AT_ONCE, id_of(family))
+        host.rate_limiter.hold_slot(limits.REQUESTS_AT_ONCE, id_of(family))
         for _ in range(limits.REQUESTS_AT_ONCE.max_per_household)
     ]
     for each in held:
@@ -101,14 +101,14 @@ def test_a_full_household_says_so_and_keeps_what_it_has(new_family, monkeypatch)
     family = new_family()
     answers = (family.post("/matches", {"players": ["Ana", "Ben"]}) for _ in range(200))
     refused = next(answer for answer in answers if answer.status_code != 201)
-    assert (fault(refused), "at most 0.1 MB" in refused.text) == ((413, "too_large"), True)
+    assert (status_and_code(refused), "at most 0.1 MB" in refused.text) == ((413, "too_large"), True)
     assert family.http.get("/data/export.json").json["matches"]
 
 
 def test_too_large_an_import_is_refused(new_family, monkeypatch):
     monkeypatch.setattr(limits, "MAX_IMPORT_BYTES", limits.MB)
     refused = new_family().http.post("/data/import", data={"file": (BytesIO(bytes(2 * limits.MB)), "f")})
-    assert (fault(refused), "at most 1 MB." in refused.text) == ((413, "too_large"), True)
+    assert (status_and_code(refused), "at most 1 MB." in refused.text) == ((413, "too_large"), True)
 
 
 @pytest.mark.parametrize(

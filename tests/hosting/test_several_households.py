@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from referee.history.importer import import_archive
-from referee.history.json_export import export
-from support.client import Client, fault
+from referee.history.importer import import_json
+from referee.history.json_export import export_json
+from support.client import Client, status_and_code
 
 
 def id_of(family):
@@ -36,7 +36,7 @@ def test_every_link_stays_in_its_pages_household_whichever_the_phone_used_last(
     first, second = families
     first.new_match("Ana Ben", "Ana wins drop", "deal")
     if shares_its_matches:
-        import_archive(host.household_of(second.key), export(host.household_of(first.key)))
+        import_json(host.household_of(second.key), export_json(host.household_of(first.key)))
     phone = first.phone()
     phone.page("/now")  # Rendered and cached while the phone was in one household.
     phone.join(second.key)
@@ -46,7 +46,7 @@ def test_every_link_stays_in_its_pages_household_whichever_the_phone_used_last(
         url, referer = waiting.popitem()
         seen.add(url)
         phone.join(second.key)  # As in another tab.
-        host.meter._bucket_full_at.clear()
+        host.rate_limiter._bucket_full_at.clear()
         answer = phone.http.get(
             url, headers={"Accept": "text/html", "Referer": referer}, follow_redirects=True
         )
@@ -89,7 +89,7 @@ def test_a_player_who_opens_another_households_watch_link_can_go_back_and_forth(
     assert [household_at(phone, url) for url in urls_in(board, "href")] == [id_of(first)]
     assert "Change to Second" in phone.page("/household")
     assert "Dee" in phone.page(phone.http.post(f"/household/use/{id_of(second)}").json["next"])
-    assert fault(phone.http.get(f"/phones?household={id_of(second)}")) == (403, "forbidden")
+    assert status_and_code(phone.http.get(f"/phones?household={id_of(second)}")) == (403, "forbidden")
 
 
 @pytest.mark.parametrize("is_open", [False, True])
@@ -99,11 +99,11 @@ def test_a_damaged_household_does_not_take_the_phones_other_one_with_it(families
     phone.join(damaged.key)
     path = host.household_of(damaged.key).database.path
     if not is_open:
-        host.rest(everyone=True)
+        host.run_maintenance(shutdown=True)
     path.write_bytes(b"eggs, milk" * 999)
     assert household_at(phone, "/") == household_at(phone, "/household") == id_of(healthy)
     assert phone.get(f"/matches/{match}").status_code == 200
-    assert fault(phone.http.get(f"/matches/{lost}")) == (503, "storage_failed")
+    assert status_and_code(phone.http.get(f"/matches/{lost}")) == (503, "storage_failed")
     error = phone.http.get(f"/?household={id_of(damaged)}", headers={"Accept": "text/html"})
     assert (error.status_code, "Change to First" in error.text) == (503, True)
 
@@ -112,7 +112,7 @@ def test_a_page_of_a_household_that_signed_the_phone_out_says_so_and_offers_the_
     first, second = families
     phone = first.phone()
     phone.join(second.key)
-    host.new_link(id_of(first))
+    host.reset_link(id_of(first))
     page = phone.http.get(f"/?household={id_of(first)}", headers={"Accept": "text/html"})
     assert (page.status_code, "signed out" in page.text, "Change to Second" in page.text) == (401, True, True)
     assert "First" not in phone.page("/household")

@@ -13,7 +13,7 @@ from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import End
 from support.frames import SAMPLE_VIDEO
-from support.scenery import FRAME, Scenery
+from support.simulated_table import FRAME_SECONDS, SimulatedTable
 from support.table import Position
 
 PHONE = Submission("phone")
@@ -28,7 +28,7 @@ class CameraMatch:
         self.id = self.referee.start(["Ana", "Ben"], HouseRules.of(**settings), None, PHONE)[0].id
         self.cameras = CameraSessions(self.referee, clock, lambda: self)
         self.token = self.cameras.start(self.id)
-        self.table, self.view = Scenery(2).discards(1, "2D"), TableSnapshot(0)
+        self.table, self.view = SimulatedTable(2).discards(1, "2D"), TableSnapshot(0)
         self.while_reading = lambda: None
 
     def see_photo(self, photo, at):
@@ -42,7 +42,7 @@ class CameraMatch:
         views, self.table.views = self.table.views, []
         for view in views:
             self.view = view
-            self._clock.advance(seconds=FRAME)
+            self._clock.advance(seconds=FRAME_SECONDS)
             self.cameras.frame(self.token, JPEG)
         return self
 
@@ -102,7 +102,7 @@ def test_the_status_shows_a_foul_and_an_aiming_hint(camera):
     camera.table.draws(0).lays(0, "4S 5S 7S", lies_for=2)
     assert camera.status.foul.message.endswith("Those cards are not a spread.")
     camera.table.views.append(TableSnapshot(camera.table.now, hint=CameraHint.TOO_DARK))
-    assert camera.status.advice == "It is too dark to read the cards. Turn on a light."
+    assert camera.status.hint == "It is too dark to read the cards. Turn on a light."
 
 
 def test_a_tap_is_entered_while_a_frame_is_read_and_a_second_frame_is_dropped(camera):

@@ -4,7 +4,7 @@ import pytest
 
 from referee.assist.tap_moves import Tap
 from referee.matches.steps import Step, Submission
-from referee.matches.submit_tap import TapRejected, enter
+from referee.matches.submit_tap import TapRejected, enter_tap
 from referee.rules import HouseRules
 from referee.rules.model.moves import Rewrite
 from support.table import Position
@@ -32,14 +32,14 @@ class Game:
 
     def taps(self, *lines, tap=None, versions_behind=0):
         tap = tap or Tap(self.now.moves(*lines))
-        enter(self.household, self.id, tap, Submission("phone", self.table.version - versions_behind))
+        enter_tap(self.household, self.id, tap, Submission("phone", self.table.version - versions_behind))
 
     def rejects_as_duplicate(self, *lines, versions_behind=0):
         before = self.table.version
         with pytest.raises(TapRejected, match="The camera already entered that") as caught:
             self.taps(*lines, versions_behind=versions_behind)
         assert (self.table.version, caught.value.refusal) == (before, None)
-        return caught.value.objection
+        return caught.value.prompt
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_end_turn_just_after_the_camera_saw_the_discard_ends_one_turn(household,
     clock.advance(seconds=1.6)
     prompt = game.rejects_as_duplicate("Ben discards")
     assert prompt.message.endswith("Ana discarded K♦. Has Ben played since?")
-    game.taps(tap=prompt.ways[0].tap)
+    game.taps(tap=prompt.options[0].tap)
     assert game.now.hand.turns_passed == 2
 
 
@@ -97,7 +97,7 @@ def test_a_move_that_the_camera_entered_says_so_and_is_no_error(game, seen, tapp
 
 def test_of_two_hits_the_one_that_the_camera_missed_can_still_be_entered(game):
     prompt = game.camera_enters(*SPREAD, "Ben hits 7S").rejects_as_duplicate("Ben hits 7S", "Ben hits 8S")
-    game.taps(tap=prompt.ways[0].tap)
+    game.taps(tap=prompt.options[0].tap)
     assert game.now.wait("Ana") == 2
 
 

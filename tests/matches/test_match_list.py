@@ -1,8 +1,8 @@
 import pytest
 
-from referee.history.standings import standings
+from referee.history.standings import compute_standings
 from referee.rules import Refusal
-from support.client import fault
+from support.client import status_and_code
 
 AMEND_TO_REDEAL = {"type": "amend", "hand": 1, "ending": "redeal", "winners": []}
 
@@ -18,8 +18,12 @@ def test_a_deleted_match_is_hidden_everywhere_until_it_is_restored(api, househol
     match = api.new_match("Ana Ben", "Ana wins drop")
     before = api.state(match)
     household.matches.set_deleted(match, True)
-    assert (household.matches.live(), household.matches.page()[0], standings(household)) == (None, [], [])
-    assert fault(api.get(f"/matches/{match}")) == (404, "not_found")
+    assert (household.matches.live(), household.matches.page()[0], compute_standings(household)) == (
+        None,
+        [],
+        [],
+    )
+    assert status_and_code(api.get(f"/matches/{match}")) == (404, "not_found")
     household.matches.set_deleted(match, False)
     assert api.state(match) == before
 

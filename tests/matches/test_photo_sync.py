@@ -26,11 +26,11 @@ def test_a_photo_fills_in_the_spread_and_the_hit_that_nobody_tapped(household):
     )
     match_id = household.referee.start(["Ana", "Ben"], HouseRules.of(), None, PHONE)[0].id
     for move in Deal(), Discard(0), Discard(1), Discard(0), Discard(1):
-        submit_tap.enter(household, match_id, Tap((move,)), PHONE)
+        submit_tap.enter_tap(household, match_id, Tap((move,)), PHONE)
     table, answers = household.referee.table(match_id), []
-    groups = photo_sync.spreads_in(table, card_vision.read_photo(frame_at(24)))
-    while question := (progress := photo_sync.progress(table, groups, answers)).question:
+    groups = photo_sync.find_table_spreads(table, card_vision.read_photo(frame_at(24)))
+    while question := (progress := photo_sync.sync_photo(table, groups, answers)).question:
         answers.append(truthful_answer(question, actual.match))
-    submit_tap.enter(household, match_id, progress.tap, PHONE)
+    submit_tap.enter_tap(household, match_id, progress.tap, PHONE)
     assert table_state(household.referee.table(match_id).match) == table_state(actual.match)
     assert (actual.turn, actual.seat("Ana").count, actual.allows("Ana drops")) == ("Ana", 4, True)

@@ -1,16 +1,16 @@
 import pytest
 
-from referee.history.standings import standings
+from referee.history.standings import compute_standings
 from referee.rules import Refusal
-from support.client import fault
+from support.client import status_and_code
 
 
 def ids(household):
-    return {record.name: record.id for record in household.players.everyone()}
+    return {record.name: record.id for record in household.players.all()}
 
 
 def standings_by_name(household):
-    return {row.player.name: row for row in standings(household)}
+    return {row.player.name: row for row in compute_standings(household)}
 
 
 def test_a_rename_applies_to_old_rulings_and_cannot_take_another_players_name(api, household):
@@ -58,13 +58,13 @@ def test_a_name_that_was_merged_away_means_the_player_it_was_merged_into(api, ho
     assert api.state(api.new_match("benny Ana"))["players"][0]["id"] == merged["Ben"]
     joined = api.new_match("Ana Cy", {"type": "seat", "order": [0, 1, 2], "add": ["Benny"]})
     assert api.names(joined) == ["Ana", "Cy", "Ben"]
-    assert household.players.called("Benny").id == merged["Ben"]
-    assert len(household.players.everyone()) == 4
+    assert household.players.find_by_name("Benny").id == merged["Ben"]
+    assert len(household.players.all()) == 4
 
 
 def test_seating_both_names_of_a_merged_player_says_how_to_separate_them(api, merged):
     answer = api.post("/matches", {"players": ["Ben", "Benny"]})
-    assert fault(answer) == (422, "invalid")
+    assert status_and_code(answer) == (422, "invalid")
     assert "Ben and Benny were merged into one player" in answer.json["error"]["message"]
 
 

@@ -13,7 +13,7 @@ from referee.matches.steps import Step, Submission
 from referee.rules.model.moves import Amend
 from referee.rules.play.decide import decide
 from referee.rules.scoring.payments import settle_up
-from referee.store.summary import summarise
+from referee.store.summary import summarize
 from support.family import Family, house_rules, seats_for
 from support.table import seated
 
@@ -87,7 +87,7 @@ def test_undo_restores_the_state_and_a_replay_of_the_log_gives_the_same(new_hous
                 assert redone == states[-depth:]
         restarted = new_household(folder)
         assert restarted.referee.table(table.id).match == states[-1]
-        assert restarted.matches.page()[0][0].summary == summarise(states[-1])
+        assert restarted.matches.page()[0][0].summary == summarize(states[-1])
         check_match(
             table.header, restarted.referee.entries(table.id), {player.id for player in table.match.players}
         )

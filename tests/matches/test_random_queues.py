@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from referee.history.hand_history import recorded_hands
-from referee.rules.messages.descriptions import describe
+from referee.history.hand_history import list_recorded_hands
+from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.moves import Abandon, Declare, RemoveHand
 
 NAMES = "Ana Ben Cy Dee"
@@ -36,7 +36,7 @@ class Simulation:
         """Returns the request id and the record of each hand on the score sheet."""
         table = self.table
         ids = [steps[-1].request_id for steps in table.timeline.steps_by_hand]
-        return list(zip(ids, recorded_hands(table.match, table.timeline), strict=True))
+        return list(zip(ids, list_recorded_hands(table.match, table.timeline), strict=True))
 
     def sheet_ids_at(self, version):
         timeline = self.household.referee.table_at(self.match, version).timeline
@@ -60,17 +60,19 @@ class Simulation:
         hands = [hand | {"seconds_ago": hand["seconds_ago"] + lag} for hand in body["hands"]]
         before, sheet = self.table, [hand_id for hand_id, _ in self.sheet()]
         descriptions = {
-            hand_id: describe(Declare(hand.result.ending, hand.result.winners), before.match.names)
+            hand_id: describe_move(Declare(hand.result.ending, hand.result.winners), before.match.names)
             for hand_id, hand in zip(sheet, before.match.finished, strict=True)
         }
         response = self.api.http.post(f"/matches/{self.match}/queued", json=body | {"hands": hands}).json
         after, left = self.table, {hand_id for hand_id, _ in self.sheet()}
-        gone_steps = [step for step in before.timeline.standing if step not in after.timeline.standing]
+        gone_steps = [
+            step for step in before.timeline.active_steps if step not in after.timeline.active_steps
+        ]
         assert {step.request_id for step in gone_steps} <= {*body["withdrawn"]}
         assert (after.match.order, after.match.rules) == (before.match.order, before.match.rules)
         assert len(after.match.adjustments) == len(before.match.adjustments)
         replaced = [hand_id for hand_id in sheet if hand_id not in {*left, *body["withdrawn"]}]
-        new_steps = [step for step in after.timeline.standing if step.version > before.version]
+        new_steps = [step for step in after.timeline.active_steps if step.version > before.version]
         new_moves = [move for step in new_steps for move in step.moves]
         if removals := sum(isinstance(move, RemoveHand | Abandon) for move in new_moves):
             assert (body["theirs"], removals) == ("undo", len(listed))

@@ -1,13 +1,13 @@
 import pytest
 
 from referee.errors import NothingToRedo, StorageFailed
-from referee.history.importer import import_archive
-from referee.history.json_export import export
+from referee.history.importer import import_json
+from referee.history.json_export import export_json
 from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
 from referee.rules.model.house_rules import Setting
 from referee.rules.model.moves import Deal, End
-from support.client import fault
+from support.client import status_and_code
 
 PHONE = Submission("phone")
 
@@ -53,12 +53,12 @@ def test_a_new_step_leaves_nothing_to_redo(household):
 def test_a_full_match_can_always_be_ended_and_then_exported(api, household, new_household, monkeypatch):
     monkeypatch.setattr("referee.matches.referee.MAX_STEPS", 2)
     match = api.new_match("Ana Ben", "deal", "Ana discards")
-    assert fault(api.send(match, "Ben discards")) == (413, "too_large")
-    assert fault(api.send(match, "Ben discards", {"type": "end"})) == (413, "too_large")
+    assert status_and_code(api.send(match, "Ben discards")) == (413, "too_large")
+    assert status_and_code(api.send(match, "Ben discards", {"type": "end"})) == (413, "too_large")
     assert api.step(match, {"type": "end"})["phase"] == "over"
     api.post(f"/matches/{match}/undo")
     assert api.step(match, {"type": "end"})["phase"] == "over"
-    assert import_archive(new_household("copy"), export(household)).added == 1
+    assert import_json(new_household("copy"), export_json(household)).added == 1
 
 
 def test_a_step_that_could_not_be_read_back_is_never_committed(household, new_household, monkeypatch):
@@ -67,7 +67,7 @@ def test_a_step_that_could_not_be_read_back_is_never_committed(household, new_ho
     with pytest.raises(StorageFailed, match="That was not saved"):
         household.referee.step(table.id, Step([Deal()]), PHONE)
     assert new_household().referee.table(table.id).version == 0
-    assert import_archive(new_household("copy"), export(household)).added == 1
+    assert import_json(new_household("copy"), export_json(household)).added == 1
 
 
 def test_a_start_that_could_not_be_read_back_is_never_committed(household):
@@ -75,4 +75,4 @@ def test_a_start_that_could_not_be_read_back_is_never_committed(household):
         household.referee.start(
             ["Ana", "Ben"], HouseRules.of(), None, Submission("phone", request_id="x" * 999)
         )
-    assert (household.matches.page()[0], household.players.everyone()) == ([], [])
+    assert (household.matches.page()[0], household.players.all()) == ([], [])

@@ -18,7 +18,7 @@ def test_a_corrected_name_keeps_its_wins_while_a_newcomer_takes_another_seat(api
     assert change_seats(api, match, "Dee", "Bob", "Cy", "Eli", answers=answers) == [
         ("Dee", 0), ("Bob", 2), ("Cy", 0), ("Eli", 0),
     ]  # fmt: skip
-    assert [record.name for record in household.players.everyone()] == ["Ana", "Bob", "Cy", "Dee", "Eli"]
+    assert [record.name for record in household.players.all()] == ["Ana", "Bob", "Cy", "Dee", "Eli"]
 
 
 def test_someone_the_household_knows_is_seated_with_no_question(api):

@@ -12,12 +12,12 @@ from tempfile import TemporaryDirectory
 from typing import get_args
 
 from promises.stored_schema import stored_schema
-from referee.history.json_export import export
+from referee.history.json_export import export_json
 from referee.matches.household import Household
 from referee.matches.steps import Submission
 from referee.rules.model.facts import Fact
 from referee.rules.model.moves import Deal, Move
-from referee.server.addresses import for_phones
+from referee.server.addresses import origin_for_phones
 from referee.store.migrations import FORMAT_VERSION
 from referee.web.app import create_app
 from support.client import Client
@@ -60,7 +60,7 @@ def missing_tags(content):
 
 def play(household):
     """Fills the household with matches, and returns what a later release must find in it."""
-    api = Client(create_app(lambda _: household, for_phones), KEY)
+    api = Client(create_app(lambda _: household, origin_for_phones), KEY)
     every_move = api.new_match("Ana Ben Cy", *EVERY_MOVE, opening_wait=0)
     for change in ("undo", "redo"):
         api.post(f"/matches/{every_move}/{change}")
@@ -76,12 +76,14 @@ def play(household):
     api.step(rematch, "deal")
     timed = api.new_match("Anna Ben", "deal", turn_seconds=15)
     household.referee.pause(timed, True)
-    household.players.merge(household.players.called("Anna").id, household.players.called("Ana").id)
+    household.players.merge(
+        household.players.find_by_name("Anna").id, household.players.find_by_name("Ana").id
+    )
     deleted = api.new_match("Ben Cy", "Cy wins tonk_out")
     practice._random = Random(1)
     school = practice.start(household, "Kit", 1, "phone").id
     while not (match := household.referee.table(school).match).finished or not match.hand:
-        move = bots.choose(Dealer(match).sight(practice.PERSON)) if match.hand else Deal()
+        move = bots.choose_move(Dealer(match).view_for(practice.HUMAN)) if match.hand else Deal()
         practice.play(household, school, [move], Submission("phone"))
     sample = household.referee.start(["Ana", "Ben"], match.rules, None, Submission("phone"), "sample")[0].id
     api.step(sample, "deal")
@@ -103,7 +105,7 @@ def main():
         TemporaryDirectory() as data,
         closing(Household(Path(data), KEY, lambda: start + timedelta(seconds=next(ticks)))) as household,
     ):
-        expected, content = play(household), export(household)
+        expected, content = play(household), export_json(household)
         if missing := missing_tags(content):
             sys.exit(f"Add to EVERY_MOVE, so that the files hold: {', '.join(missing)}.")
         folder.mkdir(exist_ok=True)

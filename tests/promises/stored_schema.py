@@ -7,7 +7,7 @@ from msgspec import NODEFAULT, inspect
 
 from referee.history.export_parser import ExportFile
 from referee.history.json_export import ExportedMatch
-from referee.rules.model.house_rules import BOOKS, SETTINGS
+from referee.rules.model.house_rules import PRESET_NAMES, SETTINGS
 from referee.store.migrations import SCRIPTS
 from referee.store.summary import MatchSummary
 
@@ -28,7 +28,7 @@ def _describe_tables():
 
 
 def _describe_settings():
-    yield f"rule preset: {sorted(BOOKS)}"
+    yield f"rule preset: {sorted(PRESET_NAMES)}"
     for name, setting in SETTINGS.items():
         yield f"rule {name}: {setting.values if isinstance(setting.values, range) else list(setting.values)}"
 

@@ -12,7 +12,7 @@ import pytest
 
 from promises.make_format import missing_tags
 from promises.stored_schema import stored_schema
-from referee.history.importer import import_archive
+from referee.history.importer import import_json
 from referee.store import migrations
 from support.client import Client
 
@@ -30,7 +30,7 @@ def trim_to(value, shape):
 
 def assert_intact(api, household, expected):
     assert [match.id for match in household.matches.deleted()] == [expected["deleted"]]
-    assert [record.name for record in household.players.everyone() if record.merged_into] == ["Anna"]
+    assert [record.name for record in household.players.all() if record.merged_into] == ["Anna"]
     household.matches.set_deleted(expected["deleted"], False)
     for match, before in expected["matches"].items():
         assert (
@@ -70,5 +70,5 @@ def test_a_database_opens_intact_with_its_phones_and_its_practice_hand(
 
 @each_format
 def test_an_export_imports_intact(fixtures, api, household):
-    import_archive(household, (fixtures / "export.json").read_bytes())
+    import_json(household, (fixtures / "export.json").read_bytes())
     assert_intact(api, household, json.loads((fixtures / "expected.json").read_bytes()))

@@ -32,11 +32,11 @@ def test_under_any_rules_a_bot_sees_no_shuffle_and_makes_no_refused_move(rules, 
     def checked_bot(view):
         assert view.hand.deck == view.match.hand.deck == ()
         assert len(view.cards) == view.hand.seats[view.player].count
-        move = bots.choose(view)
+        move = bots.choose_move(view)
         assert coach.advise(view).move == move
         return move
 
-    dealer = deal_hand(simulate.table_of(players, rules), Random(seed))
+    dealer = deal_hand(simulate.new_bot_match(players, rules), Random(seed))
     while move := next_move(dealer, dict.fromkeys(range(players), checked_bot)):
         dealer.play(move)
     assert len(dealer.match.finished) == 1
@@ -155,4 +155,4 @@ def test_each_simulate_command_runs(job, printed, monkeypatch, tmp_path):
 
 def test_the_bot_hits_an_opponents_spread_before_its_own():
     spreads = ("Ana discards", "Ben spreads 4S 5S 6S", "Ben discards", "Ana spreads 7H 7C 7D", "Ana discards")
-    assert bots.choose(bens_view("7S KD", *spreads, "Ben draws stock")) == Hit(1, 1, Card("7S"))
+    assert bots.choose_move(bens_view("7S KD", *spreads, "Ben draws stock")) == Hit(1, 1, Card("7S"))

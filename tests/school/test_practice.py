@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from referee.history.importer import import_archive
-from referee.history.json_export import export
-from referee.history.standings import standings
-from referee.rules.model.cards import DECK, in_words
-from support.client import fault
+from referee.history.importer import import_json
+from referee.history.json_export import export_json
+from referee.history.standings import compute_standings
+from referee.rules.model.cards import DECK, spell_card
+from support.client import status_and_code
 from tonk_school import practice
 from tonk_school.dealer import Dealer
 
@@ -34,7 +34,7 @@ def advised_moves(page):
 
 def cards_in(text):
     text = re.sub(r'"accepts": ?\[.*?\]', "", html.unescape(text))  # The cards that fit a spread are public.
-    spelled = lambda card: rf'"{card}"|(?<!\d){card.label}|{in_words(card)}'  # noqa: E731
+    spelled = lambda card: rf'"{card}"|(?<!\d){card.label}|{spell_card(card)}'  # noqa: E731
     return {card for card in DECK if re.search(spelled(card), text)}
 
 
@@ -43,10 +43,10 @@ def test_no_response_reveals_a_hidden_card_while_the_hand_is_in_play(api, househ
     match, response = start_practice(seed)
     seen, turns = set(), 0
     while (state := household.referee.table(match).match).hand:
-        seen |= {*Dealer(state).sight(0).cards, *cards_in(json.dumps(api.state(match)["moves"]))}
+        seen |= {*Dealer(state).view_for(0).cards, *cards_in(json.dumps(api.state(match)["moves"]))}
         public = {card for move in state.hand.moves for card in getattr(move, "cards", None) or ()}
         public |= {move.card for move in state.hand.moves if type(move).__name__ in ("Hit", "Discard")}
-        assert seen <= {*public, *Dealer(state).sight(0).cards, state.hand.moves[0].upcard}
+        assert seen <= {*public, *Dealer(state).view_for(0).cards, state.hand.moves[0].upcard}
         paths = [
             f"/api/v1/matches/{match}",
             f"/api/v1/matches/{match}/log",
@@ -58,7 +58,7 @@ def test_no_response_reveals_a_hidden_card_while_the_hand_is_in_play(api, househ
         ]
         paths += ["/data/export.json", "/data/results.csv", "/watch", f"/dispute/drop?match={match}"]
         shown = cards_in(response.text + "".join(api.http.get(path).text for path in paths))
-        assert set(Dealer(state).sight(0).cards) <= shown <= seen
+        assert set(Dealer(state).view_for(0).cards) <= shown <= seen
         response, turns = send(api, match, *advised_moves(response.text)), turns + 1
     assert turns > 3
     assert cards_in(api.http.get("/data/export.json").text) == set(DECK)
@@ -76,8 +76,8 @@ def test_practice_has_no_undo_or_overrides_and_leaves_no_mark_on_the_household(
         send(api, match, {"type": "discard", "player": 1, "card": "AS"}),
         send(api, api.http.post("/sample").json["next"].rpartition("/")[2], {"type": "deal"}),
     ):
-        assert fault(refused) == (403, "forbidden")
-    assert (household.matches.live(), household.players.everyone(), standings(household)) == (
+        assert status_and_code(refused) == (403, "forbidden")
+    assert (household.matches.live(), household.players.all(), compute_standings(household)) == (
         None,
         [],
         [],
@@ -86,20 +86,25 @@ def test_practice_has_no_undo_or_overrides_and_leaves_no_mark_on_the_household(
 
 def test_the_human_can_play_only_their_real_cards_and_must_draw_first(api, household, start_practice):
     match, _ = start_practice()
-    mine = Dealer(household.referee.table(match).match).sight(0).cards
+    mine = Dealer(household.referee.table(match).match).view_for(0).cards
     assert "Draw first" in send(api, match, {"type": "discard", "player": 0, "card": mine[0]}).text
     assert "still cards in the stock" in send(api, match, {"type": "stock_out", "player": 0}).text
-    assert fault(send(api, match, {"type": "draw", "player": 0, "source": "stock", "card": "AS"})) == (
+    assert status_and_code(
+        send(api, match, {"type": "draw", "player": 0, "source": "stock", "card": "AS"})
+    ) == (
         422,
         "invalid",
     )
-    assert fault(send(api, match, {"type": "deal"})) == (422, "wrong_phase")
+    assert status_and_code(send(api, match, {"type": "deal"})) == (422, "wrong_phase")
     send(api, match, {"type": "draw", "player": 0, "source": "stock"})
     other = next(
-        card for card in DECK if card not in Dealer(household.referee.table(match).match).sight(0).cards
+        card for card in DECK if card not in Dealer(household.referee.table(match).match).view_for(0).cards
     )
-    assert fault(send(api, match, {"type": "discard", "player": 0, "card": other})) == (422, "not_in_hand")
-    assert fault(send(api, match, {"type": "discard", "player": 0})) == (422, "invalid")
+    assert status_and_code(send(api, match, {"type": "discard", "player": 0, "card": other})) == (
+        422,
+        "not_in_hand",
+    )
+    assert status_and_code(send(api, match, {"type": "discard", "player": 0})) == (422, "invalid")
 
 
 def test_a_whole_match_is_played_under_the_households_rules(api, start_practice):
@@ -119,8 +124,8 @@ def test_a_hand_exported_in_play_is_dealt_again_where_it_is_imported(
 ):
     match, _ = start_practice()
     copy = new_household("copy")
-    assert import_archive(household, export(household)).same == 1
-    import_archive(copy, export(household))
+    assert import_json(household, export_json(household)).unchanged == 1
+    import_json(copy, export_json(household))
     there = new_client(copy)
     assert there.state(match) == api.state(match)
     assert "Deal it again" in there.page(f"/practice/{match}")

@@ -81,8 +81,10 @@ def test_the_other_addresses_that_it_listens_at_are_printed(monkeypatch, tmp_pat
 
 def test_the_link_names_an_address_that_the_server_listens_at(monkeypatch):
     monkeypatch.setattr("referee.server.addresses.home_address", lambda: "192.168.1.20")
-    assert Ports(8665).for_phones("http://localhost:8665/") == "http://192.168.1.20:8665"
-    assert Ports(8665, bound_host="127.0.0.1").for_phones("http://localhost:8665/") == "http://127.0.0.1:8665"
+    assert Ports(8665).join_origin("http://localhost:8665/") == "http://192.168.1.20:8665"
+    assert (
+        Ports(8665, bound_host="127.0.0.1").join_origin("http://localhost:8665/") == "http://127.0.0.1:8665"
+    )
 
 
 def test_any_key_survives_being_put_in_a_link():

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from referee.hosting.host import Host
-from referee.server.host_server import app_for
+from referee.server.host_server import create_host_app
 from support.client import Client
 
 ROOT = Path(__file__).parents[2]
@@ -60,7 +60,7 @@ def test_the_steps_move_a_laptops_folder_to_a_host(command, data, api, household
     match = api.new_match()
     key = run_steps(command, data, household.database.folder).strip().partition("key=")[2]
     assert {path.owner() for path in data.rglob("*")} == {"nobody"}
-    assert Client(app_for(Host(data), "https://localhost"), key).state(match)["id"] == match
+    assert Client(create_host_app(Host(data), "https://localhost"), key).state(match)["id"] == match
 
 
 def test_the_list_names_a_folder_with_the_wrong_owner(command, data, household):

@@ -48,7 +48,7 @@ def test_a_host_purges_expired_households_and_closes_the_rest_at_shutdown(monkey
     host.folders.purge = purged.set
     with maintain_host(host):
         assert purged.wait(10)
-    host.rest.assert_called_with(everyone=True)
+    host.run_maintenance.assert_called_with(shutdown=True)
 
 
 @pytest.mark.parametrize(

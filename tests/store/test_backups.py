@@ -28,11 +28,11 @@ def versions_in(tmp_path_factory):
 def test_a_week_of_daily_backups_is_kept_and_an_empty_database_pushes_none_out(api, household):
     days = [household.clock().date() + timedelta(days=n) for n in range(10)]
     household.database.back_up(days[0])
-    assert backups.daily(household.database.folder) == []
+    assert backups.list_daily(household.database.folder) == []
     api.new_match()
     for day in days:
         household.database.back_up(day)
-    assert [path.stem for path in backups.daily(household.database.folder)] == [
+    assert [path.stem for path in backups.list_daily(household.database.folder)] == [
         f"daily-{day}" for day in days[3:]
     ]
 
@@ -48,11 +48,11 @@ def test_a_database_that_lacks_a_backups_matches_neither_replaces_it_nor_rotates
     new = new_client(fresh).new_match()
     for _ in range(2):
         fresh.database.back_up(today, refresh=True)
-    assert list(map(versions_in, backups.daily(folder))) == [{old: 0}, {new: 0}]
+    assert list(map(versions_in, backups.list_daily(folder))) == [{old: 0}, {new: 0}]
     assert "holds matches or steps that the database lacks" in caplog.text
     for day in range(1, 10):
         fresh.database.back_up(today + timedelta(days=day))
-    assert list(map(versions_in, backups.daily(folder))) == [{old: 0}] + [{new: 0}] * 7
+    assert list(map(versions_in, backups.list_daily(folder))) == [{old: 0}] + [{new: 0}] * 7
 
 
 @pytest.mark.parametrize(
@@ -61,12 +61,12 @@ def test_a_database_that_lacks_a_backups_matches_neither_replaces_it_nor_rotates
 def test_a_backup_outlives_a_database_that_has_lost_part_of_a_match(api, household, loss):
     api.new_match("Ana Ben", "Ana wins drop")
     household.database.back_up(household.clock().date())
-    (backup,) = backups.daily(household.database.folder)
+    (backup,) = backups.list_daily(household.database.folder)
     good = backup.read_bytes()
     with household.database.transaction() as db:
         db.execute(loss)
     household.database.back_up(household.clock().date(), refresh=True)
-    assert (backup.read_bytes(), len(backups.daily(household.database.folder))) == (good, 2)
+    assert (backup.read_bytes(), len(backups.list_daily(household.database.folder))) == (good, 2)
 
 
 def test_the_days_backup_is_replaced_by_one_that_holds_more(api, household, versions_in):
@@ -74,7 +74,7 @@ def test_the_days_backup_is_replaced_by_one_that_holds_more(api, household, vers
     household.database.back_up(household.clock().date())
     api.step(match, "deal")
     household.database.back_up(household.clock().date(), refresh=True)
-    assert list(map(versions_in, backups.daily(household.database.folder))) == [{match: 2}]
+    assert list(map(versions_in, backups.list_daily(household.database.folder))) == [{match: 2}]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
@@ -91,4 +91,4 @@ def test_every_clean_stop_makes_a_backup(household, api, versions_in, name):
         server.process.send_signal(signal.Signals[name])
         _, stderr = server.process.communicate(timeout=60)
     assert (server.process.returncode, "Traceback" in stderr) == (0, False)
-    assert versions_in(backups.daily(folder)[-1]) == {match: 1}
+    assert versions_in(backups.list_daily(folder)[-1]) == {match: 1}

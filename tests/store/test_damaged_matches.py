@@ -7,11 +7,11 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from referee.history.importer import import_archive
-from referee.history.json_export import export
-from referee.history.standings import standings
+from referee.history.importer import import_json
+from referee.history.json_export import export_json
+from referee.history.standings import compute_standings
 from referee.server.cli import main
-from support.client import fault
+from support.client import status_and_code
 
 DAMAGE = {
     "cut off": "UPDATE entries SET facts = '[{' WHERE match_id = ?",
@@ -50,19 +50,19 @@ def test_a_damaged_match_does_not_block_startup_lists_standings_or_exports(
     corrupt(household, damaged, DAMAGE[damage], f"UPDATE matches SET summary = {summary} WHERE id = ?")
     restarted = new_household()
     api = new_client(restarted)
-    assert fault(api.get(f"/matches/{damaged}")) == (503, "storage_failed")
+    assert status_and_code(api.get(f"/matches/{damaged}")) == (503, "storage_failed")
     for path in ("/", "/new", "/rules", "/watch", "/matches", "/standings"):
         api.page(path)
     assert restarted.matches.live_id() == intact
     assert intact in [each["id"] for each in api.get("/matches").json["matches"]]
-    assert "Ana" in [row.player.name for row in standings(restarted)]
+    assert "Ana" in [row.player.name for row in compute_standings(restarted)]
     assert f"({damaged}) is damaged" in api.page("/data")
 
     download = api.http.get("/data/export.json")
     assert "without-damaged-matches" in download.headers["Content-Disposition"]
     assert json.loads(download.data)["left_out"] == [damaged]
-    report = import_archive(new_household("copy"), download.data)
-    assert (report.added, "lacks 1 match" in report.in_words("")) == (1, True)
+    report = import_json(new_household("copy"), download.data)
+    assert (report.added, "lacks 1 match" in report.describe("")) == (1, True)
 
     rows = csv.DictReader(io.StringIO(api.http.get("/data/results.csv").data.decode("utf-8-sig")))
     assert [row["player"] or row["reason"] for row in rows] == [
@@ -84,19 +84,19 @@ def test_a_damaged_summary_is_rebuilt_at_the_next_start(household, matches, new_
     corrupt(household, matches[1], "UPDATE matches SET summary = '{' WHERE id = ?")
     assert len(household.matches.page()[0]) == 1
     restarted = new_household()
-    assert (len(restarted.matches.page()[0]), restarted.matches.left_out()) == (2, "")
+    assert (len(restarted.matches.page()[0]), restarted.matches.damaged_notice()) == (2, "")
 
 
 def test_a_damaged_match_is_recovered_as_a_copy_from_an_export_and_can_then_be_deleted(
     household, matches, new_household, new_client
 ):
-    content = export(household)
+    content = export_json(household)
     corrupt(household, matches[1], DAMAGE["cut off"])
     restarted = new_household()
     api, delete = new_client(restarted), f"/matches/{matches[1]}/delete"
-    assert len(import_archive(restarted, content, keep_both=True).copied) == 1
+    assert len(import_json(restarted, content, keep_both=True).copied) == 1
     assert api.names(restarted.matches.live_id()) == ["Cy", "Dee"]
     assert delete in api.page("/data")
     assert api.http.post(delete).status_code == 200
     assert "damaged" not in api.page("/data")
-    assert sum(row.feats.hands_won for row in standings(restarted)) == 2
+    assert sum(row.stats.hands_won for row in compute_standings(restarted)) == 2

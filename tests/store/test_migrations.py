@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from referee.errors import StorageFailed
-from referee.history.standings import standings
+from referee.history.standings import compute_standings
 from referee.store import migrations
 
 FORMAT_1 = Path(__file__).parents[1] / "promises" / "format-1" / "tonk.sqlite3"
@@ -65,5 +65,5 @@ def test_migrating_corrects_the_drops_that_format_1_wrongly_counted_as_caught(fo
         )
         counted = "SELECT sum(json_extract(value, '$[2]')) FROM matches, json_each(summary, '$.feats')"
         assert db.execute(counted + " WHERE kind = 'real' AND deleted_at IS NULL").fetchone()[0]
-    stats = [row.feats for row in standings(new_household("old"))]
+    stats = [row.stats for row in compute_standings(new_household("old"))]
     assert sum(each.drops for each in stats) > sum(each.drops_caught for each in stats) == 0

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from referee.history.importer import import_archive
-from referee.history.json_export import export
+from referee.history.importer import import_json
+from referee.history.json_export import export_json
 from referee.rules import Refusal
 from referee.store import player_records
 from referee.store.names import clean_name
-from support.client import fault
+from support.client import status_and_code
 
 SCOTLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
 WALES = "\U0001f3f4\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
@@ -24,7 +24,7 @@ def test_a_name_is_accepted_and_exported_whatever_unicode_version_python_knows(
     api, household, new_household, name
 ):
     match, copy = api.new_match([name, WALES]), new_household("copy")
-    import_archive(copy, export(household))
+    import_json(copy, export_json(household))
     assert copy.referee.table(match).match.names == (name, WALES)
 
 
@@ -46,9 +46,9 @@ def test_a_name_that_cannot_be_shown_is_refused_in_a_sentence(name):
 def test_names_that_look_the_same_are_one_player(api, household, first, second):
     api.new_match([first, "Ben"])
     assert api.names(api.new_match([second, "Ben"])) == [first, "Ben"]
-    assert fault(api.post("/matches", {"players": [first, second]})) == (422, "invalid")
+    assert status_and_code(api.post("/matches", {"players": [first, second]})) == (422, "invalid")
     with pytest.raises(Refusal, match="already a player called"):
-        household.players.rename(household.players.called("Ben").id, second)
+        household.players.rename(household.players.find_by_name("Ben").id, second)
 
 
 @pytest.mark.parametrize(("first", "second"), LOOK_ALIKES)
@@ -60,6 +60,6 @@ def test_look_alikes_and_blank_names_already_stored_are_never_merged_or_refused(
     match = api.new_match([first, second, {"id": stored[2].id}])
     household.players.rename(stored[1].id, second)
     copy = new_household("copy")
-    import_archive(copy, export(household))
+    import_json(copy, export_json(household))
     assert new_client(copy).names(match) == api.names(match) == [first, second, "\u3164"]
-    assert not any("merged_into" in player for player in json.loads(export(copy))["players"])
+    assert not any("merged_into" in player for player in json.loads(export_json(copy))["players"])

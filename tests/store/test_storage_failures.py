@@ -22,7 +22,7 @@ from referee.rules import HouseRules
 from referee.rules.model.moves import Deal
 from referee.store import database
 from referee.store.database import Database
-from support.client import fault
+from support.client import status_and_code
 from support.phone import PHOTOS
 from support.server import COMMAND, Server
 
@@ -75,7 +75,7 @@ def test_a_full_disk_refuses_the_step_and_play_goes_on_once_there_is_room(api, h
         db.execute("PRAGMA max_page_count = 1")  # SQLite then reports a full disk rather than grow the file.
     before = api.step(match, REDEAL)
     refused = api.send(match, *[REDEAL] * 100, request_id="big")
-    assert fault(refused) == (503, "storage_failed")
+    assert status_and_code(refused) == (503, "storage_failed")
     assert "disk is full. Free some space" in refused.text
     assert api.state(match) == before
     with household.database.locked() as db:
@@ -199,7 +199,7 @@ def test_a_database_that_another_program_holds_is_busy(new_household, new_client
     match = api.new_match()
     with closing(sqlite3.connect(household.database.path)) as other:
         other.execute("BEGIN IMMEDIATE")
-        assert fault(api.send(match, "deal")) == (503, "busy")
+        assert status_and_code(api.send(match, "deal")) == (503, "busy")
     assert api.step(match, "deal")["version"] == 1
 
 

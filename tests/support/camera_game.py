@@ -2,9 +2,9 @@
 
 from referee.assist.camera.follower_output import FollowerOutput
 from referee.assist.camera.match_follower import MatchFollower
-from referee.rules.messages.descriptions import describe
+from referee.rules.messages.descriptions import describe_move
 from referee.rules.play.decide import decide
-from support.scenery import Scenery
+from support.simulated_table import SimulatedTable
 from support.table import Position, seated
 
 
@@ -12,7 +12,7 @@ class CameraGame:
     """Play cards on `table`. Every other member first shows the follower what has happened since."""
 
     def __init__(self, players="Ana Ben", upcard="2D", table=None, before=(), **settings):
-        self.table = table or Scenery(len(players.split()))
+        self.table = table or SimulatedTable(len(players.split()))
         self.states = [seated(players, **settings).then(*before).match]
         self.follower, self._output = MatchFollower(), FollowerOutput()
         self.fouls, self.questions, self.steps = {}, {}, []
@@ -22,17 +22,17 @@ class CameraGame:
     def update(self):
         views, self.table.views = self.table.views, []
         for view in views:
-            self.follower.see(view, self.states[-1])
+            self.follower.observe(view, self.states[-1])
             self._run_follower()
         return self
 
     def _run_follower(self):
-        while step := (output := self.follower.advise(self.states[-1])).entry:
+        while step := (output := self.follower.next_output(self.states[-1])).step:
             self.steps.append(step)
             assert len(self.steps) < 500, "The follower keeps changing its mind."
             self._enter(step.moves)
             assert self.states[-1].finished == self.states[-2].finished, "The camera changed the score."
-            self.follower.entered(self.states[-1])
+            self.follower.step_entered(self.states[-1])
         self._output = output
         if output.foul:
             self.fouls[output.foul.id] = output.foul.message
@@ -54,7 +54,9 @@ class CameraGame:
     def log(self):
         """Describes the moves of the current hand, or else the last one, without the deal."""
         match = self.now.match
-        return [describe(move, match.names) for move in (match.hand or match.finished[-1].play).moves[1:]]
+        return [
+            describe_move(move, match.names) for move in (match.hand or match.finished[-1].play).moves[1:]
+        ]
 
     def taps(self, *lines):
         self._enter(self.now.moves(*lines))

@@ -81,7 +81,7 @@ class Client:
         return response.text
 
 
-def fault(response):
+def status_and_code(response):
     return response.status_code, response.json["error"]["code"]
 
 

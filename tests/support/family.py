@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from referee.rules import HouseRules
 from referee.rules.model import moves
 from referee.rules.model.cards import DECKS, total
-from referee.rules.model.house_rules import BOOKS, SETTINGS
-from referee.rules.model.spreads import fitting, spreads_within
+from referee.rules.model.house_rules import PRESET_NAMES, SETTINGS
+from referee.rules.model.spreads import find_spreads, fitting_cards
 
 
 def _values(setting):
@@ -16,7 +16,7 @@ def _values(setting):
 
 house_rules = st.builds(
     lambda preset, target, changes: HouseRules.of(preset, **changes | {"target": target}),
-    st.sampled_from(list(BOOKS)),
+    st.sampled_from(list(PRESET_NAMES)),
     st.sampled_from([1, 2, 3, 4, None]),
     st.fixed_dictionaries({}, optional={name: _values(setting) for name, setting in SETTINGS.items()}),
 )
@@ -98,13 +98,13 @@ class Family:
 
     def lay_or_discard(self, match, player):
         cards = self.held[player]
-        if spreads := spreads_within(tuple(cards), match.rules):
+        if spreads := find_spreads(tuple(cards), match.rules):
             laid = self.random.choice(spreads).cards
             cards[:] = [card for card in cards if card not in laid]
             return moves.LaySpread(player, laid)
         for index, laid in enumerate(match.hand.spreads):
             for card in cards:
-                if card in fitting(laid.spread, match.rules):
+                if card in fitting_cards(laid.spread, match.rules):
                     cards.remove(card)
                     return moves.Hit(player, index, card)
         self.pile.append(cards.pop(self.random.randrange(len(cards))))

@@ -2,26 +2,26 @@
 
 import numpy as np
 
+from tools.training.data_generation import surfaces
+from tools.training.data_generation.arrangements import PlacedCard
+from tools.training.data_generation.assets import Assets
+from tools.training.data_generation.rng import Rng
+from tools.training.data_generation.scene_renderer import SceneSetup, render_scene
 from tools.training.sample_photos import create_plain_deck
-from tools.training.scenes import surfaces
-from tools.training.scenes.arrangements import Placed
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.materials import Materials
-from tools.training.scenes.staging import Setting, photograph
 
 CARD_OUTLINE = np.array([(0, 0), (0.71, 0), (0.71, 1), (0, 1)])
 HAND = ["9C", "4D", "KH", "2S", "7H"]
 
 
 def render_photo(cards):
-    setup = Setting(Materials(), create_plain_deck(Chance(3)), surfaces.wood(Chance(2)), cards)
-    return photograph(setup, (1400, 1050), spin=0, tilt=0.2, harshness=0.2).jpeg
+    setup = SceneSetup(Assets(), create_plain_deck(Rng(3)), surfaces.wood(Rng(2)), cards)
+    return render_scene(setup, (1400, 1050), spin=0, tilt=0.2, harshness=0.2).jpeg
 
 
 def make_fan(slipped=(), visible_width=0.055):
     """Each slipped card shows a strip that is `visible_width` card heights wide."""
     angles = np.cumsum([0] + [visible_width if card in slipped else 0.22 for card in HAND[:-1]]) - 0.4
     return [
-        Placed(card, CARD_OUTLINE - (0.2, 1.1)).moved(angle, np.zeros(2))
+        PlacedCard(card, CARD_OUTLINE - (0.2, 1.1)).transformed(angle, np.zeros(2))
         for card, angle in zip(HAND, angles, strict=True)
     ]

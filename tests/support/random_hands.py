@@ -4,10 +4,9 @@ from random import Random
 
 from referee.rules.model import moves
 from referee.rules.model.cards import DECKS, total
-from referee.rules.play.decide import allows, decide
-from referee.rules.play.legal import legal_moves
+from referee.rules.play.decide import decide, is_legal, legal_moves
 from support.camera_game import CameraGame
-from support.scenery import CameraErrors, Scenery
+from support.simulated_table import CameraErrors, SimulatedTable
 
 NAMES = ["Ana", "Ben", "Cy", "Dee", "Eve", "Fay"]
 HOUSE_RULES = {
@@ -27,7 +26,7 @@ class RandomHands:
     def __init__(self, seed, house, errors, players=None, **settings):
         self.random, self._errors = Random(f"{house} {seed}"), errors
         players = players or self.random.randint(2, 4)
-        self.table = Scenery(players, seed=seed)
+        self.table = SimulatedTable(players, seed=seed)
         self.game = CameraGame(" ".join(NAMES[:players]), None, self.table, **HOUSE_RULES[house] | settings)
         self.match = self.game.states[0]
         self.deal_next_hand()
@@ -55,7 +54,7 @@ class RandomHands:
             self._show(next(player for player, seat in hand.seats.items() if seat.shown is None))
         elif not self.stock:
             self._play(moves.StockOut(hand.turn))
-        elif total(self.held[hand.turn]) < 4 + 2 * hand.turns_passed and allows(
+        elif total(self.held[hand.turn]) < 4 + 2 * hand.turns_passed and is_legal(
             self.match, moves.Drop(hand.turn)
         ):
             self._play(moves.Drop(hand.turn))

@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from referee.server.addresses import for_phones
+from referee.server.addresses import origin_for_phones
 from referee.web.app import create_app
 from support.client import Client
 from support.server import KEY
@@ -23,7 +23,7 @@ def new_client():
         slot = next(slots)
         _households[slot] = household
         if slot not in _apps:
-            _apps[slot] = create_app(lambda _: _households[slot], for_phones)
+            _apps[slot] = create_app(lambda _: _households[slot], origin_for_phones)
         return Client(_apps[slot], KEY)
 
     yield create

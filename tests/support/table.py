@@ -6,7 +6,7 @@ from referee.rules import HouseRules, Refusal, parse_cards
 from referee.rules.messages import reasons
 from referee.rules.model import moves
 from referee.rules.model.base_types import Player
-from referee.rules.play.decide import allows, decide
+from referee.rules.play.decide import decide, is_legal
 from referee.rules.play.match_setup import new_match
 from referee.store import codec
 
@@ -40,7 +40,7 @@ def as_move(line, names):
 
 
 def as_json(line, names):
-    return line if isinstance(line, dict) else codec.plain(as_move(line, names))
+    return line if isinstance(line, dict) else codec.to_builtins(as_move(line, names))
 
 
 class Position:
@@ -59,7 +59,7 @@ class Position:
         return caught.value
 
     def allows(self, *lines):
-        return allows(self.match, *self.moves(*lines))
+        return is_legal(self.match, *self.moves(*lines))
 
     def seat(self, name):
         return self.hand.seats[self.match.names.index(name)]
@@ -85,7 +85,7 @@ class Position:
 
     @property
     def reason(self):
-        return reasons.reason(self.result, self.match.names)
+        return reasons.explain(self.result, self.match.names)
 
 
 def seated(players="Ana Ben", **settings):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.assist.recovery import objection_to
+from referee.assist.recovery import prompt_for_refusal
 from referee.assist.tap_moves import Tap, moves_for
 from referee.rules import Refusal
 from referee.rules.play.decide import decide
@@ -21,9 +21,9 @@ def prompt_for(table, *lines, **options):
     tapped = Tap(table.moves(*lines), **options)
     with pytest.raises(Refusal) as refused:
         enter(table, tapped)
-    return objection_to(table.match, tapped, refused.value)
+    return prompt_for_refusal(table.match, tapped, refused.value)
 
 
 def options_for(table, *lines, **options):
     """Returns the tap of each option that is offered for a refused tap, by its label."""
-    return {option.label: option.tap for option in prompt_for(table, *lines, **options).ways}
+    return {option.label: option.tap for option in prompt_for(table, *lines, **options).options}

@@ -4,13 +4,13 @@ import sys
 import pytest
 
 from referee.store.keys import Keys
-from support.client import Client, every_route, fault
+from support.client import Client, every_route, status_and_code
 from support.server import KEY
 
 # Repeated here on purpose, so that making a route public also takes a change to this test.
-PUBLIC = {"health", "static", "installed.worker", "installed.shell"}
-PUBLIC |= {"joining.join", "joining.confirm", "joining.pasted"}
-FOR_WATCHERS = {"watch.page", "watch.board"}
+PUBLIC = {"health", "static", "service_worker.worker", "service_worker.shell"}
+PUBLIC |= {"join.join", "join.confirm", "join.pasted"}
+FOR_WATCHERS = {"scoreboard.page", "scoreboard.board"}
 
 
 def test_every_route_outside_the_public_list_checks_the_key_and_the_role(api):
@@ -20,7 +20,7 @@ def test_every_route_outside_the_public_list_checks_the_key_and_the_role(api):
     assert len(guarded) > 50
     for endpoint, method, path in guarded:
         for outsider in (stranger, impostor):
-            assert fault(outsider.http.open(path, method=method)) == (401, "no_key"), path
+            assert status_and_code(outsider.http.open(path, method=method)) == (401, "no_key"), path
         expected = 200 if endpoint in FOR_WATCHERS else 302 if endpoint == "home.page" else 403
         assert watcher.http.open(path, method=method).status_code == expected, path
 
@@ -57,7 +57,7 @@ def test_a_link_preview_joins_nothing_and_sees_no_game(api, household, method):
 def test_another_site_cannot_make_a_phone_join(api, household):
     phone = Client(api.app)
     phone.http.environ_base["HTTP_ORIGIN"] = "http://elsewhere.example"
-    assert (fault(phone.join(KEY)), household.phones.joined()) == ((403, "forbidden"), [])
+    assert (status_and_code(phone.join(KEY)), household.phones.joined()) == ((403, "forbidden"), [])
 
 
 def test_a_watcher_who_scans_the_players_code_may_play(api):
@@ -72,7 +72,7 @@ def test_a_watcher_who_scans_the_players_code_may_play(api):
 def test_a_phones_post_must_come_from_the_referees_own_page(api, origin):
     phone = api.phone()
     phone.http.environ_base["HTTP_ORIGIN"] = origin
-    assert fault(phone.post("/check/hand", {"cards": "AS"})) == (403, "forbidden")
+    assert status_and_code(phone.post("/check/hand", {"cards": "AS"})) == (403, "forbidden")
 
 
 def test_a_key_from_the_environment_cannot_be_changed_from_a_page(api):

@@ -10,7 +10,7 @@ import pytest
 
 from referee.matches import phones
 from referee.matches.household import Household
-from referee.server.addresses import for_phones
+from referee.server.addresses import origin_for_phones
 from referee.store import backups, data_folder
 from referee.web.app import create_app
 from support.client import Client
@@ -22,7 +22,7 @@ class Laptop:
     def __init__(self, data, clock):
         self.folder, self.clock = data, clock
         self.household = Household(data, None, clock)
-        self.app = create_app(lambda _: self.household, for_phones)
+        self.app = create_app(lambda _: self.household, origin_for_phones)
         self.api = Client(self.app, self.household.keys.household)
         self.api.new_match()
 
@@ -35,7 +35,7 @@ class Laptop:
     def back_up(self):
         self.clock.advance(days=1)
         self.household.database.back_up(self.clock().date())
-        return backups.daily(self.folder)[-1]
+        return backups.list_daily(self.folder)[-1]
 
     def phone_joined_under_release_1_1(self, name):
         with self.household.database.transaction() as db:
@@ -75,7 +75,7 @@ def test_changing_the_link_signs_out_every_other_phone_until_it_scans_the_new_on
 def test_a_disk_that_fills_during_a_change_of_link_never_locks_its_owner_out(
     laptop, monkeypatch, writes_that_fit
 ):
-    owner, write, room = laptop.api.phone(), data_folder.write_whole, [True] * writes_that_fit
+    owner, write, room = laptop.api.phone(), data_folder.write_atomically, [True] * writes_that_fit
 
     def write_while_there_is_room(path, content):
         if not room:

@@ -8,7 +8,6 @@ from pathlib import Path
 from flask import Flask, request
 
 from referee.server import http_server
-from referee.server.listening import listen
 from referee.server.wsgi_adapter import WsgiAdapter
 from referee.store.database import PRAGMAS
 
@@ -27,7 +26,7 @@ def main(folder: Path) -> None:
         return {"ok": True}
 
     with (
-        listen("127.0.0.1", 0, "--port") as listener,
+        http_server.listen("127.0.0.1", 0, "--port") as listener,
         http_server.serving(WsgiAdapter(app), listener) as server,
     ):
         print(f"http://127.0.0.1:{listener.getsockname()[1]}/", flush=True)

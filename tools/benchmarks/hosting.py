@@ -70,7 +70,7 @@ def store_households(data: Path) -> list[str]:
     keys = [f"h{number}.{new_id()}" for number in range(STORED_HOUSEHOLDS)]
     for key in keys:
         copy = shutil.copytree(data / "one", data / "households" / key.partition(".")[0])
-        (copy / data_folder.KEY).write_text(key)
+        (copy / data_folder.KEY_FILE).write_text(key)
     return keys
 
 

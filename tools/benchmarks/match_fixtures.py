@@ -9,14 +9,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from referee.history.json_export import export
+from referee.history.json_export import export_json
 from referee.matches.household import Household
 from referee.matches.steps import Step, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import Move
 from referee.store import codec, event_log, player_records
 from referee.store.records import new_id
-from referee.store.summary import summarise
+from referee.store.summary import summarize
 from tools.benchmarks.harness import HttpClient
 
 PLAYER_NAMES = ["Ana", "Ben", "Cy", "Dee"]
@@ -75,9 +75,9 @@ def store_matches(folder: Path, matches: int) -> None:
                 header = replace(
                     table.header, id=new_id(), created_at=table.header.created_at - timedelta(hours=age)
                 )
-                event_log.create(db, header, summarise(table.match))
+                event_log.create(db, header, summarize(table.match))
                 event_log.append(db, header.id, entries, header.created_at)
-                player_records.note_appearances(db, header.id, table.match.players)
+                player_records.add_appearances(db, header.id, table.match.players)
 
 
 def create_export(size_bytes: int, folder: Path) -> bytes:
@@ -86,7 +86,7 @@ def create_export(size_bytes: int, folder: Path) -> bytes:
     def export_matches(matches: int) -> bytes:
         store_matches(folder / str(matches), matches)
         with closing(Household(folder / str(matches))) as household:
-            return export(household)
+            return export_json(household)
 
     sample_size = 52  # The two originals, and fifty copies.
     return export_matches(round(sample_size * size_bytes / len(export_matches(sample_size))))

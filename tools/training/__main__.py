@@ -7,8 +7,8 @@ from pathlib import Path
 
 from card_vision.networks import MODELS_DIR
 from tools.training import evaluation
+from tools.training.data_generation import assets
 from tools.training.sample_photos import write_samples
-from tools.training.scenes import materials
 
 
 def _train(options: argparse.Namespace) -> None:
@@ -26,7 +26,7 @@ def _train(options: argparse.Namespace) -> None:
 
 
 def _evaluate(options: argparse.Namespace) -> None:
-    held_out = materials.load_held_out_assets()
+    held_out = assets.load_held_out_assets()
     for name, generate, count in (
         ("fans", evaluation.generate_fans, options.fans),
         ("tables", evaluation.generate_tables, options.tables),
@@ -87,5 +87,5 @@ if __name__ == "__main__":
     arguments = _build_parser().parse_args()
     try:
         arguments.run(arguments)
-    except materials.MissingAssetsError as missing:
+    except assets.MissingAssetsError as missing:
         sys.exit(str(missing))

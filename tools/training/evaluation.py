@@ -15,13 +15,13 @@ from card_vision.classifier import CARDS
 from card_vision.image_decoder import decode_image
 from card_vision.networks import Networks
 from card_vision.photo.pipeline import read_image
-from tools.training.scenes import arrangements, surfaces
-from tools.training.scenes.canvas import CARD, RANK_VISIBLE, SUIT_VISIBLE
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.decks import Deck
-from tools.training.scenes.faces import BACK
-from tools.training.scenes.materials import Materials
-from tools.training.scenes.staging import Scene, Setting, deal_cards, photograph
+from tools.training.data_generation import arrangements, surfaces
+from tools.training.data_generation.assets import Assets
+from tools.training.data_generation.canvas import CARD, RANK_VISIBLE, SUIT_VISIBLE
+from tools.training.data_generation.card_renderer import BACK
+from tools.training.data_generation.decks import Deck
+from tools.training.data_generation.rng import Rng
+from tools.training.data_generation.scene_renderer import Scene, SceneSetup, deal_cards, render_scene
 
 
 @dataclass(frozen=True)
@@ -44,20 +44,20 @@ _MIN_STRIP_FRACTION = 0.3
 
 
 def generate_fan_case(
-    number: int, assets: Materials, rng: Chance, slip: float = 0.0, min_visible: float = 1.0
+    number: int, assets: Assets, rng: Rng, slip: float = 0.0, min_visible: float = 1.0
 ) -> EvaluationCase:
     """Returns a five-card fan. Odd-numbered fans are held in a hand."""
-    deck, hand = Deck.invent(assets, rng), deal_cards(5, rng)
+    deck, hand = Deck.generate(assets, rng), deal_cards(5, rng)
     cards = arrangements.fan(hand, deck.layout, rng, slip, min_visible)
-    setup = Setting(assets, deck, surfaces.random_surface(assets, rng), cards, held=number % 2 == 1)
+    setup = SceneSetup(assets, deck, surfaces.random_surface(assets, rng), cards, held=number % 2 == 1)
     size = rng.pick([(2000, 1500), (1500, 2000)])
     spin = rng.normal(0, 0.3) if rng.chance(0.7) else rng.uniform(0, math.tau)
-    return EvaluationCase(photograph(setup, size, spin, rng.uniform(0, 0.85), _HARSHNESS), [hand], [5])
+    return EvaluationCase(render_scene(setup, size, spin, rng.uniform(0, 0.85), _HARSHNESS), [hand], [5])
 
 
-def generate_table_case(number: int, assets: Materials, rng: Chance, buried: int = 0) -> EvaluationCase:
+def generate_table_case(number: int, assets: Assets, rng: Rng, buried: int = 0) -> EvaluationCase:
     """Returns two to four hands, one or two spreads, a discard on top of `buried` more, and the stock."""
-    deck, pack = Deck.invent(assets, rng), iter(deal_cards(52, rng))
+    deck, pack = Deck.generate(assets, rng), iter(deal_cards(52, rng))
     hands = [rng.randint(2, 5) for _ in range(2 + number % 3)]
     spreads = [rng.randint(3, 4) for _ in range(rng.randint(1, 2))]
     groups = [[next(pack) for _ in range(size)] for size in [*hands, *spreads]]
@@ -66,25 +66,25 @@ def generate_table_case(number: int, assets: Materials, rng: Chance, buried: int
     discards = arrangements.pile([next(pack) for _ in range(1 + buried)], deck.layout, rng, 0.02)
     stock = arrangements.heap([BACK] * 3, deck.layout, rng, 0.02)
     cards = arrangements.around_a_table([stock, discards, *placed_groups], rng)
-    setup = Setting(assets, deck, surfaces.random_surface(assets, rng), cards)
-    scene = photograph(setup, (2000, 1500), rng.normal(0, 0.1), rng.uniform(0, 0.65), _HARSHNESS)
+    setup = SceneSetup(assets, deck, surfaces.random_surface(assets, rng), cards)
+    scene = render_scene(setup, (2000, 1500), rng.normal(0, 0.1), rng.uniform(0, 0.65), _HARSHNESS)
     return EvaluationCase(scene, [*groups, [discards[-1].card]], hands)
 
 
-def generate_fans(count: int, assets: Materials, seed: int) -> Iterator[EvaluationCase]:
+def generate_fans(count: int, assets: Assets, seed: int) -> Iterator[EvaluationCase]:
     return _generate_cases(generate_fan_case, count, assets, seed, legible=True)
 
 
-def generate_tables(count: int, assets: Materials, seed: int) -> Iterator[EvaluationCase]:
+def generate_tables(count: int, assets: Assets, seed: int) -> Iterator[EvaluationCase]:
     return _generate_cases(generate_table_case, count, assets, seed, legible=True)
 
 
-def generate_tables_with_pile(count: int, assets: Materials, seed: int) -> Iterator[EvaluationCase]:
+def generate_tables_with_pile(count: int, assets: Assets, seed: int) -> Iterator[EvaluationCase]:
     """Yields tables where the edges of four earlier discards show under the top one."""
     return _generate_cases(partial(generate_table_case, buried=4), count, assets, seed, legible=True)
 
 
-def generate_slipped_fans(count: int, assets: Materials, seed: int) -> Iterator[EvaluationCase]:
+def generate_slipped_fans(count: int, assets: Assets, seed: int) -> Iterator[EvaluationCase]:
     """Yields fans in which some card shows no whole index. These mainly test the `sure` flag."""
     return _generate_cases(
         partial(generate_fan_case, slip=0.3, min_visible=_MIN_STRIP_FRACTION),
@@ -95,22 +95,22 @@ def generate_slipped_fans(count: int, assets: Materials, seed: int) -> Iterator[
     )
 
 
-def generate_sliver_fans(count: int, assets: Materials, seed: int) -> Iterator[EvaluationCase]:
+def generate_sliver_fans(count: int, assets: Assets, seed: int) -> Iterator[EvaluationCase]:
     """Yields slipped fans in which a card may show no more than a line."""
     generate = partial(generate_fan_case, slip=0.3, min_visible=arrangements.MIN_SLIP_FRACTION)
     return _generate_cases(generate, count, assets, seed, legible=False)
 
 
 def _generate_cases(
-    generate: Callable[[int, Materials, Chance], EvaluationCase],
+    generate: Callable[[int, Assets, Rng], EvaluationCase],
     count: int,
-    assets: Materials,
+    assets: Assets,
     seed: int,
     legible: bool,
 ) -> Iterator[EvaluationCase]:
     """Yields `count` cases by rejection sampling, each from its own seed."""
     for number in range(count):
-        rng = Chance(seed, number)
+        rng = Rng(seed, number)
         attempts = (generate(number, assets, rng) for _ in itertools.count())
         yield next(case for case in attempts if _is_legible(case) == legible)
 

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tools.training.scenes import arrangements, surfaces
-from tools.training.scenes.arrangements import Placed
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.decks import CardLayout, Deck
-from tools.training.scenes.materials import Materials
-from tools.training.scenes.staging import Setting, photograph
-from tools.training.scenes.stroke_font import StrokeFont
+from tools.training.data_generation import arrangements, surfaces
+from tools.training.data_generation.arrangements import PlacedCard
+from tools.training.data_generation.assets import Assets
+from tools.training.data_generation.decks import CardLayout, Deck
+from tools.training.data_generation.rng import Rng
+from tools.training.data_generation.scene_renderer import SceneSetup, render_scene
+from tools.training.data_generation.stroke_font import StrokeFont
 
 _SAMPLES = {
     "hand-low.jpg": ("fan", ["AC 2D 3H 2S 4C"]),
@@ -54,10 +54,10 @@ def write_samples(folder: Path) -> None:
     (folder / "labels.jsonl").write_text("".join(json.dumps(label) + "\n" for label in labels))
 
 
-def create_plain_deck(rng: Chance) -> Deck:
+def create_plain_deck(rng: Rng) -> Deck:
     """Returns an unworn, poker-size deck with English letters."""
     return dataclasses.replace(
-        Deck.invent(Materials(), rng),
+        Deck.generate(Assets(), rng),
         layout=_POKER_SIZE,
         paper=(246, 245, 240),
         inks={"C": (25, 25, 30), "D": (200, 30, 40), "H": (200, 30, 40), "S": (25, 25, 30)},
@@ -68,7 +68,7 @@ def create_plain_deck(rng: Chance) -> Deck:
 
 
 def _render(scene: str, hands: list[list[str]]) -> Image.Image:
-    rng, assets = Chance(8), Materials()
+    rng, assets = Rng(8), Assets()
     deck = create_plain_deck(rng)
     arrange = arrangements.row if scene == "row" else arrangements.fan
     cards = [
@@ -76,13 +76,13 @@ def _render(scene: str, hands: list[list[str]]) -> Image.Image:
         for hand, seat in zip(hands, _SEATS, strict=False)
         for placed in _move_to_seat(arrange(hand, deck.layout, rng), seat if scene == "table" else None)
     ]
-    setup = Setting(assets, deck, surfaces.wood(Chance(2)), cards, held=scene == "in-hand")
+    setup = SceneSetup(assets, deck, surfaces.wood(Rng(2)), cards, held=scene == "in-hand")
     size = (2000, 1500) if scene == "table" else (1200, 900)
-    return Image.open(io.BytesIO(photograph(setup, size, 0.04, 0.25, 0.1).jpeg))
+    return Image.open(io.BytesIO(render_scene(setup, size, 0.04, 0.25, 0.1).jpeg))
 
 
-def _move_to_seat(cards: list[Placed], seat: tuple[float, float] | None) -> list[Placed]:
+def _move_to_seat(cards: list[PlacedCard], seat: tuple[float, float] | None) -> list[PlacedCard]:
     if seat is None:
         return cards
     center = np.mean([placed.corners for placed in cards], axis=(0, 1))
-    return [placed.moved(0, np.array(seat) * 0.85 - center) for placed in cards]
+    return [placed.transformed(0, np.array(seat) * 0.85 - center) for placed in cards]

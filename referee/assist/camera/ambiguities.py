@@ -13,9 +13,9 @@ from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretatio
 from referee.assist.camera.inference.showdowns import stock_may_be_out
 from referee.assist.camera.observations import Observation, PileObservation, sorted_cards
 from referee.rules.model.cards import labels
-from referee.rules.model.moves import Declare, Discard, HandMove, Hit, LaySpread, StockOut, cards_named
+from referee.rules.model.moves import Declare, Discard, HandMove, Hit, LaySpread, StockOut, cards_in_move
 from referee.rules.model.state import Match
-from referee.rules.play.card_locations import in_spreads
+from referee.rules.play.card_locations import cards_in_spreads
 
 _CLOSE_COST = 1.5  # A hypothesis within this of the best cannot be dismissed.
 _QUESTION_DELAY_SECONDS = 7.0  # The next move often settles the question.
@@ -132,8 +132,8 @@ def _describe_play(moves: Sequence[HandMove], match: Match) -> str:
     played = [move for move in moves if isinstance(move, Hit | LaySpread)]
     if not played:
         return "just showed their hand" if moves else "just put cards down"
-    entered = in_spreads(match.hand) if match.hand else set()
-    named = labels(sorted_cards(card for move in played for card in cards_named(move) if card in entered))
+    entered = cards_in_spreads(match.hand) if match.hand else set()
+    named = labels(sorted_cards(card for move in played for card in cards_in_move(move) if card in entered))
     if isinstance(played[0], Hit):
         return f"hit {named or 'a spread just now'}"
     return f"laid {named or 'that spread'}"

@@ -43,7 +43,7 @@ class ProposedStep(Struct, frozen=True):
 
 
 class FollowerOutput(Struct, frozen=True):
-    entry: ProposedStep | None = None
+    step: ProposedStep | None = None
     question: TableQuestion | None = None
     foul: Foul | None = None
     """The latest foul, for as long as its cards are on the table."""

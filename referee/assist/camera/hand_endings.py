@@ -7,8 +7,8 @@ from referee.assist.camera.follower_output import ProposedEnding
 from referee.assist.camera.inference.hypothesis import Hypothesis
 from referee.assist.camera.observations import LaidCardsObservation, Observation
 from referee.rules.messages import reasons
-from referee.rules.messages.amounts import paying
-from referee.rules.messages.descriptions import describe
+from referee.rules.messages.amounts import describe_payments
+from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.moves import Drop, HandMove, Move, OpeningTonk, Reveal, StockOut
 from referee.rules.model.state import Match
 
@@ -56,7 +56,7 @@ def propose_ending(ending_id: int, best: Hypothesis, match: Match, pending: Move
     lines = [
         f"{names[move.player]} has shown."
         if is_alone and isinstance(move, Reveal)
-        else f"{describe(move, names)}."
+        else f"{describe_move(move, names)}."
         for move in described
     ]
     if not best.is_over:
@@ -65,8 +65,8 @@ def propose_ending(ending_id: int, best: Hypothesis, match: Match, pending: Move
         ]
         return ProposedEnding(ending_id, "showdown", tuple(lines), None, step)
     result = best.match.finished[-1].result
-    lines += paying(result.payments, names, match.rules)
-    ruling = f"{reasons.headline(result, names)}. {reasons.reason(result, names)}"
+    lines += describe_payments(result.payments, names, match.rules)
+    ruling = f"{reasons.headline(result, names)}. {reasons.explain(result, names)}"
     return ProposedEnding(ending_id, "showdown" if is_showdown else "out", tuple(lines), ruling, step, result)
 
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, TappedDiscard, undo_key
 from referee.assist.camera.inference.seat_model import SeatModel
-from referee.rules.model.moves import Discard, Drop, HandMove, Hit, LaySpread, StockOut, cards_named
+from referee.rules.model.moves import Discard, Drop, HandMove, Hit, LaySpread, StockOut, cards_in_move
 from referee.rules.model.state import Match
-from referee.rules.play.card_locations import in_spreads
+from referee.rules.play.card_locations import cards_in_spreads
 
 
 def restart_hypothesis(
@@ -48,8 +48,8 @@ def restart_hypothesis(
 def is_undone_play(interpretation: Interpretation, start: Hypothesis) -> bool:
     """Returns whether it is a spread or hit that was undone, and whose cards were not entered again."""
     plays = [move for move in interpretation.moves if isinstance(move, Hit | LaySpread)]
-    cards = {card for move in plays for card in cards_named(move)}
-    entered = in_spreads(start.hand) if start.hand else set()
+    cards = {card for move in plays for card in cards_in_move(move)}
+    entered = cards_in_spreads(start.hand) if start.hand else set()
     return any(undo_key(move, 0) in start.undone for move in plays) and not cards & entered
 
 

@@ -15,7 +15,7 @@ from referee.assist.camera.observers.table_observer import TableObserver
 from referee.errors import Stale
 from referee.rules.model.moves import Deal, Declare, StockOut
 from referee.rules.model.state import Match
-from referee.rules.play.decide import refusal_of
+from referee.rules.play.decide import find_refusal
 from referee.rules.play.hand_setup import is_untouched
 from referee.rules.refusals import Invalid
 
@@ -41,14 +41,14 @@ class MatchFollower:
         self._undone: dict[int, frozenset[object]] = {}
         """The undo keys of undone moves, by the number of hands finished."""
 
-    def afresh(self) -> "MatchFollower":
+    def for_new_camera(self) -> "MatchFollower":
         """Returns a follower for another camera on this match. It remembers only which moves were undone."""
         follower = MatchFollower()
         follower._ids = self._ids
         follower._undone = {self._hand.number: self._hand.best.undone} if self._hand else self._undone
         return follower
 
-    def see(self, snapshot: TableSnapshot, match: Match) -> None:
+    def observe(self, snapshot: TableSnapshot, match: Match) -> None:
         hand, self._now = self._hand, snapshot.timestamp
         is_over = (
             hand is not None
@@ -60,11 +60,11 @@ class MatchFollower:
         if hand and hand.offer and hand.offer.ruling:
             self._observer.forbid_merge()
 
-    def advise(self, match: Match) -> FollowerOutput:
+    def next_output(self, match: Match) -> FollowerOutput:
         if not self._observer.logs:
             return FollowerOutput()
         hand = self._hand_for(match)
-        if match.phase == "between_hands" and isinstance(refusal := refusal_of(match, Deal()), Invalid):
+        if match.phase == "between_hands" and isinstance(refusal := find_refusal(match, Deal()), Invalid):
             return FollowerOutput(waiting=str(refusal))
         if hand.log.joined_late and match.phase == "between_hands" and not hand.is_over:
             return FollowerOutput(waiting=_JOINED_LATE)
@@ -73,7 +73,7 @@ class MatchFollower:
         question, foul = self._ask(self._find_ambiguity(hand, match)), hand.current_foul(self._now)
         return FollowerOutput(None, question, foul, hand.offer, self._pause_reason(hand, match))
 
-    def entered(self, match: Match) -> None:
+    def step_entered(self, match: Match) -> None:
         if self._hand:
             self._hand.step_entered(match)
 

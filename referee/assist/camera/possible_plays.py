@@ -6,7 +6,7 @@ from functools import lru_cache
 from referee.rules.model.cards import DECK, Card, Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Hit, LaySpread
-from referee.rules.model.spreads import MIN_SPREAD_SIZE, Spread, extend, fitting, spreads_within
+from referee.rules.model.spreads import MIN_SPREAD_SIZE, Spread, extend_spread, find_spreads, fitting_cards
 
 Play = Cards | tuple[int, Card]
 """A new spread's cards, or the index of a spread and the card that hits it."""
@@ -49,11 +49,11 @@ def _search(
     if not cards:
         yield ()
         return
-    for spread in spreads_within(cards, rules) if len(cards) >= MIN_SPREAD_SIZE else ():
+    for spread in find_spreads(cards, rules) if len(cards) >= MIN_SPREAD_SIZE else ():
         rest = tuple(card for card in cards if card not in spread.cards)
         yield from ((spread.cards, *more) for more in _search((*spreads, spread), rest, rules, hittable))
     for index, spread in enumerate(spreads[:hittable]):
-        for card in (card for card in cards if card in fitting(spread, rules)):
-            after = (*spreads[:index], extend(spread, card, rules), *spreads[index + 1 :])
+        for card in (card for card in cards if card in fitting_cards(spread, rules)):
+            after = (*spreads[:index], extend_spread(spread, card, rules), *spreads[index + 1 :])
             rest = tuple(other for other in cards if other != card)
             yield from (((index, card), *more) for more in _search(after, rest, rules, hittable))

@@ -8,7 +8,7 @@ from card_vision.video.snapshot import TableSnapshot
 from referee.assist.camera.follower_output import FollowerOutput, ProposedEnding, ProposedStep
 from referee.assist.camera.match_follower import MatchFollower
 from referee.rules.messages import reasons
-from referee.rules.messages.descriptions import describe
+from referee.rules.messages.descriptions import describe_move
 from referee.rules.model import moves
 from referee.rules.model.state import Hand, Match
 from referee.rules.play.decide import decide
@@ -30,14 +30,14 @@ class VideoFollower:
         self._offered: tuple[ProposedEnding, float] | None = None
         self._now = 0.0
 
-    def see(self, snapshot: TableSnapshot) -> None:
+    def observe(self, snapshot: TableSnapshot) -> None:
         self._now = round(snapshot.timestamp, 2)
-        self._follower.see(snapshot, self.match)
+        self._follower.observe(snapshot, self.match)
         for _ in range(_MAX_STEPS_PER_SNAPSHOT):
-            output = self._follower.advise(self.match)
-            if output.entry:
-                self._enter(output.entry)
-                self._follower.entered(self.match)
+            output = self._follower.next_output(self.match)
+            if output.step:
+                self._enter(output.step)
+                self._follower.step_entered(self.match)
             elif not self._reply_to(output):
                 break
 
@@ -104,7 +104,7 @@ def _output_lines(match: Match, since: int = 0) -> Iterator[tuple[object, Output
             yield (key, seen[key]), line | {"hand": number}
         if number < len(match.finished):
             result = match.finished[number].result
-            message = f"{reasons.headline(result, match.names)}. {reasons.reason(result, match.names)}"
+            message = f"{reasons.headline(result, match.names)}. {reasons.explain(result, match.names)}"
             ending = {"type": "result", "ending": result.ending, "winners": list(result.winners)}
             yield (number, result.winners), ending | {"message": message, "hand": number}
 
@@ -118,4 +118,4 @@ def _move_line(move: moves.HandMove, hand: Hand | None, match: Match) -> OutputL
     line["cards"] = [str(card) for card in getattr(move, "cards", None) or filter(None, named)]
     if isinstance(move, moves.Hit):
         line["owner"] = hand.spreads[move.spread].owner
-    return line | {"message": f"{describe(move, match.names)}."}
+    return line | {"message": f"{describe_move(move, match.names)}."}

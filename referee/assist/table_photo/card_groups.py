@@ -6,9 +6,15 @@ from msgspec import Struct
 
 from referee.rules.model.cards import Card, Cards, labels
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.spreads import extend, fitting, in_deck, lay, spreads_within
+from referee.rules.model.spreads import (
+    extend_spread,
+    find_spreads,
+    fitting_cards,
+    make_spread,
+    require_in_deck,
+)
 from referee.rules.model.state import Hand, LaidSpread, Match
-from referee.rules.play.card_locations import in_spreads
+from referee.rules.play.card_locations import cards_in_spreads
 from referee.rules.refusals import Refusal
 
 _MOVE_APART = "Move the spreads apart, and take the photo again."
@@ -28,7 +34,7 @@ class GroupContents(Struct, frozen=True):
 
 def analyze_group(match: Match, hand: Hand, cards: Cards) -> GroupContents:
     """Splits a group into new spreads, new hits, and cards that cannot be entered."""
-    rules, entered = match.rules, in_spreads(hand)
+    rules, entered = match.rules, cards_in_spreads(hand)
     new = tuple(card for card in cards if card not in entered)
     touched = [laid for laid in hand.spreads if _lies_on(laid, cards, rules)]
     if touched:
@@ -40,7 +46,7 @@ def analyze_group(match: Match, hand: Hand, cards: Cards) -> GroupContents:
     else:
         return GroupContents(is_loose=True)
     try:
-        in_deck(new, rules)
+        require_in_deck(new, rules)
     except Refusal as refusal:
         return GroupContents(problems=(str(refusal),))
     problems = [
@@ -59,7 +65,7 @@ def analyze_group(match: Match, hand: Hand, cards: Cards) -> GroupContents:
 
 def is_spread(cards: Cards, rules: HouseRules) -> bool:
     try:
-        lay(cards, rules)
+        make_spread(cards, rules)
     except Refusal:
         return False
     return True
@@ -77,7 +83,7 @@ def _as_spreads(cards: Cards, rules: HouseRules) -> tuple[Cards, ...]:
         return (cards,)
     halves = [
         spread.cards
-        for spread in spreads_within(cards, rules)
+        for spread in find_spreads(cards, rules)
         if is_spread(tuple(card for card in cards if card not in spread.cards), rules)
     ]
     return tuple(halves) if len(halves) == 2 and not {*halves[0]} & {*halves[1]} else ()
@@ -96,10 +102,10 @@ def _added_to(match: Match, touched: Sequence[LaidSpread], new: Cards) -> GroupC
     if is_spread(left, rules):
         return GroupContents((left,), hits)
     problems = []
-    spread = lay((*touched[0].spread.cards, *taken[0]), rules)
+    spread = make_spread((*touched[0].spread.cards, *taken[0]), rules)
     for card in left:
         try:
-            extend(spread, card, rules, match.name(touched[0].owner))
+            extend_spread(spread, card, rules, match.name(touched[0].owner))
         except Refusal as refusal:
             problems.append(str(refusal))
     return GroupContents(hits=hits, problems=tuple(problems))
@@ -108,7 +114,7 @@ def _added_to(match: Match, touched: Sequence[LaidSpread], new: Cards) -> GroupC
 def _hits_on(laid: LaidSpread, cards: Cards, rules: HouseRules) -> Cards:
     """Returns the cards that fit the spread, in an order in which they can be played."""
     spread, hits = laid.spread, []
-    while card := next((card for card in cards if card in fitting(spread, rules)), None):
-        spread = extend(spread, card, rules)
+    while card := next((card for card in cards if card in fitting_cards(spread, rules)), None):
+        spread = extend_spread(spread, card, rules)
         hits.append(card)
     return tuple(hits)

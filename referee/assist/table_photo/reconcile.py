@@ -17,15 +17,15 @@ from referee.assist.camera.follower_output import TableQuestion
 from referee.assist.table_photo import play_timing
 from referee.assist.table_photo.card_groups import GroupContents, analyze_group, is_spread
 from referee.assist.table_photo.play_timing import Outcomes, Schedule, Script, Slot, Timings, UntappedPlay
-from referee.rules.messages.reasons import reason
+from referee.rules.messages.reasons import explain
 from referee.rules.model.cards import DECKS, Card, Cards, labels
 from referee.rules.model.moves import Discard, Move
-from referee.rules.model.spreads import MIN_SPREAD_SIZE, spreads_within
+from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads
 from referee.rules.model.state import Hand, Match
 from referee.rules.play import guards
 from referee.rules.play.decide import decide
 from referee.rules.refusals import Invalid, Refusal, WrongPhase
-from referee.rules.text_format import listing
+from referee.rules.text_format import join_words
 
 MAX_MISSED_ROUNDS = 10
 MAX_HIT_CHOICES = 6
@@ -59,9 +59,9 @@ class _Mismatch(Exception):
     """The photo and the answers contradict the hand."""
 
 
-def groups_in(reading: Reading, match: Match) -> tuple[Cards, ...]:
+def read_groups(reading: Reading, match: Match) -> tuple[Cards, ...]:
     """Returns the photo's groups of cards. A doubtful card takes the name that makes its group a spread."""
-    hand = guards.hand_in(match, "playing")
+    hand = guards.require_hand(match, "playing")
     names = {seen.card: _names(seen, DECKS[match.rules.deck]) for seen in reading.cards}
     found = []
     for group in reading.groups:
@@ -87,9 +87,9 @@ def _fits(contents: GroupContents) -> bool:
     return not (contents.is_loose or contents.problems)
 
 
-def catch_up(match: Match, groups: Sequence[Cards], answers: Sequence[int] = ()) -> Reconciliation:
+def reconcile_photo(match: Match, groups: Sequence[Cards], answers: Sequence[int] = ()) -> Reconciliation:
     """Returns the next question, or the step. `answers` has the index chosen for each question so far."""
-    hand = guards.hand_in(match, "playing")
+    hand = guards.require_hand(match, "playing")
     contents = {cards: analyze_group(match, hand, cards) for cards in groups}
     is_new = any(each.spreads or each.hits for each in contents.values())
     problems = [problem for each in contents.values() for problem in each.problems]
@@ -98,7 +98,7 @@ def catch_up(match: Match, groups: Sequence[Cards], answers: Sequence[int] = ())
         for cards, each in contents.items()
         if each.is_loose
         and len(cards) >= MIN_SPREAD_SIZE
-        and (not is_new or spreads_within(cards, match.rules))
+        and (not is_new or find_spreads(cards, match.rules))
     ]
     if not is_new:
         return Reconciliation(problems=tuple(problems))
@@ -117,13 +117,13 @@ def catch_up(match: Match, groups: Sequence[Cards], answers: Sequence[int] = ())
     played = after.hand or after.finished[-1].play
     assert played is not None
     step = tuple(hand_edits.step_to_reach(hand, played.moves))
-    ending = None if after.hand else f"{listing(map(after.name, after.finished[-1].result.winners))} wins"
+    ending = None if after.hand else f"{join_words(map(after.name, after.finished[-1].result.winners))} wins"
     return Reconciliation(None, step, (*interview.found, _summary(after)), tuple(problems), ending)
 
 
 def _summary(match: Match) -> str:
     if match.hand is None:
-        return reason(match.finished[-1].result, match.names)
+        return explain(match.finished[-1].result, match.names)
     assert match.hand.turn is not None
     return f"{match.name(match.hand.turn)} is up" + (", and has drawn." if match.hand.drawn else ".")
 

@@ -4,24 +4,24 @@ from collections.abc import Iterable, Sequence
 
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.results import Payment
-from referee.rules.text_format import listing
+from referee.rules.text_format import join_words
 
 
-def in_unit(chips: int, unit: str, *, signed: bool = False) -> str:
+def format_in_unit(chips: int, unit: str, *, signed: bool = False) -> str:
     """Returns `175`, or `1.75` if the unit is cents."""
     size = f"{abs(chips) // 100}.{abs(chips) % 100:02}" if unit == "cents" else str(abs(chips))
     return ("\N{MINUS SIGN}" if chips < 0 else "+" if signed and chips else "") + size
 
 
-def amount(chips: int, rules: HouseRules) -> str:
-    return in_unit(chips, rules.stake_unit)
+def format_amount(chips: int, rules: HouseRules) -> str:
+    return format_in_unit(chips, rules.stake_unit)
 
 
-def balance(chips: int, rules: HouseRules) -> str:
-    return in_unit(chips, rules.stake_unit, signed=True)
+def format_balance(chips: int, rules: HouseRules) -> str:
+    return format_in_unit(chips, rules.stake_unit, signed=True)
 
 
-def paying(payments: Iterable[Payment], names: Sequence[str], rules: HouseRules) -> list[str]:
+def describe_payments(payments: Iterable[Payment], names: Sequence[str], rules: HouseRules) -> list[str]:
     """Returns one sentence for each group of players who pay the same amount to the same player."""
     groups: dict[tuple[int, int], list[str]] = {}
     for payment in payments:
@@ -29,7 +29,7 @@ def paying(payments: Iterable[Payment], names: Sequence[str], rules: HouseRules)
     sentences = []
     for (payee, chips), payers in groups.items():
         verb = "each pay" if len(payers) > 1 else "pays"
-        name, size = names[payee], amount(chips, rules)
+        name, size = names[payee], format_amount(chips, rules)
         paid = f"{size} to {name}" if name[-1].isdigit() else f"{name} {size}"
-        sentences.append(f"{listing(payers)} {verb} {paid}.")
+        sentences.append(f"{join_words(payers)} {verb} {paid}.")
     return sentences

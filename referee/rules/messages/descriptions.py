@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from referee.rules.messages.amounts import amount
-from referee.rules.messages.reasons import ENDINGS
+from referee.rules.messages.amounts import format_amount
+from referee.rules.messages.reasons import ENDING_LABELS
 from referee.rules.model import moves
 from referee.rules.model.cards import labels
 from referee.rules.model.house_rules import SETTINGS, HouseRules, is_house_rule
-from referee.rules.text_format import count, listing, spans
+from referee.rules.text_format import format_ranges, join_words, pluralize
 
 
 def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
@@ -16,27 +16,29 @@ def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
     hits = [move for move in main if isinstance(move, moves.Hit)]
     if len(hits) == len(main) > 1 and len({hit.player for hit in hits}) == 1:
         return f"{_name(names, hits[0].player)} hit {labels(hit.card for hit in hits)}"
-    more = f", after {count(len(main) - 1, 'other move')}" if len(main) > 1 else ""
-    return describe(main[-1], names) + more
+    more = f", after {pluralize(len(main) - 1, 'other move')}" if len(main) > 1 else ""
+    return describe_move(main[-1], names) + more
 
 
-def describe(move: moves.Move, names: Sequence[str]) -> str:  # noqa: C901 - one flat case for each move
+def describe_move(move: moves.Move, names: Sequence[str]) -> str:  # noqa: C901 - one flat case for each move
     match move:
         case moves.Deal():
             return "The deal" + (f", with {move.upcard.label} turned up" if move.upcard else "")
         case moves.OpeningTonk():
-            return f"{listing(_name(names, claim.player) for claim in move.claims)} claimed an opening tonk"
+            return (
+                f"{join_words(_name(names, claim.player) for claim in move.claims)} claimed an opening tonk"
+            )
         case moves.PassTo():
             return f"Play went round to {_name(names, move.player)}"
         case moves.Declare() | moves.Amend():
-            winners = listing(_name(names, winner) for winner in move.winners)
-            how = ENDINGS[move.ending].lower()
+            winners = join_words(_name(names, winner) for winner in move.winners)
+            how = ENDING_LABELS[move.ending].lower()
             if move.ending == "caught" and move.dropper is not None:
                 how = f"caught {_name(names, move.dropper)}'s drop"
             summary = ": ".join(filter(None, [winners, how]))
             return f"Hand {move.hand} amended ({summary})" if isinstance(move, moves.Amend) else summary
         case moves.LateResult():
-            return describe(move.result, names)
+            return describe_move(move.result, names)
         case moves.RemoveHand():
             return f"Hand {move.hand} removed"
         case moves.Settle():
@@ -62,22 +64,22 @@ def describe(move: moves.Move, names: Sequence[str]) -> str:  # noqa: C901 - one
             return _FIXED_DESCRIPTIONS[type(move)]
 
 
-def rules_aloud(rules: HouseRules) -> list[str]:
+def summarize_rules(rules: HouseRules) -> list[str]:
     """Summarizes the rules in a few lines, to be read aloud before the first deal."""
 
     def house_note(*names: str) -> str:
         return " (house rule)" if any(is_house_rule(rules, name) for name in names) else ""
 
     def worth(name: str) -> str:
-        return count(getattr(rules, name), "win") + house_note(name)
+        return pluralize(getattr(rules, name), "win") + house_note(name)
 
     hit = {"stack": "Each hit on your spread", "once": "Being hit, however often,"}.get(rules.hit_wait)
     goal = (
-        f"First to {count(rules.target, 'win')}{house_note('target')}"
+        f"First to {pluralize(rules.target, 'win')}{house_note('target')}"
         if rules.target
         else "Play until you stop"
     )
-    stake = rules.stake and amount(rules.stake, rules)
+    stake = rules.stake and format_amount(rules.stake, rules)
     # A line that does not apply evaluates to a falsy value, and is dropped below.
     lines = [
         f"{goal}. {rules.hand_size} cards each{house_note('hand_size')}.",
@@ -92,14 +94,15 @@ def rules_aloud(rules: HouseRules) -> list[str]:
         f"{hit} costs you a turn's wait{house_note('hit_wait')}."
         if hit
         else "A hit on your spread brings no wait.",
-        rules.spread_wait and f"After laying a spread, wait {count(rules.spread_wait, 'turn')} (house rule).",
+        rules.spread_wait
+        and f"After laying a spread, wait {pluralize(rules.spread_wait, 'turn')} (house rule).",
         f"The lowest hand wins. A tie {'catches' if rules.drop_tie == 'caught' else 'goes to'} the dropper"
         f"{house_note('drop_tie')}. A catch is worth {worth('catch_points')}.",
         rules.drop_limit and f"Drop with more than {rules.drop_limit}, and the lowest opponent catches you.",
         rules.empty_stock == "redeal" and "If the stock runs out, deal again.",
         rules.next_dealer == "winner" and "The winner deals next.",
         f"Going out with no discard is a tonk out, worth {worth('tonk_out_points')}.",
-        f"Dealt {spans(rules.opening_totals)}{house_note('opening_totals')}? Say so at once, for "
+        f"Dealt {format_ranges(rules.opening_totals)}{house_note('opening_totals')}? Say so at once, for "
         f"{worth('opening_points')}."
         if rules.opening_totals
         else "There is no opening tonk.",
@@ -108,11 +111,11 @@ def rules_aloud(rules: HouseRules) -> list[str]:
     return [line for line in lines if isinstance(line, str)]
 
 
-def setting_in_words(rules: HouseRules, name: str) -> str:
+def describe_setting(rules: HouseRules, name: str) -> str:
     value, setting = getattr(rules, name), SETTINGS[name]
     if not isinstance(setting.values, range):
         return setting.values[value]
-    return (spans(value) if setting.many else "" if value is None else str(value)) or "Off"
+    return (format_ranges(value) if setting.many else "" if value is None else str(value)) or "Off"
 
 
 _CATCH_PAYS_DESCRIPTIONS = {

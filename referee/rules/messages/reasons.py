@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from referee.rules.model.base_types import Ending
 from referee.rules.model.cards import Cards, total
-from referee.rules.model.house_rules import BOOKS, PRESETS, SETTINGS, HouseRules, is_house_rule
+from referee.rules.model.house_rules import PRESET_NAMES, PRESETS, SETTINGS, HouseRules, is_house_rule
 from referee.rules.model.results import Result, Rule
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.model.waits import WaitCause
 from referee.rules.scoring.hand_winner import judge_opening_tonks, judge_showdown, points_for
-from referee.rules.text_format import count, format_times, listing
+from referee.rules.text_format import format_times, join_words, pluralize
 
-ENDINGS: dict[Ending, str] = {
+ENDING_LABELS: dict[Ending, str] = {
     "drop": "Dropped lowest",
     "caught": "Caught the drop",
     "tonk_out": "Tonked out",
@@ -56,14 +56,14 @@ def headline(result: Result, names: Sequence[str]) -> str:
         return "Nobody wins: deal again"
     verb = "wins" if len(result.winners) == 1 else "win"
     size = {2: " a double", 3: " a triple"}.get(result.points, "")
-    return f"{listing(names[player] for player in result.winners)} {verb}{size}"
+    return f"{join_words(names[player] for player in result.winners)} {verb}{size}"
 
 
-def reason(result: Result, names: Sequence[str], left_out: Sequence[int] = ()) -> str:
+def explain(result: Result, names: Sequence[str], left_out: Sequence[int] = ()) -> str:
     """Explains what decided a hand. `left_out` lists the players whose hands were not compared."""
     best, dropper = result.tied or result.winners, result.dropper
     values: dict[str, object] = {
-        "best": listing(names[player] for player in best),
+        "best": join_words(names[player] for player in best),
         "dropper": "" if dropper is None else names[dropper],
         "whose": "the" if dropper is None else f"{names[dropper]}'s",
         "limit": result.limit,
@@ -73,26 +73,26 @@ def reason(result: Result, names: Sequence[str], left_out: Sequence[int] = ()) -
         totals = result.totals
         values["dropped"] = totals[dropper] if totals and dropper is not None else ""
         values["lowest"] = totals[best[0]] if totals and best else ""
-        values["claimed"] = listing(total(result.shown[player] or ()) for player in best if result.shown)
+        values["claimed"] = join_words(total(result.shown[player] or ()) for player in best if result.shown)
     sentence = _REASON_TEMPLATES[result.rule].format(
         told=_DECLARED_TEMPLATES[result.ending].format(**values), **values
     )
     if left_out:
         compared = (f"{names[player]}'s" for player, total in enumerate(result.totals or ()) if total)
-        sentence += f" Only {listing(compared)} hands were compared."
+        sentence += f" Only {join_words(compared)} hands were compared."
     return " ".join(filter(None, [sentence, _explain_tie(result, names), _house_note(result)]))
 
 
-def adding_up(cards: Cards) -> str:
+def explain_total(cards: Cards) -> str:
     if len(cards) == 1:
         return f"{cards[0].label} counts {total(cards)}."
     return f"{' + '.join(str(card.value) for card in cards)} = {total(cards)}."
 
 
-def other_books(hand: FinishedHand, names: Sequence[str]) -> list[str]:
+def compare_presets(hand: FinishedHand, names: Sequence[str]) -> list[str]:
     """Returns a sentence on how each preset would have ruled, except a preset that was played unchanged."""
     return [
-        f"{BOOKS[preset]} {_compare_with(preset_rules, hand, names)}"
+        f"{PRESET_NAMES[preset]} {_compare_with(preset_rules, hand, names)}"
         for preset, preset_rules in PRESETS.items()
         if preset_rules != hand.rules
     ]
@@ -114,7 +114,7 @@ def _house_note(result: Result) -> str:
         SETTINGS[name].label.lower() if name in SETTINGS else "the stock running out in a final turn"
         for name in result.house
     ]
-    return f"This rests on a house decision: {listing(topics)}." if topics else ""
+    return f"This rests on a house decision: {join_words(topics)}." if topics else ""
 
 
 def _compare_with(preset_rules: HouseRules, hand: FinishedHand, names: Sequence[str]) -> str:
@@ -132,7 +132,9 @@ def _compare_with(preset_rules: HouseRules, hand: FinishedHand, names: Sequence[
     if (winners, points) == (result.winners, result.points):
         comparison = "gives the same result."
     elif winners:
-        comparison = f"differs: {count(points, 'win')} to {listing(names[player] for player in winners)}."
+        comparison = (
+            f"differs: {pluralize(points, 'win')} to {join_words(names[player] for player in winners)}."
+        )
     else:
         comparison = "differs: nobody would score."
     if result.totals and result.dropper is not None and preset_rules.final_turns != hand.rules.final_turns:
@@ -147,7 +149,7 @@ def explain_wait(match: Match, player: int) -> str:
     if not causes:
         return f"{name} has no wait, and may drop at the start of a turn."
     reasons = [_explain_cause(match, name, cause, turns) for cause, turns in Counter(causes).items()]
-    return f"{name} must wait {count(len(causes), 'more turn')}: {', and '.join(reasons)}."
+    return f"{name} must wait {pluralize(len(causes), 'more turn')}: {', and '.join(reasons)}."
 
 
 def _explain_cause(match: Match, name: str, cause: WaitCause, turns: int) -> str:

@@ -8,7 +8,7 @@ from referee.rules.messages import amounts, reasons
 from referee.rules.model.cards import labels
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.scoring.payments import settle_up
-from referee.rules.text_format import count
+from referee.rules.text_format import pluralize
 
 
 class SharedRow(Struct, frozen=True):
@@ -25,39 +25,42 @@ class SharedResult(Struct, frozen=True):
     text: str
 
 
-def outcome(match: Match) -> tuple[str, str]:
+def match_outcome(match: Match) -> tuple[str, str]:
     """Returns a finished match's headline in two parts: the winner's name, if any, and the rest."""
     if match.winner is not None:
         return match.name(match.winner), " wins the match"
     return "", "The match ends level" if match.went_to_leader else "Ended early"
 
 
-def of_match(match: Match) -> SharedResult:
+def summarize_match(match: Match) -> SharedResult:
     scores = match.chips if match.has_chips else match.points
     playing = [p for p in range(len(scores)) if p in match.order or scores[p] or match.points[p]]
     rows = [
         SharedRow(match.name(player), *_score(match, player), player == match.winner)
         for player in sorted(playing, key=lambda player: -scores[player])
     ]
-    payments = amounts.paying(settle_up(match.chips), match.names, match.rules)
-    return _build("".join(outcome(match)), rows, payments)
+    payments = amounts.describe_payments(settle_up(match.chips), match.names, match.rules)
+    return _build("".join(match_outcome(match)), rows, payments)
 
 
-def of_ruling(hand: FinishedHand, names: Sequence[str], left_out: Sequence[int] = ()) -> SharedResult:
+def summarize_ruling(hand: FinishedHand, names: Sequence[str], left_out: Sequence[int] = ()) -> SharedResult:
     result = hand.result
     rows = []
     if result.totals:
         for player in hand.order:
             cards = labels(result.shown[player] or ())
             rows.append(SharedRow(names[player], cards, str(result.totals[player]), player in result.winners))
-    lines = [reasons.reason(result, names, left_out), *amounts.paying(result.payments, names, hand.rules)]
+    lines = [
+        reasons.explain(result, names, left_out),
+        *amounts.describe_payments(result.payments, names, hand.rules),
+    ]
     return _build(reasons.headline(result, names), rows, lines)
 
 
 def _score(match: Match, player: int) -> tuple[str, str]:
     points, chips = match.points[player], match.chips[player]
     if match.has_chips:
-        return count(points, "win"), amounts.balance(chips, match.rules)
+        return pluralize(points, "win"), amounts.format_balance(chips, match.rules)
     return "", str(points)
 
 

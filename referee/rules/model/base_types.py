@@ -17,7 +17,7 @@ Id = Annotated[str, Meta(pattern=r"\A[0-9A-Za-z_-]{1,64}\Z")]
 Phase = Literal["between_hands", "playing", "showdown", "over"]
 Source = Literal["stock", "discard"]
 Ending = Literal["drop", "caught", "tonk_out", "last_card", "opening_tonk", "stock_out", "redeal"]
-Shown = Cards | Count
+ShownHand = Cards | Count
 """A hand at a showdown: its cards, or only its total."""
 
 

@@ -82,5 +82,5 @@ def labels(cards: Iterable[Card]) -> str:
     return " ".join(card.label for card in cards)
 
 
-def in_words(card: Card) -> str:
+def spell_card(card: Card) -> str:
     return f"{RANK_NAMES[card.rank - 1]} of {SUIT_NAMES[card.suit]}"

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from referee.rules.model.cards import MAX_TOTAL
 from referee.rules.refusals import Invalid
-from referee.rules.text_format import listing, quoted
+from referee.rules.text_format import join_words, quoted
 
-BOOKS = {"pull-up": "Pull Up & Deal", "playmore": "Playmore", "classic": "Classic"}
+PRESET_NAMES = {"pull-up": "Pull Up & Deal", "playmore": "Playmore", "classic": "Classic"}
 DEFAULT_PRESET = "pull-up"
 
 
@@ -37,7 +37,7 @@ class Setting:
     @property
     def allowed(self) -> str:
         if not isinstance(self.values, range):
-            return listing((str(value).lower() for value in self.values), "or")
+            return join_words((str(value).lower() for value in self.values), "or")
         span = f"from {self.values[0]} to {self.values[-1]}"
         if self.many:
             return f"a list of whole numbers {span}"
@@ -190,8 +190,10 @@ class HouseRules:
     )
 
     def __post_init__(self) -> None:
-        if not isinstance(self.preset, str) or self.preset not in BOOKS:
-            raise Invalid("rules.preset", f"must be {listing(BOOKS, 'or')}, not {quoted(self.preset)}.")
+        if not isinstance(self.preset, str) or self.preset not in PRESET_NAMES:
+            raise Invalid(
+                "rules.preset", f"must be {join_words(PRESET_NAMES, 'or')}, not {quoted(self.preset)}."
+            )
         for name, setting in SETTINGS.items():
             if not setting.allows(value := getattr(self, name)):
                 raise Invalid(f"rules.{name}", f"must be {setting.allowed}, not {quoted(value)}.")
@@ -210,9 +212,9 @@ class HouseRules:
 
 
 SETTINGS: dict[str, Setting] = {f.name: f.metadata["setting"] for f in fields(HouseRules) if f.metadata}
-DOUBLES = ("opening_points", "tonk_out_points")
+DOUBLE_SETTINGS = ("opening_points", "tonk_out_points")
 """The settings behind the question "do doubles count?"."""
-MAX_HELD: int = max(SETTINGS["hand_size"].values) + 1
+MAX_HELD_CARDS: int = max(SETTINGS["hand_size"].values) + 1
 """The largest hand, just after a draw."""
 
 _PRESET_OVERRIDES: dict[str, dict[str, Any]] = {
@@ -233,7 +235,7 @@ _PRESET_OVERRIDES: dict[str, dict[str, Any]] = {
         "opening_tie": "redeal",
     },
 }
-PRESETS = {preset: HouseRules.of(preset) for preset in BOOKS}
+PRESETS = {preset: HouseRules.of(preset) for preset in PRESET_NAMES}
 DEFAULT_RULES = PRESETS[DEFAULT_PRESET]
 
 
@@ -246,7 +248,7 @@ def is_house_rule(rules: HouseRules, name: str) -> bool:
     return not in_a_preset and not SETTINGS[name].offered(value)
 
 
-def own_choices(rules: HouseRules) -> dict[str, Any]:
+def preset_overrides(rules: HouseRules) -> dict[str, Any]:
     """Returns a minimal set of overrides from which `HouseRules.of` rebuilds these rules."""
     chosen = {name: getattr(rules, name) for name in SETTINGS}
     for name in SETTINGS:

@@ -13,18 +13,18 @@ from referee.rules.model.base_types import (
     Ending,
     Index,
     Player,
-    Shown,
+    ShownHand,
     Source,
     Total,
 )
 from referee.rules.model.cards import Card, Cards
-from referee.rules.model.house_rules import MAX_HELD, HouseRules
+from referee.rules.model.house_rules import MAX_HELD_CARDS, HouseRules
 from referee.rules.model.waits import MAX_CORRECTED_WAIT
 
 MAX_MOVES = 100
 """Per step."""
 MAX_REWRITTEN_MOVES = 1000
-MAX_ADJUSTED, MAX_CHIPS = 999, 10**8
+MAX_ADJUSTED_POINTS, MAX_CHIPS = 999, 10**8
 Winners = Annotated[tuple[Index, ...], Bounds(0, MAX_PLAYERS)]
 
 
@@ -90,7 +90,7 @@ class Reveal(_Move, frozen=True, tag="reveal"):
 class Correct(_Move, frozen=True, tag="correct"):
     turn: Index | None = None
     waits: tuple[Annotated[int, Bounds(0, MAX_CORRECTED_WAIT)] | None, ...] | None = None
-    card_counts: tuple[Annotated[int, Bounds(1, MAX_HELD)] | None, ...] | None = None
+    card_counts: tuple[Annotated[int, Bounds(1, MAX_HELD_CARDS)] | None, ...] | None = None
 
 
 HandMove = Deal | OpeningTonk | Draw | LaySpread | Hit | Discard | PassTo | Drop | StockOut | Reveal | Correct
@@ -109,7 +109,7 @@ class Declare(_Move, frozen=True, tag="result"):
 
 class Settle(_Move, frozen=True, tag="settle"):
     dropper: Index
-    hands: tuple[Shown | None, ...]
+    hands: tuple[ShownHand | None, ...]
 
 
 class Amend(_Move, frozen=True, tag="amend"):
@@ -138,7 +138,7 @@ class Abandon(_Move, frozen=True, tag="abandon"):
 class Adjust(_Move, frozen=True, tag="adjust"):
     """Points and chips to add, indexed by player."""
 
-    points: tuple[Annotated[int, Bounds(-MAX_ADJUSTED, MAX_ADJUSTED)] | None, ...] | None = None
+    points: tuple[Annotated[int, Bounds(-MAX_ADJUSTED_POINTS, MAX_ADJUSTED_POINTS)] | None, ...] | None = None
     chips: tuple[Annotated[int, Bounds(-MAX_CHIPS, MAX_CHIPS)] | None, ...] | None = None
 
 
@@ -167,7 +167,7 @@ ApiMove = HandMove | Rewrite | Abandon | Declare | Settle | Amend | Reseat | Set
 Move = ApiMove | LateResult | RemoveHand
 
 
-def cards_named(move: Move) -> Iterator[Card]:
+def cards_in_move(move: Move) -> Iterator[Card]:
     return _cards_in(astuple(move))
 
 

@@ -11,9 +11,9 @@ from msgspec import Struct
 from referee.rules.model.cards import DECKS, SUIT_NAMES, Card, Cards, labels
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import BadCard, CannotHit, NotASpread
-from referee.rules.text_format import listing
+from referee.rules.text_format import join_words
 
-Kind = Literal["set", "run"]
+SpreadKind = Literal["set", "run"]
 MIN_SPREAD_SIZE, MAX_SET_SIZE = 3, 4
 DEUCE = 2
 MIN_NATURAL_CARDS = 2
@@ -22,7 +22,7 @@ MIN_NATURAL_CARDS = 2
 class Spread(Struct, frozen=True):
     """A set or a run. A run's cards are in sequence, with wild cards placed to make the lowest run."""
 
-    kind: Kind
+    kind: SpreadKind
     cards: Cards
 
 
@@ -37,14 +37,14 @@ class _SpreadRules(NamedTuple):
         return self.wild_deuces and card.rank == DEUCE
 
 
-def in_deck(cards: Cards, rules: HouseRules) -> Cards:
+def require_in_deck(cards: Cards, rules: HouseRules) -> Cards:
     for card in cards:
         if card not in DECKS[rules.deck]:
             raise BadCard(f"{card.label} is not in a {rules.deck}-card deck.", card=card)
     return cards
 
 
-def lay(cards: Cards, rules: HouseRules) -> Spread:
+def make_spread(cards: Cards, rules: HouseRules) -> Spread:
     """Returns the spread that the cards form, or raises `NotASpread` with the reason."""
     spread = _arrange(cards, _spread_rules(rules))
     if spread is None:
@@ -52,24 +52,24 @@ def lay(cards: Cards, rules: HouseRules) -> Spread:
     return spread
 
 
-def fitting(spread: Spread, rules: HouseRules) -> Cards:
+def fitting_cards(spread: Spread, rules: HouseRules) -> Cards:
     """Returns the cards that could hit the spread."""
     return _fitting_cards(spread.cards, _spread_rules(rules))
 
 
-def extend(spread: Spread, card: Card, rules: HouseRules, owner: str = "") -> Spread:
+def extend_spread(spread: Spread, card: Card, rules: HouseRules, owner: str = "") -> Spread:
     """Returns the spread after a hit, or raises `CannotHit` with the cards that would fit."""
-    fits = fitting(spread, rules)
+    fits = fitting_cards(spread, rules)
     if card not in fits:
         whose = f"{owner}'s " if owner else ""
         naturals = [fit.label for fit in fits if not _spread_rules(rules).is_wild(fit)]
         named = [*naturals, "a deuce"] if len(naturals) < len(fits) else naturals
-        hint = f"Only {listing(named, 'or')} does." if fits else "It is complete."
+        hint = f"Only {join_words(named, 'or')} does." if fits else "It is complete."
         raise CannotHit(f"{card.label} does not fit {whose}{labels(spread.cards)}. {hint}", card=card)
-    return lay((*spread.cards, card), rules)
+    return make_spread((*spread.cards, card), rules)
 
 
-def spreads_within(cards: Cards, rules: HouseRules) -> tuple[Spread, ...]:
+def find_spreads(cards: Cards, rules: HouseRules) -> tuple[Spread, ...]:
     """Returns the spreads in a hand, longest first. A wild card never replaces a card that is held."""
     spread_rules = _spread_rules(rules)
     wild = [card for card in cards if spread_rules.is_wild(card)]

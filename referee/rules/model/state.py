@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from referee.rules.model.base_types import Phase, Player, Shown
+from referee.rules.model.base_types import Phase, Player, ShownHand
 from referee.rules.model.cards import Card, Cards, total
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import HandMove
@@ -34,7 +34,7 @@ class Seat(Struct, frozen=True):
         return self.count - len(self.known)
 
     @property
-    def shown(self) -> Shown | None:
+    def shown(self) -> ShownHand | None:
         """The cards or total to compare at a showdown, or None until they are known."""
         return self.stated_total if self.unseen else self.known
 
@@ -133,5 +133,5 @@ def clockwise(order: Sequence[int], after: int) -> tuple[int, ...]:
     return (*order[start:], *order[:start])
 
 
-def total_of(shown: Shown) -> int:
+def total_of(shown: ShownHand) -> int:
     return shown if isinstance(shown, int) else total(shown)

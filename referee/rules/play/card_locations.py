@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from referee.rules.model.cards import DECK, DECKS, Card, Cards, labels
-from referee.rules.model.spreads import fitting
+from referee.rules.model.spreads import fitting_cards
 from referee.rules.model.state import Hand, LaidSpread, Match
 from referee.rules.refusals import CardElsewhere, NotInHand, WrongCardCount
-from referee.rules.text_format import count
+from referee.rules.text_format import pluralize
 
 
-def whereabouts(match: Match, besides: int | None = None) -> dict[Card, str]:
+def known_locations(match: Match, besides: int | None = None) -> dict[Card, str]:
     """Maps each located card to a description of its place, ignoring the hand of the player `besides`."""
     hand = match.hand
     if hand is None:
@@ -27,7 +27,7 @@ def whereabouts(match: Match, besides: int | None = None) -> dict[Card, str]:
     return places
 
 
-def within_reach(match: Match, player: int) -> Cards:
+def reachable_cards(match: Match, player: int) -> Cards:
     """Returns the located cards that the player could still play or show."""
     hand = match.hand
     if hand is None or player not in hand.seats:
@@ -36,18 +36,18 @@ def within_reach(match: Match, player: int) -> Cards:
     return hand.seats[player].known + ((hand.top,) if hand.top and may_draw else ())
 
 
-def in_spreads(hand: Hand) -> set[Card]:
+def cards_in_spreads(hand: Hand) -> set[Card]:
     return {card for laid in hand.spreads for card in laid.spread.cards}
 
 
-def accepts(match: Match, laid: LaidSpread) -> Cards:
+def possible_hits(match: Match, laid: LaidSpread) -> Cards:
     """Returns the cards that fit a spread and are not already in another one."""
-    taken = in_spreads(match.hand) if match.hand else set()
-    return tuple(card for card in fitting(laid.spread, match.rules) if card not in taken)
+    taken = cards_in_spreads(match.hand) if match.hand else set()
+    return tuple(card for card in fitting_cards(laid.spread, match.rules) if card not in taken)
 
 
 def require_not_elsewhere(match: Match, cards: Iterable[Card], besides: int | None = None) -> None:
-    places = whereabouts(match, besides)
+    places = known_locations(match, besides)
     for card in cards:
         if card in places:
             raise CardElsewhere(f"{card.label} is {places[card]}.", card=card)
@@ -58,11 +58,13 @@ def require_could_hold(match: Match, player: int, cards: Cards, *, whole_hand: b
     assert match.hand is not None
     seat, name = match.hand.seats[player], match.name(player)
     if len(cards) > seat.count or (whole_hand and len(cards) < seat.count):
-        raise WrongCardCount(f"{name} holds {count(seat.count, 'card')}, not {len(cards)}.", player=player)
+        raise WrongCardCount(
+            f"{name} holds {pluralize(seat.count, 'card')}, not {len(cards)}.", player=player
+        )
     require_not_elsewhere(match, cards, besides=player)
     unknown = [card for card in cards if card not in seat.known]
     if len(unknown) > seat.unseen:
-        rest = f" and {count(seat.unseen, 'unseen card')}" if seat.unseen else ""
+        rest = f" and {pluralize(seat.unseen, 'unseen card')}" if seat.unseen else ""
         raise NotInHand(
             f"{name} holds {labels(seat.known)}{rest}, so cannot have {labels(unknown)}.", card=unknown[0]
         )

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from referee.rules.model import moves
 from referee.rules.model.cards import DECK, Cards
-from referee.rules.model.spreads import fitting, in_deck, spreads_within
+from referee.rules.model.spreads import find_spreads, fitting_cards, require_in_deck
 from referee.rules.model.state import Match
 from referee.rules.play import hand_setup, match_setup, overrides, showdown, turns
 from referee.rules.play.step_builder import StepBuilder
@@ -21,7 +21,7 @@ def decide(match: Match, step: Iterable[moves.Move]) -> StepBuilder:
     return builder
 
 
-def refusal_of(match: Match, *step: moves.Move) -> Refusal | None:
+def find_refusal(match: Match, *step: moves.Move) -> Refusal | None:
     try:
         decide(match, step)
     except Refusal as refusal:
@@ -29,8 +29,8 @@ def refusal_of(match: Match, *step: moves.Move) -> Refusal | None:
     return None
 
 
-def allows(match: Match, *step: moves.Move) -> bool:
-    return refusal_of(match, *step) is None
+def is_legal(match: Match, *step: moves.Move) -> bool:
+    return find_refusal(match, *step) is None
 
 
 def legal_moves(match: Match, player: int, cards: Cards = ()) -> list[moves.HandMove]:
@@ -38,7 +38,7 @@ def legal_moves(match: Match, player: int, cards: Cards = ()) -> list[moves.Hand
 
     The referee does not know what players hold, so moves that name a card are listed only for `cards`.
     """
-    return [move for move in _candidates(match, player, cards) if allows(match, move)]
+    return [move for move in _candidates(match, player, cards) if is_legal(match, move)]
 
 
 def _candidates(match: Match, player: int, cards: Cards) -> Iterator[moves.HandMove]:
@@ -49,9 +49,9 @@ def _candidates(match: Match, player: int, cards: Cards) -> Iterator[moves.HandM
         yield moves.Reveal(player, cards)
     yield from (moves.Drop(player), moves.Draw(player, "stock"), moves.Draw(player, "discard"))
     yield moves.StockOut(player)
-    yield from (moves.LaySpread(player, spread.cards) for spread in spreads_within(cards, match.rules))
+    yield from (moves.LaySpread(player, spread.cards) for spread in find_spreads(cards, match.rules))
     for index, laid in enumerate(match.hand.spreads):
-        fits = fitting(laid.spread, match.rules)
+        fits = fitting_cards(laid.spread, match.rules)
         yield from (moves.Hit(player, index, card) for card in cards if card in fits)
     yield from (moves.Discard(player, card) for card in (*cards, None))
 
@@ -60,7 +60,7 @@ def _decide_each(builder: StepBuilder, step: Iterable[moves.Move], index_key: _I
     for index, move in enumerate(step):
         try:
             if builder.match.rules.deck != len(DECK):
-                in_deck(tuple(moves.cards_named(move)), builder.match.rules)
+                require_in_deck(tuple(moves.cards_in_move(move)), builder.match.rules)
             _HANDLERS[type(move)](builder, move)
         except Refusal as refusal:
             refusal.details[index_key] = index

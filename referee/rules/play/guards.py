@@ -26,7 +26,7 @@ def require_not_over(match: Match) -> None:
     require_phase(match, "between_hands", "playing", "showdown")
 
 
-def hand_in(match: Match, *phases: Phase) -> Hand:
+def require_hand(match: Match, *phases: Phase) -> Hand:
     require_phase(match, *phases)
     assert match.hand is not None
     return match.hand
@@ -37,7 +37,7 @@ def require_player(match: Match, player: int, field: str) -> None:
         raise Invalid(field, f"there is no player {player}. They are numbered 0 to {len(match.players) - 1}.")
 
 
-def seated(match: Match, player: int, field: str = "player") -> None:
+def require_seated(match: Match, player: int, field: str = "player") -> None:
     require_player(match, player, field)
     if player not in match.order:
         raise Invalid(field, f"{match.name(player)} is sitting out.")
@@ -56,7 +56,7 @@ def require_per_player(
         raise Invalid(field, f"needs one entry for each of the {len(match.players)} players.")
     given = {player: item for player, item in enumerate(items) if item is not None}
     for player in given:
-        seated(match, player, field)
+        require_seated(match, player, field)
     if complete and (missing := [player for player in match.order if player not in given]):
         raise Invalid(field, f"has nothing for {match.name(missing[0])}.")
     return given
@@ -64,7 +64,7 @@ def require_per_player(
 
 def require_turn(match: Match, player: int) -> Hand:
     require_player(match, player, "player")
-    hand = hand_in(match, "playing")
+    hand = require_hand(match, "playing")
     assert hand.turn is not None
     if hand.turn != player:
         raise NotYourTurn(f"It is {match.name(hand.turn)}'s turn, not {match.name(player)}'s.", player=player)

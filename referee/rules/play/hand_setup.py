@@ -12,26 +12,26 @@ from referee.rules.play.card_locations import require_could_hold
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import Invalid, NotATonk, TooLate, WrongCardCount
 from referee.rules.scoring.hand_winner import is_opening_tonk, judge_opening_tonks
-from referee.rules.text_format import spans
+from referee.rules.text_format import format_ranges
 
 
 def deal(builder: StepBuilder, move: Deal) -> None:
     match, rules = builder.match, builder.match.rules
     guards.require_phase(match, "between_hands")
     dealer = match.dealer if move.dealer is None else move.dealer
-    guards.seated(match, dealer, "dealer")
+    guards.require_seated(match, dealer, "dealer")
     hands = (
         {} if move.hands is None else guards.require_per_player(match, move.hands, "hands", complete=False)
     )
     for player, cards in hands.items():
         _require_hand_size(match, player, cards)
     require_distinct(chain(*hands.values(), [move.upcard] if move.upcard else []))
-    stock = stock_left(len(match.order), rules)
+    stock = stock_after_deal(len(match.order), rules)
     first = match.left_of(dealer)
     builder.record(Dealt(dealer, first, rules.hand_size, rules.opening_wait, stock, move.upcard, move.hands))
 
 
-def stock_left(seats: int, rules: HouseRules) -> int:
+def stock_after_deal(seats: int, rules: HouseRules) -> int:
     """Returns the size of the stock after the deal. Refuses a deal that leaves no stock."""
     stock = rules.deck - rules.hand_size * seats - 1
     if stock < 1:
@@ -47,13 +47,13 @@ def abandon(builder: StepBuilder, _move: Abandon) -> None:
 
 def opening_tonk(builder: StepBuilder, move: OpeningTonk) -> None:
     match, rules = builder.match, builder.match.rules
-    if not is_untouched(guards.hand_in(match, "playing", "showdown")):
+    if not is_untouched(guards.require_hand(match, "playing", "showdown")):
         raise TooLate("Too late: an opening tonk is claimed before the first turn begins (a house rule).")
     guards.require_unique([claim.player for claim in move.claims], "claims")
     claims = {claim.player: claim.cards for claim in move.claims}
     require_distinct(chain(*claims.values()))
     for player, cards in claims.items():
-        guards.seated(match, player)
+        guards.require_seated(match, player)
         _require_hand_size(match, player, cards)
         require_could_hold(match, player, cards, whole_hand=True)
         if not is_opening_tonk(cards, rules):
@@ -77,4 +77,4 @@ def _require_hand_size(match: Match, player: int, cards: Cards) -> None:
 def _describe_tonk_rule(rules: HouseRules) -> str:
     if not rules.opening_totals:
         return "This table plays without opening tonks."
-    return f"An opening tonk needs {spans(rules.opening_totals)}."
+    return f"An opening tonk needs {format_ranges(rules.opening_totals)}."

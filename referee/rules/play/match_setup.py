@@ -21,7 +21,7 @@ def new_match(players: Sequence[Player], rules: HouseRules, dealer: int | None =
     _require_enough_cards(order, rules, "hand_size")
     zeros = (0,) * len(order)
     match = Match(tuple(players), rules, order, order[-1] if dealer is None else dealer, zeros, zeros)
-    guards.seated(match, match.dealer, "dealer")
+    guards.require_seated(match, match.dealer, "dealer")
     return match
 
 

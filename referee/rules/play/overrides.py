@@ -5,7 +5,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from referee.rules.messages.amounts import amount
+from referee.rules.messages.amounts import format_amount
 from referee.rules.model.base_types import Ending
 from referee.rules.model.cards import require_distinct
 from referee.rules.model.facts import Adjusted, Corrected, Finished, HandRemoved, LateHandEnded, ResultAmended
@@ -18,11 +18,11 @@ from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import Invalid
 from referee.rules.scoring.hand_winner import judge_showdown, make_result
 from referee.rules.scoring.match_winner import first_to_win, leader
-from referee.rules.scoring.payments import priced
-from referee.rules.text_format import count
+from referee.rules.scoring.payments import with_payments
+from referee.rules.text_format import pluralize
 
 SHARED_ENDINGS: tuple[Ending, ...] = ("caught", "stock_out")
-OUTLIVE_A_DROP: tuple[Ending, ...] = ("caught", "tonk_out", "last_card")
+ENDINGS_THAT_BEAT_A_DROP: tuple[Ending, ...] = ("caught", "tonk_out", "last_card")
 """The endings in which another player wins after a drop."""
 
 
@@ -30,10 +30,10 @@ def declare(builder: StepBuilder, move: Declare) -> None:
     match = builder.match
     guards.require_not_over(match)
     for player in move.winners:
-        guards.seated(match, player, "winners")
+        guards.require_seated(match, player, "winners")
     if move.dropper is not None:
-        guards.seated(match, move.dropper, "dropper")
-    elif match.hand and move.ending in OUTLIVE_A_DROP and match.hand.dropper not in move.winners:
+        guards.require_seated(match, move.dropper, "dropper")
+    elif match.hand and move.ending in ENDINGS_THAT_BEAT_A_DROP and match.hand.dropper not in move.winners:
         move = replace(move, dropper=match.hand.dropper)
     builder.end_hand(_declared_result(move, "declared", match.order, match.rules))
 
@@ -41,7 +41,7 @@ def declare(builder: StepBuilder, move: Declare) -> None:
 def settle(builder: StepBuilder, move: Settle) -> None:
     match = builder.match
     guards.require_not_over(match)
-    guards.seated(match, move.dropper, "dropper")
+    guards.require_seated(match, move.dropper, "dropper")
     guards.require_per_player(match, move.hands, "hands")
     require_distinct(chain(*(hand for hand in move.hands if isinstance(hand, tuple))))
     result = judge_showdown(move.hands, move.dropper, match.order, match.dealer, match.rules)
@@ -51,13 +51,15 @@ def settle(builder: StepBuilder, move: Settle) -> None:
 def amend(builder: StepBuilder, move: Amend) -> None:
     match = builder.match
     if not 1 <= move.hand <= len(match.finished):
-        raise Invalid("hand", f"there is no hand {move.hand}: {count(len(match.finished), 'hand')} played.")
+        raise Invalid(
+            "hand", f"there is no hand {move.hand}: {pluralize(len(match.finished), 'hand')} played."
+        )
     for player in move.winners:
         guards.require_player(match, player, "winners")
     if move.dropper is not None:
         guards.require_player(match, move.dropper, "dropper")
     old = match.finished[move.hand - 1]
-    result = priced(_declared_result(move, "amended", old.order, old.rules), old.order, old.rules)
+    result = with_payments(_declared_result(move, "amended", old.order, old.rules), old.order, old.rules)
     builder.record(
         ResultAmended(move.hand, replace(result, totals=old.result.totals, shown=old.result.shown))
     )
@@ -76,7 +78,9 @@ def late_result(builder: StepBuilder, move: LateResult) -> None:
     for player in (*move.result.winners, move.result.dropper):
         if player is not None and player not in move.order:
             raise Invalid("winners", f"{match.name(player)} was sitting out.")
-    result = priced(_declared_result(move.result, "declared", move.order, move.rules), move.order, move.rules)
+    result = with_payments(
+        _declared_result(move.result, "declared", move.order, move.rules), move.order, move.rules
+    )
     dealer = match.dealer if match.dealer in move.order else move.order[-1]
     next_dealer = builder.dealer_after(result) if _is_between_hands_with(match, move.order) else match.dealer
     builder.record(LateHandEnded(result, next_dealer, move.order, move.rules, dealer))
@@ -118,7 +122,7 @@ def adjust(builder: StepBuilder, move: Adjust) -> None:
     if any(chips) and match.rules.stake is None:
         raise Invalid("chips", "this match has no stake, so there are no chips.")
     if imbalance := sum(chips):
-        difference = f"{amount(abs(imbalance), match.rules)} {'over' if imbalance > 0 else 'short'}"
+        difference = f"{format_amount(abs(imbalance), match.rules)} {'over' if imbalance > 0 else 'short'}"
         raise Invalid("chips", f"what some are up, the others must be down, and these are {difference}.")
     builder.record(Adjusted(points, chips))
     _require_no_negative_points(builder.match, "points", "Give 0 or more.")
@@ -141,9 +145,9 @@ def correct(builder: StepBuilder, move: Correct) -> None:
     match = builder.match
     guards.require_phase(match, "playing", "showdown")
     if move.turn is not None:
-        guards.seated(match, move.turn, "turn")
+        guards.require_seated(match, move.turn, "turn")
         guards.require_no_drop(match)
-        turn = guards.hand_in(match, "playing").turn
+        turn = guards.require_hand(match, "playing").turn
         assert turn is not None
         guards.require_turn_start(match, turn, "correcting the turn")
     if move.waits is not None:

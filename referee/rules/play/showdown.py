@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from referee.rules.model.base_types import Shown
+from referee.rules.model.base_types import ShownHand
 from referee.rules.model.cards import MAX_CARD_VALUE, MIN_CARD_VALUE, total
 from referee.rules.model.facts import Revealed
 from referee.rules.model.moves import Reveal, StockOut
@@ -12,23 +12,23 @@ from referee.rules.play.card_locations import require_could_hold
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import AlreadyShown, ImpossibleTotal
 from referee.rules.scoring.hand_winner import judge_showdown
-from referee.rules.text_format import count
+from referee.rules.text_format import pluralize
 
 
 def reveal(builder: StepBuilder, move: Reveal) -> None:
     match = builder.match
-    guards.seated(match, move.player)
+    guards.require_seated(match, move.player)
     if not (match.hand and match.hand.dropper == move.player):
         guards.require_phase(match, "showdown")
     seat, name = builder.hand.seats[move.player], match.name(move.player)
     if seat.shown is not None:
         raise AlreadyShown(f"{name}'s hand is already in, with {total_of(seat.shown)}.", player=move.player)
-    could_show(match, move.player, move.cards or move.total or 0)
+    require_could_show(match, move.player, move.cards or move.total or 0)
     builder.record(Revealed(move.player, move.cards, move.total))
     end_hand_if_all_shown(builder)
 
 
-def could_show(match: Match, player: int, shown: Shown) -> None:
+def require_could_show(match: Match, player: int, shown: ShownHand) -> None:
     """Refuses cards or a total that cannot be the player's entire hand."""
     assert match.hand is not None
     seat = match.hand.seats[player]
@@ -36,7 +36,7 @@ def could_show(match: Match, player: int, shown: Shown) -> None:
         require_could_hold(match, player, shown, whole_hand=True)
     elif shown not in (possible := possible_totals(seat)):
         span = f"from {possible[0]} to {possible[-1]}" if len(possible) > 1 else possible[0]
-        holds = f"{match.name(player)} holds {count(seat.count, 'card')}"
+        holds = f"{match.name(player)} holds {pluralize(seat.count, 'card')}"
         raise ImpossibleTotal(f"{holds}, so the total is {span}, not {shown}.", player=player)
 
 

@@ -5,7 +5,7 @@ from referee.rules.model.results import Result
 from referee.rules.model.state import Hand, Match
 from referee.rules.play.apply import apply
 from referee.rules.scoring.match_winner import match_winner
-from referee.rules.scoring.payments import priced
+from referee.rules.scoring.payments import with_payments
 
 
 class StepBuilder:
@@ -26,7 +26,7 @@ class StepBuilder:
 
     def end_hand(self, result: Result) -> None:
         match = self.match
-        self.record(HandEnded(priced(result, match.order, match.rules), self.dealer_after(result)))
+        self.record(HandEnded(with_payments(result, match.order, match.rules), self.dealer_after(result)))
         self.update_winner()
 
     def dealer_after(self, result: Result) -> int:

@@ -12,7 +12,7 @@ from referee.rules.play.showdown import end_hand_if_all_shown
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import CardElsewhere, Invalid, MustWait, StockEmpty
 from referee.rules.scoring.hand_winner import make_result
-from referee.rules.text_format import count
+from referee.rules.text_format import pluralize
 
 
 def draw(builder: StepBuilder, move: moves.Draw) -> None:
@@ -34,7 +34,7 @@ def draw(builder: StepBuilder, move: moves.Draw) -> None:
 def lay_spread(builder: StepBuilder, move: moves.LaySpread) -> None:
     begin_turn(builder, move.player)
     rules = builder.match.rules
-    spread = spreads.lay(move.cards, rules)
+    spread = spreads.make_spread(move.cards, rules)
     require_could_hold(builder.match, move.player, move.cards)
     builder.record(facts.SpreadLaid(move.player, spread))
     wait = waits.after_spread(builder.hand.seats[move.player].wait, rules)
@@ -47,11 +47,11 @@ def hit(builder: StepBuilder, move: moves.Hit) -> None:
     match, hand = builder.match, builder.hand
     if move.spread >= len(hand.spreads):
         raise Invalid(
-            "spread", f"there is no spread {move.spread}: {count(len(hand.spreads), 'spread')} laid."
+            "spread", f"there is no spread {move.spread}: {pluralize(len(hand.spreads), 'spread')} laid."
         )
     laid = hand.spreads[move.spread]
     require_could_hold(match, move.player, (move.card,))
-    spread = spreads.extend(laid.spread, move.card, match.rules, match.name(laid.owner))
+    spread = spreads.extend_spread(laid.spread, move.card, match.rules, match.name(laid.owner))
     builder.record(facts.SpreadHit(move.player, move.spread, move.card, spread))
     if laid.owner != move.player:
         wait = waits.after_hit(hand.seats[laid.owner].wait, match.rules)
@@ -72,7 +72,7 @@ def discard(builder: StepBuilder, move: moves.Discard) -> None:
 
 
 def pass_to(builder: StepBuilder, move: moves.PassTo) -> None:
-    guards.seated(builder.match, move.player)
+    guards.require_seated(builder.match, move.player)
     guards.require_phase(builder.match, "playing")
     while (hand := builder.match.hand) and hand.turn is not None and (hand.turn != move.player or hand.drawn):
         discard(builder, moves.Discard(hand.turn))

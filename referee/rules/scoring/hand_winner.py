@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from referee.rules.model.base_types import Ending, Shown
+from referee.rules.model.base_types import Ending, ShownHand
 from referee.rules.model.cards import MAX_TOTAL, Cards, total
 from referee.rules.model.house_rules import HouseRules, is_house_rule
 from referee.rules.model.results import Result, Rule
@@ -50,7 +50,11 @@ def judge_opening_tonks(
 
 
 def judge_showdown(
-    hands: Sequence[Shown | None], dropper: int | None, order: Sequence[int], dealer: int, rules: HouseRules
+    hands: Sequence[ShownHand | None],
+    dropper: int | None,
+    order: Sequence[int],
+    dealer: int,
+    rules: HouseRules,
 ) -> Result:
     """Compares hands, indexed by player, after a drop or (with no dropper) when the stock runs out."""
     totals = {player: total_of(hand) for player, hand in enumerate(hands) if hand is not None}

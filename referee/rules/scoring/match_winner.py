@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
-from referee.rules.scoring.scoresheet import lines
+from referee.rules.scoring.scoresheet import score_lines
 
 
 def match_winner(points: Sequence[int], rules: HouseRules) -> int | None:
@@ -13,7 +13,7 @@ def match_winner(points: Sequence[int], rules: HouseRules) -> int | None:
 
 def first_to_win(match: Match) -> int | None:
     """Returns the first to reach the target in force at the time, or else the winner on current totals."""
-    winners = (match_winner(line.points, line.rules) for line in lines(match))
+    winners = (match_winner(line.points, line.rules) for line in score_lines(match))
     return next((winner for winner in winners if winner is not None), match_winner(match.points, match.rules))
 
 

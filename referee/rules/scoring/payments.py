@@ -18,7 +18,7 @@ def depends_on_who_was_lower(rules: HouseRules) -> bool:
     return rules.stake is not None and rules.catch_pays == "each_lower"
 
 
-def priced(result: Result, order: Sequence[int], rules: HouseRules) -> Result:
+def with_payments(result: Result, order: Sequence[int], rules: HouseRules) -> Result:
     """Returns the result with its payments among the seated players filled in."""
     if rules.stake is None:
         return result
@@ -46,7 +46,7 @@ def _catch_debts(result: Result, losers: Sequence[int], rules: HouseRules) -> It
     yield from ((other, winner, 1) for other in others for winner in result.winners)
 
 
-def net(payments: Iterable[Payment]) -> Counter[int]:
+def net_chips(payments: Iterable[Payment]) -> Counter[int]:
     """Returns each player's net gain from the payments."""
     gains = Counter[int]()
     for payment in payments:
@@ -56,7 +56,7 @@ def net(payments: Iterable[Payment]) -> Counter[int]:
 
 
 def apply_payments(balances: Sequence[int], payments: Iterable[Payment], sign: int = 1) -> tuple[int, ...]:
-    gains = net(payments)
+    gains = net_chips(payments)
     return tuple(balance + sign * gains[player] for player, balance in enumerate(balances))
 
 

@@ -22,7 +22,7 @@ class ScoreLine(NamedTuple):
         return self.after.rules
 
 
-def lines(match: Match) -> Iterator[ScoreLine]:
+def score_lines(match: Match) -> Iterator[ScoreLine]:
     events: list[tuple[float, FinishedHand | Adjustment]] = [*enumerate(match.finished)]
     # An adjustment sorts between the hands before and after it.
     events += [(event.after_hands - 0.5, event) for event in match.adjustments]
@@ -36,7 +36,7 @@ def lines(match: Match) -> Iterator[ScoreLine]:
 
 
 def after_each_hand(match: Match) -> list[ScoreLine]:
-    return [line for line in lines(match) if isinstance(line.after, FinishedHand)]
+    return [line for line in score_lines(match) if isinstance(line.after, FinishedHand)]
 
 
 def add_scores(scores: Sequence[int], more: Sequence[int]) -> tuple[int, ...]:

@@ -14,7 +14,7 @@ from referee.web.responses import as_json
 from referee.web.schemas.requests import NewHouseholdSchema
 from referee.web.schemas.responses import response_schema
 
-routes = ApiBlueprint("new_households", __name__)
+routes = ApiBlueprint("api_households", __name__)
 
 
 @routes.route("/households", methods=["POST"])

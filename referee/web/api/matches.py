@@ -17,7 +17,7 @@ from referee.web.api.response_types import (
 )
 from referee.web.context import household, referee
 from referee.web.request_body import json_submission
-from referee.web.responses import as_json, tagged
+from referee.web.responses import as_json, with_etag
 from referee.web.schemas.requests import MatchListQuerySchema, NewMatchSchema, StepSchema, VersionedSchema
 from referee.web.schemas.responses import response_schema
 
@@ -85,4 +85,4 @@ def log(match_id: str) -> Response:
 
 
 def _state_response(table: Table, status: int = 200) -> Response:
-    return tagged(as_json(match_state(table), status))
+    return with_etag(as_json(match_state(table), status))

@@ -8,7 +8,7 @@ from flask_smorest import Api
 from referee.store import codec
 from referee.web.api import checks, households, matches, response_types
 from referee.web.api.blueprint import PREFIX
-from referee.web.schemas.moves import MOVES, schema_for, schema_name
+from referee.web.schemas.moves import API_MOVES, schema_for, schema_name
 from referee.web.schemas.responses import response_schema
 
 
@@ -20,7 +20,7 @@ def register(app: Flask, *, is_host: bool) -> None:
     app.config.update(API_TITLE="Tonk Referee", API_VERSION="1", OPENAPI_VERSION="3.1.0")
     api = _Api(app, spec_kwargs={"security": [{"key": []}]})
     api.spec.components.security_scheme("key", {"type": "http", "scheme": "bearer"})
-    for move in MOVES:
+    for move in API_MOVES:
         api.spec.components.schema(schema_name(move), schema=schema_for(move))
     for module in (matches, checks, households) if is_host else (matches, checks):
         api.register_blueprint(module.routes, url_prefix=PREFIX)

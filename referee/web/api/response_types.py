@@ -6,16 +6,16 @@ from functools import lru_cache
 from msgspec import Struct
 
 from referee.matches.table import Table
-from referee.rules.checks import Ruling, ruling
+from referee.rules.checks import Ruling, make_ruling
 from referee.rules.model import state as model
 from referee.rules.model.base_types import Phase
 from referee.rules.model.cards import Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Drop, HandMove, Move
 from referee.rules.model.results import Payment
-from referee.rules.model.spreads import Kind as SpreadKind
-from referee.rules.play.card_locations import accepts
-from referee.rules.play.decide import allows
+from referee.rules.model.spreads import SpreadKind
+from referee.rules.play.card_locations import possible_hits
+from referee.rules.play.decide import is_legal
 from referee.rules.scoring.payments import settle_up
 from referee.store import records
 from referee.store.match_queries import MatchListing
@@ -23,7 +23,7 @@ from referee.store.match_queries import MatchListing
 _NO_HAND = model.Hand({}, turn=None, stock=None, moves=())
 _NO_SEAT = model.Seat(0)
 
-_cached_ruling = lru_cache(maxsize=4096)(ruling)
+_cached_ruling = lru_cache(maxsize=4096)(make_ruling)
 """Cached so that each request in a long match does not rebuild the text of every earlier ruling."""
 
 
@@ -149,7 +149,7 @@ def match_state(table: Table) -> MatchState:
 
 def spread_states(match: model.Match) -> list[SpreadState]:
     return [
-        SpreadState(laid.owner, laid.spread.kind, laid.spread.cards, accepts(match, laid))
+        SpreadState(laid.owner, laid.spread.kind, laid.spread.cards, possible_hits(match, laid))
         for laid in (match.hand or _NO_HAND).spreads
     ]
 
@@ -176,5 +176,5 @@ def match_log(entries: list[records.LogEntry]) -> MatchLog:
 def _player_state(match: model.Match, hand: model.Hand, player: int) -> PlayerState:
     seat, identity = hand.seats.get(player, _NO_SEAT), match.players[player]
     points, chips = match.points[player], match.chips[player]
-    can_drop = player == hand.turn and allows(match, Drop(player))
+    can_drop = player == hand.turn and is_legal(match, Drop(player))
     return PlayerState(identity.id, identity.name, points, chips, seat.count, seat.known, seat.wait, can_drop)

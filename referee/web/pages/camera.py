@@ -43,7 +43,7 @@ def frame(match_id: str) -> Response:
     except CameraSessionEnded:
         return as_json({"is_stopped": True})
     _enforce_camera_limit(token)
-    return as_json({"wants_frame": receipt.wants_frame, "advice": receipt.status.advice})
+    return as_json({"wants_frame": receipt.wants_frame, "advice": receipt.status.hint})
 
 
 @pages.post("/stop")
@@ -68,7 +68,7 @@ def confirm(match_id: str, offer: int) -> Response:
 def photo(match_id: str) -> Response:
     reading, _ = read_uploaded_photo()
     table = referee().table(match_id)
-    progress = photo_sync.progress(table, photo_sync.spreads_in(table, reading))
+    progress = photo_sync.sync_photo(table, photo_sync.find_table_spreads(table, reading))
     return as_json({"progress": progress, "advice": reading.advice})
 
 
@@ -77,7 +77,7 @@ def photo_answers(match_id: str) -> Response:
     body, table = PhotoSyncSchema().load(json_body()), referee().table(match_id)
     if body["version"] != table.version:
         raise Stale("The match has moved on since that photo was read. Take it again.")
-    return as_json({"progress": photo_sync.progress(table, body["groups"], body["answers"])})
+    return as_json({"progress": photo_sync.sync_photo(table, body["groups"], body["answers"])})
 
 
 def _enforce_camera_limit(token: str) -> None:

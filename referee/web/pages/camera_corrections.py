@@ -7,8 +7,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from referee.assist.camera.follower_output import ProposedEnding
-from referee.assist.tap_moves import Tap, not_out_yet
-from referee.rules.messages.descriptions import describe
+from referee.assist.tap_moves import Tap, take_back_going_out
+from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.moves import Deal, Declare, Reseat
 from referee.rules.model.results import Result
 from referee.rules.model.state import Match
@@ -41,13 +41,13 @@ def dealer_corrections(match: Match) -> list[Button]:
 def result_corrections(match: Match, proposal: ProposedEnding) -> list[Button]:
     assert proposal.result is not None
     buttons = [
-        _button(describe(result, match.names), Tap((result,), answered=("overruling",)), match)
+        _button(describe_move(result, match.names), Tap((result,), answered=("overruling",)), match)
         for player in match.order
         if (player,) != proposal.result.winners
         for result in dict.fromkeys(_possible_wins(player, proposal.result, match))
     ]
     with suppress(Refusal):
-        step = not_out_yet(match, decide(match, proposal.moves).match)
+        step = take_back_going_out(match, decide(match, proposal.moves).match)
         buttons.append(_button("Nobody is out yet", Tap(tuple(step)), match))
     return buttons
 
@@ -72,4 +72,4 @@ def _possible_wins(player: int, proposed: Result, match: Match) -> Iterator[Decl
 
 
 def _button(label: str, tap: Tap, match: Match) -> Button:
-    return {"label": label, "tap": codec.plain(replace(tap, hand=match.hand_number))}
+    return {"label": label, "tap": codec.to_builtins(replace(tap, hand=match.hand_number))}

@@ -9,18 +9,18 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from referee.assist import disputes
-from referee.matches.rule_books import PRINTED, are_alike
+from referee.matches.rule_books import PRESET_BOOKS, have_same_settings
 from referee.matches.table import Table
 from referee.rules import checks
-from referee.rules.messages.reasons import reason
+from referee.rules.messages.reasons import explain
 from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS
 from referee.rules.model.cards import Cards
-from referee.rules.model.house_rules import MAX_HELD, HouseRules
+from referee.rules.model.house_rules import MAX_HELD_CARDS, HouseRules
 from referee.rules.model.moves import Reveal
 from referee.rules.model.spreads import MIN_SPREAD_SIZE
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
-from referee.rules.text_format import count, listing
+from referee.rules.text_format import join_words, pluralize
 from referee.web.context import household, is_visitor, referee
 from referee.web.pages import form_fields
 from referee.web.pages.rules_form import usual_rules
@@ -74,20 +74,20 @@ def _rule_on_drop(dispute: Dispute) -> TemplateContext:
             raise IncompleteDispute(f"Enter each hand by {by}.", only if could_rule else None)
     if dropper is None:
         raise IncompleteDispute("Who dropped? Tap their name.")
-    if warning := disputes.missing_cards(match, hands):
+    if warning := disputes.describe_missing_cards(match, hands):
         question = f"{warning} Is a card missing? If so, add it above."
         _require_reply(question, ReplyButton("No card is missing", "counted", warning))
-    drop = disputes.settled(match, dispute.hand, dropper, hands)
+    drop = disputes.rule_on_drop(match, dispute.hand, dropper, hands)
     if drop.left_out:
-        who, total = listing(map(match.name, drop.left_out)), disputes.total_to_exceed(drop.hand)
+        who, total = join_words(map(match.name, drop.left_out)), disputes.total_to_exceed(drop.hand)
         answer = f"Yes, {who} had more than {total}"
         _require_reply(
-            f"{reason(drop.hand.result, match.names, drop.left_out)} "
+            f"{explain(drop.hand.result, match.names, drop.left_out)} "
             f"Did {who} have more than {total}? If not, enter the total above.",
             ReplyButton(answer, "higher", answer),
         )
     scoring = disputes.ScoringOptions()
-    if table and not table.has_own_dealer:
+    if table and not table.is_practice:
         scoring = disputes.scoring_options(table.match, dispute.hand, drop)
     return {"drop": drop, "names": match.names, "table": table, "scoring": scoring}
 
@@ -113,7 +113,9 @@ def _rule_on_wait(dispute: Dispute) -> TemplateContext:
     check = checks.check_wait(now, hit_turns, spreads=[now - spread] if spread else [], rules=dispute.rules)
     if turn is None:  # The usual reason would mention a round that the user never entered.
         reason = (
-            f"They must wait {count(check.wait, 'more turn')}." if check.wait else "Nothing makes them wait."
+            f"They must wait {pluralize(check.wait, 'more turn')}."
+            if check.wait
+            else "Nothing makes them wait."
         )
         check = checks.WaitCheck(check.may_drop, check.wait, reason)
     return {"check": check}
@@ -143,7 +145,7 @@ def _rule_on_hit(dispute: Dispute) -> TemplateContext:
 def _count_hand(dispute: Dispute) -> TemplateContext:
     cards, max_cards = _require_cards("Enter the hand."), dispute.rules.hand_size + 1
     too_many = f"{len(cards)} cards are too many for one hand, which holds at most {max_cards} after a draw."
-    if len(cards) > MAX_HELD:
+    if len(cards) > MAX_HELD_CARDS:
         raise Invalid("cards", f"{too_many} Enter one hand at a time.")
     warning = too_many if len(cards) > max_cards else ""  # Not a refusal: the family may deal seven or nine.
     return {"check": checks.check_hand(cards, rules=dispute.rules), "warning": warning}
@@ -202,9 +204,11 @@ def _read_dispute() -> Dispute:
 
 def _rules_by_name() -> dict[str, HouseRules]:
     """Returns the rules to choose from when there is no match, with the household's usual rules first."""
-    named = {book.name: book.rules for book in (PRINTED if is_visitor() else household().rule_books.all())}
+    named = {
+        book.name: book.rules for book in (PRESET_BOOKS if is_visitor() else household().rule_books.all())
+    }
     usual = next(
-        (name for name in reversed(named) if are_alike(named[name], usual_rules())), "Our last rules"
+        (name for name in reversed(named) if have_same_settings(named[name], usual_rules())), "Our last rules"
     )
     return {usual: usual_rules()} | named
 

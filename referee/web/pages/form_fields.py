@@ -7,7 +7,7 @@ from typing import TypeVar
 from flask import request
 
 from referee.matches.steps import Submission
-from referee.rules.model.base_types import MAX_SEATS, Shown
+from referee.rules.model.base_types import MAX_SEATS, ShownHand
 from referee.rules.model.cards import MAX_TOTAL, Card, Cards, parse_cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
@@ -76,9 +76,9 @@ def read_card(field: str) -> Card | None:
     return next(iter(read_cards(field)), None)
 
 
-def read_hands(match: Match) -> dict[int, Shown]:
+def read_hands(match: Match) -> dict[int, ShownHand]:
     """Returns each hand that was filled in, as cards or a total."""
-    found: dict[int, Shown] = {}
+    found: dict[int, ShownHand] = {}
     for player in match.order:
         if held := read_cards(f"hand{player}"):
             found[player] = held
@@ -88,7 +88,7 @@ def read_hands(match: Match) -> dict[int, Shown]:
     return found
 
 
-def without_totals(shown: Mapping[int, Shown]) -> dict[int, Cards]:
+def without_totals(shown: Mapping[int, ShownHand]) -> dict[int, Cards]:
     return {player: hand for player, hand in shown.items() if isinstance(hand, tuple)}
 
 

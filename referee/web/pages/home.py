@@ -12,7 +12,7 @@ from referee.web.context import household, is_visitor
 from referee.web.pages import form_fields
 from referee.web.pages.rules_form import read_rules, usual_rules
 from referee.web.polling import poll_response
-from referee.web.responses import done
+from referee.web.responses import form_success
 
 MAX_RECENT_MATCHES = 3
 
@@ -39,7 +39,7 @@ def setup() -> str:
         names=last.seated_names if last else [],
         rules=last.rules if last else DEFAULT_RULES,
         books=household().rule_books.all(),
-        members=household().players.everyone(),
+        members=household().players.all(),
     )
 
 
@@ -50,7 +50,7 @@ def start() -> Response:
     match_id = start_match.start(household(), names, rules, dealer, form_fields.submission())
     if save_as:
         household().rule_books.save(save_as, rules)
-    return done(url_for("table.rules", match_id=match_id))
+    return form_success(url_for("table.rules", match_id=match_id))
 
 
 @pages.get("/rules")
@@ -67,7 +67,7 @@ def rules() -> str:
 @pages.post("/sample")
 def sample() -> Response:
     table = open_sample(household(), access.caller().device)
-    return done(url_for("table.page", match_id=table.id))
+    return form_success(url_for("table.page", match_id=table.id))
 
 
 def _render(template: str) -> str:

@@ -6,14 +6,14 @@ from werkzeug import Response
 from referee.errors import NotFound
 from referee.hosting.host import Host
 from referee.hosting.limits import DAYS_TO_RESTORE
-from referee.matches.household import id_in
+from referee.matches.household import household_id_of
 from referee.rules.refusals import Invalid
-from referee.store.names import likeness
+from referee.store.names import lookalike_key
 from referee.web import access, cookie
 from referee.web.context import household, site
 from referee.web.pages.join import share_link, sign_in
 from referee.web.rate_limits import client_address
-from referee.web.responses import done
+from referee.web.responses import form_success
 
 pages = Blueprint("households", __name__, url_prefix="/household")
 
@@ -35,7 +35,7 @@ def start() -> Response:
     g.household = require_host().start(
         request.form.get("name", ""), request.form.get("invite", ""), client_address()
     )
-    return sign_in(done(url_for("households.page", new="yes")), household().keys.household)
+    return sign_in(form_success(url_for("households.page", new="yes")), household().keys.household)
 
 
 @pages.get("")
@@ -53,25 +53,25 @@ def page() -> str:
 def use(household_id: str) -> Response:
     if not (token := cookie.token_for(household_id)):
         raise NotFound("This phone has not joined that household. Open its link.")
-    return cookie.set_current(done(url_for("home.page", household=household_id)), token)
+    return cookie.set_current(form_success(url_for("home.page", household=household_id)), token)
 
 
 @pages.post("/delete")
 def delete() -> Response:
     name = require_host().name_of(household().id) or ""
-    if likeness(request.form.get("name", "")) != likeness(name):
+    if lookalike_key(request.form.get("name", "")) != lookalike_key(name):
         raise Invalid("name", f"to delete it, type its name: {name}.")
     require_host().delete(household())
     notice = f"{name} is deleted. To bring it back, paste its link within {DAYS_TO_RESTORE} days."
-    remaining = [token for token in cookie.tokens() if id_in(token) != household().id]
-    return cookie.set_tokens(done(url_for("home.page", household=None), notice), remaining)
+    remaining = [token for token in cookie.tokens() if household_id_of(token) != household().id]
+    return cookie.set_tokens(form_success(url_for("home.page", household=None), notice), remaining)
 
 
 @pages.post("/bring-back")
-def bring_back() -> Response:
+def restore() -> Response:
     access.require_same_origin()
     key = request.form.get("key", "")
-    if not require_host().can_bring_back(key):
+    if not require_host().can_restore(key):
         access.refuse_key("That link is not one of a household that can be brought back.")
-    require_host().folders.restore(id_in(key))
-    return done(url_for("joining.join", key=key), "The household is back.")
+    require_host().folders.restore(household_id_of(key))
+    return form_success(url_for("join.join", key=key), "The household is back.")

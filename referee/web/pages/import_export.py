@@ -5,17 +5,17 @@ from io import BytesIO
 from flask import Blueprint, Response, current_app, render_template, request, send_file, url_for
 
 from referee.history import export_reminder, json_export
-from referee.history.csv_export import results_csv
-from referee.history.importer import ImportStopped, import_archive
+from referee.history.csv_export import export_csv
+from referee.history.importer import ImportStopped, import_json
 from referee.hosting import limits
 from referee.web.context import client_time_zone, household, local_now, site
 from referee.web.request_body import uploaded_file
-from referee.web.responses import done
+from referee.web.responses import form_success
 
 MAX_MERGES_OFFERED = 50
 """Limited because the ids go in a URL. The Players page can undo any other merges."""
 
-pages = Blueprint("data", __name__, url_prefix="/data")
+pages = Blueprint("import_export", __name__, url_prefix="/data")
 
 
 @pages.app_template_global()
@@ -30,7 +30,7 @@ def page() -> str:
     return render_template(
         "data.html",
         limit=f"{_max_import_bytes() // limits.MB} MB",
-        left_out=matches.left_out(),
+        left_out=matches.damaged_notice(),
         damaged=matches.damaged(),
         differs="differs" in request.args,
         merged=household().players.merged(request.args.getlist("merged")[:MAX_MERGES_OFFERED]),
@@ -39,7 +39,7 @@ def page() -> str:
 
 @pages.get("/export.json")
 def export() -> Response:
-    started_at, content = household().clock(), json_export.export(household())
+    started_at, content = household().clock(), json_export.export_json(household())
     if request.method == "GET":  # A HEAD request gets no file.
         export_reminder.record_export(household(), started_at)
     return _download(content, "tonk", "json", "application/json")
@@ -47,11 +47,11 @@ def export() -> Response:
 
 @pages.get("/results.csv")
 def results() -> Response:
-    return _download(results_csv(household(), client_time_zone()), "tonk-results", "csv", "text/csv")
+    return _download(export_csv(household(), client_time_zone()), "tonk-results", "csv", "text/csv")
 
 
 @pages.post("/import")
-def bring_in() -> Response:
+def import_file() -> Response:
     too_large = f"An import here is at most {_max_import_bytes() // limits.MB} MB."
     if host := site().host:
         host.folders.require_free_disk()
@@ -59,21 +59,23 @@ def bring_in() -> Response:
         too_large += " For a larger one, run “tonk-referee import” where the referee runs."
     content = uploaded_file("file", _max_import_bytes(), too_large).read()
     try:
-        report, stopped = import_archive(household(), content, keep_both="keep_both" in request.form), ""
+        report, stopped = import_json(household(), content, keep_both="keep_both" in request.form), ""
     except ImportStopped as failure:  # Still report the part that was stored, and its merges.
         current_app.logger.error("An import stopped part way. %s", failure.__cause__)
         report, stopped = failure.report, f"{failure} "
-    notice = stopped + report.in_words(
+    notice = stopped + report.describe(
         "To have both, choose the file again and tap “Import, and keep both copies”.",
         "If they are different people, separate them below, or later on the Players page.",
     )
-    merged = [merge.member.id for merge in report.merged[:MAX_MERGES_OFFERED]]
-    return done(url_for("data.page", differs="yes" if report.differing else None, merged=merged), notice)
+    merged = [merge.record.id for merge in report.merged[:MAX_MERGES_OFFERED]]
+    return form_success(
+        url_for("import_export.page", differs="yes" if report.differing else None, merged=merged), notice
+    )
 
 
 def _download(content: bytes, stem: str, extension: str, mimetype: str) -> Response:
     """Sends a dated file. A download has no page to show a warning on, so any warning goes in its name."""
-    warning = "-without-damaged-matches" if household().matches.left_out() else ""
+    warning = "-without-damaged-matches" if household().matches.damaged_notice() else ""
     name = f"{stem}-{local_now():%Y-%m-%d}{warning}.{extension}"
     response = send_file(
         BytesIO(content), mimetype, as_attachment=True, download_name=name, conditional=False
@@ -83,4 +85,4 @@ def _download(content: bytes, stem: str, extension: str, mimetype: str) -> Respo
 
 
 def _max_import_bytes() -> int:
-    return limits.MAX_IMPORT_BYTES if site().host else json_export.MAX_ARCHIVE_BYTES
+    return limits.MAX_IMPORT_BYTES if site().host else json_export.MAX_EXPORT_BYTES

@@ -5,12 +5,12 @@ from urllib.parse import parse_qs, quote
 from flask import Blueprint, make_response, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from referee.matches.household import id_in
+from referee.matches.household import household_id_of
 from referee.rules.refusals import Invalid
 from referee.store.keys import Role
 from referee.web import access, cookie
 from referee.web.context import household, site
-from referee.web.responses import done
+from referee.web.responses import form_success
 
 _DEVICE_LABELS = {
     "iPhone": "iPhone",
@@ -23,7 +23,7 @@ _DEVICE_LABELS = {
     "Linux": "Linux computer",
 }
 
-pages = Blueprint("joining", __name__)
+pages = Blueprint("join", __name__)
 
 
 @pages.get("/join")
@@ -55,8 +55,8 @@ def pasted() -> Response:
         raise Invalid("link", "paste the whole link. It has “/join?key=” in it.")
     key = parse_qs(next(iter(query.split()), "")).get("key", [""])[0]
     if _can_restore(key):
-        return done(url_for("joining.join", key=key))
-    return sign_in(done(_landing_url(_authenticate_link(key))), key)
+        return form_success(url_for("join.join", key=key))
+    return sign_in(form_success(_landing_url(_authenticate_link(key))), key)
 
 
 def join_link(origin: str, key: str) -> str:
@@ -78,11 +78,11 @@ def sign_in(response: Response, key: str) -> Response:
 
 def _can_restore(key: str) -> bool:
     host = site().host
-    return host is not None and host.can_bring_back(key)
+    return host is not None and host.can_restore(key)
 
 
 def _authenticate_link(key: str) -> Role:
-    if (host := site().host) and host.folders.restorable(id_in(key)):
+    if (host := site().host) and host.folders.find_restorable(household_id_of(key)):
         access.refuse_key(access.DELETED_MESSAGE)
     return access.authenticate_key(
         key, f"That link's key is wrong, or has been changed. {access.join_instructions()}"
@@ -91,6 +91,6 @@ def _authenticate_link(key: str) -> Role:
 
 def _landing_url(role: Role) -> str:
     if role == "watcher":
-        return url_for("watch.page")
+        return url_for("scoreboard.page")
     live_id = household().matches.live_id()
     return url_for("table.page", match_id=live_id) if live_id else url_for("home.page")

@@ -3,15 +3,15 @@
 from flask import Blueprint, Response, render_template, request, url_for
 
 from referee.history import hand_history
-from referee.history.score_chart import race
-from referee.matches.submit_tap import enter
+from referee.history.score_chart import build_score_chart
+from referee.matches.submit_tap import enter_tap
 from referee.rules.model.moves import Amend
 from referee.web.context import household, referee
 from referee.web.pages import form_fields
 from referee.web.pages.result_form import as_tap, read_result
-from referee.web.responses import done
+from referee.web.responses import form_success
 
-pages = Blueprint("record", __name__, url_prefix="/matches")
+pages = Blueprint("match_history", __name__, url_prefix="/matches")
 
 
 @pages.get("")
@@ -24,7 +24,7 @@ def matches() -> str:
         cursor=cursor,
         deleted=queries.deleted(),
         deleted_ids=queries.deleted_ids(),
-        left_out=queries.left_out(),
+        left_out=queries.damaged_notice(),
     )
 
 
@@ -36,14 +36,16 @@ def erase() -> Response:
         0: "Nothing was erased: those matches were already erased, or brought back.",
         1: "1 match is erased for good.",
     }.get(erased, f"{erased:,} matches are erased for good.")
-    return done(url_for("record.matches"), notice)
+    return form_success(url_for("match_history.matches"), notice)
 
 
 @pages.get("/<match_id>/record")
 def page(match_id: str) -> str:
     table = referee().table(match_id)
-    match, hands = table.match, hand_history.recorded_hands(table.match, table.timeline)
-    return render_template("record.html", table=table, match=match, hands=hands, race=race(match))
+    match, hands = table.match, hand_history.list_recorded_hands(table.match, table.timeline)
+    return render_template(
+        "record.html", table=table, match=match, hands=hands, race=build_score_chart(match)
+    )
 
 
 @pages.get("/<match_id>/steps")
@@ -55,22 +57,22 @@ def steps(match_id: str) -> str:
 @pages.get("/<match_id>/hands/<int:number>/amend")
 def amend_page(match_id: str, number: int) -> str:
     table = referee().table(match_id)
-    hand = hand_history.finished_hand(table.match, number)
+    hand = hand_history.get_finished_hand(table.match, number)
     return render_template("move_forms/amend.html", table=table, match=table.match, number=number, hand=hand)
 
 
 @pages.post("/<match_id>/hands/<int:number>/amend")
 def amend(match_id: str, number: int) -> Response:
-    result = read_result(hand_history.finished_hand(referee().table(match_id).match, number).order)
+    result = read_result(hand_history.get_finished_hand(referee().table(match_id).match, number).order)
     amend = Amend(number, result.ending, result.winners, result.dropper, result.also_lower)
-    enter(household(), match_id, as_tap(amend), form_fields.submission())
-    return done(url_for("record.page", match_id=match_id), f"Hand {number} is amended.")
+    enter_tap(household(), match_id, as_tap(amend), form_fields.submission())
+    return form_success(url_for("match_history.page", match_id=match_id), f"Hand {number} is amended.")
 
 
 @pages.post("/<match_id>/note")
 def note(match_id: str) -> Response:
     household().matches.set_note(match_id, request.form.get("note", ""))
-    return done(url_for("record.page", match_id=match_id), "The note is saved.")
+    return form_success(url_for("match_history.page", match_id=match_id), "The note is saved.")
 
 
 @pages.post("/<match_id>/delete")
@@ -78,10 +80,12 @@ def delete(match_id: str) -> Response:
     household().matches.set_deleted(match_id, True)
     is_listed = any(match.id == match_id for match in household().matches.deleted())
     notice = "Deleted. You can bring it back from the foot of this page."
-    return done(url_for("record.matches"), notice if is_listed else "The damaged match is deleted.")
+    return form_success(
+        url_for("match_history.matches"), notice if is_listed else "The damaged match is deleted."
+    )
 
 
 @pages.post("/<match_id>/restore")
 def restore(match_id: str) -> Response:
     household().matches.set_deleted(match_id, False)
-    return done(url_for("record.page", match_id=match_id), "The match is back.")
+    return form_success(url_for("match_history.page", match_id=match_id), "The match is back.")

@@ -8,22 +8,22 @@ from flask import Blueprint, Response, render_template, request, url_for
 from msgspec.structs import replace
 
 from referee.assist.tap_moves import Tap
-from referee.matches.seat_changes import changes_nothing, reseating
-from referee.matches.submit_tap import enter
+from referee.matches.seat_changes import build_reseat, changes_nothing
+from referee.matches.submit_tap import enter_tap
 from referee.matches.table import Table
 from referee.rules.model import moves
 from referee.rules.model.state import Match
 from referee.rules.model.waits import MAX_CORRECTED_WAIT
-from referee.rules.play.decide import refusal_of
-from referee.rules.play.guards import hand_in
-from referee.rules.play.hand_setup import stock_left
+from referee.rules.play.decide import find_refusal
+from referee.rules.play.guards import require_hand
+from referee.rules.play.hand_setup import stock_after_deal
 from referee.rules.play.overrides import possible_counts
 from referee.rules.refusals import Invalid
 from referee.web.context import household, referee
 from referee.web.pages import form_fields, result_form
 from referee.web.pages.rules_form import read_rules
 from referee.web.request_body import parse_int
-from referee.web.responses import done
+from referee.web.responses import form_success
 
 pages = Blueprint("move_forms", __name__, url_prefix="/matches/<match_id>")
 
@@ -60,7 +60,7 @@ def _read_result(table: Table) -> Tap:
 
 def _read_correction(table: Table) -> Tap:
     """Sends only the fields that the user changed, so another phone's taps since then are kept."""
-    match, hand = table.match, hand_in(table.match, "playing", "showdown")
+    match, hand = table.match, require_hand(table.match, "playing", "showdown")
     waits = {player: seat.wait for player, seat in hand.seats.items()}
     counts = {player: seat.count for player, seat in hand.seats.items()}
     new_waits, new_counts = {}, {}
@@ -87,8 +87,8 @@ def _was_changed(field: str) -> bool:
 
 
 def _read_seats(table: Table) -> Tap:
-    move = reseating(household(), table, *form_fields.read_seats())
-    stock_left(len(move.order), table.match.rules)
+    move = build_reseat(household(), table, *form_fields.read_seats())
+    stock_after_deal(len(move.order), table.match.rules)
     if changes_nothing(table.match, move):
         raise Invalid("players", "nothing has been changed.")
     return Tap((move,))
@@ -96,7 +96,7 @@ def _read_seats(table: Table) -> Tap:
 
 def _read_house_rules(table: Table) -> Tap:
     rules, save_as = read_rules()
-    stock_left(len(table.match.order), rules)
+    stock_after_deal(len(table.match.order), rules)
     if rules == table.match.rules:
         if not save_as:
             raise Invalid("rule_book", "nothing has been changed.")
@@ -111,7 +111,9 @@ def _read_scores(table: Table) -> Tap:
     for player, name in enumerate(match.names):
         if (field := f"points{player}") in request.form:
             entered = parse_int(request.form[field]) or 0
-            wins = form_fields.check_int(field, f"{name}'s wins", entered, range(moves.MAX_ADJUSTED + 1))
+            wins = form_fields.check_int(
+                field, f"{name}'s wins", entered, range(moves.MAX_ADJUSTED_POINTS + 1)
+            )
             points[player] = wins - match.points[player]
         if f"chips{player}" in request.form:
             chips[player] = (
@@ -149,12 +151,12 @@ def page(match_id: str, form: str) -> str:
         f"move_forms/{form}.html",
         table=table,
         match=match,
-        not_now=refusal_of(match, *abandon, move_form.probe(match)),
+        not_now=find_refusal(match, *abandon, move_form.probe(match)),
         is_mid_hand=bool(abandon),
         for_hand=match.hand_number if move_form.timing == "this_hand" else None,
         books=household().rule_books.all(),
-        members=household().players.everyone(),
-        why_turn_stays=refusal_of(match, moves.Correct(turn=match.dealer)),
+        members=household().players.all(),
+        why_turn_stays=find_refusal(match, moves.Correct(turn=match.dealer)),
     )
 
 
@@ -162,5 +164,5 @@ def page(match_id: str, form: str) -> str:
 def send(match_id: str, form: str) -> Response:
     tap = _FORMS[form].read(referee().table(match_id))
     tap = replace(tap, hand=request.form.get("hand", type=int))
-    enter(household(), match_id, tap, form_fields.submission())
-    return done(url_for("table.page", match_id=match_id))
+    enter_tap(household(), match_id, tap, form_fields.submission())
+    return form_success(url_for("table.page", match_id=match_id))

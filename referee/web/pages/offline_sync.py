@@ -10,13 +10,13 @@ from referee.web.context import household
 from referee.web.request_body import json_body
 from referee.web.responses import as_json
 
-pages = Blueprint("tally", __name__)
+pages = Blueprint("offline_sync", __name__)
 
 
 @pages.post("/matches/<match_id>/queued")
-def hand_in(match_id: str) -> Response:
+def sync(match_id: str) -> Response:
     try:
         queue = msgspec.convert(json_body(), offline_sync.SyncRequest)
     except msgspec.ValidationError as error:
         raise Invalid("queue", "the referee could not read the hands that this phone kept.") from error
-    return as_json(offline_sync.hand_in(household(), match_id, queue, caller().device))
+    return as_json(offline_sync.sync_hands(household(), match_id, queue, caller().device))

@@ -5,7 +5,7 @@ from flask import Blueprint, Response, render_template, url_for
 from referee.web.access import caller
 from referee.web.context import household
 from referee.web.pages.join import share_link
-from referee.web.responses import done
+from referee.web.responses import form_success
 
 pages = Blueprint("phones", __name__, url_prefix="/phones")
 
@@ -21,7 +21,9 @@ def page() -> str:
 @pages.post("/<phone_id>/remove")
 def remove(phone_id: str) -> Response:
     household().phones.remove(phone_id)
-    return done(url_for("phones.page", removed="yes"), "That phone is removed, but its old link still works.")
+    return form_success(
+        url_for("phones.page", removed="yes"), "That phone is removed, but its old link still works."
+    )
 
 
 @pages.post("/key")
@@ -30,4 +32,4 @@ def change_key() -> Response:
     notice = (
         "The link is changed, and every other phone is signed out. To join again, they scan the new code."
     )
-    return done(url_for("phones.page"), notice)
+    return form_success(url_for("phones.page"), notice)

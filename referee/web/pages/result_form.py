@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 
 from referee.assist.tap_moves import Tap
-from referee.rules.messages.reasons import ENDINGS
+from referee.rules.messages.reasons import ENDING_LABELS
 from referee.rules.model.base_types import Ending
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Amend, Declare
-from referee.rules.play.overrides import OUTLIVE_A_DROP
+from referee.rules.play.overrides import ENDINGS_THAT_BEAT_A_DROP
 from referee.rules.refusals import Invalid
 from referee.web.pages import form_fields
 
 
 def endings_with_dropper(rules: HouseRules) -> tuple[Ending, ...]:
     """Returns the endings for which the form asks who dropped."""
-    return OUTLIVE_A_DROP if rules.final_turns else ("caught",)
+    return ENDINGS_THAT_BEAT_A_DROP if rules.final_turns else ("caught",)
 
 
 def read_result(players: Sequence[int]) -> Declare:
-    ending = form_fields.read_choice("ending", ENDINGS)
+    ending = form_fields.read_choice("ending", ENDING_LABELS)
     if ending is None:
         raise Invalid("ending", "say how the hand ended.")
     winners = {*form_fields.read_choices("winners", players), *form_fields.read_choices("sharing", players)}

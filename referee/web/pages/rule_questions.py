@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Final
 
-from referee.rules.model.house_rules import DEFAULT_RULES, DOUBLES, HouseRules
+from referee.rules.model.house_rules import DEFAULT_RULES, DOUBLE_SETTINGS, HouseRules
 
 PRESET_VALUE: Final = object()
 """A sentinel value that means: use the preset's value."""
@@ -36,15 +36,15 @@ def _exact_answer(label: str, **settings: object) -> RuleAnswer:
 
 
 def _counts_doubles(rules: HouseRules) -> bool:
-    return any(getattr(rules, name) > 1 for name in DOUBLES)
+    return any(getattr(rules, name) > 1 for name in DOUBLE_SETTINGS)
 
 
 QUESTIONS = {
     "doubles": RuleQuestion(
         "Do doubles count?",
         {
-            "yes": RuleAnswer("Yes, as two", dict.fromkeys(DOUBLES, PRESET_VALUE), _counts_doubles),
-            "no": _exact_answer("No, as one", **dict.fromkeys(DOUBLES, 1)),
+            "yes": RuleAnswer("Yes, as two", dict.fromkeys(DOUBLE_SETTINGS, PRESET_VALUE), _counts_doubles),
+            "no": _exact_answer("No, as one", **dict.fromkeys(DOUBLE_SETTINGS, 1)),
         },
     ),
     "ends": RuleQuestion(

@@ -6,25 +6,25 @@ from contextlib import suppress
 
 from flask import Blueprint, Response, request, url_for
 
-from referee.matches.rule_books import PRINTED, are_alike
-from referee.matches.start_match import remembered_rules
+from referee.matches.rule_books import PRESET_BOOKS, have_same_settings
+from referee.matches.start_match import last_used_rules
 from referee.rules.model.house_rules import (
-    BOOKS,
     DEFAULT_PRESET,
     DEFAULT_RULES,
+    PRESET_NAMES,
     PRESETS,
     SETTINGS,
     HouseRules,
-    own_choices,
+    preset_overrides,
 )
 from referee.rules.refusals import Invalid
-from referee.rules.text_format import spans
+from referee.rules.text_format import format_ranges
 from referee.store.records import RuleBook
 from referee.web.context import household, is_visitor
 from referee.web.pages import form_fields
 from referee.web.pages.rule_questions import PRESET_VALUE, QUESTIONS
 from referee.web.request_body import parse_int
-from referee.web.responses import as_json, done
+from referee.web.responses import as_json, form_success
 
 pages = Blueprint("rules_form", __name__)
 
@@ -34,7 +34,7 @@ _RANGE_SEPARATORS = re.compile(r"(?:[\s,;/&]|or|and|off|none)*")
 
 
 def usual_rules() -> HouseRules:
-    return DEFAULT_RULES if is_visitor() else remembered_rules(household())
+    return DEFAULT_RULES if is_visitor() else last_used_rules(household())
 
 
 def read_rules() -> tuple[HouseRules, str | None]:
@@ -50,8 +50,8 @@ def read_rules() -> tuple[HouseRules, str | None]:
 def field_values(rules: HouseRules) -> dict[str, str]:
     """Returns the text that each field of the form shows for these rules."""
     book_name = household().rule_books.name_for(rules)
-    changes = ", ".join(SETTINGS[name].label.lower() for name in own_choices(rules))
-    summary = f"These are your own rules. They differ from {BOOKS[rules.preset]} in: {changes}."
+    changes = ", ".join(SETTINGS[name].label.lower() for name in preset_overrides(rules))
+    summary = f"These are your own rules. They differ from {PRESET_NAMES[rules.preset]} in: {changes}."
     return {
         **{name: _as_text(name, getattr(rules, name)) for name in SETTINGS},
         **{name: question.answer_for(rules) for name, question in QUESTIONS.items()},
@@ -69,14 +69,14 @@ def setting_overrides(settings: Mapping[str, object]) -> dict[str, str | None]:
 
 def rule_book_overrides(book: RuleBook) -> dict[str, str | None]:
     """Choosing a preset keeps the players' unsaved overrides. Choosing saved rules replaces them."""
-    if book in PRINTED:
+    if book in PRESET_BOOKS:
         return {"preset": book.rules.preset}
-    overrides = setting_overrides(dict.fromkeys(SETTINGS, PRESET_VALUE) | own_choices(book.rules))
+    overrides = setting_overrides(dict.fromkeys(SETTINGS, PRESET_VALUE) | preset_overrides(book.rules))
     return {"preset": book.rules.preset, "pays": QUESTIONS["pays"].answer_for(book.rules)} | overrides
 
 
 @pages.post("/rules/follow-on")
-def follow_on() -> Response:
+def derived_fields() -> Response:
     """Returns the field values that result from the preset and the overrides, for the form to show."""
     overrides = {}
     for name in _overridden_names():
@@ -95,28 +95,28 @@ def follow_on() -> Response:
 @pages.post("/rules/forget")
 def forget() -> Response:
     household().rule_books.set_forgotten(request.form.get("book_name", ""), True)
-    return done(url_for("home.rules"), "Forgotten. You can bring them back below.")
+    return form_success(url_for("home.rules"), "Forgotten. You can bring them back below.")
 
 
 @pages.post("/rules/bring-back")
-def bring_back() -> Response:
+def restore() -> Response:
     household().rule_books.set_forgotten(request.form.get("book_name", ""), False)
-    return done(url_for("home.rules"), "Those rules are back.")
+    return form_success(url_for("home.rules"), "Those rules are back.")
 
 
 def _matching_preset(rules: HouseRules) -> HouseRules:
     """Returns the preset that has the same settings as these rules, or else the rules unchanged."""
-    return next((book for book in PRESETS.values() if are_alike(book, rules)), rules)
+    return next((book for book in PRESETS.values() if have_same_settings(book, rules)), rules)
 
 
 def _as_text(name: str, value: object) -> str:
     if value is None:
         return _NONE if name == "target" else ""  # An empty target is probably a mistake.
-    return spans(value) if isinstance(value, tuple) else str(value)
+    return format_ranges(value) if isinstance(value, tuple) else str(value)
 
 
 def _read_preset() -> str:
-    return form_fields.read_choice("preset", BOOKS) or DEFAULT_PRESET
+    return form_fields.read_choice("preset", PRESET_NAMES) or DEFAULT_PRESET
 
 
 def _overridden_names() -> list[str]:

@@ -2,11 +2,11 @@
 
 from flask import Blueprint, Response, render_template
 
-from referee.matches.last_event import latest_news
+from referee.matches.last_event import describe_last_entry
 from referee.web.context import household, referee
 from referee.web.polling import poll_response
 
-pages = Blueprint("watch", __name__, url_prefix="/watch")
+pages = Blueprint("scoreboard", __name__, url_prefix="/watch")
 
 
 @pages.get("")
@@ -22,4 +22,4 @@ def board() -> Response:
 def _render(template: str) -> str:
     shown = household().matches.current()
     table = referee().table(shown.id) if shown else None
-    return render_template(template, table=table, news=latest_news(table) if table else "")
+    return render_template(template, table=table, news=describe_last_entry(table) if table else "")

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from flask import Blueprint, Response, render_template, url_for
 
-from referee.resources import bundled
+from referee.resources import resource_dir
 from referee.store import codec
 
 _STATIC = Path(__file__).parents[1] / "static"
 _WORKER = _STATIC / "js" / "offline" / "worker.js"
 
-pages = Blueprint("installed", __name__)
+pages = Blueprint("service_worker", __name__)
 
 
 @pages.get("/service-worker.js")
@@ -20,7 +20,7 @@ def worker() -> Response:
     """Embeds a hash of the cached files, so browsers update the worker whenever any of them changes."""
     release = {
         "name": _release_hash(),
-        "shell": url_for("installed.shell"),
+        "shell": url_for("service_worker.shell"),
         "files": [*map(_static_url, _cached_files())],
     }
     script = b"const RELEASE = %s;\n%s" % (codec.encode(release), _WORKER.read_bytes())
@@ -45,5 +45,5 @@ def _static_url(path: Path) -> str:
 
 @cache
 def _release_hash() -> str:
-    files = [*_cached_files(), *(bundled("templates") / name for name in ("base.html", "offline.html"))]
+    files = [*_cached_files(), *(resource_dir("templates") / name for name in ("base.html", "offline.html"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]

@@ -4,20 +4,20 @@ from flask import Blueprint, make_response, redirect, render_template, request, 
 from werkzeug import Response
 
 from referee.assist import reading_checks
-from referee.history.standings import balances_with_earlier, night_of
+from referee.history.standings import combined_balances, night_start
 from referee.matches import start_match
 from referee.matches.offline_sync import BaseVersion
 from referee.matches.steps import Submission
-from referee.matches.submit_tap import enter
+from referee.matches.submit_tap import enter_tap
 from referee.matches.table import Table
 from referee.store.records import MAX_REQUEST_ID_LENGTH
 from referee.web import cookie
 from referee.web.access import caller
 from referee.web.context import household, local_now, referee, site
-from referee.web.pages.tap_request import tap_sent
+from referee.web.pages.tap_request import read_tap
 from referee.web.polling import poll_response
 from referee.web.request_body import json_body, json_submission, read_uploaded_photo
-from referee.web.responses import as_json, done
+from referee.web.responses import as_json, form_success
 from referee.web.schemas.requests import VersionedSchema
 
 pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
@@ -26,8 +26,10 @@ pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
 @pages.get("")
 def page(match_id: str) -> Response:
     table = referee().table(match_id)
-    if table.has_own_dealer:
-        return redirect(url_for(site().menus.tables.get(table.header.kind, "record.page"), match_id=match_id))
+    if table.is_practice:
+        return redirect(
+            url_for(site().menus.tables.get(table.header.kind, "match_history.page"), match_id=match_id)
+        )
     response = make_response(_render("table.html", table))
     # Make this the phone's current household, so that the app reopens in it.
     return (
@@ -44,7 +46,7 @@ def now(match_id: str) -> Response:
 
 @pages.post("/moves")
 def tap(match_id: str) -> Response:
-    enter(household(), match_id, *tap_sent(match_id))
+    enter_tap(household(), match_id, *read_tap(match_id))
     return table_fragment(match_id)
 
 
@@ -80,11 +82,11 @@ def rematch(match_id: str) -> Response:
         version = request.form.get("basis_version", type=int)
         basis = None if version is None else BaseVersion(request.form["basis_match"], version)
         seconds_ago = request.form.get("seconds_ago", type=float)
-        rematch_id = start_match.queued_rematch(household(), match_id, submission, basis, seconds_ago)
+        rematch_id = start_match.sync_offline_rematch(household(), match_id, submission, basis, seconds_ago)
         # The offline queue appends paths to this URL, and names the household in a header.
-        return done(url_for("table.page", match_id=rematch_id, household=None))
+        return form_success(url_for("table.page", match_id=rematch_id, household=None))
     rematch_id = start_match.rematch(household(), match_id, submission)
-    return done(url_for("table.page", match_id=rematch_id))
+    return form_success(url_for("table.page", match_id=rematch_id))
 
 
 @pages.post("/photo/<any(cards, table):subject>")
@@ -93,10 +95,10 @@ def photo(match_id: str, subject: str) -> Response:
     match = referee().table(match_id).match
     reading, fields = read_uploaded_photo(reading_checks.hand_sizes(match) if subject == "table" else ())
     if subject == "cards":
-        impossible = reading_checks.ruled_out(match, fields.get("player"))
-        return as_json(reading_checks.weigh(reading, impossible).as_dict())
-    weighed = reading_checks.weigh(reading, reading_checks.ruled_out_on_table(match))
-    return as_json(weighed.as_dict() | {"owners": reading_checks.owners(reading, match.hand)})
+        impossible = reading_checks.impossible_cards(match, fields.get("player"))
+        return as_json(reading_checks.flag_impossible_cards(reading, impossible).as_dict())
+    weighed = reading_checks.flag_impossible_cards(reading, reading_checks.impossible_cards_on_table(match))
+    return as_json(weighed.as_dict() | {"owners": reading_checks.assign_owners(reading, match.hand)})
 
 
 def table_fragment(match_id: str) -> Response:
@@ -110,11 +112,11 @@ def table_fragment(match_id: str) -> Response:
 def _tonights_balances(table: Table) -> dict[str, int]:
     if not (table.match.over and table.match.has_chips):
         return {}
-    return balances_with_earlier(household(), table, night_of(local_now()))
+    return combined_balances(household(), table, night_start(local_now()))
 
 
 def _render(template: str, table: Table) -> str:
-    live_id = household().matches.live_id() if table.counts else None
+    live_id = household().matches.live_id() if table.is_real else None
     return render_template(
         template,
         table=table,

@@ -4,25 +4,25 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, get_args
 
-from referee.assist.available_actions import endings_in_use, endings_that_fit, moves_on_offer
-from referee.assist.tap_moves import TurnMove, not_out_yet
-from referee.matches.last_event import latest_news, speech
+from referee.assist.available_actions import available_move_types, endings_in_use, endings_that_fit
+from referee.assist.tap_moves import TurnMove, take_back_going_out
+from referee.matches.last_event import announce_last_entry, describe_last_entry
 from referee.matches.table import Table
 from referee.rules.messages import reasons
-from referee.rules.messages.amounts import balance
-from referee.rules.messages.wait_reasons import explain_wait
+from referee.rules.messages.amounts import format_balance
+from referee.rules.messages.reasons import explain_wait
 from referee.rules.model.moves import Drop, OpeningTonk, Reveal
 from referee.rules.model.state import Match, Seat, total_of
-from referee.rules.play.card_locations import whereabouts, within_reach
-from referee.rules.play.decide import allows
+from referee.rules.play.card_locations import known_locations, reachable_cards
+from referee.rules.play.decide import is_legal
 from referee.rules.refusals import WrongPhase
+from referee.rules.scoring.hand_winner import points_for
 from referee.rules.scoring.payments import depends_on_dropper, depends_on_who_was_lower
-from referee.rules.scoring.wins import points_for
 from referee.store import codec
 from referee.web.api import response_types
-from referee.web.schemas.moves import type_of
+from referee.web.schemas.moves import move_type
 
-EDITABLE_MOVE_TYPES = (*map(type_of, get_args(TurnMove)), type_of(Reveal))
+EDITABLE_MOVE_TYPES = (*map(move_type, get_args(TurnMove)), move_type(Reveal))
 """The moves whose cards or player can be edited afterward."""
 
 
@@ -58,18 +58,20 @@ def unseated_player_rows(match: Match) -> list[PlayerRow]:
 
 
 def may_claim_opening(match: Match) -> bool:
-    return "opening_tonk" in endings_in_use(match) and allows(match, OpeningTonk(()))
+    return "opening_tonk" in endings_in_use(match) and is_legal(match, OpeningTonk(()))
 
 
 def offers_drop(match: Match) -> bool:
-    return bool(match.hand and match.hand.turn is not None and Drop in moves_on_offer(match, match.hand.turn))
+    return bool(
+        match.hand and match.hand.turn is not None and Drop in available_move_types(match, match.hand.turn)
+    )
 
 
 def may_take_back_win(table: Table) -> bool:
     if table.match.hand:
         return False
     try:
-        return bool(not_out_yet(table.timeline.previous, table.match))
+        return bool(take_back_going_out(table.timeline.previous, table.match))
     except WrongPhase:
         return False
 
@@ -95,17 +97,17 @@ def script_state(table: Table) -> dict[str, Any]:
                 "count": seat.count,
                 "known": seat.known,
                 "shown": seat.shown is not None,
-                "reach": within_reach(match, player),
-                "may": sorted(map(type_of, moves_on_offer(match, player))),
+                "reach": reachable_cards(match, player),
+                "may": sorted(map(move_type, available_move_types(match, player))),
             }
             for player, seat in seats
         },
-        "places": whereabouts(match),
-        "spreads": codec.plain(response_types.spread_states(match)),
+        "places": known_locations(match),
+        "spreads": codec.to_builtins(response_types.spread_states(match)),
         "endings": [
             {
                 "ending": ending,
-                "label": reasons.ENDINGS[ending],
+                "label": reasons.ENDING_LABELS[ending],
                 "points": points_for(ending, match.rules),
                 "hasDropper": ending == "caught",
                 "asksWhoWasLower": ending == "caught" and depends_on_who_was_lower(match.rules),
@@ -129,11 +131,15 @@ def _stopped_at(table: Table) -> int | None:
 def _balances(match: Match) -> str:
     """Returns the balances as a sentence for the phone to show while offline."""
     players = zip(match.names, match.chips, strict=True)
-    balances = [f"{name} {balance(chips, match.rules)}" for name, chips in players if chips]
+    balances = [f"{name} {format_balance(chips, match.rules)}" for name, chips in players if chips]
     return f"Before hand {match.hand_number}: {', '.join(balances) or 'all level'}."
 
 
 def last_event(table: Table) -> dict[str, str]:
     """Returns the latest log entry as text for other phones to show, and as speech."""
     last = table.timeline.last
-    return {"text": latest_news(table), "device": last.device if last else "", "speech": speech(table)}
+    return {
+        "text": describe_last_entry(table),
+        "device": last.device if last else "",
+        "speech": announce_last_entry(table),
+    }

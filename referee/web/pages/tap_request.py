@@ -14,7 +14,7 @@ from referee.web.schemas.requests import TapSchema
 _SCHEMA = TapSchema()
 
 
-def tap_sent(match_id: str) -> tuple[Tap, Submission]:
+def read_tap(match_id: str) -> tuple[Tap, Submission]:
     try:
         body = _SCHEMA.load(json_body())
     except ValidationError as error:

@@ -4,9 +4,9 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 
-from referee.rules.model.base_types import MAX_PLAYERS, Player, Shown
+from referee.rules.model.base_types import MAX_PLAYERS, Player, ShownHand
 from referee.rules.model.cards import DECK, MAX_TOTAL, Card, Cards, parse_cards
-from referee.rules.model.house_rules import BOOKS, SETTINGS, HouseRules, Setting
+from referee.rules.model.house_rules import PRESET_NAMES, SETTINGS, HouseRules, Setting
 from referee.rules.refusals import Invalid
 from referee.store.names import MAX_NAME_LENGTH, clean_name
 
@@ -56,7 +56,7 @@ class CardsField(fields.Field[Any]):
         super().__init__(metadata={"anyOf": shapes}, **options)
         self._total = integer(1, MAX_TOTAL) if or_total else None
 
-    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Shown:
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> ShownHand:
         if self._total and isinstance(value, int | float):
             return self._total.deserialize(value)
         is_list = isinstance(value, list) and all(isinstance(item, str) for item in value[: len(DECK) + 1])
@@ -103,7 +103,7 @@ class RulesSchema(Schema):
 
     class Meta:
         include = {  # noqa: RUF012
-            "preset": fields.String(metadata={"enum": list(BOOKS)}),
+            "preset": fields.String(metadata={"enum": list(PRESET_NAMES)}),
             **{name: _setting_field(setting) for name, setting in SETTINGS.items()},
         }
 

@@ -13,7 +13,7 @@ from referee.rules.model.base_types import MAX_PLAYERS, Bounds, Player
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import Refusal
-from referee.rules.text_format import listing
+from referee.rules.text_format import join_words
 from referee.web.schemas.fields import (
     BoundedList,
     CardField,
@@ -23,7 +23,7 @@ from referee.web.schemas.fields import (
     integer,
 )
 
-MOVES: tuple[type, ...] = get_args(moves.ApiMove)
+API_MOVES: tuple[type, ...] = get_args(moves.ApiMove)
 _SIMPLE_FIELDS: dict[type, type[fields.Field[Any]]] = {
     Card: CardField,
     bool: fields.Boolean,
@@ -31,28 +31,28 @@ _SIMPLE_FIELDS: dict[type, type[fields.Field[Any]]] = {
 }
 
 
-def type_of(move: Any) -> str:
+def move_type(move: Any) -> str:
     return str(move.__struct_config__.tag)
 
 
 def schema_name(struct: type) -> str:
-    return type_of(struct).title().replace("_", "") + "Move" if struct in MOVES else struct.__name__
+    return move_type(struct).title().replace("_", "") + "Move" if struct in API_MOVES else struct.__name__
 
 
 def schema_refs(allowed: Iterable[type]) -> list[dict[str, str]]:
-    return [{"$ref": f"#/components/schemas/{schema_name(move)}"} for move in allowed if move in MOVES]
+    return [{"$ref": f"#/components/schemas/{schema_name(move)}"} for move in allowed if move in API_MOVES]
 
 
 class MoveField(fields.Field[moves.Move]):
     def __init__(self, allowed: Iterable[type]) -> None:
-        self._allowed = {type_of(move): move for move in allowed if move in MOVES}
+        self._allowed = {move_type(move): move for move in allowed if move in API_MOVES}
         super().__init__(metadata={"oneOf": schema_refs(self._allowed.values())})
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> moves.Move:
         if not isinstance(value, dict):
             raise ValidationError("a move is an object with a type.")
         if not isinstance(value.get("type"), str) or value["type"] not in self._allowed:
-            raise ValidationError({"type": [f"must be {listing(self._allowed, 'or')}."]})
+            raise ValidationError({"type": [f"must be {join_words(self._allowed, 'or')}."]})
         move: moves.Move = schema_for(self._allowed[value["type"]]).load(value)
         if isinstance(move, moves.Reveal) and (move.cards is None) == (move.total is None):
             raise ValidationError({"cards": ["give either cards or a total."]})
@@ -100,9 +100,9 @@ def schema_for(struct: Any) -> Schema:
     struct_fields = {
         field.name: field_for(field.type, required=field.required) for field in msgspec.structs.fields(struct)
     }
-    if struct in MOVES:
+    if struct in API_MOVES:
         struct_fields = {
-            "type": fields.String(required=True, validate=validate.OneOf([type_of(struct)])),
+            "type": fields.String(required=True, validate=validate.OneOf([move_type(struct)])),
             **struct_fields,
         }
     return StructSchema.from_dict({**struct_fields}, name=schema_name(struct))()

@@ -3,7 +3,7 @@ import pytest
 from referee.errors import Stale
 from referee.rules.refusals import Invalid
 from support.camera_game import CameraGame
-from support.scenery import CameraErrors
+from support.simulated_table import CameraErrors
 
 ANA, BEN = "AS 2H 4C 6D 9S", "KH QC 9D 7H 3C"
 

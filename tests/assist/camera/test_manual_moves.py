@@ -155,6 +155,6 @@ def test_a_new_camera_does_not_enter_a_spread_that_was_undone():
     game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S 6S")
     game.undoes()
-    game.follower = game.follower.afresh()
+    game.follower = game.follower.for_new_camera()
     game.table.wait(3).moves(0, game.table.rows[0], by=(0.3, 0)).discards(0, "KD")
     assert game.log == ["Ana discarded K♦"]

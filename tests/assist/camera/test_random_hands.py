@@ -9,10 +9,10 @@ import re
 import pytest
 
 from referee.rules.model.cards import DECK
-from referee.rules.model.moves import Deal, Discard, Hit, LaySpread, Reveal, cards_named
-from referee.rules.play.card_locations import in_spreads
+from referee.rules.model.moves import Deal, Discard, Hit, LaySpread, Reveal, cards_in_move
+from referee.rules.play.card_locations import cards_in_spreads
 from support.random_hands import HOUSE_RULES, RandomHands, summarize_hand
-from support.scenery import CameraErrors
+from support.simulated_table import CameraErrors
 
 HANDS = int(os.environ.get("FOLLOWED_HANDS", 4))
 ERRORS = CameraErrors(
@@ -75,7 +75,9 @@ def true_answer(text, true, match):
         return None
     kind = {"hit": Hit, "laid": LaySpread}.get(text.split()[1], Hit | LaySpread | Reveal)
     named = {card for card in DECK if card.label in text}
-    plays = [move for move in moves if isinstance(move, kind) and (not named or named & {*cards_named(move)})]
+    plays = [
+        move for move in moves if isinstance(move, kind) and (not named or named & {*cards_in_move(move)})
+    ]
     return match.name(plays[-1].player) if plays else "Nobody"
 
 
@@ -106,6 +108,6 @@ def test_a_hand_that_is_seen_badly_ends_in_the_true_table_and_score_after_truthf
         hands.deal_next_hand()
         respond_truthfully(game, true)
     said = " ".join([*game.fouls.values(), *game.questions.values()])
-    spread_cards = {card for state in game.states if state.hand for card in in_spreads(state.hand)}
+    spread_cards = {card for state in game.states if state.hand for card in cards_in_spreads(state.hand)}
     assert {card for card in DECK if card.label in said} <= spread_cards, "It named a card that may be held."
     assert list(map(outcome, game.now.match.finished)) == [outcome(true)]

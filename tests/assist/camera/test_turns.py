@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from support.camera_game import CameraGame
-from support.scenery import CameraErrors, Scenery
+from support.simulated_table import CameraErrors, SimulatedTable
 
 THREE = "Ana Ben Cy"
 
@@ -110,7 +110,7 @@ def test_a_spread_laid_on_a_faint_mark_in_the_cloth_is_not_dated_from_the_mark()
 
 
 def test_with_no_arms_to_go_by_it_asks_who_discarded_and_takes_the_answer():
-    game = CameraGame(THREE, table=Scenery(3, CameraErrors(arms_missed=1)))
+    game = CameraGame(THREE, table=SimulatedTable(3, CameraErrors(arms_missed=1)))
     game.table.turn(0, "KS").turn(1, "9D", lies_for=0.75).draws(1, "discard").discards(1, "8C").wait(8)
     assert game.output.question.text == "Who put the last card on the pile?"
     game.answers("Ben")
@@ -118,7 +118,7 @@ def test_with_no_arms_to_go_by_it_asks_who_discarded_and_takes_the_answer():
 
 
 def test_a_question_about_a_discard_says_how_far_back_it_is_and_stays_answerable():
-    game = CameraGame(THREE, table=Scenery(3, CameraErrors(arms_missed=1)))
+    game = CameraGame(THREE, table=SimulatedTable(3, CameraErrors(arms_missed=1)))
     game.table.turn(0, "KS").turn(1, "9D", lies_for=0.75).draws(1, "discard").discards(1, "8C").wait(8)
     asked = game.output.question
     game.table.turn(2, "QC")
@@ -144,7 +144,7 @@ def test_discards_that_go_to_another_place_become_the_pile():
 
 
 def test_a_camera_that_starts_mid_hand_goes_on_from_the_taps():
-    table = Scenery(2).discards(1, "2D").draws(0).lays(0, "4S 5S 6S").discards(0, "KD")
+    table = SimulatedTable(2).discards(1, "2D").draws(0).lays(0, "4S 5S 6S").discards(0, "KD")
     table.views.clear()
     game = CameraGame(upcard=None, table=table, before=["deal", "Ana spreads 4S 5S 6S", "Ana discards"])
     table.wait(2).draws(1).lays(1, "7S", on=0).discards(1, "QH")
@@ -152,7 +152,7 @@ def test_a_camera_that_starts_mid_hand_goes_on_from_the_taps():
 
 
 def test_a_hand_that_began_unseen_and_untapped_is_not_guessed_at():
-    table = Scenery(2).discards(1, "2D").draws(0).lays(0, "4S 5S 6S").discards(0, "KD")
+    table = SimulatedTable(2).discards(1, "2D").draws(0).lays(0, "4S 5S 6S").discards(0, "KD")
     table.views.clear()
     game = CameraGame(upcard=None, table=table.wait(2).turn(1, "QH"))
     assert (game.now.hand, game.output.waiting[:37]) == (None, "This hand began before the camera did")

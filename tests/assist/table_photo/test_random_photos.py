@@ -5,15 +5,14 @@ from random import Random
 
 import pytest
 
-from referee.assist.table_photo.reconcile import catch_up, groups_in
+from referee.assist.table_photo.reconcile import read_groups, reconcile_photo
 from referee.assist.tap_moves import Tap, moves_for
 from referee.rules.model.moves import Correct, Deal, Discard, Draw, Hit, LaySpread, Reveal
-from referee.rules.play.card_locations import in_spreads
-from referee.rules.play.decide import allows, decide
-from referee.rules.play.legal import legal_moves
+from referee.rules.play.card_locations import cards_in_spreads
+from referee.rules.play.decide import decide, is_legal, legal_moves
 from support.photo_answers import photo, table_state, truthful_answer
 from support.random_hands import HOUSE_RULES, RandomHands
-from support.scenery import CameraErrors
+from support.simulated_table import CameraErrors
 
 SEEDS = int(os.environ.get("PHOTO_HANDS", "5"))
 CUTS_PER_HAND = 4
@@ -63,7 +62,7 @@ def with_missed_taps(start, moves, random):
         tap = move
         if isinstance(move, Hit):
             tap = Hit(move.player, tapped_spreads[move.spread], move.card)
-            is_missed = is_missed or tap.spread is None or not allows(match, tap)
+            is_missed = is_missed or tap.spread is None or not is_legal(match, tap)
         match = match if is_missed else decide(match, [tap]).match
     return match
 
@@ -93,8 +92,8 @@ def cuts(seed, house):
 def caught_up(tapped, true, hand, random):
     """Returns the match after the photo, and the questions that were asked."""
     rows = [" ".join(random.sample(laid.spread.cards, len(laid.spread.cards))) for laid in hand.spreads]
-    groups, answers, asked = groups_in(photo(*random.sample(rows, len(rows))), tapped), [], []
-    while question := (done := catch_up(tapped, groups, answers)).question:
+    groups, answers, asked = read_groups(photo(*random.sample(rows, len(rows))), tapped), [], []
+    while question := (done := reconcile_photo(tapped, groups, answers)).question:
         answers.append(truthful_answer(question, true))
         asked.append(question)
     assert done.problems == ()
@@ -106,7 +105,7 @@ def test_truthful_answers_give_the_true_turn_counts_owners_and_waits(house):
     checked = 0
     for seed in range(SEEDS):
         for tapped, true, hand, random in cuts(seed, house):
-            if in_spreads(hand) != in_spreads(tapped.hand):
+            if cards_in_spreads(hand) != cards_in_spreads(tapped.hand):
                 after, _ = caught_up(tapped, true, hand, random)
                 assert table_state(after) == table_state(true), f"seed {seed}"
                 checked += 1

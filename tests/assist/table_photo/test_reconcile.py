@@ -1,7 +1,7 @@
 import pytest
 
 from referee.assist.table_photo import play_timing
-from referee.assist.table_photo.reconcile import catch_up, groups_in
+from referee.assist.table_photo.reconcile import read_groups, reconcile_photo
 from referee.rules.model.moves import Correct
 from referee.rules.refusals import Invalid, WrongPhase
 from support.photo_answers import photo
@@ -15,12 +15,12 @@ MISMATCH = "The photo does not match the hand as it was entered. "
 
 def answered(table, reading, *answers):
     """Returns the result of a photo, and the questions that were asked."""
-    groups, chosen, asked = groups_in(reading, table.match), [], []
+    groups, chosen, asked = read_groups(reading, table.match), [], []
     for answer in answers:
-        question = catch_up(table.match, groups, chosen).question
+        question = reconcile_photo(table.match, groups, chosen).question
         asked.append(question.text)
         chosen.append(question.answers.index(answer))
-    done = catch_up(table.match, groups, chosen)
+    done = reconcile_photo(table.match, groups, chosen)
     assert done.question is None
     return done, asked
 
@@ -177,32 +177,32 @@ def test_a_search_that_is_too_large_stops_with_a_message(monkeypatch):
 def test_a_doubtful_card_takes_the_name_that_fits():
     table = play(*A_ROUND, players=THREE)
     reading = photo("4S 5S 6S 7C", doubtful={"7C": ("7H", "7S")})
-    assert groups_in(reading, table.match) == (("4S", "5S", "6S", "7S"),)
+    assert read_groups(reading, table.match) == (("4S", "5S", "6S", "7S"),)
 
 
 def test_a_card_that_does_not_fit_is_named_and_not_entered():
     table = play(*A_ROUND, players=THREE)
-    done = catch_up(table.match, groups_in(photo("4S 5S 6S 8S"), table.match))
+    done = reconcile_photo(table.match, read_groups(photo("4S 5S 6S 8S"), table.match))
     assert (done.step, done.problems) == ((), ("8♠ does not fit Ana's 4♠ 5♠ 6♠. Only 3♠ or 7♠ does.",))
 
 
 def test_an_answer_that_was_not_offered_and_a_photo_with_no_hand_in_play_are_refused():
     table = play(*A_ROUND, players=THREE)
     with pytest.raises(Invalid, match="has no answer 7"):
-        catch_up(table.match, groups_in(photo("9H 9C 9D"), table.match), [7])
+        reconcile_photo(table.match, read_groups(photo("9H 9C 9D"), table.match), [7])
     with pytest.raises(WrongPhase, match="Deal first"):
-        groups_in(photo("9H 9C 9D"), seated().match)
+        read_groups(photo("9H 9C 9D"), seated().match)
 
 
 def test_a_doubtful_card_is_never_one_that_the_deck_lacks():
     table = play(*A_ROUND, players=THREE, deck=40)
     reading = photo("9H 9C 6D", "QH QC QD", doubtful={"9H": ("6H",), "9C": ("6C",), "6D": ("9D",)})
-    assert groups_in(reading, table.match) == (("6H", "6C", "6D"), ("QH", "QC", "QD"))
+    assert read_groups(reading, table.match) == (("6H", "6C", "6D"), ("QH", "QC", "QD"))
 
 
 def test_a_spread_of_cards_that_the_deck_lacks_is_refused_with_a_reason():
     table = play(*A_ROUND, players=THREE, deck=40)
-    done = catch_up(table.match, groups_in(photo("9H 9C 9D"), table.match))
+    done = reconcile_photo(table.match, read_groups(photo("9H 9C 9D"), table.match))
     assert (done.step, done.problems) == ((), ("9♥ is not in a 40-card deck.",))
 
 

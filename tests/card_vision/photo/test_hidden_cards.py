@@ -5,7 +5,7 @@ import pytest
 
 from card_vision import read_photo
 from support.fans import CARD_OUTLINE, HAND, make_fan, render_photo
-from tools.training.scenes.arrangements import Placed
+from tools.training.data_generation.arrangements import PlacedCard
 
 
 def card_names(reading):
@@ -46,7 +46,7 @@ def test_an_expected_count_never_hides_an_unread_card(expect, advice):
 
 def make_pile(*cards):
     return [
-        Placed(name, CARD_OUTLINE).moved(0.015 * i, np.array([1.5, -1]) + 0.02 * i)
+        PlacedCard(name, CARD_OUTLINE).transformed(0.015 * i, np.array([1.5, -1]) + 0.02 * i)
         for i, name in enumerate(cards)
     ]
 
@@ -59,7 +59,7 @@ def test_cards_under_the_top_of_a_pile_are_not_reported_as_unread():
 def make_pair():
     """The 3C shows a strip beside the QH."""
     return [
-        Placed(name, CARD_OUTLINE - (0.2, 1.1)).moved(angle, np.array([1.7, 0]))
+        PlacedCard(name, CARD_OUTLINE - (0.2, 1.1)).transformed(angle, np.array([1.7, 0]))
         for name, angle in (("3C", -0.05), ("QH", 0))
     ]
 
@@ -71,7 +71,7 @@ def test_one_card_behind_a_single_card_is_a_hand_of_two_and_not_a_pile():
 
 def test_on_a_whole_table_one_card_behind_a_single_card_is_an_earlier_discard():
     spread = [
-        Placed(name, CARD_OUTLINE).moved(0, np.array([0.3 * i, 0.7]))
+        PlacedCard(name, CARD_OUTLINE).transformed(0, np.array([0.3 * i, 0.7]))
         for i, name in enumerate(["5S", "6S", "7S"])
     ]
     reading = read_photo(render_photo(make_fan() + make_pair() + spread))

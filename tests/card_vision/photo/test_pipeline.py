@@ -12,12 +12,12 @@ from PIL import Image, ImageDraw, ImageFilter
 from card_vision import read_photo
 from card_vision.networks import MODELS_DIR, Network
 from card_vision.photo import pyramid
-from tools.training.scenes import arrangements, surfaces
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.decks import Deck
-from tools.training.scenes.faces import BACK
-from tools.training.scenes.materials import Materials
-from tools.training.scenes.staging import Setting, photograph
+from tools.training.data_generation import arrangements, surfaces
+from tools.training.data_generation.assets import Assets
+from tools.training.data_generation.card_renderer import BACK
+from tools.training.data_generation.decks import Deck
+from tools.training.data_generation.rng import Rng
+from tools.training.data_generation.scene_renderer import SceneSetup, render_scene
 
 SAMPLES = Path(__file__).parents[3] / "samples" / "photos"
 LABELS = [json.loads(line) for line in (SAMPLES / "labels.jsonl").read_text().splitlines()]
@@ -34,10 +34,10 @@ def read_image(image):
 
 
 def render_fan(cards, seed):
-    chance = Chance(seed)
-    deck = Deck.invent(Materials(), chance)
-    setting = Setting(Materials(), deck, surfaces.wood(chance), arrangements.fan(cards, deck.layout, chance))
-    return photograph(setting, (1000, 750), spin=0, tilt=0.2, harshness=0.2).jpeg
+    chance = Rng(seed)
+    deck = Deck.generate(Assets(), chance)
+    setting = SceneSetup(Assets(), deck, surfaces.wood(chance), arrangements.fan(cards, deck.layout, chance))
+    return render_scene(setting, (1000, 750), spin=0, tilt=0.2, harshness=0.2).jpeg
 
 
 @pytest.mark.parametrize("label", LABELS, ids=lambda label: label["file"])

@@ -1,7 +1,7 @@
 import pytest
 
 from referee.rules import HouseRules
-from referee.rules.messages.descriptions import describe_step, rules_aloud
+from referee.rules.messages.descriptions import describe_step, summarize_rules
 from support.table import seated
 
 
@@ -23,7 +23,7 @@ def test_a_step_is_described_by_its_main_move(lines, words):
 
 
 def test_the_rules_read_aloud_follow_the_settings_and_mark_house_rules():
-    assert "house" not in " ".join(rules_aloud(HouseRules.of()))
-    aloud = " ".join(rules_aloud(HouseRules.of("playmore", hand_size=7, turn_seconds=15)))
+    assert "house" not in " ".join(summarize_rules(HouseRules.of()))
+    aloud = " ".join(summarize_rules(HouseRules.of("playmore", hand_size=7, turn_seconds=15)))
     for words in ("7 cards each (house rule)", "one more turn", "no wait", "no opening tonk", "15 seconds"):
         assert words in aloud

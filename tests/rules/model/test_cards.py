@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.rules import Card, Refusal, parse_cards
-from referee.rules.model.cards import DECK, in_words, total
+from referee.rules.model.cards import DECK, spell_card, total
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_aces_count_one_and_face_cards_ten():
 
 
 def test_every_way_of_printing_a_card_reads_back():
-    assert all(Card(card.label) == Card(in_words(card)) == card for card in DECK)
+    assert all(Card(card.label) == Card(spell_card(card)) == card for card in DECK)
 
 
 @settings(max_examples=200)
@@ -167,7 +167,7 @@ def test_ambiguous_cards_are_refused_with_the_reason(typed, message):
 
 
 def test_the_whole_deck_can_be_spelled_out_but_longer_text_is_refused_unparsed():
-    assert parse_cards(", and ".join(f"the {in_words(card)}" for card in DECK)) == DECK
+    assert parse_cards(", and ".join(f"the {spell_card(card)}" for card in DECK)) == DECK
     for ranks in (1000, 500_000):
         with pytest.raises(Refusal, match="far too long"):
             parse_cards("a " * ranks + "of spades")

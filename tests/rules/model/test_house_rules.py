@@ -1,7 +1,7 @@
 import pytest
 
 from referee.rules import HouseRules, Refusal
-from referee.rules.model.house_rules import PRESETS, SETTINGS, is_house_rule, own_choices
+from referee.rules.model.house_rules import PRESETS, SETTINGS, is_house_rule, preset_overrides
 
 BOOKS = {
     "target": (5, 5, None),
@@ -83,7 +83,10 @@ def test_a_value_in_no_rule_book_is_a_house_rule(name, value, is_house):
 
 
 def test_preset_overrides_list_only_what_the_preset_does_not_supply():
-    assert own_choices(HouseRules.of("playmore")) == {}
-    assert own_choices(HouseRules.of("playmore", target=10, hand_size=7)) == {"target": 10, "hand_size": 7}
+    assert preset_overrides(HouseRules.of("playmore")) == {}
+    assert preset_overrides(HouseRules.of("playmore", target=10, hand_size=7)) == {
+        "target": 10,
+        "hand_size": 7,
+    }
     seven = {"hand_size": 7, "opening_totals": (49, 50)}
-    assert own_choices(HouseRules.of(**seven)) == seven
+    assert preset_overrides(HouseRules.of(**seven)) == seven

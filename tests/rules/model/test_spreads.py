@@ -5,7 +5,7 @@ import pytest
 
 from referee.rules import HouseRules, Refusal, check_hand, check_hit, check_spread, parse_cards
 from referee.rules.model.cards import DECK, DECKS, labels
-from referee.rules.model.spreads import lay
+from referee.rules.model.spreads import make_spread
 
 WILD = HouseRules.of(wild_deuces=True)
 
@@ -15,7 +15,7 @@ WILD = HouseRules.of(wild_deuces=True)
     [("5S 6S 2H", "2♥ 5♠ 6♠"), ("JH 2C 9H", "9♥ 2♣ J♥"), ("3H 2H 2C", "2♣ 2♥ 3♥"), ("AS 2S 2D", "A♠ 2♠ 2♦")],
 )
 def test_a_run_with_a_wild_card_is_shown_in_its_lowest_reading(cards, shown):
-    assert labels(lay(parse_cards(cards), WILD).cards) == shown
+    assert labels(make_spread(parse_cards(cards), WILD).cards) == shown
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.rules.play.card_locations import accepts, within_reach
+from referee.rules.play.card_locations import possible_hits, reachable_cards
 from support.table import play, seated
 
 
@@ -59,15 +59,15 @@ def test_a_player_can_play_only_as_many_unknown_cards_as_they_have_unseen():
 
 def test_a_spread_accepts_what_fits_less_what_is_in_another():
     table = play("Ana spreads 4S 5S 6S", "Ana discards", "Ben spreads 7S 7C 7D")
-    assert [accepts(table.match, laid) for laid in table.hand.spreads] == [("3S",), ("7H",)]
+    assert [possible_hits(table.match, laid) for laid in table.hand.spreads] == [("3S",), ("7H",)]
 
 
 def test_the_top_discard_is_within_reach_only_while_it_can_be_drawn():
     table = open_deal("AC 4D 6H JS KC")
-    assert within_reach(table.match, 1) == ("KD",)
-    assert "KD" not in within_reach(table.then("Ana drops").match, 1)
+    assert reachable_cards(table.match, 1) == ("KD",)
+    assert "KD" not in reachable_cards(table.then("Ana drops").match, 1)
     assert (
-        within_reach(open_deal("AC 4D 6H JS KC", final_turns=True).then("Ana drops").match, 0)
+        reachable_cards(open_deal("AC 4D 6H JS KC", final_turns=True).then("Ana drops").match, 0)
         == table.seat("Ana").known
     )
 

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.rules.messages.reasons import headline, other_books
+from referee.rules.messages.reasons import compare_presets, headline
 from support.table import play, seated
 
 THREE = "Ana Ben Cy"
@@ -171,7 +171,7 @@ SAME = "Classic gives the same result."
     ],
 )
 def test_a_ruling_says_whether_each_other_preset_differs(table, said):
-    assert other_books(table.match.finished[-1], table.match.names) == said
+    assert compare_presets(table.match.finished[-1], table.match.names) == said
 
 
 def test_tied_opening_tonks_are_explained_and_custom_totals_are_a_house_rule():

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tools.training.scenes import materials
+from tools.training.data_generation import assets
 
 
 def skip_unless_ci(reason):
@@ -18,18 +18,18 @@ def load_or_skip(load):
         skip_unless_ci("Training needs the Debian packages in tools/training/apt-packages.txt.")
     try:
         return load()
-    except materials.MissingAssetsError as missing:
+    except assets.MissingAssetsError as missing:
         skip_unless_ci(str(missing))
 
 
 @pytest.fixture(scope="session")
 def held_out():
-    return load_or_skip(materials.load_held_out_assets)
+    return load_or_skip(assets.load_held_out_assets)
 
 
 @pytest.fixture(scope="session")
 def training_assets():
-    return load_or_skip(materials.load_training_assets)
+    return load_or_skip(assets.load_training_assets)
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import numpy as np
 
 from card_vision.networks import MODELS_DIR
 from tools.training import evaluation
-from tools.training.scenes.staging import Scene
+from tools.training.data_generation.scene_renderer import Scene
 
 SAMPLES = Path(__file__).parents[3] / "samples" / "photos"
 

@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 from referee.rules import HouseRules, parse_cards
-from referee.rules.model.spreads import spreads_within
+from referee.rules.model.spreads import find_spreads
 from tools.video_generator.labels import FoulKind, IncidentKind
 from tools.video_generator.scoring.comparing import compare
 from tools.video_generator.scoring.lines import Line
@@ -68,7 +68,7 @@ def test_a_fouls_cards_lie_until_they_are_taken_back(scripts):
         for foul in (foul for hand in script.film.hands for foul in hand.fouls):
             assert set(foul.cards) <= lying(script, foul.at).keys() & lying(script, foul.until).keys()
             assert not set(foul.cards) & lying(script, foul.until + 1).keys()
-            assert not spreads_within(parse_cards(foul.cards), HouseRules.of(script.film.preset))
+            assert not find_spreads(parse_cards(foul.cards), HouseRules.of(script.film.preset))
 
 
 def test_held_cards_show_in_fans_and_never_on_the_table_before_their_time(scripts):

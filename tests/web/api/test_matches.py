@@ -1,7 +1,7 @@
 import pytest
 
 from referee.matches.referee import MAX_STEPS
-from support.client import fault
+from support.client import status_and_code
 
 
 def test_a_new_match_has_the_documented_state(api):
@@ -30,10 +30,10 @@ def test_a_player_is_found_by_id_or_by_name_in_any_case(api):
 
 
 def test_a_refused_request_adds_nobody_to_the_household(api, household):
-    assert fault(api.post("/matches", {"players": ["Ana", "ana"]})) == (422, "invalid")
-    assert household.players.everyone() == []
+    assert status_and_code(api.post("/matches", {"players": ["Ana", "ana"]})) == (422, "invalid")
+    assert household.players.all() == []
     api.send(api.new_match(), {"type": "seat", "order": [0, 9], "add": ["Dee"]})
-    assert [member.name for member in household.players.everyone()] == ["Ana", "Ben"]
+    assert [member.name for member in household.players.all()] == ["Ana", "Ben"]
 
 
 def test_old_results_have_null_for_a_player_who_joined_later(api):
@@ -46,7 +46,7 @@ def test_a_step_is_stored_whole_or_not_at_all_and_is_undone_as_one(api):
     match = api.new_match("Ana Ben", "deal")
     dealt = api.state(match)
     refused = api.send(match, "Ana spreads 4S 5S 6S", "Ana hits 9S")
-    assert (fault(refused), refused.json["error"]["details"]["move"]) == ((422, "cannot_hit"), 1)
+    assert (status_and_code(refused), refused.json["error"]["details"]["move"]) == ((422, "cannot_hit"), 1)
     assert api.state(match) == dealt
     played = api.step(match, "Ana spreads 4S 5S 6S", "Ana hits 7S")
     assert api.post(f"/matches/{match}/undo").json == dealt | {"version": 3}
@@ -55,11 +55,11 @@ def test_a_step_is_stored_whole_or_not_at_all_and_is_undone_as_one(api):
 
 def test_a_new_step_clears_redo(api):
     match = api.new_match()
-    assert fault(api.post(f"/matches/{match}/undo")) == (409, "nothing_to_undo")
+    assert status_and_code(api.post(f"/matches/{match}/undo")) == (409, "nothing_to_undo")
     api.step(match, "deal")
     api.post(f"/matches/{match}/undo")
     api.step(match, "Ana wins drop")
-    assert fault(api.post(f"/matches/{match}/redo")) == (409, "nothing_to_redo")
+    assert status_and_code(api.post(f"/matches/{match}/redo")) == (409, "nothing_to_redo")
     entries = api.get(f"/matches/{match}/log").json["entries"]
     assert [(entry["version"], entry["kind"]) for entry in entries] == [(1, "step"), (2, "undo"), (3, "step")]
     assert entries[0] == {
@@ -72,19 +72,22 @@ def test_a_new_step_clears_redo(api):
 
 def test_any_version_but_the_current_is_stale(api):
     match = api.new_match("Ana Ben", "deal")
-    assert [fault(api.send(match, "Ana discards", version=seen)) for seen in (-1, 0, 2)] == [
+    assert [status_and_code(api.send(match, "Ana discards", version=seen)) for seen in (-1, 0, 2)] == [
         (409, "stale")
     ] * 3
 
 
 def test_a_repeated_request_counts_once_even_after_a_restart(api, new_client, new_household):
     match = api.new_match()
-    assert fault(api.send(match, "Ana discards", request_id="tap")) == (422, "wrong_phase")
+    assert status_and_code(api.send(match, "Ana discards", request_id="tap")) == (422, "wrong_phase")
     api.step(match, "Ana wins drop", version=0, request_id="tap")
     latest = api.step(match, "deal")
     api = new_client(new_household())
     assert api.step(match, "Ana wins drop", version=0, request_id="tap") == latest
-    assert fault(api.send(match, "Ben wins drop", version=0, request_id="tap")) == (409, "request_reused")
+    assert status_and_code(api.send(match, "Ben wins drop", version=0, request_id="tap")) == (
+        409,
+        "request_reused",
+    )
     assert api.step(api.new_match(), "deal", request_id="tap")["version"] == 1
 
 
@@ -94,14 +97,14 @@ def test_an_undo_and_a_redo_are_different_requests(api):
         3,
         3,
     ]
-    assert fault(api.post(f"/matches/{match}/redo", {"request_id": "r"})) == (409, "request_reused")
+    assert status_and_code(api.post(f"/matches/{match}/redo", {"request_id": "r"})) == (409, "request_reused")
 
 
 def test_starting_a_match_twice_makes_one(api):
     body = {"players": ["Ana", "Ben"], "request_id": "new"}
     first, second = api.post("/matches", body), api.post("/matches", body)
     assert (first.status_code, second.status_code, second.json) == (201, 200, first.json)
-    assert fault(api.post("/matches", body | {"dealer": 0})) == (409, "request_reused")
+    assert status_and_code(api.post("/matches", body | {"dealer": 0})) == (409, "request_reused")
 
 
 def test_the_list_pages_through_every_match_newest_first(api, clock):
@@ -113,7 +116,7 @@ def test_the_list_pages_through_every_match_newest_first(api, clock):
     second = api.get("/matches", query_string={"after": first["next"]}).json
     assert [match["id"] for match in first["matches"] + second["matches"]] == made[::-1]
     assert second["next"] is None
-    assert fault(api.get("/matches?after=nonsense")) == (422, "invalid")
+    assert status_and_code(api.get("/matches?after=nonsense")) == (422, "invalid")
 
 
 def test_a_pause_note_or_rename_changes_the_etag_but_not_the_version(api, household):
@@ -136,7 +139,7 @@ def test_a_full_match_takes_no_more_steps_but_can_still_be_undone(api, monkeypat
     monkeypatch.setattr("referee.matches.referee.MAX_STEPS", 2)
     match = api.new_match("Ana Ben", "deal", "Ana discards")
     refused = api.send(match, "Ben discards")
-    assert (fault(refused), "at most 2 steps" in refused.text) == ((413, "too_large"), True)
+    assert (status_and_code(refused), "at most 2 steps" in refused.text) == ((413, "too_large"), True)
     assert api.post(f"/matches/{match}/undo").status_code == 200
 
 
@@ -169,7 +172,7 @@ def test_a_full_match_takes_no_more_steps_but_can_still_be_undone(api, monkeypat
 def test_a_malformed_move_is_refused_by_name_and_changes_nothing(api, move, code, message):
     match = api.new_match()
     response = api.post(f"/matches/{match}/moves", {"moves": [{"type": "deal"}, move]})
-    assert (fault(response), response.json["error"]["details"]["move"]) == ((422, code), 1)
+    assert (status_and_code(response), response.json["error"]["details"]["move"]) == ((422, code), 1)
     assert message in response.json["error"]["message"]
     assert api.state(match)["version"] == 0
 
@@ -179,7 +182,7 @@ def test_a_malformed_move_is_refused_by_name_and_changes_nothing(api, move, code
 )
 def test_a_bad_player_is_refused(api, name):
     response = api.post("/matches", {"players": ["Ben", name]})
-    assert fault(response) == (422, "invalid")
+    assert status_and_code(response) == (422, "invalid")
     assert response.json["error"]["message"].startswith("players")
 
 
@@ -203,7 +206,9 @@ def test_any_printable_name_is_kept(api, name):
     ids=lambda value: str(value)[:20],
 )
 def test_a_body_that_is_not_a_json_object_is_refused(api, body, content_type, expected):
-    assert fault(api.http.post("/api/v1/check/hand", data=body, content_type=content_type)) == expected
+    assert (
+        status_and_code(api.http.post("/api/v1/check/hand", data=body, content_type=content_type)) == expected
+    )
 
 
 def test_json_saved_with_a_byte_order_mark_is_read(api):
@@ -212,6 +217,10 @@ def test_json_saved_with_a_byte_order_mark_is_read(api):
 
 
 def test_a_404_is_json_for_a_client_and_html_for_a_browser(api):
-    assert fault(api.get("/matches/nothing")) == fault(api.get("/nothing")) == (404, "not_found")
+    assert (
+        status_and_code(api.get("/matches/nothing"))
+        == status_and_code(api.get("/nothing"))
+        == (404, "not_found")
+    )
     assert "POST" in api.get("/check/hand").headers["Allow"]
     assert "<h1>That did not work" in api.http.get("/matches/nothing", headers={"Accept": "text/html"}).text

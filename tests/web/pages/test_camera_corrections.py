@@ -7,7 +7,7 @@ import re
 import pytest
 
 from referee.matches.camera_sessions import CameraSessions
-from support.scenery import Scenery
+from support.simulated_table import SimulatedTable
 
 LOW, HIGH, HIGHER = "AS 2H 4C 6D 9S", "KH QC 9D 7H 3C", "JS JH 10C 8D 5D"
 
@@ -16,7 +16,7 @@ class CameraTablePage:
     """A table page with a camera on. Cy really deals, whatever `dealer` the match was started with."""
 
     def __init__(self, api, household, dealer=2, **rules):
-        self.api, self.referee, self.table = api, household.referee, Scenery(3)
+        self.api, self.referee, self.table = api, household.referee, SimulatedTable(3)
         body = {"players": ["Ana", "Ben", "Cy"], "dealer": dealer, "rules": {"opening_wait": 0} | rules}
         self.id = api.post("/matches", body).json["id"]
         self.cameras = household.cameras = CameraSessions(household.referee, household.clock, lambda: self)

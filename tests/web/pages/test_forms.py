@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from referee.history.importer import import_archive
-from referee.history.json_export import export
-from referee.history.score_chart import race
+from referee.history.importer import import_json
+from referee.history.json_export import export_json
+from referee.history.score_chart import build_score_chart
 
 PAIR = {"name0": "Ana", "name1": "Ben"}
 
@@ -182,7 +182,7 @@ def test_saved_rules_show_their_name_only_while_the_settings_match(api, househol
     assert "differ from Pull Up & Deal in: wins to take the match, cards dealt" in follow_on[1]["comes_to"]
     assert refusal(api, "/new", PAIR | own | {"book_name": "classic"})[0] == "book_name"
     copy = new_household("copy")
-    import_archive(copy, export(household))
+    import_json(copy, export_json(household))
     assert copy.rule_books.saved() == household.rule_books.saved() != []
 
 
@@ -282,7 +282,7 @@ def test_rules_that_leave_no_stock_are_refused_before_the_first_deal(api):
 
 def test_the_chart_ends_at_the_current_score_after_an_adjustment(api, household):
     match = api.new_match("Ana Ben", "Ana wins drop", {"type": "adjust", "points": [0, 3]})
-    drawn = race(household.referee.table(match).match)
+    drawn = build_score_chart(household.referee.table(match).match)
     assert float(drawn.lines[1].rpartition(",")[2]) == pytest.approx(dict(drawn.scores)[3], abs=2)
 
 

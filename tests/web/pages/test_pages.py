@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 
 from referee.matches import photo_queue
-from support.client import every_route, fault
+from support.client import every_route, status_and_code
 from support.phone import PHOTOS
 
 NAME, NOTE = "<b>=1+1", "</textarea><script>x</script>"
@@ -86,7 +86,7 @@ def test_a_rematch_never_reuses_an_earlier_abandoned_match(api, clock):
 def test_the_sample_is_never_live_listed_or_in_the_standings(api, household):
     sample = api.http.post("/sample").json["next"]
     assert api.http.post("/sample").json["next"] == sample
-    assert (household.matches.live(), household.players.everyone(), api.get("/matches").json["matches"]) == (
+    assert (household.matches.live(), household.players.all(), api.get("/matches").json["matches"]) == (
         None,
         [],
         [],
@@ -144,16 +144,22 @@ def test_a_photo_is_read_and_not_kept(api, household):
 
 
 def test_a_bad_upload_names_its_cause(api):
-    assert fault(upload(api, b"a shopping list")) == fault(upload(api, b"")) == (422, "bad_photo")
-    assert fault(upload(api, b"x", expect="five")) == (422, "invalid")
-    assert fault(api.http.post("/api/v1/photos", content_type="multipart/form-data; boundary=x")) == (
+    assert (
+        status_and_code(upload(api, b"a shopping list"))
+        == status_and_code(upload(api, b""))
+        == (422, "bad_photo")
+    )
+    assert status_and_code(upload(api, b"x", expect="five")) == (422, "invalid")
+    assert status_and_code(
+        api.http.post("/api/v1/photos", content_type="multipart/form-data; boundary=x")
+    ) == (
         422,
         "invalid",
     )
-    assert fault(api.post("/photos", {"photo": "x"})) == (415, "bad_media_type")
+    assert status_and_code(api.post("/photos", {"photo": "x"})) == (415, "bad_media_type")
 
 
 def test_a_full_photo_queue_refuses_the_next_photo_but_not_taps(api, monkeypatch):
     monkeypatch.setattr(photo_queue, "_queue", photo_queue.threading.BoundedSemaphore(0))
-    assert fault(upload(api, b"x")) == (503, "busy")
+    assert status_and_code(upload(api, b"x")) == (503, "busy")
     assert api.step(api.new_match(), "deal")["phase"] == "playing"

@@ -10,10 +10,10 @@ from torch.nn import functional
 
 from card_vision.classifier import HALF_HIDDEN, INDEX_WINDOW, NO_INDEX, RANKS, SUITS, WHOLE, classifier_input
 from card_vision.geometry import Array, crop_upright, index_sizes, transform_pose
-from tools.training.scenes.canvas import CARD, RANK_VISIBLE, SUIT_VISIBLE
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.staging import Scene
-from tools.training.scenes.tiles import TILE_PX
+from tools.training.data_generation.canvas import CARD, RANK_VISIBLE, SUIT_VISIBLE
+from tools.training.data_generation.rng import Rng
+from tools.training.data_generation.scene_renderer import Scene
+from tools.training.data_generation.tiles import TILE_PX
 
 BATCH_SIZE = 96
 _SHUFFLE_BUFFER_BATCHES = 16
@@ -23,9 +23,7 @@ _BORDERLINE = 3
 Example = tuple[Array, tuple[int, int]]
 
 
-def generate_batches(
-    scenes: list[Scene], detections: list[Array], rng: Chance
-) -> Iterator[tuple[Array, Array]]:
+def generate_batches(scenes: list[Scene], detections: list[Array], rng: Rng) -> Iterator[tuple[Array, Array]]:
     """Yields batches forever. `detections` has, for each scene, the poses that the detector found."""
     while True:
         examples: list[Example] = []
@@ -37,7 +35,7 @@ def generate_batches(
             yield classifier_input(np.stack(crops)), np.array(labels)
 
 
-def _crop_examples(scene: Scene, detections: Array, rng: Chance) -> Iterator[Example]:
+def _crop_examples(scene: Scene, detections: Array, rng: Rng) -> Iterator[Example]:
     image = scene.image()
     visible = scene.indices[:, RANK_VISIBLE] + scene.indices[:, SUIT_VISIBLE]
     indices = scene.indices[visible > 0.3]
@@ -57,7 +55,7 @@ def _crop_examples(scene: Scene, detections: Array, rng: Chance) -> Iterator[Exa
         yield crop_upright(image, _jitter(pose, rng), INDEX_WINDOW), (NO_INDEX, 0)
 
 
-def _jitter(pose: Array, rng: Chance) -> Array:
+def _jitter(pose: Array, rng: Rng) -> Array:
     angle, zoom, across, down = rng.normal(0, (0.08, 0.08, 0.06, 0.06)) * rng.pick((0.6, 1, 1.7))
     return transform_pose(pose, angle, math.exp(zoom), across, down)
 
@@ -70,7 +68,7 @@ def _is_near_index(poses: Array, indices: Array) -> Array:
     return np.asarray((errors < 0.6).any(axis=1))
 
 
-def _sample_negative(scene: Scene, indices: Array, rng: Chance) -> Array:
+def _sample_negative(scene: Scene, indices: Array, rng: Rng) -> Array:
     if len(scene.hard_negatives) and rng.chance(0.4):
         return np.asarray(scene.hard_negatives[rng.integers(len(scene.hard_negatives))])
     if not len(indices) or rng.chance(0.25):

@@ -10,14 +10,14 @@ from torch.nn import functional
 
 from card_vision.geometry import Array, crop_upright, transform_pose
 from card_vision.photo.hidden_cards import CORNER_WINDOW, NO_CARD, ONE_CARD, counter_input
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.close_ups import CloseUp
-from tools.training.scenes.staging import decode_jpeg
+from tools.training.data_generation.close_ups import CloseUp
+from tools.training.data_generation.rng import Rng
+from tools.training.data_generation.scene_renderer import decode_jpeg
 
 BATCH_SIZE = 64
 
 
-def generate_batches(close_ups: list[CloseUp], rng: Chance) -> Iterator[tuple[Array, Array]]:
+def generate_batches(close_ups: list[CloseUp], rng: Rng) -> Iterator[tuple[Array, Array]]:
     while True:
         crops, targets = zip(
             *(_crop_example(rng.pick(close_ups), rng) for _ in range(BATCH_SIZE)), strict=True
@@ -25,7 +25,7 @@ def generate_batches(close_ups: list[CloseUp], rng: Chance) -> Iterator[tuple[Ar
         yield counter_input(np.stack(crops)), np.array(targets, np.float32)
 
 
-def _crop_example(close_up: CloseUp, rng: Chance) -> tuple[Array, tuple[float, float, float]]:
+def _crop_example(close_up: CloseUp, rng: Rng) -> tuple[Array, tuple[float, float, float]]:
     angle, zoom, across, down = rng.normal(0, (0.06, 0.08, 0.07, 0.08))
     pose = transform_pose(close_up.pose, angle, math.exp(zoom), across, down)
     crop = crop_upright(decode_jpeg(close_up.jpeg), pose, CORNER_WINDOW)

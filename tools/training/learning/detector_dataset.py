@@ -18,10 +18,10 @@ from card_vision.detector import (
     detector_input,
 )
 from card_vision.geometry import Array, index_sizes
-from tools.training.scenes.canvas import RANK_VISIBLE, SUIT_VISIBLE
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.staging import FACE_MASK_STRIDE, Scene
-from tools.training.scenes.tiles import TILE_PX
+from tools.training.data_generation.canvas import RANK_VISIBLE, SUIT_VISIBLE
+from tools.training.data_generation.rng import Rng
+from tools.training.data_generation.scene_renderer import FACE_MASK_STRIDE, Scene
+from tools.training.data_generation.tiles import TILE_PX
 
 BATCH_SIZE = 16
 _CROP_PX = 192
@@ -33,13 +33,13 @@ _MAX_FACE_INDEX_PX = 21
 """With larger indices, a card's blank area fills the receptive field and looks like a white table."""
 
 
-def generate_batches(scenes: list[Scene], rng: Chance) -> Iterator[tuple[Array, Array]]:
+def generate_batches(scenes: list[Scene], rng: Rng) -> Iterator[tuple[Array, Array]]:
     while True:
         images, targets = zip(*(_crop_example(rng.pick(scenes), rng) for _ in range(BATCH_SIZE)), strict=True)
         yield detector_input(np.stack(images)), np.stack(targets)
 
 
-def _crop_example(scene: Scene, rng: Chance) -> tuple[Array, Array]:
+def _crop_example(scene: Scene, rng: Rng) -> tuple[Array, Array]:
     left, top = rng.integers(0, (TILE_PX - _CROP_PX) // FACE_MASK_STRIDE + 1, 2) * FACE_MASK_STRIDE
     image = scene.image()[top : top + _CROP_PX, left : left + _CROP_PX]
     row, column = top // FACE_MASK_STRIDE, left // FACE_MASK_STRIDE

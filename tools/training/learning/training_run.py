@@ -23,15 +23,15 @@ from torch import Tensor
 from card_vision.detector import detector_input, find_peaks
 from card_vision.geometry import Array
 from card_vision.networks import Network
+from tools.training.data_generation.assets import load_training_assets
+from tools.training.data_generation.close_ups import CloseUp, generate_close_ups
+from tools.training.data_generation.rng import Rng
+from tools.training.data_generation.scene_renderer import Scene
+from tools.training.data_generation.tiles import generate_tiles
 from tools.training.learning import classifier_dataset, counter_dataset, detector_dataset
 from tools.training.learning.models import ClassifierModel, CounterModel, DetectorModel, Model, export_onnx
 from tools.training.learning.training_loop import load_checkpoint, train
 from tools.training.learning.warm_start import load_onnx_weights
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.close_ups import CloseUp, generate_close_ups
-from tools.training.scenes.materials import load_training_assets
-from tools.training.scenes.staging import Scene
-from tools.training.scenes.tiles import generate_tiles
 
 T = TypeVar("T")
 
@@ -132,7 +132,7 @@ class TrainingRun:
         model_class: type[Model],
         number: int,
         stage: TrainingStage,
-        batches: Callable[[Chance], Iterator[tuple[Array, Array]]],
+        batches: Callable[[Rng], Iterator[tuple[Array, Array]]],
         loss: Callable[[Tensor, Tensor], Tensor],
     ) -> None:
         torch.manual_seed(self.seed)
@@ -141,12 +141,12 @@ class TrainingRun:
         if previous and previous.with_suffix(".pt").exists():
             load_checkpoint(model, previous.with_suffix(".pt"))
         elif previous:
-            calibration = [images for images, _ in islice(batches(Chance(self.seed)), 4)]
+            calibration = [images for images, _ in islice(batches(Rng(self.seed)), 4)]
             load_onnx_weights(model, previous, np.concatenate(calibration))
         checkpoint = self.work_dir / f"{name}-{number}.pt"
         train(
             model,
-            lambda step: batches(Chance(self.seed, number, step)),
+            lambda step: batches(Rng(self.seed, number, step)),
             loss,
             stage.steps,
             stage.learning_rate,
@@ -168,11 +168,11 @@ class TrainingRun:
         return [(earlier, first) for earlier in counts for first in range(0, counts[earlier], SHARD_SIZE)]
 
     def _tiles(self, shard: Shard) -> list[Scene]:
-        count, rng = min(SHARD_SIZE, self.rounds[shard[0]].tiles - shard[1]), Chance(self.seed, *shard, 1)
+        count, rng = min(SHARD_SIZE, self.rounds[shard[0]].tiles - shard[1]), Rng(self.seed, *shard, 1)
         return self._cached("tiles", shard, lambda: generate_tiles(count, load_training_assets(), rng))
 
     def _close_ups(self, shard: Shard) -> list[CloseUp]:
-        count, rng = min(SHARD_SIZE, self.rounds[shard[0]].close_ups - shard[1]), Chance(self.seed, *shard, 2)
+        count, rng = min(SHARD_SIZE, self.rounds[shard[0]].close_ups - shard[1]), Rng(self.seed, *shard, 2)
         return self._cached("corners", shard, lambda: generate_close_ups(count, load_training_assets(), rng))
 
     def _detections(self, shard: Shard) -> list[Array]:

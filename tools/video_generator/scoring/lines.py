@@ -5,9 +5,11 @@ import re
 import msgspec
 from msgspec import Struct
 
-from referee.rules.model.cards import DECK, in_words
+from referee.rules.model.cards import DECK, spell_card
 
-_SPELLINGS = {spelling: str(card) for card in DECK for spelling in (card, card.label, in_words(card).upper())}
+_SPELLINGS = {
+    spelling: str(card) for card in DECK for spelling in (card, card.label, spell_card(card).upper())
+}
 _CARD = re.compile(rf"(?<!\w)(?:{'|'.join(_SPELLINGS)})(?!\w)")
 _WHAT_WOULD_FIT = re.compile(r"Only [^.]* does\.")
 

@@ -8,7 +8,7 @@ from referee.rules.model.moves import Deal, Discard, Drop, HandMove, Hit, LaySpr
 from referee.rules.model.state import Hand
 from referee.rules.play.decide import decide
 from referee.rules.refusals import Refusal
-from tonk_school.simulate import table_of
+from tonk_school.simulate import new_bot_match
 from tools.video_generator.scoring.lines import Line
 
 _PLAYS = ("spread", "hit", "discard", "drop")
@@ -16,7 +16,7 @@ _PLAYS = ("spread", "hit", "discard", "drop")
 
 def final_waits(lines: Sequence[Line], players: int, preset: str, dealer: int) -> tuple[int, ...] | None:
     """None if the rules refuse a move, or if play does not end: waits of zero are not right by default."""
-    match = decide(table_of(players, HouseRules.of(preset), dealer), [Deal()]).match
+    match = decide(new_bot_match(players, HouseRules.of(preset), dealer), [Deal()]).match
     for line in (line for line in lines if line.type in _PLAYS):
         if match.hand is None or line.player is None:
             return None

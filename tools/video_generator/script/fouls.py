@@ -4,7 +4,7 @@ from itertools import combinations
 
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.spreads import MIN_SPREAD_SIZE, fitting, spreads_within
+from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads, fitting_cards
 from tools.video_generator.labels import FoulKind, FoulLabel
 from tools.video_generator.script.hands import ScriptedMove
 from tools.video_generator.script.lying import Lying
@@ -14,7 +14,7 @@ from tools.video_generator.script.poses import Pose
 def early_drop(lying: Lying, step: ScriptedMove, player: int, rules: HouseRules) -> FoulLabel | None:
     held = step.held[player]
     # Laid down, a hand that holds a spread could be taken for one.
-    if not step.hand.seats[player].wait or step.hand.dropper is not None or spreads_within(held, rules):
+    if not step.hand.seats[player].wait or step.hand.dropper is not None or find_spreads(held, rules):
         return None
     group = lying.new_hand(player, held)
     foul = _commit(lying, "early_drop", player, held, lying.places(group, held))
@@ -25,7 +25,7 @@ def early_drop(lying: Lying, step: ScriptedMove, player: int, rules: HouseRules)
 
 def bad_spread(lying: Lying, step: ScriptedMove, player: int, rules: HouseRules) -> FoulLabel | None:
     held = step.held[player]
-    wrong = [cards for cards in combinations(held, MIN_SPREAD_SIZE) if not spreads_within(cards, rules)]
+    wrong = [cards for cards in combinations(held, MIN_SPREAD_SIZE) if not find_spreads(cards, rules)]
     # From a smaller hand, three cards could be taken for a drop.
     if len(held) <= MIN_SPREAD_SIZE + 1 or not wrong:
         return None
@@ -38,7 +38,7 @@ def bad_spread(lying: Lying, step: ScriptedMove, player: int, rules: HouseRules)
 
 def bad_hit(lying: Lying, step: ScriptedMove, player: int, rules: HouseRules) -> FoulLabel | None:
     held, spreads = step.held[player], [laid.spread for laid in step.hand.spreads]
-    fits = {card for spread in spreads for card in fitting(spread, rules)}
+    fits = {card for spread in spreads for card in fitting_cards(spread, rules)}
     misses = [
         (_likeness(card, spread.cards[-1]), card, number)
         for number, spread in enumerate(spreads)

@@ -71,7 +71,9 @@ def _attempt(match: Match, wanted: Wanted, random: Random) -> PlayedHand | None:
             taken = hand.top if move.source == "discard" else None
         if isinstance(move, Discard) and move.card == taken:
             return None  # Such a turn leaves the table as it was.
-        steps.append(ScriptedMove(move, hand, {player: dealer.sight(player).cards for player in match.order}))
+        steps.append(
+            ScriptedMove(move, hand, {player: dealer.view_for(player).cards for player in match.order})
+        )
         dealer.play(move)
     finished = dealer.match.finished[-1]
     assert finished.play is not None
@@ -84,10 +86,10 @@ def _next_move(dealer: Dealer, hand: Hand, drops_at: int, random: Random) -> Han
         showing = (hand.dropper, *(clockwise(dealer.match.order, hand.dropper) if hand.turn is None else ()))
         for player in showing:
             if hand.seats[player].shown is None:
-                return Reveal(player, dealer.sight(player).cards)
+                return Reveal(player, dealer.view_for(player).cards)
     assert hand.turn is not None
-    sight = dealer.sight(hand.turn)
-    move = bots.dropping_at(drops_at, bots.play_on)(sight)
+    sight = dealer.view_for(hand.turn)
+    move = bots.drop_at_threshold(drops_at, bots.choose_without_dropping)(sight)
     if isinstance(move, Draw) and _improves(sight) and random.random() < 0.3:
         return Draw(sight.player, "discard")
     return move

@@ -5,7 +5,7 @@ from itertools import count
 from random import Random
 
 from referee.rules.model.house_rules import HouseRules
-from tonk_school.simulate import table_of
+from tonk_school.simulate import new_bot_match
 from tools.video_generator.labels import Film, Incident, IncidentKind
 from tools.video_generator.script import asides, dealing
 from tools.video_generator.script.acting import Acting
@@ -63,7 +63,9 @@ def write_script(plan: Plan, index_width: float) -> Script:
     random, rules = Random(f"{plan.name} script"), HouseRules.of(plan.preset)
     while True:
         dealers = (number % plan.players for number in count(-1))
-        hands = [play_hand(table_of(plan.players, rules, next(dealers)), each, random) for each in plan.hands]
+        hands = [
+            play_hand(new_bot_match(plan.players, rules, next(dealers)), each, random) for each in plan.hands
+        ]
         for _ in range(_STAGINGS):
             try:
                 return _staged(plan, hands, index_width, random)

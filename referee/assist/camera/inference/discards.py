@@ -10,7 +10,7 @@ from referee.assist.camera.inference.turns import is_recent, skip_unseen_turns
 from referee.assist.camera.observations import PileObservation
 from referee.rules.model.cards import DECKS, Card
 from referee.rules.model.moves import Deal, Discard, Reveal
-from referee.rules.play.card_locations import in_spreads
+from referee.rules.play.card_locations import cards_in_spreads
 from referee.rules.play.hand_setup import is_untouched
 
 _CORNER_ONLY_COST = 1.0
@@ -58,7 +58,7 @@ def _cards_on_table(hypothesis: Hypothesis) -> set[Card]:
     assert hypothesis.hand is not None
     shown = (card for move in hypothesis.moves if isinstance(move, Reveal) for card in move.cards or ())
     on_pile = (each.card for each in hypothesis.discards if not each.taken)
-    return {*shown, *in_spreads(hypothesis.hand), *on_pile}
+    return {*shown, *cards_in_spreads(hypothesis.hand), *on_pile}
 
 
 def _as_deal(hypothesis: Hypothesis, observation: PileObservation, limit: float) -> Successors:
@@ -79,7 +79,7 @@ def _as_no_move(hypothesis: Hypothesis, observation: PileObservation, card: Card
     if observation.predates_camera or (is_untouched(hand) and not discards):
         differs = hand.top not in (None, card) and not observation.beneath
         yield _put_on_pile(hypothesis.plus_cost(_FALSE_UPCARD_COST * differs), observation, card)
-    elif card in in_spreads(hand):
+    elif card in cards_in_spreads(hand):
         yield hypothesis.plus_cost(_SPREAD_CARD_COST)
     elif (depth := _depth(hypothesis, card)) is not None:
         own, above = discards[-1 - depth], discards[len(discards) - depth :]

@@ -9,9 +9,9 @@ from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretatio
 from referee.assist.camera.observations import FIRM_EVIDENCE, LaidCardsObservation, sorted_cards
 from referee.rules.model.cards import Cards
 from referee.rules.model.moves import Drop, Hit, LaySpread
-from referee.rules.model.spreads import MIN_SPREAD_SIZE, spreads_within
+from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads
 from referee.rules.model.state import Match
-from referee.rules.play.decide import refusal_of
+from referee.rules.play.decide import find_refusal
 from referee.rules.refusals import BadCard, CannotHit, MustWait, NotASpread
 
 _EARLY_DROP_COST = 3.2
@@ -32,7 +32,7 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, new_ca
         cost += _LEFT_LYING_COST
     nearest = new_cards.nearest_spread()
     whole_hand = len(cards) == match.hand.seats[player].count and (nearest is None or len(cards) > 1)
-    refusal = refusal_of(match, Drop(player))
+    refusal = find_refusal(match, Drop(player))
     if whole_hand and refusal is None and nearest is None:
         return
     if whole_hand and isinstance(refusal, MustWait):
@@ -48,9 +48,9 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, new_ca
 def _bad_spread_message(match: Match, player: int, cards: Cards) -> str | None:
     if not MIN_SPREAD_SIZE <= len(cards) < match.rules.hand_size:
         return None
-    if len(cards) > MIN_SPREAD_SIZE and not spreads_within(cards, match.rules):
+    if len(cards) > MIN_SPREAD_SIZE and not find_spreads(cards, match.rules):
         return None  # Many cards with no spread among them are a player's hand.
-    refusal = refusal_of(match, LaySpread(player, cards))
+    refusal = find_refusal(match, LaySpread(player, cards))
     if not isinstance(refusal, NotASpread | BadCard):
         return None
     why = _not_in_deck(match) if isinstance(refusal, BadCard) else "Those cards are not a spread."
@@ -61,7 +61,7 @@ def _bad_hit_message(match: Match, player: int, cards: Cards, spread: int | None
     if spread is None or len(cards) >= MIN_SPREAD_SIZE:
         return None
     refusals = [
-        refusal_of(match, *(Hit(player, spread, card) for card in order)) for order in (cards, cards[::-1])
+        find_refusal(match, *(Hit(player, spread, card) for card in order)) for order in (cards, cards[::-1])
     ]
     if not all(isinstance(refusal, CannotHit | BadCard) for refusal in refusals):
         return None

@@ -11,7 +11,7 @@ from referee.assist.hand_edits import add_to_last_turn
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.moves import Deal, Discard, HandMove, Hit, LaySpread, Move, OpeningTonk, Reveal
 from referee.rules.model.state import Hand, Match
-from referee.rules.play.decide import allows, decide
+from referee.rules.play.decide import decide, is_legal
 from referee.rules.refusals import Refusal
 
 
@@ -109,7 +109,7 @@ Successors = Iterator[tuple[Hypothesis, Interpretation]]
 
 
 def ends_the_hand(match: Match, move: HandMove) -> bool:
-    return allows(match, move) and decide(match, [move]).match.hand is None
+    return is_legal(match, move) and decide(match, [move]).match.hand is None
 
 
 def undo_key(move: HandMove, turns_passed: int) -> object:

@@ -12,7 +12,7 @@ from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretatio
 from referee.assist.camera.inference.turns import has_drawn, recent_turns, skip_unseen_turns
 from referee.assist.camera.observations import LaidCardsObservation
 from referee.assist.camera.possible_plays import PlaySequence, as_moves, completing_cards, play_sequences
-from referee.rules.model.spreads import MIN_SPREAD_SIZE, fitting
+from referee.rules.model.spreads import MIN_SPREAD_SIZE, fitting_cards
 
 # The most that ignoring laid cards can cost:
 _IGNORE_COST_BY_FATE = {"grew": 0.4, "withdrawn": 1.0, "lying": 7.0, "stayed": 10.0}
@@ -125,7 +125,7 @@ def _completes_a_spread(hypothesis: Hypothesis, laid: LaidCardsObservation) -> b
     names = {face.name for face in laid.faces}
     spreads = [each.spread for each in hypothesis.hand.spreads] if hypothesis.hand else []
     return any(
-        names & set(spread.cards) and not fitting(spread, hypothesis.match.rules) for spread in spreads
+        names & set(spread.cards) and not fitting_cards(spread, hypothesis.match.rules) for spread in spreads
     )
 
 

@@ -16,7 +16,7 @@ from referee.assist.camera.observers.card_clusters import (
 )
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.spreads import MIN_SPREAD_SIZE, spreads_within
+from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads
 
 _MIN_STILL_SECONDS = 0.55
 _WAIT_FOR_MOVING_SECONDS = 1.4  # How long a settled card waits for the rest of its cluster to settle.
@@ -79,7 +79,7 @@ class SpreadObserver:
         if one is not None and other is not None and abs(angle_between(one, other)) < _SAME_PLAYER_DEGREES:
             return []
         stacked = math.dist(under.position, over.position) < _STACKED_DIAGONALS * over.size
-        if not stacked or under.name == over.name or len(first.faces) > 1 or spreads_within(cards, rules):
+        if not stacked or under.name == over.name or len(first.faces) > 1 or find_spreads(cards, rules):
             return []
         self._singles.clear()
         self.known.forget(under.track_ids | over.track_ids)

@@ -11,7 +11,7 @@ from referee.assist.camera.observers.pile_observer import PileObserver
 from referee.assist.camera.observers.spread_observer import SpreadObserver
 from referee.rules.model.cards import DECK, DECKS, Card, Cards
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.spreads import MIN_SPREAD_SIZE, spreads_within
+from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads
 
 _MIN_STILL_SECONDS = 0.55
 _MIN_CORNER_STILL_SECONDS = 3.0  # A lone corner may be in the dealer's hand, so wait for a whole card.
@@ -202,4 +202,4 @@ def _came_together(cluster: Cluster) -> bool:
 
 def _is_mostly_a_spread(cluster: Cluster, rules: HouseRules) -> bool:
     cards = tuple(dict.fromkeys(Card(card.name) for card in cluster))
-    return any(len(spread.cards) >= len(cards) - 1 for spread in spreads_within(cards, rules))
+    return any(len(spread.cards) >= len(cards) - 1 for spread in find_spreads(cards, rules))

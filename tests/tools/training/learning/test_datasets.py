@@ -3,23 +3,23 @@
 import pytest
 
 from card_vision.networks import MODELS_DIR, Network
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.close_ups import generate_close_ups
-from tools.training.scenes.materials import Materials
-from tools.training.scenes.tiles import generate_tiles
+from tools.training.data_generation.assets import Assets
+from tools.training.data_generation.close_ups import generate_close_ups
+from tools.training.data_generation.rng import Rng
+from tools.training.data_generation.tiles import generate_tiles
 
 pytestmark = pytest.mark.usefixtures("train_extra")
 
 
 @pytest.fixture(scope="module")
 def tiles():
-    return generate_tiles(40, Materials(), Chance(1))
+    return generate_tiles(40, Assets(), Rng(1))
 
 
 def shipped_loss(file_name, dataset, *data):
     import torch
 
-    images, targets = next(dataset.generate_batches(*data, Chance(1)))
+    images, targets = next(dataset.generate_batches(*data, Rng(1)))
     outputs = Network(MODELS_DIR / file_name).run(images)
     return dataset.compute_loss(torch.tensor(outputs), torch.tensor(targets)).item()
 
@@ -40,8 +40,4 @@ def test_the_shipped_classifier_fits_the_classifier_dataset(tiles):
 def test_the_shipped_counter_fits_the_counter_dataset():
     from tools.training.learning import counter_dataset
 
-    assert (
-        0
-        < shipped_loss("counter.onnx", counter_dataset, generate_close_ups(60, Materials(), Chance(1)))
-        < 0.75
-    )
+    assert 0 < shipped_loss("counter.onnx", counter_dataset, generate_close_ups(60, Assets(), Rng(1))) < 0.75

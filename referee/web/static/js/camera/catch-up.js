@@ -7,7 +7,7 @@ import { photoButtons, readPhoto } from "../photo.js";
 import { closeSheets, sheet } from "../sheets.js";
 
 /**
- * `Progress` in referee/matches/photo_sync.py.
+ * `PhotoSyncState` in referee/matches/photo_sync.py.
  * @typedef {object} Progress
  * @property {number} version
  * @property {string[][]} groups

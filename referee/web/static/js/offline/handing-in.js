@@ -11,7 +11,7 @@ const TRY_AGAIN = ["busy", "too_many", "storage_failed", "internal"];
 /** @typedef {import("./queue.js").Sheet} Sheet */
 /** @typedef {{ theirs: "keep" | "undo", decided_at?: number }} Decision */
 /**
- * What the table has to decide. See `Outcome` in referee/matches/offline_sync.py.
+ * What the table has to decide. See `SyncResponse` in referee/matches/offline_sync.py.
  * @typedef {{ theirs?: string[], problem?: string | null, is_over?: boolean, version?: number }} Conflict
  */
 

@@ -7,17 +7,17 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from tools.training.scenes.chance import Color
-from tools.training.scenes.decks import Deck
-from tools.training.scenes.masks import resize, stamp
-from tools.training.scenes.materials import Materials, render_text
-from tools.training.scenes.patterns import (
+from tools.training.data_generation.assets import Assets, render_text
+from tools.training.data_generation.decks import Deck
+from tools.training.data_generation.masks import resize, stamp
+from tools.training.data_generation.patterns import (
     draw_card_back,
     draw_court_figure,
     draw_joker_emblem,
     draw_lace,
     restyle,
 )
+from tools.training.data_generation.rng import Color
 
 BACK, JOKER = "back", "joker"
 
@@ -57,7 +57,7 @@ _GLYPH_GRID = np.array([(x, y) for x in np.linspace(-0.42, 0.42, 5) for y in np.
 class CardRenderer:
     """Renders and caches the cards of one deck, `height` pixels tall."""
 
-    def __init__(self, deck: Deck, assets: Materials, height: int) -> None:
+    def __init__(self, deck: Deck, assets: Assets, height: int) -> None:
         self.deck, self.assets, self.rng, self.layout = deck, assets, deck.rng, deck.layout
         self.height, self.width = height, round(height * deck.layout.width)
         self.frame = (round(self.layout.frame_x * height), round(self.layout.frame_y * height))

@@ -5,15 +5,15 @@ import math
 import numpy as np
 
 from card_vision.geometry import Array
-from tools.training.scenes import arrangements, augmentation, surfaces
-from tools.training.scenes.arrangements import Placed
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.decks import Deck
-from tools.training.scenes.faces import BACK, JOKER
-from tools.training.scenes.materials import Materials
-from tools.training.scenes.staging import (
+from tools.training.data_generation import arrangements, augmentation, surfaces
+from tools.training.data_generation.arrangements import PlacedCard
+from tools.training.data_generation.assets import Assets
+from tools.training.data_generation.card_renderer import BACK, JOKER
+from tools.training.data_generation.decks import Deck
+from tools.training.data_generation.rng import Rng
+from tools.training.data_generation.scene_renderer import (
     Scene,
-    Setting,
+    SceneSetup,
     capture,
     compose_scene,
     create_card_renderer,
@@ -25,14 +25,14 @@ _INDEX_PX_RANGES = [(6.5, 16)] * 8 + [(11, 30)] * 7 + [(16, 34)] * 4 + [(34, 70)
 """The image pyramid shows the detector every scale, though it only has to detect the middle ones."""
 
 
-def generate_tiles(count: int, assets: Materials, rng: Chance) -> list[Scene]:
+def generate_tiles(count: int, assets: Assets, rng: Rng) -> list[Scene]:
     # A background is slower to draw than a tile, so each one is reused.
     backgrounds = [surfaces.random_surface(assets, rng) for _ in range(1 + count // 12)]
     return [_render_tile(assets, rng.pick(backgrounds), rng) for _ in range(count)]
 
 
-def _render_tile(assets: Materials, surface: Array, rng: Chance) -> Scene:
-    deck = Deck.invent(assets, rng)
+def _render_tile(assets: Assets, surface: Array, rng: Rng) -> Scene:
+    deck = Deck.generate(assets, rng)
     cards, held = _arrange(_pick_cards(deck, rng), deck, rng)
     index_size = rng.log_uniform(*rng.pick(_INDEX_PX_RANGES))
     zoom = index_size / deck.layout.index_size
@@ -44,7 +44,7 @@ def _render_tile(assets: Materials, surface: Array, rng: Chance) -> Scene:
     tilt = rng.uniform(0.6, 1.12) if rng.chance(0.25) else rng.uniform(0, 0.6)
     view = augmentation.view_homography(rng, aim, rng.uniform(0, math.tau), tilt, rng.uniform(5, 10))
     homography = augmentation.zoom_and_shift(view, zoom, np.full(2, TILE_PX / 2))
-    setup = Setting(assets, deck, surface, cards, held)
+    setup = SceneSetup(assets, deck, surface, cards, held)
     canvas = compose_scene(setup, homography, (TILE_PX, TILE_PX), create_card_renderer(deck, assets, zoom))
     tip = rng.pick(cards).corners[0] + rng.normal(0, 0.15, 2)
     if rng.chance(0.1):
@@ -55,7 +55,7 @@ def _render_tile(assets: Materials, surface: Array, rng: Chance) -> Scene:
     return capture(canvas, index_size * math.cos(tilt) ** 0.5, harshness, as_video=rng.chance(0.12))
 
 
-def _pick_cards(deck: Deck, rng: Chance) -> list[str]:
+def _pick_cards(deck: Deck, rng: Rng) -> list[str]:
     names = deal_cards(rng.randint(2, 8), rng)
     if deck.letters:
         names = [rng.pick(list(deck.letters)) + name[-1] if rng.chance(0.5) else name for name in names]
@@ -66,7 +66,7 @@ def _pick_cards(deck: Deck, rng: Chance) -> list[str]:
     return [rng.pick((BACK, JOKER)) if rng.chance(back_or_joker_rate) else name for name in names]
 
 
-def _arrange(names: list[str], deck: Deck, rng: Chance) -> tuple[list[Placed], bool]:
+def _arrange(names: list[str], deck: Deck, rng: Rng) -> tuple[list[PlacedCard], bool]:
     """Returns the placed cards, and whether a hand holds them."""
     if rng.chance(0.05):
         return arrangements.pile(names, deck.layout, rng), False

@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from tools.training.scenes.chance import Chance, Color
-from tools.training.scenes.masks import resize
-from tools.training.scenes.materials import render_text
+from tools.training.data_generation.assets import render_text
+from tools.training.data_generation.masks import resize
+from tools.training.data_generation.rng import Color, Rng
 
 COURT_COLORS: list[Color] = [(205, 35, 40), (235, 195, 45), (35, 65, 150), (25, 25, 30), (245, 245, 245)]
 
 
-def draw_court_figure(rng: Chance) -> Array:
+def draw_court_figure(rng: Rng) -> Array:
     """Returns a two-headed figure in a patterned robe."""
     half = np.full((140, 160, 3), 255, np.uint8)
     line = rng.color(rng.pick([(20, 20, 25), (30, 50, 130)]), 15)
@@ -35,7 +35,7 @@ def draw_court_figure(rng: Chance) -> Array:
     return np.vstack([half, half[::-1, ::-1]])
 
 
-def draw_lace(rng: Chance, background: Color, foreground: Color, size: tuple[int, int], tile: int) -> Array:
+def draw_lace(rng: Rng, background: Color, foreground: Color, size: tuple[int, int], tile: int) -> Array:
     """Returns mirrored tiles of curls and lines."""
     cell = np.full((tile, tile, 3), background, np.uint8)
     for _ in range(rng.randint(2, 3 + tile // 4)):
@@ -49,7 +49,7 @@ def draw_lace(rng: Chance, background: Color, foreground: Color, size: tuple[int
     return cv2.copyMakeBorder(cell, 0, size[1], 0, size[0], cv2.BORDER_REFLECT)[: size[1], : size[0]].copy()
 
 
-def draw_joker_emblem(font: Path | None, rng: Chance) -> Array:
+def draw_joker_emblem(font: Path | None, rng: Rng) -> Array:
     """Returns a mask of what a joker has in place of an index: a star, a monogram, or a J above a star."""
     points = rng.pick((5, 5, 6, 8))
     angles = np.arange(2 * points) * np.pi / points
@@ -71,7 +71,7 @@ def draw_joker_emblem(font: Path | None, rng: Chance) -> Array:
     )
 
 
-def draw_card_back(rng: Chance) -> Array:
+def draw_card_back(rng: Rng) -> Array:
     background = rng.color(rng.pick([(170, 30, 40), (30, 55, 135), (35, 35, 40), (128, 128, 128)]), 30)
     white = (240, 240, 240)
     if rng.chance(0.25):
@@ -93,7 +93,7 @@ def draw_card_back(rng: Chance) -> Array:
     return cv2.copyMakeBorder(quarter, 0, 175, 0, 125, cv2.BORDER_REFLECT)
 
 
-def restyle(image: Array, rng: Chance) -> Array:
+def restyle(image: Array, rng: Rng) -> Array:
     """Returns a court picture warped, cropped and recolored, to pass for another maker's."""
     height, width = image.shape[:2]
     x, y = np.meshgrid(

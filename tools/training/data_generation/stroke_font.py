@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from card_vision.geometry import Array
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.masks import join_horizontally, trim
+from tools.training.data_generation.masks import join_horizontally, trim
+from tools.training.data_generation.rng import Rng
 
 Point = tuple[float, ...]
 """(x, y) in a unit box. A third number makes the point a rounded corner, and scales its radius."""
@@ -28,7 +28,7 @@ class StrokeFont:
     serif: float
 
     @classmethod
-    def invent(cls, rng: Chance) -> "StrokeFont":
+    def generate(cls, rng: Rng) -> "StrokeFont":
         return cls(
             width=rng.uniform(0.38, 0.7) * _HEIGHT_PX,
             weight=rng.randint(6, 17),
@@ -36,7 +36,7 @@ class StrokeFont:
             serif=rng.uniform(0.14, 0.36) if rng.chance(0.7) else 0.0,
         )
 
-    def render_rank(self, rank: str, rng: Chance) -> Array:
+    def render_rank(self, rank: str, rng: Rng) -> Array:
         if rank == "10":
             one, zero = self._draw(self._one(rng)), self._draw([_ring(0, rng.uniform(0.65, 1), 0, 1)])
             return join_horizontally(one, zero, rng.randint(4, 14))
@@ -74,25 +74,25 @@ class StrokeFont:
     def _serifs(self, *places: Point) -> list[Stroke]:
         return [[(x - self.serif, y), (x + self.serif, y)] for x, y in places if self.serif]
 
-    def _one(self, rng: Chance) -> list[Stroke]:
+    def _one(self, rng: Rng) -> list[Stroke]:
         if rng.chance(0.7):
             return [[(0, -0.07), (0, 1.07)]]
         feet = self._serifs((0, 1)) if rng.chance(0.5) else []
         return [[(-0.25, rng.uniform(0, 0.2)), (0, 0), (0, 1.05)], *feet]
 
-    def _ace(self, rng: Chance) -> list[Stroke]:
+    def _ace(self, rng: Rng) -> list[Stroke]:
         top, bar = rng.uniform(0, 0.07), rng.uniform(0.6, 0.76)
         inset = 0.5 * (1 - bar)
         legs: Stroke = [(0, 1), (0.5 - top, 0), (0.5 + top, 0), (1, 1)]
         return [legs, [(inset, bar), (1 - inset, bar)], *self._serifs((0, 1), (1, 1))]
 
-    def _jack(self, rng: Chance) -> list[Stroke]:
+    def _jack(self, rng: Rng) -> list[Stroke]:
         stem = rng.uniform(0.65, 0.95)
         hook: Stroke = [(stem, 0), (stem, 1, 1), (0, 1, 1), (0, rng.uniform(0.6, 0.8))]
         cap: Stroke = [(stem - rng.uniform(0.25, 0.5), 0), (stem + rng.uniform(0.1, 0.3), 0)]
         return [hook, cap] if self.serif else [hook]
 
-    def _king(self, rng: Chance) -> list[Stroke]:
+    def _king(self, rng: Rng) -> list[Stroke]:
         low, fork = rng.uniform(0.5, 0.7), rng.uniform(0.1, 0.45)
         return [
             [(0, 0), (0, 1)],
@@ -101,25 +101,25 @@ class StrokeFont:
             *self._serifs((0, 0), (0, 1), (0.9, 0), (0.97, 1)),
         ]
 
-    def _french_ace(self, rng: Chance) -> list[Stroke]:
+    def _french_ace(self, rng: Rng) -> list[Stroke]:
         return [
             [(rng.uniform(0, 0.2), rng.uniform(0.08, 0.3)), (0.5, 0), (0.5, 1)],
             *self._serifs((0.5, 1)),
         ]
 
-    def _b(self, rng: Chance) -> list[Stroke]:
+    def _b(self, rng: Rng) -> list[Stroke]:
         waist = rng.uniform(0.42, 0.5)
         return [[(0, 0), (0, 1)], self._lobe(0, waist, rng.uniform(0.82, 1)), self._lobe(waist, 1, 1)]
 
-    def _d(self, rng: Chance) -> list[Stroke]:
+    def _d(self, rng: Rng) -> list[Stroke]:
         return [[(0, 0), (0, 1)], self._lobe(0, 1, 1, rng.uniform(1, 1.8))]
 
-    def _r(self, rng: Chance) -> list[Stroke]:
+    def _r(self, rng: Rng) -> list[Stroke]:
         waist = rng.uniform(0.45, 0.56)
         leg: Stroke = [(rng.uniform(0.3, 0.6), waist), (1, 1)]
         return [[(0, 0), (0, 1)], self._lobe(0, waist, 0.92), leg, *self._serifs((0, 1))]
 
-    def _v(self, rng: Chance) -> list[Stroke]:
+    def _v(self, rng: Rng) -> list[Stroke]:
         foot = rng.uniform(0, 0.06)
         return [[(0, 0), (0.5 - foot, 1), (0.5 + foot, 1), (1, 0)], *self._serifs((0, 0), (1, 0))]
 
@@ -127,12 +127,12 @@ class StrokeFont:
         left_top, left_bottom = (-self.serif if y in (0, 1) else 0 for y in (top, bottom))
         return [(left_top, top), (right, top, bend), (right, bottom, bend), (left_bottom, bottom)]
 
-    def _four(self, rng: Chance) -> list[Stroke]:
+    def _four(self, rng: Rng) -> list[Stroke]:
         stem, bar = rng.uniform(0.72, 0.85), rng.uniform(0.64, 0.78)
         apex = stem if rng.chance(0.9) else 0.35
         return [[(apex, 0), (0, bar), (1.12, bar)], [(stem, -0.03), (stem, 1)], *self._serifs((stem, 1))]
 
-    def _seven(self, rng: Chance) -> list[Stroke]:
+    def _seven(self, rng: Rng) -> list[Stroke]:
         foot = rng.uniform(0.25, 0.5)
         tick: Stroke = [(0, rng.uniform(0.12, 0.25))] if self.serif else []
         belly: Stroke = [(foot + 0.08, 0.55, 2)] if rng.chance(0.4) else []
@@ -145,18 +145,18 @@ def _ring(left: float, right: float, top: float, bottom: float) -> Stroke:
     return [start, (right, top, 1), (right, bottom, 1), (left, bottom, 1), (left, top, 1), start]
 
 
-def _two(rng: Chance) -> list[Stroke]:
+def _two(rng: Rng) -> list[Stroke]:
     head: Stroke = [(0, rng.uniform(0.18, 0.33)), (0, 0, 1), (1, 0, 1), (1, rng.uniform(0.35, 0.52), 1)]
     neck: Stroke = [(0, rng.uniform(0.6, 0.85), 1)] if rng.chance(0.6) else []
     tick: Stroke = [(1, rng.uniform(0.76, 0.88))] if rng.chance(0.5) else []
     return [[*head, *neck, (0, 1), (1, 1), *tick]]
 
 
-def _bowl(top: float, rng: Chance) -> Stroke:
+def _bowl(top: float, rng: Rng) -> Stroke:
     return [(1, top, 1), (1, 1, 1), (0, 1, 1), (0, rng.uniform(0.72, 0.88))]
 
 
-def _three(rng: Chance) -> list[Stroke]:
+def _three(rng: Rng) -> list[Stroke]:
     waist: Point = (rng.uniform(0.25, 0.45), rng.uniform(0.36, 0.48))
     tick: Stroke = [(0.03, rng.uniform(0.12, 0.22))] if rng.chance(0.5) else []
     flat: Stroke = [*tick, (0.03, 0), (0.95, 0), waist]
@@ -164,13 +164,13 @@ def _three(rng: Chance) -> list[Stroke]:
     return [flat if rng.chance(0.65) else curved, [waist, *_bowl(waist[1], rng)]]
 
 
-def _five(rng: Chance) -> list[Stroke]:
+def _five(rng: Rng) -> list[Stroke]:
     waist = rng.uniform(0.3, 0.42)
     stem: Stroke = [(0.95, 0), (rng.uniform(0, 0.15), 0), (0, waist + rng.uniform(0.03, 0.14))]
     return [stem, [stem[-1], (0.25, waist, 1), *_bowl(waist, rng)]]
 
 
-def _six(rng: Chance) -> list[Stroke]:
+def _six(rng: Rng) -> list[Stroke]:
     waist = rng.uniform(0.34, 0.48)
     necks: list[Stroke] = [
         [(0.96, rng.uniform(0.1, 0.22)), (0.96, 0, 1), (0, 0, 1)],
@@ -180,12 +180,12 @@ def _six(rng: Chance) -> list[Stroke]:
     return [[*rng.pick(necks), (0, (1 + waist) / 2)], _ring(0, 1, waist, 1)]
 
 
-def _eight(rng: Chance) -> list[Stroke]:
+def _eight(rng: Rng) -> list[Stroke]:
     waist, inset = rng.uniform(0.4, 0.5), rng.uniform(0, 0.1)
     return [_ring(inset, 1 - inset, 0, waist), _ring(0, 1, waist, 1)]
 
 
-def _queen(rng: Chance) -> list[Stroke]:
+def _queen(rng: Rng) -> list[Stroke]:
     low, start = rng.uniform(0.85, 1), rng.uniform(0.58, 0.76)
     tails: list[Stroke] = [
         [(rng.uniform(0.35, 0.6), start), (rng.uniform(1, 1.25), rng.uniform(0.98, 1.12))],

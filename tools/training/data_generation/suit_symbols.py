@@ -4,14 +4,14 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.masks import trim
+from tools.training.data_generation.masks import trim
+from tools.training.data_generation.rng import Rng
 
 _SIZE_PX = 112
 _CURVE_STEPS = np.linspace(0, 1, 14)[:, None]
 
 
-def generate_pip(suit: str, rng: Chance) -> Array:
+def generate_pip(suit: str, rng: Rng) -> Array:
     # Draw the right half and mirror it. Coordinates are in a unit box centered on x = 0.
     half = np.zeros((_SIZE_PX, _SIZE_PX // 2 + 8), np.uint8)
     if suit == "D":
@@ -33,14 +33,14 @@ def generate_pip(suit: str, rng: Chance) -> Array:
     return trim(np.hstack([half[:, ::-1], half]))
 
 
-def _heart(rng: Chance) -> Array:
+def _heart(rng: Rng) -> Array:
     cleft, widest = rng.uniform(0.13, 0.3), rng.uniform(0.24, 0.34)
     lobe = _bezier((0, cleft), (0.05, -0.08), (0.5, -0.08), (0.5, widest))
     curve = (rng.uniform(0.06, 0.24), rng.uniform(0.68, 0.8))
     return np.concatenate([lobe, _bezier((0.5, widest), (0.5, widest + 0.22), curve, (0, 1))])
 
 
-def _stem(rng: Chance) -> Array:
+def _stem(rng: Rng) -> Array:
     thin, foot = rng.uniform(0.01, 0.05), rng.uniform(0.09, 0.26)
     flare = _bezier((thin, 0.5), (thin, 0.8), (rng.uniform(thin, foot * 0.7), 0.93), (foot, 1))
     return np.concatenate([[(0, 0.5)], flare, [(0, 1)]])

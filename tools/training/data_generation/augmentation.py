@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from tools.training.scenes.arrangements import rotation_matrix
-from tools.training.scenes.chance import Chance
+from tools.training.data_generation.arrangements import rotation_matrix
+from tools.training.data_generation.rng import Rng
 
 
-def view_homography(rng: Chance, target: Array, spin: float, tilt: float, distance: float) -> Array:
+def view_homography(rng: Rng, target: Array, spin: float, tilt: float, distance: float) -> Array:
     """Returns the homography of a camera aimed at `target`, which maps to the origin at about scale 1."""
     to_center = np.eye(3)
     lean = rng.normal(0, 0.4)
@@ -31,7 +31,7 @@ def project(homography: Array, points: Array) -> Array:
 
 
 def simulate_camera(
-    image: Array, index_size: float, rng: Chance, harshness: float, as_video: bool = False
+    image: Array, index_size: float, rng: Rng, harshness: float, as_video: bool = False
 ) -> bytes:
     """Returns the image as a phone's JPEG. `harshness` is 0 to 1, and blur scales with `index_size`."""
     pixels = _apply_lighting(image.astype(np.float32), rng, harshness)
@@ -53,7 +53,7 @@ def simulate_camera(
     return cv2.imencode(".jpg", output[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
-def _degrade_as_video(image: Array, index_size: float, rng: Chance) -> Array:
+def _degrade_as_video(image: Array, index_size: float, rng: Rng) -> Array:
     """Lowers the effective resolution and blurs the chroma, as video compression does."""
     size = (image.shape[1], image.shape[0])
     shrink = min(1.0, rng.uniform(7, 12) / index_size)
@@ -63,7 +63,7 @@ def _degrade_as_video(image: Array, index_size: float, rng: Chance) -> Array:
     return cv2.resize(cv2.cvtColor(smeared, cv2.COLOR_YCrCb2RGB), size, interpolation=cv2.INTER_CUBIC)
 
 
-def _apply_lighting(pixels: Array, rng: Chance, harshness: float) -> Array:
+def _apply_lighting(pixels: Array, rng: Rng, harshness: float) -> Array:
     """Applies a color cast, uneven light, shadow, glare and a change of saturation."""
     size, cells = (pixels.shape[1], pixels.shape[0]), (96, 96)
     warmth, green = rng.normal(0.03, 0.15) * harshness, rng.normal(0, 0.04) * harshness
@@ -88,7 +88,7 @@ def _apply_lighting(pixels: Array, rng: Chance, harshness: float) -> Array:
     return cv2.transform(pixels, np.eye(3) * saturation + (1 - saturation) / 3)
 
 
-def _apply_blur(pixels: Array, index_size: float, rng: Chance, harshness: float) -> Array:
+def _apply_blur(pixels: Array, index_size: float, rng: Rng, harshness: float) -> Array:
     """Applies motion blur or defocus."""
     if rng.chance(0.15 * harshness):
         radius = index_size * rng.uniform(0.04, 0.11)

@@ -13,7 +13,7 @@ T = TypeVar("T")
 Color = tuple[float, float, float]
 
 
-class Chance(np.random.Generator):
+class Rng(np.random.Generator):
     """NumPy's generator with a few more distributions. Reordering calls changes a seed's scenes."""
 
     def __init__(self, *seed: int) -> None:

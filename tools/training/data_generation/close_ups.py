@@ -7,14 +7,19 @@ import numpy as np
 
 from card_vision.geometry import Array, index_sizes
 from card_vision.photo.hidden_cards import CORNER_WINDOW, NO_CARD, ONE_CARD, PILE
-from tools.training.scenes import arrangements, augmentation, surfaces
-from tools.training.scenes.arrangements import Placed
-from tools.training.scenes.canvas import LAYER, RANK_VISIBLE, SUIT_VISIBLE, Canvas
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.decks import CardLayout, Deck
-from tools.training.scenes.faces import CardRenderer
-from tools.training.scenes.materials import Materials
-from tools.training.scenes.staging import Setting, compose_scene, create_card_renderer, deal_cards
+from tools.training.data_generation import arrangements, augmentation, surfaces
+from tools.training.data_generation.arrangements import PlacedCard
+from tools.training.data_generation.assets import Assets
+from tools.training.data_generation.canvas import LAYER, RANK_VISIBLE, SUIT_VISIBLE, Canvas
+from tools.training.data_generation.card_renderer import CardRenderer
+from tools.training.data_generation.decks import CardLayout, Deck
+from tools.training.data_generation.rng import Rng
+from tools.training.data_generation.scene_renderer import (
+    SceneSetup,
+    compose_scene,
+    create_card_renderer,
+    deal_cards,
+)
 
 _VIEWS_PER_DECK = 14
 _LEGIBLE, _ILLEGIBLE = 0.75, 0.6
@@ -40,12 +45,12 @@ class CloseUp:
     """The hidden index's position in the image."""
 
 
-def generate_close_ups(count: int, assets: Materials, rng: Chance) -> list[CloseUp]:
+def generate_close_ups(count: int, assets: Assets, rng: Rng) -> list[CloseUp]:
     backgrounds = [surfaces.random_surface(assets, rng) for _ in range(1 + count // 40)]
     close_ups: list[CloseUp] = []
     while len(close_ups) < count:
         # Rendering cards is the slowest step, so the same few cards are arranged in several ways.
-        deck, names = Deck.invent(assets, rng), deal_cards(5, rng)
+        deck, names = Deck.generate(assets, rng), deal_cards(5, rng)
         if rng.chance(0.45):
             deck = replace(deck, layout=_widen_margins(deck.layout, rng))
         index_size = rng.log_uniform(*rng.pick([(9, 15), (14, 26), (14, 26)]))
@@ -53,13 +58,15 @@ def generate_close_ups(count: int, assets: Materials, rng: Chance) -> list[Close
         renderer = create_card_renderer(deck, assets, zoom)
         for _ in range(_VIEWS_PER_DECK):
             cards, held = _arrange([str(name) for name in rng.permutation(names)], deck.layout, rng)
-            setup = Setting(assets, deck, rng.pick(backgrounds), cards, held, has_card_boxes=rng.chance(0.08))
+            setup = SceneSetup(
+                assets, deck, rng.pick(backgrounds), cards, held, has_card_boxes=rng.chance(0.08)
+            )
             if close_up := _render_close_up(setup, renderer, index_size):
                 close_ups.append(close_up)
     return close_ups[:count]
 
 
-def index_visibility(cards: list[Placed], layout: CardLayout) -> Array:
+def index_visibility(cards: list[PlacedCard], layout: CardLayout) -> Array:
     """Returns, for each index of each card, the visible fraction of its rank or suit, whichever is less."""
     rank = _GLYPH_GRID * (layout.rank_width, layout.rank_height) + (layout.index_x, layout.rank_y)
     suit = _GLYPH_GRID * (layout.suit_width, layout.suit_height) + (layout.index_x, layout.suit_y)
@@ -72,7 +79,7 @@ def index_visibility(cards: list[Placed], layout: CardLayout) -> Array:
     return np.asarray(uncovered.mean(axis=-1).min(axis=-1))
 
 
-def _at_each_index(placed: Placed, points: Array, layout: CardLayout) -> Array:
+def _at_each_index(placed: PlacedCard, points: Array, layout: CardLayout) -> Array:
     """Maps points measured from the card's top left corner to the table, once for each index."""
     corner_orders = [(0, 1, 3), (2, 3, 1), (1, 0, 2), (3, 2, 0)][: 4 if layout.four_corners else 2]
     corners = placed.corners
@@ -80,7 +87,7 @@ def _at_each_index(placed: Placed, points: Array, layout: CardLayout) -> Array:
     return np.array([corners[o] + scaled @ (corners[[x, y]] - corners[o]) for o, x, y in corner_orders])
 
 
-def _widen_margins(layout: CardLayout, rng: Chance) -> CardLayout:
+def _widen_margins(layout: CardLayout, rng: Rng) -> CardLayout:
     """Moves the indices inward, so that the counter learns that a wide margin is not a second card."""
     x, y = (rng.uniform(0, 0.4) * min(layout.index_size, 0.11) for _ in range(2))
     return replace(
@@ -92,7 +99,7 @@ def _widen_margins(layout: CardLayout, rng: Chance) -> CardLayout:
     )
 
 
-def _arrange(names: list[str], layout: CardLayout, rng: Chance) -> tuple[list[Placed], bool]:
+def _arrange(names: list[str], layout: CardLayout, rng: Rng) -> tuple[list[PlacedCard], bool]:
     if rng.chance(0.1):
         return arrangements.pile(names[: rng.pick((2, 4, 5, 5))], layout, rng), False
     if rng.chance(0.22):
@@ -107,7 +114,7 @@ def _arrange(names: list[str], layout: CardLayout, rng: Chance) -> tuple[list[Pl
     return cards, arrange is arrangements.fan and rng.chance(0.4)
 
 
-def _render_close_up(setup: Setting, renderer: CardRenderer, index_size: float) -> CloseUp | None:
+def _render_close_up(setup: SceneSetup, renderer: CardRenderer, index_size: float) -> CloseUp | None:
     """Returns a close-up of one legible index, or None if it is too easy or its label is ambiguous."""
     rng, layout, cards = setup.deck.rng, setup.deck.layout, setup.cards
     visibility = index_visibility(cards, layout)
@@ -143,7 +150,7 @@ def _render_close_up(setup: Setting, renderer: CardRenderer, index_size: float) 
 
 
 def _compose_window(
-    setup: Setting, view: Array, center: Array, down: Array, index_size: float, renderer: CardRenderer
+    setup: SceneSetup, view: Array, center: Array, down: Array, index_size: float, renderer: CardRenderer
 ) -> Canvas:
     """Draws only the area that the counter's window covers, plus a margin."""
     zoom = index_size / setup.deck.layout.index_size

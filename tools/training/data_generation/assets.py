@@ -11,9 +11,9 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from card_vision.geometry import Array
-from tools.training.scenes.card_art import CardArt, load_art
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.masks import trim
+from tools.training.data_generation.card_art import CardArt, load_art
+from tools.training.data_generation.masks import trim
+from tools.training.data_generation.rng import Rng
 
 _SHARE_DIR = Path("/usr/share")
 
@@ -25,7 +25,7 @@ class MissingAssetsError(Exception):
 
 
 @dataclass(frozen=True)
-class Materials:
+class Assets:
     """Third-party art for scenes. With the empty default, scenes use only procedural art."""
 
     font_families: tuple[tuple[Path, ...], ...] = ()
@@ -35,13 +35,13 @@ class Materials:
     mix_procedural: bool = True
     """Whether to mix in procedural lettering, pips and pictures."""
 
-    def pick_font(self, rng: Chance) -> Path:
+    def pick_font(self, rng: Rng) -> Path:
         return rng.pick(rng.pick(self.font_families))
 
 
 @cache
-def load_training_assets() -> Materials:
-    return Materials(
+def load_training_assets() -> Assets:
+    return Assets(
         font_families=_find_font_families(
             "adf/GilliusADF* bebas-neue/* cmu/cmun[rsb][mxs].* cmu/cmuno[rb][mx].* cmu/cmunssdc.* "
             "comic-neue/* Carlito* DejaVuSans[-.C]* DejaVuSerif* dosis/* FreeMono* FreeSans* FreeSerif* "
@@ -65,8 +65,8 @@ def load_training_assets() -> Materials:
     )
 
 
-def load_held_out_assets() -> Materials:
-    return Materials(
+def load_held_out_assets() -> Assets:
+    return Assets(
         font_families=_find_font_families("adf/Universalis* cabin/* Caladea* charis/* PT[FNS]* quicksand/*"),
         suit_fonts=_find_fonts("PTM55F.ttf"),
         art=(

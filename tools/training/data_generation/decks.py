@@ -7,12 +7,12 @@ import numpy as np
 
 from card_vision.classifier import SUITS
 from card_vision.geometry import Array
-from tools.training.scenes.card_art import CardArt
-from tools.training.scenes.chance import Chance, Color
-from tools.training.scenes.masks import join_horizontally, thicken
-from tools.training.scenes.materials import Materials, render_text
-from tools.training.scenes.stroke_font import StrokeFont
-from tools.training.scenes.suit_symbols import generate_pip
+from tools.training.data_generation.assets import Assets, render_text
+from tools.training.data_generation.card_art import CardArt
+from tools.training.data_generation.masks import join_horizontally, thicken
+from tools.training.data_generation.rng import Color, Rng
+from tools.training.data_generation.stroke_font import StrokeFont
+from tools.training.data_generation.suit_symbols import generate_pip
 
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 GERMAN = {"Q": "D", "J": "B"}
@@ -43,7 +43,7 @@ class CardLayout:
         return self.suit_y - self.rank_y
 
     @classmethod
-    def invent(cls, rng: Chance) -> "CardLayout":
+    def generate(cls, rng: Rng) -> "CardLayout":
         jumbo = rng.chance(0.15)
         rank_height = rng.uniform(0.14, 0.21) if jumbo else rng.triangular(0.055, 0.105, 0.135)
         rank_width = min(0.135, rank_height * rng.triangular(0.4, 0.56, 0.95))
@@ -74,7 +74,7 @@ class CardLayout:
 
 @dataclass
 class Deck:
-    rng: Chance
+    rng: Rng
     layout: CardLayout
     paper: Color
     inks: dict[str, Color]
@@ -88,18 +88,18 @@ class Deck:
     _ranks: dict[str, Array] = field(default_factory=dict)
 
     @classmethod
-    def invent(cls, assets: Materials, rng: Chance) -> "Deck":
+    def generate(cls, assets: Assets, rng: Rng) -> "Deck":
         def use_asset(probability: float) -> bool:
             return bool(assets.art) and (not assets.mix_procedural or rng.chance(probability))
 
-        lettering: StrokeFont | Path | CardArt = StrokeFont.invent(rng)
+        lettering: StrokeFont | Path | CardArt = StrokeFont.generate(rng)
         if use_asset(0.62):
             lettering = rng.pick(assets.art) if rng.chance(0.3) else assets.pick_font(rng)
         shapes: Path | CardArt | None = None
         if use_asset(0.6):
             shapes = rng.pick(assets.art) if rng.chance(0.65) else rng.pick(assets.suit_fonts)
         letters = rng.pick([GERMAN, FRENCH]) if rng.chance(0.24) else {}
-        layout = CardLayout.invent(rng)
+        layout = CardLayout.generate(rng)
         if letters and rng.chance(0.6):
             layout = replace(layout, four_corners=True)
         if letters and isinstance(lettering, CardArt):
@@ -137,7 +137,7 @@ class Deck:
             return lettering.render_rank(rank, rng)
         if isinstance(lettering, CardArt):
             if rank not in lettering.ranks:
-                return StrokeFont.invent(rng).render_rank(rank, rng)
+                return StrokeFont.generate(rng).render_rank(rank, rng)
             return thicken(lettering.ranks[rank], rng.pick((0, 0, 1, 2)))
         if rank == "10":
             zero = render_text(lettering, rng.pick("0O"))
@@ -149,7 +149,7 @@ class Deck:
         return thicken(mask, rng.randint(0, 6) if is_thin else 0)
 
 
-def _pick_inks(rng: Chance) -> dict[str, Color]:
+def _pick_inks(rng: Rng) -> dict[str, Color]:
     dark = rng.uniform(8, 50)
     black = rng.color((dark, dark, dark + 4), 9)
     red = rng.color(rng.pick([(205, 30, 38), (225, 45, 40), (165, 25, 38), (225, 60, 70)]), 20)

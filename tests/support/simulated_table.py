@@ -9,7 +9,7 @@ from card_vision.video.snapshot import Arm, TableSnapshot, TrackedCard
 
 CARD_SIZE = 0.1
 PILE, STOCK, CENTER = (0.55, 0.28), (0.45, 0.28), (0.5, 0.28)
-FRAME = 0.25
+FRAME_SECONDS = 0.25
 OTHER_SUIT = {"S": "C", "C": "S", "H": "D", "D": "H"}
 
 
@@ -27,7 +27,7 @@ class CameraErrors:
 
 
 @dataclass
-class Scenery:
+class SimulatedTable:
     players: int = 2
     errors: CameraErrors = field(default_factory=CameraErrors)
     seed: int = 0
@@ -43,7 +43,7 @@ class Scenery:
         return (270 + 360 * player / self.players) % 360
 
     def wait(self, seconds, arm=None):
-        for _ in range(round(seconds / FRAME)):
+        for _ in range(round(seconds / FRAME_SECONDS)):
             lying = [*self.pile[-1:], *(card for row in self.rows for card in row)]
             cards = [card for card in lying if self._shows_from[card.track_ids] <= self.now]
             if arm:
@@ -52,7 +52,7 @@ class Scenery:
                 ]
             cards = [card for card in cards if not self._happens(self.errors.dropped)]
             self.views.append(TableSnapshot(self.now, tuple(cards), (arm,) if arm else (), CENTER))
-            self.now += FRAME
+            self.now += FRAME_SECONDS
         return self
 
     def draws(self, player, source="stock"):

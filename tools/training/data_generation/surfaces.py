@@ -7,11 +7,11 @@ import numpy as np
 
 from card_vision.classifier import SUITS
 from card_vision.geometry import Array
-from tools.training.scenes.chance import Chance, Color
-from tools.training.scenes.masks import resize, stamp
-from tools.training.scenes.materials import Materials, render_text
-from tools.training.scenes.patterns import COURT_COLORS, draw_lace
-from tools.training.scenes.suit_symbols import generate_pip
+from tools.training.data_generation.assets import Assets, render_text
+from tools.training.data_generation.masks import resize, stamp
+from tools.training.data_generation.patterns import COURT_COLORS, draw_lace
+from tools.training.data_generation.rng import Color, Rng
+from tools.training.data_generation.suit_symbols import generate_pip
 
 _TABLE_COLORS: list[Color] = [(25, 105, 60), (22, 22, 26), (130, 30, 35), (35, 55, 115), (150, 148, 145)]
 _WOOD_COLORS: list[Color] = [(70, 42, 25), (135, 85, 42), (205, 172, 125), (165, 115, 70)]
@@ -19,7 +19,7 @@ _SIDE_PX = 512
 _PALE_COLORS: list[Color] = [(232, 208, 170), (238, 225, 200), (228, 195, 105), (215, 205, 195)]
 
 
-def random_surface(assets: Materials, rng: Chance) -> Array:
+def random_surface(assets: Assets, rng: Rng) -> Array:
     fabrics = [_carpet, _checks, _printed_cloth, _lace_cloth, _flowered_cloth]
     kinds = [_plain, wood, _stone, _pale] * 2 + fabrics
     surface = rng.pick(kinds)(rng)
@@ -36,7 +36,7 @@ def random_surface(assets: Materials, rng: Chance) -> Array:
     return surface
 
 
-def wood(rng: Chance) -> Array:
+def wood(rng: Rng) -> Array:
     size = (_SIDE_PX, _SIDE_PX)
     rings = np.arange(_SIDE_PX) * rng.log_uniform(0.05, 0.8) + rng.smooth_noise(size, 7, 3) * rng.uniform(
         1, 8
@@ -49,12 +49,12 @@ def _shade(color: Color, relief: Array) -> Array:
     return np.asarray(np.clip((1 + relief[..., None]) * np.array(color, np.float32), 0, 255).astype(np.uint8))
 
 
-def _plain(rng: Chance) -> Array:
+def _plain(rng: Rng) -> Array:
     color = rng.color(rng.pick([*_TABLE_COLORS, (225, 222, 215), (250, 250, 250)]), 16)
     return _shade(color, rng.smooth_noise((_SIDE_PX, _SIDE_PX), 300, 300) * rng.log_uniform(0.003, 0.08))
 
 
-def _pale(rng: Chance) -> Array:
+def _pale(rng: Rng) -> Array:
     """Returns birch, pine or white laminate, which is as bright as a card's face and nearly as blank."""
     size = (_SIDE_PX, _SIDE_PX)
     if rng.chance(0.4):
@@ -70,7 +70,7 @@ def _pale(rng: Chance) -> Array:
     return _shade(rng.color(rng.pick(_PALE_COLORS), 12), grain * rng.log_uniform(0.008, 0.06))
 
 
-def _flowered_cloth(rng: Chance) -> Array:
+def _flowered_cloth(rng: Rng) -> Array:
     cloth = _shade(rng.color(spread=90), rng.smooth_noise((_SIDE_PX, _SIDE_PX), 6, 14) * 0.07)
     for _ in range(rng.randint(4, 30)):
         flower_center, radius = rng.uniform(0, _SIDE_PX, 2), rng.log_uniform(10, 70)
@@ -83,7 +83,7 @@ def _flowered_cloth(rng: Chance) -> Array:
     return cloth
 
 
-def _add_inlay(surface: Array, other: Array, rng: Chance) -> None:
+def _add_inlay(surface: Array, other: Array, rng: Rng) -> None:
     """Adds a mat, or the table's edge with the floor beyond it."""
     left, top = (rng.pick((0, rng.randint(0, 300))) for _ in range(2))
     part = np.s_[
@@ -92,7 +92,7 @@ def _add_inlay(surface: Array, other: Array, rng: Chance) -> None:
     surface[part] = other[part]
 
 
-def _add_chips(surface: Array, rng: Chance) -> None:
+def _add_chips(surface: Array, rng: Rng) -> None:
     radius = rng.randint(14, 45)
     for _ in range(rng.randint(1, 4)):
         stack_center = rng.uniform(0, _SIDE_PX, 2)
@@ -108,7 +108,7 @@ def _add_chips(surface: Array, rng: Chance) -> None:
                 cv2.ellipse(surface, center, rim, 0, start, start + 14, marks, radius // 5, cv2.LINE_AA)
 
 
-def _carpet(rng: Chance) -> Array:
+def _carpet(rng: Rng) -> Array:
     tufts, patches = rng.randint(50, 300), rng.randint(6, 40)
     relief = rng.smooth_noise((_SIDE_PX, _SIDE_PX), tufts, tufts) + 0.5 * rng.smooth_noise(
         (_SIDE_PX, _SIDE_PX), patches, patches
@@ -116,7 +116,7 @@ def _carpet(rng: Chance) -> Array:
     return _shade(rng.color(rng.pick(_TABLE_COLORS + _WOOD_COLORS), 40), relief * rng.uniform(0.1, 0.4))
 
 
-def _stone(rng: Chance) -> Array:
+def _stone(rng: Rng) -> Array:
     """Returns granite, cork or concrete: fractal noise with flecks."""
     size, roughness = (_SIDE_PX, _SIDE_PX), rng.uniform(0, 0.7)
     layers = [
@@ -133,14 +133,14 @@ def _stone(rng: Chance) -> Array:
     return stone
 
 
-def _checks(rng: Chance) -> Array:
+def _checks(rng: Rng) -> Array:
     bands = [np.full((rng.randint(3, 45), 3), rng.color()) for _ in range(rng.randint(1, 4))]
     threads = np.resize(np.vstack([*bands, np.full((rng.randint(3, 40), 3), 235)]), (_SIDE_PX, 3))
     weft = rng.pick((0.0, 0.5, 0.5))
     return np.asarray((threads[:, None] * weft + threads[None] * (1 - weft)).astype(np.uint8))
 
 
-def _printed_cloth(rng: Chance) -> Array:
+def _printed_cloth(rng: Rng) -> Array:
     cloth = _plain(rng)
     shapes = [generate_pip(suit, rng) for suit in SUITS]
     colors = [rng.color(), rng.color(), rng.pick(COURT_COLORS)]
@@ -151,14 +151,14 @@ def _printed_cloth(rng: Chance) -> Array:
     return cloth
 
 
-def _lace_cloth(rng: Chance) -> Array:
+def _lace_cloth(rng: Rng) -> Array:
     background, foreground = rng.color(), rng.color(rng.pick(COURT_COLORS), 30)
     if rng.chance(0.5):
         background = rng.color((235, 235, 230), 15)
     return draw_lace(rng, background, foreground, (_SIDE_PX, _SIDE_PX), rng.randint(12, 110))
 
 
-def _add_clutter(surface: Array, rng: Chance) -> None:
+def _add_clutter(surface: Array, rng: Rng) -> None:
     """Adds shapes that stand in for papers, plates, cables and coins."""
     for _ in range(rng.randint(2, 14)):
         color = rng.color(rng.pick([(240, 240, 235), (20, 20, 20), rng.color()]), 12)
@@ -173,7 +173,7 @@ def _add_clutter(surface: Array, rng: Chance) -> None:
             cv2.fillPoly(surface, [cv2.boxPoints(box).astype(np.int32)], color, cv2.LINE_AA)
 
 
-def _add_text(surface: Array, assets: Materials, rng: Chance) -> None:
+def _add_text(surface: Array, assets: Assets, rng: Rng) -> None:
     """Adds blocks of text that stand in for score pads, newspapers, boxes and keyboards."""
     for _ in range(rng.randint(1, 4)):
         font, height = assets.pick_font(rng), rng.log_uniform(7, 45)

@@ -8,13 +8,13 @@ import numpy as np
 
 from card_vision.classifier import CARDS
 from card_vision.geometry import Array
-from tools.training.scenes import augmentation
-from tools.training.scenes.arrangements import Placed
-from tools.training.scenes.canvas import Canvas
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.decks import Deck
-from tools.training.scenes.faces import CardRenderer
-from tools.training.scenes.materials import Materials
+from tools.training.data_generation import augmentation
+from tools.training.data_generation.arrangements import PlacedCard
+from tools.training.data_generation.assets import Assets
+from tools.training.data_generation.canvas import Canvas
+from tools.training.data_generation.card_renderer import CardRenderer
+from tools.training.data_generation.decks import Deck
+from tools.training.data_generation.rng import Rng
 
 FACE_MASK_STRIDE = 4
 
@@ -35,13 +35,13 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Setting:
+class SceneSetup:
     """Everything in front of the camera."""
 
-    assets: Materials
+    assets: Assets
     deck: Deck
     surface: Array
-    cards: list[Placed]
+    cards: list[PlacedCard]
     held: bool = False
     has_card_boxes: bool = False
     """Whether a box is printed on the table for each card, as on a poker mat."""
@@ -53,11 +53,13 @@ def decode_jpeg(jpeg: bytes) -> Array:
     return cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
 
 
-def deal_cards(count: int, rng: Chance) -> list[str]:
+def deal_cards(count: int, rng: Rng) -> list[str]:
     return [CARDS[number] for number in rng.choice(len(CARDS), count, replace=False)]
 
 
-def photograph(setup: Setting, size: tuple[int, int], spin: float, tilt: float, harshness: float) -> Scene:
+def render_scene(
+    setup: SceneSetup, size: tuple[int, int], spin: float, tilt: float, harshness: float
+) -> Scene:
     """Renders a photo with every card in the frame. `spin` and `tilt` are in radians."""
     rng = setup.deck.rng
     corners = np.concatenate([placed.corners for placed in setup.cards])
@@ -72,11 +74,13 @@ def photograph(setup: Setting, size: tuple[int, int], spin: float, tilt: float, 
     return capture(canvas, zoom * setup.deck.layout.index_size * math.cos(tilt) ** 0.5, harshness)
 
 
-def create_card_renderer(deck: Deck, assets: Materials, zoom: float) -> CardRenderer:
+def create_card_renderer(deck: Deck, assets: Assets, zoom: float) -> CardRenderer:
     return CardRenderer(deck, assets, round(min(900, max(90, zoom * 1.3))))
 
 
-def compose_scene(setup: Setting, homography: Array, size: tuple[int, int], renderer: CardRenderer) -> Canvas:
+def compose_scene(
+    setup: SceneSetup, homography: Array, size: tuple[int, int], renderer: CardRenderer
+) -> Canvas:
     """Draws the surface, the cards and any hand that holds them."""
     rng = setup.deck.rng
     canvas = Canvas(setup.surface, homography, size, rng)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from tools.training.scenes.chance import Color
+from tools.training.data_generation.rng import Color
 
 
 def trim(mask: Array) -> Array:

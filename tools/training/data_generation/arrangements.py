@@ -10,32 +10,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from card_vision.geometry import Array
-from tools.training.scenes.chance import Chance
-from tools.training.scenes.decks import CardLayout
+from tools.training.data_generation.decks import CardLayout
+from tools.training.data_generation.rng import Rng
 
 MIN_SLIP_FRACTION = 0.08
 """The least that a slipped card shows, as a fraction of the strip that would uncover its index."""
 
 
 @dataclass(frozen=True)
-class Placed:
+class PlacedCard:
     card: str
     corners: Array
     """Clockwise from the top left."""
 
-    def moved(self, angle: float, offset: Array) -> "Placed":
+    def transformed(self, angle: float, offset: Array) -> "PlacedCard":
         """Returns the card rotated about the origin and then translated."""
-        return Placed(self.card, self.corners @ rotation_matrix(angle).T + offset)
+        return PlacedCard(self.card, self.corners @ rotation_matrix(angle).T + offset)
 
 
 def rotation_matrix(angle: float) -> Array:
     return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
 
 
-def _place(card: str, layout: CardLayout, angle: float, pivot: Array, position: Array) -> Placed:
+def _place(card: str, layout: CardLayout, angle: float, pivot: Array, position: Array) -> PlacedCard:
     """Returns the card rotated about `pivot`, a point on the card, which is moved to `position`."""
     corners = np.array([(0, 0), (layout.width, 0), (layout.width, 1), (0, 1)]) - pivot
-    return Placed(card, corners).moved(angle, position)
+    return PlacedCard(card, corners).transformed(angle, position)
 
 
 def _index_right_edge(layout: CardLayout) -> float:
@@ -45,10 +45,10 @@ def _index_right_edge(layout: CardLayout) -> float:
 def fan(
     cards: list[str],
     layout: CardLayout,
-    rng: Chance,
+    rng: Rng,
     slip: float = 0.0,
     min_visible: float = MIN_SLIP_FRACTION,
-) -> list[Placed]:
+) -> list[PlacedCard]:
     """Returns the cards fanned about a point near the origin. With no `slip`, every index is visible."""
     pivot = np.array([rng.uniform(0.08, 0.4), rng.uniform(0.85, 1.3)])
     lever = pivot[1] - layout.suit_y - layout.suit_height / 2
@@ -68,12 +68,12 @@ def fan(
     ]
 
 
-def mirror(cards: list[Placed]) -> list[Placed]:
+def mirror(cards: list[PlacedCard]) -> list[PlacedCard]:
     """Returns the fan as a left-handed player holds it. The deck must have four indices."""
-    return [Placed(placed.card, placed.corners[[1, 0, 3, 2]] * (-1, 1)) for placed in cards]
+    return [PlacedCard(placed.card, placed.corners[[1, 0, 3, 2]] * (-1, 1)) for placed in cards]
 
 
-def row(cards: list[str], layout: CardLayout, rng: Chance, slip: float = 0.0) -> list[Placed]:
+def row(cards: list[str], layout: CardLayout, rng: Rng, slip: float = 0.0) -> list[PlacedCard]:
     min_step = _index_right_edge(layout) + 0.025
     step = rng.uniform(min_step, 0.4) if rng.chance(0.7) else layout.width + rng.uniform(0, 0.08)
     steps = [min_step * rng.uniform(MIN_SLIP_FRACTION, 0.9) if rng.chance(slip) else step for _ in cards]
@@ -84,7 +84,7 @@ def row(cards: list[str], layout: CardLayout, rng: Chance, slip: float = 0.0) ->
     ]
 
 
-def loose_row(cards: list[str], layout: CardLayout, rng: Chance) -> list[Placed]:
+def loose_row(cards: list[str], layout: CardLayout, rng: Rng) -> list[PlacedCard]:
     """Returns a row with gaps between the cards."""
     gap, center = rng.uniform(0.05, 0.3), np.array([layout.width / 2, 0.5])
     places = np.cumsum([layout.width + gap * rng.uniform(0.8, 1.2) for _ in cards])
@@ -94,7 +94,7 @@ def loose_row(cards: list[str], layout: CardLayout, rng: Chance) -> list[Placed]
     ]
 
 
-def column(cards: list[str], layout: CardLayout, rng: Chance, slip: float = 0.0) -> list[Placed]:
+def column(cards: list[str], layout: CardLayout, rng: Rng, slip: float = 0.0) -> list[PlacedCard]:
     min_step = layout.suit_y + layout.suit_height / 2 + 0.02
     steps = [
         min_step * (rng.uniform(MIN_SLIP_FRACTION, 1) if rng.chance(slip) else rng.uniform(1, 1.4))
@@ -107,12 +107,12 @@ def column(cards: list[str], layout: CardLayout, rng: Chance, slip: float = 0.0)
     ]
 
 
-def heap(cards: list[str], layout: CardLayout, rng: Chance, spread: float) -> list[Placed]:
+def heap(cards: list[str], layout: CardLayout, rng: Rng, spread: float) -> list[PlacedCard]:
     center, twist = np.array([layout.width / 2, 0.5]), rng.pick((0.25, 3.0))
     return [_place(card, layout, rng.normal(0, twist), center, rng.normal(0, spread, 2)) for card in cards]
 
 
-def pile(cards: list[str], layout: CardLayout, rng: Chance, max_jitter: float = 0.09) -> list[Placed]:
+def pile(cards: list[str], layout: CardLayout, rng: Rng, max_jitter: float = 0.09) -> list[PlacedCard]:
     """Returns a discard pile, from nearly squared up to untidy."""
     center, jitter = np.array([layout.width / 2, 0.5]), rng.log_uniform(0.012, max_jitter)
     return [
@@ -120,17 +120,17 @@ def pile(cards: list[str], layout: CardLayout, rng: Chance, max_jitter: float = 
     ]
 
 
-def around_a_table(groups: list[list[Placed]], rng: Chance) -> list[Placed]:
+def around_a_table(groups: list[list[PlacedCard]], rng: Rng) -> list[PlacedCard]:
     """Places each group at a random angle, as near the center as leaves half a card's height around it."""
-    on_table: list[Placed] = []
+    on_table: list[PlacedCard] = []
     for group in groups:
         center = np.mean([placed.corners for placed in group], axis=(0, 1))
         angle = rng.normal(0, 0.25) + rng.pick((0, 0, 0.5, 1, 1.5)) * math.pi
-        centered = [placed.moved(0, -center).moved(angle, np.zeros(2)) for placed in group]
+        centered = [placed.transformed(0, -center).transformed(angle, np.zeros(2)) for placed in group]
         radius, gap = 0.0, rng.uniform(0.5, 0.8)
         while True:
             position = rotation_matrix(rng.uniform(0, math.tau))[0] * (1.3 * radius, radius)
-            moved = [placed.moved(0, position) for placed in centered]
+            moved = [placed.transformed(0, position) for placed in centered]
             if not on_table or _distance(moved, on_table) > gap:
                 break
             radius += 0.02
@@ -138,13 +138,13 @@ def around_a_table(groups: list[list[Placed]], rng: Chance) -> list[Placed]:
     return on_table
 
 
-def _distance(cards: list[Placed], others: list[Placed]) -> float:
+def _distance(cards: list[PlacedCard], others: list[PlacedCard]) -> float:
     points = np.concatenate([_sample_points(placed) for placed in cards])
     other_points = np.concatenate([_sample_points(placed) for placed in others])
     return float(np.abs(points[:, None] - other_points[None]).min())
 
 
-def _sample_points(placed: Placed) -> Array:
+def _sample_points(placed: PlacedCard) -> Array:
     """Returns the card's center and points along its edges, as complex numbers."""
     corners = placed.corners @ (1, 1j)
     return np.asarray(np.append(np.linspace(corners, np.roll(corners, 1), 4, endpoint=False), corners.mean()))

@@ -5,10 +5,10 @@ import numpy as np
 
 from card_vision.classifier import CARDS
 from card_vision.geometry import Array
-from tools.training.scenes.arrangements import Placed, rotation_matrix
-from tools.training.scenes.augmentation import project
-from tools.training.scenes.chance import Chance, Color
-from tools.training.scenes.faces import BACK, RenderedCard
+from tools.training.data_generation.arrangements import PlacedCard, rotation_matrix
+from tools.training.data_generation.augmentation import project
+from tools.training.data_generation.card_renderer import BACK, RenderedCard
+from tools.training.data_generation.rng import Color, Rng
 
 _SKIN_TONES: list[Color] = [(235, 190, 165), (215, 160, 130), (180, 125, 90), (125, 82, 58), (82, 55, 42)]
 
@@ -17,7 +17,7 @@ CARD, RANK_VISIBLE, SUIT_VISIBLE, LAYER = 4, 5, 6, 7
 
 
 class Canvas:
-    def __init__(self, surface: Array, homography: Array, size: tuple[int, int], rng: Chance) -> None:
+    def __init__(self, surface: Array, homography: Array, size: tuple[int, int], rng: Rng) -> None:
         self.homography, self.size, self.rng = homography, size, rng
         to_table = np.eye(3)
         to_table[:2, :2] = rotation_matrix(rng.uniform(0, 7)) * rng.log_uniform(0.003, 0.016)
@@ -32,11 +32,11 @@ class Canvas:
         self._thickness = rng.uniform(0.001, 0.004) * rng.normal(0, 1, 2) * rng.chance(0.4)
         self._skin = rng.color(rng.pick(_SKIN_TONES), 5)
 
-    def is_in_frame(self, placed: Placed) -> bool:
+    def is_in_frame(self, placed: PlacedCard) -> bool:
         corners = project(self.homography, placed.corners)
         return bool((corners.max(axis=0) > 0).all() and (corners.min(axis=0) < self.size).all())
 
-    def draw_card(self, placed: Placed, rendered: RenderedCard) -> None:
+    def draw_card(self, placed: PlacedCard, rendered: RenderedCard) -> None:
         # Cards are never quite flat.
         corners = placed.corners + self.rng.normal(0, 0.003, (4, 2))
         image = cv2.convertScaleAbs(rendered.image, alpha=self.rng.uniform(0.9, 1.03))
@@ -48,7 +48,7 @@ class Canvas:
         homography = self._paste(image, rendered.alpha, corners, layer, shadow=not self._thickness.any())
         self._cards.append((placed.card, rendered, homography))
 
-    def draw_card_boxes(self, cards: list[Placed]) -> None:
+    def draw_card_boxes(self, cards: list[PlacedCard]) -> None:
         rng = self.rng
         color = rng.color(rng.pick([(235, 235, 235), (235, 235, 235), (220, 190, 80), (30, 30, 30)]), 15)
         scale, weight = rng.uniform(1.04, 1.2), rng.uniform(0.005, 0.02)

@@ -1,3 +1,0 @@
-from referee.rules.messages.reasons import explain_wait
-
-__all__ = ["explain_wait"]

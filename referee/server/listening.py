@@ -1,1 +1,0 @@
-from referee.server.http_server import listen as listen
