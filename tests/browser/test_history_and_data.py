@@ -46,7 +46,7 @@ def test_a_match_can_be_amended_annotated_shared_deleted_and_restored(phone, ser
     phone.page.get_by_label("A note").fill("Christmas <b>")
     phone.tap("Save the note").press(phone.page.get_by_text("Delete this match"))
     phone.tap("Delete it all the same").sees("No matches yet")
-    phone.press(phone.page.get_by_text("Deleted matches")).sees("Christmas <b>").tap("Bring back")
+    phone.press(phone.page.get_by_text("Deleted matches (1)")).sees("Christmas <b>").tap("Bring back")
     assert [player["points"] for player in server.state(match)["players"]] == [1, 2]
 
 

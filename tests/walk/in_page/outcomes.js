@@ -4,17 +4,16 @@
 const SENDS_A_CHANGE = [
   "[data-tap], [data-step], [data-post]",
   "form[data-match] .primary.sticky, form[data-rematch] button",
-  ".objection ~ button", // A prompt's options.
+  "dialog:is([aria-label='Not entered'], [aria-label='One question']) .objection ~ button",
   "#no-signal .actions button, [data-holds-queue] button", // Scoring offline.
 ].join();
 const SHEET_ACTIONS = [
-  "dialog:has(.tools) footer button", // The card picker and the table photo.
+  "dialog:has([data-role=chosen], .offered) footer button", // The card picker.
   "dialog:not(#menu) .menu button", // A player's moves and wins.
   "dialog[aria-label='Who won?'] .sheet-body button, dialog[aria-label='Who was it?'] .sheet-body button",
 ].join();
-/** Labels of the buttons among those that only open, close or scroll something. */
-const ONLY_NAVIGATES =
-  /^(Done|Spread|Draw|Discard a named card|Show their hand|Mend this hand's moves|Name the card .*|\d+ still to mark)$/;
+/** Labels of the buttons among those that only open or close something. */
+const ONLY_NAVIGATES = /^(Done|Spread|Draw|Discard a named card|Show their hand|Mend this hand's moves)$/;
 
 const OUTCOMES = {
   "refused or questioned": "[role=alert], [data-holds-queue], #toast",
@@ -27,6 +26,7 @@ const OUTCOMES = {
 function changesMatch(control) {
   if (location.pathname === "/new") return control.matches("form .primary.sticky");
   const label = labelOf(control);
+  if (label.startsWith("Enter them")) return true; // The moves found in a catch-up photo.
   // A dispute's table photo only fills in the form.
   if (label === "Confirm the hands") return isTable();
   return control.matches(`${SENDS_A_CHANGE}, ${SHEET_ACTIONS}`) && !ONLY_NAVIGATES.test(label);
