@@ -17,7 +17,7 @@ from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.tiles import generate_tiles
 
 
-@pytest.mark.parametrize("draw", [generate_tiles, generate_close_ups])
+@pytest.mark.parametrize("generate", [generate_tiles, generate_close_ups])
 def test_the_same_seed_generates_the_same_scenes(generate):
     def jpegs(seed):
         return [scene.jpeg for scene in generate(5, Assets(), Rng(seed))]
@@ -37,7 +37,7 @@ def test_labels_lie_on_the_indices_that_the_reader_finds():
         assert labels[distance.argmin(), RANK_VISIBLE] > 0.5
 
 
-@pytest.mark.parametrize(("shift", "shown"), [(0.01, 0.0), (0.3, 1.0)])
+@pytest.mark.parametrize(("shift", "visible"), [(0.01, 0.0), (0.3, 1.0)])
 def test_an_index_is_visible_only_if_the_next_card_does_not_cover_it(shift, visible):
     layout = CardLayout.generate(Rng(1))
     under = PlacedCard("7H", np.array([(0, 0), (layout.width, 0), (layout.width, 1), (0, 1)]))
