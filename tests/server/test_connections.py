@@ -98,6 +98,13 @@ def test_clients_that_do_not_read_their_responses_hold_no_thread(serve):
     assert get(connect()) == "\0"
 
 
+def test_a_request_may_give_a_whole_url(serve):
+    client = serve(lambda: "served")()
+    client.sendall(b"GET http://a/ HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n")
+    with client.makefile("rb") as response:
+        assert response.read().endswith(b"served")
+
+
 def test_endless_headers_are_refused(serve):
     client = serve(lambda: "ok")()
     with suppress(ConnectionError):

@@ -83,7 +83,7 @@ def test_a_disk_that_fills_during_a_change_of_link_never_locks_its_owner_out(
         room.pop()
         write(path, content)
 
-    monkeypatch.setattr(data_folder, "write_whole", write_while_there_is_room)
+    monkeypatch.setattr(data_folder, "write_atomically", write_while_there_is_room)
     assert owner.http.post("/phones/key").status_code == 503
     assert are_joined(owner) == [True]
 
