@@ -67,7 +67,16 @@ def _open(data: bytes, is_frame: bool) -> Image.Image:
     image, kind = _identify(file)
     if isinstance(image, JpegImagePlugin.JpegImageFile) and not _has_one_scan(image, data[: file.tell()]):
         kind = "progressive JPEG"
-    _check_size(image.size, "camera frame" if is_frame else kind)
+    limit = MAX_MEGAPIXELS[kind]
+    if is_frame:
+        kind, limit = "camera frame", MAX_FRAME_MEGAPIXELS
+    if image.width * image.height > limit * 1_000_000:
+        article = "an" if kind == "AVIF" else "a"
+        raise PhotoTooLarge(
+            f"That photo is over {limit} megapixels, the most for {article} {kind}. Send a smaller one."
+        )
+    if max(image.size) > MAX_SIDE_PX:
+        raise PhotoTooLarge(f"That photo is over {MAX_SIDE_PX:,} pixels long. Send a smaller one.")
     return image
 
 
@@ -105,17 +114,6 @@ def _has_one_scan(jpeg: JpegImagePlugin.JpegImageFile, header: bytes) -> bool:
     """A multi-scan JPEG is decoded at full size in memory, even if it is not marked progressive."""
     scan_of_every_band = header[-8 - 2 * len(jpeg.getbands()) :].startswith(b"\xff\xda")
     return scan_of_every_band and "progressive" not in jpeg.info
-
-
-def _check_size(size: tuple[int, int], kind: str) -> None:
-    limit = MAX_FRAME_MEGAPIXELS if kind == "camera frame" else MAX_MEGAPIXELS[kind]
-    if size[0] * size[1] > limit * 1_000_000:
-        article = "an" if kind == "AVIF" else "a"
-        raise PhotoTooLarge(
-            f"That photo is over {limit} megapixels, the most for {article} {kind}. Send a smaller one."
-        )
-    if max(size) > MAX_SIDE_PX:
-        raise PhotoTooLarge(f"That photo is over {MAX_SIDE_PX:,} pixels long. Send a smaller one.")
 
 
 def _load_upright(image: Image.Image) -> Image.Image:

@@ -47,7 +47,7 @@ def group_cards(
         matches = Counter(map(len, groups_with(flipped))) & Counter(hands)
         return _HAND_SIZE_BONUS * matches.total() - sum(abs(edge.cut_score) for edge in flipped)
 
-    counts = range(1 + _MAX_FLIPPED_EDGES * bool(hands))
+    counts = range(1 + _MAX_FLIPPED_EDGES if hands else 1)
     best = max((flipped for count in counts for flipped in combinations(ambiguous, count)), key=score)
     return [_sort_by_position([cards[i] for i in group]) for group in groups_with(best)]
 

@@ -28,8 +28,9 @@ class FaceUpArea:
         for card in cards:
             has_index[self._cells(card)] = True
         self._index_distance = _distance_from(has_index)
-        area = self._face_up & (self._index_distance < self._diagonal) | (self._index_distance < 1.5)
-        _, self._patches = cv2.connectedComponents(area)
+        self._on_read_card = (self._face_up > 0) & (self._index_distance < self._diagonal)
+        area = self._on_read_card | (self._index_distance < 1.5)
+        _, self._patches = cv2.connectedComponents(area.astype(np.uint8))
 
     def measure_gaps(self, cards: list[DetectedCard]) -> Array:
         """Returns the distance between each two cards' patches, in diagonals. It is zero within a patch."""
@@ -71,8 +72,7 @@ class FaceUpArea:
     def _ring_around(self, patch: Array) -> Array:
         """Returns a ring of cells outside the patch's edge, excluding the cards that were read."""
         distances = _distance_from(patch) / self._diagonal
-        on_read_card = (self._face_up > 0) & (self._index_distance < self._diagonal)
-        return np.asarray((distances > _RING_RADII[0]) & (distances < _RING_RADII[1]) & ~on_read_card)
+        return np.asarray((distances > _RING_RADII[0]) & (distances < _RING_RADII[1]) & ~self._on_read_card)
 
     def _sample_colors(self, image: Array, cells: Array) -> Array:
         """Returns the pixel at the center of each cell."""

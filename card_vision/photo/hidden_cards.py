@@ -19,7 +19,6 @@ CORNER_WINDOW = CropWindow(64, 96, 15.0, 34, 38)
 _MIN_RETRY_PROBABILITY = 0.15  # A corner below this is not checked again with jittered crops.
 _HAND_THRESHOLD, _TABLE_THRESHOLD, _LONE_CARD_THRESHOLD = 0.55, 0.94, 0.95
 """The probability at which a hidden card is suspected. A card that overlaps no other seldom hides one."""
-_COUNT_THRESHOLD = 0.75
 _MAX_HAND_CARDS = 6
 _MAX_ROW_SPACING, _MAX_FAN_SPACING = 1.0, 0.55  # Between neighboring indices, in card diagonals.
 _SAME_INDEX_RADIUS = 0.45  # In index sizes.
@@ -31,11 +30,6 @@ class HiddenCard:
     position: Array
     probability: float
     is_pile: bool
-
-    @property
-    def is_counted(self) -> bool:
-        """A card that is suspected but not counted makes the reading unsure, but is not listed as unread."""
-        return self.probability > _COUNT_THRESHOLD
 
 
 def find_hidden_cards(

@@ -118,8 +118,6 @@ def _cross_check(
     named: list[DetectedCard], hints: set[PhotoHint], illegible: list[Detection]
 ) -> MergedDetections:
     cards = [card for card in named if not any(_is_lookalike_of(card, other) for other in named)]
-    if not cards:
-        return MergedDetections([], {PhotoHint.NO_CARDS}, [])
     if len(cards) < len(named):
         hints.add(PhotoHint.HIDDEN)
     for card in _cards_with_extra_index(cards):

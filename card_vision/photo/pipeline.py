@@ -19,6 +19,7 @@ from card_vision.photo.result import Group, Reading, SeenCard
 
 _DEFAULT_NETWORKS = Networks()
 _MAX_CARDS_WITHOUT_PILE = 8  # A photo with more cards than this is of a table, not of one hand.
+_MIN_COUNTED_PROBABILITY = 0.75  # Below this, a hidden card makes the reading unsure but is not listed.
 _MAX_ALTERNATIVES, _MIN_ALTERNATIVE_PROBABILITY = 3, 0.002
 _NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
@@ -49,13 +50,7 @@ def read_image(
         sure=advice is None,
         advice=advice,
         cards=tuple(_to_seen_card(card, image) for _, members in groups for card in members),
-        groups=tuple(
-            Group(
-                cards=tuple(CARDS[card.card_id] for card in members),
-                box=(*_to_fractions(left, top, image), *_to_fractions(right, bottom, image)),
-            )
-            for (left, top, right, bottom), members in groups
-        ),
+        groups=tuple(_to_group(box, members, image) for box, members in groups),
         unread=tuple(sorted(_to_fractions(x, y, image) for x, y in unread)),
     )
 
@@ -77,7 +72,8 @@ def _locate_unread(
     positions = [detection.center for detection in merged.illegible]
     for card in hidden:
         index_size = card.behind.detections[0].index_size
-        if card.is_counted and all(math.dist(card.position, other) > index_size for other in positions):
+        is_new = all(math.dist(card.position, other) > index_size for other in positions)
+        if is_new and card.probability > _MIN_COUNTED_PROBABILITY:
             positions.append(card.position)
     patches = area.find_unread_patches(image)
     return positions + [
@@ -90,12 +86,12 @@ def _choose_advice(hints: set[PhotoHint], read: int, unread: int, expect: int | 
         fix = (
             "Spread the cards so that every corner shows" if read < expect else "Keep other cards out of view"
         )
-        return f"Found {read} card{'s' * (read != 1)}, but expected {expect}. {fix}, or mend the list."
+        return f"Found {read} card{'' if read == 1 else 's'}, but expected {expect}. {fix}, or mend the list."
     if unread:
         counted, named = (
             _NUMBER_WORDS[n] if read + unread < len(_NUMBER_WORDS) else str(n) for n in (read + unread, read)
         )
-        fix = f"Spread them so that every corner shows, or add the missing card{'s' * (unread > 1)}."
+        fix = f"Spread them so that every corner shows, or add the missing card{'s' if unread > 1 else ''}."
         return f"{counted.capitalize()} cards, {named} read. {fix}"
     return next((hint.value for hint in PhotoHint if hint in hints), None)
 
@@ -111,6 +107,12 @@ def _to_seen_card(card: DetectedCard, image: Image.Image) -> SeenCard:
         corners=tuple(_to_fractions(d.center[0], d.center[1], image) for d in card.detections),
         doubtful=card.doubtful,
     )
+
+
+def _to_group(box: tuple[float, ...], cards: list[DetectedCard], image: Image.Image) -> Group:
+    left, top, right, bottom = box
+    names = tuple(CARDS[card.card_id] for card in cards)
+    return Group(names, (*_to_fractions(left, top, image), *_to_fractions(right, bottom, image)))
 
 
 def _to_fractions(x: float, y: float, image: Image.Image) -> tuple[float, float]:

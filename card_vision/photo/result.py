@@ -1,6 +1,7 @@
 """The result of reading a photo. Positions are fractions of the upright photo's width and height."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import asdict, dataclass
 from typing import Any
 
 
@@ -41,19 +42,4 @@ class Reading:
 
     def as_dict(self) -> dict[str, Any]:
         """Returns the reading as JSON-compatible types."""
-        return {
-            "sure": self.sure,
-            "advice": self.advice,
-            "cards": [
-                {
-                    "card": card.card,
-                    "confidence": card.confidence,
-                    "alternatives": list(card.alternatives),
-                    "corners": [list(corner) for corner in card.corners],
-                    "doubtful": card.doubtful,
-                }
-                for card in self.cards
-            ],
-            "groups": [{"cards": list(group.cards), "box": list(group.box)} for group in self.groups],
-            "unread": [list(position) for position in self.unread],
-        }
+        return dict(json.loads(json.dumps(asdict(self))))

@@ -27,11 +27,9 @@ class CardTracks:
         pairs = [(a, b) for a, b in combinations(tracks, 2) if _span_diagonal(a, b, shape)]
         self.is_whole = any((a.hidden_at is None) == (b.hidden_at is None) for a, b in pairs)
         first = next((track for track in tracks if not track.mirrored), tracks[0])
-        self.center: Array = (
-            (pairs[0][0].center + pairs[0][1].center) / 2
-            if pairs
-            else shape.center(first.pose, first.mirrored)
-        )
+        self.center = shape.center(first.pose, first.mirrored)
+        if pairs:
+            self.center = (pairs[0][0].center + pairs[0][1].center) / 2
 
     @property
     def probabilities(self) -> Array:

@@ -28,17 +28,19 @@ class ChangeDetector:
     def __init__(self, thumbnail: Array, now: float) -> None:
         shape = thumbnail.shape[0] // CELL_PX, thumbnail.shape[1] // CELL_PX
         self._previous, self._last_read = thumbnail, thumbnail.copy()
-        self.moving, self._stale = np.zeros(shape, bool), np.zeros(shape, bool)
+        self._stale = np.zeros(shape, bool)
         self.moved_at, self._stale_at = np.full(shape, now), np.full(shape, now)
         self._due_at, self._read_counts = np.full(shape, now), np.zeros(shape, int)
 
-    def update(self, thumbnail: Array, now: float) -> None:
-        self.moving = changed_cells(match_exposure(self._previous, thumbnail), thumbnail)
-        self.moved_at[self.moving] = now
+    def update(self, thumbnail: Array, now: float) -> Array:
+        """Returns the cells that are moving."""
+        moving = changed_cells(match_exposure(self._previous, thumbnail), thumbnail)
+        self.moved_at[moving] = now
         self._last_read = match_exposure(self._last_read, thumbnail)
         stale = changed_cells(self._last_read, thumbnail, _STALE_TOLERANCE)
         self._stale_at[stale & ~self._stale] = now
         self._stale, self._previous = stale, thumbnail
+        return moving
 
     def apply_shift(self, camera_shift: Array, thumbnail: Array) -> None:
         self._previous = thumbnails.shift_thumbnail(self._previous, camera_shift, thumbnail)
@@ -52,9 +54,6 @@ class ChangeDetector:
         """Going stale counts as motion, which catches what moves too slowly to show between two frames."""
         around = cells_around(cell, 1)
         return float(max(self.moved_at[around].max(), self._stale_at[around].max()))
-
-    def clear_motion(self) -> None:
-        self.moving = np.zeros_like(self.moving)
 
     def has_pending_reads(self, now: float, ignored: Array) -> bool:
         """Whether any region has just moved, or is scheduled for another read."""

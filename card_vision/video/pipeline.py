@@ -34,7 +34,7 @@ class VideoPipeline:
         self._tracks, self._shape, self._table = TrackSet(track_ids), CardShape(), TableCoordinates(image)
         self._index_sizes: deque[float] = deque(maxlen=30)
         self.frame = self._stabilizer.stabilize(image, now)
-        self.changes = ChangeDetector(self.frame.thumbnail, now)
+        self._changes = ChangeDetector(self.frame.thumbnail, now)
         self._arms = ArmDetector(self.frame.thumbnail)
         self._arm_cells = self._arms.covered
         self._held = HeldCardFilter(self._arm_cells.shape)
@@ -44,25 +44,24 @@ class VideoPipeline:
         self.frame = frame = self._stabilizer.stabilize(image, now)
         if frame.camera_shift is not None:
             self._apply_shift(frame.camera_shift)
-        self.changes.update(frame.thumbnail, now)
-        near_motion = dilate(self.changes.moving, 1) | (frame.camera_shift is not None)
+        near_motion = dilate(self._changes.update(frame.thumbnail, now), 1) | (frame.camera_shift is not None)
         drifted = self._tracks.verify(frame.image, now, lambda track: near_motion[self._cell(track.center)])
         self._held.record_sway([self._cell(track.center) for track in drifted], now)
 
     def advance(self, now: float) -> TableSnapshot:
         """Reads whatever is due in the latest frame, and returns the state of the table."""
-        self._arms.update(self.frame.thumbnail, now - self.changes.moved_at, now)
+        self._arms.update(self.frame.thumbnail, now - self._changes.moved_at, now)
         arms = self._table.record_arms(self._arms.arms, now)
         # Foreground that stays perfectly still is not an arm: the light or the camera has moved.
-        self._arm_cells = self._arms.covered & (self.changes.moved_at > now - _MAX_ARM_STILL_SECONDS)
+        self._arm_cells = self._arms.covered & (self._changes.moved_at > now - _MAX_ARM_STILL_SECONDS)
         for track in list(self._tracks.active):
             if track.hidden_at is not None and now - track.hidden_at > _MAX_HIDDEN_SECONDS:
                 self._tracks.remove(track)
             elif track.hidden_at is not None and not self._arm_cells[cell := self._cell(track.center)]:
-                self.changes.request_read(cell, now)
+                self._changes.request_read(cell, now)
         # Skip fans and arms, except arms in the play area, where a card may be picked up again at once.
-        skipped = self._arm_cells & ~self._play_area | self._held.update_fans(self.changes.moved_at, now)
-        for region in self.changes.regions_to_read(now, skipped):
+        skipped = self._arm_cells & ~self._play_area | self._held.update_fans(self._changes.moved_at, now)
+        for region in self._changes.regions_to_read(now, skipped):
             self._read_region(region, now)
         self._held.update_faces(self._face_cells)
         for track in self._tracks.active:
@@ -83,14 +82,14 @@ class VideoPipeline:
         """Whether no read is pending, and every card is on the table and visible."""
         tracks = (t for t in self._tracks.active if t.confidence > MIN_CARD_CONFIDENCE and not t.cut_off)
         is_settled = all(track.on_table and track.hidden_at is None for track in tracks)
-        return is_settled and not self.changes.has_pending_reads(now, self.held_cells)
+        return is_settled and not self._changes.has_pending_reads(now, self.held_cells)
 
     def _apply_shift(self, camera_shift: Array) -> None:
         thumbnail = self.frame.thumbnail
         self._tracks.apply_shift(camera_shift)
         self._table.apply_shift(camera_shift)
         thumbnail_shift = camera_shift * (1, 1, thumbnail.shape[1] / self.frame.image.shape[1])
-        self.changes.apply_shift(thumbnail_shift, thumbnail)
+        self._changes.apply_shift(thumbnail_shift, thumbnail)
         self._arms.apply_shift(thumbnail_shift, thumbnail)
         self._held.apply_shift(thumbnail_shift)
         self._face_cells = shift_cells(self._face_cells, thumbnail_shift)
@@ -104,7 +103,7 @@ class VideoPipeline:
         for track in list(self._tracks.active):
             if track.hidden_at is not None and uncovered[self._cell(track.center)]:
                 self._tracks.remove(track)
-        self.changes.mark_read(region, self._face_cells if self._index_sizes else uncovered & ink, now)
+        self._changes.mark_read(region, self._face_cells if self._index_sizes else uncovered & ink, now)
 
     def _detect(self, cells: Array, index_size: float) -> None:
         image = self.frame.image
@@ -129,7 +128,7 @@ class VideoPipeline:
         centers = [self._shape.center(track.pose, mirrored) for mirrored in (False, True)]
         face_if_normal, face_if_mirrored = result.face_probability_at(np.array(centers))
         track.mirrored = bool(face_if_mirrored > 0.7 and face_if_normal < 0.3)
-        track.still_since = self.changes.still_since(self._cell(track.center))
+        track.still_since = self._changes.still_since(self._cell(track.center))
         size = self._shape.card_size(track.pose)
         track.brought_from = self._table.find_arm_bearing(centers[track.mirrored], size, track.still_since)
 

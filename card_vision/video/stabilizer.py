@@ -38,21 +38,17 @@ class Stabilizer:
         shift = self._estimate_shift(texture)
         displacement = 0.0 if shift is None else _max_displacement(shift, thumbnail)
         needs_keyframe = self._keyframe is None or now - self._keyframe_at > _MAX_KEYFRAME_SECONDS
+        if displacement > _MAX_SHAKE_PX or needs_keyframe:
+            self._keyframe, self._keyframe_at = texture, now
+            self._points = cv2.goodFeaturesToTrack(texture, 80, 0.004, 22)
         if shift is None or displacement < _MIN_SHAKE_PX:
-            if needs_keyframe:
-                self._set_keyframe(texture, now)
             return StabilizedFrame(image, thumbnail)
         shift[:, 2] *= image.shape[1] / thumbnail.shape[1]
         if displacement > _MAX_SHAKE_PX or needs_keyframe:
-            self._set_keyframe(texture, now)
             return StabilizedFrame(image, thumbnail, shift)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         stabilized = cv2.warpAffine(image, shift, image.shape[1::-1], None, flags, cv2.BORDER_REPLICATE)
         return StabilizedFrame(stabilized, make_thumbnail(stabilized))
-
-    def _set_keyframe(self, texture: Array, now: float) -> None:
-        self._keyframe, self._keyframe_at = texture, now
-        self._points = cv2.goodFeaturesToTrack(texture, 80, 0.004, 22)
 
     def _estimate_shift(self, texture: Array) -> Array | None:
         if self._keyframe is None or self._points is None or len(self._points) < _MIN_POINTS:

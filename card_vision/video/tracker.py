@@ -1,5 +1,6 @@
 """The entry point for frames: skips idle ones, limits their size, and passes the rest to the pipeline."""
 
+import io
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -7,16 +8,19 @@ from itertools import count
 
 import cv2
 import numpy as np
+from PIL import JpegImagePlugin
 
 from card_vision.errors import BadPhoto
 from card_vision.geometry import Array
 from card_vision.image_decoder import decode_image
 from card_vision.networks import Networks
-from card_vision.video.idle_check import MAX_SKIP_SECONDS, IdleCheck, decode_quarter_size
 from card_vision.video.pipeline import VideoPipeline
 from card_vision.video.snapshot import TableSnapshot
+from card_vision.video.thumbnails import changed_cells, make_thumbnail
 
 _MAX_SIDE_PX, _MIN_SIDE_PX = 1920, 120
+_MAX_SKIP_SECONDS = 2.0  # Then a full frame is processed, in case a card was put down where a fan was.
+_MIN_CHANGED_CELLS = 3
 
 
 class Tracker:
@@ -26,7 +30,9 @@ class Tracker:
         # It has its own networks, so that a photo of a dispute never waits behind the camera's frames.
         self._networks, self._track_ids = Networks(), count()
         self._pipeline: VideoPipeline | None = None
-        self._snapshot, self._idle_check = TableSnapshot(0.0), IdleCheck()
+        self._snapshot = TableSnapshot(0.0)
+        self._idle_thumbnail: Array | None = None
+        self._idle_at = 0.0
 
     def see_image(self, image: Array, timestamp: float) -> TableSnapshot:
         """Takes a frame as RGB pixels."""
@@ -34,7 +40,7 @@ class Tracker:
 
     def see_photo(self, photo: bytes, timestamp: float) -> TableSnapshot:
         """Takes an encoded frame. Raises `PhotoTooLarge`, before decoding, over `MAX_FRAME_MEGAPIXELS`."""
-        snapshot = self._skip_if_idle(partial(decode_quarter_size, photo), timestamp)
+        snapshot = self._skip_if_idle(partial(_decode_quarter_size, photo), timestamp)
         return snapshot or self._process(np.asarray(decode_image(photo, is_frame=True)), timestamp)
 
     def see_no_change(self, timestamp: float) -> TableSnapshot:
@@ -42,22 +48,27 @@ class Tracker:
         if self._pipeline is None:
             return TableSnapshot(timestamp, is_settling=True)
         previous = self._snapshot.timestamp
-        if self._pipeline.is_idle(previous) and timestamp - previous < MAX_SKIP_SECONDS:
+        if self._pipeline.is_idle(previous) and timestamp - previous < _MAX_SKIP_SECONDS:
             return replace(self._snapshot, timestamp=timestamp, is_settling=False)
-        self._pipeline.changes.clear_motion()
         self._snapshot = self._pipeline.advance(timestamp)
         return self._snapshot
 
     def _skip_if_idle(
         self, preview: Callable[[tuple[int, ...]], Array | None], now: float
     ) -> TableSnapshot | None:
-        """Returns the last snapshot again if the table was idle and a preview shows no change."""
+        """Returns the last snapshot again if the table was idle and a preview changes only in held cards."""
         if self._pipeline is None or not self._pipeline.is_idle(self._snapshot.timestamp):
-            self._idle_check.reset()
+            self._idle_thumbnail = None
             return None
-        image = preview(self._pipeline.frame.image.shape[1::-1])
-        if image is not None and self._idle_check.can_skip(image, self._pipeline.held_cells, now):
-            return replace(self._snapshot, timestamp=now, is_settling=False)
+        if (image := preview(self._pipeline.frame.image.shape[1::-1])) is None:
+            return None
+        thumbnail, earlier, held = make_thumbnail(image), self._idle_thumbnail, self._pipeline.held_cells
+        is_recent = now - self._idle_at < _MAX_SKIP_SECONDS
+        if earlier is not None and earlier.shape == thumbnail.shape and is_recent:
+            changed = changed_cells(earlier, thumbnail)
+            if changed.shape == held.shape and (changed & ~held).sum() < _MIN_CHANGED_CELLS:
+                return replace(self._snapshot, timestamp=now, is_settling=False)
+        self._idle_thumbnail, self._idle_at = thumbnail, now
         return None
 
     def _process(self, image: Array, now: float) -> TableSnapshot:
@@ -73,3 +84,15 @@ class Tracker:
             self._pipeline.add_frame(image, now)
         self._snapshot = self._pipeline.advance(now)
         return self._snapshot
+
+
+def _decode_quarter_size(photo: bytes, size: tuple[int, ...]) -> Array | None:
+    """Decodes a JPEG of exactly this size for a third of the usual cost. Returns None for any other file."""
+    try:
+        image = JpegImagePlugin.JpegImageFile(io.BytesIO(photo))
+        if image.size != size or image.mode != "RGB":
+            return None
+        image.draft("RGB", (size[0] // 4, size[1] // 4))
+        return np.asarray(image)
+    except (OSError, SyntaxError, ValueError):
+        return None

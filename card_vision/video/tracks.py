@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from card_vision.classifier import CARDS, Detection
-from card_vision.geometry import Array, index_sizes
+from card_vision.geometry import Array
 
 _TEMPLATE_RADIUS, _SEARCH_RADIUS = 1.1, 0.35  # In index sizes.
 _MIN_CORRELATION, _SURE_CORRELATION = 0.88, 0.96
@@ -86,7 +86,7 @@ class Track:
         self._template_center = rotation @ self._template_center + translation
 
     def match_template(self, image: Array) -> TemplateMatch:
-        radius = max(3, round(_SEARCH_RADIUS * float(index_sizes(self.pose))))
+        radius = max(3, round(_SEARCH_RADIUS * self.index_size))
         area = _gray_patch(image, self._template_center, len(self._template) // 2 + radius)
         scores = cv2.matchTemplate(area, self._template, cv2.TM_CCOEFF_NORMED)
         _, best, _, (x, y) = cv2.minMaxLoc(scores)
@@ -177,7 +177,7 @@ def _is_different_card(track: Track, detection: Detection) -> bool:
 
 def _suppresses(track: Track, detection: Detection) -> bool:
     small, large = sorted((track.index_size, detection.index_size))
-    distance = float(abs(complex(*(track.center - detection.center))))
+    distance = math.dist(track.center, detection.center)
     overlaps = distance < large * (0.45 if large < 1.3 * small else 0.8)
     return overlaps and track.confidence > detection.confidence
 

@@ -17,7 +17,14 @@ _MAX_RETRIES = 10_000
 
 def read_frames(path: Path) -> Iterator[tuple[float, Array]]:
     """Yields each timestamp in seconds with its RGB image, skipping frames down to `FRAMES_PER_SECOND`."""
-    capture = _open_capture(path)
+    try:
+        with path.open("rb") as file:
+            if not file.read(1):
+                raise BadVideo(f"{path} is empty. Film the hand again.")
+    except OSError as error:
+        raise BadVideo(f"Cannot open {path}: {error.strerror}. Check its name.") from error
+    # Absolute, so that OpenCV cannot take the name for a URL. A capture that fails to open has no frames.
+    capture = cv2.VideoCapture(str(path.absolute()))
     try:
         fps = capture.get(cv2.CAP_PROP_FPS)
         fps = fps if math.isfinite(fps) and 0 < fps <= 1000 else _DEFAULT_SOURCE_FPS
@@ -37,14 +44,3 @@ def read_frames(path: Path) -> Iterator[tuple[float, Array]]:
             raise BadVideo(f"{path} is not a video that can be read. Give a film, such as an MP4.")
     finally:
         capture.release()
-
-
-def _open_capture(path: Path) -> cv2.VideoCapture:
-    """A capture that failed to open has no frames."""
-    try:
-        with path.open("rb") as file:
-            if not file.read(1):
-                raise BadVideo(f"{path} is empty. Film the hand again.")
-    except OSError as error:
-        raise BadVideo(f"Cannot open {path}: {error.strerror}. Check its name.") from error
-    return cv2.VideoCapture(str(path.absolute()))  # Absolute, so that OpenCV cannot take the name for a URL.
