@@ -97,9 +97,8 @@ def check_spread(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULE
 def check_hit(spread: str | Iterable[str], card: str, *, rules: HouseRules = DEFAULT_RULES) -> HitCheck:
     """Checks whether a card can be added to a spread."""
     _require_rules(rules)
-    *laid, added = require_distinct(
-        [*_parse_nonempty(spread, "spread", rules), *require_in_deck((Card(card),), rules)]
-    )
+    cards = [*_parse_nonempty(spread, "spread", rules), *require_in_deck((Card(card),), rules)]
+    *laid, added = require_distinct(cards)
     try:
         extended = extend_spread(make_spread(tuple(laid), rules), added, rules)
     except (NotASpread, CannotHit) as refusal:

@@ -21,15 +21,15 @@ def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
 
 
 def describe_move(move: moves.Move, names: Sequence[str]) -> str:  # noqa: C901 - one flat case for each move
+    who = _name(names, move.player) if hasattr(move, "player") else ""
     match move:
         case moves.Deal():
             return "The deal" + (f", with {move.upcard.label} turned up" if move.upcard else "")
         case moves.OpeningTonk():
-            return (
-                f"{join_words(_name(names, claim.player) for claim in move.claims)} claimed an opening tonk"
-            )
+            claimants = join_words(_name(names, claim.player) for claim in move.claims)
+            return f"{claimants} claimed an opening tonk"
         case moves.PassTo():
-            return f"Play went round to {_name(names, move.player)}"
+            return f"Play went round to {who}"
         case moves.Declare() | moves.Amend():
             winners = join_words(_name(names, winner) for winner in move.winners)
             how = ENDING_LABELS[move.ending].lower()
@@ -46,20 +46,19 @@ def describe_move(move: moves.Move, names: Sequence[str]) -> str:  # noqa: C901 
         case moves.Draw():
             card = f"{move.card.label} " if move.card else ""
             pile = "stock" if move.source == "stock" else "discards"
-            return f"{_name(names, move.player)} drew {card}from the {pile}"
+            return f"{who} drew {card}from the {pile}"
         case moves.LaySpread():
-            return f"{_name(names, move.player)} spread {labels(move.cards)}"
+            return f"{who} spread {labels(move.cards)}"
         case moves.Hit():
-            return f"{_name(names, move.player)} hit {move.card.label}"
+            return f"{who} hit {move.card.label}"
         case moves.Discard():
-            name = _name(names, move.player)
-            return f"{name} discarded {move.card.label}" if move.card else f"{name}'s turn ended"
+            return f"{who} discarded {move.card.label}" if move.card else f"{who}'s turn ended"
         case moves.Drop():
-            return f"{_name(names, move.player)} dropped"
+            return f"{who} dropped"
         case moves.StockOut():
-            return f"{_name(names, move.player)} found the stock empty"
+            return f"{who} found the stock empty"
         case moves.Reveal():
-            return f"{_name(names, move.player)} showed {labels(move.cards) if move.cards else move.total}"
+            return f"{who} showed {labels(move.cards) if move.cards else move.total}"
         case _:
             return _FIXED_DESCRIPTIONS[type(move)]
 
@@ -74,11 +73,9 @@ def summarize_rules(rules: HouseRules) -> list[str]:
         return pluralize(getattr(rules, name), "win") + house_note(name)
 
     hit = {"stack": "Each hit on your spread", "once": "Being hit, however often,"}.get(rules.hit_wait)
-    goal = (
-        f"First to {pluralize(rules.target, 'win')}{house_note('target')}"
-        if rules.target
-        else "Play until you stop"
-    )
+    goal = "Play until you stop"
+    if rules.target:
+        goal = f"First to {worth('target')}"
     stake = rules.stake and format_amount(rules.stake, rules)
     # A line that does not apply evaluates to a falsy value, and is dropped below.
     lines = [

@@ -132,15 +132,13 @@ def _compare_with(preset_rules: HouseRules, hand: FinishedHand, names: Sequence[
     if (winners, points) == (result.winners, result.points):
         comparison = "gives the same result."
     elif winners:
-        comparison = (
-            f"differs: {pluralize(points, 'win')} to {join_words(names[player] for player in winners)}."
-        )
+        who = join_words(names[player] for player in winners)
+        comparison = f"differs: {pluralize(points, 'win')} to {who}."
     else:
         comparison = "differs: nobody would score."
     if result.totals and result.dropper is not None and preset_rules.final_turns != hand.rules.final_turns:
-        comparison += (
-            f" It gives the others {'a' if preset_rules.final_turns else 'no'} final turn after a drop."
-        )
+        article = "a" if preset_rules.final_turns else "no"
+        comparison += f" It gives the others {article} final turn after a drop."
     return comparison
 
 

@@ -35,10 +35,12 @@ def match_outcome(match: Match) -> tuple[str, str]:
 def summarize_match(match: Match) -> SharedResult:
     scores = match.chips if match.has_chips else match.points
     playing = [p for p in range(len(scores)) if p in match.order or scores[p] or match.points[p]]
-    rows = [
-        SharedRow(match.name(player), *_score(match, player), player == match.winner)
-        for player in sorted(playing, key=lambda player: -scores[player])
-    ]
+    rows = []
+    for player in sorted(playing, key=lambda player: -scores[player]):
+        detail = pluralize(match.points[player], "win") if match.has_chips else ""
+        score = scores[player]
+        figure = amounts.format_balance(score, match.rules) if match.has_chips else str(score)
+        rows.append(SharedRow(match.name(player), detail, figure, player == match.winner))
     payments = amounts.describe_payments(settle_up(match.chips), match.names, match.rules)
     return _build("".join(match_outcome(match)), rows, payments)
 
@@ -50,18 +52,9 @@ def summarize_ruling(hand: FinishedHand, names: Sequence[str], left_out: Sequenc
         for player in hand.order:
             cards = labels(result.shown[player] or ())
             rows.append(SharedRow(names[player], cards, str(result.totals[player]), player in result.winners))
-    lines = [
-        reasons.explain(result, names, left_out),
-        *amounts.describe_payments(result.payments, names, hand.rules),
-    ]
-    return _build(reasons.headline(result, names), rows, lines)
-
-
-def _score(match: Match, player: int) -> tuple[str, str]:
-    points, chips = match.points[player], match.chips[player]
-    if match.has_chips:
-        return pluralize(points, "win"), amounts.format_balance(chips, match.rules)
-    return "", str(points)
+    reason = reasons.explain(result, names, left_out)
+    payments = amounts.describe_payments(result.payments, names, hand.rules)
+    return _build(reasons.headline(result, names), rows, [reason, *payments])
 
 
 def _build(headline: str, rows: list[SharedRow], lines: list[str]) -> SharedResult:

@@ -66,11 +66,11 @@ def parse_cards(cards: str | Iterable[str]) -> Cards:
 
 
 def require_distinct(cards: Iterable[Card]) -> Cards:
-    seen: dict[Card, None] = {}
+    seen: list[Card] = []
     for card in cards:
         if card in seen:
             raise DuplicateCard(f"{card.label} is there twice, and the deck has only one.", card=card)
-        seen[card] = None
+        seen.append(card)
     return tuple(seen)
 
 

@@ -93,6 +93,7 @@ class Correct(_Move, frozen=True, tag="correct"):
     card_counts: tuple[Annotated[int, Bounds(1, MAX_HELD_CARDS)] | None, ...] | None = None
 
 
+TurnMove = Draw | LaySpread | Hit | Discard | Drop | StockOut
 HandMove = Deal | OpeningTonk | Draw | LaySpread | Hit | Discard | PassTo | Drop | StockOut | Reveal | Correct
 
 

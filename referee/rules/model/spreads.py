@@ -52,6 +52,10 @@ def make_spread(cards: Cards, rules: HouseRules) -> Spread:
     return spread
 
 
+def is_spread(cards: Cards, rules: HouseRules) -> bool:
+    return _arrange(cards, _spread_rules(rules)) is not None
+
+
 def fitting_cards(spread: Spread, rules: HouseRules) -> Cards:
     """Returns the cards that could hit the spread."""
     return _fitting_cards(spread.cards, _spread_rules(rules))
@@ -74,9 +78,8 @@ def find_spreads(cards: Cards, rules: HouseRules) -> tuple[Spread, ...]:
     spread_rules = _spread_rules(rules)
     wild = [card for card in cards if spread_rules.is_wild(card)]
     extras = [extra for size in range(len(wild) + 1) for extra in combinations(wild, size)]
-    groups = _candidate_groups(
-        tuple(card for card in cards if card not in wild), 0 if wild else MIN_SPREAD_SIZE
-    )
+    naturals = tuple(card for card in cards if card not in wild)
+    groups = _candidate_groups(naturals, 0 if wild else MIN_SPREAD_SIZE)
     found = (_arrange(group + extra, spread_rules) for group in groups for extra in extras)
     return tuple(sorted(dict.fromkeys(filter(None, found)), key=lambda spread: -len(spread.cards)))
 
@@ -128,11 +131,8 @@ def _arrange(cards: Cards, spread_rules: _SpreadRules) -> Spread | None:
 
 @lru_cache(maxsize=1024)
 def _fitting_cards(cards: Cards, spread_rules: _SpreadRules) -> Cards:
-    return tuple(
-        card
-        for card in DECKS[spread_rules.deck]
-        if card not in cards and _arrange((*cards, card), spread_rules)
-    )
+    others = (card for card in DECKS[spread_rules.deck] if card not in cards)
+    return tuple(card for card in others if _arrange((*cards, card), spread_rules))
 
 
 def _explain_invalid(cards: Cards, rules: HouseRules) -> str:

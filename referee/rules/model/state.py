@@ -59,6 +59,12 @@ class Hand(Struct, frozen=True):
     turns_passed: int = 0
     deck: Cards = ()
 
+    @property
+    def current_player(self) -> int:
+        """`turn`, for callers that know that play has not stopped."""
+        assert self.turn is not None
+        return self.turn
+
 
 class FinishedHand(Struct, frozen=True):
     """A result with the rules and seats of that time. `play` is None if only the result was entered."""
@@ -93,6 +99,12 @@ class Match(Struct, frozen=True):
     went_to_leader: bool = False
     """True if the players ended the match with `Finish`, and not by reaching the target."""
     adjustments: tuple[Adjustment, ...] = ()
+
+    @property
+    def current_hand(self) -> Hand:
+        """`hand`, for callers that know that one is in play."""
+        assert self.hand is not None
+        return self.hand
 
     @property
     def has_chips(self) -> bool:

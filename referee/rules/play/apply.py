@@ -37,7 +37,9 @@ def apply(match: Match, fact: facts.Fact) -> Match:  # noqa: C901 - one flat cas
             match = _add_result(match, fact.result)
             return replace(match, hand=None, finished=(*match.finished, finished), dealer=fact.next_dealer)
         case facts.ResultAmended():
-            return _apply_amendment(match, fact)
+            old = match.finished[fact.hand - 1]
+            hands = _replace_at(match.finished, fact.hand - 1, replace(old, result=fact.result))
+            return replace(_add_result(_add_result(match, old.result, -1), fact.result), finished=hands)
         case facts.MatchWon():
             return replace(match, hand=None, over=True, winner=fact.winner)
         case facts.MatchReopened():
@@ -57,8 +59,7 @@ def apply(match: Match, fact: facts.Fact) -> Match:  # noqa: C901 - one flat cas
         case facts.RulesSet():
             return replace(match, rules=fact.rules)
         case _:
-            assert match.hand is not None
-            return replace(match, hand=_apply_to_hand(match.hand, fact))
+            return replace(match, hand=_apply_to_hand(match.current_hand, fact))
 
 
 def _apply_to_hand(hand: Hand, fact: facts.HandFact) -> Hand:  # noqa: C901 - one flat case for each fact
@@ -72,9 +73,8 @@ def _apply_to_hand(hand: Hand, fact: facts.HandFact) -> Hand:  # noqa: C901 - on
             hand = _append_move(hand, moves.LaySpread(fact.player, fact.spread.cards), spreads=spreads)
             return _remove_cards(hand, fact.player, fact.spread.cards)
         case facts.SpreadHit():
-            spreads = _replace_at(
-                hand.spreads, fact.index, replace(hand.spreads[fact.index], spread=fact.spread)
-            )
+            laid = replace(hand.spreads[fact.index], spread=fact.spread)
+            spreads = _replace_at(hand.spreads, fact.index, laid)
             hand = _append_move(hand, moves.Hit(fact.player, fact.index, fact.card), spreads=spreads)
             return _remove_cards(hand, fact.player, (fact.card,))
         case facts.WaitRaised():
@@ -136,12 +136,6 @@ def _apply_correction(hand: Hand, fact: facts.Corrected) -> Hand:
     if fact.turn is not None or fact.card_counts:
         hand = replace(hand, stock=None, top=None, buried=frozenset())
     return hand
-
-
-def _apply_amendment(match: Match, fact: facts.ResultAmended) -> Match:
-    old = match.finished[fact.hand - 1]
-    finished = _replace_at(match.finished, fact.hand - 1, replace(old, result=fact.result))
-    return replace(_add_result(_add_result(match, old.result, -1), fact.result), finished=finished)
 
 
 def _remove_hand(match: Match, fact: facts.HandRemoved) -> Match:

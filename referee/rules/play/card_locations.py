@@ -36,13 +36,13 @@ def reachable_cards(match: Match, player: int) -> Cards:
     return hand.seats[player].known + ((hand.top,) if hand.top and may_draw else ())
 
 
-def cards_in_spreads(hand: Hand) -> set[Card]:
-    return {card for laid in hand.spreads for card in laid.spread.cards}
+def cards_in_spreads(hand: Hand | None) -> set[Card]:
+    return {card for laid in hand.spreads for card in laid.spread.cards} if hand else set()
 
 
 def possible_hits(match: Match, laid: LaidSpread) -> Cards:
     """Returns the cards that fit a spread and are not already in another one."""
-    taken = cards_in_spreads(match.hand) if match.hand else set()
+    taken = cards_in_spreads(match.hand)
     return tuple(card for card in fitting_cards(laid.spread, match.rules) if card not in taken)
 
 
@@ -55,8 +55,7 @@ def require_not_elsewhere(match: Match, cards: Iterable[Card], besides: int | No
 
 def require_could_hold(match: Match, player: int, cards: Cards, *, whole_hand: bool = False) -> None:
     """Refuses cards that the player cannot hold or, with `whole_hand`, that cannot be the entire hand."""
-    assert match.hand is not None
-    seat, name = match.hand.seats[player], match.name(player)
+    seat, name = match.current_hand.seats[player], match.name(player)
     if len(cards) > seat.count or (whole_hand and len(cards) < seat.count):
         raise WrongCardCount(
             f"{name} holds {pluralize(seat.count, 'card')}, not {len(cards)}.", player=player

@@ -11,8 +11,6 @@ from referee.rules.play import hand_setup, match_setup, overrides, showdown, tur
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import Invalid, Refusal
 
-_IndexKey = Literal["move", "rewritten_move"]
-
 
 def decide(match: Match, step: Iterable[moves.Move]) -> StepBuilder:
     """Returns a step's facts and the resulting match. A refusal's `details` give the move's index."""
@@ -56,14 +54,16 @@ def _candidates(match: Match, player: int, cards: Cards) -> Iterator[moves.HandM
     yield from (moves.Discard(player, card) for card in (*cards, None))
 
 
-def _decide_each(builder: StepBuilder, step: Iterable[moves.Move], index_key: _IndexKey) -> None:
+def _decide_each(
+    builder: StepBuilder, step: Iterable[moves.Move], key: Literal["move", "rewritten_move"]
+) -> None:
     for index, move in enumerate(step):
         try:
             if builder.match.rules.deck != len(DECK):
                 require_in_deck(tuple(moves.cards_in_move(move)), builder.match.rules)
             _HANDLERS[type(move)](builder, move)
         except Refusal as refusal:
-            refusal.details[index_key] = index
+            refusal.details[key] = index
             raise
 
 

@@ -28,8 +28,7 @@ def require_not_over(match: Match) -> None:
 
 def require_hand(match: Match, *phases: Phase) -> Hand:
     require_phase(match, *phases)
-    assert match.hand is not None
-    return match.hand
+    return match.current_hand
 
 
 def require_player(match: Match, player: int, field: str) -> None:
@@ -65,9 +64,8 @@ def require_per_player(
 def require_turn(match: Match, player: int) -> Hand:
     require_player(match, player, "player")
     hand = require_hand(match, "playing")
-    assert hand.turn is not None
-    if hand.turn != player:
-        raise NotYourTurn(f"It is {match.name(hand.turn)}'s turn, not {match.name(player)}'s.", player=player)
+    if (turn := hand.current_player) != player:
+        raise NotYourTurn(f"It is {match.name(turn)}'s turn, not {match.name(player)}'s.", player=player)
     return hand
 
 

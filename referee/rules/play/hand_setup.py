@@ -57,9 +57,10 @@ def opening_tonk(builder: StepBuilder, move: OpeningTonk) -> None:
         _require_hand_size(match, player, cards)
         require_could_hold(match, player, cards, whole_hand=True)
         if not is_opening_tonk(cards, rules):
-            raise NotATonk(
-                f"{match.name(player)}'s {labels(cards)} makes {total(cards)}. {_describe_tonk_rule(rules)}"
-            )
+            why = "This table plays without opening tonks."
+            if rules.opening_totals:
+                why = f"An opening tonk needs {format_ranges(rules.opening_totals)}."
+            raise NotATonk(f"{match.name(player)}'s {labels(cards)} makes {total(cards)}. {why}")
     builder.end_hand(judge_opening_tonks(match.by_player(claims), match.order, match.dealer, rules))
 
 
@@ -72,9 +73,3 @@ def _require_hand_size(match: Match, player: int, cards: Cards) -> None:
         raise WrongCardCount(
             f"{match.name(player)} is dealt {match.rules.hand_size} cards, not {len(cards)}.", player=player
         )
-
-
-def _describe_tonk_rule(rules: HouseRules) -> str:
-    if not rules.opening_totals:
-        return "This table plays without opening tonks."
-    return f"An opening tonk needs {format_ranges(rules.opening_totals)}."

@@ -60,9 +60,8 @@ def amend(builder: StepBuilder, move: Amend) -> None:
         guards.require_player(match, move.dropper, "dropper")
     old = match.finished[move.hand - 1]
     result = with_payments(_declared_result(move, "amended", old.order, old.rules), old.order, old.rules)
-    builder.record(
-        ResultAmended(move.hand, replace(result, totals=old.result.totals, shown=old.result.shown))
-    )
+    result = replace(result, totals=old.result.totals, shown=old.result.shown)
+    builder.record(ResultAmended(move.hand, result))
     _recompute_winner(builder)
 
 
@@ -78,9 +77,8 @@ def late_result(builder: StepBuilder, move: LateResult) -> None:
     for player in (*move.result.winners, move.result.dropper):
         if player is not None and player not in move.order:
             raise Invalid("winners", f"{match.name(player)} was sitting out.")
-    result = with_payments(
-        _declared_result(move.result, "declared", move.order, move.rules), move.order, move.rules
-    )
+    result = _declared_result(move.result, "declared", move.order, move.rules)
+    result = with_payments(result, move.order, move.rules)
     dealer = match.dealer if match.dealer in move.order else move.order[-1]
     next_dealer = builder.dealer_after(result) if _is_between_hands_with(match, move.order) else match.dealer
     builder.record(LateHandEnded(result, next_dealer, move.order, move.rules, dealer))
@@ -113,10 +111,8 @@ def _recompute_winner(builder: StepBuilder) -> None:
 def adjust(builder: StepBuilder, move: Adjust) -> None:
     match = builder.match
     guards.require_not_over(match)
-    points, chips = (
-        _amounts_by_player(match, move.points, "points"),
-        _amounts_by_player(match, move.chips, "chips"),
-    )
+    points = _amounts_by_player(match, move.points, "points")
+    chips = _amounts_by_player(match, move.chips, "chips")
     if not any(points + chips):
         raise Invalid("points", "nothing has been changed.")
     if any(chips) and match.rules.stake is None:
@@ -147,8 +143,7 @@ def correct(builder: StepBuilder, move: Correct) -> None:
     if move.turn is not None:
         guards.require_seated(match, move.turn, "turn")
         guards.require_no_drop(match)
-        turn = guards.require_hand(match, "playing").turn
-        assert turn is not None
+        turn = guards.require_hand(match, "playing").current_player
         guards.require_turn_start(match, turn, "correcting the turn")
     if move.waits is not None:
         guards.require_per_player(match, move.waits, "waits")

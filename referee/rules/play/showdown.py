@@ -30,8 +30,7 @@ def reveal(builder: StepBuilder, move: Reveal) -> None:
 
 def require_could_show(match: Match, player: int, shown: ShownHand) -> None:
     """Refuses cards or a total that cannot be the player's entire hand."""
-    assert match.hand is not None
-    seat = match.hand.seats[player]
+    seat = match.current_hand.seats[player]
     if isinstance(shown, tuple):
         require_could_hold(match, player, shown, whole_hand=True)
     elif shown not in (possible := possible_totals(seat)):

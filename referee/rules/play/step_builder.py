@@ -17,8 +17,7 @@ class StepBuilder:
 
     @property
     def hand(self) -> Hand:
-        assert self.match.hand is not None
-        return self.match.hand
+        return self.match.current_hand
 
     def record(self, fact: Fact) -> None:
         self.facts.append(fact)

@@ -39,7 +39,7 @@ def lay_spread(builder: StepBuilder, move: moves.LaySpread) -> None:
     builder.record(facts.SpreadLaid(move.player, spread))
     wait = waits.after_spread(builder.hand.seats[move.player].wait, rules)
     _raise_wait(builder, move.player, wait, waits.WaitCause("spread"))
-    _tonk_out_if_empty(builder, move.player)
+    _go_out_if_empty(builder, move.player, "tonk_out", "out_by_laying")
 
 
 def hit(builder: StepBuilder, move: moves.Hit) -> None:
@@ -56,7 +56,7 @@ def hit(builder: StepBuilder, move: moves.Hit) -> None:
     if laid.owner != move.player:
         wait = waits.after_hit(hand.seats[laid.owner].wait, match.rules)
         _raise_wait(builder, laid.owner, wait, waits.WaitCause("hit", by=move.player))
-    _tonk_out_if_empty(builder, move.player)
+    _go_out_if_empty(builder, move.player, "tonk_out", "out_by_laying")
 
 
 def discard(builder: StepBuilder, move: moves.Discard) -> None:
@@ -64,9 +64,8 @@ def discard(builder: StepBuilder, move: moves.Discard) -> None:
     if move.card:
         require_could_hold(builder.match, move.player, (move.card,))
     builder.record(facts.Discarded(move.player, move.card))
-    if builder.hand.seats[move.player].count == 0:
-        _go_out(builder, move.player, "last_card", "out_by_discard")
-    else:
+    _go_out_if_empty(builder, move.player, "last_card", "out_by_discard")
+    if builder.match.hand:
         next_player = builder.match.left_of(move.player)
         _pass_turn(builder, None if next_player == builder.hand.dropper else next_player)
 
@@ -109,15 +108,10 @@ def _raise_wait(builder: StepBuilder, player: int, wait: int, cause: waits.WaitC
         builder.record(facts.WaitRaised(player, wait, cause))
 
 
-def _tonk_out_if_empty(builder: StepBuilder, player: int) -> None:
+def _go_out_if_empty(builder: StepBuilder, player: int, ending: Ending, rule: Rule) -> None:
     if builder.hand.seats[player].count == 0:
-        _go_out(builder, player, "tonk_out", "out_by_laying")
-
-
-def _go_out(builder: StepBuilder, player: int, ending: Ending, rule: Rule) -> None:
-    builder.end_hand(
-        replace(make_result(ending, [player], rule, builder.match.rules), dropper=builder.hand.dropper)
-    )
+        result = make_result(ending, [player], rule, builder.match.rules)
+        builder.end_hand(replace(result, dropper=builder.hand.dropper))
 
 
 def _pass_turn(builder: StepBuilder, to: int | None) -> None:

@@ -47,7 +47,6 @@ def _catch_debts(result: Result, losers: Sequence[int], rules: HouseRules) -> It
 
 
 def net_chips(payments: Iterable[Payment]) -> Counter[int]:
-    """Returns each player's net gain from the payments."""
     gains = Counter[int]()
     for payment in payments:
         gains[payment.payee] += payment.chips
