@@ -16,18 +16,14 @@ from referee.rules.text_format import pluralize
 
 def find_contradictions(match: Match, move: Declare | Settle) -> list[str]:
     """Returns a sentence for each contradiction."""
-    return list(
-        _check_declared_result(match, move) if isinstance(move, Declare) else _check_shown_hands(match, move)
-    )
-
-
-def _check_declared_result(match: Match, move: Declare) -> Iterator[str]:
+    if isinstance(move, Settle):
+        return list(_check_shown_hands(match, move))
     hand = match.hand
     if hand is None or move.ending not in endings_in_use(match):
-        return
+        return []
     fits = all(move.ending in endings_that_fit(match, winner) for winner in move.winners)
-    if not fits or (None not in (move.dropper, hand.dropper) and move.dropper != hand.dropper):
-        yield _describe_stop(match, hand)
+    is_other_dropper = None not in (move.dropper, hand.dropper) and move.dropper != hand.dropper
+    return [_describe_stop(match, hand)] if is_other_dropper or not fits else []
 
 
 def _check_shown_hands(match: Match, move: Settle) -> Iterator[str]:

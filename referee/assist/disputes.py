@@ -13,7 +13,6 @@ from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.base_types import Player, ShownHand
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Amend, Declare, Settle
-from referee.rules.model.results import Result
 from referee.rules.model.spreads import MIN_SPREAD_SIZE
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.play.decide import decide
@@ -75,9 +74,8 @@ def rule_on_drop(match: Match, hand: int | None, dropper: int, hands: Mapping[in
     left_out = tuple(player for player in match.order if player not in hands)
     result = decide(replace(then, order=among, dealer=dropper, hand=None), [whole]).match.finished[-1].result
     move = Declare(result.ending, result.winners, dropper, result.also_lower) if left_out else whole
-    ruled = FinishedHand(
-        with_payments(result, match.order, match.rules), match.rules, among, match.dealer, None
-    )
+    paid = with_payments(result, match.order, match.rules)
+    ruled = FinishedHand(paid, match.rules, among, match.dealer, None)
     overrules = find_contradictions(then, whole)
     answered: tuple[Topic, ...] = ("also_lower", "overruling") if overrules else ("also_lower",)
     return DropRuling(ruled, left_out, overrules, Tap((move,), hand=hand, answered=answered))
@@ -108,16 +106,12 @@ def scoring_options(match: Match, hand: int | None, drop: DropRuling) -> Scoring
     is_alike = (played.order, played.rules) == (match.order, match.rules)
     if not is_past and not is_alike:
         return ScoringOptions(() if match.over else (score,), other_hand=number)
-    options = [PromptOption(f"Yes, replace hand {number}'s result{anyway}", _replacement(number, result))]
+    amend = Amend(number, result.ending, result.winners, result.dropper, result.also_lower)
+    replacement = Tap((amend,), answered=("dropper", "also_lower"))
+    options = [PromptOption(f"Yes, replace hand {number}'s result{anyway}", replacement)]
     if is_alike and not match.over:
         as_new = replace(mark_answered(drop.tap, "another_hand"), hand=current)
         options.append(PromptOption(f"No, put it in the tally as hand {current}{anyway}", as_new))
-    scored_as = describe_move(
-        Declare(played.result.ending, played.result.winners, played.result.dropper), match.names
-    )
+    old = played.result
+    scored_as = describe_move(Declare(old.ending, old.winners, old.dropper), match.names)
     return ScoringOptions(tuple(options), f"Is this about hand {number}? It was scored as “{scored_as}”.")
-
-
-def _replacement(number: int, result: Result) -> Tap:
-    amend = Amend(number, result.ending, result.winners, result.dropper, result.also_lower)
-    return Tap((amend,), answered=("dropper", "also_lower"))

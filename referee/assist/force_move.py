@@ -38,10 +38,8 @@ def force_move(match: Match, hand: Hand, tap: Tap) -> ForcedMove | None:
             decide(undealt, wanted)
         except Refusal as refusal:
             index = refusal.details["move"]
-            fixed = [
-                *_fix_refusal(decide(undealt, wanted[:index]).match, wanted[index], refusal),
-                *wanted[index + 1 :],
-            ]
+            before = decide(undealt, wanted[:index]).match
+            fixed = _fix_refusal(before, wanted[index], refusal) + wanted[index + 1 :]
             if not index or fixed == wanted:
                 return None
             wanted = fixed

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from referee.rules.model.moves import Discard, HandMove, Hit, LaySpread, Move, Rewrite
+from referee.rules.model.moves import Discard, HandMove, Hit, LaySpread, Move, Rewrite, TurnMove
 from referee.rules.model.state import Hand, Match
 from referee.rules.refusals import Invalid, NotYourTurn
 
@@ -25,9 +25,9 @@ def add_to_last_turn(match: Match, hand: Hand, player: int, new: Sequence[HandMo
     return _splice(hand.moves, ends[-1], ends[-1] + names_the_discard, new)
 
 
-def move_to_previous_turn(hand: Hand, index: int, new: HandMove, player: int) -> list[HandMove] | None:
+def move_to_previous_turn(hand: Hand, index: int, new: TurnMove) -> list[HandMove] | None:
     """Returns the moves with the one at `index` removed, and `new` added to the player's turn before it."""
-    ends = _turn_ends(hand.moves[:index], player)
+    ends = _turn_ends(hand.moves[:index], new.player)
     if not ends:
         return None
     # The spreads laid in between come after it now, so the hits on them and on it are renumbered.

@@ -1,6 +1,6 @@
 """Checks a photo's reading against what the match knows. Cards are flagged as doubtful, never replaced."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from card_vision import Reading, SeenCard
@@ -18,18 +18,16 @@ def flag_impossible_cards(reading: Reading, impossible: Mapping[Card, str]) -> R
     if not clashes:
         return replace(reading, cards=cards)
     warnings = [f"{card.label} is {impossible[card]}, so check that card." for card in clashes]
-    return replace(
-        reading, cards=cards, sure=False, advice=" ".join([*warnings, reading.advice or ""]).strip()
-    )
+    advice = " ".join([*warnings, reading.advice or ""]).strip()
+    return replace(reading, cards=cards, sure=False, advice=advice)
 
 
 def impossible_cards(match: Match, player: int | None) -> dict[Card, str]:
     """Returns the cards that this player cannot be laying or showing, each with where it is."""
     expected = set(() if player is None else reachable_cards(match, player))
     if match.hand and match.hand.turn is not None and match.hand.dropper != player:
-        expected |= cards_in_spreads(
-            match.hand
-        )  # A hit is shown on its spread, and a new spread beside others.
+        # A hit is shown on its spread, and a new spread beside others.
+        expected |= cards_in_spreads(match.hand)
     return {card: place for card, place in known_locations(match).items() if card not in expected}
 
 
@@ -57,7 +55,12 @@ def assign_owners(reading: Reading, hand: Hand | None) -> list[int | None]:
         ]
         if len(fits) == 1 and candidates == [player]:
             found[fits[0]] = player
-    return _mark_lone_cards(found, groups, hand)
+    # A lone card is the discard, unless a player with no group yet holds just one card.
+    sizes = {seat.count for player, seat in hand.seats.items() if player not in found}
+    return [
+        NOT_A_HAND if owner is None and len(cards) == 1 and 1 not in sizes else owner
+        for owner, cards in zip(found, groups, strict=True)
+    ]
 
 
 def _flag_card(seen: SeenCard, impossible: Collection[str]) -> SeenCard:
@@ -71,12 +74,3 @@ def _known_owner(cards: set[str], hand: Hand) -> int | None:
         return NOT_A_HAND
     holders = [player for player, seat in hand.seats.items() if cards.intersection(seat.known)]
     return holders[0] if len(holders) == 1 else None
-
-
-def _mark_lone_cards(found: Sequence[int | None], groups: Sequence[set[str]], hand: Hand) -> list[int | None]:
-    """Marks a lone card as the discard, unless a player with no group yet holds just one card."""
-    sizes = {seat.count for player, seat in hand.seats.items() if player not in found}
-    return [
-        NOT_A_HAND if owner is None and len(cards) == 1 and 1 not in sizes else owner
-        for owner, cards in zip(found, groups, strict=True)
-    ]

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from referee.assist import hand_edits
 from referee.assist.prompts import PromptOption
-from referee.assist.tap_moves import Tap, TurnMove, may_be_late
-from referee.rules.model.moves import Discard, HandMove, Hit, PassTo, Reveal, Rewrite
+from referee.assist.tap_moves import Tap, may_be_late
+from referee.rules.model.moves import Discard, HandMove, Hit, PassTo, Reveal, Rewrite, TurnMove
 from referee.rules.model.state import Hand, Match
 from referee.rules.play.decide import decide, find_refusal, is_legal
 from referee.rules.refusals import CannotHit
@@ -18,31 +18,22 @@ def realign_options(match: Match, hand: Hand, index: int, new: Sequence[HandMove
     """Yields ways to make a change that later moves conflict with. Some may still be illegal."""
     wanted = hand_edits.replace_move(hand, index, new)
     moved = new[0] if new and isinstance(new[0], TurnMove) else None
-    if (
-        moved
-        and may_be_late(moved)
-        and (late := hand_edits.move_to_previous_turn(hand, index, moved, moved.player))
-    ):
+    if moved and may_be_late(moved) and (late := hand_edits.move_to_previous_turn(hand, index, moved)):
         yield PromptOption(f"It was on {match.name(moved.player)}'s turn before", _rewrite_tap(late))
     # A move given to someone else leaves the other turns as they were; any other change shifts them all.
-    if realigned := _realign(match, wanted, shifting=moved is None):
-        kept, after = realigned
-        if after.hand and tuple(kept) != hand.moves:
-            turn = after.hand.turn
-            then = "the hands are shown" if turn is None else f"it is {match.name(turn)}'s turn"
-            hits_lost = _count_hits(wanted) - _count_hits(kept)
-            but = f", but not {pluralize(hits_lost, 'hit')} on it" if hits_lost else ""
-            yield PromptOption(f"Keep the rest{but}: {then}", _rewrite_tap(kept))
-    if later := len(hand.moves) - index - 1:
-        cut = _realign(match, wanted[: index + len(new)], shifting=False)
-        if cut and cut[1].hand:
-            label = f"Remove the {pluralize(later, 'move')} after it too"
-            yield PromptOption(label, _rewrite_tap(cut[0]), overrules=True)
+    kept = _realign(match, wanted, shifting=moved is None)
+    if kept and kept.moves != hand.moves:
+        then = "the hands are shown" if kept.turn is None else f"it is {match.name(kept.turn)}'s turn"
+        hits_lost = _count_hits(wanted) - _count_hits(kept.moves)
+        but = f", but not {pluralize(hits_lost, 'hit')} on it" if hits_lost else ""
+        yield PromptOption(f"Keep the rest{but}: {then}", _rewrite_tap(kept.moves))
+    later = len(hand.moves) - index - 1
+    if later and (cut := _realign(match, wanted[: index + len(new)], shifting=False)):
+        label = f"Remove the {pluralize(later, 'move')} after it too"
+        yield PromptOption(label, _rewrite_tap(cut.moves), overrules=True)
 
 
-def _realign(
-    match: Match, wanted: Sequence[HandMove], *, shifting: bool
-) -> tuple[list[HandMove], Match] | None:
+def _realign(match: Match, wanted: Sequence[HandMove], *, shifting: bool) -> Hand | None:
     """Replays the moves, ending turns as needed so that each keeps its player. Returns None if it cannot.
 
     An unnamed discard only says that a turn went by. With `shifting` it goes to whoever's turn it then is,
@@ -63,7 +54,7 @@ def _realign(
         else:
             return None
         current = decide(current, step).match
-    return (list(current.hand.moves), current) if current.hand else None
+    return current.hand
 
 
 def _count_hits(moves: Sequence[HandMove]) -> int:

@@ -1,6 +1,6 @@
 """Suggests taps that recover from a refused move."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -26,25 +26,24 @@ def prompt_for_refusal(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
     if tap.replace is None and tap.when is None and isinstance(refusal, refusals.NotYourTurn):
         return _ask_when(match, tap, refusal)
     options: list[PromptOption] = []
-    other_messages: list[str] = []
+    also_overruled: list[str] = []
     if tap.moves:
         options += _specific_options(match, hand, tap, refusal)
         if (label := _force_label(match, refusal)) and (forced := force_move(match, hand, tap)):
             forced_tap = Tap(tuple(hand_edits.step_to_reach(hand, forced.moves)))
             options.append(PromptOption(label, forced_tap, overrules=True))
-            other_messages = [
-                text for text in forced.overruled if text != message
-            ]  # Forcing it overrules these too.
+            also_overruled = [text for text in forced.overruled if text != message]
         options += _catch_options(match, tap.moves[0], refusal)
     if tap.replace is not None and "rewritten_move" in refusal.details:
         new = [move for move in tap.moves if isinstance(move, HandMove)]
         options += realign_options(match, hand, tap.replace, new)
-        message = _describe_conflict(match, hand_edits.replace_move(hand, tap.replace, new), refusal)
+        conflict = hand_edits.replace_move(hand, tap.replace, new)[refusal.details["rewritten_move"]]
+        message = f"With that change, “{describe_move(conflict, match.names)}” does not fit. {refusal}"
     working: dict[tuple[moves.Move, ...], PromptOption] = {}
     for option in options:
         if _is_legal(match, option.tap):  # Options with the same moves are duplicates.
             working.setdefault(tuple(moves_for(match, option.tap)), option)
-    return TapPrompt(" ".join([message, *other_messages]), tuple(working.values()))
+    return TapPrompt(" ".join([message, *also_overruled]), tuple(working.values()))
 
 
 def _ask_when(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
@@ -55,11 +54,6 @@ def _ask_when(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
         return TapPrompt(str(refusal), (now,), is_question=True)
     asked = f"{refusal} Was that now, or on {name}'s last turn?"
     return TapPrompt(asked, (now, PromptOption(f"On {name}'s last turn", late)), is_question=True)
-
-
-def _describe_conflict(match: Match, wanted: Sequence[HandMove], refusal: Refusal) -> str:
-    move = wanted[refusal.details["rewritten_move"]]
-    return f"With that change, “{describe_move(move, match.names)}” does not fit. {refusal}"
 
 
 def _specific_options(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> Iterator[PromptOption]:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from referee.assist import hand_edits
 from referee.rules.model.base_types import Bounds, Index
-from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import (
     MAX_MOVES,
     MAX_REWRITTEN_MOVES,
@@ -28,7 +27,7 @@ from referee.rules.model.moves import (
     StockOut,
 )
 from referee.rules.model.spreads import extend_spread, fitting_cards
-from referee.rules.model.state import Hand, Match
+from referee.rules.model.state import FinishedHand, Hand, Match
 from referee.rules.play import guards
 from referee.rules.play.decide import decide, is_legal
 from referee.rules.refusals import WrongPhase
@@ -84,16 +83,14 @@ def may_be_late(move: Move) -> bool:
     return isinstance(move, LaySpread | Hit) or (isinstance(move, Discard) and move.card is not None)
 
 
-def rules_of(match: Match, move: Declare | Amend) -> HouseRules:
-    """Returns the rules of the hand that the move scores."""
+def scored_in(match: Match, move: Declare | Amend) -> FinishedHand | Match:
+    """Returns whichever has the seats and rules of the hand that the move scores."""
     old = match.finished[move.hand - 1 : move.hand] if isinstance(move, Amend) else ()
-    return old[0].rules if old else match.rules
+    return old[0] if old else match
 
 
 def losers_of(match: Match, move: Declare | Amend) -> list[int]:
-    """Returns the players of that hand who did not win it."""
-    old = match.finished[move.hand - 1 : move.hand] if isinstance(move, Amend) else ()
-    return [player for player in (old[0].order if old else match.order) if player not in move.winners]
+    return [player for player in scored_in(match, move).order if player not in move.winners]
 
 
 def take_back_going_out(before: Match, after: Match) -> list[Move]:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from referee.assist import hand_edits
 from referee.assist.contradictions import find_contradictions
 from referee.assist.prompts import PromptOption, TapPrompt
-from referee.assist.tap_moves import Tap, Topic, losers_of, moves_for, rules_of
+from referee.assist.tap_moves import Tap, Topic, losers_of, moves_for, scored_in
 from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.moves import Abandon, Adjust, Amend, Declare, Finish, Hit, Reseat, SetRules, Settle
 from referee.rules.model.state import Match
@@ -17,11 +17,11 @@ from referee.rules.text_format import join_words, pluralize
 def find_question(match: Match, tap: Tap) -> TapPrompt | None:
     """Returns the first unanswered question about the tap. Raises the refusal if its result is illegal."""
     questions = _QUESTIONS if tap.moves else (_ask_remove_hits,)
-    return next(filter(None, (ask(match, tap) for ask in questions)), None)
+    prompts = (ask(match, tap) for ask in questions)
+    return next((replace(prompt, is_question=True) for prompt in prompts if prompt), None)
 
 
 def mark_answered(tap: Tap, topic: Topic) -> Tap:
-    """Returns the tap with this topic marked as answered."""
     return replace(tap, answered=(*tap.answered, topic))
 
 
@@ -43,7 +43,7 @@ def _ask_overrule(match: Match, tap: Tap) -> TapPrompt | None:
         decide(match, tap.moves)
     if overruled := find_contradictions(match, move):
         anyway = PromptOption("Put it in the tally anyway", mark_answered(tap, "overruling"), overrules=True)
-        return TapPrompt(" ".join(overruled), (anyway,), is_question=True)
+        return TapPrompt(" ".join(overruled), (anyway,))
     return None
 
 
@@ -57,9 +57,9 @@ def _ask_dropper(match: Match, tap: Tap) -> TapPrompt | None:
         PromptOption(match.name(player), replace(tap, moves=(*tap.moves[:-1], replace(move, dropper=player))))
         for player in losers_of(match, move)
     ]
-    if options and not depends_on_dropper(rules_of(match, move)):
+    if options and not depends_on_dropper(scored_in(match, move).rules):
         options.append(PromptOption("Leave it unsaid", mark_answered(tap, "dropper"), overrules=True))
-    return TapPrompt("Who dropped?", tuple(options), is_question=True) if options else None
+    return TapPrompt("Who dropped?", tuple(options)) if options else None
 
 
 def _ask_also_lower(match: Match, tap: Tap) -> TapPrompt | None:
@@ -68,15 +68,13 @@ def _ask_also_lower(match: Match, tap: Tap) -> TapPrompt | None:
         return None
     dropper = _known_dropper(match, move)
     left = [player for player in losers_of(match, move) if player not in (dropper, *move.also_lower)]
-    if dropper is None or not left or not depends_on_who_was_lower(rules_of(match, move)):
+    if dropper is None or not left or not depends_on_who_was_lower(scored_in(match, move).rules):
         return None
     options = [PromptOption("Nobody else", mark_answered(tap, "also_lower"))]
     for player in left:
         changed = replace(move, dropper=dropper, also_lower=(*move.also_lower, player))
         options.append(PromptOption(match.name(player), replace(tap, moves=(*tap.moves[:-1], changed))))
-    return TapPrompt(
-        f"Who else was level with {match.name(dropper)}, or lower?", tuple(options), is_question=True
-    )
+    return TapPrompt(f"Who else was level with {match.name(dropper)}, or lower?", tuple(options))
 
 
 def _known_dropper(match: Match, move: Declare | Amend) -> int | None:
@@ -111,7 +109,7 @@ def _ask_match_winner(match: Match, tap: Tap) -> TapPrompt | None:
         if isinstance(move, Amend):
             outcome += " Every hand stays on record."
     go_ahead = PromptOption(label, mark_answered(tap, "match_winner"), overrules=True)
-    return TapPrompt(f"With that change, {outcome}", (go_ahead,), is_question=True)
+    return TapPrompt(f"With that change, {outcome}", (go_ahead,))
 
 
 def _ask_abandon(match: Match, tap: Tap) -> TapPrompt | None:
@@ -120,7 +118,7 @@ def _ask_abandon(match: Match, tap: Tap) -> TapPrompt | None:
     what = {Reseat: "The seats can change", SetRules: "The rules can change", Finish: "The night can finish"}
     abandon = PromptOption("Abandon the hand", replace(tap, moves=(Abandon(), *tap.moves)), overrules=True)
     asked = f"{what[type(tap.moves[0])]} only between hands. Abandon this one? Nobody scores for it."
-    return TapPrompt(asked, (abandon,), is_question=True)
+    return TapPrompt(asked, (abandon,))
 
 
 def _ask_rename(match: Match, tap: Tap) -> TapPrompt | None:
@@ -132,7 +130,7 @@ def _ask_rename(match: Match, tap: Tap) -> TapPrompt | None:
                 PromptOption(f"Rename {old} to {name}", replace(tap, renamed=(*tap.renamed, player))),
                 PromptOption(f"{name} is a new player", replace(tap, leaving=(*tap.leaving, player))),
             )
-            return TapPrompt(f"Is {name} the same person as {old}?", options, is_question=True)
+            return TapPrompt(f"Is {name} the same person as {old}?", options)
     return None
 
 
@@ -146,9 +144,7 @@ def _ask_remove_hits(match: Match, tap: Tap) -> TapPrompt | None:
         return None
     described = join_words(f"“{describe_move(hit, match.names)}”" for hit in lost)
     remove = PromptOption("Remove them all", mark_answered(tap, "overruling"), overrules=True)
-    return TapPrompt(
-        f"Without that spread, {described} goes too, with any wait that it cost.", (remove,), is_question=True
-    )
+    return TapPrompt(f"Without that spread, {described} goes too, with any wait that it cost.", (remove,))
 
 
 _QUESTIONS = (_ask_overrule, _ask_dropper, _ask_also_lower, _ask_rename, _ask_abandon, _ask_match_winner)

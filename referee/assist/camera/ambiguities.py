@@ -21,11 +21,7 @@ _CLOSE_COST = 1.5  # A hypothesis within this of the best cannot be dismissed.
 _QUESTION_DELAY_SECONDS = 7.0  # The next move often settles the question.
 
 
-class HandContinues(Struct, frozen=True):
-    """The answer that the hand is still being played."""
-
-
-AnswerMeaning = UserAnswer | Declare | StockOut | HandContinues
+AnswerMeaning = UserAnswer | Declare | StockOut | None  # None: the hand is still being played.
 
 
 class Ambiguity(Struct, frozen=True):
@@ -67,8 +63,7 @@ def find_ambiguity(
 
 def ask_who_won(match: Match, best: Hypothesis) -> Ambiguity:
     """Asks who won a hand whose cards were gathered up before it was seen to end."""
-    hand = match.hand
-    assert hand is not None
+    hand = match.current_hand
     movers = (move for move in reversed(hand.moves) if isinstance(move, Discard | Hit | LaySpread))
     last = next(movers, None)
     players = sorted(match.order, key=lambda each: (each != hand.dropper, hand.seats[each].count))
@@ -87,7 +82,7 @@ def ask_who_won(match: Match, best: Hypothesis) -> Ambiguity:
     if hand.turn is not None and ends_the_hand(match, StockOut(hand.turn)):
         place = 0 if stock_may_be_out(best) else len(answers)
         answers.insert(place, ("The stock ran out", StockOut(hand.turn)))
-    answers += [("Nobody", Declare("redeal", ())), ("It is still going", HandContinues())]
+    answers += [("Nobody", Declare("redeal", ())), ("It is still going", None)]
     text = "The cards were gathered up before the hand was seen to end. Who won it?"
     return Ambiguity(None, text, tuple(answers))
 
@@ -132,7 +127,7 @@ def _describe_play(moves: Sequence[HandMove], match: Match) -> str:
     played = [move for move in moves if isinstance(move, Hit | LaySpread)]
     if not played:
         return "just showed their hand" if moves else "just put cards down"
-    entered = cards_in_spreads(match.hand) if match.hand else set()
+    entered = cards_in_spreads(match.hand)
     named = labels(sorted_cards(card for move in played for card in cards_in_move(move) if card in entered))
     if isinstance(played[0], Hit):
         return f"hit {named or 'a spread just now'}"

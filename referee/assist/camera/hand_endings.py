@@ -9,7 +9,7 @@ from referee.assist.camera.observations import LaidCardsObservation, Observation
 from referee.rules.messages import reasons
 from referee.rules.messages.amounts import describe_payments
 from referee.rules.messages.descriptions import describe_move
-from referee.rules.model.moves import Drop, HandMove, Move, OpeningTonk, Reveal, StockOut
+from referee.rules.model.moves import Drop, HandMove, OpeningTonk, Reveal, StockOut
 from referee.rules.model.state import Match
 
 _OUT_DELAY_SECONDS = 1.2
@@ -45,9 +45,8 @@ def split_moves(
 
 
 def propose_ending(ending_id: int, best: Hypothesis, match: Match, pending: Moves) -> ProposedEnding:
-    names, hand = match.names, best.hand
-    assert hand is not None and match.hand is not None
-    step: tuple[Move, ...] = tuple(hand_edits.step_to_reach(match.hand, best.moves))
+    names = match.names
+    step = tuple(hand_edits.step_to_reach(match.current_hand, best.moves))
     is_showdown = isinstance(pending[-1], Reveal)
     showdown = [move for move in best.moves if isinstance(move, Drop | StockOut | Reveal)]
     described = showdown if is_showdown else pending
@@ -60,9 +59,8 @@ def propose_ending(ending_id: int, best: Hypothesis, match: Match, pending: Move
         for move in described
     ]
     if not best.is_over:
-        lines += [
-            f"{names[player]} has yet to show." for player, seat in hand.seats.items() if seat.shown is None
-        ]
+        seats = best.match.current_hand.seats
+        lines += [f"{names[player]} has yet to show." for player in seats if seats[player].shown is None]
         return ProposedEnding(ending_id, "showdown", tuple(lines), None, step)
     result = best.match.finished[-1].result
     lines += describe_payments(result.payments, names, match.rules)

@@ -8,7 +8,7 @@ from referee.assist import hand_edits
 from referee.assist.camera import ambiguities, hand_endings, manual_moves
 from referee.assist.camera.follower_output import Foul, ProposedEnding, ProposedStep
 from referee.assist.camera.inference.beam_search import BeamSearch, UserAnswer
-from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation
+from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, undo_key
 from referee.assist.camera.inference.seat_model import SeatModel
 from referee.assist.camera.observations import LaidCardsObservation, Observation
 from referee.assist.camera.observers.observation_log import ObservationLog
@@ -65,8 +65,9 @@ class HandFollower:
             self._undone_plays = {
                 each.observation_id: each for each in plays if manual_moves.is_undone_play(each, start)
             }
-            if self._contradicts_seats(match):
-                start = manual_moves.without_seats(start)
+            if self._contradicts_seats(match):  # Forget who sits where, and so who could take each discard.
+                discards = tuple(replace(each, taker=None) for each in start.discards)
+                start = replace(start, seats=SeatModel(match.order), discards=discards)
             self.best, self._search, self._hypotheses = start, BeamSearch(start), [start]
             self._explained_ids |= explained
         self._match, self.offer = match, None
@@ -74,7 +75,8 @@ class HandFollower:
     def record_answer(self, observation_id: int, answer: UserAnswer) -> None:
         self._answers[observation_id] = answer
         if (play := self._undone_plays.pop(observation_id, None)) and answer.player is not None:
-            self._search = BeamSearch(manual_moves.allow_play(self._search.start, play))
+            start, allowed = self._search.start, {undo_key(move, 0) for move in play.moves}
+            self._search = BeamSearch(replace(start, undone=start.undone - allowed))
             self._explained_ids.discard(observation_id)
 
     @property
@@ -95,9 +97,8 @@ class HandFollower:
         if wanted and wanted != self._entered_moves():
             return ProposedStep(tuple(hand_edits.step_to_reach(hand, wanted)) if hand else wanted)
         if pending:
-            self.offer = hand_endings.propose_ending(
-                earlier.id if earlier else 0, self.best, self._match, pending
-            )
+            offer_id = earlier.id if earlier else 0
+            self.offer = hand_endings.propose_ending(offer_id, self.best, self._match, pending)
             if self.offer != earlier:
                 self.offer = replace(self.offer, id=next(self._ids))
             if self.offer.kind == "showdown" and self.offer.ruling:

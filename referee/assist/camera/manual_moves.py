@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, TappedDiscard, undo_key
-from referee.assist.camera.inference.seat_model import SeatModel
 from referee.rules.model.moves import Discard, Drop, HandMove, Hit, LaySpread, StockOut, cards_in_move
 from referee.rules.model.state import Match
 from referee.rules.play.card_locations import cards_in_spreads
@@ -49,23 +48,11 @@ def is_undone_play(interpretation: Interpretation, start: Hypothesis) -> bool:
     """Returns whether it is a spread or hit that was undone, and whose cards were not entered again."""
     plays = [move for move in interpretation.moves if isinstance(move, Hit | LaySpread)]
     cards = {card for move in plays for card in cards_in_move(move)}
-    entered = cards_in_spreads(start.hand) if start.hand else set()
+    entered = cards_in_spreads(start.hand)
     return any(undo_key(move, 0) in start.undone for move in plays) and not cards & entered
 
 
-def allow_play(start: Hypothesis, play: Interpretation) -> Hypothesis:
-    """Lifts the ban on a play that was undone."""
-    return replace(start, undone=start.undone - {undo_key(move, 0) for move in play.moves})
-
-
-def without_seats(start: Hypothesis) -> Hypothesis:
-    """Forgets who sits where, and so who could have taken each discard."""
-    discards = tuple(replace(each, taker=None) for each in start.discards)
-    return replace(start, seats=SeatModel(start.match.order), discards=discards)
-
-
 def _with_undo_keys(moves: Sequence[HandMove]) -> list[tuple[HandMove, object]]:
-    """Pairs each move with its undo key."""
     found, turns = [], 0
     for move in moves:
         found.append((move, undo_key(move, turns)))

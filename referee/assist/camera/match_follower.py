@@ -20,9 +20,6 @@ from referee.rules.play.hand_setup import is_untouched
 from referee.rules.refusals import Invalid
 
 _JOINED_LATE = "This hand began before the camera did. Tap it in so far, or it follows from the next deal."
-_MATCH_OVER = "The match is over."
-_UNCONFIRMED = "A new hand has begun. It is not refereed until hand {hand} is confirmed."
-_UNMET_ANSWER = "That answer does not fit the hand as it is entered. Check its moves, and mend them by taps."
 
 
 class MatchFollower:
@@ -95,12 +92,14 @@ class MatchFollower:
 
     def _pause_reason(self, hand: HandFollower, match: Match) -> str | None:
         if match.over:
-            return _MATCH_OVER
+            return "The match is over."
         if hand.has_unmet_answer:
-            return _UNMET_ANSWER
+            return (
+                "That answer does not fit the hand as it is entered. Check its moves, and mend them by taps."
+            )
         latest = self._observer.logs[-1]
         if hand.offer and latest is not hand.log and latest.observations:
-            return _UNCONFIRMED.format(hand=match.hand_number)
+            return f"A new hand has begun. It is not refereed until hand {match.hand_number} is confirmed."
         return None
 
     def _find_ambiguity(self, hand: HandFollower, match: Match) -> Ambiguity | None:

@@ -39,9 +39,8 @@ class ObservedCard(Struct, frozen=True):
     @property
     def is_certain(self) -> bool:
         """Whether it was seen clearly and no other name comes close."""
-        return self.evidence >= _CERTAIN_EVIDENCE and all(
-            cost >= _MIN_RUNNER_UP_COST for _, cost in self.names[1:]
-        )
+        has_rival = any(cost < _MIN_RUNNER_UP_COST for _, cost in self.names[1:])
+        return self.evidence >= _CERTAIN_EVIDENCE and not has_rival
 
 
 class _Observation(Struct, frozen=True, kw_only=True):
@@ -103,10 +102,8 @@ def observe_card(card: TrackedCard, foreshortening: float, fresh: bool = True) -
     names = tuple(
         (Card(name), round(2 * math.log(best / probability)) / 2) for name, probability in card.probabilities
     )
-    evidence = (
-        -math.log(1 - _MAX_CONFIDENCE * card.confidence) * (0.4 + 0.6 * best)
-        + _WHOLE_CARD_EVIDENCE * card.whole
-    )
+    evidence = -math.log(1 - _MAX_CONFIDENCE * card.confidence) * (0.4 + 0.6 * best)
+    evidence += _WHOLE_CARD_EVIDENCE * card.whole
     x, y = card.position
     return ObservedCard(
         names, round(2 * evidence) / 2, (x, y / foreshortening), fresh, card.whole, card.cut_off

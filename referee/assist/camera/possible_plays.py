@@ -36,11 +36,8 @@ def as_moves(sequence: PlaySequence, player: int) -> tuple[LaySpread | Hit, ...]
 def completing_cards(spreads: tuple[Spread, ...], cards: Cards, rules: HouseRules) -> Cards:
     """Returns each card that, added to these, would make all of them playable."""
     taken = {*cards, *(card for spread in spreads for card in spread.cards)}
-    return tuple(
-        card
-        for card in DECK
-        if card not in taken and any(_search(spreads, (*cards, card), rules, len(spreads)))
-    )
+    free = (card for card in DECK if card not in taken)
+    return tuple(card for card in free if any(_search(spreads, (*cards, card), rules, len(spreads))))
 
 
 def _search(

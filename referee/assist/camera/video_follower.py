@@ -110,12 +110,11 @@ def _output_lines(match: Match, since: int = 0) -> Iterator[tuple[object, Output
 
 
 def _move_line(move: moves.HandMove, hand: Hand | None, match: Match) -> OutputLine:
-    assert hand is not None
     line: OutputLine = {"type": move.__struct_config__.tag}
     if not isinstance(move, moves.Deal | moves.OpeningTonk | moves.Correct):
         line["player"] = move.player
     named = [getattr(move, field, None) for field in ("card", "upcard")]
     line["cards"] = [str(card) for card in getattr(move, "cards", None) or filter(None, named)]
-    if isinstance(move, moves.Hit):
+    if hand and isinstance(move, moves.Hit):
         line["owner"] = hand.spreads[move.spread].owner
     return line | {"message": f"{describe_move(move, match.names)}."}

@@ -10,6 +10,7 @@ from referee.rules.model.spreads import (
     extend_spread,
     find_spreads,
     fitting_cards,
+    is_spread,
     make_spread,
     require_in_deck,
 )
@@ -61,14 +62,6 @@ def analyze_group(match: Match, hand: Hand, cards: Cards) -> GroupContents:
         if card in hand.buried
     ]
     return GroupContents(problems=tuple(problems)) if problems else found
-
-
-def is_spread(cards: Cards, rules: HouseRules) -> bool:
-    try:
-        make_spread(cards, rules)
-    except Refusal:
-        return False
-    return True
 
 
 def _lies_on(laid: LaidSpread, cards: Cards, rules: HouseRules) -> bool:

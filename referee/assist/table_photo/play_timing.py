@@ -87,8 +87,7 @@ def build_script(match: Match, hand: Hand) -> Script:
             UntappedPlay(move.player, (move.card,), targets[move.spread]) if isinstance(move, Hit) else move
         )
         current = decide(current, [move]).match
-    assert hand.turn is not None
-    return [*script, Slot(hand.turn, 0)]
+    return [*script, Slot(hand.current_player, 0)]
 
 
 def _slots_before(correction: Correct, match: Match, slot: Slot) -> list[Slot]:

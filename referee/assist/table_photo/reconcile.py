@@ -15,12 +15,12 @@ from card_vision import Reading, SeenCard
 from referee.assist import hand_edits
 from referee.assist.camera.follower_output import TableQuestion
 from referee.assist.table_photo import play_timing
-from referee.assist.table_photo.card_groups import GroupContents, analyze_group, is_spread
+from referee.assist.table_photo.card_groups import GroupContents, analyze_group
 from referee.assist.table_photo.play_timing import Outcomes, Schedule, Script, Slot, Timings, UntappedPlay
 from referee.rules.messages.reasons import explain
 from referee.rules.model.cards import DECKS, Card, Cards, labels
 from referee.rules.model.moves import Discard, Move
-from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads
+from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads, is_spread
 from referee.rules.model.state import Hand, Match
 from referee.rules.play import guards
 from referee.rules.play.decide import decide
@@ -124,8 +124,9 @@ def reconcile_photo(match: Match, groups: Sequence[Cards], answers: Sequence[int
 def _summary(match: Match) -> str:
     if match.hand is None:
         return explain(match.finished[-1].result, match.names)
-    assert match.hand.turn is not None
-    return f"{match.name(match.hand.turn)} is up" + (", and has drawn." if match.hand.drawn else ".")
+    return f"{match.name(match.hand.current_player)} is up" + (
+        ", and has drawn." if match.hand.drawn else "."
+    )
 
 
 class _Interview:
@@ -163,9 +164,8 @@ class _Interview:
     def _ask_turn(self, hand: Hand) -> Hand:
         """Returns the hand with any turns that were played and not tapped in."""
         match, seats = self._match, len(self._match.order)
-        assert hand.turn is not None
         later: dict[str, dict[str, Hand]] = defaultdict(dict)
-        current, turn = match, hand.turn
+        current, turn = match, hand.current_player
         for _ in range(MAX_MISSED_ROUNDS * seats):
             current = decide(current, [Discard(turn)]).match
             if current.hand is None or current.hand.turn is None:
@@ -173,7 +173,7 @@ class _Interview:
             turn = current.hand.turn
             later[match.name(turn)][f"Round {current.hand.turns_passed // seats + 1}"] = current.hand
         options = {"Yes": 0, "No, more turns were played": 1, "No, fewer turns were played": -1}
-        text = f"Is it {match.name(hand.turn)}'s turn, in round {hand.turns_passed // seats + 1}?"
+        text = f"Is it {match.name(hand.current_player)}'s turn, in round {hand.turns_passed // seats + 1}?"
         missed = self._ask(text, {label: sign for label, sign in options.items() if later or sign < 1})
         if missed < 0:
             raise _Mismatch("Undo the extra turns, and take the photo again.")

@@ -1,7 +1,6 @@
 """Finds which cards of a cluster are new to a hypothesis, and which cards they could be."""
 
 import math
-from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -43,8 +42,8 @@ class NewCards(Struct, frozen=True):
         near = ((math.dist(place, at), index) for index, at in self.beside for place in fresh)
         return min(near, default=(0, None))[1]
 
-    def candidates(self) -> Iterator[CardCandidate]:
-        """Yields the sets of cards that may have been laid, cheapest first.
+    def candidates(self) -> list[CardCandidate]:
+        """Returns the sets of cards that may have been laid, cheapest first.
 
         It tries with and without faint and older cards, and lets one card be misread or a false detection.
         """
@@ -56,15 +55,14 @@ class NewCards(Struct, frozen=True):
             found.append(CardCandidate(as_read, cost))
             for place, face in enumerate(faces):
                 before, after = as_read[:place], as_read[place + 1 :]
-                found += [
-                    CardCandidate((*before, card, *after), cost + extra) for card, extra in _other_names(face)
-                ]
+                for card, extra in _other_names(face):
+                    found.append(CardCandidate((*before, card, *after), cost + extra))
                 found.append(CardCandidate((*before, *after), cost - _include_cost(face) + _omit_cost(face)))
         cheapest: dict[Cards, CardCandidate] = {}
         for candidate in sorted(found, key=lambda candidate: candidate.cost):
             if candidate.cards and len(set(candidate.cards)) == len(candidate.cards):
                 cheapest.setdefault(candidate.cards, candidate)
-        return iter(cheapest.values())
+        return list(cheapest.values())
 
 
 def find_new_cards(observation: LaidCardsObservation, hypothesis: Hypothesis) -> NewCards:

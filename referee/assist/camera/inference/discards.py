@@ -55,7 +55,6 @@ def successors(hypothesis: Hypothesis, observation: PileObservation, limit: floa
 
 
 def _cards_on_table(hypothesis: Hypothesis) -> set[Card]:
-    assert hypothesis.hand is not None
     shown = (card for move in hypothesis.moves if isinstance(move, Reveal) for card in move.cards or ())
     on_pile = (each.card for each in hypothesis.discards if not each.taken)
     return {*shown, *cards_in_spreads(hypothesis.hand), *on_pile}
@@ -74,8 +73,7 @@ def _as_deal(hypothesis: Hypothesis, observation: PileObservation, limit: float)
 
 
 def _as_no_move(hypothesis: Hypothesis, observation: PileObservation, card: Card) -> Iterator[Hypothesis]:
-    hand, discards = hypothesis.match.hand, hypothesis.discards
-    assert hand is not None
+    hand, discards = hypothesis.match.current_hand, hypothesis.discards
     if observation.predates_camera or (is_untouched(hand) and not discards):
         differs = hand.top not in (None, card) and not observation.beneath
         yield _put_on_pile(hypothesis.plus_cost(_FALSE_UPCARD_COST * differs), observation, card)
@@ -123,8 +121,7 @@ def _as_new_discard(
     no_arm = arm is None and len(hypothesis.seats.bearings) > 1 and not observation.unwatched_seconds
     hypothesis = hypothesis.plus_cost(_visibility_cost(observation) + _NO_ARM_COST * no_arm)
     for current, unseen in skip_unseen_turns(hypothesis, observation, limit):
-        assert current.match.hand is not None
-        if (player := current.match.hand.turn) is None:
+        if (player := current.match.current_hand.turn) is None:
             continue
         following = current.match.left_of(player)
         cost = current.seats.cost(player, arm) + returning_card_cost(current, card, player)

@@ -21,9 +21,8 @@ _LEFT_LYING_COST = 5.0  # Players do not play on after a foul, so cards that sta
 
 def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, new_cards: NewCards) -> Successors:
     match = hypothesis.match
-    assert match.hand is not None
     faces = [face for face in new_cards.faces if face.fresh and face.evidence >= FIRM_EVIDENCE]
-    player = match.hand.turn
+    player = match.current_hand.turn
     if player is None or observation.fate == "grew" or new_cards.may_be_held or not faces:
         return
     cards = sorted_cards(face.name for face in faces)
@@ -31,7 +30,7 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, new_ca
     if observation.fate == "stayed":
         cost += _LEFT_LYING_COST
     nearest = new_cards.nearest_spread()
-    whole_hand = len(cards) == match.hand.seats[player].count and (nearest is None or len(cards) > 1)
+    whole_hand = len(cards) == match.current_hand.seats[player].count and (nearest is None or len(cards) > 1)
     refusal = find_refusal(match, Drop(player))
     if whole_hand and refusal is None and nearest is None:
         return
@@ -65,8 +64,7 @@ def _bad_hit_message(match: Match, player: int, cards: Cards, spread: int | None
     ]
     if not all(isinstance(refusal, CannotHit | BadCard) for refusal in refusals):
         return None
-    assert match.hand is not None
-    laid = match.hand.spreads[spread]
+    laid = match.current_hand.spreads[spread]
     why = f"It does not fit {match.name(laid.owner)}'s {laid.spread.kind}."
     if any(isinstance(refusal, BadCard) for refusal in refusals):
         why = _not_in_deck(match)

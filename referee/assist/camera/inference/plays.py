@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from referee.assist.camera.inference import fouls, showdowns
 from referee.assist.camera.inference.card_candidates import NewCards, find_new_cards
 from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, Successors
-from referee.assist.camera.inference.turns import has_drawn, recent_turns, skip_unseen_turns
+from referee.assist.camera.inference.turns import arm_was_seen, skip_unseen_turns
 from referee.assist.camera.observations import LaidCardsObservation
 from referee.assist.camera.possible_plays import PlaySequence, as_moves, completing_cards, play_sequences
+from referee.rules.model.moves import Discard
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, fitting_cards
 
 # The most that ignoring laid cards can cost:
@@ -76,10 +77,10 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, limit:
 def _on_this_turn(
     hypothesis: Hypothesis, laid: LaidCardsObservation, plays: _Plays, limit: float
 ) -> Successors:
-    assert hypothesis.match.hand is not None
-    if (player := hypothesis.match.hand.turn) is None:
+    if (player := hypothesis.match.current_hand.turn) is None:
         return
-    if len(hypothesis.seats.bearings) > 1 and not has_drawn(hypothesis, laid):
+    has_drawn = hypothesis.match.current_hand.drawn or arm_was_seen(hypothesis, player, laid)
+    if len(hypothesis.seats.bearings) > 1 and not has_drawn:
         hypothesis = hypothesis.plus_cost(_NO_DRAW_COST if laid.arm_bearings else _NO_ARMS_COST)
     for sequence, cost in plays:
         moves = as_moves(sequence, player)
@@ -91,7 +92,8 @@ def _on_an_earlier_turn(
     hypothesis: Hypothesis, laid: LaidCardsObservation, plays: _Plays, limit: float
 ) -> Successors:
     tapped = {each.move.player for each in hypothesis.tapped}
-    for player, ago in recent_turns(hypothesis):
+    latest_first = [move.player for move in reversed(hypothesis.moves) if isinstance(move, Discard)]
+    for ago, player in enumerate(latest_first[: len(hypothesis.match.order)]):
         seconds_late = laid.timestamp - hypothesis.last_discard_at if ago == 0 else math.inf
         if seconds_late < _SIMULTANEOUS_SECONDS or player in tapped:
             late_cost = _EITHER_ORDER_COST
@@ -131,8 +133,7 @@ def _completes_a_spread(hypothesis: Hypothesis, laid: LaidCardsObservation) -> b
 
 def _candidate_plays(hypothesis: Hypothesis, new_cards: NewCards) -> Iterator[tuple[PlaySequence, float]]:
     """Yields each way to play the new cards, with its cost."""
-    hand, rules = hypothesis.match.hand, hypothesis.match.rules
-    assert hand is not None
+    hand, rules = hypothesis.match.current_hand, hypothesis.match.rules
     spreads = tuple(laid.spread for laid in hand.spreads)
     for candidate in new_cards.candidates():
         for sequence in play_sequences(spreads, candidate.cards, rules):

@@ -29,11 +29,8 @@ class SeatModel(Struct, frozen=True):
         if bearing is None:
             return 0.0
         own = self.bearings.get(player, ())
-        likelihood = (
-            _likelihood(own, bearing, _SIDEWAYS_SIGMA_DEGREES if sideways else _ARM_SIGMA_DEGREES)
-            if own
-            else 0.0
-        )
+        sigma = _SIDEWAYS_SIGMA_DEGREES if sideways else _ARM_SIGMA_DEGREES
+        likelihood = _likelihood(own, bearing, sigma) if own else 0.0
         if len(own) < 2:
             likelihood = max(likelihood, self._prior(player, bearing) * (0.15 if own else 1))
         return -math.log(_OUTLIER_PROBABILITY + (1 - _OUTLIER_PROBABILITY) * likelihood)

@@ -29,8 +29,7 @@ _MIN_STOCK_DRAWS = 3
 def successors(
     hypothesis: Hypothesis, observation: LaidCardsObservation, new_cards: NewCards, limit: float
 ) -> Successors:
-    hand = hypothesis.match.hand
-    assert hand is not None
+    hand = hypothesis.match.current_hand
     seen = len(new_cards.faces)
     candidates = [
         each for each in new_cards.candidates() if each.cost < _MAX_MISREAD_COST or len(each.cards) < seen

@@ -1,4 +1,4 @@
-"""Enumerates the turns that an observation could belong to: the current one, a later one or a past one."""
+"""Enumerates the turns that an observation could belong to: the current one or a later one."""
 
 from collections.abc import Iterator
 
@@ -47,24 +47,12 @@ def skip_unseen_turns(
                 queue.append((after.plus_cost(cost), unseen + 1))
 
 
-def recent_turns(hypothesis: Hypothesis) -> Iterator[tuple[int, int]]:
-    """Yields the players of the last round, latest first, each with how many turns ago they played."""
-    ended = [move.player for move in reversed(hypothesis.moves) if isinstance(move, Discard)]
-    yield from ((player, ago) for ago, player in enumerate(ended[: len(hypothesis.match.order)]))
-
-
-def has_drawn(hypothesis: Hypothesis, observation: Observation) -> bool:
-    """Returns whether the current player has drawn, or their arm has been at the stock or the pile."""
-    hand = hypothesis.match.hand
-    assert hand is not None and hand.turn is not None
-    return hand.drawn or _arm_was_seen(hypothesis, hand.turn, observation)
-
-
 def is_recent(tapped_at: float, observation: Observation) -> bool:
     return abs(observation.timestamp - tapped_at) < _MAX_TAP_DELAY_SECONDS
 
 
-def _arm_was_seen(hypothesis: Hypothesis, player: int, observation: Observation) -> bool:
+def arm_was_seen(hypothesis: Hypothesis, player: int, observation: Observation) -> bool:
+    """Returns whether the player's arm has been at the stock or the pile."""
     return any(hypothesis.seats.cost(player, arm) < _MAX_OWN_ARM_COST for arm in observation.arm_bearings)
 
 
@@ -74,6 +62,6 @@ def _unseen_turn_cost(hypothesis: Hypothesis, player: int, observation: Observat
     if not observation.arm_bearings:
         return _NO_ARMS_SEEN_COST
     # If a whole round went unseen, the arms belong to the two moves that were seen.
-    if _arm_was_seen(hypothesis, player, observation) and unseen < len(hypothesis.match.order) - 1:
+    if arm_was_seen(hypothesis, player, observation) and unseen < len(hypothesis.match.order) - 1:
         return _OWN_ARM_SEEN_COST
     return _OTHER_ARMS_SEEN_COST

@@ -1,6 +1,7 @@
 """Helpers for tracked cards: clustering them by position, and remembering which were already observed."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from card_vision.video.snapshot import Point, TableSnapshot, TrackedCard
 
@@ -15,9 +16,8 @@ def find_clusters(cards: Sequence[TrackedCard], snapshot: TableSnapshot) -> list
     found: list[Cluster] = []
     for card in cards:
         near = [cluster for cluster in found if any(_touch(card, other, snapshot) for other in cluster)]
-        found = [cluster for cluster in found if cluster not in near] + [
-            [*(c for cluster in near for c in cluster), card]
-        ]
+        found = [cluster for cluster in found if cluster not in near]
+        found.append([*chain(*near), card])
     return found
 
 

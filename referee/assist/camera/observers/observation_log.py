@@ -19,12 +19,10 @@ class ObservationLog:
         self.joined_late = False
         """The hand was under way when the camera started."""
         self._arm_bearings: list[float] = []
-        self._unwatched_seconds = 0.0
+        self.unwatched_seconds = 0.0
 
     def chronological(self) -> list[Observation]:
-        return sorted(
-            self.observations.values(), key=lambda observation: (observation.timestamp, observation.id)
-        )
+        return sorted(self.observations.values(), key=lambda each: (each.timestamp, each.id))
 
     def laid(self) -> list[LaidCardsObservation]:
         return [each for each in self.observations.values() if isinstance(each, LaidCardsObservation)]
@@ -41,23 +39,19 @@ class ObservationLog:
         if all(abs(angle_between(bearing, other)) > _SAME_ARM_DEGREES for other in self._arm_bearings):
             self._arm_bearings.append(bearing)
 
-    def record_gap(self, seconds: float) -> None:
-        self._unwatched_seconds += seconds
-
     def reset_turn_context(self) -> None:
-        self._arm_bearings, self._unwatched_seconds = [], 0.0
+        self._arm_bearings, self.unwatched_seconds = [], 0.0
 
     def add(self, observation: Observation) -> int:
         """Adds the observation, unless the log is full, and returns its new id."""
-        observation_id, found = next(self._ids), self.predates_camera(observation.timestamp)
+        observation_id = next(self._ids)
         if len(self.observations) < _MAX_OBSERVATIONS:
-            arms, gap = tuple(self._arm_bearings), self._unwatched_seconds
             self.observations[observation_id] = replace(
                 observation,
                 id=observation_id,
-                predates_camera=found,
-                arm_bearings=arms,
-                unwatched_seconds=gap,
+                predates_camera=self.predates_camera(observation.timestamp),
+                arm_bearings=tuple(self._arm_bearings),
+                unwatched_seconds=self.unwatched_seconds,
             )
         return observation_id
 

@@ -67,9 +67,7 @@ class SpreadObserver:
 
     def take_stack(self, rules: HouseRules) -> list[tuple[LaidCardsObservation, TrackedCard]]:
         """Removes and returns the last two single cards, if two players stacked them outside any spread."""
-        singles = [
-            (self._log.observations.get(observation_id), card) for observation_id, card in self._singles
-        ]
+        singles = [(self._log.observations.get(key), card) for key, card in self._singles]
         stack = [(laid, card) for laid, card in singles if isinstance(laid, LaidCardsObservation)]
         if len(stack) < 2 or self._turn_ended_since(stack[0][0].timestamp):
             return []
@@ -134,11 +132,8 @@ class SpreadObserver:
             )
             moved_on = self._turn_ended_since(laid.timestamp, until=now - _STILL_LAYING_SECONDS / 2)
             self._log.revise(laid.id, faces=faces, fate="stayed" if moved_on else "lying")
-            if (
-                moved_on
-                and now - laid.timestamp > 2 * _STILL_LAYING_SECONDS
-                and len(faces) >= MIN_SPREAD_SIZE
-            ):
+            is_old = now - laid.timestamp > 2 * _STILL_LAYING_SECONDS
+            if moved_on and is_old and len(faces) >= MIN_SPREAD_SIZE:
                 del self._watched[laid.id]
         elif now - watched.seen_at >= _GONE_SECONDS:
             plays = (*self._log.laid(), *self._log.discards())

@@ -38,13 +38,12 @@ class TableObserver:
 
     def update(self, snapshot: TableSnapshot, rules: HouseRules, hand_is_over: bool) -> None:
         if (deck := DECKS[rules.deck]) != DECK:
-            snapshot = replace(
-                snapshot, cards=tuple(_restrict_to_deck(card, deck) for card in snapshot.cards)
-            )
+            cards = tuple(_restrict_to_deck(card, deck) for card in snapshot.cards)
+            snapshot = replace(snapshot, cards=cards)
         if not self.logs:
             self._start_log(startup_until=snapshot.timestamp + _STARTUP_SECONDS)
         elif snapshot.timestamp - self._last_at > _CAMERA_GAP_SECONDS:
-            self.logs[-1].record_gap(snapshot.timestamp - self._last_at)
+            self.logs[-1].unwatched_seconds += snapshot.timestamp - self._last_at
         self._last_at = snapshot.timestamp
         self._detect_clearing(snapshot, hand_is_over)
         if self._pile is None:
@@ -91,9 +90,8 @@ class TableObserver:
             return
         if self._may_be_a_deal(snapshot, hand_is_over):
             new = self._possible_upcards(snapshot, hand_is_over)
-            if len(new) == 1 and snapshot.timestamp - new[0].still_since >= (
-                _MIN_STILL_SECONDS if new[0].whole else _MIN_CORNER_STILL_SECONDS
-            ):
+            needed = _MIN_STILL_SECONDS if new and new[0].whole else _MIN_CORNER_STILL_SECONDS
+            if len(new) == 1 and snapshot.timestamp - new[0].still_since >= needed:
                 self._before_clearing = self._pile, self._spreads
                 self._start_log()
             return
@@ -162,9 +160,8 @@ class TableObserver:
                 continue
             if any(card.has_pending_neighbor or self._spreads.known.has(card) for card in cluster):
                 continue
-            was_pushed = (
-                pile.depth > 0 and sum(card.name in pile.names for card in cluster) > len(cluster) / 2
-            )
+            from_pile = sum(card.name in pile.names for card in cluster)
+            was_pushed = pile.depth > 0 and from_pile > len(cluster) / 2
             # A card that showed while the deck was being shuffled was taken for the upcard.
             dealt_again = len(cards) == len(pile.names) == 1 and len(self.logs) > 1 and cluster[0].whole
             if (was_pushed or dealt_again) and not _is_mostly_a_spread(cluster, rules):
