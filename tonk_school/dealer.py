@@ -36,19 +36,17 @@ class Dealer:
     """Plays one hand from its shuffle. `match` never contains the shuffle, so it is safe to display."""
 
     def __init__(self, match: Match) -> None:
-        assert match.hand is not None
-        deck, size = match.hand.deck, match.rules.hand_size
-        self.match = replace(match, hand=replace(match.hand, deck=()), finished=())
+        deck, size = match.current_hand.deck, match.rules.hand_size
+        self.match = replace(match, hand=replace(match.current_hand, deck=()), finished=())
         self.played: list[HandMove] = []
         self._held = {player: list(deck[n * size : (n + 1) * size]) for n, player in enumerate(match.order)}
         self._top, *self._stock = deck[size * len(match.order) :]
-        for move in match.hand.moves:
+        for move in match.current_hand.moves:
             self._move_cards(move)
 
     def view_for(self, player: int) -> PlayerView:
-        assert self.match.hand is not None
         cards = tuple(sorted(self._held[player], key=lambda card: card.rank))
-        return PlayerView(self.match, self.match.hand, player, cards)
+        return PlayerView(self.match, self.match.current_hand, player, cards)
 
     def play(self, move: HandMove) -> None:
         if isinstance(move, LaySpread | Hit | Discard):

@@ -51,13 +51,10 @@ def is_fitted_for(rules: HouseRules) -> bool:
 def win_probability(situation: DropSituation) -> float:
     if situation.total > (situation.match.rules.drop_limit or situation.total):
         return 0.0
-    probabilities = [
-        float(opponent)
-        if isinstance(opponent, bool)
-        else 1 / (1 + math.exp(-float(np.dot(_weights(), opponent))))
-        for opponent in opponent_features(situation).values()
-    ]
-    return math.prod(probabilities)
+    return math.prod(
+        float(each) if isinstance(each, bool) else 1 / (1 + math.exp(-float(np.dot(_weights(), each))))
+        for each in opponent_features(situation).values()
+    )
 
 
 def describe_probability(probability: float) -> str:
@@ -75,8 +72,7 @@ def lowest_losing_total(situation: DropSituation) -> int:
 
 def opponent_features(situation: DropSituation) -> dict[int, list[float] | bool]:
     """Returns, per opponent, whether they lose to the drop if that is certain, or else the features."""
-    match, hand = situation.match, situation.match.hand
-    assert hand is not None
+    match, hand = situation.match, situation.match.current_hand
     seen = {*known_locations(match), *situation.cards}
     pool = np.bincount([card.value for card in DECK if card not in seen], minlength=len(_VALUES))
     turns = Counter(move.player for move in hand.moves if isinstance(move, Discard))

@@ -101,10 +101,8 @@ def _practice_table(match_id: str) -> Table:
 def _render(template: str, table: Table) -> str:
     """Renders a practice page. The template gets the human's own view, never the dealer."""
     match = table.match
-    is_human_turn = (
-        match.hand and not practice.is_missing_shuffle(match) and not practice.waits_for_bots(match)
-    )
-    dealer = Dealer(match) if is_human_turn else None
+    lost = practice.is_missing_shuffle(match)
+    dealer = Dealer(match) if match.hand and not lost and not practice.waits_for_bots(match) else None
     player_view = dealer.view_for(HUMAN) if dealer else None
     has_tonk = bool(dealer and opening_claims(dealer))
     return render_template(
@@ -115,7 +113,7 @@ def _render(template: str, table: Table) -> str:
         has_tonk=has_tonk,
         advice=coach.advise(player_view) if player_view and not has_tonk else None,
         recent_moves=_recent_bot_moves(match),
-        lost=practice.is_missing_shuffle(match),
+        lost=lost,
     )
 
 

@@ -86,12 +86,7 @@ def _play_human_move(dealer: Dealer, move: moves.Move) -> None:
     hand = guards.require_hand(dealer.match, "playing")
     if isinstance(move, moves.OpeningTonk) and (tonk := opening_claims(dealer)):
         return dealer.play(tonk)
-    if (
-        not isinstance(
-            move, moves.Draw | moves.LaySpread | moves.Hit | moves.Discard | moves.Drop | moves.StockOut
-        )
-        or move.player != HUMAN
-    ):
+    if not isinstance(move, moves.TurnMove) or move.player != HUMAN:
         raise Forbidden("At the practice table you make only your own moves, and there are no overrides.")
     if (isinstance(move, moves.Draw) and move.card) or (isinstance(move, moves.Discard) and not move.card):
         raise Invalid("card", "Name the card that you discard, and not the one that you draw.")

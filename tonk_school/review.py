@@ -48,9 +48,8 @@ def describe_missed_plays(hand: FinishedHand, names: tuple[str, ...]) -> Iterato
     """Yields a sentence for each spread or hit that was left in a shown hand."""
     for player, cards in enumerate(hand.result.shown):
         if cards and hand.result.totals:
-            yield from (
-                f"{names[player]} {lesson}" for lesson in _describe_unplayed(player, cards, hand, names)
-            )
+            for lesson in _describe_unplayed(player, cards, hand, names):
+                yield f"{names[player]} {lesson}"
 
 
 def describe_drop_odds(played: list[FactInContext], hand: FinishedHand, names: tuple[str, ...]) -> str | None:

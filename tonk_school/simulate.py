@@ -75,12 +75,8 @@ def fit_weights(hands: int, seed: int) -> list[float]:
             # A hand that ends in a final turn shows only who went out.
             if not isinstance(inputs, bool) and (result.totals or opponent in result.winners):
                 rows.append(inputs)
-                lost.append(
-                    bool(
-                        result.totals
-                        and (result.totals[opponent] or 0) >= odds.lowest_losing_total(situation)
-                    )
-                )
+                shown = result.totals[opponent] if result.totals else None
+                lost.append(shown is not None and shown >= odds.lowest_losing_total(situation))
     x, y = np.array(rows), np.array(lost)
     weights, ridge = np.zeros(x.shape[1]), np.eye(x.shape[1]) * 0.1
     for _ in range(15):
