@@ -34,8 +34,8 @@ def export_csv(household: Household, zone: tzinfo | None = None) -> bytes:
     """Returns one row per player per hand. The byte order mark makes Excel read it as UTF-8."""
     database, rows = household.database, list[Row]()
     with database.locked() as db:
-        match_ids = match_queries.real_ids(db)
-    for match_id in match_ids:
+        matches = match_queries.real_summaries(db)
+    for match_id, _ in matches:
         try:
             with database.damaged_matches.detect_damage(match_id):
                 rows += _match_rows(database, match_id, zone)

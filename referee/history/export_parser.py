@@ -3,6 +3,7 @@
 import dataclasses
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -33,9 +34,7 @@ class _FormatHeader(Struct):
     format_version: int
 
 
-class ExportFile(Struct):
-    format: str
-    format_version: int
+class ExportFile(_FormatHeader):
     players: list[PlayerRecord]
     matches: list[Raw]
     """Decoded one at a time, to bound the memory that a large file needs."""
@@ -53,20 +52,11 @@ class ValidatedMatch(Struct, frozen=True):
         return without_secrets(codec.decode(self.raw, ExportedMatch))
 
 
-class _UnknownField(Exception):
-    """The file has a field that this release does not know and would silently drop."""
-
-
 def parse_export(content: bytes) -> tuple[ExportFile, list[ValidatedMatch]]:
     if not content:
         raise BadArchive("Choose an export to import. No file was chosen, or it is empty.", field="file")
-    try:
-        file = _parse_file(content)
-        return file, list(_validate_matches(file))
-    except _UnknownField as field:
-        raise _refusal(
-            f"That export holds {field}, which this Tonk Referee does not know. Upgrade it, and try again."
-        ) from field
+    file = _parse_file(content)
+    return file, list(_validate_matches(file))
 
 
 def _parse_file(content: bytes) -> ExportFile:
@@ -80,7 +70,7 @@ def _parse_file(content: bytes) -> ExportFile:
         raise _not_an_export()
     if header.format_version > FORMAT_VERSION:
         raise _refusal("That export is from a newer Tonk Referee. Upgrade this one to import it.")
-    try:
+    with _refusing_damage("That export"):
         file, parts = codec.decode(content, ExportFile), codec.decode(content, dict[str, Raw])
         fields = dict.fromkeys(parts)  # The matches are checked later, one at a time.
         for name in parts.keys() & {"players", "rule_books"}:
@@ -89,15 +79,13 @@ def _parse_file(content: bytes) -> ExportFile:
         if not all(is_storable(book.name) for book in file.rule_books):
             raise InvalidImportData("a rule book's name cannot be shown")
         check_player_records(file.players)
-    except _DECODE_ERRORS as error:
-        raise _refusal(f"That export is damaged: {_describe_error(error)}.") from error
     return file
 
 
 def _validate_matches(file: ExportFile) -> Iterator[ValidatedMatch]:
     player_ids, seen_ids = {record.id for record in file.players}, set()
     for number, raw in enumerate(file.matches, 1):
-        try:
+        with _refusing_damage(f"Match {number} in the file"):
             match = codec.decode(raw, ExportedMatch)
             if codec.encode(match) != bytes(raw):
                 _check_known_fields(msgspec.json.decode(raw), match)
@@ -105,13 +93,11 @@ def _validate_matches(file: ExportFile) -> Iterator[ValidatedMatch]:
                 raise InvalidImportData("it is there twice")
             seen_ids.add(match.header.id)
             replayed = check_match(match.header, match.entries, player_ids)
-        except _DECODE_ERRORS as error:
-            raise _refusal(f"Match {number} in the file is damaged: {_describe_error(error)}.") from error
         yield ValidatedMatch(raw, summarize(replayed.match), replayed.played_at)
 
 
 def _check_known_fields(raw_value: Any, decoded: Any) -> None:
-    """Raises on any unknown field. msgspec can forbid those in a struct, but not in a dataclass."""
+    """Refuses an unknown field, which would be dropped. msgspec cannot forbid those in a dataclass."""
     if isinstance(raw_value, list):
         for pair in zip(raw_value, decoded, strict=True):
             _check_known_fields(*pair)
@@ -124,13 +110,23 @@ def _check_known_fields(raw_value: Any, decoded: Any) -> None:
                 _check_known_fields(value, getattr(decoded, fields[name]))
             elif not (is_struct and name == decoded.__struct_config__.tag_field):
                 what = "the house rule" if isinstance(decoded, HouseRules) else "something called"
-                raise _UnknownField(f"{what} {quoted(name)}")
+                raise _refusal(
+                    f"That export holds {what} {quoted(name)}, which this Tonk Referee does not know. "
+                    "Upgrade it, and try again."
+                )
 
 
-def _describe_error(error: Exception) -> str:
-    if isinstance(error, InvalidImportData):
-        return str(error)
-    return _CAUSES.get(type(error.__cause__), "part of it is missing, or has been changed")
+@contextmanager
+def _refusing_damage(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except BadArchive:
+        raise
+    except InvalidImportData as error:
+        raise _refusal(f"{subject} is damaged: {error}.") from error
+    except _DECODE_ERRORS as error:
+        cause = _CAUSES.get(type(error.__cause__), "part of it is missing, or has been changed")
+        raise _refusal(f"{subject} is damaged: {cause}.") from error
 
 
 def _not_an_export() -> BadArchive:

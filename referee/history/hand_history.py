@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 from msgspec import Struct
 
 from referee.errors import NotFound
-from referee.matches.camera_sessions import CAMERA_DEVICE as CAMERA
+from referee.matches.camera_sessions import CAMERA_DEVICE, camera_moves
 from referee.matches.timeline import Timeline
 from referee.rules.messages import reasons
 from referee.rules.messages.amounts import describe_payments
@@ -40,23 +40,14 @@ def list_recorded_hands(match: Match, timeline: Timeline) -> list[RecordedHand]:
     records = []
     hands = zip(match.finished, after_each_hand(match), timeline.steps_by_hand, strict=True)
     for number, (hand, line, entries) in enumerate(hands, 1):
-        at, rewritten, by_camera = entries[-1].at, _was_rewritten(entries), _camera_moves(entries)
+        at, rewritten, by_camera = entries[-1].at, _was_rewritten(entries), camera_moves(entries)
         records.append(RecordedHand(number, at, hand, line.points, line.chips, rewritten, by_camera))
     return records
 
 
 def _was_rewritten(entries: Sequence[LogEntry]) -> bool:
-    user_moves = (move for entry in entries if entry.device != CAMERA for move in entry.moves)
+    user_moves = (move for entry in entries if entry.device != CAMERA_DEVICE for move in entry.moves)
     return any(isinstance(move, Rewrite) for move in user_moves)
-
-
-def _camera_moves(entries: Sequence[LogEntry]) -> frozenset[Move]:
-    first_device: dict[Move, str] = {}
-    for entry in entries:
-        for move in entry.moves:
-            for each in move.moves if isinstance(move, Rewrite) else (move,):
-                first_device.setdefault(each, entry.device)
-    return frozenset(move for move, device in first_device.items() if device == CAMERA)
 
 
 def _format_shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Merges an export's players, saved rules and matches into a household, and reports every conflict."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from sqlite3 import Connection
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from referee.errors import CannotDo
 from referee.history.export_parser import ValidatedMatch
-from referee.history.import_report import ImportReport, PlayerMerge
+from referee.history.import_report import ImportReport
 from referee.history.json_export import ExportedMatch, read_match, without_shuffle
 from referee.matches.referee import added_players
 from referee.matches.rule_books import have_same_settings
@@ -37,9 +37,8 @@ def add_players(db: Connection, players: Sequence[PlayerRecord], report: ImportR
                 player_records.merge(db, record.id, into, name=record.name)
 
     # Merges from an earlier import are reported again, in case nobody saw that import's report.
-    report.merged = list_merges(
-        db, [each for each in players if each.id in new_records or each.id in distinct_ids]
-    )
+    reported_ids = new_records.keys() | distinct_ids
+    report.merged = list_merges(db, [each for each in players if each.id in reported_ids])
     names = {record.id: record.name for record in players}
     for record in players:
         ours = player_records.resolve(db, record.id)
@@ -50,12 +49,10 @@ def add_players(db: Connection, players: Sequence[PlayerRecord], report: ImportR
             report.other_names.append(f"the file's {record.name} is {ours.name}")
 
 
-def list_merges(db: Connection, players: Sequence[PlayerRecord]) -> list[PlayerMerge]:
-    """Returns a merge for each of these players in the file who now counts as another."""
+def list_merges(db: Connection, players: Iterable[PlayerRecord]) -> dict[PlayerRecord, str]:
+    """Returns those of these players in the file who now count as another, with that one's name."""
     by_id = {record.id: record for record in players}
-    return [
-        PlayerMerge(by_id[record.id], player.name) for record, player in player_records.list_merged(db, by_id)
-    ]
+    return {by_id[record.id]: player.name for record, player in player_records.list_merged(db, by_id)}
 
 
 def add_rule_books(db: Connection, books: Sequence[RuleBook]) -> list[str]:

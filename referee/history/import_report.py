@@ -1,21 +1,14 @@
 """The report of what an import did."""
 
 from copy import copy
-from dataclasses import dataclass, field
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from referee.store.records import PlayerRecord
 
 
-@dataclass(frozen=True)
-class PlayerMerge:
-    """A player in the file who counts as another player in this household."""
-
-    record: PlayerRecord
-    into_name: str
-
-
-@dataclass
-class ImportReport:
+class ImportReport(Struct):
     added: int = 0
     added_deleted: int = 0
     added_unlisted: int = 0
@@ -23,20 +16,21 @@ class ImportReport:
     unchanged: int = 0
     updated: int = 0
     """Matches that gained the file's later steps, or its note."""
-    copied: list[str] = field(default_factory=list)
-    differing: list[str] = field(default_factory=list)
-    other_notes: list[str] = field(default_factory=list)
-    deleted_here: list[str] = field(default_factory=list)
-    deleted_in_file: list[str] = field(default_factory=list)
-    other_rule_books: list[str] = field(default_factory=list)
-    merged: list[PlayerMerge] = field(default_factory=list)
-    unmerged_here: list[str] = field(default_factory=list)
-    other_names: list[str] = field(default_factory=list)
-    separated: list[str] = field(default_factory=list)
+    copied: list[str] = []
+    differing: list[str] = []
+    other_notes: list[str] = []
+    deleted_here: list[str] = []
+    deleted_in_file: list[str] = []
+    other_rule_books: list[str] = []
+    merged: dict[PlayerRecord, str] = {}
+    """Each player in the file who counts as another here, with that player's name."""
+    unmerged_here: list[str] = []
+    other_names: list[str] = []
+    separated: list[str] = []
     left_out: int = 0
 
     def copy(self) -> "ImportReport":
-        return ImportReport(**{name: copy(value) for name, value in vars(self).items()})
+        return ImportReport(*map(copy, astuple(self)))
 
     def describe(self, keep_both_hint: str, separate_hint: str = "") -> str:
         """Returns the report as text. The hints say how to keep both copies and how to undo a merge."""
@@ -48,7 +42,7 @@ class ImportReport:
             )
         if self.added_unlisted:
             lines.append(f"Among those added, sample or practice matches: {self.added_unlisted}.")
-        merged = [f"the file's {merge.record.name} with {merge.into_name} here" for merge in self.merged]
+        merged = [f"the file's {record.name} with {name} here" for record, name in self.merged.items()]
         copy_hint = "Both count in the standings until you delete one."
         restore_hint = "You can bring a match back from Deleted matches."
         rules_hint = "To take the file's, forget those here and import it again."

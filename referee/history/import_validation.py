@@ -4,7 +4,6 @@ Stored rulings are never judged again. Only the consistency of each state is che
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime
 
 from referee.matches import timeline
 from referee.matches.referee import MAX_STEPS, added_players, has_room
@@ -40,8 +39,9 @@ def check_match(header: MatchHeader, entries: Sequence[LogEntry], player_ids: Co
     _require([entry.version for entry in entries] == list(range(1, len(entries) + 1)), "its log has a gap")
     request_ids = [entry.request_id for entry in entries if entry.request_id is not None]
     _require(len(set(request_ids)) == len(request_ids), "a request id is there twice")
-    _check_times([header.created_at, header.deleted_at, header.timer.deadline if header.timer else None])
-    _check_times(entry.at for entry in entries)
+    times = [header.created_at, header.deleted_at, header.timer.deadline if header.timer else None]
+    times += [entry.at for entry in entries]
+    _require(all(time.year in YEARS for time in times if time), "a date is out of range")
     _check_players(header, header.setup.players, player_ids)
     try:
         replayed = timeline.replay_log(header, [])
@@ -117,10 +117,6 @@ def _check_players(header: MatchHeader, players: Iterable[Player], player_ids: C
 
 def _check_name(name: str) -> None:
     _require(is_storable(name), "a player's name is empty, too long or not text")
-
-
-def _check_times(times: Iterable[datetime | None]) -> None:
-    _require(all(time.year in YEARS for time in times if time), "a date is out of range")
 
 
 def _require(condition: object, problem: str) -> None:

@@ -110,7 +110,7 @@ def _store_batch(
     for match, validated in batch:
         merger.merge(match, validated)
     if len(report.separated) > (len(previous.separated) if previous else 0):
-        report.merged = list_merges(db, [merge.record for merge in report.merged])
+        report.merged = list_merges(db, report.merged)
     return report
 
 

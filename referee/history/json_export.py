@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from referee.errors import NotFound
 from referee.matches import timeline
 from referee.matches.household import Household
-from referee.rules.model.facts import HandEnded, Shuffled
+from referee.rules.model.facts import Shuffled
 from referee.store import codec, event_log, match_queries, player_records, rule_books
 from referee.store.damaged_matches import DamagedMatchError
 from referee.store.migrations import FORMAT_VERSION
@@ -58,7 +58,7 @@ def without_secrets(match: ExportedMatch) -> ExportedMatch:
     entries = list(match.entries)
     for index in reversed(range(len(entries))):
         entries[index] = without_shuffle(entries[index])
-        if any(isinstance(fact, HandEnded) for fact in entries[index].facts):
+        if entries[index].ends_hand:
             break
     return replace(match, entries=tuple(entries))
 

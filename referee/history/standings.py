@@ -46,29 +46,22 @@ class Standing:
         self.best_streak = max(self.best_streak, self.streak)
 
 
-def night_start(now: datetime) -> datetime:
-    return (now - timedelta(hours=DAY_START_HOUR)).replace(
-        hour=DAY_START_HOUR, minute=0, second=0, microsecond=0
-    )
-
-
 def period_start(period: str, now: datetime) -> datetime | None:
     """Returns when a period began, or None for all time. Play after midnight counts as the day before."""
-    night = night_start(now)
-    return {"tonight": night, "month": night.replace(day=1), "year": night.replace(month=1, day=1)}.get(
-        period
-    )
+    day = now - timedelta(hours=DAY_START_HOUR)
+    night = day.replace(hour=DAY_START_HOUR, minute=0, second=0, microsecond=0)
+    starts = {"tonight": night, "month": night.replace(day=1), "year": night.replace(month=1, day=1)}
+    return starts.get(period)
 
 
-def combined_balances(household: Household, table: Table, since: datetime) -> dict[str, int]:
-    """Returns chips by name since then, if this match just ended and its own balances are different."""
-    match, last = table.match, household.matches.just_finished()
+def combined_balances(household: Household, table: Table, now: datetime) -> dict[str, int]:
+    """Returns tonight's chips by name, if this match just ended and its own balances are different."""
+    match = table.match
+    last = household.matches.just_finished() if match.over and match.has_chips else None
     if last is None or last.id != table.id:
         return {}
-    unit = match.rules.stake_unit
-    combined = {
-        row.player.name: row.chips[unit] for row in compute_standings(household, since) if row.chips[unit]
-    }
+    unit, tonight = match.rules.stake_unit, compute_standings(household, period_start("tonight", now))
+    combined = {row.player.name: row.chips[unit] for row in tonight if row.chips[unit]}
     this_match = {name: chips for name, chips in zip(match.names, match.chips, strict=True) if chips}
     return {} if combined == this_match else dict.fromkeys(this_match, 0) | combined
 

@@ -74,11 +74,9 @@ class RateLimiter:
             refill_seconds = min(max(full_at - now, 0), rate.seconds) + token_seconds
             if refill_seconds > rate.seconds + token_seconds / 1000:
                 wait = math.ceil(refill_seconds - rate.seconds)
-                span = (
-                    pluralize(wait, "second")
-                    if wait < 2 * MINUTE
-                    else pluralize(math.ceil(wait / 60), "minute")
-                )
+                span = pluralize(wait, "second")
+                if wait >= 2 * MINUTE:
+                    span = pluralize(math.ceil(wait / MINUTE), "minute")
                 raise TooMany(f"That is too many {rate.what} for now. Try again in {span}.", wait)
             self._bucket_full_at[rate, client] = now + refill_seconds
 

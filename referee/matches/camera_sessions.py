@@ -21,7 +21,8 @@ from referee.errors import CannotDo, Forbidden, Stale
 from referee.matches.referee import Referee
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
-from referee.rules.model.moves import Move
+from referee.rules.model.moves import Move, Rewrite
+from referee.store.records import LogEntry
 
 CAMERA_DEVICE = "camera"
 """The device name on log entries that the camera makes."""
@@ -54,6 +55,16 @@ class FrameResponse(Struct, frozen=True):
     status: CameraStatus
     wants_frame: bool
     """Asks for a frame even if nothing changed, because one was dropped or a card is still settling."""
+
+
+def camera_moves(entries: Sequence[LogEntry]) -> frozenset[Move]:
+    """Returns the moves that the camera was the first to enter."""
+    first_device: dict[Move, str] = {}
+    for entry in entries:
+        for move in entry.moves:
+            for each in move.moves if isinstance(move, Rewrite) else (move,):
+                first_device.setdefault(each, entry.device)
+    return frozenset(move for move, device in first_device.items() if device == CAMERA_DEVICE)
 
 
 class CameraSessions:

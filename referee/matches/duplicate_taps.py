@@ -9,10 +9,9 @@ from msgspec.structs import replace
 from referee.assist.prompts import PromptOption, TapPrompt
 from referee.assist.tap_moves import Tap
 from referee.assist.tap_questions import mark_answered
-from referee.matches.camera_sessions import CAMERA_DEVICE
+from referee.matches.camera_sessions import CAMERA_DEVICE, camera_moves
 from referee.matches.table import Table
 from referee.rules.messages.descriptions import describe_move
-from referee.rules.model.facts import HandEnded
 from referee.rules.model.moves import (
     Deal,
     Discard,
@@ -20,7 +19,6 @@ from referee.rules.model.moves import (
     Hit,
     LaySpread,
     Move,
-    Rewrite,
     StockOut,
     cards_in_move,
 )
@@ -38,7 +36,9 @@ def duplicate_prompt(table: Table, tap: Tap, now: datetime) -> TapPrompt | None:
     match tap.moves:
         case [Discard(player=player, card=None)]:
             return _end_turn_prompt(table, hand, tap, player, now)
-    entered = _camera_moves(table, hand)
+    newest_first = list(takewhile(lambda step: not step.ends_hand, reversed(table.timeline.active_steps)))
+    by_camera = camera_moves(newest_first[::-1])
+    entered = [move for move in hand.moves if move in by_camera]
     duplicates = {move: _find_duplicate(move, entered, hand) for move in tap.moves}
     if not any(duplicates.values()):
         return None
@@ -76,17 +76,6 @@ def _recent_turn_end(table: Table, hand: Hand, now: datetime) -> Move | None:
     if earlier and earlier.turns_passed >= hand.turns_passed:
         return None
     return next(move for move in reversed(hand.moves) if isinstance(move, Deal | Discard | Drop | StockOut))
-
-
-def _camera_moves(table: Table, hand: Hand) -> list[Move]:
-    """Returns this hand's moves that the camera entered first, leaving out any that were undone."""
-    devices: dict[Move, str] = {}
-    for entry in reversed(table.timeline.active_steps):
-        if any(isinstance(fact, HandEnded) for fact in entry.facts):
-            break
-        for move in entry.moves:
-            devices |= dict.fromkeys(move.moves if isinstance(move, Rewrite) else [move], entry.device)
-    return [move for move in hand.moves if devices.get(move) == CAMERA_DEVICE]
 
 
 def _find_duplicate(tapped: Move, entered: Sequence[Move], hand: Hand) -> Move | None:

@@ -8,13 +8,13 @@ from zlib import crc32
 
 from referee.matches.camera_sessions import CameraSessions
 from referee.matches.match_list import MatchList
-from referee.matches.phones import Phones
 from referee.matches.players import Players
 from referee.matches.referee import Referee
 from referee.matches.rule_books import RuleBooks
 from referee.store.data_folder import PHONES_FILE, file_version
 from referee.store.database import Database
 from referee.store.keys import Keys
+from referee.store.phones import Phones
 
 
 def utc_now() -> datetime:

@@ -6,6 +6,7 @@ A phone may hold a queue through an upgrade, so the request types may gain field
 import dataclasses
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -74,14 +75,6 @@ class SyncResponse(Struct):
     notice: str | None = None
 
 
-class _Conflict(Struct, frozen=True):
-    """Hands from other phones that may duplicate the queued ones."""
-
-    descriptions: list[str]
-    removal: list[Move]
-    """The moves that remove exactly what is described."""
-
-
 def sync_hands(household: Household, match_id: str, request: SyncRequest, device: str) -> SyncResponse:
     """Applies the withdrawals, then enters the new hands unless the players must first resolve a conflict."""
     referee = household.referee
@@ -97,12 +90,11 @@ def sync_hands(household: Household, match_id: str, request: SyncRequest, device
         entered = [hand.id for hand in request.hands if hand not in pending]
         # A hand is entered only after conflicts are resolved, so its version counts as seen.
         seen = max([request.seen, *(arrived.get(hand_id, 0) for hand_id in entered)])
-        conflict = _find_conflict(referee.table_at(match_id, seen), table)
-        if conflict.descriptions and not is_decided:
-            theirs = conflict.descriptions if pending else []
-            return SyncResponse(table.version, seen, entered, theirs, notice=notice)
+        theirs, undo_theirs = _find_conflict(referee.table_at(match_id, seen), table)
+        if theirs and not is_decided:
+            return SyncResponse(table.version, seen, entered, theirs if pending else [], notice=notice)
         basis = request.basis or BaseVersion(match_id, request.seen)
-        removal = conflict.removal if request.theirs == "undo" else []
+        removal = undo_theirs if request.theirs == "undo" else []
         try:
             added = _enter_hands(household, table, basis, removal, pending, device)
         except (Invalid, WrongPhase) as refusal:
@@ -134,15 +126,16 @@ def _withdraw(referee: Referee, match_id: str, ids: Sequence[str], device: str) 
     return table, notice
 
 
-def _find_conflict(seen: Table, table: Table) -> _Conflict:
+def _find_conflict(seen: Table, table: Table) -> tuple[list[str], list[Move]]:
+    """Describes other phones' hands that may duplicate queued ones, with the moves that remove just those."""
     match, known = table.match, {steps[-1].version for steps in seen.timeline.steps_by_hand}
     numbers = [n for n, steps in enumerate(table.timeline.steps_by_hand, 1) if steps[-1].version not in known]
     results = [match.finished[number - 1].result for number in numbers]
     descriptions = [describe_move(Declare(r.ending, r.winners, r.dropper), match.names) for r in results]
     removal: list[Move] = [RemoveHand(number) for number in reversed(numbers)]
     if match.hand and not _has_same_hand_in_play(seen, table):
-        return _Conflict([*descriptions, "A hand that is still being played"], [Abandon(), *removal])
-    return _Conflict(descriptions, removal)
+        return [*descriptions, "A hand that is still being played"], [Abandon(), *removal]
+    return descriptions, removal
 
 
 def _has_same_hand_in_play(earlier: Table, later: Table) -> bool:
@@ -186,10 +179,7 @@ def _enter_hands(
 
 def _result_move(household: Household, match: Match, base: Match, hand: QueuedHand, *, is_late: bool) -> Move:
     """Returns a plain result, or a `LateResult` if the seats, rules or hand in play have changed since."""
-
-    def index(player: Player) -> int:
-        return _player_index(household, match, player)
-
+    index = partial(_player_index, household, match)
     order = tuple(index(base.players[player]) for player in base.order)
     rules = dataclasses.replace(base.rules, target=match.rules.target)  # The target is the whole match's.
     dropper = index(hand.dropper) if hand.dropper else None

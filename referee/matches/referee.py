@@ -196,9 +196,8 @@ class Referee:
                 raise NotFound("This match was deleted. It can be brought back from the list of matches.")
             timeline = self._timelines.get(match_id)
             if timeline is None or timeline.version != version:
-                timeline = self._timelines[match_id] = replay_log(
-                    header, event_log.read_entries(db, match_id)
-                )
+                timeline = replay_log(header, event_log.read_entries(db, match_id))
+                self._timelines[match_id] = timeline
         return build_table(db, header, timeline)
 
 

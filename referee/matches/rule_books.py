@@ -25,9 +25,8 @@ class RuleBooks:
 
     def name_for(self, rules: HouseRules) -> str | None:
         """Returns the name of the rules with exactly these settings, preferring saved rules to presets."""
-        return next(
-            (book.name for book in reversed(self.all()) if have_same_settings(book.rules, rules)), None
-        )
+        names = [book.name for book in self.all() if have_same_settings(book.rules, rules)]
+        return names[-1] if names else None
 
     def forgotten(self) -> list[RuleBook]:
         with self._database.locked() as db:

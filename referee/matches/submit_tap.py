@@ -15,7 +15,6 @@ from referee.matches.last_event import describe_last_entry
 from referee.matches.seat_changes import changes_nothing, confirmed_renames, keep_renamed_players
 from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
-from referee.rules.model.facts import HandEnded
 from referee.rules.model.moves import Declare, SetRules, Settle
 from referee.rules.refusals import Invalid, Refusal
 from referee.rules.text_format import join_words
@@ -111,7 +110,7 @@ def _just_scored_elsewhere(table: Table, device: str, now: datetime) -> bool:
     for entry in reversed(table.timeline.active_steps):
         if entry.at < now - DOUBLE_SCORE_WINDOW:
             break
-        if any(isinstance(fact, HandEnded) for fact in entry.facts):
+        if entry.ends_hand:
             return entry.device != device
     return False
 

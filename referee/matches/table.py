@@ -38,5 +38,6 @@ class Table(Struct, frozen=True):
 
 
 def build_table(db: Connection, header: MatchHeader, timeline: Timeline) -> Table:
-    players = player_records.resolve_all(db, timeline.match.players)
+    # Bots and sample players have no record, so they keep their names.
+    players = tuple(player_records.resolve(db, each.id) or each for each in timeline.match.players)
     return Table(header, timeline, replace(timeline.match, players=players))

@@ -23,9 +23,19 @@ def erase(db: sqlite3.Connection, match_ids: Set[str]) -> None:
 
 
 def erase_from_backups(folder: Path, match_ids: Set[str]) -> None:
+    """Erases the matches from a copy of each backup and swaps it in, so that a crash leaves it intact."""
     for backup in sorted((folder / BACKUPS_DIR).glob("*.sqlite3")):
-        if _contains_any(backup, match_ids):
-            _rewrite_without(backup, match_ids)
+        if not _contains_any(backup, match_ids):
+            continue
+        with temporary_file(backup.with_name("erasing.part")) as temporary:
+            shutil.copyfile(backup, temporary)
+            with closing(sqlite3.connect(temporary)) as db:
+                db.executescript(
+                    "PRAGMA journal_mode = OFF; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
+                )
+                erase(db, match_ids)
+                db.commit()
+            temporary.replace(backup)
 
 
 def _contains_any(backup: Path, match_ids: Set[str]) -> bool:
@@ -40,14 +50,3 @@ def _contains_any(backup: Path, match_ids: Set[str]) -> bool:
         pass
     _log.warning("The backup %s is damaged, so nothing was erased from it.", backup)
     return False
-
-
-def _rewrite_without(backup: Path, match_ids: Set[str]) -> None:
-    """Erases the matches from a copy and swaps it in, so that a crash leaves the backup intact."""
-    with temporary_file(backup.with_name("erasing.part")) as temporary:
-        shutil.copyfile(backup, temporary)
-        with closing(sqlite3.connect(temporary)) as db:
-            db.executescript("PRAGMA journal_mode = OFF; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;")
-            erase(db, match_ids)
-            db.commit()
-        temporary.replace(backup)

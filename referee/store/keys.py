@@ -35,11 +35,8 @@ class Keys:
             return None
         if hmac.compare_digest(key.encode(), expected.encode()):
             return "player"
-        return (
-            "watcher"
-            if hmac.compare_digest(key.encode(), self._derive_watch_key(expected).encode())
-            else None
-        )
+        is_watch_key = hmac.compare_digest(key.encode(), self._derive_watch_key(expected).encode())
+        return "watcher" if is_watch_key else None
 
     def generate(self) -> str:
         return self._prefix + secrets.token_urlsafe(16)

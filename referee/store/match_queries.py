@@ -73,11 +73,6 @@ def all_ids(db: Connection) -> list[str]:
     return [match_id for (match_id,) in db.execute("SELECT id FROM matches ORDER BY created_at, id")]
 
 
-def real_ids(db: Connection) -> list[str]:
-    rows = db.execute(f"SELECT id FROM matches WHERE {_OF_KIND} ORDER BY created_at, id", ("real",))
-    return [match_id for (match_id,) in rows]
-
-
 def ids_without_summary(db: Connection) -> list[str]:
     rows = db.execute("SELECT id FROM matches WHERE summary IS NULL OR NOT json_valid(summary)")
     return [match_id for (match_id,) in rows]

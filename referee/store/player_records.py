@@ -60,11 +60,6 @@ def find_merged_opponents(db: Connection, match_id: str) -> tuple[PlayerRecord, 
     return next(((one[0], other[0]) for one, other in combinations(chains, 2) if one[-1] == other[-1]), None)
 
 
-def resolve_all(db: Connection, players: Iterable[Player]) -> tuple[Player, ...]:
-    """Applies renames and merges. Bots and sample players have no record, so they keep their names."""
-    return tuple(resolve(db, player.id) or player for player in players)
-
-
 def add(db: Connection, name: str, player_id: str | None = None) -> Player:
     player = Player(player_id or new_id(), _unused_name(db, name))
     db.execute("INSERT INTO players VALUES (?, ?, ?, NULL)", (player.id, player.name, name_key(player.name)))

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from referee.rules.model.base_types import Id, Index, Player
-from referee.rules.model.facts import Fact
+from referee.rules.model.facts import Fact, HandEnded
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Move
 
@@ -63,6 +63,10 @@ class LogEntry(Struct, frozen=True, omit_defaults=True):
     """A hash of the request body, which tells a retry from a reused idempotency key (`request_id`)."""
     moves: tuple[Move, ...] = ()
     facts: tuple[Fact, ...] = ()
+
+    @property
+    def ends_hand(self) -> bool:
+        return any(isinstance(fact, HandEnded) for fact in self.facts)
 
 
 class PlayerRecord(Struct, frozen=True, omit_defaults=True):

@@ -9,8 +9,9 @@ import pytest
 from card_vision import image_decoder
 from referee.history import importer
 from referee.hosting import limits
-from referee.matches import phones, photo_queue
+from referee.matches import photo_queue
 from referee.server import connections, http_server, wsgi_adapter
+from referee.store import phones
 from referee.web.pages import camera
 
 PAGE = Path(__file__).parents[2] / "docs" / "hosting.md"

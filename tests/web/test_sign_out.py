@@ -8,10 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from referee.matches import phones
 from referee.matches.household import Household
 from referee.server.addresses import origin_for_phones
-from referee.store import backups, data_folder
+from referee.store import backups, data_folder, phones
 from referee.web.app import create_app
 from support.client import Client
 

@@ -67,7 +67,7 @@ def import_file() -> Response:
         "To have both, choose the file again and tap “Import, and keep both copies”.",
         "If they are different people, separate them below, or later on the Players page.",
     )
-    merged = [merge.record.id for merge in report.merged[:MAX_MERGES_OFFERED]]
+    merged = [record.id for record in report.merged][:MAX_MERGES_OFFERED]
     return form_success(
         url_for("import_export.page", differs="yes" if report.differing else None, merged=merged), notice
     )

@@ -4,7 +4,7 @@ from flask import Blueprint, make_response, redirect, render_template, request, 
 from werkzeug import Response
 
 from referee.assist import reading_checks
-from referee.history.standings import combined_balances, night_start
+from referee.history.standings import combined_balances
 from referee.matches import start_match
 from referee.matches.offline_sync import BaseVersion
 from referee.matches.steps import Submission
@@ -109,19 +109,13 @@ def table_fragment(match_id: str) -> Response:
     )
 
 
-def _tonights_balances(table: Table) -> dict[str, int]:
-    if not (table.match.over and table.match.has_chips):
-        return {}
-    return combined_balances(household(), table, night_start(local_now()))
-
-
 def _render(template: str, table: Table) -> str:
     live_id = household().matches.live_id() if table.is_real else None
     return render_template(
         template,
         table=table,
         match=table.match,
-        tonight=_tonights_balances(table),
+        tonight=combined_balances(household(), table, local_now()),
         camera=household().cameras.status(table.id),
         secure_address=site().secure_address(request.host_url),
         is_live=live_id == table.id,
