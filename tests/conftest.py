@@ -6,8 +6,7 @@ from hypothesis import HealthCheck, settings
 from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.server.addresses import origin_for_phones
-from referee.server.host_server import create_host_app
-from referee.web.app import create_app
+from referee.web.app import create_app, create_host_app
 from support.client import Client
 from support.server import KEY
 

@@ -139,19 +139,15 @@ def export(file: str, as_csv: bool, data: Path) -> None:
         content = export_csv(household) if as_csv else json_export.export_json(household)
         if left_out := household.matches.damaged_notice():
             click.echo(left_out, err=True)
-        _write_export(file, content)
+        if file == "-":
+            click.echo(content, nl=False)
+        else:
+            try:
+                data_folder.write_atomically(path, content)
+            except OSError as error:
+                raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from error
         if not as_csv:
             export_reminder.record_export(household, started_at)
-
-
-def _write_export(file: str, content: bytes) -> None:
-    if file == "-":
-        click.echo(content, nl=False)
-        return
-    try:
-        data_folder.write_atomically(Path(file), content)
-    except OSError as error:
-        raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from error
 
 
 @main.command("import")

@@ -16,7 +16,7 @@ from referee.rules.play.match_setup import new_match
 
 
 @click.command()
-@click.argument("video", metavar="FILM", type=click.Path(path_type=Path))
+@click.argument("video", metavar="VIDEO", type=click.Path(path_type=Path))
 @click.option(
     "--players",
     type=click.IntRange(MIN_SEATS, MAX_SEATS),
@@ -26,7 +26,7 @@ from referee.rules.play.match_setup import new_match
 @click.option("--preset", type=click.Choice(list(PRESET_NAMES)), default=DEFAULT_PRESET, show_default=True)
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each move.")
 def follow(video: Path, players: int, preset: str, as_json: bool) -> None:
-    """Follow the hands in a film, as the camera would, and print the moves."""
+    """Follow the hands in a video, as the camera would, and print the moves."""
     # FFmpeg would otherwise print its own errors about a file that is not a video.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     seats = [Player(f"player-{number}", f"Player {number + 1}") for number in range(players)]

@@ -36,11 +36,7 @@ def serve(options: ListenOptions, data: Path, key: str | None, announce: Callabl
         bound_host = None if options.host in ALL_INTERFACES else options.host
         ports = addresses.Ports(listener.getsockname()[1], bound_host=bound_host)
         public = options.public_url
-        app = (
-            create_app(lambda _: household, lambda _: public, lambda _: public, public_url=public)
-            if public
-            else create_app(lambda _: household, ports.join_origin, ports.https_origin)
-        )
+        app = create_app(lambda _: household, ports.join_origin, ports.https_origin, public_url=public)
         adapter = WsgiAdapter(app)
         stop_cleanly_on_signals()
         stack.enter_context(Maintenance(household).running())

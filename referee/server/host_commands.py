@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 import platformdirs
@@ -12,15 +12,17 @@ import platformdirs
 from referee.hosting.host import INVITE_VARIABLE, Host
 from referee.hosting.household_folders import read_household_name
 from referee.hosting.limits import DAYS_TO_RESTORE
-from referee.server import host_server
-from referee.server.addresses import DEFAULT_PORT, public_origin
+from referee.server import http_server
+from referee.server.addresses import DEFAULT_PORT, origin, public_origin
+from referee.server.lifecycle import lock_data_folder, stop_cleanly_on_signals
+from referee.server.maintenance import maintain_host
+from referee.server.wsgi_adapter import WsgiAdapter
 from referee.store import data_folder
+from referee.web.app import create_host_app
 from referee.web.pages.join import join_link
 
-Command = TypeVar("Command", bound=Callable[..., None])
 
-
-def _env_option(name: str, **options: Any) -> Callable[[Command], Command]:
+def _env_option(name: str, **options: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Returns an option that can also be set by a TONK_REFEREE_* environment variable."""
     variable = f"TONK_REFEREE_{name.upper().replace('-', '_')}"
     return click.option(f"--{name}", envvar=variable, show_envvar=True, **options)
@@ -50,13 +52,18 @@ def host_command(public_url: str, host: str, port: int, proxy: str, data: Path) 
 
     With TONK_REFEREE_INVITE set, starting a household takes that word.
     """
-
-    def announce(address: str) -> None:
-        click.echo(f"Tonk Referee is listening at {address}, for {public_url}.")
-        click.echo(f"Households are kept in {data}. Press Ctrl+C to stop.")
-
-    invite = os.environ.get(INVITE_VARIABLE, "").strip()
-    host_server.serve(public_url, (host, port), proxy, data, invite, announce)
+    with lock_data_folder(data), http_server.listen(host, port, "--port") as listener:
+        hosted = Host(data, os.environ.get(INVITE_VARIABLE, "").strip())
+        app = create_host_app(hosted, public_url)
+        # Precompiled, since after a restart every phone polls at once and each thread would compile them.
+        for template in app.jinja_env.list_templates():
+            app.jinja_env.get_template(template)
+        stop_cleanly_on_signals()
+        with maintain_host(hosted), http_server.serving(WsgiAdapter(app, proxy), listener) as server:
+            address = origin(host, listener.getsockname()[1])
+            click.echo(f"Tonk Referee is listening at {address}, for {public_url}.")
+            click.echo(f"Households are kept in {data}. Press Ctrl+C to stop.")
+            http_server.wait_until_interrupted(server)
 
 
 @click.group()

@@ -2,8 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import filelock
@@ -19,19 +18,11 @@ def stop_cleanly_on_signals() -> None:
             signal.signal(number, lambda *_: sys.exit())
 
 
-@contextmanager
-def lock_data_folder(data: Path) -> Iterator[None]:
+def lock_data_folder(data: Path) -> AbstractContextManager[object]:
     data_folder.prepare(data)
     lock = filelock.FileLock(data / data_folder.LOCK_FILE, blocking=False, mode=0o600)
-    try:
-        lock.acquire()
-    except filelock.Timeout as error:
-        raise CannotDo(
-            f"Another Tonk Referee is already using {data}. Use that one, stop it, or choose another --data."
-        ) from error
-    except OSError as error:
-        raise data_folder.write_error(data, error) from error
-    try:
-        yield
-    finally:
-        lock.release()
+    with data_folder.translate_os_errors(data), suppress(filelock.Timeout):
+        return lock.acquire()
+    raise CannotDo(
+        f"Another Tonk Referee is already using {data}. Use that one, stop it, or choose another --data."
+    )

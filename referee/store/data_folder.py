@@ -79,10 +79,7 @@ def translate_os_errors(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise write_error(folder, error) from error
-
-
-def write_error(folder: Path, error: OSError) -> StorageFailed:
-    full = error.errno == errno.ENOSPC
-    hint = "Free some space" if full else "Make it a folder you can write to, or choose another with --data"
-    return StorageFailed(f"Cannot write to the data folder {folder}: {error.strerror}. {hint}.")
+        hint = "Make it a folder you can write to, or choose another with --data"
+        if error.errno == errno.ENOSPC:
+            hint = "Free some space"
+        raise StorageFailed(f"Cannot write to the data folder {folder}: {error.strerror}. {hint}.") from error

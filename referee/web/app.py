@@ -90,6 +90,10 @@ def create_app(
     return app
 
 
+def create_host_app(host: Host, public_url: str) -> Flask:
+    return create_app(host.household_of, lambda _: public_url, public_url=public_url, host=host)
+
+
 def _add_headers(response: Response) -> Response:
     response.headers.extend(_SECURITY_HEADERS)
     if request.endpoint == "join.join":  # Its URL holds the key, and proxies log the Referer header.

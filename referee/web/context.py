@@ -41,7 +41,7 @@ class Site:
     secure_address: Callable[[str], str | None]
     """Maps the requested base URL to its https version, or to None if there is none."""
     public_url: str | None = None
-    """The base URL when a proxy or tunnel is in front."""
+    """The base URL when a proxy or tunnel is in front. It overrides both mappings."""
     host: Host | None = None
     """None on a laptop, which has one household and no rate limits."""
     menus: Menus = field(default_factory=Menus)

@@ -4,8 +4,8 @@ from referee.history.importer import import_json
 from referee.history.json_export import export_json
 from referee.hosting import limits
 from referee.hosting.host import Host
-from referee.server.host_server import create_host_app
 from referee.store import backups
+from referee.web.app import create_host_app
 from support.client import Client, status_and_code
 from support.server import KEY
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from referee.hosting.host import Host
-from referee.server.host_server import create_host_app
+from referee.web.app import create_host_app
 from support.client import Client
 
 ROOT = Path(__file__).parents[2]

@@ -65,7 +65,7 @@ def join_link(origin: str, key: str) -> str:
 
 def share_link(key: str) -> str:
     """Returns the join link at an address that other phones can reach."""
-    return join_link(site().address_for_phones(request.host_url), key)
+    return join_link(site().public_url or site().address_for_phones(request.host_url), key)
 
 
 def sign_in(response: Response, key: str) -> Response:

@@ -117,7 +117,7 @@ def _render(template: str, table: Table) -> str:
         match=table.match,
         tonight=combined_balances(household(), table, local_now()),
         camera=household().cameras.status(table.id),
-        secure_address=site().secure_address(request.host_url),
+        secure_address=site().public_url or site().secure_address(request.host_url),
         is_live=live_id == table.id,
         other_live=live_id if live_id != table.id else None,
     )
