@@ -4,7 +4,6 @@ from referee.matches.table import Table
 from referee.rules.messages import reasons
 from referee.rules.messages.amounts import describe_payments
 from referee.rules.messages.descriptions import describe_step
-from referee.rules.messages.reasons import explain_wait
 from referee.rules.messages.share_text import match_outcome
 from referee.rules.model.facts import Finished, HandEnded, WaitRaised
 from referee.rules.scoring.payments import settle_up
@@ -31,4 +30,4 @@ def announce_last_entry(table: Table) -> str:
         champion = "" if match.winner is None else f" {match.name(match.winner)} wins the match."
         return f"{reasons.headline(result, match.names)}. {reasons.explain(result, match.names)}{champion}"
     waiting = {fact.player for fact in facts if isinstance(fact, WaitRaised)}
-    return " ".join(explain_wait(match, player) for player in match.order if player in waiting)
+    return " ".join(reasons.explain_wait(match, player) for player in match.order if player in waiting)

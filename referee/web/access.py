@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal, NoReturn, cast
+from typing import Any, Literal, NoReturn, cast
 from urllib.parse import urlsplit
 
 from flask import g, redirect, request, url_for
@@ -103,9 +103,8 @@ def require_same_origin() -> None:
 def _caller_from_key() -> Caller:
     scheme, _, key = request.headers["Authorization"].partition(" ")
     error_message = "That is not the household key. Send it as “Authorization: Bearer KEY”."
-    return Caller(
-        "script", authenticate_key(key.strip() if scheme.lower() == "bearer" else "", error_message)
-    )
+    role = authenticate_key(key.strip() if scheme.lower() == "bearer" else "", error_message)
+    return Caller("script", role)
 
 
 def _caller_from_cookie() -> Caller:
@@ -117,13 +116,11 @@ def _caller_from_cookie() -> Caller:
     if match_id:  # An import can put a match in two households. Prefer the referring page's.
         tokens.sort(key=lambda token: f"household={household_id_of(token)}" not in (request.referrer or ""))
     found = _best_membership(tokens, match_id)
-    if found is None and (
-        household_id or match_id or not (site().host and request.endpoint in VISITOR_ENDPOINTS)
-    ):
+    host = site().host
+    may_visit = host and request.endpoint in VISITOR_ENDPOINTS and not (household_id or match_id)
+    if found is None and not may_visit:
         message = f"This phone has not joined the household, or was signed out. {join_instructions()}"
-        if (host := site().host) and any(
-            host.folders.find_restorable(household_id_of(token)) for token in tokens
-        ):
+        if host and any(host.folders.find_restorable(household_id_of(token)) for token in tokens):
             message = DELETED_MESSAGE
         if tokens:
             refuse_key(message)
@@ -167,3 +164,25 @@ def _membership_of(token: str) -> tuple[Household, Phone] | None:
     found = site().household_of(token)
     phone = found.phones.by_token(token) if found else None
     return (found, phone) if found and phone else None
+
+
+def add_household_to_url(endpoint: str, values: dict[str, Any]) -> None:
+    """Adds `?household=` to a host's links, because one phone can belong to several households.
+
+    Pass `household=None` to `url_for` to leave it out.
+    """
+    if is_visitor() or endpoint in PUBLIC_ENDPOINTS or endpoint.endswith(".static"):
+        return
+    # A match id identifies its household, unless an import copied the match to another of this phone's.
+    if "match_id" in values and (not cookie.has_several_households() or _is_own_table_url(endpoint, values)):
+        return
+    values.setdefault("household", household().id)
+
+
+def _is_own_table_url(endpoint: str, values: dict[str, Any]) -> bool:
+    """Scripts append paths to their own table's URL, so it cannot have a query string.
+
+    Its household comes from the X-Household or Referer header instead.
+    """
+    is_table = endpoint in ("table.page", *site().menus.tables.values())
+    return is_table and values["match_id"] == requested_match_id()

@@ -9,7 +9,7 @@ from flask import Flask, Response, request
 from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.resources import resource_dir
-from referee.web import access, errors, links, polling, rate_limits, request_body, template_setup
+from referee.web import access, errors, polling, rate_limits, request_body, template_setup
 from referee.web.api import openapi
 from referee.web.context import Site, household, is_visitor, site
 from referee.web.pages import (
@@ -21,7 +21,6 @@ from referee.web.pages import (
     join,
     match_history,
     move_forms,
-    offline_sync,
     phones,
     players,
     rules_form,
@@ -73,14 +72,14 @@ def create_app(
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
     openapi.register(app, is_host=host is not None)
     app.before_request(access.check_access)
-    for module in (home, table, camera, move_forms, rules_form, dispute, scoreboard, offline_sync):
+    for module in (home, table, camera, move_forms, rules_form, dispute, scoreboard):
         app.register_blueprint(module.pages)
     for module in (join, phones, players, match_history, import_export, service_worker):
         app.register_blueprint(module.pages)
     if host:
         app.register_blueprint(households.pages)
         rate_limits.register(app, host)
-        app.url_defaults(links.add_household)
+        app.url_defaults(access.add_household_to_url)
     errors.register(app)
     template_setup.register(app)
     polling.register(app)

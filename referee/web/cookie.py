@@ -27,9 +27,8 @@ def token_for(household_id: str) -> str:
 
 
 def set_current(response: Response, token: str) -> Response:
-    return set_tokens(
-        response, [token, *(other for other in tokens() if household_id_of(other) != household_id_of(token))]
-    )
+    others = [other for other in tokens() if household_id_of(other) != household_id_of(token)]
+    return set_tokens(response, [token, *others])
 
 
 def set_tokens(response: Response, new_tokens: Sequence[str]) -> Response:

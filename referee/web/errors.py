@@ -1,7 +1,5 @@
 """Turns errors into responses: JSON for the API, JSON for a page's script, or an HTML page."""
 
-from collections.abc import Mapping
-
 import msgspec
 from flask import Flask, Response, current_app, make_response, render_template, request, url_for
 from marshmallow import ValidationError
@@ -73,28 +71,20 @@ def _handle_refusal(refusal: Refusal) -> Response:
             )
             return _error_response(refusal.code, message)
     if _is_api():
-        response = _api_response(refusal.code, str(refusal), refusal.details)
-    elif isinstance(refusal, Invalid):
-        response = _page_response(
-            PageError(refusal.code, TapPrompt(capitalize_first(refusal.problem)), refusal.field)
-        )
+        response = _error_response(refusal.code, str(refusal), **refusal.details)
     else:
-        field = refusal.details.get("field")
-        response = _page_response(PageError(refusal.code, TapPrompt(str(refusal)), field))
+        message = capitalize_first(refusal.problem) if isinstance(refusal, Invalid) else str(refusal)
+        response = _page_response(PageError(refusal.code, TapPrompt(message), refusal.details.get("field")))
     if isinstance(refusal, TooMany):
         response.headers["Retry-After"] = str(refusal.seconds)
     return response
 
 
 def _handle_rejected_tap(rejection: TapRejected) -> Response:
-    code = rejection.refusal.code if rejection.refusal else "question"
-    page_error = PageError(code, rejection.prompt, version=rejection.table.version)
-    if (
-        isinstance(rejection.refusal, CardElsewhere)
-        and not rejection.prompt.options
-        and rejection.table.match.hand
-    ):
-        page_error.moves_page = url_for("move_forms.moves", match_id=rejection.table.id)
+    refusal, prompt, table = rejection.refusal, rejection.prompt, rejection.table
+    page_error = PageError(refusal.code if refusal else "question", prompt, version=table.version)
+    if isinstance(refusal, CardElsewhere) and not prompt.options and table.match.hand:
+        page_error.moves_page = url_for("move_forms.moves", match_id=table.id)
     return _page_response(page_error)
 
 
@@ -134,16 +124,10 @@ def _is_api() -> bool:
     return request.path.startswith("/api/")
 
 
-def _error_response(code: str, message: str, status: int | None = None) -> Response:
+def _error_response(code: str, message: str, status: int | None = None, **details: object) -> Response:
     if _is_api():
-        return _api_response(code, message, {}, status)
+        return _with_status(as_json(ErrorResponse(ErrorDetail(code, message, details))), code, status)
     return _page_response(PageError(code, TapPrompt(message)), status)
-
-
-def _api_response(
-    code: str, message: str, details: Mapping[str, object], status: int | None = None
-) -> Response:
-    return _with_status(as_json(ErrorResponse(ErrorDetail(code, message, dict(details)))), code, status)
 
 
 def _page_response(page_error: PageError, status: int | None = None) -> Response:

@@ -32,22 +32,21 @@ def register(app: Flask, host: Host) -> None:
             host.rate_limiter.charge(limits.VISITOR_RATE, client_address())
             return
         g.slots, household_id = ExitStack(), household().id
+
+        def hold(limit: limits.ConcurrencyLimit) -> None:
+            g.slots.enter_context(host.rate_limiter.hold_slot(limit, household_id))
+
         # Uploads have their own threads and their own count, so a stalled upload never blocks a tap.
         is_upload = "referee.is_upload" in request.environ
-        at_once = limits.UPLOADS_AT_ONCE if is_upload else limits.REQUESTS_AT_ONCE
-        g.slots.enter_context(host.rate_limiter.hold_slot(at_once, household_id))
+        hold(limits.UPLOADS_AT_ONCE if is_upload else limits.REQUESTS_AT_ONCE)
         if request.endpoint in _EXPENSIVE_ROUTES:
             rate, concurrency = _EXPENSIVE_ROUTES[request.endpoint]
             if concurrency and is_upload and request.endpoint == "import_export.import_file":
                 # One slow upload must not hold the slot that all households share.
-                g.slots.enter_context(
-                    host.rate_limiter.hold_slot(replace(concurrency, max_total=None), household_id)
-                )
-                g.after_upload = lambda: g.slots.enter_context(
-                    host.rate_limiter.hold_slot(concurrency, household_id)
-                )
+                hold(replace(concurrency, max_total=None))
+                g.after_upload = lambda: hold(concurrency)
             elif concurrency:
-                g.slots.enter_context(host.rate_limiter.hold_slot(concurrency, household_id))
+                hold(concurrency)
             host.rate_limiter.charge(rate, household_id)
 
     @app.teardown_request

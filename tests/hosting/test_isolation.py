@@ -22,7 +22,7 @@ ENDPOINTS = {
     ),
     *(f"camera.{name}" for name in ("start", "frame", "stop", "answer", "confirm", "photo", "photo_answers")),
     *(
-        "offline_sync.sync",
+        "table.sync",
         "move_forms.moves",
         "move_forms.page",
         "move_forms.send",
@@ -53,7 +53,7 @@ BODIES = {
     "matches.redo": {},
     "table.undo": {},
     "table.redo": {},
-    "offline_sync.sync": {"seen": 0},
+    "table.sync": {"seen": 0},
     "camera.photo_answers": {"version": 1, "groups": [], "answers": []},
 }
 

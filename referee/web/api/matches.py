@@ -8,11 +8,11 @@ from referee.matches.steps import Step
 from referee.matches.table import Table
 from referee.web.api.blueprint import ApiBlueprint
 from referee.web.api.response_types import (
+    LogItem,
     MatchListPage,
     MatchLog,
     MatchState,
     match_list_item,
-    match_log,
     match_state,
 )
 from referee.web.context import household, referee
@@ -81,7 +81,8 @@ def redo(body: Body, match_id: str) -> Response:
 @routes.response(200, response_schema(MatchLog))
 def log(match_id: str) -> Response:
     """List every step, undo and redo"""
-    return as_json(match_log(referee().entries(match_id)))
+    items = [LogItem(each.version, each.kind, each.at, each.moves) for each in referee().entries(match_id)]
+    return as_json(MatchLog(items))
 
 
 def _state_response(table: Table, status: int = 200) -> Response:

@@ -169,10 +169,6 @@ def match_list_item(match: MatchListing) -> MatchListItem:
     )
 
 
-def match_log(entries: list[records.LogEntry]) -> MatchLog:
-    return MatchLog([LogItem(entry.version, entry.kind, entry.at, entry.moves) for entry in entries])
-
-
 def _player_state(match: model.Match, hand: model.Hand, player: int) -> PlayerState:
     seat, identity = hand.seats.get(player, _NO_SEAT), match.players[player]
     points, chips = match.points[player], match.chips[player]

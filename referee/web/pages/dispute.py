@@ -112,11 +112,8 @@ def _rule_on_wait(dispute: Dispute) -> TemplateContext:
     hit_turns = [now - 1 - (since or 0)] * (hits or 0)
     check = checks.check_wait(now, hit_turns, spreads=[now - spread] if spread else [], rules=dispute.rules)
     if turn is None:  # The usual reason would mention a round that the user never entered.
-        reason = (
-            f"They must wait {pluralize(check.wait, 'more turn')}."
-            if check.wait
-            else "Nothing makes them wait."
-        )
+        must_wait = f"They must wait {pluralize(check.wait, 'more turn')}."
+        reason = must_wait if check.wait else "Nothing makes them wait."
         check = checks.WaitCheck(check.may_drop, check.wait, reason)
     return {"check": check}
 
@@ -126,10 +123,8 @@ def _rule_on_spread(dispute: Dispute) -> TemplateContext:
 
 
 def _rule_on_hit(dispute: Dispute) -> TemplateContext:
-    spread, card = (
-        _require_cards("Enter the spread. A photo may show the hit too."),
-        form_fields.read_card("card"),
-    )
+    spread = _require_cards("Enter the spread. A photo may show the hit too.")
+    card = form_fields.read_card("card")
     may_hold_the_hit = len(spread) > MIN_SPREAD_SIZE
     if card is None and may_hold_the_hit:
         return {"check": None, "held": spread}
@@ -137,9 +132,8 @@ def _rule_on_hit(dispute: Dispute) -> TemplateContext:
         raise IncompleteDispute("Enter the card that hits it.")
     if card in spread and not may_hold_the_hit:
         raise Invalid("card", f"{card.label} is already in the spread.")
-    return {
-        "check": checks.check_hit([other for other in spread if other != card], card, rules=dispute.rules)
-    }
+    rest = [other for other in spread if other != card]
+    return {"check": checks.check_hit(rest, card, rules=dispute.rules)}
 
 
 def _count_hand(dispute: Dispute) -> TemplateContext:
@@ -186,9 +180,8 @@ def page(question: str) -> str | Response:
 @pages.post(_ROUTE)
 def verdict(question: str) -> str:
     try:
-        return render_template(
-            "partials/verdict.html", question=question, **_QUESTIONS[question](_read_dispute())
-        )
+        context = _QUESTIONS[question](_read_dispute())
+        return render_template("partials/verdict.html", question=question, **context)
     except IncompleteDispute as incomplete:
         return render_template("partials/verdict.html", question=None, incomplete=incomplete)
 
@@ -204,13 +197,10 @@ def _read_dispute() -> Dispute:
 
 def _rules_by_name() -> dict[str, HouseRules]:
     """Returns the rules to choose from when there is no match, with the household's usual rules first."""
-    named = {
-        book.name: book.rules for book in (PRESET_BOOKS if is_visitor() else household().rule_books.all())
-    }
-    usual = next(
-        (name for name in reversed(named) if have_same_settings(named[name], usual_rules())), "Our last rules"
-    )
-    return {usual: usual_rules()} | named
+    books, usual = PRESET_BOOKS if is_visitor() else household().rule_books.all(), usual_rules()
+    named = {book.name: book.rules for book in books}
+    same = (name for name in reversed(named) if have_same_settings(named[name], usual))
+    return {next(same, "Our last rules"): usual} | named
 
 
 def _chosen_rules_name() -> str:

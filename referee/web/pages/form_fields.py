@@ -84,7 +84,12 @@ def read_hands(match: Match) -> dict[int, ShownHand]:
             found[player] = held
         elif (typed := parse_int(request.form.get(f"total{player}"))) is not None:
             found[player] = check_total(f"total{player}", match.name(player), typed)
-    _require_distinct_cards(match, without_totals(found))
+    holders: dict[Card, int] = {}
+    for player, hand in without_totals(found).items():
+        for card in hand:
+            if holders.setdefault(card, player) != player:
+                both = f"{match.name(holders[card])}'s hand and {match.name(player)}'s"
+                raise Invalid(f"hand{player}", f"{card.label} is in both {both}, and the deck has only one.")
     return found
 
 
@@ -103,14 +108,3 @@ def read_seats() -> tuple[list[str], int | None]:
         raise Invalid(f"name{dealer}", "this seat is marked to deal, but has no name.")
     names = [clean_name(request.form[f"name{row}"], f"name{row}") for row in rows]
     return names, None if dealer is None else rows.index(dealer)
-
-
-def _require_distinct_cards(match: Match, held: Mapping[int, Cards]) -> None:
-    holder: dict[Card, int] = {}
-    for player, hand in held.items():
-        for held_card in hand:
-            if holder.setdefault(held_card, player) != player:
-                both = f"{match.name(holder[held_card])}'s hand and {match.name(player)}'s"
-                raise Invalid(
-                    f"hand{player}", f"{held_card.label} is in both {both}, and the deck has only one."
-                )

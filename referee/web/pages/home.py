@@ -74,7 +74,6 @@ def _render(template: str) -> str:
     matches = household().matches
     live, finished = matches.live(), matches.just_finished()
     shown = live or finished
-    recent = [
-        match for match in matches.page(limit=MAX_RECENT_MATCHES)[0] if not shown or match.id != shown.id
-    ]
+    newest, _ = matches.page(limit=MAX_RECENT_MATCHES)
+    recent = [match for match in newest if not shown or match.id != shown.id]
     return render_template(template, live=live, finished=finished, recent=recent)

@@ -8,7 +8,7 @@ from referee.matches.submit_tap import enter_tap
 from referee.rules.model.moves import Amend
 from referee.web.context import household, referee
 from referee.web.pages import form_fields
-from referee.web.pages.result_form import as_tap, read_result
+from referee.web.pages.move_forms import read_result, result_tap
 from referee.web.responses import form_success
 
 pages = Blueprint("match_history", __name__, url_prefix="/matches")
@@ -65,7 +65,7 @@ def amend_page(match_id: str, number: int) -> str:
 def amend(match_id: str, number: int) -> Response:
     result = read_result(hand_history.get_finished_hand(referee().table(match_id).match, number).order)
     amend = Amend(number, result.ending, result.winners, result.dropper, result.also_lower)
-    enter_tap(household(), match_id, as_tap(amend), form_fields.submission())
+    enter_tap(household(), match_id, result_tap(amend), form_fields.submission())
     return form_success(url_for("match_history.page", match_id=match_id), f"Hand {number} is amended.")
 
 

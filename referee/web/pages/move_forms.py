@@ -1,6 +1,6 @@
 """Forms for the less common moves, reached from the menu."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,16 +11,19 @@ from referee.assist.tap_moves import Tap
 from referee.matches.seat_changes import build_reseat, changes_nothing
 from referee.matches.submit_tap import enter_tap
 from referee.matches.table import Table
+from referee.rules.messages.reasons import ENDING_LABELS
 from referee.rules.model import moves
+from referee.rules.model.base_types import Ending
+from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
 from referee.rules.model.waits import MAX_CORRECTED_WAIT
 from referee.rules.play.decide import find_refusal
 from referee.rules.play.guards import require_hand
 from referee.rules.play.hand_setup import stock_after_deal
-from referee.rules.play.overrides import possible_counts
+from referee.rules.play.overrides import ENDINGS_THAT_BEAT_A_DROP, possible_counts
 from referee.rules.refusals import Invalid
 from referee.web.context import household, referee
-from referee.web.pages import form_fields, result_form
+from referee.web.pages import form_fields
 from referee.web.pages.rules_form import read_rules
 from referee.web.request_body import parse_int
 from referee.web.responses import form_success
@@ -54,8 +57,29 @@ def _read_claims(table: Table) -> Tap:
     return Tap((moves.OpeningTonk(tuple(moves.Claim(*claim) for claim in hands.items())),))
 
 
-def _read_result(table: Table) -> Tap:
-    return result_form.as_tap(result_form.read_result(table.match.order))
+def endings_with_dropper(rules: HouseRules) -> tuple[Ending, ...]:
+    """Returns the endings for which the form asks who dropped."""
+    return ENDINGS_THAT_BEAT_A_DROP if rules.final_turns else ("caught",)
+
+
+def read_result(players: Sequence[int]) -> moves.Declare:
+    ending = form_fields.read_choice("ending", ENDING_LABELS)
+    if ending is None:
+        raise Invalid("ending", "say how the hand ended.")
+    winners = {*form_fields.read_choices("winners", players), *form_fields.read_choices("sharing", players)}
+    dropper = form_fields.read_choice("dropper", players)
+    others = [player for player in players if player != dropper and player not in winners]
+    also_lower = form_fields.read_choices("also_lower", others)
+    return moves.Declare(ending, tuple(sorted(winners)), dropper, tuple(also_lower))
+
+
+def result_tap(move: moves.Declare | moves.Amend) -> Tap:
+    """The form asks who else was lower only if it has a dropper, so only then is that marked as answered."""
+    return Tap((move,), answered=() if move.dropper is None else ("also_lower",))
+
+
+def _read_declared_result(table: Table) -> Tap:
+    return result_tap(read_result(table.match.order))
 
 
 def _read_correction(table: Table) -> Tap:
@@ -110,15 +134,11 @@ def _read_scores(table: Table) -> Tap:
     match, points, chips = table.match, {}, {}
     for player, name in enumerate(match.names):
         if (field := f"points{player}") in request.form:
-            entered = parse_int(request.form[field]) or 0
-            wins = form_fields.check_int(
-                field, f"{name}'s wins", entered, range(moves.MAX_ADJUSTED_POINTS + 1)
-            )
+            entered, allowed = parse_int(request.form[field]) or 0, range(moves.MAX_ADJUSTED_POINTS + 1)
+            wins = form_fields.check_int(field, f"{name}'s wins", entered, allowed)
             points[player] = wins - match.points[player]
-        if f"chips{player}" in request.form:
-            chips[player] = (
-                form_fields.read_balance(f"chips{player}", name, match.rules) - match.chips[player]
-            )
+        if (field := f"chips{player}") in request.form:
+            chips[player] = form_fields.read_balance(field, name, match.rules) - match.chips[player]
     return Tap((moves.Adjust(match.by_player(points), match.by_player(chips)),))
 
 
@@ -127,7 +147,7 @@ _FORMS = {
         _read_deal, lambda match: moves.Rewrite((moves.Deal(),)) if match.hand else moves.Deal()
     ),
     "claims": MoveForm(_read_claims, lambda _: moves.OpeningTonk(())),
-    "result": MoveForm(_read_result, lambda _: moves.Declare("redeal", ())),
+    "result": MoveForm(_read_declared_result, lambda _: moves.Declare("redeal", ())),
     "correct": MoveForm(_read_correction, lambda _: moves.Correct()),
     "scores": MoveForm(_read_scores, lambda _: moves.End(), "any_time"),
     "seats": MoveForm(_read_seats, lambda match: moves.Reseat(match.order), "between_hands"),

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 
 from flask import Blueprint, Response, request, url_for
 
@@ -39,9 +38,8 @@ def usual_rules() -> HouseRules:
 
 def read_rules() -> tuple[HouseRules, str | None]:
     """Returns the submitted rules, and the name to save them under once they take effect."""
-    rules = _matching_preset(
-        HouseRules.of(_read_preset(), **{name: _read_setting(name) for name in _overridden_names()})
-    )
+    entered = HouseRules.of(_read_preset(), **{name: _read_setting(name) for name in _overridden_names()})
+    rules = next((preset for preset in PRESETS.values() if have_same_settings(preset, entered)), entered)
     if name := request.form.get("book_name", "").strip():
         return rules, household().rule_books.check_name(name, rules, replacing="replace_book" in request.form)
     return rules, None
@@ -78,17 +76,14 @@ def rule_book_overrides(book: RuleBook) -> dict[str, str | None]:
 @pages.post("/rules/follow-on")
 def derived_fields() -> Response:
     """Returns the field values that result from the preset and the overrides, for the form to show."""
-    overrides = {}
+    overrides, unchanged = {}, set(_overridden_names())
     for name in _overridden_names():
-        with suppress(Invalid):  # It may be half typed. Submitting the form reports the error.
+        try:
             overrides[name] = _read_setting(name)
+        except Invalid:  # It may be half typed. Submitting the form reports the error.
+            # Changing the answer to its question would hide the field being typed in.
+            unchanged.update(key for key in QUESTIONS if name in QUESTIONS[key].follow_up_settings)
     values = field_values(HouseRules.of(_read_preset(), **overrides))
-    half_typed = set(_overridden_names()) - overrides.keys()
-    # Changing the answer to a half-typed setting's question would hide the field being typed in.
-    unchanged = set(_overridden_names())
-    unchanged.update(
-        name for name in QUESTIONS if half_typed.intersection(QUESTIONS[name].follow_up_settings)
-    )
     return as_json({name: value for name, value in values.items() if name not in unchanged})
 
 
@@ -102,11 +97,6 @@ def forget() -> Response:
 def restore() -> Response:
     household().rule_books.set_forgotten(request.form.get("book_name", ""), False)
     return form_success(url_for("home.rules"), "Those rules are back.")
-
-
-def _matching_preset(rules: HouseRules) -> HouseRules:
-    """Returns the preset that has the same settings as these rules, or else the rules unchanged."""
-    return next((book for book in PRESETS.values() if have_same_settings(book, rules)), rules)
 
 
 def _as_text(name: str, value: object) -> str:

@@ -18,11 +18,8 @@ pages = Blueprint("service_worker", __name__)
 @pages.get("/service-worker.js")
 def worker() -> Response:
     """Embeds a hash of the cached files, so browsers update the worker whenever any of them changes."""
-    release = {
-        "name": _release_hash(),
-        "shell": url_for("service_worker.shell"),
-        "files": [*map(_static_url, _cached_files())],
-    }
+    files = [url_for("static", filename=path.relative_to(_STATIC).as_posix()) for path in _cached_files()]
+    release = {"name": _release_hash(), "shell": url_for("service_worker.shell"), "files": files}
     script = b"const RELEASE = %s;\n%s" % (codec.encode(release), _WORKER.read_bytes())
     return Response(script, mimetype="text/javascript")
 
@@ -37,10 +34,6 @@ def _cached_files() -> list[Path]:
     return sorted(
         path for path in _STATIC.rglob("*") if path.suffix in (".css", ".js", ".svg") and path != _WORKER
     )
-
-
-def _static_url(path: Path) -> str:
-    return url_for("static", filename=path.relative_to(_STATIC).as_posix())
 
 
 @cache

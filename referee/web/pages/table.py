@@ -1,15 +1,17 @@
 """The table page and the routes for its taps."""
 
+import msgspec
 from flask import Blueprint, make_response, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from referee.assist import reading_checks
 from referee.history.standings import combined_balances
 from referee.matches import start_match
-from referee.matches.offline_sync import BaseVersion
+from referee.matches.offline_sync import BaseVersion, SyncRequest, sync_hands
 from referee.matches.steps import Submission
 from referee.matches.submit_tap import enter_tap
 from referee.matches.table import Table
+from referee.rules.refusals import Invalid
 from referee.store.records import MAX_REQUEST_ID_LENGTH
 from referee.web import cookie
 from referee.web.access import caller
@@ -27,16 +29,12 @@ pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
 def page(match_id: str) -> Response:
     table = referee().table(match_id)
     if table.is_practice:
-        return redirect(
-            url_for(site().menus.tables.get(table.header.kind, "match_history.page"), match_id=match_id)
-        )
+        endpoint = site().menus.tables.get(table.header.kind, "match_history.page")
+        return redirect(url_for(endpoint, match_id=match_id))
     response = make_response(_render("table.html", table))
-    # Make this the phone's current household, so that the app reopens in it.
-    return (
+    if cookie.has_several_households():  # Make this one current, so that the app reopens in it.
         cookie.set_current(response, cookie.token_for(household().id))
-        if cookie.has_several_households()
-        else response
-    )
+    return response
 
 
 @pages.get("/now")
@@ -72,6 +70,16 @@ def timer(match_id: str, action: str) -> Response:
 def rules(match_id: str) -> str:
     table = referee().table(match_id)
     return render_template("rules.html", table=table, rules=table.match.rules)
+
+
+@pages.post("/queued")
+def sync(match_id: str) -> Response:
+    """Syncs hands that were scored offline. Installed phones depend on this route, so it must not change."""
+    try:
+        queue = msgspec.convert(json_body(), SyncRequest)
+    except msgspec.ValidationError as error:
+        raise Invalid("queue", "the referee could not read the hands that this phone kept.") from error
+    return as_json(sync_hands(household(), match_id, queue, caller().device))
 
 
 @pages.post("/rematch")

@@ -10,7 +10,6 @@ from referee.matches.last_event import announce_last_entry, describe_last_entry
 from referee.matches.table import Table
 from referee.rules.messages import reasons
 from referee.rules.messages.amounts import format_balance
-from referee.rules.messages.reasons import explain_wait
 from referee.rules.model.moves import Drop, OpeningTonk, Reveal
 from referee.rules.model.state import Match, Seat, total_of
 from referee.rules.play.card_locations import known_locations, reachable_cards
@@ -38,14 +37,13 @@ class PlayerRow:
 
 def player_rows(match: Match) -> list[PlayerRow]:
     """Returns the seated players in clockwise order."""
-    seats, names = match.hand.seats if match.hand else {}, match.names
-
-    def row(player: int, seat: Seat | None) -> PlayerRow:
-        why = explain_wait(match, player) if seat else ""
+    seats, rows = match.hand.seats if match.hand else {}, []
+    for player in match.order:
+        seat = seats.get(player)
+        why = reasons.explain_wait(match, player) if seat else ""
         total = total_of(seat.shown) if seat and seat.shown else None
-        return PlayerRow(player, names[player], match.points[player], seat, why, total)
-
-    return [row(player, seats.get(player)) for player in match.order]
+        rows.append(PlayerRow(player, match.name(player), match.points[player], seat, why, total))
+    return rows
 
 
 def unseated_player_rows(match: Match) -> list[PlayerRow]:
@@ -62,9 +60,8 @@ def may_claim_opening(match: Match) -> bool:
 
 
 def offers_drop(match: Match) -> bool:
-    return bool(
-        match.hand and match.hand.turn is not None and Drop in available_move_types(match, match.hand.turn)
-    )
+    turn = match.hand.turn if match.hand else None
+    return turn is not None and Drop in available_move_types(match, turn)
 
 
 def may_take_back_win(table: Table) -> bool:

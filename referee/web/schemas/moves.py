@@ -14,14 +14,7 @@ from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import Refusal
 from referee.rules.text_format import join_words
-from referee.web.schemas.fields import (
-    BoundedList,
-    CardField,
-    CardsField,
-    PlayerField,
-    RulesSchema,
-    integer,
-)
+from referee.web.schemas.fields import BoundedList, CardField, CardsField, PlayerField, RulesSchema, integer
 
 API_MOVES: tuple[type, ...] = get_args(moves.ApiMove)
 _SIMPLE_FIELDS: dict[type, type[fields.Field[Any]]] = {
@@ -83,10 +76,6 @@ class _MoveList(BoundedList):
         return False
 
 
-def step_field() -> fields.Field[Any]:
-    return field_for(Annotated[tuple[moves.Move, ...], Bounds(1, moves.MAX_MOVES)], required=True)
-
-
 @cache
 def schema_for(struct: Any) -> Schema:
     """Returns a schema that loads a struct. A field with a default may be omitted, but not null."""
@@ -100,12 +89,10 @@ def schema_for(struct: Any) -> Schema:
     struct_fields = {
         field.name: field_for(field.type, required=field.required) for field in msgspec.structs.fields(struct)
     }
+    tag = {}
     if struct in API_MOVES:
-        struct_fields = {
-            "type": fields.String(required=True, validate=validate.OneOf([move_type(struct)])),
-            **struct_fields,
-        }
-    return StructSchema.from_dict({**struct_fields}, name=schema_name(struct))()
+        tag["type"] = fields.String(required=True, validate=validate.OneOf([move_type(struct)]))
+    return StructSchema.from_dict({**tag, **struct_fields}, name=schema_name(struct))()
 
 
 def union_members(type_hint: Any) -> list[Any]:

@@ -1,15 +1,18 @@
 """Schemas for request bodies and query strings."""
 
+from typing import Annotated
+
 import msgspec
 from marshmallow import Schema, fields, validate
 
 from referee.assist.tap_moves import Tap
-from referee.rules.model.base_types import MAX_PLAYERS, MAX_SEATS, MIN_SEATS
+from referee.rules.model.base_types import MAX_PLAYERS, MAX_SEATS, MIN_SEATS, Bounds
 from referee.rules.model.cards import DECK
 from referee.rules.model.house_rules import DEFAULT_RULES
+from referee.rules.model.moves import MAX_MOVES, Move
 from referee.store.records import MAX_REQUEST_ID_LENGTH
 from referee.web.schemas.fields import BoundedList, CardField, CardsField, PlayerField, RulesSchema, integer
-from referee.web.schemas.moves import field_for, step_field
+from referee.web.schemas.moves import field_for
 
 MAX_TURN = 9999
 
@@ -32,7 +35,7 @@ class VersionedSchema(_IdempotentSchema):
 
 
 class StepSchema(VersionedSchema):
-    moves = step_field()
+    moves = field_for(Annotated[tuple[Move, ...], Bounds(1, MAX_MOVES)], required=True)
 
 
 class TapSchema(VersionedSchema):
