@@ -61,6 +61,10 @@ class StorageFailed(Refusal):
     code = "storage_failed"
 
 
+class DamagedMatchError(StorageFailed):
+    """A stored match cannot be decoded or replayed."""
+
+
 class TooMany(Refusal):
     code = "too_many"
 

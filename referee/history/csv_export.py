@@ -5,6 +5,7 @@ import io
 import re
 from datetime import tzinfo
 
+from referee.errors import DamagedMatchError
 from referee.history.hand_history import RecordedHand, list_recorded_hands
 from referee.matches import timeline
 from referee.matches.household import Household
@@ -15,7 +16,6 @@ from referee.rules.model.state import Adjustment, Match
 from referee.rules.scoring.payments import net_chips
 from referee.rules.scoring.scoresheet import score_lines, wins_for
 from referee.store import event_log, match_queries
-from referee.store.damaged_matches import DamagedMatchError
 from referee.store.database import Database
 
 COLUMNS = (
@@ -37,7 +37,7 @@ def export_csv(household: Household, zone: tzinfo | None = None) -> bytes:
         matches = match_queries.real_summaries(db)
     for match_id, _ in matches:
         try:
-            with database.damaged_matches.detect_damage(match_id):
+            with database.detect_damage(match_id):
                 rows += _match_rows(database, match_id, zone)
         except DamagedMatchError:
             reason = "This match is damaged, so its hands are left out."

@@ -16,7 +16,6 @@ from referee.rules.model.house_rules import PRESET_NAMES, SETTINGS, preset_overr
 from referee.rules.model.moves import Move, Rewrite
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.scoring.scoresheet import after_each_hand
-from referee.store.records import LogEntry
 
 
 class RecordedHand(Struct, frozen=True):
@@ -40,14 +39,11 @@ def list_recorded_hands(match: Match, timeline: Timeline) -> list[RecordedHand]:
     records = []
     hands = zip(match.finished, after_each_hand(match), timeline.steps_by_hand, strict=True)
     for number, (hand, line, entries) in enumerate(hands, 1):
-        at, rewritten, by_camera = entries[-1].at, _was_rewritten(entries), camera_moves(entries)
+        user_moves = (move for entry in entries if entry.device != CAMERA_DEVICE for move in entry.moves)
+        rewritten = any(isinstance(move, Rewrite) for move in user_moves)
+        at, by_camera = entries[-1].at, camera_moves(entries)
         records.append(RecordedHand(number, at, hand, line.points, line.chips, rewritten, by_camera))
     return records
-
-
-def _was_rewritten(entries: Sequence[LogEntry]) -> bool:
-    user_moves = (move for entry in entries if entry.device != CAMERA_DEVICE for move in entry.moves)
-    return any(isinstance(move, Rewrite) for move in user_moves)
 
 
 def _format_shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:

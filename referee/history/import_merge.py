@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from msgspec.structs import replace
 
-from referee.errors import CannotDo
+from referee.errors import CannotDo, DamagedMatchError
 from referee.history.export_parser import ValidatedMatch
 from referee.history.import_report import ImportReport
 from referee.history.json_export import ExportedMatch, read_match, without_shuffle
@@ -15,7 +15,7 @@ from referee.matches.referee import added_players
 from referee.matches.rule_books import have_same_settings
 from referee.rules.text_format import pluralize
 from referee.store import codec, event_log, player_records, rule_books
-from referee.store.damaged_matches import DamagedMatchError, DamagedMatches
+from referee.store.database import Database
 from referee.store.names import lookalike_key
 from referee.store.records import PlayerRecord, RuleBook
 
@@ -70,10 +70,8 @@ def add_rule_books(db: Connection, books: Sequence[RuleBook]) -> list[str]:
 class MatchMerger:
     """Merges imported matches ("theirs") into the stored ones ("ours"), within one transaction."""
 
-    def __init__(
-        self, db: Connection, damaged: DamagedMatches, report: ImportReport, keep_both: bool
-    ) -> None:
-        self._db, self._damaged, self._report, self._keep_both = db, damaged, report, keep_both
+    def __init__(self, db: Connection, database: Database, report: ImportReport, keep_both: bool) -> None:
+        self._db, self._database, self._report, self._keep_both = db, database, report, keep_both
 
     def merge(self, theirs: ExportedMatch, validated: ValidatedMatch) -> None:
         match_id = theirs.header.id
@@ -98,7 +96,7 @@ class MatchMerger:
             self._report.differing.append(_describe_match(theirs, validated))
 
     def _read_ours(self, match_id: str) -> ExportedMatch | None:
-        with suppress(DamagedMatchError), self._damaged.detect_damage(match_id):
+        with suppress(DamagedMatchError), self._database.detect_damage(match_id):
             return read_match(self._db, match_id)
         return None
 

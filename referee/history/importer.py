@@ -9,7 +9,6 @@ from referee.history.import_merge import MatchMerger, add_players, add_rule_book
 from referee.history.import_report import ImportReport, count_matches
 from referee.history.json_export import ExportedMatch
 from referee.matches.household import Household
-from referee.store.damaged_matches import DamagedMatches
 from referee.store.database import Database, used_bytes
 
 BATCH_BYTES = 100_000
@@ -58,7 +57,7 @@ def import_json(household: Household, content: bytes, *, keep_both: bool = False
                     "Nothing was imported: the disk is nearly full. Free some space, then try again."
                 )
             with database.transaction() as db:
-                updated = _store_batch(db, database.damaged_matches, file, batch, report, keep_both)
+                updated = _store_batch(db, database, file, batch, report, keep_both)
             report, remaining = updated, remaining - len(batch)  # Only after the commit succeeds.
     except (StorageFailed, Busy, TooLarge, CannotDo, KeyboardInterrupt) as error:
         if report is None:
@@ -79,7 +78,7 @@ def _require_room(
     with database.scratch_copy() as db:
         bytes_before, report = used_bytes(db), None
         for batch in _batches(matches):
-            report = _store_batch(db, database.damaged_matches, file, batch, report, keep_both)
+            report = _store_batch(db, database, file, batch, report, keep_both)
         bytes_after = used_bytes(db)
     if bytes_after > max(allowed_bytes, bytes_before):
         raise TooLarge(
@@ -93,7 +92,7 @@ def _require_room(
 
 def _store_batch(
     db: Connection,
-    damaged: DamagedMatches,
+    database: Database,
     file: ExportFile,
     batch: Batch,
     previous: ImportReport | None,
@@ -106,7 +105,7 @@ def _store_batch(
         report = ImportReport(left_out=len(file.left_out))
         add_players(db, file.players, report)
         report.other_rule_books = add_rule_books(db, file.rule_books)
-    merger = MatchMerger(db, damaged, report, keep_both)
+    merger = MatchMerger(db, database, report, keep_both)
     for match, validated in batch:
         merger.merge(match, validated)
     if len(report.separated) > (len(previous.separated) if previous else 0):

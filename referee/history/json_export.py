@@ -5,12 +5,11 @@ from sqlite3 import Connection
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.errors import NotFound
+from referee.errors import DamagedMatchError, NotFound
 from referee.matches import timeline
 from referee.matches.household import Household
 from referee.rules.model.facts import Shuffled
 from referee.store import codec, event_log, match_queries, player_records, rule_books
-from referee.store.damaged_matches import DamagedMatchError
 from referee.store.migrations import FORMAT_VERSION
 from referee.store.records import LogEntry, MatchHeader
 
@@ -31,7 +30,7 @@ def export_json(household: Household) -> bytes:
     lines, damaged_ids = [], []
     for match_id in match_ids:
         try:
-            with database.damaged_matches.detect_damage(match_id):
+            with database.detect_damage(match_id):
                 with database.locked() as db:
                     match = read_match(db, match_id)
                 timeline.replay_log(match.header, match.entries)  # An import would refuse one that fails.

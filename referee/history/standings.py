@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache
 
+from referee.errors import DamagedMatchError
 from referee.matches.household import Household
 from referee.matches.table import Table
 from referee.rules.model.base_types import Player
 from referee.store import codec, match_queries, player_records
-from referee.store.damaged_matches import DamagedMatchError
 from referee.store.summary import MatchSummary, PlayerStats
 
 PERIODS = {"tonight": "Tonight", "month": "This month", "year": "This year", "all": "All"}
@@ -80,7 +80,7 @@ def compute_standings(household: Household, since: datetime | None = None) -> li
 
     for match_id, encoded in summaries:
         try:
-            with household.database.damaged_matches.detect_damage(match_id):
+            with household.database.detect_damage(match_id):
                 summary = codec.decode(encoded, MatchSummary)
         except DamagedMatchError:
             continue

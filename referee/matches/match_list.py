@@ -12,13 +12,12 @@ from sqlite3 import Connection
 
 from msgspec.structs import replace
 
-from referee.errors import CannotDo
+from referee.errors import CannotDo, DamagedMatchError
 from referee.matches.referee import Referee
 from referee.rules.model.base_types import Player
 from referee.rules.refusals import Invalid
 from referee.rules.text_format import join_words
 from referee.store import erasure, event_log, match_queries, player_records
-from referee.store.damaged_matches import DamagedMatchError
 from referee.store.database import Database
 from referee.store.match_queries import MatchListing, Rows
 from referee.store.records import MAX_NOTE_LENGTH, MatchKind
@@ -89,7 +88,7 @@ class MatchList:
     def damaged(self) -> dict[str, str]:
         """Returns a label for each match found to be damaged and not yet deleted, by id."""
         with self._database.locked() as db:
-            days = match_queries.start_dates(db, sorted(self._database.damaged_matches.ids))
+            days = match_queries.start_dates(db, sorted(self._database.damaged_ids))
         return {match_id: f"{day or 'an unknown day'} ({match_id})" for match_id, day in days.items()}
 
     def damaged_notice(self) -> str:
@@ -129,7 +128,7 @@ class MatchList:
     def _decode_rows(self, rows: Rows) -> Iterator[MatchListing]:
         for row in rows:
             try:
-                with self._database.damaged_matches.detect_damage(row[0]):
+                with self._database.detect_damage(row[0]):
                     found = match_queries.decode_listing(row)
             except DamagedMatchError:
                 continue

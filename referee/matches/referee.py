@@ -12,7 +12,16 @@ from sqlite3 import Connection
 from cachetools import LRUCache
 from msgspec.structs import replace
 
-from referee.errors import Forbidden, NotFound, NothingToRedo, NothingToUndo, RequestReused, Stale, TooLarge
+from referee.errors import (
+    DamagedMatchError,
+    Forbidden,
+    NotFound,
+    NothingToRedo,
+    NothingToUndo,
+    RequestReused,
+    Stale,
+    TooLarge,
+)
 from referee.matches import turn_timer
 from referee.matches.steps import Plan, Step, Submission
 from referee.matches.table import Table, build_table
@@ -26,7 +35,6 @@ from referee.rules.play.decide import decide
 from referee.rules.play.match_setup import new_match
 from referee.rules.refusals import Invalid
 from referee.store import event_log, match_queries, player_records
-from referee.store.damaged_matches import DamagedMatchError
 from referee.store.database import Database
 from referee.store.names import lookalike_key
 from referee.store.records import EntryKind, LogEntry, MatchHeader, MatchKind, MatchSetup, new_id
@@ -43,7 +51,7 @@ class Referee:
         self._timelines = LRUCache[str, Timeline](MAX_CACHED_MATCHES)
         with database.transaction() as db:
             for match_id in match_queries.ids_without_summary(db):
-                with suppress(DamagedMatchError), database.damaged_matches.detect_damage(match_id):
+                with suppress(DamagedMatchError), database.detect_damage(match_id):
                     header, _ = event_log.read_header(db, match_id)
                     timeline = replay_log(header, event_log.read_entries(db, match_id))
                     event_log.set_summary(db, match_id, summarize(timeline.match))
@@ -104,7 +112,7 @@ class Referee:
                 self._timelines.pop(match_id, None)
 
     def entries(self, match_id: str) -> list[LogEntry]:
-        with self._database.locked() as db, self._database.damaged_matches.detect_damage(match_id):
+        with self._database.locked() as db, self._database.detect_damage(match_id):
             return event_log.read_entries(db, self._load(db, match_id).id)
 
     def step(self, match_id: str, plan: Step | Plan, submission: Submission) -> Table:
@@ -130,8 +138,7 @@ class Referee:
         """Pauses or resumes the turn timer. This is not a step, so the version does not change."""
         with self._database.transaction() as db:
             if timer := self._load(db, match_id).header.timer:
-                change = turn_timer.pause if paused else turn_timer.resume
-                event_log.set_timer(db, match_id, change(timer, self._clock()))
+                event_log.set_timer(db, match_id, turn_timer.set_paused(timer, paused, self._clock()))
             return self._load(db, match_id)
 
     def _change(
@@ -190,7 +197,7 @@ class Referee:
         return build_table(db, replace(header, timer=timer), timeline)
 
     def _load(self, db: Connection, match_id: str) -> Table:
-        with self._database.damaged_matches.detect_damage(match_id):
+        with self._database.detect_damage(match_id):
             header, version = event_log.read_header(db, match_id)
             if header.deleted_at:
                 raise NotFound("This match was deleted. It can be brought back from the list of matches.")

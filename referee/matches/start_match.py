@@ -1,21 +1,32 @@
-"""Starts matches and rematches, without creating a duplicate when a request is made twice."""
+"""Starts matches, rematches and the sample, without creating a duplicate when a request is made twice."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.errors import Forbidden
 from referee.matches.household import Household
 from referee.matches.offline_sync import BaseVersion, time_played
-from referee.matches.steps import Submission
+from referee.matches.steps import Step, Submission
 from referee.matches.table import Table
+from referee.resources import resource_dir
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
+from referee.rules.model.moves import Move
 from referee.rules.model.state import Match
 from referee.rules.play.hand_setup import stock_after_deal
-from referee.store import match_queries
+from referee.store import codec, match_queries
 
 SAME_NIGHT_WINDOW = timedelta(hours=12)
+
+
+class SampleMatch(Struct, frozen=True):
+    """A recorded match for new users to explore. It is never live and never in the standings."""
+
+    players: tuple[str, ...]
+    rules: HouseRules
+    steps: tuple[tuple[Move, ...], ...]
 
 
 def last_match(household: Household) -> Match | None:
@@ -68,6 +79,19 @@ def sync_offline_rematch(
         base = referee.table_at(basis.match, basis.version) if basis else old
         submission = replace(submission, played_at=started_at)
         return _live_rematch(household, old) or _start_rematch(household, old, base.match, submission)
+
+
+def open_sample(household: Household, device: str) -> Table:
+    """Returns the latest copy of the sample if it is unchanged, and otherwise creates a new copy."""
+    referee = household.referee
+    sample = codec.decode((resource_dir("samples") / "matches" / "evening.json").read_bytes(), SampleMatch)
+    latest = household.matches.newest("sample")
+    if latest and latest.version == len(sample.steps):
+        return referee.table(latest.id)
+    table, _ = referee.start(sample.players, sample.rules, None, Submission(device), "sample")
+    for moves in sample.steps:
+        table = referee.step(table.id, Step(moves), Submission(device))
+    return table
 
 
 def _live_rematch(household: Household, old: Table) -> str | None:

@@ -25,17 +25,14 @@ def after_entry(
     return TurnTimer(now + timedelta(seconds=seconds))
 
 
-def pause(timer: TurnTimer, now: datetime) -> TurnTimer:
-    if timer.deadline is None:
-        return timer
-    seconds_left = max((timer.deadline - now).total_seconds(), 0.0)
-    return TurnTimer(paused_seconds=min(seconds_left, MAX_PAUSE_SECONDS))  # The clock may have been set back.
-
-
-def resume(timer: TurnTimer, now: datetime) -> TurnTimer:
-    if timer.paused_seconds is None:
-        return timer
-    return TurnTimer(now + timedelta(seconds=timer.paused_seconds))
+def set_paused(timer: TurnTimer, paused: bool, now: datetime) -> TurnTimer:
+    if paused and timer.deadline is not None:
+        seconds_left = max((timer.deadline - now).total_seconds(), 0.0)
+        # Bounded, because the clock may have been set back.
+        return TurnTimer(paused_seconds=min(seconds_left, MAX_PAUSE_SECONDS))
+    if not paused and timer.paused_seconds is not None:
+        return TurnTimer(now + timedelta(seconds=timer.paused_seconds))
+    return timer
 
 
 def _turn(match: Match) -> tuple[int, int, int | None] | None:

@@ -11,10 +11,11 @@ from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
 
-from referee.errors import Busy, StorageFailed, TooLarge
+from msgspec import DecodeError
+
+from referee.errors import Busy, DamagedMatchError, NotFound, StorageFailed, TooLarge
 from referee.rules.refusals import Refusal
 from referee.store import backups, data_folder, erasure, migrations
-from referee.store.damaged_matches import DamagedMatches
 
 # A rollback journal with EXTRA loses no acknowledged commit, even to a power cut. WAL can.
 # On macOS only fullfsync gets a commit past the disk's own cache.
@@ -35,7 +36,8 @@ class Database:
         self._lock = threading.RLock()
         self._backups_lock = threading.Lock()
         """Held while writing to the backups. Always acquire it before `_lock`."""
-        self.damaged_matches = DamagedMatches()
+        self.damaged_ids: frozenset[str] = frozenset()
+        """The matches found to be damaged since the database was opened."""
         data_folder.prepare(folder)
         with self._translate_errors():
             if daily := backups.list_daily(folder):
@@ -84,6 +86,26 @@ class Database:
                 connection.rollback()
 
     @contextmanager
+    def detect_damage(self, match_id: str) -> Iterator[None]:
+        """Records a failure to decode or replay this match, and raises it as `DamagedMatchError`.
+
+        SQLite cannot detect damage inside a row, so it shows only on reading.
+        """
+        try:
+            yield
+        except (NotFound, StorageFailed):
+            raise
+        except (DecodeError, ValueError, LookupError, AssertionError, TypeError) as error:
+            if match_id not in self.damaged_ids:
+                _log.warning("Match %s cannot be read. The others are not affected.", match_id)
+                _log.debug("The cause:", exc_info=error)
+                self.damaged_ids |= {match_id}
+            raise DamagedMatchError(
+                "This match is damaged and cannot be read. The others are safe. "
+                "Your data, in the menu, says how to get it back."
+            ) from error
+
+    @contextmanager
     def scratch_copy(self) -> Iterator[sqlite3.Connection]:
         """Yields an in-memory copy of the database, for a dry run."""
         with closing(sqlite3.connect(":memory:")) as copy:
@@ -107,7 +129,7 @@ class Database:
                     return 0
                 erasure.erase_from_backups(self.folder, erased)
                 erasure.erase(db, erased)
-            self.damaged_matches.ids -= erased
+            self.damaged_ids -= erased
         try:
             with self.locked() as db:
                 db.execute("VACUUM")

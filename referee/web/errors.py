@@ -8,11 +8,10 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, ServiceUnavaila
 
 from card_vision import PhotoError
 from referee.assist.prompts import TapPrompt
-from referee.errors import Busy, TooMany
+from referee.errors import Busy, DamagedMatchError, TooMany
 from referee.matches.submit_tap import TapRejected
 from referee.rules.refusals import CardElsewhere, Invalid, Refusal
 from referee.rules.text_format import capitalize_first
-from referee.store.damaged_matches import DamagedMatchError
 from referee.web.api.response_types import ErrorDetail, ErrorResponse
 from referee.web.context import site
 from referee.web.responses import as_json

@@ -4,8 +4,6 @@ from flask import Blueprint, make_response, render_template, url_for
 from werkzeug import Response
 
 from referee.matches import start_match
-from referee.matches.sample_match import open_sample
-from referee.matches.start_match import last_match
 from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.web import access, cookie
 from referee.web.context import household, is_visitor
@@ -33,7 +31,7 @@ def now() -> Response:
 
 @pages.get("/new")
 def setup() -> str:
-    last = last_match(household())
+    last = start_match.last_match(household())
     return render_template(
         "setup.html",
         names=last.seated_names if last else [],
@@ -66,7 +64,7 @@ def rules() -> str:
 
 @pages.post("/sample")
 def sample() -> Response:
-    table = open_sample(household(), access.caller().device)
+    table = start_match.open_sample(household(), access.caller().device)
     return form_success(url_for("table.page", match_id=table.id))
 
 

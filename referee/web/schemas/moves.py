@@ -14,7 +14,14 @@ from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import Refusal
 from referee.rules.text_format import join_words
-from referee.web.schemas.fields import BoundedList, CardField, CardsField, PlayerField, RulesSchema, integer
+from referee.web.schemas.fields import (
+    BoundedList,
+    CardField,
+    CardsField,
+    PlayerField,
+    RulesSchema,
+    integer,
+)
 
 API_MOVES: tuple[type, ...] = get_args(moves.ApiMove)
 _SIMPLE_FIELDS: dict[type, type[fields.Field[Any]]] = {
