@@ -2,15 +2,12 @@
 
 import io
 import json
-import os
 import sys
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
-import platformdirs
-import segno
 
 import card_vision
 from referee.history import export_reminder, json_export
@@ -18,28 +15,10 @@ from referee.history.csv_export import export_csv
 from referee.history.importer import ImportStopped, import_json
 from referee.matches.household import Household
 from referee.rules.refusals import Refusal
-from referee.server import home_server
-from referee.server.addresses import DEFAULT_PORT, public_origin
 from referee.server.follow_command import follow
+from referee.server.home_server import data_option, serve
 from referee.server.host_commands import host_command, households
 from referee.store import data_folder
-from referee.store.keys import KEY_VARIABLE
-
-_data_option = click.option(
-    "--data",
-    type=click.Path(path_type=Path),
-    default=lambda: platformdirs.user_data_path("tonk-referee", appauthor=False),
-    help="The folder that holds the matches and the key.  [default: your user data folder]",
-)
-
-
-def qr_code(link: str) -> str:
-    """Returns a QR code for a terminal. It sets both colors, so that it scans on any terminal theme."""
-    code = io.StringIO()
-    segno.make_qr(link).terminal(out=code, compact=True, border=2)
-    return "".join(
-        click.style(line, fg="bright_white", bg="black") + "\n" for line in code.getvalue().splitlines()
-    )
 
 
 class _RefusalReportingGroup(click.Group):
@@ -59,35 +38,6 @@ def main(context: click.Context) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # A legacy console cannot encode every name.
     if context.invoked_subcommand is None:
         context.invoke(serve)
-
-
-@main.command()
-@click.option("--host", default="0.0.0.0", help="The address to listen on.  [default: every network]")
-@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
-@click.option(
-    "--https-port", type=click.IntRange(0, 65535), help="For phones' cameras.  [default: the next port]"
-)
-@click.option(
-    "--public-url", type=public_origin, metavar="URL", help="Its address behind a proxy or a tunnel."
-)
-@_data_option
-def serve(host: str, port: int, https_port: int | None, public_url: str | None, data: Path) -> None:
-    """Serve the referee to this network, and print its link and a QR code."""
-
-    def announce(link: str, notes: str) -> None:
-        code = qr_code(link)
-        with suppress(UnicodeEncodeError):  # Skips the code if the console cannot draw it.
-            code.encode(sys.stdout.encoding)
-            click.echo(code)
-        phone = "any phone" if public_url else "a phone on the same Wi-Fi"
-        click.echo(f"Tonk Referee is ready. On {phone}, scan the code or open:\n\n  {link}\n")
-        click.echo(notes)
-        click.echo(f"Matches are kept in {data}. Press Ctrl+C to stop.")
-
-    options = home_server.ListenOptions(host, port, https_port, public_url)
-    home_server.serve(
-        options, data.expanduser().absolute(), os.environ.get(KEY_VARIABLE, "").strip(), announce
-    )
 
 
 @main.command()
@@ -118,6 +68,7 @@ def _describe_reading(reading: card_vision.Reading) -> str:
     return cards if reading.sure else f"{cards} (not sure. {reading.advice})"
 
 
+main.add_command(serve)
 main.add_command(follow)
 main.add_command(host_command)
 main.add_command(households)
@@ -126,7 +77,7 @@ main.add_command(households)
 @main.command()
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True), default="-")
 @click.option("--csv", "as_csv", is_flag=True, help="Write the results as a spreadsheet instead.")
-@_data_option
+@data_option
 def export(file: str, as_csv: bool, data: Path) -> None:
     """Write every match to one JSON file, or to standard output."""
     if not (data / data_folder.DATABASE_FILE).exists():
@@ -153,7 +104,7 @@ def export(file: str, as_csv: bool, data: Path) -> None:
 @main.command("import")
 @click.argument("file", type=click.File("rb"))
 @click.option("--keep-both", is_flag=True, help="Add a match that differs from the one here as a copy.")
-@_data_option
+@data_option
 def import_command(file: BinaryIO, keep_both: bool, data: Path) -> None:
     """Add the new matches of an export, and the later steps of those already here."""
     hints = (

@@ -1,9 +1,14 @@
-"""Serves one household on the home network, over http and https."""
+"""`tonk-referee serve`: serves one household on the home network, over http and https."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+import io
+import os
+import sys
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+
+import click
+import platformdirs
+import segno
 
 from referee.errors import CannotDo
 from referee.matches.household import Household
@@ -12,47 +17,82 @@ from referee.server.lifecycle import lock_data_folder, stop_cleanly_on_signals
 from referee.server.maintenance import Maintenance
 from referee.server.wsgi_adapter import WsgiAdapter
 from referee.store import data_folder
+from referee.store.keys import KEY_VARIABLE
 from referee.web.app import create_app
 from referee.web.pages.join import join_link
 
 ALL_INTERFACES = ("0.0.0.0", "::", "")
 
-
-@dataclass(frozen=True)
-class ListenOptions:
-    host: str
-    port: int
-    https_port: int | None
-    """Defaults to `port` + 1, or to any free port if `port` is 0."""
-    public_url: str | None = None
+data_option = click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    default=lambda: platformdirs.user_data_path("tonk-referee", appauthor=False),
+    help="The folder that holds the matches and the key.  [default: your user data folder]",
+)
 
 
-def serve(options: ListenOptions, data: Path, key: str | None, announce: Callable[[str, str], None]) -> None:
-    """Runs until interrupted. Once phones can join, calls `announce` with the link and notes to print."""
+@click.command()
+@click.option("--host", default="0.0.0.0", help="The address to listen on.  [default: every network]")
+@click.option("--port", type=click.IntRange(0, 65535), default=addresses.DEFAULT_PORT, show_default=True)
+@click.option(
+    "--https-port", type=click.IntRange(0, 65535), help="For phones' cameras.  [default: the next port]"
+)
+@click.option(
+    "--public-url",
+    type=addresses.public_origin,
+    metavar="URL",
+    help="Its address behind a proxy or a tunnel.",
+)
+@data_option
+def serve(host: str, port: int, https_port: int | None, public_url: str | None, data: Path) -> None:
+    """Serve the referee to this network, and print its link and a QR code."""
+    data, key = data.expanduser().absolute(), os.environ.get(KEY_VARIABLE, "").strip()
+    if https_port is None:
+        https_port = port + 1 if port else 0
     with ExitStack() as stack:
         stack.enter_context(lock_data_folder(data))
-        listener = stack.enter_context(http_server.listen(options.host, options.port, "--port"))
+        listener = stack.enter_context(http_server.listen(host, port, "--port"))
         household = stack.enter_context(closing(Household(data, key)))
-        bound_host = None if options.host in ALL_INTERFACES else options.host
+        bound_host = None if host in ALL_INTERFACES else host
         ports = addresses.Ports(listener.getsockname()[1], bound_host=bound_host)
-        public = options.public_url
-        app = create_app(lambda _: household, ports.join_origin, ports.https_origin, public_url=public)
+        app = create_app(lambda _: household, ports.join_origin, ports.https_origin, public_url=public_url)
         adapter = WsgiAdapter(app)
         stop_cleanly_on_signals()
         stack.enter_context(Maintenance(household).running())
         local_origin = addresses.origin(bound_host or addresses.home_address(), ports.http)
-        if public:
+        if public_url:
             notes = f"It listens at {local_origin}."
         else:
             notes = "" if bound_host else _alternative_links(ports.http, household.keys.household)
             try:
-                ports.https = _serve_https(stack, adapter, options, data)
+                ports.https = _serve_https(stack, adapter, host, https_port, data)
                 notes += f"A phone's camera uses https, on port {ports.https}. The Camera button leads there."
             except CannotDo as failure:
                 notes += f"There is no https, so a phone's camera cannot follow the game. {failure}"
         server = stack.enter_context(http_server.serving(adapter, listener))
-        announce(join_link(public or local_origin, household.keys.household), notes)
+        link = join_link(public_url or local_origin, household.keys.household)
+        _announce(link, notes, data, is_public=bool(public_url))
         http_server.wait_until_interrupted(server)
+
+
+def qr_code(link: str) -> str:
+    """Returns a QR code for a terminal. It sets both colors, so that it scans on any terminal theme."""
+    code = io.StringIO()
+    segno.make_qr(link).terminal(out=code, compact=True, border=2)
+    return "".join(
+        click.style(line, fg="bright_white", bg="black") + "\n" for line in code.getvalue().splitlines()
+    )
+
+
+def _announce(link: str, notes: str, data: Path, *, is_public: bool) -> None:
+    code = qr_code(link)
+    with suppress(UnicodeEncodeError):  # Skips the code if the console cannot draw it.
+        code.encode(sys.stdout.encoding)
+        click.echo(code)
+    phone = "any phone" if is_public else "a phone on the same Wi-Fi"
+    click.echo(f"Tonk Referee is ready. On {phone}, scan the code or open:\n\n  {link}\n")
+    click.echo(notes)
+    click.echo(f"Matches are kept in {data}. Press Ctrl+C to stop.")
 
 
 def _alternative_links(port: int, key: str) -> str:
@@ -65,13 +105,10 @@ def _alternative_links(port: int, key: str) -> str:
     return f"If a phone cannot open that, turn off any VPN or try another address:\n\n{links}\n"
 
 
-def _serve_https(stack: ExitStack, app: WsgiAdapter, options: ListenOptions, data: Path) -> int:
+def _serve_https(stack: ExitStack, app: WsgiAdapter, host: str, port: int, data: Path) -> int:
     """Starts the https listener and returns its port. Browsers allow camera access only on secure pages."""
-    port = options.https_port
-    if port is None:
-        port = options.port + 1 if options.port else 0
     with ExitStack() as attempt:
-        listener = attempt.enter_context(http_server.listen(options.host, port, "--https-port"))
+        listener = attempt.enter_context(http_server.listen(host, port, "--https-port"))
         try:
             pem = certificate.ensure_exists(data, addresses.home_address())
             attempt.enter_context(http_server.serving(app, listener, pem))

@@ -2,6 +2,7 @@ import re
 
 import ifaddr
 import pytest
+from click.testing import CliRunner
 
 from referee.server import home_server, http_server
 from referee.server.addresses import Ports, home_address, origin
@@ -67,16 +68,13 @@ def test_the_other_addresses_that_it_listens_at_are_printed(monkeypatch, tmp_pat
     listen = http_server.listen
     monkeypatch.setattr(http_server, "listen", lambda _, port, option: listen("127.0.0.1", port, option))
     monkeypatch.setattr(home_server, "stop_cleanly_on_signals", lambda: None)
-
-    def announce(link, notes):
-        assert (
-            re.findall(r"http://([\d.]+):\d+/join\?key=a-key-for-the-tests  \(tun0\)", notes) == alternatives
-        )
-        assert notes.count("/join") == len(alternatives)
-        raise SystemExit
-
-    with pytest.raises(SystemExit):
-        home_server.serve(home_server.ListenOptions(host, 0, None), tmp_path, "a-key-for-the-tests", announce)
+    monkeypatch.setattr(http_server, "wait_until_interrupted", lambda _: None)
+    arguments = ["--host", host, "--port", "0", "--data", str(tmp_path)]
+    result = CliRunner().invoke(home_server.serve, arguments, env={"TONK_REFEREE_KEY": "a-key-for-the-tests"})
+    assert result.exit_code == 0
+    links = re.findall(r"http://([\d.]+):\d+/join\?key=a-key-for-the-tests  \(tun0\)", result.output)
+    assert links == alternatives
+    assert result.output.count("/join") == 1 + len(alternatives)
 
 
 def test_the_link_names_an_address_that_the_server_listens_at(monkeypatch):

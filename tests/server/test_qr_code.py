@@ -3,7 +3,7 @@ import re
 import pytest
 import segno
 
-from referee.server.cli import qr_code
+from referee.server.home_server import qr_code
 
 LINK = "http://192.168.1.20:8665/join?key=abc"
 
