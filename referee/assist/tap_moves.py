@@ -15,8 +15,6 @@ from referee.rules.model.moves import (
     Correct,
     Declare,
     Discard,
-    Draw,
-    Drop,
     HandMove,
     Hit,
     LaySpread,
@@ -24,7 +22,7 @@ from referee.rules.model.moves import (
     PassTo,
     Reveal,
     Rewrite,
-    StockOut,
+    TurnMove,
 )
 from referee.rules.model.spreads import extend_spread, fitting_cards
 from referee.rules.model.state import FinishedHand, Hand, Match
@@ -32,7 +30,6 @@ from referee.rules.play import guards
 from referee.rules.play.decide import decide, is_legal
 from referee.rules.refusals import WrongPhase
 
-TurnMove = Draw | LaySpread | Hit | Discard | Drop | StockOut
 Topic = Literal["another_hand", "dropper", "also_lower", "overruling", "match_winner"]
 
 

@@ -189,7 +189,7 @@ class _CameraSession:
         with self._follower_lock:
             table = self._catch_up(self._referee.table(self.match_id))
             if proposed := self._follower.answer(question, choice):
-                table = self._enter(table, proposed.moves, device)
+                table = self._enter(table, proposed, device)
             return self._catch_up(table)
 
     def confirm(self, offer: int) -> Table:
@@ -209,12 +209,12 @@ class _CameraSession:
         """Enters the steps that the follower proposes, then updates `status`."""
         for _ in range(_MAX_STEPS_PER_FRAME):
             output = self._follower.next_output(table.match)
-            if output.step is None or self.is_stopped:
+            if not output.step or self.is_stopped:
                 hint = output.waiting or (self._snapshot.hint.value if self._snapshot.hint else None)
                 self.status = CameraStatus("following", hint, output.question, output.foul, output.offer)
                 break
             try:
-                table = self._enter(table, output.step.moves)
+                table = self._enter(table, output.step)
                 self._follower.step_entered(table.match)
             except Stale:
                 table = self._referee.table(self.match_id)  # A tap came first and takes priority.

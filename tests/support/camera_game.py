@@ -30,7 +30,7 @@ class CameraGame:
         while step := (output := self.follower.next_output(self.states[-1])).step:
             self.steps.append(step)
             assert len(self.steps) < 500, "The follower keeps changing its mind."
-            self._enter(step.moves)
+            self._enter(step)
             assert self.states[-1].finished == self.states[-2].finished, "The camera changed the score."
             self.follower.step_entered(self.states[-1])
         self._output = output
@@ -69,7 +69,7 @@ class CameraGame:
     def answers(self, answer):
         question = self.output.question
         if step := self.follower.answer(question.id, question.answers.index(answer)):
-            self._enter(step.moves)
+            self._enter(step)
         self._run_follower()
 
     def confirms(self):

@@ -36,14 +36,8 @@ class ProposedEnding(Struct, frozen=True):
     """The result that `ruling` describes."""
 
 
-class ProposedStep(Struct, frozen=True):
-    """Moves to enter as one step."""
-
-    moves: tuple[Move, ...]
-
-
 class FollowerOutput(Struct, frozen=True):
-    step: ProposedStep | None = None
+    step: tuple[Move, ...] = ()
     question: TableQuestion | None = None
     foul: Foul | None = None
     """The latest foul, for as long as its cards are on the table."""

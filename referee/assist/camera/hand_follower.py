@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from referee.assist import hand_edits
 from referee.assist.camera import ambiguities, hand_endings, manual_moves
-from referee.assist.camera.follower_output import Foul, ProposedEnding, ProposedStep
+from referee.assist.camera.follower_output import Foul, ProposedEnding
 from referee.assist.camera.inference.beam_search import BeamSearch, UserAnswer
 from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, undo_key
 from referee.assist.camera.inference.seat_model import SeatModel
 from referee.assist.camera.observations import LaidCardsObservation, Observation
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.rules.model.cards import Cards
-from referee.rules.model.moves import Discard, HandMove
+from referee.rules.model.moves import Discard, HandMove, Move
 from referee.rules.model.state import Match
 
 _REWRITE_COST = 0.7  # Hysteresis: entered moves are rewritten only for a clearly better hypothesis.
@@ -87,15 +87,15 @@ class HandFollower:
             for each in self.best.interpretations()
         )
 
-    def next_step(self, now: float) -> ProposedStep | None:
+    def next_step(self, now: float) -> tuple[Move, ...]:
         """Updates the best hypothesis and `offer`, and returns the step that makes the match agree."""
         if len(self._match.finished) != self.number:
-            return None
+            return ()
         self._explain()
         wanted, pending = hand_endings.split_moves(self.best, self.log.observations, now)
         hand, self.offer, earlier = self._match.hand, None, self.offer
         if wanted and wanted != self._entered_moves():
-            return ProposedStep(tuple(hand_edits.step_to_reach(hand, wanted)) if hand else wanted)
+            return tuple(hand_edits.step_to_reach(hand, wanted)) if hand else wanted
         if pending:
             offer_id = earlier.id if earlier else 0
             self.offer = hand_endings.propose_ending(offer_id, self.best, self._match, pending)
@@ -103,7 +103,7 @@ class HandFollower:
                 self.offer = replace(self.offer, id=next(self._ids))
             if self.offer.kind == "showdown" and self.offer.ruling:
                 self._showdown |= {each.id: each for each in self.log.laid() if each.fate == "lying"}
-        return None
+        return ()
 
     def ambiguity(self, now: float, asked: int | None) -> ambiguities.Ambiguity | None:
         if self.is_over or len(self._match.finished) < self.number:

@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from card_vision.video.snapshot import TableSnapshot
 from referee.assist.camera.ambiguities import Ambiguity, ask_who_won
-from referee.assist.camera.follower_output import FollowerOutput, ProposedStep, TableQuestion
+from referee.assist.camera.follower_output import FollowerOutput, TableQuestion
 from referee.assist.camera.hand_follower import HandFollower
 from referee.assist.camera.inference.beam_search import UserAnswer
 from referee.assist.camera.inference.seat_model import SeatModel
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.assist.camera.observers.table_observer import TableObserver
 from referee.errors import Stale
-from referee.rules.model.moves import Deal, Declare, StockOut
+from referee.rules.model.moves import Deal, Declare, Move, StockOut
 from referee.rules.model.state import Match
 from referee.rules.play.decide import find_refusal
 from referee.rules.play.hand_setup import is_untouched
@@ -68,13 +68,13 @@ class MatchFollower:
         if step := hand.next_step(self._now):
             return FollowerOutput(step, self._asked[0] if self._asked else None)
         question, foul = self._ask(self._find_ambiguity(hand, match)), hand.current_foul(self._now)
-        return FollowerOutput(None, question, foul, hand.offer, self._pause_reason(hand, match))
+        return FollowerOutput((), question, foul, hand.offer, self._pause_reason(hand, match))
 
     def step_entered(self, match: Match) -> None:
         if self._hand:
             self._hand.step_entered(match)
 
-    def answer(self, question: int, choice: int) -> ProposedStep | None:
+    def answer(self, question: int, choice: int) -> tuple[Move, ...]:
         """Applies an answer. If it returns a step, enter that as a user's, without calling `step_entered`."""
         if self._asked is None or self._hand is None or self._asked[0].id != question:
             raise Stale("That question has been settled already.")
@@ -83,12 +83,12 @@ class MatchFollower:
             raise Invalid("answer", f"must be from 0 to {len(ambiguity.answers) - 1}, not {choice}.")
         meaning, self._asked = ambiguity.answers[choice][1], None
         if isinstance(meaning, Declare | StockOut):
-            return ProposedStep((meaning,))
+            return (meaning,)
         if isinstance(meaning, UserAnswer) and ambiguity.observation_id is not None:
             self._hand.record_answer(ambiguity.observation_id, meaning)
         else:
             self._observer.merge_last_logs()
-        return None
+        return ()
 
     def _pause_reason(self, hand: HandFollower, match: Match) -> str | None:
         if match.over:

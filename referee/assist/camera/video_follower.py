@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from card_vision.video.snapshot import TableSnapshot
-from referee.assist.camera.follower_output import FollowerOutput, ProposedEnding, ProposedStep
+from referee.assist.camera.follower_output import FollowerOutput, ProposedEnding
 from referee.assist.camera.match_follower import MatchFollower
 from referee.rules.messages import reasons
 from referee.rules.messages.descriptions import describe_move
@@ -44,7 +44,7 @@ class VideoFollower:
     def finish(self) -> list[OutputLine]:
         """Confirms any pending ending, and returns the moves, fouls and questions in time order."""
         if self._offered:
-            self._enter(ProposedStep(self._offered[0].moves))
+            self._enter(self._offered[0].moves)
         lines, notices = [], sorted(self._notices.values(), key=lambda line: line["at"])
         for key, line in _output_lines(self.match):
             at = self._first_entered_at[key]
@@ -75,15 +75,15 @@ class VideoFollower:
         elif self._now - self._offered[1] >= (
             _CONFIRM_SECONDS[output.offer.kind] if output.offer.ruling else _CONFIRM_INCOMPLETE_SECONDS
         ):
-            self._enter(ProposedStep(output.offer.moves))
+            self._enter(output.offer.moves)
             return True
         return False
 
     def _add_notice(self, number: int, kind: str, message: str) -> None:
         self._notices.setdefault(number, {"at": self._now, "type": kind, "message": message})
 
-    def _enter(self, step: ProposedStep) -> None:
-        after = decide(self.match, step.moves).match
+    def _enter(self, step: tuple[moves.Move, ...]) -> None:
+        after = decide(self.match, step).match
         self._record_times(after)
         self.match, self._offered = after, None
 

@@ -5,12 +5,12 @@ from itertools import takewhile
 from typing import Any, get_args
 
 from referee.assist.available_actions import available_move_types, endings_in_use, endings_that_fit
-from referee.assist.tap_moves import TurnMove, take_back_going_out
+from referee.assist.tap_moves import take_back_going_out
 from referee.matches.last_event import announce_last_entry, describe_last_entry
 from referee.matches.table import Table
 from referee.rules.messages import reasons
 from referee.rules.messages.amounts import format_balance
-from referee.rules.model.moves import Drop, OpeningTonk, Reveal
+from referee.rules.model.moves import Drop, OpeningTonk, Reveal, TurnMove
 from referee.rules.model.state import Match, Seat, total_of
 from referee.rules.play.card_locations import known_locations, reachable_cards
 from referee.rules.play.decide import is_legal
