@@ -17,7 +17,7 @@ HIGH_SCORE = 0.7  # Nearly every whole index reaches this score, and nearly no f
 
 
 @dataclass(frozen=True)
-class FaceMap:
+class FaceUpMask:
     """The probability that each cell of a grid is on a face-up card."""
 
     probabilities: Array
@@ -39,9 +39,9 @@ class Proposals:
 
     poses: Array
     scores: Array
-    face_maps: list[FaceMap]
+    face_maps: list[FaceUpMask]
 
-    def face_map_for(self, index_size: float) -> FaceMap:
+    def face_map_for(self, index_size: float) -> FaceUpMask:
         """Returns the map from the scale at which indices of this size are detected best."""
         best_px = 0.8 * BASE_INDEX_PX
         return min(self.face_maps, key=lambda m: abs(np.log(index_size * STRIDE / m.cell_px / best_px)))

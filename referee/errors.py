@@ -11,7 +11,7 @@ class BadMediaType(Refusal):
     code = "bad_media_type"
 
 
-class NoKey(Refusal):
+class Unauthenticated(Refusal):
     code = "no_key"
 
 
@@ -47,7 +47,7 @@ class BadArchive(Refusal):
     code = "bad_archive"
 
 
-class CannotDo(Refusal):
+class StateConflict(Refusal):
     """The household's current state does not allow this change."""
 
     code = "cannot_do"
@@ -65,7 +65,7 @@ class DamagedMatchError(StorageFailed):
     """A stored match cannot be decoded or replayed."""
 
 
-class TooMany(Refusal):
+class RateLimited(Refusal):
     code = "too_many"
 
     def __init__(self, message: str, seconds: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from random import Random
 
-from referee.rules.model.moves import Claim, HandMove, OpeningTonk, Reveal
+from referee.rules.model.moves import HandMove, OpeningTonk, OpeningTonkClaim, Reveal
 from referee.rules.model.state import Match
 from referee.rules.play.apply import apply
 from referee.rules.play.decide import decide
@@ -22,7 +22,7 @@ def opening_claims(dealer: Dealer) -> OpeningTonk | None:
     match = dealer.match
     if match.hand is None or not is_untouched(match.hand):
         return None
-    hands = (Claim(player, dealer.view_for(player).cards) for player in match.order)
+    hands = (OpeningTonkClaim(player, dealer.view_for(player).cards) for player in match.order)
     claims = tuple(claim for claim in hands if is_opening_tonk(claim.cards, match.rules))
     return OpeningTonk(claims) if claims else None
 

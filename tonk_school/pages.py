@@ -5,13 +5,13 @@ from werkzeug import Response as AnyResponse
 
 from referee.errors import NotFound
 from referee.history.hand_history import get_finished_hand
-from referee.matches.table import Table
+from referee.matches.loaded_match import LoadedMatch
 from referee.rules.model.moves import Draw, HandMove
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
-from referee.store.names import clean_name
+from referee.store.name_validation import clean_name
 from referee.web.access import caller
-from referee.web.context import MenuLink, household, referee
+from referee.web.context import MenuLink, household, match_service
 from referee.web.pages.tap_request import read_tap
 from referee.web.responses import form_success, with_etag
 from tonk_school import coach, practice, review
@@ -69,7 +69,7 @@ def play(match_id: str) -> Response:
 
 @pages.get("/matches/<match_id>/review")
 def review_last(match_id: str) -> AnyResponse:
-    played = len(referee().table(match_id).match.finished)
+    played = len(match_service().table(match_id).match.finished)
     if not played:
         raise NotFound("No hand has been finished yet, so there is nothing to review.")
     return redirect(url_for("school.review_hand", match_id=match_id, number=played))
@@ -77,7 +77,7 @@ def review_last(match_id: str) -> AnyResponse:
 
 @pages.get("/matches/<match_id>/hands/<int:number>/review")
 def review_hand(match_id: str, number: int) -> str:
-    table = referee().table(match_id)
+    table = match_service().table(match_id)
     hand, names = get_finished_hand(table.match, number), table.match.names
     played = review.hand_facts(table, number)
     return render_template(
@@ -91,14 +91,14 @@ def review_hand(match_id: str, number: int) -> str:
     )
 
 
-def _practice_table(match_id: str) -> Table:
-    table = referee().table(match_id)
+def _practice_table(match_id: str) -> LoadedMatch:
+    table = match_service().table(match_id)
     if table.header.kind != "practice":
         raise NotFound("That is not a practice match.")
     return table
 
 
-def _render(template: str, table: Table) -> str:
+def _render(template: str, table: LoadedMatch) -> str:
     """Renders a practice page. The template gets the human's own view, never the dealer."""
     match = table.match
     lost = practice.is_missing_shuffle(match)

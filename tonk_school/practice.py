@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from referee.errors import Forbidden
 from referee.matches.household import Household
+from referee.matches.loaded_match import LoadedMatch
 from referee.matches.start_match import last_used_rules
-from referee.matches.steps import Step, Submission
-from referee.matches.table import Table
+from referee.matches.steps import PlannedStep, Submission
 from referee.rules.model import moves
 from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.rules.model.state import Match
 from referee.rules.play import guards
 from referee.rules.refusals import Invalid, WrongPhase
-from referee.store.names import lookalike_key
+from referee.store.name_validation import lookalike_key
 from tonk_school import bots
 from tonk_school.autoplay import next_move, opening_claims, play_out
 from tonk_school.dealer import Dealer, shuffle
@@ -28,34 +28,36 @@ SPARE_BOT_NAME = "Gizmo"
 _random = SystemRandom()
 
 
-def start(household: Household, name: str, bot_count: int, device: str) -> Table:
+def start(household: Household, name: str, bot_count: int, device: str) -> LoadedMatch:
     rules = last_used_rules(household)
     # A practice match needs a target, because its page has no way to finish early.
     rules = dataclasses.replace(rules, turn_seconds=None, target=rules.target or DEFAULT_RULES.target)
     bot_names = [
         SPARE_BOT_NAME if lookalike_key(bot) == lookalike_key(name) else bot for bot in BOT_NAMES[:bot_count]
     ]
-    table, _ = household.referee.start([name, *bot_names], rules, None, Submission(device), "practice")
+    table, _ = household.match_service.start([name, *bot_names], rules, None, Submission(device), "practice")
     return table
 
 
 def play(
     household: Household, match_id: str, requested: Sequence[moves.Move], submission: Submission
 ) -> None:
-    referee, sent = household.referee, replace(submission, by_practice_dealer=True)
+    match_service, sent = household.match_service, replace(submission, by_practice_dealer=True)
     with household.database.locked():  # No client may see the state between the two steps.
-        table = referee.step(match_id, lambda table: build_step(table.match, requested), sent)
+        table = match_service.step(match_id, lambda table: build_step(table.match, requested), sent)
         if waits_for_bots(table.match):  # After a deal, when the first turn is a bot's.
-            referee.step(
+            match_service.step(
                 match_id, build_step(table.match, ()), Submission(sent.device, by_practice_dealer=True)
             )
 
 
-def build_step(match: Match, requested: Sequence[moves.Move]) -> Step:
+def build_step(match: Match, requested: Sequence[moves.Move]) -> PlannedStep:
     """Returns a step with the human's moves, if any, followed by the bots' replies."""
     if requested and isinstance(requested[0], moves.Deal):
         deal, shuffled = shuffle(match, _random)
-        return Step([moves.Rewrite((deal,)) if is_missing_shuffle(match) else deal], secrets=(shuffled,))
+        return PlannedStep(
+            [moves.RewriteHand((deal,)) if is_missing_shuffle(match) else deal], secrets=(shuffled,)
+        )
     guards.require_phase(match, "playing", "showdown")
     if is_missing_shuffle(match):
         raise WrongPhase("This hand's cards were secret, so they were not exported. Deal it again.")
@@ -65,7 +67,7 @@ def build_step(match: Match, requested: Sequence[moves.Move]) -> Step:
     play_out(dealer, _bots(match))
     if not dealer.played:
         raise WrongPhase("It is your move.")
-    return Step(dealer.played)
+    return PlannedStep(dealer.played)
 
 
 def is_missing_shuffle(match: Match) -> bool:

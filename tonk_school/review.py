@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from referee.matches.table import Table
+from referee.matches.loaded_match import LoadedMatch
+from referee.rules.grammar import pluralize
 from referee.rules.model import facts
 from referee.rules.model.cards import Cards, labels, total
 from referee.rules.model.moves import LaySpread
 from referee.rules.model.spreads import make_spread
 from referee.rules.model.state import FinishedHand, Match, total_of
 from referee.rules.play.apply import apply
-from referee.rules.text_format import pluralize
 from tonk_school import odds
 from tonk_school.best_plays import PlaySearch
 
@@ -18,14 +18,14 @@ FactInContext = tuple[Match, facts.Fact]
 """A fact, and the match just before it."""
 
 
-def hand_facts(table: Table, number: int) -> list[FactInContext]:
+def hand_facts(table: LoadedMatch, number: int) -> list[FactInContext]:
     """Returns the facts of one hand, without play that was rewritten or cut short by an amendment."""
     match = table.timeline.start
     found: list[FactInContext] = []
     for fact in (fact for entry in table.timeline.active_steps for fact in entry.facts):
         if match.hand_number == number:
             found.append((match, fact))
-            if isinstance(fact, facts.HandCleared | facts.MatchWon):
+            if isinstance(fact, facts.HandAbandoned | facts.MatchWon):
                 found.clear()
         match = apply(match, fact)
     return found

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from card_vision.detector import FaceMap
+from card_vision.detector import FaceUpMask
 from card_vision.geometry import Array
 from card_vision.photo.merge_detections import DetectedCard, fit_one_card
 
@@ -20,7 +20,7 @@ _MAX_PAPER_DIFFERENCE, _MAX_RING_PAPER_FRACTION = 0.1, 0.4
 class FaceUpArea:
     """A diagonal is the distance between a card's opposite indices. Private lengths are in face map cells."""
 
-    def __init__(self, face_map: FaceMap, cards: list[DetectedCard]) -> None:
+    def __init__(self, face_map: FaceUpMask, cards: list[DetectedCard]) -> None:
         self.diagonal_px = _measure_diagonal(cards)
         self._face_map, self._diagonal = face_map, self.diagonal_px / face_map.cell_px
         self._face_up = (face_map.probabilities > 0.5).astype(np.uint8)

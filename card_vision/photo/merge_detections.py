@@ -28,7 +28,7 @@ MIN_TABLE_CARDS = 12  # This many cards are a whole table, which gives many more
 _LOOKALIKE_RANKS = {"Q": "10", "3": "8", "5": "6"}  # Each value looks like its key when half covered.
 
 
-class PhotoHint(Enum):
+class RetakeHint(Enum):
     """Why a reading is unsure, and what the user can do about it."""
 
     NO_CARDS = "No cards found. Show the corner of each card, face up, in good light."
@@ -86,7 +86,7 @@ class DetectedCard:
 @dataclass(frozen=True)
 class MergedDetections:
     cards: list[DetectedCard]
-    hints: set[PhotoHint]
+    hints: set[RetakeHint]
     illegible: list[Detection]  # One for each card that clearly has an index but could not be named.
 
 
@@ -101,13 +101,13 @@ def merge_detections(detections: list[Detection]) -> MergedDetections:
             continue
         elif _is_far_corner(detection, list(cards.values())):
             if _names_card(detection):
-                hints.add(PhotoHint.HIDDEN)
+                hints.add(RetakeHint.HIDDEN)
         elif _names_card(detection) and _is_likely_fragment(detection):
-            hints.add(PhotoHint.UNREAD)
+            hints.add(RetakeHint.UNREAD)
         elif _names_card(detection):
             cards.setdefault(detection.card_id, DetectedCard([])).detections.append(detection)
         elif _may_be_unread_card(detection, len(cards)):
-            hints.add(PhotoHint.UNREAD if detection.is_whole else PhotoHint.HIDDEN)
+            hints.add(RetakeHint.UNREAD if detection.is_whole else RetakeHint.HIDDEN)
             is_new = not any(fit_one_card(detection, other) for other in illegible)
             if is_new and detection.confidence > _HIGH_CONFIDENCE:
                 illegible.append(detection)
@@ -115,15 +115,15 @@ def merge_detections(detections: list[Detection]) -> MergedDetections:
 
 
 def _cross_check(
-    named: list[DetectedCard], hints: set[PhotoHint], illegible: list[Detection]
+    named: list[DetectedCard], hints: set[RetakeHint], illegible: list[Detection]
 ) -> MergedDetections:
     cards = [card for card in named if not any(_is_lookalike_of(card, other) for other in named)]
     if len(cards) < len(named):
-        hints.add(PhotoHint.HIDDEN)
+        hints.add(RetakeHint.HIDDEN)
     for card in _cards_with_extra_index(cards):
         card.has_extra_index = True
     if any(card.doubtful for card in cards):
-        hints.add(PhotoHint.UNCLEAR)
+        hints.add(RetakeHint.UNCLEAR)
     return MergedDetections(cards, hints, illegible)
 
 

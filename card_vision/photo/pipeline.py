@@ -12,7 +12,7 @@ from card_vision.networks import Networks
 from card_vision.photo.card_groups import group_cards
 from card_vision.photo.face_up_area import FaceUpArea
 from card_vision.photo.hidden_cards import HiddenCard, find_hidden_cards
-from card_vision.photo.merge_detections import DetectedCard, MergedDetections, PhotoHint, merge_detections
+from card_vision.photo.merge_detections import DetectedCard, MergedDetections, RetakeHint, merge_detections
 from card_vision.photo.pyramid import detect_indices
 from card_vision.photo.refinement import refine_detections
 from card_vision.photo.result import Group, Reading, SeenCard
@@ -32,7 +32,7 @@ def read_image(
     detections = classify_proposals(cropper, proposals, networks.classifier)
     merged = merge_detections(refine_detections(cropper, detections, networks))
     if not (cards := merged.cards):
-        return Reading(sure=False, advice=PhotoHint.NO_CARDS.value, cards=(), groups=())
+        return Reading(sure=False, advice=RetakeHint.NO_CARDS.value, cards=(), groups=())
     index_size = float(np.median([card.detections[0].index_size for card in cards]))
     area = FaceUpArea(proposals.face_map_for(index_size), cards)
     gaps = area.measure_gaps(cards)
@@ -44,7 +44,7 @@ def read_image(
         for members in group_cards(cards, gaps, area.diagonal_px, hands)
     ]
     groups.sort(key=lambda group: group[0])
-    hints = merged.hints | {PhotoHint.HIDDEN} if hidden else merged.hints
+    hints = merged.hints | {RetakeHint.HIDDEN} if hidden else merged.hints
     advice = _choose_advice(hints, len(cards), len(unread), expect)
     return Reading(
         sure=advice is None,
@@ -81,7 +81,7 @@ def _locate_unread(
     ]
 
 
-def _choose_advice(hints: set[PhotoHint], read: int, unread: int, expect: int | None) -> str | None:
+def _choose_advice(hints: set[RetakeHint], read: int, unread: int, expect: int | None) -> str | None:
     if expect is not None and read != expect and not (unread and read + unread == expect):
         fix = (
             "Spread the cards so that every corner shows" if read < expect else "Keep other cards out of view"
@@ -93,7 +93,7 @@ def _choose_advice(hints: set[PhotoHint], read: int, unread: int, expect: int | 
         )
         fix = f"Spread them so that every corner shows, or add the missing card{'s' if unread > 1 else ''}."
         return f"{counted.capitalize()} cards, {named} read. {fix}"
-    return next((hint.value for hint in PhotoHint if hint in hints), None)
+    return next((hint.value for hint in RetakeHint if hint in hints), None)
 
 
 def _to_seen_card(card: DetectedCard, image: Image.Image) -> SeenCard:

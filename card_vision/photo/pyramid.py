@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from card_vision import detector
-from card_vision.detector import FACE, HIGH_SCORE, LIKELY_SCORE, STRIDE, FaceMap, Proposals
+from card_vision.detector import FACE, HIGH_SCORE, LIKELY_SCORE, STRIDE, FaceUpMask, Proposals
 from card_vision.geometry import Array, index_sizes
 from card_vision.networks import Network, sigmoid
 
@@ -31,7 +31,7 @@ class _PyramidLevel:
     scale: float
     poses: Array
     scores: Array
-    face_map: FaceMap
+    face_map: FaceUpMask
 
     @property
     def likely_sizes(self) -> Array:
@@ -83,7 +83,7 @@ def _detect_level(
     maps[:, area[0].start // STRIDE :, area[1].start // STRIDE :][:, : part.shape[1], : part.shape[2]] = part
     # In a tight fan, two indices can fall in neighboring cells, and only one of those is a local maximum.
     poses, scores = detector.find_peaks(maps, _MIN_SCORE, keep_above=LIKELY_SCORE)
-    return _PyramidLevel(scale, poses, scores, FaceMap(sigmoid(maps[FACE]), STRIDE / scale))
+    return _PyramidLevel(scale, poses, scores, FaceUpMask(sigmoid(maps[FACE]), STRIDE / scale))
 
 
 def _run_in_bands(image: Array, network: Network) -> Array:

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from card_vision.video import thumbnails
-from card_vision.video.thumbnails import CELL_PX, changed_cells, copy_cells, dilate, match_exposure
+from card_vision.video import downscaled_frames
+from card_vision.video.downscaled_frames import CELL_PX, changed_cells, copy_cells, dilate, match_exposure
 
 _BACKGROUND_SECONDS = 5.0  # Anything that is still for this long becomes background.
 _DETACHED_BACKGROUND_SECONDS = 0.5  # The same for an object that touches no arm, such as a card or a plate.
@@ -31,9 +31,11 @@ class ArmDetector:
         return dilate(self._occupancy > 0.35, 1)
 
     def apply_shift(self, camera_shift: Array, thumbnail: Array) -> None:
-        self._background = thumbnails.shift_thumbnail(self._background, camera_shift, thumbnail)
-        self._old_background = thumbnails.shift_thumbnail(self._old_background, camera_shift, thumbnail)
-        self._occupancy = thumbnails.shift_cells(self._occupancy, camera_shift)
+        self._background = downscaled_frames.shift_thumbnail(self._background, camera_shift, thumbnail)
+        self._old_background = downscaled_frames.shift_thumbnail(
+            self._old_background, camera_shift, thumbnail
+        )
+        self._occupancy = downscaled_frames.shift_cells(self._occupancy, camera_shift)
 
     def update(self, thumbnail: Array, still_seconds: Array, now: float) -> None:
         self._background = match_exposure(self._background, thumbnail)

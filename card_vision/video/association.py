@@ -16,7 +16,7 @@ _MAX_STRONG_DISTANCE, _MAX_WEAK_DISTANCE = 0.5, 0.22
 """Between two tracks' estimates of the card's center, in diagonals, when they agree strongly and weakly."""
 
 
-class CardTracks:
+class TracksOfOneCard:
     """The tracks on one card."""
 
     def __init__(self, tracks: list[Track], shape: CardShape) -> None:
@@ -55,14 +55,14 @@ class CardTracks:
         return 1 - math.prod(1 - t.confidence * (0.6 + 0.4 * t.whole_probability) for t in self.tracks)
 
 
-def associate_tracks(tracks: Sequence[Track], shape: CardShape) -> list[CardTracks]:
+def associate_tracks(tracks: Sequence[Track], shape: CardShape) -> list[TracksOfOneCard]:
     cards: list[list[Track]] = []
     for track in sorted(tracks, key=lambda t: -t.confidence * t.whole_probability * t.probabilities.max()):
         if candidates := [card for card in cards if _fit_one_card(card[0], track, shape)]:
             max(candidates, key=lambda card: card[0].probabilities @ track.probabilities).append(track)
         elif track.confidence > MIN_CARD_CONFIDENCE:
             cards.append([track])
-    return [CardTracks(card, shape) for card in cards]
+    return [TracksOfOneCard(card, shape) for card in cards]
 
 
 def _fit_one_card(a: Track, b: Track, shape: CardShape) -> bool:

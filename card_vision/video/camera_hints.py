@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from card_vision.video.association import CardTracks
+from card_vision.video.association import TracksOfOneCard
 from card_vision.video.card_shape import CardShape
 from card_vision.video.snapshot import CameraHint
 
@@ -19,7 +19,7 @@ _MAX_HELD_STILL_SECONDS = 6.0
 
 
 def choose_hint(
-    image: Array, cards: Sequence[CardTracks], shape: CardShape, face_cells: Array, now: float
+    image: Array, cards: Sequence[TracksOfOneCard], shape: CardShape, face_cells: Array, now: float
 ) -> CameraHint | None:
     """`face_cells` marks the cells that show a face-up card, whether or not it was read."""
     hint = _check_framing(image, [card for card in cards if not card.is_cut_off], shape, face_cells)
@@ -35,7 +35,7 @@ def distance_to_edge(point: Array, image: Array) -> float:
 
 
 def _check_framing(
-    image: Array, cards: Sequence[CardTracks], shape: CardShape, faces: Array
+    image: Array, cards: Sequence[TracksOfOneCard], shape: CardShape, faces: Array
 ) -> CameraHint | None:
     brightest = np.percentile(image[::16, ::16].max(axis=2), 99.8)
     if brightest < (_MIN_CARD_BRIGHTNESS if cards else _MIN_TABLE_BRIGHTNESS):

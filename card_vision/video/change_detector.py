@@ -6,8 +6,15 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from card_vision.video import thumbnails
-from card_vision.video.thumbnails import CELL_PX, Cell, cells_around, changed_cells, dilate, match_exposure
+from card_vision.video import downscaled_frames
+from card_vision.video.downscaled_frames import (
+    CELL_PX,
+    Cell,
+    cells_around,
+    changed_cells,
+    dilate,
+    match_exposure,
+)
 
 _MIN_STILL_SECONDS, _RECENT_MOTION_SECONDS = 0.12, 0.3
 _REREAD_DELAYS_SECONDS = (0.35, 1.0)  # A later frame can show an index that the first read missed.
@@ -43,11 +50,11 @@ class ChangeDetector:
         return moving
 
     def apply_shift(self, camera_shift: Array, thumbnail: Array) -> None:
-        self._previous = thumbnails.shift_thumbnail(self._previous, camera_shift, thumbnail)
-        self._last_read = thumbnails.shift_thumbnail(self._last_read, camera_shift, thumbnail)
+        self._previous = downscaled_frames.shift_thumbnail(self._previous, camera_shift, thumbnail)
+        self._last_read = downscaled_frames.shift_thumbnail(self._last_read, camera_shift, thumbnail)
         grids = self._stale, self._due_at, self._read_counts, self.moved_at, self._stale_at
         self._stale, self._due_at, self._read_counts, self.moved_at, self._stale_at = (
-            thumbnails.shift_cells(grid, camera_shift) for grid in grids
+            downscaled_frames.shift_cells(grid, camera_shift) for grid in grids
         )
 
     def still_since(self, cell: Cell) -> float:
@@ -81,7 +88,7 @@ class ChangeDetector:
 
     def mark_read(self, region: ChangedRegion, face_cells: Array, now: float) -> None:
         """Records a read, and schedules another for the cells that show a face-up card."""
-        thumbnails.copy_cells(self._last_read, self._previous, region.cells)
+        downscaled_frames.copy_cells(self._last_read, self._previous, region.cells)
         self._stale &= ~region.cells
         self._due_at[region.cells] = np.inf
         self._read_counts[region.cells] = region.read_count + 1

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from card_vision.video.thumbnails import Cell, dilate, shift_cells
+from card_vision.video.downscaled_frames import Cell, dilate, shift_cells
 
 _ARM_SECONDS, _NEAR_EDGE_SECONDS, _SWAY_SECONDS, _CUT_OFF_SECONDS = 0.35, 0.9, 2.0, 2.5  # Stillness per sign.
 _CUT_OFF_DISTANCE, _NEAR_EDGE_DISTANCE = 0.45, 0.95

@@ -8,16 +8,16 @@ import numpy as np
 from card_vision.geometry import Array
 from card_vision.networks import Networks
 from card_vision.video.arm_detector import ArmDetector
-from card_vision.video.association import MIN_CARD_CONFIDENCE, CardTracks, associate_tracks
+from card_vision.video.association import MIN_CARD_CONFIDENCE, TracksOfOneCard, associate_tracks
 from card_vision.video.camera_hints import choose_hint, distance_to_edge
 from card_vision.video.card_shape import CardShape, are_opposite_corners
 from card_vision.video.change_detector import ChangeDetector, ChangedRegion
+from card_vision.video.downscaled_frames import Cell, cells_around, dilate, shift_cells
 from card_vision.video.held_cards import HeldCardFilter
 from card_vision.video.region_reader import RegionResult, read_region
 from card_vision.video.snapshot import TableSnapshot
 from card_vision.video.stabilizer import Stabilizer
 from card_vision.video.table_coordinates import TableCoordinates
-from card_vision.video.thumbnails import Cell, cells_around, dilate, shift_cells
 from card_vision.video.tracks import Track, TrackSet
 
 _DEFAULT_INDEX_FRACTION = 0.01  # Of the frame's long side. Used until a card has been read.
@@ -151,7 +151,7 @@ class VideoPipeline:
             if is_same_card and are_opposite_corners(track.pose, other.pose):
                 self._shape.calibrate(track.pose, other.pose)
 
-    def _has_pending_neighbor(self, card: CardTracks) -> bool:
+    def _has_pending_neighbor(self, card: TracksOfOneCard) -> bool:
         return any(
             (not track.cut_off or abs(track.still_since - card.oldest_track.still_since) < _SAME_MOVE_SECONDS)
             and self._shape.distance(track.center, card.center) < card.size

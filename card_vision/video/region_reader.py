@@ -8,7 +8,7 @@ import numpy as np
 
 from card_vision import detector
 from card_vision.classifier import Detection, classify_proposals
-from card_vision.detector import FACE, LIKELY_SCORE, STRIDE, FaceMap, Proposals
+from card_vision.detector import FACE, LIKELY_SCORE, STRIDE, FaceUpMask, Proposals
 from card_vision.geometry import Array, Cropper
 from card_vision.networks import Networks, sigmoid
 
@@ -22,7 +22,7 @@ _MAX_PIXELS = 1600 * 900
 @dataclass(frozen=True)
 class RegionResult:
     detections: list[Detection]
-    face_map: FaceMap
+    face_map: FaceUpMask
     origin: Array  # Of the face map, in the frame.
 
     def face_probability_at(self, points: Array) -> Array:
@@ -49,7 +49,7 @@ def read_region(
     poses, offset = poses / scale, np.array([left, top, 0, 0])
     distinct = detector.non_maximum_suppression(poses, scores, 4 * _MAX_PROPOSALS, _MAX_PROPOSALS)
     kept = [i for i in distinct if is_wanted(poses[i] + offset)]
-    face_map = FaceMap(sigmoid(maps[FACE]), STRIDE / scale)
+    face_map = FaceUpMask(sigmoid(maps[FACE]), STRIDE / scale)
     proposals = Proposals(poses[kept], scores[kept], [face_map])
     detections = classify_proposals(Cropper(region), proposals, networks.classifier)
     for detection in detections:

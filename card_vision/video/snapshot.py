@@ -64,7 +64,7 @@ class TableSnapshot:
         return math.hypot(a[0] - b[0], (a[1] - b[1]) / self.foreshortening)
 
 
-class LiveTracker(Protocol):
+class TrackerProtocol(Protocol):
     """The part of `Tracker` that a live camera uses. Timestamps never decrease."""
 
     def see_photo(self, photo: bytes, timestamp: float, /) -> TableSnapshot: ...

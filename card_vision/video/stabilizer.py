@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from card_vision.video.thumbnails import find_ink_cells, make_thumbnail
+from card_vision.video.downscaled_frames import find_ink_cells, make_thumbnail
 
 _MIN_SHAKE_PX, _MAX_SHAKE_PX = 0.18, 2.5  # In thumbnail pixels.
 _MIN_POINTS = 10

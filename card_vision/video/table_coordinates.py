@@ -7,7 +7,7 @@ import numpy as np
 
 from card_vision.classifier import CARDS
 from card_vision.geometry import Array
-from card_vision.video.association import CardTracks
+from card_vision.video.association import TracksOfOneCard
 from card_vision.video.snapshot import Arm, Point, TrackedCard, bearing
 
 _SHOULDER_DISTANCE = 0.2  # Beyond the frame's edge, as a fraction of its long side.
@@ -39,7 +39,7 @@ class TableCoordinates:
                 candidates.append((distance + 0.6 * abs(placed_at - seen_at), arm.bearing))
         return min(candidates)[1] if candidates else None
 
-    def to_tracked_card(self, card: CardTracks, has_pending_neighbor: bool) -> TrackedCard:
+    def to_tracked_card(self, card: TracksOfOneCard, has_pending_neighbor: bool) -> TrackedCard:
         probabilities, oldest = card.probabilities, card.oldest_track
         best = np.argsort(-probabilities)[:_MAX_CANDIDATES]
         candidates = [i for i in best if probabilities[i] > _MIN_CANDIDATE_PROBABILITY]

@@ -14,9 +14,9 @@ from card_vision.errors import BadPhoto
 from card_vision.geometry import Array
 from card_vision.image_decoder import decode_image
 from card_vision.networks import Networks
+from card_vision.video.downscaled_frames import changed_cells, make_thumbnail
 from card_vision.video.pipeline import VideoPipeline
 from card_vision.video.snapshot import TableSnapshot
-from card_vision.video.thumbnails import changed_cells, make_thumbnail
 
 _MAX_SIDE_PX, _MIN_SIDE_PX = 1920, 120
 _MAX_SKIP_SECONDS = 2.0  # Then a full frame is processed, in case a card was put down where a fan was.

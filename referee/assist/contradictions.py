@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from referee.assist.available_actions import endings_in_use, endings_that_fit
+from referee.rules.grammar import pluralize
 from referee.rules.messages.reasons import explain_wait
 from referee.rules.model.base_types import ShownHand
-from referee.rules.model.moves import Declare, Settle
+from referee.rules.model.moves import DeclareResult, JudgeDrop
 from referee.rules.model.state import Hand, Match, Seat
 from referee.rules.play.showdown import possible_totals, require_could_show
 from referee.rules.refusals import Refusal
-from referee.rules.text_format import pluralize
 
 
-def find_contradictions(match: Match, move: Declare | Settle) -> list[str]:
+def find_contradictions(match: Match, move: DeclareResult | JudgeDrop) -> list[str]:
     """Returns a sentence for each contradiction."""
-    if isinstance(move, Settle):
+    if isinstance(move, JudgeDrop):
         return list(_check_shown_hands(match, move))
     hand = match.hand
     if hand is None or move.ending not in endings_in_use(match):
@@ -26,7 +26,7 @@ def find_contradictions(match: Match, move: Declare | Settle) -> list[str]:
     return [_describe_stop(match, hand)] if is_other_dropper or not fits else []
 
 
-def _check_shown_hands(match: Match, move: Settle) -> Iterator[str]:
+def _check_shown_hands(match: Match, move: JudgeDrop) -> Iterator[str]:
     hand = match.hand
     if hand and hand.dropper != move.dropper:
         if hand.dropper is not None or hand.turn is None:

@@ -5,21 +5,21 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from referee.assist.clarify_tap import mark_answered
 from referee.assist.contradictions import find_contradictions
 from referee.assist.prompts import PromptOption
 from referee.assist.tap_moves import Tap, Topic
-from referee.assist.tap_questions import mark_answered
+from referee.rules.grammar import join_words, pluralize
 from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.base_types import Player, ShownHand
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.moves import Amend, Declare, Settle
+from referee.rules.model.moves import AmendResult, DeclareResult, JudgeDrop
 from referee.rules.model.spreads import MIN_SPREAD_SIZE
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.play.decide import decide
 from referee.rules.play.hand_setup import is_untouched
 from referee.rules.play.match_setup import new_match
 from referee.rules.scoring.payments import depends_on_who_was_lower, with_payments
-from referee.rules.text_format import join_words, pluralize
 
 
 class DropRuling(Struct, frozen=True):
@@ -31,7 +31,7 @@ class DropRuling(Struct, frozen=True):
     """Scores the ruling, once the user has read what it overrules."""
 
 
-class ScoringOptions(Struct, frozen=True):
+class ScoreRulingButtons(Struct, frozen=True):
     """The buttons that put a ruling on the score sheet."""
 
     options: tuple[PromptOption, ...] = ()
@@ -69,11 +69,11 @@ def describe_missing_cards(match: Match, hands: Mapping[int, ShownHand]) -> str 
 def rule_on_drop(match: Match, hand: int | None, dropper: int, hands: Mapping[int, ShownHand]) -> DropRuling:
     """Rules on a drop in a match from `as_of_hand`. Some players' hands may be left out."""
     then = replace(match, over=False, winner=None)
-    whole = Settle(dropper, match.by_player(hands))
+    whole = JudgeDrop(dropper, match.by_player(hands))
     among = tuple(player for player in match.order if player in hands)
     left_out = tuple(player for player in match.order if player not in hands)
     result = decide(replace(then, order=among, dealer=dropper, hand=None), [whole]).match.finished[-1].result
-    move = Declare(result.ending, result.winners, dropper, result.also_lower) if left_out else whole
+    move = DeclareResult(result.ending, result.winners, dropper, result.also_lower) if left_out else whole
     paid = with_payments(result, match.order, match.rules)
     ruled = FinishedHand(paid, match.rules, among, match.dealer, None)
     overrules = find_contradictions(then, whole)
@@ -93,25 +93,25 @@ def total_to_exceed(hand: FinishedHand) -> int:
     return max(lowest, dropped) if depends_on_who_was_lower(hand.rules) else lowest
 
 
-def scoring_options(match: Match, hand: int | None, drop: DropRuling) -> ScoringOptions:
+def scoring_options(match: Match, hand: int | None, drop: DropRuling) -> ScoreRulingButtons:
     """Returns the buttons that score a ruling. They ask which hand, since it may be scored already."""
     current = match.hand_number
     is_past = hand is not None and hand < current
     anyway = " anyway" if drop.overrules else ""
     score = PromptOption(f"Put it in the tally{anyway}", drop.tap)
     if not is_past and (not match.finished or (match.hand and not is_untouched(match.hand))):
-        return ScoringOptions(() if match.over else (score,))
+        return ScoreRulingButtons(() if match.over else (score,))
     number = hand if hand and is_past else current - 1
     played, result = match.finished[number - 1], drop.hand.result
     is_alike = (played.order, played.rules) == (match.order, match.rules)
     if not is_past and not is_alike:
-        return ScoringOptions(() if match.over else (score,), other_hand=number)
-    amend = Amend(number, result.ending, result.winners, result.dropper, result.also_lower)
+        return ScoreRulingButtons(() if match.over else (score,), other_hand=number)
+    amend = AmendResult(number, result.ending, result.winners, result.dropper, result.also_lower)
     replacement = Tap((amend,), answered=("dropper", "also_lower"))
     options = [PromptOption(f"Yes, replace hand {number}'s result{anyway}", replacement)]
     if is_alike and not match.over:
         as_new = replace(mark_answered(drop.tap, "another_hand"), hand=current)
         options.append(PromptOption(f"No, put it in the tally as hand {current}{anyway}", as_new))
     old = played.result
-    scored_as = describe_move(Declare(old.ending, old.winners, old.dropper), match.names)
-    return ScoringOptions(tuple(options), f"Is this about hand {number}? It was scored as “{scored_as}”.")
+    scored_as = describe_move(DeclareResult(old.ending, old.winners, old.dropper), match.names)
+    return ScoreRulingButtons(tuple(options), f"Is this about hand {number}? It was scored as “{scored_as}”.")

@@ -19,17 +19,17 @@ from referee.rules.refusals import Refusal
 _MAX_CORRECTIONS = 10
 
 
-class ForcedMove(Struct, frozen=True):
+class RefusalOverride(Struct, frozen=True):
     moves: tuple[HandMove, ...]
     """The whole hand, with the tap and the corrections that it needs."""
     overruled: tuple[str, ...]
     """The message of each refusal that was overruled."""
 
 
-def force_move(match: Match, hand: Hand, tap: Tap) -> ForcedMove | None:
+def force_move(match: Match, hand: Hand, tap: Tap) -> RefusalOverride | None:
     """Returns the hand with the tap forced in, or None if no corrections make it legal."""
     step = moves_for(match, tap)
-    whole = step[0].moves if isinstance(step[0], moves.Rewrite) else (*hand.moves, *step)
+    whole = step[0].moves if isinstance(step[0], moves.RewriteHand) else (*hand.moves, *step)
     wanted = [move for move in whole if isinstance(move, HandMove)]
     undealt = replace(match, hand=None)
     overruled: list[str] = []
@@ -45,7 +45,7 @@ def force_move(match: Match, hand: Hand, tap: Tap) -> ForcedMove | None:
             wanted = fixed
             overruled.append(str(refusal))
         else:
-            return ForcedMove(tuple(wanted), tuple(dict.fromkeys(overruled)))
+            return RefusalOverride(tuple(wanted), tuple(dict.fromkeys(overruled)))
     return None
 
 
@@ -59,16 +59,16 @@ def _fix_refusal(match: Match, move: HandMove, refusal: Refusal) -> list[HandMov
     match refusal, move:
         case refusals.MustWait(), moves.Drop():
             waits = {player: seat.wait for player, seat in hand.seats.items()} | {move.player: 0}
-            fix = moves.Correct(waits=match.by_player(waits))
+            fix = moves.CorrectTracking(waits=match.by_player(waits))
         case refusals.AlreadyDrew(), moves.Drop():
             fix = moves.PassTo(move.player)
         case refusals.StockEmpty(), _:
-            fix = moves.Correct(card_counts=match.by_player(counts))
+            fix = moves.CorrectTracking(card_counts=match.by_player(counts))
         case refusals.WrongCardCount() | refusals.ImpossibleTotal(), moves.LaySpread() | moves.Reveal():
             held = _needed_count(match, hand, move)
             if held == counts[move.player]:
                 return [*_forget_cards(hand.moves, hand.seats[move.player].known), move]
-            fix = moves.Correct(card_counts=match.by_player(counts | {move.player: held}))
+            fix = moves.CorrectTracking(card_counts=match.by_player(counts | {move.player: held}))
         case refusals.NotInHand(), moves.LaySpread() | moves.Hit() | moves.Discard() | moves.Reveal():
             return [*_forget_cards(hand.moves, hand.seats[move.player].known), move]
         case refusals.CardElsewhere(), _:

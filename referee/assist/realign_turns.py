@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from referee.assist import hand_edits
+from referee.assist import edit_moves
 from referee.assist.prompts import PromptOption
 from referee.assist.tap_moves import Tap, may_be_late
-from referee.rules.model.moves import Discard, HandMove, Hit, PassTo, Reveal, Rewrite, TurnMove
+from referee.rules.grammar import pluralize
+from referee.rules.model.moves import Discard, HandMove, Hit, PassTo, Reveal, RewriteHand, TurnMove
 from referee.rules.model.state import Hand, Match
 from referee.rules.play.decide import decide, find_refusal, is_legal
 from referee.rules.refusals import CannotHit
-from referee.rules.text_format import pluralize
 
 
 def realign_options(match: Match, hand: Hand, index: int, new: Sequence[HandMove]) -> Iterator[PromptOption]:
     """Yields ways to make a change that later moves conflict with. Some may still be illegal."""
-    wanted = hand_edits.replace_move(hand, index, new)
+    wanted = edit_moves.replace_move(hand, index, new)
     moved = new[0] if new and isinstance(new[0], TurnMove) else None
-    if moved and may_be_late(moved) and (late := hand_edits.move_to_previous_turn(hand, index, moved)):
+    if moved and may_be_late(moved) and (late := edit_moves.move_to_previous_turn(hand, index, moved)):
         yield PromptOption(f"It was on {match.name(moved.player)}'s turn before", _rewrite_tap(late))
     # A move given to someone else leaves the other turns as they were; any other change shifts them all.
     kept = _realign(match, wanted, shifting=moved is None)
@@ -62,4 +62,4 @@ def _count_hits(moves: Sequence[HandMove]) -> int:
 
 
 def _rewrite_tap(moves: Sequence[HandMove]) -> Tap:
-    return Tap((Rewrite(tuple(moves)),))
+    return Tap((RewriteHand(tuple(moves)),))

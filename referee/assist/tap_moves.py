@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.assist import hand_edits
-from referee.rules.model.base_types import Bounds, Index
+from referee.assist import edit_moves
+from referee.rules.model.base_types import Index, InputLimits
 from referee.rules.model.moves import (
     MAX_MOVES,
     MAX_REWRITTEN_MOVES,
-    Amend,
-    Correct,
-    Declare,
+    AmendResult,
+    CorrectTracking,
+    DeclareResult,
     Discard,
     HandMove,
     Hit,
@@ -21,7 +21,7 @@ from referee.rules.model.moves import (
     Move,
     PassTo,
     Reveal,
-    Rewrite,
+    RewriteHand,
     TurnMove,
 )
 from referee.rules.model.spreads import extend_spread, fitting_cards
@@ -34,12 +34,12 @@ Topic = Literal["another_hand", "dropper", "also_lower", "overruling", "match_wi
 
 
 class Tap(Struct, frozen=True, omit_defaults=True):
-    moves: Annotated[tuple[Move, ...], Bounds(0, MAX_MOVES)] = ()
+    moves: Annotated[tuple[Move, ...], InputLimits(0, MAX_MOVES)] = ()
     when: Literal["now", "last_turn"] | None = None
     """When the moves were made, if it is not their player's turn."""
-    replace: Annotated[int, Bounds(0, MAX_REWRITTEN_MOVES)] | None = None
+    replace: Annotated[int, InputLimits(0, MAX_REWRITTEN_MOVES)] | None = None
     """The index of the move in this hand that these moves replace."""
-    hand: Annotated[int, Bounds(1, 10**7)] | None = None
+    hand: Annotated[int, InputLimits(1, 10**7)] | None = None
     """The number of the hand that the page showed, since the page may be stale."""
     answered: tuple[Topic, ...] = ()
     """The questions about this tap that the user has already answered."""
@@ -59,7 +59,7 @@ def moves_for(match: Match, tap: Tap) -> list[Move]:
     in_hand = [move for move in moves if isinstance(move, HandMove)]
     if tap.replace is not None:
         hand = guards.require_hand(match, "playing", "showdown")
-        return [Rewrite(tuple(hand_edits.replace_move(hand, tap.replace, in_hand)))]
+        return [RewriteHand(tuple(edit_moves.replace_move(hand, tap.replace, in_hand)))]
     if match.hand and all(isinstance(move, Reveal) for move in moves):
         # Put a hand that is already shown first, so that it is refused before the others end the hand.
         already_shown = [player for player, seat in match.hand.seats.items() if seat.shown is not None]
@@ -70,7 +70,7 @@ def moves_for(match: Match, tap: Tap) -> list[Move]:
     guards.require_seated(match, player)
     in_hand = _in_fitting_order(match, hand, in_hand)
     if tap.when == "last_turn":
-        return [Rewrite(tuple(hand_edits.add_to_last_turn(match, hand, player, in_hand)))]
+        return [RewriteHand(tuple(edit_moves.add_to_last_turn(match, hand, player, in_hand)))]
     is_now = tap.when == "now" or _can_only_be_now(match, hand, moves[0])
     return [PassTo(player), *in_hand] if is_now else list(in_hand)
 
@@ -80,13 +80,13 @@ def may_be_late(move: Move) -> bool:
     return isinstance(move, LaySpread | Hit) or (isinstance(move, Discard) and move.card is not None)
 
 
-def scored_in(match: Match, move: Declare | Amend) -> FinishedHand | Match:
+def scored_in(match: Match, move: DeclareResult | AmendResult) -> FinishedHand | Match:
     """Returns whichever has the seats and rules of the hand that the move scores."""
-    old = match.finished[move.hand - 1 : move.hand] if isinstance(move, Amend) else ()
+    old = match.finished[move.hand - 1 : move.hand] if isinstance(move, AmendResult) else ()
     return old[0] if old else match
 
 
-def losers_of(match: Match, move: Declare | Amend) -> list[int]:
+def losers_of(match: Match, move: DeclareResult | AmendResult) -> list[int]:
     return [player for player in scored_in(match, move).order if player not in move.winners]
 
 
@@ -100,8 +100,8 @@ def take_back_going_out(before: Match, after: Match) -> list[Move]:
         # The right count depends on whether the player had drawn, and only one of the two leaves a card.
         for held in (played, played + 1):
             counts = {player: seat.count for player, seat in seats.items()} | {winner: held}
-            wanted = [*earlier, Correct(card_counts=before.by_player(counts)), final]
-            step = hand_edits.step_to_reach(before.hand, wanted)
+            wanted = [*earlier, CorrectTracking(card_counts=before.by_player(counts)), final]
+            step = edit_moves.step_to_reach(before.hand, wanted)
             if is_legal(before, *step) and decide(before, step).match.hand:
                 return step
     raise WrongPhase("Nobody has just gone out who could still hold a card. Use undo instead.")
@@ -117,7 +117,7 @@ def _can_only_be_now(match: Match, hand: Hand, move: TurnMove) -> bool:
 
 def _with_dropper(match: Match, move: Move) -> Move:
     """Fills in who dropped, for a catch with only one loser."""
-    if isinstance(move, Declare | Amend) and move.ending == "caught" and move.dropper is None:
+    if isinstance(move, DeclareResult | AmendResult) and move.ending == "caught" and move.dropper is None:
         others = losers_of(match, move)
         if len(others) == 1:
             return replace(move, dropper=others[0])

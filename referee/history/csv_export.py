@@ -5,11 +5,11 @@ import io
 import re
 from datetime import tzinfo
 
-from referee.errors import DamagedMatchError
+from referee.errors import DamagedMatchError, NotFound
 from referee.history.hand_history import RecordedHand, list_recorded_hands
 from referee.matches import timeline
 from referee.matches.household import Household
-from referee.matches.table import build_table
+from referee.matches.loaded_match import build_table
 from referee.rules.checks import make_ruling
 from referee.rules.model.facts import Adjusted
 from referee.rules.model.state import Adjustment, Match
@@ -42,6 +42,8 @@ def export_csv(household: Household, zone: tzinfo | None = None) -> bytes:
         except DamagedMatchError:
             reason = "This match is damaged, so its hands are left out."
             rows.append({"match": _label(match_id), "reason": reason})
+        except NotFound:  # Erased since it was listed.
+            continue
     columns = COLUMNS + CHIP_COLUMNS if any("chips" in row for row in rows) else COLUMNS
     output = io.StringIO()
     writer = csv.DictWriter(output, columns, quoting=csv.QUOTE_NONNUMERIC)

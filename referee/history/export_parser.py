@@ -13,13 +13,13 @@ from msgspec import Raw, Struct
 from referee.errors import BadArchive
 from referee.history.import_validation import InvalidImportData, check_match, check_player_records
 from referee.history.json_export import FORMAT, ExportedMatch, without_secrets
+from referee.rules.grammar import quoted
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import BadCard, Invalid
-from referee.rules.text_format import quoted
 from referee.store import codec
 from referee.store.migrations import FORMAT_VERSION
-from referee.store.names import is_storable
-from referee.store.records import PlayerRecord, RuleBook
+from referee.store.name_validation import is_storable
+from referee.store.records import RuleBook, StoredPlayer
 from referee.store.summary import MatchSummary, summarize
 
 _DECODE_ERRORS = (ValueError, RecursionError, msgspec.DecodeError)
@@ -35,7 +35,7 @@ class _FormatHeader(Struct):
 
 
 class ExportFile(_FormatHeader):
-    players: list[PlayerRecord]
+    players: list[StoredPlayer]
     matches: list[Raw]
     """Decoded one at a time, to bound the memory that a large file needs."""
     rule_books: list[RuleBook] = []

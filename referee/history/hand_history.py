@@ -13,7 +13,7 @@ from referee.rules.messages.amounts import describe_payments
 from referee.rules.messages.descriptions import describe_move, describe_setting
 from referee.rules.model.cards import labels
 from referee.rules.model.house_rules import PRESET_NAMES, SETTINGS, preset_overrides
-from referee.rules.model.moves import Move, Rewrite
+from referee.rules.model.moves import Move, RewriteHand
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.scoring.scoresheet import after_each_hand
 
@@ -40,7 +40,7 @@ def list_recorded_hands(match: Match, timeline: Timeline) -> list[RecordedHand]:
     hands = zip(match.finished, after_each_hand(match), timeline.steps_by_hand, strict=True)
     for number, (hand, line, entries) in enumerate(hands, 1):
         user_moves = (move for entry in entries if entry.device != CAMERA_DEVICE for move in entry.moves)
-        rewritten = any(isinstance(move, Rewrite) for move in user_moves)
+        rewritten = any(isinstance(move, RewriteHand) for move in user_moves)
         at, by_camera = entries[-1].at, camera_moves(entries)
         records.append(RecordedHand(number, at, hand, line.points, line.chips, rewritten, by_camera))
     return records

@@ -7,22 +7,22 @@ from sqlite3 import Connection
 
 from msgspec.structs import replace
 
-from referee.errors import CannotDo, DamagedMatchError
+from referee.errors import DamagedMatchError, StateConflict
 from referee.history.export_parser import ValidatedMatch
 from referee.history.import_report import ImportReport
 from referee.history.json_export import ExportedMatch, read_match, without_shuffle
-from referee.matches.referee import added_players
+from referee.matches.match_service import added_players
 from referee.matches.rule_books import have_same_settings
-from referee.rules.text_format import pluralize
+from referee.rules.grammar import pluralize
 from referee.store import codec, event_log, player_records, rule_books
 from referee.store.database import Database
-from referee.store.names import lookalike_key
-from referee.store.records import PlayerRecord, RuleBook
+from referee.store.name_validation import lookalike_key
+from referee.store.records import RuleBook, StoredPlayer
 
 COPY_NOTE = "A copy from an import."
 
 
-def add_players(db: Connection, players: Sequence[PlayerRecord], report: ImportReport) -> None:
+def add_players(db: Connection, players: Sequence[StoredPlayer], report: ImportReport) -> None:
     """Adds new players, repeats the file's merges, and merges a new player into a stored namesake."""
     new_records = {record.id: record for record in players if not player_records.get(db, record.id)}
     distinct_ids = {record.id for record in players if not record.merged_into}
@@ -33,7 +33,7 @@ def add_players(db: Connection, players: Sequence[PlayerRecord], report: ImportR
         # A namesake whom the file lists as a separate player is somebody else.
         into = record.merged_into or (namesake and namesake.id not in distinct_ids and namesake.id)
         if into:
-            with suppress(CannotDo):  # It is the same record, or the two have played each other.
+            with suppress(StateConflict):  # It is the same record, or the two have played each other.
                 player_records.merge(db, record.id, into, name=record.name)
 
     # Merges from an earlier import are reported again, in case nobody saw that import's report.
@@ -49,7 +49,7 @@ def add_players(db: Connection, players: Sequence[PlayerRecord], report: ImportR
             report.other_names.append(f"the file's {record.name} is {ours.name}")
 
 
-def list_merges(db: Connection, players: Iterable[PlayerRecord]) -> dict[PlayerRecord, str]:
+def list_merges(db: Connection, players: Iterable[StoredPlayer]) -> dict[StoredPlayer, str]:
     """Returns those of these players in the file who now count as another, with that one's name."""
     by_id = {record.id: record for record in players}
     return {by_id[record.id]: player.name for record, player in player_records.list_merged(db, by_id)}

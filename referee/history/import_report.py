@@ -5,7 +5,7 @@ from copy import copy
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from referee.store.records import PlayerRecord
+from referee.store.records import StoredPlayer
 
 
 class ImportReport(Struct):
@@ -22,7 +22,7 @@ class ImportReport(Struct):
     deleted_here: list[str] = []
     deleted_in_file: list[str] = []
     other_rule_books: list[str] = []
-    merged: dict[PlayerRecord, str] = {}
+    merged: dict[StoredPlayer, str] = {}
     """Each player in the file who counts as another here, with that player's name."""
     unmerged_here: list[str] = []
     other_names: list[str] = []

@@ -6,7 +6,7 @@ Stored rulings are never judged again. Only the consistency of each state is che
 from collections.abc import Collection, Iterable, Sequence
 
 from referee.matches import timeline
-from referee.matches.referee import MAX_STEPS, added_players, has_room
+from referee.matches.match_service import MAX_STEPS, added_players, has_room
 from referee.matches.timeline import Timeline
 from referee.rules.messages import reasons
 from referee.rules.messages.descriptions import describe_step
@@ -15,8 +15,8 @@ from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS, Player
 from referee.rules.model.state import FinishedHand, Hand, Match
 from referee.rules.play.apply import apply
 from referee.rules.refusals import Refusal
-from referee.store.names import is_storable
-from referee.store.records import LogEntry, MatchHeader, PlayerRecord
+from referee.store.name_validation import is_storable
+from referee.store.records import LogEntry, MatchHeader, StoredPlayer
 
 YEARS = range(1971, 3000)
 """Outside these years, some systems cannot convert to local time."""
@@ -26,7 +26,7 @@ class InvalidImportData(ValueError):
     """A problem with part of a file. The message is a clause to show to the user."""
 
 
-def check_player_records(players: Sequence[PlayerRecord]) -> None:
+def check_player_records(players: Sequence[StoredPlayer]) -> None:
     ids = {record.id for record in players}
     _require(len(ids) == len(players), "a player is there twice")
     for record in players:

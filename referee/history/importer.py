@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 
-from referee.errors import Busy, CannotDo, StorageFailed, TooLarge
+from referee.errors import Busy, StateConflict, StorageFailed, TooLarge
 from referee.history.export_parser import ExportFile, ValidatedMatch, parse_export
 from referee.history.import_merge import MatchMerger, add_players, add_rule_books, list_merges
 from referee.history.import_report import ImportReport, count_matches
@@ -23,7 +23,7 @@ Batch = Sequence[tuple[ExportedMatch, ValidatedMatch]]
 _STOP_CAUSES: dict[type, str] = {
     Busy: "Another program is using the database.",
     TooLarge: "This household is full.",
-    CannotDo: "The disk is nearly full.",
+    StateConflict: "The disk is nearly full.",
     KeyboardInterrupt: "It was interrupted.",
 }
 
@@ -53,13 +53,13 @@ def import_json(household: Household, content: bytes, *, keep_both: bool = False
     try:
         for batch in _batches(matches):
             if database.free_disk_bytes() < MIN_FREE_DISK_BYTES:
-                raise CannotDo(
+                raise StateConflict(
                     "Nothing was imported: the disk is nearly full. Free some space, then try again."
                 )
             with database.transaction() as db:
                 updated = _store_batch(db, database, file, batch, report, keep_both)
             report, remaining = updated, remaining - len(batch)  # Only after the commit succeeds.
-    except (StorageFailed, Busy, TooLarge, CannotDo, KeyboardInterrupt) as error:
+    except (StorageFailed, Busy, TooLarge, StateConflict, KeyboardInterrupt) as error:
         if report is None:
             raise
         cause = _STOP_CAUSES.get(type(error), "The database could not be written: the disk may be full.")

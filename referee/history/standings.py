@@ -7,7 +7,7 @@ from functools import cache
 
 from referee.errors import DamagedMatchError
 from referee.matches.household import Household
-from referee.matches.table import Table
+from referee.matches.loaded_match import LoadedMatch
 from referee.rules.model.base_types import Player
 from referee.store import codec, match_queries, player_records
 from referee.store.summary import MatchSummary, PlayerStats
@@ -54,7 +54,7 @@ def period_start(period: str, now: datetime) -> datetime | None:
     return starts.get(period)
 
 
-def combined_balances(household: Household, table: Table, now: datetime) -> dict[str, int]:
+def combined_balances(household: Household, table: LoadedMatch, now: datetime) -> dict[str, int]:
     """Returns tonight's chips by name, if this match just ended and its own balances are different."""
     match = table.match
     last = household.matches.just_finished() if match.over and match.has_chips else None

@@ -18,9 +18,9 @@ from referee.hosting.household_folders import HouseholdFolders, read_household_n
 from referee.matches.camera_sessions import QUIET_TIMEOUT
 from referee.matches.household import Household, household_id_of, utc_now
 from referee.rules.refusals import Refusal
+from referee.store.access_keys import AccessKeys
 from referee.store.data_folder import DATABASE_FILE, file_version
-from referee.store.keys import Keys
-from referee.store.names import clean_name
+from referee.store.name_validation import clean_name
 
 INVITE_VARIABLE = "TONK_REFEREE_INVITE"
 
@@ -103,7 +103,7 @@ class Host:
         copy = self.folders.find_restorable(household_id_of(key))
         if copy is None or copy.by != "family":
             return False
-        return Keys(copy.path, prefix=f"{copy.id}.").role_of(key) == "player"
+        return AccessKeys(copy.path, prefix=f"{copy.id}.").role_of(key) == "player"
 
     def admit_camera(self, household: Household, token: str) -> None:
         """Gives the household a camera slot, evicting a quiet camera if needed. Cameras are CPU-heavy."""

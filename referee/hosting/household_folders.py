@@ -9,9 +9,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
-from referee.errors import CannotDo, NotFound
+from referee.errors import NotFound, StateConflict
 from referee.hosting import limits
-from referee.rules.text_format import quoted
+from referee.rules.grammar import quoted
 from referee.store import data_folder
 
 DeletedBy = Literal["family", "operator"]
@@ -54,7 +54,7 @@ class HouseholdFolders:
     def create(self, name: str) -> str:
         self.require_free_disk()
         if len(self.ids()) >= limits.MAX_HOUSEHOLDS:
-            raise CannotDo(
+            raise StateConflict(
                 f"This server is full, at {limits.MAX_HOUSEHOLDS:,} households. Tell whoever runs it."
             )
         path = self._active / secrets.token_hex(6)
@@ -65,7 +65,7 @@ class HouseholdFolders:
 
     def require_free_disk(self) -> None:
         if shutil.disk_usage(self._root).free < limits.MIN_FREE_DISK_BYTES:
-            raise CannotDo(
+            raise StateConflict(
                 "This server is short of disk, so it takes nothing new for now. Tell whoever runs it."
             )
 
@@ -91,7 +91,7 @@ class HouseholdFolders:
 
     def restore(self, household_id: str) -> None:
         if existing := self.find(household_id):
-            raise CannotDo(
+            raise StateConflict(
                 f"Household {quoted(household_id)} already exists, in {existing}, so nothing was restored. "
                 "To replace it with a deleted copy, move that folder away first."
             )

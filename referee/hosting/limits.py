@@ -10,8 +10,8 @@ from datetime import datetime
 
 from cachetools import LRUCache
 
-from referee.errors import Busy, TooMany
-from referee.rules.text_format import pluralize
+from referee.errors import Busy, RateLimited
+from referee.rules.grammar import pluralize
 
 MB, MINUTE, HOUR = 1_000_000, 60, 3600
 
@@ -66,7 +66,7 @@ class RateLimiter:
         self._in_progress = Counter[tuple[ConcurrencyLimit, str | None]]()
 
     def charge(self, rate: RateLimit, client: str) -> None:
-        """Takes one token from the client's bucket, or raises `TooMany`."""
+        """Takes one token from the client's bucket, or raises `RateLimited`."""
         now, token_seconds = self._clock().timestamp(), rate.seconds / rate.times
         with self._lock:
             full_at = self._bucket_full_at.get((rate, client), 0.0)
@@ -77,16 +77,16 @@ class RateLimiter:
                 span = pluralize(wait, "second")
                 if wait >= 2 * MINUTE:
                     span = pluralize(math.ceil(wait / MINUTE), "minute")
-                raise TooMany(f"That is too many {rate.what} for now. Try again in {span}.", wait)
+                raise RateLimited(f"That is too many {rate.what} for now. Try again in {span}.", wait)
             self._bucket_full_at[rate, client] = now + refill_seconds
 
     @contextmanager
     def hold_slot(self, limit: ConcurrencyLimit, household_id: str) -> Iterator[None]:
-        """Holds one of the limit's slots during the block, or raises `TooMany` or `Busy`."""
+        """Holds one of the limit's slots during the block, or raises `RateLimited` or `Busy`."""
         slots = Counter([(limit, household_id), (limit, None)])
         with self._lock:
             if self._in_progress[limit, household_id] >= limit.max_per_household:
-                raise TooMany(
+                raise RateLimited(
                     f"This household has too many {limit.what} under way. Try again in a moment.", 1
                 )
             if limit.max_total and self._in_progress[limit, None] >= limit.max_total:

@@ -14,14 +14,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from card_vision.video import new_tracker
-from card_vision.video.snapshot import LiveTracker, TableSnapshot
+from card_vision.video.snapshot import TableSnapshot, TrackerProtocol
 from referee.assist.camera.follower_output import Foul, ProposedEnding, TableQuestion
 from referee.assist.camera.match_follower import MatchFollower
-from referee.errors import CannotDo, Forbidden, Stale
-from referee.matches.referee import Referee
-from referee.matches.steps import Step, Submission
-from referee.matches.table import Table
-from referee.rules.model.moves import Move, Rewrite
+from referee.errors import Forbidden, Stale, StateConflict
+from referee.matches.loaded_match import LoadedMatch
+from referee.matches.match_service import MatchService
+from referee.matches.steps import PlannedStep, Submission
+from referee.rules.model.moves import Move, RewriteHand
 from referee.store.records import LogEntry
 
 CAMERA_DEVICE = "camera"
@@ -32,11 +32,11 @@ _MAX_STEPS_PER_FRAME = 3
 _QUIET_MESSAGE = "The camera has stopped sending. Wake its phone, or go on by taps."
 
 
-class CameraInUse(CannotDo):
+class CameraInUse(StateConflict):
     """Another camera is active. The user may take over from it."""
 
 
-class CameraSessionEnded(CannotDo):
+class CameraSessionEnded(StateConflict):
     """This camera was stopped, or another took over. The user may start it again."""
 
 
@@ -62,7 +62,7 @@ def camera_moves(entries: Sequence[LogEntry]) -> frozenset[Move]:
     first_device: dict[Move, str] = {}
     for entry in entries:
         for move in entry.moves:
-            for each in move.moves if isinstance(move, Rewrite) else (move,):
+            for each in move.moves if isinstance(move, RewriteHand) else (move,):
                 first_device.setdefault(each, entry.device)
     return frozenset(move for move, device in first_device.items() if device == CAMERA_DEVICE)
 
@@ -72,22 +72,22 @@ class CameraSessions:
 
     def __init__(
         self,
-        referee: Referee,
+        match_service: MatchService,
         clock: Callable[[], datetime],
-        tracker_factory: Callable[[], LiveTracker] = new_tracker,
+        tracker_factory: Callable[[], TrackerProtocol] = new_tracker,
     ) -> None:
-        self._referee, self._clock, self._new_tracker = referee, clock, tracker_factory
+        self._match_service, self._clock, self._new_tracker = match_service, clock, tracker_factory
         self._session: _CameraSession | None = None
         self._last_followed: tuple[str, MatchFollower] | None = None
         self._lock = threading.Lock()
 
     def start(self, match_id: str, take_over: bool = False) -> str:
         """Returns the new session's token. Raises `VisionUnavailable` if OpenCV is missing."""
-        table = self._referee.table(match_id)
+        table = self._match_service.table(match_id)
         if table.is_practice:
             raise Forbidden("That match is dealt by the laptop, so there are no cards for a camera to see.")
         if table.match.over:
-            raise CannotDo("The match is over. Start another, and then the camera.")
+            raise StateConflict("The match is over. Start another, and then the camera.")
         tracker = self._new_tracker()
         with self._lock:
             if self._session and not take_over and not self._session.is_quiet(self._clock()):
@@ -97,7 +97,7 @@ class CameraSessions:
             last = self._last_followed
             follower = last[1].for_new_camera() if last and last[0] == table.id else MatchFollower()
             self._last_followed = table.id, follower
-            self._session = _CameraSession(self._referee, table.id, tracker, follower, self._clock())
+            self._session = _CameraSession(self._match_service, table.id, tracker, follower, self._clock())
             return self._session.token
 
     def frame(self, token: str, jpeg: bytes) -> FrameResponse:
@@ -123,11 +123,11 @@ class CameraSessions:
             return replace(session.status, state="quiet", hint=_QUIET_MESSAGE, foul=None)
         return session.status
 
-    def answer(self, match_id: str, question: int, choice: int, device: str) -> Table:
+    def answer(self, match_id: str, question: int, choice: int, device: str) -> LoadedMatch:
         """`choice` is an index into the question's answers. Raises `Stale` if the question has closed."""
         return self._session_by_match(match_id).answer(question, choice, device)
 
-    def confirm(self, match_id: str, offer: int) -> Table:
+    def confirm(self, match_id: str, offer: int) -> LoadedMatch:
         """Enters the proposed ending with the id `offer`. Raises `Stale` if it is no longer proposed."""
         return self._session_by_match(match_id).confirm(offer)
 
@@ -148,9 +148,14 @@ class CameraSessions:
 
 class _CameraSession:
     def __init__(
-        self, referee: Referee, match_id: str, tracker: LiveTracker, follower: MatchFollower, now: datetime
+        self,
+        match_service: MatchService,
+        match_id: str,
+        tracker: TrackerProtocol,
+        follower: MatchFollower,
+        now: datetime,
     ) -> None:
-        self._referee, self.match_id, self._tracker = referee, match_id, tracker
+        self._match_service, self.match_id, self._tracker = match_service, match_id, tracker
         self.token = secrets.token_urlsafe(16)
         self.status, self.is_stopped = CameraStatus("following"), False
         self._follower = follower
@@ -185,27 +190,27 @@ class _CameraSession:
         finally:
             self._tracker_lock.release()
 
-    def answer(self, question: int, choice: int, device: str) -> Table:
+    def answer(self, question: int, choice: int, device: str) -> LoadedMatch:
         with self._follower_lock:
-            table = self._catch_up(self._referee.table(self.match_id))
+            table = self._catch_up(self._match_service.table(self.match_id))
             if proposed := self._follower.answer(question, choice):
                 table = self._enter(table, proposed, device)
             return self._catch_up(table)
 
-    def confirm(self, offer: int) -> Table:
+    def confirm(self, offer: int) -> LoadedMatch:
         with self._follower_lock:
-            table = self._catch_up(self._referee.table(self.match_id))
+            table = self._catch_up(self._match_service.table(self.match_id))
             if self.status.offer is None or self.status.offer.id != offer:
                 raise Stale("Another phone has confirmed it, or the cards have changed. Look again.")
             return self._catch_up(self._enter(table, self.status.offer.moves))
 
     def _follow(self, snapshot: TableSnapshot) -> None:
         with self._follower_lock:
-            table, self._snapshot = self._referee.table(self.match_id), snapshot
+            table, self._snapshot = self._match_service.table(self.match_id), snapshot
             self._follower.observe(snapshot, table.match)
             self._catch_up(table)
 
-    def _catch_up(self, table: Table) -> Table:
+    def _catch_up(self, table: LoadedMatch) -> LoadedMatch:
         """Enters the steps that the follower proposes, then updates `status`."""
         for _ in range(_MAX_STEPS_PER_FRAME):
             output = self._follower.next_output(table.match)
@@ -217,8 +222,8 @@ class _CameraSession:
                 table = self._enter(table, output.step)
                 self._follower.step_entered(table.match)
             except Stale:
-                table = self._referee.table(self.match_id)  # A tap came first and takes priority.
+                table = self._match_service.table(self.match_id)  # A tap came first and takes priority.
         return table
 
-    def _enter(self, table: Table, moves: Sequence[Move], device: str = CAMERA_DEVICE) -> Table:
-        return self._referee.step(self.match_id, Step(moves), Submission(device, table.version))
+    def _enter(self, table: LoadedMatch, moves: Sequence[Move], device: str = CAMERA_DEVICE) -> LoadedMatch:
+        return self._match_service.step(self.match_id, PlannedStep(moves), Submission(device, table.version))

@@ -6,11 +6,11 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from referee.assist.clarify_tap import mark_answered
 from referee.assist.prompts import PromptOption, TapPrompt
 from referee.assist.tap_moves import Tap
-from referee.assist.tap_questions import mark_answered
 from referee.matches.camera_sessions import CAMERA_DEVICE, camera_moves
-from referee.matches.table import Table
+from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.moves import (
     Deal,
@@ -28,7 +28,7 @@ MAX_TAP_DELAY = timedelta(seconds=8)
 """How long after the camera ends a turn a tap of End turn may still be meant for that turn."""
 
 
-def duplicate_prompt(table: Table, tap: Tap, now: datetime) -> TapPrompt | None:
+def duplicate_prompt(table: LoadedMatch, tap: Tap, now: datetime) -> TapPrompt | None:
     """Returns the prompt to show instead of entering the tap, or None if it repeats nothing."""
     hand = table.match.hand
     if hand is None or tap.replace is not None or tap.hand not in (None, table.match.hand_number):
@@ -49,7 +49,9 @@ def duplicate_prompt(table: Table, tap: Tap, now: datetime) -> TapPrompt | None:
     return TapPrompt(message, is_notice=True)
 
 
-def _end_turn_prompt(table: Table, hand: Hand, tap: Tap, player: int, now: datetime) -> TapPrompt | None:
+def _end_turn_prompt(
+    table: LoadedMatch, hand: Hand, tap: Tap, player: int, now: datetime
+) -> TapPrompt | None:
     """The page updates as soon as the camera starts a turn, so a late End turn names the next player."""
     ended = _recent_turn_end(table, hand, now)
     if ended is None:
@@ -64,7 +66,7 @@ def _end_turn_prompt(table: Table, hand: Hand, tap: Tap, player: int, now: datet
     return TapPrompt(f"{message} Has {name} played since?", (option,), is_question=True, decline="No")
 
 
-def _recent_turn_end(table: Table, hand: Hand, now: datetime) -> Move | None:
+def _recent_turn_end(table: LoadedMatch, hand: Hand, now: datetime) -> Move | None:
     """Returns the move that began this turn, if the camera just entered it and nobody has tapped since."""
     timeline = table.timeline
     recent = takewhile(
@@ -97,6 +99,6 @@ def _find_duplicate(tapped: Move, entered: Sequence[Move], hand: Hand) -> Move |
     return None
 
 
-def _duplicate_message(table: Table, moves: Sequence[Move]) -> str:
+def _duplicate_message(table: LoadedMatch, moves: Sequence[Move]) -> str:
     descriptions = " ".join(f"{describe_move(move, table.match.names)}." for move in moves)
     return f"The camera already entered that. {descriptions}"

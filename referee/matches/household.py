@@ -8,12 +8,12 @@ from zlib import crc32
 
 from referee.matches.camera_sessions import CameraSessions
 from referee.matches.match_list import MatchList
+from referee.matches.match_service import MatchService
 from referee.matches.players import Players
-from referee.matches.referee import Referee
 from referee.matches.rule_books import RuleBooks
+from referee.store.access_keys import AccessKeys
 from referee.store.data_folder import PHONES_FILE, file_version
 from referee.store.database import Database
-from referee.store.keys import Keys
 from referee.store.phones import Phones
 
 
@@ -35,18 +35,18 @@ class Household:
         self._key, self.clock, self.id = key, clock, id
         self._credential_prefix = f"{id}." if id else ""
         self.database = Database(folder, max_bytes)
-        self.referee = Referee(self.database, clock)
-        self.matches = MatchList(self.database, self.referee, clock)
+        self.match_service = MatchService(self.database, clock)
+        self.matches = MatchList(self.database, self.match_service, clock)
         self.rule_books = RuleBooks(self.database)
         self.players = Players(self.database)
-        self.cameras = CameraSessions(self.referee, clock)
+        self.cameras = CameraSessions(self.match_service, clock)
         self._offset_seconds = crc32(id.encode()) % 60
         """Staggers the minute in `revision`, so that a host does not render every table at once."""
 
     @cached_property
-    def keys(self) -> Keys:
+    def keys(self) -> AccessKeys:
         """Created on first use, so that an export or an import writes no key."""
-        return Keys(self.database.folder, self._key, self._credential_prefix)
+        return AccessKeys(self.database.folder, self._key, self._credential_prefix)
 
     @property
     def phones(self) -> Phones:

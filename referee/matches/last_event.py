@@ -1,15 +1,15 @@
 """Describes a match's last log entry, for phones to show or speak."""
 
-from referee.matches.table import Table
+from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages import reasons
 from referee.rules.messages.amounts import describe_payments
 from referee.rules.messages.descriptions import describe_step
 from referee.rules.messages.share_text import match_outcome
-from referee.rules.model.facts import Finished, HandEnded, WaitRaised
+from referee.rules.model.facts import HandEnded, MatchAwardedToLeader, WaitRaised
 from referee.rules.scoring.payments import settle_up
 
 
-def describe_last_entry(table: Table) -> str:
+def describe_last_entry(table: LoadedMatch) -> str:
     timeline = table.timeline
     if timeline.last is None:
         return ""
@@ -18,11 +18,11 @@ def describe_last_entry(table: Table) -> str:
     return describe_step(timeline.active_steps[-1].moves, table.match.names)
 
 
-def announce_last_entry(table: Table) -> str:
+def announce_last_entry(table: LoadedMatch) -> str:
     """Returns the text to speak for the last entry: the match's outcome, a ruling, or new waits."""
     match, last = table.match, table.timeline.last
     facts = last.facts if last else ()
-    if any(isinstance(fact, Finished) for fact in facts):
+    if any(isinstance(fact, MatchAwardedToLeader) for fact in facts):
         payments = describe_payments(settle_up(match.chips), match.names, match.rules)
         return " ".join([f"{''.join(match_outcome(match))}.", *payments])
     if any(isinstance(fact, HandEnded) for fact in facts):

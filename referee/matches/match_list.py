@@ -12,11 +12,11 @@ from sqlite3 import Connection
 
 from msgspec.structs import replace
 
-from referee.errors import CannotDo, DamagedMatchError
-from referee.matches.referee import Referee
+from referee.errors import DamagedMatchError, StateConflict
+from referee.matches.match_service import MatchService
+from referee.rules.grammar import join_words
 from referee.rules.model.base_types import Player
 from referee.rules.refusals import Invalid
-from referee.rules.text_format import join_words
 from referee.store import erasure, event_log, match_queries, player_records
 from referee.store.database import Database
 from referee.store.match_queries import MatchListing, Rows
@@ -27,8 +27,10 @@ LIVE_WINDOW = timedelta(hours=1)
 
 
 class MatchList:
-    def __init__(self, database: Database, referee: Referee, clock: Callable[[], datetime]) -> None:
-        self._database, self._referee, self._clock = database, referee, clock
+    def __init__(
+        self, database: Database, match_service: MatchService, clock: Callable[[], datetime]
+    ) -> None:
+        self._database, self._match_service, self._clock = database, match_service, clock
 
     def page(
         self, after: str | None = None, limit: int = PAGE_SIZE, kind: MatchKind = "real"
@@ -82,7 +84,7 @@ class MatchList:
 
     def erase(self, match_ids: Collection[str]) -> int:
         """Permanently erases those of these matches that are still deleted. Returns how many."""
-        self._referee.evict(match_ids)
+        self._match_service.evict(match_ids)
         return self._database.erase(match_ids)
 
     def damaged(self) -> dict[str, str]:
@@ -105,7 +107,7 @@ class MatchList:
         with self._database.transaction() as db:
             event_log.require_exists(db, match_id)
             if not deleted and (pair := player_records.find_merged_opponents(db, match_id)):
-                raise CannotDo(
+                raise StateConflict(
                     f"{pair[0].name} and {pair[1].name} both played in this match, but are now merged. "
                     "Separate them on the Players page, then bring it back."
                 )
@@ -138,7 +140,7 @@ class MatchList:
         with closing(rows):
             for found in self._decode_rows(rows):
                 with suppress(DamagedMatchError):
-                    return _with_players(found, self._referee.table(found.id).match.players)
+                    return _with_players(found, self._match_service.table(found.id).match.players)
         return None
 
 

@@ -13,15 +13,15 @@ from msgspec import Meta, Struct
 
 from referee.assist.tap_moves import Tap, moves_for
 from referee.matches.household import Household
-from referee.matches.referee import Referee
-from referee.matches.steps import Step, Submission
-from referee.matches.table import Table
+from referee.matches.loaded_match import LoadedMatch
+from referee.matches.match_service import MatchService
+from referee.matches.steps import PlannedStep, Submission
+from referee.rules.grammar import capitalize_first
 from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.base_types import Ending, Player
-from referee.rules.model.moves import Abandon, Deal, Declare, LateResult, Move, RemoveHand
+from referee.rules.model.moves import AbandonHand, BackdatedResult, Deal, DeclareResult, Move, RemoveHand
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid, WrongPhase
-from referee.rules.text_format import capitalize_first
 from referee.store import event_log
 from referee.store.records import LogEntry, ShortText
 
@@ -77,11 +77,11 @@ class SyncResponse(Struct):
 
 def sync_hands(household: Household, match_id: str, request: SyncRequest, device: str) -> SyncResponse:
     """Applies the withdrawals, then enters the new hands unless the players must first resolve a conflict."""
-    referee = household.referee
+    match_service = household.match_service
     with household.database.locked() as db:  # No other tap may come between the choice and the hands.
-        is_decided = request.theirs != "ask" and request.decided_at == referee.table(match_id).version
-        table, notice = _withdraw(referee, match_id, request.withdrawn, device)
-        arrived = {entry.request_id: entry.version for entry in referee.entries(match_id)}
+        is_decided = request.theirs != "ask" and request.decided_at == match_service.table(match_id).version
+        table, notice = _withdraw(match_service, match_id, request.withdrawn, device)
+        arrived = {entry.request_id: entry.version for entry in match_service.entries(match_id)}
         pending = [
             hand
             for hand in request.hands
@@ -90,7 +90,7 @@ def sync_hands(household: Household, match_id: str, request: SyncRequest, device
         entered = [hand.id for hand in request.hands if hand not in pending]
         # A hand is entered only after conflicts are resolved, so its version counts as seen.
         seen = max([request.seen, *(arrived.get(hand_id, 0) for hand_id in entered)])
-        theirs, undo_theirs = _find_conflict(referee.table_at(match_id, seen), table)
+        theirs, undo_theirs = _find_conflict(match_service.table_at(match_id, seen), table)
         if theirs and not is_decided:
             return SyncResponse(table.version, seen, entered, theirs if pending else [], notice=notice)
         basis = request.basis or BaseVersion(match_id, request.seen)
@@ -101,7 +101,7 @@ def sync_hands(household: Household, match_id: str, request: SyncRequest, device
             reason = capitalize_first(refusal.problem) if isinstance(refusal, Invalid) else _MATCH_OVER
             is_over = isinstance(refusal, WrongPhase)
             return SyncResponse(table.version, seen, entered, [], reason, is_over, notice)
-        table = referee.table(match_id)
+        table = match_service.table(match_id)
         problem = _MATCH_OVER if len(added) < len(pending) else None
         version = table.version
         return SyncResponse(version, version, entered + added, [], problem, table.match.over, notice)
@@ -112,34 +112,38 @@ def time_played(now: datetime, seconds_ago: float, not_before: datetime) -> date
     return now - timedelta(seconds=max(0.0, min(seconds_ago, (now - not_before).total_seconds())))
 
 
-def _withdraw(referee: Referee, match_id: str, ids: Sequence[str], device: str) -> tuple[Table, str | None]:
+def _withdraw(
+    match_service: MatchService, match_id: str, ids: Sequence[str], device: str
+) -> tuple[LoadedMatch, str | None]:
     """Stores tombstones, and undoes a hand that is still the last step. Returns a notice for any other."""
     notice = None
-    with referee.transaction(match_id) as db:
-        table = referee.table(match_id)
+    with match_service.transaction(match_id) as db:
+        table = match_service.table(match_id)
         event_log.withdraw(db, match_id, ids)
         for request_id in ids:
             if [step.request_id for step in table.timeline.active_steps[-1:]] == [request_id]:
-                table = referee.undo(match_id, Submission(device))
+                table = match_service.undo(match_id, Submission(device))
             elif any(steps[-1].request_id == request_id for steps in table.timeline.steps_by_hand):
                 notice = "A hand that you undid had already counted. Amend it in the record."
     return table, notice
 
 
-def _find_conflict(seen: Table, table: Table) -> tuple[list[str], list[Move]]:
+def _find_conflict(seen: LoadedMatch, table: LoadedMatch) -> tuple[list[str], list[Move]]:
     """Describes other phones' hands that may duplicate queued ones, with the moves that remove just those."""
     match, known = table.match, {steps[-1].version for steps in seen.timeline.steps_by_hand}
     numbers = [n for n, steps in enumerate(table.timeline.steps_by_hand, 1) if steps[-1].version not in known]
     results = [match.finished[number - 1].result for number in numbers]
-    descriptions = [describe_move(Declare(r.ending, r.winners, r.dropper), match.names) for r in results]
+    descriptions = [
+        describe_move(DeclareResult(r.ending, r.winners, r.dropper), match.names) for r in results
+    ]
     removal: list[Move] = [RemoveHand(number) for number in reversed(numbers)]
     if match.hand and not _has_same_hand_in_play(seen, table):
-        return [*descriptions, "A hand that is still being played"], [Abandon(), *removal]
+        return [*descriptions, "A hand that is still being played"], [AbandonHand(), *removal]
     return descriptions, removal
 
 
-def _has_same_hand_in_play(earlier: Table, later: Table) -> bool:
-    def last_deal(table: Table) -> LogEntry | None:
+def _has_same_hand_in_play(earlier: LoadedMatch, later: LoadedMatch) -> bool:
+    def last_deal(table: LoadedMatch) -> LogEntry | None:
         steps = reversed(table.timeline.active_steps if table.match.hand else ())
         return next((step for step in steps if any(isinstance(move, Deal) for move in step.moves)), None)
 
@@ -148,7 +152,7 @@ def _has_same_hand_in_play(earlier: Table, later: Table) -> bool:
 
 def _enter_hands(
     household: Household,
-    table: Table,
+    table: LoadedMatch,
     basis: BaseVersion,
     removal: Sequence[Move],
     hands: Sequence[QueuedHand],
@@ -159,33 +163,33 @@ def _enter_hands(
     `removal` is part of the first hand's step, so nothing is removed unless its replacement is stored. If a
     hand is refused, none is stored.
     """
-    referee = household.referee
+    match_service = household.match_service
     entered: list[str] = []
-    with referee.transaction(table.id):
-        base = referee.table_at(basis.match, basis.version)
+    with match_service.transaction(table.id):
+        base = match_service.table_at(basis.match, basis.version)
         for hand in hands:
             if entered and table.match.over:
                 break
             removed_first = () if entered else removal
-            has_hand_in_play = table.match.hand is not None and Abandon() not in removed_first
+            has_hand_in_play = table.match.hand is not None and AbandonHand() not in removed_first
             is_late = has_hand_in_play and not _has_same_hand_in_play(base, table)
             move = _result_move(household, table.match, base.match, hand, is_late=is_late)
             played_at = time_played(household.clock(), hand.seconds_ago, table.header.created_at)
             submission = Submission(device, None, hand.id, "queued", played_at=played_at)
-            table = referee.step(table.id, Step([*removed_first, move]), submission)
+            table = match_service.step(table.id, PlannedStep([*removed_first, move]), submission)
             entered.append(hand.id)
     return entered
 
 
 def _result_move(household: Household, match: Match, base: Match, hand: QueuedHand, *, is_late: bool) -> Move:
-    """Returns a plain result, or a `LateResult` if the seats, rules or hand in play have changed since."""
+    """Returns a plain result, or a backdated one if the seats, rules or hand in play have changed since."""
     index = partial(_player_index, household, match)
     order = tuple(index(base.players[player]) for player in base.order)
     rules = dataclasses.replace(base.rules, target=match.rules.target)  # The target is the whole match's.
     dropper = index(hand.dropper) if hand.dropper else None
-    result = Declare(hand.ending, (index(hand.winner),), dropper, tuple(map(index, hand.also_lower)))
+    result = DeclareResult(hand.ending, (index(hand.winner),), dropper, tuple(map(index, hand.also_lower)))
     if is_late or (order, rules) != (match.order, match.rules):
-        return LateResult(result, order, rules)
+        return BackdatedResult(result, order, rules)
     return moves_for(match, Tap((result,)))[0]
 
 

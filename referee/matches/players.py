@@ -6,15 +6,15 @@ from referee.rules.model.base_types import Player
 from referee.rules.refusals import Invalid
 from referee.store import player_records
 from referee.store.database import Database
-from referee.store.names import clean_name
-from referee.store.records import PlayerRecord
+from referee.store.name_validation import clean_name
+from referee.store.records import StoredPlayer
 
 
 class Players:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def all(self) -> list[PlayerRecord]:
+    def all(self) -> list[StoredPlayer]:
         with self._database.locked() as db:
             return player_records.list_all(db)
 
@@ -22,7 +22,7 @@ class Players:
         with self._database.locked() as db:
             return player_records.find_by_typed_name(db, name)
 
-    def merged(self, player_ids: Iterable[str]) -> list[tuple[PlayerRecord, Player]]:
+    def merged(self, player_ids: Iterable[str]) -> list[tuple[StoredPlayer, Player]]:
         """Returns those of these records that are merged, each with the player it was merged into."""
         with self._database.locked() as db:
             return player_records.list_merged(db, player_ids)

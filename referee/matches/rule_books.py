@@ -6,7 +6,7 @@ from referee.rules.model.house_rules import PRESET_NAMES, PRESETS, HouseRules
 from referee.rules.refusals import Invalid
 from referee.store import rule_books
 from referee.store.database import Database
-from referee.store.names import clean_name, find_name_index
+from referee.store.name_validation import clean_name, find_name_index
 from referee.store.records import RuleBook
 
 PRESET_BOOKS = [RuleBook(PRESET_NAMES[preset], rules) for preset, rules in PRESETS.items()]

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from referee.assist.clarify_tap import new_names
 from referee.assist.tap_moves import Tap
-from referee.assist.tap_questions import new_names
 from referee.matches.household import Household
-from referee.matches.table import Table
+from referee.matches.loaded_match import LoadedMatch
 from referee.rules.model.base_types import Player
 from referee.rules.model.moves import Move, Reseat
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
-from referee.store.names import find_name_index
+from referee.store.name_validation import find_name_index
 
 
-def build_reseat(household: Household, table: Table, names: Sequence[str], dealer: int | None) -> Reseat:
+def build_reseat(
+    household: Household, table: LoadedMatch, names: Sequence[str], dealer: int | None
+) -> Reseat:
     """Returns the move that seats these names in order. `dealer` is an index into `names`."""
     everyone: list[Player | str] = list(table.match.players)
     order: list[int] = []
@@ -37,14 +39,14 @@ def changes_nothing(match: Match, move: Move) -> bool:
     return move in (Reseat(match.order), Reseat(match.order, dealer=match.dealer))
 
 
-def confirmed_renames(table: Table, tap: Tap) -> dict[str, str]:
+def confirmed_renames(table: LoadedMatch, tap: Tap) -> dict[str, str]:
     """Returns, by player id, the new names that the user confirmed as corrections."""
     move = tap.moves[-1] if tap.moves else None
     found = new_names(table.match, move) if isinstance(move, Reseat) else {}
     return {table.match.players[player].id: name for player, name in found.items() if player in tap.renamed}
 
 
-def keep_renamed_players(table: Table, tap: Tap, move: Move) -> Move:
+def keep_renamed_players(table: LoadedMatch, tap: Tap, move: Move) -> Move:
     """Returns the move with each renamed player kept in their seat instead of replaced by a new player."""
     if not isinstance(move, Reseat):
         return move

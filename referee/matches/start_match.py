@@ -6,12 +6,12 @@ from datetime import timedelta
 from msgspec import Struct
 from msgspec.structs import replace
 
+from referee.bundled_files import resource_dir
 from referee.errors import Forbidden
 from referee.matches.household import Household
+from referee.matches.loaded_match import LoadedMatch
 from referee.matches.offline_sync import BaseVersion, time_played
-from referee.matches.steps import Step, Submission
-from referee.matches.table import Table
-from referee.resources import resource_dir
+from referee.matches.steps import PlannedStep, Submission
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
 from referee.rules.model.moves import Move
 from referee.rules.model.state import Match
@@ -31,7 +31,7 @@ class SampleMatch(Struct, frozen=True):
 
 def last_match(household: Household) -> Match | None:
     latest = household.matches.newest()
-    return household.referee.table(latest.id).match if latest else None
+    return household.match_service.table(latest.id).match if latest else None
 
 
 def last_used_rules(household: Household) -> HouseRules:
@@ -46,18 +46,18 @@ def start(
     stock_after_deal(len(names), rules)  # Raises if the deck is too small for this many players.
     with household.database.locked():
         if (live := household.matches.live()) and live.version == 0:
-            match = household.referee.table(live.id).match
+            match = household.match_service.table(live.id).match
             players = tuple(map(household.players.find_by_name, names))
             first_dealer = len(names) - 1 if dealer is None else dealer
             if (match.players, match.rules, match.dealer) == (players, rules, first_dealer):
                 return live.id
-        return household.referee.start(names, rules, dealer, submission)[0].id
+        return household.match_service.start(names, rules, dealer, submission)[0].id
 
 
 def rematch(household: Household, match_id: str, submission: Submission) -> str:
     """Starts a match with the same seats and rules. Two phones that both ask get the same match."""
     with household.database.locked():
-        old = household.referee.table(match_id)
+        old = household.match_service.table(match_id)
         return _live_rematch(household, old) or _start_rematch(household, old, old.match, submission)
 
 
@@ -69,42 +69,42 @@ def sync_offline_rematch(
     seconds_ago: float | None,
 ) -> str:
     """Syncs a rematch that was started offline. If another phone played it too, both get one match."""
-    referee = household.referee
+    match_service = household.match_service
     with household.database.locked() as db:
-        old = referee.table(match_id)
+        old = match_service.table(match_id)
         started_at = time_played(household.clock(), seconds_ago or 0, old.header.created_at)
         for rematch_id, created_at in match_queries.list_rematches(db, match_id):
             if seconds_ago is None or abs(created_at - started_at) < SAME_NIGHT_WINDOW:
                 return rematch_id
-        base = referee.table_at(basis.match, basis.version) if basis else old
+        base = match_service.table_at(basis.match, basis.version) if basis else old
         submission = replace(submission, played_at=started_at)
         return _live_rematch(household, old) or _start_rematch(household, old, base.match, submission)
 
 
-def open_sample(household: Household, device: str) -> Table:
+def open_sample(household: Household, device: str) -> LoadedMatch:
     """Returns the latest copy of the sample if it is unchanged, and otherwise creates a new copy."""
-    referee = household.referee
+    match_service = household.match_service
     sample = codec.decode((resource_dir("samples") / "matches" / "evening.json").read_bytes(), SampleMatch)
     latest = household.matches.newest("sample")
     if latest and latest.version == len(sample.steps):
-        return referee.table(latest.id)
-    table, _ = referee.start(sample.players, sample.rules, None, Submission(device), "sample")
+        return match_service.table(latest.id)
+    table, _ = match_service.start(sample.players, sample.rules, None, Submission(device), "sample")
     for moves in sample.steps:
-        table = referee.step(table.id, Step(moves), Submission(device))
+        table = match_service.step(table.id, PlannedStep(moves), Submission(device))
     return table
 
 
-def _live_rematch(household: Household, old: Table) -> str | None:
+def _live_rematch(household: Household, old: LoadedMatch) -> str | None:
     live, match = household.matches.live(), old.match
     if live is None or live.id == old.id:
         return None
     seated = tuple(match.players[player] for player in match.order)
     ended_at = old.timeline.last.at if old.timeline.last else old.header.created_at
     is_next = live.created_at >= ended_at and live.summary.players == seated
-    return live.id if is_next or household.referee.table(live.id).header.rematch_of == old.id else None
+    return live.id if is_next or household.match_service.table(live.id).header.rematch_of == old.id else None
 
 
-def _start_rematch(household: Household, old: Table, setup: Match, submission: Submission) -> str:
+def _start_rematch(household: Household, old: LoadedMatch, setup: Match, submission: Submission) -> str:
     """Takes the seats and rules from `setup`, and the dealer from `old`."""
     if old.is_practice:
         raise Forbidden("That kind of match is started from its own page.")
@@ -112,4 +112,6 @@ def _start_rematch(household: Household, old: Table, setup: Match, submission: S
     next_dealer = old.match.players[old.match.dealer]
     dealer = seated.index(next_dealer) if next_dealer in seated else None
     players = seated if old.is_real else setup.seated_names
-    return household.referee.start(players, setup.rules, dealer, submission, old.header.kind, old.id)[0].id
+    return household.match_service.start(players, setup.rules, dealer, submission, old.header.kind, old.id)[
+        0
+    ].id

@@ -1,11 +1,11 @@
-"""The inputs to `Referee.step`: the moves, and the request that carries them."""
+"""The inputs to `MatchService.step`: the moves, and the request that carries them."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from msgspec import Struct
 
-from referee.matches.table import Table
+from referee.matches.loaded_match import LoadedMatch
 from referee.rules.model.facts import Fact
 from referee.rules.model.moves import Move
 
@@ -18,12 +18,12 @@ class Submission(Struct, frozen=True):
     request_id: str | None = None
     digest: str | None = None
     by_practice_dealer: bool = False
-    """See `Table.is_practice`."""
+    """See `LoadedMatch.is_practice`."""
     played_at: datetime | None = None
     """When the request was made, if it was queued offline."""
 
 
-class Step(Struct, frozen=True):
+class PlannedStep(Struct, frozen=True):
     moves: Sequence[Move]
     secrets: tuple[Fact, ...] = ()
     """Facts that come from no move, such as a shuffle. They are stored after the others."""
@@ -31,5 +31,5 @@ class Step(Struct, frozen=True):
     """Undoes the last step first, in the same transaction."""
 
 
-Plan = Callable[[Table], Step]
+Plan = Callable[[LoadedMatch], PlannedStep]
 """Builds a step while the match is locked, so that it cannot be based on stale state."""

@@ -4,20 +4,20 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
+from referee.assist.clarify_tap import find_question, mark_answered
 from referee.assist.prompts import PromptOption, TapPrompt
-from referee.assist.recovery import prompt_for_refusal
+from referee.assist.refusal_recovery import prompt_for_refusal
 from referee.assist.tap_moves import Tap, moves_for, take_back_going_out
-from referee.assist.tap_questions import find_question, mark_answered
 from referee.errors import Stale
 from referee.matches.duplicate_taps import duplicate_prompt
 from referee.matches.household import Household
 from referee.matches.last_event import describe_last_entry
+from referee.matches.loaded_match import LoadedMatch
 from referee.matches.seat_changes import changes_nothing, confirmed_renames, keep_renamed_players
-from referee.matches.steps import Step, Submission
-from referee.matches.table import Table
-from referee.rules.model.moves import Declare, SetRules, Settle
+from referee.matches.steps import PlannedStep, Submission
+from referee.rules.grammar import join_words
+from referee.rules.model.moves import DeclareResult, JudgeDrop, SetRules
 from referee.rules.refusals import Invalid, Refusal
-from referee.rules.text_format import join_words
 
 DOUBLE_SCORE_WINDOW = timedelta(minutes=1)
 
@@ -25,7 +25,7 @@ DOUBLE_SCORE_WINDOW = timedelta(minutes=1)
 class TapRejected(Exception):
     """The tap was not entered. The prompt's options apply to `table`. For a question, `refusal` is None."""
 
-    def __init__(self, prompt: TapPrompt, table: Table, refusal: Refusal | None = None) -> None:
+    def __init__(self, prompt: TapPrompt, table: LoadedMatch, refusal: Refusal | None = None) -> None:
         super().__init__(prompt.message)
         self.prompt, self.table, self.refusal = prompt, table, refusal
 
@@ -34,7 +34,7 @@ def enter_tap(household: Household, match_id: str, tap: Tap, submission: Submiss
     if not (tap.moves or tap.not_out or tap.replace):
         raise Invalid("moves", "give at least one move.")
     with household.database.locked():  # So that a prompt describes the state that rejected the tap.
-        before = household.referee.table(match_id)
+        before = household.match_service.table(match_id)
         renames = confirmed_renames(before, tap) if before.is_real else {}
         is_only_rename = bool(renames) and changes_nothing(
             before.match, keep_renamed_players(before, tap, tap.moves[-1])
@@ -47,10 +47,12 @@ def enter_tap(household: Household, match_id: str, tap: Tap, submission: Submiss
             household.rule_books.save(tap.save_as, change.rules)
 
 
-def _enter_step(household: Household, before: Table, tap: Tap, submission: Submission) -> None:
+def _enter_step(household: Household, before: LoadedMatch, tap: Tap, submission: Submission) -> None:
     now = household.clock()
     try:
-        household.referee.step(before.id, lambda table: _build_step(table, tap, submission, now), submission)
+        household.match_service.step(
+            before.id, lambda table: _build_step(table, tap, submission, now), submission
+        )
     except Stale as stale:
         _ask_if_scored(before, tap, submission.device, now)
         _reject_duplicate(before, tap, now)
@@ -62,10 +64,10 @@ def _enter_step(household: Household, before: Table, tap: Tap, submission: Submi
         raise TapRejected(prompt_for_refusal(before.match, tap, refusal), before, refusal) from refusal
 
 
-def _build_step(table: Table, tap: Tap, submission: Submission, now: datetime) -> Step:
+def _build_step(table: LoadedMatch, tap: Tap, submission: Submission, now: datetime) -> PlannedStep:
     match = table.match
     if tap.not_out:
-        return Step(take_back_going_out(table.timeline.previous, match), replaces_last=True)
+        return PlannedStep(take_back_going_out(table.timeline.previous, match), replaces_last=True)
     _ask_if_scored(table, tap, submission.device, now)
     if tap.hand not in (None, match.hand_number):
         message = f"That was entered for hand {tap.hand}, which is no longer in play."
@@ -75,18 +77,18 @@ def _build_step(table: Table, tap: Tap, submission: Submission, now: datetime) -
         tap = replace(tap, renamed=(), leaving=match.order)
     if question := find_question(match, tap):
         raise TapRejected(question, table)
-    return Step([keep_renamed_players(table, tap, move) for move in moves_for(match, tap)])
+    return PlannedStep([keep_renamed_players(table, tap, move) for move in moves_for(match, tap)])
 
 
-def _reject_duplicate(table: Table, tap: Tap, now: datetime) -> None:
+def _reject_duplicate(table: LoadedMatch, tap: Tap, now: datetime) -> None:
     if prompt := duplicate_prompt(table, tap, now):
         raise TapRejected(prompt, table)
 
 
-def _ask_if_scored(table: Table, tap: Tap, device: str, now: datetime) -> None:
+def _ask_if_scored(table: LoadedMatch, tap: Tap, device: str, now: datetime) -> None:
     """Asks before scoring a hand twice. Two players often reach for their phones when a hand ends."""
     match = table.match
-    if not any(isinstance(move, Declare | Settle) for move in tap.moves):
+    if not any(isinstance(move, DeclareResult | JudgeDrop) for move in tap.moves):
         return
     label, question = "Yes, another hand", "" if match.over else " Another hand?"
     decline: str | None = "No, the same hand"
@@ -106,7 +108,7 @@ def _ask_if_scored(table: Table, tap: Tap, device: str, now: datetime) -> None:
     raise TapRejected(TapPrompt(message, (option,), is_question=True, decline=decline), table)
 
 
-def _just_scored_elsewhere(table: Table, device: str, now: datetime) -> bool:
+def _just_scored_elsewhere(table: LoadedMatch, device: str, now: datetime) -> bool:
     for entry in reversed(table.timeline.active_steps):
         if entry.at < now - DOUBLE_SCORE_WINDOW:
             break
@@ -115,6 +117,6 @@ def _just_scored_elsewhere(table: Table, device: str, now: datetime) -> bool:
     return False
 
 
-def _describe_result(table: Table, hand: int) -> str:
+def _describe_result(table: LoadedMatch, hand: int) -> str:
     winners = join_words(map(table.match.name, table.match.finished[hand - 1].result.winners))
     return f"scored for {winners}" if winners else "called a redeal"

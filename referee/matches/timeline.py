@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from referee.rules.model import facts
-from referee.rules.model.moves import Amend, Rewrite
+from referee.rules.model.moves import AmendResult, RewriteHand
 from referee.rules.model.state import Match
 from referee.rules.play.apply import replay
 from referee.rules.play.match_setup import new_match
@@ -46,9 +46,9 @@ class Timeline(Struct, frozen=True):
         current: list[LogEntry] = []
         for step in self.active_steps:
             current.append(step)
-            is_rewrite = any(isinstance(move, Rewrite) for move in step.moves)
+            is_rewrite = any(isinstance(move, RewriteHand) for move in step.moves)
             for fact in step.facts:
-                if isinstance(fact, facts.LateHandEnded):
+                if isinstance(fact, facts.BackdatedHandAdded):
                     hands.append([step])
                 elif isinstance(fact, facts.HandRemoved):
                     del hands[fact.hand - 1]
@@ -56,7 +56,7 @@ class Timeline(Struct, frozen=True):
                     hands.append(current or [step])
                     current = []
                 elif isinstance(fact, facts.MatchWon) or (
-                    isinstance(fact, facts.HandCleared) and not is_rewrite
+                    isinstance(fact, facts.HandAbandoned) and not is_rewrite
                 ):
                     current = []
         return hands
@@ -106,7 +106,7 @@ def _update_stacks(entry: LogEntry, active: list[LogEntry], undone: list[LogEntr
 
 
 def _is_play(step: LogEntry) -> bool:
-    return not all(isinstance(move, Amend) for move in step.moves)
+    return not all(isinstance(move, AmendResult) for move in step.moves)
 
 
 def _replay_states(states: Sequence[Match], steps: Iterable[LogEntry]) -> tuple[Match, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from referee.rules.model.moves import Correct, Move, Rewrite
+from referee.rules.model.moves import CorrectTracking, Move, RewriteHand
 from referee.rules.model.state import Match
 from referee.store.records import MAX_PAUSE_SECONDS, TurnTimer
 
@@ -20,7 +20,11 @@ def after_entry(
         return None
     if timer and _turn(before) == _turn(after):
         return timer
-    if timer and timer.deadline is None and all(isinstance(move, Correct | Rewrite) for move in moves):
+    if (
+        timer
+        and timer.deadline is None
+        and all(isinstance(move, CorrectTracking | RewriteHand) for move in moves)
+    ):
         return TurnTimer(paused_seconds=float(seconds))
     return TurnTimer(now + timedelta(seconds=seconds))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from numbers import Real
 
+from referee.rules.grammar import format_times, join_words, pluralize
 from referee.rules.messages import reasons
 from referee.rules.model import waits
 from referee.rules.model.base_types import Ending, ShownHand
@@ -24,7 +25,6 @@ from referee.rules.play.match_setup import require_seat_count
 from referee.rules.refusals import CannotHit, Invalid, NotASpread
 from referee.rules.scoring.hand_winner import is_opening_tonk, judge_showdown
 from referee.rules.scoring.payments import with_payments
-from referee.rules.text_format import format_times, join_words, pluralize
 
 
 @dataclass(frozen=True)

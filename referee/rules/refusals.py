@@ -9,7 +9,7 @@ class RefusalDetails(TypedDict, total=False):
     move: int
     """Index of the refused move in its step."""
     rewritten_move: int
-    """Index of the refused move in a `Rewrite`."""
+    """Index of the refused move in a `RewriteHand`."""
     field: str
     player: int
     card: str

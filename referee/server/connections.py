@@ -15,7 +15,7 @@ READ_BYTES = 32 * 1024
 """asyncio would read 256 KB from every connection before the app could refuse any of them."""
 
 
-class ConnectionPool:
+class ConnectionLimiter:
     """One listener's open connections. At the limit, the least recently active makes room for a new one."""
 
     def __init__(self, limit: int) -> None:
@@ -34,7 +34,7 @@ class ConnectionPool:
 class LimitedConnection(H11Protocol, asyncio.BufferedProtocol):
     """Built on h11, since uvicorn's faster httptools protocol accepts headers of any size."""
 
-    def __init__(self, pool: ConnectionPool, **uvicorn_arguments: Any) -> None:
+    def __init__(self, pool: ConnectionLimiter, **uvicorn_arguments: Any) -> None:
         super().__init__(**uvicorn_arguments)
         self._pool, self._active_at = pool, self.loop.time()
 

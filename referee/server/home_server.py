@@ -10,14 +10,14 @@ import click
 import platformdirs
 import segno
 
-from referee.errors import CannotDo
+from referee.errors import StateConflict
 from referee.matches.household import Household
 from referee.server import addresses, certificate, http_server
 from referee.server.lifecycle import lock_data_folder, stop_cleanly_on_signals
 from referee.server.maintenance import Maintenance
 from referee.server.wsgi_adapter import WsgiAdapter
 from referee.store import data_folder
-from referee.store.keys import KEY_VARIABLE
+from referee.store.access_keys import KEY_VARIABLE
 from referee.web.app import create_app
 from referee.web.pages.join import join_link
 
@@ -67,7 +67,7 @@ def serve(host: str, port: int, https_port: int | None, public_url: str | None, 
             try:
                 ports.https = _serve_https(stack, adapter, host, https_port, data)
                 notes += f"A phone's camera uses https, on port {ports.https}. The Camera button leads there."
-            except CannotDo as failure:
+            except StateConflict as failure:
                 notes += f"There is no https, so a phone's camera cannot follow the game. {failure}"
         server = stack.enter_context(http_server.serving(adapter, listener))
         link = join_link(public_url or local_origin, household.keys.household)
@@ -113,7 +113,7 @@ def _serve_https(stack: ExitStack, app: WsgiAdapter, host: str, port: int, data:
             pem = certificate.ensure_exists(data, addresses.home_address())
             attempt.enter_context(http_server.serving(app, listener, pem))
         except OSError as error:
-            raise CannotDo(
+            raise StateConflict(
                 f"Cannot use {data / data_folder.CERTIFICATE_FILE}: {error}. Delete it, and start again."
             ) from error
         stack.push(attempt.pop_all())

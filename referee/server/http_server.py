@@ -14,8 +14,8 @@ from typing import Any, cast
 
 import uvicorn
 
-from referee.errors import CannotDo
-from referee.server.connections import IDLE_SECONDS, ConnectionPool, LimitedConnection
+from referee.errors import StateConflict
+from referee.server.connections import IDLE_SECONDS, ConnectionLimiter, LimitedConnection
 from referee.server.wsgi_adapter import WsgiAdapter
 
 MAX_CONNECTIONS = 300 if sys.platform == "win32" else 4000
@@ -37,7 +37,7 @@ def listen(host: str, port: int, flag: str) -> socket.socket:
         message = f"Cannot listen on {host}, port {port}: {error}. Check --host and {flag}."
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
             message = f"Port {port} is in use. Stop the program that has it, or choose another {flag}."
-        raise CannotDo(message) from error
+        raise StateConflict(message) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Accepted sockets inherit it.
     return listener
 
@@ -51,7 +51,7 @@ def serving(
     config = uvicorn.Config(
         app,
         interface="asgi3",
-        http=cast(Any, partial(LimitedConnection, ConnectionPool(limit))),
+        http=cast(Any, partial(LimitedConnection, ConnectionLimiter(limit))),
         ws="none",
         lifespan="off",
         ssl_certfile=certificate,
@@ -81,7 +81,7 @@ def wait_until_interrupted(server: threading.Thread) -> None:
     with suppress(KeyboardInterrupt):
         while server.is_alive():
             time.sleep(0.5)  # On Windows, Ctrl+C does not interrupt `join`.
-        raise CannotDo("The server stopped unexpectedly. Start it again.")
+        raise StateConflict("The server stopped unexpectedly. Start it again.")
 
 
 def _run(server: uvicorn.Server, listener: socket.socket) -> None:

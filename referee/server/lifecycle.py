@@ -7,7 +7,7 @@ from pathlib import Path
 
 import filelock
 
-from referee.errors import CannotDo
+from referee.errors import StateConflict
 from referee.store import data_folder
 
 
@@ -23,6 +23,6 @@ def lock_data_folder(data: Path) -> AbstractContextManager[object]:
     lock = filelock.FileLock(data / data_folder.LOCK_FILE, blocking=False, mode=0o600)
     with data_folder.translate_os_errors(data), suppress(filelock.Timeout):
         return lock.acquire()
-    raise CannotDo(
+    raise StateConflict(
         f"Another Tonk Referee is already using {data}. Use that one, stop it, or choose another --data."
     )

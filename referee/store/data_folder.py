@@ -19,19 +19,19 @@ LOCK_FILE = "server.lock"
 BACKUPS_DIR = "backups"
 
 
-class FileVersion(NamedTuple):
+class FileChangeStamp(NamedTuple):
     inode: int
     modified_ns: int
     size: int
 
 
-def file_version(path: Path) -> FileVersion | None:
+def file_version(path: Path) -> FileChangeStamp | None:
     """Returns a value that changes when the file is written or replaced, or None if it is unreachable."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return FileVersion(status.st_ino, status.st_mtime_ns, status.st_size)
+    return FileChangeStamp(status.st_ino, status.st_mtime_ns, status.st_size)
 
 
 def prepare(folder: Path) -> None:

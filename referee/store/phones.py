@@ -14,10 +14,10 @@ import msgspec
 from filelock import FileLock
 from msgspec.structs import replace
 
-from referee.errors import NoKey
+from referee.errors import Unauthenticated
 from referee.store import codec, data_folder
+from referee.store.access_keys import AccessKeys, Role
 from referee.store.database import Database
-from referee.store.keys import Keys, Role
 from referee.store.records import new_id
 
 MAX_PHONES_PER_ROLE = 200
@@ -37,7 +37,9 @@ class Phone(msgspec.Struct, frozen=True):
 
 
 class Phones:
-    def __init__(self, database: Database, keys: Keys, clock: Callable[[], datetime], prefix: str) -> None:
+    def __init__(
+        self, database: Database, keys: AccessKeys, clock: Callable[[], datetime], prefix: str
+    ) -> None:
         self._database, self._keys, self._clock, self._prefix = database, keys, clock, prefix
         self._path = database.folder / data_folder.PHONES_FILE
 
@@ -47,7 +49,7 @@ class Phones:
             # Checked under the lock, so that a join cannot race with `change_link`.
             role = self._keys.role_of(link_key)
             if role is None:
-                raise NoKey("That link has just been changed. Ask for the new one.")
+                raise Unauthenticated("That link has just been changed. Ask for the new one.")
             if phone := _find_by_token(joined, token):
                 if phone.role in ("player", role):
                     return token

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from itertools import combinations, count
 from sqlite3 import Connection
 
-from referee.errors import CannotDo, NotFound
+from referee.errors import NotFound, StateConflict
 from referee.rules.model.base_types import Player
-from referee.store.names import MAX_NAME_LENGTH, find_name_index, name_key
-from referee.store.records import PlayerRecord, new_id
+from referee.store.name_validation import MAX_NAME_LENGTH, find_name_index, name_key
+from referee.store.records import StoredPlayer, new_id
 
 _SELECT = "SELECT id, name, merged_into FROM players"
 _MATCHES_OF = """
@@ -19,13 +19,13 @@ _MATCHES_OF = """
     )"""
 
 
-def list_all(db: Connection) -> list[PlayerRecord]:
-    return [PlayerRecord(*row) for row in db.execute(f"{_SELECT} ORDER BY name_key, id")]
+def list_all(db: Connection) -> list[StoredPlayer]:
+    return [StoredPlayer(*row) for row in db.execute(f"{_SELECT} ORDER BY name_key, id")]
 
 
-def get(db: Connection, player_id: str) -> PlayerRecord | None:
+def get(db: Connection, player_id: str) -> StoredPlayer | None:
     row = db.execute(f"{_SELECT} WHERE id = ?", (player_id,)).fetchone()
-    return PlayerRecord(*row) if row else None
+    return StoredPlayer(*row) if row else None
 
 
 def find_by_typed_name(db: Connection, typed: str) -> Player | None:
@@ -47,13 +47,13 @@ def resolve(db: Connection, player_id: str) -> Player | None:
     return Player(chain[-1].id, chain[-1].name) if chain else None
 
 
-def list_merged(db: Connection, player_ids: Iterable[str]) -> list[tuple[PlayerRecord, Player]]:
+def list_merged(db: Connection, player_ids: Iterable[str]) -> list[tuple[StoredPlayer, Player]]:
     """Returns those of these records that are merged, each with the player that it now counts as."""
     chains = (_merge_chain(db, player_id) for player_id in player_ids)
     return [(chain[0], Player(chain[-1].id, chain[-1].name)) for chain in chains if len(chain) > 1]
 
 
-def find_merged_opponents(db: Connection, match_id: str) -> tuple[PlayerRecord, PlayerRecord] | None:
+def find_merged_opponents(db: Connection, match_id: str) -> tuple[StoredPlayer, StoredPlayer] | None:
     """Returns two of a match's players who are now merged, if any. Unmerging the first separates them."""
     rows = db.execute("SELECT player_id FROM appearances WHERE match_id = ?", (match_id,)).fetchall()
     chains = sorted((_merge_chain(db, player_id) for (player_id,) in rows), key=len, reverse=True)
@@ -75,7 +75,7 @@ def rename(db: Connection, player_id: str, name: str) -> None:
     player = _require(db, player_id)
     others = [each.name for each in list_all(db) if not each.merged_into and each.id != player.id]
     if name_key(name) != name_key(player.name) and (index := find_name_index(name, others)) is not None:
-        raise CannotDo(
+        raise StateConflict(
             f"There is already a player called {others[index]}. If they are one person, merge them."
         )
     _update(db, player.id, name, None)
@@ -84,9 +84,9 @@ def rename(db: Connection, player_id: str, name: str) -> None:
 def merge(db: Connection, player_id: str, into_id: str, *, name: str | None = None) -> None:
     player, into = _require(db, player_id), _require(db, into_id)
     if player == into:
-        raise CannotDo("Choose two different players to merge.")
+        raise StateConflict("Choose two different players to merge.")
     if db.execute(f"{_MATCHES_OF} INTERSECT {_MATCHES_OF}", (player.id, into.id)).fetchone():
-        raise CannotDo(
+        raise StateConflict(
             f"{player.name} and {into.name} played in the same match, so they are not one person. "
             "If that match was a mistake, delete it first."
         )
@@ -102,7 +102,7 @@ def unmerge(db: Connection, player_id: str) -> str:
     return name
 
 
-def _merge_chain(db: Connection, player_id: str) -> list[PlayerRecord]:
+def _merge_chain(db: Connection, player_id: str) -> list[StoredPlayer]:
     """Returns this record, then the record it was merged into, and so on."""
     chain, record = [], get(db, player_id)
     while record:

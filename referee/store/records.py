@@ -69,7 +69,7 @@ class LogEntry(Struct, frozen=True, omit_defaults=True):
         return any(isinstance(fact, HandEnded) for fact in self.facts)
 
 
-class PlayerRecord(Struct, frozen=True, omit_defaults=True):
+class StoredPlayer(Struct, frozen=True, omit_defaults=True):
     """A household's stored player."""
 
     id: Id

@@ -7,7 +7,7 @@ from msgspec import DecodeError
 
 from referee.rules.model.house_rules import HouseRules
 from referee.store import codec
-from referee.store.names import lookalike_key
+from referee.store.name_validation import lookalike_key
 from referee.store.records import RuleBook
 
 

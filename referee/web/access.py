@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 from flask import g, redirect, request, url_for
 from werkzeug import Response
 
-from referee.errors import Busy, Forbidden, NoKey, StorageFailed
+from referee.errors import Busy, Forbidden, StorageFailed, Unauthenticated
 from referee.hosting.limits import WRONG_KEY_RATE
 from referee.matches.household import Household, household_id_of
-from referee.store.keys import Role
+from referee.store.access_keys import Role
 from referee.store.phones import Phone
 from referee.web import cookie
 from referee.web.context import household, is_visitor, site
@@ -63,10 +63,10 @@ def authenticate_key(key: str, error_message: str) -> Role:
 
 
 def refuse_key(message: str) -> NoReturn:
-    """Raises `NoKey`. On a host, the attempt counts toward the client's limit on wrong keys."""
+    """Raises `Unauthenticated`. On a host, the attempt counts toward the client's limit on wrong keys."""
     if host := site().host:
         host.rate_limiter.charge(WRONG_KEY_RATE, client_address())
-    raise NoKey(message)
+    raise Unauthenticated(message)
 
 
 def join_instructions() -> str:
@@ -124,7 +124,7 @@ def _caller_from_cookie() -> Caller:
             message = DELETED_MESSAGE
         if tokens:
             refuse_key(message)
-        raise NoKey(message)
+        raise Unauthenticated(message)
     if request.method not in ("GET", "HEAD", "OPTIONS"):
         require_same_origin()
     if found is None:

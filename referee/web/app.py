@@ -6,12 +6,12 @@ from importlib.metadata import entry_points
 
 from flask import Flask, Response, request
 
+from referee.bundled_files import resource_dir
 from referee.hosting.host import Host
 from referee.matches.household import Household
-from referee.resources import resource_dir
 from referee.web import access, errors, polling, rate_limits, request_body, template_setup
 from referee.web.api import openapi
-from referee.web.context import Site, household, is_visitor, site
+from referee.web.context import AppContext, household, is_visitor, site
 from referee.web.pages import (
     camera,
     dispute,
@@ -68,7 +68,7 @@ def create_app(
     app = Flask(__name__, template_folder=resource_dir("templates"))
     app.request_class = request_body.InMemoryRequest
     app.config.update(MAX_CONTENT_LENGTH=request_body.MAX_JSON_BYTES)
-    app.extensions["referee"] = Site(household_of, address_for_phones, secure_address, public_url, host)
+    app.extensions["referee"] = AppContext(household_of, address_for_phones, secure_address, public_url, host)
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
     openapi.register(app, is_host=host is not None)
     app.before_request(access.check_access)

@@ -12,7 +12,7 @@ from flask import current_app, g, request
 
 from referee.hosting.host import Host
 from referee.matches.household import Household
-from referee.matches.referee import Referee
+from referee.matches.match_service import MatchService
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Menus:
 
 
 @dataclass(frozen=True)
-class Site:
+class AppContext:
     household_of: Callable[[str], Household | None]
     """Returns the household that a key or phone token names. It does not verify the secret."""
     address_for_phones: Callable[[str], str]
@@ -51,8 +51,8 @@ class Site:
         return (self.public_url or "").startswith("https:")
 
 
-def site() -> Site:
-    return cast(Site, current_app.extensions["referee"])
+def site() -> AppContext:
+    return cast(AppContext, current_app.extensions["referee"])
 
 
 def household() -> Household:
@@ -60,8 +60,8 @@ def household() -> Household:
     return cast(Household, g.household)
 
 
-def referee() -> Referee:
-    return household().referee
+def match_service() -> MatchService:
+    return household().match_service
 
 
 def household_name() -> str | None:

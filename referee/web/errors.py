@@ -8,10 +8,10 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, ServiceUnavaila
 
 from card_vision import PhotoError
 from referee.assist.prompts import TapPrompt
-from referee.errors import Busy, DamagedMatchError, TooMany
+from referee.errors import Busy, DamagedMatchError, RateLimited
 from referee.matches.submit_tap import TapRejected
+from referee.rules.grammar import capitalize_first
 from referee.rules.refusals import CardElsewhere, Invalid, Refusal
-from referee.rules.text_format import capitalize_first
 from referee.web.api.response_types import ErrorDetail, ErrorResponse
 from referee.web.context import site
 from referee.web.responses import as_json
@@ -74,7 +74,7 @@ def _handle_refusal(refusal: Refusal) -> Response:
     else:
         message = capitalize_first(refusal.problem) if isinstance(refusal, Invalid) else str(refusal)
         response = _page_response(PageError(refusal.code, TapPrompt(message), refusal.details.get("field")))
-    if isinstance(refusal, TooMany):
+    if isinstance(refusal, RateLimited):
         response.headers["Retry-After"] = str(refusal.seconds)
     return response
 

@@ -13,7 +13,7 @@ from referee.hosting.limits import REQUESTS_AT_ONCE
 from referee.matches.household import Household
 from referee.rules.refusals import Refusal
 from referee.web import cookie
-from referee.web.context import Site, household
+from referee.web.context import AppContext, household
 
 RevisionFunction = Callable[[Household], str]
 """Returns a value that changes whenever the fragment does, or a phone is signed out."""
@@ -32,7 +32,7 @@ class _CachedPoll(NamedTuple):
 class _PollMiddleware:
     """Repeats a request's earlier 304, without calling Flask, until the revision changes."""
 
-    def __init__(self, flask: WSGIApplication, site: Site) -> None:
+    def __init__(self, flask: WSGIApplication, site: AppContext) -> None:
         self._flask, self._site = flask, site
         self._cache: dict[int, _CachedPoll] = {}
         self.last_rendered = WeakKeyDictionary[Household, tuple[str, str]]()

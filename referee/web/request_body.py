@@ -15,7 +15,7 @@ from werkzeug.wsgi import get_input_stream
 
 import card_vision
 from referee.errors import BadJson, BadMediaType, TooLarge
-from referee.matches import photo_queue
+from referee.matches import photo_reader
 from referee.matches.steps import Submission
 from referee.rules.refusals import Invalid
 from referee.web.access import caller
@@ -99,4 +99,4 @@ def read_uploaded_photo(hand_sizes: Sequence[int] = ()) -> tuple[card_vision.Rea
     photo = uploaded_file("photo", card_vision.MAX_PHOTO_BYTES, "A photo is at most 40 MB.")
     values = {name: parse_int(request.form.get(name)) for name in _PHOTO_FIELDS.fields}
     fields = _PHOTO_FIELDS.load({name: value for name, value in values.items() if value is not None})
-    return photo_queue.read(photo, fields.get("expect"), hand_sizes), fields
+    return photo_reader.read(photo, fields.get("expect"), hand_sizes), fields

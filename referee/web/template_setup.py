@@ -9,14 +9,14 @@ from markupsafe import Markup
 
 from referee.history import hand_history
 from referee.matches import camera_sessions
-from referee.rules import text_format
+from referee.rules import grammar
 from referee.rules.messages import amounts, descriptions, reasons, share_text
 from referee.rules.model import cards, house_rules
 from referee.rules.play import overrides
 from referee.rules.scoring import match_winner, payments
 from referee.store import codec, records
 from referee.web import access, context
-from referee.web.pages import camera_corrections, move_forms, rule_questions, rules_form, table_view
+from referee.web.pages import camera_corrections, move_forms, rules_form, rules_questionnaire, table_view
 
 
 def _format_local_time(moment: datetime) -> str:
@@ -29,7 +29,7 @@ def _qr_code(link: str) -> Markup:
 
 
 _FILTERS = {
-    "count": text_format.pluralize,
+    "count": grammar.pluralize,
     "in_words": cards.spell_card,
     "plain": codec.to_builtins,
     "when": _format_local_time,
@@ -66,9 +66,9 @@ _GLOBALS = {
     "SETTINGS": house_rules.SETTINGS,
     "is_house_rule": house_rules.is_house_rule,
     "own_choices": house_rules.preset_overrides,
-    "RULE_QUESTIONS": rule_questions.QUESTIONS,
-    "FIRST_QUESTION": rule_questions.FIRST_QUESTION,
-    "BASIC_SETTINGS": rule_questions.BASIC_SETTINGS,
+    "RULE_QUESTIONS": rules_questionnaire.QUESTIONS,
+    "FIRST_QUESTION": rules_questionnaire.FIRST_QUESTION,
+    "BASIC_SETTINGS": rules_questionnaire.BASIC_SETTINGS,
     "rules_field_values": rules_form.field_values,
     "setting_overrides": rules_form.setting_overrides,
     "rule_book_overrides": rules_form.rule_book_overrides,

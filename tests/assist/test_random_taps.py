@@ -5,14 +5,14 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.assist.recovery import prompt_for_refusal
+from referee.assist.refusal_recovery import prompt_for_refusal
 from referee.assist.tap_moves import Tap, moves_for
 from referee.rules import Refusal
 from referee.rules.model import moves
 from referee.rules.model.cards import DECK
 from referee.rules.play.card_locations import known_locations
 from referee.rules.play.decide import decide
-from support.family import Family, house_rules
+from support.random_matches import RandomPlayers, house_rules
 from support.table import seated
 
 STEPS_PER_MATCH = 40
@@ -33,7 +33,7 @@ def any_tap(match, random):
             moves.StockOut(player),
             moves.Reveal(player, cards),
             moves.Reveal(player, total=random.randint(1, 80)),
-            moves.OpeningTonk((moves.Claim(player, cards),)),
+            moves.OpeningTonk((moves.OpeningTonkClaim(player, cards),)),
         ]
     )
     when, replace = (
@@ -47,7 +47,10 @@ def any_tap(match, random):
 @given(house_rules, st.integers(0, 2**32))
 def test_any_tap_is_entered_or_refused_and_every_option_offered_is_legal(rules, seed):
     random = Random(seed)
-    family, match = Family(random), seated("Ana Ben Cy").then({"type": "set_rules", "rules": rules}).match
+    family, match = (
+        RandomPlayers(random),
+        seated("Ana Ben Cy").then({"type": "set_rules", "rules": rules}).match,
+    )
     for _ in range(STEPS_PER_MATCH):
         if match.over:
             break

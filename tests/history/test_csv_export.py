@@ -2,6 +2,7 @@ import csv
 import io
 
 from referee.history.csv_export import export_csv
+from referee.store import match_queries
 
 
 def test_results_open_in_a_spreadsheet_as_text_and_never_as_formulas(api, household):
@@ -33,3 +34,14 @@ def test_the_columns_add_up_to_the_scores_with_those_from_paper(api, household):
         if row["player"] == "Ben"
     ]
     assert bens == [["1", "0", "0", "-5", "-5"], ["", "3", "3", "7", "2"], ["2", "0", "3", "-5", "-3"]]
+
+
+def test_a_match_that_is_erased_during_the_export_is_left_out(api, household, monkeypatch):
+    erased, kept = (api.new_match("Ana Ben", "Ana wins drop") for _ in range(2))
+    with household.database.locked() as db:
+        listed = match_queries.real_summaries(db)
+    household.matches.set_deleted(erased, True)
+    household.matches.erase([erased])
+    monkeypatch.setattr(match_queries, "real_summaries", lambda _: listed)
+    content = export_csv(household).decode()
+    assert (erased in content, kept in content) == (False, True)

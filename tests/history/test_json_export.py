@@ -13,10 +13,10 @@ from referee.history.csv_export import export_csv
 from referee.history.importer import BATCH_BYTES, import_json
 from referee.history.json_export import export_json
 from referee.history.standings import compute_standings
-from referee.matches.steps import Step, Submission
+from referee.matches.steps import PlannedStep, Submission
 from referee.rules import HouseRules
-from referee.store.keys import Keys
-from support.family import Family
+from referee.store.access_keys import AccessKeys
+from support.random_matches import RandomPlayers
 
 
 def states_and_logs(api, match_ids):
@@ -44,12 +44,17 @@ def test_an_export_of_several_batches_round_trips_and_a_second_import_changes_no
         db.execute("PRAGMA synchronous = OFF")  # Only to store many steps quickly.
     match_ids, random = [], Random(7)
     while len(export_json(household)) < 2.5 * BATCH_BYTES:
-        family, rules = Family(random), HouseRules.of(random.choice(["pull-up", "playmore"]), turn_seconds=15)
-        table, _ = household.referee.start(["Zoë", "Ben", "Cy"], rules, None, Submission("phone"))
+        family, rules = (
+            RandomPlayers(random),
+            HouseRules.of(random.choice(["pull-up", "playmore"]), turn_seconds=15),
+        )
+        table, _ = household.match_service.start(["Zoë", "Ben", "Cy"], rules, None, Submission("phone"))
         while not table.match.over and random.random() > 0.004:
             clock.advance(seconds=1.5)
-            table = household.referee.step(table.id, Step(family.next_step(table.match)), Submission("phone"))
-        household.referee.undo(table.id, Submission("phone"))
+            table = household.match_service.step(
+                table.id, PlannedStep(family.next_step(table.match)), Submission("phone")
+            )
+        household.match_service.undo(table.id, Submission("phone"))
         match_ids.append(table.id)
     household.matches.set_note(match_ids[0], "Line one\n“two”")
     household.players.rename(household.players.all()[0].id, "Benjamin")
@@ -63,7 +68,7 @@ def test_an_export_of_several_batches_round_trips_and_a_second_import_changes_no
 
 
 def test_an_export_holds_facts_but_no_key_or_token(api, household):
-    phone, keys = api.phone(), Keys(household.database.folder)
+    phone, keys = api.phone(), AccessKeys(household.database.folder)
     phone.tap(api.new_match(), "deal")
     content = export_json(household).decode()
     assert '"fact":"dealt"' in content
@@ -181,7 +186,7 @@ def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(sample_expor
                 "PRAGMA synchronous = OFF;"
                 "DELETE FROM entries; DELETE FROM appearances; DELETE FROM matches; DELETE FROM players;"
             )
-        copy.referee._timelines.clear()
+        copy.match_service._timelines.clear()
         try:
             import_json(copy, json.dumps(document).encode())
         except BadArchive:

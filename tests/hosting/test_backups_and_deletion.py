@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from referee.errors import CannotDo
+from referee.errors import StateConflict
 from referee.store import backups
 from support.client import Client, status_and_code
 
@@ -114,7 +114,7 @@ def test_a_folder_that_is_copied_back_while_the_household_is_open_takes_its_writ
 def test_restore_says_when_a_live_folder_is_in_the_way(family, host):
     delete(family)
     copy_back(host, family)
-    with pytest.raises(CannotDo, match="already exists"):
+    with pytest.raises(StateConflict, match="already exists"):
         host.folders.restore(family.id)
 
 

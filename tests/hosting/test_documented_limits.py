@@ -9,7 +9,7 @@ import pytest
 from card_vision import image_decoder
 from referee.history import importer
 from referee.hosting import limits
-from referee.matches import photo_queue
+from referee.matches import photo_reader
 from referee.server import connections, http_server, wsgi_adapter
 from referee.store import phones
 from referee.web.pages import camera
@@ -79,7 +79,7 @@ def actual_rows():
             f"With under {size(limits.MIN_FREE_DISK_BYTES)} free, nothing is started or imported"
         ),
         ("Server", "Photos"): (
-            f"One is read at a time, and {photo_queue.MAX_PHOTOS_WAITING - 1} more may wait"
+            f"One is read at a time, and {photo_reader.MAX_PHOTOS_WAITING - 1} more may wait"
         ),
         ("Server", "Cameras"): f"{limits.MAX_CAMERAS} at once; another waits for a place",
         ("Server", "Connections"): (

@@ -2,7 +2,7 @@ from io import BytesIO
 
 import pytest
 
-from referee.errors import TooMany
+from referee.errors import RateLimited
 from referee.hosting import limits
 from support.client import Client, status_and_code
 
@@ -38,7 +38,7 @@ def test_the_rate_limiter_forgets_the_least_recently_seen_client_first(clock, mo
     limiter, twice = limits.RateLimiter(clock), limits.RateLimit("tries", 2, limits.HOUR)
     for client in ("Ana", "Ben", "Ben", "Ana", "Cy"):
         limiter.charge(twice, client)
-    with pytest.raises(TooMany):
+    with pytest.raises(RateLimited):
         limiter.charge(twice, "Ana")
     limiter.charge(twice, "Ben")
 
@@ -46,7 +46,7 @@ def test_the_rate_limiter_forgets_the_least_recently_seen_client_first(clock, mo
 def test_setting_the_clock_back_does_not_lengthen_the_stated_wait(host, clock):
     use_up(host, limits.VISITOR_RATE, "address")
     clock.advance(days=-1)
-    with pytest.raises(TooMany, match="Try again in 1 second"):
+    with pytest.raises(RateLimited, match="Try again in 1 second"):
         host.rate_limiter.charge(limits.VISITOR_RATE, "address")
 
 

@@ -7,11 +7,11 @@ import pytest
 from card_vision import BadPhoto
 from card_vision.video.snapshot import CameraHint, TableSnapshot
 from card_vision.video.video_file import read_frames
-from referee.errors import CannotDo, NotFound, Stale
+from referee.errors import NotFound, Stale, StateConflict
 from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded, CameraSessions, CameraStatus
-from referee.matches.steps import Step, Submission
+from referee.matches.steps import PlannedStep, Submission
 from referee.rules import HouseRules
-from referee.rules.model.moves import End
+from referee.rules.model.moves import CancelMatch
 from support.frames import SAMPLE_VIDEO
 from support.simulated_table import FRAME_SECONDS, SimulatedTable
 from support.table import Position
@@ -24,9 +24,9 @@ class CameraMatch:
     """A match with a camera session. It is also the session's fake tracker, so no images are needed."""
 
     def __init__(self, household, clock, **settings):
-        self.referee, self._clock = household.referee, clock
-        self.id = self.referee.start(["Ana", "Ben"], HouseRules.of(**settings), None, PHONE)[0].id
-        self.cameras = CameraSessions(self.referee, clock, lambda: self)
+        self.match_service, self._clock = household.match_service, clock
+        self.id = self.match_service.start(["Ana", "Ben"], HouseRules.of(**settings), None, PHONE)[0].id
+        self.cameras = CameraSessions(self.match_service, clock, lambda: self)
         self.token = self.cameras.start(self.id)
         self.table, self.view = SimulatedTable(2).discards(1, "2D"), TableSnapshot(0)
         self.while_reading = lambda: None
@@ -52,7 +52,7 @@ class CameraMatch:
 
     @property
     def now(self):
-        return Position(self.run().referee.table(self.id).match)
+        return Position(self.run().match_service.table(self.id).match)
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_observed_moves_are_entered_as_the_cameras_steps_across_hands(camera):
     assert camera.now.match.points == (0, 0)
     camera.cameras.confirm(camera.id, camera.status.offer.id)
     assert (camera.now.winners, camera.now.hand.top) == (["Ana"], "JD")
-    assert {entry.device for entry in camera.referee.entries(camera.id)} == {"camera"}
+    assert {entry.device for entry in camera.match_service.entries(camera.id)} == {"camera"}
 
 
 def test_a_showdown_is_confirmed_once_however_many_tap(camera):
@@ -81,7 +81,7 @@ def test_a_showdown_is_confirmed_once_however_many_tap(camera):
 def test_an_undone_showdown_is_not_offered_again(camera):
     camera.table.lays(0, "AS 2H 4C 6D 9S").lays(1, "KH QC 9D 7H 3C")
     camera.cameras.confirm(camera.id, camera.status.offer.id)
-    camera.referee.undo(camera.id, PHONE)
+    camera.match_service.undo(camera.id, PHONE)
     camera.table.wait(5)
     assert (camera.status.offer, camera.now.match.points) == (None, (0, 0))
 
@@ -90,7 +90,7 @@ def test_a_hand_scored_by_an_answer_is_logged_as_the_answering_phones_step(camer
     camera.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "QH").clears().discards(0, "3C")
     question = camera.status.question
     camera.cameras.answer(camera.id, question.id, question.answers.index("Ben went out"), "phone")
-    devices = [entry.device for entry in camera.referee.entries(camera.id)]
+    devices = [entry.device for entry in camera.match_service.entries(camera.id)]
     assert (camera.now.winners, camera.status.question, devices[-2:]) == (
         ["Ben"],
         None,
@@ -110,7 +110,7 @@ def test_a_tap_is_entered_while_a_frame_is_read_and_a_second_frame_is_dropped(ca
     responses = []
 
     def meanwhile():
-        camera.referee.step(camera.id, Step(camera.now.moves("Ana discards")), PHONE)
+        camera.match_service.step(camera.id, PlannedStep(camera.now.moves("Ana discards")), PHONE)
         responses.append(camera.cameras.frame(camera.token, JPEG))
 
     def on_another_thread():
@@ -156,17 +156,17 @@ def test_a_stopped_camera_is_off_and_accepts_no_requests(camera):
 
 
 def test_a_frame_in_progress_enters_nothing_once_the_camera_is_stopped(camera):
-    version = camera.run().referee.table(camera.id).version
+    version = camera.run().match_service.table(camera.id).version
     camera.table.draws(0).lays(0, "4S 5S 6S")
     camera.view = camera.table.views[-1]
     camera.while_reading = lambda: camera.cameras.stop(camera.token)
     camera.cameras.frame(camera.token, JPEG)
-    assert camera.referee.table(camera.id).version == version
+    assert camera.match_service.table(camera.id).version == version
 
 
 def test_a_move_that_was_undone_is_not_entered_by_the_next_camera_either(camera):
     camera.table.draws(0).lays(0, "4S 5S 6S")
-    camera.run().referee.undo(camera.id, PHONE)
+    camera.run().match_service.undo(camera.id, PHONE)
     camera.table.wait(1)
     camera.run().cameras.stop(camera.token)
     camera.token = camera.cameras.start(camera.id)
@@ -179,21 +179,21 @@ def test_another_match_shows_no_camera(camera):
 
 
 def test_no_camera_starts_on_a_match_that_is_over_or_missing(camera):
-    camera.referee.step(camera.id, Step([End()]), PHONE)
-    with pytest.raises(CannotDo, match="The match is over"):
+    camera.match_service.step(camera.id, PlannedStep([CancelMatch()]), PHONE)
+    with pytest.raises(StateConflict, match="The match is over"):
         camera.cameras.start(camera.id, take_over=True)
     with pytest.raises(NotFound):
         camera.cameras.start("missing", take_over=True)
 
 
 def test_an_invalid_frame_is_refused_and_no_frame_reaches_the_disk(household, clock, tmp_path):
-    match_id = household.referee.start(["Ana", "Ben"], HouseRules.of(), None, PHONE)[0].id
-    cameras = CameraSessions(household.referee, clock)
+    match_id = household.match_service.start(["Ana", "Ben"], HouseRules.of(), None, PHONE)[0].id
+    cameras = CameraSessions(household.match_service, clock)
     token = cameras.start(match_id)
     with pytest.raises(BadPhoto, match="not a photo"):
         cameras.frame(token, b"GIF89a")
     for _, image in takewhile(lambda frame: frame[0] < 3, read_frames(SAMPLE_VIDEO)):
         clock.advance(seconds=0.2)
         cameras.frame(token, cv2.imencode(".jpg", image[..., ::-1])[1].tobytes())
-    assert household.referee.table(match_id).match.hand.top == "8S"
+    assert household.match_service.table(match_id).match.hand.top == "8S"
     assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"JFIF" in path.read_bytes()]

@@ -3,10 +3,10 @@
 import pytest
 
 from referee.assist.tap_moves import Tap
-from referee.matches.steps import Step, Submission
+from referee.matches.steps import PlannedStep, Submission
 from referee.matches.submit_tap import TapRejected, enter_tap
 from referee.rules import HouseRules
-from referee.rules.model.moves import Rewrite
+from referee.rules.model.moves import RewriteHand
 from support.table import Position
 
 SPREAD = ("deal", "Ana spreads 4S 5S 6S", "Ana discards KD")
@@ -15,11 +15,11 @@ SPREAD = ("deal", "Ana spreads 4S 5S 6S", "Ana discards KD")
 class Game:
     def __init__(self, household, players="Ana Ben Cy", **settings):
         self.household, rules = household, HouseRules.of(opening_wait=0, **settings)
-        self.id = household.referee.start(players.split(), rules, None, Submission("phone"))[0].id
+        self.id = household.match_service.start(players.split(), rules, None, Submission("phone"))[0].id
 
     @property
     def table(self):
-        return self.household.referee.table(self.id)
+        return self.household.match_service.table(self.id)
 
     @property
     def now(self):
@@ -27,7 +27,9 @@ class Game:
 
     def camera_enters(self, *lines):
         for line in lines:
-            self.household.referee.step(self.id, Step(self.now.moves(line)), Submission("camera"))
+            self.household.match_service.step(
+                self.id, PlannedStep(self.now.moves(line)), Submission("camera")
+            )
         return self
 
     def taps(self, *lines, tap=None, versions_behind=0):
@@ -64,7 +66,9 @@ def test_end_turn_that_was_meant_for_the_deal_button_ends_no_turn(game):
 def test_end_turn_after_a_discard_that_came_in_a_rewrite_ends_one_turn(game, clock):
     game.camera_enters("deal")
     clock.advance(seconds=30)
-    game.household.referee.step(game.id, Step([Rewrite(game.now.moves(*SPREAD))]), Submission("camera"))
+    game.household.match_service.step(
+        game.id, PlannedStep([RewriteHand(game.now.moves(*SPREAD))]), Submission("camera")
+    )
     game.rejects_as_duplicate("Ben discards")
 
 

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from referee.history.import_validation import check_match
 from referee.matches import timeline
-from referee.matches.steps import Step, Submission
-from referee.rules.model.moves import Amend
+from referee.matches.steps import PlannedStep, Submission
+from referee.rules.model.moves import AmendResult
 from referee.rules.play.decide import decide
 from referee.rules.scoring.payments import settle_up
 from referee.store.summary import summarize
-from support.family import Family, house_rules, seats_for
+from support.random_matches import RandomPlayers, house_rules, seats_for
 from support.table import seated
 
 NAMES = ["Ana", "Ben", "Cy", "Dee", "Eli", "Flo"]
@@ -25,7 +25,7 @@ seeds, seats = st.integers(0, 2**32), st.integers(2, 6)
 @settings(max_examples=80)
 @given(house_rules, seats, seeds)
 def test_legal_moves_are_never_refused_and_no_card_is_in_two_places(rules, players, seed):
-    family, players = Family(Random(seed)), seats_for(rules, players)
+    family, players = RandomPlayers(Random(seed)), seats_for(rules, players)
     match = seated(" ".join(NAMES[:players])).then({"type": "set_rules", "rules": rules}).match
     while not match.over:
         match = decide(match, family.next_step(match)).match
@@ -54,8 +54,8 @@ def test_legal_moves_are_never_refused_and_no_card_is_in_two_places(rules, playe
     for number, done in enumerate(match.finished, 1):
         old = done.result
         away, back = (
-            Amend(number, "redeal", ()),
-            Amend(number, old.ending, old.winners, old.dropper, old.also_lower),
+            AmendResult(number, "redeal", ()),
+            AmendResult(number, old.ending, old.winners, old.dropper, old.also_lower),
         )
         assert decide(match, [away, back]).match.chips == match.chips
 
@@ -71,25 +71,27 @@ def test_undo_restores_the_state_and_a_replay_of_the_log_gives_the_same(new_hous
     @given(house_rules, seats, seeds)
     def check_property(rules, players, seed):
         folder, random = f"data{next(folders)}", Random(seed)
-        household, family = new_household(folder), Family(random)
+        household, family = new_household(folder), RandomPlayers(random)
         with household.database.locked() as db:
             db.execute("PRAGMA synchronous = OFF")  # Only to take the thousands of steps quickly.
-        table, _ = household.referee.start(NAMES[: seats_for(rules, players)], rules, None, PHONE)
+        table, _ = household.match_service.start(NAMES[: seats_for(rules, players)], rules, None, PHONE)
         states = [table.match]
         while not table.match.over and len(states) < 120:
-            table = household.referee.step(table.id, Step(family.next_step(table.match)), PHONE)
+            table = household.match_service.step(table.id, PlannedStep(family.next_step(table.match)), PHONE)
             states.append(table.match)
             if random.random() < 0.05:
                 depth = random.randint(1, min(len(states) - 1, 2 * timeline.MAX_CACHED_STATES))
-                undone = [household.referee.undo(table.id, PHONE).match for _ in range(depth)]
+                undone = [household.match_service.undo(table.id, PHONE).match for _ in range(depth)]
                 assert undone == states[-2::-1][:depth]
-                redone = [household.referee.redo(table.id, PHONE).match for _ in range(depth)]
+                redone = [household.match_service.redo(table.id, PHONE).match for _ in range(depth)]
                 assert redone == states[-depth:]
         restarted = new_household(folder)
-        assert restarted.referee.table(table.id).match == states[-1]
+        assert restarted.match_service.table(table.id).match == states[-1]
         assert restarted.matches.page()[0][0].summary == summarize(states[-1])
         check_match(
-            table.header, restarted.referee.entries(table.id), {player.id for player in table.match.players}
+            table.header,
+            restarted.match_service.entries(table.id),
+            {player.id for player in table.match.players},
         )
 
     check_property()

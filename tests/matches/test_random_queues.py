@@ -8,7 +8,7 @@ import pytest
 
 from referee.history.hand_history import list_recorded_hands
 from referee.rules.messages.descriptions import describe_move
-from referee.rules.model.moves import Abandon, Declare, RemoveHand
+from referee.rules.model.moves import AbandonHand, DeclareResult, RemoveHand
 
 NAMES = "Ana Ben Cy Dee"
 FATES = ("answered", "repeated", "delayed", "answer lost")
@@ -30,7 +30,7 @@ class Simulation:
 
     @property
     def table(self):
-        return self.household.referee.table(self.match)
+        return self.household.match_service.table(self.match)
 
     def sheet(self):
         """Returns the request id and the record of each hand on the score sheet."""
@@ -39,7 +39,7 @@ class Simulation:
         return list(zip(ids, list_recorded_hands(table.match, table.timeline), strict=True))
 
     def sheet_ids_at(self, version):
-        timeline = self.household.referee.table_at(self.match, version).timeline
+        timeline = self.household.match_service.table_at(self.match, version).timeline
         return {steps[-1].request_id for steps in timeline.steps_by_hand}
 
     def edit(self):
@@ -60,7 +60,7 @@ class Simulation:
         hands = [hand | {"seconds_ago": hand["seconds_ago"] + lag} for hand in body["hands"]]
         before, sheet = self.table, [hand_id for hand_id, _ in self.sheet()]
         descriptions = {
-            hand_id: describe_move(Declare(hand.result.ending, hand.result.winners), before.match.names)
+            hand_id: describe_move(DeclareResult(hand.result.ending, hand.result.winners), before.match.names)
             for hand_id, hand in zip(sheet, before.match.finished, strict=True)
         }
         response = self.api.http.post(f"/matches/{self.match}/queued", json=body | {"hands": hands}).json
@@ -74,7 +74,7 @@ class Simulation:
         replaced = [hand_id for hand_id in sheet if hand_id not in {*left, *body["withdrawn"]}]
         new_steps = [step for step in after.timeline.active_steps if step.version > before.version]
         new_moves = [move for step in new_steps for move in step.moves]
-        if removals := sum(isinstance(move, RemoveHand | Abandon) for move in new_moves):
+        if removals := sum(isinstance(move, RemoveHand | AbandonHand) for move in new_moves):
             assert (body["theirs"], removals) == ("undo", len(listed))
             assert body["hands"] and all(hand["id"] in response["entered"] for hand in body["hands"])
             assert [descriptions[hand_id] for hand_id in replaced] == [

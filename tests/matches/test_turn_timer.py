@@ -26,19 +26,19 @@ def test_a_pause_keeps_what_was_left_through_a_restart(api, clock, household, ne
     match = api.new_match("Ana Ben", "deal", turn_seconds=15)
     for _ in range(2):
         clock.advance(seconds=5)
-        household.referee.pause(match, True)
+        household.match_service.pause(match, True)
     restarted = new_household()
     assert timer(new_client(restarted), match) == {"deadline": None, "paused_seconds": 10}
     for _ in range(2):
         clock.advance(seconds=20)
-        restarted.referee.pause(match, False)
+        restarted.match_service.pause(match, False)
     assert timer(api, match) == due(40)
 
 
 def test_pausing_after_the_clock_was_set_back_leaves_the_match_readable(api, clock, household):
     match = api.new_match("Ana Ben", "deal", turn_seconds=15)
     clock.advance(days=-400)
-    household.referee.pause(match, True)
+    household.match_service.pause(match, True)
     assert api.step(match, "Ana discards")["turn"] == 1
 
 
@@ -52,7 +52,7 @@ def test_an_undo_a_redo_or_a_correction_leaves_a_paused_timer_paused_until_play_
 ):
     match = api.new_match("Ana Ben", "deal", "Ana discards", turn_seconds=15)
     clock.advance(seconds=5)
-    household.referee.pause(match, True)
+    household.match_service.pause(match, True)
     for change in ("undo", "redo"):
         assert api.post(f"/matches/{match}/{change}").json["timer"] == {
             "deadline": None,

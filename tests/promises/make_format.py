@@ -66,7 +66,7 @@ def play(household):
         api.post(f"/matches/{every_move}/{change}")
     household.matches.set_note(every_move, "Christmas <b>\n“eve”")
     for_chips = api.new_match("Ana Ben Cy", *FOR_CHIPS, preset="classic", stake=25, stake_unit="cents")
-    household.rule_books.save("Ours", household.referee.table(for_chips).match.rules)
+    household.rule_books.save("Ours", household.match_service.table(for_chips).match.rules)
     synced = api.new_match("Ana Ben", "Ana wins drop", {"type": "set_rules", "rules": {"stake": 5}})
     hand = {"id": "offline", "ending": "drop", "winner": api.state(synced)["players"][1]}
     api.http.post(
@@ -75,17 +75,19 @@ def play(household):
     rematch = api.http.post(f"/matches/{synced}/rematch").json["next"].rpartition("/")[2]
     api.step(rematch, "deal")
     timed = api.new_match("Anna Ben", "deal", turn_seconds=15)
-    household.referee.pause(timed, True)
+    household.match_service.pause(timed, True)
     household.players.merge(
         household.players.find_by_name("Anna").id, household.players.find_by_name("Ana").id
     )
     deleted = api.new_match("Ben Cy", "Cy wins tonk_out")
     practice._random = Random(1)
     school = practice.start(household, "Kit", 1, "phone").id
-    while not (match := household.referee.table(school).match).finished or not match.hand:
+    while not (match := household.match_service.table(school).match).finished or not match.hand:
         move = bots.choose_move(Dealer(match).view_for(practice.HUMAN)) if match.hand else Deal()
         practice.play(household, school, [move], Submission("phone"))
-    sample = household.referee.start(["Ana", "Ben"], match.rules, None, Submission("phone"), "sample")[0].id
+    sample = household.match_service.start(["Ana", "Ben"], match.rules, None, Submission("phone"), "sample")[
+        0
+    ].id
     api.step(sample, "deal")
     matches = {
         each: {"state": api.state(each), "log": api.get(f"/matches/{each}/log").json}

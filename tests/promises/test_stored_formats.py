@@ -1,6 +1,6 @@
 """Data stored by any release opens intact in every later one.
 
-Each `format-N` folder before written by the release of that format, contains every move and fact that it had,
+Each `format-N` folder was written by the release of that format, contains every move and fact that it had,
 and never changes once released. `make_format.py` generates the current one.
 """
 

@@ -1,4 +1,4 @@
-from referee.rules.model.moves import Rewrite
+from referee.rules.model.moves import RewriteHand
 from support.table import play
 
 
@@ -9,5 +9,5 @@ def test_details_are_a_plain_dict_that_locates_the_refused_move():
 
 
 def test_a_refusal_inside_a_rewrite_gives_both_indexes():
-    rewrite = Rewrite(play().moves("deal", "Ana discards", "Ana discards"))
+    rewrite = RewriteHand(play().moves("deal", "Ana discards", "Ana discards"))
     assert play().refuses(rewrite).details == {"move": 0, "rewritten_move": 2, "player": 0}

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from referee.rules import Card, parse_cards
 from referee.rules.model.moves import Draw, Drop, Hit
 from referee.rules.play.decide import decide
-from support.family import house_rules
+from support.random_matches import house_rules
 from support.table import Position, play
 from tonk_school import bots, coach, odds, simulate
 from tonk_school.autoplay import deal_hand, next_move

@@ -42,7 +42,7 @@ def cards_in(text):
 def test_no_response_reveals_a_hidden_card_while_the_hand_is_in_play(api, household, start_practice, seed):
     match, response = start_practice(seed)
     seen, turns = set(), 0
-    while (state := household.referee.table(match).match).hand:
+    while (state := household.match_service.table(match).match).hand:
         seen |= {*Dealer(state).view_for(0).cards, *cards_in(json.dumps(api.state(match)["moves"]))}
         public = {card for move in state.hand.moves for card in getattr(move, "cards", None) or ()}
         public |= {move.card for move in state.hand.moves if type(move).__name__ in ("Hit", "Discard")}
@@ -86,7 +86,7 @@ def test_practice_has_no_undo_or_overrides_and_leaves_no_mark_on_the_household(
 
 def test_the_human_can_play_only_their_real_cards_and_must_draw_first(api, household, start_practice):
     match, _ = start_practice()
-    mine = Dealer(household.referee.table(match).match).view_for(0).cards
+    mine = Dealer(household.match_service.table(match).match).view_for(0).cards
     assert "Draw first" in send(api, match, {"type": "discard", "player": 0, "card": mine[0]}).text
     assert "still cards in the stock" in send(api, match, {"type": "stock_out", "player": 0}).text
     assert status_and_code(
@@ -98,7 +98,9 @@ def test_the_human_can_play_only_their_real_cards_and_must_draw_first(api, house
     assert status_and_code(send(api, match, {"type": "deal"})) == (422, "wrong_phase")
     send(api, match, {"type": "draw", "player": 0, "source": "stock"})
     other = next(
-        card for card in DECK if card not in Dealer(household.referee.table(match).match).view_for(0).cards
+        card
+        for card in DECK
+        if card not in Dealer(household.match_service.table(match).match).view_for(0).cards
     )
     assert status_and_code(send(api, match, {"type": "discard", "player": 0, "card": other})) == (
         422,

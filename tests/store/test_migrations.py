@@ -35,7 +35,7 @@ def test_a_migration_backs_the_file_up_first_and_a_failed_one_changes_nothing(
     assert path.read_bytes() == before
     monkeypatch.setattr(migrations, "SCRIPTS", [*scripts, "UPDATE matches SET summary = NULL;"])
     assert new_household().matches.page()[0][0].summary.points == (1, 0)
-    assert new_household().referee.table(match).version == 1
+    assert new_household().match_service.table(match).version == 1
     assert (path.parent / "backups" / f"format-{len(scripts)}.sqlite3").exists()
 
 

@@ -17,7 +17,7 @@ import pytest
 
 from referee.errors import StorageFailed
 from referee.matches.household import Household
-from referee.matches.steps import Step, Submission
+from referee.matches.steps import PlannedStep, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import Deal
 from referee.store import database
@@ -81,7 +81,7 @@ def test_a_full_disk_refuses_the_step_and_play_goes_on_once_there_is_room(api, h
     with household.database.locked() as db:
         db.execute("PRAGMA max_page_count = 100000")
     assert api.step(match, *[REDEAL] * 100, request_id="big")["hand"] == 102
-    assert new_household().referee.table(match).match == household.referee.table(match).match
+    assert new_household().match_service.table(match).match == household.match_service.table(match).match
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
@@ -121,12 +121,12 @@ def test_a_read_only_folder_is_named_at_the_start_and_in_mid_match(unprivileged_
         Database(unprivileged_folder)
     unprivileged_folder.chmod(0o700)
     with closing(Household(unprivileged_folder)) as household:
-        table, _ = household.referee.start(["Ana", "Ben"], HouseRules.of(), None, Submission("phone"))
+        table, _ = household.match_service.start(["Ana", "Ben"], HouseRules.of(), None, Submission("phone"))
         unprivileged_folder.chmod(0o500)
         with pytest.raises(StorageFailed, match=r"read-only .* Make it writable"):
-            household.referee.step(table.id, Step([Deal()]), Submission("phone"))
+            household.match_service.step(table.id, PlannedStep([Deal()]), Submission("phone"))
         unprivileged_folder.chmod(0o700)
-        assert household.referee.step(table.id, Step([Deal()]), Submission("phone")).version == 1
+        assert household.match_service.step(table.id, PlannedStep([Deal()]), Submission("phone")).version == 1
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_a_damaged_database_is_left_alone_and_the_backup_that_it_names_restores_
     assert f"copy {backup} in its place" in str(refusal.value)
     assert path.read_bytes() == damaged
     shutil.copy(backup, path)
-    assert new_household().referee.table(match).match.points == (1, 0)
+    assert new_household().match_service.table(match).match.points == (1, 0)
 
 
 def test_a_missing_database_is_replaced_with_a_warning_that_names_the_backup(

@@ -32,9 +32,9 @@ def as_move(line, names):
         case "shows", cards:
             return moves.Reveal(player, parse_cards(cards))
         case "claims", cards:
-            return moves.OpeningTonk((moves.Claim(player, parse_cards(cards)),))
+            return moves.OpeningTonk((moves.OpeningTonkClaim(player, parse_cards(cards)),))
         case "wins", [ending]:
-            return moves.Declare(ending, (player,))
+            return moves.DeclareResult(ending, (player,))
     simple_moves = {"drops": moves.Drop, "is up": moves.PassTo, "finds no stock": moves.StockOut}
     return simple_moves[line.partition(" ")[2]](player)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.assist.recovery import prompt_for_refusal
+from referee.assist.refusal_recovery import prompt_for_refusal
 from referee.assist.tap_moves import Tap, moves_for
 from referee.rules import Refusal
 from referee.rules.play.decide import decide

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from referee.store.keys import Keys
+from referee.store.access_keys import AccessKeys
 from support.client import Client, every_route, status_and_code
 from support.server import KEY
 
@@ -80,11 +80,11 @@ def test_a_key_from_the_environment_cannot_be_changed_from_a_page(api):
 
 
 def test_changing_the_key_revokes_both_links_and_survives_a_restart(household, new_client):
-    keys = household.keys = Keys(household.database.folder)
+    keys = household.keys = AccessKeys(household.database.folder)
     old = [keys.household, keys.watch]
     phone = new_client(household).phone()
     assert phone.http.post("/phones/key").status_code == 200
-    restarted = Keys(household.database.folder)
+    restarted = AccessKeys(household.database.folder)
     assert restarted.household == keys.household
     assert [restarted.role_of(key) for key in old] == [None, None]
     assert phone.get("/matches").status_code == 200
@@ -100,7 +100,7 @@ def test_a_new_data_folder_is_private_but_an_existing_shared_folder_keeps_its_mo
     (tmp_path / "shared" / "letter.txt").touch()
     household = new_household("empty")
     new_client(household).new_match()
-    Keys(tmp_path / "empty")
+    AccessKeys(tmp_path / "empty")
     household.database.back_up(household.clock().date())
     new_household("shared")
     assert not any(

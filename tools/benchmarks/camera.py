@@ -28,7 +28,7 @@ from referee.matches.household import Household
 from referee.matches.steps import Submission
 from referee.rules import HouseRules
 from tools.benchmarks.harness import HttpClient, Measurement, print_report, run_home_server
-from tools.benchmarks.match_fixtures import MatchPlayer
+from tools.benchmarks.match_fixtures import MatchDriver
 
 SAMPLE_VIDEO = Path(__file__).parents[2] / "samples" / "films" / "quick-hand.mp4"
 FULL_HD = (1920, 1080)
@@ -45,7 +45,7 @@ class FollowedMatch:
         self._now = datetime.now(UTC)
         self.household = Household(folder, clock=lambda: self._now)
         rules = HouseRules.of(target=99)
-        self.id = self.household.referee.start(["Ana", "Ben"], rules, None, Submission("phone"))[0].id
+        self.id = self.household.match_service.start(["Ana", "Ben"], rules, None, Submission("phone"))[0].id
         self._token = self.household.cameras.start(self.id)
 
     def send(self, frame: bytes | None, seconds_later: float = 1 / FRAMES_PER_SECOND) -> bool:
@@ -114,7 +114,7 @@ def measure_memory_growth(folder: Path, frames: list[bytes], minutes: int) -> It
         for frame in islice(cycle(frames), minutes * 60 * FRAMES_PER_SECOND):
             followed.send(frame)
             sizes.append(resident_megabytes())
-        hands_ruled = len(followed.household.referee.table(followed.id).match.finished)
+        hands_ruled = len(followed.household.match_service.table(followed.id).match.finished)
     window = round(len(sizes) * WARMUP_FRACTION)
     early, late = median(sizes[window : 2 * window]), median(sizes[-window:])
     detail = f"{early:.0f} MB to {late:.0f} MB; {hands_ruled} of {2 * len(sizes) // len(frames)} hands ruled"
@@ -137,7 +137,7 @@ def measure_taps_while_following(folder: Path, frames: list[bytes]) -> Iterator[
         return sent
 
     with run_home_server(folder) as url, ThreadPoolExecutor(1) as pool:
-        player, taps = MatchPlayer(HttpClient(url)), []
+        player, taps = MatchDriver(HttpClient(url)), []
         sending = pool.submit(send_frames, HttpClient(url))
         try:
             for _ in range(400):

@@ -134,7 +134,7 @@ def count_lost_steps(data: Path, results: LoadResults) -> int:
     lost = 0
     for (household_id, match), version in results.acknowledged.items():
         with closing(Household(data / "households" / household_id)) as household:
-            lost += max(0, version - household.referee.table(match).version)
+            lost += max(0, version - household.match_service.table(match).version)
     return lost
 
 

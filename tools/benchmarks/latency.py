@@ -24,7 +24,7 @@ from tools.benchmarks.harness import (
     run_home_server,
     run_server,
 )
-from tools.benchmarks.match_fixtures import STEPS_PER_HAND, MatchPlayer, create_export, store_matches
+from tools.benchmarks.match_fixtures import STEPS_PER_HAND, MatchDriver, create_export, store_matches
 
 PHOTO = Path(__file__).parents[2] / "samples" / "photos" / "showdown.jpg"
 POLL_SECONDS = 0.8
@@ -42,7 +42,7 @@ def measure_against_baseline(url: SplitResult, folder: Path) -> Iterator[Measure
     with run_server("tools.benchmarks.baseline_server", folder) as baseline_url:
         body = {"moves": [{"type": "discard", "player": 0}]}
         baseline = partial(HttpClient(baseline_url).send, "/tap", body)
-        players = [MatchPlayer(HttpClient(url), by_api=by_api) for by_api in ROUTES.values()]
+        players = [MatchDriver(HttpClient(url), by_api=by_api) for by_api in ROUTES.values()]
         base, *taps = interleaved_medians(400, [baseline, *players])
     for route, tap in zip(ROUTES, taps, strict=True):
         yield compare(f"A tap ({route}), against a bare commit", 3, base, tap)
@@ -50,7 +50,7 @@ def measure_against_baseline(url: SplitResult, folder: Path) -> Iterator[Measure
 
 def measure_with_many_matches(few: SplitResult, many: SplitResult) -> Iterator[Measurement]:
     clients = [HttpClient(few), HttpClient(many)]
-    players = [MatchPlayer(client) for client in clients]
+    players = [MatchDriver(client) for client in clients]
     yield compare("A tap, with 10,000 matches against 10", 1.5, *interleaved_medians(400, players))
     for name, path in {"The match list": "/matches", "The home page": "/"}.items():
         timers = [partial(client.send, path) for client in clients]
@@ -64,14 +64,14 @@ def measure_late_in_match(url: SplitResult) -> Iterator[Measurement]:
     for route, by_api in ROUTES.items():
         results = []
         for _ in range(3):
-            pair = [MatchPlayer(HttpClient(url), by_api=by_api).skip(taps) for taps in (40, 800)]
+            pair = [MatchDriver(HttpClient(url), by_api=by_api).skip(taps) for taps in (40, 800)]
             results.append(interleaved_medians(STEPS_PER_HAND, pair))
         early, late = map(median, zip(*results, strict=True))
         yield compare(f"A tap ({route}) at step 800, against step 50", 1.5, early, late)
 
 
 def measure_under_load(url: SplitResult) -> Iterator[Measurement]:
-    player, finished = MatchPlayer(HttpClient(url)), threading.Event()
+    player, finished = MatchDriver(HttpClient(url)), threading.Event()
     photo = PHOTO.read_bytes()
 
     def poll(client: HttpClient) -> None:
@@ -103,7 +103,7 @@ def measure_under_load(url: SplitResult) -> Iterator[Measurement]:
 
 
 def measure_during_import(url: SplitResult, folder: Path) -> Iterator[Measurement]:
-    content, player, taps = create_export(IMPORT_BYTES, folder), MatchPlayer(HttpClient(url)), []
+    content, player, taps = create_export(IMPORT_BYTES, folder), MatchDriver(HttpClient(url)), []
     with ThreadPoolExecutor(1) as pool:
         importing = pool.submit(HttpClient(url).upload, "/data/import", "file", content)
         while not importing.done():
@@ -116,7 +116,7 @@ def measure_during_import(url: SplitResult, folder: Path) -> Iterator[Measuremen
 
 def measure_page_weight(url: SplitResult) -> Iterator[Measurement]:
     client = HttpClient(url)
-    sizes, pending = {}, [MatchPlayer(client).skip(4).page, "/static/awake.webm", "/static/awake.mp4"]
+    sizes, pending = {}, [MatchDriver(client).skip(4).page, "/static/awake.webm", "/static/awake.mp4"]
     while pending:
         path = pending.pop()
         if path not in sizes:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from referee.history.json_export import export_json
 from referee.matches.household import Household
-from referee.matches.steps import Step, Submission
+from referee.matches.steps import PlannedStep, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import Move
 from referee.store import codec, event_log, player_records
@@ -39,7 +39,7 @@ def scripted_moves() -> Iterator[dict[str, object]]:
         yield from ({"type": "reveal", "player": player, "total": 20} for player in (second, third, fourth))
 
 
-class MatchPlayer:
+class MatchDriver:
     """Plays a match through the page's route or the API's. Each call taps once and returns milliseconds."""
 
     def __init__(self, client: HttpClient, *, by_api: bool = False) -> None:
@@ -52,7 +52,7 @@ class MatchPlayer:
         version, move = next(self._moves)
         return self._phone.send(self._route, {"moves": [move], "version": version, "request_id": new_id()})
 
-    def skip(self, taps: int) -> "MatchPlayer":
+    def skip(self, taps: int) -> "MatchDriver":
         for _ in range(taps):
             self()
         return self
@@ -62,13 +62,13 @@ def store_matches(folder: Path, matches: int) -> None:
     """Stores copies of two finished 17-hand matches: one in five move by move, the rest as results."""
     results = ({"type": "result", "ending": "drop", "winners": [hand % 4]} for hand in count())
     with closing(Household(folder)) as household:
-        referee, originals = household.referee, []
+        match_service, originals = household.match_service, []
         for script in (scripted_moves(), results):
-            table, _ = referee.start(PLAYER_NAMES, HouseRules.of(), None, Submission("benchmark"))
+            table, _ = match_service.start(PLAYER_NAMES, HouseRules.of(), None, Submission("benchmark"))
             while not table.match.over:
                 step = codec.decode(json.dumps([next(script)]), tuple[Move, ...])
-                table = referee.step(table.id, Step(step), Submission("benchmark"))
-            originals.append((table, referee.entries(table.id)))
+                table = match_service.step(table.id, PlannedStep(step), Submission("benchmark"))
+            originals.append((table, match_service.entries(table.id)))
         with household.database.transaction() as db:
             for age in range(matches - len(originals)):
                 table, entries = originals[age % 5 != 0]

@@ -9,11 +9,19 @@ from itertools import takewhile
 from msgspec import Struct
 
 from referee.assist.camera.inference.beam_search import UserAnswer
-from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, ends_the_hand
+from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, ends_the_hand
 from referee.assist.camera.inference.showdowns import stock_may_be_out
 from referee.assist.camera.observations import Observation, PileObservation, sorted_cards
 from referee.rules.model.cards import labels
-from referee.rules.model.moves import Declare, Discard, HandMove, Hit, LaySpread, StockOut, cards_in_move
+from referee.rules.model.moves import (
+    DeclareResult,
+    Discard,
+    HandMove,
+    Hit,
+    LaySpread,
+    StockOut,
+    cards_in_move,
+)
 from referee.rules.model.state import Match
 from referee.rules.play.card_locations import cards_in_spreads
 
@@ -21,7 +29,7 @@ _CLOSE_COST = 1.5  # A hypothesis within this of the best cannot be dismissed.
 _QUESTION_DELAY_SECONDS = 7.0  # The next move often settles the question.
 
 
-AnswerMeaning = UserAnswer | Declare | StockOut | None  # None: the hand is still being played.
+AnswerMeaning = UserAnswer | DeclareResult | StockOut | None  # None: the hand is still being played.
 
 
 class Ambiguity(Struct, frozen=True):
@@ -71,23 +79,23 @@ def ask_who_won(match: Match, best: Hypothesis) -> Ambiguity:
     for player in players:
         name = match.name(player)
         if hand.dropper == player:
-            answers.append((f"{name}, by the drop", Declare("drop", (player,), player)))
+            answers.append((f"{name}, by the drop", DeclareResult("drop", (player,), player)))
         elif hand.dropper is not None:
-            answers.append((f"{name}, by a catch", Declare("caught", (player,), hand.dropper)))
+            answers.append((f"{name}, by a catch", DeclareResult("caught", (player,), hand.dropper)))
         else:
             laid_last = last is not None and last.player == player and not isinstance(last, Discard)
-            answers.append((f"{name} went out", Declare("last_card", (player,))))
+            answers.append((f"{name} went out", DeclareResult("last_card", (player,))))
             if laid_last:
-                answers.append((f"{name} tonked out", Declare("tonk_out", (player,))))
+                answers.append((f"{name} tonked out", DeclareResult("tonk_out", (player,))))
     if hand.turn is not None and ends_the_hand(match, StockOut(hand.turn)):
         place = 0 if stock_may_be_out(best) else len(answers)
         answers.insert(place, ("The stock ran out", StockOut(hand.turn)))
-    answers += [("Nobody", Declare("redeal", ())), ("It is still going", None)]
+    answers += [("Nobody", DeclareResult("redeal", ())), ("It is still going", None)]
     text = "The cards were gathered up before the hand was seen to end. Who won it?"
     return Ambiguity(None, text, tuple(answers))
 
 
-def ask_about_undone(undone: Interpretation, match: Match) -> Ambiguity:
+def ask_about_undone(undone: ExplainedObservation, match: Match) -> Ambiguity:
     """Asks about a play that was undone but is still on the table."""
     text = f"Who {_describe_play(undone.moves, match)}? That was undone, but it still lies on the table."
     return Ambiguity(undone.observation_id, text, _player_answers(match, undone.player))
@@ -109,7 +117,7 @@ def _outcome(hypothesis: Hypothesis) -> object:
     return hand.turn, hand.dropper, seats, sorted(laid.owner for laid in hand.spreads), winners
 
 
-def _differs(one: Interpretation, other: Interpretation, seats: int) -> bool:
+def _differs(one: ExplainedObservation, other: ExplainedObservation, seats: int) -> bool:
     return one.player != other.player or (one.unseen_turns >= seats) != (other.unseen_turns >= seats)
 
 
@@ -134,7 +142,9 @@ def _describe_play(moves: Sequence[HandMove], match: Match) -> str:
     return f"laid {named or 'that spread'}"
 
 
-def _ask_between(action: str, own: Interpretation, theirs: Interpretation, match: Match) -> Ambiguity:
+def _ask_between(
+    action: str, own: ExplainedObservation, theirs: ExplainedObservation, match: Match
+) -> Ambiguity:
     if own.player is not None and own.player == theirs.player:
         missed = own.unseen_turns > theirs.unseen_turns
         no, yes = ("No", UserAnswer(own.player, False)), ("Yes", UserAnswer(own.player, True))

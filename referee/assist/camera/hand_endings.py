@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from referee.assist import hand_edits
+from referee.assist import edit_moves
 from referee.assist.camera.follower_output import ProposedEnding
 from referee.assist.camera.inference.hypothesis import Hypothesis
 from referee.assist.camera.observations import LaidCardsObservation, Observation
@@ -46,7 +46,7 @@ def split_moves(
 
 def propose_ending(ending_id: int, best: Hypothesis, match: Match, pending: Moves) -> ProposedEnding:
     names = match.names
-    step = tuple(hand_edits.step_to_reach(match.current_hand, best.moves))
+    step = tuple(edit_moves.step_to_reach(match.current_hand, best.moves))
     is_showdown = isinstance(pending[-1], Reveal)
     showdown = [move for move in best.moves if isinstance(move, Drop | StockOut | Reveal)]
     described = showdown if is_showdown else pending

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from referee.assist import hand_edits
+from referee.assist import edit_moves
 from referee.assist.camera import ambiguities, hand_endings, manual_moves
 from referee.assist.camera.follower_output import Foul, ProposedEnding
 from referee.assist.camera.inference.beam_search import BeamSearch, UserAnswer
-from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, undo_key
+from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, undo_key
 from referee.assist.camera.inference.seat_model import SeatModel
 from referee.assist.camera.observations import LaidCardsObservation, Observation
 from referee.assist.camera.observers.observation_log import ObservationLog
@@ -39,7 +39,7 @@ class HandFollower:
         self._showdown: dict[int, Observation] = {}
         """A complete showdown as it was observed, so that gathering up its cards does not retract it."""
         self._answers: dict[int, UserAnswer] = {}
-        self._undone_plays: dict[int, Interpretation] = {}
+        self._undone_plays: dict[int, ExplainedObservation] = {}
         """Spreads and hits that a user undid, by observation id."""
         self._called: dict[int, Foul] = {}
         self._fouls: dict[tuple[str, Cards], Foul] = {}
@@ -95,7 +95,7 @@ class HandFollower:
         wanted, pending = hand_endings.split_moves(self.best, self.log.observations, now)
         hand, self.offer, earlier = self._match.hand, None, self.offer
         if wanted and wanted != self._entered_moves():
-            return tuple(hand_edits.step_to_reach(hand, wanted)) if hand else wanted
+            return tuple(edit_moves.step_to_reach(hand, wanted)) if hand else wanted
         if pending:
             offer_id = earlier.id if earlier else 0
             self.offer = hand_endings.propose_ending(offer_id, self.best, self._match, pending)

@@ -5,7 +5,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, TappedDiscard, undo_key
+from referee.assist.camera.inference.hypothesis import (
+    ExplainedObservation,
+    Hypothesis,
+    TappedDiscard,
+    undo_key,
+)
 from referee.rules.model.moves import Discard, Drop, HandMove, Hit, LaySpread, StockOut, cards_in_move
 from referee.rules.model.state import Match
 from referee.rules.play.card_locations import cards_in_spreads
@@ -44,7 +49,7 @@ def restart_hypothesis(
     return start, {each.observation_id for each in hypothesis.interpretations()}
 
 
-def is_undone_play(interpretation: Interpretation, start: Hypothesis) -> bool:
+def is_undone_play(interpretation: ExplainedObservation, start: Hypothesis) -> bool:
     """Returns whether it is a spread or hit that was undone, and whose cards were not entered again."""
     plays = [move for move in interpretation.moves if isinstance(move, Hit | LaySpread)]
     cards = {card for move in plays for card in cards_in_move(move)}

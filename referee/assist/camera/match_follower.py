@@ -13,7 +13,7 @@ from referee.assist.camera.inference.seat_model import SeatModel
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.assist.camera.observers.table_observer import TableObserver
 from referee.errors import Stale
-from referee.rules.model.moves import Deal, Declare, Move, StockOut
+from referee.rules.model.moves import Deal, DeclareResult, Move, StockOut
 from referee.rules.model.state import Match
 from referee.rules.play.decide import find_refusal
 from referee.rules.play.hand_setup import is_untouched
@@ -82,7 +82,7 @@ class MatchFollower:
         if not 0 <= choice < len(ambiguity.answers):
             raise Invalid("answer", f"must be from 0 to {len(ambiguity.answers) - 1}, not {choice}.")
         meaning, self._asked = ambiguity.answers[choice][1], None
-        if isinstance(meaning, Declare | StockOut):
+        if isinstance(meaning, DeclareResult | StockOut):
             return (meaning,)
         if isinstance(meaning, UserAnswer) and ambiguity.observation_id is not None:
             self._hand.record_answer(ambiguity.observation_id, meaning)

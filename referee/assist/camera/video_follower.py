@@ -111,7 +111,7 @@ def _output_lines(match: Match, since: int = 0) -> Iterator[tuple[object, Output
 
 def _move_line(move: moves.HandMove, hand: Hand | None, match: Match) -> OutputLine:
     line: OutputLine = {"type": move.__struct_config__.tag}
-    if not isinstance(move, moves.Deal | moves.OpeningTonk | moves.Correct):
+    if not isinstance(move, moves.Deal | moves.OpeningTonk | moves.CorrectTracking):
         line["player"] = move.player
     named = [getattr(move, field, None) for field in ("card", "upcard")]
     line["cards"] = [str(card) for card in getattr(move, "cards", None) or filter(None, named)]

@@ -12,11 +12,19 @@ from typing import TypeVar
 from msgspec import Struct
 
 from card_vision import Reading, SeenCard
-from referee.assist import hand_edits
+from referee.assist import edit_moves
 from referee.assist.camera.follower_output import TableQuestion
 from referee.assist.table_photo import play_timing
 from referee.assist.table_photo.card_groups import GroupContents, analyze_group
-from referee.assist.table_photo.play_timing import Outcomes, Schedule, Script, Slot, Timings, UntappedPlay
+from referee.assist.table_photo.play_timing import (
+    InsertionPoint,
+    Outcomes,
+    PossiblePlayOrders,
+    Schedule,
+    Script,
+    UntappedPlay,
+)
+from referee.rules.grammar import join_words
 from referee.rules.messages.reasons import explain
 from referee.rules.model.cards import DECKS, Card, Cards, labels
 from referee.rules.model.moves import Discard, Move
@@ -25,7 +33,6 @@ from referee.rules.model.state import Hand, Match
 from referee.rules.play import guards
 from referee.rules.play.decide import decide
 from referee.rules.refusals import Invalid, Refusal, WrongPhase
-from referee.rules.text_format import join_words
 
 MAX_MISSED_ROUNDS = 10
 MAX_HIT_CHOICES = 6
@@ -116,7 +123,7 @@ def reconcile_photo(match: Match, groups: Sequence[Cards], answers: Sequence[int
         return Reconciliation(problems=tuple(problems))
     played = after.hand or after.finished[-1].play
     assert played is not None
-    step = tuple(hand_edits.step_to_reach(hand, played.moves))
+    step = tuple(edit_moves.step_to_reach(hand, played.moves))
     ending = None if after.hand else f"{join_words(map(after.name, after.finished[-1].result.winners))} wins"
     return Reconciliation(None, step, (*interview.found, _summary(after)), tuple(problems), ending)
 
@@ -139,7 +146,7 @@ class _Interview:
     def run(self, hand: Hand, contents: Sequence[GroupContents]) -> Match:
         """Returns the match with the photo's plays in it."""
         match, script = self._match, play_timing.build_script(self._match, self._ask_turn(hand))
-        schedule: dict[Slot, list[UntappedPlay]] = defaultdict(list)
+        schedule: dict[InsertionPoint, list[UntappedPlay]] = defaultdict(list)
         # A play changes no wait but that of the spread's owner, so each owner is searched alone.
         for plays in self._ask_players(hand, contents).values():
             for slot, placed in self._ask_times(script, plays, has_drawn=script[-1] in schedule).items():
@@ -228,7 +235,7 @@ class _Interview:
 
     def _ask_times(self, script: Script, plays: Sequence[UntappedPlay], *, has_drawn: bool) -> Schedule:
         """Asks until every schedule that is left has the same outcome, and returns one of them."""
-        slots = [item for item in reversed(script) if isinstance(item, Slot)]
+        slots = [item for item in reversed(script) if isinstance(item, InsertionPoint)]
         corrections = len({slot.correction for slot in slots} - {None})
         allowed = {play: {slot for slot in slots if slot.player == play.player} for play in plays}
         if idle := [play.player for play in plays if not allowed[play]]:
@@ -246,7 +253,7 @@ class _Interview:
             allowed[play] = self._ask(text, _time_options(times, corrections))
 
 
-def _most_decisive(timings: Timings) -> UntappedPlay:
+def _most_decisive(timings: PossiblePlayOrders) -> UntappedPlay:
     """Returns the play whose time leaves the fewest outcomes. The last wins a tie: it bounds the rest."""
 
     def rank(play: UntappedPlay) -> tuple[bool, int, float]:
@@ -256,7 +263,9 @@ def _most_decisive(timings: Timings) -> UntappedPlay:
     return min((play for play in reversed([*timings.by_play]) if len(timings.by_play[play]) > 1), key=rank)
 
 
-def _time_options(times: Mapping[Slot, Outcomes], corrections: int) -> dict[str, set[Slot]]:
+def _time_options(
+    times: Mapping[InsertionPoint, Outcomes], corrections: int
+) -> dict[str, set[InsertionPoint]]:
     """Returns an answer for each slot, newest first. The oldest share one if their outcomes are the same."""
     slots = list(times)
     named = len(slots)
@@ -268,7 +277,7 @@ def _time_options(times: Mapping[Slot, Outcomes], corrections: int) -> dict[str,
     return options | {"Earlier than that": set(slots[named:])}
 
 
-def _time_label(slot: Slot, corrections: int) -> str:
+def _time_label(slot: InsertionPoint, corrections: int) -> str:
     correction = f"correction {slot.correction}" if corrections > 1 else "the correction"
     if slot.is_skipped:
         return f"In the turn that {correction} skipped"

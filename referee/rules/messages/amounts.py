@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from referee.rules.grammar import join_words
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.results import Payment
-from referee.rules.text_format import join_words
 
 
 def format_in_unit(chips: int, unit: str, *, signed: bool = False) -> str:

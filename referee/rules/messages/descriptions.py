@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from referee.rules.grammar import format_ranges, join_words, pluralize
 from referee.rules.messages.amounts import format_amount
 from referee.rules.messages.reasons import ENDING_LABELS
 from referee.rules.model import moves
 from referee.rules.model.cards import labels
 from referee.rules.model.house_rules import SETTINGS, HouseRules, is_house_rule
-from referee.rules.text_format import format_ranges, join_words, pluralize
 
 
 def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
@@ -30,18 +30,18 @@ def describe_move(move: moves.Move, names: Sequence[str]) -> str:  # noqa: C901 
             return f"{claimants} claimed an opening tonk"
         case moves.PassTo():
             return f"Play went round to {who}"
-        case moves.Declare() | moves.Amend():
+        case moves.DeclareResult() | moves.AmendResult():
             winners = join_words(_name(names, winner) for winner in move.winners)
             how = ENDING_LABELS[move.ending].lower()
             if move.ending == "caught" and move.dropper is not None:
                 how = f"caught {_name(names, move.dropper)}'s drop"
             summary = ": ".join(filter(None, [winners, how]))
-            return f"Hand {move.hand} amended ({summary})" if isinstance(move, moves.Amend) else summary
-        case moves.LateResult():
+            return f"Hand {move.hand} amended ({summary})" if isinstance(move, moves.AmendResult) else summary
+        case moves.BackdatedResult():
             return describe_move(move.result, names)
         case moves.RemoveHand():
             return f"Hand {move.hand} removed"
-        case moves.Settle():
+        case moves.JudgeDrop():
             return f"{_name(names, move.dropper)}'s drop settled"
         case moves.Draw():
             card = f"{move.card.label} " if move.card else ""
@@ -122,20 +122,20 @@ _CATCH_PAYS_DESCRIPTIONS = {
     "covers": "A caught dropper pays for everyone.",
 }
 _FIXED_DESCRIPTIONS: dict[type, str] = {
-    moves.Correct: "The table corrected the referee",
-    moves.Rewrite: "An earlier move of this hand was changed",
-    moves.Abandon: "The hand was abandoned",
+    moves.CorrectTracking: "The table corrected the referee",
+    moves.RewriteHand: "An earlier move of this hand was changed",
+    moves.AbandonHand: "The hand was abandoned",
     moves.Reseat: "The seats changed",
     moves.SetRules: "The rules changed",
-    moves.Adjust: "Scores were carried over",
-    moves.Finish: "The table finished the night",
-    moves.End: "The match was ended early",
+    moves.AdjustScores: "Scores were carried over",
+    moves.AwardToLeader: "The table finished the night",
+    moves.CancelMatch: "The match was ended early",
 }
 
 
 def _is_incidental(move: moves.Move) -> bool:
     is_unnamed_discard = isinstance(move, moves.Discard) and not move.card
-    return is_unnamed_discard or isinstance(move, moves.PassTo | moves.Correct | moves.Abandon)
+    return is_unnamed_discard or isinstance(move, moves.PassTo | moves.CorrectTracking | moves.AbandonHand)
 
 
 def _name(names: Sequence[str], player: int) -> str:

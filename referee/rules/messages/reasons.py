@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from referee.rules.grammar import format_times, join_words, pluralize
 from referee.rules.model.base_types import Ending
 from referee.rules.model.cards import Cards, total
 from referee.rules.model.house_rules import PRESET_NAMES, PRESETS, SETTINGS, HouseRules, is_house_rule
-from referee.rules.model.results import Result, Rule
+from referee.rules.model.results import ReasonCode, Result
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.model.waits import WaitCause
 from referee.rules.scoring.hand_winner import judge_opening_tonks, judge_showdown, points_for
-from referee.rules.text_format import format_times, join_words, pluralize
 
 ENDING_LABELS: dict[Ending, str] = {
     "drop": "Dropped lowest",
@@ -22,7 +22,7 @@ ENDING_LABELS: dict[Ending, str] = {
     "stock_out": "Lowest when the stock ran out",
     "redeal": "Redeal",
 }
-_REASON_TEMPLATES: dict[Rule, str] = {
+_REASON_TEMPLATES: dict[ReasonCode, str] = {
     "dropper_lowest": "{dropper} dropped with {dropped}, lower than every other hand{entered}.",
     "tie_goes_to_dropper": (
         "{dropper} dropped with {dropped} and nobody{entered} is lower: a tie goes to the dropper."

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from referee.rules.grammar import pluralize
 from referee.rules.messages import amounts, reasons
 from referee.rules.model.cards import labels
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.scoring.payments import settle_up
-from referee.rules.text_format import pluralize
 
 
 class SharedRow(Struct, frozen=True):

@@ -21,14 +21,14 @@ ShownHand = Cards | Count
 """A hand at a showdown: its cards, or only its total."""
 
 
-class Bounds(NamedTuple):
+class InputLimits(NamedTuple):
     """Limits on a number or on a list's length. They apply to requests only, not to stored data."""
 
     lowest: int
     highest: int
 
 
-Total = Annotated[int, Bounds(1, MAX_TOTAL)]
+Total = Annotated[int, InputLimits(1, MAX_TOTAL)]
 
 
 class Player(Struct, frozen=True):

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from referee.rules.grammar import quoted
 from referee.rules.refusals import BadCard
-from referee.rules.text_format import quoted
 
 MAX_TEXT_LENGTH = 4000
 """About four times the length of the whole deck spelled out."""

@@ -84,13 +84,13 @@ class Revealed(_Fact, frozen=True, tag="revealed"):
     total: Count | None = None
 
 
-class Corrected(_Fact, frozen=True, tag="corrected"):
+class TrackingCorrected(_Fact, frozen=True, tag="corrected"):
     turn: Index | None = None
     waits: tuple[Count | None, ...] | None = None
     card_counts: tuple[Count | None, ...] | None = None
 
 
-class HandCleared(_Fact, frozen=True, tag="hand_cleared"):
+class HandAbandoned(_Fact, frozen=True, tag="hand_cleared"):
     pass
 
 
@@ -99,7 +99,7 @@ class HandEnded(_Fact, frozen=True, tag="hand_ended"):
     next_dealer: Index
 
 
-class LateHandEnded(HandEnded, frozen=True, tag="late_hand_ended"):
+class BackdatedHandAdded(HandEnded, frozen=True, tag="late_hand_ended"):
     """A hand that was played earlier, with its own seats and rules. The hand in play is not affected."""
 
     order: tuple[Index, ...]
@@ -125,11 +125,11 @@ class MatchReopened(_Fact, frozen=True, tag="match_reopened"):
     pass
 
 
-class MatchEnded(_Fact, frozen=True, tag="match_ended"):
+class MatchCanceled(_Fact, frozen=True, tag="match_ended"):
     pass
 
 
-class Finished(_Fact, frozen=True, tag="finished"):
+class MatchAwardedToLeader(_Fact, frozen=True, tag="finished"):
     """The players stopped, and the sole leader, if any, won the match."""
 
     winner: Index | None = None
@@ -163,19 +163,19 @@ HandFact = (
     | Dropped
     | StockRanOut
     | Revealed
-    | Corrected
+    | TrackingCorrected
 )
 MatchFact = (
     Dealt
-    | HandCleared
+    | HandAbandoned
     | HandEnded
-    | LateHandEnded
+    | BackdatedHandAdded
     | HandRemoved
     | ResultAmended
     | MatchWon
     | MatchReopened
-    | MatchEnded
-    | Finished
+    | MatchCanceled
+    | MatchAwardedToLeader
     | Adjusted
     | Seated
     | RulesSet

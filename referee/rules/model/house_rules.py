@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
+from referee.rules.grammar import join_words, quoted
 from referee.rules.model.cards import MAX_TOTAL
 from referee.rules.refusals import Invalid
-from referee.rules.text_format import join_words, quoted
 
 PRESET_NAMES = {"pull-up": "Pull Up & Deal", "playmore": "Playmore", "classic": "Classic"}
 DEFAULT_PRESET = "pull-up"
@@ -20,7 +20,7 @@ class Setting:
     """The allowed integers, or a map from each choice to its label."""
     optional: bool = False
     many: bool = False
-    offered: Callable[[Any], bool] = lambda value: False
+    is_published_variant: Callable[[Any], bool] = lambda value: False
     """Whether a published rule book offers this value as a variant, although no preset uses it."""
 
     def allows(self, value: object) -> bool:
@@ -76,7 +76,7 @@ class HouseRules:
         "Opening wait",
         "Turns before anyone may drop; 2 is the third-round drop.",
         range(10),
-        offered=lambda turns: turns == 0,
+        is_published_variant=lambda turns: turns == 0,
     )
     hit_wait: Literal["stack", "once", "off"] = _setting(
         "stack",
@@ -106,7 +106,7 @@ class HouseRules:
         "Dealt totals that win when claimed. Empty turns it off, the default with seven or nine cards.",
         range(1, MAX_TOTAL + 1),
         many=True,
-        offered=lambda totals: not totals,
+        is_published_variant=lambda totals: not totals,
     )
     opening_tie: Literal["first", "redeal"] = _setting(
         "first",
@@ -120,7 +120,7 @@ class HouseRules:
         "Wins for a tonk out",
         "For going out with no discard.",
         _POINTS_RANGE,
-        offered=lambda points: points == 1,
+        is_published_variant=lambda points: points == 1,
     )
     catch_points: int = _setting(1, "Wins for a catch", "For catching the dropper.", _POINTS_RANGE)
     ace_high: bool = _setting(
@@ -132,7 +132,7 @@ class HouseRules:
         "Seconds for a whole turn. Pull Up & Deal offers 15.",
         range(5, 601),
         optional=True,
-        offered=lambda seconds: True,
+        is_published_variant=lambda seconds: True,
     )
     stake: int | None = _setting(
         None,
@@ -140,14 +140,14 @@ class HouseRules:
         "What an ordinary win takes from each other player, in chips or cents.",
         range(1, 10_001),
         optional=True,
-        offered=lambda stake: True,
+        is_published_variant=lambda stake: True,
     )
     stake_unit: Literal["chips", "cents"] = _setting(
         "chips",
         "Unit of the stake",
         "How amounts are shown: 175, or 1.75.",
         {"chips": "Chips", "cents": "Cents"},
-        offered=lambda unit: True,
+        is_published_variant=lambda unit: True,
     )
     catch_pays: Literal["plain", "each_lower", "double", "covers"] = _setting(
         "plain",
@@ -245,7 +245,7 @@ def is_house_rule(rules: HouseRules, name: str) -> bool:
     if name == "tied_winners" or (name, value) == ("drop_tie", "dropper"):
         return True  # A preset needs a value, but the rule books do not give one.
     in_a_preset = any(value == getattr(preset, name) for preset in PRESETS.values())
-    return not in_a_preset and not SETTINGS[name].offered(value)
+    return not in_a_preset and not SETTINGS[name].is_published_variant(value)
 
 
 def preset_overrides(rules: HouseRules) -> dict[str, Any]:

@@ -9,9 +9,9 @@ from msgspec.structs import astuple
 from referee.rules.model.base_types import (
     MAX_PLAYERS,
     MAX_SEATS,
-    Bounds,
     Ending,
     Index,
+    InputLimits,
     Player,
     ShownHand,
     Source,
@@ -25,7 +25,7 @@ MAX_MOVES = 100
 """Per step."""
 MAX_REWRITTEN_MOVES = 1000
 MAX_ADJUSTED_POINTS, MAX_CHIPS = 999, 10**8
-Winners = Annotated[tuple[Index, ...], Bounds(0, MAX_PLAYERS)]
+Winners = Annotated[tuple[Index, ...], InputLimits(0, MAX_PLAYERS)]
 
 
 class _Move(Struct, frozen=True, tag_field="type", omit_defaults=True):
@@ -38,13 +38,13 @@ class Deal(_Move, frozen=True, tag="deal"):
     hands: tuple[Cards | None, ...] | None = None
 
 
-class Claim(Struct, frozen=True):
+class OpeningTonkClaim(Struct, frozen=True):
     player: Index
     cards: Cards
 
 
 class OpeningTonk(_Move, frozen=True, tag="opening_tonk"):
-    claims: Annotated[tuple[Claim, ...], Bounds(1, MAX_SEATS)]
+    claims: Annotated[tuple[OpeningTonkClaim, ...], InputLimits(1, MAX_SEATS)]
 
 
 class Draw(_Move, frozen=True, tag="draw"):
@@ -87,34 +87,46 @@ class Reveal(_Move, frozen=True, tag="reveal"):
     total: Total | None = None
 
 
-class Correct(_Move, frozen=True, tag="correct"):
+class CorrectTracking(_Move, frozen=True, tag="correct"):
     turn: Index | None = None
-    waits: tuple[Annotated[int, Bounds(0, MAX_CORRECTED_WAIT)] | None, ...] | None = None
-    card_counts: tuple[Annotated[int, Bounds(1, MAX_HELD_CARDS)] | None, ...] | None = None
+    waits: tuple[Annotated[int, InputLimits(0, MAX_CORRECTED_WAIT)] | None, ...] | None = None
+    card_counts: tuple[Annotated[int, InputLimits(1, MAX_HELD_CARDS)] | None, ...] | None = None
 
 
 TurnMove = Draw | LaySpread | Hit | Discard | Drop | StockOut
-HandMove = Deal | OpeningTonk | Draw | LaySpread | Hit | Discard | PassTo | Drop | StockOut | Reveal | Correct
+HandMove = (
+    Deal
+    | OpeningTonk
+    | Draw
+    | LaySpread
+    | Hit
+    | Discard
+    | PassTo
+    | Drop
+    | StockOut
+    | Reveal
+    | CorrectTracking
+)
 
 
-class Rewrite(_Move, frozen=True, tag="rewrite"):
-    moves: Annotated[tuple[HandMove, ...], Bounds(1, MAX_REWRITTEN_MOVES)]
+class RewriteHand(_Move, frozen=True, tag="rewrite"):
+    moves: Annotated[tuple[HandMove, ...], InputLimits(1, MAX_REWRITTEN_MOVES)]
 
 
-class Declare(_Move, frozen=True, tag="result"):
+class DeclareResult(_Move, frozen=True, tag="result"):
     ending: Ending
     winners: Winners
     dropper: Index | None = None
     also_lower: Winners = ()
 
 
-class Settle(_Move, frozen=True, tag="settle"):
+class JudgeDrop(_Move, frozen=True, tag="settle"):
     dropper: Index
     hands: tuple[ShownHand | None, ...]
 
 
-class Amend(_Move, frozen=True, tag="amend"):
-    hand: Annotated[int, Bounds(1, 10**7)]
+class AmendResult(_Move, frozen=True, tag="amend"):
+    hand: Annotated[int, InputLimits(1, 10**7)]
     ending: Ending
     winners: Winners
     dropper: Index | None = None
@@ -123,7 +135,7 @@ class Amend(_Move, frozen=True, tag="amend"):
 
 class Reseat(_Move, frozen=True, tag="seat"):
     order: tuple[Index, ...]
-    add: Annotated[tuple[Player | str, ...], Bounds(0, MAX_SEATS)] = ()
+    add: Annotated[tuple[Player | str, ...], InputLimits(0, MAX_SEATS)] = ()
     """New players. The referee resolves each to a household player before the rules see the move."""
     dealer: Index | None = None
 
@@ -132,29 +144,31 @@ class SetRules(_Move, frozen=True, tag="set_rules"):
     rules: HouseRules
 
 
-class Abandon(_Move, frozen=True, tag="abandon"):
+class AbandonHand(_Move, frozen=True, tag="abandon"):
     """Cancels the hand in play. Nobody scores, and the dealer stays the same."""
 
 
-class Adjust(_Move, frozen=True, tag="adjust"):
+class AdjustScores(_Move, frozen=True, tag="adjust"):
     """Points and chips to add, indexed by player."""
 
-    points: tuple[Annotated[int, Bounds(-MAX_ADJUSTED_POINTS, MAX_ADJUSTED_POINTS)] | None, ...] | None = None
-    chips: tuple[Annotated[int, Bounds(-MAX_CHIPS, MAX_CHIPS)] | None, ...] | None = None
+    points: (
+        tuple[Annotated[int, InputLimits(-MAX_ADJUSTED_POINTS, MAX_ADJUSTED_POINTS)] | None, ...] | None
+    ) = None
+    chips: tuple[Annotated[int, InputLimits(-MAX_CHIPS, MAX_CHIPS)] | None, ...] | None = None
 
 
-class Finish(_Move, frozen=True, tag="finish"):
+class AwardToLeader(_Move, frozen=True, tag="finish"):
     """Ends the match and awards it to the leader."""
 
 
-class End(_Move, frozen=True, tag="end"):
+class CancelMatch(_Move, frozen=True, tag="end"):
     """Ends the match with no winner."""
 
 
-class LateResult(_Move, frozen=True, tag="late_result"):
+class BackdatedResult(_Move, frozen=True, tag="late_result"):
     """The result of a hand that was played earlier, with the seats and rules of that time."""
 
-    result: Declare
+    result: DeclareResult
     order: tuple[Index, ...]
     rules: HouseRules
 
@@ -163,9 +177,21 @@ class RemoveHand(_Move, frozen=True, tag="remove_hand"):
     hand: int
 
 
-ApiMove = HandMove | Rewrite | Abandon | Declare | Settle | Amend | Reseat | SetRules | Adjust | Finish | End
+ApiMove = (
+    HandMove
+    | RewriteHand
+    | AbandonHand
+    | DeclareResult
+    | JudgeDrop
+    | AmendResult
+    | Reseat
+    | SetRules
+    | AdjustScores
+    | AwardToLeader
+    | CancelMatch
+)
 """The moves that a request may contain. The server creates the other two when it syncs offline hands."""
-Move = ApiMove | LateResult | RemoveHand
+Move = ApiMove | BackdatedResult | RemoveHand
 
 
 def cards_in_move(move: Move) -> Iterator[Card]:
@@ -175,7 +201,7 @@ def cards_in_move(move: Move) -> Iterator[Card]:
 def _cards_in(value: object) -> Iterator[Card]:
     if isinstance(value, Card):
         yield value
-    elif isinstance(value, Claim):
+    elif isinstance(value, OpeningTonkClaim):
         yield from value.cards
     elif isinstance(value, tuple):
         for item in value:

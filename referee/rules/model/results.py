@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from referee.rules.model.base_types import Count, Ending, Index
 from referee.rules.model.cards import Cards
 
-Rule = Literal[
+ReasonCode = Literal[
     "dropper_lowest",
     "tie_goes_to_dropper",
     "opponent_lower",
@@ -37,7 +37,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     ending: Ending
     winners: tuple[Index, ...]
     points: Count
-    rule: Rule
+    rule: ReasonCode
     dropper: Index | None = None
     totals: tuple[Count | None, ...] | None = None
     shown: tuple[Cards | None, ...] = ()

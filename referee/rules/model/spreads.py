@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from referee.rules.grammar import join_words
 from referee.rules.model.cards import DECKS, SUIT_NAMES, Card, Cards, labels
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import BadCard, CannotHit, NotASpread
-from referee.rules.text_format import join_words
 
 SpreadKind = Literal["set", "run"]
 MIN_SPREAD_SIZE, MAX_SET_SIZE = 3, 4

@@ -97,7 +97,7 @@ class Match(Struct, frozen=True):
     over: bool = False
     winner: int | None = None
     went_to_leader: bool = False
-    """True if the players ended the match with `Finish`, and not by reaching the target."""
+    """True if the players ended the match with `AwardToLeader`, and not by reaching the target."""
     adjustments: tuple[Adjustment, ...] = ()
 
     @property

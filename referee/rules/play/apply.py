@@ -24,9 +24,9 @@ def apply(match: Match, fact: facts.Fact) -> Match:  # noqa: C901 - one flat cas
     match fact:
         case facts.Dealt():
             return replace(match, dealer=fact.dealer, hand=_new_hand(match, fact))
-        case facts.HandCleared():
+        case facts.HandAbandoned():
             return replace(match, hand=None)
-        case facts.LateHandEnded():
+        case facts.BackdatedHandAdded():
             finished = FinishedHand(fact.result, fact.rules, fact.order, fact.dealer, None)
             match = _add_result(match, fact.result)
             return replace(match, finished=(*match.finished, finished), dealer=fact.next_dealer)
@@ -44,9 +44,9 @@ def apply(match: Match, fact: facts.Fact) -> Match:  # noqa: C901 - one flat cas
             return replace(match, hand=None, over=True, winner=fact.winner)
         case facts.MatchReopened():
             return replace(match, over=False, winner=None)
-        case facts.MatchEnded():
+        case facts.MatchCanceled():
             return replace(match, hand=None, over=True, winner=None)
-        case facts.Finished():
+        case facts.MatchAwardedToLeader():
             return replace(match, hand=None, over=True, winner=fact.winner, went_to_leader=True)
         case facts.Adjusted():
             adjustment = Adjustment(len(match.finished), fact.points, fact.chips, match.rules)
@@ -95,7 +95,7 @@ def _apply_to_hand(hand: Hand, fact: facts.HandFact) -> Hand:  # noqa: C901 - on
             hand = _append_move(hand, moves.Reveal(fact.player, fact.cards, fact.total))
             known = fact.cards or hand.seats[fact.player].known
             return _update_seat(hand, fact.player, known=known, stated_total=fact.total)
-        case facts.Corrected():
+        case facts.TrackingCorrected():
             return _apply_correction(hand, fact)
         case _:
             assert_never(fact)
@@ -124,8 +124,8 @@ def _apply_draw(hand: Hand, fact: facts.Drew) -> Hand:
     )
 
 
-def _apply_correction(hand: Hand, fact: facts.Corrected) -> Hand:
-    hand = _append_move(hand, moves.Correct(fact.turn, fact.waits, fact.card_counts))
+def _apply_correction(hand: Hand, fact: facts.TrackingCorrected) -> Hand:
+    hand = _append_move(hand, moves.CorrectTracking(fact.turn, fact.waits, fact.card_counts))
     for player, seat in hand.seats.items():
         if fact.waits and (wait := fact.waits[player]) is not None and wait != seat.wait:
             hand = _update_seat(hand, player, waits=(WaitCause("table"),) * wait)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from referee.rules.grammar import pluralize
 from referee.rules.model.cards import DECK, DECKS, Card, Cards, labels
 from referee.rules.model.spreads import fitting_cards
 from referee.rules.model.state import Hand, LaidSpread, Match
 from referee.rules.refusals import CardElsewhere, NotInHand, WrongCardCount
-from referee.rules.text_format import pluralize
 
 
 def known_locations(match: Match, besides: int | None = None) -> dict[Card, str]:

@@ -43,7 +43,7 @@ def _candidates(match: Match, player: int, cards: Cards) -> Iterator[moves.HandM
     if match.hand is None:
         return
     if cards:
-        yield moves.OpeningTonk((moves.Claim(player, cards),))
+        yield moves.OpeningTonk((moves.OpeningTonkClaim(player, cards),))
         yield moves.Reveal(player, cards)
     yield from (moves.Drop(player), moves.Draw(player, "stock"), moves.Draw(player, "discard"))
     yield moves.StockOut(player)
@@ -67,8 +67,8 @@ def _decide_each(
             raise
 
 
-def _rewrite(builder: StepBuilder, move: moves.Rewrite) -> None:
-    hand_setup.abandon(builder, moves.Abandon())
+def _rewrite(builder: StepBuilder, move: moves.RewriteHand) -> None:
+    hand_setup.abandon(builder, moves.AbandonHand())
     if not isinstance(move.moves[0], moves.Deal):
         raise Invalid("moves", "a rewrite starts with a deal.")
     _decide_each(builder, move.moves, "rewritten_move")
@@ -85,17 +85,17 @@ _HANDLERS: dict[type, Callable[[StepBuilder, Any], None]] = {
     moves.Drop: turns.drop,
     moves.StockOut: turns.stock_out,
     moves.Reveal: showdown.reveal,
-    moves.Declare: overrides.declare,
-    moves.Settle: overrides.settle,
-    moves.Amend: overrides.amend,
-    moves.LateResult: overrides.late_result,
+    moves.DeclareResult: overrides.declare,
+    moves.JudgeDrop: overrides.settle,
+    moves.AmendResult: overrides.amend,
+    moves.BackdatedResult: overrides.late_result,
     moves.RemoveHand: overrides.remove_hand,
-    moves.Correct: overrides.correct,
-    moves.Rewrite: _rewrite,
-    moves.Abandon: hand_setup.abandon,
+    moves.CorrectTracking: overrides.correct,
+    moves.RewriteHand: _rewrite,
+    moves.AbandonHand: hand_setup.abandon,
     moves.Reseat: match_setup.reseat,
     moves.SetRules: match_setup.set_rules,
-    moves.Adjust: overrides.adjust,
-    moves.Finish: match_setup.finish,
-    moves.End: match_setup.end,
+    moves.AdjustScores: overrides.adjust,
+    moves.AwardToLeader: match_setup.finish,
+    moves.CancelMatch: match_setup.end,
 }

@@ -2,17 +2,17 @@
 
 from itertools import chain
 
+from referee.rules.grammar import format_ranges
 from referee.rules.model.cards import Cards, labels, require_distinct, total
-from referee.rules.model.facts import Dealt, HandCleared
+from referee.rules.model.facts import Dealt, HandAbandoned
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.moves import Abandon, Deal, OpeningTonk
+from referee.rules.model.moves import AbandonHand, Deal, OpeningTonk
 from referee.rules.model.state import Hand, Match
 from referee.rules.play import guards
 from referee.rules.play.card_locations import require_could_hold
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import Invalid, NotATonk, TooLate, WrongCardCount
 from referee.rules.scoring.hand_winner import is_opening_tonk, judge_opening_tonks
-from referee.rules.text_format import format_ranges
 
 
 def deal(builder: StepBuilder, move: Deal) -> None:
@@ -40,9 +40,9 @@ def stock_after_deal(seats: int, rules: HouseRules) -> int:
     return stock
 
 
-def abandon(builder: StepBuilder, _move: Abandon) -> None:
+def abandon(builder: StepBuilder, _move: AbandonHand) -> None:
     guards.require_phase(builder.match, "playing", "showdown")
-    builder.record(HandCleared())
+    builder.record(HandAbandoned())
 
 
 def opening_tonk(builder: StepBuilder, move: OpeningTonk) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from referee.rules.model.base_types import MAX_PLAYERS, MAX_SEATS, MIN_SEATS, Player
 from referee.rules.model.cards import DECK
-from referee.rules.model.facts import Finished, MatchEnded, RulesSet, Seated
+from referee.rules.model.facts import MatchAwardedToLeader, MatchCanceled, RulesSet, Seated
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.moves import End, Finish, Reseat, SetRules
+from referee.rules.model.moves import AwardToLeader, CancelMatch, Reseat, SetRules
 from referee.rules.model.state import Match, clockwise
 from referee.rules.play import guards
 from referee.rules.play.step_builder import StepBuilder
@@ -58,14 +58,14 @@ def set_rules(builder: StepBuilder, move: SetRules) -> None:
     builder.update_winner()
 
 
-def finish(builder: StepBuilder, _move: Finish) -> None:
+def finish(builder: StepBuilder, _move: AwardToLeader) -> None:
     guards.require_phase(builder.match, "between_hands")
-    builder.record(Finished(leader(builder.match)))
+    builder.record(MatchAwardedToLeader(leader(builder.match)))
 
 
-def end(builder: StepBuilder, _move: End) -> None:
+def end(builder: StepBuilder, _move: CancelMatch) -> None:
     guards.require_not_over(builder.match)
-    builder.record(MatchEnded())
+    builder.record(MatchCanceled())
 
 
 def require_seat_count(seats: Sequence[object], field: str) -> None:

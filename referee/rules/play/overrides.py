@@ -5,13 +5,29 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from referee.rules.grammar import pluralize
 from referee.rules.messages.amounts import format_amount
 from referee.rules.model.base_types import Ending
 from referee.rules.model.cards import require_distinct
-from referee.rules.model.facts import Adjusted, Corrected, Finished, HandRemoved, LateHandEnded, ResultAmended
+from referee.rules.model.facts import (
+    Adjusted,
+    BackdatedHandAdded,
+    HandRemoved,
+    MatchAwardedToLeader,
+    ResultAmended,
+    TrackingCorrected,
+)
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.moves import Adjust, Amend, Correct, Declare, LateResult, RemoveHand, Settle
-from referee.rules.model.results import Result, Rule
+from referee.rules.model.moves import (
+    AdjustScores,
+    AmendResult,
+    BackdatedResult,
+    CorrectTracking,
+    DeclareResult,
+    JudgeDrop,
+    RemoveHand,
+)
+from referee.rules.model.results import ReasonCode, Result
 from referee.rules.model.state import Match
 from referee.rules.play import guards
 from referee.rules.play.step_builder import StepBuilder
@@ -19,14 +35,13 @@ from referee.rules.refusals import Invalid
 from referee.rules.scoring.hand_winner import judge_showdown, make_result
 from referee.rules.scoring.match_winner import first_to_win, leader
 from referee.rules.scoring.payments import with_payments
-from referee.rules.text_format import pluralize
 
 SHARED_ENDINGS: tuple[Ending, ...] = ("caught", "stock_out")
 ENDINGS_THAT_BEAT_A_DROP: tuple[Ending, ...] = ("caught", "tonk_out", "last_card")
 """The endings in which another player wins after a drop."""
 
 
-def declare(builder: StepBuilder, move: Declare) -> None:
+def declare(builder: StepBuilder, move: DeclareResult) -> None:
     match = builder.match
     guards.require_not_over(match)
     for player in move.winners:
@@ -38,7 +53,7 @@ def declare(builder: StepBuilder, move: Declare) -> None:
     builder.end_hand(_declared_result(move, "declared", match.order, match.rules))
 
 
-def settle(builder: StepBuilder, move: Settle) -> None:
+def settle(builder: StepBuilder, move: JudgeDrop) -> None:
     match = builder.match
     guards.require_not_over(match)
     guards.require_seated(match, move.dropper, "dropper")
@@ -48,7 +63,7 @@ def settle(builder: StepBuilder, move: Settle) -> None:
     builder.end_hand(replace(result, declared=True))
 
 
-def amend(builder: StepBuilder, move: Amend) -> None:
+def amend(builder: StepBuilder, move: AmendResult) -> None:
     match = builder.match
     if not 1 <= move.hand <= len(match.finished):
         raise Invalid(
@@ -65,7 +80,7 @@ def amend(builder: StepBuilder, move: Amend) -> None:
     _recompute_winner(builder)
 
 
-def late_result(builder: StepBuilder, move: LateResult) -> None:
+def late_result(builder: StepBuilder, move: BackdatedResult) -> None:
     match = builder.match
     guards.require_not_over(match)
     if move.rules.stake is not None and move.rules.stake_unit != match.rules.stake_unit:
@@ -81,7 +96,7 @@ def late_result(builder: StepBuilder, move: LateResult) -> None:
     result = with_payments(result, move.order, move.rules)
     dealer = match.dealer if match.dealer in move.order else move.order[-1]
     next_dealer = builder.dealer_after(result) if _is_between_hands_with(match, move.order) else match.dealer
-    builder.record(LateHandEnded(result, next_dealer, move.order, move.rules, dealer))
+    builder.record(BackdatedHandAdded(result, next_dealer, move.order, move.rules, dealer))
     builder.update_winner()
 
 
@@ -105,10 +120,10 @@ def _recompute_winner(builder: StepBuilder) -> None:
     if not match.went_to_leader:
         builder.set_winner(first_to_win(match))
     elif leader(match) != match.winner:
-        builder.record(Finished(leader(match)))
+        builder.record(MatchAwardedToLeader(leader(match)))
 
 
-def adjust(builder: StepBuilder, move: Adjust) -> None:
+def adjust(builder: StepBuilder, move: AdjustScores) -> None:
     match = builder.match
     guards.require_not_over(match)
     points = _amounts_by_player(match, move.points, "points")
@@ -137,7 +152,7 @@ def _require_no_negative_points(match: Match, field: str, hint: str) -> None:
         raise Invalid(field, f"{name} would be left with {lowest} wins. {hint}")
 
 
-def correct(builder: StepBuilder, move: Correct) -> None:
+def correct(builder: StepBuilder, move: CorrectTracking) -> None:
     match = builder.match
     guards.require_phase(match, "playing", "showdown")
     if move.turn is not None:
@@ -153,7 +168,7 @@ def correct(builder: StepBuilder, move: Correct) -> None:
                 raise Invalid(
                     "card_counts", f"{match.name(player)} can hold 1 to {sizes[-1]} cards, not {held}."
                 )
-    builder.record(Corrected(move.turn, move.waits, move.card_counts))
+    builder.record(TrackingCorrected(move.turn, move.waits, move.card_counts))
 
 
 def possible_counts(match: Match, player: int) -> range:
@@ -161,7 +176,9 @@ def possible_counts(match: Match, player: int) -> range:
     return range(1, match.rules.hand_size + has_drawn + 1)
 
 
-def _declared_result(move: Declare | Amend, rule: Rule, order: Sequence[int], rules: HouseRules) -> Result:
+def _declared_result(
+    move: DeclareResult | AmendResult, rule: ReasonCode, order: Sequence[int], rules: HouseRules
+) -> Result:
     guards.require_unique(move.winners, "winners")
     if move.ending == "redeal":
         if move.winners:

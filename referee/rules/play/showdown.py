@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from referee.rules.grammar import pluralize
 from referee.rules.model.base_types import ShownHand
 from referee.rules.model.cards import MAX_CARD_VALUE, MIN_CARD_VALUE, total
 from referee.rules.model.facts import Revealed
@@ -12,7 +13,6 @@ from referee.rules.play.card_locations import require_could_hold
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import AlreadyShown, ImpossibleTotal
 from referee.rules.scoring.hand_winner import judge_showdown
-from referee.rules.text_format import pluralize
 
 
 def reveal(builder: StepBuilder, move: Reveal) -> None:

@@ -2,17 +2,17 @@
 
 from msgspec.structs import replace
 
+from referee.rules.grammar import pluralize
 from referee.rules.messages.reasons import explain_wait
 from referee.rules.model import facts, moves, spreads, waits
 from referee.rules.model.base_types import Ending
-from referee.rules.model.results import Rule
+from referee.rules.model.results import ReasonCode
 from referee.rules.play import guards
 from referee.rules.play.card_locations import require_could_hold, require_not_elsewhere
 from referee.rules.play.showdown import end_hand_if_all_shown
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import CardElsewhere, Invalid, MustWait, StockEmpty
 from referee.rules.scoring.hand_winner import make_result
-from referee.rules.text_format import pluralize
 
 
 def draw(builder: StepBuilder, move: moves.Draw) -> None:
@@ -108,7 +108,7 @@ def _raise_wait(builder: StepBuilder, player: int, wait: int, cause: waits.WaitC
         builder.record(facts.WaitRaised(player, wait, cause))
 
 
-def _go_out_if_empty(builder: StepBuilder, player: int, ending: Ending, rule: Rule) -> None:
+def _go_out_if_empty(builder: StepBuilder, player: int, ending: Ending, rule: ReasonCode) -> None:
     if builder.hand.seats[player].count == 0:
         result = make_result(ending, [player], rule, builder.match.rules)
         builder.end_hand(replace(result, dropper=builder.hand.dropper))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from referee.rules.model.base_types import Ending, ShownHand
 from referee.rules.model.cards import MAX_TOTAL, Cards, total
 from referee.rules.model.house_rules import HouseRules, is_house_rule
-from referee.rules.model.results import Result, Rule
+from referee.rules.model.results import ReasonCode, Result
 from referee.rules.model.state import clockwise, total_of
 
 POINTS_SETTING: dict[Ending, str] = {
@@ -15,6 +15,7 @@ POINTS_SETTING: dict[Ending, str] = {
     "tonk_out": "tonk_out_points",
     "caught": "catch_points",
 }
+"""The setting that says how many wins each ending is worth. A redeal is worth 0, and any other ending 1."""
 
 
 def points_for(ending: Ending, rules: HouseRules) -> int:
@@ -24,7 +25,7 @@ def points_for(ending: Ending, rules: HouseRules) -> int:
 
 
 def make_result(
-    ending: Ending, winners: Sequence[int], rule: Rule, rules: HouseRules, settings: Sequence[str] = ()
+    ending: Ending, winners: Sequence[int], rule: ReasonCode, rules: HouseRules, settings: Sequence[str] = ()
 ) -> Result:
     """Builds a result with its points. `settings` names the `HouseRules` fields that decided it."""
     if ending in POINTS_SETTING:
@@ -86,7 +87,7 @@ def judge_showdown(
 
 
 def _break_tie(
-    best: tuple[int, ...], ending: Ending, rule: Rule, rules: HouseRules, *settings: str
+    best: tuple[int, ...], ending: Ending, rule: ReasonCode, rules: HouseRules, *settings: str
 ) -> Result:
     if len(best) == 1:
         return make_result(ending, best, rule, rules, settings)

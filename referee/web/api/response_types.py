@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from referee.matches.table import Table
+from referee.matches.loaded_match import LoadedMatch
 from referee.rules.checks import Ruling, make_ruling
 from referee.rules.model import state as model
 from referee.rules.model.base_types import Phase
@@ -116,7 +116,7 @@ class ErrorResponse(Struct):
     error: ErrorDetail
 
 
-def match_state(table: Table) -> MatchState:
+def match_state(table: LoadedMatch) -> MatchState:
     match, header, names = table.match, table.header, table.match.names
     hand, timer = match.hand or _NO_HAND, header.timer
     return MatchState(

@@ -3,15 +3,15 @@
 from flask import Blueprint, request
 from werkzeug import Response
 
-from referee.errors import Busy, CannotDo, Stale
-from referee.matches import photo_sync
+from referee.errors import Busy, Stale, StateConflict
+from referee.matches import photo_catch_up
 from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded
 from referee.web.access import caller
-from referee.web.context import household, referee, site
+from referee.web.context import household, match_service, site
 from referee.web.pages.table import table_fragment
 from referee.web.request_body import json_body, read_uploaded_photo, uploaded_file
 from referee.web.responses import as_json
-from referee.web.schemas.requests import PhotoSyncSchema
+from referee.web.schemas.requests import PhotoCatchUpSchema
 
 MAX_FRAME_BYTES = 4_000_000
 
@@ -26,7 +26,10 @@ def start(match_id: str) -> Response:
         return as_json({"token": token})
     except CameraInUse as in_use:
         return as_json({"in_use": str(in_use)})
-    except (CannotDo, Busy) as not_yet:  # The camera keeps waiting, so it carries over to the next match.
+    except (
+        StateConflict,
+        Busy,
+    ) as not_yet:  # The camera keeps waiting, so it carries over to the next match.
         return as_json({"not_yet": str(not_yet)})
 
 
@@ -67,17 +70,17 @@ def confirm(match_id: str, offer: int) -> Response:
 @pages.post("/photo")
 def photo(match_id: str) -> Response:
     reading, _ = read_uploaded_photo()
-    table = referee().table(match_id)
-    progress = photo_sync.sync_photo(table, photo_sync.find_table_spreads(table, reading))
+    table = match_service().table(match_id)
+    progress = photo_catch_up.sync_photo(table, photo_catch_up.find_table_spreads(table, reading))
     return as_json({"progress": progress, "advice": reading.advice})
 
 
 @pages.post("/photo/answers")
 def photo_answers(match_id: str) -> Response:
-    body, table = PhotoSyncSchema().load(json_body()), referee().table(match_id)
+    body, table = PhotoCatchUpSchema().load(json_body()), match_service().table(match_id)
     if body["version"] != table.version:
         raise Stale("The match has moved on since that photo was read. Take it again.")
-    return as_json({"progress": photo_sync.sync_photo(table, body["groups"], body["answers"])})
+    return as_json({"progress": photo_catch_up.sync_photo(table, body["groups"], body["answers"])})
 
 
 def _enforce_camera_limit(token: str) -> None:

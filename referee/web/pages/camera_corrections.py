@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from referee.assist.camera.follower_output import ProposedEnding
 from referee.assist.tap_moves import Tap, take_back_going_out
 from referee.rules.messages.descriptions import describe_move
-from referee.rules.model.moves import Deal, Declare, Reseat
+from referee.rules.model.moves import Deal, DeclareResult, Reseat
 from referee.rules.model.results import Result
 from referee.rules.model.state import Match
 from referee.rules.play.decide import decide
@@ -52,23 +52,23 @@ def result_corrections(match: Match, proposal: ProposedEnding) -> list[Button]:
     return buttons
 
 
-def _possible_wins(player: int, proposed: Result, match: Match) -> Iterator[Declare]:
+def _possible_wins(player: int, proposed: Result, match: Match) -> Iterator[DeclareResult]:
     """Yields the ways this player could have won if the camera mixed up the seats or misread a showdown."""
     dropper, order = proposed.dropper, match.order
     if proposed.rule in ("out_by_laying", "out_by_discard"):
-        yield Declare(proposed.ending, (player,))
+        yield DeclareResult(proposed.ending, (player,))
     elif proposed.rule == "opening_total":
-        yield Declare("opening_tonk", (player,))
+        yield DeclareResult("opening_tonk", (player,))
     elif dropper is None:
-        yield Declare("stock_out", (player,))
+        yield DeclareResult("stock_out", (player,))
     else:
         if proposed.ending == "caught":
             shift = order.index(player) - order.index(proposed.winners[0])
-            yield Declare("caught", (player,), order[(order.index(dropper) + shift) % len(order)])
+            yield DeclareResult("caught", (player,), order[(order.index(dropper) + shift) % len(order)])
         if proposed.ending == "drop" or player == dropper:
-            yield Declare("drop", (player,))
+            yield DeclareResult("drop", (player,))
         if player != dropper:
-            yield Declare("caught", (player,), dropper)
+            yield DeclareResult("caught", (player,), dropper)
 
 
 def _button(label: str, tap: Tap, match: Match) -> Button:

@@ -9,9 +9,10 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from referee.assist import disputes
+from referee.matches.loaded_match import LoadedMatch
 from referee.matches.rule_books import PRESET_BOOKS, have_same_settings
-from referee.matches.table import Table
 from referee.rules import checks
+from referee.rules.grammar import join_words, pluralize
 from referee.rules.messages.reasons import explain
 from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS
 from referee.rules.model.cards import Cards
@@ -20,8 +21,7 @@ from referee.rules.model.moves import Reveal
 from referee.rules.model.spreads import MIN_SPREAD_SIZE
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
-from referee.rules.text_format import join_words, pluralize
-from referee.web.context import household, is_visitor, referee
+from referee.web.context import household, is_visitor, match_service
 from referee.web.pages import form_fields
 from referee.web.pages.rules_form import usual_rules
 
@@ -34,7 +34,7 @@ TemplateContext = dict[str, Any]
 @dataclass(frozen=True)
 class Dispute:
     rules: HouseRules
-    table: Table | None = None
+    table: LoadedMatch | None = None
     hand: int | None = None
     """The number of the hand that the page was opened for."""
     match: Match | None = None
@@ -86,7 +86,7 @@ def _rule_on_drop(dispute: Dispute) -> TemplateContext:
             f"Did {who} have more than {total}? If not, enter the total above.",
             ReplyButton(answer, "higher", answer),
         )
-    scoring = disputes.ScoringOptions()
+    scoring = disputes.ScoreRulingButtons()
     if table and not table.is_practice:
         scoring = disputes.scoring_options(table.match, dispute.hand, drop)
     return {"drop": drop, "names": match.names, "table": table, "scoring": scoring}
@@ -188,7 +188,7 @@ def verdict(question: str) -> str:
 
 def _read_dispute() -> Dispute:
     if "match" in request.args:
-        table = referee().table(request.args["match"])
+        table = match_service().table(request.args["match"])
         hand = request.args.get("hand", 0, type=int)
         match = disputes.as_of_hand(table.match, hand)
         return Dispute(match.rules, table, hand if hand > 0 else None, match)
@@ -208,7 +208,7 @@ def _chosen_rules_name() -> str:
     return unquote(request.cookies.get("tonk_book", ""))
 
 
-def _seen_by_camera(table: Table) -> dict[int, Cards]:
+def _seen_by_camera(table: LoadedMatch) -> dict[int, Cards]:
     offer = household().cameras.status(table.id).offer
     return {
         move.player: move.cards or () for move in (offer.moves if offer else ()) if isinstance(move, Reveal)

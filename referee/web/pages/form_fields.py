@@ -12,7 +12,7 @@ from referee.rules.model.cards import MAX_TOTAL, Card, Cards, parse_cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
-from referee.store.names import clean_name
+from referee.store.name_validation import clean_name
 from referee.web.access import caller
 from referee.web.request_body import parse_int, request_digest
 

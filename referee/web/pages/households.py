@@ -8,7 +8,7 @@ from referee.hosting.host import Host
 from referee.hosting.limits import DAYS_TO_RESTORE
 from referee.matches.household import household_id_of
 from referee.rules.refusals import Invalid
-from referee.store.names import lookalike_key
+from referee.store.name_validation import lookalike_key
 from referee.web import access, cookie
 from referee.web.context import household, site
 from referee.web.pages.join import share_link, sign_in

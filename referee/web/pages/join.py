@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from referee.matches.household import household_id_of
 from referee.rules.refusals import Invalid
-from referee.store.keys import Role
+from referee.store.access_keys import Role
 from referee.web import access, cookie
 from referee.web.context import household, site
 from referee.web.responses import form_success

@@ -5,8 +5,8 @@ from flask import Blueprint, Response, render_template, request, url_for
 from referee.history import hand_history
 from referee.history.score_chart import build_score_chart
 from referee.matches.submit_tap import enter_tap
-from referee.rules.model.moves import Amend
-from referee.web.context import household, referee
+from referee.rules.model.moves import AmendResult
+from referee.web.context import household, match_service
 from referee.web.pages import form_fields
 from referee.web.pages.move_forms import read_result, result_tap
 from referee.web.responses import form_success
@@ -41,7 +41,7 @@ def erase() -> Response:
 
 @pages.get("/<match_id>/record")
 def page(match_id: str) -> str:
-    table = referee().table(match_id)
+    table = match_service().table(match_id)
     match, hands = table.match, hand_history.list_recorded_hands(table.match, table.timeline)
     return render_template(
         "record.html", table=table, match=match, hands=hands, race=build_score_chart(match)
@@ -50,21 +50,21 @@ def page(match_id: str) -> str:
 
 @pages.get("/<match_id>/steps")
 def steps(match_id: str) -> str:
-    table = referee().table(match_id)
-    return render_template("steps.html", table=table, entries=referee().entries(match_id))
+    table = match_service().table(match_id)
+    return render_template("steps.html", table=table, entries=match_service().entries(match_id))
 
 
 @pages.get("/<match_id>/hands/<int:number>/amend")
 def amend_page(match_id: str, number: int) -> str:
-    table = referee().table(match_id)
+    table = match_service().table(match_id)
     hand = hand_history.get_finished_hand(table.match, number)
     return render_template("move_forms/amend.html", table=table, match=table.match, number=number, hand=hand)
 
 
 @pages.post("/<match_id>/hands/<int:number>/amend")
 def amend(match_id: str, number: int) -> Response:
-    result = read_result(hand_history.get_finished_hand(referee().table(match_id).match, number).order)
-    amend = Amend(number, result.ending, result.winners, result.dropper, result.also_lower)
+    result = read_result(hand_history.get_finished_hand(match_service().table(match_id).match, number).order)
+    amend = AmendResult(number, result.ending, result.winners, result.dropper, result.also_lower)
     enter_tap(household(), match_id, result_tap(amend), form_fields.submission())
     return form_success(url_for("match_history.page", match_id=match_id), f"Hand {number} is amended.")
 

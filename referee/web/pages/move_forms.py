@@ -8,9 +8,9 @@ from flask import Blueprint, Response, render_template, request, url_for
 from msgspec.structs import replace
 
 from referee.assist.tap_moves import Tap
+from referee.matches.loaded_match import LoadedMatch
 from referee.matches.seat_changes import build_reseat, changes_nothing
 from referee.matches.submit_tap import enter_tap
-from referee.matches.table import Table
 from referee.rules.messages.reasons import ENDING_LABELS
 from referee.rules.model import moves
 from referee.rules.model.base_types import Ending
@@ -22,7 +22,7 @@ from referee.rules.play.guards import require_hand
 from referee.rules.play.hand_setup import stock_after_deal
 from referee.rules.play.overrides import ENDINGS_THAT_BEAT_A_DROP, possible_counts
 from referee.rules.refusals import Invalid
-from referee.web.context import household, referee
+from referee.web.context import household, match_service
 from referee.web.pages import form_fields
 from referee.web.pages.rules_form import read_rules
 from referee.web.request_body import parse_int
@@ -33,14 +33,14 @@ pages = Blueprint("move_forms", __name__, url_prefix="/matches/<match_id>")
 
 @dataclass(frozen=True)
 class MoveForm:
-    read: Callable[[Table], Tap]
+    read: Callable[[LoadedMatch], Tap]
     probe: Callable[[Match], moves.Move]
     """Returns a harmless move of this type. If the rules refuse it, the page shows why and no form."""
     timing: Literal["this_hand", "any_time", "between_hands"] = "this_hand"
     """A `between_hands` form that is sent during a hand asks whether to abandon that hand."""
 
 
-def _read_deal(table: Table) -> Tap:
+def _read_deal(table: LoadedMatch) -> Tap:
     match, hands = table.match, form_fields.without_totals(form_fields.read_hands(table.match))
     deal = moves.Deal(
         form_fields.read_choice("dealer", match.order),
@@ -50,11 +50,11 @@ def _read_deal(table: Table) -> Tap:
     return Tap((deal,), replace=form_fields.read_choice("replace", [0]))
 
 
-def _read_claims(table: Table) -> Tap:
+def _read_claims(table: LoadedMatch) -> Tap:
     hands = form_fields.without_totals(form_fields.read_hands(table.match))
     if not hands:
         raise Invalid("claims", "enter the hand of each player who claims an opening tonk.")
-    return Tap((moves.OpeningTonk(tuple(moves.Claim(*claim) for claim in hands.items())),))
+    return Tap((moves.OpeningTonk(tuple(moves.OpeningTonkClaim(*claim) for claim in hands.items())),))
 
 
 def endings_with_dropper(rules: HouseRules) -> tuple[Ending, ...]:
@@ -62,7 +62,7 @@ def endings_with_dropper(rules: HouseRules) -> tuple[Ending, ...]:
     return ENDINGS_THAT_BEAT_A_DROP if rules.final_turns else ("caught",)
 
 
-def read_result(players: Sequence[int]) -> moves.Declare:
+def read_result(players: Sequence[int]) -> moves.DeclareResult:
     ending = form_fields.read_choice("ending", ENDING_LABELS)
     if ending is None:
         raise Invalid("ending", "say how the hand ended.")
@@ -70,19 +70,19 @@ def read_result(players: Sequence[int]) -> moves.Declare:
     dropper = form_fields.read_choice("dropper", players)
     others = [player for player in players if player != dropper and player not in winners]
     also_lower = form_fields.read_choices("also_lower", others)
-    return moves.Declare(ending, tuple(sorted(winners)), dropper, tuple(also_lower))
+    return moves.DeclareResult(ending, tuple(sorted(winners)), dropper, tuple(also_lower))
 
 
-def result_tap(move: moves.Declare | moves.Amend) -> Tap:
+def result_tap(move: moves.DeclareResult | moves.AmendResult) -> Tap:
     """The form asks who else was lower only if it has a dropper, so only then is that marked as answered."""
     return Tap((move,), answered=() if move.dropper is None else ("also_lower",))
 
 
-def _read_declared_result(table: Table) -> Tap:
+def _read_declared_result(table: LoadedMatch) -> Tap:
     return result_tap(read_result(table.match.order))
 
 
-def _read_correction(table: Table) -> Tap:
+def _read_correction(table: LoadedMatch) -> Tap:
     """Sends only the fields that the user changed, so another phone's taps since then are kept."""
     match, hand = table.match, require_hand(table.match, "playing", "showdown")
     waits = {player: seat.wait for player, seat in hand.seats.items()}
@@ -96,12 +96,12 @@ def _read_correction(table: Table) -> Tap:
         if _was_changed(field := f"count{player}"):
             allowed = possible_counts(match, player)
             new_counts[player] = form_fields.read_int(field, f"{match.name(player)}'s cards", allowed)
-    correction = moves.Correct(
+    correction = moves.CorrectTracking(
         form_fields.read_choice("turn", match.order) if _was_changed("turn") else None,
         match.by_player(waits | new_waits) if new_waits else None,
         match.by_player(counts | new_counts) if new_counts else None,
     )
-    if correction == moves.Correct():
+    if correction == moves.CorrectTracking():
         raise Invalid("corrections", "nothing has been changed. Change what the referee has wrong.")
     return Tap((correction,))
 
@@ -110,7 +110,7 @@ def _was_changed(field: str) -> bool:
     return request.form.get(field) != request.form.get(f"shown_{field}")
 
 
-def _read_seats(table: Table) -> Tap:
+def _read_seats(table: LoadedMatch) -> Tap:
     move = build_reseat(household(), table, *form_fields.read_seats())
     stock_after_deal(len(move.order), table.match.rules)
     if changes_nothing(table.match, move):
@@ -118,7 +118,7 @@ def _read_seats(table: Table) -> Tap:
     return Tap((move,))
 
 
-def _read_house_rules(table: Table) -> Tap:
+def _read_house_rules(table: LoadedMatch) -> Tap:
     rules, save_as = read_rules()
     stock_after_deal(len(table.match.order), rules)
     if rules == table.match.rules:
@@ -129,7 +129,7 @@ def _read_house_rules(table: Table) -> Tap:
     return Tap((moves.SetRules(rules),), save_as=save_as)
 
 
-def _read_scores(table: Table) -> Tap:
+def _read_scores(table: LoadedMatch) -> Tap:
     """Adjusts the scores to the values in the form, whatever was scored in the meantime."""
     match, points, chips = table.match, {}, {}
     for player, name in enumerate(match.names):
@@ -139,17 +139,17 @@ def _read_scores(table: Table) -> Tap:
             points[player] = wins - match.points[player]
         if (field := f"chips{player}") in request.form:
             chips[player] = form_fields.read_balance(field, name, match.rules) - match.chips[player]
-    return Tap((moves.Adjust(match.by_player(points), match.by_player(chips)),))
+    return Tap((moves.AdjustScores(match.by_player(points), match.by_player(chips)),))
 
 
 _FORMS = {
     "deal": MoveForm(
-        _read_deal, lambda match: moves.Rewrite((moves.Deal(),)) if match.hand else moves.Deal()
+        _read_deal, lambda match: moves.RewriteHand((moves.Deal(),)) if match.hand else moves.Deal()
     ),
     "claims": MoveForm(_read_claims, lambda _: moves.OpeningTonk(())),
-    "result": MoveForm(_read_declared_result, lambda _: moves.Declare("redeal", ())),
-    "correct": MoveForm(_read_correction, lambda _: moves.Correct()),
-    "scores": MoveForm(_read_scores, lambda _: moves.End(), "any_time"),
+    "result": MoveForm(_read_declared_result, lambda _: moves.DeclareResult("redeal", ())),
+    "correct": MoveForm(_read_correction, lambda _: moves.CorrectTracking()),
+    "scores": MoveForm(_read_scores, lambda _: moves.CancelMatch(), "any_time"),
     "seats": MoveForm(_read_seats, lambda match: moves.Reseat(match.order), "between_hands"),
     "house_rules": MoveForm(_read_house_rules, lambda match: moves.SetRules(match.rules), "between_hands"),
 }
@@ -158,15 +158,15 @@ _FORM_ROUTE = f"/<any({', '.join(_FORMS)}):form>"
 
 @pages.get("/hand", endpoint="moves")
 def moves_page(match_id: str) -> str:
-    table = referee().table(match_id)
+    table = match_service().table(match_id)
     return render_template("move_forms/moves.html", table=table, match=table.match)
 
 
 @pages.get(_FORM_ROUTE)
 def page(match_id: str, form: str) -> str:
-    table, move_form = referee().table(match_id), _FORMS[form]
+    table, move_form = match_service().table(match_id), _FORMS[form]
     match = table.match
-    abandon = [moves.Abandon()] if move_form.timing == "between_hands" and match.hand else []
+    abandon = [moves.AbandonHand()] if move_form.timing == "between_hands" and match.hand else []
     return render_template(
         f"move_forms/{form}.html",
         table=table,
@@ -176,13 +176,13 @@ def page(match_id: str, form: str) -> str:
         for_hand=match.hand_number if move_form.timing == "this_hand" else None,
         books=household().rule_books.all(),
         members=household().players.all(),
-        why_turn_stays=find_refusal(match, moves.Correct(turn=match.dealer)),
+        why_turn_stays=find_refusal(match, moves.CorrectTracking(turn=match.dealer)),
     )
 
 
 @pages.post(_FORM_ROUTE)
 def send(match_id: str, form: str) -> Response:
-    tap = _FORMS[form].read(referee().table(match_id))
+    tap = _FORMS[form].read(match_service().table(match_id))
     tap = replace(tap, hand=request.form.get("hand", type=int))
     enter_tap(household(), match_id, tap, form_fields.submission())
     return form_success(url_for("table.page", match_id=match_id))

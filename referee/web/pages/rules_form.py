@@ -7,6 +7,7 @@ from flask import Blueprint, Response, request, url_for
 
 from referee.matches.rule_books import PRESET_BOOKS, have_same_settings
 from referee.matches.start_match import last_used_rules
+from referee.rules.grammar import format_ranges
 from referee.rules.model.house_rules import (
     DEFAULT_PRESET,
     DEFAULT_RULES,
@@ -17,11 +18,10 @@ from referee.rules.model.house_rules import (
     preset_overrides,
 )
 from referee.rules.refusals import Invalid
-from referee.rules.text_format import format_ranges
 from referee.store.records import RuleBook
 from referee.web.context import household, is_visitor
 from referee.web.pages import form_fields
-from referee.web.pages.rule_questions import PRESET_VALUE, QUESTIONS
+from referee.web.pages.rules_questionnaire import PRESET_VALUE, QUESTIONS
 from referee.web.request_body import parse_int
 from referee.web.responses import as_json, form_success
 

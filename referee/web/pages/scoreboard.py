@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, render_template
 
 from referee.matches.last_event import describe_last_entry
-from referee.web.context import household, referee
+from referee.web.context import household, match_service
 from referee.web.polling import poll_response
 
 pages = Blueprint("scoreboard", __name__, url_prefix="/watch")
@@ -21,5 +21,5 @@ def board() -> Response:
 
 def _render(template: str) -> str:
     shown = household().matches.current()
-    table = referee().table(shown.id) if shown else None
+    table = match_service().table(shown.id) if shown else None
     return render_template(template, table=table, news=describe_last_entry(table) if table else "")

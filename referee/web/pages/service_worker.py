@@ -6,7 +6,7 @@ from pathlib import Path
 
 from flask import Blueprint, Response, render_template, url_for
 
-from referee.resources import resource_dir
+from referee.bundled_files import resource_dir
 from referee.store import codec
 
 _STATIC = Path(__file__).parents[1] / "static"

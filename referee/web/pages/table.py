@@ -7,15 +7,15 @@ from werkzeug import Response
 from referee.assist import reading_checks
 from referee.history.standings import combined_balances
 from referee.matches import start_match
+from referee.matches.loaded_match import LoadedMatch
 from referee.matches.offline_sync import BaseVersion, SyncRequest, sync_hands
 from referee.matches.steps import Submission
 from referee.matches.submit_tap import enter_tap
-from referee.matches.table import Table
 from referee.rules.refusals import Invalid
 from referee.store.records import MAX_REQUEST_ID_LENGTH
 from referee.web import cookie
 from referee.web.access import caller
-from referee.web.context import household, local_now, referee, site
+from referee.web.context import household, local_now, match_service, site
 from referee.web.pages.tap_request import read_tap
 from referee.web.polling import poll_response
 from referee.web.request_body import json_body, json_submission, read_uploaded_photo
@@ -27,7 +27,7 @@ pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
 
 @pages.get("")
 def page(match_id: str) -> Response:
-    table = referee().table(match_id)
+    table = match_service().table(match_id)
     if table.is_practice:
         endpoint = site().menus.tables.get(table.header.kind, "match_history.page")
         return redirect(url_for(endpoint, match_id=match_id))
@@ -50,25 +50,25 @@ def tap(match_id: str) -> Response:
 
 @pages.post("/undo")
 def undo(match_id: str) -> Response:
-    referee().undo(match_id, json_submission(VersionedSchema().load(json_body())))
+    match_service().undo(match_id, json_submission(VersionedSchema().load(json_body())))
     return table_fragment(match_id)
 
 
 @pages.post("/redo")
 def redo(match_id: str) -> Response:
-    referee().redo(match_id, json_submission(VersionedSchema().load(json_body())))
+    match_service().redo(match_id, json_submission(VersionedSchema().load(json_body())))
     return table_fragment(match_id)
 
 
 @pages.post("/timer/<any(pause, resume):action>")
 def timer(match_id: str, action: str) -> Response:
-    referee().pause(match_id, action == "pause")
+    match_service().pause(match_id, action == "pause")
     return table_fragment(match_id)
 
 
 @pages.get("/rules")
 def rules(match_id: str) -> str:
-    table = referee().table(match_id)
+    table = match_service().table(match_id)
     return render_template("rules.html", table=table, rules=table.match.rules)
 
 
@@ -100,7 +100,7 @@ def rematch(match_id: str) -> Response:
 @pages.post("/photo/<any(cards, table):subject>")
 def photo(match_id: str, subject: str) -> Response:
     """Reads a photo, and checks the reading against the cards that the match already knows."""
-    match = referee().table(match_id).match
+    match = match_service().table(match_id).match
     reading, fields = read_uploaded_photo(reading_checks.hand_sizes(match) if subject == "table" else ())
     if subject == "cards":
         impossible = reading_checks.impossible_cards(match, fields.get("player"))
@@ -112,12 +112,12 @@ def photo(match_id: str, subject: str) -> Response:
 def table_fragment(match_id: str) -> Response:
     return poll_response(
         f"table {match_id}",
-        lambda: _render("partials/table.html", referee().table(match_id)),
+        lambda: _render("partials/table.html", match_service().table(match_id)),
         lambda current: f"{current.revision()} {hash(current.cameras.status(match_id))}",
     )
 
 
-def _render(template: str, table: Table) -> str:
+def _render(template: str, table: LoadedMatch) -> str:
     live_id = household().matches.live_id() if table.is_real else None
     return render_template(
         template,

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from referee.assist.available_actions import available_move_types, endings_in_use, endings_that_fit
 from referee.assist.tap_moves import take_back_going_out
 from referee.matches.last_event import announce_last_entry, describe_last_entry
-from referee.matches.table import Table
+from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages import reasons
 from referee.rules.messages.amounts import format_balance
 from referee.rules.model.moves import Drop, OpeningTonk, Reveal, TurnMove
@@ -64,7 +64,7 @@ def offers_drop(match: Match) -> bool:
     return turn is not None and Drop in available_move_types(match, turn)
 
 
-def may_take_back_win(table: Table) -> bool:
+def may_take_back_win(table: LoadedMatch) -> bool:
     if table.match.hand:
         return False
     try:
@@ -73,7 +73,7 @@ def may_take_back_win(table: Table) -> bool:
         return False
 
 
-def script_state(table: Table) -> dict[str, Any]:
+def script_state(table: LoadedMatch) -> dict[str, Any]:
     match, hand = table.match, table.match.hand
     seats = hand.seats.items() if hand else ()
     return {
@@ -117,7 +117,7 @@ def script_state(table: Table) -> dict[str, Any]:
     }
 
 
-def _stopped_at(table: Table) -> int | None:
+def _stopped_at(table: LoadedMatch) -> int | None:
     """Returns the turns played when the showdown began. Editing earlier moves does not change it."""
     hands = (state.hand for state in reversed(table.timeline.states))
     stopped = takewhile(lambda hand: hand and (hand.dropper is not None or hand.turn is None), hands)
@@ -132,7 +132,7 @@ def _balances(match: Match) -> str:
     return f"Before hand {match.hand_number}: {', '.join(balances) or 'all level'}."
 
 
-def last_event(table: Table) -> dict[str, str]:
+def last_event(table: LoadedMatch) -> dict[str, str]:
     """Returns the latest log entry as text for other phones to show, and as speech."""
     last = table.timeline.last
     return {

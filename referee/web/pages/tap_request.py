@@ -5,7 +5,7 @@ from marshmallow import ValidationError
 from referee.assist.tap_moves import Tap
 from referee.matches.steps import Submission
 from referee.rules.model.state import Match
-from referee.web.context import referee
+from referee.web.context import match_service
 from referee.web.errors import first_validation_error
 from referee.web.pages import form_fields
 from referee.web.request_body import json_body, json_submission
@@ -18,7 +18,7 @@ def read_tap(match_id: str) -> tuple[Tap, Submission]:
     try:
         body = _SCHEMA.load(json_body())
     except ValidationError as error:
-        _explain_bad_total(referee().table(match_id).match, error)
+        _explain_bad_total(match_service().table(match_id).match, error)
         raise
     return Tap(**{name: body[name] for name in Tap.__struct_fields__ if name in body}), json_submission(body)
 

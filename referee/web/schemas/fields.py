@@ -8,7 +8,7 @@ from referee.rules.model.base_types import MAX_PLAYERS, Player, ShownHand
 from referee.rules.model.cards import DECK, MAX_TOTAL, Card, Cards, parse_cards
 from referee.rules.model.house_rules import PRESET_NAMES, SETTINGS, HouseRules, Setting
 from referee.rules.refusals import Invalid
-from referee.store.names import MAX_NAME_LENGTH, clean_name
+from referee.store.name_validation import MAX_NAME_LENGTH, clean_name
 
 _CARD = {"type": "string", "examples": ["10H"]}
 _CARDS = [{"type": "array", "items": _CARD, "minItems": 1}, {"type": "string", "examples": ["AS 10H QD"]}]

@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import msgspec
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 
+from referee.rules.grammar import join_words
 from referee.rules.model import moves
-from referee.rules.model.base_types import MAX_PLAYERS, Bounds, Player
+from referee.rules.model.base_types import MAX_PLAYERS, InputLimits, Player
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import Refusal
-from referee.rules.text_format import join_words
 from referee.web.schemas.fields import (
     BoundedList,
     CardField,
@@ -56,9 +56,9 @@ class MoveField(fields.Field[moves.Move]):
         move: moves.Move = schema_for(self._allowed[value["type"]]).load(value)
         if isinstance(move, moves.Reveal) and (move.cards is None) == (move.total is None):
             raise ValidationError({"cards": ["give either cards or a total."]})
-        if move == moves.Adjust():
+        if move == moves.AdjustScores():
             raise ValidationError({"points": ["give points, chips or both."]})
-        if move == moves.Correct():
+        if move == moves.CorrectTracking():
             raise ValidationError({"turn": ["give at least one of turn, waits and card_counts."]})
         return move
 
@@ -128,7 +128,8 @@ def field_for(type_hint: Any, **options: Any) -> fields.Field[Any]:
     return fields.Nested(RulesSchema if kind is HouseRules else schema_for(kind), **options)
 
 
-def _bounds(annotations: Iterable[object], minimum: int, maximum: int) -> Bounds:
+def _bounds(annotations: Iterable[object], minimum: int, maximum: int) -> InputLimits:
     return next(
-        (annotation for annotation in annotations if isinstance(annotation, Bounds)), Bounds(minimum, maximum)
+        (annotation for annotation in annotations if isinstance(annotation, InputLimits)),
+        InputLimits(minimum, maximum),
     )

@@ -6,7 +6,7 @@ import msgspec
 from marshmallow import Schema, fields, validate
 
 from referee.assist.tap_moves import Tap
-from referee.rules.model.base_types import MAX_PLAYERS, MAX_SEATS, MIN_SEATS, Bounds
+from referee.rules.model.base_types import MAX_PLAYERS, MAX_SEATS, MIN_SEATS, InputLimits
 from referee.rules.model.cards import DECK
 from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.rules.model.moves import MAX_MOVES, Move
@@ -35,7 +35,7 @@ class VersionedSchema(_IdempotentSchema):
 
 
 class StepSchema(VersionedSchema):
-    moves = field_for(Annotated[tuple[Move, ...], Bounds(1, MAX_MOVES)], required=True)
+    moves = field_for(Annotated[tuple[Move, ...], InputLimits(1, MAX_MOVES)], required=True)
 
 
 class TapSchema(VersionedSchema):
@@ -74,7 +74,7 @@ class PhotoFieldsSchema(Schema):
     player = integer(0, MAX_PLAYERS - 1)
 
 
-class PhotoSyncSchema(Schema):
+class PhotoCatchUpSchema(Schema):
     version = fields.Integer(strict=True, required=True)
     groups = BoundedList(CardsField(), 0, len(DECK), required=True)
     answers = BoundedList(integer(0, MAX_PLAYERS - 1), 0, required=True)

@@ -7,7 +7,7 @@ import pytest
 
 from referee.assist.table_photo.reconcile import read_groups, reconcile_photo
 from referee.assist.tap_moves import Tap, moves_for
-from referee.rules.model.moves import Correct, Deal, Discard, Draw, Hit, LaySpread, Reveal
+from referee.rules.model.moves import CorrectTracking, Deal, Discard, Draw, Hit, LaySpread, Reveal
 from referee.rules.play.card_locations import cards_in_spreads
 from referee.rules.play.decide import decide, is_legal, legal_moves
 from support.photo_answers import photo, table_state, truthful_answer
@@ -49,7 +49,7 @@ def true_moves(hands, random):
 def correction(hand, random):
     """Returns a correction that sets the counts or the waits to their true values."""
     counts, waits = zip(*((seat.count, seat.wait) for seat in hand.seats.values()), strict=True)
-    return random.choice([Correct(card_counts=counts), Correct(waits=waits)])
+    return random.choice([CorrectTracking(card_counts=counts), CorrectTracking(waits=waits)])
 
 
 def with_missed_taps(start, moves, random):

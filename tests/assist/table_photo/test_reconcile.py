@@ -2,7 +2,7 @@ import pytest
 
 from referee.assist.table_photo import play_timing
 from referee.assist.table_photo.reconcile import read_groups, reconcile_photo
-from referee.rules.model.moves import Correct
+from referee.rules.model.moves import CorrectTracking
 from referee.rules.refusals import Invalid, WrongPhase
 from support.photo_answers import photo
 from support.table import play, seated
@@ -119,12 +119,12 @@ def test_answers_that_contradict_the_hand_enter_nothing_and_say_why():
 
 
 def test_a_count_that_the_players_corrected_is_not_lowered_twice():
-    table = play(*ROUND_OF_TWO, Correct(card_counts=(5, 2)), *ROUND_OF_TWO)
+    table = play(*ROUND_OF_TWO, CorrectTracking(card_counts=(5, 2)), *ROUND_OF_TWO)
     assert caught_up(table, photo("9H 9C 9D"), "Ben")[0].seat("Ben").count == 2
 
 
 def test_a_spread_may_come_from_a_turn_that_a_correction_skipped():
-    after, _ = caught_up(play(Correct(turn=2), players=THREE), photo("9H 9C 9D"), "Ben")
+    after, _ = caught_up(play(CorrectTracking(turn=2), players=THREE), photo("9H 9C 9D"), "Ben")
     assert (after.turn, after.hand.drawn, after.seat("Ben").count) == ("Cy", False, 2)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from card_vision.classifier import Detection
-from card_vision.detector import FaceMap
+from card_vision.detector import FaceUpMask
 from card_vision.photo.face_up_area import FaceUpArea
 from card_vision.photo.merge_detections import DetectedCard
 
@@ -19,5 +19,5 @@ def test_a_patch_is_an_unread_card_only_if_it_has_an_edge(surface, positions):
         image[card], face_up[card] = PAPER, 1
     image[370:410, 545:585] = INK
     index = Detection(np.array([100.0, 110, 0, 20]), 1, 1, 1, 1, np.eye(52)[0])
-    area = FaceUpArea(FaceMap(face_up[::10, ::10], 10), [DetectedCard([index])])
+    area = FaceUpArea(FaceUpMask(face_up[::10, ::10], 10), [DetectedCard([index])])
     assert [tuple(position) for position in area.find_unread_patches(image)] == positions

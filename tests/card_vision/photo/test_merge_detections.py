@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from card_vision.classifier import CARDS, Detection
-from card_vision.photo.merge_detections import PhotoHint, merge_detections
+from card_vision.photo.merge_detections import RetakeHint, merge_detections
 
 TOP_LEFT, BOTTOM_RIGHT = (100, 100, 0, 20), (200, 230, 0, -20)
 NEXT_IN_FAN, FAR_AWAY = (125, 98, -3, 20), (900, 100, 0, 20)
@@ -36,13 +36,13 @@ def test_tiny_indices_far_apart_are_one_card_only_if_both_name_it_with_certainty
     assert merge(detection(TOP_LEFT, "7H"), detection(far_end, "9C")) == (["7H", "9C"], set())
     assert merge(detection(TOP_LEFT, "7H"), detection(far_end, {"7H": 0.9, "7D": 0.1})) == (
         ["7H?"],
-        {PhotoHint.UNCLEAR},
+        {RetakeHint.UNCLEAR},
     )
 
 
 def test_two_corners_that_disagree_are_one_doubtful_card():
     other_end = detection(BOTTOM_RIGHT, {"6S": 0.85, "8S": 0.15})
-    assert merge(detection(TOP_LEFT, "8S"), other_end) == (["8S?"], {PhotoHint.UNCLEAR})
+    assert merge(detection(TOP_LEFT, "8S"), other_end) == (["8S?"], {RetakeHint.UNCLEAR})
 
 
 def test_a_clear_corner_resolves_an_unclear_corner_of_the_same_card():
@@ -52,21 +52,21 @@ def test_a_clear_corner_resolves_an_unclear_corner_of_the_same_card():
 
 def test_a_clear_corner_does_not_resolve_another_card():
     unclear = detection(FAR_AWAY, {"6S": 0.6, "8S": 0.4})
-    assert merge(detection(TOP_LEFT, "8S"), unclear) == (["8S", "6S?"], {PhotoHint.UNCLEAR})
+    assert merge(detection(TOP_LEFT, "8S"), unclear) == (["8S", "6S?"], {RetakeHint.UNCLEAR})
 
 
 def test_the_same_card_twice_in_a_fan_is_doubtful():
-    assert merge(detection(TOP_LEFT, "7H"), detection(NEXT_IN_FAN, "7H")) == (["7H?"], {PhotoHint.UNCLEAR})
+    assert merge(detection(TOP_LEFT, "7H"), detection(NEXT_IN_FAN, "7H")) == (["7H?"], {RetakeHint.UNCLEAR})
 
 
 def test_a_half_hidden_index_of_an_unread_card_gives_a_hint_but_no_card():
     hidden = detection(NEXT_IN_FAN, {"KH": 0.5, "KD": 0.5}, whole_probability=0.0)
-    assert merge(detection(TOP_LEFT, "7H"), hidden) == (["7H"], {PhotoHint.HIDDEN})
+    assert merge(detection(TOP_LEFT, "7H"), hidden) == (["7H"], {RetakeHint.HIDDEN})
 
 
 @pytest.mark.parametrize(
     ("card_count", "score", "hints"),
-    [(5, 0.5, {PhotoHint.HIDDEN}), (12, 0.5, set()), (12, 0.9, {PhotoHint.HIDDEN})],
+    [(5, 0.5, {RetakeHint.HIDDEN}), (12, 0.5, set()), (12, 0.9, {RetakeHint.HIDDEN})],
 )
 def test_a_faint_fragment_gives_a_hint_in_a_hand_but_not_on_a_whole_table(card_count, score, hints):
     cards = [detection((100 + 500 * i, 100, 0, 20), CARDS[i]) for i in range(card_count)]
@@ -78,13 +78,13 @@ def test_a_faint_fragment_gives_a_hint_in_a_hand_but_not_on_a_whole_table(card_c
 def test_a_lookalike_rank_at_the_far_corner_gives_a_hint_but_no_card(card, lookalike):
     assert merge(detection(TOP_LEFT, card), detection(BOTTOM_RIGHT, lookalike)) == (
         [card],
-        {PhotoHint.HIDDEN},
+        {RetakeHint.HIDDEN},
     )
     assert merge(detection(TOP_LEFT, card), detection(NEXT_IN_FAN, lookalike)) == ([card, lookalike], set())
 
 
 def test_a_card_known_only_by_a_half_hidden_index_is_doubtful():
-    assert merge(detection(TOP_LEFT, "7H", whole_probability=0.1)) == (["7H?"], {PhotoHint.UNCLEAR})
+    assert merge(detection(TOP_LEFT, "7H", whole_probability=0.1)) == (["7H?"], {RetakeHint.UNCLEAR})
 
 
 def test_a_half_hidden_index_of_a_card_read_at_its_other_end_gives_no_hint():
@@ -94,12 +94,12 @@ def test_a_half_hidden_index_of_a_card_read_at_its_other_end_gives_no_hint():
 
 def test_an_index_that_the_networks_disagree_on_gives_a_hint_but_no_card():
     disputed = detection(FAR_AWAY, "2C", score=0.6, index_probability=0.4)
-    assert merge(detection(TOP_LEFT, "7H"), disputed) == (["7H"], {PhotoHint.UNREAD})
+    assert merge(detection(TOP_LEFT, "7H"), disputed) == (["7H"], {RetakeHint.UNREAD})
 
 
 def test_a_legible_index_that_only_the_detector_is_sure_of_is_a_doubtful_card():
     disputed = detection(FAR_AWAY, "2C", index_probability=0.4)
-    assert merge(detection(TOP_LEFT, "7H"), disputed) == (["7H", "2C?"], {PhotoHint.UNCLEAR})
+    assert merge(detection(TOP_LEFT, "7H"), disputed) == (["7H", "2C?"], {RetakeHint.UNCLEAR})
 
 
 def test_a_detection_that_the_classifier_rejects_is_ignored():
@@ -134,7 +134,7 @@ def test_a_fragment_at_the_far_end_of_a_card_that_was_read_gives_no_hint():
 def test_an_unclear_index_at_the_far_end_of_a_fan_gives_a_hint_but_no_card():
     clipped = detection(BOTTOM_RIGHT, {"3S": 0.9, "5S": 0.1})
     fan = detection(TOP_LEFT, "8S"), detection(NEXT_IN_FAN, "KH")
-    assert merge(*fan, clipped) == (["8S", "KH"], {PhotoHint.HIDDEN})
+    assert merge(*fan, clipped) == (["8S", "KH"], {RetakeHint.HIDDEN})
     assert merge(*fan, detection(BOTTOM_RIGHT, "4S")) == (["8S", "KH", "4S"], set())
 
 
@@ -142,7 +142,7 @@ def test_equal_indices_side_by_side_are_doubtful_only_in_a_two_index_deck():
     side_by_side = detection(TOP_LEFT, "QS"), detection((200, 100, 0, 20), "QS")
     diagonal = detection(FAR_AWAY, "7H"), detection((1000, 230, 0, -20), "7H")
     assert merge(*side_by_side) == (["QS"], set())
-    assert merge(*side_by_side, *diagonal) == (["QS?", "7H"], {PhotoHint.UNCLEAR})
+    assert merge(*side_by_side, *diagonal) == (["QS?", "7H"], {RetakeHint.UNCLEAR})
 
 
 def test_a_faint_index_beside_another_is_a_duplicate_unless_it_clearly_names_another_card():
@@ -158,9 +158,9 @@ def test_an_index_neither_clearly_whole_nor_clearly_named_gives_a_hint_but_no_ca
     ambiguous = {"QH": 0.6, "QD": 0.4}
     assert merge(detection(TOP_LEFT, "7H"), detection(FAR_AWAY, ambiguous, index_probability=0.7)) == (
         ["7H"],
-        {PhotoHint.UNREAD},
+        {RetakeHint.UNREAD},
     )
     assert merge(detection(TOP_LEFT, "7H"), detection(FAR_AWAY, ambiguous)) == (
         ["7H", "QH?"],
-        {PhotoHint.UNCLEAR},
+        {RetakeHint.UNCLEAR},
     )

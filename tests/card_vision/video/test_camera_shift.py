@@ -3,8 +3,8 @@
 import numpy as np
 
 from card_vision.video.change_detector import ChangeDetector
+from card_vision.video.downscaled_frames import CELL_PX
 from card_vision.video.held_cards import HeldCardFilter
-from card_vision.video.thumbnails import CELL_PX
 
 CELLS = (36, 64)
 BEFORE, AFTER = (18, 20), (18, 40)

@@ -3,7 +3,7 @@ import pytest
 from referee.rules import HouseRules, Refusal
 from referee.rules.model.house_rules import PRESETS, SETTINGS, is_house_rule, preset_overrides
 
-BOOKS = {
+PRESET_VALUES = {
     "target": (5, 5, None),
     "hand_size": (5, 5, 5),
     "opening_wait": (2, 0, 0),
@@ -31,7 +31,9 @@ BOOKS = {
 
 
 def test_the_presets_match_the_three_rule_books():
-    assert {name: tuple(getattr(book, name) for book in PRESETS.values()) for name in SETTINGS} == BOOKS
+    assert {
+        name: tuple(getattr(book, name) for book in PRESETS.values()) for name in SETTINGS
+    } == PRESET_VALUES
 
 
 def test_seven_cards_have_no_opening_tonk_unless_totals_are_set():

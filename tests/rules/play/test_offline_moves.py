@@ -1,10 +1,10 @@
-"""`LateResult` and `RemoveHand`, the moves that the server makes when it syncs hands scored offline."""
+"""`BackdatedResult` and `RemoveHand`, the moves that the server makes when it syncs hands scored offline."""
 
 import pytest
 
 from referee.rules import HouseRules
 from referee.rules.messages.descriptions import describe_step
-from referee.rules.model.moves import Adjust, Declare, LateResult, RemoveHand, Reseat
+from referee.rules.model.moves import AdjustScores, BackdatedResult, DeclareResult, RemoveHand, Reseat
 from support.table import seated
 
 ANA, BEN, CY = range(3)
@@ -12,7 +12,7 @@ THREE = "Ana Ben Cy"
 
 
 def late(winner, ending="drop", order=(ANA, BEN, CY), dropper=None, **settings):
-    return LateResult(Declare(ending, (winner,), dropper), order, HouseRules.of(**settings))
+    return BackdatedResult(DeclareResult(ending, (winner,), dropper), order, HouseRules.of(**settings))
 
 
 def test_a_late_result_between_hands_counts_like_a_declared_one():
@@ -82,13 +82,13 @@ def test_removing_the_winning_hand_reopens_the_match():
 
 
 def test_adjustments_keep_their_place_among_the_remaining_hands():
-    bonus = Adjust(points=(1, 0))
+    bonus = AdjustScores(points=(1, 0))
     table = seated().then("Ben wins drop", bonus, "Ben wins drop", bonus, RemoveHand(2))
     assert [adjustment.after_hands for adjustment in table.match.adjustments] == [1, 1]
 
 
 def test_a_hand_cannot_be_removed_if_that_leaves_negative_points():
-    table = seated().then("Ana wins drop", Adjust(points=(-1, 0)))
+    table = seated().then("Ana wins drop", AdjustScores(points=(-1, 0)))
     assert "Ana would be left with -1 wins" in str(table.refuses(RemoveHand(1)))
 
 

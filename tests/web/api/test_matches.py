@@ -1,6 +1,6 @@
 import pytest
 
-from referee.matches.referee import MAX_STEPS
+from referee.matches.match_service import MAX_STEPS
 from support.client import status_and_code
 
 
@@ -123,7 +123,7 @@ def test_a_pause_note_or_rename_changes_the_etag_but_not_the_version(api, househ
     match = api.new_match("Ana Ben", "deal", turn_seconds=15)
     ana = api.state(match)["players"][0]["id"]
     for change in (
-        lambda: household.referee.pause(match, True),
+        lambda: household.match_service.pause(match, True),
         lambda: household.matches.set_note(match, "Christmas"),
         lambda: household.players.rename(ana, "Anna"),
     ):
@@ -136,7 +136,7 @@ def test_a_pause_note_or_rename_changes_the_etag_but_not_the_version(api, househ
 
 def test_a_full_match_takes_no_more_steps_but_can_still_be_undone(api, monkeypatch):
     assert MAX_STEPS == 20_000
-    monkeypatch.setattr("referee.matches.referee.MAX_STEPS", 2)
+    monkeypatch.setattr("referee.matches.match_service.MAX_STEPS", 2)
     match = api.new_match("Ana Ben", "deal", "Ana discards")
     refused = api.send(match, "Ben discards")
     assert (status_and_code(refused), "at most 2 steps" in refused.text) == ((413, "too_large"), True)

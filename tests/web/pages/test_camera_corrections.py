@@ -16,10 +16,12 @@ class CameraTablePage:
     """A table page with a camera on. Cy really deals, whatever `dealer` the match was started with."""
 
     def __init__(self, api, household, dealer=2, **rules):
-        self.api, self.referee, self.table = api, household.referee, SimulatedTable(3)
+        self.api, self.match_service, self.table = api, household.match_service, SimulatedTable(3)
         body = {"players": ["Ana", "Ben", "Cy"], "dealer": dealer, "rules": {"opening_wait": 0} | rules}
         self.id = api.post("/matches", body).json["id"]
-        self.cameras = household.cameras = CameraSessions(household.referee, household.clock, lambda: self)
+        self.cameras = household.cameras = CameraSessions(
+            household.match_service, household.clock, lambda: self
+        )
         self.token = self.cameras.start(self.id)
 
     def see_photo(self, photo, at):
@@ -85,7 +87,7 @@ def test_with_the_wrong_dealer_nobody_scores_until_the_players_pick_the_winner(n
     assert page.results == [("tonk_out", [0])]
     page.first_player_tonks_out(dealer=0)
     assert "Confirm: Ben wins" in page.text
-    assert page.referee.table(page.id).match.hand.turns_passed == 3
+    assert page.match_service.table(page.id).match.hand.turns_passed == 3
 
 
 def test_a_player_who_is_not_out_yet_plays_on(new_page):

@@ -282,7 +282,7 @@ def test_rules_that_leave_no_stock_are_refused_before_the_first_deal(api):
 
 def test_the_chart_ends_at_the_current_score_after_an_adjustment(api, household):
     match = api.new_match("Ana Ben", "Ana wins drop", {"type": "adjust", "points": [0, 3]})
-    drawn = build_score_chart(household.referee.table(match).match)
+    drawn = build_score_chart(household.match_service.table(match).match)
     assert float(drawn.lines[1].rpartition(",")[2]) == pytest.approx(dict(drawn.scores)[3], abs=2)
 
 

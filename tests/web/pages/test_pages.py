@@ -3,7 +3,7 @@ from io import BytesIO
 
 import pytest
 
-from referee.matches import photo_queue
+from referee.matches import photo_reader
 from support.client import every_route, status_and_code
 from support.phone import PHOTOS
 
@@ -160,6 +160,6 @@ def test_a_bad_upload_names_its_cause(api):
 
 
 def test_a_full_photo_queue_refuses_the_next_photo_but_not_taps(api, monkeypatch):
-    monkeypatch.setattr(photo_queue, "_queue", photo_queue.threading.BoundedSemaphore(0))
+    monkeypatch.setattr(photo_reader, "_queue", photo_reader.threading.BoundedSemaphore(0))
     assert status_and_code(upload(api, b"x")) == (503, "busy")
     assert api.step(api.new_match(), "deal")["phase"] == "playing"

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from card_vision.geometry import Array
 from tools.training.data_generation.card_art import CardArt, load_art
-from tools.training.data_generation.masks import trim
+from tools.training.data_generation.ink_masks import trim
 from tools.training.data_generation.rng import Rng
 
 _SHARE_DIR = Path("/usr/share")

@@ -12,7 +12,7 @@ from PIL import Image
 
 from card_vision.classifier import RANKS, SUITS
 from card_vision.geometry import Array
-from tools.training.data_generation.masks import resize, trim
+from tools.training.data_generation.ink_masks import resize, trim
 
 _CARD_WIDTH_PX = 300
 _KDE_RANKS = (*map(str, range(1, 11)), "jack", "queen", "king")

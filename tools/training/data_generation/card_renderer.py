@@ -9,7 +9,7 @@ import numpy as np
 from card_vision.geometry import Array
 from tools.training.data_generation.assets import Assets, render_text
 from tools.training.data_generation.decks import Deck
-from tools.training.data_generation.masks import resize, stamp
+from tools.training.data_generation.ink_masks import resize, stamp
 from tools.training.data_generation.patterns import (
     draw_card_back,
     draw_court_figure,

@@ -9,7 +9,7 @@ from card_vision.classifier import SUITS
 from card_vision.geometry import Array
 from tools.training.data_generation.assets import Assets, render_text
 from tools.training.data_generation.card_art import CardArt
-from tools.training.data_generation.masks import join_horizontally, thicken
+from tools.training.data_generation.ink_masks import join_horizontally, thicken
 from tools.training.data_generation.rng import Color, Rng
 from tools.training.data_generation.stroke_font import StrokeFont
 from tools.training.data_generation.suit_symbols import generate_pip

@@ -7,7 +7,7 @@ import numpy as np
 
 from card_vision.geometry import Array
 from tools.training.data_generation.assets import render_text
-from tools.training.data_generation.masks import resize
+from tools.training.data_generation.ink_masks import resize
 from tools.training.data_generation.rng import Color, Rng
 
 COURT_COLORS: list[Color] = [(205, 35, 40), (235, 195, 45), (35, 65, 150), (25, 25, 30), (245, 245, 245)]

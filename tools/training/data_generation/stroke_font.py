@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from card_vision.geometry import Array
-from tools.training.data_generation.masks import join_horizontally, trim
+from tools.training.data_generation.ink_masks import join_horizontally, trim
 from tools.training.data_generation.rng import Rng
 
 Point = tuple[float, ...]

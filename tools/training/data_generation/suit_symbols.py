@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from tools.training.data_generation.masks import trim
+from tools.training.data_generation.ink_masks import trim
 from tools.training.data_generation.rng import Rng
 
 _SIZE_PX = 112

@@ -8,7 +8,7 @@ import numpy as np
 from card_vision.classifier import SUITS
 from card_vision.geometry import Array
 from tools.training.data_generation.assets import Assets, render_text
-from tools.training.data_generation.masks import resize, stamp
+from tools.training.data_generation.ink_masks import resize, stamp
 from tools.training.data_generation.patterns import COURT_COLORS, draw_lace
 from tools.training.data_generation.rng import Color, Rng
 from tools.training.data_generation.suit_symbols import generate_pip

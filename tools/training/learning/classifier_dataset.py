@@ -13,7 +13,7 @@ from card_vision.geometry import Array, crop_upright, index_sizes, transform_pos
 from tools.training.data_generation.canvas import CARD, RANK_VISIBLE, SUIT_VISIBLE
 from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.scene_renderer import Scene
-from tools.training.data_generation.tiles import TILE_PX
+from tools.training.data_generation.training_tiles import TILE_PX
 
 BATCH_SIZE = 96
 _SHUFFLE_BUFFER_BATCHES = 16

@@ -21,7 +21,7 @@ from card_vision.geometry import Array, index_sizes
 from tools.training.data_generation.canvas import RANK_VISIBLE, SUIT_VISIBLE
 from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.scene_renderer import FACE_MASK_STRIDE, Scene
-from tools.training.data_generation.tiles import TILE_PX
+from tools.training.data_generation.training_tiles import TILE_PX
 
 BATCH_SIZE = 16
 _CROP_PX = 192

@@ -79,7 +79,7 @@ class ClassifierModel(nn.Sequential):
         )
 
 
-class CounterModel(nn.Sequential):
+class HiddenCardModel(nn.Sequential):
     """Outputs logits for how many cards are hidden behind a card's corner, and the hidden index's offset."""
 
     file_stem = "counter"
@@ -102,7 +102,7 @@ class CounterModel(nn.Sequential):
         )
 
 
-Model = DetectorModel | ClassifierModel | CounterModel
+Model = DetectorModel | ClassifierModel | HiddenCardModel
 
 
 def export_onnx(model: Model, path: Path) -> None:

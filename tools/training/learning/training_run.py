@@ -27,9 +27,9 @@ from tools.training.data_generation.assets import load_training_assets
 from tools.training.data_generation.close_ups import CloseUp, generate_close_ups
 from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.scene_renderer import Scene
-from tools.training.data_generation.tiles import generate_tiles
-from tools.training.learning import classifier_dataset, counter_dataset, detector_dataset
-from tools.training.learning.models import ClassifierModel, CounterModel, DetectorModel, Model, export_onnx
+from tools.training.data_generation.training_tiles import generate_tiles
+from tools.training.learning import classifier_dataset, detector_dataset, hidden_card_dataset
+from tools.training.learning.models import ClassifierModel, DetectorModel, HiddenCardModel, Model, export_onnx
 from tools.training.learning.training_loop import load_checkpoint, train
 from tools.training.learning.warm_start import load_onnx_weights
 
@@ -44,7 +44,7 @@ Shard = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class TrainingStage:
+class ModelSchedule:
     """One model's training in one round."""
 
     steps: int
@@ -52,32 +52,32 @@ class TrainingStage:
 
 
 @dataclass(frozen=True)
-class TrainingRound:
+class CurriculumPhase:
     tiles: int
     close_ups: int
     """How many scenes of each kind the round adds to those of earlier rounds."""
-    detector: TrainingStage | None
-    classifier: TrainingStage | None
-    counter: TrainingStage | None
+    detector: ModelSchedule | None
+    classifier: ModelSchedule | None
+    counter: ModelSchedule | None
 
 
 FULL_SCHEDULE = {
-    1: TrainingRound(30_000, 0, TrainingStage(4_000, 4e-3), TrainingStage(2_500, 4e-3), None),
-    2: TrainingRound(40_000, 0, TrainingStage(14_000, 3e-3), TrainingStage(9_000, 3e-3), None),
-    3: TrainingRound(14_000, 0, TrainingStage(7_000, 1.5e-3), TrainingStage(5_000, 1.5e-3), None),
-    4: TrainingRound(
-        20_000, 50_000, TrainingStage(3_000, 1e-3), TrainingStage(2_500, 1e-3), TrainingStage(5_000, 3e-3)
+    1: CurriculumPhase(30_000, 0, ModelSchedule(4_000, 4e-3), ModelSchedule(2_500, 4e-3), None),
+    2: CurriculumPhase(40_000, 0, ModelSchedule(14_000, 3e-3), ModelSchedule(9_000, 3e-3), None),
+    3: CurriculumPhase(14_000, 0, ModelSchedule(7_000, 1.5e-3), ModelSchedule(5_000, 1.5e-3), None),
+    4: CurriculumPhase(
+        20_000, 50_000, ModelSchedule(3_000, 1e-3), ModelSchedule(2_500, 1e-3), ModelSchedule(5_000, 3e-3)
     ),
-    5: TrainingRound(0, 20_000, None, None, TrainingStage(4_000, 2.5e-3)),
-    6: TrainingRound(0, 30_000, None, None, TrainingStage(9_000, 2e-3)),
+    5: CurriculumPhase(0, 20_000, None, None, ModelSchedule(4_000, 2.5e-3)),
+    6: CurriculumPhase(0, 30_000, None, None, ModelSchedule(9_000, 2e-3)),
 }
-_TINY_STAGE = TrainingStage(2, 1e-3)
-TINY_SCHEDULE = dict.fromkeys((1, 2), TrainingRound(24, 24, _TINY_STAGE, _TINY_STAGE, _TINY_STAGE))
+_TINY_STAGE = ModelSchedule(2, 1e-3)
+TINY_SCHEDULE = dict.fromkeys((1, 2), CurriculumPhase(24, 24, _TINY_STAGE, _TINY_STAGE, _TINY_STAGE))
 
 
 @dataclass(frozen=True)
 class TrainingRun:
-    rounds: dict[int, TrainingRound]
+    rounds: dict[int, CurriculumPhase]
     """The rounds to run, by number."""
     seed: int
     work_dir: Path
@@ -124,14 +124,14 @@ class TrainingRun:
         if stage := self.rounds[number].counter:
             shards = self._shards(number, "close_ups")
             close_ups = [close_up for shard in shards for close_up in self._close_ups(shard)]
-            batches = partial(counter_dataset.generate_batches, close_ups)
-            self._train_model(CounterModel, number, stage, batches, counter_dataset.compute_loss)
+            batches = partial(hidden_card_dataset.generate_batches, close_ups)
+            self._train_model(HiddenCardModel, number, stage, batches, hidden_card_dataset.compute_loss)
 
     def _train_model(
         self,
         model_class: type[Model],
         number: int,
-        stage: TrainingStage,
+        stage: ModelSchedule,
         batches: Callable[[Rng], Iterator[tuple[Array, Array]]],
         loss: Callable[[Tensor, Tensor], Tensor],
     ) -> None:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.assist.camera.inference import discards, plays
-from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation
+from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis
 from referee.assist.camera.observations import Observation, PileObservation
 
 _BEAM_WIDTH = 14
@@ -20,7 +20,7 @@ class UserAnswer(Struct, frozen=True):
     player: int | None
     after_unseen_round: bool | None = None
 
-    def agrees_with(self, interpretation: Interpretation, seats: int) -> bool:
+    def agrees_with(self, interpretation: ExplainedObservation, seats: int) -> bool:
         rounds_agree = self.after_unseen_round in (None, interpretation.unseen_turns >= seats)
         return interpretation.player == self.player and rounds_agree
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, PileCard, Successors
+from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, PileCard, Successors
 from referee.assist.camera.inference.turns import is_recent, skip_unseen_turns
 from referee.assist.camera.observations import PileObservation
 from referee.rules.model.cards import DECKS, Card
@@ -36,7 +36,7 @@ _MAX_NAMES = 3
 
 def successors(hypothesis: Hypothesis, observation: PileObservation, limit: float) -> Successors:
     """Yields each explanation of the card, skipping most of those that cost more than `limit`."""
-    nothing, face = Interpretation(observation.id), observation.face
+    nothing, face = ExplainedObservation(observation.id), observation.face
     playing = hypothesis.match.phase == "playing" and not hypothesis.is_over
     if hypothesis.hand and not playing:
         is_new = face.fresh and face.name not in _cards_on_table(hypothesis)
@@ -63,11 +63,14 @@ def _cards_on_table(hypothesis: Hypothesis) -> set[Card]:
 def _as_deal(hypothesis: Hypothesis, observation: PileObservation, limit: float) -> Successors:
     card, dealer = observation.face.name, hypothesis.match.dealer
     if observation.was_lifted:
-        yield hypothesis.plus_cost(_FALSE_UPCARD_COST), Interpretation(observation.id)
+        yield hypothesis.plus_cost(_FALSE_UPCARD_COST), ExplainedObservation(observation.id)
     if dealt := hypothesis.with_moves(Deal(upcard=_if_in_the_deck(hypothesis, card))):
         cost = _visibility_cost(observation) + hypothesis.seats.cost(dealer, observation.brought_from)
         dealt = dealt.plus_cost(cost, seats=hypothesis.seats.with_arm(dealer, observation.brought_from))
-        yield _put_on_pile(dealt, observation, card), Interpretation(observation.id, dealer, dealt.moves)
+        yield (
+            _put_on_pile(dealt, observation, card),
+            ExplainedObservation(observation.id, dealer, dealt.moves),
+        )
     if not observation.predates_camera and (dealt := hypothesis.with_moves(Deal())):
         yield from _as_new_discard(dealt.plus_cost(_UPCARD_MISSED_COST), observation, card, limit)
 
@@ -111,7 +114,7 @@ def _as_tapped_discard(hypothesis: Hypothesis, observation: PileObservation, car
         seats = hypothesis.seats.with_arm(move.player, observation.brought_from)
         seen = hypothesis.plus_cost(cost, tapped=hypothesis.tapped[place + 1 :], seats=seats)
         seen = _put_on_pile(seen, observation, card, seen.match.left_of(move.player))
-        yield seen, Interpretation(observation.id, move.player)
+        yield seen, ExplainedObservation(observation.id, move.player)
 
 
 def _as_new_discard(
@@ -131,7 +134,7 @@ def _as_new_discard(
             cost += seats.cost(following, observation.lifted_by) * (after.match.phase == "playing")
             after = after.plus_cost(cost, seats=seats, last_discard_at=observation.timestamp)
             after = _put_on_pile(after, observation, card, following)
-            yield after, Interpretation(observation.id, player, (move,), unseen)
+            yield after, ExplainedObservation(observation.id, player, (move,), unseen)
 
 
 def _if_in_the_deck(hypothesis: Hypothesis, card: Card) -> Card | None:

@@ -5,7 +5,7 @@ refusals of a spread or hit quote the cards, so they are not passed on.
 """
 
 from referee.assist.camera.inference.card_candidates import NewCards
-from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, Successors
+from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, Successors
 from referee.assist.camera.observations import FIRM_EVIDENCE, LaidCardsObservation, sorted_cards
 from referee.rules.model.cards import Cards
 from referee.rules.model.moves import Drop, Hit, LaySpread
@@ -35,12 +35,12 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, new_ca
     if whole_hand and refusal is None and nearest is None:
         return
     if whole_hand and isinstance(refusal, MustWait):
-        foul = Interpretation(observation.id, player, foul=f"Too early to drop. {refusal}")
+        foul = ExplainedObservation(observation.id, player, foul=f"Too early to drop. {refusal}")
         yield hypothesis.plus_cost(cost + _EARLY_DROP_COST), foul
     elif all(face.is_certain and not face.cut_off for face in faces) and (
         reason := _bad_spread_message(match, player, cards) or _bad_hit_message(match, player, cards, nearest)
     ):
-        foul = Interpretation(observation.id, player, foul=reason, foul_cards=cards)
+        foul = ExplainedObservation(observation.id, player, foul=reason, foul_cards=cards)
         yield hypothesis.plus_cost(cost + _BAD_PLAY_COST), foul
 
 

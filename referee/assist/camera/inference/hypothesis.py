@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.assist.camera.inference.seat_model import SeatModel
-from referee.assist.hand_edits import add_to_last_turn
+from referee.assist.edit_moves import add_to_last_turn
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.moves import Deal, Discard, HandMove, Hit, LaySpread, Move, OpeningTonk, Reveal
 from referee.rules.model.state import Hand, Match
@@ -30,7 +30,7 @@ class TappedDiscard(Struct, frozen=True):
     timestamp: float
 
 
-class Interpretation(Struct, frozen=True):
+class ExplainedObservation(Struct, frozen=True):
     """How a hypothesis explains one observation."""
 
     observation_id: int
@@ -58,7 +58,7 @@ class Hypothesis(Struct, frozen=True):
     """The `undo_key` of each move that a user undid. The camera never enters these again."""
     last_discard_at: float = 0.0
     claim: OpeningTonk | None = None
-    interpretation: Interpretation | None = None
+    interpretation: ExplainedObservation | None = None
     parent: "Hypothesis | None" = None
 
     @property
@@ -75,7 +75,7 @@ class Hypothesis(Struct, frozen=True):
         played = self.hand.moves if self.hand else ()
         return (*played, self.claim) if self.claim else played
 
-    def interpretations(self) -> Iterator[Interpretation]:
+    def interpretations(self) -> Iterator[ExplainedObservation]:
         """Yields the interpretation of each observation, latest first."""
         hypothesis: Hypothesis | None = self
         while hypothesis and hypothesis.interpretation:
@@ -105,7 +105,7 @@ class Hypothesis(Struct, frozen=True):
             return None
 
 
-Successors = Iterator[tuple[Hypothesis, Interpretation]]
+Successors = Iterator[tuple[Hypothesis, ExplainedObservation]]
 
 
 def ends_the_hand(match: Match, move: HandMove) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from referee.assist.camera.inference import fouls, showdowns
 from referee.assist.camera.inference.card_candidates import NewCards, find_new_cards
-from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, Successors
+from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, Successors
 from referee.assist.camera.inference.turns import arm_was_seen, skip_unseen_turns
 from referee.assist.camera.observations import LaidCardsObservation
 from referee.assist.camera.possible_plays import PlaySequence, as_moves, completing_cards, play_sequences
@@ -42,7 +42,7 @@ _Plays = list[tuple[PlaySequence, float]]
 
 def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, limit: float) -> Successors:
     """Yields each explanation of the laid cards, skipping most of those that cost more than `limit`."""
-    nothing, max_cost = Interpretation(observation.id), _IGNORE_COST_BY_FATE[observation.fate]
+    nothing, max_cost = ExplainedObservation(observation.id), _IGNORE_COST_BY_FATE[observation.fate]
     if hypothesis.hand is None:
         evidence = sum(face.evidence for face in observation.faces if face.fresh and not face.cut_off)
         yield hypothesis.plus_cost(min(evidence, max_cost)), nothing
@@ -85,7 +85,7 @@ def _on_this_turn(
     for sequence, cost in plays:
         moves = as_moves(sequence, player)
         if hypothesis.cost + cost <= limit and (after := hypothesis.with_moves(*moves)):
-            yield _add_play_cost(after, laid, player, cost), Interpretation(laid.id, player, moves)
+            yield _add_play_cost(after, laid, player, cost), ExplainedObservation(laid.id, player, moves)
 
 
 def _on_an_earlier_turn(
@@ -107,7 +107,7 @@ def _on_an_earlier_turn(
                 moves = as_moves(sequence, player)
                 if after := hypothesis.with_late_moves(player, moves):
                     after = _add_play_cost(after, laid, player, late_cost + cost)
-                    yield after, Interpretation(laid.id, player, moves)
+                    yield after, ExplainedObservation(laid.id, player, moves)
 
 
 def _add_play_cost(

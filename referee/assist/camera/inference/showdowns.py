@@ -6,9 +6,14 @@ from msgspec.structs import replace
 
 from referee.assist.camera.inference.card_candidates import CardCandidate, NewCards
 from referee.assist.camera.inference.discards import returning_card_cost
-from referee.assist.camera.inference.hypothesis import Hypothesis, Interpretation, Successors, ends_the_hand
+from referee.assist.camera.inference.hypothesis import (
+    ExplainedObservation,
+    Hypothesis,
+    Successors,
+    ends_the_hand,
+)
 from referee.assist.camera.observations import LaidCardsObservation
-from referee.rules.model.moves import Claim, Deal, Drop, HandMove, OpeningTonk, Reveal, StockOut
+from referee.rules.model.moves import Deal, Drop, HandMove, OpeningTonk, OpeningTonkClaim, Reveal, StockOut
 from referee.rules.model.state import Hand, clockwise
 from referee.rules.play.decide import decide
 from referee.rules.play.hand_setup import is_untouched
@@ -46,7 +51,7 @@ def successors(
                 extra += sum(returning_card_cost(hypothesis, card, player) for card in shown)
                 yield (
                     after.plus_cost(cost + extra, claim=claim),
-                    Interpretation(observation.id, player, moves),
+                    ExplainedObservation(observation.id, player, moves),
                 )
 
 
@@ -83,7 +88,7 @@ def _reveal_moves(
         if len(candidate.cards) != held:
             continue
         if isinstance(first, OpeningTonk):
-            yield (OpeningTonk((Claim(player, candidate.cards),)),), candidate.cost
+            yield (OpeningTonk((OpeningTonkClaim(player, candidate.cards),)),), candidate.cost
         else:
             yield (*before, Reveal(player, candidate.cards)), candidate.cost
     unread = held - len(candidates[0].cards) if candidates else 0

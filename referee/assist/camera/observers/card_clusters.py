@@ -34,7 +34,7 @@ def _touch(one: TrackedCard, other: TrackedCard, snapshot: TableSnapshot) -> boo
     return snapshot.distance(one.position, other.position) < _TOUCHING_DIAGONALS * (one.size + other.size) / 2
 
 
-class KnownCards:
+class AlreadyObservedCards:
     """The cards that have already been observed in one part of the table."""
 
     def __init__(self) -> None:
@@ -62,7 +62,7 @@ class KnownCards:
         for track_id in track_ids:
             self._names.pop(track_id, None)
 
-    def join(self, other: "KnownCards") -> None:
+    def join(self, other: "AlreadyObservedCards") -> None:
         self._names |= other._names
 
 

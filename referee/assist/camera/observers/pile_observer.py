@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from card_vision.video.snapshot import Point, TableSnapshot, TrackedCard
 from referee.assist.camera.observations import PileObservation, observe_card, reread
-from referee.assist.camera.observers.card_clusters import KnownCards, is_clear, track_ids_of
+from referee.assist.camera.observers.card_clusters import AlreadyObservedCards, is_clear, track_ids_of
 from referee.assist.camera.observers.observation_log import ObservationLog
 
 # Distances from the pile's center:
@@ -20,7 +20,7 @@ _GLIMPSE_WEIGHT = 0.6  # Scales the evidence for a card that left before it had 
 class PileObserver:
     def __init__(self, log: ObservationLog, position: Point, size: float) -> None:
         self._log, self.position, self.size = log, position, size
-        self.known = KnownCards()
+        self.known = AlreadyObservedCards()
         self.names: set[str] = set()
         self._top: tuple[int, TrackedCard] | None = None
         self._top_seen_at = self._top_missed_at = 0.0

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from card_vision.video.snapshot import TableSnapshot, TrackedCard, angle_between, bearing
 from referee.assist.camera.observations import LaidCardsObservation, observe_card, reread
 from referee.assist.camera.observers.card_clusters import (
+    AlreadyObservedCards,
     Cluster,
-    KnownCards,
     cluster_center,
     find_clusters,
     is_clear,
@@ -43,7 +43,7 @@ class _WatchedCluster:
 class SpreadObserver:
     def __init__(self, log: ObservationLog) -> None:
         self._log = log
-        self.known = KnownCards()
+        self.known = AlreadyObservedCards()
         self._singles: deque[tuple[int, TrackedCard]] = deque(maxlen=2)
         self._watched: dict[int, _WatchedCluster] = {}
 

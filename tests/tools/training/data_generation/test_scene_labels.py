@@ -14,7 +14,7 @@ from tools.training.data_generation.canvas import CARD, RANK_VISIBLE
 from tools.training.data_generation.close_ups import generate_close_ups, index_visibility
 from tools.training.data_generation.decks import CardLayout
 from tools.training.data_generation.rng import Rng
-from tools.training.data_generation.tiles import generate_tiles
+from tools.training.data_generation.training_tiles import generate_tiles
 
 
 @pytest.mark.parametrize("generate", [generate_tiles, generate_close_ups])

@@ -8,7 +8,7 @@ from card_vision.photo.hidden_cards import ONE_CARD
 from tools.training.data_generation.assets import Assets
 from tools.training.data_generation.close_ups import generate_close_ups
 from tools.training.data_generation.rng import Rng
-from tools.training.data_generation.tiles import generate_tiles
+from tools.training.data_generation.training_tiles import generate_tiles
 
 pytestmark = pytest.mark.usefixtures("train_extra")
 
@@ -40,15 +40,17 @@ def test_the_shipped_classifier_fits_the_classifier_dataset(tiles):
 
 
 def test_the_shipped_counter_fits_the_counter_dataset():
-    from tools.training.learning import counter_dataset
+    from tools.training.learning import hidden_card_dataset
 
-    assert 0 < shipped_loss("counter.onnx", counter_dataset, generate_close_ups(60, Assets(), Rng(1))) < 0.75
+    assert (
+        0 < shipped_loss("counter.onnx", hidden_card_dataset, generate_close_ups(60, Assets(), Rng(1))) < 0.75
+    )
 
 
 def test_the_counter_dataset_puts_a_hidden_index_where_the_shipped_counter_finds_it():
-    from tools.training.learning import counter_dataset
+    from tools.training.learning import hidden_card_dataset
 
     close_ups = [each for each in generate_close_ups(60, Assets(), Rng(1)) if each.behind == ONE_CARD]
-    images, targets = next(counter_dataset.generate_batches(close_ups, Rng(1)))
+    images, targets = next(hidden_card_dataset.generate_batches(close_ups, Rng(1)))
     offsets = Network(MODELS_DIR / "counter.onnx").run(images)[:, 3:]
     assert np.median(np.abs(offsets - targets[:, 1:]), axis=0).max() < 0.2

@@ -60,7 +60,7 @@ def test_a_run_that_cannot_start_says_why(tmp_path, options, message):
 def test_a_model_loaded_from_onnx_has_the_same_output(name):
     from tools.training.learning import models, training_loop, warm_start
 
-    classes = (models.DetectorModel, models.ClassifierModel, models.CounterModel)
+    classes = (models.DetectorModel, models.ClassifierModel, models.HiddenCardModel)
     [model] = [model_class() for model_class in classes if model_class.file_stem == name]
     images = noise(name)
     warm_start.load_onnx_weights(model, MODELS_DIR / f"{name}.onnx", images)

@@ -7,7 +7,7 @@ import { photoButtons, readPhoto } from "../photo.js";
 import { closeSheets, sheet } from "../sheets.js";
 
 /**
- * `PhotoSyncState` in referee/matches/photo_sync.py.
+ * `PhotoCatchUpState` in referee/matches/photo_catch_up.py.
  * @typedef {object} Progress
  * @property {number} version
  * @property {string[][]} groups

@@ -11,16 +11,16 @@ PRESET_VALUE: Final = object()
 
 
 @dataclass(frozen=True)
-class RuleAnswer:
+class SetupAnswer:
     label: str
     settings: Mapping[str, object]
     applies_to: Callable[[HouseRules], bool]
 
 
 @dataclass(frozen=True)
-class RuleQuestion:
+class SetupQuestion:
     text: str
-    answers: Mapping[str, RuleAnswer]
+    answers: Mapping[str, SetupAnswer]
     follow_up_settings: tuple[str, ...] = ()
     shown_for: tuple[str, ...] = ()
     """The answers for which the follow-up settings are shown."""
@@ -29,8 +29,8 @@ class RuleQuestion:
         return next((value for value, answer in self.answers.items() if answer.applies_to(rules)), "")
 
 
-def _exact_answer(label: str, **settings: object) -> RuleAnswer:
-    return RuleAnswer(
+def _exact_answer(label: str, **settings: object) -> SetupAnswer:
+    return SetupAnswer(
         label, settings, lambda rules: all(getattr(rules, name) == value for name, value in settings.items())
     )
 
@@ -40,17 +40,17 @@ def _counts_doubles(rules: HouseRules) -> bool:
 
 
 QUESTIONS = {
-    "doubles": RuleQuestion(
+    "doubles": SetupQuestion(
         "Do doubles count?",
         {
-            "yes": RuleAnswer("Yes, as two", dict.fromkeys(DOUBLE_SETTINGS, PRESET_VALUE), _counts_doubles),
+            "yes": SetupAnswer("Yes, as two", dict.fromkeys(DOUBLE_SETTINGS, PRESET_VALUE), _counts_doubles),
             "no": _exact_answer("No, as one", **dict.fromkeys(DOUBLE_SETTINGS, 1)),
         },
     ),
-    "ends": RuleQuestion(
+    "ends": SetupQuestion(
         "When does it end?",
         {
-            "target": RuleAnswer(
+            "target": SetupAnswer(
                 "At so many wins", {"target": DEFAULT_RULES.target}, lambda rules: bool(rules.target)
             ),
             "stop": _exact_answer("When we stop", target=None),
@@ -58,21 +58,21 @@ QUESTIONS = {
         follow_up_settings=("target",),
         shown_for=("target",),
     ),
-    "pays": RuleQuestion(
+    "pays": SetupQuestion(
         "Do you play for anything?",
         {
             "no": _exact_answer("No", stake=None),
-            "chips": RuleAnswer(
+            "chips": SetupAnswer(
                 "Chips", {"stake": 1, "stake_unit": "chips"}, lambda rules: rules.stake_unit == "chips"
             ),
-            "cents": RuleAnswer(
+            "cents": SetupAnswer(
                 "Coins", {"stake": 25, "stake_unit": "cents"}, lambda rules: rules.stake_unit == "cents"
             ),
         },
         follow_up_settings=("stake", "catch_pays"),
         shown_for=("chips", "cents"),
     ),
-    "drops": RuleQuestion(
+    "drops": SetupQuestion(
         "When may you drop?",
         {
             "late": _exact_answer("From round 3, unless hit", opening_wait=2, hit_wait="stack"),

@@ -6,7 +6,7 @@ from referee.history.importer import import_json
 from referee.history.json_export import export_json
 from referee.rules import Refusal
 from referee.store import player_records
-from referee.store.names import clean_name
+from referee.store.name_validation import clean_name
 from support.client import status_and_code
 
 SCOTLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
@@ -25,7 +25,7 @@ def test_a_name_is_accepted_and_exported_whatever_unicode_version_python_knows(
 ):
     match, copy = api.new_match([name, WALES]), new_household("copy")
     import_json(copy, export_json(household))
-    assert copy.referee.table(match).match.names == (name, WALES)
+    assert copy.match_service.table(match).match.names == (name, WALES)
 
 
 @pytest.mark.parametrize(

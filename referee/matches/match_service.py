@@ -23,20 +23,20 @@ from referee.errors import (
     TooLarge,
 )
 from referee.matches import turn_timer
-from referee.matches.steps import Plan, Step, Submission
-from referee.matches.table import Table, build_table
+from referee.matches.loaded_match import LoadedMatch, build_table
+from referee.matches.steps import Plan, PlannedStep, Submission
 from referee.matches.timeline import Timeline, replay_log
 from referee.rules.model.base_types import Player
 from referee.rules.model.facts import Fact, Seated
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.moves import End, Move, Reseat
+from referee.rules.model.moves import CancelMatch, Move, Reseat
 from referee.rules.model.state import Match
 from referee.rules.play.decide import decide
 from referee.rules.play.match_setup import new_match
 from referee.rules.refusals import Invalid
 from referee.store import event_log, match_queries, player_records
 from referee.store.database import Database
-from referee.store.names import lookalike_key
+from referee.store.name_validation import lookalike_key
 from referee.store.records import EntryKind, LogEntry, MatchHeader, MatchKind, MatchSetup, new_id
 from referee.store.summary import summarize
 
@@ -44,7 +44,7 @@ MAX_STEPS = 20_000
 MAX_CACHED_MATCHES = 32
 
 
-class Referee:
+class MatchService:
     def __init__(self, database: Database, clock: Callable[[], datetime]) -> None:
         self._database, self._clock = database, clock
         # Not thread-safe, even for reads: use it only while holding the database's lock.
@@ -65,7 +65,7 @@ class Referee:
         submission: Submission,
         kind: MatchKind = "real",
         rematch_of: str | None = None,
-    ) -> tuple[Table, bool]:
+    ) -> tuple[LoadedMatch, bool]:
         """Returns the match and whether it is new. A repeated request gets the match that it created."""
         with self._database.transaction() as db:
             if earlier := event_log.find_by_request_id(db, submission.request_id):
@@ -82,11 +82,11 @@ class Referee:
                 player_records.add_appearances(db, header.id, match.players)
             return self._load(db, header.id), True
 
-    def table(self, match_id: str) -> Table:
+    def table(self, match_id: str) -> LoadedMatch:
         with self._database.locked() as db:
             return self._load(db, match_id)
 
-    def table_at(self, match_id: str, version: int) -> Table:
+    def table_at(self, match_id: str, version: int) -> LoadedMatch:
         """Returns the match as it was at an earlier version."""
         with self._database.locked() as db:
             table = self._load(db, match_id)
@@ -115,9 +115,9 @@ class Referee:
         with self._database.locked() as db, self._database.detect_damage(match_id):
             return event_log.read_entries(db, self._load(db, match_id).id)
 
-    def step(self, match_id: str, plan: Step | Plan, submission: Submission) -> Table:
-        def append_step(db: Connection, table: Table, submission: Submission) -> Table:
-            step = plan if isinstance(plan, Step) else plan(table)
+    def step(self, match_id: str, plan: PlannedStep | Plan, submission: Submission) -> LoadedMatch:
+        def append_step(db: Connection, table: LoadedMatch, submission: Submission) -> LoadedMatch:
+            step = plan if isinstance(plan, PlannedStep) else plan(table)
             if not has_room(table.timeline, step.moves):
                 raise TooLarge(f"A match holds at most {MAX_STEPS:,} steps. End it, and start a new one.")
             if step.replaces_last:
@@ -128,13 +128,13 @@ class Referee:
 
         return self._change(match_id, submission, append_step)
 
-    def undo(self, match_id: str, submission: Submission) -> Table:
+    def undo(self, match_id: str, submission: Submission) -> LoadedMatch:
         return self._change(match_id, submission, self._undo)
 
-    def redo(self, match_id: str, submission: Submission) -> Table:
+    def redo(self, match_id: str, submission: Submission) -> LoadedMatch:
         return self._change(match_id, submission, self._redo)
 
-    def pause(self, match_id: str, paused: bool) -> Table:
+    def pause(self, match_id: str, paused: bool) -> LoadedMatch:
         """Pauses or resumes the turn timer. This is not a step, so the version does not change."""
         with self._database.transaction() as db:
             if timer := self._load(db, match_id).header.timer:
@@ -142,8 +142,11 @@ class Referee:
             return self._load(db, match_id)
 
     def _change(
-        self, match_id: str, submission: Submission, change: Callable[[Connection, Table, Submission], Table]
-    ) -> Table:
+        self,
+        match_id: str,
+        submission: Submission,
+        change: Callable[[Connection, LoadedMatch, Submission], LoadedMatch],
+    ) -> LoadedMatch:
         """Runs `change` in a transaction, unless the request is repeated, withdrawn or stale."""
         with self._database.locked():
             with self._database.transaction() as db:
@@ -161,12 +164,12 @@ class Referee:
             self._timelines[match_id] = table.timeline  # Only after the commit has succeeded.
         return table
 
-    def _undo(self, db: Connection, table: Table, submission: Submission) -> Table:
+    def _undo(self, db: Connection, table: LoadedMatch, submission: Submission) -> LoadedMatch:
         if not table.timeline.active_steps:
             raise NothingToUndo("There is nothing to undo.")
         return self._append(db, table, "undo", submission)
 
-    def _redo(self, db: Connection, table: Table, submission: Submission) -> Table:
+    def _redo(self, db: Connection, table: LoadedMatch, submission: Submission) -> LoadedMatch:
         if not table.timeline.undone_steps:
             raise NothingToRedo("There is nothing to redo.")
         return self._append(db, table, "redo", submission)
@@ -174,12 +177,12 @@ class Referee:
     def _append(
         self,
         db: Connection,
-        table: Table,
+        table: LoadedMatch,
         kind: EntryKind,
         submission: Submission,
         moves: tuple[Move, ...] = (),
         facts: tuple[Fact, ...] = (),
-    ) -> Table:
+    ) -> LoadedMatch:
         now, header = self._clock(), table.header
         at, version = submission.played_at or now, table.version + 1
         entry = LogEntry(
@@ -196,7 +199,7 @@ class Referee:
             event_log.set_timer(db, table.id, timer)
         return build_table(db, replace(header, timer=timer), timeline)
 
-    def _load(self, db: Connection, match_id: str) -> Table:
+    def _load(self, db: Connection, match_id: str) -> LoadedMatch:
         with self._database.detect_damage(match_id):
             header, version = event_log.read_header(db, match_id)
             if header.deleted_at:
@@ -210,7 +213,7 @@ class Referee:
 
 def has_room(timeline: Timeline, moves: Sequence[Move]) -> bool:
     """Returns whether the step fits within `MAX_STEPS`. A full match can still be ended."""
-    return timeline.steps_taken < MAX_STEPS or list(moves) == [End()]
+    return timeline.steps_taken < MAX_STEPS or list(moves) == [CancelMatch()]
 
 
 def added_players(facts: Sequence[Fact]) -> list[Player]:

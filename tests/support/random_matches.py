@@ -27,7 +27,7 @@ def seats_for(rules, wanted):
     return min(wanted, (rules.deck - 2) // rules.hand_size)
 
 
-class Family:
+class RandomPlayers:
     def __init__(self, random):
         self.random, self.held = random, {}
 
@@ -39,7 +39,7 @@ class Family:
         if match.hand is None:
             return [self.between_hands(match)]
         if self.maybe(True, 0.02):
-            return [moves.Rewrite(match.hand.moves)]
+            return [moves.RewriteHand(match.hand.moves)]
         if match.hand.turn is None:
             player = self.random.choice(
                 [each for each, seat in match.hand.seats.items() if seat.shown is None]
@@ -53,16 +53,16 @@ class Family:
     def between_hands(self, match):
         roll, order = self.random.random(), list(match.order)
         if roll < 0.1:
-            return moves.Declare(*self.any_result(order))
+            return moves.DeclareResult(*self.any_result(order))
         if roll < 0.15 and match.finished:
             number = self.random.randint(1, len(match.finished))
-            return moves.Amend(number, *self.any_result(match.finished[number - 1].order))
+            return moves.AmendResult(number, *self.any_result(match.finished[number - 1].order))
         if 0.2 <= roll < 0.24:
             one, other = self.random.sample(order, 2)
             chips = {one: 7, other: -7} if match.rules.stake else {}
-            return moves.Adjust(match.by_player({one: 1}), match.by_player(chips))
+            return moves.AdjustScores(match.by_player({one: 1}), match.by_player(chips))
         if 0.24 <= roll < 0.27:
-            return moves.Finish()
+            return moves.AwardToLeader()
         if roll < 0.2:
             everyone = range(len(match.players))
             return moves.Reseat(tuple(self.random.sample(everyone, self.random.randint(2, len(everyone)))))
@@ -81,7 +81,7 @@ class Family:
 
     def claims(self, match):
         lucky = [player for player, cards in self.held.items() if total(cards) in match.rules.opening_totals]
-        return tuple(moves.Claim(player, tuple(self.held[player])) for player in lucky)
+        return tuple(moves.OpeningTonkClaim(player, tuple(self.held[player])) for player in lucky)
 
     def turn(self, match, player):
         hand, cards = match.hand, self.held[player]

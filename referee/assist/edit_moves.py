@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from referee.rules.model.moves import Discard, HandMove, Hit, LaySpread, Move, Rewrite, TurnMove
+from referee.rules.model.moves import Discard, HandMove, Hit, LaySpread, Move, RewriteHand, TurnMove
 from referee.rules.model.state import Hand, Match
 from referee.rules.refusals import Invalid, NotYourTurn
 
@@ -43,7 +43,7 @@ def step_to_reach(hand: Hand, wanted: Sequence[HandMove]) -> list[Move]:
     played = len(hand.moves)
     if len(wanted) > played and tuple(wanted[:played]) == hand.moves:
         return list(wanted[played:])
-    return [Rewrite(tuple(wanted))]
+    return [RewriteHand(tuple(wanted))]
 
 
 def _splice(moves: Sequence[HandMove], start: int, end: int, new: Sequence[HandMove]) -> list[HandMove]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from referee.assist import hand_edits
+from referee.assist import edit_moves
 from referee.assist.force_move import force_move
 from referee.assist.prompts import PromptOption, TapPrompt
 from referee.assist.realign_turns import realign_options
@@ -30,14 +30,14 @@ def prompt_for_refusal(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
     if tap.moves:
         options += _specific_options(match, hand, tap, refusal)
         if (label := _force_label(match, refusal)) and (forced := force_move(match, hand, tap)):
-            forced_tap = Tap(tuple(hand_edits.step_to_reach(hand, forced.moves)))
+            forced_tap = Tap(tuple(edit_moves.step_to_reach(hand, forced.moves)))
             options.append(PromptOption(label, forced_tap, overrules=True))
             also_overruled = [text for text in forced.overruled if text != message]
         options += _catch_options(match, tap.moves[0], refusal)
     if tap.replace is not None and "rewritten_move" in refusal.details:
         new = [move for move in tap.moves if isinstance(move, HandMove)]
         options += realign_options(match, hand, tap.replace, new)
-        conflict = hand_edits.replace_move(hand, tap.replace, new)[refusal.details["rewritten_move"]]
+        conflict = edit_moves.replace_move(hand, tap.replace, new)[refusal.details["rewritten_move"]]
         message = f"With that change, “{describe_move(conflict, match.names)}” does not fit. {refusal}"
     working: dict[tuple[moves.Move, ...], PromptOption] = {}
     for option in options:
@@ -60,7 +60,7 @@ def _specific_options(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> I
     first = tap.moves[0]
     match refusal, first:
         case refusals.NotATonk() | refusals.TooLate(), moves.OpeningTonk(claims=[claim]):
-            tonk = moves.Declare("opening_tonk", (claim.player,))
+            tonk = moves.DeclareResult("opening_tonk", (claim.player,))
             yield PromptOption("Count it anyway", Tap((tonk,)), overrules=True)
         case refusals.AlreadyShown(), _:
             yield from _already_shown_options(match, hand, tap, refusal)
@@ -78,7 +78,7 @@ def _specific_options(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> I
 def _catch_options(match: Match, first: moves.Move, refusal: Refusal) -> Iterator[PromptOption]:
     if isinstance(refusal, refusals.MustWait) and isinstance(first, moves.Drop):
         for other in match.order:
-            caught = moves.Declare("caught", (other,), first.player)
+            caught = moves.DeclareResult("caught", (other,), first.player)
             yield PromptOption(f"Call it a catch for {match.name(other)}", Tap((caught,)), overrules=True)
 
 
@@ -88,7 +88,7 @@ def _already_shown_options(match: Match, hand: Hand, tap: Tap, refusal: Refusal)
         yield PromptOption("Keep what is in, and enter the others", Tap(new))
     again = {move.player for move in shown}
     rest = (move for move in hand.moves if not (isinstance(move, moves.Reveal) and move.player in again))
-    rewrite = Tap((moves.Rewrite((*rest, *shown)),))
+    rewrite = Tap((moves.RewriteHand((*rest, *shown)),))
     yield PromptOption(f"Use this for {_player_name(match, refusal)} instead", rewrite, overrules=True)
 
 

@@ -2,16 +2,26 @@
 
 from msgspec.structs import replace
 
-from referee.assist import hand_edits
+from referee.assist import edit_moves
 from referee.assist.contradictions import find_contradictions
 from referee.assist.prompts import PromptOption, TapPrompt
 from referee.assist.tap_moves import Tap, Topic, losers_of, moves_for, scored_in
+from referee.rules.grammar import join_words, pluralize
 from referee.rules.messages.descriptions import describe_move
-from referee.rules.model.moves import Abandon, Adjust, Amend, Declare, Finish, Hit, Reseat, SetRules, Settle
+from referee.rules.model.moves import (
+    AbandonHand,
+    AdjustScores,
+    AmendResult,
+    AwardToLeader,
+    DeclareResult,
+    Hit,
+    JudgeDrop,
+    Reseat,
+    SetRules,
+)
 from referee.rules.model.state import Match
 from referee.rules.play.decide import decide
 from referee.rules.scoring.payments import depends_on_dropper, depends_on_who_was_lower
-from referee.rules.text_format import join_words, pluralize
 
 
 def find_question(match: Match, tap: Tap) -> TapPrompt | None:
@@ -37,9 +47,9 @@ def new_names(match: Match, move: Reseat) -> dict[int, str]:
 
 def _ask_overrule(match: Match, tap: Tap) -> TapPrompt | None:
     move = tap.moves[-1]
-    if not isinstance(move, Declare | Settle) or "overruling" in tap.answered:
+    if not isinstance(move, DeclareResult | JudgeDrop) or "overruling" in tap.answered:
         return None
-    if isinstance(move, Settle) or move.ending != "caught":  # A catch may still lack its dropper.
+    if isinstance(move, JudgeDrop) or move.ending != "caught":  # A catch may still lack its dropper.
         decide(match, tap.moves)
     if overruled := find_contradictions(match, move):
         anyway = PromptOption("Put it in the tally anyway", mark_answered(tap, "overruling"), overrules=True)
@@ -49,7 +59,11 @@ def _ask_overrule(match: Match, tap: Tap) -> TapPrompt | None:
 
 def _ask_dropper(match: Match, tap: Tap) -> TapPrompt | None:
     move = tap.moves[-1]
-    if not isinstance(move, Declare | Amend) or move.ending != "caught" or "dropper" in tap.answered:
+    if (
+        not isinstance(move, DeclareResult | AmendResult)
+        or move.ending != "caught"
+        or "dropper" in tap.answered
+    ):
         return None
     if _known_dropper(match, move) is not None or not move.winners:
         return None
@@ -64,7 +78,11 @@ def _ask_dropper(match: Match, tap: Tap) -> TapPrompt | None:
 
 def _ask_also_lower(match: Match, tap: Tap) -> TapPrompt | None:
     move = tap.moves[-1]
-    if not isinstance(move, Declare | Amend) or move.ending != "caught" or "also_lower" in tap.answered:
+    if (
+        not isinstance(move, DeclareResult | AmendResult)
+        or move.ending != "caught"
+        or "also_lower" in tap.answered
+    ):
         return None
     dropper = _known_dropper(match, move)
     left = [player for player in losers_of(match, move) if player not in (dropper, *move.also_lower)]
@@ -77,16 +95,16 @@ def _ask_also_lower(match: Match, tap: Tap) -> TapPrompt | None:
     return TapPrompt(f"Who else was level with {match.name(dropper)}, or lower?", tuple(options))
 
 
-def _known_dropper(match: Match, move: Declare | Amend) -> int | None:
+def _known_dropper(match: Match, move: DeclareResult | AmendResult) -> int | None:
     others = losers_of(match, move)
-    followed = match.hand.dropper if match.hand and isinstance(move, Declare) else None
+    followed = match.hand.dropper if match.hand and isinstance(move, DeclareResult) else None
     known = (move.dropper, followed if followed in others else None, others[0] if len(others) == 1 else None)
     return next((player for player in known if player is not None), None)
 
 
 def _ask_match_winner(match: Match, tap: Tap) -> TapPrompt | None:
     move = tap.moves[-1]
-    if not isinstance(move, Amend | SetRules | Adjust) or "match_winner" in tap.answered:
+    if not isinstance(move, AmendResult | SetRules | AdjustScores) or "match_winner" in tap.answered:
         return None
     after = decide(match, moves_for(match, tap)).match
     if after.winner == match.winner:
@@ -99,24 +117,30 @@ def _ask_match_winner(match: Match, tap: Tap) -> TapPrompt | None:
         name = after.name(after.winner)
         if after.went_to_leader:
             why = "leads"
-        elif isinstance(move, Amend):
+        elif isinstance(move, AmendResult):
             why = "got there first"
         else:
             why = f"has {pluralize(after.points[after.winner], 'win')}"
         outcome, label = f"{name} {why}, and wins the match.", f"Give {name} the match"
         if match.hand:
             outcome += " The hand in play ends."
-        if isinstance(move, Amend):
+        if isinstance(move, AmendResult):
             outcome += " Every hand stays on record."
     go_ahead = PromptOption(label, mark_answered(tap, "match_winner"), overrules=True)
     return TapPrompt(f"With that change, {outcome}", (go_ahead,))
 
 
 def _ask_abandon(match: Match, tap: Tap) -> TapPrompt | None:
-    if match.hand is None or not isinstance(tap.moves[0], Reseat | SetRules | Finish):
+    if match.hand is None or not isinstance(tap.moves[0], Reseat | SetRules | AwardToLeader):
         return None
-    what = {Reseat: "The seats can change", SetRules: "The rules can change", Finish: "The night can finish"}
-    abandon = PromptOption("Abandon the hand", replace(tap, moves=(Abandon(), *tap.moves)), overrules=True)
+    what = {
+        Reseat: "The seats can change",
+        SetRules: "The rules can change",
+        AwardToLeader: "The night can finish",
+    }
+    abandon = PromptOption(
+        "Abandon the hand", replace(tap, moves=(AbandonHand(), *tap.moves)), overrules=True
+    )
     asked = f"{what[type(tap.moves[0])]} only between hands. Abandon this one? Nobody scores for it."
     return TapPrompt(asked, (abandon,))
 
@@ -137,7 +161,7 @@ def _ask_rename(match: Match, tap: Tap) -> TapPrompt | None:
 def _ask_remove_hits(match: Match, tap: Tap) -> TapPrompt | None:
     if match.hand is None or tap.replace is None or "overruling" in tap.answered:
         return None
-    left = hand_edits.replace_move(match.hand, tap.replace, ())
+    left = edit_moves.replace_move(match.hand, tap.replace, ())
     hits = [move for move in match.hand.moves[tap.replace + 1 :] if isinstance(move, Hit)]
     lost = [hit for hit in hits if not any(isinstance(move, Hit) and move.card == hit.card for move in left)]
     if not lost:

@@ -3,55 +3,55 @@ import pytest
 from referee.errors import NothingToRedo, StorageFailed
 from referee.history.importer import import_json
 from referee.history.json_export import export_json
-from referee.matches.steps import Step, Submission
+from referee.matches.steps import PlannedStep, Submission
 from referee.rules import HouseRules
 from referee.rules.model.house_rules import Setting
-from referee.rules.model.moves import Deal, End
+from referee.rules.model.moves import CancelMatch, Deal
 from support.client import status_and_code
 
 PHONE = Submission("phone")
 
 
-def start(referee):
-    return referee.start(["Ana", "Ben"], HouseRules.of(), None, PHONE)[0]
+def start(match_service):
+    return match_service.start(["Ana", "Ben"], HouseRules.of(), None, PHONE)[0]
 
 
 def test_only_the_most_recently_used_matches_stay_cached(new_household, monkeypatch):
-    monkeypatch.setattr("referee.matches.referee.MAX_CACHED_MATCHES", 2)
-    referee = new_household().referee
-    first, second = start(referee), start(referee)
-    referee.table(first.id)
-    start(referee)
-    assert referee.table(first.id).timeline is first.timeline
-    assert referee.table(second.id).timeline is not second.timeline
+    monkeypatch.setattr("referee.matches.match_service.MAX_CACHED_MATCHES", 2)
+    match_service = new_household().match_service
+    first, second = start(match_service), start(match_service)
+    match_service.table(first.id)
+    start(match_service)
+    assert match_service.table(first.id).timeline is first.timeline
+    assert match_service.table(second.id).timeline is not second.timeline
 
 
 def test_a_step_stored_by_another_process_is_seen_despite_the_cache(household, new_household):
-    table = start(household.referee)
-    new_household().referee.step(table.id, Step([Deal()]), PHONE)
-    assert household.referee.table(table.id).version == 1
+    table = start(household.match_service)
+    new_household().match_service.step(table.id, PlannedStep([Deal()]), PHONE)
+    assert household.match_service.table(table.id).version == 1
 
 
 def test_a_rolled_back_step_is_not_served_from_the_cache(household, new_household):
-    referee, table = household.referee, start(household.referee)
-    with pytest.raises(RuntimeError), referee.transaction(table.id):
-        referee.step(table.id, Step([Deal()]), PHONE)
+    match_service, table = household.match_service, start(household.match_service)
+    with pytest.raises(RuntimeError), match_service.transaction(table.id):
+        match_service.step(table.id, PlannedStep([Deal()]), PHONE)
         raise RuntimeError
-    new_household().referee.step(table.id, Step([End()]), PHONE)
-    assert referee.table(table.id).match.over
+    new_household().match_service.step(table.id, PlannedStep([CancelMatch()]), PHONE)
+    assert match_service.table(table.id).match.over
 
 
 def test_a_new_step_leaves_nothing_to_redo(household):
-    referee, table = household.referee, start(household.referee)
-    referee.step(table.id, Step([Deal()]), PHONE)
-    referee.undo(table.id, PHONE)
-    referee.step(table.id, Step([End()]), PHONE)
+    match_service, table = household.match_service, start(household.match_service)
+    match_service.step(table.id, PlannedStep([Deal()]), PHONE)
+    match_service.undo(table.id, PHONE)
+    match_service.step(table.id, PlannedStep([CancelMatch()]), PHONE)
     with pytest.raises(NothingToRedo):
-        referee.redo(table.id, PHONE)
+        match_service.redo(table.id, PHONE)
 
 
 def test_a_full_match_can_always_be_ended_and_then_exported(api, household, new_household, monkeypatch):
-    monkeypatch.setattr("referee.matches.referee.MAX_STEPS", 2)
+    monkeypatch.setattr("referee.matches.match_service.MAX_STEPS", 2)
     match = api.new_match("Ana Ben", "deal", "Ana discards")
     assert status_and_code(api.send(match, "Ben discards")) == (413, "too_large")
     assert status_and_code(api.send(match, "Ben discards", {"type": "end"})) == (413, "too_large")
@@ -63,16 +63,16 @@ def test_a_full_match_can_always_be_ended_and_then_exported(api, household, new_
 
 def test_a_step_that_could_not_be_read_back_is_never_committed(household, new_household, monkeypatch):
     monkeypatch.setattr(Setting, "allows", lambda *_: True)
-    table, _ = household.referee.start(["Ana", "Ben"], HouseRules.of(opening_wait=1000), None, PHONE)
+    table, _ = household.match_service.start(["Ana", "Ben"], HouseRules.of(opening_wait=1000), None, PHONE)
     with pytest.raises(StorageFailed, match="That was not saved"):
-        household.referee.step(table.id, Step([Deal()]), PHONE)
-    assert new_household().referee.table(table.id).version == 0
+        household.match_service.step(table.id, PlannedStep([Deal()]), PHONE)
+    assert new_household().match_service.table(table.id).version == 0
     assert import_json(new_household("copy"), export_json(household)).added == 1
 
 
 def test_a_start_that_could_not_be_read_back_is_never_committed(household):
     with pytest.raises(StorageFailed, match="That was not saved"):
-        household.referee.start(
+        household.match_service.start(
             ["Ana", "Ben"], HouseRules.of(), None, Submission("phone", request_id="x" * 999)
         )
     assert (household.matches.page()[0], household.players.all()) == ([], [])

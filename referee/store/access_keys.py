@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from referee.errors import CannotDo
+from referee.errors import StateConflict
 from referee.store import data_folder
 
 Role = Literal["player", "watcher"]
@@ -14,7 +14,7 @@ Role = Literal["player", "watcher"]
 KEY_VARIABLE = "TONK_REFEREE_KEY"
 
 
-class Keys:
+class AccessKeys:
     """Reads the key from its file on every use, so that another process can change it."""
 
     def __init__(self, folder: Path, override: str | None = None, prefix: str = "") -> None:
@@ -43,7 +43,7 @@ class Keys:
 
     def change(self, key: str) -> None:
         if self._override:
-            raise CannotDo(
+            raise StateConflict(
                 f"The key is set by {KEY_VARIABLE} where the referee runs. Change it there, and restart."
             )
         with data_folder.translate_os_errors(self._path.parent):

@@ -11,7 +11,7 @@ from referee.store import player_records
 from referee.store.records import MatchHeader
 
 
-class Table(Struct, frozen=True):
+class LoadedMatch(Struct, frozen=True):
     """`match` is the timeline's latest state, with the players' current names."""
 
     header: MatchHeader
@@ -37,7 +37,7 @@ class Table(Struct, frozen=True):
         return self.header.kind == "practice"
 
 
-def build_table(db: Connection, header: MatchHeader, timeline: Timeline) -> Table:
+def build_table(db: Connection, header: MatchHeader, timeline: Timeline) -> LoadedMatch:
     # Bots and sample players have no record, so they keep their names.
     players = tuple(player_records.resolve(db, each.id) or each for each in timeline.match.players)
-    return Table(header, timeline, replace(timeline.match, players=players))
+    return LoadedMatch(header, timeline, replace(timeline.match, players=players))

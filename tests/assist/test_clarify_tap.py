@@ -1,10 +1,10 @@
 import pytest
 
 from referee.assist.available_actions import available_move_types, endings_that_fit
+from referee.assist.clarify_tap import find_question
 from referee.assist.contradictions import find_contradictions
 from referee.assist.tap_moves import Tap
-from referee.assist.tap_questions import find_question
-from referee.rules.model.moves import Declare
+from referee.rules.model.moves import DeclareResult
 from support.table import play, seated
 from support.taps import enter
 
@@ -105,7 +105,7 @@ def test_removing_a_spread_asks_before_it_takes_the_hits_on_it():
 
 def test_a_catch_asks_who_else_was_lower_when_the_payments_depend_on_it():
     table = seated(THREE, stake=25, catch_pays="each_lower")
-    question = asked(table, Declare("caught", (1,), dropper=0))
+    question = asked(table, DeclareResult("caught", (1,), dropper=0))
     assert question.message == "Who else was level with Ana, or lower?"
     assert answer(table, question, "Cy").result.also_lower == (2,)
     assert answer(table, question, "Nobody else").result.also_lower == ()

@@ -7,8 +7,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from referee.rules.grammar import quoted
 from referee.rules.refusals import Invalid
-from referee.rules.text_format import quoted
 
 MAX_NAME_LENGTH = 40
 

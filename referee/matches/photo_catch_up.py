@@ -8,14 +8,14 @@ from card_vision import Reading
 from referee.assist.camera.follower_output import TableQuestion
 from referee.assist.table_photo.reconcile import read_groups, reconcile_photo
 from referee.assist.tap_moves import Tap
-from referee.matches.table import Table
+from referee.matches.loaded_match import LoadedMatch
 from referee.rules.model.cards import Cards
 from referee.rules.model.moves import Deal
 from referee.rules.model.state import Match
 from referee.rules.play.decide import decide
 
 
-class PhotoSyncState(Struct, frozen=True):
+class PhotoCatchUpState(Struct, frozen=True):
     """Holds a question to answer, a tap to confirm, or neither if the photo shows nothing new."""
 
     version: int
@@ -28,15 +28,17 @@ class PhotoSyncState(Struct, frozen=True):
     """Who wins, if the tap ends the hand."""
 
 
-def find_table_spreads(table: Table, reading: Reading) -> Sequence[Cards]:
+def find_table_spreads(table: LoadedMatch, reading: Reading) -> Sequence[Cards]:
     return read_groups(reading, _with_hand_dealt(table.match))
 
 
-def sync_photo(table: Table, groups: Sequence[Cards], answers: Sequence[int] = ()) -> PhotoSyncState:
+def sync_photo(table: LoadedMatch, groups: Sequence[Cards], answers: Sequence[int] = ()) -> PhotoCatchUpState:
     plan = reconcile_photo(_with_hand_dealt(table.match), groups, answers)
     deal = () if table.match.hand else (Deal(),)
     tap = Tap((*deal, *plan.step)) if plan.step else None
-    return PhotoSyncState(table.version, groups, plan.found, plan.problems, plan.question, tap, plan.ending)
+    return PhotoCatchUpState(
+        table.version, groups, plan.found, plan.problems, plan.question, tap, plan.ending
+    )
 
 
 def _with_hand_dealt(match: Match) -> Match:
