@@ -10,7 +10,7 @@ from referee.errors import Forbidden
 from referee.matches.household import Household
 from referee.matches.loaded_match import LoadedMatch
 from referee.matches.start_match import last_used_rules
-from referee.matches.steps import PlannedStep, Submission
+from referee.matches.steps import RequestedStep, Submission
 from referee.rules.model import moves
 from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.rules.model.state import Match
@@ -51,11 +51,11 @@ def play(
             )
 
 
-def build_step(match: Match, requested: Sequence[moves.Move]) -> PlannedStep:
+def build_step(match: Match, requested: Sequence[moves.Move]) -> RequestedStep:
     """Returns a step with the human's moves, if any, followed by the bots' replies."""
     if requested and isinstance(requested[0], moves.Deal):
         deal, shuffled = shuffle(match, _random)
-        return PlannedStep(
+        return RequestedStep(
             [moves.RewriteHand((deal,)) if is_missing_shuffle(match) else deal], secrets=(shuffled,)
         )
     guards.require_phase(match, "playing", "showdown")
@@ -67,7 +67,7 @@ def build_step(match: Match, requested: Sequence[moves.Move]) -> PlannedStep:
     play_out(dealer, _bots(match))
     if not dealer.played:
         raise WrongPhase("It is your move.")
-    return PlannedStep(dealer.played)
+    return RequestedStep(dealer.played)
 
 
 def is_missing_shuffle(match: Match) -> bool:

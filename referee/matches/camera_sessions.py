@@ -20,7 +20,7 @@ from referee.assist.camera.match_follower import MatchFollower
 from referee.errors import Forbidden, Stale, StateConflict
 from referee.matches.loaded_match import LoadedMatch
 from referee.matches.match_service import MatchService
-from referee.matches.steps import PlannedStep, Submission
+from referee.matches.steps import RequestedStep, Submission
 from referee.rules.model.moves import Move, RewriteHand
 from referee.store.records import LogEntry
 
@@ -226,4 +226,6 @@ class _CameraSession:
         return table
 
     def _enter(self, table: LoadedMatch, moves: Sequence[Move], device: str = CAMERA_DEVICE) -> LoadedMatch:
-        return self._match_service.step(self.match_id, PlannedStep(moves), Submission(device, table.version))
+        return self._match_service.step(
+            self.match_id, RequestedStep(moves), Submission(device, table.version)
+        )

@@ -24,7 +24,7 @@ from referee.errors import (
 )
 from referee.matches import turn_timer
 from referee.matches.loaded_match import LoadedMatch, build_table
-from referee.matches.steps import Plan, PlannedStep, Submission
+from referee.matches.steps import Plan, RequestedStep, Submission
 from referee.matches.timeline import Timeline, replay_log
 from referee.rules.model.base_types import Player
 from referee.rules.model.facts import Fact, Seated
@@ -115,9 +115,9 @@ class MatchService:
         with self._database.locked() as db, self._database.detect_damage(match_id):
             return event_log.read_entries(db, self._load(db, match_id).id)
 
-    def step(self, match_id: str, plan: PlannedStep | Plan, submission: Submission) -> LoadedMatch:
+    def step(self, match_id: str, plan: RequestedStep | Plan, submission: Submission) -> LoadedMatch:
         def append_step(db: Connection, table: LoadedMatch, submission: Submission) -> LoadedMatch:
-            step = plan if isinstance(plan, PlannedStep) else plan(table)
+            step = plan if isinstance(plan, RequestedStep) else plan(table)
             if not has_room(table.timeline, step.moves):
                 raise TooLarge(f"A match holds at most {MAX_STEPS:,} steps. End it, and start a new one.")
             if step.replaces_last:

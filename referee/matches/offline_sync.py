@@ -15,7 +15,7 @@ from referee.assist.tap_moves import Tap, moves_for
 from referee.matches.household import Household
 from referee.matches.loaded_match import LoadedMatch
 from referee.matches.match_service import MatchService
-from referee.matches.steps import PlannedStep, Submission
+from referee.matches.steps import RequestedStep, Submission
 from referee.rules.grammar import capitalize_first
 from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.base_types import Ending, Player
@@ -176,7 +176,7 @@ def _enter_hands(
             move = _result_move(household, table.match, base.match, hand, is_late=is_late)
             played_at = time_played(household.clock(), hand.seconds_ago, table.header.created_at)
             submission = Submission(device, None, hand.id, "queued", played_at=played_at)
-            table = match_service.step(table.id, PlannedStep([*removed_first, move]), submission)
+            table = match_service.step(table.id, RequestedStep([*removed_first, move]), submission)
             entered.append(hand.id)
     return entered
 

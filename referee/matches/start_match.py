@@ -11,7 +11,7 @@ from referee.errors import Forbidden
 from referee.matches.household import Household
 from referee.matches.loaded_match import LoadedMatch
 from referee.matches.offline_sync import BaseVersion, time_played
-from referee.matches.steps import PlannedStep, Submission
+from referee.matches.steps import RequestedStep, Submission
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
 from referee.rules.model.moves import Move
 from referee.rules.model.state import Match
@@ -90,7 +90,7 @@ def open_sample(household: Household, device: str) -> LoadedMatch:
         return match_service.table(latest.id)
     table, _ = match_service.start(sample.players, sample.rules, None, Submission(device), "sample")
     for moves in sample.steps:
-        table = match_service.step(table.id, PlannedStep(moves), Submission(device))
+        table = match_service.step(table.id, RequestedStep(moves), Submission(device))
     return table
 
 

@@ -23,7 +23,7 @@ class Submission(Struct, frozen=True):
     """When the request was made, if it was queued offline."""
 
 
-class PlannedStep(Struct, frozen=True):
+class RequestedStep(Struct, frozen=True):
     moves: Sequence[Move]
     secrets: tuple[Fact, ...] = ()
     """Facts that come from no move, such as a shuffle. They are stored after the others."""
@@ -31,5 +31,5 @@ class PlannedStep(Struct, frozen=True):
     """Undoes the last step first, in the same transaction."""
 
 
-Plan = Callable[[LoadedMatch], PlannedStep]
+Plan = Callable[[LoadedMatch], RequestedStep]
 """Builds a step while the match is locked, so that it cannot be based on stale state."""

@@ -14,7 +14,7 @@ from referee.matches.household import Household
 from referee.matches.last_event import describe_last_entry
 from referee.matches.loaded_match import LoadedMatch
 from referee.matches.seat_changes import changes_nothing, confirmed_renames, keep_renamed_players
-from referee.matches.steps import PlannedStep, Submission
+from referee.matches.steps import RequestedStep, Submission
 from referee.rules.grammar import join_words
 from referee.rules.model.moves import DeclareResult, JudgeDrop, SetRules
 from referee.rules.refusals import Invalid, Refusal
@@ -64,10 +64,10 @@ def _enter_step(household: Household, before: LoadedMatch, tap: Tap, submission:
         raise TapRejected(prompt_for_refusal(before.match, tap, refusal), before, refusal) from refusal
 
 
-def _build_step(table: LoadedMatch, tap: Tap, submission: Submission, now: datetime) -> PlannedStep:
+def _build_step(table: LoadedMatch, tap: Tap, submission: Submission, now: datetime) -> RequestedStep:
     match = table.match
     if tap.not_out:
-        return PlannedStep(take_back_going_out(table.timeline.previous, match), replaces_last=True)
+        return RequestedStep(take_back_going_out(table.timeline.previous, match), replaces_last=True)
     _ask_if_scored(table, tap, submission.device, now)
     if tap.hand not in (None, match.hand_number):
         message = f"That was entered for hand {tap.hand}, which is no longer in play."
@@ -77,7 +77,7 @@ def _build_step(table: LoadedMatch, tap: Tap, submission: Submission, now: datet
         tap = replace(tap, renamed=(), leaving=match.order)
     if question := find_question(match, tap):
         raise TapRejected(question, table)
-    return PlannedStep([keep_renamed_players(table, tap, move) for move in moves_for(match, tap)])
+    return RequestedStep([keep_renamed_players(table, tap, move) for move in moves_for(match, tap)])
 
 
 def _reject_duplicate(table: LoadedMatch, tap: Tap, now: datetime) -> None:

@@ -13,7 +13,7 @@ from referee.history.csv_export import export_csv
 from referee.history.importer import BATCH_BYTES, import_json
 from referee.history.json_export import export_json
 from referee.history.standings import compute_standings
-from referee.matches.steps import PlannedStep, Submission
+from referee.matches.steps import RequestedStep, Submission
 from referee.rules import HouseRules
 from referee.store.access_keys import AccessKeys
 from support.random_matches import RandomPlayers
@@ -52,7 +52,7 @@ def test_an_export_of_several_batches_round_trips_and_a_second_import_changes_no
         while not table.match.over and random.random() > 0.004:
             clock.advance(seconds=1.5)
             table = household.match_service.step(
-                table.id, PlannedStep(family.next_step(table.match)), Submission("phone")
+                table.id, RequestedStep(family.next_step(table.match)), Submission("phone")
             )
         household.match_service.undo(table.id, Submission("phone"))
         match_ids.append(table.id)

@@ -9,7 +9,7 @@ from card_vision.video.snapshot import CameraHint, TableSnapshot
 from card_vision.video.video_file import read_frames
 from referee.errors import NotFound, Stale, StateConflict
 from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded, CameraSessions, CameraStatus
-from referee.matches.steps import PlannedStep, Submission
+from referee.matches.steps import RequestedStep, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import CancelMatch
 from support.frames import SAMPLE_VIDEO
@@ -110,7 +110,7 @@ def test_a_tap_is_entered_while_a_frame_is_read_and_a_second_frame_is_dropped(ca
     responses = []
 
     def meanwhile():
-        camera.match_service.step(camera.id, PlannedStep(camera.now.moves("Ana discards")), PHONE)
+        camera.match_service.step(camera.id, RequestedStep(camera.now.moves("Ana discards")), PHONE)
         responses.append(camera.cameras.frame(camera.token, JPEG))
 
     def on_another_thread():
@@ -179,7 +179,7 @@ def test_another_match_shows_no_camera(camera):
 
 
 def test_no_camera_starts_on_a_match_that_is_over_or_missing(camera):
-    camera.match_service.step(camera.id, PlannedStep([CancelMatch()]), PHONE)
+    camera.match_service.step(camera.id, RequestedStep([CancelMatch()]), PHONE)
     with pytest.raises(StateConflict, match="The match is over"):
         camera.cameras.start(camera.id, take_over=True)
     with pytest.raises(NotFound):

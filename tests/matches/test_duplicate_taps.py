@@ -3,7 +3,7 @@
 import pytest
 
 from referee.assist.tap_moves import Tap
-from referee.matches.steps import PlannedStep, Submission
+from referee.matches.steps import RequestedStep, Submission
 from referee.matches.submit_tap import TapRejected, enter_tap
 from referee.rules import HouseRules
 from referee.rules.model.moves import RewriteHand
@@ -28,7 +28,7 @@ class Game:
     def camera_enters(self, *lines):
         for line in lines:
             self.household.match_service.step(
-                self.id, PlannedStep(self.now.moves(line)), Submission("camera")
+                self.id, RequestedStep(self.now.moves(line)), Submission("camera")
             )
         return self
 
@@ -67,7 +67,7 @@ def test_end_turn_after_a_discard_that_came_in_a_rewrite_ends_one_turn(game, clo
     game.camera_enters("deal")
     clock.advance(seconds=30)
     game.household.match_service.step(
-        game.id, PlannedStep([RewriteHand(game.now.moves(*SPREAD))]), Submission("camera")
+        game.id, RequestedStep([RewriteHand(game.now.moves(*SPREAD))]), Submission("camera")
     )
     game.rejects_as_duplicate("Ben discards")
 

@@ -3,7 +3,7 @@ import pytest
 from referee.errors import NothingToRedo, StorageFailed
 from referee.history.importer import import_json
 from referee.history.json_export import export_json
-from referee.matches.steps import PlannedStep, Submission
+from referee.matches.steps import RequestedStep, Submission
 from referee.rules import HouseRules
 from referee.rules.model.house_rules import Setting
 from referee.rules.model.moves import CancelMatch, Deal
@@ -28,24 +28,24 @@ def test_only_the_most_recently_used_matches_stay_cached(new_household, monkeypa
 
 def test_a_step_stored_by_another_process_is_seen_despite_the_cache(household, new_household):
     table = start(household.match_service)
-    new_household().match_service.step(table.id, PlannedStep([Deal()]), PHONE)
+    new_household().match_service.step(table.id, RequestedStep([Deal()]), PHONE)
     assert household.match_service.table(table.id).version == 1
 
 
 def test_a_rolled_back_step_is_not_served_from_the_cache(household, new_household):
     match_service, table = household.match_service, start(household.match_service)
     with pytest.raises(RuntimeError), match_service.transaction(table.id):
-        match_service.step(table.id, PlannedStep([Deal()]), PHONE)
+        match_service.step(table.id, RequestedStep([Deal()]), PHONE)
         raise RuntimeError
-    new_household().match_service.step(table.id, PlannedStep([CancelMatch()]), PHONE)
+    new_household().match_service.step(table.id, RequestedStep([CancelMatch()]), PHONE)
     assert match_service.table(table.id).match.over
 
 
 def test_a_new_step_leaves_nothing_to_redo(household):
     match_service, table = household.match_service, start(household.match_service)
-    match_service.step(table.id, PlannedStep([Deal()]), PHONE)
+    match_service.step(table.id, RequestedStep([Deal()]), PHONE)
     match_service.undo(table.id, PHONE)
-    match_service.step(table.id, PlannedStep([CancelMatch()]), PHONE)
+    match_service.step(table.id, RequestedStep([CancelMatch()]), PHONE)
     with pytest.raises(NothingToRedo):
         match_service.redo(table.id, PHONE)
 
@@ -65,7 +65,7 @@ def test_a_step_that_could_not_be_read_back_is_never_committed(household, new_ho
     monkeypatch.setattr(Setting, "allows", lambda *_: True)
     table, _ = household.match_service.start(["Ana", "Ben"], HouseRules.of(opening_wait=1000), None, PHONE)
     with pytest.raises(StorageFailed, match="That was not saved"):
-        household.match_service.step(table.id, PlannedStep([Deal()]), PHONE)
+        household.match_service.step(table.id, RequestedStep([Deal()]), PHONE)
     assert new_household().match_service.table(table.id).version == 0
     assert import_json(new_household("copy"), export_json(household)).added == 1
 

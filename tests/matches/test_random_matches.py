@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from referee.history.import_validation import check_match
 from referee.matches import timeline
-from referee.matches.steps import PlannedStep, Submission
+from referee.matches.steps import RequestedStep, Submission
 from referee.rules.model.moves import AmendResult
 from referee.rules.play.decide import decide
 from referee.rules.scoring.payments import settle_up
@@ -77,7 +77,9 @@ def test_undo_restores_the_state_and_a_replay_of_the_log_gives_the_same(new_hous
         table, _ = household.match_service.start(NAMES[: seats_for(rules, players)], rules, None, PHONE)
         states = [table.match]
         while not table.match.over and len(states) < 120:
-            table = household.match_service.step(table.id, PlannedStep(family.next_step(table.match)), PHONE)
+            table = household.match_service.step(
+                table.id, RequestedStep(family.next_step(table.match)), PHONE
+            )
             states.append(table.match)
             if random.random() < 0.05:
                 depth = random.randint(1, min(len(states) - 1, 2 * timeline.MAX_CACHED_STATES))

@@ -17,7 +17,7 @@ import pytest
 
 from referee.errors import StorageFailed
 from referee.matches.household import Household
-from referee.matches.steps import PlannedStep, Submission
+from referee.matches.steps import RequestedStep, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import Deal
 from referee.store import database
@@ -124,9 +124,11 @@ def test_a_read_only_folder_is_named_at_the_start_and_in_mid_match(unprivileged_
         table, _ = household.match_service.start(["Ana", "Ben"], HouseRules.of(), None, Submission("phone"))
         unprivileged_folder.chmod(0o500)
         with pytest.raises(StorageFailed, match=r"read-only .* Make it writable"):
-            household.match_service.step(table.id, PlannedStep([Deal()]), Submission("phone"))
+            household.match_service.step(table.id, RequestedStep([Deal()]), Submission("phone"))
         unprivileged_folder.chmod(0o700)
-        assert household.match_service.step(table.id, PlannedStep([Deal()]), Submission("phone")).version == 1
+        assert (
+            household.match_service.step(table.id, RequestedStep([Deal()]), Submission("phone")).version == 1
+        )
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from referee.history.json_export import export_json
 from referee.matches.household import Household
-from referee.matches.steps import PlannedStep, Submission
+from referee.matches.steps import RequestedStep, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import Move
 from referee.store import codec, event_log, player_records
@@ -67,7 +67,7 @@ def store_matches(folder: Path, matches: int) -> None:
             table, _ = match_service.start(PLAYER_NAMES, HouseRules.of(), None, Submission("benchmark"))
             while not table.match.over:
                 step = codec.decode(json.dumps([next(script)]), tuple[Move, ...])
-                table = match_service.step(table.id, PlannedStep(step), Submission("benchmark"))
+                table = match_service.step(table.id, RequestedStep(step), Submission("benchmark"))
             originals.append((table, match_service.entries(table.id)))
         with household.database.transaction() as db:
             for age in range(matches - len(originals)):

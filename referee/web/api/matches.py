@@ -5,7 +5,7 @@ from typing import Any
 from flask import Response
 
 from referee.matches.loaded_match import LoadedMatch
-from referee.matches.steps import PlannedStep
+from referee.matches.steps import RequestedStep
 from referee.web.api.blueprint import ApiBlueprint
 from referee.web.api.response_types import (
     LogItem,
@@ -60,7 +60,9 @@ def state(match_id: str) -> Response:
 @routes.response(200, _STATE_SCHEMA)
 def step(body: Body, match_id: str) -> Response:
     """Make moves, as one step"""
-    return _state_response(match_service().step(match_id, PlannedStep(body["moves"]), json_submission(body)))
+    return _state_response(
+        match_service().step(match_id, RequestedStep(body["moves"]), json_submission(body))
+    )
 
 
 @routes.route("/matches/<match_id>/undo", methods=["POST"])
