@@ -53,6 +53,9 @@ def main(arguments: list[str]) -> int:
         sys.exit("Tonk Referee needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         set_up("[test]")
+        if arguments == ["test"]:
+            os.environ["QUICK_SAMPLES"] = "1"  # The slowest tests try a quarter of their cases.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every test server would compile the app again.
         return subprocess.call([PYTHON, "-m", "pytest", *pytest_arguments(arguments[1:])], cwd=ROOT)
     set_up("")
     command = [str(PYTHON), "-m", "referee", *arguments]

@@ -1,19 +1,46 @@
+import gc
+import os
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
+from itertools import count
 
 import pytest
 from hypothesis import HealthCheck, settings
+from werkzeug.local import LocalProxy
 
 from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.server.addresses import origin_for_phones
 from referee.web.app import create_app, create_host_app
 from support.client import Client
+from support.samples import IS_QUICK
 from support.server import KEY
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # The other cores are running other tests.
+
+
+def pytest_collection_modifyitems(items):
+    """In a quick run, keeps every fourth case of each test that is marked `sampled`."""
+    cases = defaultdict(count)
+    items[:] = [
+        item
+        for item in items
+        if not (
+            IS_QUICK and item.get_closest_marker("sampled") and next(cases[item.path, item.originalname]) % 4
+        )
+    ]
+
+
+def pytest_collection_finish():
+    """Stops the garbage collector from scanning the imported modules again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 class Clock:
@@ -51,9 +78,26 @@ def household(new_household):
     return new_household()
 
 
+@pytest.fixture(scope="session")
+def reused_apps():
+    """Building a Flask app costs more than most tests, so apps are kept and given new households."""
+    return {}, {}
+
+
 @pytest.fixture
-def new_client():
-    return lambda household: Client(create_app(lambda _: household, origin_for_phones), KEY)
+def new_client(reused_apps):
+    (apps, households), slots = reused_apps, count()
+
+    def create(household):
+        slot = next(slots)
+        households[slot] = household
+        if slot not in apps:
+            apps[slot] = create_app(lambda _: households[slot], origin_for_phones)
+        return Client(apps[slot], KEY)
+
+    yield create
+    for slot in range(next(slots)):
+        del households[slot]
 
 
 @pytest.fixture
@@ -67,13 +111,18 @@ def host(tmp_path, clock):
 
 
 @pytest.fixture
-def visitor(host):
-    return Client(create_host_app(host, "https://localhost"))
+def visitor(host, reused_apps):
+    apps, owners = reused_apps
+    owners["host"] = host
+    if "host" not in apps:
+        apps["host"] = create_host_app(LocalProxy(lambda: owners["host"]), "https://localhost")
+    yield Client(apps["host"])
+    del owners["host"]
 
 
 @pytest.fixture
 def new_family(visitor):
-    """A script with the key of a new household on the host."""
+    """Creates an API client with the key of a new household on the host."""
 
     def start(name="The Does"):
         return Client(visitor.app, visitor.post("/households", {"name": name}).json["key"])

@@ -90,7 +90,9 @@ def create_app(
 
 
 def create_host_app(host: Host, public_url: str) -> Flask:
-    return create_app(host.household_of, lambda _: public_url, public_url=public_url, host=host)
+    return create_app(
+        lambda key: host.household_of(key), lambda _: public_url, public_url=public_url, host=host
+    )
 
 
 def _add_headers(response: Response) -> Response:

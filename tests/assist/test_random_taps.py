@@ -13,6 +13,7 @@ from referee.rules.model.cards import DECK
 from referee.rules.play.card_locations import known_locations
 from referee.rules.play.decide import decide
 from support.random_matches import RandomPlayers, house_rules
+from support.samples import sample_size
 from support.table import seated
 
 STEPS_PER_MATCH = 40
@@ -43,7 +44,7 @@ def any_tap(match, random):
     return Tap((move,) if random.random() < 0.9 or replace is None else (), when, replace)
 
 
-@settings(max_examples=30)
+@settings(max_examples=sample_size(30))
 @given(house_rules, st.integers(0, 2**32))
 def test_any_tap_is_entered_or_refused_and_every_option_offered_is_legal(rules, seed):
     random = Random(seed)

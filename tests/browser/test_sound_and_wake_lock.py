@@ -12,7 +12,7 @@ window.locks = [];
 navigator.wakeLock = {
   async request() {
     locks.push({ released: false, async release() { this.released = true; } });
-    return locks.open_match(-1);
+    return locks.at(-1);
   },
 };
 """

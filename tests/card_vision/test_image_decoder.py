@@ -61,6 +61,7 @@ FORMATS = {
 
 
 @pytest.mark.parametrize("image_format", FORMATS)
+@pytest.mark.sampled
 def test_each_format_gives_the_same_cards_as_the_plain_jpeg(image_format):
     assert cards_in(FORMATS[image_format]()) == CARDS
 
@@ -245,6 +246,7 @@ def test_running_out_of_memory_is_reported_as_too_large(monkeypatch):
 
 
 @pytest.mark.parametrize("image_format", ["PNG", "WEBP", "AVIF"])
+@pytest.mark.sampled
 def test_a_large_sideways_photo_with_alpha_is_downscaled_and_turned_upright(image_format):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6

@@ -17,6 +17,7 @@ from referee.matches.steps import RequestedStep, Submission
 from referee.rules import HouseRules
 from referee.store.access_keys import AccessKeys
 from support.random_matches import RandomPlayers
+from support.samples import sample_size
 
 
 def states_and_logs(api, match_ids):
@@ -171,7 +172,7 @@ def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(sample_expor
         [None, True, 99, 2**70, 0.5, "", "AS", "undo", [], [0], [5, 5], {}, ...]
     )
 
-    @settings(max_examples=200)
+    @settings(max_examples=sample_size(200))
     @given(st.lists(st.tuples(st.integers(0, 2**32), values), min_size=1, max_size=2))
     def check(changes):
         document = json.loads(sample_export)

@@ -47,6 +47,7 @@ def erase_deleted(client):
 
 
 @pytest.mark.parametrize("share_of_limit", [0.95, 1.3])
+@pytest.mark.sampled
 def test_an_import_that_would_leave_no_room_to_play_changes_nothing(
     family, host, api, household, monkeypatch, share_of_limit
 ):

@@ -30,6 +30,7 @@ def families(new_family):
 
 
 @pytest.mark.parametrize("shares_its_matches", [False, True])
+@pytest.mark.sampled
 def test_every_link_stays_in_its_pages_household_whichever_the_phone_used_last(
     families, host, shares_its_matches
 ):

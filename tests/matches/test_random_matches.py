@@ -15,6 +15,7 @@ from referee.rules.play.decide import decide
 from referee.rules.scoring.payments import settle_up
 from referee.store.summary import summarize
 from support.random_matches import RandomPlayers, house_rules, seats_for
+from support.samples import sample_size
 from support.table import seated
 
 NAMES = ["Ana", "Ben", "Cy", "Dee", "Eli", "Flo"]
@@ -22,7 +23,7 @@ PHONE = Submission("phone")
 seeds, seats = st.integers(0, 2**32), st.integers(2, 6)
 
 
-@settings(max_examples=80)
+@settings(max_examples=sample_size(80))
 @given(house_rules, seats, seeds)
 def test_legal_moves_are_never_refused_and_no_card_is_in_two_places(rules, players, seed):
     family, players = RandomPlayers(Random(seed)), seats_for(rules, players)
@@ -67,7 +68,7 @@ def gain(player, payments):
 def test_undo_restores_the_state_and_a_replay_of_the_log_gives_the_same(new_household):
     folders = count()
 
-    @settings(max_examples=12)
+    @settings(max_examples=sample_size(12))
     @given(house_rules, seats, seeds)
     def check_property(rules, players, seed):
         folder, random = f"data{next(folders)}", Random(seed)

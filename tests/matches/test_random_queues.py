@@ -9,6 +9,7 @@ import pytest
 from referee.history.hand_history import list_recorded_hands
 from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.moves import AbandonHand, DeclareResult, RemoveHand
+from support.samples import sample_size
 
 NAMES = "Ana Ben Cy Dee"
 FATES = ("answered", "repeated", "delayed", "answer lost")
@@ -159,7 +160,7 @@ class OfflinePhone:
         self.send(fates, response["theirs"], theirs=choice, decided_at=response["version"])
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(sample_size(8)))
 def test_every_offline_hand_counts_once_as_played_unless_the_players_discard_it(api, household, clock, seed):
     simulation = Simulation(api, household, clock, seed)
     phones, random = [OfflinePhone(simulation), OfflinePhone(simulation)], simulation.random

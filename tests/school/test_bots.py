@@ -10,6 +10,7 @@ from referee.rules import Card, parse_cards
 from referee.rules.model.moves import Draw, Drop, Hit
 from referee.rules.play.decide import decide
 from support.random_matches import house_rules
+from support.samples import sample_size
 from support.table import Position, play
 from tonk_school import bots, coach, odds, simulate
 from tonk_school.autoplay import deal_hand, next_move
@@ -26,7 +27,7 @@ def test_the_bot_beats_the_baseline_in_seven_hands_of_ten():
     assert simulate.bot_win_rate(200, seed=3) >= 0.7
 
 
-@settings(max_examples=30)
+@settings(max_examples=sample_size(30))
 @given(house_rules, st.integers(2, 4), st.integers(0, 2**32))
 def test_under_any_rules_a_bot_sees_no_shuffle_and_makes_no_refused_move(rules, players, seed):
     def checked_bot(view):

@@ -39,6 +39,7 @@ def cards_in(text):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.sampled
 def test_no_response_reveals_a_hidden_card_while_the_hand_is_in_play(api, household, start_practice, seed):
     match, response = start_practice(seed)
     seen, turns = set(), 0

@@ -48,6 +48,7 @@ def get(client, headers=""):
 
 
 @pytest.mark.parametrize(("files", "opened"), [(10_000, 4100), (256, 400)])
+@pytest.mark.sampled
 def test_past_the_limit_the_longest_idle_connection_is_closed_and_phones_are_served(tmp_path, files, opened):
     resource = pytest.importorskip("resource")
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -125,6 +126,7 @@ def test_endless_headers_are_refused(serve):
         (None, "X-Forwarded-For: 192.0.2.2", "127.0.0.1"),
     ],
 )
+@pytest.mark.sampled
 def test_only_the_proxys_forwarded_address_is_trusted(serve, proxy, header, seen):
     connect = serve(lambda: f"{request.scheme} {request.remote_addr}", proxy)
     assert get(connect(), header + "\r\n") == f"http {seen}"

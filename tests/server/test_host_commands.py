@@ -90,6 +90,7 @@ def test_an_unchanged_poll_keeps_its_connection(server):
 
 
 @pytest.mark.parametrize(("proxy", "last"), [("127.0.0.1", 401), ("127.0.0.2", 429)])
+@pytest.mark.sampled
 def test_a_forwarded_address_is_believed_only_from_the_proxy(tmp_path, proxy, last):
     with HostServer(tmp_path, options=["--proxy", proxy]).in_process() as server:
         guesses = ({"X-Forwarded-For": f"192.0.2.{n}"} for n in range(limits.WRONG_KEY_RATE.times + 5))

@@ -79,6 +79,7 @@ def test_the_days_backup_is_replaced_by_one_that_holds_more(api, household, vers
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.sampled
 def test_every_clean_stop_makes_a_backup(household, api, versions_in, name):
     def restore_signal_handlers():  # A background job inherits them as ignored.
         signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -24,6 +24,7 @@ from referee.store import database
 from referee.store.database import Database
 from support.client import status_and_code
 from support.phone import PHOTOS
+from support.samples import sample_size
 from support.server import COMMAND, Server
 
 REDEAL = {"type": "result", "ending": "redeal", "winners": []}
@@ -52,7 +53,7 @@ def test_killing_the_server_under_concurrent_writes_loses_no_acknowledged_step(t
 
     with Server(tmp_path) as server:
         matches = [server.new_match(), server.new_match()]
-        for run in range(3):
+        for run in range(runs := sample_size(5)):
             with ThreadPoolExecutor(4) as pool:
                 before = len(acknowledged)
                 writers = [pool.submit(write, matches[n % 2], f"{run}-{n}") for n in range(4)]
@@ -64,7 +65,7 @@ def test_killing_the_server_under_concurrent_writes_loses_no_acknowledged_step(t
             server.start()
         states = {match: server.state(match) for match in matches}
         assert all(len(state["results"]) == 3 * state["version"] for state in states.values())
-        assert len({(match, version) for match, _, version in acknowledged}) == len(acknowledged) >= 12
+        assert len({(match, version) for match, _, version in acknowledged}) == len(acknowledged) >= 4 * runs
         for match, body, _ in acknowledged:  # Retrying a lost step would raise the version.
             assert server.api(f"/matches/{match}/moves", body)[1]["version"] == states[match]["version"]
 

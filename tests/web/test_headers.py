@@ -3,6 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from referee.server.addresses import origin_for_phones
+from referee.web.app import create_app
+from support.client import Client
+from support.server import KEY
+
 EXPECTED = {
     ".css": "text/css",
     ".js": "text/javascript",
@@ -14,12 +19,12 @@ EXPECTED = {
 }
 
 
-def test_static_files_get_the_right_mime_type_even_if_the_system_is_wrong(new_client, household, monkeypatch):
+def test_static_files_get_the_right_mime_type_even_if_the_system_is_wrong(household, monkeypatch):
     mimetypes.init()
     for extension in EXPECTED:
         monkeypatch.setitem(mimetypes.types_map, extension, "text/plain")
     assert mimetypes.guess_type("main.js")[0] == "text/plain"
-    api = new_client(household)
+    api = Client(create_app(lambda _: household, origin_for_phones), KEY)
     for owner in (api.app, api.app.blueprints["school"]):
         folder = Path(owner.static_folder)
         for path in filter(Path.is_file, folder.rglob("*")):

@@ -12,14 +12,15 @@ from referee.rules.model.cards import DECK
 from referee.rules.model.moves import Deal, Discard, Hit, LaySpread, Reveal, cards_in_move
 from referee.rules.play.card_locations import cards_in_spreads
 from support.random_hands import HOUSE_RULES, RandomHands, summarize_hand
+from support.samples import IS_QUICK, sample_size
 from support.simulated_table import CameraErrors
 
-HANDS = int(os.environ.get("FOLLOWED_HANDS", 4))
+HANDS = int(os.environ.get("FOLLOWED_HANDS", sample_size(4)))
 ERRORS = CameraErrors(
     dropped=0.05, never_seen=0.05, delayed=0.2, misread=0.04, phantoms=0.1, arms_missed=0.05
 )
 MAX_PROMPTS = 8
-# Hands that the follower gets wrong. They always run, whatever FOLLOWED_HANDS is.
+# Hands that the follower gets wrong. Every full run includes them, whatever FOLLOWED_HANDS is.
 KNOWN_FAILURES = {
     (1007, "playmore"): "Every move goes to the next player, and a true answer does not fix it.",
     (1014, "9 cards"): "A showdown on an empty stock is misread, and no answer offered says how it ended.",
@@ -35,7 +36,8 @@ def outcome(finished):
 
 
 @pytest.mark.parametrize("house", HOUSE_RULES)
-@pytest.mark.parametrize("seed", range(HANDS // 3))
+@pytest.mark.parametrize("seed", range(max(1, HANDS // 3)))
+@pytest.mark.sampled
 def test_two_hands_that_are_seen_clearly_are_followed_exactly(seed, house):
     hands = RandomHands(seed, house, CameraErrors())
     game, ran_out = hands.game, 0
@@ -93,7 +95,7 @@ def respond_truthfully(game, true):
 
 def badly_seen_hands():
     hands = {(seed, house) for seed in range(1000, 1000 + HANDS) for house in HOUSE_RULES}
-    for hand in sorted(hands | KNOWN_FAILURES.keys()):
+    for hand in sorted(hands if IS_QUICK else hands | KNOWN_FAILURES.keys()):
         reason = KNOWN_FAILURES.get(hand)
         xfail = pytest.mark.xfail(bool(reason), reason=str(reason), raises=AssertionError, strict=True)
         yield pytest.param(*hand, marks=xfail)

@@ -101,6 +101,7 @@ def caught_up(tapped, true, hand, random):
 
 
 @pytest.mark.parametrize("house", HOUSE_RULES)
+@pytest.mark.sampled
 def test_truthful_answers_give_the_true_turn_counts_owners_and_waits(house):
     checked = 0
     for seed in range(SEEDS):

@@ -18,6 +18,7 @@ def test_a_fan_that_shows_every_index_has_nothing_unread():
 
 
 @pytest.mark.parametrize("i", range(4))
+@pytest.mark.sampled
 def test_a_slipped_card_is_counted_and_located_beside_the_card_that_hides_it(i):
     reading = read_photo(render_photo(make_fan([HAND[i]], visible_width=0.05)))
     assert card_names(reading) == HAND[:i] + HAND[i + 1 :]

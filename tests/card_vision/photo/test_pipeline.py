@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from card_vision import read_photo
 from card_vision.networks import MODELS_DIR, Network
 from card_vision.photo import pyramid
+from support.samples import sample_size
 from tools.training.data_generation import arrangements, surfaces
 from tools.training.data_generation.assets import Assets
 from tools.training.data_generation.card_renderer import BACK
@@ -73,7 +74,7 @@ def test_a_six_stays_a_six_at_any_angle(degrees):
     assert card_names(read_image(rotated)) == ["4S", "5S", "6S"]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(sample_size(3)))
 def test_card_backs_are_not_cards(seed):
     reading = read_photo(render_fan([BACK] * 5, seed))
     assert (reading.cards, reading.groups, reading.sure) == ((), (), False)

@@ -124,6 +124,7 @@ def foreshortened(image, factor):
     ],
     ids=lambda value: getattr(value, "name", ""),
 )
+@pytest.mark.sampled
 def test_a_badly_positioned_camera_gets_the_matching_hint(camera, degrade, hint):
     assert camera.shows(degrade(sample_frame(WITH_UPCARD)), 7).snapshot.hint is hint
 

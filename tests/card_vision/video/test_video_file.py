@@ -26,22 +26,25 @@ CONTAINERS = {
     "streamed AVI": "-c:v mpeg4 -c:a pcm_s16le -seekable 0 -f avi",
 }
 VARIANTS = {
-    "plain": "",
-    "variable frame rate": r"-vf select=lt(t\,2)+not(mod(n\,7)) -fps_mode vfr",
-    "longer audio": f"-f lavfi -i sine=duration={2 * SECONDS}",
+    "plain": ("", ""),
+    "variable frame rate": ("", r"-vf select=lt(t\,2)+not(mod(n\,7)) -fps_mode vfr"),
+    "longer audio": (f"-f lavfi -i sine=duration={2 * SECONDS}", ""),
 }
 
 
 @pytest.fixture(scope="module")
 def encode(tmp_path_factory):
     @cache
-    def encoded(container, variant="plain"):
-        path = tmp_path_factory.mktemp("videos") / "video"
-        source = f"-f lavfi -i testsrc2=size=160x120:rate=15:duration={SECONDS}"
-        ffmpeg(*f"{source} {VARIANTS[variant]} {CONTAINERS[container]}".split(), path)
-        return path.read_bytes()
+    def encode_all(variant):
+        """Writes every container in one run, since starting ffmpeg costs more than the encoding."""
+        folder, (extra_input, options) = tmp_path_factory.mktemp("videos"), VARIANTS[variant]
+        arguments = f"-f lavfi -i testsrc2=size=160x120:rate=15:duration={SECONDS} {extra_input}".split()
+        for name, container in CONTAINERS.items():
+            arguments += [*f"{options} {container}".split(), folder / name]
+        ffmpeg(*arguments)
+        return folder
 
-    return encoded
+    return lambda container, variant="plain": (encode_all(variant) / container).read_bytes()
 
 
 def ffmpeg(*arguments):
@@ -57,6 +60,7 @@ def path(tmp_path):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("container", CONTAINERS)
+@pytest.mark.sampled
 def test_a_whole_video_is_read_to_its_end(encode, path, container, variant):
     path.write_bytes(encode(container, variant))
     assert len(list(read_frames(path))) > 15

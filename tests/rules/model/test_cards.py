@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from referee.rules import Card, Refusal, parse_cards
 from referee.rules.model.cards import DECK, spell_card, total
+from support.samples import sample_size
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,7 @@ def test_every_way_of_printing_a_card_reads_back():
     assert all(Card(card.label) == Card(spell_card(card)) == card for card in DECK)
 
 
-@settings(max_examples=200)
+@settings(max_examples=sample_size(200))
 @given(
     st.text()
     | st.lists(st.sampled_from([*DECK, "of", "ten", "♥", " ", ",", "-", "1", "\ufe0f"])).map("".join)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
+from support.samples import sample_size
 from support.server import KEY
 
 HEADERS = {"Authorization": f"Bearer {KEY}"}
@@ -32,7 +33,9 @@ def test_no_request_causes_a_server_error_and_every_response_fits_the_document(a
 
 
 def fuzz(operation, mode, matches):
-    @settings(max_examples=60 if operation.path.endswith("moves") else 12, phases=[Phase.generate])
+    @settings(
+        max_examples=sample_size(60 if operation.path.endswith("moves") else 12), phases=[Phase.generate]
+    )
     @given(operation.as_strategy(generation_mode=mode), st.sampled_from([*matches, None]))
     def check_response(case, match):
         if match and case.path_parameters:

@@ -1,6 +1,7 @@
 """Finds which cards of a cluster are new to a hypothesis, and which cards they could be."""
 
 import math
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -105,7 +106,8 @@ def find_new_cards(observation: LaidCardsObservation, hypothesis: Hypothesis) ->
     return NewCards(tuple(faces[:_MAX_NEW_CARDS]), tuple(beside), may_be_held)
 
 
-def _other_names(face: ObservedCard) -> list[tuple[Card, float]]:
+@lru_cache(maxsize=512)
+def _other_names(face: ObservedCard) -> tuple[tuple[Card, float], ...]:
     """Returns other names with their costs. A wrong suit is a common error, even at high confidence."""
     others = dict(face.names[1:])
     for card in DECK:
@@ -113,7 +115,7 @@ def _other_names(face: ObservedCard) -> list[tuple[Card, float]]:
             other_color = (card.suit in _RED_SUITS) != (face.name.suit in _RED_SUITS)
             max_cost = _WRONG_SUIT_COST + _WRONG_COLOR_COST * other_color
             others[card] = min(others.get(card, max_cost), max_cost)
-    return list(others.items())
+    return tuple(others.items())
 
 
 def _include_cost(face: ObservedCard) -> float:

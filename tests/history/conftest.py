@@ -1,1 +1,0 @@
-from support.reused_apps import new_client  # noqa: F401
