@@ -85,13 +85,16 @@ def start_dates(db: Connection, match_ids: Iterable[str]) -> dict[str, str | Non
 
 
 def has_play_between(db: Connection, start: datetime | None, end: datetime) -> bool:
-    """Returns whether a real match has a log entry after `start` and no later than `end`."""
-    row = db.execute(
-        "SELECT 1 FROM matches JOIN entries ON match_id = id"
-        " WHERE matches.kind = 'real' AND deleted_at IS NULL AND played_at > :start AND created_at <= :end"
-        " AND at > :start AND at <= :end",
-        {"start": format_time(start) if start else "", "end": format_time(end)},
-    ).fetchone()
+    """Returns whether a real match was played after `start` and by `end`. The home page calls this."""
+    if start is None:  # A match's first play is close to its creation, so no entry has to be read.
+        query = "SELECT 1 FROM matches INDEXED BY matches_by_age WHERE version > 0 AND created_at <= :end"
+    else:
+        query = (
+            "SELECT 1 FROM matches INDEXED BY matches_by_play CROSS JOIN entries ON match_id = id"
+            " WHERE played_at > :start AND created_at <= :end AND at > :start AND at <= :end"
+        )
+    times = {"start": start and format_time(start), "end": format_time(end)}
+    row = db.execute(f"{query} AND matches.kind = 'real' AND deleted_at IS NULL LIMIT 1", times).fetchone()
     return row is not None
 
 

@@ -65,3 +65,24 @@ def test_an_export_works_when_its_date_cannot_be_saved(api, household, clock):
     (household.database.folder / "tonk.sqlite3.last-export").mkdir()
     assert match in api.http.get("/data/export.json").text
     assert is_reminded(api)
+
+
+@pytest.mark.parametrize("has_exported", [False, True])
+def test_the_check_does_no_more_work_with_more_matches(api, household, clock, has_exported):
+    def sqlite_operations():
+        counted = []
+        with household.database.locked() as db:
+            db.set_progress_handler(lambda: counted.append(1), 1)
+            assert not export_reminder.is_due(household)
+            db.set_progress_handler(None, 1)
+        return len(counted)
+
+    def add_matches(number):
+        for _ in range(number):
+            api.new_match("Ana Ben", "Ana wins drop")
+        if has_exported:
+            export_reminder.record_export(household, clock())
+        sqlite_operations()  # Prepares the statement.
+        return sqlite_operations()
+
+    assert add_matches(1) == add_matches(5)

@@ -3,7 +3,6 @@
 import { el, fill, go, listen, toast } from "../dom.js";
 import { recall, state } from "../kept.js";
 import { ask } from "../net.js";
-import { showConflict } from "./conflict.js";
 import { handIn } from "./handing-in.js";
 import { lastTable, newId, noteTable, queued, runOf } from "./queue.js";
 import { addHand, drawTally, rematch } from "./tally.js";
@@ -117,7 +116,8 @@ async function send(run, decision) {
   }
   const left = queued().find(([first]) => first.id === run[0].id);
   if (conflict && left) {
-    const choose = () => {
+    const choose = async () => {
+      const { showConflict } = await import("./conflict.js"); // Rarely needed, and only with a signal.
       const waiting = queued().find(([first]) => first.id === left[0].id);
       if (waiting) showConflict(waiting, conflict, (chosen) => sendAll(waiting[0].id, chosen));
     };
