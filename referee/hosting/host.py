@@ -53,12 +53,18 @@ class Host:
 
     def household_of(self, credential: str) -> Household | None:
         household_id = household_id_of(credential)
-        if not self.folders.find(household_id):
-            self._evict(household_id)  # The operator may have deleted it.
-            return None
-        household = self.open(household_id)
-        version, used_at = file_version(household.database.path), self.clock()
+        # Every poll comes here, so an open household costs one system call, which shows it is still in place.
+        household = self._open_households.get(household_id)
+        version = file_version(household.database.path) if household else None
+        if not (household and version and version.inode == self._inodes[household]):
+            if not self.folders.find(household_id):
+                self._evict(household_id)  # The operator may have deleted it.
+                return None
+            household = self.open(household_id)
+            version = file_version(household.database.path)
+        used_at = self.clock()
         with self._lock:
+            self._recent[household_id] = household
             # It starts as unsaved, because the server may have crashed before the last backup.
             initial = BackupSchedule(used_at, used_at, used_at, version)
             schedule = self._schedules.setdefault(household_id, initial)
