@@ -1,4 +1,4 @@
-"""An idle timeout and a connection limit for uvicorn.
+"""An idle timeout, a connection limit and a header size limit for uvicorn.
 
 uvicorn itself never closes a connection that stalls in mid-request, and past its `limit_concurrency` it
 keeps the idle connections and refuses the working ones.
@@ -8,9 +8,10 @@ import asyncio
 from collections import OrderedDict
 from typing import Any
 
-from uvicorn.protocols.http.h11_impl import H11Protocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 IDLE_SECONDS = 60
+MAX_HEADER_BYTES = 64 * 1024
 READ_BYTES = 32 * 1024
 """asyncio would read 256 KB from every connection before the app could refuse any of them."""
 
@@ -31,16 +32,17 @@ class ConnectionLimiter:
             oldest.transport.abort()
 
 
-class LimitedConnection(H11Protocol, asyncio.BufferedProtocol):
-    """Built on h11, since uvicorn's faster httptools protocol accepts headers of any size."""
-
+class LimitedConnection(HttpToolsProtocol, asyncio.BufferedProtocol):
     def __init__(self, pool: ConnectionLimiter, **uvicorn_arguments: Any) -> None:
         super().__init__(**uvicorn_arguments)
         self._pool, self._active_at = pool, self.loop.time()
+        self._header_bytes = 0
 
     @property
     def is_waiting_for_app(self) -> bool:
-        return self.cycle is not None and not (self.cycle.more_body or self.cycle.response_started)
+        """False while requests are pipelined, so that a client cannot use them to hold its place."""
+        cycle = self.cycle
+        return cycle is not None and not (self.pipeline or cycle.more_body or cycle.response_started)
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -57,7 +59,18 @@ class LimitedConnection(H11Protocol, asyncio.BufferedProtocol):
 
     def buffer_updated(self, nbytes: int) -> None:
         self._mark_active()
+        self._header_bytes += nbytes
         self.data_received(bytes(self._pool.read_buffer[:nbytes]))
+        if self._header_bytes > MAX_HEADER_BYTES:
+            self.send_400_response("The request's headers are too large.")
+
+    def on_headers_complete(self) -> None:
+        self._header_bytes = 0
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._header_bytes = 0
+        super().on_body(body)
 
     def resume_writing(self) -> None:
         self._mark_active()

@@ -20,7 +20,6 @@ from referee.server.wsgi_adapter import WsgiAdapter
 
 MAX_CONNECTIONS = 300 if sys.platform == "win32" else 4000
 """Windows' `select` takes 512 sockets, including those accepted but not yet counted."""
-MAX_HEADER_BYTES = 64 * 1024
 SHUTDOWN_SECONDS = 5
 GIL_SWITCH_SECONDS = 0.0005
 """The GIL switch interval. A tap waits this long for a busy thread at each of its dozens of SQLite calls."""
@@ -56,7 +55,6 @@ def serving(
         lifespan="off",
         ssl_certfile=certificate,
         backlog=limit // 8,
-        h11_max_incomplete_event_size=MAX_HEADER_BYTES,
         timeout_keep_alive=IDLE_SECONDS,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         proxy_headers=False,

@@ -7,7 +7,6 @@ reads it, so a request that is unauthorized or over its size limit is answered b
 
 import asyncio
 import io
-import re
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -33,9 +32,6 @@ SHARED_UPLOAD_BYTES = 256 * 1024 * 1024
 MAX_DISCARDED_BYTES = 512 * 1024 * 1024
 MAX_RESPONSE_MEMORY_BYTES = 1024 * 1024
 """A larger response, such as an export, waits for a slow client in a temporary file."""
-
-_ORIGIN = re.compile(rb"^https?://[^/]*")
-"""HTTP/1.1 lets a request give a whole URL in place of a path."""
 
 
 class UploadBudget:
@@ -146,11 +142,10 @@ class WsgiAdapter:
 
 def _environ(scope: HTTPScope, proxy: str | None) -> WSGIEnvironment:
     host, port = scope["server"] or ("localhost", 0)
-    path = _ORIGIN.sub(b"", scope["raw_path"])
     environ: WSGIEnvironment = {
         "REQUEST_METHOD": scope["method"],
         "SCRIPT_NAME": "",
-        "PATH_INFO": unquote_to_bytes(path).decode("latin-1"),
+        "PATH_INFO": unquote_to_bytes(scope["raw_path"]).decode("latin-1"),
         "QUERY_STRING": scope["query_string"].decode("latin-1"),
         "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
         "SERVER_NAME": host,

@@ -55,12 +55,12 @@ class AsyncHttpClient:
         lines = [head, *(f"{name}: {value}" for name, value in request_headers.items()), "", ""]
         self._writer.write("\r\n".join(lines).encode() + raw)
         status, *rest = (await self._reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
-        headers = dict(line.split(": ", 1) for line in rest)
-        content = await self._reader.readexactly(int(headers.get("Content-Length", 0)))
+        headers = {name.lower(): value for name, value in (line.split(": ", 1) for line in rest)}
+        content = await self._reader.readexactly(int(headers.get("content-length", 0)))
         if int(status.split()[1]) >= 400:
             raise RuntimeError(f"{path} answered {status}: {content[:200]!r}")
-        self._cookie = headers.get("Set-Cookie", self._cookie).partition(";")[0]
-        self.etag = headers.get("ETag", self.etag)
+        self._cookie = headers.get("set-cookie", self._cookie).partition(";")[0]
+        self.etag = headers.get("etag", self.etag)
         return content
 
 
