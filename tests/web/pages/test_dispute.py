@@ -89,7 +89,7 @@ def test_a_short_hand_that_no_spread_explains_is_asked_about(api, in_a_match):
         api, api.new_match() if in_a_match else None, hand0="AC 2D 3H 4S", hand1="KC QD JH 9S 8S"
     )
     assert "shows 4 cards, but 5 were dealt" in page.text and "wins" not in page.text
-    assert re.search("dropped, 4 cards.*5 cards", page.tap("No card is missing").text, re.S)
+    assert re.search("dropped<br>4 cards.*5 cards", page.tap("No card is missing").text, re.S)
 
 
 def test_short_hands_are_not_asked_about_once_one_could_have_laid_a_spread(api):
