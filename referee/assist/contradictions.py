@@ -32,7 +32,7 @@ def _check_shown_hands(match: Match, move: JudgeDrop) -> Iterator[str]:
         if hand.dropper is not None or hand.turn is None:
             yield _describe_stop(match, hand)
         elif hand.seats[move.dropper].wait:
-            yield f"The drop is too early. {explain_wait(match, move.dropper)}"
+            yield f"It's too early to drop. {explain_wait(match, move.dropper)}"
     for player in match.order:
         if (shown := move.hands[player]) and (problem := _check_shown_hand(match, player, shown)):
             yield problem
@@ -54,5 +54,5 @@ def _check_shown_hand(match: Match, player: int, shown: ShownHand) -> str | None
 
 def _describe_stop(match: Match, hand: Hand) -> str:
     if hand.dropper is None:
-        return "As this hand was entered, the stock ran out and nobody dropped."
-    return f"As this hand was entered, {match.name(hand.dropper)} dropped."
+        return "The app shows that the deck ran out and nobody dropped."
+    return f"The app shows that {match.name(hand.dropper)} dropped."

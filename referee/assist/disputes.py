@@ -10,7 +10,7 @@ from referee.assist.contradictions import find_contradictions
 from referee.assist.prompts import PromptOption
 from referee.assist.tap_moves import Tap, Topic
 from referee.rules.grammar import join_words, pluralize
-from referee.rules.messages.descriptions import describe_move
+from referee.rules.messages.descriptions import describe_result
 from referee.rules.model.base_types import Player, ShownHand
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import AmendResult, DeclareResult, JudgeDrop
@@ -63,7 +63,7 @@ def describe_missing_cards(match: Match, hands: Mapping[int, ShownHand]) -> str 
     shown = join_words(
         f"{match.name(player)} shows {pluralize(cards, 'card')}" for player, cards in short.items()
     )
-    return f"{shown}, but {size} were dealt and no spread accounts for the rest."
+    return f"{shown}, but {size} were dealt and nobody has laid down enough for a spread."
 
 
 def rule_on_drop(match: Match, hand: int | None, dropper: int, hands: Mapping[int, ShownHand]) -> DropRuling:
@@ -98,7 +98,7 @@ def scoring_options(match: Match, hand: int | None, drop: DropRuling) -> ScoreRu
     current = match.hand_number
     is_past = hand is not None and hand < current
     anyway = " anyway" if drop.overrules else ""
-    score = PromptOption(f"Put it in the tally{anyway}", drop.tap)
+    score = PromptOption(f"Score it{anyway}", drop.tap)
     if not is_past and (not match.finished or (match.hand and not is_untouched(match.hand))):
         return ScoreRulingButtons(() if match.over else (score,))
     number = hand if hand and is_past else current - 1
@@ -108,10 +108,9 @@ def scoring_options(match: Match, hand: int | None, drop: DropRuling) -> ScoreRu
         return ScoreRulingButtons(() if match.over else (score,), other_hand=number)
     amend = AmendResult(number, result.ending, result.winners, result.dropper, result.also_lower)
     replacement = Tap((amend,), answered=("dropper", "also_lower"))
-    options = [PromptOption(f"Yes, replace hand {number}'s result{anyway}", replacement)]
+    options = [PromptOption(f"Yes, replace hand {number}{anyway}", replacement)]
     if is_alike and not match.over:
         as_new = replace(mark_answered(drop.tap, "another_hand"), hand=current)
-        options.append(PromptOption(f"No, put it in the tally as hand {current}{anyway}", as_new))
-    old = played.result
-    scored_as = describe_move(DeclareResult(old.ending, old.winners, old.dropper), match.names)
+        options.append(PromptOption(f"No, score it as hand {current}{anyway}", as_new))
+    scored_as = describe_result(played.result, match.names)
     return ScoreRulingButtons(tuple(options), f"Is this about hand {number}? It was scored as “{scored_as}”.")

@@ -19,14 +19,14 @@ def realign_options(match: Match, hand: Hand, index: int, new: Sequence[HandMove
     wanted = edit_moves.replace_move(hand, index, new)
     moved = new[0] if new and isinstance(new[0], TurnMove) else None
     if moved and may_be_late(moved) and (late := edit_moves.move_to_previous_turn(hand, index, moved)):
-        yield PromptOption(f"It was on {match.name(moved.player)}'s turn before", _rewrite_tap(late))
+        yield PromptOption(f"It was on {match.name(moved.player)}'s previous turn", _rewrite_tap(late))
     # A move given to someone else leaves the other turns as they were; any other change shifts them all.
     kept = _realign(match, wanted, shifting=moved is None)
     if kept and kept.moves != hand.moves:
-        then = "the hands are shown" if kept.turn is None else f"it is {match.name(kept.turn)}'s turn"
+        then = "everyone shows" if kept.turn is None else f"{match.name(kept.turn)}'s turn"
         hits_lost = _count_hits(wanted) - _count_hits(kept.moves)
-        but = f", but not {pluralize(hits_lost, 'hit')} on it" if hits_lost else ""
-        yield PromptOption(f"Keep the rest{but}: {then}", _rewrite_tap(kept.moves))
+        but = f" except {pluralize(hits_lost, 'hit')}" if hits_lost else ""
+        yield PromptOption(f"Keep the rest{but} ({then})", _rewrite_tap(kept.moves))
     later = len(hand.moves) - index - 1
     if later and (cut := _realign(match, wanted[: index + len(new)], shifting=False)):
         label = f"Remove the {pluralize(later, 'move')} after it too"

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from referee.assist import edit_moves
 from referee.assist.force_move import force_move
-from referee.assist.prompts import PromptOption, TapPrompt
+from referee.assist.prompts import PromptOption, TapPrompt, refusal_prompt
 from referee.assist.realign_turns import realign_options
 from referee.assist.tap_moves import Tap, may_be_late, moves_for
 from referee.rules import refusals
@@ -20,9 +20,10 @@ from referee.rules.refusals import Refusal
 
 def prompt_for_refusal(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
     """Returns the prompt for a refused tap: the reason, and the options that get past it."""
-    hand, message = match.hand, str(refusal)
+    hand, prompt = match.hand, refusal_prompt(refusal)
     if hand is None:
-        return TapPrompt(message)
+        return prompt
+    message = prompt.message
     if tap.replace is None and tap.when is None and isinstance(refusal, refusals.NotYourTurn):
         return _ask_when(match, tap, refusal)
     options: list[PromptOption] = []
@@ -38,22 +39,24 @@ def prompt_for_refusal(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
         new = [move for move in tap.moves if isinstance(move, HandMove)]
         options += realign_options(match, hand, tap.replace, new)
         conflict = edit_moves.replace_move(hand, tap.replace, new)[refusal.details["rewritten_move"]]
-        message = f"With that change, “{describe_move(conflict, match.names)}” does not fit. {refusal}"
+        message = f"With that change, “{describe_move(conflict, match.names)}” doesn't work. {message}"
+        prompt = replace(prompt, title="A later move doesn't fit")
     working: dict[tuple[moves.Move, ...], PromptOption] = {}
     for option in options:
         if _is_legal(match, option.tap):  # Options with the same moves are duplicates.
             working.setdefault(tuple(moves_for(match, option.tap)), option)
-    return TapPrompt(" ".join([message, *also_overruled]), tuple(working.values()))
+    return replace(prompt, message=" ".join([message, *also_overruled]), options=tuple(working.values()))
 
 
 def _ask_when(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
     name, late = _player_name(match, refusal), replace(tap, when="last_turn")
     # Offered even if it is then refused for another reason, since that refusal gets its own prompt.
-    now = PromptOption(f"Now: it is {name}'s turn", replace(tap, when="now"))
+    now = PromptOption(f"It's {name}'s turn now", replace(tap, when="now"))
     if not (may_be_late(tap.moves[0]) and _is_legal(match, late)):
-        return TapPrompt(str(refusal), (now,), is_question=True)
+        return TapPrompt(str(refusal), (now,), refusal.title, is_question=True)
     asked = f"{refusal} Was that now, or on {name}'s last turn?"
-    return TapPrompt(asked, (now, PromptOption(f"On {name}'s last turn", late)), is_question=True)
+    options = (now, PromptOption(f"On {name}'s last turn", late))
+    return TapPrompt(asked, options, refusal.title, is_question=True)
 
 
 def _specific_options(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> Iterator[PromptOption]:
@@ -65,7 +68,7 @@ def _specific_options(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> I
         case refusals.AlreadyShown(), _:
             yield from _already_shown_options(match, hand, tap, refusal)
         case refusals.AlreadyDrew(), _:
-            yield PromptOption("A round has gone by since", replace(tap, when="now"), overrules=True)
+            yield PromptOption("It's the next round now", replace(tap, when="now"), overrules=True)
         case refusals.StockEmpty(), moves.Draw():
             yield PromptOption("Everyone shows", replace(tap, moves=(moves.StockOut(first.player),)))
         case refusals.WrongPhase(), moves.LaySpread() | moves.Hit():
@@ -79,13 +82,13 @@ def _catch_options(match: Match, first: moves.Move, refusal: Refusal) -> Iterato
     if isinstance(refusal, refusals.MustWait) and isinstance(first, moves.Drop):
         for other in match.order:
             caught = moves.DeclareResult("caught", (other,), first.player)
-            yield PromptOption(f"Call it a catch for {match.name(other)}", Tap((caught,)), overrules=True)
+            yield PromptOption(f"Count it as a catch for {match.name(other)}", Tap((caught,)), overrules=True)
 
 
 def _already_shown_options(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> Iterator[PromptOption]:
     shown = [move for move in tap.moves if isinstance(move, moves.Reveal)]
     if new := tuple(move for move in shown if hand.seats[move.player].shown is None):
-        yield PromptOption("Keep what is in, and enter the others", Tap(new))
+        yield PromptOption("Keep it and add the others", Tap(new))
     again = {move.player for move in shown}
     rest = (move for move in hand.moves if not (isinstance(move, moves.Reveal) and move.player in again))
     rewrite = Tap((moves.RewriteHand((*rest, *shown)),))
@@ -95,15 +98,15 @@ def _already_shown_options(match: Match, hand: Hand, tap: Tap, refusal: Refusal)
 def _force_label(match: Match, refusal: Refusal) -> str | None:
     match refusal:
         case refusals.MustWait():
-            return f"{_player_name(match, refusal)} has waited: drop"
+            return f"Let {_player_name(match, refusal)} drop anyway"
         case refusals.CardElsewhere() | refusals.NotInHand() | refusals.WrongCardCount():
             return "Use these cards anyway"
         case refusals.ImpossibleTotal():
             return "Use this total anyway"
         case refusals.StockEmpty():
-            return "There are cards left: draw"
+            return "There are cards left, so draw"
         case refusals.AlreadyDrew():
-            return "A round has gone by, and the wait is over"
+            return "It's a later round, and the wait is over"
     return None
 
 

@@ -104,7 +104,7 @@ def take_back_going_out(before: Match, after: Match) -> list[Move]:
             step = edit_moves.step_to_reach(before.hand, wanted)
             if is_legal(before, *step) and decide(before, step).match.hand:
                 return step
-    raise WrongPhase("Nobody has just gone out who could still hold a card. Use undo instead.")
+    raise WrongPhase("Nobody just went out who could still have a card. Use Undo instead.")
 
 
 def _can_only_be_now(match: Match, hand: Hand, move: TurnMove) -> bool:

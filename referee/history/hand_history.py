@@ -68,10 +68,10 @@ def format_hand(record: RecordedHand, names: Sequence[str], zone: tzinfo | None 
             f"{n}. {describe_move(move, names)}"
             for n, move in enumerate(hand.play.moves if hand.play else (), 1)
         ),
-        *(["The table rewrote this hand's moves."] if record.rewritten else []),
+        *(["This hand's moves were edited."] if record.rewritten else []),
         *_format_shown_hands(hand, names),
-        f"{reasons.headline(hand.result, names)}. {reasons.explain(hand.result, names)}",
+        reasons.announce(hand.result, names),
         *describe_payments(hand.result.payments, names, rules),
-        f"Tally: {', '.join(f'{name} {points}' for name, points in zip(names, record.points, strict=True))}",
+        f"Score: {', '.join(f'{name} {points}' for name, points in zip(names, record.points, strict=True))}",
     ]
     return "\n".join(lines)

@@ -26,6 +26,7 @@ from referee.rules.model.state import Hand
 
 MAX_TAP_DELAY = timedelta(seconds=8)
 """How long after the camera ends a turn a tap of End turn may still be meant for that turn."""
+_TITLE = "Already counted"
 
 
 def duplicate_prompt(table: LoadedMatch, tap: Tap, now: datetime) -> TapPrompt | None:
@@ -44,9 +45,9 @@ def duplicate_prompt(table: LoadedMatch, tap: Tap, now: datetime) -> TapPrompt |
         return None
     message = _duplicate_message(table, [duplicate for duplicate in duplicates.values() if duplicate])
     if rest := tuple(move for move, duplicate in duplicates.items() if duplicate is None):
-        option = PromptOption("Enter the rest", replace(tap, moves=rest))
-        return TapPrompt(message, (option,), is_question=True)
-    return TapPrompt(message, is_notice=True)
+        option = PromptOption("Add the rest", replace(tap, moves=rest))
+        return TapPrompt(message, (option,), _TITLE, is_question=True)
+    return TapPrompt(message, title=_TITLE, is_notice=True)
 
 
 def _end_turn_prompt(
@@ -59,11 +60,11 @@ def _end_turn_prompt(
     message, name = _duplicate_message(table, [ended]), table.match.name(player)
     if player != hand.turn:
         is_same = isinstance(ended, Discard) and ended.player == player
-        return TapPrompt(message, is_notice=True) if is_same else None
+        return TapPrompt(message, title=_TITLE, is_notice=True) if is_same else None
     if "overruling" in tap.answered:
         return None
     option = PromptOption(f"Yes, end {name}'s turn", mark_answered(tap, "overruling"), overrules=True)
-    return TapPrompt(f"{message} Has {name} played since?", (option,), is_question=True, decline="No")
+    return TapPrompt(message, (option,), f"Has {name} played already?", is_question=True, decline="No")
 
 
 def _recent_turn_end(table: LoadedMatch, hand: Hand, now: datetime) -> Move | None:
@@ -101,4 +102,4 @@ def _find_duplicate(tapped: Move, entered: Sequence[Move], hand: Hand) -> Move |
 
 def _duplicate_message(table: LoadedMatch, moves: Sequence[Move]) -> str:
     descriptions = " ".join(f"{describe_move(move, table.match.names)}." for move in moves)
-    return f"The camera already entered that. {descriptions}"
+    return f"The camera saw it. {descriptions}"

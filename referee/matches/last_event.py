@@ -2,11 +2,9 @@
 
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages import reasons
-from referee.rules.messages.amounts import describe_payments
 from referee.rules.messages.descriptions import describe_step
-from referee.rules.messages.share_text import match_outcome
+from referee.rules.messages.share_text import announce_outcome, describe_settling_up
 from referee.rules.model.facts import HandEnded, MatchAwardedToLeader, WaitRaised
-from referee.rules.scoring.payments import settle_up
 
 
 def describe_last_entry(table: LoadedMatch) -> str:
@@ -23,11 +21,9 @@ def announce_last_entry(table: LoadedMatch) -> str:
     match, last = table.match, table.timeline.last
     facts = last.facts if last else ()
     if any(isinstance(fact, MatchAwardedToLeader) for fact in facts):
-        payments = describe_payments(settle_up(match.chips), match.names, match.rules)
-        return " ".join([f"{''.join(match_outcome(match))}.", *payments])
+        return " ".join([announce_outcome(match), *(f"{line}." for line in describe_settling_up(match))])
     if any(isinstance(fact, HandEnded) for fact in facts):
-        result = match.finished[-1].result
-        champion = "" if match.winner is None else f" {match.name(match.winner)} wins the match."
-        return f"{reasons.headline(result, match.names)}. {reasons.explain(result, match.names)}{champion}"
+        ruling = reasons.announce(match.finished[-1].result, match.names)
+        return ruling if match.winner is None else f"{ruling} {announce_outcome(match)}"
     waiting = {fact.player for fact in facts if isinstance(fact, WaitRaised)}
     return " ".join(reasons.explain_wait(match, player) for player in match.order if player in waiting)

@@ -26,7 +26,7 @@ class TapRejected(Exception):
     """The tap was not entered. The prompt's options apply to `table`. For a question, `refusal` is None."""
 
     def __init__(self, prompt: TapPrompt, table: LoadedMatch, refusal: Refusal | None = None) -> None:
-        super().__init__(prompt.message)
+        super().__init__(prompt.message or prompt.title)
         self.prompt, self.table, self.refusal = prompt, table, refusal
 
 
@@ -56,8 +56,8 @@ def _enter_step(household: Household, before: LoadedMatch, tap: Tap, submission:
     except Stale as stale:
         _ask_if_scored(before, tap, submission.device, now)
         _reject_duplicate(before, tap, now)
-        message = f"Yours was not entered, because the match had moved on. {describe_last_entry(before)}."
-        raise TapRejected(TapPrompt(message), before, stale) from stale
+        message = f"Your tap didn't count, because this happened first: {describe_last_entry(before)}."
+        raise TapRejected(TapPrompt(message, title=stale.title), before, stale) from stale
     except Refusal as refusal:
         if "move" not in refusal.details or (isinstance(refusal, Invalid) and tap.replace is None):
             raise
@@ -70,8 +70,8 @@ def _build_step(table: LoadedMatch, tap: Tap, submission: Submission, now: datet
         return RequestedStep(take_back_going_out(table.timeline.previous, match), replaces_last=True)
     _ask_if_scored(table, tap, submission.device, now)
     if tap.hand not in (None, match.hand_number):
-        message = f"That was entered for hand {tap.hand}, which is no longer in play."
-        raise TapRejected(TapPrompt(message), table)
+        message = f"That was for hand {tap.hand}, and the game is on hand {match.hand_number}."
+        raise TapRejected(TapPrompt(message, title="Wrong hand"), table)
     _reject_duplicate(table, tap, now)
     if not table.is_real:  # A sample's players have no records to rename.
         tap = replace(tap, renamed=(), leaving=match.order)
@@ -90,22 +90,22 @@ def _ask_if_scored(table: LoadedMatch, tap: Tap, device: str, now: datetime) -> 
     match = table.match
     if not any(isinstance(move, DeclareResult | JudgeDrop) for move in tap.moves):
         return
-    label, question = "Yes, another hand", "" if match.over else " Another hand?"
-    decline: str | None = "No, the same hand"
+    title, label = "Same hand?", "No, score a new hand"
+    decline: str | None = "Yes, same hand"
     if tap.hand is not None and tap.hand > match.hand_number:
-        message = f"That was entered for hand {tap.hand}, but the table is back on hand {match.hand_number}."
-        label, decline = f"Count it as hand {match.hand_number}", None
+        message = f"That was for hand {tap.hand}, but the game is back on hand {match.hand_number}."
+        title, label, decline = "Which hand?", f"Count it as hand {match.hand_number}", None
     elif tap.hand is not None and tap.hand < match.hand_number:
-        message = f"Hand {tap.hand} was already {_describe_result(table, tap.hand)}.{question}"
+        message = f"Hand {tap.hand} was already {_describe_result(table, tap.hand)}."
     elif "another_hand" not in tap.answered and _just_scored_elsewhere(table, device, now):
-        message = f"That hand was just {_describe_result(table, len(match.finished))}.{question}"
+        message = f"That hand was just {_describe_result(table, len(match.finished))}."
     else:
         return
     if match.over:
-        raise TapRejected(TapPrompt(f"{message} The match is over."), table)
+        raise TapRejected(TapPrompt(message, title="The game is over"), table)
     confirmed = replace(mark_answered(tap, "another_hand"), hand=match.hand_number)
     option = PromptOption(label, confirmed, overrules=True)
-    raise TapRejected(TapPrompt(message, (option,), is_question=True, decline=decline), table)
+    raise TapRejected(TapPrompt(message, (option,), title, is_question=True, decline=decline), table)
 
 
 def _just_scored_elsewhere(table: LoadedMatch, device: str, now: datetime) -> bool:

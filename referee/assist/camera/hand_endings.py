@@ -60,11 +60,11 @@ def propose_ending(ending_id: int, best: Hypothesis, match: Match, pending: Move
     ]
     if not best.is_over:
         seats = best.match.current_hand.seats
-        lines += [f"{names[player]} has yet to show." for player in seats if seats[player].shown is None]
+        lines += [f"{names[player]} hasn't shown yet." for player in seats if seats[player].shown is None]
         return ProposedEnding(ending_id, "showdown", tuple(lines), None, step)
     result = best.match.finished[-1].result
     lines += describe_payments(result.payments, names, match.rules)
-    ruling = f"{reasons.headline(result, names)}. {reasons.explain(result, names)}"
+    ruling = reasons.announce(result, names)
     return ProposedEnding(ending_id, "showdown" if is_showdown else "out", tuple(lines), ruling, step, result)
 
 

@@ -104,7 +104,7 @@ def _output_lines(match: Match, since: int = 0) -> Iterator[tuple[object, Output
             yield (key, seen[key]), line | {"hand": number}
         if number < len(match.finished):
             result = match.finished[number].result
-            message = f"{reasons.headline(result, match.names)}. {reasons.explain(result, match.names)}"
+            message = reasons.announce(result, match.names)
             ending = {"type": "result", "ending": result.ending, "winners": list(result.winners)}
             yield (number, result.winners), ending | {"message": message, "hand": number}
 

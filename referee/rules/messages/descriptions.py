@@ -1,13 +1,17 @@
 """Describes moves and house rules for users."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from referee.rules.grammar import format_ranges, join_words, pluralize
 from referee.rules.messages.amounts import format_amount
-from referee.rules.messages.reasons import ENDING_LABELS
 from referee.rules.model import moves
+from referee.rules.model.base_types import Ending
 from referee.rules.model.cards import labels
-from referee.rules.model.house_rules import SETTINGS, HouseRules, is_house_rule
+from referee.rules.model.house_rules import DEFAULT_RULES, SETTINGS, HouseRules, is_house_rule
+from referee.rules.model.results import Result
+
+MAX_BRIEF_LENGTH = 90
 
 
 def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
@@ -27,25 +31,22 @@ def describe_move(move: moves.Move, names: Sequence[str]) -> str:  # noqa: C901 
             return "The deal" + (f", with {move.upcard.label} turned up" if move.upcard else "")
         case moves.OpeningTonk():
             claimants = join_words(_name(names, claim.player) for claim in move.claims)
-            return f"{claimants} claimed an opening tonk"
+            return f"{claimants} called tonk on the deal"
         case moves.PassTo():
-            return f"Play went round to {who}"
-        case moves.DeclareResult() | moves.AmendResult():
-            winners = join_words(_name(names, winner) for winner in move.winners)
-            how = ENDING_LABELS[move.ending].lower()
-            if move.ending == "caught" and move.dropper is not None:
-                how = f"caught {_name(names, move.dropper)}'s drop"
-            summary = ": ".join(filter(None, [winners, how]))
-            return f"Hand {move.hand} amended ({summary})" if isinstance(move, moves.AmendResult) else summary
+            return f"Play went around to {who}"
+        case moves.DeclareResult():
+            return describe_result(move, names)
+        case moves.AmendResult():
+            return f"Hand {move.hand} edited: {describe_result(move, names)}"
         case moves.BackdatedResult():
             return describe_move(move.result, names)
         case moves.RemoveHand():
             return f"Hand {move.hand} removed"
         case moves.JudgeDrop():
-            return f"{_name(names, move.dropper)}'s drop settled"
+            return f"{_name(names, move.dropper)}'s drop was settled"
         case moves.Draw():
             card = f"{move.card.label} " if move.card else ""
-            pile = "stock" if move.source == "stock" else "discards"
+            pile = "deck" if move.source == "stock" else "discard pile"
             return f"{who} drew {card}from the {pile}"
         case moves.LaySpread():
             return f"{who} spread {labels(move.cards)}"
@@ -56,56 +57,93 @@ def describe_move(move: moves.Move, names: Sequence[str]) -> str:  # noqa: C901 
         case moves.Drop():
             return f"{who} dropped"
         case moves.StockOut():
-            return f"{who} found the stock empty"
+            return f"The deck ran out on {who}'s turn"
         case moves.Reveal():
             return f"{who} showed {labels(move.cards) if move.cards else move.total}"
         case _:
             return _FIXED_DESCRIPTIONS[type(move)]
 
 
+def describe_result(result: Result | moves.DeclareResult | moves.AmendResult, names: Sequence[str]) -> str:
+    """Says who won a hand and how: `Keisha caught Ray`."""
+    if result.ending == "redeal":
+        return "Redeal"
+    how = _RESULT_PHRASES[result.ending]
+    if result.ending == "caught" and result.dropper is not None:
+        how = f"caught {_name(names, result.dropper)}"
+    return f"{join_words(_name(names, winner) for winner in result.winners)} {how}"
+
+
 def summarize_rules(rules: HouseRules) -> list[str]:
     """Summarizes the rules in a few lines, to be read aloud before the first deal."""
 
-    def house_note(*names: str) -> str:
-        return " (house rule)" if any(is_house_rule(rules, name) for name in names) else ""
+    def say(sentence: str, *settings: str) -> str:
+        """Ends the sentence, and marks it if any of the settings that it states is a house rule."""
+        return sentence + (" (house rule)." if any(is_house_rule(rules, name) for name in settings) else ".")
 
     def worth(name: str) -> str:
-        return pluralize(getattr(rules, name), "win") + house_note(name)
+        return pluralize(getattr(rules, name), "win")
 
-    hit = {"stack": "Each hit on your spread", "once": "Being hit, however often,"}.get(rules.hit_wait)
-    goal = "Play until you stop"
-    if rules.target:
-        goal = f"First to {worth('target')}"
+    goal = say(f"First to {worth('target')}", "target") if rules.target else "Play until you stop."
+    aces = say(f"Aces are {'high or low' if rules.ace_high else 'low'} in a run", "ace_high")
+    since = f", from round {rules.opening_wait + 1} on" if rules.opening_wait else ""
+    tie = say("A tie is caught" if rules.drop_tie == "caught" else "A tie goes to the dropper", "drop_tie")
     stake = rules.stake and format_amount(rules.stake, rules)
     # A line that does not apply evaluates to a falsy value, and is dropped below.
     lines = [
-        f"{goal}. {rules.hand_size} cards each{house_note('hand_size')}.",
-        stake and f"A win takes {stake} from each other player, and a double twice that.",
-        stake and _CATCH_PAYS_DESCRIPTIONS[rules.catch_pays],
-        rules.deck == 40 and "The 8s, 9s and 10s are left out, so a run goes 6-7-J.",
-        rules.wild_deuces and "Deuces are wild, but a spread needs two cards that stand for themselves.",
-        f"Aces count 1 and pictures 10. Aces are {'high or low' if rules.ace_high else 'low'} in a run"
-        f"{house_note('ace_high')}.",
-        f"Drop at the start of your turn, from round {rules.opening_wait + 1}{house_note('opening_wait')}."
-        + (" The others then have one more turn." if rules.final_turns else ""),
-        f"{hit} costs you a turn's wait{house_note('hit_wait')}."
-        if hit
-        else "A hit on your spread brings no wait.",
+        f"{goal} {say(f'{rules.hand_size} cards each', 'hand_size')}",
+        stake and f"Everyone pays the winner {stake}, and twice that for a double.",
+        stake and say(_CATCH_PAYS_DESCRIPTIONS[rules.catch_pays], "catch_pays"),
+        rules.deck == 40 and say("Take out the 8s, 9s and 10s, so a run goes 6-7-J", "deck"),
+        rules.wild_deuces and say("Deuces are wild, but a spread needs two natural cards", "wild_deuces"),
+        f"Aces count 1 and face cards count 10. {aces}",
+        say(f"You can drop at the start of your turn{since}", "opening_wait")
+        + (" Then everyone else gets one more turn." if rules.final_turns else ""),
+        say(_HIT_WAIT_DESCRIPTIONS[rules.hit_wait], "hit_wait"),
         rules.spread_wait
-        and f"After laying a spread, wait {pluralize(rules.spread_wait, 'turn')} (house rule).",
-        f"The lowest hand wins. A tie {'catches' if rules.drop_tie == 'caught' else 'goes to'} the dropper"
-        f"{house_note('drop_tie')}. A catch is worth {worth('catch_points')}.",
-        rules.drop_limit and f"Drop with more than {rules.drop_limit}, and the lowest opponent catches you.",
-        rules.empty_stock == "redeal" and "If the stock runs out, deal again.",
-        rules.next_dealer == "winner" and "The winner deals next.",
-        f"Going out with no discard is a tonk out, worth {worth('tonk_out_points')}.",
-        f"Dealt {format_ranges(rules.opening_totals)}{house_note('opening_totals')}? Say so at once, for "
-        f"{worth('opening_points')}."
+        and say(f"After you spread, wait {pluralize(rules.spread_wait, 'turn')} to drop", "spread_wait"),
+        f"The lowest hand wins. {tie} {say('A catch is worth ' + worth('catch_points'), 'catch_points')}",
+        rules.drop_limit and say(f"Drop with more than {rules.drop_limit} and you're caught", "drop_limit"),
+        rules.empty_stock == "redeal" and say("If the deck runs out, deal again", "empty_stock"),
+        rules.next_dealer == "winner" and say("The winner deals next", "next_dealer"),
+        say(f"Going out with no discard is a tonk, worth {worth('tonk_out_points')}", "tonk_out_points"),
+        say(
+            f"If you're dealt {format_ranges(rules.opening_totals)}, call tonk right away for "
+            + worth("opening_points"),
+            "opening_totals",
+            "opening_points",
+        )
         if rules.opening_totals
-        else "There is no opening tonk.",
-        rules.turn_seconds and f"A turn lasts {rules.turn_seconds} seconds.",
+        else "There's no tonk on the deal.",
+        rules.turn_seconds and f"You get {rules.turn_seconds} seconds a turn.",
     ]
     return [line for line in lines if isinstance(line, str)]
+
+
+def describe_rules_briefly(rules: HouseRules) -> str:
+    """Returns one line on how the rules play. The most noticeable rules come first, as many as fit."""
+    sentences = [
+        rules.wild_deuces and "Deuces are wild.",
+        rules.deck == 40 and "No 8s, 9s or 10s.",
+        rules.hand_size != DEFAULT_RULES.hand_size and f"{rules.hand_size} cards each.",
+        _describe_first_drop(rules),
+        {"stack": "Each hit adds a round.", "once": "Getting hit costs one round."}.get(rules.hit_wait),
+        rules.final_turns and "The others get a last turn.",
+        "A tie is caught." if rules.drop_tie == "caught" else "A tie goes to the dropper.",
+        rules.stake and rules.catch_pays in ("each_lower", "double") and "A caught dropper pays double.",
+        rules.stake and rules.catch_pays == "covers" and "A caught dropper pays for everyone.",
+        rules.spread_wait and f"Wait {pluralize(rules.spread_wait, 'turn')} after you spread.",
+        rules.ace_high and "Aces are high or low.",
+    ]
+    lines = accumulate((each for each in sentences if isinstance(each, str)), "{} {}".format)
+    return [line for line in lines if len(line) <= MAX_BRIEF_LENGTH][-1]
+
+
+def _describe_first_drop(rules: HouseRules) -> str:
+    limit = f"{rules.drop_limit} or less" if rules.drop_limit else ""
+    if rules.opening_wait:
+        return f"No drop before round {rules.opening_wait + 1}{limit and f', and only with {limit}'}."
+    return f"Drop with {limit}." if limit else "Drop from round 1."
 
 
 def describe_setting(rules: HouseRules, name: str) -> str:
@@ -115,21 +153,34 @@ def describe_setting(rules: HouseRules, name: str) -> str:
     return (format_ranges(value) if setting.many else "" if value is None else str(value)) or "Off"
 
 
+_HIT_WAIT_DESCRIPTIONS = {
+    "stack": "Each hit on your spread makes you wait another turn to drop",
+    "once": "If your spread is hit, wait one turn to drop, however many hits there are",
+    "off": "A hit on your spread doesn't make you wait",
+}
 _CATCH_PAYS_DESCRIPTIONS = {
-    "plain": "A caught dropper pays like any other loser.",
-    "each_lower": "A caught dropper pays double to everyone who is level or lower.",
-    "double": "A caught dropper pays the winner double.",
-    "covers": "A caught dropper pays for everyone.",
+    "plain": "A caught dropper pays the same as everyone else",
+    "each_lower": "A caught dropper pays double to everyone who's tied or lower",
+    "double": "A caught dropper pays the winner double",
+    "covers": "A caught dropper pays for everyone",
+}
+_RESULT_PHRASES: dict[Ending, str] = {
+    "drop": "dropped and won",
+    "caught": "caught the drop",
+    "tonk_out": "tonked out",
+    "last_card": "discarded the last card",
+    "opening_tonk": "tonked on the deal",
+    "stock_out": "won when the deck ran out",
 }
 _FIXED_DESCRIPTIONS: dict[type, str] = {
-    moves.CorrectTracking: "The table corrected the referee",
-    moves.RewriteHand: "An earlier move of this hand was changed",
-    moves.AbandonHand: "The hand was abandoned",
-    moves.Reseat: "The seats changed",
-    moves.SetRules: "The rules changed",
-    moves.AdjustScores: "Scores were carried over",
-    moves.AwardToLeader: "The table finished the night",
-    moves.CancelMatch: "The match was ended early",
+    moves.CorrectTracking: "This hand was fixed",
+    moves.RewriteHand: "An earlier move was changed",
+    moves.AbandonHand: "The hand was thrown in",
+    moves.Reseat: "The players changed",
+    moves.SetRules: "The house rules changed",
+    moves.AdjustScores: "The score was changed",
+    moves.AwardToLeader: "The game ended",
+    moves.CancelMatch: "The game ended with no winner",
 }
 
 

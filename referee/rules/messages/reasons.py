@@ -14,58 +14,93 @@ from referee.rules.model.waits import WaitCause
 from referee.rules.scoring.hand_winner import judge_opening_tonks, judge_showdown, points_for
 
 ENDING_LABELS: dict[Ending, str] = {
-    "drop": "Dropped lowest",
+    "drop": "Dropped and won",
     "caught": "Caught the drop",
     "tonk_out": "Tonked out",
-    "last_card": "Discarded the last card",
-    "opening_tonk": "Opening tonk",
-    "stock_out": "Lowest when the stock ran out",
+    "last_card": "Discarded last card",
+    "opening_tonk": "Tonk on the deal",
+    "stock_out": "Deck ran out",
     "redeal": "Redeal",
 }
-_REASON_TEMPLATES: dict[ReasonCode, str] = {
-    "dropper_lowest": "{dropper} dropped with {dropped}, lower than every other hand{entered}.",
-    "tie_goes_to_dropper": (
-        "{dropper} dropped with {dropped} and nobody{entered} is lower: a tie goes to the dropper."
-    ),
-    "opponent_lower": "{dropper} dropped with {dropped}, but {best} had only {lowest}: the drop is caught.",
-    "tie_is_caught": "{dropper} dropped with {dropped}, but {best} had {lowest} too: a tie is caught.",
-    "over_drop_limit": (
-        "{dropper} dropped with {dropped}, over the limit of {limit}: {best}, with {lowest}, caught it."
-    ),
-    "stock_ran_out": "The stock ran out, so nobody shows or scores.",
-    "lowest_at_stock_out": "The stock ran out, and {best} had the lowest hand, {lowest}.",
-    "out_by_laying": "{best} laid down every card with no discard: a tonk out.",
-    "out_by_discard": "{best} went out by discarding the last card.",
-    "opening_total": "{best} claimed an opening tonk, with {claimed} at the deal.",
-    "declared": "The table's word: {told}.",
-    "amended": "Amended by the table: {told}.",
+"""The buttons that say how a player won."""
+_SHORT_LABELS: dict[Ending, str] = {
+    "drop": "Drop",
+    "caught": "Catch",
+    "tonk_out": "Tonk!",
+    "last_card": "Last card",
+    "opening_tonk": "Dealt tonk!",
+    "stock_out": "Deck ran out",
+    "redeal": "Redeal",
 }
-_DECLARED_TEMPLATES: dict[Ending, str] = {
-    "drop": "{best} dropped and was lowest",
-    "caught": "{best} caught {whose} drop",
-    "tonk_out": "{best} tonked out",
-    "last_card": "{best} discarded the last card",
-    "opening_tonk": "{best} had an opening tonk",
-    "stock_out": "the stock ran out, and {best} had the lowest hand",
-    "redeal": "the hand is dealt again",
+_ENDING_TEMPLATES: dict[Ending, str] = {
+    "drop": "{best} dropped with the lowest hand.",
+    "caught": "{best} {caught}.",
+    "tonk_out": "{best} went out.",
+    "last_card": "{best} discarded the last card.",
+    "opening_tonk": "{best} tonked on the deal.",
+    "stock_out": "The deck ran out, and {best} had the lowest hand.",
+    "redeal": "Nobody scores this hand.",
+}
+_REASON_TEMPLATES: dict[ReasonCode, str] = {
+    "dropper_lowest": "{dropper} dropped with {dropped}, the lowest hand{entered}.",
+    "tie_goes_to_dropper": "{dropper} dropped with {dropped} and tied for lowest. A tie goes to the dropper.",
+    "opponent_lower": "{dropper} dropped with {dropped}, but {best} {has} only {lowest}.",
+    "tie_is_caught": "{dropper} dropped with {dropped}. {best} {has} {lowest} too, and a tie is caught.",
+    "over_drop_limit": (
+        "{dropper} dropped with {dropped}, over the limit of {limit}. {best} caught the drop with {lowest}."
+    ),
+    "stock_ran_out": "The deck ran out, so nobody scores.",
+    "lowest_at_stock_out": "The deck ran out, and {best} {has} the lowest hand with {lowest}.",
+    "out_by_laying": "{told}",
+    "out_by_discard": "{told}",
+    "opening_total": "{best} tonked on the deal with {claimed}.",
+    "declared": "{told}",
+    "amended": "{told}",
 }
 
 
 def headline(result: Result, names: Sequence[str]) -> str:
+    """Returns a hand's result as an event. It may not name the winner, but `explain` always does."""
     if not result.winners:
-        return "Nobody wins: deal again"
-    verb = "wins" if len(result.winners) == 1 else "win"
-    size = {2: " a double", 3: " a triple"}.get(result.points, "")
-    return f"{join_words(names[player] for player in result.winners)} {verb}{size}"
+        return "Redeal"
+    if result.ending in ("tonk_out", "opening_tonk"):
+        return "TONK!"
+    if result.ending != "caught":
+        return f"{winner_line(result, names)}!"
+    if result.dropper is None:
+        return f"{join_words(names[player] for player in result.winners)} caught the drop!"
+    return f"{names[result.dropper]}'s caught!"
+
+
+def winner_line(result: Result, names: Sequence[str]) -> str:
+    """Returns `Pearl wins`, `Pearl and Ray win` or `Nobody wins`."""
+    winners = join_words(names[player] for player in result.winners) or "Nobody"
+    return f"{winners} {'win' if len(result.winners) > 1 else 'wins'}"
+
+
+def short_label(result: Result, names: Sequence[str]) -> str:
+    """Returns how a hand ended, in a word or two for the score sheet."""
+    if result.ending == "caught" and result.dropper is not None:
+        return f"Caught {names[result.dropper]}"
+    return _SHORT_LABELS[result.ending]
+
+
+def announce(result: Result, names: Sequence[str]) -> str:
+    """Returns the headline and the explanation as running text, to print or to speak."""
+    event = headline(result, names) if result.winners else "Redeal."
+    if event == "TONK!":  # A speech engine may spell out a word in capitals.
+        event = "Tonk!"
+    return f"{event} {explain(result, names)}"
 
 
 def explain(result: Result, names: Sequence[str], left_out: Sequence[int] = ()) -> str:
-    """Explains what decided a hand. `left_out` lists the players whose hands were not compared."""
+    """Explains who won a hand and why. `left_out` lists the players whose hands were not compared."""
     best, dropper = result.tied or result.winners, result.dropper
     values: dict[str, object] = {
         "best": join_words(names[player] for player in best),
+        "has": "have" if len(best) > 1 else "has",
         "dropper": "" if dropper is None else names[dropper],
-        "whose": "the" if dropper is None else f"{names[dropper]}'s",
+        "caught": "beat the dropper" if dropper is None else f"caught {names[dropper]}'s drop",
         "limit": result.limit,
         "entered": " entered" if left_out else "",
     }
@@ -74,13 +109,17 @@ def explain(result: Result, names: Sequence[str], left_out: Sequence[int] = ()) 
         values["dropped"] = totals[dropper] if totals and dropper is not None else ""
         values["lowest"] = totals[best[0]] if totals and best else ""
         values["claimed"] = join_words(total(result.shown[player] or ()) for player in best if result.shown)
-    sentence = _REASON_TEMPLATES[result.rule].format(
-        told=_DECLARED_TEMPLATES[result.ending].format(**values), **values
-    )
-    if left_out:
-        compared = (f"{names[player]}'s" for player, total in enumerate(result.totals or ()) if total)
-        sentence += f" Only {join_words(compared)} hands were compared."
-    return " ".join(filter(None, [sentence, _explain_tie(result, names), _house_note(result)]))
+    told = _ENDING_TEMPLATES[result.ending].format(**values)
+    compared = [f"{names[player]}'s" for player, total in enumerate(result.totals or ()) if total]
+    sentences = [
+        _REASON_TEMPLATES[result.rule].format(told=told, **values),
+        f"Only {join_words(compared)} hands were compared." if left_out else "",
+        _explain_tie(result, names),
+        f"{result.points} wins{' each' if len(result.winners) > 1 else ''}." if result.points > 1 else "",
+        _house_note(result),
+        "This hand was edited." if result.rule == "amended" else "",
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def explain_total(cards: Cards) -> str:
@@ -102,19 +141,19 @@ def _explain_tie(result: Result, names: Sequence[str]) -> str:
     if not result.tied:
         return ""
     if not result.winners:
-        return "As they tie, nobody scores."
+        return "They're tied, so nobody scores."
     if len(result.winners) > 1:
-        return "They tie, and each gets the win."
-    order = "in turn order" if result.dropper is None else "clockwise from the dropper"
-    return f"They tie, and {names[result.winners[0]]} is first {order}."
+        return "They're tied, so they each win."
+    order = "in turn order" if result.dropper is None else "on the dropper's left"
+    return f"They're tied, and {names[result.winners[0]]} wins for being first {order}."
 
 
 def _house_note(result: Result) -> str:
     topics = [
-        SETTINGS[name].label.lower() if name in SETTINGS else "the stock running out in a final turn"
+        SETTINGS[name].label.lower() if name in SETTINGS else "the deck running out after a drop"
         for name in result.house
     ]
-    return f"This rests on a house decision: {join_words(topics)}." if topics else ""
+    return f"House {'rules' if len(topics) > 1 else 'rule'}: {join_words(topics)}." if topics else ""
 
 
 def _compare_with(preset_rules: HouseRules, hand: FinishedHand, names: Sequence[str]) -> str:
@@ -124,7 +163,7 @@ def _compare_with(preset_rules: HouseRules, hand: FinishedHand, names: Sequence[
         other = judge_showdown(result.totals, result.dropper, hand.order, hand.dealer, preset_rules)
         winners, points = other.winners, other.points
     elif result.rule == "stock_ran_out":
-        return "differs: the hands would be shown, and the lowest would win."
+        return "is different: everyone would show, and the lowest hand would win."
     elif result.rule == "opening_total":
         as_dealt = replace(preset_rules, hand_size=hand.rules.hand_size)
         other = judge_opening_tonks(result.shown, hand.order, hand.dealer, as_dealt)
@@ -133,29 +172,29 @@ def _compare_with(preset_rules: HouseRules, hand: FinishedHand, names: Sequence[
         comparison = "gives the same result."
     elif winners:
         who = join_words(names[player] for player in winners)
-        comparison = f"differs: {pluralize(points, 'win')} to {who}."
+        comparison = f"is different: {pluralize(points, 'win')} for {who}."
     else:
-        comparison = "differs: nobody would score."
+        comparison = "is different: nobody would score."
     if result.totals and result.dropper is not None and preset_rules.final_turns != hand.rules.final_turns:
         article = "a" if preset_rules.final_turns else "no"
-        comparison += f" It gives the others {article} final turn after a drop."
+        comparison += f" It gives the others {article} last turn after a drop."
     return comparison
 
 
 def explain_wait(match: Match, player: int) -> str:
     name, causes = match.name(player), match.hand.seats[player].waits if match.hand else ()
     if not causes:
-        return f"{name} has no wait, and may drop at the start of a turn."
+        return f"{name} can drop at the start of a turn."
     reasons = [_explain_cause(match, name, cause, turns) for cause, turns in Counter(causes).items()]
-    return f"{name} must wait {pluralize(len(causes), 'more turn')}: {', and '.join(reasons)}."
+    return " ".join([f"{name} has to wait {pluralize(len(causes), 'more turn')}.", *reasons])
 
 
 def _explain_cause(match: Match, name: str, cause: WaitCause, turns: int) -> str:
     if cause.kind == "table":
-        return "the table set that wait"
-    house = " (a house rule)" if is_house_rule(match.rules, f"{cause.kind}_wait") else ""
+        return "That wait was set by hand."
+    house = " (house rule)" if is_house_rule(match.rules, f"{cause.kind}_wait") else ""
     if cause.by is not None:
-        return f"{match.name(cause.by)} hit {name}'s spread {format_times(turns)}{house}"
+        return f"{match.name(cause.by)} hit {name}'s spread {format_times(turns)}{house}."
     if cause.kind == "spread":
-        return f"laying a spread brings a wait{house}"
-    return f"nobody drops before round {match.rules.opening_wait + 1}{house}"
+        return f"There's a wait after you spread{house}."
+    return f"Nobody can drop before round {match.rules.opening_wait + 1}{house}."

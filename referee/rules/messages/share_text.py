@@ -28,8 +28,19 @@ class SharedResult(Struct, frozen=True):
 def match_outcome(match: Match) -> tuple[str, str]:
     """Returns a finished match's headline in two parts: the winner's name, if any, and the rest."""
     if match.winner is not None:
-        return match.name(match.winner), " wins the match"
-    return "", "The match ends level" if match.went_to_leader else "Ended early"
+        return match.name(match.winner), " wins!"
+    return "", "It's a tie!" if match.went_to_leader else "No winner"
+
+
+def announce_outcome(match: Match) -> str:
+    """Returns a finished match's outcome as a sentence that cannot be mistaken for a hand's."""
+    if match.winner is not None:
+        return f"{match.name(match.winner)} wins the game!"
+    return "The game ends in a tie." if match.went_to_leader else "The game ended with no winner."
+
+
+def describe_settling_up(match: Match) -> list[str]:
+    return [amounts.describe_payment(each, match.names, match.rules) for each in settle_up(match.chips)]
 
 
 def summarize_match(match: Match) -> SharedResult:
@@ -41,8 +52,8 @@ def summarize_match(match: Match) -> SharedResult:
         score = scores[player]
         figure = amounts.format_balance(score, match.rules) if match.has_chips else str(score)
         rows.append(SharedRow(match.name(player), detail, figure, player == match.winner))
-    payments = amounts.describe_payments(settle_up(match.chips), match.names, match.rules)
-    return _build("".join(match_outcome(match)), rows, payments)
+    headline = announce_outcome(match) if match.over else "The score so far"
+    return _build(headline, headline, rows, describe_settling_up(match))
 
 
 def summarize_ruling(hand: FinishedHand, names: Sequence[str], left_out: Sequence[int] = ()) -> SharedResult:
@@ -54,9 +65,10 @@ def summarize_ruling(hand: FinishedHand, names: Sequence[str], left_out: Sequenc
             rows.append(SharedRow(names[player], cards, str(result.totals[player]), player in result.winners))
     reason = reasons.explain(result, names, left_out)
     payments = amounts.describe_payments(result.payments, names, hand.rules)
-    return _build(reasons.headline(result, names), rows, [reason, *payments])
+    outcome = f"{reasons.winner_line(result, names)} the hand."
+    return _build(reasons.headline(result, names), outcome, rows, [reason, *payments])
 
 
-def _build(headline: str, rows: list[SharedRow], lines: list[str]) -> SharedResult:
+def _build(headline: str, outcome: str, rows: list[SharedRow], lines: list[str]) -> SharedResult:
     scores = (f"{row.name}: {row.figure}" + (f" ({row.detail})" if row.detail else "") for row in rows)
-    return SharedResult(headline, rows, lines, "\n".join([f"Tonk: {headline}.", *scores, *lines]))
+    return SharedResult(headline, rows, lines, "\n".join([f"Tonk: {outcome}", *scores, *lines]))

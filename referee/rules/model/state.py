@@ -99,6 +99,8 @@ class Match(Struct, frozen=True):
     went_to_leader: bool = False
     """True if the players ended the match with `AwardToLeader`, and not by reaching the target."""
     adjustments: tuple[Adjustment, ...] = ()
+    reopened_at: int = 0
+    """How many lines the score sheet had when a higher target last reopened the match. They cannot win it."""
 
     @property
     def current_hand(self) -> Hand:

@@ -57,7 +57,8 @@ def apply(match: Match, fact: facts.Fact) -> Match:  # noqa: C901 - one flat cas
             match = replace(match, points=match.points + zeros, chips=match.chips + zeros)
             return replace(match, players=match.players + fact.added, order=fact.order, dealer=fact.dealer)
         case facts.RulesSet():
-            return replace(match, rules=fact.rules)
+            lines = len(match.finished) + len(match.adjustments)
+            return replace(match, rules=fact.rules, reopened_at=lines if match.over else match.reopened_at)
         case _:
             return replace(match, hand=_apply_to_hand(match.current_hand, fact))
 
@@ -145,6 +146,7 @@ def _remove_hand(match: Match, fact: facts.HandRemoved) -> Match:
         replace(each, after_hands=each.after_hands - 1) if each.after_hands >= fact.hand else each
         for each in match.adjustments
     )
+    match = replace(match, reopened_at=min(match.reopened_at, len(finished) + len(adjustments)))
     return replace(match, finished=finished, adjustments=adjustments, dealer=fact.next_dealer)
 
 

@@ -10,7 +10,7 @@ from referee.rules.model.moves import AwardToLeader, CancelMatch, Reseat, SetRul
 from referee.rules.model.state import Match, clockwise
 from referee.rules.play import guards
 from referee.rules.play.step_builder import StepBuilder
-from referee.rules.refusals import Invalid
+from referee.rules.refusals import Invalid, WrongPhase
 from referee.rules.scoring.match_winner import leader
 
 
@@ -31,14 +31,16 @@ def reseat(builder: StepBuilder, move: Reseat) -> None:
     added = tuple(player for player in move.add if isinstance(player, Player))
     _require_distinct_players(match.players + added, "add")
     if len(match.players + added) > MAX_PLAYERS:
-        raise Invalid("add", f"a match has at most {MAX_PLAYERS} players, counting those who sit out.")
+        raise Invalid(
+            "add", f"a game can't have more than {MAX_PLAYERS} players, counting those sitting out."
+        )
     require_seat_count(move.order, "order")
     guards.require_unique(move.order, "order")
     _require_enough_cards(move.order, match.rules, "order")
     if max(move.order) >= len(match.players + added):
         raise Invalid("order", f"there is no player {max(move.order)}.")
     if move.dealer not in (None, *move.order):
-        raise Invalid("dealer", "the dealer must have a seat.")
+        raise Invalid("dealer", "the dealer has to be playing.")
     dealer_candidates = (match.dealer, *clockwise(match.order, after=match.dealer))
     default_dealer = next((player for player in dealer_candidates if player in move.order), move.order[-1])
     builder.record(Seated(move.order, default_dealer if move.dealer is None else move.dealer, added))
@@ -46,14 +48,15 @@ def reseat(builder: StepBuilder, move: Reseat) -> None:
 
 def set_rules(builder: StepBuilder, move: SetRules) -> None:
     match = builder.match
-    guards.require_phase(match, "between_hands")
+    if match.winner is not None and not match.went_to_leader:
+        _require_higher_target(match, move.rules)
+    else:
+        guards.require_phase(match, "between_hands")
     _require_enough_cards(match.order, move.rules, "hand_size")
     if any(match.chips) and match.rules.stake is not None and move.rules.stake is None:
-        raise Invalid("stake", "the stake cannot be removed while anyone has a balance.")
+        raise Invalid("stake", "you can't stop playing for money or chips while someone still owes.")
     if any(match.chips) and move.rules.stake_unit != match.rules.stake_unit:
-        raise Invalid(
-            "stake_unit", f"the stake stays in {match.rules.stake_unit} while anyone has a balance."
-        )
+        raise Invalid("stake_unit", "you can't switch between money and chips while someone still owes.")
     builder.record(RulesSet(move.rules))
     builder.update_winner()
 
@@ -73,12 +76,20 @@ def require_seat_count(seats: Sequence[object], field: str) -> None:
         raise Invalid(field, f"Tonk takes {MIN_SEATS} to {MAX_SEATS} players, not {len(seats)}.")
 
 
+def _require_higher_target(match: Match, rules: HouseRules) -> None:
+    """Refuses new rules for a won match, unless they reopen it."""
+    most = max(match.points)
+    if rules.target is not None and rules.target <= most:
+        message = f"The game is over. To keep playing, play to {most + 1} wins or more."
+        raise WrongPhase(message, phase=match.phase)
+
+
 def _require_enough_cards(seats: Sequence[int], rules: HouseRules, field: str) -> None:
     if rules.hand_size * len(seats) >= len(DECK):
-        raise Invalid(field, f"there are not enough cards to deal {rules.hand_size} to {len(seats)} players.")
+        raise Invalid(field, f"there aren't enough cards to deal {rules.hand_size} to {len(seats)} players.")
 
 
 def _require_distinct_players(players: Sequence[Player], field: str) -> None:
     for index, player in enumerate(players):
         if any(player.id == earlier.id for earlier in players[:index]):
-            raise Invalid(field, f"{player.name} is there twice. Give each player a name of their own.")
+            raise Invalid(field, f"{player.name} is listed twice. Give each player a different name.")

@@ -1,6 +1,7 @@
 """Decides who has won the match."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
@@ -13,7 +14,8 @@ def match_winner(points: Sequence[int], rules: HouseRules) -> int | None:
 
 def first_to_win(match: Match) -> int | None:
     """Returns the first to reach the target in force at the time, or else the winner on current totals."""
-    winners = (match_winner(line.points, line.rules) for line in score_lines(match))
+    lines = islice(score_lines(match), match.reopened_at, None)
+    winners = (match_winner(line.points, line.rules) for line in lines)
     return next((winner for winner in winners if winner is not None), match_winner(match.points, match.rules))
 
 
