@@ -27,9 +27,8 @@ pages = Blueprint(
 def install(app: Flask) -> None:
     app.register_blueprint(pages)
     menus = app.extensions["referee"].menus
-    menus.household.append(MenuLink("Practice", "school.setup"))
-    menus.match.append(MenuLink("Review the last hand", "school.review_last"))
-    menus.hand.append(MenuLink("Review", "school.review_hand"))
+    menus.tabs.append(MenuLink("Learn", "school.setup", "graduation-cap"))
+    menus.hand.append(MenuLink("Review this hand", "school.review_hand", "lightbulb"))
     menus.tables["practice"] = "school.page"
 
 

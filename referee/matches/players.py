@@ -1,7 +1,8 @@
 """Lists, renames and merges a household's player records."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from referee.matches.badges import Badge, assign_badges
 from referee.rules.model.base_types import Player
 from referee.rules.refusals import Invalid
 from referee.store import player_records
@@ -17,6 +18,10 @@ class Players:
     def all(self) -> list[StoredPlayer]:
         with self._database.locked() as db:
             return player_records.list_all(db)
+
+    def badges(self, players: Sequence[Player]) -> list[Badge]:
+        with self._database.locked() as db:
+            return assign_badges(players, player_records.join_order(db))
 
     def find_by_name(self, name: str) -> Player | None:
         with self._database.locked() as db:

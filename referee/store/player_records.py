@@ -23,6 +23,12 @@ def list_all(db: Connection) -> list[StoredPlayer]:
     return [StoredPlayer(*row) for row in db.execute(f"{_SELECT} ORDER BY name_key, id")]
 
 
+def join_order(db: Connection) -> dict[str, int]:
+    """Numbers the players from 0, by id, in the order in which they were added."""
+    rows = db.execute("SELECT id FROM players ORDER BY rowid")
+    return {player_id: number for number, (player_id,) in enumerate(rows)}
+
+
 def get(db: Connection, player_id: str) -> StoredPlayer | None:
     row = db.execute(f"{_SELECT} WHERE id = ?", (player_id,)).fetchone()
     return StoredPlayer(*row) if row else None

@@ -1,6 +1,6 @@
 """Accessors for the site's configuration and the current request's household."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,22 +11,32 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from flask import current_app, g, request
 
 from referee.hosting.host import Host
+from referee.matches.badges import Badge, assign_badges
 from referee.matches.household import Household
 from referee.matches.match_service import MatchService
+from referee.rules.model.base_types import Player
 
 
 @dataclass(frozen=True)
 class MenuLink:
     label: str
     endpoint: str
+    icon: str
+
+
+def _default_tabs() -> list[MenuLink]:
+    return [
+        MenuLink("Play", "home.page", "house"),
+        MenuLink("Leaderboard", "players.table", "trophy"),
+        MenuLink("Past games", "match_history.matches", "history"),
+    ]
 
 
 @dataclass(frozen=True)
 class Menus:
-    """Links that extensions add. `match` links get `match_id`, and `hand` links also get `number`."""
+    """Links that extensions add. A `hand` link gets `match_id` and `number`."""
 
-    household: list[MenuLink] = field(default_factory=list)
-    match: list[MenuLink] = field(default_factory=list)
+    tabs: list[MenuLink] = field(default_factory=_default_tabs)
     hand: list[MenuLink] = field(default_factory=list)
     tables: dict[str, str] = field(default_factory=dict)
     """Maps a kind of match with its own table page, such as practice, to that page's endpoint."""
@@ -62,6 +72,11 @@ def household() -> Household:
 
 def match_service() -> MatchService:
     return household().match_service
+
+
+def badges(players: Sequence[Player]) -> list[Badge]:
+    """Returns the colors and initials of players who appear together."""
+    return assign_badges(players, {}) if is_visitor() else household().players.badges(players)
 
 
 def household_name() -> str | None:

@@ -43,7 +43,7 @@ class PageError(Struct):
     """The error body for a page's script, which shows the prompt beside `field` if the page has it."""
 
     code: str
-    objection: TapPrompt
+    prompt: TapPrompt
     field: str | None = None
     version: int | None = None
     """The match version that the prompt's options apply to."""
@@ -130,7 +130,7 @@ def _error_response(code: str, message: str, status: int | None = None, **detail
 
 
 def _page_response(page_error: PageError, status: int | None = None) -> Response:
-    message = page_error.objection.message
+    message = page_error.prompt.message
     if request.accept_mimetypes.best_match(["text/html", "application/json"]) == "application/json":
         # /join is a public route, so this body must also fit the API's error format.
         error = {"message": message, "details": {}} | msgspec.structs.asdict(page_error)

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 import segno
-from flask import Flask
+from flask import Flask, url_for
 from jinja2 import StrictUndefined
 from markupsafe import Markup
 
@@ -24,6 +24,10 @@ def _format_local_time(moment: datetime) -> str:
     return f"{local.day} {local:%b %Y, %H:%M}"
 
 
+def _static_url(filename: str) -> str:
+    return url_for("static", filename=filename)
+
+
 def _qr_code(link: str) -> Markup:
     return Markup(segno.make_qr(link).svg_inline(omitsize=True, light="#fff", title="QR code of the link"))
 
@@ -40,6 +44,8 @@ _GLOBALS = {
     "household_name": context.household_name,
     "client_time_zone": context.client_time_zone,
     "other_households": access.other_households,
+    "badges": context.badges,
+    "static": _static_url,
     "new_id": records.new_id,
     "qr": _qr_code,
     # Text

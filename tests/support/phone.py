@@ -1,5 +1,6 @@
 """A page object for the browser tests: one phone's Chromium page, with chainable actions and assertions."""
 
+import os
 import re
 import time
 from contextlib import contextmanager
@@ -15,7 +16,8 @@ TRUST_ANY_CERTIFICATE = "--ignore-certificate-errors"
 """Chromium refuses a service worker if the certificate's warning was only dismissed."""
 DELIBERATE_TAP_MS = 500
 """The page may ignore a quicker tap on the same spot as accidental."""
-TIMEOUT_MS = 60_000
+TIMEOUT_MS = int(os.environ.get("BROWSER_TIMEOUT_MS", 60_000))
+IDLE = "body[data-ready]:not([data-sending], [data-uploading], [data-going-back])"
 SCROLL_AND_MEASURE = """(control) => {
   control.scrollIntoViewIfNeeded();
   return control.isConnected && control.getBoundingClientRect().toJSON();
@@ -104,7 +106,7 @@ class PhonePage:
         return box
 
     def wait_until_idle(self):
-        self.page.wait_for_selector("body[data-ready]:not([data-sending])", state="attached")
+        self.page.wait_for_selector(IDLE, state="attached")
         return self
 
     def back(self):
@@ -114,8 +116,10 @@ class PhonePage:
     def control(self, name, within=None):
         scope = within or self.top
         wanted = re.compile(rf"^{re.escape(name)}(?!\w)")
-        found = [scope.get_by_role(role, name=wanted) for role in ("button", "link", "radio", "checkbox")]
-        return found[0].or_(found[1]).or_(found[2]).or_(found[3]).first
+        found = scope.locator("summary").filter(has_text=re.compile(rf"^\s*{re.escape(name)}"))
+        for role in ("button", "link", "radio", "checkbox", "switch"):
+            found = found.or_(scope.get_by_role(role, name=wanted))
+        return found.first
 
     def tap(self, name, within=None):
         return self.press(self.control(name, within))
@@ -162,7 +166,8 @@ class PhonePage:
         ]
 
     def player_row(self, name):
-        return self.page.locator(".players li:visible", has=self.page.get_by_text(name, exact=True))
+        """Returns the player's tile, or their row in a refereed hand or a finished game."""
+        return self.page.locator("main [data-player]:visible", has=self.page.get_by_text(name, exact=True))
 
     def sees(self, text):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
@@ -175,7 +180,7 @@ class PhonePage:
     def sees_field_error(self, field, sentence):
         """Asserts that the refusal is shown beside its field."""
         expect(field).to_have_accessible_description(sentence)
-        expect(self.page.locator("#field-fault")).to_be_in_viewport()
+        expect(self.page.locator("#field-error")).to_be_in_viewport()
         return self
 
     def group(self, card):
@@ -196,7 +201,7 @@ class PhonePage:
 
     def sees_score(self, **points):
         for name, wins in points.items():
-            expect(self.player_row(name).locator(".tally b")).to_have_text(str(wins))
+            expect(self.player_row(name)).to_have_attribute("data-wins", str(wins))
         return self
 
     @contextmanager

@@ -13,6 +13,7 @@ from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
 from referee.store.name_validation import clean_name
+from referee.store.records import MAX_REQUEST_ID_LENGTH
 from referee.web.access import caller
 from referee.web.request_body import parse_int, request_digest
 
@@ -23,9 +24,10 @@ _AMOUNT = re.compile(
 
 
 def submission() -> Submission:
-    """Uses the form's digest as its idempotency key: resending is a retry, and any edit is a new request."""
-    digest = request_digest(request.form.to_dict(flat=False)) if request.form.get("form_id") else None
-    return Submission(caller().device, request.form.get("version", type=int), digest, digest)
+    """Returns the sender, and the version and idempotency key that the page's queue adds to every form."""
+    request_id = request.form.get("request_id", "")[:MAX_REQUEST_ID_LENGTH] or None
+    digest = request_id and request_digest(request.form.to_dict(flat=False))
+    return Submission(caller().device, request.form.get("version", type=int), request_id, digest)
 
 
 def read_int(field: str, subject: str, allowed: range) -> int:
