@@ -16,7 +16,7 @@ from referee.rules.play import overrides
 from referee.rules.scoring import match_winner, payments
 from referee.store import codec, records
 from referee.web import access, context
-from referee.web.pages import camera_corrections, move_forms, rules_form, rules_questionnaire, table_view
+from referee.web.pages import camera_corrections, rules_form, rules_questionnaire, score_forms, table_view
 
 
 def _format_local_time(moment: datetime) -> str:
@@ -81,7 +81,7 @@ _GLOBALS = {
     # Results
     "ENDINGS": reasons.ENDING_LABELS,
     "SHARED_ENDINGS": overrides.SHARED_ENDINGS,
-    "endings_with_dropper": move_forms.endings_with_dropper,
+    "endings_with_dropper": score_forms.endings_with_dropper,
     "payments_depend_on_who_was_lower": payments.depends_on_who_was_lower,
     "settle_up": payments.settle_up,
     "lead_is_shared": match_winner.lead_is_shared,

@@ -8,7 +8,7 @@ from referee.matches.submit_tap import enter_tap
 from referee.rules.model.moves import AmendResult
 from referee.web.context import household, match_service
 from referee.web.pages import form_fields
-from referee.web.pages.move_forms import read_result, result_tap
+from referee.web.pages.score_forms import read_result, result_tap
 from referee.web.responses import form_success
 
 pages = Blueprint("match_history", __name__, url_prefix="/matches")

@@ -1,0 +1,74 @@
+"""Forms that deal or correct a refereed hand."""
+
+from flask import request
+
+from referee.assist.tap_moves import Tap
+from referee.matches.loaded_match import LoadedMatch
+from referee.rules.model import moves
+from referee.rules.model.waits import MAX_CORRECTED_WAIT
+from referee.rules.play.decide import find_refusal
+from referee.rules.play.guards import require_hand
+from referee.rules.play.overrides import possible_counts
+from referee.rules.refusals import Invalid
+from referee.web.pages import form_fields
+from referee.web.pages.move_form import MoveForm
+
+
+def _read_deal(table: LoadedMatch) -> Tap:
+    match, hands = table.match, form_fields.without_totals(form_fields.read_hands(table.match))
+    deal = moves.Deal(
+        form_fields.read_choice("dealer", match.order),
+        form_fields.read_card("upcard"),
+        match.by_player(hands) if hands else None,
+    )
+    return Tap((deal,), replace=form_fields.read_choice("replace", [0]))
+
+
+def _read_claims(table: LoadedMatch) -> Tap:
+    hands = form_fields.without_totals(form_fields.read_hands(table.match))
+    if not hands:
+        raise Invalid("claims", "enter the hand of each player who claims an opening tonk.")
+    return Tap((moves.OpeningTonk(tuple(moves.OpeningTonkClaim(*claim) for claim in hands.items())),))
+
+
+def _read_correction(table: LoadedMatch) -> Tap:
+    """Sends only the fields that the user changed, so another phone's taps since then are kept."""
+    match, hand = table.match, require_hand(table.match, "playing", "showdown")
+    waits = {player: seat.wait for player, seat in hand.seats.items()}
+    counts = {player: seat.count for player, seat in hand.seats.items()}
+    new_waits, new_counts = {}, {}
+    for player in match.order:
+        if _was_changed(field := f"wait{player}"):
+            allowed = range(MAX_CORRECTED_WAIT + 1)
+            new_waits[player] = form_fields.read_int(field, f"{match.name(player)}'s wait", allowed)
+    for player in match.order:
+        if _was_changed(field := f"count{player}"):
+            allowed = possible_counts(match, player)
+            new_counts[player] = form_fields.read_int(field, f"{match.name(player)}'s cards", allowed)
+    correction = moves.CorrectTracking(
+        form_fields.read_choice("turn", match.order) if _was_changed("turn") else None,
+        match.by_player(waits | new_waits) if new_waits else None,
+        match.by_player(counts | new_counts) if new_counts else None,
+    )
+    if correction == moves.CorrectTracking():
+        raise Invalid("corrections", "nothing has been changed. Change what the referee has wrong.")
+    return Tap((correction,))
+
+
+def _was_changed(field: str) -> bool:
+    return request.form.get(field) != request.form.get(f"shown_{field}")
+
+
+FORMS = {
+    "deal": MoveForm(
+        _read_deal, lambda match: moves.RewriteHand((moves.Deal(),)) if match.hand else moves.Deal()
+    ),
+    "claims": MoveForm(_read_claims, lambda _: moves.OpeningTonk(())),
+    "correct": MoveForm(
+        _read_correction,
+        lambda _: moves.CorrectTracking(),
+        context=lambda table: {
+            "why_turn_stays": find_refusal(table.match, moves.CorrectTracking(turn=table.match.dealer))
+        },
+    ),
+}

@@ -1,0 +1,61 @@
+"""Forms that enter a result or fix the score."""
+
+from collections.abc import Sequence
+
+from flask import request
+
+from referee.assist.tap_moves import Tap
+from referee.matches.loaded_match import LoadedMatch
+from referee.rules.messages.reasons import ENDING_LABELS
+from referee.rules.model import moves
+from referee.rules.model.base_types import Ending
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.play.overrides import ENDINGS_THAT_BEAT_A_DROP
+from referee.rules.refusals import Invalid
+from referee.web.pages import form_fields
+from referee.web.pages.move_form import MoveForm
+from referee.web.request_body import parse_int
+
+
+def endings_with_dropper(rules: HouseRules) -> tuple[Ending, ...]:
+    """Returns the endings for which the form asks who dropped."""
+    return ENDINGS_THAT_BEAT_A_DROP if rules.final_turns else ("caught",)
+
+
+def read_result(players: Sequence[int]) -> moves.DeclareResult:
+    ending = form_fields.read_choice("ending", ENDING_LABELS)
+    if ending is None:
+        raise Invalid("ending", "say how the hand ended.")
+    winners = {*form_fields.read_choices("winners", players), *form_fields.read_choices("sharing", players)}
+    dropper = form_fields.read_choice("dropper", players)
+    others = [player for player in players if player != dropper and player not in winners]
+    also_lower = form_fields.read_choices("also_lower", others)
+    return moves.DeclareResult(ending, tuple(sorted(winners)), dropper, tuple(also_lower))
+
+
+def result_tap(move: moves.DeclareResult | moves.AmendResult) -> Tap:
+    """The form asks who else was lower only if it has a dropper, so only then is that marked as answered."""
+    return Tap((move,), answered=() if move.dropper is None else ("also_lower",))
+
+
+def _read_declared_result(table: LoadedMatch) -> Tap:
+    return result_tap(read_result(table.match.order))
+
+
+def _read_scores(table: LoadedMatch) -> Tap:
+    """Adjusts the scores to the values in the form, whatever was scored in the meantime."""
+    match, points, chips = table.match, {}, {}
+    for player, name in enumerate(match.names):
+        if (field := f"points{player}") in request.form:
+            entered, allowed = parse_int(request.form[field]) or 0, range(moves.MAX_ADJUSTED_POINTS + 1)
+            wins = form_fields.check_int(field, f"{name}'s wins", entered, allowed)
+            points[player] = wins - match.points[player]
+        if (field := f"chips{player}") in request.form:
+            chips[player] = form_fields.read_balance(field, name, match.rules) - match.chips[player]
+    return Tap((moves.AdjustScores(match.by_player(points), match.by_player(chips)),))
+
+
+FORMS = {
+    "result": MoveForm(_read_declared_result, lambda _: moves.DeclareResult("redeal", ())),
+    "scores": MoveForm(_read_scores, lambda _: moves.CancelMatch(), "any_time"),
+}
