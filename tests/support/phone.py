@@ -9,6 +9,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from support.chromium import HOST, send_touch
+from support.screen_checks import find_problems
 
 PHOTOS = Path(__file__).parents[2] / "samples" / "photos"
 PHONE_OPTIONS = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
@@ -195,6 +196,11 @@ class PhonePage:
     def fits_one_screen(self):
         size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
         return self.page.evaluate(size) == [360, 640]
+
+    def check_screen(self):
+        """Asserts that the page, with any open sheet, is accessible and fits."""
+        assert find_problems(self.page) == [], self.page.url
+        return self
 
     def state(self):
         return self.server.state(self.match_id)
