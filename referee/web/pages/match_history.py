@@ -48,6 +48,16 @@ def page(match_id: str) -> str:
     )
 
 
+@pages.get("/<match_id>/hands/<int:number>")
+def hand(match_id: str, number: int) -> str:
+    table = match_service().table(match_id)
+    hand_history.get_finished_hand(table.match, number)
+    record = hand_history.list_recorded_hands(table.match, table.timeline)[number - 1]
+    return render_template(
+        "record.html", table=table, match=table.match, hands=[record], race=build_score_chart(table.match)
+    )
+
+
 @pages.get("/<match_id>/steps")
 def steps(match_id: str) -> str:
     table = match_service().table(match_id)
