@@ -11,7 +11,7 @@ from werkzeug.local import LocalProxy
 from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.server.addresses import origin_for_phones
-from referee.web.app import create_app, create_host_app
+from referee.web.app import create_app
 from support.client import Client
 from support.samples import IS_QUICK
 from support.server import KEY
@@ -115,7 +115,10 @@ def visitor(host, reused_apps):
     apps, owners = reused_apps
     owners["host"] = host
     if "host" not in apps:
-        apps["host"] = create_host_app(LocalProxy(lambda: owners["host"]), "https://localhost")
+        current, url = LocalProxy(lambda: owners["host"]), "https://localhost"
+        apps["host"] = create_app(
+            lambda key: current.household_of(key), lambda _: url, public_url=url, host=current
+        )
     yield Client(apps["host"])
     del owners["host"]
 

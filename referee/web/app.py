@@ -1,7 +1,9 @@
 """The app factory, and the headers that every response gets."""
 
 import mimetypes
+import pkgutil
 from collections.abc import Callable
+from importlib import import_module
 from importlib.metadata import entry_points
 
 from flask import Flask, Response, request
@@ -9,28 +11,14 @@ from flask import Flask, Response, request
 from referee.bundled_files import resource_dir
 from referee.hosting.host import Host
 from referee.matches.household import Household
-from referee.web import access, errors, polling, rate_limits, request_body, template_setup
+from referee.web import access, errors, pages, polling, rate_limits, request_body, template_setup
 from referee.web.api import openapi
 from referee.web.context import AppContext, household, is_visitor, site
-from referee.web.pages import (
-    camera,
-    dispute,
-    home,
-    households,
-    import_export,
-    join,
-    match_history,
-    move_forms,
-    phones,
-    players,
-    rules_form,
-    scoreboard,
-    service_worker,
-    table,
-)
 
 EXTENSION_GROUP = "tonk_referee.extensions"
 """Each entry point in this group is called with the app, and may add pages and menu links."""
+
+_HOST_ONLY_PAGES = {"households"}
 
 # Python reads MIME types from the system. Windows often maps .js to text/plain, which breaks ES modules.
 _MIME_TYPES = {
@@ -72,12 +60,8 @@ def create_app(
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
     openapi.register(app, is_host=host is not None)
     app.before_request(access.check_access)
-    for module in (home, table, camera, move_forms, rules_form, dispute, scoreboard):
-        app.register_blueprint(module.pages)
-    for module in (join, phones, players, match_history, import_export, service_worker):
-        app.register_blueprint(module.pages)
+    _register_pages(app, is_host=host is not None)
     if host:
-        app.register_blueprint(households.pages)
         rate_limits.register(app, host)
         app.url_defaults(access.add_household_to_url)
     errors.register(app)
@@ -90,9 +74,15 @@ def create_app(
 
 
 def create_host_app(host: Host, public_url: str) -> Flask:
-    return create_app(
-        lambda key: host.household_of(key), lambda _: public_url, public_url=public_url, host=host
-    )
+    return create_app(host.household_of, lambda _: public_url, public_url=public_url, host=host)
+
+
+def _register_pages(app: Flask, *, is_host: bool) -> None:
+    """Registers the blueprint named `pages` of every module in `referee.web.pages` that has one."""
+    for found in pkgutil.iter_modules(pages.__path__):
+        module = import_module(f"{pages.__name__}.{found.name}")
+        if hasattr(module, "pages") and (is_host or found.name not in _HOST_ONLY_PAGES):
+            app.register_blueprint(module.pages)
 
 
 def _add_headers(response: Response) -> Response:
