@@ -42,10 +42,14 @@ def set_up(extras: str) -> None:
     stamp.write_text(wanted)
 
 
-def pytest_arguments(arguments: list[str]) -> list[str]:
+def run_tests(arguments: list[str]) -> int:
     if not arguments:
-        return [*IN_PARALLEL, *(f"--ignore={folder}" for folder in SLOW_TEST_FOLDERS)]
-    return [*IN_PARALLEL, *arguments[1:]] if arguments[0] == "--all" else arguments
+        os.environ["QUICK_SAMPLES"] = "1"  # The slowest tests try a quarter of their cases.
+        arguments = [*IN_PARALLEL, *(f"--ignore={folder}" for folder in SLOW_TEST_FOLDERS)]
+    elif arguments[0] == "--all":
+        arguments = [*IN_PARALLEL, *arguments[1:]]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every test server would compile the app again.
+    return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
 
 
 def main(arguments: list[str]) -> int:
@@ -53,10 +57,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("Tonk Referee needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         set_up("[test]")
-        if arguments == ["test"]:
-            os.environ["QUICK_SAMPLES"] = "1"  # The slowest tests try a quarter of their cases.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every test server would compile the app again.
-        return subprocess.call([PYTHON, "-m", "pytest", *pytest_arguments(arguments[1:])], cwd=ROOT)
+        return run_tests(arguments[1:])
     set_up("")
     command = [str(PYTHON), "-m", "referee", *arguments]
     if os.name != "nt":
