@@ -19,6 +19,7 @@ from referee.matches.camera_sessions import QUIET_TIMEOUT
 from referee.matches.household import Household, household_id_of, utc_now
 from referee.rules.refusals import Refusal
 from referee.store.access_keys import AccessKeys
+from referee.store.change_signal import ChangeSignal
 from referee.store.data_folder import DATABASE_FILE, file_version
 from referee.store.name_validation import clean_name
 
@@ -35,6 +36,8 @@ class Host:
         # A household closes when its last reference goes, so it is never closed during a request.
         self._open_households = weakref.WeakValueDictionary[str, Household]()
         self._open_locks = weakref.WeakValueDictionary[str, LockType]()
+        self._changes = weakref.WeakValueDictionary[str, ChangeSignal]()
+        """A held poll keeps only this alive, so its household can close, reopen and still wake it."""
         self._recent = LRUCache[str, Household](limits.MAX_OPEN_HOUSEHOLDS)
         """Keeps recently used households open. The cache is not thread-safe, so hold `_lock`."""
         self._inodes = weakref.WeakKeyDictionary[Household, int | None]()
@@ -80,8 +83,13 @@ class Host:
             # The operator may have replaced the open file with a copy.
             if household is None or self._inodes[household] != _inode(household):
                 path = self.folders.path_of(household_id)
+                changes = self._changes.setdefault(household_id, ChangeSignal())
                 household = Household(
-                    path, clock=self.clock, id=household_id, max_bytes=limits.MAX_STORED_BYTES
+                    path,
+                    clock=self.clock,
+                    id=household_id,
+                    max_bytes=limits.MAX_STORED_BYTES,
+                    changes=changes,
                 )
                 weakref.finalize(household, household.database.close)
                 self._inodes[household] = _inode(household)
@@ -103,6 +111,7 @@ class Host:
     def delete(self, household: Household) -> None:
         self.folders.delete(household.id, "family")
         self._evict(household.id)
+        household.changes.notify()
 
     def can_restore(self, key: str) -> bool:
         """Returns whether this is the key of a household that its own family deleted."""

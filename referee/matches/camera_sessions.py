@@ -4,6 +4,7 @@ The camera's page calls `start`, then `frame` or `heartbeat` a few times a secon
 call `status`, `answer` and `confirm`.
 """
 
+import math
 import secrets
 import threading
 from collections.abc import Callable, Sequence
@@ -75,7 +76,10 @@ class CameraSessions:
         match_service: MatchService,
         clock: Callable[[], datetime],
         tracker_factory: Callable[[], TrackerProtocol] = new_tracker,
+        on_change: Callable[[], None] = lambda: None,
     ) -> None:
+        """`on_change` is called after `status` changes, unless the cause is that the camera went quiet."""
+        self._on_change = on_change
         self._match_service, self._clock, self._new_tracker = match_service, clock, tracker_factory
         self._session: _CameraSession | None = None
         self._last_followed: tuple[str, MatchFollower] | None = None
@@ -97,7 +101,10 @@ class CameraSessions:
             last = self._last_followed
             follower = last[1].for_new_camera() if last and last[0] == table.id else MatchFollower()
             self._last_followed = table.id, follower
-            self._session = _CameraSession(self._match_service, table.id, tracker, follower, self._clock())
+            self._session = _CameraSession(
+                self._match_service, table.id, tracker, follower, self._clock(), self._on_change
+            )
+            self._on_change()
             return self._session.token
 
     def frame(self, token: str, jpeg: bytes) -> FrameResponse:
@@ -113,6 +120,7 @@ class CameraSessions:
         with self._lock:
             if self._session and self._session.has_token(token):
                 self._session.is_stopped, self._session = True, None
+                self._on_change()
 
     def status(self, match_id: str) -> CameraStatus:
         """Returns at once, without waiting for a frame or the database."""
@@ -122,6 +130,13 @@ class CameraSessions:
         if session.is_quiet(self._clock()):
             return replace(session.status, state="quiet", hint=_QUIET_MESSAGE, foul=None)
         return session.status
+
+    def seconds_until_quiet(self) -> float:
+        """Returns how soon `status` may change with no request, or infinity if it cannot."""
+        session, now = self._session, self._clock()
+        if session is None or session.is_quiet(now):
+            return math.inf
+        return (session.last_request_at + QUIET_TIMEOUT - now).total_seconds()
 
     def answer(self, match_id: str, question: int, choice: int, device: str) -> LoadedMatch:
         """`choice` is an index into the question's answers. Raises `Stale` if the question has closed."""
@@ -154,13 +169,14 @@ class _CameraSession:
         tracker: TrackerProtocol,
         follower: MatchFollower,
         now: datetime,
+        on_change: Callable[[], None],
     ) -> None:
         self._match_service, self.match_id, self._tracker = match_service, match_id, tracker
         self.token = secrets.token_urlsafe(16)
         self.status, self.is_stopped = CameraStatus("following"), False
-        self._follower = follower
+        self._follower, self._on_change = follower, on_change
         self._snapshot = TableSnapshot(0.0)
-        self._last_request_at, self._elapsed_seconds = now, 0.0
+        self.last_request_at, self._elapsed_seconds = now, 0.0
         self._missed_frame = True
         # Two locks, so that an answer never waits for image analysis.
         self._tracker_lock, self._follower_lock = threading.Lock(), threading.Lock()
@@ -169,7 +185,7 @@ class _CameraSession:
         return secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
 
     def is_quiet(self, now: datetime) -> bool:
-        return now - self._last_request_at > QUIET_TIMEOUT
+        return now - self.last_request_at > QUIET_TIMEOUT
 
     def process(self, now: datetime, jpeg: bytes | None) -> FrameResponse:
         """Analyzes a frame, or handles a heartbeat if `jpeg` is None."""
@@ -177,10 +193,13 @@ class _CameraSession:
             self._missed_frame |= jpeg is not None
             return FrameResponse(self.status, self._missed_frame)
         try:
-            self._missed_frame |= self.is_quiet(now)
+            was_quiet = self.is_quiet(now)
             # Elapsed time never decreases, even if the system clock is set back.
-            self._elapsed_seconds += max((now - self._last_request_at).total_seconds(), 0)
-            self._last_request_at = now
+            self._elapsed_seconds += max((now - self.last_request_at).total_seconds(), 0)
+            self.last_request_at = now
+            if was_quiet:
+                self._missed_frame = True
+                self._on_change()
             if jpeg is not None:
                 self._missed_frame = False
                 self._follow(self._tracker.see_photo(jpeg, self._elapsed_seconds))
@@ -216,7 +235,10 @@ class _CameraSession:
             output = self._follower.next_output(table.match)
             if not output.step or self.is_stopped:
                 hint = output.waiting or (self._snapshot.hint.value if self._snapshot.hint else None)
-                self.status = CameraStatus("following", hint, output.question, output.foul, output.offer)
+                status = CameraStatus("following", hint, output.question, output.foul, output.offer)
+                if status != self.status:
+                    self.status = status
+                    self._on_change()
                 break
             try:
                 table = self._enter(table, output.step)

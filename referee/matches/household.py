@@ -12,6 +12,7 @@ from referee.matches.match_service import MatchService
 from referee.matches.players import Players
 from referee.matches.rule_books import RuleBooks
 from referee.store.access_keys import AccessKeys
+from referee.store.change_signal import ChangeSignal
 from referee.store.data_folder import PHONES_FILE, file_version
 from referee.store.database import Database
 from referee.store.phones import Phones
@@ -30,16 +31,19 @@ class Household:
         *,
         id: str = "",
         max_bytes: int | None = None,
+        changes: ChangeSignal | None = None,
     ) -> None:
         """`key` overrides the key stored in the folder. Only a hosted household has an `id`."""
         self._key, self.clock, self.id = key, clock, id
         self._credential_prefix = f"{id}." if id else ""
-        self.database = Database(folder, max_bytes)
+        self.database = Database(folder, max_bytes, changes)
+        self.changes = self.database.changes
+        """Notified when this process changes the data, the joined phones or the camera's status."""
         self.match_service = MatchService(self.database, clock)
         self.matches = MatchList(self.database, self.match_service, clock)
         self.rule_books = RuleBooks(self.database)
         self.players = Players(self.database)
-        self.cameras = CameraSessions(self.match_service, clock)
+        self.cameras = CameraSessions(self.match_service, clock, on_change=self.changes.notify)
         self._offset_seconds = crc32(id.encode()) % 60
         """Staggers the minute in `revision`, so that a host does not render every table at once."""
 

@@ -10,6 +10,8 @@ from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from referee.server.long_polls import requested_wait_seconds
+
 IDLE_SECONDS = 60
 MAX_HEADER_BYTES = 64 * 1024
 READ_BYTES = 32 * 1024
@@ -40,9 +42,11 @@ class LimitedConnection(HttpToolsProtocol, asyncio.BufferedProtocol):
 
     @property
     def is_waiting_for_app(self) -> bool:
-        """False while requests are pipelined, so that a client cannot use them to hold its place."""
+        """False for pipelined requests and long polls, so that a client cannot hold its place with them."""
         cycle = self.cycle
-        return cycle is not None and not (self.pipeline or cycle.more_body or cycle.response_started)
+        if cycle is None or self.pipeline or cycle.more_body or cycle.response_started:
+            return False
+        return not requested_wait_seconds(cycle.scope)
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)

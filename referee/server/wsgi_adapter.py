@@ -9,8 +9,10 @@ import asyncio
 import io
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 from urllib.parse import unquote_to_bytes
@@ -18,7 +20,9 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from uvicorn._types import ASGIReceiveCallable, ASGISendCallable, HTTPScope
 from werkzeug.exceptions import ServiceUnavailable
-from werkzeug.test import run_wsgi_app
+
+from referee.server import long_polls
+from referee.web.polling import HOLD_KEY, PollHold
 
 THREADS = 24
 CHUNK_BYTES = 64 * 1024
@@ -82,6 +86,12 @@ class RequestBody(io.RawIOBase):
         self.is_complete = not message["more_body"]
         return message["body"]
 
+    async def receive_all(self) -> bytes:
+        received = bytearray()
+        while not self.is_complete:
+            received += await self.receive()
+        return bytes(received)
+
     def readinto(self, buffer: Any) -> int:
         while not (self._unread or self.is_complete):
             if not self._budget.grow(self, self.received_bytes):
@@ -90,6 +100,34 @@ class RequestBody(io.RawIOBase):
         size = min(len(buffer), len(self._unread))
         buffer[:size], self._unread = self._unread[:size], self._unread[size:]
         return size
+
+
+class BufferedResponse:
+    """The app's latest answer to a request. A worker thread fills it, and the event loop sends it."""
+
+    def __init__(self, content: IO[bytes]) -> None:
+        self._content, self.status = content, 0
+        self.headers: list[tuple[bytes, bytes]] = []
+        self.hold: PollHold | None = None
+
+    def fill(self, app: WSGIApplication, environ: WSGIEnvironment) -> None:
+        """May be called again after a 304, which has no content."""
+        chunks = app(environ, self._start_response)
+        try:
+            for chunk in chunks:
+                self._content.write(chunk)
+        finally:
+            if hasattr(chunks, "close"):
+                chunks.close()
+        self._content.seek(0)
+        self.hold = environ.get(HOLD_KEY)
+
+    def _start_response(
+        self, status: str, headers: list[tuple[str, str]], _error: object = None, /
+    ) -> Callable[[bytes], object]:
+        self.status = int(status[:3])
+        self.headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
+        return self._content.write
 
 
 class WsgiAdapter:
@@ -103,10 +141,19 @@ class WsgiAdapter:
     async def __call__(self, scope: HTTPScope, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
         body = RequestBody(receive, self._budget)
         with suppress(ConnectionResetError), SpooledTemporaryFile(MAX_RESPONSE_MEMORY_BYTES) as content:
-            status, headers = await self._handle(_environ(scope, self._proxy), body, content)
+            response, environ = BufferedResponse(content), _environ(scope, self._proxy)
+            if "wsgi.input_terminated" in environ or int(environ.get("CONTENT_LENGTH", 0)) > CHUNK_BYTES:
+                await self._run_upload(environ, body, response)
+            else:
+                run = partial(self._run_request, environ, await body.receive_all(), response)
+                await long_polls.hold_poll(
+                    await run(), long_polls.requested_wait_seconds(scope), run, receive
+                )
             if not body.is_complete:
-                headers.append((b"Connection", b"close"))
-            await send({"type": "http.response.start", "status": status, "headers": headers})
+                response.headers.append((b"Connection", b"close"))
+            await send(
+                {"type": "http.response.start", "status": response.status, "headers": response.headers}
+            )
             while chunk := content.read(CHUNK_BYTES):
                 await send({"type": "http.response.body", "body": chunk, "more_body": True})
             # Lingering close: a client that is still sending would get a reset in place of the response.
@@ -114,30 +161,23 @@ class WsgiAdapter:
                 await body.receive()
             await send({"type": "http.response.body", "body": b"", "more_body": False})
 
-    async def _handle(
-        self, environ: WSGIEnvironment, body: RequestBody, content: IO[bytes]
-    ) -> tuple[int, list[tuple[bytes, bytes]]]:
-        pool = self._request_pool
-        if "wsgi.input_terminated" in environ or int(environ.get("CONTENT_LENGTH", 0)) > CHUNK_BYTES:
-            environ["wsgi.input"], environ["referee.is_upload"] = body, True
-            if self._budget.admit(body, environ["REMOTE_ADDR"]):  # Otherwise its first read fails at once.
-                pool = self._upload_pool
-        else:
-            received = bytearray()
-            while not body.is_complete:
-                received += await body.receive()
-            environ["wsgi.input"] = io.BytesIO(received)
+    async def _run_request(
+        self, environ: WSGIEnvironment, body: bytes, response: BufferedResponse
+    ) -> PollHold | None:
+        environ = environ | {"wsgi.input": io.BytesIO(body)}
+        await asyncio.wrap_future(self._request_pool.submit(response.fill, self._app, environ))
+        return response.hold
+
+    async def _run_upload(
+        self, environ: WSGIEnvironment, body: RequestBody, response: BufferedResponse
+    ) -> None:
+        environ["wsgi.input"], environ["referee.is_upload"] = body, True
+        # An upload that is not admitted fails at its first read, so it can use an ordinary thread.
+        pool = self._upload_pool if self._budget.admit(body, environ["REMOTE_ADDR"]) else self._request_pool
         try:
-            return await asyncio.get_running_loop().run_in_executor(pool, self._run, environ, content)
+            await asyncio.wrap_future(pool.submit(response.fill, self._app, environ))
         finally:
             self._budget.release(body)
-
-    def _run(self, environ: WSGIEnvironment, content: IO[bytes]) -> tuple[int, list[tuple[bytes, bytes]]]:
-        chunks, status, headers = run_wsgi_app(self._app, environ, buffered=True)
-        for chunk in chunks:
-            content.write(chunk)
-        content.seek(0)
-        return int(status[:3]), [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
 
 
 def _environ(scope: HTTPScope, proxy: str | None) -> WSGIEnvironment:

@@ -16,6 +16,7 @@ from msgspec import DecodeError
 from referee.errors import Busy, DamagedMatchError, NotFound, StorageFailed, TooLarge
 from referee.rules.refusals import Refusal
 from referee.store import backups, data_folder, erasure, migrations
+from referee.store.change_signal import ChangeSignal
 
 # A rollback journal with EXTRA loses no acknowledged commit, even to a power cut. WAL can.
 # On macOS only fullfsync gets a commit past the disk's own cache.
@@ -30,7 +31,11 @@ _log = logging.getLogger(__name__)
 class Database:
     """One connection behind a mutex, which is faster than SQLite's own sleep-and-retry locking."""
 
-    def __init__(self, folder: Path, max_bytes: int | None = None) -> None:
+    def __init__(
+        self, folder: Path, max_bytes: int | None = None, changes: ChangeSignal | None = None
+    ) -> None:
+        self.changes = changes or ChangeSignal()
+        """Notified after each commit of this process that changes a row."""
         self.max_bytes, self._instance_id = max_bytes, secrets.token_hex(4)
         self.folder, self.path = folder, folder / data_folder.DATABASE_FILE
         self._lock = threading.RLock()
@@ -76,6 +81,7 @@ class Database:
                 yield connection
                 return
             connection.execute("BEGIN IMMEDIATE")
+            changes_before = connection.total_changes
             try:
                 if self.max_bytes and used_bytes(connection) >= self.max_bytes:
                     connection.set_authorizer(_deny_growth)
@@ -84,6 +90,8 @@ class Database:
             finally:
                 connection.set_authorizer(None)
                 connection.rollback()
+            if connection.total_changes != changes_before:
+                self.changes.notify()
 
     @contextmanager
     def detect_damage(self, match_id: str) -> Iterator[None]:

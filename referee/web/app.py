@@ -1,6 +1,5 @@
 """The app factory, and the headers that every response gets."""
 
-import mimetypes
 import pkgutil
 from collections.abc import Callable
 from importlib import import_module
@@ -11,7 +10,16 @@ from flask import Flask, Response, request
 from referee.bundled_files import resource_dir
 from referee.hosting.host import Host
 from referee.matches.household import Household
-from referee.web import access, errors, pages, polling, rate_limits, request_body, template_setup
+from referee.web import (
+    access,
+    compression,
+    errors,
+    pages,
+    rate_limits,
+    request_body,
+    static_files,
+    template_setup,
+)
 from referee.web.api import openapi
 from referee.web.context import AppContext, household, is_visitor, site
 
@@ -20,16 +28,6 @@ EXTENSION_GROUP = "tonk_referee.extensions"
 
 _HOST_ONLY_PAGES = {"households"}
 
-# Python reads MIME types from the system. Windows often maps .js to text/plain, which breaks ES modules.
-_MIME_TYPES = {
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".json": "application/json",
-    ".mp4": "video/mp4",
-    ".png": "image/png",
-    ".svg": "image/svg+xml",
-    ".webm": "video/webm",
-}
 _SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' blob:; "
@@ -51,8 +49,6 @@ def create_app(
     public_url: str | None = None,
     host: Host | None = None,
 ) -> Flask:
-    for suffix, mime_type in _MIME_TYPES.items():
-        mimetypes.add_type(mime_type, suffix)
     app = Flask(__name__, template_folder=resource_dir("templates"))
     app.request_class = request_body.InMemoryRequest
     app.config.update(MAX_CONTENT_LENGTH=request_body.MAX_JSON_BYTES)
@@ -66,10 +62,11 @@ def create_app(
         app.url_defaults(access.add_household_to_url)
     errors.register(app)
     template_setup.register(app)
-    polling.register(app)
+    app.after_request(compression.compress_response)  # These run in reverse order.
     app.after_request(_add_headers)
     for extension in entry_points(group=EXTENSION_GROUP):
         extension.load()(app)
+    static_files.register(app)
     return app
 
 
@@ -96,5 +93,6 @@ def _add_headers(response: Response) -> Response:
         "Cache-Control", "no-store" if response.mimetype == "text/html" else "private, no-cache"
     )
     if not is_visitor():
-        response.headers.set(*polling.server_time_header(household()))
+        # Phones use this for the turn timer, because their own clocks may be wrong.
+        response.headers["X-Server-Time"] = f"{household().clock().timestamp():.3f}"
     return response

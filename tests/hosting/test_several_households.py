@@ -17,7 +17,7 @@ def id_of(family):
 def urls_in(page, attributes="href|action|data-poll"):
     found = map(html.unescape, re.findall(rf'\b(?:{attributes})="(/[^"#]*)', page))
     shared_urls = ("/pasted-link", "/household/new")
-    return {url for url in found if not url.startswith(("/static/", "/school/")) and url not in shared_urls}
+    return {url for url in found if not url.startswith(("/assets/", "/static/")) and url not in shared_urls}
 
 
 def household_at(phone, url):

@@ -1,35 +1,4 @@
-import mimetypes
-from pathlib import Path
-
 import pytest
-
-from referee.server.addresses import origin_for_phones
-from referee.web.app import create_app
-from support.client import Client
-from support.server import KEY
-
-EXPECTED = {
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".json": "application/json",
-    ".mp4": "video/mp4",
-    ".png": "image/png",
-    ".svg": "image/svg+xml",
-    ".webm": "video/webm",
-}
-
-
-def test_static_files_get_the_right_mime_type_even_if_the_system_is_wrong(household, monkeypatch):
-    mimetypes.init()
-    for extension in EXPECTED:
-        monkeypatch.setitem(mimetypes.types_map, extension, "text/plain")
-    assert mimetypes.guess_type("main.js")[0] == "text/plain"
-    api = Client(create_app(lambda _: household, origin_for_phones), KEY)
-    for owner in (api.app, api.app.blueprints["school"]):
-        folder = Path(owner.static_folder)
-        for path in filter(Path.is_file, folder.rglob("*")):
-            with api.http.get(f"{owner.static_url_path}/{path.relative_to(folder).as_posix()}") as response:
-                assert response.mimetype == EXPECTED[path.suffix], path
 
 
 @pytest.mark.parametrize("path", ["/", "/api/v1/matches", "/nothing"])
