@@ -87,13 +87,6 @@ _GLOBALS = {
     "lead_is_shared": match_winner.lead_is_shared,
     # The table page
     "CAMERA_DEVICE": camera_sessions.CAMERA_DEVICE,
-    "EDITABLE_MOVE_TYPES": table_view.EDITABLE_MOVE_TYPES,
-    "player_rows": table_view.player_rows,
-    "unseated_player_rows": table_view.unseated_player_rows,
-    "may_claim_opening": table_view.may_claim_opening,
-    "may_take_back_win": table_view.may_take_back_win,
-    "offers_drop": table_view.offers_drop,
-    "script_state": table_view.script_state,
     "last_event": table_view.last_event,
     "dealer_corrections": camera_corrections.dealer_corrections,
     "result_corrections": camera_corrections.result_corrections,

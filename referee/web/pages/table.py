@@ -5,7 +5,6 @@ from flask import Blueprint, make_response, redirect, render_template, request, 
 from werkzeug import Response
 
 from referee.assist import reading_checks
-from referee.history.standings import combined_balances
 from referee.matches import start_match
 from referee.matches.loaded_match import LoadedMatch
 from referee.matches.offline_sync import BaseVersion, SyncRequest, sync_hands
@@ -15,7 +14,8 @@ from referee.rules.refusals import Invalid
 from referee.store.records import MAX_REQUEST_ID_LENGTH
 from referee.web import cookie
 from referee.web.access import caller
-from referee.web.context import household, local_now, match_service, site
+from referee.web.context import badges, household, match_service, site
+from referee.web.pages import hand_view, table_view
 from referee.web.pages.tap_request import read_tap
 from referee.web.polling import poll_response
 from referee.web.request_body import json_body, json_submission, read_uploaded_photo
@@ -31,7 +31,7 @@ def page(match_id: str) -> Response:
     if table.is_practice:
         endpoint = site().menus.tables.get(table.header.kind, "match_history.page")
         return redirect(url_for(endpoint, match_id=match_id))
-    response = make_response(_render("table.html", table))
+    response = make_response(_render(table))
     if cookie.has_several_households():  # Make this one current, so that the app reopens in it.
         cookie.set_current(response, cookie.token_for(household().id))
     return response
@@ -112,20 +112,32 @@ def photo(match_id: str, subject: str) -> Response:
 def table_fragment(match_id: str) -> Response:
     return poll_response(
         f"table {match_id}",
-        lambda: _render("partials/table.html", match_service().table(match_id)),
+        lambda: _render(match_service().table(match_id), fragment=True),
         lambda current: f"{current.revision()} {hash(current.cameras.status(match_id))}",
     )
 
 
-def _render(template: str, table: LoadedMatch) -> str:
-    live_id = household().matches.live_id() if table.is_real else None
+def _render(table: LoadedMatch, **values: object) -> str:
+    """Renders the current phase, and computes nothing that only another phase shows."""
+    match, live_id = table.match, household().matches.live_id() if table.is_real else None
+    player_badges = badges(match.players)
+    state = table_view.script_state(table, player_badges) | {"isLive": live_id == table.id}
+    if match.hand:
+        template = "table/hand.html"
+        values |= hand_view.template_values(table)
+        state |= hand_view.script_state(table)
+    elif match.over:
+        template = "table/over.html"
+    else:
+        template = "table/score.html"
+    state["secureAddress"] = site().public_url or site().secure_address(request.host_url)
     return render_template(
         template,
         table=table,
-        match=table.match,
-        tonight=combined_balances(household(), table, local_now()),
+        match=match,
+        players=player_badges,
+        state=state,
         camera=household().cameras.status(table.id),
-        secure_address=site().public_url or site().secure_address(request.host_url),
-        is_live=live_id == table.id,
         other_live=live_id if live_id != table.id else None,
+        **values,
     )
