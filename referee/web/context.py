@@ -27,7 +27,7 @@ class MenuLink:
 def _default_tabs() -> list[MenuLink]:
     return [
         MenuLink("Play", "home.page", "house"),
-        MenuLink("Leaderboard", "players.table", "trophy"),
+        MenuLink("Leaderboard", "leaderboard.page", "trophy"),
         MenuLink("Past games", "match_history.matches", "history"),
     ]
 

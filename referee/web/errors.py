@@ -7,13 +7,13 @@ from msgspec import Struct
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, ServiceUnavailable
 
 from card_vision import PhotoError
-from referee.assist.prompts import TapPrompt
+from referee.assist.prompts import TapPrompt, refusal_prompt
 from referee.errors import Busy, DamagedMatchError, RateLimited
 from referee.matches.submit_tap import TapRejected
-from referee.rules.grammar import capitalize_first
 from referee.rules.refusals import CardElsewhere, Invalid, Refusal
+from referee.web.access import requested_match_id
 from referee.web.api.response_types import ErrorDetail, ErrorResponse
-from referee.web.context import site
+from referee.web.context import is_visitor, site
 from referee.web.responses import as_json
 
 _CODES_BY_STATUS = {
@@ -31,12 +31,12 @@ _CODES_BY_STATUS = {
 
 _STATUS_BY_CODE = {code: status for status, codes in _CODES_BY_STATUS.items() for code in codes}
 _HTTP_ERRORS = {
-    404: ("not_found", "There is nothing at this address."),
-    405: ("method_not_allowed", "This address does not take that method."),
+    404: ("not_found", "There's nothing at this address."),
+    405: ("method_not_allowed", "This address doesn't take that method."),
     413: ("too_large", "That request is over the limit of 1 MB."),
-    500: ("internal", "The referee failed. Nothing already answered is lost. Its log has the details."),
+    500: ("internal", "Something went wrong in the app. Your scores are safe, and its log has the details."),
 }
-_TOO_MANY_UPLOADS = "The referee is busy with other uploads. Try again in a moment."
+_TOO_MANY_UPLOADS = "The app is busy with other uploads. Try again in a moment."
 
 
 class PageError(Struct):
@@ -66,14 +66,15 @@ def _handle_refusal(refusal: Refusal) -> Response:
         # The original message contains server paths, which a host must not reveal.
         if site().host and not isinstance(refusal, DamagedMatchError):
             message = (
-                "The server could not read or save this household. Nothing changed. Tell whoever runs it."
+                "The server couldn't read or save your family's games. Nothing changed. Tell whoever runs it."
             )
             return _error_response(refusal.code, message)
     if _is_api():
         response = _error_response(refusal.code, str(refusal), **refusal.details)
     else:
-        message = capitalize_first(refusal.problem) if isinstance(refusal, Invalid) else str(refusal)
-        response = _page_response(PageError(refusal.code, TapPrompt(message), refusal.details.get("field")))
+        response = _page_response(
+            PageError(refusal.code, refusal_prompt(refusal), refusal.details.get("field"))
+        )
     if isinstance(refusal, RateLimited):
         response.headers["Retry-After"] = str(refusal.seconds)
     return response
@@ -91,9 +92,7 @@ def _handle_validation_error(error: ValidationError) -> Response:
     """Hides schema messages on pages, where routes validate typed input before any schema sees it."""
     if _is_api():
         return _handle_refusal(first_validation_error(error.messages))
-    return _error_response(
-        Invalid.code, "The referee did not understand that. Reload the page, and try again."
-    )
+    return _error_response(Invalid.code, "The app didn't understand that. Reload the page and try again.")
 
 
 def _handle_http_error(error: HTTPException) -> Response:
@@ -135,7 +134,8 @@ def _page_response(page_error: PageError, status: int | None = None) -> Response
         # /join is a public route, so this body must also fit the API's error format.
         error = {"message": message, "details": {}} | msgspec.structs.asdict(page_error)
         return _with_status(as_json({"error": error}), page_error.code, status)
-    page = render_template("error.html", code=page_error.code, message=message)
+    may_come_back = page_error.code == "not_found" and not is_visitor() and bool(requested_match_id())
+    page = render_template("error.html", code=page_error.code, message=message, may_come_back=may_come_back)
     return _with_status(make_response(page), page_error.code, status)
 
 

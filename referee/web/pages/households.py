@@ -52,7 +52,7 @@ def page() -> str:
 @pages.post("/use/<household_id>")
 def use(household_id: str) -> Response:
     if not (token := cookie.token_for(household_id)):
-        raise NotFound("This phone has not joined that household. Open its link.")
+        raise NotFound("This phone hasn't joined that family. Open its link.")
     return cookie.set_current(form_success(url_for("home.page", household=household_id)), token)
 
 
@@ -62,7 +62,7 @@ def delete() -> Response:
     if lookalike_key(request.form.get("name", "")) != lookalike_key(name):
         raise Invalid("name", f"to delete it, type its name: {name}.")
     require_host().delete(household())
-    notice = f"{name} is deleted. To bring it back, paste its link within {DAYS_TO_RESTORE} days."
+    notice = f"{name} is deleted. To restore it, paste its link within {DAYS_TO_RESTORE} days."
     remaining = [token for token in cookie.tokens() if household_id_of(token) != household().id]
     return cookie.set_tokens(form_success(url_for("home.page", household=None), notice), remaining)
 
@@ -72,6 +72,6 @@ def restore() -> Response:
     access.require_same_origin()
     key = request.form.get("key", "")
     if not require_host().can_restore(key):
-        access.refuse_key("That link is not one of a household that can be brought back.")
+        access.refuse_key("That link isn't for a family that can be restored.")
     require_host().folders.restore(household_id_of(key))
-    return form_success(url_for("join.join", key=key), "The household is back.")
+    return form_success(url_for("join.join", key=key), "Your family is restored.")

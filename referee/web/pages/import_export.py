@@ -28,7 +28,7 @@ def is_export_due() -> bool:
 def page() -> str:
     matches = household().matches
     return render_template(
-        "data.html",
+        "settings/data.html",
         limit=f"{_max_import_bytes() // limits.MB} MB",
         left_out=matches.damaged_notice(),
         damaged=matches.damaged(),
@@ -56,7 +56,7 @@ def import_file() -> Response:
     if host := site().host:
         host.folders.require_free_disk()
     else:
-        too_large += " For a larger one, run “tonk-referee import” where the referee runs."
+        too_large += " For a larger one, run “tonk-referee import” on the laptop."
     content = uploaded_file("file", _max_import_bytes(), too_large).read()
     try:
         report, stopped = import_json(household(), content, keep_both="keep_both" in request.form), ""
@@ -64,8 +64,8 @@ def import_file() -> Response:
         current_app.logger.error("An import stopped part way. %s", failure.__cause__)
         report, stopped = failure.report, f"{failure} "
     notice = stopped + report.describe(
-        "To have both, choose the file again and tap “Import, and keep both copies”.",
-        "If they are different people, separate them below, or later on the Players page.",
+        "To have both, choose the file again and tap “Import and keep both copies”.",
+        "If they're different people, separate them below, or later under Settings, Players.",
     )
     merged = [record.id for record in report.merged][:MAX_MERGES_OFFERED]
     return form_success(

@@ -85,7 +85,7 @@ def _authenticate_link(key: str) -> Role:
     if (host := site().host) and host.folders.find_restorable(household_id_of(key)):
         access.refuse_key(access.DELETED_MESSAGE)
     return access.authenticate_key(
-        key, f"That link's key is wrong, or has been changed. {access.join_instructions()}"
+        key, f"That link is wrong, or it was changed. {access.join_instructions()}"
     )
 
 

@@ -1,7 +1,10 @@
 """The phones page: join codes, removing a phone and changing the link."""
 
-from flask import Blueprint, Response, render_template, url_for
+from collections import Counter
 
+from flask import Blueprint, Response, render_template, request, url_for
+
+from referee.store.phones import Phone
 from referee.web.access import caller
 from referee.web.context import household
 from referee.web.pages.join import share_link
@@ -12,24 +15,34 @@ pages = Blueprint("phones", __name__, url_prefix="/phones")
 
 @pages.get("")
 def page() -> str:
-    joined, keys = household().phones.joined(), household().keys
+    keys = household().keys
     return render_template(
-        "phones.html", phones=joined, play=share_link(keys.household), watch=share_link(keys.watch)
+        "settings/phones.html",
+        phones=phones_by_name(),
+        play_link=share_link(keys.household),
+        watch_link=share_link(keys.watch),
+        has_removed="removed" in request.args,
     )
 
 
 @pages.post("/<phone_id>/remove")
 def remove(phone_id: str) -> Response:
     household().phones.remove(phone_id)
-    return form_success(
-        url_for("phones.page", removed="yes"), "That phone is removed, but its old link still works."
-    )
+    return form_success(url_for("phones.page", removed="yes"))
 
 
 @pages.post("/key")
 def change_key() -> Response:
     household().phones.change_link(keep_phone_id=caller().device)
-    notice = (
-        "The link is changed, and every other phone is signed out. To join again, they scan the new code."
+    return form_success(
+        url_for("phones.page"), "The link is changed. Other phones need to scan the new code."
     )
-    return form_success(url_for("phones.page"), notice)
+
+
+def phones_by_name() -> dict[str, Phone]:
+    """Returns the joined phones, oldest first. Those of one kind are numbered, as in "iPhone 2"."""
+    phones, seen = {}, Counter[str]()
+    for phone in household().phones.joined():
+        seen[phone.label] += 1
+        phones[phone.label if seen[phone.label] == 1 else f"{phone.label} {seen[phone.label]}"] = phone
+    return phones

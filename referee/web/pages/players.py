@@ -1,51 +1,48 @@
-"""The standings, and renaming or merging player records."""
+"""Renaming, merging and separating player records."""
 
 from flask import Blueprint, Response, render_template, request, url_for
 
-from referee.history.standings import PERIODS, compute_standings, period_start
-from referee.web.context import household, local_now
+from referee.rules.model.base_types import Player
+from referee.rules.refusals import Invalid
+from referee.web.context import badges, household
 from referee.web.responses import form_success
 
-pages = Blueprint("players", __name__)
+pages = Blueprint("players", __name__, url_prefix="/players")
 
 
-@pages.get("/standings")
-def table() -> str:
-    span = request.args.get("span", "all")
-    rows = compute_standings(household(), period_start(span, local_now()))
+@pages.get("")
+def page() -> str:
+    records = household().players.all()
+    players = [Player(record.id, record.name) for record in records if not record.merged_into]
     return render_template(
-        "standings.html",
-        standings=rows,
-        span=span,
-        spans=PERIODS,
-        left_out=household().matches.damaged_notice(),
+        "settings/players.html",
+        players=list(zip(players, badges(players), strict=True)),
+        merged=household().players.merged(record.id for record in records if record.merged_into),
     )
 
 
-@pages.get("/players")
-def page() -> str:
-    return render_template("players.html", members=household().players.all())
+@pages.post("/<player_id>/rename")
+def rename(player_id: str) -> Response:
+    household().players.rename(player_id, request.form.get("name", ""))
+    return form_success(url_for("players.page"), "The name is changed in every game.")
 
 
-@pages.post("/players/<member_id>/rename")
-def rename(member_id: str) -> Response:
-    household().players.rename(member_id, request.form.get("name", ""))
-    return form_success(url_for("players.page"), "Renamed, in every match.")
-
-
-@pages.post("/players/merge")
+@pages.post("/merge")
 def merge() -> Response:
-    household().players.merge(request.form.get("player", ""), request.form.get("into", ""))
+    for field in ("player", "into"):
+        if not request.form.get(field):
+            raise Invalid(field, "choose a name.")
+    household().players.merge(request.form["player"], request.form["into"])
     return form_success(url_for("players.page"), "Merged. You can separate them again below.")
 
 
-@pages.post("/players/<member_id>/unmerge")
-def unmerge(member_id: str) -> Response:
+@pages.post("/<player_id>/unmerge")
+def unmerge(player_id: str) -> Response:
     """Returns to the import report if it came from there, because the report may list other merges."""
-    name = household().players.unmerge(member_id)
+    name = household().players.unmerge(player_id)
     if offered := request.args.getlist("merged"):
         return form_success(
             url_for("import_export.page", differs=request.args.get("differs"), merged=offered),
-            f"They are two players. The one from the file is {name}, and can be renamed on the Players page.",
+            f"They're two players now. The one from the file is {name}. You can rename them under Players.",
         )
-    return form_success(url_for("players.page"), "They are two players again.")
+    return form_success(url_for("players.page"), "They're two players again.")

@@ -6,6 +6,7 @@ import { button, el, fill, icon, onClick } from "./dom.js";
 import { tabStorage } from "./storage.js";
 
 const TOAST_MS = 4000;
+const MAX_TOAST_NOTICE_LENGTH = 70;
 
 /** Whether this script has called `history.back()` and is waiting for it. */
 let isGoingBack = false;
@@ -92,7 +93,7 @@ export function toast(text) {
 /**
  * Goes to another page.
  * @param {string} url
- * @param {{ replace?: boolean, notice?: string }} options The notice is shown as a toast on that page.
+ * @param {{ replace?: boolean, notice?: string }} options The notice is shown on that page.
  */
 export function navigate(url, { replace = false, notice = "" } = {}) {
   delete document.body.dataset.ready;
@@ -116,6 +117,26 @@ function syncHistory() {
   document.body.toggleAttribute("data-going-back", isGoingBack);
 }
 
+/** Shows what the previous page had to say. One that is too long to read in a toast stays until it is closed. */
+function showNotice() {
+  const text = tabStorage.get("notice");
+  tabStorage.remove("notice");
+  if (!text) return;
+  if (text.length <= MAX_TOAST_NOTICE_LENGTH) return toast(text);
+  const close = el(
+    "button",
+    { class: "icon-button", "aria-label": "Dismiss", onclick: () => notice.remove() },
+    icon("x"),
+  );
+  const notice = el(
+    "div",
+    { class: "notice page-notice", role: "status" },
+    el("p", { class: "grow" }, text),
+    close,
+  );
+  document.getElementById("screen")?.before(notice);
+}
+
 export function startSheets() {
   addEventListener("popstate", () => {
     if (!isGoingBack && history.state !== "sheet") openSheets().at(-1)?.close();
@@ -133,8 +154,6 @@ export function startSheets() {
     event.preventDefault();
     navigate(String(link.getAttribute("href")));
   });
-  const notice = tabStorage.get("notice");
-  tabStorage.remove("notice");
-  if (notice) toast(notice);
+  showNotice();
   setTimeout(syncHistory); // After a reload, the extra entry may have lost its sheet.
 }
