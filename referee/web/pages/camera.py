@@ -3,9 +3,15 @@
 from flask import Blueprint, request
 from werkzeug import Response
 
+from card_vision.video.snapshot import CameraHint
+from referee.assist.camera.follower_output import ProposedEnding
 from referee.errors import Busy, Stale, StateConflict
 from referee.matches import photo_catch_up
-from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded
+from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded, CameraStatus
+from referee.matches.loaded_match import LoadedMatch
+from referee.rules.messages.amounts import describe_payments
+from referee.rules.messages.reasons import winner_line
+from referee.rules.model.state import FinishedHand, Match
 from referee.web.access import caller
 from referee.web.context import household, match_service, site
 from referee.web.pages.table import table_fragment
@@ -14,6 +20,8 @@ from referee.web.responses import as_json
 from referee.web.schemas.requests import PhotoCatchUpSchema
 
 MAX_FRAME_BYTES = 4_000_000
+_GOOD_LIGHT = "The light is good"
+_HINTS_IN_GOOD_LIGHT = {hint.value for hint in CameraHint if hint is not CameraHint.TOO_DARK}
 
 pages = Blueprint("camera", __name__, url_prefix="/matches/<match_id>/camera")
 
@@ -26,10 +34,7 @@ def start(match_id: str) -> Response:
         return as_json({"token": token})
     except CameraInUse as in_use:
         return as_json({"in_use": str(in_use)})
-    except (
-        StateConflict,
-        Busy,
-    ) as not_yet:  # The camera keeps waiting, so it carries over to the next match.
+    except (StateConflict, Busy) as not_yet:  # The camera waits, and so carries over to the next match.
         return as_json({"not_yet": str(not_yet)})
 
 
@@ -46,7 +51,8 @@ def frame(match_id: str) -> Response:
     except CameraSessionEnded:
         return as_json({"is_stopped": True})
     _enforce_camera_limit(token)
-    return as_json({"wants_frame": receipt.wants_frame, "advice": receipt.status.hint})
+    hint = receipt.status.hint
+    return as_json({"wants_frame": receipt.wants_frame, "advice": hint, "passed": _passed_checks(hint)})
 
 
 @pages.post("/stop")
@@ -79,8 +85,41 @@ def photo(match_id: str) -> Response:
 def photo_answers(match_id: str) -> Response:
     body, table = PhotoCatchUpSchema().load(json_body()), match_service().table(match_id)
     if body["version"] != table.version:
-        raise Stale("The match has moved on since that photo was read. Take it again.")
+        raise Stale("The game has moved on since that photo. Take it again.")
     return as_json({"progress": photo_catch_up.sync_photo(table, body["groups"], body["answers"])})
+
+
+@pages.app_template_global()
+def camera_offer(table: LoadedMatch, camera: CameraStatus) -> ProposedEnding | None:
+    """Returns the end of the hand that waits to be confirmed, if any."""
+    return camera.offer if camera.state == "following" and not table.match.over else None
+
+
+@pages.app_template_global()
+def offered_hand(match: Match, offer: ProposedEnding) -> FinishedHand:
+    assert offer.result is not None
+    return FinishedHand(offer.result, match.rules, match.order, match.dealer, None)
+
+
+@pages.app_template_global()
+def offered_winner(match: Match, offer: ProposedEnding) -> str:
+    return winner_line(offered_hand(match, offer).result, match.names)
+
+
+@pages.app_template_global()
+def offer_lines(match: Match, offer: ProposedEnding) -> list[str]:
+    """Returns what the camera saw, without what the offer's ruling shows anyway."""
+    if offer.result is None:
+        return list(offer.lines)
+    payments = describe_payments(offer.result.payments, match.names, match.rules)
+    return [] if offer.kind == "showdown" else [line for line in offer.lines if line not in payments]
+
+
+def _passed_checks(hint: str | None) -> list[str]:
+    """Lists what is known to be fine. The light is checked first, so any other aiming hint vouches for it."""
+    if hint is None:
+        return ["I can read the cards", _GOOD_LIGHT]
+    return [_GOOD_LIGHT] if hint in _HINTS_IN_GOOD_LIGHT else []
 
 
 def _enforce_camera_limit(token: str) -> None:

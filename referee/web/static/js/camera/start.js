@@ -1,0 +1,49 @@
+// The camera's button and spoken calls. The rest of its code is fetched only by a phone that uses it.
+
+import { el, emit, fill, listen, onClick } from "../core/dom.js";
+import { NO_CONNECTION } from "../core/http.js";
+import { openSheet } from "../core/sheets.js";
+import { tabStorage } from "../core/storage.js";
+
+/** @param {DOMStringMap} button */
+async function loadCamera({ camera: url = "", secure = "" }) {
+  const { cameraController } = await import("./controller.js");
+  return cameraController(url, secure);
+}
+
+/** @param {HTMLElement} button */
+async function openCamera({ dataset }) {
+  // A sheet opens at once, because one that opened late would land under the next tap.
+  const { dialog, body } = openSheet("Referee by camera");
+  fill(body, el("p", {}, "One moment…"));
+  const camera = await loadCamera(dataset).catch(() => null);
+  if (!camera) fill(body, el("p", { role: "alert" }, `${NO_CONNECTION} Reload this page when it's back.`));
+  else if (dialog.open) camera.open();
+}
+
+/** Announces each of the camera's fouls, questions and rulings once. */
+function announceCalls() {
+  const announced = new Set();
+  listen("screen", () => {
+    for (const call of document.querySelectorAll("[data-call]")) {
+      const sentence = call.getAttribute("data-say");
+      const key = `${call.getAttribute("data-call")} ${sentence}`;
+      if (!announced.has(key)) emit("announce", sentence);
+      announced.add(key);
+    }
+  });
+}
+
+export function startCamera() {
+  announceCalls();
+  onClick("[data-camera]", openCamera);
+  const wasLinkedTo = location.hash === "#camera";
+  if (wasLinkedTo) history.replaceState(null, "", location.pathname + location.search);
+  const button = document.querySelector("[data-camera]");
+  if (!(button instanceof HTMLElement)) return;
+  // The camera carries on after a reload, after a visit to another page, and into the next game.
+  const session = tabStorage.get("camera");
+  const resumes = session && (session.url === button.dataset.camera || "isLive" in button.dataset);
+  if (resumes) loadCamera(button.dataset).then((camera) => camera.resume());
+  else if (wasLinkedTo) openCamera(button);
+}
