@@ -1,0 +1,276 @@
+// The card pad: a sheet that takes cards by tap, by photo, or as a total. Nothing counts until an action is tapped.
+
+import { button, el, fill } from "../core/dom.js";
+import { draft } from "../core/drafts.js";
+import { openSheet } from "../core/sheets.js";
+import { cardButton, cardLabel, deckBySuit } from "./deck.js";
+import { adviceFor, annotatedPhoto, photoButtons, READING_PHOTO, readPhoto } from "./photo.js";
+import { addCard, EMPTY, fromReading, replaceCard } from "./selection.js";
+
+/** @typedef {import("./selection.js").Selection} Selection */
+/**
+ * @typedef {object} PadAction
+ * @property {string} label
+ * @property {import("../core/dom.js").Children} [content] Shown instead of the label.
+ * @property {(selection: Selection, pad: CardPad) => unknown} run
+ *   It calls `pad.finish()`, or queues a write with `drafts: pad.drafts`, which closes the pad once accepted.
+ */
+/**
+ * @typedef {object} PadOptions
+ * @property {string} title
+ * @property {string} draftName
+ * @property {PadAction[]} actions The first is the main one.
+ * @property {unknown} [basis] What the draft is based on, besides `start`.
+ * @property {Partial<Selection>} [start]
+ * @property {Record<string, string>} [locations] Where each card is that cannot be here, in words.
+ * @property {string[]} [offered] The cards to show first. The whole deck is a tap away.
+ * @property {string[]} [ignored] Cards that a photo may show but that are not being entered.
+ * @property {number} [expected] How many cards there should be.
+ * @property {number} [minCards]
+ * @property {number} [maxCards]
+ * @property {boolean} [acceptsTotal]
+ * @property {import("./photo.js").PhotoRoute} [photoRoute]
+ * @property {string} [hint] Shown until a card is chosen.
+ */
+
+/** @param {PadOptions} options */
+export const openCardPad = (options) => new CardPad(options);
+
+export class CardPad {
+  /** @type {string | null} */
+  #imageUrl = null;
+  /** The photo that is being read. @type {File | null} */
+  #pendingPhoto = null;
+  /** Shown until the next change. @type {string | null} */
+  #message = null;
+  /** A card that is known to be elsewhere counts on its second tap. @type {string | null} */
+  #warnedCard = null;
+  #photoArea = el("div", { class: "stack pad-photo" });
+  #chosen = el("div", { class: "chosen", role: "group", "aria-label": "Chosen cards" });
+  #question = el("div", { class: "pad-question" });
+  #keys = el("div", { class: "pad-keys" });
+  #status = el("p", { class: "notice pad-status", role: "status" });
+  #clear = el("button", { class: "link", onclick: () => this.#reset() }, "Clear");
+  #total = el("input", {
+    autocomplete: "off",
+    inputmode: "numeric",
+    placeholder: "Total",
+    "aria-label": "Total",
+  });
+
+  /** @param {PadOptions} options */
+  constructor(options) {
+    const { title, draftName, basis, start = {}, acceptsTotal } = options;
+    this.options = { minCards: 1, maxCards: Number.POSITIVE_INFINITY, ...options };
+    this.offered = options.offered ?? [];
+    this.drafts = [draftName];
+    this.draft = draft(draftName, [start.cards, start.total, basis]);
+    /** @type {Selection} */
+    this.selection = { ...EMPTY, ...start, ...this.draft.read() };
+    if (start.editing && this.selection.cards.includes(start.editing)) this.selection.editing = start.editing;
+
+    this.sheet = openSheet(title);
+    const { dialog, header, body } = this.sheet;
+    dialog.classList.add("card-pad");
+    if (!("visitor" in document.body.dataset))
+      header.lastChild?.before(...photoButtons((file) => this.#read(file), { iconsOnly: true }));
+    header.append(this.#status);
+    const entry = el("div", { class: "pad-entry" }, this.#chosen, this.#clear, acceptsTotal && this.#total);
+    fill(body, this.#photoArea, entry, this.#question, this.#keys);
+    this.#total.addEventListener("input", () => this.#update({ ...EMPTY, total: this.#total.value }));
+    this.#total.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      this.sheet.footer.querySelector("button")?.click();
+    });
+    this.#draw();
+  }
+
+  /** Closes the pad and drops its draft. */
+  finish() {
+    this.draft.clear();
+    this.sheet.close();
+  }
+
+  /** @param {Partial<Selection>} changes */
+  #update(changes) {
+    this.selection = { ...this.selection, ...changes };
+    this.draft.save(this.selection);
+    this.#say(null);
+  }
+
+  /** @param {string | null} message */
+  #say(message) {
+    this.#message = message;
+    this.#draw();
+  }
+
+  #reset() {
+    this.#imageUrl = this.#pendingPhoto = null;
+    this.#update(EMPTY);
+  }
+
+  /** @param {string} card */
+  #tapKey(card) {
+    const { selection } = this;
+    const { cards, editing } = selection;
+    const location = this.options.locations?.[card];
+    if (card === editing) return this.#update(replaceCard(selection, card, card));
+    if (cards.includes(card) && editing) return this.#say(`You already have ${cardLabel(card)}.`);
+    if (cards.includes(card)) return this.#update(replaceCard(selection, card, null));
+    if (location && this.#warnedCard !== card) {
+      this.#warnedCard = card;
+      return this.#say(`${cardLabel(card)} is ${location}. Tap it again to use it anyway.`);
+    }
+    this.#update(
+      editing ? replaceCard(selection, editing, card) : addCard(selection, card, this.options.maxCards),
+    );
+  }
+
+  /** @param {string} card */
+  #tapChosen(card) {
+    const { detections, editing } = this.selection;
+    if (detections[card]) this.#update({ editing: editing === card ? null : card });
+    else this.#update(replaceCard(this.selection, card, null));
+  }
+
+  /** @param {File} file */
+  async #read(file) {
+    const { photoRoute, expected } = this.options;
+    this.#pendingPhoto = file;
+    this.#say(READING_PHOTO);
+    const photo = await readPhoto(file, {
+      ...photoRoute,
+      fields: { expect: expected, ...photoRoute?.fields },
+    });
+    if (!this.sheet.dialog.open || this.#pendingPhoto !== file) return;
+    if ("error" in photo) return this.#say(photo.error);
+    this.#usePhoto(photo);
+    this.sheet.body.scrollTo(0, 0);
+    this.#question.firstElementChild?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {import("./photo.js").Photo} photo */
+  #usePhoto({ reading, imageUrl }) {
+    const { ignored = [], maxCards } = this.options;
+    const cards = reading.cards.map(({ card }) => card).filter((card) => !ignored.includes(card));
+    if (!cards.length)
+      return this.#say(reading.cards.length ? "Those cards are already on the table." : adviceFor(reading));
+    this.#imageUrl = imageUrl;
+    if (cards.length > maxCards) {
+      this.offered = cards;
+      return this.#update({ editing: null, hidden: [], advice: "Tap the card that you mean." });
+    }
+    this.#update(fromReading(reading, cards, maxCards));
+  }
+
+  #draw() {
+    const { dialog, body, footer } = this.sheet;
+    const { cards, total, editing, hidden, advice } = this.selection;
+    const focused = document.activeElement?.closest("[data-card]");
+    const focusedArea = [this.#keys, this.#chosen].find((area) => focused && area.contains(focused));
+    const { scrollTop } = body;
+    const showsDeck = !this.offered.length || Boolean(editing || hidden.length);
+    const shownAdvice = (editing || !hidden.length) && advice;
+
+    dialog.classList.toggle("has-deck", showsDeck);
+    fill(this.#status, this.#message);
+    fill(
+      this.#photoArea,
+      this.#imageUrl && annotatedPhoto(this.#imageUrl, this.selection),
+      shownAdvice && el("p", { class: "notice" }, shownAdvice),
+    );
+    fill(this.#chosen, this.#chosenCards());
+    fill(this.#question, editing ? this.#editQuestion(editing) : hidden.length > 0 && this.#hiddenQuestion());
+    fill(this.#keys, showsDeck ? this.#deck() : this.#offeredCards());
+    fill(footer, this.#actions());
+    this.#clear.hidden = !cards.length && !total;
+    this.#total.hidden = cards.length > 0;
+    if (this.#total.value !== total) this.#total.value = total;
+
+    body.scrollTop = scrollTop;
+    const again = focusedArea?.querySelector(`[data-card="${focused?.getAttribute("data-card")}"]`);
+    if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+  }
+
+  #chosenCards() {
+    const { cards, total, detections, editing } = this.selection;
+    const { expected, acceptsTotal, maxCards, hint } = this.options;
+    const prompt =
+      hint ?? (acceptsTotal ? "Tap the cards, or type" : `Tap the card${maxCards === 1 ? "" : "s"}.`);
+    const progress = expected && cards.length !== expected && `${cards.length} of ${expected}`;
+    const text = cards.length ? progress : !total && prompt;
+    const chosenCard = (/** @type {string} */ card) =>
+      cardButton(card, () => this.#tapChosen(card), {
+        isPressed: card === editing,
+        isDoubtful: detections[card]?.isDoubtful,
+      });
+    return [...cards.map(chosenCard), text && el("span", { class: "hint" }, text)];
+  }
+
+  /** @param {string} card */
+  #editQuestion(card) {
+    const replaceWith = (/** @type {string | null} */ other) => () =>
+      this.#update(replaceCard(this.selection, card, other));
+    const alternatives = this.selection.detections[card]?.alternatives ?? [];
+    return el(
+      "div",
+      { class: "panel cluster" },
+      el("p", {}, `Is ${cardLabel(card)} right? If not, tap the right card.`),
+      alternatives.map((other) => cardButton(other, () => this.#tapKey(other))),
+      button("It's right", replaceWith(card), "small"),
+      button("Remove", replaceWith(null), "small"),
+    );
+  }
+
+  #hiddenQuestion() {
+    const count = this.selection.hidden.length;
+    return el(
+      "div",
+      { class: "panel cluster" },
+      el("b", { class: "grow" }, count > 1 ? `Which ${count} cards are hidden?` : "Which card is hidden?"),
+      button("No card is hidden", () => this.#update({ hidden: [], advice: null }), "small"),
+    );
+  }
+
+  /** @param {string} card */
+  #key = (card) => {
+    const isPressed = this.selection.cards.includes(card);
+    const location = isPressed ? undefined : this.options.locations?.[card];
+    return cardButton(card, () => this.#tapKey(card), { isPressed, location });
+  };
+
+  #deck() {
+    const suit = (/** @type {string[]} */ cards) => {
+      const keys = el("div", { class: "suit" }, cards.map(this.#key));
+      keys.style.setProperty("--ranks", String(cards.length));
+      keys.style.setProperty("--half-ranks", String(Math.ceil(cards.length / 2)));
+      return keys;
+    };
+    return el("div", { class: "deck" }, deckBySuit().map(suit));
+  }
+
+  #offeredCards() {
+    const showDeck = () => {
+      this.offered = [];
+      this.#draw();
+    };
+    return [
+      el("div", { class: "offered" }, this.offered.map(this.#key)),
+      el("button", { class: "link", onclick: showDeck }, "Another card"),
+    ];
+  }
+
+  #actions() {
+    const { cards, total, hidden } = this.selection;
+    const disabled = hidden.length > 0 || (cards.length < this.options.minCards && !total.trim());
+    return this.options.actions.map(({ label, content = label, run }, index) => {
+      const onclick = () => run(this.selection, this);
+      return el(
+        "button",
+        { class: index ? "button" : "button primary", "aria-label": label, disabled, onclick },
+        content,
+      );
+    });
+  }
+}

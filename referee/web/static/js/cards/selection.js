@@ -1,0 +1,69 @@
+// What has been entered on the card pad. Each function returns a new selection, which is plain JSON.
+
+import { adviceFor, detectionsIn } from "./photo.js";
+
+/**
+ * @typedef {object} Selection
+ * @property {string[]} cards
+ * @property {string} total As typed. A selection has cards or a total, never both.
+ * @property {import("./photo.js").Detections} detections What a photo says about the cards that it read.
+ * @property {string | null} editing The card that the next tap replaces.
+ * @property {import("./photo.js").Point[]} hidden Where a photo counted a card that it could not read.
+ * @property {string | null} advice
+ */
+
+/** @type {Selection} */
+export const EMPTY = { cards: [], total: "", detections: {}, editing: null, hidden: [], advice: null };
+
+/**
+ * @param {Selection} selection
+ * @param {string} card
+ * @param {number} maxCards
+ * @returns {Selection}
+ */
+export function addCard(selection, card, maxCards) {
+  const { cards, hidden, advice } = selection;
+  return {
+    ...selection,
+    cards: maxCards === 1 ? [card] : [...cards, card],
+    total: "",
+    hidden: hidden.slice(1),
+    advice: hidden.length === 1 ? null : advice,
+  };
+}
+
+/**
+ * Replacing a card with itself confirms it, and replacing it with null removes it.
+ * @param {Selection} selection
+ * @param {string} old
+ * @param {string | null} card
+ * @returns {Selection}
+ */
+export function replaceCard(selection, old, card) {
+  const { [old]: detection, ...detections } = selection.detections;
+  if (card && detection) {
+    const alternatives = [old, ...detection.alternatives].filter((each) => each !== card);
+    detections[card] = { ...detection, isDoubtful: false, alternatives };
+  }
+  const cards = selection.cards.flatMap((each) => (each === old ? (card ?? []) : each));
+  return { ...selection, cards, detections, editing: firstDoubtful(cards, detections) };
+}
+
+/**
+ * @param {import("./photo.js").Reading} reading
+ * @param {string[]} cards Those of its cards that are being entered.
+ * @param {number} maxCards
+ * @returns {Selection}
+ */
+export function fromReading(reading, cards, maxCards) {
+  const detections = detectionsIn(reading);
+  const hidden = reading.unread.slice(0, maxCards - cards.length);
+  const editing = firstDoubtful(cards, detections);
+  return { ...EMPTY, cards, detections, editing, hidden, advice: adviceFor(reading) };
+}
+
+/**
+ * @param {string[]} cards
+ * @param {import("./photo.js").Detections} detections
+ */
+const firstDoubtful = (cards, detections) => cards.find((card) => detections[card]?.isDoubtful) ?? null;
