@@ -42,6 +42,6 @@ def require_opencv() -> None:
         import cv2  # noqa: F401
     except ImportError as error:
         raise VisionUnavailable(
-            "This computer cannot read photos yet, so tap the cards in. "
-            f"OpenCV did not load: {error}. If it is missing, run: pip install opencv-python"
+            "This computer can't read photos yet, so tap in the cards. "
+            f"OpenCV didn't load: {error}. If it's missing, run: pip install opencv-python"
         ) from error

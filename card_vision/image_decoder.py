@@ -40,7 +40,7 @@ def decode_image(photo: ImageSource, *, is_frame: bool = False) -> Image.Image:
     except (MemoryError, Image.DecompressionBombError) as error:
         raise PhotoTooLarge("That photo is too large for this computer. Send a smaller one.") from error
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
-        raise BadPhoto("That photo is cut off or damaged. Take it or send it again.") from error
+        raise BadPhoto("That photo is cut off or damaged. Take it again, or send it again.") from error
 
 
 def _read_bytes(photo: ImageSource) -> bytes:
@@ -51,7 +51,9 @@ def _read_bytes(photo: ImageSource) -> bytes:
             with Path(photo).open("rb") as file:
                 data = file.read(MAX_PHOTO_BYTES + 1)
         except OSError as error:
-            raise BadPhoto(f"Cannot open {os.fspath(photo)}: {error.strerror}. Check its name.") from error
+            raise BadPhoto(
+                f"Can't open {os.fspath(photo)}: {error.strerror}. Check the file name."
+            ) from error
     else:
         data = photo.read(MAX_PHOTO_BYTES + 1)
     if not data:
@@ -73,7 +75,7 @@ def _open(data: bytes, is_frame: bool) -> Image.Image:
     if image.width * image.height > limit * 1_000_000:
         article = "an" if kind == "AVIF" else "a"
         raise PhotoTooLarge(
-            f"That photo is over {limit} megapixels, the most for {article} {kind}. Send a smaller one."
+            f"That photo is over {limit} megapixels, the limit for {article} {kind}. Send a smaller one."
         )
     if max(image.size) > MAX_SIDE_PX:
         raise PhotoTooLarge(f"That photo is over {MAX_SIDE_PX:,} pixels long. Send a smaller one.")
@@ -96,7 +98,7 @@ def _identify(file: io.BytesIO) -> tuple[Image.Image, str]:
     if is_heic:
         file.seek(0)
         return _open_heic(file), "HEIC"
-    raise BadPhoto("That file is not a photo that can be read. Send a JPEG, PNG, WebP, AVIF or HEIC picture.")
+    raise BadPhoto("That file isn't a photo the app can read. Send a JPEG, PNG, WebP, AVIF or HEIC.")
 
 
 def _open_heic(file: BinaryIO) -> Image.Image:

@@ -15,7 +15,7 @@ class BadMediaType(Refusal):
 
 class Unauthenticated(Refusal):
     code = "no_key"
-    title = "This phone hasn't joined"
+    title = "Join your family first"
 
 
 class Forbidden(Refusal):

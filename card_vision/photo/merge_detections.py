@@ -33,8 +33,8 @@ class RetakeHint(Enum):
 
     NO_CARDS = "No cards found. Show the corner of each card, face up, in good light."
     HIDDEN = "One corner is hidden. Spread the cards a little."
-    UNREAD = "A card may be missing. Show the corner of every card, and avoid glare."
-    UNCLEAR = "A card is hard to read. Check it, or take the photo again closer and in better light."
+    UNREAD = "A card may be missing. Show the corner of every card and watch for glare."
+    UNCLEAR = "A card is hard to read. Check it, or take a closer photo in better light."
 
 
 @dataclass(eq=False)

@@ -84,14 +84,14 @@ def _locate_unread(
 def _choose_advice(hints: set[RetakeHint], read: int, unread: int, expect: int | None) -> str | None:
     if expect is not None and read != expect and not (unread and read + unread == expect):
         fix = (
-            "Spread the cards so that every corner shows" if read < expect else "Keep other cards out of view"
+            "Spread the cards so every corner shows" if read < expect else "Keep other cards out of the photo"
         )
-        return f"Found {read} card{'' if read == 1 else 's'}, but expected {expect}. {fix}, or mend the list."
+        return f"Found {read} card{'' if read == 1 else 's'}, but expected {expect}. {fix}, or fix the list."
     if unread:
         counted, named = (
             _NUMBER_WORDS[n] if read + unread < len(_NUMBER_WORDS) else str(n) for n in (read + unread, read)
         )
-        fix = f"Spread them so that every corner shows, or add the missing card{'s' if unread > 1 else ''}."
+        fix = f"Spread them so every corner shows, or add the missing card{'s' if unread > 1 else ''}."
         return f"{counted.capitalize()} cards, {named} read. {fix}"
     return next((hint.value for hint in RetakeHint if hint in hints), None)
 

@@ -75,7 +75,7 @@ class Tracker:
         height, width = image.shape[:2]
         scale = min(1.0, _MAX_SIDE_PX / max(height, width))
         if min(height, width) * scale < _MIN_SIDE_PX:
-            raise BadPhoto(f"A picture of {width} × {height} is too small to show cards. Use another camera.")
+            raise BadPhoto(f"A {width} × {height} picture is too small to show cards. Use another camera.")
         if scale < 1:
             image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         if self._pipeline is None or self._pipeline.frame.image.shape != image.shape:

@@ -20,9 +20,9 @@ def read_frames(path: Path) -> Iterator[tuple[float, Array]]:
     try:
         with path.open("rb") as file:
             if not file.read(1):
-                raise BadVideo(f"{path} is empty. Film the hand again.")
+                raise BadVideo(f"{path} is empty. Record the hand again.")
     except OSError as error:
-        raise BadVideo(f"Cannot open {path}: {error.strerror}. Check its name.") from error
+        raise BadVideo(f"Can't open {path}: {error.strerror}. Check the file name.") from error
     # Absolute, so that OpenCV cannot take the name for a URL. A capture that fails to open has no frames.
     capture = cv2.VideoCapture(str(path.absolute()))
     try:
@@ -41,6 +41,6 @@ def read_frames(path: Path) -> Iterator[tuple[float, Array]]:
             last = f"{timestamp // 60:.0f}:{int(timestamp % 60):02}"
             raise TruncatedVideo(f"{path} is cut off or damaged. The last frame read is at {last}.")
         if grabbed < 2 or not yielded:
-            raise BadVideo(f"{path} is not a video that can be read. Give a film, such as an MP4.")
+            raise BadVideo(f"{path} isn't a video the app can read. Try an MP4.")
     finally:
         capture.release()

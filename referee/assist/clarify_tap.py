@@ -9,7 +9,7 @@ from referee.assist.contradictions import find_contradictions
 from referee.assist.prompts import PromptOption, TapPrompt
 from referee.assist.tap_moves import Tap, Topic, losers_of, moves_for, scored_in
 from referee.rules.grammar import join_words, pluralize
-from referee.rules.messages.amounts import format_amount
+from referee.rules.messages.amounts import format_amount, stake_noun
 from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.moves import (
     AbandonHand,
@@ -145,9 +145,9 @@ def _ask_keep_stake(match: Match, tap: Tap) -> TapPrompt | None:
     kept = SetRules(dataclasses.replace(move.rules, stake=stake, stake_unit=unit))
     if match.over and not is_legal(match, kept):
         return None
-    amount, owed = format_amount(stake, match.rules), "money" if unit == "cents" else "chips"
+    amount, owed = format_amount(stake, match.rules), stake_noun(match.rules)
     option = PromptOption(f"Change rules, keep {amount} a hand", replace(tap, moves=(*tap.moves[:-1], kept)))
-    message = f"Someone still owes {owed}, so this game has to stay a game for {owed}."
+    message = f"Someone still owes {owed}. To stop playing for {owed}, start a new game."
     return TapPrompt(message, (option,), title=f"Keep playing for {owed}?")
 
 

@@ -12,7 +12,7 @@ from referee.rules.refusals import Invalid, NotYourTurn
 def replace_move(hand: Hand, index: int, new: Sequence[HandMove]) -> list[HandMove]:
     """Returns the moves with the one at `index` replaced by `new`. Removing a spread removes its hits."""
     if index >= len(hand.moves) or not (index or new):
-        raise Invalid("replace", "this hand has no such move to change.")
+        raise Invalid("replace", "that move isn't in this hand anymore.")
     return _splice(hand.moves, index, index + 1, new)
 
 
@@ -20,7 +20,7 @@ def add_to_last_turn(match: Match, hand: Hand, player: int, new: Sequence[HandMo
     """Returns the moves with `new` added to the last turn that this player finished."""
     ends = _turn_ends(hand.moves, player)
     if not ends:
-        raise NotYourTurn(f"{match.name(player)} has not had a turn yet.", player=player)
+        raise NotYourTurn(f"{match.name(player)} hasn't had a turn yet.", player=player)
     names_the_discard = isinstance(new[-1], Discard) and hand.moves[ends[-1]] == Discard(player)
     return _splice(hand.moves, ends[-1], ends[-1] + names_the_discard, new)
 

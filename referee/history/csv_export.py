@@ -40,7 +40,7 @@ def export_csv(household: Household, zone: tzinfo | None = None) -> bytes:
             with database.detect_damage(match_id):
                 rows += _match_rows(database, match_id, zone)
         except DamagedMatchError:
-            reason = "This match is damaged, so its hands are left out."
+            reason = "This game is damaged, so its hands are left out."
             rows.append({"match": _label(match_id), "reason": reason})
         except NotFound:  # Erased since it was listed.
             continue
@@ -104,7 +104,7 @@ def _hand_cells(record: RecordedHand, match: Match) -> dict[int, Row]:
 
 def _adjustment_cells(adjustment: Adjustment) -> dict[int, Row]:
     return {
-        player: {"points": points, "chips": chips, "reason": "Scores were carried over."}
+        player: {"points": points, "chips": chips, "reason": "The score was changed by hand."}
         for player, (points, chips) in enumerate(zip(adjustment.points, adjustment.chips, strict=True))
         if points or chips
     }

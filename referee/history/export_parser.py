@@ -24,8 +24,8 @@ from referee.store.summary import MatchSummary, summarize
 
 _DECODE_ERRORS = (ValueError, RecursionError, msgspec.DecodeError)
 _CAUSES: dict[type, str] = {
-    BadCard: "it holds a card that is not in the deck",
-    Invalid: "a house rule has a value that it cannot have",
+    BadCard: "it has a card that isn't in the deck",
+    Invalid: "a house rule has an impossible value",
 }
 
 
@@ -54,7 +54,9 @@ class ValidatedMatch(Struct, frozen=True):
 
 def parse_export(content: bytes) -> tuple[ExportFile, list[ValidatedMatch]]:
     if not content:
-        raise BadArchive("Choose an export to import. No file was chosen, or it is empty.", field="file")
+        raise BadArchive(
+            "No file was chosen, or the file is empty. Choose an export to import.", field="file"
+        )
     file = _parse_file(content)
     return file, list(_validate_matches(file))
 
@@ -77,7 +79,7 @@ def _parse_file(content: bytes) -> ExportFile:
             fields[name] = msgspec.json.decode(parts[name])
         _check_known_fields(fields, file)
         if not all(is_storable(book.name) for book in file.rule_books):
-            raise InvalidImportData("a rule book's name cannot be shown")
+            raise InvalidImportData("the name of some saved rules can't be shown")
         check_player_records(file.players)
     return file
 
@@ -85,12 +87,12 @@ def _parse_file(content: bytes) -> ExportFile:
 def _validate_matches(file: ExportFile) -> Iterator[ValidatedMatch]:
     player_ids, seen_ids = {record.id for record in file.players}, set()
     for number, raw in enumerate(file.matches, 1):
-        with _refusing_damage(f"Match {number} in the file"):
+        with _refusing_damage(f"Game {number} in the file"):
             match = codec.decode(raw, ExportedMatch)
             if codec.encode(match) != bytes(raw):
                 _check_known_fields(msgspec.json.decode(raw), match)
             if match.header.id in seen_ids:
-                raise InvalidImportData("it is there twice")
+                raise InvalidImportData("it's listed twice")
             seen_ids.add(match.header.id)
             replayed = check_match(match.header, match.entries, player_ids)
         yield ValidatedMatch(raw, summarize(replayed.match), replayed.played_at)
@@ -111,8 +113,8 @@ def _check_known_fields(raw_value: Any, decoded: Any) -> None:
             elif not (is_struct and name == decoded.__struct_config__.tag_field):
                 what = "the house rule" if isinstance(decoded, HouseRules) else "something called"
                 raise _refusal(
-                    f"That export holds {what} {quoted(name)}, which this Tonk Referee does not know. "
-                    "Upgrade it, and try again."
+                    f"That export has {what} {quoted(name)}, which this version doesn't know. "
+                    "Upgrade Tonk Referee and try again."
                 )
 
 
@@ -125,14 +127,14 @@ def _refusing_damage(subject: str) -> Iterator[None]:
     except InvalidImportData as error:
         raise _refusal(f"{subject} is damaged: {error}.") from error
     except _DECODE_ERRORS as error:
-        cause = _CAUSES.get(type(error.__cause__), "part of it is missing, or has been changed")
+        cause = _CAUSES.get(type(error.__cause__), "part of it is missing or was changed")
         raise _refusal(f"{subject} is damaged: {cause}.") from error
 
 
 def _not_an_export() -> BadArchive:
     return _refusal(
-        "That is not a whole Tonk Referee export. Choose the .json file that Export everything made; "
-        "the results for a spreadsheet cannot be brought back in."
+        "That isn't a complete Tonk Referee export. Choose the .json file you exported from Your data. "
+        "A spreadsheet can't be imported."
     )
 
 

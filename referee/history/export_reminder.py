@@ -19,7 +19,7 @@ def record_export(household: Household, started_at: datetime) -> None:
     try:
         data_folder.write_atomically(folder / LAST_EXPORT_FILE, format_time(started_at).encode())
     except OSError as error:
-        _log.warning("The date of this export could not be saved in %s: %s.", folder, error.strerror)
+        _log.warning("The date of this export couldn't be saved in %s: %s.", folder, error.strerror)
 
 
 def is_due(household: Household) -> bool:

@@ -5,6 +5,7 @@ from copy import copy
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from referee.rules.grammar import pluralize
 from referee.store.records import StoredPlayer
 
 
@@ -34,38 +35,39 @@ class ImportReport(Struct):
 
     def describe(self, keep_both_hint: str, separate_hint: str = "") -> str:
         """Returns the report as text. The hints say how to keep both copies and how to undo a merge."""
-        updated = f" {self.updated} brought up to date;" if self.updated else ""
-        lines = [f"Added {count_matches(self.added)};{updated} {self.unchanged} already here."]
+        lines = [f"Added {count_matches(self.added)}." if self.added else "No new games."]
         if self.added_deleted:
-            lines.append(
-                f"Among those added, and under Deleted matches as in the file: {self.added_deleted}."
-            )
+            lines.append(f"That includes {pluralize(self.added_deleted, 'deleted game')}.")
         if self.added_unlisted:
-            lines.append(f"Among those added, sample or practice matches: {self.added_unlisted}.")
+            lines.append(f"That includes {pluralize(self.added_unlisted, 'sample or practice game')}.")
+        if self.updated:
+            lines.append(f"Updated {count_matches(self.updated)}.")
+        if self.unchanged:
+            lines.append(f"{self.unchanged} {'was' if self.unchanged == 1 else 'were'} already here.")
         merged = [f"the file's {record.name} with {name} here" for record, name in self.merged.items()]
-        copy_hint = "Both count in the standings until you delete one."
-        restore_hint = "You can bring a match back from Deleted matches."
-        rules_hint = "To take the file's, forget those here and import it again."
+        copy_hint = "Both count on the leaderboard until you delete one."
+        restore_hint = "You can restore a deleted game from Past games."
+        rules_hint = "To use the file's, remove the ones here and import again."
         for heading, items, hint in (
             ("Merged as one player", merged, separate_hint),
-            ("Left alone, because the file's copy differs", self.differing, keep_both_hint),
-            ("Kept as a copy, beside the one here", self.copied, copy_hint),
-            ("The note here was kept, and not the file's, for", self.other_notes, ""),
-            ("Still deleted here, though not in the file", self.deleted_here, restore_hint),
-            ("Still counted here, though deleted in the file", self.deleted_in_file, ""),
-            ("The saved rules here were kept, and not the file's, for", self.other_rule_books, rules_hint),
+            ("Skipped, because the file's copy is different", self.differing, keep_both_hint),
+            ("Added as a second copy", self.copied, copy_hint),
+            ("Kept your note instead of the file's for", self.other_notes, ""),
+            ("Deleted here, but not in the file", self.deleted_here, restore_hint),
+            ("Deleted in the file, but still counted here", self.deleted_in_file, ""),
+            ("Kept your saved rules instead of the file's for", self.other_rule_books, rules_hint),
             ("Named differently here", self.other_names, ""),
             ("Merged in the file, but two players here", self.unmerged_here, ""),
-            ("No longer merged, as they met in a match", self.separated, ""),
+            ("No longer merged, because they played in the same game", self.separated, ""),
         ):
             if items:
                 lines += [f"{heading}: {'; '.join(items)}.", hint]
         if self.left_out:
             lines.append(
-                f"The file lacks {count_matches(self.left_out)} that could not be read when it was made."
+                f"The file is missing {count_matches(self.left_out)} that couldn't be read when it was made."
             )
         return " ".join(filter(None, lines))
 
 
 def count_matches(number: int) -> str:
-    return "1 match" if number == 1 else f"{number} matches"
+    return pluralize(number, "game")

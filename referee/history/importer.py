@@ -22,7 +22,7 @@ Batch = Sequence[tuple[ExportedMatch, ValidatedMatch]]
 
 _STOP_CAUSES: dict[type, str] = {
     Busy: "Another program is using the database.",
-    TooLarge: "This household is full.",
+    TooLarge: "Your family's storage is full.",
     StateConflict: "The disk is nearly full.",
     KeyboardInterrupt: "It was interrupted.",
 }
@@ -33,8 +33,8 @@ class ImportStopped(StorageFailed):
 
     def __init__(self, cause: str, remaining: int, report: ImportReport) -> None:
         super().__init__(
-            f"The import stopped part way, with {count_matches(remaining)} of the file still to go. {cause} "
-            "Importing the same file again adds the rest."
+            f"The import stopped with {count_matches(remaining)} still to go. {cause} "
+            "Import the same file again to add the rest."
         )
         self.report = report
 
@@ -54,7 +54,7 @@ def import_json(household: Household, content: bytes, *, keep_both: bool = False
         for batch in _batches(matches):
             if database.free_disk_bytes() < MIN_FREE_DISK_BYTES:
                 raise StateConflict(
-                    "Nothing was imported: the disk is nearly full. Free some space, then try again."
+                    "Nothing was imported, because the disk is nearly full. Free up some space and try again."
                 )
             with database.transaction() as db:
                 updated = _store_batch(db, database, file, batch, report, keep_both)
@@ -62,7 +62,7 @@ def import_json(household: Household, content: bytes, *, keep_both: bool = False
     except (StorageFailed, Busy, TooLarge, StateConflict, KeyboardInterrupt) as error:
         if report is None:
             raise
-        cause = _STOP_CAUSES.get(type(error), "The database could not be written: the disk may be full.")
+        cause = _STOP_CAUSES.get(type(error), "The app couldn't save. The disk may be full.")
         raise ImportStopped(cause, remaining, report) from error
     assert report is not None
     return report
@@ -82,9 +82,9 @@ def _require_room(
         bytes_after = used_bytes(db)
     if bytes_after > max(allowed_bytes, bytes_before):
         raise TooLarge(
-            f"Nothing was imported: that export would bring this household to {bytes_after / 1e6:.1f} MB. "
-            f"An import may fill {allowed_bytes / 1e6:g} MB of its {database.max_bytes / 1e6:g} MB, "
-            "which leaves room to play. Delete and erase some matches, here or where the export was made, "
+            f"Nothing was imported. That file would bring your family to {bytes_after / 1e6:.1f} MB. "
+            f"An import can fill {allowed_bytes / 1e6:g} MB of your {database.max_bytes / 1e6:g} MB, "
+            "which leaves room to play. Delete and erase some games, here or where the export was made, "
             "then try again.",
             field="file",
         )

@@ -46,7 +46,7 @@ class HouseholdFolders:
     def path_of(self, household_id: str) -> Path:
         if path := self.find(household_id):
             return path
-        raise NotFound(f"There is no household {quoted(household_id)}.")
+        raise NotFound(f"There's no family {quoted(household_id)}.")
 
     def ids(self) -> list[str]:
         return sorted(path.name for path in self._active.iterdir() if _ID.fullmatch(path.name))
@@ -55,7 +55,7 @@ class HouseholdFolders:
         self.require_free_disk()
         if len(self.ids()) >= limits.MAX_HOUSEHOLDS:
             raise StateConflict(
-                f"This server is full, at {limits.MAX_HOUSEHOLDS:,} households. Tell whoever runs it."
+                f"This server is full, with {limits.MAX_HOUSEHOLDS:,} families. Tell whoever runs it."
             )
         path = self._active / secrets.token_hex(6)
         with data_folder.translate_os_errors(self._root):
@@ -66,7 +66,7 @@ class HouseholdFolders:
     def require_free_disk(self) -> None:
         if shutil.disk_usage(self._root).free < limits.MIN_FREE_DISK_BYTES:
             raise StateConflict(
-                "This server is short of disk, so it takes nothing new for now. Tell whoever runs it."
+                "This server is low on disk space, so it can't take anything new. Tell whoever runs it."
             )
 
     def delete(self, household_id: str, by: DeletedBy) -> None:
@@ -92,13 +92,13 @@ class HouseholdFolders:
     def restore(self, household_id: str) -> None:
         if existing := self.find(household_id):
             raise StateConflict(
-                f"Household {quoted(household_id)} already exists, in {existing}, so nothing was restored. "
+                f"Family {quoted(household_id)} already exists in {existing}, so nothing was restored. "
                 "To replace it with a deleted copy, move that folder away first."
             )
         newest = self.find_restorable(household_id)
         if newest is None:
             raise NotFound(
-                f"No household {quoted(household_id)} was deleted in the last {limits.DAYS_TO_RESTORE} days."
+                f"No family {quoted(household_id)} was deleted in the last {limits.DAYS_TO_RESTORE} days."
             )
         with data_folder.translate_os_errors(self._root):
             newest.path.rename(self._active / household_id)

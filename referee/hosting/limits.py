@@ -35,9 +35,9 @@ class RateLimit:
     seconds: int
 
 
-NEW_HOUSEHOLD_RATE = RateLimit("tries at a new household", 20, HOUR)
-WRONG_KEY_RATE = RateLimit("wrong keys", 30, 10 * MINUTE)
-VISITOR_RATE = RateLimit("requests from a visitor", 300, MINUTE)
+NEW_HOUSEHOLD_RATE = RateLimit("tries at starting a family", 20, HOUR)
+WRONG_KEY_RATE = RateLimit("wrong links", 30, 10 * MINUTE)
+VISITOR_RATE = RateLimit("page loads", 300, MINUTE)
 PHOTO_RATE = RateLimit("photos", 200, HOUR)
 FRAME_RATE = RateLimit("camera frames", 600, MINUTE)
 TRANSFER_RATE = RateLimit("imports and exports", 30, HOUR)
@@ -77,7 +77,7 @@ class RateLimiter:
                 span = pluralize(wait, "second")
                 if wait >= 2 * MINUTE:
                     span = pluralize(math.ceil(wait / MINUTE), "minute")
-                raise RateLimited(f"That is too many {rate.what} for now. Try again in {span}.", wait)
+                raise RateLimited(f"That's too many {rate.what} for now. Try again in {span}.", wait)
             self._bucket_full_at[rate, client] = now + refill_seconds
 
     @contextmanager
@@ -87,10 +87,10 @@ class RateLimiter:
         with self._lock:
             if self._in_progress[limit, household_id] >= limit.max_per_household:
                 raise RateLimited(
-                    f"This household has too many {limit.what} under way. Try again in a moment.", 1
+                    f"Your family has too many {limit.what} going at once. Try again in a moment.", 1
                 )
             if limit.max_total and self._in_progress[limit, None] >= limit.max_total:
-                raise Busy(f"The referee is busy with other {limit.what}. Try again in a moment.")
+                raise Busy(f"Other families' {limit.what} are still going. Try again in a moment.")
             self._in_progress += slots
         try:
             yield

@@ -38,7 +38,7 @@ class MatchList:
         """Returns a page of matches, newest first, and the cursor of the next page."""
         with self._database.locked() as db:
             if after and not event_log.exists(db, after):
-                raise Invalid("after", "That page of the list does not exist. Start from the newest matches.")
+                raise Invalid("after", "That page of the list doesn't exist. Start from the newest games.")
             with closing(match_queries.list_newest(db, kind, after)) as rows:
                 found = list(islice(self._decode_rows(rows), limit + 1))
             return _with_current_names(db, found[:limit]), found[limit - 1].id if len(found) > limit else None
@@ -100,16 +100,16 @@ class MatchList:
             return ""
         labels = join_words(damaged.values())
         if len(damaged) > 1:
-            return f"The matches of {labels} are damaged, so they are left out wherever they cannot be read."
-        return f"The match of {labels} is damaged, so it is left out wherever it cannot be read."
+            return f"The games from {labels} are damaged, so they're left out wherever they can't be read."
+        return f"The game from {labels} is damaged, so it's left out wherever it can't be read."
 
     def set_deleted(self, match_id: str, deleted: bool) -> None:
         with self._database.transaction() as db:
             event_log.require_exists(db, match_id)
             if not deleted and (pair := player_records.find_merged_opponents(db, match_id)):
                 raise StateConflict(
-                    f"{pair[0].name} and {pair[1].name} both played in this match, but are now merged. "
-                    "Separate them on the Players page, then bring it back."
+                    f"{pair[0].name} and {pair[1].name} both played in this game, but they've been merged. "
+                    "Separate them under Players in Settings, then restore it."
                 )
             event_log.set_deleted(db, match_id, self._clock() if deleted else None)
 
@@ -117,7 +117,7 @@ class MatchList:
         note = note.replace("\r\n", "\n").strip()
         if len(note) > MAX_NOTE_LENGTH:
             raise Invalid(
-                "note", f"A note is at most {MAX_NOTE_LENGTH} characters, and this has {len(note)}."
+                "note", f"A note can be up to {MAX_NOTE_LENGTH} characters. This one has {len(note)}."
             )
         with self._database.transaction() as db:
             event_log.require_exists(db, match_id)

@@ -119,7 +119,9 @@ class MatchService:
         def append_step(db: Connection, table: LoadedMatch, submission: Submission) -> LoadedMatch:
             step = plan if isinstance(plan, RequestedStep) else plan(table)
             if not has_room(table.timeline, step.moves):
-                raise TooLarge(f"A match holds at most {MAX_STEPS:,} steps. End it, and start a new one.")
+                raise TooLarge(
+                    f"This game has reached the limit of {MAX_STEPS:,} moves. End it and start a new one."
+                )
             if step.replaces_last:
                 table = self._undo(db, table, Submission(submission.device))
             moves = tuple(_resolve_added_players(db, move, table.header.kind) for move in step.moves)
@@ -152,26 +154,29 @@ class MatchService:
             with self._database.transaction() as db:
                 table = self._load(db, match_id)
                 if submission.by_practice_dealer != table.is_practice:
-                    raise Forbidden("That match is played at its own table alone, with no undo or overrides.")
+                    raise Forbidden("A practice game is played on its own screen, with no undo or edits.")
                 if (digest := event_log.find_entry_digest(db, match_id, submission.request_id)) is not None:
                     _require_same_request(digest, submission)
                     return table
                 if event_log.is_withdrawn(db, match_id, submission.request_id):
                     return table
                 if submission.version not in (None, table.version):
-                    raise Stale("The match has moved on since that was entered.", version=table.version)
+                    raise Stale(
+                        "Something else happened first. Take another look and try again.",
+                        version=table.version,
+                    )
                 table = change(db, table, submission)
             self._timelines[match_id] = table.timeline  # Only after the commit has succeeded.
         return table
 
     def _undo(self, db: Connection, table: LoadedMatch, submission: Submission) -> LoadedMatch:
         if not table.timeline.active_steps:
-            raise NothingToUndo("There is nothing to undo.")
+            raise NothingToUndo("There's no move left to undo.")
         return self._append(db, table, "undo", submission)
 
     def _redo(self, db: Connection, table: LoadedMatch, submission: Submission) -> LoadedMatch:
         if not table.timeline.undone_steps:
-            raise NothingToRedo("There is nothing to redo.")
+            raise NothingToRedo("There's no undone move to redo.")
         return self._append(db, table, "redo", submission)
 
     def _append(
@@ -203,7 +208,7 @@ class MatchService:
         with self._database.detect_damage(match_id):
             header, version = event_log.read_header(db, match_id)
             if header.deleted_at:
-                raise NotFound("This match was deleted. It can be brought back from the list of matches.")
+                raise NotFound("This game was deleted. You can restore it from Past games.")
             timeline = self._timelines.get(match_id)
             if timeline is None or timeline.version != version:
                 timeline = replay_log(header, event_log.read_entries(db, match_id))
@@ -247,7 +252,7 @@ def _resolve_players(
             return player_records.find_by_typed_name(db, each) or player_records.add(db, each)
         record = player_records.resolve(db, each.id)
         if record is None:
-            raise Invalid(field, "One of those players is not in this household.")
+            raise Invalid(field, "One of those players isn't on your family's list.")
         return record if kind == "real" else Player(new_id(), record.name)
 
     found = tuple(map(find, wanted))
@@ -257,6 +262,6 @@ def _resolve_players(
             raise Invalid(
                 field,
                 f"{one} and {other} were merged into one player. "
-                "Use another name, or separate them on the Players page.",
+                "Use another name, or separate them under Players in Settings.",
             )
     return found

@@ -16,7 +16,7 @@ _reader_lock = threading.Lock()
 
 def read(photo: IO[bytes], expect: int | None, hands: Sequence[int] = ()) -> card_vision.Reading:
     if not _queue.acquire(blocking=False):
-        raise Busy("The referee is still reading other photos. Try again in a moment, or tap the cards in.")
+        raise Busy("Other photos are still being read. Try again in a moment, or tap in the cards.")
     try:
         with _reader_lock:
             return card_vision.read_photo(photo.read(), expect=expect, hands=hands)

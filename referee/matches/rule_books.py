@@ -36,11 +36,12 @@ class RuleBooks:
         """Returns the cleaned name, or raises if these rules cannot be saved under it."""
         name = clean_name(name, "book_name")
         if find_name_index(name, list(PRESET_NAMES.values())) is not None:
-            raise Invalid("book_name", f"{name} is a printed rule book. Give yours another name.")
+            raise Invalid("book_name", f"{name} is the name of a preset. Give your rules another name.")
         others = [book.name for book in self.saved() if not have_same_settings(book.rules, rules)]
         if not replacing and (index := find_name_index(name, others)) is not None:
             raise Invalid(
-                "book_name", f"{others[index]} is the name of other rules. Choose another, or tick Replace."
+                "book_name",
+                f"You already have rules called {others[index]}. Pick another name, or check Replace.",
             )
         return name
 

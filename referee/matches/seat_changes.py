@@ -29,7 +29,7 @@ def build_reseat(
             player = len(everyone)
             everyone.append(record or name)
         if player in order:
-            raise Invalid("players", f"{name} is there twice. Give each player a name of their own.")
+            raise Invalid("players", f"{name} is listed twice. Give each player a different name.")
         order.append(player)
     added = tuple(everyone[len(table.match.players) :])
     return Reseat(tuple(order), added, None if dealer is None else order[dealer])

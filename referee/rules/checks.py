@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from numbers import Real
 
-from referee.rules.grammar import format_times, join_words, pluralize
+from referee.rules.grammar import join_words, pluralize
 from referee.rules.messages import reasons
 from referee.rules.model import waits
 from referee.rules.model.base_types import Ending, ShownHand
@@ -22,7 +22,7 @@ from referee.rules.model.spreads import (
     require_in_deck,
 )
 from referee.rules.play.match_setup import require_seat_count
-from referee.rules.refusals import CannotHit, Invalid, NotASpread
+from referee.rules.refusals import CannotHit, DuplicateCard, Invalid, NotASpread
 from referee.rules.scoring.hand_winner import is_opening_tonk, judge_showdown
 from referee.rules.scoring.payments import with_payments
 
@@ -87,7 +87,7 @@ def check_spread(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULE
         spread = make_spread(_parse_nonempty(cards, "cards", rules), rules)
     except NotASpread as refusal:
         return SpreadCheck(False, None, str(refusal))
-    why = "all of one rank" if spread.kind == "set" else "in sequence in one suit"
+    why = "all the same rank" if spread.kind == "set" else "in order, in one suit"
     if rules.wild_deuces and any(card.rank == DEUCE for card in spread.cards):
         why += ", with deuces wild"
     reason = f"{labels(spread.cards)} is a {spread.kind}: {why}.{_ace_note(spread)}"
@@ -97,10 +97,11 @@ def check_spread(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULE
 def check_hit(spread: str | Iterable[str], card: str, *, rules: HouseRules = DEFAULT_RULES) -> HitCheck:
     """Checks whether a card can be added to a spread."""
     _require_rules(rules)
-    cards = [*_parse_nonempty(spread, "spread", rules), *require_in_deck((Card(card),), rules)]
-    *laid, added = require_distinct(cards)
+    laid, (added,) = _parse_nonempty(spread, "spread", rules), require_in_deck((Card(card),), rules)
+    if added in laid:
+        raise DuplicateCard(f"{added.label} is already in that spread.", card=added)
     try:
-        extended = extend_spread(make_spread(tuple(laid), rules), added, rules)
+        extended = extend_spread(make_spread(laid, rules), added, rules)
     except (NotASpread, CannotHit) as refusal:
         return HitCheck(False, str(refusal))
     reason = f"{added.label} fits: {labels(extended.cards)} is still a {extended.kind}.{_ace_note(extended)}"
@@ -211,14 +212,14 @@ def _ace_note(spread: Spread) -> str:
 def _explain_wait(turn: int, wait: int, hits: int, has_spread: bool, rules: HouseRules) -> str:
     causes = []
     if rules.opening_wait:
-        causes.append(f"the opening wait of {pluralize(rules.opening_wait, 'turn')}")
+        causes.append(f"a wait of {pluralize(rules.opening_wait, 'turn')} at the start")
     if hits and rules.hit_wait != "off":
-        causes.append(f"being hit {format_times(hits)}")
+        causes.append(pluralize(hits, "hit"))
     if has_spread and rules.spread_wait:
         causes.append("the wait after spreading")
     if wait:
         remaining = pluralize(wait, "more turn")
-        return f"With {join_words(causes)}, the first drop is on turn {turn + wait}: {remaining}."
+        return f"Wait {remaining}. With {join_words(causes)}, you can drop on turn {turn + wait}."
     if causes:
-        return f"Even with {join_words(causes)}, no wait is left on turn {turn}."
-    return f"Nothing makes this player wait on turn {turn}."
+        return f"Even with {join_words(causes)}, the wait is over by turn {turn}."
+    return f"There's no wait on turn {turn}."

@@ -94,6 +94,6 @@ def public_origin(url: str) -> str:
     parts = urlsplit(url.strip().lower())
     is_origin = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
     if parts.scheme not in ("http", "https") or not parts.hostname or not is_origin:
-        raise ValueError("give a whole address with no path, such as https://tonk.example.org")
+        raise ValueError("give a full address with no path, like https://tonk.example.org")
     is_default_port = parts.port == {"http": 80, "https": 443}[parts.scheme]
     return f"{parts.scheme}://{parts.netloc.rpartition(':')[0] if is_default_port else parts.netloc}"

@@ -33,7 +33,7 @@ class _RefusalReportingGroup(click.Group):
 @click.version_option(package_name="tonk-referee")
 @click.pass_context
 def main(context: click.Context) -> None:
-    """A referee for Tonk played with a real deck. With no command, it serves."""
+    """A referee for Tonk played with a real deck. With no command, starts the app."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A legacy console cannot encode every name.
     if context.invoked_subcommand is None:
@@ -45,7 +45,7 @@ def main(context: click.Context) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each photo.")
 @click.option("--expect", type=click.IntRange(0, 52), metavar="N", help="How many cards each photo shows.")
 def read(photos: tuple[str, ...], as_json: bool, expect: int | None) -> None:
-    """Read the cards in photos. The exit status is 1 if any could not be read."""
+    """Read the cards in photos. The exit status is 1 if any can't be read."""
     failed = False
     for photo in photos:
         try:
@@ -79,12 +79,12 @@ main.add_command(households)
 @click.option("--csv", "as_csv", is_flag=True, help="Write the results as a spreadsheet instead.")
 @data_option
 def export(file: str, as_csv: bool, data: Path) -> None:
-    """Write every match to one JSON file, or to standard output."""
+    """Write every game to one JSON file, or to standard output."""
     if not (data / data_folder.DATABASE_FILE).exists():
-        raise click.ClickException(f"There are no matches in {data}. Name their folder with --data.")
+        raise click.ClickException(f"There are no games in {data}. Point --data at the folder that has them.")
     path = Path(file)
     if file != "-" and path.resolve().is_relative_to(data.resolve()) and data_folder.is_data_file(path):
-        raise click.ClickException(f"{file} is one of the referee's own files, inside the data folder.")
+        raise click.ClickException(f"{file} is one of the app's own data files. Choose another name.")
     with closing(Household(data)) as household:
         started_at = household.clock()
         content = export_csv(household) if as_csv else json_export.export_json(household)
@@ -96,20 +96,20 @@ def export(file: str, as_csv: bool, data: Path) -> None:
             try:
                 data_folder.write_atomically(path, content)
             except OSError as error:
-                raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from error
+                raise click.ClickException(f"Can't write {file}: {error.strerror}.") from error
         if not as_csv:
             export_reminder.record_export(household, started_at)
 
 
 @main.command("import")
 @click.argument("file", type=click.File("rb"))
-@click.option("--keep-both", is_flag=True, help="Add a match that differs from the one here as a copy.")
+@click.option("--keep-both", is_flag=True, help="If a game differs from the one here, add it as a copy.")
 @data_option
 def import_command(file: BinaryIO, keep_both: bool, data: Path) -> None:
-    """Add the new matches of an export, and the later steps of those already here."""
+    """Add new games from an export, and update the ones already here."""
     hints = (
-        "To have both, import it again with --keep-both.",
-        "If they are different people, separate them on the Players page.",
+        "To keep both, import it again with --keep-both.",
+        "If they're different people, separate them under Players in Settings.",
     )
     with closing(Household(data)) as household:
         try:

@@ -21,7 +21,7 @@ from referee.rules.play.match_setup import new_match
     "--players",
     type=click.IntRange(MIN_SEATS, MAX_SEATS),
     required=True,
-    help="How many play. The last of them deals first.",
+    help="How many players. The last one deals first.",
 )
 @click.option("--preset", type=click.Choice(list(PRESET_NAMES)), default=DEFAULT_PRESET, show_default=True)
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each move.")
@@ -51,7 +51,7 @@ def follow(video: Path, players: int, preset: str, as_json: bool) -> None:
             click.echo(json.dumps(follower.warning(message)))
 
     if not lines:
-        warn(f"No hand was seen in {video}. It needs the discard pile in view from the deal.")
+        warn(f"No hand was found in {video}. The discard pile has to be in view from the deal on.")
     if follower.match.hand:
         number = follower.match.hand_number
         warn(f"The video ends in the middle of hand {number}, so that hand has no result.")

@@ -27,7 +27,7 @@ data_option = click.option(
     "--data",
     type=click.Path(path_type=Path),
     default=lambda: platformdirs.user_data_path("tonk-referee", appauthor=False),
-    help="The folder that holds the matches and the key.  [default: your user data folder]",
+    help="The folder that holds the games and the key.  [default: your user data folder]",
 )
 
 
@@ -35,17 +35,19 @@ data_option = click.option(
 @click.option("--host", default="0.0.0.0", help="The address to listen on.  [default: every network]")
 @click.option("--port", type=click.IntRange(0, 65535), default=addresses.DEFAULT_PORT, show_default=True)
 @click.option(
-    "--https-port", type=click.IntRange(0, 65535), help="For phones' cameras.  [default: the next port]"
+    "--https-port",
+    type=click.IntRange(0, 65535),
+    help="The port for phone cameras.  [default: the next port]",
 )
 @click.option(
     "--public-url",
     type=addresses.public_origin,
     metavar="URL",
-    help="Its address behind a proxy or a tunnel.",
+    help="The address that phones open, behind a proxy or a tunnel.",
 )
 @data_option
 def serve(host: str, port: int, https_port: int | None, public_url: str | None, data: Path) -> None:
-    """Serve the referee to this network, and print its link and a QR code."""
+    """Start the app on this network, and print its link and a QR code."""
     data, key = data.expanduser().absolute(), os.environ.get(KEY_VARIABLE, "").strip()
     if https_port is None:
         https_port = port + 1 if port else 0
@@ -61,14 +63,14 @@ def serve(host: str, port: int, https_port: int | None, public_url: str | None, 
         stack.enter_context(Maintenance(household).running())
         local_origin = addresses.origin(bound_host or addresses.home_address(), ports.http)
         if public_url:
-            notes = f"It listens at {local_origin}."
+            notes = f"It's listening at {local_origin}."
         else:
             notes = "" if bound_host else _alternative_links(ports.http, household.keys.household)
             try:
                 ports.https = _serve_https(stack, adapter, host, https_port, data)
-                notes += f"A phone's camera uses https, on port {ports.https}. The Camera button leads there."
+                notes += f"Phone cameras use https, on port {ports.https}. The camera button takes you there."
             except StateConflict as failure:
-                notes += f"There is no https, so a phone's camera cannot follow the game. {failure}"
+                notes += f"There's no https, so a phone's camera can't follow the game. {failure}"
         server = stack.enter_context(http_server.serving(adapter, listener))
         link = join_link(public_url or local_origin, household.keys.household)
         _announce(link, notes, data, is_public=bool(public_url))
@@ -92,7 +94,7 @@ def _announce(link: str, notes: str, data: Path, *, is_public: bool) -> None:
     phone = "any phone" if is_public else "a phone on the same Wi-Fi"
     click.echo(f"Tonk Referee is ready. On {phone}, scan the code or open:\n\n  {link}\n")
     click.echo(notes)
-    click.echo(f"Matches are kept in {data}. Press Ctrl+C to stop.")
+    click.echo(f"Games are saved in {data}. Press Ctrl+C to stop.")
 
 
 def _alternative_links(port: int, key: str) -> str:
@@ -102,7 +104,7 @@ def _alternative_links(port: int, key: str) -> str:
     )
     if not links:
         return ""
-    return f"If a phone cannot open that, turn off any VPN or try another address:\n\n{links}\n"
+    return f"If a phone can't open that, turn off any VPN or try another address:\n\n{links}\n"
 
 
 def _serve_https(stack: ExitStack, app: WsgiAdapter, host: str, port: int, data: Path) -> int:
@@ -114,7 +116,7 @@ def _serve_https(stack: ExitStack, app: WsgiAdapter, host: str, port: int, data:
             attempt.enter_context(http_server.serving(app, listener, pem))
         except OSError as error:
             raise StateConflict(
-                f"Cannot use {data / data_folder.CERTIFICATE_FILE}: {error}. Delete it, and start again."
+                f"Can't use {data / data_folder.CERTIFICATE_FILE}: {error}. Delete it and start again."
             ) from error
         stack.push(attempt.pop_all())
     return int(listener.getsockname()[1])

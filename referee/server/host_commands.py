@@ -35,7 +35,7 @@ _data_option = _env_option(
     "data",
     type=click.Path(path_type=Path, resolve_path=True),
     default=lambda: platformdirs.user_data_path("tonk-referee-host", appauthor=False),
-    help="The folder that holds the households.  [default: your user data folder]",
+    help="The folder that holds every family's data.  [default: your user data folder]",
 )
 
 
@@ -44,13 +44,13 @@ _data_option = _env_option(
 @_env_option("host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @_env_option("port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
 @_env_option(
-    "proxy", default="127.0.0.1", show_default=True, help="The one address whose X-Forwarded-For is believed."
+    "proxy", default="127.0.0.1", show_default=True, help="The only address trusted to set X-Forwarded-For."
 )
 @_data_option
 def host_command(public_url: str, host: str, port: int, proxy: str, data: Path) -> None:
-    """Serve many households, behind a proxy that ends TLS.
+    """Serve many families, behind a proxy that terminates TLS.
 
-    With TONK_REFEREE_INVITE set, starting a household takes that word.
+    If TONK_REFEREE_INVITE is set, a new family needs that word to start.
     """
     with lock_data_folder(data), http_server.listen(host, port, "--port") as listener:
         hosted = Host(data, os.environ.get(INVITE_VARIABLE, "").strip())
@@ -62,28 +62,28 @@ def host_command(public_url: str, host: str, port: int, proxy: str, data: Path) 
         with maintain_host(hosted), http_server.serving(WsgiAdapter(app, proxy), listener) as server:
             address = origin(host, listener.getsockname()[1])
             click.echo(f"Tonk Referee is listening at {address}, for {public_url}.")
-            click.echo(f"Households are kept in {data}. Press Ctrl+C to stop.")
+            click.echo(f"Families are saved in {data}. Press Ctrl+C to stop.")
             http_server.wait_until_interrupted(server)
 
 
 @click.group()
 def households() -> None:
-    """Look after a host's households, with the server running or not."""
+    """Manage the families on a host, whether or not the server is running."""
 
 
 @households.command("list")
 @_data_option
 def list_households(data: Path) -> None:
-    """Print each one's id, size, last change and name."""
+    """Print each family's id, size, last change and name."""
     folders = _open_host(data).folders
     for household_id in folders.ids():
         try:
             click.echo(f"{household_id}  {_describe_folder(folders.path_of(household_id))}")
         except PermissionError:
-            click.echo(f"{household_id}  cannot be read by this user. Check its folder's owner.")
+            click.echo(f"{household_id}  can't be read by this user. Check who owns its folder.")
     for each in folders.deleted():
         click.echo(
-            f"{each.id}  deleted, and kept until {each.kept_until:%Y-%m-%d}  {read_household_name(each.path)}"
+            f"{each.id}  deleted, kept until {each.kept_until:%Y-%m-%d}  {read_household_name(each.path)}"
         )
 
 
@@ -100,7 +100,7 @@ def new_link(household_id: str, public_url: str, data: Path) -> None:
 @click.argument("household_id", metavar="ID")
 @_data_option
 def delete(household_id: str, data: Path) -> None:
-    """Delete one. Only `restore` brings it back."""
+    """Delete a family. Only `restore` brings it back."""
     _open_host(data).folders.delete(household_id, "operator")
     click.echo(f"Deleted. It can be restored for {DAYS_TO_RESTORE} days.")
 
@@ -109,7 +109,7 @@ def delete(household_id: str, data: Path) -> None:
 @click.argument("household_id", metavar="ID")
 @_data_option
 def restore(household_id: str, data: Path) -> None:
-    """Bring back the copy that was deleted last, with its link and its phones."""
+    """Restore the family's most recently deleted copy, with its link and phones."""
     _open_host(data).folders.restore(household_id)
     click.echo("Restored.")
 
@@ -122,5 +122,7 @@ def _describe_folder(path: Path) -> str:
 
 def _open_host(data: Path) -> Host:
     if not (data / "households").is_dir():
-        raise click.ClickException(f"There are no households in {data}. Name their folder with --data.")
+        raise click.ClickException(
+            f"There are no families in {data}. Point --data at the folder that has them."
+        )
     return Host(data)

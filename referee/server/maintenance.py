@@ -21,7 +21,7 @@ def prevent_sleep(platform: str = sys.platform) -> AbstractContextManager[object
 
     # A Windows laptop with Modern Standby sleeps once its display is off, whatever else is requested.
     mode = wakepy.keep.presenting if platform == "win32" else wakepy.keep.running
-    return mode(on_fail=lambda _: _log.warning("This laptop cannot be kept awake: turn sleep off."))
+    return mode(on_fail=lambda _: _log.warning("The app can't keep this laptop awake. Turn off sleep."))
 
 
 class Maintenance:
@@ -90,7 +90,7 @@ def maintain_host(host: Host) -> Iterator[None]:
             try:
                 host.folders.purge()
             except Refusal as failure:
-                _log.warning("Deleted households could not be removed. %s", failure)
+                _log.warning("Deleted families couldn't be removed. %s", failure)
 
     try:
         with _in_background(work):

@@ -44,7 +44,7 @@ class AccessKeys:
     def change(self, key: str) -> None:
         if self._override:
             raise StateConflict(
-                f"The key is set by {KEY_VARIABLE} where the referee runs. Change it there, and restart."
+                f"The key is set by {KEY_VARIABLE} where the app runs. Change it there and restart."
             )
         with data_folder.translate_os_errors(self._path.parent):
             data_folder.write_atomically(self._path, f"{key}\n".encode())

@@ -72,7 +72,7 @@ def _choose_path(temporary: Path) -> Path:
         last, number = next_path, number + 1
     if not last.exists() or _contains_all(temporary, last):
         return last
-    _log.warning("The backup %s holds matches or steps that the database lacks, so it is kept.", last)
+    _log.warning("The backup %s has games or moves that the database doesn't, so it was kept.", last)
     return next_path
 
 

@@ -81,5 +81,5 @@ def translate_os_errors(folder: Path) -> Iterator[None]:
     except OSError as error:
         hint = "Make it a folder you can write to, or choose another with --data"
         if error.errno == errno.ENOSPC:
-            hint = "Free some space"
-        raise StorageFailed(f"Cannot write to the data folder {folder}: {error.strerror}. {hint}.") from error
+            hint = "Free up some space"
+        raise StorageFailed(f"Can't write to the data folder {folder}: {error.strerror}. {hint}.") from error

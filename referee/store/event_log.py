@@ -19,7 +19,7 @@ from referee.store.summary import MatchSummary
 
 _HEADER_COLUMNS = "id, kind, created_at, setup, request_id, digest, note, deleted_at, timer, rematch_of"
 _ENTRY_COLUMNS = "version, kind, at, device, request_id, digest, moves, facts"
-_NO_SUCH_MATCH = "There is no such match."
+_NO_SUCH_MATCH = "That game doesn't exist."
 
 _log = logging.getLogger(__name__)
 
@@ -143,7 +143,7 @@ def _encode_checked(value: object, value_type: Any) -> str:
     except DecodeError as error:
         _log.error("A value is outside what can be stored.", exc_info=error)
         raise StorageFailed(
-            "That was not saved, because the referee could not have read it back. Earlier steps are safe."
+            "That wasn't saved, because the app couldn't have read it back. Everything before it is safe."
         ) from error
     return encoded
 

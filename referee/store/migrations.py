@@ -99,7 +99,7 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
     if version > len(SCRIPTS):
         raise StorageFailed(
             f"{path} was written by a newer Tonk Referee (format {version}; this one reads up to "
-            f"{len(SCRIPTS)}). It has not been touched. Upgrade Tonk Referee to open it."
+            f"{len(SCRIPTS)}). Nothing in it was changed. Upgrade Tonk Referee to open it."
         )
     if version == len(SCRIPTS):
         return

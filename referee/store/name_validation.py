@@ -36,11 +36,11 @@ def clean_name(text: str, field: str = "name") -> str:
     """Validates a newly typed name and returns it normalized for storage."""
     name = unicodedata.normalize("NFC", _SPACES.sub(" ", _STRIPPED.sub("", text)).strip())
     if not _VISIBLE.search(name):
-        raise Invalid(field, "A name needs a letter or a symbol that can be seen.")
+        raise Invalid(field, "A name needs at least one letter or symbol.")
     if _FORBIDDEN.search(name):
-        raise Invalid(field, "That name holds something that cannot be shown. Type it again.")
+        raise Invalid(field, "That name has a character that can't be shown. Type it again.")
     if len(name) > MAX_NAME_LENGTH:
-        raise Invalid(field, f"The name {quoted(name)} is too long: keep it to {MAX_NAME_LENGTH} characters.")
+        raise Invalid(field, f"The name {quoted(name)} is too long. Keep it to {MAX_NAME_LENGTH} characters.")
     return name
 
 

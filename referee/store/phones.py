@@ -49,7 +49,7 @@ class Phones:
             # Checked under the lock, so that a join cannot race with `change_link`.
             role = self._keys.role_of(link_key)
             if role is None:
-                raise Unauthenticated("That link has just been changed. Ask for the new one.")
+                raise Unauthenticated("That link was just changed. Ask for the new one.")
             if phone := _find_by_token(joined, token):
                 if phone.role in ("player", role):
                     return token
@@ -101,6 +101,7 @@ class Phones:
             joined = self._read()
             yield joined
             self._save(joined)
+            self._database.changes.notify()  # A phone that was signed out may be waiting in a poll.
 
     def _save(self, phones: list[Phone]) -> None:
         data_folder.write_atomically(self._path, codec.encode(phones))
@@ -110,7 +111,7 @@ class Phones:
         try:
             phones = codec.decode(self._path.read_bytes(), list[Phone])
         except (msgspec.DecodeError, UnicodeDecodeError):
-            _log.warning("%s is damaged, so every phone must join again.", self._path)
+            _log.warning("%s is damaged, so every phone has to join again.", self._path)
             return []
         return [phone for phone in phones if phone.key_hash == key_hash]
 

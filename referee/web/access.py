@@ -28,7 +28,7 @@ VISITOR_ENDPOINTS = frozenset(
 )
 """On a host, the routes that need no household unless the request names a match."""
 
-DELETED_MESSAGE = "This household has been deleted. If the family did that, its link brings it back."
+DELETED_MESSAGE = "This family was deleted. If one of you deleted it, open the family link to restore it."
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ def refuse_key(message: str) -> NoReturn:
 
 def join_instructions() -> str:
     if site().public_url:
-        return "Open the household's link, or scan the code on a phone that has joined (Menu, Phones)."
-    return "Scan the code on the laptop, or on a phone that has joined (Menu, Phones)."
+        return "Open your family link, or scan the code under Settings, Phones on a phone that has joined."
+    return "Scan the code on the laptop, or under Settings, Phones on a phone that has joined."
 
 
 def requested_match_id() -> str | None:
@@ -97,12 +97,12 @@ def require_same_origin() -> None:
     except ValueError:
         sender = ""
     if not sender or sender not in (request.host, urlsplit(site().public_url or "").netloc):
-        raise Forbidden("That request did not come from the referee's own pages.")
+        raise Forbidden("That request didn't come from the app's own pages.")
 
 
 def _caller_from_key() -> Caller:
     scheme, _, key = request.headers["Authorization"].partition(" ")
-    error_message = "That is not the household key. Send it as “Authorization: Bearer KEY”."
+    error_message = "That isn't the household key. Send it as “Authorization: Bearer KEY”."
     role = authenticate_key(key.strip() if scheme.lower() == "bearer" else "", error_message)
     return Caller("script", role)
 
@@ -119,7 +119,7 @@ def _caller_from_cookie() -> Caller:
     host = site().host
     may_visit = host and request.endpoint in VISITOR_ENDPOINTS and not (household_id or match_id)
     if found is None and not may_visit:
-        message = f"This phone has not joined the household, or was signed out. {join_instructions()}"
+        message = f"This phone is new here, or it was signed out. {join_instructions()}"
         if host and any(host.folders.find_restorable(household_id_of(token)) for token in tokens):
             message = DELETED_MESSAGE
         if tokens:

@@ -50,7 +50,7 @@ def json_body() -> Any:
         try:
             raw = request.get_data().removeprefix(codecs.BOM_UTF8)
         except RequestEntityTooLarge as error:
-            raise TooLarge("A request holds at most 1 MB of JSON.") from error
+            raise TooLarge("A request can have up to 1 MB of JSON.") from error
         if not request.is_json and (raw or request.content_type):
             raise BadMediaType("Send the body as JSON, with “Content-Type: application/json”.")
         try:
@@ -96,7 +96,9 @@ def parse_int(text: str | None) -> int | str | None:
 
 def read_uploaded_photo(hand_sizes: Sequence[int] = ()) -> tuple[card_vision.Reading, dict[str, int]]:
     """Returns the cards in the uploaded photo, and the numeric form fields sent with it."""
-    photo = uploaded_file("photo", card_vision.MAX_PHOTO_BYTES, "A photo is at most 40 MB.")
+    photo = uploaded_file(
+        "photo", card_vision.MAX_PHOTO_BYTES, "That photo is over 40 MB. Send a smaller one."
+    )
     values = {name: parse_int(request.form.get(name)) for name in _PHOTO_FIELDS.fields}
     fields = _PHOTO_FIELDS.load({name: value for name, value in values.items() if value is not None})
     return photo_reader.read(photo, fields.get("expect"), hand_sizes), fields

@@ -10,29 +10,27 @@ RUN = ("Ana spreads 4S 5S 6S", "Ana discards")
 def test_acting_for_anyone_else_asks_now_or_on_their_last_turn():
     table = play(*RUN, "Cy is up", players=FOUR)
     offered = options_for(table, "Ben hits 7S")
-    now, late = enter(table, offered["Now: it is Ben's turn"]), enter(table, offered["On Ben's last turn"])
+    now, late = enter(table, offered["It's Ben's turn now"]), enter(table, offered["On Ben's last turn"])
     assert (now.turn, now.wait("Ben")) == ("Ben", 0)
     assert (late.turn, late.wait("Ana"), late.seat("Ben").count) == ("Cy", 2, 4)
 
 
 def test_a_last_turn_is_not_offered_to_someone_who_has_had_none():
-    assert list(options_for(play(players=FOUR), "Cy spreads 4S 5S 6S")) == ["Now: it is Cy's turn"]
+    assert list(options_for(play(players=FOUR), "Cy spreads 4S 5S 6S")) == ["It's Cy's turn now"]
 
 
 def test_a_refused_drop_can_be_insisted_on_or_called_a_catch():
     table = play(*RUN)
     offered = options_for(table, "Ana drops")
-    assert list(offered) == ["Ana has waited: drop", "Call it a catch for Ben"]
-    assert enter(table, offered["Ana has waited: drop"]).hand.dropper == 0
-    assert (
-        enter(table, offered["Call it a catch for Ben"]).reason == "The table's word: Ben caught Ana's drop."
-    )
+    assert list(offered) == ["Let Ana drop anyway", "Count it as a catch for Ben"]
+    assert enter(table, offered["Let Ana drop anyway"]).hand.dropper == 0
+    assert enter(table, offered["Count it as a catch for Ben"]).reason == "Ben caught Ana's drop."
 
 
 def test_a_drop_after_an_unended_turn_is_offered_one_option():
-    assert list(options_for(play(RUN[0], opening_wait=0), "Ana drops")) == ["A round has gone by since"]
+    assert list(options_for(play(RUN[0], opening_wait=0), "Ana drops")) == ["It's the next round now"]
     assert list(options_for(play(RUN[0], opening_wait=3), "Ana drops")) == [
-        "A round has gone by, and the wait is over"
+        "It's a later round, and the wait is over"
     ]
 
 
@@ -42,7 +40,7 @@ SHOWDOWN = (*RUN[:1], "Ana discards KD", "Ben drops")
 @pytest.mark.parametrize(
     ("before", "line", "label", "holds"),
     [
-        (["Ana draws stock"], "Ana drops", "A round has gone by since", lambda t: t.hand.dropper == 0),
+        (["Ana draws stock"], "Ana drops", "It's the next round now", lambda t: t.hand.dropper == 0),
         (
             ["Ana discards 7H", "Ben draws stock"],
             "Ben spreads 7H 7C 7D",
@@ -98,9 +96,9 @@ def test_a_refusal_has_an_option_that_keeps_what_was_entered(before, line, label
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
-        (["Ana shows QD AC KH"], "Ana holds 2 cards, not 3."),
-        (["Ana shows QD", "Ben shows AD 2D 2H 4H"], "Ana holds 2 cards, not 1. Ben holds 5 cards, not 4."),
-        (["Ana shows 4S"], "Ana holds 2 cards, not 1. 4♠ is in Ana's run."),
+        (["Ana shows QD AC KH"], "Ana has 2 cards, not 3."),
+        (["Ana shows QD", "Ben shows AD 2D 2H 4H"], "Ana has 2 cards, not 1. Ben has 5 cards, not 4."),
+        (["Ana shows 4S"], "Ana has 2 cards, not 1. 4♠ is in Ana's run."),
     ],
 )
 def test_a_refusal_names_all_that_insisting_would_overrule(lines, message):
@@ -113,7 +111,7 @@ def test_an_empty_stock_can_be_shown_out_or_overruled():
     table = play(*turns[:-2], hand_size=7)
     offered = options_for(table, "Ben draws stock")
     assert enter(table, offered["Everyone shows"]).match.phase == "showdown"
-    assert enter(table, offered["There are cards left: draw"]).hand.drawn
+    assert enter(table, offered["There are cards left, so draw"]).hand.drawn
 
 
 def test_nothing_overrules_what_a_spread_is():
@@ -124,7 +122,7 @@ def test_nothing_overrules_what_a_spread_is():
 def test_with_two_players_a_spread_just_after_its_players_turn_asks_now_or_then():
     table = play("Ana discards")
     offered = options_for(table, "Ana spreads 4S 5S 6S")
-    late, now = enter(table, offered["On Ana's last turn"]), enter(table, offered["Now: it is Ana's turn"])
+    late, now = enter(table, offered["On Ana's last turn"]), enter(table, offered["It's Ana's turn now"])
     assert (late.turn, late.wait("Ana"), now.turn, now.wait("Ana")) == ("Ben", 1, "Ana", 0)
     assert tap(table.then("Ben spreads 4S 5S 6S"), "Ana hits 7S").turn == "Ana"
 
@@ -143,7 +141,7 @@ def test_hands_from_a_photo_of_which_one_is_already_in_offer_to_keep_it_or_repla
     table = play("Ana drops", "Cy shows 30", players="Ana Ben Cy", opening_wait=0)
     offered = options_for(table, "Ana shows 9", "Ben shows 20", "Cy shows 8")
     assert {label: enter(table, option).winners for label, option in offered.items()} == {
-        "Keep what is in, and enter the others": ["Ana"],
+        "Keep it and add the others": ["Ana"],
         "Use this for Cy instead": ["Cy"],
     }
 

@@ -57,5 +57,5 @@ def test_taking_back_going_out_keeps_the_move_and_leaves_one_card(before, last):
 
 
 def test_taking_back_going_out_refuses_a_declared_win():
-    with pytest.raises(Refusal, match="Use undo"):
+    with pytest.raises(Refusal, match="Use Undo"):
         take_back_going_out(play().match, play("Ana wins tonk_out").match)

@@ -128,8 +128,8 @@ def test_an_image_of_any_shape_is_read(size):
     ("data", "cause"),
     [
         (b"", "empty"),
-        (b"4S 5S 6S", "not a photo"),
-        (b"%PDF-1.7", "not a photo"),
+        (b"4S 5S 6S", "isn't a photo"),
+        (b"%PDF-1.7", "isn't a photo"),
         (b"\xff\xd8\xff", "damaged"),
     ],
 )

@@ -56,7 +56,7 @@ def test_the_command_line_names_each_merge(api, household, other_laptop):
     other_laptop[1].new_match("Ben Cy")
     arguments = ["import", "-", "--data", str(household.database.folder)]
     output = CliRunner().invoke(main, arguments, input=export_json(other_laptop[0])).output
-    assert "the file's Ben with Ben here. If they are different people, separate them" in output
+    assert "the file's Ben with Ben here. If they're different people, separate them" in output
 
 
 def test_a_namesake_whom_the_file_lists_as_someone_else_is_not_merged(api, household, other_laptop):
@@ -96,10 +96,10 @@ def test_saved_rules_deletions_and_merges_that_are_not_taken_are_named(api, hous
     there.players.merge(there.players.find_by_name("Anna").id, there.players.find_by_name("Ana").id)
     notice = upload(api, export_json(there))["notice"]
     for expected in (
-        "The saved rules here were kept, and not the file's, for: sundays.",
-        "Still deleted here, though not in the file: Ana, Ben",
-        "Still counted here, though deleted in the file: Anna, Cy",
-        "under Deleted matches as in the file: 1.",
+        "Kept your saved rules instead of the file's for: sundays.",
+        "Deleted here, but not in the file: Ana, Ben",
+        "Deleted in the file, but still counted here: Anna, Cy",
+        "That includes 1 deleted game.",
         "Merged in the file, but two players here: Anna and Ana.",
     ):
         assert expected in notice
@@ -107,7 +107,7 @@ def test_saved_rules_deletions_and_merges_that_are_not_taken_are_named(api, hous
 
 def test_an_import_that_makes_no_choice_reports_only_its_counts(api, other_laptop):
     other_laptop[1].new_match("Ana Ben")
-    assert upload(api, export_json(other_laptop[0]))["notice"] == "Added 1 match; 0 already here."
+    assert upload(api, export_json(other_laptop[0]))["notice"] == "Added 1 game."
 
 
 @pytest.fixture
@@ -161,11 +161,11 @@ def fail_after(monkeypatch):
 @pytest.mark.parametrize(
     ("failure", "cause"),
     [
-        ("full disk", "the disk may be full"),
-        ("read-only", "could not be written"),
+        ("full disk", "The disk may be full"),
+        ("read-only", "couldn't save"),
         ("busy at commit", "Another program"),
         ("nearly full disk", "The disk is nearly full"),
-        ("size limit", "This household is full"),
+        ("size limit", "storage is full"),
     ],
 )
 def test_a_hosted_import_that_stops_part_way_reports_exactly_what_it_stored(
@@ -177,7 +177,7 @@ def test_a_hosted_import_that_stops_part_way_reports_exactly_what_it_stored(
     fail_after(household, failure, stored=2)
     answer = upload(family, three_matches)
     assert len(household.matches.page()[0]) == 3
-    for expected in ("stopped part way, with 1 match", cause, "Added 2 matches", "Ben with Ben here"):
+    for expected in ("stopped with 1 game", cause, "Added 2 games", "Ben with Ben here"):
         assert expected in answer["notice"]
     assert len(separate_urls(family, answer["next"])) == 1
 
@@ -187,7 +187,7 @@ def test_an_import_that_fails_at_its_first_match_adds_no_player_either(
 ):
     before = export_json(household)
     fail_after(household, "full disk", stored=0)
-    assert "That was not saved" in upload(api, three_matches)["error"]["message"]
+    assert "the disk is full" in upload(api, three_matches)["error"]["message"]
     assert export_json(household) == before
 
 
@@ -202,4 +202,4 @@ def test_the_command_line_reports_what_an_interrupted_import_stored(household, t
     arguments = ["import", "-", "--data", str(household.database.folder)]
     result = CliRunner().invoke(main, arguments, input=three_matches)
     assert (result.exit_code, len(household.matches.page()[0])) == (1, 1)
-    assert ("Added 1 match;" in result.output, "with 2 matches" in result.output) == (True, True)
+    assert ("Added 1 game." in result.output, "with 2 games" in result.output) == (True, True)

@@ -32,7 +32,7 @@ def test_importing_a_match_finished_elsewhere_adds_its_new_steps_players_and_not
     match, there, their_api = copied_match
     their_api.step(match, {"type": "seat", "order": [0, 1, 2], "add": ["Cy"]}, "Ben wins drop")
     there.matches.set_note(match, "At the cabin")
-    assert "1 brought up to date" in upload(api, export_json(there))["notice"]
+    assert "Updated 1 game" in upload(api, export_json(there))["notice"]
     assert api.state(match) == their_api.state(match)
     assert (compute_standings(household), export_json(household)) == (
         compute_standings(there),
@@ -48,7 +48,7 @@ def test_an_older_copy_brings_only_a_missing_note_and_never_replaces_one(api, ho
     there.matches.set_note(match, "First")
     assert import_json(household, export_json(there)).updated == 1
     there.matches.set_note(match, "Second")
-    assert "The note here was kept" in upload(api, export_json(there))["notice"]
+    assert "Kept your note" in upload(api, export_json(there))["notice"]
     assert (api.state(match)["version"], api.state(match)["note"]) == (3, "First")
 
 
@@ -60,9 +60,9 @@ def test_a_match_that_has_diverged_is_left_alone_and_the_page_can_keep_it_as_one
     their_api.step(match, "deal")
     assert "keep both copies" not in api.page("/data")
     answer = upload(api, export_json(there))
-    assert "Left alone, because the file's copy differs: Ana, Ben" in answer["notice"]
+    assert "Skipped, because the file's copy is different: Ana, Ben" in answer["notice"]
     assert ('name="keep_both"' in api.page(answer["next"]), len(household.matches.page()[0])) == (True, 1)
-    assert "Kept as a copy" in upload(api, export_json(there), keep_both="yes")["notice"]
+    assert "Added as a second copy" in upload(api, export_json(there), keep_both="yes")["notice"]
     assert import_json(household, export_json(there), keep_both=True).unchanged == 1
     their_api.step(match, "Ben wins drop")
     assert import_json(household, export_json(there)).updated == 1
@@ -78,7 +78,7 @@ def test_players_merged_here_are_separated_by_a_match_in_which_they_met(api, hou
         household.players.find_by_name("Benny").id, household.players.find_by_name("Ben").id
     )
     met = their_api.new_match("Ben Benny")
-    assert "as they met in a match: Benny from Ben" in upload(api, export_json(there))["notice"]
+    assert "they played in the same game: Benny from Ben" in upload(api, export_json(there))["notice"]
     assert api.names(met) == ["Ben", "Benny"]
 
 
@@ -135,7 +135,7 @@ def test_an_import_that_the_disk_cuts_short_is_finished_by_importing_again(
 
     with monkeypatch.context() as patch:
         between_batches(patch, fail_writes)
-        with pytest.raises(StorageFailed, match="Importing the same file again adds the rest"):
+        with pytest.raises(StorageFailed, match="Import the same file again to add the rest"):
             import_json(household, three_matches)
     restarted = new_household()
     report = import_json(restarted, three_matches)
@@ -145,7 +145,7 @@ def test_an_import_that_the_disk_cuts_short_is_finished_by_importing_again(
 def test_importing_a_csv_or_no_file_is_answered_in_a_sentence_at_the_field(api, household):
     api.new_match("Ana Ben", "Ana wins drop")
     for answer, sentence in [
-        (upload(api, export_csv(household), "results.csv"), "a spreadsheet cannot be brought back in"),
+        (upload(api, export_csv(household), "results.csv"), "A spreadsheet can't be imported"),
         (upload(api, b"", ""), "Choose an export to import."),
     ]:
         assert sentence in answer["error"]["message"]

@@ -110,17 +110,17 @@ def test_an_export_saved_again_by_an_editor_still_imports(sample_export, new_hou
 
 BAD_FILES = [
     (lambda good: b"", "Choose an export to import"),
-    (lambda good: b"[1]", "not a whole Tonk Referee export"),
-    (lambda good: b"\xff\xd8\xff\xe0 a photo", "not a whole Tonk Referee export"),
+    (lambda good: b"[1]", "isn't a complete Tonk Referee export"),
+    (lambda good: b"\xff\xd8\xff\xe0 a photo", "isn't a complete Tonk Referee export"),
     (lambda good: good.replace(b'"players": [', b'"players": [5,'), "That export is damaged"),
     (lambda good: good.replace(b'"target":5', b'"target":5,"jokers":2'), "the house rule “jokers”"),
-    (lambda good: good.replace(b'"target":5', b'"target":0'), "a house rule has a value"),
+    (lambda good: good.replace(b'"target":5', b'"target":0'), "a house rule has an impossible value"),
     (lambda good: good.replace(b'"fact":"dealt"', b'"fact":"dealt","stake":1'), "called “stake”"),
     (lambda good: good.replace(b'"matches":', b'"debts":[],"matches":'), "called “debts”"),
     (lambda good: good.replace(b'"name":"Ana"', b'"name":"Ana","owes":1', 1), "called “owes”"),
     (lambda good: good.replace(b'"name":"Ana"', b'"name":""'), "a player's name is empty"),
-    (lambda good: good[:-20], "not a whole Tonk Referee export"),
-    (lambda good: b'{"matches": []}', "not a whole Tonk Referee export"),
+    (lambda good: good[:-20], "isn't a complete Tonk Referee export"),
+    (lambda good: b'{"matches": []}', "isn't a complete Tonk Referee export"),
     (
         lambda good: good.replace(b'"format_version": ', b'"format_version": 9'),
         "from a newer Tonk Referee",
@@ -153,7 +153,7 @@ def test_a_bad_file_is_refused_with_a_reason_and_changes_nothing(sample_export, 
 def test_an_export_of_over_a_megabyte_can_be_uploaded(sample_export, api):
     padded = sample_export + b" " * 1_100_000
     response = api.http.post("/data/import", data={"file": (BytesIO(padded), "export.json")})
-    assert response.json["notice"] == "Added 0 matches; 1 already here."
+    assert response.json["notice"] == "No new games. 1 was already here."
 
 
 def json_locations(value):

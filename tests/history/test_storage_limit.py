@@ -64,7 +64,7 @@ def test_an_import_that_would_leave_no_room_to_play_changes_nothing(
 
 def test_an_import_that_fits_is_stored(family, api, household):
     add_long_match(api)
-    assert upload(family, export_json(household)).json["notice"] == "Added 1 match; 0 already here."
+    assert upload(family, export_json(household)).json["notice"] == "Added 1 game."
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_any_number_of_phones_can_join_a_full_household(full_family):
 
 def test_a_full_household_can_import_what_it_already_holds(full_family):
     content = full_family.http.get("/data/export.json").data
-    assert upload(full_family, content).json["notice"].startswith("Added 0 matches")
+    assert upload(full_family, content).json["notice"].startswith("No new games")
 
 
 def test_a_full_household_makes_room_by_deleting_and_erasing(full_family, host):

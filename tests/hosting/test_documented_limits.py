@@ -10,7 +10,7 @@ from card_vision import image_decoder
 from referee.history import importer
 from referee.hosting import limits
 from referee.matches import photo_reader
-from referee.server import connections, http_server, wsgi_adapter
+from referee.server import connections, http_server, long_polls, wsgi_adapter
 from referee.store import phones
 from referee.web.pages import camera
 
@@ -52,43 +52,47 @@ def size(byte_count, unit=1_000_000, name="MB"):
 def actual_rows():
     address, phone_count, uploads = "Address, or IPv6 /64", phones.MAX_PHONES_PER_ROLE, limits.UPLOADS_AT_ONCE
     return {
-        (address, "New households, wrong invites included"): rate(limits.NEW_HOUSEHOLD_RATE),
+        (address, "New families, wrong invites included"): rate(limits.NEW_HOUSEHOLD_RATE),
         (address, "Wrong keys"): f"{rate(limits.WRONG_KEY_RATE)}. A right key is never held up",
         (
             address,
             "A visitor's pages",
         ): f"{rate(limits.VISITOR_RATE)}. A visitor stores nothing and sends no photo",
-        ("Household", "Stored"): f"{size(limits.MAX_STORED_BYTES)}, besides its backups",
-        ("Household", "Phones"): (
+        ("Family", "Stored"): f"{size(limits.MAX_STORED_BYTES)}, besides its backups",
+        ("Family", "Phones"): (
             f"{phone_count} that play and {phone_count} that watch. One more signs out the first of its kind"
         ),
-        ("Household", "Requests"): at_once(limits.REQUESTS_AT_ONCE),
-        ("Household", "Photos"): f"{rate(limits.PHOTO_RATE)}, {at_once(limits.PHOTOS_AT_ONCE)}",
-        ("Household", "Camera frames"): (
+        ("Family", "Requests"): at_once(limits.REQUESTS_AT_ONCE),
+        ("Family", "Waiting polls"): (
+            f"{long_polls.MAX_HELD_POLLS} at once, for up to {long_polls.MAX_WAIT_SECONDS} seconds each. "
+            "One more is answered without waiting"
+        ),
+        ("Family", "Photos"): f"{rate(limits.PHOTO_RATE)}, {at_once(limits.PHOTOS_AT_ONCE)}",
+        ("Family", "Camera frames"): (
             f"{rate(limits.FRAME_RATE)}, of {size(camera.MAX_FRAME_BYTES)} "
             f"and {image_decoder.MAX_FRAME_MEGAPIXELS} megapixels each"
         ),
-        ("Household", "Imports and exports"): (
+        ("Family", "Imports and exports"): (
             f"{rate(limits.TRANSFER_RATE)}, {at_once(limits.TRANSFERS_AT_ONCE)}. "
             f"An import is at most {size(limits.MAX_IMPORT_BYTES)}, "
             f"and may fill {importer.MAX_SHARE_OF_LIMIT * 100:g}% of the storage"
         ),
-        ("Server", "Households"): f"{limits.MAX_HOUSEHOLDS:,} stored, and {limits.MAX_OPEN_HOUSEHOLDS} open",
-        ("Server", "Deleted households"): f"Kept for {limits.DAYS_TO_RESTORE} days",
+        ("Server", "Families"): f"{limits.MAX_HOUSEHOLDS:,} stored, and {limits.MAX_OPEN_HOUSEHOLDS} open",
+        ("Server", "Deleted families"): f"Kept for {limits.DAYS_TO_RESTORE} days",
         ("Server", "Disk"): (
             f"With under {size(limits.MIN_FREE_DISK_BYTES)} free, nothing is started or imported"
         ),
         ("Server", "Photos"): (
             f"One is read at a time, and {photo_reader.MAX_PHOTOS_WAITING - 1} more may wait"
         ),
-        ("Server", "Cameras"): f"{limits.MAX_CAMERAS} at once; another waits for a place",
+        ("Server", "Cameras"): f"{limits.MAX_CAMERAS} at once; any others wait",
         ("Server", "Connections"): (
             f"{http_server.MAX_CONNECTIONS:,}, and then the longest idle is closed; "
             f"so is one that is idle or stalled for {connections.IDLE_SECONDS} seconds"
         ),
         ("Server", f"Uploads over {size(wsgi_adapter.CHUNK_BYTES, KIB, 'KiB')}"): (
             f"{wsgi_adapter.MAX_UPLOADS} at once, {wsgi_adapter.MAX_UPLOADS_PER_ADDRESS} from one address "
-            f"and {uploads.max_per_household} for a household{whole_server(uploads)}. "
+            f"and {uploads.max_per_household} for a family{whole_server(uploads)}. "
             f"They share {size(wsgi_adapter.SHARED_UPLOAD_BYTES, MIB, 'MiB')} "
             f"beyond the first {size(wsgi_adapter.RESERVED_UPLOAD_BYTES, MIB, 'MiB')} of each"
         ),

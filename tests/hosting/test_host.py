@@ -66,7 +66,7 @@ def test_a_phone_at_the_table_of_a_deleted_household_is_told_so(new_family):
     family = new_family("The Does")
     match, phone = family.new_match(), family.phone()
     family.http.post("/household/delete", data={"name": "The Does"})
-    assert "This household has been deleted" in phone.http.get(f"/matches/{match}").text
+    assert "This family was deleted" in phone.http.get(f"/matches/{match}").text
 
 
 def test_a_family_deletes_its_household_and_its_link_brings_it_back_for_thirty_days(new_family, host, clock):

@@ -54,7 +54,7 @@ def test_wrong_keys_are_limited_by_address_and_a_right_one_still_works(new_famil
     family = new_family()
     guesser = Client(family.app, "wrong")
     assert {guesser.get("/matches").status_code for _ in range(limits.WRONG_KEY_RATE.times)} == {401}
-    assert_too_many(guesser.http.get("/join?key=guess"), "wrong keys")
+    assert_too_many(guesser.http.get("/join?key=guess"), "wrong links")
     assert family.get("/matches").status_code == 200
 
 
@@ -78,13 +78,13 @@ def test_costly_work_is_limited_by_household_and_taps_go_on(new_family, host, ra
 
 def test_a_visitor_is_limited_by_address(visitor, host):
     use_up(host, limits.VISITOR_RATE, "127.0.0.1")
-    assert_too_many(visitor.http.post("/dispute/count"), "requests from a visitor")
+    assert_too_many(visitor.http.post("/dispute/count"), "page loads")
 
 
 def test_one_household_cannot_take_all_the_threads_or_start_a_second_import(new_family, host):
     family, other = new_family(), new_family()
     with host.rate_limiter.hold_slot(limits.TRANSFERS_AT_ONCE, id_of(family)):
-        assert_too_many(family.http.post("/data/import"), "under way")
+        assert_too_many(family.http.post("/data/import"), "going at once")
         assert status_and_code(other.http.post("/data/import")) == (503, "busy")
     held = [
         host.rate_limiter.hold_slot(limits.REQUESTS_AT_ONCE, id_of(family))
@@ -92,7 +92,7 @@ def test_one_household_cannot_take_all_the_threads_or_start_a_second_import(new_
     ]
     for each in held:
         each.__enter__()
-    assert_too_many(family.get("/matches"), "under way")
+    assert_too_many(family.get("/matches"), "going at once")
     assert (other.get("/matches").status_code, other.http.get("/data/export.json").status_code) == (200, 200)
 
 
@@ -113,7 +113,7 @@ def test_too_large_an_import_is_refused(new_family, monkeypatch):
 
 @pytest.mark.parametrize(
     ("limit", "value", "words"),
-    [("MAX_HOUSEHOLDS", 1, "is full"), ("MIN_FREE_DISK_BYTES", 2**62, "short of disk")],
+    [("MAX_HOUSEHOLDS", 1, "is full"), ("MIN_FREE_DISK_BYTES", 2**62, "low on disk space")],
 )
 def test_a_full_server_starts_no_household_and_those_on_it_play_on(
     new_family, visitor, monkeypatch, limit, value, words

@@ -89,7 +89,9 @@ def test_an_undone_showdown_is_not_offered_again(camera):
 def test_a_hand_scored_by_an_answer_is_logged_as_the_answering_phones_step(camera):
     camera.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "QH").clears().discards(0, "3C")
     question = camera.status.question
-    camera.cameras.answer(camera.id, question.id, question.answers.index("Ben went out"), "phone")
+    camera.cameras.answer(
+        camera.id, question.id, question.answers.index("Ben discarded the last card"), "phone"
+    )
     devices = [entry.device for entry in camera.match_service.entries(camera.id)]
     assert (camera.now.winners, camera.status.question, devices[-2:]) == (
         ["Ben"],
@@ -100,9 +102,9 @@ def test_a_hand_scored_by_an_answer_is_logged_as_the_answering_phones_step(camer
 
 def test_the_status_shows_a_foul_and_an_aiming_hint(camera):
     camera.table.draws(0).lays(0, "4S 5S 7S", lies_for=2)
-    assert camera.status.foul.message.endswith("Those cards are not a spread.")
+    assert camera.status.foul.message.endswith("Those cards aren't a spread.")
     camera.table.views.append(TableSnapshot(camera.table.now, hint=CameraHint.TOO_DARK))
-    assert camera.status.hint == "It is too dark to read the cards. Turn on a light."
+    assert camera.status.hint == "It's too dark to read the cards. Turn on a light."
 
 
 def test_a_tap_is_entered_while_a_frame_is_read_and_a_second_frame_is_dropped(camera):
@@ -190,7 +192,7 @@ def test_an_invalid_frame_is_refused_and_no_frame_reaches_the_disk(household, cl
     match_id = household.match_service.start(["Ana", "Ben"], HouseRules.of(), None, PHONE)[0].id
     cameras = CameraSessions(household.match_service, clock)
     token = cameras.start(match_id)
-    with pytest.raises(BadPhoto, match="not a photo"):
+    with pytest.raises(BadPhoto, match="isn't a photo"):
         cameras.frame(token, b"GIF89a")
     for _, image in takewhile(lambda frame: frame[0] < 3, read_frames(SAMPLE_VIDEO)):
         clock.advance(seconds=0.2)

@@ -38,7 +38,7 @@ class Game:
 
     def rejects_as_duplicate(self, *lines, versions_behind=0):
         before = self.table.version
-        with pytest.raises(TapRejected, match="The camera already entered that") as caught:
+        with pytest.raises(TapRejected, match="The camera saw it") as caught:
             self.taps(*lines, versions_behind=versions_behind)
         assert (self.table.version, caught.value.refusal) == (before, None)
         return caught.value.prompt
@@ -54,7 +54,10 @@ def test_end_turn_just_after_the_camera_saw_the_discard_ends_one_turn(household,
     game = Game(household, players).camera_enters("deal", "Ana discards KD")
     clock.advance(seconds=1.6)
     prompt = game.rejects_as_duplicate("Ben discards")
-    assert prompt.message.endswith("Ana discarded K♦. Has Ben played since?")
+    assert (prompt.title, prompt.message) == (
+        "Has Ben played already?",
+        "The camera saw it. Ana discarded K♦.",
+    )
     game.taps(tap=prompt.options[0].tap)
     assert game.now.hand.turns_passed == 2
 

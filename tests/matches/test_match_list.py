@@ -29,7 +29,7 @@ def test_a_deleted_match_is_hidden_everywhere_until_it_is_restored(api, househol
 
 
 def test_a_note_that_is_too_long_is_refused_whole(api, household):
-    with pytest.raises(Refusal, match="at most 500 characters, and this has 501"):
+    with pytest.raises(Refusal, match=r"up to 500 characters\. This one has 501"):
         household.matches.set_note(api.new_match(), "x" * 501)
 
 

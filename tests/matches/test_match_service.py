@@ -64,14 +64,14 @@ def test_a_full_match_can_always_be_ended_and_then_exported(api, household, new_
 def test_a_step_that_could_not_be_read_back_is_never_committed(household, new_household, monkeypatch):
     monkeypatch.setattr(Setting, "allows", lambda *_: True)
     table, _ = household.match_service.start(["Ana", "Ben"], HouseRules.of(opening_wait=1000), None, PHONE)
-    with pytest.raises(StorageFailed, match="That was not saved"):
+    with pytest.raises(StorageFailed, match="That wasn't saved"):
         household.match_service.step(table.id, RequestedStep([Deal()]), PHONE)
     assert new_household().match_service.table(table.id).version == 0
     assert import_json(new_household("copy"), export_json(household)).added == 1
 
 
 def test_a_start_that_could_not_be_read_back_is_never_committed(household):
-    with pytest.raises(StorageFailed, match="That was not saved"):
+    with pytest.raises(StorageFailed, match="That wasn't saved"):
         household.match_service.start(
             ["Ana", "Ben"], HouseRules.of(), None, Submission("phone", request_id="x" * 999)
         )

@@ -4,7 +4,9 @@ def change_seats(api, match, *names, answers=()):
     )
     for label in answers:
         tap = next(
-            option["tap"] for option in answer.json["error"]["objection"]["ways"] if option["label"] == label
+            option["tap"]
+            for option in answer.json["error"]["objection"]["options"]
+            if option["label"] == label
         )
         answer = api.http.post(f"/matches/{match}/moves", json=tap)
     assert answer.status_code == 200, answer.text

@@ -8,16 +8,16 @@ ACE_HIGH = HouseRules.of(ace_high=True)
 @pytest.mark.parametrize(
     ("cards", "kind", "why"),
     [
-        ("7C 7D 7H", "set", "7♣ 7♦ 7♥ is a set: all of one rank."),
-        ("7C 7D 7H 7S", "set", "all of one rank"),
-        ("6S 4S 5S", "run", "4♠ 5♠ 6♠ is a run: in sequence in one suit."),
+        ("7C 7D 7H", "set", "7♣ 7♦ 7♥ is a set: all the same rank."),
+        ("7C 7D 7H 7S", "set", "all the same rank"),
+        ("6S 4S 5S", "run", "4♠ 5♠ 6♠ is a run: in order, in one suit."),
         ("AH 2H 3H", "run", "A♥ 2♥ 3♥"),
         ("7C 7D", None, "at least three cards"),
         ("4S 5H 6S", None, "all one suit"),
         ("10C JD QH", None, "all one rank"),
-        ("4S 5S 7S", None, "no gaps"),
-        ("QH KH AH", None, "the ace is low"),
-        ("KH AH 2H", None, "round the corner"),
+        ("4S 5S 7S", None, "can't have gaps"),
+        ("QH KH AH", None, "Aces are low"),
+        ("KH AH 2H", None, "can't wrap around"),
     ],
 )
 def test_a_spread_is_judged_with_its_reason(cards, kind, why):
@@ -30,7 +30,7 @@ def test_a_high_ace_follows_the_king_but_never_joins_it_to_the_two():
     assert check_spread("AH QH KH", rules=ACE_HIGH).reason.startswith("Q♥ K♥ A♥ is a run")
     assert "house rule" in check_hit("JH QH KH", "AH", rules=ACE_HIGH).reason
     assert "house rule" not in check_spread("AH 2H 3H", rules=ACE_HIGH).reason
-    assert "round the corner" in check_spread("KH AH 2H", rules=ACE_HIGH).reason
+    assert "can't wrap around" in check_spread("KH AH 2H", rules=ACE_HIGH).reason
     assert not check_hit("QH KH AH", "2H", rules=ACE_HIGH).valid
 
 
@@ -43,9 +43,9 @@ def test_a_run_of_all_thirteen_lists_its_ace_first():
     ("spread", "card", "valid", "reason"),
     [
         ("4S 5S 6S", "3S", True, "3♠ fits: 3♠ 4♠ 5♠ 6♠ is still a run."),
-        ("4S 5S 6S", "8S", False, "8♠ does not fit 4♠ 5♠ 6♠. Only 3♠ or 7♠ does."),
-        ("7C 7D 7H 7S", "8S", False, "8♠ does not fit 7♣ 7♦ 7♥ 7♠. It is complete."),
-        ("4S 5S", "6S", False, "4♠ 5♠ is not a spread: a spread needs at least three cards."),
+        ("4S 5S 6S", "8S", False, "You can't hit 4♠ 5♠ 6♠ with 8♠. Only 3♠ or 7♠ fits."),
+        ("7C 7D 7H 7S", "8S", False, "You can't hit 7♣ 7♦ 7♥ 7♠ with 8♠. That spread is full."),
+        ("4S 5S", "6S", False, "You can't spread 4♠ 5♠. A spread needs at least three cards."),
     ],
 )
 def test_a_hit_is_judged_with_its_reason(spread, card, valid, reason):
@@ -102,20 +102,17 @@ def test_a_wait_is_worked_out_from_turns_and_hits(turn, hits, spreads, settings,
 
 def test_a_wait_names_its_causes_and_the_first_turn_to_drop_on():
     assert check_wait(2, [1, 1]).reason == (
-        "With the opening wait of 2 turns and being hit twice, the first drop is on turn 5: 3 more turns."
+        "Wait 3 more turns. With a wait of 2 turns at the start and 2 hits, you can drop on turn 5."
     )
-    assert check_wait(3).reason == "Even with the opening wait of 2 turns, no wait is left on turn 3."
-    assert (
-        check_wait(2, [1], rules=HouseRules.of("playmore")).reason
-        == "Nothing makes this player wait on turn 2."
-    )
+    assert check_wait(3).reason == "Even with a wait of 2 turns at the start, the wait is over by turn 3."
+    assert check_wait(2, [1], rules=HouseRules.of("playmore")).reason == "There's no wait on turn 2."
 
 
 def test_a_drop_is_ruled_on_by_name():
     ruling = check_drop(["AC 4D", 12, ["2h", "3s"]], 0, names=["Ana", "Ben", "Cy"])
     assert (ruling.ending, ruling.winners, ruling.totals) == ("caught", (2,), (5, 12, 5))
     assert ruling.shown == (("AC", "4D"), None, ("2H", "3S"))
-    assert ruling.reason == "Ana dropped with 5, but Cy had 5 too: a tie is caught."
+    assert ruling.reason == "Ana dropped with 5. Cy has 5 too, and a tie is caught."
     assert (ruling.hand, ruling.dropper, ruling.declared, ruling.house) == (1, 0, False, False)
     assert check_drop([1, 80], 0).reason.startswith("Player 1 dropped")
 
@@ -124,7 +121,7 @@ def test_a_drop_is_ruled_on_by_name():
     ("ask", "message"),
     [
         (lambda: check_hand(""), "cards: give at least one card"),
-        (lambda: check_hit("4S 5S 6S", "5S"), "5♠ is there twice"),
+        (lambda: check_hit("4S 5S 6S 7S", "5S"), "5♠ is already in that spread"),
         (lambda: check_wait(0), "turn: a turn is a whole number, counted from 1"),
         (lambda: check_wait(3, [3]), "hits: each must be a whole number from 0 to 2"),
         (lambda: check_wait(3, spreads=[-1]), "spreads: each must be"),
@@ -134,7 +131,7 @@ def test_a_drop_is_ruled_on_by_name():
         (lambda: check_drop([5, 91], 0), "a total is a whole number from 1 to 90"),
         (lambda: check_drop([0, 5], 0), "a total is a whole number from 1 to 90"),
         (lambda: check_drop([True, 5], 0), "a total is a whole number from 1 to 90"),
-        (lambda: check_drop(["AC", "AC 2C"], 0), "A♣ is there twice"),
+        (lambda: check_drop(["AC", "AC 2C"], 0), "A♣ is listed twice"),
         (lambda: check_drop([5, 6], 0, names=["Ana"]), "one name for each hand"),
     ],
 )
@@ -146,8 +143,8 @@ def test_bad_input_to_a_check_is_refused_with_its_cause(ask, message):
 def test_a_ruling_has_its_points_and_a_wait_names_a_spread_as_its_cause():
     assert check_drop([6, 5], 0, rules=HouseRules.of(catch_points=2)).points == 2
     waits = HouseRules.of("playmore", spread_wait=1)
-    assert check_wait(2, spreads=[1], rules=waits).reason.startswith("With the wait after spreading,")
-    assert check_wait(2, rules=waits).reason.startswith("Nothing makes")
+    assert check_wait(2, spreads=[1], rules=waits).reason.startswith("Wait 1 more turn. With the wait after")
+    assert check_wait(2, rules=waits).reason.startswith("There's no wait")
 
 
 @pytest.mark.parametrize(
@@ -179,9 +176,9 @@ def test_a_value_of_the_wrong_kind_is_a_refusal(ask):
 @pytest.mark.parametrize(
     ("cards", "reason"),
     [
-        ("AS 2S 4S KS", "a run has no gaps"),
-        ("QS KS AS 2S", "never goes round the corner"),
-        ("JS KS AS", "no gaps"),
+        ("AS 2S 4S KS", "can't have gaps"),
+        ("QS KS AS 2S", "can't wrap around"),
+        ("JS KS AS", "can't have gaps"),
     ],
 )
 def test_wrapping_past_the_king_is_the_reason_only_when_a_run_has_no_gap(cards, reason):

@@ -52,7 +52,7 @@ def test_matches_move_between_folders_that_are_in_use(tmp_path, api, household, 
     old, new = household.database.folder, there.database.folder
     with lock_data_folder(old), lock_data_folder(new):
         assert run("export", tmp_path / "all.json", "--data", old).exit_code == 0
-        assert "Added 1 match;" in run("import", tmp_path / "all.json", "--data", new).stdout
+        assert "Added 1 game." in run("import", tmp_path / "all.json", "--data", new).stdout
         assert new_client(there).state(match) == api.state(match)
         assert '"Zoë"' in run("export", "--csv", "--data", new).stdout
 
@@ -62,12 +62,12 @@ def test_a_failed_export_or_import_names_its_cause(tmp_path, household):
     data = household.database.folder
     for arguments, cause in [
         (("export", "--data", tmp_path / "typo"), "There are no matches in"),
-        (("export", tmp_path / "no" / "such.json", "--data", data), "Cannot write"),
+        (("export", tmp_path / "no" / "such.json", "--data", data), "Can't write"),
         (("export", household.database.path, "--data", data), "inside the data folder"),
         (("import", tmp_path / "list.txt", "--data", data), "Nothing was imported"),
         (
             ("serve", "--host", "127.0.0.1", "--data", tmp_path / "list.txt"),
-            "Cannot write to the data folder",
+            "Can't write to the data folder",
         ),
     ]:
         result = run(*arguments)
@@ -84,5 +84,8 @@ def test_a_match_that_has_diverged_is_kept_as_a_copy_by_the_flag_that_the_import
     new_client(there).step(match, "Ben wins drop")
     run("export", file, "--data", there.database.folder)
     assert "again with --keep-both" in run("import", file, "--data", household.database.folder).stdout
-    assert "Kept as a copy" in run("import", file, "--keep-both", "--data", household.database.folder).stdout
+    assert (
+        "Added as a second copy"
+        in run("import", file, "--keep-both", "--data", household.database.folder).stdout
+    )
     assert {each.summary.points for each in household.matches.page()[0]} == {(1, 0), (0, 1)}

@@ -29,7 +29,7 @@ def test_the_sample_video_is_followed_to_its_ruling():
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(None, "Cannot open"), (b"", "is empty"), (b"Dear Ana,\n" * 200, "is not a video")],
+    [(None, "Can't open"), (b"", "is empty"), (b"Dear Ana,\n" * 200, "isn't a video")],
     ids=["missing", "empty", "a letter"],
 )
 def test_a_file_that_is_not_a_video_gets_a_clear_error(tmp_path, content, message):
@@ -42,7 +42,7 @@ def test_a_file_that_is_not_a_video_gets_a_clear_error(tmp_path, content, messag
 
 def test_a_photo_is_refused():
     result = follow(SAMPLE_VIDEO.parents[1] / "photos" / "hand-high.jpg", "--players", 2)
-    assert (result.exit_code, "is not a video" in result.output) == (1, True)
+    assert (result.exit_code, "isn't a video" in result.output) == (1, True)
 
 
 def test_a_video_of_an_empty_table_says_that_no_hand_was_seen(tmp_path):

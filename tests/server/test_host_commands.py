@@ -48,7 +48,7 @@ def test_the_operator_lists_deletes_and_restores_while_the_server_runs(server):
     assert f"{household}  deleted, and kept until" in operator(server, "list").output
     operator(server, "restore", household)
     assert server.step(match, "deal")["version"] == 1
-    assert "There is no household “../x”." in operator(server, "delete", "../x").output
+    assert "There's no family “../x”." in operator(server, "delete", "../x").output
 
 
 def test_a_new_link_revokes_the_old_one_and_signs_out_the_phones(server):

@@ -67,4 +67,4 @@ def test_the_list_names_a_folder_with_the_wrong_owner(command, data, household):
     listed = run_steps(
         command, data, household.database.folder, "chown|households new-link", "households list"
     )
-    assert "smiths  cannot be read by this user" in listed
+    assert "smiths  can't be read by this user" in listed

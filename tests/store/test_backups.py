@@ -49,7 +49,7 @@ def test_a_database_that_lacks_a_backups_matches_neither_replaces_it_nor_rotates
     for _ in range(2):
         fresh.database.back_up(today, refresh=True)
     assert list(map(versions_in, backups.list_daily(folder))) == [{old: 0}, {new: 0}]
-    assert "holds matches or steps that the database lacks" in caplog.text
+    assert "has games or moves that the database doesn't" in caplog.text
     for day in range(1, 10):
         fresh.database.back_up(today + timedelta(days=day))
     assert list(map(versions_in, backups.list_daily(folder))) == [{old: 0}] + [{new: 0}] * 7

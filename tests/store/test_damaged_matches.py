@@ -62,13 +62,13 @@ def test_a_damaged_match_does_not_block_startup_lists_standings_or_exports(
     assert "without-damaged-matches" in download.headers["Content-Disposition"]
     assert json.loads(download.data)["left_out"] == [damaged]
     report = import_json(new_household("copy"), download.data)
-    assert (report.added, "lacks 1 match" in report.describe("")) == (1, True)
+    assert (report.added, "is missing 1 game" in report.describe("")) == (1, True)
 
     rows = csv.DictReader(io.StringIO(api.http.get("/data/results.csv").data.decode("utf-8-sig")))
     assert [row["player"] or row["reason"] for row in rows] == [
         "Ana",
         "Ben",
-        "This match is damaged, so its hands are left out.",
+        "This game is damaged, so its hands are left out.",
     ]
     assert api.step(intact, "deal")["version"] == 2
 

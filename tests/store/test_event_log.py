@@ -9,7 +9,7 @@ def test_an_entry_that_could_not_be_read_back_is_not_stored(api, household, cloc
     match = api.new_match()
     entry = LogEntry(1, "undo", clock(), device="x" * (MAX_REQUEST_ID_LENGTH + 1))
     with (
-        pytest.raises(StorageFailed, match="could not have read it back"),
+        pytest.raises(StorageFailed, match="couldn't have read it back"),
         household.database.transaction() as db,
     ):
         event_log.append(db, match, [entry], clock())

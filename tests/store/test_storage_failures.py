@@ -118,7 +118,7 @@ def unprivileged_folder():
 @posix_only
 def test_a_read_only_folder_is_named_at_the_start_and_in_mid_match(unprivileged_folder):
     unprivileged_folder.chmod(0o500)
-    with pytest.raises(StorageFailed, match=r"Cannot write to the data folder .* choose another with --data"):
+    with pytest.raises(StorageFailed, match=r"Can't write to the data folder .* choose another with --data"):
         Database(unprivileged_folder)
     unprivileged_folder.chmod(0o700)
     with closing(Household(unprivileged_folder)) as household:

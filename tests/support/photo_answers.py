@@ -53,7 +53,7 @@ def _truths(text, true):
     if text.startswith("Was any"):
         hit = [card for card in cards if card in hits]
         if not hit:
-            return ["No, they were laid together"]
+            return ["No, they went down together"]
         return [f"Yes: {' '.join(card.label for card in hit)}", f"Yes: {max(hit, key=hits.get).label}"]
     laid = (
         at for at, move in enumerate(hand.moves) if isinstance(move, LaySpread) and {*move.cards} <= {*cards}
@@ -63,5 +63,5 @@ def _truths(text, true):
     if text.startswith("Who"):
         return [true.name(player)]
     ago = sum(isinstance(move, Discard) and move.player == player for move in hand.moves[at:])
-    exact = {0: "Just now, in this turn", 1: "On their last turn"}.get(ago, f"{ago} of their turns ago")
+    exact = {0: "Just now, on this turn", 1: "On their last turn"}.get(ago, f"{ago} of their turns ago")
     return [exact, "Earlier than that"]

@@ -48,7 +48,7 @@ def png_of(width, height):
         ([{"type": "pass_to", "player": 0}] * 101, 422, "moves: takes from 1 to 100"),
         ([{}] * 200_000, 422, "moves: takes from 1 to 100"),
         ([{"type": "rewrite", "moves": [{"type": "deal"}] * 1001}], 422, "to 1,000"),
-        ([{"type": "spread", "player": 0, "cards": "AS " * 300_000}], 422, "far too long"),
+        ([{"type": "spread", "player": 0, "cards": "AS " * 300_000}], 422, "too long to be a list"),
         (["x" * 2_000_000], 413, "1 MB of JSON"),
     ],
     ids=["moves", "very many moves", "rewrite", "cards", "json"],

@@ -64,8 +64,8 @@ def find_ambiguity(
             return _ask_between(action, ours, theirs, match)
     for observation_id, interpretation in own.items():
         if interpretation.is_partial_spread and observation_id == (asked or observation_id):
-            text = "Only two cards of a spread can be read. Show every corner, or tap it in."
-            return Ambiguity(observation_id, text, (("It is no spread", UserAnswer(None)),))
+            text = "The camera can only read two cards of a spread. Show every corner, or tap it in."
+            return Ambiguity(observation_id, text, (("It's not a spread", UserAnswer(None)),))
     return None
 
 
@@ -79,25 +79,25 @@ def ask_who_won(match: Match, best: Hypothesis) -> Ambiguity:
     for player in players:
         name = match.name(player)
         if hand.dropper == player:
-            answers.append((f"{name}, by the drop", DeclareResult("drop", (player,), player)))
+            answers.append((f"{name} dropped and won", DeclareResult("drop", (player,), player)))
         elif hand.dropper is not None:
-            answers.append((f"{name}, by a catch", DeclareResult("caught", (player,), hand.dropper)))
+            answers.append((f"{name} caught the drop", DeclareResult("caught", (player,), hand.dropper)))
         else:
             laid_last = last is not None and last.player == player and not isinstance(last, Discard)
-            answers.append((f"{name} went out", DeclareResult("last_card", (player,))))
+            answers.append((f"{name} discarded the last card", DeclareResult("last_card", (player,))))
             if laid_last:
                 answers.append((f"{name} tonked out", DeclareResult("tonk_out", (player,))))
     if hand.turn is not None and ends_the_hand(match, StockOut(hand.turn)):
         place = 0 if stock_may_be_out(best) else len(answers)
-        answers.insert(place, ("The stock ran out", StockOut(hand.turn)))
-    answers += [("Nobody", DeclareResult("redeal", ())), ("It is still going", None)]
-    text = "The cards were gathered up before the hand was seen to end. Who won it?"
+        answers.insert(place, ("The deck ran out", StockOut(hand.turn)))
+    answers += [("Nobody", DeclareResult("redeal", ())), ("We're still playing", None)]
+    text = "The cards were picked up, but the camera didn't see the hand end. Who won?"
     return Ambiguity(None, text, tuple(answers))
 
 
 def ask_about_undone(undone: ExplainedObservation, match: Match) -> Ambiguity:
     """Asks about a play that was undone but is still on the table."""
-    text = f"Who {_describe_play(undone.moves, match)}? That was undone, but it still lies on the table."
+    text = f"Who {_describe_play(undone.moves, match)}? That was undone, but it's still on the table."
     return Ambiguity(undone.observation_id, text, _player_answers(match, undone.player))
 
 
@@ -139,7 +139,7 @@ def _describe_play(moves: Sequence[HandMove], match: Match) -> str:
     named = labels(sorted_cards(card for move in played for card in cards_in_move(move) if card in entered))
     if isinstance(played[0], Hit):
         return f"hit {named or 'a spread just now'}"
-    return f"laid {named or 'that spread'}"
+    return f"laid down {named or 'that spread'}"
 
 
 def _ask_between(
@@ -148,7 +148,7 @@ def _ask_between(
     if own.player is not None and own.player == theirs.player:
         missed = own.unseen_turns > theirs.unseen_turns
         no, yes = ("No", UserAnswer(own.player, False)), ("Yes", UserAnswer(own.player, True))
-        text = f"Did a whole round go by unseen before {match.name(own.player)} {action}?"
+        text = f"Did the camera miss a whole round before {match.name(own.player)} {action}?"
         return Ambiguity(own.observation_id, text, (yes, no) if missed else (no, yes))
     return Ambiguity(own.observation_id, f"Who {action}?", _player_answers(match, own.player, theirs.player))
 

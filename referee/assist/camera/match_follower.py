@@ -19,7 +19,7 @@ from referee.rules.play.decide import find_refusal
 from referee.rules.play.hand_setup import is_untouched
 from referee.rules.refusals import Invalid
 
-_JOINED_LATE = "This hand began before the camera did. Tap it in so far, or it follows from the next deal."
+_JOINED_LATE = "This hand started before the camera did. Tap in the moves so far, or wait for the next deal."
 
 
 class MatchFollower:
@@ -62,7 +62,7 @@ class MatchFollower:
             return FollowerOutput()
         hand = self._hand_for(match)
         if match.phase == "between_hands" and isinstance(refusal := find_refusal(match, Deal()), Invalid):
-            return FollowerOutput(waiting=str(refusal))
+            return FollowerOutput(waiting=refusal.problem)
         if hand.log.joined_late and match.phase == "between_hands" and not hand.is_over:
             return FollowerOutput(waiting=_JOINED_LATE)
         if step := hand.next_step(self._now):
@@ -77,7 +77,7 @@ class MatchFollower:
     def answer(self, question: int, choice: int) -> tuple[Move, ...]:
         """Applies an answer. If it returns a step, enter that as a user's, without calling `step_entered`."""
         if self._asked is None or self._hand is None or self._asked[0].id != question:
-            raise Stale("That question has been settled already.")
+            raise Stale("That question was already answered.")
         ambiguity = self._asked[1]
         if not 0 <= choice < len(ambiguity.answers):
             raise Invalid("answer", f"must be from 0 to {len(ambiguity.answers) - 1}, not {choice}.")
@@ -92,14 +92,12 @@ class MatchFollower:
 
     def _pause_reason(self, hand: HandFollower, match: Match) -> str | None:
         if match.over:
-            return "The match is over."
+            return "The game is over."
         if hand.has_unmet_answer:
-            return (
-                "That answer does not fit the hand as it is entered. Check its moves, and mend them by taps."
-            )
+            return "That answer doesn't fit the moves so far. Check them under Fix this hand."
         latest = self._observer.logs[-1]
         if hand.offer and latest is not hand.log and latest.observations:
-            return f"A new hand has begun. It is not refereed until hand {match.hand_number} is confirmed."
+            return f"A new hand has started. Confirm hand {match.hand_number} so the camera can follow it."
         return None
 
     def _find_ambiguity(self, hand: HandFollower, match: Match) -> Ambiguity | None:

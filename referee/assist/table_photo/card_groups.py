@@ -18,7 +18,7 @@ from referee.rules.model.state import Hand, LaidSpread, Match
 from referee.rules.play.card_locations import cards_in_spreads
 from referee.rules.refusals import Refusal
 
-_MOVE_APART = "Move the spreads apart, and take the photo again."
+_MOVE_APART = "Move the spreads apart and take another photo."
 
 
 class GroupContents(Struct, frozen=True):
@@ -51,13 +51,13 @@ def analyze_group(match: Match, hand: Hand, cards: Cards) -> GroupContents:
     except Refusal as refusal:
         return GroupContents(problems=(str(refusal),))
     problems = [
-        f"{card.label} lies on another spread, but was entered in {match.name(laid.owner)}'s "
-        f"{labels(laid.spread.cards)}. Change that move first."
+        f"{card.label} is on another spread, but the app has it in {match.name(laid.owner)}'s "
+        f"{labels(laid.spread.cards)}. Fix that move first."
         for laid in hand.spreads
         for card in laid.spread.cards
         if card in cards and laid not in touched
     ] + [
-        f"{card.label} lies in a spread, but was entered as buried in the discards. Change that move first."
+        f"{card.label} is in a spread, but the app has it in the discard pile. Fix that move first."
         for card in new
         if card in hand.buried
     ]
@@ -89,7 +89,7 @@ def _added_to(match: Match, touched: Sequence[LaidSpread], new: Cards) -> GroupC
     hit_cards = {card for _, card in hits}
     left = tuple(card for card in new if card not in hit_cards)
     if len(hit_cards) < len(hits):
-        return GroupContents(problems=(f"It is not clear which spread was hit. {_MOVE_APART}",))
+        return GroupContents(problems=(f"It isn't clear which spread was hit. {_MOVE_APART}",))
     if left and is_spread(new, rules):
         return GroupContents(spreads=(new,))
     if is_spread(left, rules):

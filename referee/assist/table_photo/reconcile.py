@@ -24,8 +24,7 @@ from referee.assist.table_photo.play_timing import (
     Script,
     UntappedPlay,
 )
-from referee.rules.grammar import join_words
-from referee.rules.messages.reasons import explain
+from referee.rules.messages.reasons import explain, winner_line
 from referee.rules.model.cards import DECKS, Card, Cards, labels
 from referee.rules.model.moves import Discard, Move
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads, is_spread
@@ -38,8 +37,8 @@ MAX_MISSED_ROUNDS = 10
 MAX_HIT_CHOICES = 6
 """If a spread could have been hit in more ways, its hits are asked for one at a time."""
 
-_RECENT_TURNS = ("Just now, in this turn", "On their last turn")
-_TOO_MANY = "By those answers, somebody laid cards that they could not have held."
+_RECENT_TURNS = ("Just now, on this turn", "On their last turn")
+_TOO_MANY = "With those answers, someone laid down more cards than they had."
 
 Option = TypeVar("Option")
 
@@ -101,7 +100,7 @@ def reconcile_photo(match: Match, groups: Sequence[Cards], answers: Sequence[int
     is_new = any(each.spreads or each.hits for each in contents.values())
     problems = [problem for each in contents.values() for problem in each.problems]
     problems += [
-        f"{len(cards)} cards that lie together were left out, because they do not read as one spread."
+        f"{len(cards)} cards next to each other were skipped, because they don't make a spread."
         for cards, each in contents.items()
         if each.is_loose
         and len(cards) >= MIN_SPREAD_SIZE
@@ -115,25 +114,25 @@ def reconcile_photo(match: Match, groups: Sequence[Cards], answers: Sequence[int
     except _Unanswered as unanswered:
         return Reconciliation(unanswered.question, found=tuple(interview.found))
     except _Mismatch as mismatch:
-        problem = f"The photo does not match the hand as it was entered. {mismatch}"
+        problem = f"The photo doesn't match the moves so far. {mismatch}"
         return Reconciliation(found=tuple(interview.found), problems=(problem, *problems))
     except play_timing.SearchTooLarge:
-        return Reconciliation(problems=("Too much is new for one photo. Tap some of it in, and try again.",))
+        return Reconciliation(
+            problems=("That's too many new plays for one photo. Tap some in and try again.",)
+        )
     if not interview.found:
         return Reconciliation(problems=tuple(problems))
     played = after.hand or after.finished[-1].play
     assert played is not None
     step = tuple(edit_moves.step_to_reach(hand, played.moves))
-    ending = None if after.hand else f"{join_words(map(after.name, after.finished[-1].result.winners))} wins"
+    ending = None if after.hand else winner_line(after.finished[-1].result, after.names)
     return Reconciliation(None, step, (*interview.found, _summary(after)), tuple(problems), ending)
 
 
 def _summary(match: Match) -> str:
     if match.hand is None:
         return explain(match.finished[-1].result, match.names)
-    return f"{match.name(match.hand.current_player)} is up" + (
-        ", and has drawn." if match.hand.drawn else "."
-    )
+    return f"{match.name(match.hand.current_player)} is up" + (" and has drawn." if match.hand.drawn else ".")
 
 
 class _Interview:
@@ -183,7 +182,7 @@ class _Interview:
         text = f"Is it {match.name(hand.current_player)}'s turn, in round {hand.turns_passed // seats + 1}?"
         missed = self._ask(text, {label: sign for label, sign in options.items() if later or sign < 1})
         if missed < 0:
-            raise _Mismatch("Undo the extra turns, and take the photo again.")
+            raise _Mismatch("Undo the extra turns and take another photo.")
         return self._ask("Which round is it?", self._ask("Whose turn is it?", later)) if missed else hand
 
     def _ask_players(self, hand: Hand, contents: Sequence[GroupContents]) -> dict[int, list[UntappedPlay]]:
@@ -195,8 +194,10 @@ class _Interview:
                 plays[laid.owner] += self._ask_hitter(card, targets[laid])
             for cards in group.spreads:
                 shown = labels(cards)
-                text = f"Who laid {shown}?" if len(cards) == MIN_SPREAD_SIZE else f"Whose spread is {shown}?"
-                if (owner := self._ask_player(text, "Nobody: it is not a spread")) is None:
+                text = (
+                    f"Who spread {shown}?" if len(cards) == MIN_SPREAD_SIZE else f"Whose spread is {shown}?"
+                )
+                if (owner := self._ask_player(text, "Nobody, it's not a spread")) is None:
                     continue
                 first = self._ask_first_cards(cards)
                 self.found.append(f"{self._match.name(owner)} spread {labels(first)}.")
@@ -210,7 +211,7 @@ class _Interview:
         return self._ask(text, players | {nobody: None})
 
     def _ask_hitter(self, card: Card, target: Card) -> list[UntappedPlay]:
-        player = self._ask_player(f"Who hit {card.label}?", "Nobody: it is not a hit")
+        player = self._ask_player(f"Who hit {card.label}?", "Nobody, it's not a hit")
         if player is None:
             return []
         self.found.append(f"{self._match.name(player)} hit {card.label}.")
@@ -225,7 +226,7 @@ class _Interview:
             if is_spread(part, self._match.rules)
         ]
         one_at_a_time = len(parts) > MAX_HIT_CHOICES
-        options = {"No, they were laid together": cards} | {
+        options = {"No, they went down together": cards} | {
             f"Yes: {labels(card for card in cards if card not in part)}": part
             for part in parts
             if not one_at_a_time or len(part) == len(cards) - 1
@@ -239,7 +240,7 @@ class _Interview:
         corrections = len({slot.correction for slot in slots} - {None})
         allowed = {play: {slot for slot in slots if slot.player == play.player} for play in plays}
         if idle := [play.player for play in plays if not allowed[play]]:
-            raise _Mismatch(f"{self._match.name(idle[0])} has not had a turn yet.")
+            raise _Mismatch(f"{self._match.name(idle[0])} hasn't had a turn yet.")
         while True:
             timings = play_timing.search(self._match, script, allowed, has_drawn=has_drawn)
             if not timings.outcomes:
@@ -278,9 +279,9 @@ def _time_options(
 
 
 def _time_label(slot: InsertionPoint, corrections: int) -> str:
-    correction = f"correction {slot.correction}" if corrections > 1 else "the correction"
+    correction = f"fix {slot.correction}" if corrections > 1 else "the fix"
     if slot.is_skipped:
-        return f"In the turn that {correction} skipped"
+        return f"On the turn that {correction} skipped"
     ago = slot.turns_ago
     turn = _RECENT_TURNS[ago] if ago < len(_RECENT_TURNS) else f"{ago} of their turns ago"
     return f"{turn}, before {correction}" if slot.correction else turn

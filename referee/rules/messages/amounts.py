@@ -23,6 +23,10 @@ def format_balance(chips: int, rules: HouseRules) -> str:
     return format_in_unit(chips, rules.stake_unit, signed=True)
 
 
+def stake_noun(rules: HouseRules) -> str:
+    return "money" if rules.stake_unit == "cents" else "chips"
+
+
 def describe_payment(payment: Payment, names: Sequence[str], rules: HouseRules) -> str:
     """Returns one line of settling up: `Dre pays Pearl $1.75`."""
     payee, amount = names[payment.payee], format_amount(payment.chips, rules)

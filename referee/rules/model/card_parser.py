@@ -74,7 +74,7 @@ def parse_card_text(text: str) -> list[str]:
     normalized = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
     if plural := _PLURAL_RANK.search(normalized):
         raise BadCard(
-            f"{quoted(plural[0])} does not say which suits. Write each card, such as KS KH or king of spades."
+            f"{quoted(plural[0])} doesn't say which suits. Type each card, like KS KH or king of spades."
         )
     tokens = _tokenize(normalized)
     is_suit_first = re.fullmatch("(?:sr+)+", "".join("r" if token.rank else "s" for token in tokens))
@@ -84,13 +84,11 @@ def parse_card_text(text: str) -> list[str]:
 
 
 def not_a_card(text: object) -> BadCard:
-    return BadCard(
-        f"{quoted(text)} is not a card. Write a rank and a suit, such as AS, 10H or queen of diamonds."
-    )
+    return BadCard(f"{quoted(text)} isn't a card. Type a rank and a suit, like AS, 10H or queen of diamonds.")
 
 
 def _too_long(text: str) -> BadCard:
-    return BadCard(f"{quoted(text[:40].upper())} is not a list of cards: it is far too long.")
+    return BadCard(f"{quoted(text[:40].upper())} is too long to be a list of cards.")
 
 
 def _tokenize(text: str) -> list[_Token]:
@@ -101,7 +99,7 @@ def _tokenize(text: str) -> list[_Token]:
         if gap[0] or not tokens:
             word = re.split(r"[\s,;/]", text[start : start + 40])[0].upper()
         if tokens and _RANGE_WORD.match(text, start):
-            raise BadCard(f"{quoted(text.strip())} looks like a range. Write each card, such as 4S 5S 6S.")
+            raise BadCard(f"{quoted(text.strip())} looks like a range. Type each card, like 4S 5S 6S.")
         found = _TOKEN.match(text, start)
         if not found:
             raise not_a_card(word)
@@ -151,12 +149,12 @@ def _parse_rank_first(tokens: Sequence[_Token]) -> Iterator[_ParsedCard]:
             # In "AS 10 QD" a suit was more likely forgotten than shared.
             if follows_suit_first or not (suit.gap or suit.is_spelled_out or _is_run(ranks)):
                 raise BadCard(
-                    f"{quoted(ranks[0].text.upper())} has no suit of its own, and may not share the next "
-                    "card's. Give each card its suit, or write them like 4 5 6 of spades."
+                    f"{quoted(ranks[0].text.upper())} has no suit of its own. "
+                    "Give each card its suit, or type them like 4 5 6 of spades."
                 )
             yield from (_card(rank, suit, rank) for rank in ranks)
             if _is_another_suit(tokens, index):
-                raise BadCard("That does not say which rank has which suit. Give each card its suit.")
+                raise BadCard("It isn't clear which suit goes with which card. Give each card its suit.")
         else:
             yield _card(ranks[0], suit, ranks[0])
             while _is_another_suit(tokens, index):
@@ -199,7 +197,7 @@ def _without_articles(ranks: Sequence[_Token]) -> list[_Token]:
             continue
         raise BadCard(
             f"In {quoted(f'{token.text} {following.text}')}, “{token.text}” could be an ace or just a word. "
-            "Write “ace”, or leave it out."
+            "Type “ace”, or leave it out."
         )
     return kept
 
@@ -235,5 +233,5 @@ def _refuse_ranges(cards: Sequence[_ParsedCard]) -> None:
         if dashes[index : index + 3] == [False, True, False] and first.suit == last.suit and distance > 1:
             raise BadCard(
                 f"“{first.rank}-{last.rank}” could be two cards, or every card from {first.rank} to "
-                f"{last.rank}. Write each card, with spaces between them."
+                f"{last.rank}. Type each card, with spaces between them."
             )

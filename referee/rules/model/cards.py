@@ -69,7 +69,7 @@ def require_distinct(cards: Iterable[Card]) -> Cards:
     seen: list[Card] = []
     for card in cards:
         if card in seen:
-            raise DuplicateCard(f"{card.label} is there twice, and the deck has only one.", card=card)
+            raise DuplicateCard(f"{card.label} is listed twice, and a deck has only one.", card=card)
         seen.append(card)
     return tuple(seen)
 

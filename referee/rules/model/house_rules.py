@@ -60,76 +60,78 @@ class HouseRules:
     preset: str = DEFAULT_PRESET
     target: int | None = _setting(
         5,
-        "Wins to take the match",
-        "A double counts as two. With none, play goes on until the table finishes.",
+        "Wins to take the game",
+        "A double counts as two. With no number, you play until you end the game.",
         range(1, 100),
         optional=True,
     )
     hand_size: int = _setting(
         5,
         "Cards dealt",
-        "To each player. Nine is for five players at most.",
+        "How many each player gets. Nine works for up to five players.",
         {5: "Five", 7: "Seven", 9: "Nine"},
     )
     opening_wait: int = _setting(
         2,
-        "Opening wait",
-        "Turns before anyone may drop; 2 is the third-round drop.",
+        "Rounds before the first drop",
+        "With 2, nobody can drop before round 3.",
         range(10),
         is_published_variant=lambda turns: turns == 0,
     )
     hit_wait: Literal["stack", "once", "off"] = _setting(
         "stack",
         "Wait after a hit",
-        "What an opponent's hit does to the owner of the spread.",
-        {"stack": "One turn for each hit", "once": "One turn, however many hits", "off": "No wait"},
+        "How long you wait to drop after someone hits your spread.",
+        {"stack": "One turn for each hit", "once": "One turn in all", "off": "No wait"},
     )
-    spread_wait: int = _setting(0, "Wait after spreading", "Turns to wait after laying a spread.", range(10))
+    spread_wait: int = _setting(
+        0, "Wait after spreading", "How many turns you wait to drop after you spread.", range(10)
+    )
     final_turns: bool = _setting(
-        False, "Final turns", "After a drop, each other player has one more turn.", _NO_OR_YES
+        False, "Last turn after a drop", "Everyone else gets one more turn.", _NO_OR_YES
     )
     drop_tie: Literal["caught", "dropper"] = _setting(
         "caught",
         "A tie with the dropper",
-        "When the dropper ties for lowest.",
+        "What happens when the dropper ties for lowest.",
         {"caught": "The dropper is caught", "dropper": "The dropper wins"},
     )
     tied_winners: Literal["share", "first", "redeal"] = _setting(
         "share",
         "Tied winners",
-        "When catchers tie, or the lowest hands tie with the stock out.",
-        {"share": "Each gets the win", "first": "The first clockwise wins", "redeal": "Nobody scores"},
+        "When players tie for a catch, or for lowest when the deck runs out.",
+        {"share": "They each win", "first": "The first one to the left wins", "redeal": "Nobody scores"},
     )
     opening_totals: tuple[int, ...] = _setting(
         (49, 50),
-        "Opening tonk totals",
-        "Dealt totals that win when claimed. Empty turns it off, the default with seven or nine cards.",
+        "Tonk on the deal",
+        "Dealt totals that win right away. With none it's off, as it starts out for seven or nine cards.",
         range(1, MAX_TOTAL + 1),
         many=True,
         is_published_variant=lambda totals: not totals,
     )
     opening_tie: Literal["first", "redeal"] = _setting(
         "first",
-        "Several opening tonks",
-        "When more than one player claims.",
+        "Two tonks on the deal",
+        "When more than one player calls tonk.",
         {"first": "The first in turn order wins", "redeal": "Deal again"},
     )
-    opening_points: int = _setting(2, "Wins for an opening tonk", "2 is a double.", _POINTS_RANGE)
+    opening_points: int = _setting(2, "Wins for a tonk on the deal", "2 is a double.", _POINTS_RANGE)
     tonk_out_points: int = _setting(
         2,
-        "Wins for a tonk out",
+        "Wins for tonking out",
         "For going out with no discard.",
         _POINTS_RANGE,
         is_published_variant=lambda points: points == 1,
     )
     catch_points: int = _setting(1, "Wins for a catch", "For catching the dropper.", _POINTS_RANGE)
     ace_high: bool = _setting(
-        False, "Ace high too", "Q-K-A is a run too; the ace still counts 1.", _NO_OR_YES
+        False, "Aces high or low", "Q-K-A is a run too. The ace still counts 1.", _NO_OR_YES
     )
     turn_seconds: int | None = _setting(
         None,
         "Turn timer",
-        "Seconds for a whole turn. Pull Up & Deal offers 15.",
+        "Seconds for each turn. Pull Up & Deal suggests 15.",
         range(5, 601),
         optional=True,
         is_published_variant=lambda seconds: True,
@@ -137,25 +139,25 @@ class HouseRules:
     stake: int | None = _setting(
         None,
         "Stake",
-        "What an ordinary win takes from each other player, in chips or cents.",
+        "What each player pays the winner of a hand, in chips or cents.",
         range(1, 10_001),
         optional=True,
         is_published_variant=lambda stake: True,
     )
     stake_unit: Literal["chips", "cents"] = _setting(
         "chips",
-        "Unit of the stake",
-        "How amounts are shown: 175, or 1.75.",
-        {"chips": "Chips", "cents": "Cents"},
+        "Playing for",
+        "Whether amounts show as 175 or as $1.75.",
+        {"chips": "Chips", "cents": "Money"},
         is_published_variant=lambda unit: True,
     )
     catch_pays: Literal["plain", "each_lower", "double", "covers"] = _setting(
         "plain",
         "A caught dropper pays",
-        "Where there is a stake.",
+        "When you play for money or chips.",
         {
-            "plain": "Like any loser",
-            "each_lower": "Double to all as low",
+            "plain": "Same as everyone else",
+            "each_lower": "Double to anyone tied or lower",
             "double": "Double to the winner",
             "covers": "For everyone",
         },
@@ -163,30 +165,30 @@ class HouseRules:
     deck: int = _setting(
         52,
         "The deck",
-        "With 40 there is no 8, 9 or 10, and a run goes 6-7-J.",
+        "With 40 cards there are no 8s, 9s or 10s, and a run goes 6-7-J.",
         {52: "52 cards", 40: "40 cards"},
     )
     wild_deuces: bool = _setting(
-        False, "Wild deuces", "A 2 stands for any card in a spread, and counts 2 in the hand.", _NO_OR_YES
+        False, "Wild deuces", "A 2 can be any card in a spread. In your hand it counts 2.", _NO_OR_YES
     )
     drop_limit: int | None = _setting(
         None,
-        "Highest total for a drop",
-        "A dropper who shows more is caught by the lowest opponent.",
+        "Drop limit",
+        "Drop with more than this, and the lowest other hand catches you.",
         range(1, MAX_TOTAL + 1),
         optional=True,
     )
     empty_stock: Literal["lowest", "redeal"] = _setting(
         "lowest",
-        "When the stock runs out",
-        "After a drop, the drop is judged either way.",
+        "When the deck runs out",
+        "If someone has already dropped, the drop counts either way.",
         {"lowest": "The lowest hand wins", "redeal": "Deal again"},
     )
     next_dealer: Literal["left", "winner"] = _setting(
         "left",
-        "The next deal",
-        "With no sole winner it passes left.",
-        {"left": "Passes left", "winner": "Goes to the winner"},
+        "Who deals next",
+        "After a tie or a redeal, the deal always passes left.",
+        {"left": "The player on the left", "winner": "The winner"},
     )
 
     def __post_init__(self) -> None:

@@ -40,7 +40,7 @@ class _SpreadRules(NamedTuple):
 def require_in_deck(cards: Cards, rules: HouseRules) -> Cards:
     for card in cards:
         if card not in DECKS[rules.deck]:
-            raise BadCard(f"{card.label} is not in a {rules.deck}-card deck.", card=card)
+            raise BadCard(f"{card.label} isn't in a {rules.deck}-card deck.", card=card)
     return cards
 
 
@@ -48,7 +48,7 @@ def make_spread(cards: Cards, rules: HouseRules) -> Spread:
     """Returns the spread that the cards form, or raises `NotASpread` with the reason."""
     spread = _arrange(cards, _spread_rules(rules))
     if spread is None:
-        raise NotASpread(f"{labels(cards)} is not a spread: {_explain_invalid(cards, rules)}.", cards=cards)
+        raise NotASpread(f"You can't spread {labels(cards)}. {_explain_invalid(cards, rules)}.", cards=cards)
     return spread
 
 
@@ -68,8 +68,8 @@ def extend_spread(spread: Spread, card: Card, rules: HouseRules, owner: str = ""
         whose = f"{owner}'s " if owner else ""
         naturals = [fit.label for fit in fits if not _spread_rules(rules).is_wild(fit)]
         named = [*naturals, "a deuce"] if len(naturals) < len(fits) else naturals
-        hint = f"Only {join_words(named, 'or')} does." if fits else "It is complete."
-        raise CannotHit(f"{card.label} does not fit {whose}{labels(spread.cards)}. {hint}", card=card)
+        hint = f"Only {join_words(named, 'or')} fits." if fits else "That spread is full."
+        raise CannotHit(f"You can't hit {whose}{labels(spread.cards)} with {card.label}. {hint}", card=card)
     return make_spread((*spread.cards, card), rules)
 
 
@@ -140,15 +140,15 @@ def _explain_invalid(cards: Cards, rules: HouseRules) -> str:
     naturals = [card for card in cards if not spread_rules.is_wild(card)]
     ranks, sequence = {card.rank for card in naturals}, _rank_order(rules.deck, False)
     if len(cards) < MIN_SPREAD_SIZE:
-        return "a spread needs at least three cards"
+        return "A spread needs at least three cards"
     if len(naturals) == 1:
-        return "a spread needs two cards that stand for themselves"
+        return "A spread needs two natural cards"
     if len(ranks) == 1:
-        return "a set stops at four"
+        return "A set can't have more than four cards"
     if len({card.suit for card in naturals}) > 1:
-        return "a set is all one rank, and a run is all one suit"
+        return "A set is all one rank, and a run is all one suit"
     if not rules.ace_high and _arrange(cards, _spread_rules(replace(rules, ace_high=True))):
-        return "the ace is low, so it cannot follow the king"
+        return "Aces are low, so an ace can't follow a king"
     if any(ranks <= set((sequence * 2)[start : start + len(cards)]) for start in range(len(sequence))):
-        return "a run never goes round the corner from king to two"
-    return "a run has no gaps" + (" that its deuces cannot fill" if len(naturals) < len(cards) else "")
+        return "A run can't wrap around from king to two"
+    return "A run can't have gaps" + (" that the deuces don't fill" if len(naturals) < len(cards) else "")

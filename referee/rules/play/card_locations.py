@@ -14,11 +14,11 @@ def known_locations(match: Match, besides: int | None = None) -> dict[Card, str]
     hand = match.hand
     if hand is None:
         return {}
-    places = dict.fromkeys(sorted(hand.buried), "buried in the discards")
+    places = dict.fromkeys(sorted(hand.buried), "buried in the discard pile")
     if match.rules.deck != len(DECK):
         places |= dict.fromkeys(sorted({*DECK} - {*DECKS[match.rules.deck]}), "not in this deck")
     if hand.top:
-        places[hand.top] = "on top of the discards"
+        places[hand.top] = "on top of the discard pile"
     for laid in hand.spreads:
         places |= dict.fromkeys(laid.spread.cards, f"in {match.name(laid.owner)}'s {laid.spread.kind}")
     for player, seat in hand.seats.items():
@@ -57,13 +57,11 @@ def require_could_hold(match: Match, player: int, cards: Cards, *, whole_hand: b
     """Refuses cards that the player cannot hold or, with `whole_hand`, that cannot be the entire hand."""
     seat, name = match.current_hand.seats[player], match.name(player)
     if len(cards) > seat.count or (whole_hand and len(cards) < seat.count):
-        raise WrongCardCount(
-            f"{name} holds {pluralize(seat.count, 'card')}, not {len(cards)}.", player=player
-        )
+        raise WrongCardCount(f"{name} has {pluralize(seat.count, 'card')}, not {len(cards)}.", player=player)
     require_not_elsewhere(match, cards, besides=player)
     unknown = [card for card in cards if card not in seat.known]
     if len(unknown) > seat.unseen:
-        rest = f" and {pluralize(seat.unseen, 'unseen card')}" if seat.unseen else ""
+        rest = f" and {pluralize(seat.unseen, 'other card')}" if seat.unseen else ""
         raise NotInHand(
-            f"{name} holds {labels(seat.known)}{rest}, so cannot have {labels(unknown)}.", card=unknown[0]
+            f"{name} has {labels(seat.known)}{rest}, and can't also have {labels(unknown)}.", card=unknown[0]
         )

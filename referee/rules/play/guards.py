@@ -10,16 +10,16 @@ from referee.rules.refusals import AlreadyDrew, AlreadyDropped, Invalid, NotYour
 Item = TypeVar("Item")
 
 _PHASE_MESSAGES: dict[Phase, str] = {
-    "between_hands": "no hand is in play. Deal first",
-    "playing": "a hand is being played",
-    "showdown": "play has stopped, and the hands are being shown",
-    "over": "the match is over",
+    "between_hands": "No hand is being played. Deal first.",
+    "playing": "A hand is still being played.",
+    "showdown": "Play has stopped, and it's time to show hands.",
+    "over": "The game is over.",
 }
 
 
 def require_phase(match: Match, *phases: Phase) -> None:
     if match.phase not in phases:
-        raise WrongPhase(f"Not now: {_PHASE_MESSAGES[match.phase]}.", phase=match.phase)
+        raise WrongPhase(_PHASE_MESSAGES[match.phase], phase=match.phase)
 
 
 def require_not_over(match: Match) -> None:
@@ -44,7 +44,7 @@ def require_seated(match: Match, player: int, field: str = "player") -> None:
 
 def require_unique(players: Sequence[object], field: str) -> None:
     if len(set(players)) < len(players):
-        raise Invalid(field, "a player is there twice.")
+        raise Invalid(field, "a player is listed twice.")
 
 
 def require_per_player(
@@ -57,7 +57,7 @@ def require_per_player(
     for player in given:
         require_seated(match, player, field)
     if complete and (missing := [player for player in match.order if player not in given]):
-        raise Invalid(field, f"has nothing for {match.name(missing[0])}.")
+        raise Invalid(field, f"nothing was entered for {match.name(missing[0])}.")
     return given
 
 
@@ -65,7 +65,7 @@ def require_turn(match: Match, player: int) -> Hand:
     require_player(match, player, "player")
     hand = require_hand(match, "playing")
     if (turn := hand.current_player) != player:
-        raise NotYourTurn(f"It is {match.name(turn)}'s turn, not {match.name(player)}'s.", player=player)
+        raise NotYourTurn(f"It's {match.name(turn)}'s turn, not {match.name(player)}'s.", player=player)
     return hand
 
 
@@ -73,11 +73,11 @@ def require_turn_start(match: Match, player: int, action: str) -> Hand:
     hand = require_turn(match, player)
     if hand.drawn:
         raise AlreadyDrew(
-            f"{match.name(player)} has already begun this turn, and {action} comes at the start of one."
+            f"{match.name(player)} already started this turn. You can only {action} at the start of one."
         )
     return hand
 
 
 def require_no_drop(match: Match) -> None:
     if match.hand and match.hand.dropper is not None:
-        raise AlreadyDropped(f"{match.name(match.hand.dropper)} has already dropped this hand.")
+        raise AlreadyDropped(f"{match.name(match.hand.dropper)} dropped earlier in this hand.")

@@ -35,8 +35,8 @@ def stock_after_deal(seats: int, rules: HouseRules) -> int:
     """Returns the size of the stock after the deal. Refuses a deal that leaves no stock."""
     stock = rules.deck - rules.hand_size * seats - 1
     if stock < 1:
-        problem = f"{seats} hands of {rules.hand_size} leave no stock in a {rules.deck}-card deck."
-        raise Invalid("deck", f"{problem} Change the rules or the seats.")
+        problem = f"{seats} hands of {rules.hand_size} leave nothing to draw from a {rules.deck}-card deck."
+        raise Invalid("deck", f"{problem} Change the rules or the players.")
     return stock
 
 
@@ -48,7 +48,7 @@ def abandon(builder: StepBuilder, _move: AbandonHand) -> None:
 def opening_tonk(builder: StepBuilder, move: OpeningTonk) -> None:
     match, rules = builder.match, builder.match.rules
     if not is_untouched(guards.require_hand(match, "playing", "showdown")):
-        raise TooLate("Too late: an opening tonk is claimed before the first turn begins (a house rule).")
+        raise TooLate("You have to call a tonk on the deal before the first turn starts (house rule).")
     guards.require_unique([claim.player for claim in move.claims], "claims")
     claims = {claim.player: claim.cards for claim in move.claims}
     require_distinct(chain(*claims.values()))
@@ -57,10 +57,10 @@ def opening_tonk(builder: StepBuilder, move: OpeningTonk) -> None:
         _require_hand_size(match, player, cards)
         require_could_hold(match, player, cards, whole_hand=True)
         if not is_opening_tonk(cards, rules):
-            why = "This table plays without opening tonks."
+            why = "You're playing without tonks on the deal."
             if rules.opening_totals:
-                why = f"An opening tonk needs {format_ranges(rules.opening_totals)}."
-            raise NotATonk(f"{match.name(player)}'s {labels(cards)} makes {total(cards)}. {why}")
+                why = f"A tonk on the deal takes {format_ranges(rules.opening_totals)}."
+            raise NotATonk(f"{match.name(player)}'s {labels(cards)} adds up to {total(cards)}. {why}")
     builder.end_hand(judge_opening_tonks(match.by_player(claims), match.order, match.dealer, rules))
 
 
@@ -71,5 +71,6 @@ def is_untouched(hand: Hand) -> bool:
 def _require_hand_size(match: Match, player: int, cards: Cards) -> None:
     if len(cards) != match.rules.hand_size:
         raise WrongCardCount(
-            f"{match.name(player)} is dealt {match.rules.hand_size} cards, not {len(cards)}.", player=player
+            f"{match.name(player)} should have {match.rules.hand_size} cards, not {len(cards)}.",
+            player=player,
         )

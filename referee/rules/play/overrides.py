@@ -6,7 +6,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from referee.rules.grammar import pluralize
-from referee.rules.messages.amounts import format_amount
+from referee.rules.messages.amounts import format_amount, stake_noun
 from referee.rules.model.base_types import Ending
 from referee.rules.model.cards import require_distinct
 from referee.rules.model.facts import (
@@ -67,7 +67,7 @@ def amend(builder: StepBuilder, move: AmendResult) -> None:
     match = builder.match
     if not 1 <= move.hand <= len(match.finished):
         raise Invalid(
-            "hand", f"there is no hand {move.hand}: {pluralize(len(match.finished), 'hand')} played."
+            "hand", f"there is no hand {move.hand}. This game has {pluralize(len(match.finished), 'hand')}."
         )
     for player in move.winners:
         guards.require_player(match, player, "winners")
@@ -86,7 +86,7 @@ def late_result(builder: StepBuilder, move: BackdatedResult) -> None:
     if move.rules.stake is not None and move.rules.stake_unit != match.rules.stake_unit:
         raise Invalid(
             "stake_unit",
-            f"that hand was played for {move.rules.stake_unit}, and the match no longer is. "
+            f"that hand was played for {stake_noun(move.rules)}, and the game isn't anymore. "
             "Change the rules back, then try again.",
         )
     for player in (*move.result.winners, move.result.dropper):
@@ -116,7 +116,7 @@ def _is_between_hands_with(match: Match, order: Sequence[int]) -> bool:
 
 def _recompute_winner(builder: StepBuilder) -> None:
     match = builder.match
-    _require_no_negative_points(match, "winners", "Raise them under Scores from paper first.")
+    _require_no_negative_points(match, "winners", "Add some under Fix the score first.")
     if not match.went_to_leader:
         builder.set_winner(first_to_win(match))
     elif leader(match) != match.winner:
@@ -129,14 +129,14 @@ def adjust(builder: StepBuilder, move: AdjustScores) -> None:
     points = _amounts_by_player(match, move.points, "points")
     chips = _amounts_by_player(match, move.chips, "chips")
     if not any(points + chips):
-        raise Invalid("points", "nothing has been changed.")
+        raise Invalid("points", "nothing was changed.")
     if any(chips) and match.rules.stake is None:
-        raise Invalid("chips", "this match has no stake, so there are no chips.")
+        raise Invalid("chips", "this game isn't being played for money or chips.")
     if imbalance := sum(chips):
         difference = f"{format_amount(abs(imbalance), match.rules)} {'over' if imbalance > 0 else 'short'}"
-        raise Invalid("chips", f"what some are up, the others must be down, and these are {difference}.")
+        raise Invalid("chips", f"winnings and losses have to add up to zero. These are {difference}.")
     builder.record(Adjusted(points, chips))
-    _require_no_negative_points(builder.match, "points", "Give 0 or more.")
+    _require_no_negative_points(builder.match, "points", "Enter 0 or more.")
     builder.update_winner()
 
 
@@ -149,7 +149,7 @@ def _amounts_by_player(match: Match, amounts: Sequence[int | None] | None, field
 def _require_no_negative_points(match: Match, field: str, hint: str) -> None:
     if (lowest := min(match.points)) < 0:
         name = match.name(match.points.index(lowest))
-        raise Invalid(field, f"{name} would be left with {lowest} wins. {hint}")
+        raise Invalid(field, f"{name} would end up with {lowest} wins. {hint}")
 
 
 def correct(builder: StepBuilder, move: CorrectTracking) -> None:
@@ -159,7 +159,7 @@ def correct(builder: StepBuilder, move: CorrectTracking) -> None:
         guards.require_seated(match, move.turn, "turn")
         guards.require_no_drop(match)
         turn = guards.require_hand(match, "playing").current_player
-        guards.require_turn_start(match, turn, "correcting the turn")
+        guards.require_turn_start(match, turn, "change whose turn it is")
     if move.waits is not None:
         guards.require_per_player(match, move.waits, "waits")
     if move.card_counts is not None:
@@ -184,17 +184,17 @@ def _declared_result(
         if move.winners:
             raise Invalid("winners", "nobody wins a redeal.")
     elif not move.winners:
-        raise Invalid("winners", "say who won.")
+        raise Invalid("winners", "choose who won.")
     elif len(move.winners) > 1 and move.ending not in SHARED_ENDINGS:
-        raise Invalid("winners", "only a catch or a stock-out can be shared.")
+        raise Invalid("winners", "players can only share a win on a catch, or when the deck runs out.")
     if move.ending == "caught" and move.dropper in move.winners:
-        raise Invalid("dropper", "a dropper who is caught does not win.")
+        raise Invalid("dropper", "a dropper who's caught can't be the winner.")
     if move.ending == "drop" and move.dropper not in (None, *move.winners):
-        raise Invalid("dropper", "a drop that is not caught is won by the dropper.")
+        raise Invalid("dropper", "if the drop wasn't caught, the dropper is the winner.")
     guards.require_unique(move.also_lower, "also_lower")
     bystanders = set(order) - {move.dropper, *move.winners} if move.ending == "caught" else set()
     names_only_loser = bool(move.also_lower) and len(bystanders) == 1 and move.dropper is None
     if names_only_loser or not bystanders.issuperset(move.also_lower):
-        raise Invalid("also_lower", "in a catch, it names those who played, and neither won nor dropped.")
+        raise Invalid("also_lower", "this is only for a catch, and for players who didn't win or drop.")
     result = make_result(move.ending, move.winners, rule, rules)
     return replace(result, dropper=move.dropper, also_lower=tuple(sorted(move.also_lower)), declared=True)

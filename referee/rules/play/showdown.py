@@ -22,7 +22,7 @@ def reveal(builder: StepBuilder, move: Reveal) -> None:
         guards.require_phase(match, "showdown")
     seat, name = builder.hand.seats[move.player], match.name(move.player)
     if seat.shown is not None:
-        raise AlreadyShown(f"{name}'s hand is already in, with {total_of(seat.shown)}.", player=move.player)
+        raise AlreadyShown(f"{name} already showed {total_of(seat.shown)}.", player=move.player)
     require_could_show(match, move.player, move.cards or move.total or 0)
     builder.record(Revealed(move.player, move.cards, move.total))
     end_hand_if_all_shown(builder)
@@ -35,8 +35,8 @@ def require_could_show(match: Match, player: int, shown: ShownHand) -> None:
         require_could_hold(match, player, shown, whole_hand=True)
     elif shown not in (possible := possible_totals(seat)):
         span = f"from {possible[0]} to {possible[-1]}" if len(possible) > 1 else possible[0]
-        holds = f"{match.name(player)} holds {pluralize(seat.count, 'card')}"
-        raise ImpossibleTotal(f"{holds}, so the total is {span}, not {shown}.", player=player)
+        holds = f"{match.name(player)} has {pluralize(seat.count, 'card')}"
+        raise ImpossibleTotal(f"{holds}, so the total has to be {span}, not {shown}.", player=player)
 
 
 def possible_totals(seat: Seat) -> range:

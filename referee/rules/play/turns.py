@@ -16,11 +16,11 @@ from referee.rules.scoring.hand_winner import make_result
 
 
 def draw(builder: StepBuilder, move: moves.Draw) -> None:
-    hand = guards.require_turn_start(builder.match, move.player, "a draw")
+    hand = guards.require_turn_start(builder.match, move.player, "draw")
     stock = hand.stock
     if move.source == "stock" and stock is not None:
         if stock == 0:
-            raise StockEmpty("The stock is empty. Take the discard, drop, or have everyone show.")
+            raise StockEmpty("There's nothing left to draw. Take the discard, drop, or have everyone show.")
         stock -= 1
     if move.card and move.source == "discard" and hand.top:
         if move.card != hand.top:
@@ -47,7 +47,8 @@ def hit(builder: StepBuilder, move: moves.Hit) -> None:
     match, hand = builder.match, builder.hand
     if move.spread >= len(hand.spreads):
         raise Invalid(
-            "spread", f"there is no spread {move.spread}: {pluralize(len(hand.spreads), 'spread')} laid."
+            "spread",
+            f"there is no spread {move.spread}. The table has {pluralize(len(hand.spreads), 'spread')}.",
         )
     laid = hand.spreads[move.spread]
     require_could_hold(match, move.player, (move.card,))
@@ -80,7 +81,7 @@ def pass_to(builder: StepBuilder, move: moves.PassTo) -> None:
 def drop(builder: StepBuilder, move: moves.Drop) -> None:
     match = builder.match
     guards.require_no_drop(match)
-    seat = guards.require_turn_start(match, move.player, "a drop").seats[move.player]
+    seat = guards.require_turn_start(match, move.player, "drop").seats[move.player]
     if seat.wait:
         raise MustWait(explain_wait(match, move.player), player=move.player, wait=seat.wait)
     builder.record(facts.Dropped(move.player))
@@ -88,7 +89,7 @@ def drop(builder: StepBuilder, move: moves.Drop) -> None:
 
 
 def stock_out(builder: StepBuilder, move: moves.StockOut) -> None:
-    guards.require_turn_start(builder.match, move.player, "calling the stock out")
+    guards.require_turn_start(builder.match, move.player, "call the deck empty")
     builder.record(facts.StockRanOut(move.player))
     if builder.match.rules.empty_stock == "redeal" and builder.hand.dropper is None:
         builder.end_hand(make_result("redeal", (), "stock_ran_out", builder.match.rules, ["empty_stock"]))

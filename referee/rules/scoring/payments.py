@@ -25,7 +25,7 @@ def with_payments(result: Result, order: Sequence[int], rules: HouseRules) -> Re
     losers = [player for player in order if player not in result.winners]
     if result.ending == "caught" and depends_on_dropper(rules):
         if result.dropper is None and len(losers) != 1:
-            raise Invalid("dropper", "say who dropped, because the payments depend on it.")
+            raise Invalid("dropper", "choose who dropped. It changes who pays what.")
         result = replace(result, dropper=losers[0] if result.dropper is None else result.dropper)
         owed = _catch_debts(result, losers, rules)
     else:

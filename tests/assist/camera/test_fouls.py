@@ -4,7 +4,7 @@ from support.camera_game import CameraGame
 def test_a_bad_spread_is_called_without_naming_it_and_is_not_entered():
     game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S 7S", lies_for=2)
-    assert game.output.foul.message == "Ana cannot lay that. Those cards are not a spread."
+    assert game.output.foul.message == "Ana can't lay that down. Those cards aren't a spread."
     game.table.takes_back(0, row=0, cards=3).discards(0, "KD")
     assert (game.log, game.output.foul, len(game.fouls)) == (["Ana discarded K♦"], None, 1)
 
@@ -13,20 +13,20 @@ def test_a_second_bad_spread_is_called_too_though_its_words_are_the_same():
     game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S 7S", lies_for=2).takes_back(0, row=0, cards=3)
     game.table.lays(0, "9H 9D JC", lies_for=2)
-    assert list(game.update().fouls.values()) == ["Ana cannot lay that. Those cards are not a spread."] * 2
+    assert list(game.update().fouls.values()) == ["Ana can't lay that down. Those cards aren't a spread."] * 2
 
 
 def test_a_bad_hit_is_called_without_naming_a_card():
     game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "8S", on=0, lies_for=2)
-    assert game.output.foul.message == "Ben cannot hit that. It does not fit Ana's run."
+    assert game.output.foul.message == "Ben can't hit with that. It doesn't fit Ana's run."
 
 
 def test_an_early_drop_is_called_without_naming_the_hand():
     game = CameraGame()
     game.table.lays(0, "AS 2H 4C 6D 9S", lies_for=2)
     assert game.output.foul.message == (
-        "Too early to drop. Ana must wait 2 more turns: nobody drops before round 3."
+        "Too early to drop. Ana has to wait 2 more turns. Nobody can drop before round 3."
     )
     assert (game.log, game.output.offer) == ([], None)
 

@@ -63,7 +63,7 @@ def test_a_confirmed_win_stands_though_play_goes_on():
 def test_one_hand_that_is_shown_alone_is_not_named():
     game = CameraGame(opening_wait=0)
     game.table.lays(0, ANA, lies_for=3)
-    assert game.output.offer.lines == ("Ana dropped.", "Ana has shown.", "Ben has yet to show.")
+    assert game.output.offer.lines == ("Ana dropped.", "Ana has shown.", "Ben hasn't shown yet.")
 
 
 def test_a_confirmed_ending_lets_the_next_upcard_start_another_hand():
@@ -115,9 +115,9 @@ def test_a_showdown_counts_only_once_it_is_confirmed():
     game = CameraGame(opening_wait=0)
     game.table.lays(0, ANA, lies_for=3)
     assert (game.log, game.output.offer.ruling) == (["Ana dropped"], None)
-    assert game.output.offer.lines[-1] == "Ben has yet to show."
+    assert game.output.offer.lines[-1] == "Ben hasn't shown yet."
     game.table.lays(1, BEN)
-    assert game.output.offer.ruling == "Ana wins. Ana dropped with 22, lower than every other hand."
+    assert game.output.offer.ruling == "Ana wins! Ana dropped with 22, the lowest hand."
     assert game.now.match.finished == ()
     game.confirms()
     assert game.now.winners == ["Ana"]
@@ -128,7 +128,7 @@ def test_a_hand_that_waits_for_the_last_to_be_confirmed_says_so():
     game.table.lays(0, ANA).lays(1, BEN).clears(9)
     assert game.output.waiting is None
     game.table.discards(0, "3C").turn(1, "JD")
-    assert game.output.waiting == "A new hand has begun. It is not refereed until hand 1 is confirmed."
+    assert game.output.waiting == "A new hand has started. Confirm hand 1 so the camera can follow it."
     game.confirms()
     assert game.output.waiting is None
 
@@ -151,7 +151,7 @@ def test_each_hand_that_went_by_before_a_showdown_was_confirmed_is_asked_about(h
     game.table.clears(9).discards(hands % 2, "QS")
     game.confirms()
     for _ in range(hands):
-        game.answers("Ben went out")
+        game.answers("Ben discarded the last card")
     assert (len(game.now.match.finished), game.now.hand.moves[0].upcard) == (hands + 1, "QS")
 
 
@@ -194,21 +194,21 @@ def gathered_up():
 
 def test_a_hand_that_was_not_seen_to_end_is_asked_about_and_the_next_is_caught_up():
     game = gathered_up()
-    assert game.output.question.text.endswith("Who won it?")
-    game.answers("Ben went out")
+    assert game.output.question.text.endswith("Who won?")
+    game.answers("Ben discarded the last card")
     assert (game.now.winners, game.log) == (["Ben"], ["Ben discarded J♦"])
 
 
 def test_the_players_may_say_that_the_hand_is_still_going():
     game = gathered_up()
-    game.answers("It is still going")
+    game.answers("We're still playing")
     assert (game.now.match.finished, game.log[-1]) == ((), "Ben discarded J♦")
 
 
 def test_an_answer_to_no_open_question_or_one_not_offered_is_refused():
     game = gathered_up()
     question = game.output.question
-    with pytest.raises(Stale, match="settled already"):
+    with pytest.raises(Stale, match="already answered"):
         game.follower.answer(question.id + 1, 0)
     with pytest.raises(Invalid, match="not 99"):
         game.follower.answer(question.id, 99)
@@ -252,6 +252,6 @@ def test_a_showdown_stays_on_offer_when_gathered_up_though_a_hand_could_be_a_spr
     game = CameraGame(opening_wait=0, wild_deuces=True, upcard="8S")
     game.table.lays(0, dropped, lies_for=apart).lays(1, BEN, lies_for=3)
     offer = game.output.offer
-    assert offer.ruling.startswith("Ana wins. Ana dropped")
+    assert offer.ruling.startswith("Ana wins! Ana dropped")
     game.table.clears().wait(10)
     assert game.output.offer == offer

@@ -17,7 +17,7 @@ def test_on_a_40_card_table_a_card_that_reads_only_as_an_eight_still_deals_and_e
 def test_a_card_that_was_left_in_a_40_card_deck_is_called_when_it_is_laid():
     game = CameraGame(deck=40)
     game.table.draws(0).lays(0, "5S 6S 7S").discards(0, "KD").draws(1).lays(1, "8S", on=0, lies_for=2)
-    assert game.output.foul.message == "Ben cannot hit that. A card there is not in a 40-card deck."
+    assert game.output.foul.message == "Ben can't hit with that. One of those cards isn't in a 40-card deck."
 
 
 def test_a_wild_deuce_hits_the_spread_that_it_lies_on():
@@ -37,7 +37,7 @@ def test_the_player_left_of_the_winner_leads_when_the_winner_deals():
 
 def test_a_deal_that_would_leave_no_stock_is_refused_with_a_reason():
     game = CameraGame("Ana Ben Cy Dee Eve", deck=40, hand_size=9)
-    assert "leave no stock" in game.output.waiting
+    assert game.output.waiting.startswith("5 hands of 9 leave nothing to draw")
 
 
 def test_a_catch_that_was_not_seen_is_paid_for_once_the_players_report_it():
@@ -45,5 +45,5 @@ def test_a_catch_that_was_not_seen_is_paid_for_once_the_players_report_it():
     game.table.lays(0, "AS 2H 4C 6D 9S", lies_for=3)
     game.confirms()
     game.table.clears().discards(0, "3C")
-    game.answers("Ben, by a catch")
+    game.answers("Ben caught the drop")
     assert [payment.chips for payment in game.now.result.payments] == [2]

@@ -71,7 +71,7 @@ def undone_but_left_lying():
 @pytest.mark.parametrize("is_hit_first", [False, True])
 def test_an_undone_spread_that_stays_on_the_table_is_asked_about_and_may_be_put_back(is_hit_first):
     game = undone_but_left_lying()
-    asked = "Who laid that spread? That was undone, but it still lies on the table."
+    asked = "Who laid down that spread? That was undone, but it's still on the table."
     assert game.output.question.text == asked
     if not is_hit_first:
         game.answers("Ana")
@@ -104,7 +104,7 @@ def test_an_answer_that_fits_no_hypothesis_is_reported():
     game.taps("Ana discards", "Ben spreads 9H 9D 9S 9C", "Ben discards")
     table.discards(0, "KD").wait(3)
     game.answers("Ben")
-    assert game.output.waiting.startswith("That answer does not fit")
+    assert game.output.waiting.startswith("That answer doesn't fit")
 
 
 def test_an_undone_discard_is_never_entered_again_even_when_the_pile_is_squared():

@@ -47,7 +47,7 @@ def test_two_hands_that_are_seen_clearly_are_followed_exactly(seed, house):
             game.confirms()
         hands.deal_next_hand()
         if nobody_showed:
-            game.answers("The stock ran out")
+            game.answers("The deck ran out")
             ran_out += 1
     assert list(map(outcome, game.now.match.finished)) == list(map(outcome, hands.match.finished))
     assert (len(game.questions), game.fouls) == (ran_out, {})
@@ -56,12 +56,12 @@ def test_two_hands_that_are_seen_clearly_are_followed_exactly(seed, house):
 def true_answer(text, true, match):
     """Returns what the players would say, knowing only the true hand, or None if nothing is true."""
     moves, result = true.play.moves, true.result
-    if text.endswith("Who won it?"):
+    if text.endswith("Who won?"):
         if result.rule == "stock_ran_out":
-            return "The stock ran out"
+            return "The deck ran out"
         how = {
-            "drop": ", by the drop",
-            "caught": ", by a catch",
+            "drop": " dropped and won",
+            "caught": " caught the drop",
             "tonk_out": " tonked out",
             "last_card": " went out",
         }

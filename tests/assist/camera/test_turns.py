@@ -96,7 +96,7 @@ def test_a_doubtful_card_is_read_as_what_makes_the_spread():
 def test_a_spread_of_which_two_cards_show_is_asked_about_and_nothing_is_made_up():
     game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S").discards(0, "KD").turn(1, "QH").wait(3)
-    assert game.output.question.text.startswith("Only two cards of a spread can be read")
+    assert game.output.question.text.startswith("The camera can only read two cards of a spread")
     assert game.now.hand.spreads == ()
     game.table.lays(1, "6S", on=0)
     assert (game.log[0], game.output.question) == ("Ana spread 4♠ 5♠ 6♠", None)
@@ -131,7 +131,7 @@ def test_after_a_lost_connection_it_asks_whether_a_round_went_by():
     game.table.wait(9)
     assert (
         game.output.question.text
-        == "Did a whole round go by unseen before Ana put the last card on the pile?"
+        == "Did the camera miss a whole round before Ana put the last card on the pile?"
     )
     game.answers("Yes")
     assert (game.now.wait("Ana"), game.now.wait("Ben")) == (1, 2)
@@ -155,7 +155,7 @@ def test_a_hand_that_began_unseen_and_untapped_is_not_guessed_at():
     table = SimulatedTable(2).discards(1, "2D").draws(0).lays(0, "4S 5S 6S").discards(0, "KD")
     table.views.clear()
     game = CameraGame(upcard=None, table=table.wait(2).turn(1, "QH"))
-    assert (game.now.hand, game.output.waiting[:37]) == (None, "This hand began before the camera did")
+    assert (game.now.hand, game.output.waiting[:39]) == (None, "This hand started before the camera did")
     table.clears().discards(1, "3C")
     assert game.now.hand.top == "3C"
 

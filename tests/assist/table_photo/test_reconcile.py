@@ -10,7 +10,7 @@ from support.table import play, seated
 THREE = "Ana Ben Cy"
 A_ROUND = ("Ana spreads 4S 5S 6S", "Ana discards", "Ben discards", "Cy discards")
 ROUND_OF_TWO = ("Ana discards", "Ben discards")
-MISMATCH = "The photo does not match the hand as it was entered. "
+MISMATCH = "The photo doesn't match the moves so far. "
 
 
 def answered(table, reading, *answers):
@@ -59,14 +59,14 @@ def test_a_hit_that_brings_no_wait_still_asks_whose_card_it_was():
 def test_a_new_spread_asks_only_whose_it_is():
     table = play(*A_ROUND, *A_ROUND[1:], players=THREE, opening_wait=0)
     after, asked = caught_up(table, photo("4S 5S 6S", "9H 9C 9D"), "Cy")
-    assert (asked, after.hand.spreads[1].owner, after.turn) == (["Who laid 9♥ 9♣ 9♦?"], 2, "Ana")
+    assert (asked, after.hand.spreads[1].owner, after.turn) == (["Who spread 9♥ 9♣ 9♦?"], 2, "Ana")
 
 
 def test_the_player_who_is_up_is_asked_whether_it_was_this_turn():
     table = play(*ROUND_OF_TWO * 5)
     earlier, _ = caught_up(table, photo("9H 9C 9D"), "Ana", "Earlier than that")
     assert (earlier.seat("Ana").count, earlier.allows("Ana drops")) == (2, True)
-    now, _ = caught_up(table, photo("9H 9C 9D"), "Ana", "Just now, in this turn")
+    now, _ = caught_up(table, photo("9H 9C 9D"), "Ana", "Just now, on this turn")
     assert (now.seat("Ana").count, now.hand.drawn) == (3, True)
 
 
@@ -80,7 +80,7 @@ def test_a_long_new_spread_asks_whether_it_was_hit():
     after, asked = caught_up(table, photo("5S 5D 5H 5C"), "Ben", "Yes: 5♣", "Ana")
     assert asked == ["Whose spread is 5♠ 5♦ 5♥ 5♣?", "Was any of 5♠ 5♦ 5♥ 5♣ a hit?", "Who hit 5♣?"]
     assert (after.wait("Ben"), after.seat("Ben").count) == (1, 2)
-    assert caught_up(table, photo("5S 5D 5H 5C"), "Ben", "No, they were laid together")[0].wait("Ben") == 0
+    assert caught_up(table, photo("5S 5D 5H 5C"), "Ben", "No, they went down together")[0].wait("Ben") == 0
 
 
 def test_three_cards_that_continue_a_run_are_hits_on_it():
@@ -107,12 +107,12 @@ def test_turns_that_were_not_tapped_are_added_only_as_the_players_say():
 
 def test_answers_that_contradict_the_hand_enter_nothing_and_say_why():
     nines, table = photo("9H 9C 9D"), play("Ana discards", players=THREE)
-    assert problems_of(table, nines, "Yes", "Cy") == (MISMATCH + "Cy has not had a turn yet.",)
+    assert problems_of(table, nines, "Yes", "Cy") == (MISMATCH + "Cy hasn't had a turn yet.",)
     assert problems_of(table, nines, "No, fewer turns were played") == (
-        MISMATCH + "Undo the extra turns, and take the photo again.",
+        MISMATCH + "Undo the extra turns and take another photo.",
     )
     table = play("Ana discards", "Ben spreads 4S 5S 6S", "Ben discards", "Ana discards 9H", "Ben discards")
-    too_many = (MISMATCH + "By those answers, somebody laid cards that they could not have held.",)
+    too_many = (MISMATCH + "With those answers, someone laid down more cards than they had.",)
     assert problems_of(table, nines, "Yes", "Ben") == too_many
     table = play(*A_ROUND, *A_ROUND[1:], players=THREE)
     assert problems_of(table, photo("3S 4S 5S 6S 7S", "9H 9C 9D"), "Yes", "Ben", "Ben", "Ben") == too_many
@@ -135,12 +135,12 @@ def test_a_photo_that_ends_the_hand_names_the_winner():
 
 def test_cards_that_only_look_like_a_spread_or_a_hit_can_be_left_out():
     table, reading = play(*A_ROUND, players=THREE), photo("4S 5S 6S 7S", "9H 9C 9D")
-    assert problems_of(table, reading, "Yes", "Nobody: it is not a hit", "Nobody: it is not a spread") == ()
+    assert problems_of(table, reading, "Yes", "Nobody, it's not a hit", "Nobody, it's not a spread") == ()
 
 
 def test_a_hand_in_the_photo_is_left_out_and_not_named():
     assert problems_of(play(*A_ROUND, players=THREE), photo("9H 9C 9D KS 2C", "AS 3D")) == (
-        "5 cards that lie together were left out, because they do not read as one spread.",
+        "5 cards next to each other were skipped, because they don't make a spread.",
     )
 
 
@@ -154,24 +154,24 @@ def test_spreads_that_touch_are_told_apart():
 def test_a_hit_that_fits_two_touching_spreads_is_not_guessed():
     table = play("Ana spreads 4S 5S 6S", "Ana discards", "Ben spreads 7H 7C 7D")
     (problem,) = problems_of(table, photo("4S 5S 6S 7S 7H 7C 7D"))
-    assert problem.startswith("It is not clear which spread was hit.")
+    assert problem.startswith("It isn't clear which spread was hit.")
 
 
 def test_a_card_that_was_entered_elsewhere_is_reported():
     buried = play("Ana discards 9H", "Ben draws stock", "Ben discards")
     assert problems_of(buried, photo("9H 9C 9D")) == (
-        "9♥ lies in a spread, but was entered as buried in the discards. Change that move first.",
+        "9♥ is in a spread, but the app has it in the discard pile. Fix that move first.",
     )
     hit = play("Ana spreads 4S 5S 6S", "Ana discards", "Ben spreads 7H 7C 7D", "Ben hits 7S")
     assert problems_of(hit, photo("4S 5S 6S", "7H 7C 7D 7S")) == (
-        "7♠ lies on another spread, but was entered in Ana's 4♠ 5♠ 6♠ 7♠. Change that move first.",
+        "7♠ is on another spread, but the app has it in Ana's 4♠ 5♠ 6♠ 7♠. Fix that move first.",
     )
 
 
 def test_a_search_that_is_too_large_stops_with_a_message(monkeypatch):
     monkeypatch.setattr(play_timing, "MAX_STATES", 3)
     (problem,) = problems_of(play(*ROUND_OF_TWO), photo("9H 9C 9D"), "Yes", "Ben")
-    assert problem.startswith("Too much is new for one photo.")
+    assert problem.startswith("That's too many new plays for one photo.")
 
 
 def test_a_doubtful_card_takes_the_name_that_fits():
@@ -183,7 +183,7 @@ def test_a_doubtful_card_takes_the_name_that_fits():
 def test_a_card_that_does_not_fit_is_named_and_not_entered():
     table = play(*A_ROUND, players=THREE)
     done = reconcile_photo(table.match, read_groups(photo("4S 5S 6S 8S"), table.match))
-    assert (done.step, done.problems) == ((), ("8♠ does not fit Ana's 4♠ 5♠ 6♠. Only 3♠ or 7♠ does.",))
+    assert (done.step, done.problems) == ((), ("You can't hit Ana's 4♠ 5♠ 6♠ with 8♠. Only 3♠ or 7♠ fits.",))
 
 
 def test_an_answer_that_was_not_offered_and_a_photo_with_no_hand_in_play_are_refused():
@@ -203,7 +203,7 @@ def test_a_doubtful_card_is_never_one_that_the_deck_lacks():
 def test_a_spread_of_cards_that_the_deck_lacks_is_refused_with_a_reason():
     table = play(*A_ROUND, players=THREE, deck=40)
     done = reconcile_photo(table.match, read_groups(photo("9H 9C 9D"), table.match))
-    assert (done.step, done.problems) == ((), ("9♥ is not in a 40-card deck.",))
+    assert (done.step, done.problems) == ((), ("9♥ isn't in a 40-card deck.",))
 
 
 def test_a_deuce_hits_the_spread_that_it_lies_on():

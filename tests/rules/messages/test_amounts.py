@@ -1,20 +1,45 @@
 import pytest
 
 from referee.rules import HouseRules, Payment
-from referee.rules.messages.amounts import describe_payments, format_balance
+from referee.rules.messages.amounts import describe_payment, describe_payments, format_amount, format_balance
+
+NAMES = ["Pearl", "Ray", "Keisha", "Dre"]
+CHIPS, MONEY = HouseRules.of(), HouseRules.of(stake_unit="cents")
 
 
 @pytest.mark.parametrize(
-    ("chips", "unit", "text"),
-    [(175, "chips", "+175"), (105, "cents", "+1.05"), (-5, "cents", "\N{MINUS SIGN}0.05"), (0, "chips", "0")],
+    ("chips", "rules", "text"),
+    [
+        (175, CHIPS, "+175"),
+        (0, CHIPS, "0"),
+        (275, MONEY, "+$2.75"),
+        (100, MONEY, "+$1.00"),
+        (99, MONEY, "+99¢"),
+        (-50, MONEY, "\N{MINUS SIGN}50¢"),
+        (-120_005, MONEY, "\N{MINUS SIGN}$1,200.05"),
+        (0, MONEY, "$0"),
+    ],
 )
-def test_a_balance_is_signed_and_in_the_stake_unit(chips, unit, text):
-    assert format_balance(chips, HouseRules.of(stake_unit=unit)) == text
+def test_a_balance_is_signed_and_in_the_stake_unit(chips, rules, text):
+    assert format_balance(chips, rules) == text
 
 
-def test_players_who_pay_the_same_amount_share_a_sentence():
-    payments = [Payment(1, 0, 2), Payment(2, 0, 2), Payment(3, 0, 4)]
-    assert describe_payments(payments, ["Ana", "Ben", "Cy", "Dee"], HouseRules.of()) == [
-        "Ben and Cy each pay Ana 2.",
-        "Dee pays Ana 4.",
+def test_an_amount_in_a_sentence_names_its_unit():
+    assert [format_amount(1, CHIPS), format_amount(3, CHIPS), format_amount(175, MONEY)] == [
+        "1 chip",
+        "3 chips",
+        "$1.75",
     ]
+
+
+def test_a_hand_has_one_sentence_for_each_player_who_is_paid_with_the_largest_amount_first():
+    payments = [Payment(0, 2, 25), Payment(1, 2, 50), Payment(3, 2, 25), Payment(1, 3, 50)]
+    assert describe_payments(payments, NAMES, MONEY) == [
+        "Keisha gets 50¢ from Ray, 25¢ from Pearl and Dre.",
+        "Dre gets 50¢ from Ray.",
+    ]
+
+
+def test_settling_up_says_who_pays_whom_and_keeps_a_number_in_a_name_apart_from_the_amount():
+    assert describe_payment(Payment(3, 0, 175), NAMES, MONEY) == "Dre pays Pearl $1.75"
+    assert describe_payment(Payment(0, 1, 3), ["Ray", "Player 2"], CHIPS) == "Ray pays 3 chips to Player 2"

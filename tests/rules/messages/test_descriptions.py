@@ -1,7 +1,8 @@
 import pytest
 
 from referee.rules import HouseRules
-from referee.rules.messages.descriptions import describe_step, summarize_rules
+from referee.rules.messages.descriptions import describe_rules_briefly, describe_step, summarize_rules
+from referee.rules.model.house_rules import PRESETS
 from support.table import seated
 
 
@@ -11,11 +12,11 @@ from support.table import seated
         (["Ben is up", "Ben hits 7S", "Ben hits 8S"], "Ben hit 7♠ 8♠"),
         (["Ana discards", "Ben drops"], "Ben dropped"),
         (["Ana discards"], "Ana's turn ended"),
-        (["Ana discards", "Ana is up"], "Play went round to Ana"),
-        (["Ana draws discard KD"], "Ana drew K♦ from the discards"),
+        (["Ana discards", "Ana is up"], "Play went around to Ana"),
+        (["Ana draws discard KD"], "Ana drew K♦ from the discard pile"),
         (["Ana shows 5", "Ben shows AC 2C"], "Ben showed A♣ 2♣, after 1 other move"),
-        (["Ben wins tonk_out"], "Ben: tonked out"),
-        ([{"type": "amend", "hand": 2, "ending": "redeal", "winners": []}], "Hand 2 amended (redeal)"),
+        (["Ben wins tonk_out"], "Ben tonked out"),
+        ([{"type": "amend", "hand": 2, "ending": "redeal", "winners": []}], "Hand 2 edited: Redeal"),
     ],
 )
 def test_a_step_is_described_by_its_main_move(lines, words):
@@ -25,5 +26,52 @@ def test_a_step_is_described_by_its_main_move(lines, words):
 def test_the_rules_read_aloud_follow_the_settings_and_mark_house_rules():
     assert "house" not in " ".join(summarize_rules(HouseRules.of()))
     aloud = " ".join(summarize_rules(HouseRules.of("playmore", hand_size=7, turn_seconds=15)))
-    for words in ("7 cards each (house rule)", "one more turn", "no wait", "no opening tonk", "15 seconds"):
+    for words in (
+        "7 cards each (house rule)",
+        "one more turn",
+        "doesn't make you wait",
+        "no tonk on the deal",
+        "15 seconds",
+    ):
         assert words in aloud
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("target", 7),
+        ("hand_size", 7),
+        ("opening_wait", 1),
+        ("hit_wait", "once"),
+        ("spread_wait", 1),
+        ("drop_tie", "dropper"),
+        ("opening_totals", (50,)),
+        ("opening_points", 3),
+        ("tonk_out_points", 3),
+        ("catch_points", 2),
+        ("ace_high", True),
+        ("catch_pays", "covers"),
+        ("deck", 40),
+        ("wild_deuces", True),
+        ("drop_limit", 10),
+        ("empty_stock", "redeal"),
+        ("next_dealer", "winner"),
+    ],
+)
+def test_every_house_rule_that_is_read_aloud_is_marked_once(name, value):
+    assert " ".join(summarize_rules(HouseRules.of(stake=1, **{name: value}))).count("(house rule)") == 1
+
+
+def test_each_preset_has_its_own_brief_description():
+    assert [describe_rules_briefly(rules) for rules in PRESETS.values()] == [
+        "No drop before round 3. Each hit adds a round. A tie is caught.",
+        "Drop from round 1. The others get a last turn. A tie goes to the dropper.",
+        "Drop from round 1. A tie is caught. A caught dropper pays double.",
+    ]
+
+
+def test_a_brief_description_keeps_the_most_noticeable_rules_that_fit_on_a_line():
+    rules = HouseRules.of(wild_deuces=True, deck=40, drop_limit=10, spread_wait=1, ace_high=True)
+    assert describe_rules_briefly(rules) == (
+        "Deuces are wild. No 8s, 9s or 10s. No drop before round 3, and only with 10 or less."
+    )

@@ -46,20 +46,20 @@ def test_one_string_may_hold_several_cards(typed):
 
 @pytest.mark.parametrize("typed", ["", "1H", "11H", "10", "AX", "10HX", "joker", "AS KS", "ASKS", "of"])
 def test_what_is_not_one_card_is_refused(typed):
-    with pytest.raises(Refusal, match="is not a card") as refusal:
+    with pytest.raises(Refusal, match="isn't a card") as refusal:
         Card(typed)
     assert refusal.value.code == "bad_card"
 
 
 def test_the_refusal_quotes_only_the_bad_card_and_only_its_start():
-    with pytest.raises(Refusal, match=r"^“11H” is not"):
+    with pytest.raises(Refusal, match=r"^“11H” isn't"):
         parse_cards("AS 11H QD")
-    with pytest.raises(Refusal, match=r"^“X{30}…” is not"):
+    with pytest.raises(Refusal, match=r"^“X{30}…” is too long"):
         parse_cards("x" * 5000)
 
 
 def test_a_card_twice_is_refused_whatever_its_spellings():
-    with pytest.raises(Refusal, match="7♠ is there twice") as refusal:
+    with pytest.raises(Refusal, match="7♠ is listed twice") as refusal:
         parse_cards(["7S", "seven of spades"])
     assert refusal.value.code == "duplicate_card"
 
@@ -98,7 +98,7 @@ def test_cards_are_read_however_they_are_joined(typed):
 
 @pytest.mark.parametrize(("typed", "word"), [("4s5s6", "4S5S6"), ("AS 10HX", "10HX"), ("sack", "SACK")])
 def test_a_word_that_is_only_partly_cards_is_refused_whole(typed, word):
-    with pytest.raises(Refusal, match=f"“{word}” is not a card"):
+    with pytest.raises(Refusal, match=f"“{word}” isn't a card"):
         parse_cards(typed)
 
 
@@ -156,9 +156,9 @@ def test_cards_are_read_as_people_say_them(typed, clean):
             for typed in ("a 4 of spades", "A 4 5 6 of spades", "a K of clubs")
         ),
         ("a king queen of spades", "an ace or just a word"),
-        ("4 5 of spades and hearts", "which rank has which suit"),
-        *((typed, "is not a card") for typed in ("JK 4D", "JK of spades", "23S", "4 5 6", "ash", "the")),
-        *((typed, "is not a card") for typed in ("2 of 3 spades", "7s of hearts", "4 of spades 5 6")),
+        ("4 5 of spades and hearts", "which suit goes with which card"),
+        *((typed, "isn't a card") for typed in ("JK 4D", "JK of spades", "23S", "4 5 6", "ash", "the")),
+        *((typed, "isn't a card") for typed in ("2 of 3 spades", "7s of hearts", "4 of spades 5 6")),
     ],
 )
 def test_ambiguous_cards_are_refused_with_the_reason(typed, message):
@@ -170,5 +170,5 @@ def test_ambiguous_cards_are_refused_with_the_reason(typed, message):
 def test_the_whole_deck_can_be_spelled_out_but_longer_text_is_refused_unparsed():
     assert parse_cards(", and ".join(f"the {spell_card(card)}" for card in DECK)) == DECK
     for ranks in (1000, 500_000):
-        with pytest.raises(Refusal, match="far too long"):
+        with pytest.raises(Refusal, match="too long to be a list"):
             parse_cards("a " * ranks + "of spades")

@@ -21,9 +21,9 @@ def test_a_run_with_a_wild_card_is_shown_in_its_lowest_reading(cards, shown):
 @pytest.mark.parametrize(
     ("cards", "reason"),
     [
-        ("9H 2S 2C", "two cards that stand for themselves"),
-        ("9H 9S 9D 9C 2C", "stops at four"),
-        ("5H 9H 2C", "cannot fill"),
+        ("9H 2S 2C", "two natural cards"),
+        ("9H 9S 9D 9C 2C", "more than four cards"),
+        ("5H 9H 2C", "deuces don't fill"),
     ],
 )
 def test_an_invalid_spread_with_wild_cards_is_explained(cards, reason):
@@ -32,13 +32,13 @@ def test_an_invalid_spread_with_wild_cards_is_explained(cards, reason):
 
 def test_a_wild_card_can_change_rank_to_allow_a_hit():
     assert check_hit("5S 6S 2H", "8S", rules=WILD).valid
-    assert check_hit("5S 6S 2H", "9S", rules=WILD).reason.endswith("Only 3♠, 4♠, 7♠, 8♠ or a deuce does.")
+    assert check_hit("5S 6S 2H", "9S", rules=WILD).reason.endswith("Only 3♠, 4♠, 7♠, 8♠ or a deuce fits.")
 
 
 def test_with_forty_cards_a_run_goes_from_seven_to_jack_and_there_is_no_nine():
     forty = HouseRules.of(deck=40)
     assert check_spread("6H 7H JH", rules=forty).valid
-    with pytest.raises(Refusal, match="9♥ is not in a 40-card deck"):
+    with pytest.raises(Refusal, match="9♥ isn't in a 40-card deck"):
         check_hand("9H", rules=forty)
 
 

@@ -25,8 +25,8 @@ def test_after_an_implied_draw_the_top_discard_may_be_anywhere_and_the_stock_is_
 @pytest.mark.parametrize(
     ("before", "move", "message"),
     [
-        (["Ana draws stock"], "Ana discards KD", "K♦ is buried in the discards."),
-        ([], "Ana draws stock KD", "K♦ is on top of the discards."),
+        (["Ana draws stock"], "Ana discards KD", "K♦ is buried in the discard pile."),
+        ([], "Ana draws stock KD", "K♦ is on top of the discard pile."),
         ([], "Ana draws discard QD", "The top discard is K♦, not Q♦."),
         (["Ana draws discard KD", "Ana discards 2C"], "Ben discards KD", "K♦ is in Ana's hand."),
         (
@@ -38,9 +38,9 @@ def test_after_an_implied_draw_the_top_discard_may_be_anywhere_and_the_stock_is_
         (
             ["Ana spreads 7C 7D 7H", "Ana discards 7S", "Ben draws stock"],
             "Ben hits 7S",
-            "7♠ is buried in the discards.",
+            "7♠ is buried in the discard pile.",
         ),
-        (["Ana drops"], "Ana shows KD AC 2C 3C 4C", "K♦ is on top of the discards."),
+        (["Ana drops"], "Ana shows KD AC 2C 3C 4C", "K♦ is on top of the discard pile."),
     ],
 )
 def test_a_card_known_to_be_elsewhere_is_refused_with_its_place(before, move, message):
@@ -53,8 +53,11 @@ def test_a_player_can_play_only_as_many_unknown_cards_as_they_have_unseen():
     assert table.allows("Ana spreads JS JC JD") is False
     assert table.allows("Ana discards QD")
     refusal = table.then("Ana draws stock AH").refuses("Ana discards QD")
-    assert (refusal.code, str(refusal)) == ("not_in_hand", "Ana holds A♣ 4♦ 6♥ J♠ K♣ A♥, so cannot have Q♦.")
-    assert "and 1 unseen card, so cannot have J♣ J♦" in str(table.refuses("Ana spreads JS JC JD"))
+    assert (refusal.code, str(refusal)) == (
+        "not_in_hand",
+        "Ana has A♣ 4♦ 6♥ J♠ K♣ A♥, and can't also have Q♦.",
+    )
+    assert "and 1 other card, and can't also have J♣ J♦" in str(table.refuses("Ana spreads JS JC JD"))
 
 
 def test_a_spread_accepts_what_fits_less_what_is_in_another():

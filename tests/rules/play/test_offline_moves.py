@@ -89,9 +89,9 @@ def test_adjustments_keep_their_place_among_the_remaining_hands():
 
 def test_a_hand_cannot_be_removed_if_that_leaves_negative_points():
     table = seated().then("Ana wins drop", AdjustScores(points=(-1, 0)))
-    assert "Ana would be left with -1 wins" in str(table.refuses(RemoveHand(1)))
+    assert "Ana would end up with -1 wins" in str(table.refuses(RemoveHand(1)))
 
 
 def test_both_moves_are_described():
-    assert describe_step([late(BEN)], THREE.split()) == "Ben: dropped lowest"
+    assert describe_step([late(BEN)], THREE.split()) == "Ben dropped and won"
     assert describe_step([RemoveHand(2)], THREE.split()) == "Hand 2 removed"

@@ -1,6 +1,5 @@
 import pytest
 
-from referee.rules.messages.reasons import headline
 from referee.rules.play.match_setup import new_match
 from support.table import play, seated
 
@@ -32,7 +31,7 @@ def test_the_match_goes_to_the_first_to_five_and_the_deal_passes_after_every_han
     table = table.then("Ana wins drop")
     assert (table.match.phase, table.match.winner, table.match.dealer) == ("over", 0, 0)
     for move in ("deal", "Ben wins drop", {"type": "end"}, {"type": "settle", "dropper": 0, "hands": [1, 2]}):
-        assert str(table.refuses(move)) == "Not now: the match is over."
+        assert str(table.refuses(move)) == "The game is over."
 
 
 def test_while_the_lead_is_shared_all_play_on():
@@ -43,38 +42,35 @@ def test_while_the_lead_is_shared_all_play_on():
 
 def test_a_declared_catch_remembers_who_had_dropped():
     table = play("Ana drops", "Ben wins caught", opening_wait=0)
-    assert (table.reason, table.result.declared) == ("The table's word: Ben caught Ana's drop.", True)
-    assert (
-        play("Ana drops", "Ana wins caught", opening_wait=0).reason
-        == "The table's word: Ana caught the drop."
-    )
+    assert (table.reason, table.result.declared) == ("Ben caught Ana's drop.", True)
+    assert play("Ana drops", "Ana wins caught", opening_wait=0).reason == "Ana beat the dropper."
 
 
 @pytest.mark.parametrize(
     ("move", "message"),
     [
         (result("redeal", [0]), "winners: nobody wins a redeal"),
-        (result("caught", []), "say who won"),
-        (result("drop", [0, 1]), "only a catch or a stock-out can be shared"),
-        (result("stock_out", [0, 0]), "a player is there twice"),
+        (result("caught", []), "choose who won"),
+        (result("drop", [0, 1]), "only share a win on a catch, or when the deck runs out"),
+        (result("stock_out", [0, 0]), "a player is listed twice"),
         (result("drop", [2]), "winners: there is no player 2"),
         (result("caught", [0], dropper=2), "dropper: there is no player 2"),
-        (result("caught", [0], dropper=0), "a dropper who is caught does not win"),
-        (result("drop", [0], dropper=1), "won by the dropper"),
-        (amend(2, "drop", [0]), "there is no hand 2: 1 hand played"),
+        (result("caught", [0], dropper=0), "a dropper who's caught can't be the winner"),
+        (result("drop", [0], dropper=1), "the dropper is the winner"),
+        (amend(2, "drop", [0]), "there is no hand 2. This game has 1 hand"),
         (amend(1, "drop", [2]), "winners: there is no player 2"),
         (amend(1, "caught", [0], dropper=2), "dropper: there is no player 2"),
         ({"type": "settle", "dropper": 0, "hands": [5, None]}, "hands: has nothing for Ben"),
         ({"type": "settle", "dropper": 2, "hands": [5, 6]}, "dropper: there is no player 2"),
-        ({"type": "settle", "dropper": 0, "hands": [["AC"], ["AC"]]}, "A♣ is there twice"),
+        ({"type": "settle", "dropper": 0, "hands": [["AC"], ["AC"]]}, "A♣ is listed twice"),
         (seat([0]), "order: Tonk takes 2 to 6 players, not 1"),
-        (seat([0, 0]), "order: a player is there twice"),
+        (seat([0, 0]), "order: a player is listed twice"),
         (seat([0, 2]), "order: there is no player 2"),
-        (seat([0, 2], add=[DEE], dealer=1), "the dealer must have a seat"),
-        (seat([0, 1], add=[{"id": "ana", "name": "Ana"}]), "add: Ana is there twice"),
-        (seat([0, 1], add=[{"id": str(n), "name": "X"} for n in range(99)]), "at most 100 players"),
-        (correct(waits=[0, 0]), "no hand is in play"),
-        ({"type": "rewrite", "moves": [{"type": "deal"}]}, "no hand is in play"),
+        (seat([0, 2], add=[DEE], dealer=1), "the dealer has to be playing"),
+        (seat([0, 1], add=[{"id": "ana", "name": "Ana"}]), "add: Ana is listed twice"),
+        (seat([0, 1], add=[{"id": str(n), "name": "X"} for n in range(99)]), "more than 100 players"),
+        (correct(waits=[0, 0]), "No hand is being played"),
+        ({"type": "rewrite", "moves": [{"type": "deal"}]}, "No hand is being played"),
     ],
 )
 def test_an_inconsistent_override_is_refused(move, message):
@@ -91,7 +87,7 @@ def test_an_amendment_can_win_the_match_in_mid_hand_and_reopen_it_without_moving
     assert table.then(amend(1, "redeal", [])).match.phase == "playing"
     won = table.then(amend(2, "drop", [0]))
     assert (won.match.phase, won.match.winner, won.match.dealer) == ("over", 0, 1)
-    assert won.reason == "Amended by the table: Ana dropped and was lowest."
+    assert won.reason == "Ana dropped with the lowest hand. This hand was edited."
     assert won.then(amend(1, "tonk_out", [1])).match.winner == 1
     assert won.then(amend(2, "redeal", [])).match.phase == "between_hands"
 
@@ -139,7 +135,7 @@ def test_correcting_a_size_forgets_that_hand_and_the_piles_but_correcting_a_wait
         39,
         table.seat("Ben").waits,
     )
-    assert str(waited.refuses("Ana drops")) == "Ana must wait 4 more turns: the table set that wait."
+    assert str(waited.refuses("Ana drops")) == "Ana has to wait 4 more turns. That wait was set by hand."
     sized = table.then(correct(card_counts=[2, 5]))
     assert (sized.seat("Ana").count, sized.seat("Ana").known, sized.seat("Ben").known) == (2, (), ("QD",))
     for forgetful in (sized, table.then(correct(turn=1))):
@@ -191,7 +187,7 @@ def test_a_redeal_is_worth_nothing():
 def test_an_amendment_uses_the_rules_of_the_amended_hand():
     triples = {"type": "set_rules", "rules": {"tonk_out_points": 3}}
     table = seated().then("Ana wins drop", triples, "Ben wins drop", amend(2, "tonk_out", [1]))
-    assert (table.match.points, headline(table.result, table.match.names)) == ((1, 3), "Ben wins a triple")
+    assert (table.match.points, table.reason[:21]) == ((1, 3), "Ben went out. 3 wins.")
 
 
 def test_a_showdown_leaves_out_whoever_sits_out():
@@ -222,4 +218,4 @@ def test_an_amended_hand_keeps_its_cards_and_totals_beside_the_new_result():
     table = seated().then({"type": "settle", "dropper": 0, "hands": [["AC", "8D"], 7]}, joins)
     table = table.then({"type": "amend", "hand": 1, "ending": "tonk_out", "winners": [2]})
     assert (table.result.totals, table.result.shown) == ((9, 7), (("AC", "8D"), None))
-    assert table.reason == "Amended by the table: Cy tonked out."
+    assert table.reason == "Cy went out. 2 wins. This hand was edited."

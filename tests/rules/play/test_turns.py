@@ -14,24 +14,24 @@ def test_play_starts_left_of_the_dealer_and_goes_clockwise():
 
 
 def test_nobody_drops_before_the_third_round():
-    assert str(play().refuses("Ana drops")) == "Ana must wait 2 more turns: nobody drops before round 3."
+    assert str(play().refuses("Ana drops")) == "Ana has to wait 2 more turns. Nobody can drop before round 3."
     assert play(*ROUND).refuses("Ana drops").details == {"player": 0, "wait": 1, "move": 0}
     assert play(*ROUND, *ROUND).allows("Ana drops")
 
 
 def test_two_hits_cost_the_owner_two_rounds():
     table = play(*RUN, "Ben hits 7S", "Ben hits 8S", "Ben discards", opening_wait=0)
-    assert str(table.refuses("Ana drops")) == "Ana must wait 2 more turns: Ben hit Ana's spread twice."
+    assert str(table.refuses("Ana drops")) == "Ana has to wait 2 more turns. Ben hit Ana's spread twice."
     assert not table.then(*ROUND).allows("Ana drops")
     assert table.then(*ROUND, *ROUND).allows("Ana drops")
 
 
 def test_hits_stack_on_the_opening_wait_which_is_served_first():
     table = play(*RUN, "Ben hits 7S", "Ben discards")
-    assert str(table.refuses("Ana drops")).endswith("before round 3, and Ben hit Ana's spread once.")
+    assert str(table.refuses("Ana drops")).endswith("before round 3. Ben hit Ana's spread once.")
     assert (
         str(table.then(*ROUND).refuses("Ana drops"))
-        == "Ana must wait 1 more turn: Ben hit Ana's spread once."
+        == "Ana has to wait 1 more turn. Ben hit Ana's spread once."
     )
 
 
@@ -52,7 +52,7 @@ def test_hitting_your_own_spread_is_free():
 def test_a_wait_after_spreading_raises_but_does_not_stack():
     assert play(*RUN, spread_wait=1, opening_wait=4).wait("Ana") == 3
     refusal = play(*RUN, "Ben discards", spread_wait=3, opening_wait=0).refuses("Ana drops")
-    assert str(refusal) == "Ana must wait 3 more turns: laying a spread brings a wait (a house rule)."
+    assert str(refusal) == "Ana has to wait 3 more turns. There's a wait after you spread (house rule)."
 
 
 @pytest.mark.parametrize(
@@ -67,9 +67,7 @@ def test_going_out_wins_at_once_whatever_the_wait(last, ending, points):
     table = play("Ana spreads 4S 5S 6S", *last)
     assert (table.result.ending, table.winners, table.match.points) == (ending, ["Ana"], (points, 0))
     assert (table.match.phase, table.match.dealer, table.result.totals) == ("between_hands", 0, None)
-    assert table.reason.startswith(
-        "Ana laid down every card" if points == 2 else "Ana went out by discarding"
-    )
+    assert table.reason.startswith("Ana went out" if points == 2 else "Ana discarded the last card")
 
 
 def test_passing_to_a_player_ends_each_turn_before_theirs():
@@ -94,23 +92,23 @@ def test_with_the_stock_empty_the_discard_may_still_be_taken():
 @pytest.mark.parametrize(
     ("before", "move", "code", "message"),
     [
-        ([], "deal", "wrong_phase", "a hand is being played"),
-        ([], "Ben discards", "not_your_turn", "It is Ana's turn, not Ben's."),
+        ([], "deal", "wrong_phase", "A hand is still being played"),
+        ([], "Ben discards", "not_your_turn", "It's Ana's turn, not Ben's."),
         (
             ["Ana draws stock"],
             "Ana draws discard",
             "already_drew",
-            "Ana has already begun this turn, and a draw",
+            "Ana already started this turn. You can only draw",
         ),
-        (["Ana draws stock"], "Ana drops", "already_drew", "a drop comes at the start of one"),
-        (["Ana draws stock"], "Ana finds no stock", "already_drew", "calling the stock out"),
-        (["Ana drops"], "Ben drops", "already_dropped", "Ana has already dropped"),
-        (["Ana drops"], "Ben discards", "wrong_phase", "the hands are being shown"),
-        (["Ana drops"], "Ben is up", "wrong_phase", "the hands are being shown"),
-        ([], "Ana spreads 4S 5S 7S", "not_a_spread", "no gaps"),
-        ([], "Ana spreads 2H 3H 4H 5H 6H 7H 8H", "wrong_card_count", "Ana holds 6 cards, not 7."),
+        (["Ana draws stock"], "Ana drops", "already_drew", "only drop at the start of one"),
+        (["Ana draws stock"], "Ana finds no stock", "already_drew", "call the deck empty"),
+        (["Ana drops"], "Ben drops", "already_dropped", "Ana dropped earlier"),
+        (["Ana drops"], "Ben discards", "wrong_phase", "time to show hands"),
+        (["Ana drops"], "Ben is up", "wrong_phase", "time to show hands"),
+        ([], "Ana spreads 4S 5S 7S", "not_a_spread", "can't have gaps"),
+        ([], "Ana spreads 2H 3H 4H 5H 6H 7H 8H", "wrong_card_count", "Ana has 6 cards, not 7."),
         ([], "Ana hits 7S", "invalid", "there is no spread 0"),
-        (RUN, "Ben hits 8S", "cannot_hit", "8♠ does not fit Ana's 4♠ 5♠ 6♠. Only 3♠ or 7♠ does."),
+        (RUN, "Ben hits 8S", "cannot_hit", "You can't hit Ana's 4♠ 5♠ 6♠ with 8♠. Only 3♠ or 7♠ fits."),
         ([], {"type": "discard", "player": 2}, "invalid", "no player 2. They are numbered 0 to 1"),
         ([], {"type": "pass_to", "player": 2}, "invalid", "no player 2"),
     ],
@@ -136,7 +134,7 @@ def test_an_empty_stock_can_void_the_hand_but_not_a_drop():
 def test_a_drop_over_the_limit_is_caught_by_the_lowest_opponent():
     table = play("Ana drops", "Ana shows 6", "Ben shows 20", opening_wait=0, drop_limit=5)
     assert table.reason.startswith(
-        "Ana dropped with 6, over the limit of 5: Ben, with 20, caught it. This rests on a house"
+        "Ana dropped with 6, over the limit of 5. Ben caught the drop with 20. House rule"
     )
 
 
@@ -145,5 +143,5 @@ def test_the_winner_can_deal_next():
 
 
 def test_a_deal_needs_a_stock_and_cards_that_are_in_the_deck():
-    assert "leave no stock" in str(seated("A B C D E F", deck=40, hand_size=7).refuses("deal"))
+    assert "leave nothing to draw" in str(seated("A B C D E F", deck=40, hand_size=7).refuses("deal"))
     assert play(deck=40).refuses("Ana discards 9H").code == "bad_card"

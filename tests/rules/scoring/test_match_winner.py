@@ -1,3 +1,6 @@
+import pytest
+
+from referee.rules.model.moves import RemoveHand
 from support.table import seated
 
 
@@ -33,7 +36,7 @@ def test_carried_wins_count_at_their_place_and_nobody_goes_below_zero():
     table = seated("Ana Ben Cy").then(carried, "Cy wins drop", "Ben wins tonk_out")
     assert (table.match.winner, table.then(amend(1, 0)).match.winner) == (1, 0)
     penalised = seated().then("Ana wins drop", {"type": "adjust", "points": [-1, None]})
-    assert "Ana would be left with -1 wins. Raise them" in str(penalised.refuses(amend(1, 1)))
+    assert "Ana would end up with -1 wins. Add some" in str(penalised.refuses(amend(1, 1)))
 
 
 def test_a_finished_match_goes_to_the_leader_by_chips_if_there_is_a_stake_and_stays_over():
@@ -43,3 +46,37 @@ def test_a_finished_match_goes_to_the_leader_by_chips_if_there_is_a_stake_and_st
         seated(stake=1).then(*hands, {"type": "amend", "hand": 1, "ending": "redeal", "winners": []}).match
     )
     assert (level.over, level.winner) == (True, None)
+
+
+def play_to(target):
+    return {"type": "set_rules", "rules": {"target": target}}
+
+
+@pytest.mark.parametrize("target", [3, None])
+def test_raising_or_removing_the_target_reopens_a_won_match(target):
+    reopened = seated(target=2).then(*wins("Ana Ana"), play_to(target), *wins("Ben")).match
+    assert (reopened.over, reopened.winner, reopened.points) == (False, None, (2, 1))
+
+
+def test_a_target_that_the_winner_has_reached_is_refused_with_one_that_would_work():
+    refusal = seated(target=2).then("Ana wins drop", "Ana wins tonk_out").refuses(play_to(3))
+    assert refusal.code == "wrong_phase"
+    assert str(refusal) == "The game is over. To keep playing, play to 4 wins or more."
+
+
+@pytest.mark.parametrize("ending", ["finish", "end"])
+def test_new_rules_do_not_reopen_a_match_that_the_players_ended(ending):
+    assert seated().then("Ana wins drop", {"type": ending}).refuses(play_to(9)).code == "wrong_phase"
+
+
+def test_an_edit_does_not_award_a_reopened_match_under_its_old_target():
+    table = seated("Ana Ben Cy", target=2).then(*wins("Ana Ana"), play_to(3), *wins("Cy"))
+    assert table.then(amend(3, 1)).match.winner is None
+    assert table.then(amend(3, 0)).match.winner == 0
+
+
+def test_the_first_to_the_new_target_wins_a_reopened_match_after_a_hand_was_removed():
+    table = seated("Ana Ben Cy", target=2).then(*wins("Ben Ana Ben"), play_to(3))
+    table = table.then(RemoveHand(3), RemoveHand(2), "Cy wins tonk_out", *wins("Ana"), "Ana wins tonk_out")
+    # Ben reaches 3 in hand 2. Ana has 3 too by the end, so the totals alone would not decide.
+    assert table.then(amend(2, 1) | {"ending": "tonk_out"}).match.winner == 1

@@ -139,7 +139,7 @@ def test_a_full_match_takes_no_more_steps_but_can_still_be_undone(api, monkeypat
     monkeypatch.setattr("referee.matches.match_service.MAX_STEPS", 2)
     match = api.new_match("Ana Ben", "deal", "Ana discards")
     refused = api.send(match, "Ben discards")
-    assert (status_and_code(refused), "at most 2 steps" in refused.text) == ((413, "too_large"), True)
+    assert (status_and_code(refused), "limit of 2 moves" in refused.text) == ((413, "too_large"), True)
     assert api.post(f"/matches/{match}/undo").status_code == 200
 
 
@@ -155,9 +155,9 @@ def test_a_full_match_takes_no_more_steps_but_can_still_be_undone(api, monkeypat
         ),
         ({"type": "drop", "player": -1}, "invalid", "moves.1.player: must be from 0"),
         ({"type": "drop", "player": 0, "loudly": True}, "invalid", "moves.1.loudly: unknown field"),
-        ({"type": "discard", "player": 0, "card": "11H"}, "bad_card", "“11H” is not a card"),
+        ({"type": "discard", "player": 0, "card": "11H"}, "bad_card", "“11H” isn't a card"),
         ({"type": "discard", "player": 0, "card": 7}, "invalid", "moves.1.card: must be a card"),
-        ({"type": "spread", "player": 0, "cards": "7S 7s 7H"}, "duplicate_card", "7♠ is there twice"),
+        ({"type": "spread", "player": 0, "cards": "7S 7s 7H"}, "duplicate_card", "7♠ is listed twice"),
         ({"type": "spread", "player": 0, "cards": []}, "invalid", "at least one card"),
         ({"type": "spread", "player": 0, "cards": [7]}, "invalid", "must be a list of cards"),
         ({"type": "reveal", "player": 0}, "invalid", "either cards or a total"),

@@ -52,8 +52,8 @@ def _bad_spread_message(match: Match, player: int, cards: Cards) -> str | None:
     refusal = find_refusal(match, LaySpread(player, cards))
     if not isinstance(refusal, NotASpread | BadCard):
         return None
-    why = _not_in_deck(match) if isinstance(refusal, BadCard) else "Those cards are not a spread."
-    return f"{match.name(player)} cannot lay that. {why}"
+    why = _not_in_deck(match) if isinstance(refusal, BadCard) else "Those cards aren't a spread."
+    return f"{match.name(player)} can't lay that down. {why}"
 
 
 def _bad_hit_message(match: Match, player: int, cards: Cards, spread: int | None) -> str | None:
@@ -65,11 +65,11 @@ def _bad_hit_message(match: Match, player: int, cards: Cards, spread: int | None
     if not all(isinstance(refusal, CannotHit | BadCard) for refusal in refusals):
         return None
     laid = match.current_hand.spreads[spread]
-    why = f"It does not fit {match.name(laid.owner)}'s {laid.spread.kind}."
+    why = f"It doesn't fit {match.name(laid.owner)}'s {laid.spread.kind}."
     if any(isinstance(refusal, BadCard) for refusal in refusals):
         why = _not_in_deck(match)
-    return f"{match.name(player)} cannot hit that. {why}"
+    return f"{match.name(player)} can't hit with that. {why}"
 
 
 def _not_in_deck(match: Match) -> str:
-    return f"A card there is not in a {match.rules.deck}-card deck."
+    return f"One of those cards isn't in a {match.rules.deck}-card deck."
