@@ -1,6 +1,11 @@
 """The dispute page, with and without a match."""
 
 import pytest
+from playwright.sync_api import expect
+
+from support.screen_checks import LONG_NAMES
+
+OWNERS = {"AC": "Player 1", "KH": "Player 2", "5H": "Player 3", "7C": "Not a hand", "QD": "Not a hand"}
 
 
 @pytest.fixture
@@ -9,73 +14,117 @@ def dispute(phone):
         return phone.tap("Settle a dispute")
 
 
-def test_a_drop_is_ruled_on_as_soon_as_the_last_hand_is_in(dispute):
+def ruling_sheet(phone):
+    return phone.page.get_by_role("dialog", name="Ruling")
+
+
+def sees_ruling(phone, text):
+    expect(ruling_sheet(phone)).to_contain_text(text)
+    return phone
+
+
+def choose_rules(phone, name):
+    phone.page.get_by_label("House rules").select_option(label=name)
+    return phone
+
+
+def test_a_drop_takes_a_tap_to_get_there_one_for_the_dropper_a_total_per_row_and_one_to_score(at_table):
+    phone = at_table("Pearl Ray Keisha Dre", "Dre wins drop")
+    with phone.max_taps(1 + 1 + 4 + 1):
+        phone.tap("Settle a drop").tap("Ray dropped").enter_totals(Pearl=22, Ray=9, Keisha=9, Dre=14)
+        sees_ruling(phone, "Ray's caught!")
+        expect(ruling_sheet(phone).locator(".figure")).to_have_text(["9", "9", "14", "22"])
+        expect(phone.control("Score it")).to_be_in_viewport(ratio=1)
+        phone.does_not_see("Playmore").tap("Score it").sees_score(Keisha=1, Dre=1)
+    assert phone.state()["results"][1]["totals"] == [22, 9, 9, 14]
+
+
+def test_the_ruling_waits_for_the_second_digit_of_a_total(at_table):
+    phone = (
+        at_table().tap("Settle a drop").tap("Ana dropped").enter_totals(Ana=9, Ben=1).sees("Ana's caught!")
+    )
+    expect(ruling_sheet(phone)).to_have_count(0)
+    phone.page.keyboard.type("4")
+    sees_ruling(phone, "Ana wins!")
+
+
+def test_a_low_last_total_is_ruled_on_when_its_field_is_left_and_back_returns_to_the_hands(dispute):
+    dispute.enter_totals(Player_1=9, Player_2=4).page.keyboard.press("Enter")
+    sees_ruling(dispute, "Player 1's caught!").back().tap("See the ruling").tap("Fix a card")
+    expect(dispute.page.get_by_label("Player 2's total")).to_have_value("4")
+    sees_ruling(dispute.enter_totals(Player_2=14), "Player 1 wins!")
+
+
+def test_the_hands_survive_a_reload_and_other_rules_but_not_leaving_the_page(dispute):
     dispute.tap("3").tap("Player 1's hand").pick("AC 4D").tap("Done")
-    dispute.tap("Player 2's hand").pick("4D").sees("4♦ is entered as Player 1's hand").pick("2H 3S").tap(
-        "Done"
-    )
-    dispute.reload().enter_totals(Player_3=12)
-    dispute.sees("Player 1 dropped with 5, but Player 2 had 5 too: a tie is caught.")
-    dispute.page.get_by_label("Rules").select_option("Playmore")
-    dispute.wait_until_ready().sees("a tie goes to the dropper")
-    dispute.tap("Home").tap("Settle a dispute").sees("Enter each hand by").does_not_see("dropped with")
+    dispute.tap("Player 2's hand").pick("4D").sees("Player 1's hand”").pick("2H 3S").tap("Done")
+    sees_ruling(dispute.reload().enter_totals(Player_3=12), "a tie is caught").tap("Fix a card")
+    sees_ruling(choose_rules(dispute, "Playmore"), "A tie goes to the dropper").tap("Done")
+    dispute.tap("Settle a dispute").sees("Enter each hand").does_not_see("dropped with")
 
 
-def test_one_photo_settles_a_drop_with_no_match(dispute):
-    dispute.upload_photo("showdown.jpg")
-    dispute.assign_groups(
-        {"AC": "Player 1", "KH": "Player 2", "5H": "Player 3", "7C": "Not a hand", "QD": "Not a hand"}
-    )
+def test_one_photo_fills_in_the_hands_that_it_shows_and_keeps_the_others(dispute):
+    dispute.tap("4").enter_totals(Player_3=20, Player_4=12).upload_photo("showdown.jpg").assign_groups(OWNERS)
     dispute.tap("five of hearts").tap("Not 5").pick("6H").tap("Done").tap("Confirm the hands")
-    dispute.sees("Player 1 dropped with 5, lower than every other hand.")
-    assert dispute.page.locator(".ruling .sum").all_inner_texts() == ["5", "32", "13"]
+    expect(ruling_sheet(dispute).locator(".figure")).to_have_text(["5", "12", "13", "32"])
 
 
-def test_a_photo_keeps_the_hands_that_were_typed(dispute):
-    dispute.tap("3").enter_totals(Player_3=3).upload_photo("showdown.jpg")
-    owners = {"AC": "Player 1", "KH": "Player 2"} | dict.fromkeys(("5H", "7C", "QD"), "Not a hand")
-    dispute.assign_groups(owners)
-    dispute.tap("Confirm the hands").sees("Player 3 had only 3: the drop is caught.")
-
-
-def test_a_ruling_on_the_hand_just_scored_replaces_its_result(at_table):
-    phone = at_table().tap("Ana").tap("Dropped lowest").tap("Dispute").tap("Ana").enter_totals(Ana=9, Ben=5)
-    phone.sees("Is this about hand 1?").tap("Yes, replace hand 1's result").sees_score(Ana=0, Ben=1)
-
-
-def test_a_wait_dispute_says_when_the_player_may_drop(dispute):
-    dispute.tap("Wait").page.get_by_label("Which round").select_option("3")
-    hits, since = (dispute.page.locator(f"fieldset[name={name}]") for name in ("hits", "since"))
-    dispute.sees("They may drop").tap("2", hits).sees("how many turns").tap("0", since)
-    dispute.sees("the first drop is on turn 5")
+def test_a_ruling_on_the_hand_just_scored_can_replace_its_result(at_table):
+    phone = at_table("Ana Ben", "Ana wins drop").tap("Settle a drop").tap("Ana dropped")
+    sees_ruling(phone.enter_totals(Ana=9, Ben=6), "Is this about hand 1?")
+    phone.tap("Yes, replace hand 1").sees_score(Ana=0, Ben=1)
 
 
 def test_only_the_hands_entered_can_be_ruled_on_and_the_rest_still_pay(at_table):
-    phone = at_table("Ray Dee Mama Marcus", preset="classic", stake=25).tap("Dispute").tap("Ray")
+    phone = (
+        at_table("Ray Dee Mama Marcus", preset="classic", stake=25).tap("Settle a drop").tap("Ray dropped")
+    )
     phone.enter_totals(Ray=9, Dee=7, Mama=9).tap("Rule on only the hands entered")
-    phone.tap("Yes, Marcus had more than 9").sees("Mama and Marcus each pay Dee 25.")
-    players = phone.tap("Put it in the tally").sees_score(Dee=1).state()["players"]
+    sees_ruling(phone.tap("Yes, Marcus had more than 9"), "Mama and Marcus")
+    players = phone.tap("Score it").sees_score(Dee=1).state()["players"]
     assert [player["chips"] for player in players] == [-100, 100, 25, -25]
 
 
-def test_a_spread_dispute_says_why_the_cards_are_not_a_spread(dispute):
-    dispute.tap("Spread").tap("The spread").pick("QH KH AH").tap("Done").sees("the ace is low")
+def test_with_no_connection_the_hands_stay_and_a_score_is_sent_once_when_it_is_back(at_table, server):
+    phone = at_table().tap("Settle a drop").sees("Enter each hand")
+    phone.context.set_offline(True)
+    phone.tap("Ana dropped").enter_totals(Ana=9, Ben=14).sees("What you entered is still here.")
+    phone.context.set_offline(False)
+    sees_ruling(phone, "Ana wins!").context.set_offline(True)
+    phone.tap("Score it").sees("1 not sent yet")
+    expect(phone.page.locator(".scoring")).to_have_attribute("inert", "")
+    phone.context.set_offline(False)
+    phone.sees_score(Ana=1, Ben=0)
+
+
+def test_a_wait_keeps_its_answers_through_other_rules_and_other_questions(dispute):
+    dispute.tap("Wait").page.get_by_label("Which round").select_option("3")
+    hits, since = (dispute.page.locator(f"fieldset[name={name}]") for name in ("hits", "since"))
+    dispute.sees("They can drop").tap("2", hits).sees("How many turns have they had since?").tap("0", since)
+    choose_rules(dispute.sees("Not yet"), "Playmore").does_not_see("Which round").tap("Count").tap("Wait")
+    choose_rules(dispute, "Pull Up & Deal").sees("Not yet")
+    expect(dispute.page.get_by_label("Which round")).to_have_value("3")
+    assert dispute.control("2", hits).is_checked()
 
 
 def test_the_photo_of_a_hit_asks_which_card_is_the_hit(dispute):
-    dispute.tap("Hit").tap("The spread").upload_photo("hit.jpg").tap("Done").sees("Which card is the hit?")
+    dispute.tap("Hit").tap("The cards").upload_photo("hit.jpg").tap("Done").sees("Which card is the hit?")
     dispute.tap("seven of spades").sees("7♠ fits: 4♠ 5♠ 6♠ 7♠ is still a run.")
 
 
-def test_a_count_dispute_adds_up_the_hand(dispute):
-    dispute.tap("Count").tap("The hand").pick("7C 7D 7H").tap("Done").sees("7 + 7 + 7 = 21")
-    dispute.tap("Start again").sees("Enter the hand.")
-
-
-def test_the_chosen_preset_sets_the_questions_and_deck_without_affecting_other_forms(phone, server):
+def test_the_chosen_rules_set_the_deck_and_clearing_keeps_them_and_the_question(phone, server):
     server.new_match("Ana Ben", preset="classic", deck=40)
-    phone.go("/dispute/wait").sees("Nothing makes them wait")
-    phone.page.get_by_label("Rules").select_option("Pull Up & Deal")
-    phone.wait_until_ready().sees("Which round is it?").tap("Count").tap("The hand")
-    assert phone.top.locator(".deck button").count() == 52
-    assert not phone.go("/new").control("Pull Up & Deal").is_checked()
+    phone.go("/dispute/wait").sees("Nothing makes them wait").tap("Count").tap("The cards")
+    expect(phone.top.locator(".deck button")).to_have_count(40)
+    choose_rules(phone.tap("Close"), "Pull Up & Deal").tap("The cards").pick("9C 7D").tap("Done")
+    phone.sees("9 + 7 = 16").tap("Clear").sees("Enter the hand.").tap("The cards")
+    expect(phone.top.locator(".deck button")).to_have_count(52)
+
+
+def test_each_question_and_the_ruling_are_accessible_and_fit(at_table):
+    phone = at_table(" ".join(LONG_NAMES), f"{LONG_NAMES[0]} wins drop", stake=25).tap("Settle a drop")
+    phone.tap(f"{LONG_NAMES[2]} dropped").tap(f"{LONG_NAMES[0]}'s hand").pick("KS KH QD JC 10C").tap("Done")
+    phone.enter_totals(**dict.fromkeys(LONG_NAMES[1:], 20))
+    sees_ruling(phone, "caught!").check_screen().tap("Fix a card").check_screen()
+    phone.go("/dispute/wait").sees("Choose which round").check_screen()
+    phone.tap("Hit").tap("The cards").pick("4S 5S 6S 7S").tap("Done").sees("Which card").check_screen()

@@ -1,9 +1,9 @@
-"""The dispute page, which rules on one question with or without a match."""
+"""The dispute page. One form holds every question, and a verdict answers one, with or without a match."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
@@ -13,15 +13,16 @@ from referee.matches.loaded_match import LoadedMatch
 from referee.matches.rule_books import PRESET_BOOKS, have_same_settings
 from referee.rules import checks
 from referee.rules.grammar import join_words, pluralize
-from referee.rules.messages.reasons import explain
-from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS
+from referee.rules.messages.reasons import explain, explain_wait
+from referee.rules.messages.share_text import summarize_ruling
+from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS, ShownHand
 from referee.rules.model.cards import Cards
 from referee.rules.model.house_rules import MAX_HELD_CARDS, HouseRules
 from referee.rules.model.moves import Reveal
-from referee.rules.model.spreads import MIN_SPREAD_SIZE
+from referee.rules.model.spreads import MIN_SPREAD_SIZE, is_spread
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
-from referee.web.context import household, is_visitor, match_service
+from referee.web.context import badges, household, is_visitor, match_service
 from referee.web.pages import form_fields
 from referee.web.pages.rules_form import usual_rules
 
@@ -39,6 +40,15 @@ class Dispute:
     """The number of the hand that the page was opened for."""
     match: Match | None = None
     """The match with that hand's seats and rules."""
+
+
+@dataclass(frozen=True)
+class RulesChoice:
+    """House rules that the form offers. In a match there is only one choice."""
+
+    key: str
+    name: str
+    rules: HouseRules
 
 
 @dataclass(frozen=True)
@@ -70,8 +80,7 @@ def _rule_on_drop(dispute: Dispute) -> TemplateContext:
         only = ReplyButton("Rule on only the hands entered", "only", " ".join(map(str, hands)))
         could_rule = dropper in hands and len(hands) >= MIN_SEATS
         if not (could_rule and only.was_pressed):
-            by = "its cards or its total" if is_visitor() else "its cards, its total or a photo"
-            raise IncompleteDispute(f"Enter each hand by {by}.", only if could_rule else None)
+            raise IncompleteDispute("Enter each hand's total or cards.", only if could_rule else None)
     if dropper is None:
         raise IncompleteDispute("Who dropped? Tap their name.")
     if warning := disputes.describe_missing_cards(match, hands):
@@ -89,7 +98,14 @@ def _rule_on_drop(dispute: Dispute) -> TemplateContext:
     scoring = disputes.ScoreRulingButtons()
     if table and not table.is_practice:
         scoring = disputes.scoring_options(table.match, dispute.hand, drop)
-    return {"drop": drop, "names": match.names, "table": table, "scoring": scoring}
+    return {
+        "drop": drop,
+        "players": badges(match.players),
+        "table": table,
+        "scoring": scoring,
+        "is_scored": bool(table and dispute.hand and dispute.hand < table.match.hand_number),
+        "shared": summarize_ruling(drop.hand, match.names, drop.left_out),
+    }
 
 
 def _require_reply(question: str, reply: ReplyButton) -> None:
@@ -101,7 +117,7 @@ def _rule_on_wait(dispute: Dispute) -> TemplateContext:
     hits, since = (form_fields.read_choice(field, range(MAX_HITS + 1)) for field in ("hits", "since"))
     turn, spread = (form_fields.read_choice(field, range(1, MAX_TURNS + 1)) for field in ("turn", "spread"))
     if hits and since is None:
-        raise IncompleteDispute("Say how many turns they have had since.")
+        raise IncompleteDispute("How many turns have they had since?")
     if turn is None and dispute.rules.opening_wait:
         raise IncompleteDispute("Choose which round it is.")
     # They laid the spread on a turn before it was hit.
@@ -112,27 +128,32 @@ def _rule_on_wait(dispute: Dispute) -> TemplateContext:
     hit_turns = [now - 1 - (since or 0)] * (hits or 0)
     check = checks.check_wait(now, hit_turns, spreads=[now - spread] if spread else [], rules=dispute.rules)
     if turn is None:  # The usual reason would mention a round that the user never entered.
-        must_wait = f"They must wait {pluralize(check.wait, 'more turn')}."
+        must_wait = f"They have to wait {pluralize(check.wait, 'more turn')}."
         reason = must_wait if check.wait else "Nothing makes them wait."
         check = checks.WaitCheck(check.may_drop, check.wait, reason)
     return {"check": check}
 
 
 def _rule_on_spread(dispute: Dispute) -> TemplateContext:
-    return {"check": checks.check_spread(_require_cards("Enter the cards laid down."), rules=dispute.rules)}
+    return {
+        "check": checks.check_spread(
+            _require_cards("Enter the cards that were laid down."), rules=dispute.rules
+        )
+    }
 
 
 def _rule_on_hit(dispute: Dispute) -> TemplateContext:
-    spread = _require_cards("Enter the spread. A photo may show the hit too.")
+    spread = _require_cards("Enter the spread. It can include the hit.")
     card = form_fields.read_card("card")
     may_hold_the_hit = len(spread) > MIN_SPREAD_SIZE
     if card is None and may_hold_the_hit:
         return {"check": None, "held": spread}
     if card is None:
         raise IncompleteDispute("Enter the card that hits it.")
-    if card in spread and not may_hold_the_hit:
+    rest = tuple(other for other in spread if other != card)
+    is_needed = is_spread(spread, dispute.rules) and not is_spread(rest, dispute.rules)
+    if card in spread and (is_needed or not may_hold_the_hit):
         raise Invalid("card", f"{card.label} is already in the spread.")
-    rest = [other for other in spread if other != card]
     return {"check": checks.check_hit(rest, card, rules=dispute.rules)}
 
 
@@ -161,17 +182,19 @@ def page(question: str) -> str | Response:
     if dispute.table and dispute.hand is None:  # Put the hand in the URL so that it survives reload and Back.
         hand = dispute.table.match.hand_number
         return redirect(url_for("dispute.page", question=question, match=dispute.table.id, hand=hand))
+    books = {"": dispute.rules} if dispute.table else _rules_by_name()
+    match = dispute.match or disputes.nameless_match(MAX_SEATS, dispute.rules)
     return render_template(
         "dispute.html",
         question=question,
         questions=_QUESTIONS,
         table=dispute.table,
-        match=dispute.match,
+        match=match,
         for_hand=dispute.hand,
-        seen=_seen_by_camera(dispute.table) if dispute.table else {},
-        rules=dispute.rules,
-        books={} if dispute.table else _rules_by_name(),
-        book=_chosen_rules_name(),
+        dropper=_likely_dropper(match) if dispute.table else 0,
+        shown=_shown_hands(dispute.table, match) if dispute.table else {},
+        waits=[explain_wait(match, player) for player in match.order] if match.phase == "playing" else [],
+        choices=[RulesChoice(_rules_key(name), name, rules) for name, rules in books.items()],
         max_turns=MAX_TURNS,
         max_hits=MAX_HITS,
     )
@@ -192,7 +215,12 @@ def _read_dispute() -> Dispute:
         hand = request.args.get("hand", 0, type=int)
         match = disputes.as_of_hand(table.match, hand)
         return Dispute(match.rules, table, hand if hand > 0 else None, match)
-    return Dispute(_rules_by_name().get(_chosen_rules_name()) or usual_rules())
+    if not (key := request.form.get("rules")):
+        return Dispute(usual_rules())
+    for name, rules in _rules_by_name().items():
+        if _rules_key(name) == key:
+            return Dispute(rules)
+    raise Invalid("rules", "those house rules were changed or removed. Reload the page.")
 
 
 def _rules_by_name() -> dict[str, HouseRules]:
@@ -203,16 +231,26 @@ def _rules_by_name() -> dict[str, HouseRules]:
     return {next(same, "Our last rules"): usual} | named
 
 
-def _chosen_rules_name() -> str:
-    """Reads the chosen rules from a cookie, because they decide which fields every tab shows."""
-    return unquote(request.cookies.get("tonk_book", ""))
+def _rules_key(name: str) -> str:
+    """Returns the name as one word, which the form's `data-when` conditions need."""
+    return quote(name)
 
 
-def _seen_by_camera(table: LoadedMatch) -> dict[int, Cards]:
+def _likely_dropper(match: Match) -> int | None:
+    hand = match.hand
+    if hand is None:
+        return None
+    return hand.turn if hand.dropper is None else hand.dropper
+
+
+def _shown_hands(table: LoadedMatch, match: Match) -> dict[int, ShownHand]:
+    """Returns the hands that were entered at this showdown, or else that the camera saw."""
+    if match.hand is None:
+        return {}
     offer = household().cameras.status(table.id).offer
-    return {
-        move.player: move.cards or () for move in (offer.moves if offer else ()) if isinstance(move, Reveal)
-    }
+    reveals = (move for move in (offer.moves if offer else ()) if isinstance(move, Reveal))
+    seen: dict[int, ShownHand] = {move.player: move.cards or () for move in reveals}
+    return seen | {player: seat.shown for player, seat in match.hand.seats.items() if seat.shown}
 
 
 def _require_cards(if_missing: str) -> Cards:

@@ -25,7 +25,7 @@ class DisputePage:
         (button,) = (
             each for each in re.findall(r"<button.*?</button>", markup, re.S) if label in html.unescape(each)
         )
-        if fill := re.search(r'data-fill="(\w+)" data-card="(.*?)"', button):
+        if fill := re.search(r'data-fill="(\w+)" value="(.*?)"', button):
             self.form[fill[1]] = html.unescape(fill[2])
             return self
         tap = json.loads(re.search(r"data-tap='(.*?)'", button)[1])
@@ -40,11 +40,11 @@ def test_a_ruling_on_some_hands_names_them_and_asks_about_the_rest_before_anyone
     match = api.new_match(THREE, stake=25)
     page = DisputePage(api, match, total0="5", total1="9").tap("Rule on only the hands entered")
     assert "Only Ana's and Ben's hands were compared. Did Cy have more than 5?" in page.text
-    assert not re.search("pay|tally", page.text)
-    assert "lower than every other hand entered" in page.tap("Yes, Cy had more than 5").text
+    assert not re.search("gets|data-tap", page.text)
+    assert "the lowest hand entered" in page.tap("Yes, Cy had more than 5").text
     page.form["total0"] = "8"
     assert "Did Cy have more than 8?" in page.text
-    page.tap("Yes, Cy").tap("Put it in the tally")
+    page.tap("Yes, Cy").tap("Score it")
     assert [player["chips"] for player in api.state(match)["players"]] == [50, -25, -25]
 
 
@@ -56,7 +56,7 @@ def test_after_a_catch_the_question_covers_every_total_that_would_change_a_payme
 
 @pytest.mark.parametrize(
     ("answer", "after"),
-    [("Yes, replace hand 2", [[1], [1]]), ("No, put it in the tally as hand 3", [[1], [0], [1]])],
+    [("Yes, replace hand 2", [[1], [1]]), ("as hand 3", [[1], [0], [1]])],
 )
 @pytest.mark.parametrize("then", [(), ("deal",)])
 def test_a_dispute_just_after_a_hand_asks_whether_it_is_about_that_hand(api, answer, after, then):
@@ -70,7 +70,7 @@ def test_a_dispute_just_after_a_hand_asks_whether_it_is_about_that_hand(api, ans
 def test_the_hand_that_won_the_match_can_be_disputed(api):
     match = api.new_match("Ana Ben", "Ana wins drop", target=1)
     asked = DisputePage(api, match, total0="9", total1="5").tap("Yes, replace hand 1").json["error"]
-    api.http.post(f"/matches/{match}/moves", json=asked["objection"]["ways"][0]["tap"])
+    api.http.post(f"/matches/{match}/moves", json=asked["prompt"]["options"][0]["tap"])
     assert api.state(match)["winner"] == 1
 
 
@@ -80,7 +80,7 @@ def test_an_earlier_hand_is_ruled_on_by_the_rules_that_it_was_played_under(api):
     api.step(match, "Ana wins drop")
     api.step(match, {"type": "set_rules", "rules": {"drop_tie": "dropper"}})
     assert "a tie is caught" in page.text
-    assert "Dispute hand 1 instead" in DisputePage(api, match, total0="5", total1="5").text
+    assert "It's about hand 1" in DisputePage(api, match, total0="5", total1="5").text
 
 
 @pytest.mark.parametrize("in_a_match", [False, True])
@@ -89,7 +89,7 @@ def test_a_short_hand_that_no_spread_explains_is_asked_about(api, in_a_match):
         api, api.new_match() if in_a_match else None, hand0="AC 2D 3H 4S", hand1="KC QD JH 9S 8S"
     )
     assert "shows 4 cards, but 5 were dealt" in page.text and "wins" not in page.text
-    assert re.search("dropped<br>4 cards.*5 cards", page.tap("No card is missing").text, re.S)
+    assert "dropped with 10, the lowest hand" in page.tap("No card is missing").text
 
 
 def test_short_hands_are_not_asked_about_once_one_could_have_laid_a_spread(api):
@@ -108,4 +108,76 @@ def test_a_whole_table_is_not_counted_as_one_hand(api):
 def test_a_wait_dispute_subtracts_the_turns_taken_since_the_hits(api, turns_since, turns_left):
     match = api.new_match(opening_wait=0, hit_wait="stack")
     verdict = api.http.post(f"/dispute/wait?match={match}&hand=1", data={"hits": 2, "since": turns_since})
-    assert f"They must wait {turns_left}" in verdict.text
+    assert f"They have to wait {turns_left}" in verdict.text
+
+
+@pytest.mark.parametrize("total", [0, 99, -3, 5.5, "1e1"])
+def test_a_bad_total_names_its_player(api, total):
+    error = api.http.post(f"/dispute/drop?match={api.new_match()}&hand=1", data={"total1": total}).json[
+        "error"
+    ]
+    assert error["message"] == "Ben's total must be a whole number from 1 to 90."
+
+
+@pytest.mark.parametrize(
+    ("question", "form", "verdict"),
+    [
+        ("wait", {}, "Choose which round it is."),
+        ("hit", {"cards": "4S 5S 6S"}, "Enter the card that hits it."),
+        ("hit", {"cards": "4S 5S 6S", "card": "5S"}, "5♠ is already in the spread."),
+        ("hit", {"cards": "4S 5S 6S 7S", "card": "5S"}, "5♠ is already in the spread."),
+        ("hit", {"cards": "4S 5S 6S 7S 8S", "card": "7S"}, "7♠ is already in the spread."),
+        ("hit", {"cards": "4S 5S 6S 7S", "card": "7S"}, "Good hit"),
+        ("hit", {"cards": "4S 5S 6S 9H", "card": "9H"}, "Not a hit"),
+        ("spread", {"cards": "QH KH AH"}, "Not a spread"),
+        ("count", {"cards": "AS"}, "A♠ counts 1."),
+        ("count", {"cards": "7C 7D 7H"}, "7 + 7 + 7 = 21"),
+    ],
+)
+def test_a_dispute_rules_only_on_what_was_asked(api, question, form, verdict):
+    assert verdict in api.http.post(f"/dispute/{question}", data=form).text
+
+
+def test_the_chosen_house_rules_decide_a_tie_and_unknown_ones_are_refused(api):
+    assert "a tie is caught" in DisputePage(api, total0="7", total1="7").text
+    assert "A tie goes to the dropper" in DisputePage(api, total0="7", total1="7", rules="Playmore").text
+    assert "changed or removed" in DisputePage(api, total0="7", total1="7", rules="Gone").text
+
+
+def test_a_ruling_lists_the_hands_from_lowest_to_highest_with_the_winner_first_in_a_tie(api):
+    page = DisputePage(api, api.new_match("Ana Ben Cy Dee"), total0="9", total1="22", total2="9", total3="14")
+    rows = re.findall(
+        r"<bdi>(\w+)</bdi>(?: <small>(\w+))?", page.text.partition("<ol")[2].partition("</ol")[0]
+    )
+    assert rows == [("Cy", "Wins"), ("Ana", "Dropped"), ("Dee", ""), ("Ben", "")]
+
+
+def test_a_ruling_that_overrules_the_hand_says_so_and_has_no_main_button(api):
+    text = DisputePage(api, api.new_match("Ana Ben", "deal"), total0="5", total1="9").text
+    assert ("Score it anyway" in text, "can't drop" in text, "primary" in text) == (True, True, False)
+
+
+def test_a_hand_that_was_scored_while_the_page_was_open_has_no_main_button(api):
+    match = api.new_match()
+    page = DisputePage(api, match, total0="9", total1="5")
+    api.step(match, "Ana wins drop")
+    assert ("Is this about hand 1?" in page.text, "primary" in page.text) == (True, False)
+    assert "Hand 1 is already scored." in api.page(page.url)
+
+
+def test_the_form_starts_with_the_dropper_and_the_hands_that_were_shown(api):
+    match = api.new_match(
+        THREE, "deal", "Ana drops", "Ana shows 7C 7D 7H AS 2S", "Ben shows 9", opening_wait=0
+    )
+    page = api.page(f"/dispute/drop?match={match}&hand=1")
+    assert 'aria-label="Ana dropped" checked' in page
+    assert 'name="hand0" value="7C 7D 7H AS 2S"' in page and 'name="total1" value="9"' in page
+
+
+@pytest.mark.parametrize("question", ["drop", "wait", "spread", "hit", "count"])
+@pytest.mark.parametrize(
+    "value", ["", "-1", "0", "3", "9" * 5000, "²", "\x00", "AS"], ids=lambda v: repr(v[:3])
+)
+def test_no_value_in_a_field_fails_the_server(api, question, value):
+    fields = "seats dropper hand0 hand1 total0 total1 cards card turn hits since spread only higher counted"
+    assert api.http.post(f"/dispute/{question}", data=dict.fromkeys(fields.split(), value)).status_code < 500
