@@ -1,5 +1,7 @@
 """Routes for camera frames, photos of the table, and the players' answers. Frames are never stored."""
 
+from dataclasses import asdict
+
 from flask import Blueprint, request
 from werkzeug import Response
 
@@ -11,6 +13,7 @@ from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded, Cam
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages.amounts import describe_payments
 from referee.rules.messages.reasons import winner_line
+from referee.rules.model.cards import DECKS
 from referee.rules.model.state import FinishedHand, Match
 from referee.web.access import caller
 from referee.web.context import household, match_service, site
@@ -78,7 +81,7 @@ def photo(match_id: str) -> Response:
     reading, _ = read_uploaded_photo()
     table = match_service().table(match_id)
     progress = photo_catch_up.sync_photo(table, photo_catch_up.find_table_spreads(table, reading))
-    return as_json({"progress": progress, "advice": reading.advice})
+    return as_json(asdict(reading) | {"progress": progress, "deck": DECKS[table.match.rules.deck]})
 
 
 @pages.post("/photo/answers")
