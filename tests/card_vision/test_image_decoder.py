@@ -183,18 +183,18 @@ def avif_header(width, height):
 
 
 TOO_LARGE = {
-    "JPEG": (jpeg_header(15_000, 14_001), "210 megapixels, the most for a JPEG"),
-    "progressive": (jpeg_header(11_000, 10_001, True), "110 megapixels, the most for a progressive JPEG"),
+    "JPEG": (jpeg_header(15_000, 14_001), "210 megapixels, the limit for a JPEG"),
+    "progressive": (jpeg_header(11_000, 10_001, True), "110 megapixels, the limit for a progressive JPEG"),
     "a scan for each band": (
         jpeg_header(11_000, 10_001, True).replace(b"\xff\xc2", b"\xff\xc0").split(b"\xff\xda")[0]
         + b"\xff\xda\0\x08\x01\x01\0\0\x3f\0",
         "110 megapixels",
     ),
-    "PNG": (png_header(11_000, 10_001), "110 megapixels, the most for a PNG"),
+    "PNG": (png_header(11_000, 10_001), "110 megapixels, the limit for a PNG"),
     "thin PNG": (png_header(1, 100_000_000), "65,500 pixels long"),
-    "WebP": (webp_header(10_000, 5_101), "51 megapixels, the most for a WebP"),
+    "WebP": (webp_header(10_000, 5_101), "51 megapixels, the limit for a WebP"),
     "WebP over Pillow's own limit": (webp_header(15_000, 14_000), "Send a smaller one"),
-    "AVIF": (avif_header(10_000, 5_101), "51 megapixels, the most for an AVIF"),
+    "AVIF": (avif_header(10_000, 5_101), "51 megapixels, the limit for an AVIF"),
 }
 
 
@@ -217,7 +217,7 @@ def test_a_camera_frame_over_9_megapixels_is_refused_from_its_header(header, idl
         tracker.see_photo(table, float(second))
     frame = header(3000, 3001)
     monkeypatch.setattr(ImageFile.ImageFile, "load", lambda _: pytest.fail("The frame was decoded."))
-    with pytest.raises(PhotoTooLarge, match="9 megapixels, the most for a camera frame"):
+    with pytest.raises(PhotoTooLarge, match="9 megapixels, the limit for a camera frame"):
         tracker.see_photo(frame, idle_seconds)
 
 
@@ -232,7 +232,7 @@ def test_heic_has_its_own_limit(monkeypatch):
     file = io.BytesIO()
     heif.from_pillow(HAND).save(file, quality=10, enc_params={"preset": "ultrafast"})
     monkeypatch.setitem(image_decoder.MAX_MEGAPIXELS, "HEIC", 1)
-    with pytest.raises(PhotoTooLarge, match="the most for a HEIC"):
+    with pytest.raises(PhotoTooLarge, match="the limit for a HEIC"):
         read_photo(file.getvalue())
 
 

@@ -61,7 +61,7 @@ def test_a_failed_export_or_import_names_its_cause(tmp_path, household):
     (tmp_path / "list.txt").write_text("eggs")
     data = household.database.folder
     for arguments, cause in [
-        (("export", "--data", tmp_path / "typo"), "There are no matches in"),
+        (("export", "--data", tmp_path / "typo"), "There are no games in"),
         (("export", tmp_path / "no" / "such.json", "--data", data), "Can't write"),
         (("export", household.database.path, "--data", data), "inside the data folder"),
         (("import", tmp_path / "list.txt", "--data", data), "Nothing was imported"),

@@ -45,7 +45,7 @@ def test_the_operator_lists_deletes_and_restores_while_the_server_runs(server):
     )
     operator(server, "delete", household)
     assert (server.api("/matches")[0], server.send("GET", f"/join?key={server.bearer}")[0]) == (401, 401)
-    assert f"{household}  deleted, and kept until" in operator(server, "list").output
+    assert f"{household}  deleted, kept until" in operator(server, "list").output
     operator(server, "restore", household)
     assert server.step(match, "deal")["version"] == 1
     assert "There's no family “../x”." in operator(server, "delete", "../x").output
@@ -107,4 +107,4 @@ def test_serve_uses_its_public_address_in_links(tmp_path):
 
 def test_a_public_address_with_a_path_is_refused():
     refused = CliRunner().invoke(main, ["host", "--public-url", "https://example.org/tonk"])
-    assert "give a whole address with no path" in refused.output
+    assert "give a full address with no path" in refused.output

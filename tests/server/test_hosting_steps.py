@@ -42,7 +42,7 @@ def data(command):
 
 
 def run_steps(command, data, laptop_folder, leave_out="", then=""):
-    page = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8").partition("## Looking after")[2]
+    page = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8").partition("## Managing families")[2]
     lines = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).splitlines()
     script = "\n".join(line for line in lines if not (leave_out and re.match(leave_out, line)))
     for documented, ours in {

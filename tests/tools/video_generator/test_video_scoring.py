@@ -40,7 +40,7 @@ HAND = HandLabel(
     held_until={"8C": 19, "AC": 37},
 )
 FILM = Film("hand.mp4", 2, "pull-up", "rough", 45, MOVES, (HAND,), ())
-CALL = Line("foul", 21, message="8♣ does not fit Ana's 3♠ 4♠ 5♠ 6♠ 7♠. Only 2♠ or 8♠ does.")
+CALL = Line("foul", 21, message="You can't hit Ana's 3♠ 4♠ 5♠ 6♠ 7♠ with 8♣. Only 2♠ or 8♠ fits.")
 
 
 def printed(moves=MOVES, late=1.0):

@@ -11,7 +11,7 @@ _SPELLINGS = {
     spelling: str(card) for card in DECK for spelling in (card, card.label, spell_card(card).upper())
 }
 _CARD = re.compile(rf"(?<!\w)(?:{'|'.join(_SPELLINGS)})(?!\w)")
-_WHAT_WOULD_FIT = re.compile(r"Only [^.]* does\.")
+_WHAT_WOULD_FIT = re.compile(r"Only [^.]* fits\.")
 
 
 class Line(Struct, frozen=True):
