@@ -21,6 +21,7 @@ Option = TypeVar("Option")
 _AMOUNT = re.compile(
     r"(?:\+|(?P<minus>[-\u2013\u2212]))? ?[$£€]?(?=.*\d)(?P<whole>\d{0,5})(?:[.,](?P<cents>\d\d?))?"
 )
+_CENTS = re.compile(r"(?:\+|(?P<minus>[-\u2013\u2212]))? ?(?P<size>\d{1,7}) ?[¢c]")
 
 
 def submission() -> Submission:
@@ -45,9 +46,11 @@ def check_total(field: str, name: str, value: object) -> int:
 
 
 def read_balance(field: str, name: str, rules: HouseRules) -> int:
-    """Parses a balance as the page shows it: `-175` in chips, or `-1.75` when playing for cents."""
+    """Parses a balance: `-175` in chips, and `-1.75`, `-$1.75` or `-50¢` in money."""
     text, in_cents = request.form.get(field, "").strip() or "0", rules.stake_unit == "cents"
     hundredths = parse_cents(text)
+    if in_cents and (cents := _CENTS.fullmatch(text)):
+        hundredths = int(cents["size"]) * (-1 if cents["minus"] else 1)
     if hundredths is None or (hundredths % 100 and not in_cents):
         example = "1.75 or -1.75" if in_cents else "7 or -7"
         raise Invalid(field, f"{name}'s balance must be a number, such as {example}.")

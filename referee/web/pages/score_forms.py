@@ -1,6 +1,7 @@
 """Forms that enter a result or fix the score."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from flask import request
 
@@ -43,7 +44,7 @@ def _read_declared_result(table: LoadedMatch) -> Tap:
 
 
 def _read_scores(table: LoadedMatch) -> Tap:
-    """Adjusts the scores to the values in the form, whatever was scored in the meantime."""
+    """Sets the scores that the form sent, which are only those that the user changed."""
     match, points, chips = table.match, {}, {}
     for player, name in enumerate(match.names):
         if (field := f"points{player}") in request.form:
@@ -52,10 +53,17 @@ def _read_scores(table: LoadedMatch) -> Tap:
             points[player] = wins - match.points[player]
         if (field := f"chips{player}") in request.form:
             chips[player] = form_fields.read_balance(field, name, match.rules) - match.chips[player]
+    if not any((*points.values(), *chips.values())):
+        raise Invalid("points", "change a score first.")
     return Tap((moves.AdjustScores(match.by_player(points), match.by_player(chips)),))
+
+
+def _balances_as_typed(table: LoadedMatch) -> dict[str, Any]:
+    in_cents = table.match.rules.stake_unit == "cents"
+    return {"balances": [f"{each / 100:.2f}" if in_cents else str(each) for each in table.match.chips]}
 
 
 FORMS = {
     "result": MoveForm(_read_declared_result, lambda _: moves.DeclareResult("redeal", ())),
-    "scores": MoveForm(_read_scores, lambda _: moves.CancelMatch(), "any_time"),
+    "scores": MoveForm(_read_scores, lambda _: moves.CancelMatch(), "any_time", _balances_as_typed),
 }

@@ -5,17 +5,19 @@ from flask import Blueprint, make_response, redirect, render_template, request, 
 from werkzeug import Response
 
 from referee.assist import reading_checks
+from referee.history.standings import combined_balances
 from referee.matches import start_match
 from referee.matches.loaded_match import LoadedMatch
 from referee.matches.offline_sync import BaseVersion, SyncRequest, sync_hands
 from referee.matches.steps import Submission
 from referee.matches.submit_tap import enter_tap
 from referee.rules.refusals import Invalid
+from referee.rules.scoring.match_winner import leader
 from referee.store.records import MAX_REQUEST_ID_LENGTH
 from referee.web import cookie
 from referee.web.access import caller
-from referee.web.context import badges, household, match_service, site
-from referee.web.pages import hand_view, table_view
+from referee.web.context import badges, household, local_now, match_service, site
+from referee.web.pages import hand_view, score_view, table_view
 from referee.web.pages.tap_request import read_tap
 from referee.web.polling import poll_response
 from referee.web.request_body import json_body, json_submission, read_uploaded_photo
@@ -78,7 +80,7 @@ def sync(match_id: str) -> Response:
     try:
         queue = msgspec.convert(json_body(), SyncRequest)
     except msgspec.ValidationError as error:
-        raise Invalid("queue", "the referee could not read the hands that this phone kept.") from error
+        raise Invalid("queue", "the app couldn't read the hands that were saved on this phone.") from error
     return as_json(sync_hands(household(), match_id, queue, caller().device))
 
 
@@ -121,16 +123,17 @@ def _render(table: LoadedMatch, **values: object) -> str:
     """Renders the current phase, and computes nothing that only another phase shows."""
     match, live_id = table.match, household().matches.live_id() if table.is_real else None
     player_badges = badges(match.players)
-    state = table_view.script_state(table, player_badges) | {"isLive": live_id == table.id}
+    state = table_view.script_state(table, player_badges)
     if match.hand:
         template = "table/hand.html"
         values |= hand_view.template_values(table)
         state |= hand_view.script_state(table)
     elif match.over:
         template = "table/over.html"
+        values |= score_view.game_over_values(table, combined_balances(household(), table, local_now()))
     else:
         template = "table/score.html"
-    state["secureAddress"] = site().public_url or site().secure_address(request.host_url)
+        values |= score_view.score_values(table)
     return render_template(
         template,
         table=table,
@@ -138,6 +141,9 @@ def _render(table: LoadedMatch, **values: object) -> str:
         players=player_badges,
         state=state,
         camera=household().cameras.status(table.id),
+        secure_address=site().public_url or site().secure_address(request.host_url),
+        is_live=live_id == table.id,
+        leader=leader(match),
         other_live=live_id if live_id != table.id else None,
         **values,
     )

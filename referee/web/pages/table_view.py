@@ -12,6 +12,8 @@ from referee.rules.model.state import Match
 from referee.rules.scoring.hand_winner import points_for
 from referee.rules.scoring.payments import depends_on_dropper, depends_on_who_was_lower
 
+_ENDING_EVENTS = {"tonk_out": "tonk", "opening_tonk": "tonk", "caught": "catch"}
+
 
 def script_state(table: LoadedMatch, badges: Sequence[Badge]) -> dict[str, Any]:
     """See `State` in js/table/result-sheet.js."""
@@ -28,19 +30,34 @@ def script_state(table: LoadedMatch, badges: Sequence[Badge]) -> dict[str, Any]:
         ],
         "points": match.points,
         "target": match.rules.target,
+        "hasTimer": match.rules.turn_seconds is not None,
         "endings": _endings(match),
         "news": last_event(table),
     }
 
 
 def last_event(table: LoadedMatch) -> dict[str, str]:
-    """Returns the latest log entry as text for other phones to show, and as speech."""
+    """Returns the latest log entry as text for other phones to show, as speech, and as an event."""
     last = table.timeline.last
     return {
+        "kind": last.kind if last else "",
+        "event": _celebration(table),
         "text": describe_last_entry(table),
         "device": last.device if last else "",
         "speech": announce_last_entry(table),
     }
+
+
+def _celebration(table: LoadedMatch) -> str:
+    """Returns which animation and sound the latest entry gets: `win`, `tonk`, `catch`, `hand` or none."""
+    match, last = table.match, table.timeline.last
+    if last is None or last.kind != "step" or match.hand:
+        return ""
+    if match.winner is not None and not table.timeline.previous.over:
+        return "win"
+    if not (last.ends_hand and match.finished and match.finished[-1].result.winners):
+        return ""
+    return _ENDING_EVENTS.get(match.finished[-1].result.ending, "hand")
 
 
 def _endings(match: Match) -> list[dict[str, Any]]:

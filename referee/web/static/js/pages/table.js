@@ -1,21 +1,59 @@
-// The script of the table page. It loads the code for a refereed hand and for the camera only when needed.
+// The script of the table page. It loads the code for anything but scoring only once that is needed.
 
+import { startCamera } from "../camera/start.js";
 import { emit, listen, onClick, pageData } from "../core/dom.js";
 import { startLive } from "../core/live.js";
 import { startPage } from "../core/page.js";
 import { closeSheets, navigate, toast } from "../core/sheets.js";
+import { prefers } from "../core/storage.js";
 import { playAgain, scoreHand, undo } from "../offline/scoring.js";
 import { askResult } from "../table/result-sheet.js";
+import { startWakeLock } from "../table/wake-lock.js";
 
+const FEATURES = {
+  hand: async () => (await import("../hand/hand.js")).startHand(),
+  sharing: async () => (await import("../share/share.js")).startSharing(),
+  sounds: async () => (await import("../table/sounds.js")).startSounds(),
+  speech: async () => (await import("../table/speech.js")).startSpeech(),
+  timer: async () => (await import("../table/timer.js")).startTimer(),
+};
+
+/** @type {Map<keyof FEATURES, Promise<unknown>>} */
+const loaded = new Map();
 /** @type {import("../table/result-sheet.js").State} */
 let state = pageData("state");
 let otherGame = otherGameUrl();
-/** @type {Promise<void> | undefined} */
-let handModule;
 
 function otherGameUrl() {
   return document.querySelector("[data-other-game]")?.getAttribute("href");
 }
+
+/** @param {keyof FEATURES} name */
+function load(name) {
+  const explain = () => toast("Part of this page didn't load. Reload it when you're connected.");
+  if (!loaded.has(name)) loaded.set(name, FEATURES[name]().catch(explain));
+  return loaded.get(name);
+}
+
+/** Sound and speech load before the first tap, because an iPhone allows them only from a tap. */
+const loadWhatIsNeeded = () =>
+  Promise.all([
+    (state.phase === "playing" || state.phase === "showdown") && load("hand"),
+    state.phase === "over" && load("sharing"),
+    state.hasTimer && load("timer"),
+    (state.hasTimer || prefers("sound")) && load("sounds"),
+    prefers("speak") && load("speech"),
+  ]);
+
+/**
+ * Returns whether an open sheet may be about a hand, or about seats, that the game has moved past.
+ * @param {typeof state} before
+ */
+const hasMovedOn = (before) =>
+  state.hand !== before.hand ||
+  String(state.order) !== String(before.order) ||
+  (state.phase !== before.phase && before.phase !== "between_hands" && state.phase !== "showdown") ||
+  (state.phase === "over") !== (before.phase === "over");
 
 function onScreen() {
   const [before, gameBefore] = [state, otherGame];
@@ -24,22 +62,22 @@ function onScreen() {
   // Another phone has started the next game.
   if (otherGame && otherGame !== gameBefore && state.phase === "over") navigate(otherGame, { replace: true });
   if (state.version === before.version) return;
-  if (state.news.device !== document.body.dataset.device) toast(state.news.text);
-  // A sheet about the last hand must not be entered into this one.
-  if (state.hand !== before.hand || (before.phase === "showdown" && state.phase !== "showdown")) closeSheets();
-  if (state.news.speech) emit("announce", state.news.speech);
-}
 
-function loadWhatIsNeeded() {
-  if (state.phase === "playing" || state.phase === "showdown")
-    handModule ??= import("../hand/hand.js").then(({ startHand }) => startHand());
-  return handModule;
+  const { kind, event, text, device, speech } = state.news;
+  // After an undo, the screen shows the step before, so it cannot say what was taken back.
+  if (device !== document.body.dataset.device || kind === "undo") toast(text);
+  if (hasMovedOn(before)) closeSheets();
+  if (event) emit("result", event);
+  if (speech) emit("announce", speech);
 }
 
 onClick("button.tile", ({ dataset }) => askResult(state, Number(dataset.player), scoreHand));
 onClick("[data-undo]", () => undo());
 onClick("[data-play-again]", () => playAgain());
+onClick("[data-camera]", () => load("speech")); // The camera's phone speaks by default.
 listen("screen", onScreen);
 await loadWhatIsNeeded();
+startCamera();
+startWakeLock();
 startLive();
 startPage();

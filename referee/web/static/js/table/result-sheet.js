@@ -24,9 +24,8 @@ import { openSheet } from "../core/sheets.js";
  * @property {number[]} points
  * @property {number | null} target
  * @property {Ending[]} endings
- * @property {{ text: string, device: string, speech: string }} news The last entry.
- * @property {boolean} isLive Whether this is the family's game in progress.
- * @property {string | null} secureAddress The site's https address, which the camera needs.
+ * @property {boolean} hasTimer
+ * @property {{ kind: string, event: string, text: string, device: string, speech: string }} news The last entry.
  */
 /** @typedef {{ ending: string, winners: number[], dropper?: number, also_lower?: number[], answered?: string[] }} Result */
 /** @typedef {(result: Result, label: string) => unknown} OnResult */

@@ -1,0 +1,151 @@
+"""What the table page shows between hands and when the game is over."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from referee.assist.tap_moves import Tap, take_back_going_out
+from referee.matches.loaded_match import LoadedMatch
+from referee.rules.grammar import join_words, pluralize
+from referee.rules.messages import amounts, reasons
+from referee.rules.messages.descriptions import describe_result, describe_step
+from referee.rules.model.house_rules import SETTINGS, HouseRules
+from referee.rules.model.moves import AmendResult, SetRules
+from referee.rules.model.state import FinishedHand, Match
+from referee.rules.refusals import WrongPhase
+from referee.rules.scoring.match_winner import lead_is_shared, leader
+from referee.rules.scoring.payments import settle_up
+
+MAX_PAYMENTS_LENGTH = 84
+"""The banner has a fixed height, which holds about this many characters on a small phone."""
+EXTRA_WINS = (1, 2, 5)
+"""How far past the winner's score a won game can be continued, with one tap."""
+
+
+@dataclass(frozen=True)
+class Banner:
+    """The step that Undo would take back."""
+
+    headline: str
+    text: str = ""
+    hand: int | None = None
+    """The number of the hand that the step scored or edited."""
+    scored: FinishedHand | None = None
+    """The hand that the step ended."""
+
+
+@dataclass(frozen=True)
+class Score:
+    player: int
+    wins: int
+    figure: str
+    """What the game is played for: the balance if there is one, and otherwise the wins."""
+
+
+def score_values(table: LoadedMatch) -> dict[str, Any]:
+    match = table.match
+    return _shared_values(table) | {
+        "goal": _describe_goal(match.rules),
+        "scores": [_score(match, player) for player in match.order],
+        "sitting_out": [_score(match, player) for player in _sitting_out(match)],
+        "lead_is_shared": lead_is_shared(match),
+    }
+
+
+def game_over_values(table: LoadedMatch, tonight: dict[str, int]) -> dict[str, Any]:
+    """`tonight` has the night's balances by name, if they differ from this game's."""
+    match = table.match
+    figures = match.chips if match.has_chips else match.points
+    ranked = sorted([*match.order, *_sitting_out(match)], key=lambda p: (p != match.winner, -figures[p]))
+    return _shared_values(table) | {
+        "scores": [_score(match, player) for player in ranked],
+        "why": _explain_outcome(match),
+        "payments": _settling_up(match.chips, match.names, match.rules),
+        "tonights_payments": _settling_up([*tonight.values()], [*tonight], match.rules) if tonight else None,
+        "higher_targets": _higher_targets(match),
+    }
+
+
+def _shared_values(table: LoadedMatch) -> dict[str, Any]:
+    banner = _banner(table)
+    return {
+        "banner": banner,
+        "can_take_back_win": bool(banner and banner.scored) and _can_take_back_win(table),
+    }
+
+
+def _banner(table: LoadedMatch) -> Banner | None:
+    match, names, steps = table.match, table.match.names, table.timeline.active_steps
+    if not steps:
+        return None
+    if steps[-1].ends_hand and match.finished:
+        hand = match.finished[-1]
+        text = _describe_payments(hand, names) or reasons.explain(hand.result, names)
+        return Banner(reasons.headline(hand.result, names), text, len(match.finished), hand)
+    if isinstance(edit := steps[-1].moves[-1], AmendResult):
+        return Banner(f"Hand {edit.hand} edited", f"{describe_result(edit, names)}.", edit.hand)
+    return Banner(describe_step(steps[-1].moves, names))
+
+
+def _describe_payments(hand: FinishedHand, names: Sequence[str]) -> str:
+    """Says who pays whom, or where to look if that would be cut off."""
+    result = hand.result
+    text = " ".join(amounts.describe_payments(result.payments, names, hand.rules))
+    losers = [player for player in hand.order if player not in result.winners]
+    others = [player for player in losers if player != result.dropper]
+    for payers, shorter in ((losers, "everyone"), (others, "everyone else")):
+        if len(payers) > 2 and len(result.winners) == 1:
+            text = text.replace(f"from {join_words(names[each] for each in payers)}.", f"from {shorter}.")
+    return text if len(text) <= MAX_PAYMENTS_LENGTH else "Tap here to see who pays what."
+
+
+def _can_take_back_win(table: LoadedMatch) -> bool:
+    try:
+        return bool(take_back_going_out(table.timeline.previous, table.match))
+    except WrongPhase:
+        return False
+
+
+def _describe_goal(rules: HouseRules) -> str:
+    stake = rules.stake and f"{amounts.format_amount(rules.stake, rules)} a hand"
+    target = rules.target and f"First to {rules.target}"
+    return " · ".join(part for part in (stake, target) if part) or "Play until you stop"
+
+
+def _score(match: Match, player: int) -> Score:
+    wins = match.points[player]
+    figure = amounts.format_balance(match.chips[player], match.rules) if match.has_chips else str(wins)
+    return Score(player, wins, figure)
+
+
+def _sitting_out(match: Match) -> list[int]:
+    """Returns the players who have no seat, but have wins or a balance."""
+    players = range(len(match.players))
+    return [each for each in players if each not in match.order and (match.points[each] or match.chips[each])]
+
+
+def _explain_outcome(match: Match) -> str:
+    """Explains a finished game's outcome, where the scores alone do not."""
+    if match.winner is None:
+        return "" if match.went_to_leader else "The game ended early."
+    if match.went_to_leader:
+        return ""
+    name, wins = match.name(match.winner), match.points[match.winner]
+    if sum(each >= wins for each in match.points) > 1:
+        return f"{name} got there first."
+    return "" if leader(match) == match.winner else f"{name} was first to {pluralize(wins, 'win')}."
+
+
+def _settling_up(balances: Sequence[int], names: Sequence[str], rules: HouseRules) -> list[str]:
+    return [amounts.describe_payment(payment, names, rules) for payment in settle_up(balances)]
+
+
+def _higher_targets(match: Match) -> list[tuple[int | None, Tap]]:
+    """Returns each target that a won game can be continued to, with the tap that reopens it."""
+    if match.winner is None or match.went_to_leader:
+        return []
+    higher = (max(match.points) + extra for extra in EXTRA_WINS)
+    targets = [*(target for target in higher if target in SETTINGS["target"].values), None]
+    changes = (SetRules(dataclasses.replace(match.rules, target=target)) for target in targets)
+    return [(change.rules.target, Tap((change,), answered=("match_winner",))) for change in changes]
