@@ -30,7 +30,7 @@ import { addCard, EMPTY, fromReading, replaceCard } from "./selection.js";
  * @property {number} [maxCards]
  * @property {boolean} [acceptsTotal]
  * @property {import("./photo.js").PhotoRoute} [photoRoute]
- * @property {string} [hint] Shown until a card is chosen.
+ * @property {string | Node} [hint] Shown until a card is chosen.
  */
 
 /** @param {PadOptions} options */
@@ -42,14 +42,14 @@ export class CardPad {
   /** The photo that is being read. @type {File | null} */
   #pendingPhoto = null;
   /** Shown until the next change. @type {string | null} */
-  #message = null;
+  #photoMessage = null;
   /** A card that is known to be elsewhere counts on its second tap. @type {string | null} */
   #warnedCard = null;
-  #photoArea = el("div", { class: "stack pad-photo" });
+  #photoArea = el("div", { class: "stack pad-photo", "aria-live": "polite" });
   #chosen = el("div", { class: "chosen", role: "group", "aria-label": "Chosen cards" });
   #question = el("div", { class: "pad-question" });
   #keys = el("div", { class: "pad-keys" });
-  #status = el("p", { class: "notice pad-status", role: "status" });
+  #warning = el("p", { class: "notice pad-warning", role: "status" });
   #clear = el("button", { class: "link", onclick: () => this.#reset() }, "Clear");
   #total = el("input", {
     autocomplete: "off",
@@ -74,7 +74,7 @@ export class CardPad {
     dialog.classList.add("card-pad");
     if (!("visitor" in document.body.dataset))
       header.lastChild?.before(...photoButtons((file) => this.#read(file), { iconsOnly: true }));
-    header.append(this.#status);
+    header.append(this.#warning);
     const entry = el("div", { class: "pad-entry" }, this.#chosen, this.#clear, acceptsTotal && this.#total);
     fill(body, this.#photoArea, entry, this.#question, this.#keys);
     this.#total.addEventListener("input", () => this.#update({ ...EMPTY, total: this.#total.value }));
@@ -96,13 +96,23 @@ export class CardPad {
   #update(changes) {
     this.selection = { ...this.selection, ...changes };
     this.draft.save(this.selection);
-    this.#say(null);
+    this.#photoMessage = null;
+    this.#draw();
+  }
+
+  /**
+   * A warning covers the title, so that no key moves under the finger.
+   * @param {string} text
+   */
+  #warn(text) {
+    fill(this.#warning, text);
   }
 
   /** @param {string | null} message */
-  #say(message) {
-    this.#message = message;
+  #showPhotoMessage(message) {
+    this.#photoMessage = message;
     this.#draw();
+    this.sheet.body.scrollTo(0, 0);
   }
 
   #reset() {
@@ -116,11 +126,11 @@ export class CardPad {
     const { cards, editing } = selection;
     const location = this.options.locations?.[card];
     if (card === editing) return this.#update(replaceCard(selection, card, card));
-    if (cards.includes(card) && editing) return this.#say(`You already have ${cardLabel(card)}.`);
+    if (cards.includes(card) && editing) return this.#warn(`You already have ${cardLabel(card)}.`);
     if (cards.includes(card)) return this.#update(replaceCard(selection, card, null));
     if (location && this.#warnedCard !== card) {
       this.#warnedCard = card;
-      return this.#say(`${cardLabel(card)} is ${location}. Tap it again to use it anyway.`);
+      return this.#warn(`${cardLabel(card)} is ${location}. Tap it again to use it anyway.`);
     }
     this.#update(
       editing ? replaceCard(selection, editing, card) : addCard(selection, card, this.options.maxCards),
@@ -138,13 +148,13 @@ export class CardPad {
   async #read(file) {
     const { photoRoute, expected } = this.options;
     this.#pendingPhoto = file;
-    this.#say(READING_PHOTO);
+    this.#showPhotoMessage(READING_PHOTO);
     const photo = await readPhoto(file, {
       ...photoRoute,
       fields: { expect: expected, ...photoRoute?.fields },
     });
     if (!this.sheet.dialog.open || this.#pendingPhoto !== file) return;
-    if ("error" in photo) return this.#say(photo.error);
+    if ("error" in photo) return this.#showPhotoMessage(photo.error);
     this.#usePhoto(photo);
     this.sheet.body.scrollTo(0, 0);
     this.#question.firstElementChild?.scrollIntoView({ block: "nearest" });
@@ -155,7 +165,9 @@ export class CardPad {
     const { ignored = [], maxCards } = this.options;
     const cards = reading.cards.map(({ card }) => card).filter((card) => !ignored.includes(card));
     if (!cards.length)
-      return this.#say(reading.cards.length ? "Those cards are already on the table." : adviceFor(reading));
+      return this.#showPhotoMessage(
+        reading.cards.length ? "Those cards are already on the table." : adviceFor(reading),
+      );
     this.#imageUrl = imageUrl;
     if (cards.length > maxCards) {
       this.offered = cards;
@@ -171,14 +183,14 @@ export class CardPad {
     const focusedArea = [this.#keys, this.#chosen].find((area) => focused && area.contains(focused));
     const { scrollTop } = body;
     const showsDeck = !this.offered.length || Boolean(editing || hidden.length);
-    const shownAdvice = (editing || !hidden.length) && advice;
+    const notice = this.#photoMessage ?? ((editing || !hidden.length) && advice);
 
     dialog.classList.toggle("has-deck", showsDeck);
-    fill(this.#status, this.#message);
+    fill(this.#warning);
     fill(
       this.#photoArea,
       this.#imageUrl && annotatedPhoto(this.#imageUrl, this.selection),
-      shownAdvice && el("p", { class: "notice" }, shownAdvice),
+      notice && el("p", { class: "notice" }, notice),
     );
     fill(this.#chosen, this.#chosenCards());
     fill(this.#question, editing ? this.#editQuestion(editing) : hidden.length > 0 && this.#hiddenQuestion());
