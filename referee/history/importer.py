@@ -31,6 +31,8 @@ _STOP_CAUSES: dict[type, str] = {
 class ImportStopped(StorageFailed):
     """An import that failed after storing part of the file. The report covers exactly that part."""
 
+    title = "Import not finished"
+
     def __init__(self, cause: str, remaining: int, report: ImportReport) -> None:
         super().__init__(
             f"The import stopped with {count_matches(remaining)} still to go. {cause} "

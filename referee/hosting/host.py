@@ -50,7 +50,7 @@ class Host:
         self.rate_limiter.charge(limits.NEW_HOUSEHOLD_RATE, address)  # First, to limit guesses at the invite.
         if self.invite and not hmac.compare_digest(invite.strip().encode(), self.invite.encode()):
             raise Forbidden(
-                "That is not the invitation word. Ask whoever runs this server for it.", field="invite"
+                "That isn't the invite word. Ask whoever runs this server for it.", field="invite"
             )
         return self.open(self.folders.create(name))
 
@@ -130,7 +130,7 @@ class Host:
                 if not quiet_ids:
                     household.cameras.stop(token)
                     raise Busy(
-                        "This server's cameras are all in use. Go on by taps: this one starts when it can."
+                        "Too many cameras are in use right now. Tap in the moves until this one starts."
                     )
                 quiet_token, _ = self._cameras.pop(quiet_ids[-1])
                 if evicted := self._open_households.get(quiet_ids[-1]):
@@ -158,7 +158,7 @@ class Host:
         try:
             self.open(household_id).database.back_up(self.clock().date(), refresh=True)
         except Refusal as error:
-            _log.warning("The backup of household %s failed, and will be retried. %s", household_id, error)
+            _log.warning("The backup of family %s failed and will be retried. %s", household_id, error)
             with self._lock:
                 schedule.first_unsaved_write_at = schedule.last_write_at = self.clock()
 

@@ -30,15 +30,19 @@ CAMERA_DEVICE = "camera"
 QUIET_TIMEOUT = timedelta(seconds=8)
 _MAX_STEPS_PER_FRAME = 3
 
-_QUIET_MESSAGE = "The camera has stopped sending. Wake its phone, or go on by taps."
+_QUIET_MESSAGE = "The camera stopped sending. Wake up that phone, or tap in the moves."
 
 
 class CameraInUse(StateConflict):
     """Another camera is active. The user may take over from it."""
 
+    title = "Switch cameras?"
+
 
 class CameraSessionEnded(StateConflict):
     """This camera was stopped, or another took over. The user may start it again."""
+
+    title = "Camera stopped"
 
 
 class CameraStatus(Struct, frozen=True):
@@ -89,13 +93,13 @@ class CameraSessions:
         """Returns the new session's token. Raises `VisionUnavailable` if OpenCV is missing."""
         table = self._match_service.table(match_id)
         if table.is_practice:
-            raise Forbidden("That match is dealt by the laptop, so there are no cards for a camera to see.")
+            raise Forbidden("That's a practice game, so there are no real cards for a camera to see.")
         if table.match.over:
-            raise StateConflict("The match is over. Start another, and then the camera.")
+            raise StateConflict("The game is over. Start a new game, then start the camera.")
         tracker = self._new_tracker()
         with self._lock:
             if self._session and not take_over and not self._session.is_quiet(self._clock()):
-                raise CameraInUse("Another camera is already following. Use this one instead?")
+                raise CameraInUse("Another camera is already watching this game. Use this one instead?")
             if self._session:
                 self._session.is_stopped = True
             last = self._last_followed
@@ -149,15 +153,15 @@ class CameraSessions:
     def _session_by_token(self, token: str) -> "_CameraSession":
         session = self._session
         if session is None:
-            raise CameraSessionEnded("This camera has been stopped. Start it again to go on following.")
+            raise CameraSessionEnded("This camera was stopped. Start it again to keep refereeing.")
         if not session.has_token(token):
-            raise CameraSessionEnded("Another camera has taken over.")
+            raise CameraSessionEnded("Another camera took over.")
         return session
 
     def _session_by_match(self, match_id: str) -> "_CameraSession":
         session = self._session
         if session is None or session.match_id != match_id:
-            raise Stale("The camera has stopped, so go on by taps.")
+            raise Stale("The camera stopped, so tap in the moves.")
         return session
 
 
@@ -220,7 +224,7 @@ class _CameraSession:
         with self._follower_lock:
             table = self._catch_up(self._match_service.table(self.match_id))
             if self.status.offer is None or self.status.offer.id != offer:
-                raise Stale("Another phone has confirmed it, or the cards have changed. Look again.")
+                raise Stale("Another phone confirmed it, or the cards changed. Take another look.")
             return self._catch_up(self._enter(table, self.status.offer.moves))
 
     def _follow(self, snapshot: TableSnapshot) -> None:

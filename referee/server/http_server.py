@@ -33,7 +33,7 @@ def listen(host: str, port: int, flag: str) -> socket.socket:
         # On Windows this omits SO_REUSEADDR, which there would let a second copy share the port.
         listener = socket.create_server((host, port), family=family, dualstack_ipv6=is_dual_stack)
     except (OSError, OverflowError, UnicodeError, TypeError) as error:
-        message = f"Cannot listen on {host}, port {port}: {error}. Check --host and {flag}."
+        message = f"Can't listen on {host}, port {port}: {error}. Check --host and {flag}."
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
             message = f"Port {port} is in use. Stop the program that has it, or choose another {flag}."
         raise StateConflict(message) from error

@@ -105,12 +105,12 @@ class Database:
             raise
         except (DecodeError, ValueError, LookupError, AssertionError, TypeError) as error:
             if match_id not in self.damaged_ids:
-                _log.warning("Match %s cannot be read. The others are not affected.", match_id)
+                _log.warning("Game %s can't be read. The others aren't affected.", match_id)
                 _log.debug("The cause:", exc_info=error)
                 self.damaged_ids |= {match_id}
             raise DamagedMatchError(
-                "This match is damaged and cannot be read. The others are safe. "
-                "Your data, in the menu, says how to get it back."
+                "This game's saved data can't be read. The others are safe. "
+                "Your data, in Settings, says how to get it back."
             ) from error
 
     @contextmanager
@@ -142,7 +142,7 @@ class Database:
             with self.locked() as db:
                 db.execute("VACUUM")
         except (StorageFailed, Busy):
-            _log.warning("%s could not be compacted. Its free pages will be reused.", self.path)
+            _log.warning("%s couldn't be compacted. Its free pages will be reused.", self.path)
         return len(erased)
 
     def revision(self) -> str:
@@ -184,17 +184,17 @@ class Database:
                 return self._damage_error(str(error))
             case sqlite3.SQLITE_AUTH if self.max_bytes:
                 return TooLarge(
-                    f"That was not saved: a household here holds at most {self.max_bytes / 1e6:g} MB, "
-                    "and this one is full. To make room, export it from Your data, delete some old matches, "
-                    "and erase them under Deleted matches."
+                    f"That wasn't saved. A family can store {self.max_bytes / 1e6:g} MB here, "
+                    "and yours is full. To make room, save an export from Your data, "
+                    "then delete some old games and erase them in Past games."
                 )
             case sqlite3.SQLITE_FULL:
-                cause = "the disk is full. Free some space"
+                cause = "the disk is full. Free up some space"
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
                 cause = f"the data folder {self.folder} is read-only or has moved. Make it writable"
             case _:
                 cause = f"the disk failed ({error}). Check that it has free space"
-        return StorageFailed(f"That was not saved: {cause}, then try again. Earlier steps are safe.")
+        return StorageFailed(f"That wasn't saved: {cause}, then try again. Everything before it is safe.")
 
     def _damage_error(self, detail: str) -> StorageFailed:
         daily = backups.list_daily(self.folder)
@@ -202,8 +202,8 @@ class Database:
             f"copy {daily[-1]} in its place" if daily else "start again and import an export, if you have one"
         )
         return StorageFailed(
-            f"The database {self.path} is damaged ({detail}). It has not been touched. "
-            f"Stop the referee, move the file aside, then {hint}."
+            f"The database {self.path} is damaged ({detail}). Nothing in it was changed. "
+            f"Stop the app, move the file aside, then {hint}."
         )
 
 

@@ -82,7 +82,7 @@ def rename(db: Connection, player_id: str, name: str) -> None:
     others = [each.name for each in list_all(db) if not each.merged_into and each.id != player.id]
     if name_key(name) != name_key(player.name) and (index := find_name_index(name, others)) is not None:
         raise StateConflict(
-            f"There is already a player called {others[index]}. If they are one person, merge them."
+            f"There's already a player called {others[index]}. If they're the same person, merge them."
         )
     _update(db, player.id, name, None)
 
@@ -93,8 +93,8 @@ def merge(db: Connection, player_id: str, into_id: str, *, name: str | None = No
         raise StateConflict("Choose two different players to merge.")
     if db.execute(f"{_MATCHES_OF} INTERSECT {_MATCHES_OF}", (player.id, into.id)).fetchone():
         raise StateConflict(
-            f"{player.name} and {into.name} played in the same match, so they are not one person. "
-            "If that match was a mistake, delete it first."
+            f"{player.name} and {into.name} played in the same game, so they can't be merged. "
+            "If that game was a mistake, delete it first."
         )
     _update(db, player.id, name or player.name, into.id)
 
@@ -102,7 +102,7 @@ def merge(db: Connection, player_id: str, into_id: str, *, name: str | None = No
 def unmerge(db: Connection, player_id: str) -> str:
     record = get(db, player_id)
     if record is None or record.merged_into is None:
-        raise NotFound("There is no such merged player.")
+        raise NotFound("That player isn't merged with anyone.")
     name = _unused_name(db, record.name)
     _update(db, record.id, name, None)
     return name
@@ -120,7 +120,7 @@ def _merge_chain(db: Connection, player_id: str) -> list[StoredPlayer]:
 def _require(db: Connection, player_id: str) -> Player:
     player = resolve(db, player_id)
     if player is None:
-        raise NotFound("There is no such player.")
+        raise NotFound("That player doesn't exist.")
     return player
 
 

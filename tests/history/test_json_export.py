@@ -127,11 +127,11 @@ BAD_FILES = [
     ),
     (
         lambda good: good.replace(b'"version":2,', b'"version":9,'),
-        "Match 1 in the file is damaged: .*gap",
+        "Game 1 in the file is damaged: .*gap",
     ),
     (
         lambda good: good.replace(b'"kind":"real"', b'"kind":"real","timer":{}'),
-        "Match 1 in the file is damaged",
+        "Game 1 in the file is damaged",
     ),
     (lambda good: good.replace(b'"7S"', b'"77"'), "a card that is not in the deck"),
     (lambda good: good.replace(b'"winners":[1]', b'"winners":[7]'), "a result names nobody"),

@@ -96,7 +96,7 @@ def test_a_full_household_makes_room_by_deleting_and_erasing(full_family, host):
     )
     for match in (first, second):
         assert full_family.http.post(f"/matches/{match}/delete").status_code == 200
-    assert "erase them under Deleted matches" in full_family.send(kept, "deal").text
+    assert "erase them in Past games" in full_family.send(kept, "deal").text
     assert erase_deleted(full_family) == "2 matches are erased for good."
     assert path.stat().st_size < size
     assert full_family.step(kept, "deal")["phase"] == "playing"

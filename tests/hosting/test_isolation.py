@@ -67,7 +67,7 @@ def first(new_family, host):
     family.phone()
     family.ids = {
         "match_id": match,
-        "member_id": family.state(match)["players"][0]["id"],
+        "player_id": family.state(match)["players"][0]["id"],
         "phone_id": household.phones.joined()[0].id,
         "household_id": household.id,
         "token": family.http.post(f"/matches/{match}/camera/start").json["token"],
@@ -85,14 +85,14 @@ def paths_of(rule, ids):
 def request_for(endpoint, ids):
     """Returns request arguments that refer to the first household's data wherever possible."""
     if endpoint == "matches.start":
-        return {"json": {"players": [{"id": ids["member_id"]}, "Ben"]}}
+        return {"json": {"players": [{"id": ids["player_id"]}, "Ben"]}}
     if endpoint in BODIES:
         return {"json": BODIES[endpoint]}
     form = {
         "name": "Mine",
         "note": "x",
-        "player": ids["member_id"],
-        "into": ids["member_id"],
+        "player": ids["player_id"],
+        "into": ids["player_id"],
         "key": ids["household_id"],
     }
     photo = {"photo": (BytesIO((PHOTOS / "spread.jpg").read_bytes()), "photo")}

@@ -101,7 +101,7 @@ def test_a_full_household_says_so_and_keeps_what_it_has(new_family, monkeypatch)
     family = new_family()
     answers = (family.post("/matches", {"players": ["Ana", "Ben"]}) for _ in range(200))
     refused = next(answer for answer in answers if answer.status_code != 201)
-    assert (status_and_code(refused), "at most 0.1 MB" in refused.text) == ((413, "too_large"), True)
+    assert (status_and_code(refused), "can store 0.1 MB" in refused.text) == ((413, "too_large"), True)
     assert family.http.get("/data/export.json").json["matches"]
 
 
@@ -131,7 +131,7 @@ def test_only_so_many_cameras_follow_at_once_and_a_quiet_one_gives_up_its_place(
     first, second = new_family(), new_family()
     one, other = (f"/matches/{family.new_match()}/camera" for family in (first, second))
     token = first.http.post(f"{one}/start").json["token"]
-    assert "all in use" in second.http.post(f"{other}/start").json["not_yet"]
+    assert "Too many cameras" in second.http.post(f"{other}/start").json["not_yet"]
     clock.advance(seconds=20)
     assert second.http.post(f"{other}/start").json["token"]
     assert first.http.post(f"{one}/frames?token={token}").json == {"is_stopped": True}

@@ -73,7 +73,7 @@ def test_a_showdown_is_confirmed_once_however_many_tap(camera):
     camera.table.lays(0, "AS 2H 4C 6D 9S").lays(1, "KH QC 9D 7H 3C")
     offer = camera.status.offer
     assert camera.cameras.confirm(camera.id, offer.id).match.points == (1, 0)
-    with pytest.raises(Stale, match="Another phone has confirmed it"):
+    with pytest.raises(Stale, match="Another phone confirmed it"):
         camera.cameras.confirm(camera.id, offer.id)
     assert (camera.status.offer, camera.now.match.points) == (None, (1, 0))
 
@@ -129,10 +129,10 @@ def test_a_tap_is_entered_while_a_frame_is_read_and_a_second_frame_is_dropped(ca
 
 
 def test_a_second_camera_is_refused_unless_it_takes_over(camera):
-    with pytest.raises(CameraInUse, match="Another camera is already following"):
+    with pytest.raises(CameraInUse, match="Another camera is already watching"):
         camera.cameras.start(camera.id)
     second = camera.cameras.start(camera.id, take_over=True)
-    with pytest.raises(CameraSessionEnded, match="taken over"):
+    with pytest.raises(CameraSessionEnded, match="took over"):
         camera.cameras.frame(camera.token, JPEG)
     camera.cameras.stop(camera.token)
     assert camera.cameras.heartbeat(second).status.state == "following"
@@ -151,9 +151,9 @@ def test_a_quiet_camera_is_shown_as_stopped_and_may_wake_or_be_replaced(camera, 
 def test_a_stopped_camera_is_off_and_accepts_no_requests(camera):
     camera.run().cameras.stop(camera.token)
     assert camera.status == CameraStatus("off")
-    with pytest.raises(CameraSessionEnded, match="has been stopped"):
+    with pytest.raises(CameraSessionEnded, match="was stopped"):
         camera.cameras.heartbeat(camera.token)
-    with pytest.raises(Stale, match="go on by taps"):
+    with pytest.raises(Stale, match="tap in the moves"):
         camera.cameras.confirm(camera.id, 1)
 
 
@@ -182,7 +182,7 @@ def test_another_match_shows_no_camera(camera):
 
 def test_no_camera_starts_on_a_match_that_is_over_or_missing(camera):
     camera.match_service.step(camera.id, RequestedStep([CancelMatch()]), PHONE)
-    with pytest.raises(StateConflict, match="The match is over"):
+    with pytest.raises(StateConflict, match="The game is over"):
         camera.cameras.start(camera.id, take_over=True)
     with pytest.raises(NotFound):
         camera.cameras.start("missing", take_over=True)

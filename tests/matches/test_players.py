@@ -38,7 +38,7 @@ def test_players_who_shared_a_match_cannot_be_merged_even_by_way_of_a_third(api,
     player_ids = ids(household)
     household.players.merge(player_ids["Ana"], player_ids["Anna"])
     for opponent in ("Ben", "Dee", "Cy"):
-        with pytest.raises(Refusal, match="played in the same match"):
+        with pytest.raises(Refusal, match="played in the same game"):
             household.players.merge(player_ids[opponent], player_ids["Anna"])
     with pytest.raises(Refusal, match="two different players"):
         household.players.merge(player_ids["Anna"], player_ids["Ana"])

@@ -63,7 +63,7 @@ def test_a_failed_export_or_import_names_its_cause(tmp_path, household):
     for arguments, cause in [
         (("export", "--data", tmp_path / "typo"), "There are no games in"),
         (("export", tmp_path / "no" / "such.json", "--data", data), "Can't write"),
-        (("export", household.database.path, "--data", data), "inside the data folder"),
+        (("export", household.database.path, "--data", data), "one of the app's own data files"),
         (("import", tmp_path / "list.txt", "--data", data), "Nothing was imported"),
         (
             ("serve", "--host", "127.0.0.1", "--data", tmp_path / "list.txt"),

@@ -51,7 +51,7 @@ def test_a_video_of_an_empty_table_says_that_no_hand_was_seen(tmp_path):
         video.write(np.full((240, 320, 3), 90, np.uint8))
     video.release()
     result = follow(tmp_path / "bare.avi", "--players", 2)
-    assert (result.exit_code, "No hand was seen" in result.output) == (0, True)
+    assert (result.exit_code, "No hand was found" in result.output) == (0, True)
 
 
 @pytest.fixture(scope="module")

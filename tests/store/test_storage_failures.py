@@ -77,7 +77,7 @@ def test_a_full_disk_refuses_the_step_and_play_goes_on_once_there_is_room(api, h
     before = api.step(match, REDEAL)
     refused = api.send(match, *[REDEAL] * 100, request_id="big")
     assert status_and_code(refused) == (503, "storage_failed")
-    assert "disk is full. Free some space" in refused.text
+    assert "disk is full. Free up some space" in refused.text
     assert api.state(match) == before
     with household.database.locked() as db:
         db.execute("PRAGMA max_page_count = 100000")
