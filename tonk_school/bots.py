@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from referee.rules.model.cards import Card, Cards, total
 from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread, StockOut
-from referee.rules.model.spreads import find_spreads, fitting_cards
 from referee.rules.play.decide import is_legal, legal_moves
 from tonk_school import odds
 from tonk_school.best_plays import PlaySearch, SpreadOrHit
@@ -61,14 +60,14 @@ def stock_move(view: PlayerView) -> HandMove:
 
 
 def reason_to_take(view: PlayerView, card: Card) -> str | None:
-    """Returns why the card is worth taking, or None if it is not."""
-    rules = view.match.rules
-    if any(card in spread.cards for spread in find_spreads((*view.cards, card), rules)):
-        return "it makes a spread"
-    if any(card in fitting_cards(laid.spread, rules) for laid in view.hand.spreads):
-        return "it hits a spread"
-    if card.value <= MAX_LOW_CARD_VALUE and card.value < max(held.value for held in view.cards):
-        return "it is low"
+    """Returns why the card is worth taking, or None if the bot would not lay it down or keep it."""
+    without, with_card = _start_search(view).best(), _start_search(view, card).best()
+    # Fitting a spread is not enough: with wild cards, a better spread may need the same deuce.
+    if card not in with_card.left and with_card.cost <= without.cost:
+        is_hit = any(isinstance(move, Hit) and move.card == card for move in with_card.moves)
+        return "It hits a spread." if is_hit else "It makes a spread."
+    if card.value <= MAX_LOW_CARD_VALUE and any(card.value < held.value for held in with_card.left):
+        return "It's low."
     return None
 
 

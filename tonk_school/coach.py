@@ -1,8 +1,9 @@
-"""Explains a turn to a beginner. The coach sees only the player's view, and advises the bot's move."""
+"""Advises a beginner. The coach sees only the player's view, and advises the move that a bot would make."""
 
+import math
 from dataclasses import dataclass
 
-from referee.rules.messages.reasons import explain_wait
+from referee.rules.grammar import pluralize
 from referee.rules.model.cards import labels, total
 from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread
 from tonk_school import bots, odds
@@ -11,58 +12,59 @@ from tonk_school.dealer import PlayerView
 
 @dataclass(frozen=True)
 class CoachAdvice:
-    points: list[tuple[str, str]]
-    """(heading, sentence) pairs, in the order in which to consider them."""
     move: HandMove
+    action: str
+    reason: str
 
 
 def advise(view: PlayerView) -> CoachAdvice:
-    move = bots.choose_move(view)
-    values = " + ".join(str(card.value) for card in view.cards)
-    count = ("Count", f"{values} = {total(view.cards)}." if len(view.cards) > 1 else f"You hold {values}.")
-    points = _advise_after_draw(view, move) if view.hand.drawn else _advise_before_draw(view, move)
-    return CoachAdvice([count, *points], move)
-
-
-def _advise_before_draw(view: PlayerView, move: HandMove) -> list[tuple[str, str]]:
-    match, top = view.match, view.hand.top
-    if isinstance(move, Draw) and bots.can_go_out(view):
-        draw = f"Take the {top.label}." if top and move.source == "discard" else "Draw from the stock."
-        return [
-            ("Go out", "After a draw you can get rid of every card, which is sure to win."),
-            ("Draw", draw),
-        ]
-    if bots.may_drop(view):
-        advice = "Drop." if isinstance(move, Drop) else "Play on."
-        points = [("Weigh the drop", f"You may drop. {_describe_drop_odds(view)} {advice}")]
+    move, top = bots.choose_move(view), view.hand.top
+    match move:
+        case Drop():
+            return CoachAdvice(move, "Drop.", _weigh_drop(view, move))
+        case Draw(source="discard") if top:
+            action, reason = f"Take the {top.label}.", bots.reason_to_take(view, top) or ""
+        case Draw():
+            action, reason = "Draw from the deck.", f"The {top.label} is no help." if top else ""
+        case LaySpread(cards=cards):
+            return CoachAdvice(move, f"Spread {labels(cards)}.", f"That takes {total(cards)} off your count.")
+        case Hit(card=card, spread=index):
+            laid = view.hand.spreads[index]
+            whose = "your own" if laid.owner == view.player else f"{view.match.name(laid.owner)}'s"
+            action = f"Hit {whose} {laid.spread.kind} with the {card.label}."
+            return CoachAdvice(move, action, f"That takes {card.value} off your count.")
+        case Discard(card=card) if card:
+            reason = "It's your last card." if len(view.cards) == 1 else "Nothing else you hold counts more."
+            return CoachAdvice(move, f"Discard the {card.label}.", reason)
+        case _:
+            return CoachAdvice(move, "Call the hand.", "The deck has run out.")
+    if bots.can_go_out(view):
+        reason = "Then you can get rid of every card, which always wins."
     elif view.hand.dropper is not None:
-        points = [("Final turn", f"{match.name(view.hand.dropper)} has dropped. Get as low as you can.")]
-    else:
-        points = [("Check the wait", explain_wait(match, view.player))]
-    if isinstance(move, Draw) and top and move.source == "discard":
-        points.append(("Draw", f"Take the {top.label}: {bots.reason_to_take(view, top)}."))
-    elif not isinstance(move, Drop):
-        instead = "Draw from the stock." if isinstance(move, Draw) else "The stock is out, so play stops."
-        points.append(("Draw", f"The discard is no help. {instead}"))
-    return points
+        reason += f" {view.match.name(view.hand.dropper)} dropped, so this is your last turn."
+    elif bots.may_drop(view):
+        reason += f" {_weigh_drop(view, move)}"
+    return CoachAdvice(move, action, reason.strip())
 
 
-def _describe_drop_odds(view: PlayerView) -> str:
-    rules = view.match.rules
-    if rules.drop_limit and total(view.cards) > rules.drop_limit:
-        return f"But over {rules.drop_limit}, a drop is caught."
+def _weigh_drop(view: PlayerView, move: HandMove) -> str:
+    """Says why to drop or not: the count, how often it wins, and the opponent who has the fewest cards."""
+    rules, count = view.match.rules, total(view.cards)
+    if rules.drop_limit and count > rules.drop_limit:
+        return f"Don't drop: anything over {rules.drop_limit} is caught."
+    fewest, rival = min(
+        (seat.count, player) for player, seat in view.hand.seats.items() if player != view.player
+    )
+    name, cards = view.match.name(rival), pluralize(fewest, "card")
+    # Rounded down, so that a drop that is turned down never shows the odds of one that is advised.
+    percent = min(math.floor(bots.drop_probability(view) * 20) * 5, 95)
+    if isinstance(move, Drop):
+        chance = (
+            f"wins about {percent}% of the time" if odds.is_fitted_for(rules) else "is probably the lowest"
+        )
+        return f"Your {count} {chance}, even against {name}'s {cards}."
     if not odds.is_fitted_for(rules):
-        return "The odds of a drop are not known for these rules, so this is a guess."
-    return f"It is {odds.describe_probability(bots.drop_probability(view))}."
-
-
-def _advise_after_draw(view: PlayerView, move: HandMove) -> list[tuple[str, str]]:
-    heading = "Look for a spread or a hit"
-    if isinstance(move, LaySpread):
-        return [(heading, f"Spread {labels(move.cards)}. That sheds {total(move.cards)}.")]
-    if isinstance(move, Hit):
-        laid = view.hand.spreads[move.spread]
-        whose = "your own" if laid.owner == view.player else f"{view.match.name(laid.owner)}'s"
-        return [(heading, f"Hit {whose} {laid.spread.kind} with the {move.card.label}.")]
-    assert isinstance(move, Discard) and move.card
-    return [(heading, "There is none."), ("Discard high", f"Throw the {move.card.label}.")]
+        return f"Don't drop yet: {name}'s {cards} could be lower than your {count}."
+    chance = f"only about {percent}%" if percent else "under 5%"
+    wanted = f"{bots.MIN_DROP_PROBABILITY:.0%}"
+    return f"Don't drop yet: your {count} wins {chance} of the time. Wait for {wanted}."

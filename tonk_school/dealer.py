@@ -9,7 +9,7 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.rules.model.cards import DECKS, Cards
+from referee.rules.model.cards import DECKS, Card, Cards
 from referee.rules.model.facts import Shuffled
 from referee.rules.model.moves import Deal, Discard, Draw, HandMove, Hit, LaySpread, cards_in_move
 from referee.rules.model.state import Hand, Match
@@ -24,6 +24,8 @@ class PlayerView(Struct, frozen=True):
     hand: Hand
     player: int
     cards: Cards
+    drawn: Card | None = None
+    """The card that the player drew on this turn."""
 
 
 def shuffle(match: Match, random: Random) -> tuple[Deal, Shuffled]:
@@ -40,13 +42,15 @@ class Dealer:
         self.match = replace(match, hand=replace(match.current_hand, deck=()), finished=())
         self.played: list[HandMove] = []
         self._held = {player: list(deck[n * size : (n + 1) * size]) for n, player in enumerate(match.order)}
-        self._top, *self._stock = deck[size * len(match.order) :]
+        upcard, *self._stock = deck[size * len(match.order) :]
+        self.discard_pile = [upcard]
+        self._drawn: dict[int, Card] = {}
         for move in match.current_hand.moves:
             self._move_cards(move)
 
     def view_for(self, player: int) -> PlayerView:
         cards = tuple(sorted(self._held[player], key=lambda card: card.rank))
-        return PlayerView(self.match, self.match.current_hand, player, cards)
+        return PlayerView(self.match, self.match.current_hand, player, cards, self._drawn.get(player))
 
     def play(self, move: HandMove) -> None:
         if isinstance(move, LaySpread | Hit | Discard):
@@ -59,9 +63,12 @@ class Dealer:
 
     def _move_cards(self, move: HandMove) -> None:
         if isinstance(move, Draw):
-            self._held[move.player].append(self._stock.pop(0) if move.source == "stock" else self._top)
+            drawn = self._stock.pop(0) if move.source == "stock" else self.discard_pile.pop()
+            self._held[move.player].append(drawn)
+            self._drawn = {move.player: drawn}
         elif isinstance(move, LaySpread | Hit | Discard):
             for card in cards_in_move(move):
                 self._held[move.player].remove(card)
             if isinstance(move, Discard) and move.card:
-                self._top = move.card
+                self.discard_pile.append(move.card)
+                self._drawn = {}

@@ -1,22 +1,24 @@
-"""Routes for practice and hand review, and the plugin's entry point."""
+"""Routes for the lesson, practice and hand review, and the plugin's entry point."""
 
-from flask import Blueprint, Flask, Response, make_response, redirect, render_template, request, url_for
-from werkzeug import Response as AnyResponse
+from flask import Blueprint, Flask, Response, render_template, request, url_for
 
 from referee.errors import NotFound
 from referee.history.hand_history import get_finished_hand
 from referee.matches.loaded_match import LoadedMatch
+from referee.matches.start_match import last_used_rules
 from referee.rules.model.moves import Draw, HandMove
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
 from referee.store.name_validation import clean_name
-from referee.web.access import caller
 from referee.web.context import MenuLink, household, match_service
+from referee.web.pages import form_fields
 from referee.web.pages.tap_request import read_tap
-from referee.web.responses import form_success, with_etag
+from referee.web.polling import poll_response
+from referee.web.responses import form_success
 from tonk_school import coach, practice, review
 from tonk_school.autoplay import opening_claims
 from tonk_school.dealer import Dealer
+from tonk_school.lesson import build_lesson
 from tonk_school.practice import BOT_NAMES, HUMAN
 
 pages = Blueprint(
@@ -27,9 +29,16 @@ pages = Blueprint(
 def install(app: Flask) -> None:
     app.register_blueprint(pages)
     menus = app.extensions["referee"].menus
-    menus.tabs.append(MenuLink("Learn", "school.setup", "graduation-cap"))
+    menus.tabs.append(MenuLink("Learn", "school.learn", "graduation-cap"))
     menus.hand.append(MenuLink("Review this hand", "school.review_hand", "lightbulb"))
     menus.tables["practice"] = "school.page"
+
+
+@pages.get("/learn")
+def learn() -> str:
+    steps = build_lesson(last_used_rules(household()))
+    number = min(max(request.args.get("step", 1, type=int), 1), len(steps))
+    return render_template("school/lesson.html", step=steps[number - 1], number=number, count=len(steps))
 
 
 @pages.get("/practice")
@@ -45,18 +54,18 @@ def start() -> Response:
     if not 1 <= bots <= len(BOT_NAMES):
         raise Invalid("bots", f"choose from 1 to {len(BOT_NAMES)} bots.")
     name = clean_name(request.form.get("name", "").strip() or "Guest")
-    table = practice.start(household(), name, bots, caller().device)
+    table = practice.start(household(), name, bots, form_fields.submission())
     return form_success(url_for("school.page", match_id=table.id))
 
 
 @pages.get("/practice/<match_id>")
 def page(match_id: str) -> str:
-    return _render("school/table.html", _practice_table(match_id))
+    return _render(match_id)
 
 
 @pages.get("/practice/<match_id>/now")
 def now(match_id: str) -> Response:
-    return with_etag(make_response(_render("school/now.html", _practice_table(match_id))))
+    return poll_response(f"practice {match_id}", lambda: _render(match_id, fragment=True))
 
 
 @pages.post("/practice/<match_id>/moves")
@@ -66,26 +75,19 @@ def play(match_id: str) -> Response:
     return now(match_id)
 
 
-@pages.get("/matches/<match_id>/review")
-def review_last(match_id: str) -> AnyResponse:
-    played = len(match_service().table(match_id).match.finished)
-    if not played:
-        raise NotFound("No hand has been finished yet, so there is nothing to review.")
-    return redirect(url_for("school.review_hand", match_id=match_id, number=played))
-
-
 @pages.get("/matches/<match_id>/hands/<int:number>/review")
 def review_hand(match_id: str, number: int) -> str:
     table = match_service().table(match_id)
     hand, names = get_finished_hand(table.match, number), table.match.names
-    played = review.hand_facts(table, number)
+    played, left = review.hand_facts(table, number), review.cards_left(table.match, hand)
     return render_template(
         "school/review.html",
         table=table,
         number=number,
         hand=hand,
+        left=left,
         hits=list(review.describe_hits(played, names)),
-        missed=list(review.describe_missed_plays(hand, names)),
+        missed=list(review.describe_missed_plays(hand, left, names)),
         odds=review.describe_drop_odds(played, hand, names),
     )
 
@@ -93,19 +95,20 @@ def review_hand(match_id: str, number: int) -> str:
 def _practice_table(match_id: str) -> LoadedMatch:
     table = match_service().table(match_id)
     if table.header.kind != "practice":
-        raise NotFound("That is not a practice match.")
+        raise NotFound("That isn't a practice game.")
     return table
 
 
-def _render(template: str, table: LoadedMatch) -> str:
+def _render(match_id: str, **values: bool) -> str:
     """Renders a practice page. The template gets the human's own view, never the dealer."""
+    table = _practice_table(match_id)
     match = table.match
     lost = practice.is_missing_shuffle(match)
     dealer = Dealer(match) if match.hand and not lost and not practice.waits_for_bots(match) else None
     player_view = dealer.view_for(HUMAN) if dealer else None
     has_tonk = bool(dealer and opening_claims(dealer))
     return render_template(
-        template,
+        "school/practice.html",
         table=table,
         match=match,
         player_view=player_view,
@@ -113,6 +116,8 @@ def _render(template: str, table: LoadedMatch) -> str:
         advice=coach.advise(player_view) if player_view and not has_tonk else None,
         recent_moves=_recent_bot_moves(match),
         lost=lost,
+        top_discard=dealer.discard_pile[-1] if dealer and dealer.discard_pile else None,
+        **values,
     )
 
 

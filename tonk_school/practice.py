@@ -28,14 +28,18 @@ SPARE_BOT_NAME = "Gizmo"
 _random = SystemRandom()
 
 
-def start(household: Household, name: str, bot_count: int, device: str) -> LoadedMatch:
+def start(household: Household, name: str, bot_count: int, submission: Submission) -> LoadedMatch:
+    """Starts a practice match and deals its first hand."""
     rules = last_used_rules(household)
     # A practice match needs a target, because its page has no way to finish early.
     rules = dataclasses.replace(rules, turn_seconds=None, target=rules.target or DEFAULT_RULES.target)
     bot_names = [
         SPARE_BOT_NAME if lookalike_key(bot) == lookalike_key(name) else bot for bot in BOT_NAMES[:bot_count]
     ]
-    table, _ = household.match_service.start([name, *bot_names], rules, None, Submission(device), "practice")
+    with household.database.locked():
+        table, is_new = household.match_service.start([name, *bot_names], rules, None, submission, "practice")
+        if is_new:
+            play(household, table.id, [moves.Deal()], Submission(submission.device))
     return table
 
 
@@ -60,13 +64,13 @@ def build_step(match: Match, requested: Sequence[moves.Move]) -> RequestedStep:
         )
     guards.require_phase(match, "playing", "showdown")
     if is_missing_shuffle(match):
-        raise WrongPhase("This hand's cards were secret, so they were not exported. Deal it again.")
+        raise WrongPhase("This hand's cards were secret, so they weren't exported. Deal it again.")
     dealer = Dealer(match)
     for move in requested:
         _play_human_move(dealer, move)
     play_out(dealer, _bots(match))
     if not dealer.played:
-        raise WrongPhase("It is your move.")
+        raise WrongPhase("It's your turn.")
     return RequestedStep(dealer.played)
 
 
@@ -89,11 +93,11 @@ def _play_human_move(dealer: Dealer, move: moves.Move) -> None:
     if isinstance(move, moves.OpeningTonk) and (tonk := opening_claims(dealer)):
         return dealer.play(tonk)
     if not isinstance(move, moves.TurnMove) or move.player != HUMAN:
-        raise Forbidden("At the practice table you make only your own moves, and there are no overrides.")
+        raise Forbidden("In practice you make only your own moves.")
     if (isinstance(move, moves.Draw) and move.card) or (isinstance(move, moves.Discard) and not move.card):
         raise Invalid("card", "Name the card that you discard, and not the one that you draw.")
     if isinstance(move, moves.LaySpread | moves.Hit | moves.Discard) and not hand.drawn:
-        raise WrongPhase("Draw first: tap the stock or the discard.")
+        raise WrongPhase("Draw first: tap the deck or the discard pile.")
     if isinstance(move, moves.StockOut) and hand.stock:
-        raise WrongPhase("There are still cards in the stock.")
+        raise WrongPhase("There are still cards in the deck.")
     return dealer.play(move)

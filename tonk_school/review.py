@@ -1,7 +1,9 @@
-"""Reviews a finished hand, using only what the players entered."""
+"""Reviews a finished hand, from what the players entered or, in practice, from the shuffle."""
 
 from collections.abc import Iterator
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.grammar import pluralize
@@ -13,6 +15,7 @@ from referee.rules.model.state import FinishedHand, Match, total_of
 from referee.rules.play.apply import apply
 from tonk_school import odds
 from tonk_school.best_plays import PlaySearch
+from tonk_school.dealer import Dealer
 
 FactInContext = tuple[Match, facts.Fact]
 """A fact, and the match just before it."""
@@ -38,18 +41,28 @@ def describe_hits(played: list[FactInContext], names: tuple[str, ...]) -> Iterat
             continue
         hitter, owner = names[fact.player], match.hand.spreads[fact.index].owner
         whose = "their own" if owner == fact.player else f"{names[owner]}'s"
-        cost = "It cost no wait."
+        cost = "Nobody had to wait."
         if isinstance(following, facts.WaitRaised):
-            cost = f"It cost {names[owner]} a turn's wait, making {pluralize(following.wait, 'turn')} in all."
+            cost = f"{names[owner]} then had to wait {pluralize(following.wait, 'turn')}."
         yield f"{hitter} hit {whose} {fact.spread.kind} with {fact.card.label}. {cost}"
 
 
-def describe_missed_plays(hand: FinishedHand, names: tuple[str, ...]) -> Iterator[str]:
-    """Yields a sentence for each spread or hit that was left in a shown hand."""
-    for player, cards in enumerate(hand.result.shown):
-        if cards and hand.result.totals:
-            for lesson in _describe_unplayed(player, cards, hand, names):
-                yield f"{names[player]} {lesson}"
+def cards_left(match: Match, hand: FinishedHand) -> dict[int, Cards]:
+    """Returns each player's remaining cards: everyone's in practice, and otherwise those shown."""
+    if hand.play and hand.play.deck:
+        dealer = Dealer(replace(match, hand=hand.play))
+        return {player: cards for player in hand.order if (cards := dealer.view_for(player).cards)}
+    shown = hand.result.shown if hand.result.totals else ()
+    return {player: cards for player, cards in enumerate(shown) if cards}
+
+
+def describe_missed_plays(
+    hand: FinishedHand, left: dict[int, Cards], names: tuple[str, ...]
+) -> Iterator[str]:
+    """Yields a sentence for each spread or hit that was left in a hand."""
+    for player, cards in left.items():
+        for lesson in _describe_unplayed(player, cards, hand, names):
+            yield f"{names[player]} {lesson}"
 
 
 def describe_drop_odds(played: list[FactInContext], hand: FinishedHand, names: tuple[str, ...]) -> str | None:
@@ -77,7 +90,7 @@ def _describe_unplayed(
             cards = tuple(card for card in cards if card not in move.cards)
             left = f"left {total(cards)}" if cards else "emptied the hand"
             kind = make_spread(move.cards, hand.rules).kind
-            yield f"held the {kind} {labels(move.cards)}. Laying it would have {left}."
+            yield f"held the {kind} {labels(move.cards)}. Spreading it would have {left}."
         else:
             laid = table[move.spread]
-            yield f"held {move.card.label}, which by the end fitted {names[laid.owner]}'s {laid.spread.kind}."
+            yield f"held {move.card.label}, which fit {names[laid.owner]}'s {laid.spread.kind}."

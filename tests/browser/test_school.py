@@ -3,6 +3,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from support.screen_checks import LONG_NAMES
 from support.server import Server
 
 SEEDED = "import random, tonk_school.practice as p; p._random = random.Random(1); import referee.__main__"
@@ -14,28 +15,39 @@ def server(tmp_path):
         yield running
 
 
-def sit_down(phone):
-    phone.tap_menu("Practice").page.get_by_label("Your name").fill("Kit")
-    return phone.tap("2 bots").tap("Sit down").tap("Deal")
+def deal_in(phone, name="Kit", opponents="2 players"):
+    return phone.type("Your name", name).tap(opponents).tap("Deal me in")
 
 
-def test_a_beginner_plays_a_hand_with_the_coach_and_opens_its_review(phone):
-    sit_down(phone).sees("Count:").sees("Check the wait:")
-    expect(phone.page.get_by_role("button", name="Undo")).to_have_count(0)
-    phone.tap("Drop").sees("Kit must wait 2 more turns").tap("Play on").tap("Stock")
-    phone.sees("Look for a spread or a hit:").tap("Discard").sees("First pick one card")
-    phone.press(phone.page.locator(".held button").last).tap("Discard")
-    while phone.page.locator(".coach").count():
-        phone.tap("Do that")
-    reason = phone.page.locator(".reason").inner_text()
-    phone.tap("Review").sees(reason).sees("Left in the hand").tap("Back to the table").sees("Practice")
+def play_out_with_the_coach(phone):
+    while phone.page.get_by_role("complementary", name="Coach").count():
+        phone.tap("Do it")
+    return phone
 
 
-def test_the_coach_can_be_turned_off_for_good(phone):
-    sit_down(phone).tap("Coach off").reload().does_not_see("Count:").tap("Coach on").sees("Count:")
+def test_a_beginner_reads_the_lesson_plays_a_hand_with_the_coach_and_reviews_it(phone):
+    phone.tap("Learn")
+    for step in range(1, 6):
+        phone.sees(f"Step {step} of 6").tap("Next")
+    deal_in(phone.tap("Try a hand")).sees("Wait 2 turns to drop")
+    phone.tap("Drop").sees("Too early to drop").tap("OK").tap("Deck")
+    cards = phone.page.get_by_role("group", name="Your cards").get_by_role("button")
+    expect(cards).to_have_count(6)
+    expect(cards.filter(has_text="New")).to_have_count(1)
+    expect(phone.page.get_by_role("button", name="Discard pile").get_by_role("img")).to_be_visible()
+    discard = phone.page.get_by_role("button", name="Discard", exact=True)
+    phone.press(discard).sees("First tap one card").press(cards.last).press(discard)
+    reason = play_out_with_the_coach(phone).page.locator(".ruling header p").inner_text()
+    phone.tap("Review").sees(reason).sees("Could have been played").tap("Back").sees("Deal")
 
 
-def test_the_review_shows_the_odds_of_a_refereed_drop(phone, server):
-    match = server.new_match("Ana Ben", "deal", "Ana drops", "Ana shows 9", "Ben shows 30", opening_wait=0)
-    phone.open_match(match).tap_menu("Review the last hand").does_not_see("could see")
-    phone.press(phone.page.get_by_text("Was the drop a good bet?")).sees("a drop on 9 was very likely to win")
+def test_the_coach_stays_off_once_it_is_switched_off(phone):
+    deal_in(phone.go("/practice")).tap("Coach").tap("Draw").does_not_see("Do it")
+    expect(phone.reload().does_not_see("Do it").page.get_by_role("switch", name="Coach")).not_to_be_checked()
+    phone.tap("Coach").sees("Do it")
+
+
+def test_the_lesson_and_practice_are_accessible_and_fit(phone):
+    phone.go("/learn?step=4").check_screen().tap("Practice").check_screen()
+    deal_in(phone, LONG_NAMES[0], "3 players").check_screen().tap("Draw").check_screen()
+    play_out_with_the_coach(phone).check_screen().tap("Review").check_screen()

@@ -8,6 +8,7 @@ import pytest
 from referee.history.importer import import_json
 from referee.history.json_export import export_json
 from referee.history.standings import compute_standings
+from referee.matches.steps import Submission
 from referee.rules.model.cards import DECK, spell_card
 from support.client import status_and_code
 from tonk_school import practice
@@ -18,8 +19,8 @@ from tonk_school.dealer import Dealer
 def start_practice(api, monkeypatch):
     def start(seed=1, bots=2):
         monkeypatch.setattr(practice, "_random", Random(seed))
-        match = api.http.post("/practice", data={"name": "Kit", "bots": bots}).json["next"].rpartition("/")[2]
-        return match, send(api, match, {"type": "deal"})
+        url = api.http.post("/practice", data={"name": "Kit", "bots": bots}).json["next"]
+        return url.rpartition("/")[2], api.http.get(url)
 
     return start
 
@@ -29,7 +30,7 @@ def send(api, match, *moves):
 
 
 def advised_moves(page):
-    return json.loads(html.unescape(re.search(r"data-tap='([^']*)'>(Do that|Claim it)", page)[1]))["moves"]
+    return [json.loads(html.unescape(re.search(r"data-move='([^']*)'>(Do it|Call tonk)", page)[1]))]
 
 
 def cards_in(text):
@@ -89,7 +90,7 @@ def test_the_human_can_play_only_their_real_cards_and_must_draw_first(api, house
     match, _ = start_practice()
     mine = Dealer(household.match_service.table(match).match).view_for(0).cards
     assert "Draw first" in send(api, match, {"type": "discard", "player": 0, "card": mine[0]}).text
-    assert "still cards in the stock" in send(api, match, {"type": "stock_out", "player": 0}).text
+    assert "still cards in the deck" in send(api, match, {"type": "stock_out", "player": 0}).text
     assert status_and_code(
         send(api, match, {"type": "draw", "player": 0, "source": "stock", "card": "AS"})
     ) == (
@@ -119,7 +120,21 @@ def test_a_whole_match_is_played_under_the_households_rules(api, start_practice)
             match,
             *([{"type": "deal"}] if state["phase"] == "between_hands" else advised_moves(response.text)),
         )
-    assert (state["rules"]["preset"], "wins the match" in response.text) == ("playmore", True)
+    assert (state["rules"]["preset"], "wins the game" in response.text) == ("playmore", True)
+
+
+def test_the_review_of_a_hand_that_somebody_went_out_of_shows_the_cards_that_were_left(
+    api, household, start_practice
+):
+    api.new_match(opening_wait=9, target=99)  # Nobody drops for a long time.
+    match, response = start_practice()
+    while not any(result["ending"] in ("tonk_out", "last_card") for result in api.state(match)["results"]):
+        moves = advised_moves(response.text) if api.state(match)["phase"] == "playing" else [{"type": "deal"}]
+        response = send(api, match, *moves)
+    finished = household.match_service.table(match).match.finished
+    page = api.page(f"/matches/{match}/hands/{len(finished)}/review")
+    left = page.partition("Left in hand")[2].partition("</ul>")[0]
+    assert len(cards_in(left)) == sum(seat.count for seat in finished[-1].play.seats.values()) > 0
 
 
 def test_a_hand_exported_in_play_is_dealt_again_where_it_is_imported(
@@ -139,4 +154,4 @@ def test_a_hand_exported_in_play_is_dealt_again_where_it_is_imported(
     ("name", "bots"), [("Bolt", ["Gizmo", "Cog", "Dot"]), ("DOT", ["Bolt", "Cog", "Gizmo"])]
 )
 def test_a_player_never_meets_a_bot_of_the_same_name(household, name, bots):
-    assert list(practice.start(household, name, 3, "phone").match.names) == [name, *bots]
+    assert list(practice.start(household, name, 3, Submission("phone")).match.names) == [name, *bots]
