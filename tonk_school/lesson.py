@@ -77,8 +77,11 @@ def _hits(rules: HouseRules) -> LessonStep:
 
 
 def _drops(rules: HouseRules) -> LessonStep:
-    examples = [Example("4 drops and wins", parse_cards("AC 3H")), Example("17 loses", parse_cards("7S QD"))]
-    when = f" You can from round {rules.opening_wait + 1} on." if rules.opening_wait else ""
+    examples = [
+        Example("Drops with 4", parse_cards("AC 3H")),
+        Example("Has 17, and loses", parse_cards("7S QD")),
+    ]
+    when = f" Nobody can before round {rules.opening_wait + 1}." if rules.opening_wait else ""
     then = "The others get one last turn, and everyone shows." if rules.final_turns else "Everyone shows."
     beaten = "ties or beats you" if rules.drop_tie == "caught" else "is lower"
     sentences = [

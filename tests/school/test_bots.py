@@ -43,37 +43,32 @@ def test_under_any_rules_a_bot_sees_no_shuffle_and_makes_no_refused_move(rules, 
     assert len(dealer.match.finished) == 1
 
 
-def test_the_coach_adds_nothing_up_for_one_card():
-    assert coach.advise(bens_view("4S", "Ana discards 6S")).points[0] == ("Count", "You hold 4.")
-
-
-def test_the_coach_walks_through_a_turn():
-    before = coach.advise(bens_view("4S 5S KD QC 9H", "Ana discards 6S"))
-    assert before.points == [
-        ("Count", "4 + 5 + 10 + 10 + 9 = 38."),
-        ("Check the wait", "Ben must wait 2 more turns: nobody drops before round 3."),
-        ("Draw", "Take the 6♠: it makes a spread."),
-    ]
-    after = coach.advise(bens_view("4S 2D KD QC 9H QH", "Ana discards", "Ben draws stock"))
-    assert after.points[1:] == [
-        ("Look for a spread or a hit", "There is none."),
-        ("Discard high", "Throw the K♦."),
-    ]
-    assert (
-        coach.advise(bens_view("AS AD 2C 2D 3H", "Ana discards", opening_wait=0))
-        .points[1][1]
-        .endswith("Drop.")
-    )
+@pytest.mark.parametrize(
+    ("cards", "lines", "advice"),
+    [
+        ("4S 5S KD QC 9H", ["Ana discards 6S"], "Take the 6♠. It makes a spread."),
+        ("4S 2D KD QC 9H QH", ["Ana discards", "Ben draws stock"], "Discard the K♦. Nothing else you hold"),
+        (
+            "AS AD 2C 2D 3H",
+            ["Ana discards"],
+            "Drop. Your 9 wins about 95% of the time, even against Ana's 5 cards.",
+        ),
+        ("4S 2D KD QC 9H", ["Ana discards 8C"], "The 8♣ is no help. Don't drop yet: your 35 wins only about"),
+    ],
+)
+def test_the_coach_says_what_to_do_and_why(cards, lines, advice):
+    given = coach.advise(bens_view(cards, *lines, opening_wait=0))
+    assert advice in f"{given.action} {given.reason}"
 
 
 def play_as_coached(cards, *lines):
     """Plays Ben's turn from these cards as the coach advises. Returns the position and the advice."""
     table = play(*lines, opening_wait=0)
-    held, points = list(parse_cards(cards)), []
+    held, said = list(parse_cards(cards)), []
     while table.hand and table.turn == "Ben":
         advice = coach.advise(PlayerView(table.match, table.hand, 1, tuple(held)))
         move = advice.move
-        points += advice.points
+        said.append(f"{advice.action} {advice.reason}")
         if isinstance(move, Draw):
             held.append(table.hand.top if move.source == "discard" else Card("QD"))
         else:
@@ -81,7 +76,7 @@ def play_as_coached(cards, *lines):
                 card for card in held if card not in getattr(move, "cards", [getattr(move, "card", None)])
             ]
         table = Position(decide(table.match, [move]).match)
-    return table, points
+    return table, said
 
 
 def test_the_coach_lays_two_spreads_where_the_largest_would_spoil_the_second():
@@ -103,8 +98,8 @@ DOWN_TO_ONE = ("Ana spreads 2S 3S 4S", "Ana discards", "Ben spreads 9C 10C JC QC
     [("AS", "KH", "last_card"), ("AS", "5S", "tonk_out"), ("AH", "5S", "last_card")],
 )
 def test_with_a_sure_way_out_the_coach_draws_hits_and_goes_out_rather_than_drop(card, top, ending):
-    table, points = play_as_coached(card, *DOWN_TO_ONE, f"Ana discards {top}")
-    assert (table.winners, table.result.ending, points[1][0]) == (["Ben"], ending, "Go out")
+    table, said = play_as_coached(card, *DOWN_TO_ONE, f"Ana discards {top}")
+    assert (table.winners, table.result.ending, "get rid of every card" in said[0]) == (["Ben"], ending, True)
 
 
 def test_with_no_way_out_the_coach_still_drops_on_a_low_card():

@@ -5,7 +5,7 @@ import pytest
 
 from referee.rules.model.moves import Discard, Draw, Drop
 from support.samples import sample_size
-from support.table import play
+from support.table import seated
 from tonk_school import bots
 from tonk_school.autoplay import deal_hand, next_move
 from tonk_school.coach import advise
@@ -13,7 +13,7 @@ from tonk_school.coach import advise
 
 def coached_moves(hands, **settings):
     """Yields each player's view and the advice for it, through seeded hands in which everyone follows it."""
-    random, match = Random(1), play(**settings).match
+    random, match = Random(1), seated(**settings).match
     for _ in range(sample_size(hands)):
         dealer = deal_hand(match, random)
         while move := next_move(dealer, dict.fromkeys(match.order, bots.choose_move)):
