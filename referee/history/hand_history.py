@@ -9,7 +9,7 @@ from referee.errors import NotFound
 from referee.matches.camera_sessions import CAMERA_DEVICE, camera_moves
 from referee.matches.timeline import Timeline
 from referee.rules.messages import reasons
-from referee.rules.messages.amounts import describe_payments
+from referee.rules.messages.amounts import describe_payments, format_balance
 from referee.rules.messages.descriptions import describe_move, describe_setting
 from referee.rules.model.cards import labels
 from referee.rules.model.house_rules import PRESET_NAMES, SETTINGS, preset_overrides
@@ -31,7 +31,7 @@ class RecordedHand(Struct, frozen=True):
 
 def get_finished_hand(match: Match, number: int) -> FinishedHand:
     if not 1 <= number <= len(match.finished):
-        raise NotFound(f"This match has no finished hand {number}.")
+        raise NotFound(f"This game has no finished hand {number}.")
     return match.finished[number - 1]
 
 
@@ -46,6 +46,11 @@ def list_recorded_hands(match: Match, timeline: Timeline) -> list[RecordedHand]:
     return records
 
 
+def get_recorded_hand(match: Match, timeline: Timeline, number: int) -> RecordedHand:
+    get_finished_hand(match, number)
+    return list_recorded_hands(match, timeline)[number - 1]
+
+
 def _format_shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:
     """Returns a line such as `Ana: A♣ 4♦ = 5` for each hand that was shown."""
     result, lines = hand.result, []
@@ -56,14 +61,20 @@ def _format_shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:
     return lines
 
 
+def _list_scores(names: Sequence[str], scores: Sequence[object]) -> str:
+    return ", ".join(f"{name} {score}" for name, score in zip(names, scores, strict=True))
+
+
 def format_hand(record: RecordedHand, names: Sequence[str], zone: tzinfo | None = None) -> str:
     """Returns a hand as plain text, with enough detail to share it or to report a wrong ruling."""
     hand, rules = record.hand, record.hand.rules
     changes = [f"{SETTINGS[name].label}: {describe_setting(rules, name)}" for name in preset_overrides(rules)]
+    at = record.at.astimezone(zone)
+    balances = [format_balance(chips, rules) for chips in record.chips]
     lines = [
-        f"Tonk, hand {record.number}, {record.at.astimezone(zone):%Y-%m-%d %H:%M}",
-        f"Rules: {'. '.join([PRESET_NAMES[rules.preset], *changes])}",
-        f"Seats: {', '.join(names[player] for player in hand.order)}. {names[hand.dealer]} dealt.",
+        f"Tonk, hand {record.number}, {at:%b} {at.day}, {at.year}, {at.hour % 12 or 12}:{at:%M %p}",
+        f"House rules: {'. '.join([PRESET_NAMES[rules.preset], *changes])}",
+        f"Players: {', '.join(names[player] for player in hand.order)}. {names[hand.dealer]} dealt.",
         *(
             f"{n}. {describe_move(move, names)}"
             for n, move in enumerate(hand.play.moves if hand.play else (), 1)
@@ -72,6 +83,7 @@ def format_hand(record: RecordedHand, names: Sequence[str], zone: tzinfo | None 
         *_format_shown_hands(hand, names),
         reasons.announce(hand.result, names),
         *describe_payments(hand.result.payments, names, rules),
-        f"Score: {', '.join(f'{name} {points}' for name, points in zip(names, record.points, strict=True))}",
+        f"Wins: {_list_scores(names, record.points)}",
+        *([f"Balances: {_list_scores(names, balances)}"] if any(record.chips) else []),
     ]
     return "\n".join(lines)

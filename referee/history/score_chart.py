@@ -1,48 +1,102 @@
 """Computes the coordinates of the chart of a match's scores, hand by hand."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 
+from referee.history.score_sheet import list_participants
+from referee.rules.messages.amounts import format_balance
 from referee.rules.model.state import Adjustment, Match
 from referee.rules.scoring.scoresheet import score_lines
 
-LEFT, RIGHT, TOP, BOTTOM = 26, 310, 12, 146
-MAX_TICKS = 8
+WIDTH, RIGHT, TOP = 320, 286, 14
+MIN_PLOT_HEIGHT, AXIS_HEIGHT, DIGIT_WIDTH = 140, 30, 8
+MAX_SCORE_TICKS, MAX_HAND_TICKS = 5, 10
 LINE_GAP = 2.5
 """Players on the same score are drawn this far apart, so that no line hides another."""
+MARKER_GAP = 23
+
+
+@dataclass(frozen=True)
+class ChartLine:
+    player: int
+    points: str
+    """The points of an SVG polyline."""
+    end_y: float
+    marker_y: float
+    """Where the player's initial goes: by the end of the line, and clear of the others."""
 
 
 @dataclass(frozen=True)
 class ScoreChart:
-    lines: list[str]
-    """For each player, the points of an SVG polyline."""
-    scores: list[tuple[int, float]]
+    height: int
+    left: int
+    lines: list[ChartLine]
+    scores: list[tuple[str, float]]
     hands: list[tuple[int, float]]
     target: float | None
+    width: int = WIDTH
+    right: int = RIGHT
 
 
 def build_score_chart(match: Match) -> ScoreChart:
-    player_count = len(match.players)
-    scores = [(0,) * player_count]
-    for row in score_lines(match):
-        if isinstance(row.after, Adjustment):  # It has no x position, so it replaces the last point.
-            scores.pop()
-        scores.append(row.points)
-    target = match.rules.target
-    highest, last_hand = max(target or 1, *match.points, *map(max, scores)), max(1, len(match.finished))
+    """Charts the balances in a match with a stake, and the wins in any other."""
+    players, scores = list_participants(match), _scores_by_hand(match)
+    target = None if match.has_chips else match.rules.target
+    lowest, highest = min(0, *map(min, scores)), max(target or 1, *map(max, scores))
+    step = _round_step(highest - lowest, MAX_SCORE_TICKS)
+    ticks = {
+        tick: format_balance(tick, match.rules) if match.has_chips else str(tick)
+        for tick in range(-(-lowest // step) * step, highest + 1, step)
+    }
+    left, last_hand = DIGIT_WIDTH * (1 + max(map(len, ticks.values()))), max(1, len(match.finished))
+    bottom = TOP + max(MIN_PLOT_HEIGHT, MARKER_GAP * (len(players) - 1))
 
     def x(hand: int) -> float:
-        return round(LEFT + (RIGHT - LEFT) * hand / last_hand, 1)
+        return round(left + (RIGHT - left) * hand / last_hand, 1)
 
-    def y(points: int) -> float:
-        return round(BOTTOM - (BOTTOM - TOP) * points / highest, 1)
+    def y(score: int, offset: float = 0) -> float:
+        return round(bottom - (bottom - TOP) * (score - lowest) / (highest - lowest) + offset, 1)
 
-    def line(player: int) -> str:
-        offset = (player - (player_count - 1) / 2) * LINE_GAP
-        return " ".join(f"{x(hand)},{y(score[player]) + offset:.1f}" for hand, score in enumerate(scores))
-
+    offsets = {player: (index - (len(players) - 1) / 2) * LINE_GAP for index, player in enumerate(players)}
+    heights = {player: [y(score[player], offsets[player]) for score in scores] for player in players}
+    markers = _spread_apart({player: line[-1] for player, line in heights.items()}, bottom)
+    hand_step = _round_step(last_hand, MAX_HAND_TICKS)
     return ScoreChart(
-        lines=[line(player) for player in range(player_count)],
-        scores=[(points, y(points)) for points in range(0, highest + 1, highest // MAX_TICKS + 1)],
-        hands=[(hand, x(hand)) for hand in range(1, last_hand + 1, last_hand // MAX_TICKS + 1)],
+        height=bottom + AXIS_HEIGHT,
+        left=left,
+        lines=[
+            ChartLine(
+                player, " ".join(f"{x(n)},{at}" for n, at in enumerate(line)), line[-1], markers[player]
+            )
+            for player, line in heights.items()
+        ],
+        scores=[(label, y(tick)) for tick, label in ticks.items()],
+        hands=[(hand, x(hand)) for hand in range(hand_step, last_hand + 1, hand_step)],
         target=y(target) if target else None,
     )
+
+
+def _scores_by_hand(match: Match) -> list[tuple[int, ...]]:
+    scores = [(0,) * len(match.players)]
+    for line in score_lines(match):
+        if isinstance(line.after, Adjustment):  # It has no x position, so it replaces the last point.
+            scores.pop()
+        scores.append(line.chips if match.has_chips else line.points)
+    return scores
+
+
+def _round_step(span: int, max_steps: int) -> int:
+    """Returns the smallest of 1, 2, 5, 10, 20, 50… that covers the span in that many steps."""
+    steps: Iterator[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return next(step for step in steps if step * max_steps >= span)
+
+
+def _spread_apart(heights: dict[int, float], bottom: int) -> dict[int, float]:
+    """Pushes overlapping markers down, but leaves room above `bottom` for the rest."""
+    spread, ceiling = {}, float(TOP)
+    for index, player in enumerate(sorted(heights, key=heights.__getitem__)):
+        floor = bottom - MARKER_GAP * (len(heights) - 1 - index)
+        spread[player] = round(min(max(heights[player], ceiling), floor), 1)
+        ceiling = spread[player] + MARKER_GAP
+    return spread

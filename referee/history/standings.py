@@ -12,7 +12,7 @@ from referee.rules.model.base_types import Player
 from referee.store import codec, match_queries, player_records
 from referee.store.summary import MatchSummary, PlayerStats
 
-PERIODS = {"tonight": "Tonight", "month": "This month", "year": "This year", "all": "All"}
+PERIODS = {"tonight": "Tonight", "month": "This month", "year": "This year", "all": "All time"}
 DAY_START_HOUR = 6
 
 
@@ -27,6 +27,8 @@ class Standing:
     stats: PlayerStats = field(default_factory=PlayerStats)
     chips: Counter[str] = field(default_factory=Counter)
     """Their balance in each stake unit."""
+    games_by_unit: Counter[str | None] = field(default_factory=Counter)
+    """How many matches they joined, finished or not, for each stake unit. None stands for no stake."""
     beat: Counter[Player] = field(default_factory=Counter)
     lost_to: Counter[Player] = field(default_factory=Counter)
 
@@ -87,6 +89,7 @@ def compute_standings(household: Household, since: datetime | None = None) -> li
         rows = [standing_of(player) for player in summary.players]
         for row, stats in zip(rows, summary.stats, strict=True):
             row.add_stats(stats)
+            row.games_by_unit[summary.unit if summary.chips else None] += 1
         for row, chips in zip(rows, summary.chips, strict=False):
             row.chips[summary.unit] += chips
         if summary.winner is not None:
