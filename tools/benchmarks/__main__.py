@@ -5,6 +5,6 @@ import sys
 
 statuses = [
     subprocess.call([sys.executable, "-m", f"tools.benchmarks.{name}"])
-    for name in ("latency", "photo", "camera", "hosting", "connections")
+    for name in ("latency", "page", "photo", "camera", "hosting", "connections")
 ]
 sys.exit(any(statuses))

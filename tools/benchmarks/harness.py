@@ -1,5 +1,6 @@
 """What the benchmarks share: servers on loopback, a client that times requests, and the results table."""
 
+import gzip
 import json
 import re
 import subprocess
@@ -14,6 +15,7 @@ from statistics import median
 from urllib.parse import SplitResult, urlsplit
 
 FORM_HEADERS = {"Content-Type": "application/x-www-form-urlencoded"}
+LONG_POLL_HEADERS = {"Prefer": "wait=25"}
 PUBLIC_URL = "https://tonk.example"
 
 
@@ -56,8 +58,8 @@ class HttpClient:
 
     def __init__(self, url: SplitResult) -> None:
         self._connection = HTTPConnection(url.netloc, timeout=120)
-        self._headers = {"Origin": f"http://{url.netloc}"}
-        self.etag, self.body = "", b""
+        self._headers = {"Origin": f"http://{url.netloc}", "Accept-Encoding": "gzip"}
+        self.cookie, self.etag, self.body = "", "", b""
         if url.query:
             self.send("/phones/join", url.query.encode(), FORM_HEADERS)
 
@@ -70,10 +72,12 @@ class HttpClient:
         response = self._connection.getresponse()
         self.body = response.read()
         elapsed = (time.perf_counter() - started) * 1000
+        if response.getheader("Content-Encoding"):
+            self.body = gzip.decompress(self.body)
         if response.status >= 400:
             raise RuntimeError(f"{path} answered {response.status}: {self.body[:300]!r}")
         if cookie := response.getheader("Set-Cookie"):
-            self._headers["Cookie"] = cookie.partition(";")[0]
+            self.cookie = self._headers["Cookie"] = cookie.partition(";")[0]
         self.etag = response.getheader("ETag", "")
         return elapsed
 

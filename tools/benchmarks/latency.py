@@ -3,7 +3,6 @@
 Run: python -m tools.benchmarks.latency. Exits with 1 if a result is over its limit.
 """
 
-import re
 import sys
 import threading
 import time
@@ -14,9 +13,10 @@ from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
-from urllib.parse import SplitResult, urljoin
+from urllib.parse import SplitResult
 
 from tools.benchmarks.harness import (
+    LONG_POLL_HEADERS,
     HttpClient,
     Measurement,
     interleaved_medians,
@@ -27,10 +27,7 @@ from tools.benchmarks.harness import (
 from tools.benchmarks.match_fixtures import STEPS_PER_HAND, MatchDriver, create_export, store_matches
 
 PHOTO = Path(__file__).parents[2] / "samples" / "photos" / "showdown.jpg"
-POLL_SECONDS = 0.8
 IMPORT_BYTES = 20_000_000
-LOADED_FILE = re.compile(r'(?:(?<!touch-icon" )(?:href|src)="(?=/static/)|from ")([^"]+)"')
-"""Matches the files that a page or script loads at once, but not the camera's scripts or the touch icon."""
 ROUTES = {"page": False, "API": True}
 
 
@@ -75,8 +72,7 @@ def measure_under_load(url: SplitResult) -> Iterator[Measurement]:
     photo = PHOTO.read_bytes()
 
     def poll(client: HttpClient) -> None:
-        client.send(f"{player.page}/now", headers={"If-None-Match": client.etag})
-        time.sleep(POLL_SECONDS)
+        client.send(f"{player.page}/now", headers=LONG_POLL_HEADERS | {"If-None-Match": client.etag})
 
     def upload_photo(client: HttpClient) -> None:
         client.upload("/api/v1/photos", "photo", photo)
@@ -97,6 +93,7 @@ def measure_under_load(url: SplitResult) -> Iterator[Measurement]:
                 taps.append(player())
         finally:
             finished.set()
+        player()  # Ends the held polls.
     photos = sum([other.result() for other in others][:2])
     detail = f"median {median(taps):.1f} ms, with {photos} photos read meanwhile"
     yield Measurement("A tap's 95th percentile, under load", quantiles(taps, n=20)[-1], 100, " ms", detail)
@@ -114,20 +111,6 @@ def measure_during_import(url: SplitResult, folder: Path) -> Iterator[Measuremen
     yield Measurement("The slowest tap, during a 20 MB import", max(taps), 500, " ms", detail)
 
 
-def measure_page_weight(url: SplitResult) -> Iterator[Measurement]:
-    client = HttpClient(url)
-    sizes, pending = {}, [MatchDriver(client).skip(4).page, "/static/awake.webm", "/static/awake.mp4"]
-    while pending:
-        path = pending.pop()
-        if path not in sizes:
-            client.send(path)
-            sizes[path] = len(client.body)
-            found = LOADED_FILE.findall(client.body.decode(errors="ignore"))
-            pending += [urljoin(path, each) for each in found]
-    kilobytes = sum(sizes.values()) / 1000
-    yield Measurement("The table page, with all that it loads", kilobytes, 150, " KB", f"{len(sizes)} files")
-
-
 def measure_all() -> Iterator[Measurement]:
     def serve_matches(data: Path, matches: int) -> AbstractContextManager[SplitResult]:
         store_matches(data, matches)
@@ -139,7 +122,6 @@ def measure_all() -> Iterator[Measurement]:
         yield from measure_against_baseline(few, Path(scratch))
         yield from measure_late_in_match(few)
         yield from measure_under_load(few)
-        yield from measure_page_weight(few)
         yield from measure_during_import(few, Path(scratch, "exported"))
 
 
