@@ -1,18 +1,27 @@
 """Holds a poll on the event loop, with no thread, until the app has something new to say.
 
-The app answers an unchanged poll with a 304 and a `PollHold`. If the client sent `Prefer: wait=SECONDS`
-(RFC 7240), that answer is withheld, and the whole request runs again after each change. So a held poll is
-authorized afresh before it gets any data, and holds none of its household's request slots meanwhile.
+With each fragment or 304, the app leaves a `PollHold`. A poll that has that ETag and sends
+`Prefer: wait=SECONDS` (RFC 7240) waits for a change, and then the whole request runs through the app. So it
+is authorized after the wait, and holds none of its household's request slots meanwhile.
+
+A trip through Flask costs more than everything else here, so two kinds are skipped: a phone's next poll is
+held without asking the app for a 304, and phones that wake together share one response.
 """
 
 import asyncio
 import re
+import threading
+import time
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import NamedTuple
 from weakref import WeakValueDictionary
+from wsgiref.types import WSGIEnvironment
 
+from cachetools import TTLCache
 from uvicorn._types import HTTPScope
 
+from referee.server.buffered_response import BufferedResponse, Headers
 from referee.store.change_signal import ChangeSignal
 from referee.web.polling import PollHold
 
@@ -20,11 +29,12 @@ MAX_WAIT_SECONDS = 30
 """Under the idle timeout of a connection, and of common proxies."""
 MAX_HELD_POLLS = 50
 """For one household. Further polls are answered at once, as if they had not asked to wait."""
-MIN_HOLD_SECONDS = 0.1
+DEBOUNCE_SECONDS = 0.05
+"""Lets the tap that made a change be answered first, and merges a burst of changes into one response."""
+MAX_EXPECTED_POLLS, EXPECTED_POLL_SECONDS = 4000, 5
 
 _WAIT_PREFERENCE = re.compile(rb"(?:^|,)\s*wait\s*=\s*(\d{1,9})\b", re.IGNORECASE)
-
-_turns = WeakValueDictionary[tuple[asyncio.AbstractEventLoop, ChangeSignal], asyncio.Lock]()
+_REQUEST_FIELDS = ("PATH_INFO", "QUERY_STRING", "HTTP_COOKIE", "HTTP_AUTHORIZATION", "HTTP_X_HOUSEHOLD")
 
 
 def requested_wait_seconds(scope: HTTPScope) -> int:
@@ -35,34 +45,81 @@ def requested_wait_seconds(scope: HTTPScope) -> int:
     return 0
 
 
-async def hold_poll(
-    hold: PollHold | None,
-    seconds: float,
-    run_again: Callable[[], Awaitable[PollHold | None]],
-    wait_for_disconnect: Callable[[], Awaitable[object]],
-) -> None:
-    """Runs the request again after each change, until it returns no hold or the seconds have passed.
-
-    Raises `ConnectionResetError` if the client leaves.
-    """
-    loop = asyncio.get_running_loop()
-    deadline = loop.time() + seconds
-    while hold and hold.changes.listener_count < MAX_HELD_POLLS and (left := deadline - loop.time()) > 0:
-        timeout = max(min(left, hold.max_seconds), MIN_HOLD_SECONDS)
-        await _wait_for_change(hold, timeout, wait_for_disconnect)
-        # A household's polls all wake at once. They take turns, to leave its request slots free for taps.
-        async with _turns.setdefault((loop, hold.changes), asyncio.Lock()):
-            hold = await run_again()
+class Poll(NamedTuple):
+    environ: WSGIEnvironment
+    response: BufferedResponse
+    run: Callable[[], Awaitable[None]]
+    """Has the app fill `response`."""
+    wait_for_disconnect: Callable[[], Awaitable[object]]
 
 
-async def _wait_for_change(
-    hold: PollHold, timeout: float, wait_for_disconnect: Callable[[], Awaitable[object]]
-) -> None:
-    disconnect = asyncio.ensure_future(wait_for_disconnect())
+class _WokenPolls:
+    """A household's polls that woke together. They take turns, to leave its request slots free for taps."""
+
+    def __init__(self) -> None:
+        self._turn = asyncio.Lock()
+        self._fragments: dict[tuple[str, str | None], tuple[PollHold, Headers, bytes]] = {}
+
+    async def answer(self, poll: Poll, hold: PollHold) -> None:
+        response, key = poll.response, (hold.variant, poll.environ.get("HTTP_ACCEPT_ENCODING"))
+        async with self._turn:
+            if key in self._fragments:
+                newer, headers, content = self._fragments[key]
+                is_news = newer.since == hold.changes.count and newer.etag != hold.etag
+                if is_news and hold.device in newer.joined_devices:
+                    response.status, response.headers = 200, headers.copy()
+                    response.hold = newer._replace(device=hold.device)
+                    response.content.write(content)
+                    return
+            await poll.run()
+            if response.hold and response.status == 200 and b"Set-Cookie" not in dict(response.headers):
+                response.content.seek(0)
+                self._fragments[key] = response.hold, response.headers.copy(), response.content.read()
+
+
+class LongPolls(threading.local):
+    """Its state is thread-local, because each listener has its own event loop."""
+
+    def __init__(self) -> None:
+        self._woken = WeakValueDictionary[ChangeSignal, _WokenPolls]()
+        self._expected = TTLCache[int, PollHold](MAX_EXPECTED_POLLS, EXPECTED_POLL_SECONDS)
+        """The hold for each client's next poll, by `_poll_key`."""
+
+    async def serve(self, poll: Poll, seconds: float) -> None:
+        """Fills the response once there is news or the seconds have passed.
+
+        Raises `ConnectionResetError` if the client leaves.
+        """
+        deadline, known_etag = time.monotonic() + seconds, poll.environ.get("HTTP_IF_NONE_MATCH")
+        hold = self._expected.pop(_poll_key(poll.environ, known_etag), None)
+        if hold is None or _is_full(hold):
+            await poll.run()
+            hold = poll.response.hold
+        while hold and poll.response.status == 304 and not _is_full(hold):
+            await _wait_for_change(poll, hold, min(deadline, hold.expires_at))
+            await asyncio.sleep(DEBOUNCE_SECONDS)
+            await self._woken.setdefault(hold.changes, _WokenPolls()).answer(poll, hold)
+            hold = poll.response.hold
+            if time.monotonic() >= deadline:
+                break
+        if hold:
+            self._expected[_poll_key(poll.environ, hold.etag)] = hold
+
+
+def _is_full(hold: PollHold) -> bool:
+    return hold.changes.listener_count >= MAX_HELD_POLLS
+
+
+def _poll_key(environ: WSGIEnvironment, etag: str | None) -> int:
+    return hash((etag, *map(environ.get, _REQUEST_FIELDS)))
+
+
+async def _wait_for_change(poll: Poll, hold: PollHold, until: float) -> None:
+    disconnect = asyncio.ensure_future(poll.wait_for_disconnect())
     wake = partial(asyncio.get_running_loop().call_soon_threadsafe, disconnect.cancel)
     try:
         with hold.changes.listening(wake, hold.since):
-            await asyncio.wait([disconnect], timeout=timeout)
+            await asyncio.wait([disconnect], timeout=until - time.monotonic())
         if disconnect.done() and not disconnect.cancelled():
             raise ConnectionResetError
     finally:

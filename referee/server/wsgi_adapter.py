@@ -9,20 +9,19 @@ import asyncio
 import io
 import sys
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any
+from typing import Any
 from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from uvicorn._types import ASGIReceiveCallable, ASGISendCallable, HTTPScope
 from werkzeug.exceptions import ServiceUnavailable
 
-from referee.server import long_polls
-from referee.web.polling import HOLD_KEY, PollHold
+from referee.server.buffered_response import BufferedResponse
+from referee.server.long_polls import LongPolls, Poll, requested_wait_seconds
 
 THREADS = 24
 CHUNK_BYTES = 64 * 1024
@@ -102,34 +101,6 @@ class RequestBody(io.RawIOBase):
         return size
 
 
-class BufferedResponse:
-    """The app's latest answer to a request. A worker thread fills it, and the event loop sends it."""
-
-    def __init__(self, content: IO[bytes]) -> None:
-        self._content, self.status = content, 0
-        self.headers: list[tuple[bytes, bytes]] = []
-        self.hold: PollHold | None = None
-
-    def fill(self, app: WSGIApplication, environ: WSGIEnvironment) -> None:
-        """May be called again after a 304, which has no content."""
-        chunks = app(environ, self._start_response)
-        try:
-            for chunk in chunks:
-                self._content.write(chunk)
-        finally:
-            if hasattr(chunks, "close"):
-                chunks.close()
-        self._content.seek(0)
-        self.hold = environ.get(HOLD_KEY)
-
-    def _start_response(
-        self, status: str, headers: list[tuple[str, str]], _error: object = None, /
-    ) -> Callable[[bytes], object]:
-        self.status = int(status[:3])
-        self.headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
-        return self._content.write
-
-
 class WsgiAdapter:
     """An ASGI app. It trusts X-Forwarded-For only from `proxy`, and no other forwarded header."""
 
@@ -137,6 +108,7 @@ class WsgiAdapter:
         self._app, self._proxy, self._budget = app, proxy, UploadBudget()
         self._request_pool = ThreadPoolExecutor(THREADS, "request")
         self._upload_pool = ThreadPoolExecutor(MAX_UPLOADS, "upload")
+        self._long_polls = LongPolls()
 
     async def __call__(self, scope: HTTPScope, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
         body = RequestBody(receive, self._budget)
@@ -146,14 +118,16 @@ class WsgiAdapter:
                 await self._run_upload(environ, body, response)
             else:
                 run = partial(self._run_request, environ, await body.receive_all(), response)
-                await long_polls.hold_poll(
-                    await run(), long_polls.requested_wait_seconds(scope), run, receive
-                )
+                if seconds := requested_wait_seconds(scope):
+                    await self._long_polls.serve(Poll(environ, response, run, receive), seconds)
+                else:
+                    await run()
             if not body.is_complete:
                 response.headers.append((b"Connection", b"close"))
             await send(
                 {"type": "http.response.start", "status": response.status, "headers": response.headers}
             )
+            content.seek(0)
             while chunk := content.read(CHUNK_BYTES):
                 await send({"type": "http.response.body", "body": chunk, "more_body": True})
             # Lingering close: a client that is still sending would get a reset in place of the response.
@@ -161,12 +135,9 @@ class WsgiAdapter:
                 await body.receive()
             await send({"type": "http.response.body", "body": b"", "more_body": False})
 
-    async def _run_request(
-        self, environ: WSGIEnvironment, body: bytes, response: BufferedResponse
-    ) -> PollHold | None:
+    async def _run_request(self, environ: WSGIEnvironment, body: bytes, response: BufferedResponse) -> None:
         environ = environ | {"wsgi.input": io.BytesIO(body)}
         await asyncio.wrap_future(self._request_pool.submit(response.fill, self._app, environ))
-        return response.hold
 
     async def _run_upload(
         self, environ: WSGIEnvironment, body: RequestBody, response: BufferedResponse

@@ -1,11 +1,13 @@
 """The app factory, and the headers that every response gets."""
 
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from importlib import import_module
 from importlib.metadata import entry_points
+from typing import Any
 
 from flask import Flask, Response, request
+from flask.templating import Environment
 
 from referee.bundled_files import resource_dir
 from referee.hosting.host import Host
@@ -41,6 +43,13 @@ _SECURITY_HEADERS = {
 }
 
 
+class _FlatGlobalsEnvironment(Environment):
+    """Copies the globals when a template loads. Jinja's ChainMap is walked at every render and import."""
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        return {**self.globals, **(d or {})}
+
+
 def create_app(
     household_of: Callable[[str], Household | None],
     address_for_phones: Callable[[str], str],
@@ -50,6 +59,7 @@ def create_app(
     host: Host | None = None,
 ) -> Flask:
     app = Flask(__name__, template_folder=resource_dir("templates"))
+    app.jinja_environment = _FlatGlobalsEnvironment
     app.request_class = request_body.InMemoryRequest
     app.config.update(MAX_CONTENT_LENGTH=request_body.MAX_JSON_BYTES)
     app.extensions["referee"] = AppContext(household_of, address_for_phones, secure_address, public_url, host)

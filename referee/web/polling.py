@@ -1,6 +1,7 @@
 """ETag polling for page fragments. `referee.server.long_polls` holds an unchanged poll until a change."""
 
 import hashlib
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from flask import Response, request
 from referee.matches.household import Household
 from referee.store.change_signal import ChangeSignal
 from referee.web import cookie, fragment_cache
+from referee.web.access import caller
 from referee.web.context import household
 
 RevisionFunction = Callable[[Household], str]
@@ -19,11 +21,18 @@ HOLD_KEY = "referee.poll_hold"
 
 
 class PollHold(NamedTuple):
-    """Tells the server that a 304 stays true until `changes` passes `since`, or for `max_seconds`."""
+    """Tells the server that `etag` stays current until `changes` passes `since`, or until `expires_at`."""
 
+    etag: str
     changes: ChangeSignal
     since: int
-    max_seconds: float
+    expires_at: float
+    """On the clock of `time.monotonic`."""
+    variant: str
+    """Equal for the requests of one household that get the same fragment."""
+    device: str
+    joined_devices: frozenset[str]
+    """The phones that were still signed in once the fragment was rendered. No other may be sent a copy."""
 
 
 def poll_response(
@@ -31,17 +40,20 @@ def poll_response(
 ) -> Response:
     """Returns a fragment, or a 304 if the client has it. One rendering serves all of a household's phones.
 
-    The hold is taken before the revision and the revision before the rendering, so no change is missed.
+    Changes are counted before the revision is read, and that before rendering, so none is missed.
     """
-    current = household()
-    hold = PollHold(current.changes, current.changes.count, current.cameras.seconds_until_quiet())
+    current, is_poll = household(), request.method == "GET"
+    since, expires_at = current.changes.count, time.monotonic() + current.cameras.seconds_until_quiet()
     # The cookies affect how times and links are rendered.
     variant = f"{fragment} {request.cookies.get('tonk_zone')} {cookie.has_several_households()}"
-    etag = hashlib.sha1(f"{variant} {revision_of(current)}".encode()).hexdigest()
-    if request.method == "GET" and request.if_none_match.contains_weak(etag):
-        request.environ[HOLD_KEY] = hold
+    digest = hashlib.sha1(f"{variant} {revision_of(current)}".encode()).hexdigest()
+    if is_poll and request.if_none_match.contains_weak(digest):
         response = Response(status=304)
     else:
-        response = fragment_cache.get_or_render(current, variant, etag, render).to_response()
-    response.set_etag(etag, weak=True)
+        response = fragment_cache.get_or_render(current, variant, digest, render).to_response()
+    etag = response.headers["ETag"] = f'W/"{digest}"'
+    if is_poll:
+        joined = frozenset(phone.id for phone in current.phones.joined())
+        hold = PollHold(etag, current.changes, since, expires_at, variant, caller().device, joined)
+        request.environ[HOLD_KEY] = hold
     return response

@@ -4,6 +4,7 @@ A client here gives up sooner than the wait that it asks for, so a missed change
 """
 
 import gc
+import gzip
 import weakref
 
 import pytest
@@ -12,6 +13,7 @@ from card_vision.video.snapshot import CameraHint, TableSnapshot
 from referee.hosting import limits
 from referee.matches import camera_sessions
 from referee.server import http_server, long_polls, wsgi_adapter
+from referee.server.buffered_response import BufferedResponse
 from referee.web import fragment_cache
 from support.threaded_server import ThreadedServer, wait_until
 
@@ -33,6 +35,10 @@ class Game(ThreadedServer):
         connection = self.poll(**options)
         wait_until(lambda: self.changes.listener_count == held + 1)
         return connection
+
+    def phone(self):
+        """Joins a phone, and returns its headers."""
+        return {"Cookie": f"tonk_referee={self.api.phone().http.get_cookie('tonk_referee').value}"}
 
     def deal(self):
         self.api.step(self.match, "deal")
@@ -109,13 +115,49 @@ def test_a_write_by_another_process_is_seen_when_the_wait_ends(game, new_househo
     assert b"Zed" in game.poll("wait=2").getresponse().read()
 
 
-def test_a_phone_that_is_signed_out_while_it_waits_gets_no_data(game, household):
-    token = household.phones.join(game.key, "A phone", "")
-    poll = game.held_poll(Cookie=f"tonk_referee={token}")
-    household.phones.remove(household.phones.by_token(token).id)
+def test_a_phone_that_is_signed_out_while_it_waits_is_refused_at_once(game, household):
+    staying, leaving = game.phone(), game.phone()
+    polls = [game.held_poll(**staying), game.held_poll(**leaving)]
+    household.phones.remove(household.phones.joined()[1].id)
+    responses = [poll.getresponse() for poll in polls]
+    assert [(each.status, b"Ben" in each.read()) for each in responses] == [(200, True), (401, False)]
+
+
+def test_phones_that_wake_together_share_one_trip_through_the_app(game, monkeypatch):
+    phones = [game.phone() for _ in range(3)]
+    polls, woken, trips = [game.held_poll(**phone) for phone in phones], [], []
+    answer, fill = long_polls._WokenPolls.answer, BufferedResponse.fill
+
+    def fill_once_all_have_woken(*arguments):
+        wait_until(lambda: len(woken) == len(polls))
+        trips.append(fill(*arguments))
+
+    monkeypatch.setattr(long_polls._WokenPolls, "answer", lambda *each: woken.append(each) or answer(*each))
+    monkeypatch.setattr(BufferedResponse, "fill", fill_once_all_have_woken)
     game.deal()
-    response = poll.getresponse()
-    assert (response.status, b"Ben" in response.read()) == (401, False)
+    assert len({poll.getresponse().read() for poll in polls}) == len(trips) == 1
+
+
+def test_phones_that_wake_together_each_get_their_own_fragment_and_encoding(game):
+    phone = game.phone()
+    polls = [game.held_poll(**phone, **{"Accept-Encoding": "gzip"}), game.held_poll(**phone)]
+    game.path = "/watch/now"
+    polls.append(game.held_poll(**phone))
+    game.deal()
+    zipped, table, board = (poll.getresponse().read() for poll in polls)
+    assert gzip.decompress(zipped) == table != board == game.get(game.path).read()
+
+
+def test_a_phone_that_asks_again_misses_no_step_made_in_between(game):
+    headers = game.phone() | {"Prefer": "wait=30"}
+    etag = game.get(game.path, headers).getheader("ETag")
+    game.deal()
+    assert game.get(game.path, headers | {"If-None-Match": etag}).status == 200
+
+
+def test_a_stranger_with_a_phones_etag_is_refused_without_waiting(game):
+    etag = game.get(game.path, game.phone() | {"Prefer": "wait=30"}).getheader("ETag")
+    assert game.get(game.path, {"Cookie": "", "Prefer": "wait=30", "If-None-Match": etag}).status == 401
 
 
 class BadlyAimedTracker:
