@@ -32,7 +32,7 @@ class PollHold(NamedTuple):
     """Equal for the requests of one household that get the same fragment."""
     device: str
     joined_devices: frozenset[str]
-    """The phones that were still signed in once the fragment was rendered. No other may be sent a copy."""
+    """The phones that were signed in as of `since`. No other may be sent a copy."""
 
 
 def poll_response(
@@ -44,6 +44,7 @@ def poll_response(
     """
     current, is_poll = household(), request.method == "GET"
     since, expires_at = current.changes.count, time.monotonic() + current.cameras.seconds_until_quiet()
+    joined = frozenset(phone.id for phone in current.phones.joined()) if is_poll else frozenset()
     # The cookies affect how times and links are rendered.
     variant = f"{fragment} {request.cookies.get('tonk_zone')} {cookie.has_several_households()}"
     digest = hashlib.sha1(f"{variant} {revision_of(current)}".encode()).hexdigest()
@@ -53,7 +54,6 @@ def poll_response(
         response = fragment_cache.get_or_render(current, variant, digest, render).to_response()
     etag = response.headers["ETag"] = f'W/"{digest}"'
     if is_poll:
-        joined = frozenset(phone.id for phone in current.phones.joined())
         hold = PollHold(etag, current.changes, since, expires_at, variant, caller().device, joined)
         request.environ[HOLD_KEY] = hold
     return response

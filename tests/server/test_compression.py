@@ -19,7 +19,7 @@ def server(api):
 @pytest.mark.parametrize(
     "path",
     [
-        "/watch/now",
+        "/matches/{}/now",
         "/offline",
         "/api/v1/matches/{}",
         "/service-worker.js",
@@ -35,7 +35,7 @@ def test_text_is_compressed_only_for_a_client_that_accepts_it(server, api, path)
     assert gzip.decompress(compressed.read()) == plain.read()
 
 
-@pytest.mark.parametrize("path", ["/watch/now", "/api/v1/matches/{}", "/static/icon.svg"])
+@pytest.mark.parametrize("path", ["/matches/{}/now", "/api/v1/matches/{}", "/static/icon.svg"])
 def test_a_compressed_response_has_a_weak_etag_that_its_304_repeats(server, api, path):
     path = path.format(api.new_match())
     etag = server.get(path, GZIP).getheader("ETag")

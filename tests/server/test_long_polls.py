@@ -139,13 +139,14 @@ def test_phones_that_wake_together_share_one_trip_through_the_app(game, monkeypa
 
 
 def test_phones_that_wake_together_each_get_their_own_fragment_and_encoding(game):
-    phone = game.phone()
+    phone, other_match = game.phone(), game.api.new_match("Cy Dee")
     polls = [game.held_poll(**phone, **{"Accept-Encoding": "gzip"}), game.held_poll(**phone)]
-    game.path = "/watch/now"
+    game.path = f"/matches/{other_match}/now"
     polls.append(game.held_poll(**phone))
     game.deal()
-    zipped, table, board = (poll.getresponse().read() for poll in polls)
-    assert gzip.decompress(zipped) == table != board == game.get(game.path).read()
+    zipped, table, other_table = (poll.getresponse().read() for poll in polls)
+    assert gzip.decompress(zipped) == table
+    assert (b"Dee" in table, b"Dee" in other_table) == (False, True)
 
 
 def test_a_phone_that_asks_again_misses_no_step_made_in_between(game):

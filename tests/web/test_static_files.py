@@ -9,6 +9,7 @@ from flask import Flask, url_for
 from referee.web import static_files
 
 FOR_GOOD = "max-age=31536000, immutable"
+NOT_FOR_BROWSERS = ("", ".md", ".ts")
 
 
 def static_url(app, filename, endpoint="static"):
@@ -29,7 +30,7 @@ def test_every_file_is_served_whole_with_a_known_type_even_if_the_systems_types_
     for url, path in every_file(api.app):
         response = api.http.get(url)
         assert response.data == path.read_bytes(), url
-        assert response.mimetype != "application/octet-stream" or not path.suffix, url
+        assert response.mimetype != "application/octet-stream" or path.suffix in NOT_FOR_BROWSERS, url
         assert (response.mimetype == "text/javascript") == (path.suffix == ".js"), url
 
 
