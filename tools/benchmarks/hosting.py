@@ -32,7 +32,7 @@ PHONES_PER_HOUSEHOLD, MATCHES_PER_HOUSEHOLD = 3, 20
 TAP_SECONDS, PLAY_SECONDS = 5.0, 60
 MIN_UNCHANGED_POLL_SECONDS = 1.0
 MAX_P95_MS, MAX_DELAY_MS, MAX_MEGABYTES = 100, 1500, 500
-FRAGMENT_VERSION = re.compile(rb'(?:data-version="|"version": ?)(\d+)')
+FRAGMENT_VERSION = re.compile(rb'<main [^>]*data-version="(\d+)"')
 
 
 class AsyncHttpClient:
