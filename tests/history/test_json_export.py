@@ -133,7 +133,7 @@ BAD_FILES = [
         lambda good: good.replace(b'"kind":"real"', b'"kind":"real","timer":{}'),
         "Game 1 in the file is damaged",
     ),
-    (lambda good: good.replace(b'"7S"', b'"77"'), "a card that is not in the deck"),
+    (lambda good: good.replace(b'"7S"', b'"77"'), "a card that isn't in the deck"),
     (lambda good: good.replace(b'"winners":[1]', b'"winners":[7]'), "a result names nobody"),
     (lambda good: re.sub(rb'"rule":"\w+"', b'"rule":"over_drop_limit"', good), "over no stated limit"),
     (lambda good: good.replace(b'"2026-', b'"0001-'), "a date is out of range"),
