@@ -1,32 +1,46 @@
-"""The home page, match setup, the rules page and the sample match."""
+"""The home screen, New game, the family's rules and the sample match."""
+
+from dataclasses import dataclass
+from typing import Any
 
 from flask import Blueprint, make_response, render_template, url_for
 from werkzeug import Response
 
+from referee.history.standings import period_start
+from referee.history.top_winners import top_winners
 from referee.matches import start_match
+from referee.matches.loaded_match import LoadedMatch
+from referee.rules.messages.share_text import announce_outcome
 from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.web import access, cookie
-from referee.web.context import household, is_visitor
-from referee.web.pages import form_fields
-from referee.web.pages.rules_form import read_rules, usual_rules
+from referee.web.context import badges, household, is_visitor, local_now, match_service
+from referee.web.pages import form_fields, rules_form, seats_form
+from referee.web.pages.house_rules import render_family_rules
 from referee.web.polling import poll_response
 from referee.web.responses import form_success
 
-MAX_RECENT_MATCHES = 3
+TOP_WINNER_COUNT = 3
 
 pages = Blueprint("home", __name__)
+
+
+@dataclass(frozen=True)
+class GameCard:
+    table: LoadedMatch
+    status: str
+    is_live: bool
 
 
 @pages.get("/")
 def page() -> Response:
     if is_visitor():
         return make_response(render_template("hosted/welcome.html"))
-    return cookie.set_tokens(make_response(_render("home.html")), cookie.tokens())
+    return cookie.set_tokens(make_response(_render_home()), cookie.tokens())
 
 
 @pages.get("/now")
 def now() -> Response:
-    return poll_response("home", lambda: _render("partials/home.html"))
+    return poll_response("home", lambda: _render_home(fragment=True))
 
 
 @pages.get("/new")
@@ -34,32 +48,24 @@ def setup() -> str:
     last = start_match.last_match(household())
     return render_template(
         "setup.html",
-        names=last.seated_names if last else [],
-        rules=last.rules if last else DEFAULT_RULES,
-        books=household().rule_books.all(),
-        members=household().players.all(),
+        seats=seats_form.editor_for_new_match(last),
+        rules=rules_form.editor_for(last.rules if last else DEFAULT_RULES),
     )
 
 
 @pages.post("/new")
 def start() -> Response:
-    names, dealer = form_fields.read_seats()
-    rules, save_as = read_rules()
+    names, dealer = seats_form.read_seats()
+    rules = rules_form.read_rules(DEFAULT_RULES)
+    save_as = rules_form.read_save_name(rules)
     match_id = start_match.start(household(), names, rules, dealer, form_fields.submission())
-    if save_as:
-        household().rule_books.save(save_as, rules)
-    return form_success(url_for("table.rules", match_id=match_id))
+    notice = rules_form.save_rules(save_as, rules) if save_as else ""
+    return form_success(url_for("table.page", match_id=match_id), notice)
 
 
 @pages.get("/rules")
 def rules() -> str:
-    return render_template(
-        "rules.html",
-        table=None,
-        rules=usual_rules(),
-        saved=[] if is_visitor() else household().rule_books.saved(),
-        forgotten=[] if is_visitor() else household().rule_books.forgotten(),
-    )
+    return render_family_rules()
 
 
 @pages.post("/sample")
@@ -68,10 +74,25 @@ def sample() -> Response:
     return form_success(url_for("table.page", match_id=table.id))
 
 
-def _render(template: str) -> str:
-    matches = household().matches
-    live, finished = matches.live(), matches.just_finished()
-    shown = live or finished
-    newest, _ = matches.page(limit=MAX_RECENT_MATCHES)
-    recent = [match for match in newest if not shown or match.id != shown.id]
-    return render_template(template, live=live, finished=finished, recent=recent)
+def _render_home(**context: Any) -> str:
+    winners = top_winners(household(), period_start("year", local_now()), TOP_WINNER_COUNT)
+    winner_badges = badges([player for player, _ in winners])
+    return render_template(
+        "home.html",
+        games=_game_cards(),
+        winners=[(badge, wins) for badge, (_, wins) in zip(winner_badges, winners, strict=True)],
+        **context,
+    )
+
+
+def _game_cards() -> list[GameCard]:
+    """Returns the match that was played last. The list is empty only before the household's first match."""
+    current = household().matches.current()
+    if current is None:
+        return []
+    table, is_live = match_service().table(current.id), household().matches.live_id() == current.id
+    if table.match.over:
+        status = announce_outcome(table.match)
+    else:
+        status = f"{'Game in progress' if is_live else 'Unfinished game'} · Hand {table.match.hand_number}"
+    return [GameCard(table, status, is_live)]

@@ -1,140 +1,216 @@
-"""The house rules form: a preset, plus the settings that the players have overridden."""
+"""The form for what a match is played for and for its house rules. A field that is not sent changes nothing."""
 
 import re
-from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
-from flask import Blueprint, Response, request, url_for
+from flask import request
 
-from referee.matches.rule_books import PRESET_BOOKS, have_same_settings
+from referee.matches.rule_books import PLAY_SETTINGS, find_book, has_own_goal, with_nearest_preset
 from referee.matches.start_match import last_used_rules
-from referee.rules.grammar import format_ranges
-from referee.rules.model.house_rules import (
-    DEFAULT_PRESET,
-    DEFAULT_RULES,
-    PRESET_NAMES,
-    PRESETS,
-    SETTINGS,
-    HouseRules,
-    preset_overrides,
-)
+from referee.rules.grammar import format_ranges, pluralize
+from referee.rules.messages.amounts import format_amount, format_in_unit
+from referee.rules.messages.descriptions import describe_rules_briefly
+from referee.rules.model.house_rules import DEFAULT_RULES, SETTINGS, HouseRules
 from referee.rules.refusals import Invalid
 from referee.store.records import RuleBook
 from referee.web.context import household, is_visitor
-from referee.web.pages import form_fields
-from referee.web.pages.rules_questionnaire import PRESET_VALUE, QUESTIONS
+from referee.web.pages import form_fields, rule_questions
 from referee.web.request_body import parse_int
-from referee.web.responses import as_json, form_success
 
-pages = Blueprint("rules_form", __name__)
+UNNAMED_RULES = "Custom rules"
+COMMON_STAKES_CENTS = (5, 10, 25, 100)
+DEFAULT_STAKE_CENTS = 25
 
-_NONE = "none"
+_STAKES = range(1, max(SETTINGS["stake"].values) + 1)
+_MIN_AMBIGUOUS_AMOUNT = 5
+"""A bare number this large is as likely to mean cents as dollars."""
 _RANGE = re.compile(r"(\d{1,9})(?:\s*(?:[-\u2010-\u2015\u2212]|to)\s*(\d{1,9}))?(?!\d)")
 _RANGE_SEPARATORS = re.compile(r"(?:[\s,;/&]|or|and|off|none)*")
+_CENTS = re.compile(r"(\d{1,5}) ?(?:c|¢|cents?)")
+_DOLLARS = re.compile(r"(?P<sign>\$ ?)?(?=.*\d)(?P<whole>\d{0,5})(?:[.,](?P<cents>\d\d?))?")
+
+
+@dataclass(frozen=True)
+class BookChoice:
+    name: str
+    description: str
+    values: dict[str, str]
+    """The fields that choosing it sets."""
+
+
+@dataclass(frozen=True)
+class RulesEditor:
+    """What macros/house_rules.html shows."""
+
+    values: dict[str, str]
+    description: dict[str, str]
+    books: list[BookChoice]
+    can_replace: bool
+    stakes: dict[str, str]
+    target: rule_questions.Question = rule_questions.TARGET
+    catch_pays: rule_questions.Question = rule_questions.CATCH_PAYS
+    main_questions: tuple[rule_questions.Question, ...] = rule_questions.MAIN_QUESTIONS
+    other_questions: tuple[rule_questions.Question, ...] = rule_questions.OTHER_QUESTIONS
 
 
 def usual_rules() -> HouseRules:
     return DEFAULT_RULES if is_visitor() else last_used_rules(household())
 
 
-def read_rules() -> tuple[HouseRules, str | None]:
-    """Returns the submitted rules, and the name to save them under once they take effect."""
-    entered = HouseRules.of(_read_preset(), **{name: _read_setting(name) for name in _overridden_names()})
-    rules = next((preset for preset in PRESETS.values() if have_same_settings(preset, entered)), entered)
-    if name := request.form.get("book_name", "").strip():
-        return rules, household().rule_books.check_name(name, rules, replacing="replace_book" in request.form)
-    return rules, None
+def editor_for(rules: HouseRules) -> RulesEditor:
+    books = household().rule_books
+    return RulesEditor(
+        values=_goal_values(rules) | _play_values(rules),
+        description=_describe(rules),
+        books=[BookChoice(book.name, describe_book(book), _book_values(book)) for book in books.all()],
+        can_replace=bool(books.saved()),
+        stakes={str(cents): _short_money(cents) for cents in COMMON_STAKES_CENTS},
+    )
 
 
-def field_values(rules: HouseRules) -> dict[str, str]:
-    """Returns the text that each field of the form shows for these rules."""
-    book_name = household().rule_books.name_for(rules)
-    changes = ", ".join(SETTINGS[name].label.lower() for name in preset_overrides(rules))
-    summary = f"These are your own rules. They differ from {PRESET_NAMES[rules.preset]} in: {changes}."
-    return {
-        **{name: _as_text(name, getattr(rules, name)) for name in SETTINGS},
-        **{name: question.answer_for(rules) for name, question in QUESTIONS.items()},
-        "book": book_name or "",
-        "comes_to": "" if book_name else summary,
-    }
+def read_rules(base: HouseRules) -> HouseRules:
+    """Returns `base` with the submitted changes."""
+    play = {name: _parse_setting(name, request.form[name]) for name in PLAY_SETTINGS if name in request.form}
+    rules = replace(base, **_read_goal(base), **play)
+    return base if rules == base else with_nearest_preset(rules)
 
 
-def setting_overrides(settings: Mapping[str, object]) -> dict[str, str | None]:
-    """Returns a `data-sets` value: each setting's override, or None to use the preset's value."""
-    return {
-        name: None if value is PRESET_VALUE else _as_text(name, value) for name, value in settings.items()
-    }
-
-
-def rule_book_overrides(book: RuleBook) -> dict[str, str | None]:
-    """Choosing a preset keeps the players' unsaved overrides. Choosing saved rules replaces them."""
-    if book in PRESET_BOOKS:
-        return {"preset": book.rules.preset}
-    overrides = setting_overrides(dict.fromkeys(SETTINGS, PRESET_VALUE) | preset_overrides(book.rules))
-    return {"preset": book.rules.preset, "pays": QUESTIONS["pays"].answer_for(book.rules)} | overrides
-
-
-@pages.post("/rules/follow-on")
-def derived_fields() -> Response:
-    """Returns the field values that result from the preset and the overrides, for the form to show."""
-    overrides, unchanged = {}, set(_overridden_names())
-    for name in _overridden_names():
-        try:
-            overrides[name] = _read_setting(name)
-        except Invalid:  # It may be half typed. Submitting the form reports the error.
-            # Changing the answer to its question would hide the field being typed in.
-            unchanged.update(key for key in QUESTIONS if name in QUESTIONS[key].follow_up_settings)
-    values = field_values(HouseRules.of(_read_preset(), **overrides))
-    return as_json({name: value for name, value in values.items() if name not in unchanged})
-
-
-@pages.post("/rules/forget")
-def forget() -> Response:
-    household().rule_books.set_forgotten(request.form.get("book_name", ""), True)
-    return form_success(url_for("home.rules"), "Forgotten. You can bring them back below.")
-
-
-@pages.post("/rules/bring-back")
-def restore() -> Response:
-    household().rule_books.set_forgotten(request.form.get("book_name", ""), False)
-    return form_success(url_for("home.rules"), "Those rules are back.")
-
-
-def _as_text(name: str, value: object) -> str:
-    if value is None:
-        return _NONE if name == "target" else ""  # An empty target is probably a mistake.
-    return format_ranges(value) if isinstance(value, tuple) else str(value)
-
-
-def _read_preset() -> str:
-    return form_fields.read_choice("preset", PRESET_NAMES) or DEFAULT_PRESET
-
-
-def _overridden_names() -> list[str]:
-    return [name for name in request.form.get("own", "").split() if name in SETTINGS]
-
-
-def _read_setting(name: str) -> object:
-    setting, text = SETTINGS[name], request.form.get(name, "").strip()
-    subject = f"“{setting.label}”"
-    if not isinstance(setting.values, range):
-        if (value := form_fields.read_choice(name, setting.values)) is None:
-            raise Invalid(name, f"choose one for {subject}.")
-        return value
-    if setting.many:
-        return _parse_ranges(name, subject, text.lower(), setting.values)
-    needs_stake = name == "stake" and request.form.get("pays") in QUESTIONS["pays"].shown_for
-    if setting.optional and text.lower() in (_NONE, "off", _as_text(name, None)) and not needs_stake:
+def read_save_name(rules: HouseRules) -> str | None:
+    """Returns the name to save the rules under. The form hides that box for rules that already have one."""
+    name, books = request.form.get("book_name", "").strip(), household().rule_books
+    if not name or find_book(rules, books.all()):
         return None
-    if name == "stake" and request.form.get("stake_unit") == "cents":
-        cents = form_fields.parse_cents(text) if "." in text or "," in text else parse_int(text)
-        return form_fields.check_int(name, f"{subject}, in cents,", cents, setting.values)
-    return form_fields.check_int(name, subject, parse_int(text), setting.values)
+    return books.check_name(name, replacing=bool(request.form.get("replace_book")))
 
 
-def _parse_ranges(name: str, subject: str, text: str, allowed: range) -> tuple[int, ...]:
+def save_rules(name: str, rules: HouseRules) -> str:
+    """Returns the notice to show."""
+    household().rule_books.save(name, rules)
+    return f"Saved as {name}."
+
+
+def describe_form() -> dict[str, str]:
+    """Describes the submitted rules. A half-typed field is skipped, and reported when the form is sent."""
+    rules, amount = DEFAULT_RULES, ""
+    try:
+        rules = replace(rules, **_read_goal(rules))
+        amount = _describe_goal(rules)
+    except Invalid as invalid:
+        amount = invalid.problem if request.form.get("dollars", "").strip() else ""
+    for name in request.form.keys() & PLAY_SETTINGS:
+        with suppress(Invalid):
+            rules = replace(rules, **{name: _parse_setting(name, request.form[name])})
+    return _describe(rules) | {"amount": amount}
+
+
+def describe_book(book: RuleBook) -> str:
+    if has_own_goal(book.rules):
+        return f"{_describe_goal(book.rules)} {describe_rules_briefly(book.rules)}"
+    return describe_rules_briefly(replace(book.rules, stake=None))
+
+
+def _describe(rules: HouseRules) -> dict[str, str]:
+    book = find_book(rules, household().rule_books.all())
+    name = book.name if book else ""
+    return {"book": name, "name": name or UNNAMED_RULES, "summary": describe_rules_briefly(rules)}
+
+
+def _describe_goal(rules: HouseRules) -> str:
+    if rules.stake:
+        return f"{format_amount(rules.stake, rules)} a hand."
+    return f"First to {pluralize(rules.target, 'win')}." if rules.target else "Play until you stop."
+
+
+def _short_money(cents: int) -> str:
+    return format_in_unit(cents, "cents").removesuffix(".00")
+
+
+def _book_values(book: RuleBook) -> dict[str, str]:
+    return _play_values(book.rules) | (_goal_values(book.rules) if has_own_goal(book.rules) else {})
+
+
+def _play_values(rules: HouseRules) -> dict[str, str]:
+    return {name: _as_text(getattr(rules, name)) for name in PLAY_SETTINGS}
+
+
+def _goal_values(rules: HouseRules) -> dict[str, str]:
+    """Each way to play has its own fields. Those of the ways not in use hold what that way starts from."""
+    playing_for = "wins" if not rules.stake else "money" if rules.stake_unit == "cents" else "chips"
+    cents = rules.stake if rules.stake and playing_for == "money" else DEFAULT_STAKE_CENTS
+    is_common = cents in COMMON_STAKES_CENTS
+    return {
+        "playing_for": playing_for,
+        "target": _as_text(DEFAULT_RULES.target if rules.stake else rules.target),
+        "cents": str(cents) if is_common else "other",
+        "dollars": "" if is_common else f"{cents // 100}.{cents % 100:02}",
+        "chips": str(rules.stake if playing_for == "chips" else 1),
+        "stake_target": _as_text(rules.target if rules.stake else None),
+        "catch_pays": rules.catch_pays if rules.stake else "each_lower",
+    }
+
+
+def _as_text(value: object) -> str:
+    return "" if value is None else format_ranges(value) if isinstance(value, tuple) else str(value)
+
+
+def _read_goal(base: HouseRules) -> dict[str, Any]:
+    fields = _goal_values(base) | request.form.to_dict()
+    if fields["playing_for"] == "wins":
+        return {"stake": None, "target": _parse_setting("target", fields["target"])}
+    if fields["playing_for"] == "chips":
+        stake, unit = (
+            form_fields.check_int("chips", "Chips a hand", parse_int(fields["chips"]), _STAKES),
+            "chips",
+        )
+    elif fields["playing_for"] == "money":
+        is_common = parse_int(fields["cents"]) in COMMON_STAKES_CENTS
+        stake, unit = int(fields["cents"]) if is_common else _parse_stake(fields["dollars"]), "cents"
+    else:
+        raise Invalid("playing_for", "Choose what you're playing for.")
+    return {
+        "stake": stake,
+        "stake_unit": unit,
+        "target": _parse_setting("target", fields["stake_target"]),
+        "catch_pays": _parse_setting("catch_pays", fields["catch_pays"]),
+    }
+
+
+def _parse_stake(typed: str) -> int:
+    """Returns a typed amount in cents. Refuses one that could be read in two ways."""
+    text, cents = typed.strip().lower(), 0
+    if found := _CENTS.fullmatch(text):
+        cents = int(found[1])
+    elif found := _DOLLARS.fullmatch(text):
+        whole = int(found["whole"] or 0)
+        if not found["sign"] and not found["cents"] and _MIN_AMBIGUOUS_AMOUNT <= whole <= 100:
+            spellings = f"{whole // 100}.{whole % 100:02} or {whole}.00"
+            raise Invalid("dollars", f"Is that {whole}¢ or ${whole}? Type {spellings}.")
+        cents = whole * 100 + int((found["cents"] or "").ljust(2, "0"))
+    if cents not in _STAKES:
+        raise Invalid("dollars", f"Type an amount from 1¢ to {_short_money(_STAKES[-1])}, such as 0.50.")
+    return cents
+
+
+def _parse_setting(name: str, typed: str) -> Any:
+    setting, text = SETTINGS[name], typed.strip()
+    if not isinstance(setting.values, range):
+        if text not in (choices := {str(value): value for value in setting.values}):
+            raise Invalid(name, f"Choose an answer for “{setting.label}”.")
+        return choices[text]
+    if setting.many:
+        return _parse_ranges(name, text.lower(), setting.values)
+    if setting.optional and text.lower() in ("", "off", "none"):
+        return None
+    return form_fields.check_int(name, f"“{setting.label}”", parse_int(text), setting.values)
+
+
+def _parse_ranges(name: str, text: str, allowed: range) -> tuple[int, ...]:
     ends = [sorted((int(first), int(last or first))) for first, last in _RANGE.findall(text)]
     is_valid = _RANGE_SEPARATORS.fullmatch(_RANGE.sub(" ", text))
     if not is_valid or not all(end in allowed for pair in ends for end in pair):
-        span = f"from {allowed[0]} to {allowed[-1]}"
-        raise Invalid(name, f"{subject} takes numbers {span}, such as 49 or 50, or a span such as 5–13.")
+        raise Invalid(
+            name, f"Type totals from {allowed[0]} to {allowed[-1]}, such as “49 and 50” or “47-50”."
+        )
     return tuple(sorted({value for low, high in ends for value in range(low, high + 1)}))

@@ -1,0 +1,82 @@
+// The house rules fields of macros/house_rules.html: choosing rules by name, and saying what they come to.
+
+import { button, fill, listen, onClick } from "../core/dom.js";
+import { openSheet } from "../core/sheets.js";
+import { fieldsOf, notifyChange, setValues, valuesOf } from "../forms/fields.js";
+import { previewer } from "./preview.js";
+
+/** @typedef {{ book: string, name: string, summary: string, amount: string }} Description */
+
+/** What to say when the server cannot be asked, so that an old description is never left standing. */
+const UNKNOWN = { book: "", name: "Your rules", summary: "", amount: "" };
+
+/** @param {Description} description */
+function showDescription(description) {
+  for (const [key, text] of Object.entries(description)) {
+    for (const element of document.querySelectorAll(`[data-describes="${key}"]`)) fill(element, text);
+  }
+  markBook(description.book);
+}
+
+/** @param {string} name The rules that the fields match, or "" if they match none and so can be saved. */
+function markBook(name) {
+  for (const book of document.querySelectorAll("[data-book]")) {
+    book.setAttribute("aria-pressed", String(book.getAttribute("data-book") === name));
+  }
+  document.getElementById("save-rules")?.toggleAttribute("hidden", name !== "");
+}
+
+/** @param {HTMLFormElement} form */
+function showTarget(form) {
+  const [target] = valuesOf(fieldsOf(form)).target;
+  fill(/** @type {HTMLElement} */ (document.getElementById("wins-label")), target ? `First to ${target}` : "Wins");
+}
+
+/**
+ * Lends the fields to a sheet. They stay in their form, so closing it in any way keeps the answers.
+ * @param {HTMLElement} fields
+ * @param {Element} home
+ */
+function openInSheet(fields, home) {
+  const { body, footer, close } = openSheet("House rules", { onClose: () => home.append(fields) });
+  body.append(fields);
+  fill(footer, button("Done", close, "primary"));
+}
+
+/** Call this after `startForms` and before `startPage`. */
+export function startRulesEditor() {
+  const fields = document.getElementById("rules-fields");
+  if (!fields) return;
+  const form = /** @type {HTMLFormElement} */ (document.getElementById(String(fields.dataset.form)));
+  const describe = previewer(form, String(fields.dataset.describeUrl), (reply) => showDescription(reply ?? UNKNOWN));
+  const refresh = () => {
+    showTarget(form);
+    describe();
+  };
+  refresh();
+  form.addEventListener("change", refresh);
+  form.addEventListener("input", ({ target }) => {
+    if (target instanceof HTMLInputElement && target.name === "dollars") describe();
+  });
+  onClick("[data-book]", ({ dataset }) => {
+    const values = Object.entries(JSON.parse(String(dataset.values)));
+    setValues(form, Object.fromEntries(values.map(([name, value]) => [name, [value]])));
+    markBook(String(dataset.book));
+    notifyChange(form);
+  });
+
+  const home = fields.closest(".stowed");
+  if (!home) return;
+  // An event in the sheet does not bubble to the form.
+  for (const type of ["input", "change"]) {
+    fields.addEventListener(type, () => form.contains(fields) || notifyChange(form));
+  }
+  onClick("#open-rules", () => openInSheet(fields, home));
+  listen("refused", ({ refusal }) => {
+    if (home.querySelector(`[name="${CSS.escape(refusal.field ?? "")}"]`)) openInSheet(fields, home);
+  });
+  if (location.hash === "#rules") {
+    history.replaceState(history.state, "", location.pathname + location.search);
+    openInSheet(fields, home);
+  }
+}

@@ -1,0 +1,114 @@
+// The seats being edited. They are stored in the form's hidden fields, so that its draft includes them.
+
+import { fieldsOf, notifyChange, setValues, valuesOf } from "../forms/fields.js";
+
+/**
+ * See `SeatEditor` in referee/web/pages/seats_form.py.
+ * @typedef {object} SeatData
+ * @property {import("../core/dom.js").Badge[]} seated
+ * @property {number} dealer
+ * @property {string[]} known
+ * @property {string} badges_url
+ * @property {number[]} players
+ * @property {boolean} can_rename
+ * @property {number} max_seats
+ * @property {number} max_name_length
+ */
+
+/** @typedef {{ name: string, player?: number }} Seat `player` is set for someone already in the game. */
+
+/**
+ * @param {string} one
+ * @param {string} other
+ */
+export const isSameName = (one, other) => one.toLowerCase() === other.toLowerCase();
+
+export class Seats {
+  /**
+   * @param {HTMLFormElement} form
+   * @param {SeatData} data
+   */
+  constructor(form, data) {
+    this.form = form;
+    this.data = data;
+    const values = valuesOf(fieldsOf(form));
+    /** @type {Seat[]} */
+    this.list = [];
+    for (let row = 0; row < data.max_seats; row++) {
+      const [[name], [renamed]] = [values[`name${row}`], values[`renamed${row}`]];
+      if (name) this.list.push({ name, player: renamed ? Number(renamed) : this.playerNamed(name) });
+    }
+    this.isDealerChosen = values.dealer[0] !== "";
+    /** @type {Seat | undefined} */
+    this.dealer = this.isDealerChosen
+      ? this.list[Number(values.dealer[0])]
+      : this.list.find(({ player }) => player === data.players[data.dealer]);
+  }
+
+  get isFull() {
+    return this.list.length >= this.data.max_seats;
+  }
+
+  /** @param {string} name */
+  find(name) {
+    return this.list.find((seat) => isSameName(seat.name, name));
+  }
+
+  /** @param {string} name */
+  playerNamed(name) {
+    return this.data.players[this.data.seated.findIndex((badge) => badge.name === name)];
+  }
+
+  /** @param {string} name */
+  add(name) {
+    this.list.push({ name, player: this.playerNamed(name) });
+    this.dealer ??= this.list[0];
+    this.store();
+  }
+
+  /** @param {Seat} seat */
+  remove(seat) {
+    const index = this.list.indexOf(seat);
+    this.list.splice(index, 1);
+    if (seat === this.dealer) this.setDealer(this.list[index] ?? this.list[0]);
+    else this.store();
+  }
+
+  /**
+   * @param {Seat} seat
+   * @param {number} to
+   */
+  move(seat, to) {
+    this.list.splice(to, 0, ...this.list.splice(this.list.indexOf(seat), 1));
+    this.store();
+  }
+
+  /**
+   * @param {Seat} seat
+   * @param {string} name
+   */
+  rename(seat, name) {
+    seat.name = name;
+    this.store();
+  }
+
+  /** @param {Seat | undefined} seat */
+  setDealer(seat) {
+    this.dealer = seat;
+    this.isDealerChosen = true;
+    this.store();
+  }
+
+  store() {
+    const dealer = this.dealer ? this.list.indexOf(this.dealer) : 0;
+    /** @type {import("../forms/fields.js").Values} */
+    const values = { dealer: [this.isDealerChosen ? String(dealer) : ""] };
+    for (let row = 0; row < this.data.max_seats; row++) {
+      const { name = "", player } = this.list[row] ?? {};
+      values[`name${row}`] = [name];
+      values[`renamed${row}`] = [player === undefined || player === this.playerNamed(name) ? "" : String(player)];
+    }
+    setValues(this.form, values);
+    notifyChange(this.form);
+  }
+}
