@@ -11,6 +11,7 @@ from referee.history.top_winners import top_winners
 from referee.matches import start_match
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages.share_text import announce_outcome
+from referee.rules.model.cards import parse_cards
 from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.web import access, cookie
 from referee.web.context import badges, household, is_visitor, local_now, match_service
@@ -20,6 +21,8 @@ from referee.web.polling import poll_response
 from referee.web.responses import form_success
 
 TOP_WINNER_COUNT = 3
+WELCOME_CARDS = parse_cards("10S JD QC KH KS")
+"""A hand of 50, which is a tonk on the deal."""
 
 pages = Blueprint("home", __name__)
 
@@ -81,6 +84,7 @@ def _render_home(**context: Any) -> str:
         "home.html",
         games=_game_cards(),
         winners=[(badge, wins) for badge, (_, wins) in zip(winner_badges, winners, strict=True)],
+        welcome_cards=WELCOME_CARDS,
         **context,
     )
 
