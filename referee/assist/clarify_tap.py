@@ -38,16 +38,6 @@ def mark_answered(tap: Tap, topic: Topic) -> Tap:
     return replace(tap, answered=(*tap.answered, topic))
 
 
-def new_names(match: Match, move: Reseat) -> dict[int, str]:
-    """Maps each player whose seat is being given a brand-new name to that name."""
-    added = dict(enumerate(move.add, len(match.players)))
-    return {
-        old: name
-        for old, new in zip(match.order, move.order, strict=False)
-        if old not in move.order and isinstance(name := added.get(new), str)
-    }
-
-
 def _ask_overrule(match: Match, tap: Tap) -> TapPrompt | None:
     move = tap.moves[-1]
     if not isinstance(move, DeclareResult | JudgeDrop) or "overruling" in tap.answered:
@@ -160,19 +150,6 @@ def _ask_abandon(match: Match, tap: Tap) -> TapPrompt | None:
     return TapPrompt(asked, (abandon,), title="Throw in this hand?")
 
 
-def _ask_rename(match: Match, tap: Tap) -> TapPrompt | None:
-    move = tap.moves[-1]
-    for player, name in new_names(match, move).items() if isinstance(move, Reseat) else ():
-        if player not in (*tap.renamed, *tap.leaving):
-            old = match.name(player)
-            options = (
-                PromptOption(f"Rename {old} to {name}", replace(tap, renamed=(*tap.renamed, player))),
-                PromptOption(f"{name} is a new player", replace(tap, leaving=(*tap.leaving, player))),
-            )
-            return TapPrompt(f"Is {name} the same person as {old}?", options, title="New name or new player?")
-    return None
-
-
 def _ask_remove_hits(match: Match, tap: Tap) -> TapPrompt | None:
     if match.hand is None or tap.replace is None or "overruling" in tap.answered:
         return None
@@ -191,7 +168,6 @@ _QUESTIONS = (
     _ask_overrule,
     _ask_dropper,
     _ask_also_lower,
-    _ask_rename,
     _ask_keep_stake,
     _ask_abandon,
     _ask_match_winner,

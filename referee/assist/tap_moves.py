@@ -44,9 +44,7 @@ class Tap(Struct, frozen=True, omit_defaults=True):
     answered: tuple[Topic, ...] = ()
     """The questions about this tap that the user has already answered."""
     renamed: tuple[Index, ...] = ()
-    """The players whose seat has a new name because their name was corrected."""
-    leaving: tuple[Index, ...] = ()
-    """The players whose seat has a new name because they left."""
+    """For a change of seats, the players whose corrected names are the first that the move adds."""
     not_out: bool = False
     """Takes back an automatic win: the player still holds a card."""
     save_as: str | None = None

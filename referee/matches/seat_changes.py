@@ -47,7 +47,7 @@ def build_reseat(
             raise Invalid("players", f"{name} is listed twice. Give each player a different name.")
         order.append(index)
     move = Reseat(tuple(order), tuple(everyone[len(players) :]), None if dealer is None else order[dealer])
-    return Tap((move,), renamed=tuple(renamed.values()), leaving=table.match.order)
+    return Tap((move,), renamed=tuple(renamed.values()))
 
 
 def changes_nothing(match: Match, move: Move) -> bool:

@@ -74,7 +74,7 @@ def _build_step(table: LoadedMatch, tap: Tap, submission: Submission, now: datet
         raise TapRejected(TapPrompt(message, title="Wrong hand"), table)
     _reject_duplicate(table, tap, now)
     if not table.is_real:  # A sample's players have no records to rename.
-        tap = replace(tap, renamed=(), leaving=match.order)
+        tap = replace(tap, renamed=())
     if question := find_question(match, tap):
         raise TapRejected(question, table)
     return RequestedStep([keep_renamed_players(table, tap, move) for move in moves_for(match, tap)])

@@ -29,7 +29,10 @@ function markBook(name) {
 /** @param {HTMLFormElement} form */
 function showTarget(form) {
   const [target] = valuesOf(fieldsOf(form)).target;
-  fill(/** @type {HTMLElement} */ (document.getElementById("wins-label")), target ? `First to ${target}` : "Wins");
+  fill(
+    /** @type {HTMLElement} */ (document.getElementById("wins-label")),
+    target ? `First to ${target}` : "Wins",
+  );
 }
 
 /**
@@ -48,7 +51,9 @@ export function startRulesEditor() {
   const fields = document.getElementById("rules-fields");
   if (!fields) return;
   const form = /** @type {HTMLFormElement} */ (document.getElementById(String(fields.dataset.form)));
-  const describe = previewer(form, String(fields.dataset.describeUrl), (reply) => showDescription(reply ?? UNKNOWN));
+  const describe = previewer(form, String(fields.dataset.describeUrl), (reply) =>
+    showDescription(reply ?? UNKNOWN),
+  );
   const refresh = () => {
     showTarget(form);
     describe();

@@ -28,7 +28,8 @@ const badges = new WeakMap();
 let refreshBadges;
 
 /** @param {Seat} seat */
-const avatarOf = (seat) => avatar(badges.get(seat) ?? { name: seat.name, initial: [...seat.name][0], color: -1 });
+const avatarOf = (seat) =>
+  avatar(badges.get(seat) ?? { name: seat.name, initial: [...seat.name][0], color: -1 });
 
 /** @param {string} announcement For screen readers. */
 function afterChange(announcement) {
@@ -50,11 +51,18 @@ function draw() {
  */
 function seatRow(seat, index) {
   const { name } = seat;
-  const label = el(
-    "span",
-    { class: "grow" },
-    el("bdi", { class: "truncate" }, name),
-    seat === seats.dealer && el("span", { class: "pill dealer" }, "Dealer"),
+  const dealer = { class: "seat-dealer", "aria-label": `Dealer: ${name}. Change`, onclick: openDealers };
+  const player = el(
+    "div",
+    { class: "seat-player grow" },
+    el(
+      "button",
+      { class: "seat-name grow", onclick: () => openSeat(seat) },
+      avatarOf(seat),
+      el("bdi", { class: "truncate" }, name),
+    ),
+    seat === seats.dealer &&
+      el("button", dealer, el("span", { class: "pill dealer" }, "Dealer", icon("chevron-down"))),
   );
   const handle = {
     class: "icon-button seat-handle",
@@ -71,8 +79,12 @@ function seatRow(seat, index) {
   return el(
     "li",
     { class: "row" },
-    el("button", { class: "seat-name grow", onclick: () => openSeat(seat) }, avatarOf(seat), label),
-    el("button", { class: "icon-button seat-remove", "aria-label": `Remove ${name}`, onclick: () => remove(seat) }, icon("x")),
+    player,
+    el(
+      "button",
+      { class: "icon-button seat-remove", "aria-label": `Remove ${name}`, onclick: () => remove(seat) },
+      icon("x"),
+    ),
     el("button", handle, icon("grip-vertical")),
   );
 }
@@ -87,7 +99,10 @@ function drawSuggestions() {
     }),
   );
   const isTyping = !byId("new-player").hidden;
-  fill(byId("known-players"), seats.isFull ? [] : [...known, !isTyping && chip("Someone new", "Someone new", startTyping)]);
+  fill(
+    byId("known-players"),
+    seats.isFull ? [] : [...known, !isTyping && chip("Someone new", "Someone new", startTyping)],
+  );
 }
 
 /** @param {string} name */
@@ -113,7 +128,8 @@ function startTyping() {
 function addTypedName() {
   const typed = tidy(nameField.value);
   const name = seats.data.known.find((known) => isSameName(known, typed)) ?? typed;
-  if (!isAvailable(name)) return showFieldError({ field: "new_name", message: `${name} is already playing.` });
+  if (!isAvailable(name))
+    return showFieldError({ field: "new_name", message: `${name} is already playing.` });
   nameField.value = "";
   if (name) add(name);
   if (!seats.isFull) nameField.focus();
@@ -154,6 +170,33 @@ function focusSeat(seat, control) {
 }
 
 /** @param {Seat} seat */
+function makeDealer(seat) {
+  seats.setDealer(seat);
+  afterChange(`${seat.name} deals.`);
+}
+
+function openDealers() {
+  const { body, close } = openSheet("Who deals?", {
+    onClose: () => seats.dealer && focusSeat(seats.dealer, ".seat-dealer"),
+  });
+  const option = (/** @type {Seat} */ seat) => {
+    const onclick = () => {
+      close();
+      makeDealer(seat);
+    };
+    const attributes = { class: "row", "aria-pressed": seat === seats.dealer, onclick };
+    return el(
+      "button",
+      attributes,
+      avatarOf(seat),
+      el("bdi", { class: "grow" }, seat.name),
+      seat === seats.dealer && icon("check"),
+    );
+  };
+  fill(body, el("div", { class: "panel rows" }, seats.list.map(option)));
+}
+
+/** @param {Seat} seat */
 function openSeat(seat) {
   const { body, close } = openSheet(seat.name, { onClose: () => focusSeat(seat, ".seat-name") });
   const index = seats.list.indexOf(seat);
@@ -169,10 +212,6 @@ function openSeat(seat) {
     };
     return el("button", { class: "row", onclick }, icon(iconName), label);
   }
-  const makeDealer = () => {
-    seats.setDealer(seat);
-    afterChange(`${seat.name} deals.`);
-  };
   // Before a game, a known player's name is fixed under Settings. Here it would seat someone else.
   const canRename = seat.player === undefined ? !seats.data.known.includes(seat.name) : seats.data.can_rename;
   fill(
@@ -180,7 +219,7 @@ function openSeat(seat) {
     el(
       "div",
       { class: "panel rows" },
-      seat !== seats.dealer && option("check", "Make dealer", makeDealer),
+      seat !== seats.dealer && option("check", "Make dealer", () => makeDealer(seat)),
       index > 0 && option("arrow-up", "Move up", () => move(seat, index - 1)),
       index < seats.list.length - 1 && option("arrow-down", "Move down", () => move(seat, index + 1)),
       canRename && option("pencil", "Fix the name", () => openRename(seat)),
@@ -193,7 +232,12 @@ function openSeat(seat) {
 function openRename(seat) {
   const { body, footer, close } = openSheet("Fix the name");
   const attributes = { name: "fixed_name", value: seat.name, maxlength: seats.data.max_name_length };
-  const field = el("input", { ...attributes, "aria-label": "Name", autocapitalize: "words", autocomplete: "off" });
+  const field = el("input", {
+    ...attributes,
+    "aria-label": "Name",
+    autocapitalize: "words",
+    autocomplete: "off",
+  });
   const save = () => {
     const name = tidy(field.value);
     const isTaken = (seats.find(name) ?? seat) !== seat;

@@ -106,7 +106,9 @@ export class Seats {
     for (let row = 0; row < this.data.max_seats; row++) {
       const { name = "", player } = this.list[row] ?? {};
       values[`name${row}`] = [name];
-      values[`renamed${row}`] = [player === undefined || player === this.playerNamed(name) ? "" : String(player)];
+      values[`renamed${row}`] = [
+        player === undefined || player === this.playerNamed(name) ? "" : String(player),
+      ];
     }
     setValues(this.form, values);
     notifyChange(this.form);
