@@ -6,7 +6,8 @@ from sqlite3 import Connection
 from referee.store.database import format_time
 
 _QUERY = """
-    SELECT json_extract(summary, '$.players[' || json_extract(summary, '$.winner') || '].id') AS winner, count(*)
+    SELECT json_extract(summary, '$.players[' || json_extract(summary, '$.winner') || '].id') AS winner,
+        count(*)
     FROM matches
     WHERE kind = 'real' AND deleted_at IS NULL AND played_at >= ?
         AND CASE WHEN json_valid(summary) THEN json_type(summary, '$.winner') = 'integer'

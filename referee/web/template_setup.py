@@ -16,7 +16,7 @@ from referee.rules.play import overrides
 from referee.rules.scoring import match_winner, payments
 from referee.store import codec, records
 from referee.web import access, context
-from referee.web.pages import camera_corrections, rules_form, rules_questionnaire, score_forms, table_view
+from referee.web.pages import camera_corrections, score_forms, table_view
 
 
 def _format_local_time(moment: datetime) -> str:
@@ -55,10 +55,8 @@ _GLOBALS = {
     "describe_payments": amounts.describe_payments,
     "describe_move": descriptions.describe_move,
     "describe_step": descriptions.describe_step,
-    "describe_setting": descriptions.describe_setting,
     "describe_total": reasons.explain_total,
     "hand_as_text": hand_history.format_hand,
-    "rules_summary": descriptions.summarize_rules,
     "result_headline": reasons.headline,
     "result_reason": reasons.explain,
     "other_presets_results": reasons.compare_presets,
@@ -69,15 +67,6 @@ _GLOBALS = {
     "DECKS": cards.DECKS,
     "PRESETS": house_rules.PRESETS,
     "PRESET_NAMES": house_rules.PRESET_NAMES,
-    "SETTINGS": house_rules.SETTINGS,
-    "is_house_rule": house_rules.is_house_rule,
-    "own_choices": house_rules.preset_overrides,
-    "RULE_QUESTIONS": rules_questionnaire.QUESTIONS,
-    "FIRST_QUESTION": rules_questionnaire.FIRST_QUESTION,
-    "BASIC_SETTINGS": rules_questionnaire.BASIC_SETTINGS,
-    "rules_field_values": rules_form.field_values,
-    "setting_overrides": rules_form.setting_overrides,
-    "rule_book_overrides": rules_form.rule_book_overrides,
     # Results
     "ENDINGS": reasons.ENDING_LABELS,
     "SHARED_ENDINGS": overrides.SHARED_ENDINGS,

@@ -1,4 +1,4 @@
-"""The form for what a match is played for and for its house rules. A field that is not sent changes nothing."""
+"""The form for a match's target, stake and house rules. A field that is not sent changes nothing."""
 
 import re
 from contextlib import suppress

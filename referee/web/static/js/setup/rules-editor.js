@@ -28,11 +28,8 @@ function markBook(name) {
 
 /** @param {HTMLFormElement} form */
 function showTarget(form) {
-  const [target] = valuesOf(fieldsOf(form)).target;
-  fill(
-    /** @type {HTMLElement} */ (document.getElementById("wins-label")),
-    target ? `First to ${target}` : "Wins",
-  );
+  const [label, { target }] = [document.getElementById("wins-label"), valuesOf(fieldsOf(form))];
+  if (label) fill(label, target[0] ? `First to ${target[0]}` : "Wins");
 }
 
 /**
