@@ -16,6 +16,7 @@ ENDPOINTS = {
     *(f"matches.{name}" for name in ("start", "newest", "state", "step", "undo", "redo", "log")),
     *(f"checks.{name}" for name in ("hand", "spread", "hit", "wait", "drop", "photo")),
     *(f"home.{name}" for name in ("page", "now", "setup", "start", "rules", "sample")),
+    *(f"house_rules.{name}" for name in ("page", "describe", "remove", "restore")),
     *(
         f"table.{name}"
         for name in ("page", "now", "tap", "undo", "redo", "timer", "rules", "rematch", "photo")
@@ -26,9 +27,7 @@ ENDPOINTS = {
         "move_forms.moves",
         "move_forms.page",
         "move_forms.send",
-        "rules_form.derived_fields",
-        "rules_form.forget",
-        "rules_form.restore",
+        "seats_form.badges",
         "match_history.erase",
     ),
     *("dispute.page", "dispute.verdict", "scoreboard.page", "scoreboard.board", "api_households.start"),
