@@ -134,8 +134,8 @@ BAD_FILES = [
         "Game 1 in the file is damaged",
     ),
     (lambda good: good.replace(b'"7S"', b'"77"'), "a card that isn't in the deck"),
-    (lambda good: good.replace(b'"winners":[1]', b'"winners":[7]'), "a result names nobody"),
-    (lambda good: re.sub(rb'"rule":"\w+"', b'"rule":"over_drop_limit"', good), "over no stated limit"),
+    (lambda good: good.replace(b'"winners":[1]', b'"winners":[7]'), "a result names a missing player"),
+    (lambda good: re.sub(rb'"rule":"\w+"', b'"rule":"over_drop_limit"', good), "drop limit is missing"),
     (lambda good: good.replace(b'"2026-', b'"0001-'), "a date is out of range"),
 ]
 
