@@ -1,12 +1,16 @@
-"""Following a hand by camera over https, with the sample video as the camera's input."""
+"""Refereeing by camera over https, with the sample video as the camera's input."""
 
 import pytest
 from playwright.sync_api import expect
 
+from support.caddy import free_port, run_caddy
+from support.chromium import HOST
 from support.phone import PHOTOS
+from support.server import HostServer
 
 RECORD_SPEECH = "window.heard = []; speechSynthesis.speak = ({ text }) => heard.push(text);"
 AFTER_HIT_SECONDS = 19.2
+RULING = "Ana dropped with 6, the lowest hand."
 
 
 @pytest.fixture
@@ -14,100 +18,109 @@ def new_camera(new_phone, video_browser):
     return lambda match: new_phone(video_browser).join().go_https(f"/matches/{match}")
 
 
-def test_a_hand_is_followed_to_its_ruling_with_only_two_taps(new_phone, video_browser, server):
+def sees_camera(phone, is_on=True):
+    expect(phone.page.locator("[data-camera]")).to_have_accessible_name("Camera on" if is_on else "Camera")
+    return phone
+
+
+def start_camera(phone):
+    return sees_camera(phone.tap("Camera").tap("Start refereeing"))
+
+
+def choose_catch_up_photo(phone, name):
+    phone.tap("Camera").tap("Catch up from a photo").top.get_by_label("Choose photo").set_input_files(
+        PHOTOS / name
+    )
+    return phone
+
+
+def test_a_hand_is_refereed_with_one_tap_to_start_and_one_to_confirm(new_phone, video_browser, server):
     match = server.new_match("Ana Ben")
-    camera, second = new_phone(video_browser).join(), new_phone().join()
+    camera, second = new_phone(video_browser).join(), new_phone().join().open_match(match)
     camera.context.add_init_script(RECORD_SPEECH)
     video_browser.pause_at_seconds = 0
     camera.go_https(f"/matches/{match}")
     with camera.max_taps(2):
         video_browser.play(camera.tap("Camera"), until=4)
-        second.sees("Camera on").sees("Ben deals and Ana plays first.")
+        sees_camera(second).sees("Ben deals and Ana plays first.")
         video_browser.play(camera, until=AFTER_HIT_SECONDS)
         expect(camera.page.locator("dialog[open]")).to_have_count(0)
         expect(second.page.locator("button.spread .card")).to_have_count(4)
         for phone in (camera, second):
-            expect(phone.player_row("Ben")).to_contain_text("waits 2 turns")
-        video_browser.play(camera).sees("Ana dropped with 6, lower than every other hand.")
+            expect(phone.player_row("Ben")).to_contain_text("Wait 2 turns")
+        video_browser.play(camera).sees(RULING)
+        second.sees(RULING).check_screen()
         assert camera.state()["results"] == []
         camera.tap("Confirm: Ana wins")
     second.sees_score(Ana=1)
     assert camera.state()["results"][0]["totals"] == [6, 7]
-    assert any("Ben must wait 2 more turns" in said for said in camera.page.evaluate("heard"))
-    second.tap_menu("The record").sees("followed by camera")
+    heard = " ".join(camera.page.evaluate("heard"))
+    assert "wait 2 more turns" in heard and RULING in heard
 
 
-def test_taps_while_the_camera_follows_count_once_and_can_pick_another_winner(
+def test_taps_beside_the_camera_count_once_and_its_offer_is_safe_until_the_players_decide(
     new_camera, video_browser, server
 ):
     camera = new_camera(server.new_match("Ana Ben"))
     video_browser.pause_at_seconds = 0
-    video_browser.play(camera.tap("Camera").tap("To the table"), until=16).tap_spread().pick("5C")
+    video_browser.play(start_camera(camera), until=16).tap_spread().pick("5C")
     video_browser.play(camera, until=AFTER_HIT_SECONDS)
-    expect(camera.player_row("Ben")).to_contain_text("waits 2 turns")
-    camera.tap("Ana hits").sees("The camera already entered that. Ana hit 5♣.")
+    expect(camera.player_row("Ben")).to_contain_text("Wait 2 turns")
+    camera.tap("Ana hits").sees("The camera saw it.")
     expect(camera.page.locator("dialog[open]")).to_have_count(0)
-    video_browser.play(camera).tap("Someone else").tap("Ben: caught Ana's drop")
+    video_browser.play(camera).sees(RULING)
+    camera.tap("Camera").tap("Stop the camera").sees("Stopping forgets them.").tap("Cancel")
+
+    camera.page.route("**/camera/offers/*", lambda route: route.abort(), times=1)
+    camera.tap("Confirm").sees("“Confirm: Ana wins” needs a connection").tap("OK")
+    camera.tap("Not right").tap("Ben caught Ana").sees_score(Ben=1)
     assert [(each["ending"], each["winners"]) for each in camera.state()["results"]] == [("caught", [1])]
-    camera.sees("Ana deals and Ben plays first.").tap("Ben deals").sees("Ben deals and Ana plays first.")
+    camera.sees("Ana deals and Ben plays first.").tap("Change the dealer").tap("Ben deals")
+    camera.sees("Ben deals and Ana plays first.")
 
 
 def test_plain_http_explains_the_warning_and_leads_to_the_secure_page(new_phone, video_browser, server):
-    server.new_match()
-    phone = new_phone(video_browser).join().tap("Camera").sees("Your browser will warn once")
+    video_browser.pause_at_seconds = 0
+    phone = new_phone(video_browser).join().open_match(server.new_match())
+    phone.tap("Camera").sees("Your browser will warn you").check_screen()
     phone.tap("Open the secure page").sees("Aim the camera")
     assert phone.page.url.startswith("https://")
 
 
-def test_a_camera_sheet_closed_while_loading_stays_closed(at_table):
+def test_a_camera_sheet_that_is_closed_while_loading_stays_closed(at_table):
     phone, held = at_table("Ana Ben", "deal"), []
-    phone.page.route("**/camera/page.js*", lambda route: held.append(route))
+    phone.page.route("**/camera/controller.js", lambda route: held.append(route))
     phone.tap("Camera").sees("One moment").tap("Close")
     held[0].continue_()
-    phone.page.wait_for_load_state("networkidle")
+    phone.page.wait_for_selector("link[href$='camera.css']", state="attached")
     expect(phone.page.locator("dialog[open]")).to_have_count(0)
-    phone.tap("Camera").sees("Your browser will warn once")
+    phone.tap("Camera").sees("Your browser will warn you")
 
 
 def test_a_camera_sheet_that_cannot_be_fetched_says_so(at_table):
     phone = at_table("Ana Ben", "deal")
-    phone.page.route("**/camera/page.js*", lambda route: route.abort())
-    phone.tap("Camera").sees("Reload this page when it is back.")
+    phone.page.route("**/camera/controller.js", lambda route: route.abort())
+    phone.tap("Camera").sees("Reload this page when it's back.")
 
 
-@pytest.mark.parametrize(
-    ("failure", "sentence"),
-    [
-        ("NotAllowedError", "This phone was not allowed to use its camera."),
-        ("NotFoundError", "No camera was found here."),
-        ("NotReadableError", "Close any other app that is using it."),
-    ],
-)
-def test_a_camera_that_will_not_start_shows_the_reason_and_offers_a_retry(phone, server, failure, sentence):
+def test_a_camera_that_will_not_start_says_why_and_offers_a_retry_and_a_photo(phone, server):
     phone.context.add_init_script(
-        f"navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', '{failure}'))"
+        "const names = ['NotAllowedError', 'NotFoundError', 'NotReadableError'];"
+        "navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', names.shift()));"
     )
-    phone.go_https(f"/matches/{server.new_match()}").tap("Camera").sees(sentence).sees("Try again")
-    phone.sees("catch up from one photo")
+    phone.go_https(f"/matches/{server.new_match()}").tap("Camera").sees("isn't allowed to use the camera")
+    phone.tap("Try again").sees("There's no camera here.").tap("Try again").sees("Close any other app")
+    phone.sees("Catch up from a photo")
 
 
-def test_a_second_camera_asks_before_it_takes_over_and_the_first_is_told(new_camera, server):
+def test_a_second_camera_asks_before_it_takes_over_and_the_first_is_told(new_camera, video_browser, server):
+    video_browser.pause_at_seconds = 0
     match = server.new_match()
-    first, second = new_camera(match), new_camera(match)
-    first.tap("Camera").tap("To the table").sees("Camera on")
-    second.tap("Camera").sees("Another camera is already following.").tap("Use this one")
-    first.sees("This camera is off").tap("To the table")
+    first, second = start_camera(new_camera(match)), new_camera(match)
+    second.tap("Camera").sees("Another camera").tap("Use this one")
+    first.sees("This camera is off").tap("Back to the game")
     expect(first.page.locator(".viewfinder")).to_have_count(0)
-    first.sees("Camera on")
-
-
-def test_stopping_the_camera_asks_first_while_its_cards_wait_to_be_confirmed(
-    new_camera, video_browser, server
-):
-    camera = new_camera(server.new_match("Ana Ben")).tap("Camera")
-    video_browser.play(camera).sees("Ana dropped with 6, lower than every other hand.")
-    camera.tap("Camera").tap("Stop the camera").sees("Stopping forgets them.").tap("To the table")
-    camera.tap("Confirm").sees_score(Ana=1)
+    sees_camera(first)
 
 
 @pytest.mark.parametrize("request_to", ["start", "frames"])
@@ -117,48 +130,96 @@ def test_a_camera_that_is_stopped_with_a_request_in_flight_stays_off(new_camera,
     with camera.page.expect_request(f"**/camera/{request_to}*"):
         camera.tap("Camera")
     camera.tap("Stop the camera")
-    expect(camera.page.locator("dialog[open]")).to_have_count(0)
-    with camera.page.expect_response(f"**/camera/{request_to}*"):
+    with camera.page.expect_response("**/camera/stop*" if request_to == "start" else "**/camera/frames*"):
         held[0].continue_()
-    camera.page.wait_for_timeout(1000)  # Long enough for the late response to restart the camera.
-    camera.reload().page.wait_for_timeout(1000)
+    camera.page.wait_for_function("JSON.parse(sessionStorage.camera).value === null")
     expect(camera.page.locator(".viewfinder")).to_have_count(0)
-    camera.does_not_see("Camera on")
+    sees_camera(camera.reload(), is_on=False)
 
 
-def test_the_camera_carries_on_after_a_reload_a_lost_connection_and_into_the_rematch(new_camera, server):
+def test_the_camera_carries_on_after_a_reload_a_lost_connection_and_into_the_next_game(
+    new_camera, video_browser, server
+):
+    video_browser.pause_at_seconds = 0
     match = server.new_match(target=1)
-    camera = new_camera(match).tap("Camera").tap("To the table").sees("Camera on").reload()
+    camera = start_camera(new_camera(match)).reload()
     server.kill()
-    camera.sees("Wake the laptop.")
+    camera.sees("Can't reach the laptop.")
     server.options = ["--https-port", str(server.https_port)]
     server.start()
     server.step(match, "Ana wins drop")
-    camera.tap("Rematch").sees("Camera on")
-    assert camera.match_id != match
-    camera.tap("Camera").tap("Stop the camera").does_not_see("Camera on")
+    camera.sees("Game over").tap("Play again").page.wait_for_url(lambda url: match not in url)
+    sees_camera(sees_camera(camera).tap("Camera").tap("Stop the camera"), is_on=False)
 
 
 def test_other_phones_are_told_when_the_camera_phone_locks_and_it_resumes_when_unlocked(
-    new_camera, phone, server
+    new_camera, video_browser, phone, server
 ):
     hide = """(hidden) => {
       Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
       document.dispatchEvent(new Event("visibilitychange"));
     }"""
+    video_browser.pause_at_seconds = 0
     match = server.new_match()
-    camera = new_camera(match).tap("Camera").tap("To the table").sees("Camera on")
+    camera = start_camera(new_camera(match))
     camera.page.evaluate(hide, True)
-    phone.open_match(match).sees("The camera has stopped sending. Wake its phone, or go on by taps.")
+    phone.open_match(match).sees("Wake its phone")
     camera.page.evaluate(hide, False)
-    camera.sees("It is catching up.")
-    phone.sees("Camera on")
+    camera.sees("It's catching up.")
+    sees_camera(phone)
+
+
+def test_the_live_camera_pauses_for_a_catch_up_photo_and_then_resumes(new_camera, video_browser, server):
+    video_browser.pause_at_seconds = 0
+    camera = start_camera(new_camera(server.new_match()))
+    camera.tap("Camera").sees("Aim the camera").check_screen().tap("Catch up from a photo").sees("Take photo")
+    expect(camera.page.locator(".viewfinder")).to_have_count(0)
+    with camera.page.expect_response("**/camera/frames*"):
+        camera.tap("Close")
+    expect(camera.page.locator(".viewfinder")).to_have_count(1)
 
 
 def test_one_photo_catches_up_on_plain_http(at_table):
-    phone = at_table("Ana Ben", "deal", "Ana spreads 4S 5S 6S", "Ben is up", "Ben discards").tap("Camera")
-    phone.top.get_by_label("Choose photo").set_input_files(PHOTOS / "hit.jpg")
-    phone.sees("Is it Ana's turn, in round 2?").tap("Yes")
-    phone.sees("Who hit 7♠?").tap("Ben").sees("Ben hit 7♠.")
-    phone.tap("Enter them")
-    expect(phone.player_row("Ana")).to_contain_text("waits 2 turns")
+    phone = at_table("Ana Ben", "deal", "Ana spreads 4S 5S 6S", "Ben is up", "Ben discards")
+    choose_catch_up_photo(phone, "hit.jpg").sees("Is it Ana's turn").check_screen().tap("Yes")
+    phone.sees("Who hit 7♠?").tap("Ben").sees("Ben hit 7♠.").tap("Enter them")
+    expect(phone.player_row("Ana")).to_contain_text("Wait 2 turns")
+
+
+def test_a_card_that_the_catch_up_photo_missed_can_be_added(at_table):
+    phone = choose_catch_up_photo(
+        at_table("Ana Ben", "deal", "Ana spreads 4S 5S 6S", "Ben is up"), "spread.jpg"
+    )
+    phone.sees("no new spread or hit").tap("Add or fix a card").tap("Add a card").pick("7S").tap("Done").tap(
+        "Done"
+    )
+    phone.tap("Yes").sees("Who hit 7♠?").tap("Ben").tap("Enter them")
+    expect(phone.page.locator("button.spread .card")).to_have_count(4)
+
+
+class TestOnAHost:
+    @pytest.fixture
+    def server(self, tmp_path, server_command):
+        port = free_port()
+        with (
+            HostServer(tmp_path / "host", f"https://{HOST}:{port}", command=server_command) as running,
+            run_caddy(tmp_path / "caddy", port, running.port),
+        ):
+            running.https_port = port
+            yield running
+
+    def test_the_camera_asks_for_consent_and_frames_and_photos_pass_the_proxy(
+        self, new_phone, video_browser, server
+    ):
+        phone = new_phone(video_browser).go_https(f"/join?key={server.new_household()['key']}")
+        phone.go_https(f"/matches/{server.new_match('Ana Ben')}")
+        phone.tap("Camera").sees("pictures leave the house").tap("Start the camera")
+        video_browser.play(phone).sees(RULING).tap("Confirm").sees_score(Ana=1)
+        sees_camera(phone.tap("Camera").tap("Stop the camera"), is_on=False)
+        phone.tap("Settle a drop").tap("Count").tap("The cards").upload_photo("spread.jpg").tap("Done")
+        phone.sees("= 15")
+
+    def test_a_visitor_settles_a_drop_without_photos_and_nothing_is_stored(self, new_phone, server):
+        visitor = new_phone().go_https("/").tap("Settle a dispute").sees("Enter each hand")
+        visitor.does_not_see("photo").enter_totals(Player_1=5, Player_2=9).sees("Player 1 wins!")
+        assert list((server.data / "households").iterdir()) == []

@@ -75,6 +75,21 @@ def test_a_ruling_on_the_hand_just_scored_can_replace_its_result(at_table):
     phone.tap("Yes, replace hand 1").sees_score(Ana=0, Ben=1)
 
 
+def test_a_dispute_belongs_to_the_hand_that_it_was_opened_for(at_table, server):
+    phone = at_table()
+    match = phone.match_id
+    sees_ruling(phone.tap("Settle a drop").tap("Ana dropped").enter_totals(Ana=5, Ben=9), "Ana wins!")
+    server.step(match, "Ben wins drop")
+    phone.reload().sees("Hand 1 is already scored.").sees("Is this about hand 1?")
+    phone.tap("No, score it as hand 2").sees_score(Ana=1, Ben=1)
+    assert "/dispute/" not in phone.back().page.url
+
+
+def test_a_bad_total_is_named_even_after_a_reload(dispute):
+    sentence = "Player 1's total must be a whole number from 1 to 90."
+    dispute.enter_totals(Player_1="1e1").sees(sentence).reload().sees(sentence)
+
+
 def test_only_the_hands_entered_can_be_ruled_on_and_the_rest_still_pay(at_table):
     phone = (
         at_table("Ray Dee Mama Marcus", preset="classic", stake=25).tap("Settle a drop").tap("Ray dropped")

@@ -39,11 +39,8 @@ class CameraTablePage:
 
     @property
     def choices(self):
-        page = self.html
-        taps = {label: json.loads(tap) for tap, label in re.findall(r"data-tap='(.*?)'>(.*?)<", page)}
-        for args in re.findall(r"data-args='(.*?)'>Someone else", page):
-            taps |= {each["label"]: each["tap"] for each in json.loads(html.unescape(args))["choices"]}
-        return taps
+        buttons = re.findall(r"data-tap='(.*?)'>(.*?)<", self.html)
+        return {html.unescape(label): json.loads(tap) for tap, label in buttons}
 
     def tap(self, label):
         response = self.api.http.post(f"/matches/{self.id}/moves", json=self.choices[label])
@@ -83,7 +80,7 @@ def test_with_the_wrong_dealer_nobody_scores_until_the_players_pick_the_winner(n
     page = new_page(dealer=0, next_dealer="winner", target=9)
     page.first_player_tonks_out(dealer=2)
     assert ("Confirm: Ben wins" in page.text, page.results) == (True, [])
-    page.tap("Ana: tonked out")
+    page.tap("Ana tonked out")
     assert page.results == [("tonk_out", [0])]
     page.first_player_tonks_out(dealer=0)
     assert "Confirm: Ben wins" in page.text
@@ -95,17 +92,17 @@ def test_a_player_who_is_not_out_yet_plays_on(new_page):
     page.first_player_tonks_out(dealer=2)
     page.tap("Nobody is out yet")
     page.table.wait(3)
-    assert ("Confirm" in page.text, "9♥" in page.text, page.results) == (False, True, [])
+    assert ("Confirm" in page.text, "nine of hearts" in page.html, page.results) == (False, True, [])
 
 
 @pytest.mark.parametrize(
     ("hands", "confirm", "label", "result"),
     [
-        ([LOW, HIGH, HIGHER], "Ana wins", "Ben: dropped lowest", ("drop", [1])),
-        ([LOW, HIGH, HIGHER], "Ana wins", "Ben: caught Ana's drop", ("caught", [1])),
-        ([HIGH, LOW, HIGHER], "Ben wins", "Ana: dropped lowest", ("drop", [0])),
-        ([HIGH, LOW, HIGHER], "Ben wins", "Cy: caught Ben's drop", ("caught", [2])),
-        (["KS QH JC 10D KD"], "Ana wins", "Cy: opening tonk", ("opening_tonk", [2])),
+        ([LOW, HIGH, HIGHER], "Ana wins", "Ben dropped and won", ("drop", [1])),
+        ([LOW, HIGH, HIGHER], "Ana wins", "Ben caught Ana", ("caught", [1])),
+        ([HIGH, LOW, HIGHER], "Ben wins", "Ana dropped and won", ("drop", [0])),
+        ([HIGH, LOW, HIGHER], "Ben wins", "Cy caught Ben", ("caught", [2])),
+        (["KS QH JC 10D KD"], "Ana wins", "Cy tonked on the deal", ("opening_tonk", [2])),
     ],
 )
 def test_someone_else_can_be_picked_with_the_right_ending(new_page, hands, confirm, label, result):
@@ -117,3 +114,14 @@ def test_someone_else_can_be_picked_with_the_right_ending(new_page, hands, confi
     page.tap(label)
     page.table.clears().discards(0, "3S").turn(1, "JD")
     assert (page.results, "Ben discarded J♦" in page.text) == ([result], True)
+
+
+def test_confirm_names_the_winner_of_a_catch_and_fixing_a_card_starts_from_what_the_camera_saw(new_page):
+    page = new_page()
+    page.table.discards(2, "2D")
+    for player, cards in enumerate([HIGH, LOW, HIGHER]):
+        page.table.lays(player, cards, lies_for=2)
+    assert "Ana's caught!" in html.unescape(page.text) and "Confirm: Ben wins" in page.text
+    form = page.api.page(f"/dispute/drop?match={page.id}&hand=1")
+    assert set(re.search(r'name="hand1" value="(.*?)"', form)[1].split()) == set(LOW.split())
+    assert 'aria-label="Ana dropped" checked' in form

@@ -154,7 +154,7 @@ def test_a_ruling_lists_the_hands_from_lowest_to_highest_with_the_winner_first_i
 
 def test_a_ruling_that_overrules_the_hand_says_so_and_has_no_main_button(api):
     text = DisputePage(api, api.new_match("Ana Ben", "deal"), total0="5", total1="9").text
-    assert ("Score it anyway" in text, "can't drop" in text, "primary" in text) == (True, True, False)
+    assert ("Score it anyway" in text, "too early to drop" in text, "primary" in text) == (True, True, False)
 
 
 def test_a_hand_that_was_scored_while_the_page_was_open_has_no_main_button(api):
