@@ -27,6 +27,8 @@ _RULES_BY_ENDING: dict[Ending, str] = {
     "stock_out": "When the deck runs out, the lowest hand wins.",
     "redeal": "Nobody scores in a redeal.",
 }
+_NOTES = {(True, True): "Dropped, wins", (True, False): "Dropped", (False, True): "Wins"}
+"""By whether the player dropped, and whether they won."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def shown_hands(hand: FinishedHand) -> list[ShownHandRow]:
         cards = (result.shown[player] if result.shown else None) or ()
         points = result.totals[player] if result.totals else total(cards)
         wins, dropped = player in result.winners, player == result.dropper
-        note = "Dropped and wins" if wins and dropped else "Wins" if wins else "Dropped" if dropped else ""
+        note = _NOTES.get((dropped, wins), "")
         if points:
             rows.append(ShownHandRow(player, cards, points, wins, note))
     return sorted(rows, key=lambda row: (row.total, not row.wins))
