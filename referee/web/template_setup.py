@@ -7,7 +7,6 @@ from flask import Flask, url_for
 from jinja2 import StrictUndefined
 from markupsafe import Markup
 
-from referee.history import hand_history
 from referee.matches import camera_sessions
 from referee.rules import grammar
 from referee.rules.messages import amounts, descriptions, reasons, share_text
@@ -56,7 +55,6 @@ _GLOBALS = {
     "describe_move": descriptions.describe_move,
     "describe_step": descriptions.describe_step,
     "describe_total": reasons.explain_total,
-    "hand_as_text": hand_history.format_hand,
     "result_headline": reasons.headline,
     "result_reason": reasons.explain,
     "other_presets_results": reasons.compare_presets,
