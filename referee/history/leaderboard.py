@@ -66,7 +66,8 @@ def summarize_leaderboard(board: Leaderboard, period_label: str) -> SharedResult
         detail = ", ".join([*figures.values(), pluralize(row.stats.tonks, "tonk")])
         rows.append(SharedRow(row.player.name, detail, figure, won=rank == 1))
         lines.append(f"{rank}. {row.player.name}: {figure} ({detail})")
-    return SharedResult("Leaderboard", rows, [period_label], "\n".join(lines))
+    caption = f"{period_label}, by {UNIT_LABELS[board.ranked_by].lower() if board.ranked_by else 'games won'}"
+    return SharedResult("Leaderboard", rows, [caption], "\n".join(lines))
 
 
 def _find_records(rows: Sequence[Standing]) -> list[Record]:

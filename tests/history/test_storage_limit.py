@@ -97,7 +97,7 @@ def test_a_full_household_makes_room_by_deleting_and_erasing(full_family, host):
     for match in (first, second):
         assert full_family.http.post(f"/matches/{match}/delete").status_code == 200
     assert "erase them in Past games" in full_family.send(kept, "deal").text
-    assert erase_deleted(full_family) == "2 matches are erased for good."
+    assert erase_deleted(full_family) == "Erased 2 games for good."
     assert path.stat().st_size < size
     assert full_family.step(kept, "deal")["phase"] == "playing"
     assert status_and_code(full_family.http.post(f"/matches/{first}/restore")) == (404, "not_found")
@@ -110,7 +110,7 @@ def test_only_matches_that_were_shown_and_are_still_deleted_are_erased(api, hous
     form = erase_form(api)
     household.matches.set_deleted(restored, False)
     household.matches.set_deleted(deleted_later, True)
-    assert api.http.post("/matches/erase", data=form).json["notice"] == "1 match is erased for good."
+    assert api.http.post("/matches/erase", data=form).json["notice"] == "Erased 1 game for good."
     assert [household.matches.exists(match) for match in (shown, restored, deleted_later)] == [
         False,
         True,
@@ -145,7 +145,7 @@ def test_a_damaged_backup_or_match_does_not_block_erasing(api, household):
     with household.database.transaction() as db:
         db.execute("UPDATE matches SET summary = '[{'")
     assert api.http.post(f"/matches/{match}/delete").json["notice"] == "The damaged match is deleted."
-    assert erase_deleted(api) == "1 match is erased for good."
+    assert erase_deleted(api) == "Erased 1 game for good."
     assert backup.read_bytes() == b"eggs, milk" * 999
 
 

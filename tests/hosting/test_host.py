@@ -1,4 +1,5 @@
 import gc
+import re
 
 from referee.history.importer import import_json
 from referee.history.json_export import export_json
@@ -122,8 +123,8 @@ def test_times_are_in_the_phones_zone(new_family):
     family = new_family()
     match, phone = family.new_match("Ana Ben", "Ana wins drop"), family.phone()
     phone.http.set_cookie("tonk_zone", "America%2FChicago")
-    assert "14 Mar 2026, 14:00" in phone.page(f"/matches/{match}/record")
+    assert "Mar 14, 2026, 2:00 PM" in phone.page(f"/matches/{match}/hands/1")
     assert "2026-03-14 14:00:00" in phone.http.get("/data/results.csv").text
     for odd in ("../../etc", "America", "", "Mars/Olympus"):
         phone.http.set_cookie("tonk_zone", odd)
-        assert "Mar 2026" in phone.page(f"/matches/{match}/record")
+        assert re.search(r"Mar 1[45], 2026", phone.page(f"/matches/{match}/hands/1"))

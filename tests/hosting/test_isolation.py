@@ -33,7 +33,7 @@ ENDPOINTS = {
     *("dispute.page", "dispute.verdict", "scoreboard.page", "scoreboard.board", "api_households.start"),
     *(
         f"match_history.{name}"
-        for name in ("matches", "page", "steps", "amend_page", "amend", "note", "delete", "restore")
+        for name in ("matches", "page", "hand", "steps", "amend_page", "amend", "note", "delete", "restore")
     ),
     *(f"players.{name}" for name in ("table", "page", "rename", "merge", "unmerge")),
     *(f"phones.{name}" for name in ("page", "remove", "change_key")),

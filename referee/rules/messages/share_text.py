@@ -59,10 +59,10 @@ def summarize_match(match: Match) -> SharedResult:
 def summarize_ruling(hand: FinishedHand, names: Sequence[str], left_out: Sequence[int] = ()) -> SharedResult:
     result = hand.result
     rows = []
-    if result.totals:
-        for player in hand.order:
+    if totals := result.totals:
+        for player in sorted(hand.order, key=lambda each: (totals[each] or 0, each not in result.winners)):
             cards = labels(result.shown[player] or ())
-            rows.append(SharedRow(names[player], cards, str(result.totals[player]), player in result.winners))
+            rows.append(SharedRow(names[player], cards, str(totals[player]), player in result.winners))
     reason = reasons.explain(result, names, left_out)
     payments = amounts.describe_payments(result.payments, names, hand.rules)
     outcome = f"{reasons.winner_line(result, names)} the hand."

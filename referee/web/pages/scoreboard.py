@@ -41,7 +41,7 @@ def _render(home_url: str, **options: bool) -> str:
 
 
 def _match_values(table: LoadedMatch) -> dict[str, Any]:
-    """Leaves out `table`, which would tie the page to one match. The scoreboard follows whichever is current."""
+    """Leaves out `table`, which would tie the page to one match and stop it from following the next."""
     match, values = table.match, score_view.score_values(table)
     headline, sentences = _describe_now(table, values["banner"])
     return values | {
@@ -61,10 +61,8 @@ def _describe_now(table: LoadedMatch, banner: score_view.Banner | None) -> tuple
     match, names = table.match, table.match.names
     if match.over:  # After an edit, the last hand may not be the one that won.
         end = score_view.game_over_values(table, tonight={})
-        return "".join(share_text.match_outcome(match)), [
-            end["why"],
-            *(f"{line}." for line in end["payments"]),
-        ]
+        payments = [f"{line}." for line in end["payments"]]
+        return "".join(share_text.match_outcome(match)), [end["why"], *payments]
     if hand := match.hand:
         headline = "Show your cards" if hand.turn is None else f"{names[hand.turn]}'s turn"
         return headline, [describe_last_entry(table)]

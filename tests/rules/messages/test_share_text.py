@@ -12,11 +12,11 @@ def test_a_shared_match_lists_the_leader_first_and_the_payments_that_settle_it()
     ]
 
 
-def test_a_shared_ruling_lists_each_total_and_the_cards_that_were_shown():
+def test_a_shared_ruling_lists_the_totals_from_the_lowest_with_the_cards_that_were_shown():
     match = seated().then({"type": "settle", "dropper": 0, "hands": [9, ["2C", "3C"]]}).match
     assert share_text.summarize_ruling(match.finished[0], match.names).text.splitlines() == [
         "Tonk: Ben wins the hand.",
-        "Ana: 9",
         "Ben: 5 (2♣ 3♣)",
+        "Ana: 9",
         "Ana dropped with 9, but Ben has only 5.",
     ]
