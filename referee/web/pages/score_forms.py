@@ -26,7 +26,7 @@ def endings_with_dropper(rules: HouseRules) -> tuple[Ending, ...]:
 def read_result(players: Sequence[int]) -> moves.DeclareResult:
     ending = form_fields.read_choice("ending", ENDING_LABELS)
     if ending is None:
-        raise Invalid("ending", "say how the hand ended.")
+        raise Invalid("ending", "choose how the hand ended.")
     winners = {*form_fields.read_choices("winners", players), *form_fields.read_choices("sharing", players)}
     dropper = form_fields.read_choice("dropper", players)
     others = [player for player in players if player != dropper and player not in winners]
