@@ -12,10 +12,10 @@ from referee.rules import grammar
 from referee.rules.messages import amounts, descriptions, reasons, share_text
 from referee.rules.model import cards, house_rules
 from referee.rules.play import overrides
-from referee.rules.scoring import match_winner, payments
+from referee.rules.scoring import payments
 from referee.store import codec, records
 from referee.web import access, context
-from referee.web.pages import camera_corrections, score_forms, table_view
+from referee.web.pages import camera_corrections, score_forms
 
 
 def _format_local_time(moment: datetime) -> str:
@@ -71,10 +71,8 @@ _GLOBALS = {
     "endings_with_dropper": score_forms.endings_with_dropper,
     "payments_depend_on_who_was_lower": payments.depends_on_who_was_lower,
     "settle_up": payments.settle_up,
-    "lead_is_shared": match_winner.lead_is_shared,
     # The table page
     "CAMERA_DEVICE": camera_sessions.CAMERA_DEVICE,
-    "last_event": table_view.last_event,
     "dealer_corrections": camera_corrections.dealer_corrections,
     "result_corrections": camera_corrections.result_corrections,
 }

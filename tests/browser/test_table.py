@@ -115,7 +115,6 @@ def test_the_first_visit_to_the_score_is_small(phone, server):
         """Object.fromEntries(performance.getEntries().filter((each) => "encodedBodySize" in each)
             .map((each) => [each.name, each.encodedBodySize]))"""
     )
-    print(len(sizes), sum(sizes.values()), sizes)
     assert len(sizes) <= 25
     assert sum(sizes.values()) <= 100_000
     assert not [url for url in sizes if any(f"/js/{name}/" in url for name in ("forms", "cards", "hand"))]

@@ -7,12 +7,11 @@ from typing import TypeVar
 from flask import request
 
 from referee.matches.steps import Submission
-from referee.rules.model.base_types import MAX_SEATS, ShownHand
+from referee.rules.model.base_types import ShownHand
 from referee.rules.model.cards import MAX_TOTAL, Card, Cards, parse_cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
-from referee.store.name_validation import clean_name
 from referee.store.records import MAX_REQUEST_ID_LENGTH
 from referee.web.access import caller
 from referee.web.request_body import parse_int, request_digest
@@ -48,7 +47,7 @@ def check_total(field: str, name: str, value: object) -> int:
 def read_balance(field: str, name: str, rules: HouseRules) -> int:
     """Parses a balance: `-175` in chips, and `-1.75`, `-$1.75` or `-50¢` in money."""
     text, in_cents = request.form.get(field, "").strip() or "0", rules.stake_unit == "cents"
-    hundredths = parse_cents(text)
+    hundredths = _parse_cents(text)
     if in_cents and (cents := _CENTS.fullmatch(text)):
         hundredths = int(cents["size"]) * (-1 if cents["minus"] else 1)
     if hundredths is None or (hundredths % 100 and not in_cents):
@@ -57,7 +56,7 @@ def read_balance(field: str, name: str, rules: HouseRules) -> int:
     return hundredths if in_cents else hundredths // 100
 
 
-def parse_cents(text: str) -> int | None:
+def _parse_cents(text: str) -> int | None:
     typed = _AMOUNT.fullmatch(text)
     if typed is None:
         return None
@@ -100,16 +99,3 @@ def read_hands(match: Match) -> dict[int, ShownHand]:
 
 def without_totals(shown: Mapping[int, ShownHand]) -> dict[int, Cards]:
     return {player: hand for player, hand in shown.items() if isinstance(hand, tuple)}
-
-
-def read_seats() -> tuple[list[str], int | None]:
-    """Returns the entered names in clockwise order, and the dealer's index."""
-    rows = [row for row in range(MAX_SEATS) if request.form.get(f"name{row}", "").strip()]
-    dealer = read_choice("dealer", range(MAX_SEATS))
-    if len(rows) < 2:
-        empty = next(row for row in range(MAX_SEATS) if row not in rows)
-        raise Invalid(f"name{empty}", f"Tonk takes at least two players. Give player {empty + 1} a name.")
-    if dealer is not None and dealer not in rows:
-        raise Invalid(f"name{dealer}", "this seat is marked to deal, but has no name.")
-    names = [clean_name(request.form[f"name{row}"], f"name{row}") for row in rows]
-    return names, None if dealer is None else rows.index(dealer)

@@ -12,7 +12,8 @@ from referee.rules.model.state import Match
 
 @dataclass(frozen=True)
 class MoveForm:
-    read: Callable[[LoadedMatch], Tap]
+    read: Callable[[LoadedMatch], Tap | str]
+    """A string means that there is no move to enter, and is shown as a notice."""
     probe: Callable[[Match], moves.Move]
     """Returns a harmless move of this type. If the rules refuse it, the page shows why and no form."""
     timing: Literal["this_hand", "any_time", "between_hands"] = "this_hand"

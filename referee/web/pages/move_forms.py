@@ -42,6 +42,9 @@ def page(match_id: str, form: str) -> str:
 @pages.post(_FORM_ROUTE)
 def send(match_id: str, form: str) -> Response:
     tap = _FORMS[form].read(match_service().table(match_id))
+    table_url = url_for("table.page", match_id=match_id)
+    if isinstance(tap, str):
+        return form_success(table_url, tap)
     tap = replace(tap, hand=request.form.get("hand", type=int))
     enter_tap(household(), match_id, tap, form_fields.submission())
-    return form_success(url_for("table.page", match_id=match_id))
+    return form_success(table_url, f"Saved as {tap.save_as}." if tap.save_as else "")

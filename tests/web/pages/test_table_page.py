@@ -135,7 +135,7 @@ def test_an_older_game_links_to_the_one_in_progress(api, clock):
 @pytest.mark.parametrize(
     ("moves", "items"),
     [
-        ([], "House rules|Players|Fix the score|Deal named cards|Other result|Settings|End game"),
+        ([], "House rules|Players|Fix the score|Dealer or cards dealt|Other result|Settings|End game"),
         (["deal"], "House rules|Players|Fix the score|Fix this hand|Other result|Settings|End game"),
         (["Ana wins drop"], "House rules|History|Keep playing|Undo|New game|Settings"),
         ([FINISH], "House rules|History|Undo|New game|Settings"),

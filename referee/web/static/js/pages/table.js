@@ -10,6 +10,9 @@ import { playAgain, scoreHand, undo } from "../offline/scoring.js";
 import { askResult } from "../table/result-sheet.js";
 import { startWakeLock } from "../table/wake-lock.js";
 
+/** It enters every move of a hand, and toasts of them all would hide the top bar. */
+const CAMERA_DEVICE = "camera";
+
 const FEATURES = {
   hand: async () => (await import("../hand/hand.js")).startHand(),
   sharing: async () => (await import("../share/share.js")).startSharing(),
@@ -65,7 +68,7 @@ function onScreen() {
 
   const { kind, event, text, device, speech } = state.news;
   // After an undo, the screen shows the step before, so it cannot say what was taken back.
-  if (device !== document.body.dataset.device || kind === "undo") toast(text);
+  if (kind === "undo" || ![document.body.dataset.device, CAMERA_DEVICE].includes(device)) toast(text);
   if (hasMovedOn(before)) closeSheets();
   if (event) emit("result", event);
   if (speech) emit("announce", speech);
