@@ -1,6 +1,6 @@
 // What the service worker uses of its scope. TypeScript's own types for it clash with those of a page.
 
-declare const RELEASE: { name: string; shell: string; files: string[] };
+declare const RELEASE: { name: string; page: string; files: string[] };
 
 interface WorkerEvent {
   waitUntil(work: Promise<unknown>): void;
@@ -8,9 +8,7 @@ interface WorkerEvent {
 
 interface WorkerFetchEvent {
   request: Request;
-  clientId: string;
-  resultingClientId: string;
-  respondWith(answer: Promise<Response>): void;
+  respondWith(response: Promise<Response>): void;
 }
 
 interface WorkerScope {

@@ -17,16 +17,20 @@ from referee.matches.loaded_match import LoadedMatch
 from referee.matches.match_service import MatchService
 from referee.matches.steps import RequestedStep, Submission
 from referee.rules.grammar import capitalize_first
-from referee.rules.messages.descriptions import describe_move
+from referee.rules.messages.descriptions import describe_result
 from referee.rules.model.base_types import Ending, Player
 from referee.rules.model.moves import AbandonHand, BackdatedResult, Deal, DeclareResult, Move, RemoveHand
+from referee.rules.model.results import Result
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid, WrongPhase
 from referee.store import event_log
 from referee.store.records import LogEntry, ShortText
 
 MAX_HANDS_PER_REQUEST = 50
-_MATCH_OVER = "The match is over."
+_MATCH_OVER = "The game is over."
+_TOO_LATE_TO_UNDO = (
+    "What you undid is still in the score, because more came after it. Fix it in History."
+)
 
 Version = Annotated[int, Meta(ge=0)]
 
@@ -61,6 +65,8 @@ class SyncRequest(Struct, frozen=True):
     """The version at which the players chose `theirs`. The choice is ignored at any other version."""
     basis: BaseVersion | None = None
     """Defaults to this match at version `seen`."""
+    undone: Annotated[tuple[Version, ...], Meta(max_length=MAX_HANDS_PER_REQUEST)] = ()
+    """The versions of stored steps that were undone on the phone, newest first. A retry undoes no more."""
 
 
 class SyncResponse(Struct):
@@ -73,15 +79,45 @@ class SyncResponse(Struct):
     """Why the next hand cannot be entered."""
     is_over: bool = False
     notice: str | None = None
+    same: list[str] = []
+    """The ids of the queued hands that have the same result as the hand in their place in `theirs`."""
+
+
+class _Conflict(Struct, frozen=True):
+    """What other phones did meanwhile that the queued hands may duplicate."""
+
+    match: Match
+    hand_numbers: list[int]
+    has_hand_in_play: bool
+
+    def descriptions(self) -> list[str]:
+        finished = [describe_result(result, self.match.names) for result in self._results()]
+        return finished + ["A hand that is still being played"] * self.has_hand_in_play
+
+    def moves_to_remove(self) -> list[Move]:
+        abandon: list[Move] = [AbandonHand()] if self.has_hand_in_play else []
+        return abandon + [RemoveHand(number) for number in reversed(self.hand_numbers)]
+
+    def repeated_by(self, hands: Sequence[QueuedHand]) -> list[str]:
+        return [
+            hand.id
+            for hand, result in zip(hands, self._results(), strict=False)
+            if hand.ending == result.ending
+            and [hand.winner.id] == [self.match.players[winner].id for winner in result.winners]
+        ]
+
+    def _results(self) -> list[Result]:
+        return [self.match.finished[number - 1].result for number in self.hand_numbers]
 
 
 def sync_hands(household: Household, match_id: str, request: SyncRequest, device: str) -> SyncResponse:
-    """Applies the withdrawals, then enters the new hands unless the players must first resolve a conflict."""
+    """Applies the undos, then enters the new hands unless the players must first resolve a conflict."""
     match_service = household.match_service
     with household.database.locked() as db:  # No other tap may come between the choice and the hands.
         is_decided = request.theirs != "ask" and request.decided_at == match_service.table(match_id).version
-        table, notice = _withdraw(match_service, match_id, request.withdrawn, device)
-        arrived = {entry.request_id: entry.version for entry in match_service.entries(match_id)}
+        table, notice = _take_back(match_service, match_id, request, device)
+        log = match_service.entries(match_id)
+        arrived = {entry.request_id: entry.version for entry in log}
         pending = [
             hand
             for hand in request.hands
@@ -90,13 +126,20 @@ def sync_hands(household: Household, match_id: str, request: SyncRequest, device
         entered = [hand.id for hand in request.hands if hand not in pending]
         # A hand is entered only after conflicts are resolved, so its version counts as seen.
         seen = max([request.seen, *(arrived.get(hand_id, 0) for hand_id in entered)])
-        theirs, undo_theirs = _find_conflict(match_service.table_at(match_id, seen), table)
-        if theirs and not is_decided:
-            return SyncResponse(table.version, seen, entered, theirs if pending else [], notice=notice)
         basis = request.basis or BaseVersion(match_id, request.seen)
-        removal = undo_theirs if request.theirs == "undo" else []
+        compared, base = (
+            match_service.table_at(match_id, seen),
+            match_service.table_at(basis.match, basis.version),
+        )
+        is_own_hand = _knew_hand_in_play(base, table, log, device)
+        is_known_hand = is_own_hand or _knew_hand_in_play(compared, table, log, device)
+        theirs = _find_conflict(compared, table, has_new_hand=bool(table.match.hand) and not is_known_hand)
+        if theirs.moves_to_remove() and not is_decided:
+            listed, same = theirs.descriptions() if pending else [], theirs.repeated_by(pending)
+            return SyncResponse(table.version, seen, entered, listed, notice=notice, same=same)
+        removal = theirs.moves_to_remove() if request.theirs == "undo" else []
         try:
-            added = _enter_hands(household, table, basis, removal, pending, device)
+            added = _enter_hands(household, table, base.match, removal, pending, device, is_own_hand)
         except (Invalid, WrongPhase) as refusal:
             reason = capitalize_first(refusal.problem) if isinstance(refusal, Invalid) else _MATCH_OVER
             is_over = isinstance(refusal, WrongPhase)
@@ -112,51 +155,52 @@ def time_played(now: datetime, seconds_ago: float, not_before: datetime) -> date
     return now - timedelta(seconds=max(0.0, min(seconds_ago, (now - not_before).total_seconds())))
 
 
-def _withdraw(
-    match_service: MatchService, match_id: str, ids: Sequence[str], device: str
+def _take_back(
+    match_service: MatchService, match_id: str, request: SyncRequest, device: str
 ) -> tuple[LoadedMatch, str | None]:
-    """Stores tombstones, and undoes a hand that is still the last step. Returns a notice for any other."""
+    """Stores tombstones, and undoes each step that is still the last. Returns a notice for any other."""
     notice = None
     with match_service.transaction(match_id) as db:
         table = match_service.table(match_id)
-        event_log.withdraw(db, match_id, ids)
-        for request_id in ids:
-            if [step.request_id for step in table.timeline.active_steps[-1:]] == [request_id]:
+        event_log.withdraw(db, match_id, request.withdrawn)
+        versions = {step.request_id: step.version for step in table.timeline.active_steps}
+        for version in (*map(versions.get, request.withdrawn), *request.undone):
+            active = [step.version for step in table.timeline.active_steps]
+            if active[-1:] == [version]:
                 table = match_service.undo(match_id, Submission(device))
-            elif any(steps[-1].request_id == request_id for steps in table.timeline.steps_by_hand):
-                notice = "A hand that you undid had already counted. Amend it in the record."
+            elif version in active:
+                notice = _TOO_LATE_TO_UNDO
     return table, notice
 
 
-def _find_conflict(seen: LoadedMatch, table: LoadedMatch) -> tuple[list[str], list[Move]]:
-    """Describes other phones' hands that may duplicate queued ones, with the moves that remove just those."""
-    match, known = table.match, {steps[-1].version for steps in seen.timeline.steps_by_hand}
+def _find_conflict(seen: LoadedMatch, table: LoadedMatch, *, has_new_hand: bool) -> _Conflict:
+    known = {steps[-1].version for steps in seen.timeline.steps_by_hand}
     numbers = [n for n, steps in enumerate(table.timeline.steps_by_hand, 1) if steps[-1].version not in known]
-    results = [match.finished[number - 1].result for number in numbers]
-    descriptions = [
-        describe_move(DeclareResult(r.ending, r.winners, r.dropper), match.names) for r in results
-    ]
-    removal: list[Move] = [RemoveHand(number) for number in reversed(numbers)]
-    if match.hand and not _has_same_hand_in_play(seen, table):
-        return [*descriptions, "A hand that is still being played"], [AbandonHand(), *removal]
-    return descriptions, removal
+    return _Conflict(table.match, numbers, has_new_hand)
 
 
-def _has_same_hand_in_play(earlier: LoadedMatch, later: LoadedMatch) -> bool:
-    def last_deal(table: LoadedMatch) -> LogEntry | None:
-        steps = reversed(table.timeline.active_steps if table.match.hand else ())
-        return next((step for step in steps if any(isinstance(move, Deal) for move in step.moves)), None)
+def _knew_hand_in_play(shown: LoadedMatch, table: LoadedMatch, log: Sequence[LogEntry], device: str) -> bool:
+    """Returns whether a phone that showed `shown` saw the hand now in play, or reopened it with Undo."""
+    deal = _deal_in_play(table)
+    if deal is None or shown.id != table.id or deal.version > shown.version:
+        return False
+    undos = [entry for entry in log[shown.version :] if entry.kind == "undo"]
+    return deal == _deal_in_play(shown) or all(entry.device == device for entry in undos)
 
-    return last_deal(later) is not None and last_deal(earlier) == last_deal(later)
+
+def _deal_in_play(table: LoadedMatch) -> LogEntry | None:
+    steps = reversed(table.timeline.active_steps if table.match.hand else ())
+    return next((step for step in steps if any(isinstance(move, Deal) for move in step.moves)), None)
 
 
 def _enter_hands(
     household: Household,
     table: LoadedMatch,
-    basis: BaseVersion,
+    base: Match,
     removal: Sequence[Move],
     hands: Sequence[QueuedHand],
     device: str,
+    ends_hand_in_play: bool,
 ) -> list[str]:
     """Enters the hands in one transaction, stopping if one of them ends the match. Returns the ids entered.
 
@@ -166,14 +210,13 @@ def _enter_hands(
     match_service = household.match_service
     entered: list[str] = []
     with match_service.transaction(table.id):
-        base = match_service.table_at(basis.match, basis.version)
         for hand in hands:
             if entered and table.match.over:
                 break
             removed_first = () if entered else removal
             has_hand_in_play = table.match.hand is not None and AbandonHand() not in removed_first
-            is_late = has_hand_in_play and not _has_same_hand_in_play(base, table)
-            move = _result_move(household, table.match, base.match, hand, is_late=is_late)
+            is_late = has_hand_in_play and not ends_hand_in_play
+            move = _result_move(household, table.match, base, hand, is_late=is_late)
             played_at = time_played(household.clock(), hand.seconds_ago, table.header.created_at)
             submission = Submission(device, None, hand.id, "queued", played_at=played_at)
             table = match_service.step(table.id, RequestedStep([*removed_first, move]), submission)
@@ -202,4 +245,6 @@ def _player_index(household: Household, match: Match, player: Player) -> int:
         return ids.index(record.id)
     if player.name in match.names:
         return match.names.index(player.name)
-    raise Invalid("winners", f"{player.name} is not in this match. Add them under Seats, then try again.")
+    raise Invalid(
+        "winners", f"{player.name} isn't in this game. Add them under Players, then try again."
+    )

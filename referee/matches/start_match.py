@@ -107,7 +107,7 @@ def _live_rematch(household: Household, old: LoadedMatch) -> str | None:
 def _start_rematch(household: Household, old: LoadedMatch, setup: Match, submission: Submission) -> str:
     """Takes the seats and rules from `setup`, and the dealer from `old`."""
     if old.is_practice:
-        raise Forbidden("That kind of match is started from its own page.")
+        raise Forbidden("That kind of game is started from its own screen.")
     seated = [setup.players[player] for player in setup.order]
     next_dealer = old.match.players[old.match.dealer]
     dealer = seated.index(next_dealer) if next_dealer in seated else None

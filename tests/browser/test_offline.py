@@ -1,90 +1,140 @@
-"""Scoring offline on plain http, where there is no service worker and the page must stay open."""
+"""Scoring with no connection on plain http, where there is no service worker and the page must stay open."""
 
 from datetime import datetime, timedelta
 
 import pytest
 
+from support.offline import (
+    block,
+    disconnect,
+    lose_replies,
+    match_ids,
+    reconnect,
+    wait_until_sent,
+    win,
+    winners,
+)
+from support.screen_checks import LONG_NAMES
 
-def winners(server, match):
-    return [result["winners"][0] for result in server.state(match)["results"]]
+
+def test_a_whole_game_and_the_start_of_the_next_are_scored_with_no_connection(at_table, server):
+    phone = disconnect(at_table("Ana Ben Cy", "Ben wins drop", target=3))
+    phone.tap("Ana").tap("Tonked out").sees("Hand 3")
+    win(phone, "Cy").sees_score(Cy=1).tap("Undo").sees_score(Ana=2, Ben=1, Cy=0).sees("Hand 3")
+    phone.tap("Ana").tap("Caught the drop").tap("Cy").sees("Ana wins!")
+    win(phone.tap("Play again").sees("Hand 1"), "Ben").tap("Undo").tap("Undo").sees("Ana wins!")
+    win(phone.tap("Play again"), "Cy").sees_score(Ana=0, Ben=0, Cy=1)
+
+    wait_until_sent(reconnect(phone)).sees_score(Ana=0, Cy=1)
+    first, second = match_ids(server)
+    assert (winners(server, first), winners(server, second), phone.match_id) == ("Ben Ana Ana", "Cy", second)
+    assert server.state(first)["results"][2]["dropper"] == 2
+
+
+def test_hands_that_the_server_has_are_undone_with_no_connection_and_the_score_is_right(at_table, server):
+    phone = at_table("Ana Ben", "Ana wins drop", target=3)
+    win(phone, "Ana", "Ana").sees("Ana wins!")
+    disconnect(phone).tap("Undo").sees_score(Ana=2).tap("Undo").sees_score(Ana=1).sees("Hand 2")
+    win(phone, "Ana").sees_score(Ana=2).does_not_see("Ana wins!")
+    wait_until_sent(reconnect(lose_replies(phone, "**/queued"))).sees_score(Ana=2, Ben=0)
+    assert winners(server, phone.match_id) == "Ana Ana"
+
+
+def test_an_undo_that_another_phone_has_overtaken_undoes_nothing_and_says_so(at_table, server):
+    phone = disconnect(at_table("Ana Ben", "Ana wins drop")).tap("Undo").sees_score(Ana=0)
+    server.step(phone.match_id, "Ben wins drop")
+    reconnect(phone).sees("Too late to undo").tap("OK").sees_score(Ana=1, Ben=1)
+
+
+def test_a_hand_whose_reply_was_lost_is_shown_once_and_undo_takes_it_back(at_table, server):
+    phone = block(lose_replies(at_table(), "**/moves"), "**/queued")
+    win(phone, "Ana").sees("1 not sent yet").sees_score(Ana=1)
+    assert winners(server, phone.match_id) == "Ana"
+    phone.reload().sees("1 not sent yet").sees_score(Ana=1).tap("Undo").sees_score(Ana=0)
+    win(phone, "Ben").page.unroute_all()
+    wait_until_sent(phone).sees_score(Ana=0, Ben=1)
+    assert winners(server, phone.match_id) == "Ben"
+
+
+def test_discarding_a_hand_that_had_arrived_removes_it_from_the_score(at_table, server):
+    phone = block(lose_replies(at_table(), "**/moves"), "**/queued")
+    win(phone, "Ana").tap("Show").tap("Discard").sees("It won't count.").tap("Discard").page.unroute_all()
+    wait_until_sent(phone).sees_score(Ana=0)
+    assert winners(server, phone.match_id) == ""
 
 
 @pytest.mark.parametrize(
-    ("ticked", "choice", "after"),
+    ("taps", "after"),
     [
-        ("Cy: dropped", "Keep theirs, and add", [2, 2, 0, 1]),
-        (None, "Keep theirs, and add", [2, 0, 1]),
-        (None, "Keep only this phone's", [2, 0, 1]),
+        (["Add 2 hands"], "Cy Ana Ben"),
+        (["Cy dropped", "Add 3 hands"], "Cy Cy Ana Ben"),
+        (["Ana dropped", "Ben dropped", "Don't add any"], "Cy"),
+        (["Use only this phone's hands", "Replace them"], "Cy Ana Ben"),
     ],
 )
-def test_when_both_phones_score_both_lists_are_shown_and_nothing_is_lost(
-    new_phone, server, ticked, choice, after
-):
-    match = server.new_match("Ana Ben Cy")
-    offline, other = new_phone().join(), new_phone().join()
-    offline.context.set_offline(True)
-    for name in ("Cy", "Ana", "Ben"):
-        offline.tap(name).tap("Dropped lowest").sees_score(**{name: 1})
-    other.tap("Cy").tap("Dropped lowest")
-    offline.context.set_offline(False)
-    offline.sees("Scored on another phone").tap("Decide later").reload().sees("Two phones kept the score")
-    assert winners(server, match) == [2]
-    if ticked:
-        offline.tap(ticked)
-    offline.tap(choice).does_not_see("Not sent yet")
-    other.sees_score(Ben=1)
-    assert winners(server, match) == after
+def test_when_two_phones_score_nothing_is_entered_until_the_user_chooses(at_table, server, taps, after):
+    phone = win(disconnect(at_table("Ana Ben Cy")), "Cy", "Ana", "Ben")
+    server.step(phone.match_id, "Cy wins drop")
+    reconnect(phone).sees("Looks like the same hand").tap("Close").reload().sees("Some hands need your OK.")
+    assert winners(server, phone.match_id) == "Cy"
+    phone.tap("Show").sees("Two phones kept score")
+    for name in taps:
+        phone.tap(name)
+    wait_until_sent(phone)
+    assert winners(server, phone.match_id) == after
 
 
-def test_hands_beyond_the_end_of_the_match_are_not_dropped(at_table, server):
-    phone = at_table(target=1)
-    phone.context.set_offline(True)
-    phone.tap("Ana").tap("Dropped lowest").sees("Ana reached 1").tap("Ben").tap("Dropped lowest")
-    phone.context.set_offline(False)
-    phone.sees("The match is over.").tap("Count the ticked in a new match").sees("Ben wins the match")
+def test_hands_beyond_the_end_of_the_game_are_not_dropped(at_table, server):
+    phone = win(disconnect(at_table(target=3)), "Ana", "Ben", "Ben")
+    server.step(phone.match_id, {"type": "set_rules", "rules": {"target": 1}})
+    reconnect(phone).sees("That game is already over").tap("Put in a new game")
+    wait_until_sent(phone).sees_score(Ana=0, Ben=2)
+    assert [winners(server, match) for match in match_ids(server)] == ["Ana", "Ben Ben"]
 
 
-def test_a_result_whose_response_was_lost_counts_once_and_can_be_undone_offline(at_table, server):
-    phone = at_table()
+def test_hands_of_a_deleted_game_wait_until_it_is_restored(at_table, server):
+    phone = win(disconnect(at_table()), "Ana")
     match = phone.match_id
-
-    def lose_response(route):
-        server.send("POST", f"/matches/{match}/moves", route.request.post_data)
-        route.abort()
-
-    phone.page.route("**/moves", lose_response)
-    with phone.page.expect_response("**/queued"):
-        phone.tap("Ana").tap("Dropped lowest")
-    phone.does_not_see("Not sent yet").sees_score(Ana=1)
-    phone.page.route("**/queued", lambda route: route.abort())
-    phone.page.route("**/now", lambda route: route.abort(), times=99)
-    phone.tap("Ben").tap("Dropped lowest").sees("Not sent yet: 1 hand").tap("Undo")
-    phone.page.unroute_all()
-    phone.does_not_see("No signal")
-    assert winners(server, match) == [0]
+    phone.page.goto("about:blank")
+    assert server.send("POST", f"/matches/{match}/delete", "{}")[0] == 200
+    reconnect(phone).go("/").sees("These didn't go through").sees("Ana dropped")
+    assert server.send("POST", f"/matches/{match}/restore", "{}")[0] == 200
+    wait_until_sent(phone.tap("Try again"))
+    assert winners(server, match) == "Ana"
 
 
-def test_offline_a_closed_question_enters_nothing_and_the_last_balances_show(at_table):
-    phone = at_table("Ana Ben Cy", "Cy wins drop", preset="classic", stake=25)
-    phone.context.set_offline(True)
-    phone.tap("Ana").tap("Caught the drop").sees("Who dropped?").tap("Close").does_not_see("Not sent yet")
-    phone.tap("Ben").tap("Dropped lowest").sees("Not sent yet: 1 hand").sees_score(Ana=0, Ben=1)
-    phone.sees("The chips wait for a signal").sees("Cy +50.")
+def test_money_is_not_shown_until_the_server_has_added_it_up(at_table):
+    phone = disconnect(at_table("Ana Ben Cy", "Cy wins drop", preset="classic", stake=25, stake_unit="cents"))
+    phone.tap("Ana").tap("Caught the drop").sees("Who dropped?").tap("Close").does_not_see("not sent yet")
+    win(phone, "Ben").sees_score(Ana=0, Ben=1, Cy=1).sees("Payments will be added up").does_not_see("¢")
+    phone.tap("Undo").sees("+50¢")
+    wait_until_sent(reconnect(win(phone, "Ben"))).sees("+25¢").sees("−50¢")
 
 
-def test_an_offline_rematch_has_the_seats_stake_and_time_that_its_phone_saw(phone, server):
+def test_a_hand_ends_the_refereed_hand_that_this_phone_started_with_no_connection(at_table, server):
+    phone = disconnect(at_table()).tap("Referee hand")
+    win(phone, "Ben").sees("“Referee hand” is waiting too")
+    wait_until_sent(reconnect(phone)).sees_score(Ben=1)
+    assert phone.state()["phase"] == "between_hands"
+
+
+def test_a_rematch_has_the_seats_stake_and_time_that_its_phone_saw(phone, server):
     match = server.new_match("Ana Ben", target=1, stake=10)
     phone.page.clock.install()
-    phone.open_match(match).context.set_offline(True)
-    phone.tap("Ana").tap("Dropped lowest").tap("Rematch").tap("Ben").tap("Dropped lowest").sees("2 hands")
+    win(win(disconnect(phone.open_match(match)), "Ana").tap("Play again"), "Ben").sees("3 not sent yet")
     server.step(match, {"type": "seat", "order": [0, 1, 2], "add": ["Dee"]})
     server.step(match, {"type": "set_rules", "rules": {"target": 1, "stake": 50}})
     phone.page.clock.set_system_time(datetime.now() + timedelta(hours=9))
-    phone.context.set_offline(False)
-    phone.sees("Ben wins the match")
-    chips = [
-        [player["chips"] for player in state["players"]] for state in (server.state(match), phone.state())
-    ]
-    assert chips == [[10, -10, 0], [-10, 10]]
-    # Nine hours is more than the match is old, so the hands are dated at its start.
-    assert phone.state()["created_at"] == server.state(match)["created_at"]
+    wait_until_sent(reconnect(phone)).sees("Ben wins!")
+    states = server.state(match), phone.state()
+    assert [[player["chips"] for player in state["players"]] for state in states] == [[10, -10, 0], [-10, 10]]
+    # Nine hours is more than the match is old, so the rematch is dated at its start.
+    assert states[1]["created_at"] == states[0]["created_at"]
+
+
+def test_the_screens_for_no_connection_are_accessible_and_fit(phone, server):
+    match = server.api("/matches", {"players": LONG_NAMES, "rules": {"target": 2, "stake": 5}})[1]["id"]
+    win(disconnect(phone.open_match(match)), LONG_NAMES[0]).check_screen()
+    win(phone, LONG_NAMES[0]).sees("wins!").check_screen().tap("Show").check_screen().tap("Close")
+    server.step(match, {"type": "result", "ending": "drop", "winners": [0]})
+    reconnect(phone).sees("Two phones kept score").check_screen()

@@ -17,13 +17,10 @@ ENDPOINTS = {
     *(f"checks.{name}" for name in ("hand", "spread", "hit", "wait", "drop", "photo")),
     *(f"home.{name}" for name in ("page", "now", "setup", "start", "rules", "sample")),
     *(f"house_rules.{name}" for name in ("page", "describe", "remove", "restore")),
-    *(
-        f"table.{name}"
-        for name in ("page", "now", "tap", "undo", "redo", "timer", "rules", "rematch", "photo")
-    ),
+    *(f"table.{name}" for name in ("page", "now", "tap", "undo", "redo", "timer", "rules", "photo")),
     *(f"camera.{name}" for name in ("start", "frame", "stop", "answer", "confirm", "photo", "photo_answers")),
     *(
-        "table.sync",
+        *(f"offline.{name}" for name in ("sync", "rematch", "current_game")),
         "move_forms.moves",
         "move_forms.page",
         "move_forms.send",
@@ -52,7 +49,7 @@ BODIES = {
     "matches.redo": {},
     "table.undo": {},
     "table.redo": {},
-    "table.sync": {"seen": 0},
+    "offline.sync": {"seen": 0},
     "camera.photo_answers": {"version": 1, "groups": [], "answers": []},
 }
 

@@ -41,7 +41,7 @@ def test_hands_scored_meanwhile_are_shown_and_nothing_is_entered_until_the_playe
 ):
     api.step(match, "Cy wins drop")
     asked = sync("Ana Ben")
-    assert (asked["theirs"], asked["entered"], winners(api, match)) == (["Cy: dropped lowest"], [], "Cy")
+    assert (asked["theirs"], asked["entered"], winners(api, match)) == (["Cy dropped and won"], [], "Cy")
     sync("Ana Ben", theirs=choice, decided_at=asked["version"])
     assert winners(api, match) == after
 
@@ -59,7 +59,7 @@ def test_a_hand_that_cannot_be_entered_stays_with_its_reason(api, match, sync):
     over = sync("Ana Ana Ana Ben", seen=1)
     assert (over["entered"], over["problem"], over["is_over"]) == (
         ["h0", "h1", "h2"],
-        "The match is over.",
+        "The game is over.",
         True,
     )
 
@@ -68,7 +68,7 @@ def test_a_hand_that_was_undone_on_the_phone_but_had_arrived_is_undone_here(api,
     sync("Ana Ben")
     assert sync("", withdrawn=["never arrived", "h1"])["notice"] is None
     api.step(match, "Cy wins drop")
-    assert "had already counted" in sync("", withdrawn=["h0"])["notice"]
+    assert "still in the score" in sync("", withdrawn=["h0"])["notice"]
     assert winners(api, match) == "Ana Cy"
 
 
@@ -109,7 +109,7 @@ def test_keeping_only_this_phones_hands_replaces_only_those_listed(api, match, s
     api.step(match, {"type": "adjust", "chips": [5, -5, 0]})
     api.step(match, {"type": "seat", "order": [2, 1, 0]})
     asked = sync("Ana", seen=1)
-    assert asked["theirs"] == ["Cy: dropped lowest"]
+    assert asked["theirs"] == ["Cy dropped and won"]
     sync("Ana", seen=1, theirs="undo", decided_at=asked["version"])
     assert (winners(api, match), chips(api, match), api.state(match)["order"]) == (
         "Ben Ana",

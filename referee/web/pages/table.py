@@ -1,27 +1,20 @@
 """The table page and the routes for its taps."""
 
-import msgspec
 from flask import Blueprint, make_response, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from referee.assist import reading_checks
 from referee.history.standings import combined_balances
-from referee.matches import start_match
 from referee.matches.loaded_match import LoadedMatch
-from referee.matches.offline_sync import BaseVersion, SyncRequest, sync_hands
-from referee.matches.steps import Submission
 from referee.matches.submit_tap import enter_tap
-from referee.rules.refusals import Invalid
 from referee.rules.scoring.match_winner import leader
-from referee.store.records import MAX_REQUEST_ID_LENGTH
 from referee.web import cookie
-from referee.web.access import caller
 from referee.web.context import badges, household, local_now, match_service, site
-from referee.web.pages import hand_view, score_view, table_view
+from referee.web.pages import hand_view, offline_view, score_view, table_view
 from referee.web.pages.tap_request import read_tap
 from referee.web.polling import poll_response
 from referee.web.request_body import json_body, json_submission, read_uploaded_photo
-from referee.web.responses import as_json, form_success
+from referee.web.responses import as_json
 from referee.web.schemas.requests import VersionedSchema
 
 pages = Blueprint("table", __name__, url_prefix="/matches/<match_id>")
@@ -74,31 +67,6 @@ def rules(match_id: str) -> str:
     return render_template("rules.html", table=table, rules=table.match.rules)
 
 
-@pages.post("/queued")
-def sync(match_id: str) -> Response:
-    """Syncs hands that were scored offline. Installed phones depend on this route, so it must not change."""
-    try:
-        queue = msgspec.convert(json_body(), SyncRequest)
-    except msgspec.ValidationError as error:
-        raise Invalid("queue", "the app couldn't read the hands that were saved on this phone.") from error
-    return as_json(sync_hands(household(), match_id, queue, caller().device))
-
-
-@pages.post("/rematch")
-def rematch(match_id: str) -> Response:
-    request_id = request.form.get("queued_as", "")[:MAX_REQUEST_ID_LENGTH] or None
-    submission = Submission(caller().device, request_id=request_id, digest=request_id)
-    if request_id:
-        version = request.form.get("basis_version", type=int)
-        basis = None if version is None else BaseVersion(request.form["basis_match"], version)
-        seconds_ago = request.form.get("seconds_ago", type=float)
-        rematch_id = start_match.sync_offline_rematch(household(), match_id, submission, basis, seconds_ago)
-        # The offline queue appends paths to this URL, and names the household in a header.
-        return form_success(url_for("table.page", match_id=rematch_id, household=None))
-    rematch_id = start_match.rematch(household(), match_id, submission)
-    return form_success(url_for("table.page", match_id=rematch_id))
-
-
 @pages.post("/photo/<any(cards, table):subject>")
 def photo(match_id: str, subject: str) -> Response:
     """Reads a photo, and checks the reading against the cards that the match already knows."""
@@ -124,6 +92,7 @@ def _render(table: LoadedMatch, **values: object) -> str:
     match, live_id = table.match, household().matches.live_id() if table.is_real else None
     player_badges = badges(match.players)
     state = table_view.script_state(table, player_badges)
+    state |= offline_view.script_state(table) | {"isLive": live_id == table.id}
     if match.hand:
         template = "table/hand.html"
         values |= hand_view.template_values(table)

@@ -1,8 +1,9 @@
 // Shows the server's refusal or question: beside the field that it names, or else in a sheet with its options.
 
 import { button, el, fill } from "./dom.js";
-import { enqueue, entries, flush, remove, save } from "./queue.js";
-import { closeSheets, navigate, openSheet, openSheets } from "./sheets.js";
+import { NO_CONNECTION } from "./http.js";
+import { discard, enqueue, entries, flush, isRecoverable, loadOfflineModule, remove, save } from "./queue.js";
+import { closeSheets, navigate, openSheet, openSheets, toast } from "./sheets.js";
 
 /** @typedef {import("./http.js").Refusal} Refusal */
 /** @typedef {import("./queue.js").Entry} Entry */
@@ -22,6 +23,7 @@ export function showRefusal(refusal, entry) {
     decline,
   } = refusal.prompt ?? {};
   const queued = entries().find(({ id }) => id === entry?.id);
+  if (queued?.sync && !queued.sync.isRematch && !isRecoverable(refusal)) return void showConflict(queued);
   if (!options.length && !queued && showFieldError(refusal)) return;
   if (decline) closeSheets();
   const { body, footer, close } = openSheet(title || "That didn't work", { persistent: true });
@@ -34,8 +36,10 @@ export function showRefusal(refusal, entry) {
   function choice(label, action, isPrimary = false) {
     const choose = () => {
       close();
+      if (queued && !entries().some(({ id }) => id === queued.id)) return; // Another tab has decided.
       if (queued) remove(queued);
       action();
+      flush();
     };
     return button(label, choose, isPrimary ? "primary" : "");
   }
@@ -55,19 +59,20 @@ export function showRefusal(refusal, entry) {
       !movesPage.startsWith(location.pathname) &&
       choice("Fix this hand", () => navigate(movesPage)),
   );
-  const retry = () => {
-    if (queued) save({ ...queued, refusal: undefined });
-    flush();
-  };
+  const canRetry = queued && refusal.version == null;
+  const declineLabel = decline ?? (queued ? "Discard it" : options.length ? "Cancel" : "OK");
   fill(
     footer,
-    queued && refusal.version == null && choice("Try again", retry),
-    choice(
-      decline ?? (queued ? "Discard it" : options.length ? "Cancel" : "OK"),
-      flush,
-      !lawful && !isQuestion,
-    ),
+    choice(declineLabel, () => queued && discard(queued), !lawful && !isQuestion && !canRetry),
+    canRetry && choice("Try again", () => save({ ...queued, refusal: undefined }), true),
   );
+}
+
+/** @param {Entry} entry */
+async function showConflict(entry) {
+  const conflict = await loadOfflineModule("conflict");
+  if (conflict) conflict.showConflict(entry.id);
+  else toast(NO_CONNECTION);
 }
 
 /**

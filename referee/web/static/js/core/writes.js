@@ -1,15 +1,33 @@
 // Connects the queue to the page: buttons that write, what follows a reply, and the bar for what is unsent.
 
-import { button, el, fill, icon, listen, onClick } from "./dom.js";
+import { button, el, emit, fill, icon, listen, onClick } from "./dom.js";
 import { clearDrafts } from "./drafts.js";
 import { isOffline, NO_CONNECTION } from "./http.js";
 import { showRefusal } from "./prompts.js";
-import { enqueue, entries, flush, hasUnsaved, isMadeHere, remove } from "./queue.js";
-import { closeSheets, confirmAction, navigate, openSheet, showMessage, toast } from "./sheets.js";
+import {
+  discard,
+  enqueue,
+  entries,
+  flush,
+  hasUnsaved,
+  isMadeHere,
+  isRecoverable,
+  isWatched,
+  loadOfflineModule,
+  save,
+} from "./queue.js";
+import { confirmAction, navigate, openSheet, openSheets, showMessage, toast } from "./sheets.js";
+import { phoneStorage } from "./storage.js";
 
 /** @typedef {import("./queue.js").Entry} Entry */
 
 const STORAGE_FULL = "This phone's storage is full. Keep this page open until it's sent, or it will be lost.";
+const OLD_QUEUE_KEYS = ["queued hands", "unsent "];
+
+/** @type {Promise<void> | undefined} */
+let migration;
+/** The sheets that were open when each entry was made. @type {Map<string, HTMLDialogElement[]>} */
+const sheetsByEntry = new Map();
 
 /** Returns the version of the match that the page shows. */
 export function shownVersion() {
@@ -53,80 +71,132 @@ async function sendButton(control) {
   else if (!entries().some(({ url }) => url === post)) enqueue({ url: String(post), ...options });
 }
 
+/**
+ * Leaves alone any sheet that the user has opened since.
+ * @param {Entry} entry
+ */
+function closeSheetsOf({ id }) {
+  for (const sheet of sheetsByEntry.get(id) ?? []) if (!("persistent" in sheet.dataset)) sheet.close();
+  sheetsByEntry.delete(id);
+}
+
 /** @param {{ entry: Entry, reply: import("./http.js").Reply }} event */
 function onAccepted({ entry, reply }) {
   const { next = entry.next, notice = "" } = reply.text.startsWith("{") ? JSON.parse(reply.text) : {};
   clearDrafts(entry.drafts ?? []);
   if (isMadeHere(entry) && next) return navigate(next, { replace: true, notice });
-  if (isMadeHere(entry) && !entry.isDelayed) closeSheets();
+  if (isWatched(entry)) closeSheetsOf(entry);
   if (notice || (entry.isDelayed && !entries().length)) toast(notice || "Everything is sent.");
 }
 
 /** @param {{ entry: Entry, refusal: import("./http.js").Refusal }} event */
 function onRefused({ entry, refusal }) {
+  // The status bar reports this one, because a sheet would cover the page that signs the phone in again.
+  if (refusal.code === "no_key" && !isWatched(entry)) return;
   if (!refusal.prompt?.is_notice) return showRefusal(refusal, entry);
-  closeSheets();
+  closeSheetsOf(entry);
   clearDrafts(entry.drafts ?? []);
   toast(refusal.message);
 }
 
+/** @param {Entry[]} waiting */
+function statusText(waiting) {
+  if (!waiting.length) return isOffline() ? NO_CONNECTION : "";
+  const count = `${waiting.length} not sent yet`;
+  const refused = waiting.find((entry) => entry.refusal);
+  if (hasUnsaved()) return `${count}. ${STORAGE_FULL}`;
+  if (refused?.refusal?.code === "no_key") return `${count}. This phone is signed out. Join again to send.`;
+  if (refused?.refusal?.code === "conflict") return "Some hands need your OK.";
+  return refused ? `“${refused.label}” didn't go through.` : `${count}, saved on this phone.`;
+}
+
 function drawStatusBar() {
   const all = entries();
-  const isDelayed = all.some((entry) => entry.isDelayed);
-  document.body.toggleAttribute("data-sending", all.length > 0 && !isDelayed);
+  const waiting = all.filter((entry) => entry.isDelayed);
+  document.body.toggleAttribute("data-sending", waiting.length < all.length);
   const bar = /** @type {HTMLElement} */ (document.getElementById("status-bar"));
-  const refused = all.find((entry) => entry.refusal);
-  const count = `${all.length} not sent yet`;
-  const waiting = hasUnsaved() ? `${count}. ${STORAGE_FULL}` : `${count}, saved on this phone.`;
-  const text = refused
-    ? `“${refused.label}” didn't go through.`
-    : isDelayed
-      ? waiting
-      : isOffline()
-        ? NO_CONNECTION
-        : "";
+  const text = statusText(waiting);
   bar.hidden = !text;
   if (bar.dataset.text === text) return;
   bar.dataset.text = text;
-  const show = isDelayed && el("button", { class: "link", onclick: showUnsent }, "Show");
-  fill(bar, icon(refused ? "triangle-alert" : "wifi-off"), el("span", { class: "grow" }, text), show);
+  const isProblem = hasUnsaved() || waiting.some((entry) => entry.refusal);
+  const show = waiting.length > 0 && el("button", { class: "link", onclick: showUnsent }, "Show");
+  fill(bar, icon(isProblem ? "triangle-alert" : "wifi-off"), el("span", { class: "grow" }, text), show);
 }
 
 function showUnsent() {
   const refused = entries().find((entry) => entry.refusal);
   if (refused?.refusal) return showRefusal(refused.refusal, refused);
-  const { body, close } = openSheet("Not sent yet");
-  const discard = async (/** @type {Entry} */ entry) => {
-    close();
-    const detail = "This phone will stop trying to send it. Check the score once you're connected.";
-    if (await confirmAction(`Discard “${entry.label}”?`, detail, "Discard")) remove(entry);
+  const { dialog, body, close } = openSheet("Not sent yet");
+  const row = (/** @type {Entry} */ entry) => {
+    const action = button("Discard", () => confirmDiscard(entry), "small");
+    action.ariaLabel = `Discard ${entry.label}`;
+    return el("li", { class: "row" }, el("span", { class: "grow" }, entry.label), action);
   };
-  const row = (/** @type {Entry} */ entry) =>
-    el(
-      "li",
-      { class: "row" },
-      el("span", { class: "grow" }, entry.label),
-      button("Discard", () => discard(entry), "small"),
-    );
-  fill(
-    body,
-    el("p", {}, `${NO_CONNECTION} These will be sent as soon as the connection is back.`),
-    el("ul", { class: "panel rows" }, entries().map(row)),
-  );
+  const list = el("ul", { class: "panel rows" });
+  const draw = () => dialog.open && (entries().length ? fill(list, entries().map(row)) : close());
+  fill(body, el("p", {}, `${NO_CONNECTION} These will be sent as soon as the connection is back.`), list);
+  listen("queue", draw);
+  draw();
+}
+
+/** @param {Entry} entry */
+async function confirmDiscard({ id, label, sync }) {
+  const detail = sync?.hand
+    ? "It won't count."
+    : `${sync?.isRematch ? "Its hands are discarded too. " : ""}It may have gone through already, so check once you're connected.`;
+  if (!(await confirmAction(`Discard “${label}”?`, detail, "Discard"))) return;
+  const entry = entries().find((each) => each.id === id);
+  if (entry) discard(entry);
+  else showMessage("Too late to discard", `“${label}” has just been sent.`);
+}
+
+/**
+ * Call this before going to another origin, such as from http to https, where the queue can't follow.
+ * @returns {Promise<boolean>} Whether everything is sent. If not, the user has been shown what is waiting.
+ */
+export async function sendBeforeLeaving() {
+  await migration;
+  await flush();
+  if (!entries().length) return true;
+  if (!openSheets().some((sheet) => "persistent" in sheet.dataset)) showUnsent();
+  return false;
+}
+
+/** Moves what release 1.1 left unsent into the queue. */
+async function migrate() {
+  if (OLD_QUEUE_KEYS.some((prefix) => phoneStorage.keys(prefix).length))
+    (await loadOfflineModule("migrate"))?.migrate();
+}
+
+function resume() {
+  migration = migrate();
+  flush();
 }
 
 export function startWrites() {
   onClick("[data-tap], [data-post]", sendButton);
+  listen("enqueued", ({ id }) => sheetsByEntry.set(id, openSheets()));
   listen("accepted", onAccepted);
   listen("refused", onRefused);
+  listen("delayed", closeSheetsOf); // They hide the status bar.
   listen("not-sent", ({ label }) => showMessage(`“${label}” needs a connection`, NO_CONNECTION));
   listen("queue", drawStatusBar);
   listen("connection", drawStatusBar);
-  listen("connection", () => isOffline() || flush());
-  addEventListener("storage", drawStatusBar);
+  listen("connection", () => isOffline() || resume());
+  addEventListener("storage", () => emit("queue"));
+  // The tab that made a delayed entry may be closed before it can send it.
+  addEventListener("storage", () => entries().some((entry) => entry.isDelayed) && flush());
   addEventListener("online", flush);
   addEventListener("beforeunload", (event) => hasUnsaved() && event.preventDefault());
   document.addEventListener("visibilitychange", flush);
+  for (const entry of entries())
+    if (entry.refusal && isRecoverable(entry.refusal)) save({ ...entry, refusal: undefined });
   drawStatusBar();
-  flush();
+  resume();
+  if (navigator.serviceWorker)
+    import("../offline/install.js").then(
+      ({ install }) => install(),
+      () => {},
+    );
 }

@@ -1,0 +1,131 @@
+"""The queue that every write goes through."""
+
+import json
+import shutil
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from support.offline import (
+    block,
+    disconnect,
+    lose_replies,
+    match_ids,
+    reconnect,
+    wait_until_sent,
+    win,
+    winners,
+)
+from support.phone import PhonePage
+
+RELEASE_1_1 = Path(__file__).parents[1] / "promises" / "queue-1.1"
+FILL_STORAGE = """() => {
+  for (let size = 1 << 22, key = 0; size; ) {
+    try { localStorage.setItem(key, "x".repeat(size)); key++; } catch { size >>= 1; }
+  }
+}"""
+
+
+def test_taps_wait_while_the_laptop_is_off_and_arrive_in_order_after_it_restarts(at_table, server):
+    phone = at_table("Ana Ben Cy", "deal")
+    server.kill()
+    phone.sees("Can't reach the laptop").tap("End turn").tap("End turn").tap("Drop").sees("3 not sent yet")
+    phone.tap("Back").sees("3 not sent yet")  # Following the link would have lost the page.
+    server.start()
+    wait_until_sent(phone)
+    assert (phone.state()["version"], phone.state()["phase"]) == (4, "showdown")
+
+
+def test_a_tap_whose_reply_was_lost_counts_once(at_table):
+    phone = lose_replies(at_table("Ana Ben Cy", "deal"), "**/moves", times=2)
+    wait_until_sent(phone.tap("End turn").sees("Everything is sent.")).sees("Ben's turn")
+    assert phone.state()["version"] == 2
+
+
+def test_a_delayed_refusal_waits_for_the_user_across_a_reload_and_holds_back_later_taps(at_table, server):
+    phone = disconnect(at_table("Ana Ben Cy", "deal")).tap("End turn")
+    phone.tap("Cy").tap("Won the hand").tap("Dropped and won")
+    server.step(phone.match_id, "Ana spreads 4S 5S 6S")
+    reconnect(phone).sees("this happened first").reload().sees("“End turn” didn't go through.")
+    assert phone.state()["version"] == 2
+    wait_until_sent(phone.tap("Show").tap("Discard it"))
+    assert winners(server, phone.match_id) == "Cy"
+
+
+def test_discarding_a_tap_warns_that_it_may_have_arrived(at_table):
+    phone = disconnect(at_table("Ana Ben", "deal")).tap("End turn").tap("Show").tap("Discard")
+    wait_until_sent(reconnect(phone.sees("It may have gone through already").tap("Discard")))
+    assert phone.state()["version"] == 1
+
+
+def test_what_waits_for_days_is_sent_by_whatever_page_opens_next(phone, server):
+    refereed, scored = server.new_match("Ana Ben", "deal"), server.new_match("Cy Dee")
+    block(block(phone, "**/moves"), "**/queued").page.clock.install()
+    phone.open_match(refereed).tap("End turn")
+    win(phone.open_match(scored), "Dee").sees("2 not sent yet").page.goto("about:blank")
+    phone.page.unroute_all()
+    phone.page.clock.set_system_time(datetime.now() + timedelta(days=3))
+    phone.go("/settings").sees("Everything is sent.")
+    assert (server.state(refereed)["version"], winners(server, scored)) == (2, "Dee")
+
+
+def test_with_full_storage_a_hand_is_sent_or_the_user_is_told_at_once(at_table, server):
+    phone = at_table()
+    phone.page.evaluate(FILL_STORAGE)
+    win(phone, "Ana").sees_score(Ana=1).does_not_see("storage is full")
+    win(disconnect(phone), "Ben").sees("storage is full").does_not_see("saved on this phone").sees_score(
+        Ben=1
+    )
+    wait_until_sent(reconnect(phone))
+    assert winners(server, phone.match_id) == "Ana Ben"
+
+
+def test_two_tabs_share_one_queue_and_each_hand_counts_once(at_table, server):
+    first = at_table()
+    second = PhonePage(first.context, server).open_match(first.match_id)
+    win(disconnect(first), "Ana")
+    win(second.sees_score(Ana=1), "Ben")
+    win(first.sees_score(Ben=1), "Ana").sees("3 not sent yet")
+    reconnect(first)
+    for tab in (first, second):
+        wait_until_sent(tab).sees_score(Ana=2, Ben=1)
+    assert (winners(server, first.match_id), second.errors) == ("Ana Ben Ana", [])
+
+
+def test_a_signed_out_phone_keeps_its_hands_and_sends_them_when_it_joins_again(at_table, server):
+    phone = win(disconnect(at_table()), "Ana", "Ben")
+    match = phone.match_id
+    phone.context.clear_cookies()
+    reconnect(phone).sees("2 not sent yet. This phone is signed out.")
+    phone.page.wait_for_selector("#local-screen", state="detached")  # The table reloads, to say how to join.
+    wait_until_sent(phone.wait_until_ready().join())
+    assert winners(server, match) == "Ana Ben"
+
+
+def test_hands_are_sent_before_the_phone_leaves_for_the_https_camera_page(at_table, server):
+    phone = block(block(at_table(), "**/moves"), "**/queued")
+    refereed = server.new_match("Cy Dee")
+    match = win(phone, "Ana").sees("1 not sent yet").match_id
+    phone.open_match(refereed).tap("Camera").tap("Open the secure page").sees("Ana dropped and won")
+    assert phone.page.url.startswith("http://")
+    phone.page.unroute_all()
+    wait_until_sent(phone).tap("Open the secure page").page.wait_for_url("https://**")
+    assert winners(server, match) == "Ana"
+
+
+class TestAfterAnUpgradeFromRelease11:
+    @pytest.fixture
+    def server(self, tmp_path, request):
+        (tmp_path / "data").mkdir()
+        shutil.copy(RELEASE_1_1 / "tonk.sqlite3", tmp_path / "data")
+        return request.getfixturevalue("server")
+
+    def test_everything_that_it_left_unsent_arrives(self, phone, server):
+        stored = json.loads((RELEASE_1_1 / "local-storage.json").read_text(encoding="utf-8"))
+        phone.page.evaluate("(stored) => void Object.assign(localStorage, stored)", stored)
+        phone.go("/settings").sees("Everything is sent.")
+        undone, won, rematch = match_ids(server)
+        assert [winners(server, match) for match in (undone, won, rematch)] == ["Eve", "Ben Ana Ana", "Cy"]
+        assert server.state(won)["results"][2]["dropper"] == 2
+        assert set(phone.page.evaluate("Object.keys(localStorage)")).isdisjoint(stored)
