@@ -87,6 +87,15 @@ def test_plain_http_explains_the_warning_and_leads_to_the_secure_page(new_phone,
     assert phone.page.url.startswith("https://")
 
 
+def test_the_secure_page_is_not_opened_while_a_hand_is_unsent(at_table):
+    phone = at_table()
+    phone.page.route("**/moves", lambda route: route.abort())
+    phone.tap("Ana").tap("Dropped and won").sees("not sent yet")
+    phone.tap("Camera").tap("Open the secure page")
+    expect(phone.page.get_by_role("dialog", name="Not sent yet")).to_be_visible()
+    assert phone.page.url.startswith("http://")
+
+
 def test_a_camera_sheet_that_is_closed_while_loading_stays_closed(at_table):
     phone, held = at_table("Ana Ben", "deal"), []
     phone.page.route("**/camera/controller.js", lambda route: held.append(route))
@@ -216,7 +225,9 @@ class TestOnAHost:
         phone.tap("Camera").sees("pictures leave the house").tap("Start the camera")
         video_browser.play(phone).sees(RULING).tap("Confirm").sees_score(Ana=1)
         sees_camera(phone.tap("Camera").tap("Stop the camera"), is_on=False)
-        phone.tap("Settle a drop").tap("Count").tap("The cards").upload_photo("spread.jpg").tap("Done")
+        phone.tap("Settle a drop").tap("Count").tap("The cards").upload_photo("spread.jpg", "Take photo").tap(
+            "Done"
+        )
         phone.sees("= 15")
 
     def test_a_visitor_settles_a_drop_without_photos_and_nothing_is_stored(self, new_phone, server):

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from support.phone import PHOTOS
 from support.screen_checks import LONG_NAMES
 
 OWNERS = {"AC": "Player 1", "KH": "Player 2", "5H": "Player 3", "7C": "Not a hand", "QD": "Not a hand"}
@@ -20,6 +21,12 @@ def ruling_sheet(phone):
 
 def sees_ruling(phone, text):
     expect(ruling_sheet(phone)).to_contain_text(text)
+    return phone
+
+
+def choose_photo(phone, name):
+    phone.top.get_by_label("Choose photo").set_input_files(PHOTOS / name)
+    expect(phone.page.locator("dialog[open] .photo img")).to_be_visible()
     return phone
 
 
@@ -64,7 +71,8 @@ def test_the_hands_survive_a_reload_and_other_rules_but_not_leaving_the_page(dis
 
 
 def test_one_photo_fills_in_the_hands_that_it_shows_and_keeps_the_others(dispute):
-    dispute.tap("4").enter_totals(Player_3=20, Player_4=12).upload_photo("showdown.jpg").assign_groups(OWNERS)
+    dispute.tap("4").enter_totals(Player_3=20, Player_4=12)
+    choose_photo(dispute, "showdown.jpg").assign_groups(OWNERS)
     dispute.tap("five of hearts").tap("Not 5").pick("6H").tap("Done").tap("Confirm the hands")
     expect(ruling_sheet(dispute).locator(".figure")).to_have_text(["5", "12", "13", "32"])
 
@@ -123,7 +131,7 @@ def test_a_wait_keeps_its_answers_through_other_rules_and_other_questions(disput
 
 
 def test_the_photo_of_a_hit_asks_which_card_is_the_hit(dispute):
-    dispute.tap("Hit").tap("The cards").upload_photo("hit.jpg").tap("Done").sees("Which card is the hit?")
+    choose_photo(dispute.tap("Hit").tap("The cards"), "hit.jpg").tap("Done").sees("Which card is the hit?")
     dispute.tap("seven of spades").sees("7♠ fits: 4♠ 5♠ 6♠ 7♠ is still a run.")
 
 

@@ -3,6 +3,7 @@
 import { button, el, emit, fill, icon } from "../core/dom.js";
 import { closeSheets, confirmAction, navigate, openSheet, toast } from "../core/sheets.js";
 import { phoneStorage } from "../core/storage.js";
+import { sendBeforeLeaving } from "../core/writes.js";
 import { AimingSheet } from "./aiming-sheet.js";
 import { VideoCapture } from "./capture.js";
 import { openCatchUp } from "./catch-up.js";
@@ -130,11 +131,9 @@ class CameraController {
   #explainHttps() {
     const detail = !this.secureUrl ? NO_HTTPS : isHosted ? "" : CERTIFICATE_WARNING;
     const { footer } = this.#openNotice("Referee by camera", `${NEEDS_HTTPS} ${detail}`);
-    if (this.secureUrl)
-      fill(
-        footer,
-        button("Open the secure page", () => navigate(this.secureUrl), "primary"),
-      );
+    // The secure page is another origin, where the queue cannot follow.
+    const leave = async () => (await sendBeforeLeaving()) && navigate(this.secureUrl);
+    if (this.secureUrl) fill(footer, button("Open the secure page", leave, "primary"));
   }
 
   /**
