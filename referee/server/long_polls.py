@@ -82,7 +82,7 @@ class LongPolls(threading.local):
 
     def __init__(self) -> None:
         self._woken = WeakValueDictionary[ChangeSignal, _WokenPolls]()
-        self._expected = TTLCache[int, PollHold](MAX_EXPECTED_POLLS, EXPECTED_POLL_SECONDS)
+        self._expected: TTLCache[int, PollHold] = TTLCache(MAX_EXPECTED_POLLS, EXPECTED_POLL_SECONDS)
         """The hold for each client's next poll, by `_poll_key`."""
 
     async def serve(self, poll: Poll, seconds: float) -> None:
@@ -97,7 +97,6 @@ class LongPolls(threading.local):
             hold = poll.response.hold
         while hold and poll.response.status == 304 and not _is_full(hold):
             await _wait_for_change(poll, hold, min(deadline, hold.expires_at))
-            await asyncio.sleep(DEBOUNCE_SECONDS)
             await self._woken.setdefault(hold.changes, _WokenPolls()).answer(poll, hold)
             hold = poll.response.hold
             if time.monotonic() >= deadline:
@@ -115,12 +114,21 @@ def _poll_key(environ: WSGIEnvironment, etag: str | None) -> int:
 
 
 async def _wait_for_change(poll: Poll, hold: PollHold, until: float) -> None:
-    disconnect = asyncio.ensure_future(poll.wait_for_disconnect())
-    wake = partial(asyncio.get_running_loop().call_soon_threadsafe, disconnect.cancel)
+    """The wait is a timeout around the wait for a disconnect. A change brings that timeout forward."""
+    loop, is_waiting = asyncio.get_running_loop(), True
+    timeout = asyncio.timeout(max(until - time.monotonic(), DEBOUNCE_SECONDS))
+
+    def end_soon() -> None:
+        soon = loop.time() + DEBOUNCE_SECONDS
+        if is_waiting and not timeout.expired():
+            timeout.reschedule(min(soon, timeout.when() or soon))
+
     try:
-        with hold.changes.listening(wake, hold.since):
-            await asyncio.wait([disconnect], timeout=until - time.monotonic())
-        if disconnect.done() and not disconnect.cancelled():
-            raise ConnectionResetError
+        async with timeout:
+            with hold.changes.listening(partial(loop.call_soon_threadsafe, end_soon), hold.since):
+                await poll.wait_for_disconnect()
+    except TimeoutError:
+        return
     finally:
-        disconnect.cancel()
+        is_waiting = False
+    raise ConnectionResetError

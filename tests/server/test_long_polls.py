@@ -5,7 +5,11 @@ A client here gives up sooner than the wait that it asks for, so a missed change
 
 import gc
 import gzip
+import socket
+import ssl
 import weakref
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -15,6 +19,8 @@ from referee.matches import camera_sessions
 from referee.server import http_server, long_polls, wsgi_adapter
 from referee.server.buffered_response import BufferedResponse
 from referee.web import fragment_cache
+from support.caddy import free_port, run_caddy
+from support.chromium import HOST
 from support.threaded_server import ThreadedServer, wait_until
 
 
@@ -239,3 +245,24 @@ def test_deleting_a_household_ends_its_polls(hosted_game, host):
     poll = hosted_game.held_poll()
     host.delete(host.household_of(hosted_game.key))
     assert status(poll) == 401
+
+
+def test_through_caddy_a_poll_is_held_compressed_and_freed_when_its_client_leaves(hosted_game, tmp_path):
+    game, port = hosted_game, free_port()
+
+    def held_poll():
+        connection = game.enter_context(closing(HTTPConnection(HOST, port)))
+        plain = socket.create_connection(("127.0.0.1", port), timeout=20)
+        connection.sock = ssl._create_unverified_context().wrap_socket(plain, server_hostname=HOST)
+        headers = {"If-None-Match": game.get(game.path).getheader("ETag"), "Prefer": "wait=30"}
+        headers |= {"Authorization": f"Bearer {game.key}", "Accept-Encoding": "gzip"}
+        connection.request("GET", game.path, headers=headers)
+        wait_until(lambda: game.changes.listener_count == 1)
+        return connection
+
+    with run_caddy(tmp_path / "caddy", port, game.port):
+        held_poll().close()
+        wait_until(lambda: game.changes.listener_count == 0)
+        poll = held_poll()
+        game.deal()
+        assert gzip.decompress(poll.getresponse().read()) == game.get(game.path).read()

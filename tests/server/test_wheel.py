@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -21,13 +22,9 @@ def test_a_wheel_serves_its_pages_and_reads_a_photo_away_from_the_checkout(tmp_p
     assert Path(found.strip()).is_relative_to(tmp_path)
     with Server(tmp_path / "data", cwd=tmp_path) as server:
         assert server.send("POST", "/sample")[0] == 200
-        for path in (
-            "/",
-            f"/matches/{server.new_match()}",
-            "/practice",
-            "/static/js/main.js",
-            "/school/practice.js",
-        ):
-            assert server.send("GET", path)[0] == 200, path
+        for path in ("/", f"/matches/{server.new_match()}", "/practice"):
+            status, page = server.send("GET", path)
+            files = re.findall(r'"(/assets/[^"#]+)', page.decode())
+            assert (status, {server.send("GET", file)[0] for file in files}) == (200, {200}), path
         _, reading = server.upload("/api/v1/photos", "photo", (PHOTOS / "spread.jpg").read_bytes())
     assert {seen["card"] for seen in reading["cards"]} == {"4S", "5S", "6S"}
