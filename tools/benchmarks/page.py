@@ -118,7 +118,8 @@ async def measure_feedback(
     frames: list[Any] = []
 
     async def keep_frame(frame: dict[str, Any]) -> None:
-        frames.append(frame)
+        if not frames or frame["data"] != frames[-1]["data"]:
+            frames.append(frame)
         await devtools.send("Page.screencastFrameAck", {"sessionId": frame["sessionId"]})
 
     devtools.on("Page.screencastFrame", keep_frame)
