@@ -28,9 +28,7 @@ from referee.store.records import LogEntry, ShortText
 
 MAX_HANDS_PER_REQUEST = 50
 _MATCH_OVER = "The game is over."
-_TOO_LATE_TO_UNDO = (
-    "What you undid is still in the score, because more came after it. Fix it in History."
-)
+_TOO_LATE_TO_UNDO = "What you undid is still in the score, because more came after it. Fix it in History."
 
 Version = Annotated[int, Meta(ge=0)]
 
@@ -245,6 +243,4 @@ def _player_index(household: Household, match: Match, player: Player) -> int:
         return ids.index(record.id)
     if player.name in match.names:
         return match.names.index(player.name)
-    raise Invalid(
-        "winners", f"{player.name} isn't in this game. Add them under Players, then try again."
-    )
+    raise Invalid("winners", f"{player.name} isn't in this game. Add them under Players, then try again.")

@@ -1,6 +1,7 @@
 """The filters and globals that every template can use."""
 
 from datetime import datetime
+from functools import cache
 
 import segno
 from flask import Flask, url_for
@@ -44,7 +45,6 @@ _GLOBALS = {
     "client_time_zone": context.client_time_zone,
     "other_households": access.other_households,
     "badges": context.badges,
-    "static": _static_url,
     "new_id": records.new_id,
     "qr": _qr_code,
     # Text
@@ -82,4 +82,4 @@ def register(app: Flask) -> None:
     jinja, site = app.jinja_env, app.extensions["referee"]
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
     jinja.filters.update(_FILTERS)
-    jinja.globals.update(_GLOBALS | {"site": site, "menus": site.menus})
+    jinja.globals.update(_GLOBALS | {"site": site, "menus": site.menus, "static": cache(_static_url)})

@@ -152,9 +152,11 @@ class PhonePage:
 
     def upload_photo(self, name, button="Choose photo"):
         with self.page.expect_file_chooser() as chooser:
-            self.press(self.top.get_by_label(button))
+            self.press(self.top.locator("label", has=self.page.get_by_label(button)))
         chooser.value.set_files(PHOTOS / name if isinstance(name, str) else name)
-        expect(self.page.locator("dialog[open] .photo img, dialog[open] .fault").first).to_be_visible()
+        expect(
+            self.page.locator("dialog[open] .photo img, dialog[open] .notice:not(:empty)").first
+        ).to_be_visible()
         expect(self.page.get_by_text("Reading the photo")).to_have_count(0)
         return self
 
@@ -162,9 +164,7 @@ class PhonePage:
         return self.press(self.page.locator("button.spread").nth(spread))
 
     def chosen_cards(self):
-        return [
-            each.get_attribute("data-card") for each in self.top.locator("[data-role=chosen] button").all()
-        ]
+        return [each.get_attribute("data-card") for each in self.top.locator(".chosen [data-card]").all()]
 
     def player_row(self, name):
         """Returns the player's tile, or their row in a refereed hand or a finished game."""
