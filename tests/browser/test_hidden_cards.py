@@ -14,22 +14,26 @@ def hidden_card_photo(tmp_path_factory):
     return path
 
 
-def test_the_place_is_marked_and_the_card_asked_for_even_after_a_reload(phone, hidden_card_photo):
-    phone.go("/dispute/count").tap("The hand").upload_photo(hidden_card_photo).sees("Which card is hidden?")
+@pytest.fixture
+def showdown(at_table):
+    return at_table("Ana Ben", "deal", "Ana drops", opening_wait=0)
+
+
+def test_the_place_is_marked_and_the_card_asked_for_even_after_a_reload(showdown, hidden_card_photo):
+    phone = showdown.tap("Enter Ana").upload_photo(hidden_card_photo).sees("Which card is hidden?")
     expect(phone.top.locator(".photo .unread")).to_have_count(1)
-    expect(phone.control("Done")).to_be_disabled()
-    phone.reload().sees("Which card is hidden?").pick("4D").does_not_see("hidden").tap("Done").sees("32")
+    expect(phone.control("Show Ana")).to_be_disabled()
+    phone.reload().tap("Enter Ana").sees("Which card is hidden?").pick("4D").does_not_see("hidden")
+    expect(phone.tap("Show Ana").player_row("Ana")).to_contain_text("32")
 
 
-def test_the_players_can_say_that_no_card_is_hidden(phone, hidden_card_photo):
-    phone.go("/dispute/count").tap("The hand").upload_photo(hidden_card_photo).tap("No card is hidden").tap(
-        "Done"
-    ).sees("28")
+def test_the_players_can_say_that_no_card_is_hidden(showdown, hidden_card_photo):
+    phone = showdown.tap("Enter Ana").upload_photo(hidden_card_photo).tap("No card is hidden")
+    phone.tap("Show Ana").tap("Use these cards anyway")
+    expect(phone.player_row("Ana")).to_contain_text("28")
 
 
-def test_a_photo_of_all_hands_is_not_confirmed_with_a_card_short(phone, hidden_card_photo):
-    phone.go("/dispute/drop").upload_photo(hidden_card_photo).tap("Player 1").does_not_see(
-        "Confirm the hands"
-    )
-    phone.tap("Name the card hidden in group 1").pick("4D").tap("Done").tap("Confirm the hands")
-    phone.enter_totals(Player_2=33).sees("Player 1 dropped with 32")
+def test_a_photo_of_all_hands_is_not_confirmed_with_a_card_short(showdown, hidden_card_photo):
+    phone = showdown.upload_photo(hidden_card_photo).tap("Ana").does_not_see("Confirm the hands")
+    phone.tap("Add the hidden card in group 1").pick("4D").tap("Done").tap("Confirm the hands")
+    expect(phone.player_row("Ana")).to_contain_text("32")

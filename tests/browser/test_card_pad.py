@@ -1,0 +1,126 @@
+"""The card pad: its size, its drafts, and cards that are read from a photo."""
+
+import pytest
+from PIL import ExifTags, Image
+from playwright.sync_api import expect
+
+from support.phone import PHOTOS
+from support.screen_checks import LONG_NAMES, MIN_TARGET_PX
+
+SHOWDOWN = ("Ana Ben Cy", "deal", "Ana drops")
+
+
+def chosen(phone):
+    return [card.get_attribute("data-card") for card in phone.top.locator(".chosen [data-card]").all()]
+
+
+def key_boxes(phone):
+    return phone.top.locator(".deck button").evaluate_all(
+        "(keys) => keys.map((key) => key.getBoundingClientRect().toJSON())"
+    )
+
+
+@pytest.mark.parametrize("deck", [52, 40])
+def test_the_pad_fits_a_small_phone_with_six_names_and_no_key_moves(at_table, deck):
+    phone = at_table(" ".join(LONG_NAMES), "deal", deck=deck).tap("Spread")
+    boxes = key_boxes(phone)
+    assert len(boxes) == deck
+    assert min(min(box["width"], box["height"]) for box in boxes) >= MIN_TARGET_PX
+    assert key_boxes(phone.pick("AS 2S 3S 4S 5S")) == boxes
+    assert phone.top.locator(".sheet-body").evaluate("(body) => body.scrollHeight <= body.clientHeight")
+    for name in LONG_NAMES:
+        expect(phone.control(name)).to_be_in_viewport(ratio=1)
+
+
+def test_a_refused_spread_keeps_its_cards_to_be_fixed(at_table):
+    phone = at_table("Ana Ben", "deal").tap("Spread").pick("4S 5S 7S").tap("Ana spreads")
+    phone.sees("4♠ 5♠ 7♠").tap("OK").pick("7S 6S").tap("Ana spreads").sees("Ana spread 4♠ 5♠ 6♠")
+
+
+def test_cards_survive_a_closed_pad_and_a_reload_until_they_count_or_are_cleared(at_table):
+    phone = at_table("Ana Ben", "deal").tap("Spread").pick("4S 5S").tap("Close").reload()
+    assert chosen(phone.tap("Spread")) == ["4S", "5S"]
+    assert chosen(phone.pick("6S").tap("Ana spreads").tap("Spread")) == []
+    assert chosen(phone.pick("9C").tap("Clear").tap("Close").tap("Spread")) == []
+
+
+def test_a_pad_closes_and_forgets_its_cards_when_its_hand_ends_but_a_refusal_stays(at_table, server):
+    phone = at_table("Ana Ben", "deal").tap("Spread").pick("4S 5S 9D").tap("Ana spreads").sees("4♠ 5♠ 9♦")
+    server.step(phone.match_id, "Ben wins drop", "deal")
+    expect(phone.page.locator("dialog[open]")).to_have_count(1)
+    assert chosen(phone.sees("4♠ 5♠ 9♦").tap("OK").tap("Spread")) == []
+
+
+def test_a_showdowns_pad_closes_when_another_phone_undoes_the_drop(at_table, server):
+    phone = at_table(*SHOWDOWN, opening_wait=0).tap("Enter Ana")
+    server.api(f"/matches/{phone.match_id}/undo", {})
+    phone.sees("Undone: Ana dropped")
+    expect(phone.page.locator("dialog[open]")).to_have_count(0)
+
+
+def test_cards_to_be_shown_survive_a_correction_of_the_earlier_turns(at_table, server):
+    phone = at_table(*SHOWDOWN, opening_wait=0).tap("Enter Ben").pick("4S 9D").tap("Close")
+    a_round = [{"type": "discard", "player": player} for player in range(3)]
+    moves = [{"type": "deal"}, *a_round, {"type": "drop", "player": 0}]
+    server.step(phone.match_id, {"type": "rewrite", "moves": moves})
+    assert chosen(phone.reload().tap("Enter Ben")) == ["4S", "9D"]
+
+
+def test_a_bad_total_is_explained_beside_its_field(at_table):
+    phone = at_table(*SHOWDOWN, opening_wait=0).tap("Enter Ana").enter_total("1e1").tap("Show Ana")
+    phone.sees_field_error(
+        phone.top.get_by_label("Total"), "Ana's total must be a whole number from 1 to 90."
+    )
+    phone.enter_total(12).does_not_see("whole number").page.keyboard.press("Enter")
+    phone.sees("Ana showed 12")
+
+
+def test_a_spread_and_a_hit_are_entered_by_photo(at_table):
+    phone = at_table("Ana Ben", "deal").tap("Spread").upload_photo("spread.jpg", "Take photo")
+    expect(phone.top.locator(".photo .tag")).to_have_count(3)
+    assert chosen(phone.tap("Ana spreads").tap("Hit").upload_photo("hit.jpg")) == ["7S"]
+    assert phone.tap("Ben").state()["spreads"][0]["cards"] == ["4S", "5S", "6S", "7S"]
+
+
+def test_a_large_sideways_photo_is_shrunk_upright_before_it_is_sent(at_table, tmp_path):
+    held_sideways = Image.Exif()
+    held_sideways[ExifTags.Base.Orientation] = 6
+    with Image.open(PHOTOS / "spread.jpg") as photo:
+        stored = photo.resize((4000, 3000)).transpose(Image.Transpose.ROTATE_90)
+    stored.save(tmp_path / "large.jpg", exif=held_sideways)
+    phone = at_table("Ana Ben", "deal").tap("Spread").upload_photo(tmp_path / "large.jpg")
+    for side, pixels in {"naturalWidth": 2000, "naturalHeight": 1500}.items():
+        expect(phone.top.locator(".photo img")).to_have_js_property(side, pixels)
+    assert sorted(chosen(phone)) == ["4S", "5S", "6S"]
+
+
+def test_a_card_that_is_known_to_be_elsewhere_is_marked_and_can_be_fixed(at_table):
+    phone = at_table("Ana Ben", "deal", "Ana discards 4S", "Ben draws stock").tap("Spread")
+    phone.upload_photo("spread.jpg").sees("check that card").sees("Is 4♠ right?")
+    expect(phone.top.locator(".tag.doubtful")).to_contain_text("4♠")
+    phone.pick("5S").sees("You already have 5♠.").pick("7S").tap("Ben spreads")
+    assert phone.state()["spreads"][0]["cards"] == ["5S", "6S", "7S"]
+
+
+def test_a_useless_photo_is_explained_and_keeps_the_cards_and_the_total(at_table, tmp_path):
+    blank, text = tmp_path / "blank.jpg", tmp_path / "list.jpg"
+    Image.new("RGB", (640, 480), "tan").save(blank)
+    text.write_text("eggs, milk")
+    phone = at_table(*SHOWDOWN, opening_wait=0).tap("Enter Ana").pick("4S 9D")
+    for file, cause in ((blank, "No cards"), (text, "photo")):
+        expect(phone.upload_photo(file).top.locator(".notice", has_text=cause)).to_be_in_viewport()
+        assert chosen(phone) == ["4S", "9D"]
+    expect(phone.tap("Clear").enter_total(17).upload_photo(blank).top.get_by_label("Total")).to_have_value(
+        "17"
+    )
+
+
+def test_a_photo_that_is_read_after_its_pad_was_closed_is_discarded(at_table):
+    phone, held = at_table("Ana Ben", "deal").tap("Spread"), []
+    phone.page.route("**/photo/cards", lambda route: held.append(route))
+    with phone.page.expect_request("**/photo/cards"):
+        phone.top.get_by_label("Choose photo").set_input_files(PHOTOS / "spread.jpg")
+    phone.tap("Close")
+    with phone.page.expect_request_finished(lambda request: "photo" in request.url):
+        held[0].continue_()
+    assert chosen(phone.tap("Spread")) == []
