@@ -107,12 +107,18 @@ def test_a_useless_photo_is_explained_and_keeps_the_cards_and_the_total(at_table
     Image.new("RGB", (640, 480), "tan").save(blank)
     text.write_text("eggs, milk")
     phone = at_table(*SHOWDOWN, opening_wait=0).tap("Enter Ana").pick("4S 9D")
-    for file, cause in ((blank, "No cards"), (text, "photo")):
-        expect(phone.upload_photo(file).top.locator(".notice", has_text=cause)).to_be_in_viewport()
-        assert chosen(phone) == ["4S", "9D"]
-    expect(phone.tap("Clear").enter_total(17).upload_photo(blank).top.get_by_label("Total")).to_have_value(
-        "17"
-    )
+
+    def upload_and_see(file, cause):
+        phone.top.get_by_label("Choose photo").set_input_files(file)
+        notice = phone.top.locator(".notice", has_text=cause, has_not_text="Reading")
+        expect(notice).to_be_in_viewport()
+
+    upload_and_see(blank, "No cards")
+    upload_and_see(text, "photo")
+    assert chosen(phone) == ["4S", "9D"]
+    phone.tap("Clear").enter_total(17)
+    upload_and_see(blank, "No cards")
+    expect(phone.top.get_by_label("Total")).to_have_value("17")
 
 
 def test_a_photo_that_is_read_after_its_pad_was_closed_is_discarded(at_table):

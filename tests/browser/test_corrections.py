@@ -21,7 +21,7 @@ def test_a_move_is_given_to_another_player_and_an_ended_turn_is_removed(at_table
 
 def test_a_drop_is_given_to_another_player(at_table):
     phone = at_table("Ana Ben Cy", "deal", "Ana drops", opening_wait=0).tap_menu("Fix this hand")
-    phone.tap("Edit: Ana dropped").tap("Ben").sees("Showdown").sees("Ben dropped")
+    phone.tap("Edit: Ana dropped").tap("Ben").tap("Keep the rest").sees("Showdown").sees("Ben dropped")
 
 
 def test_the_list_of_moves_is_drawn_again_if_another_phone_has_played(at_table, server):

@@ -110,7 +110,7 @@ export function photoButtons(onPhoto, { iconsOnly = false } = {}) {
       { class: iconsOnly ? "icon-button" : "button", title: label },
       icon(iconName),
       el("span", { class: iconsOnly ? "visually-hidden" : null }, label),
-      el("input", { class: "visually-hidden", type: "file", accept: "image/*", capture, onchange }),
+      el("input", { class: "photo-input", type: "file", accept: "image/*", capture, onchange }),
     ),
   );
 }
