@@ -2,6 +2,7 @@
 
 import { button, el, fill } from "../core/dom.js";
 import { draft } from "../core/drafts.js";
+import { clearFieldError } from "../core/prompts.js";
 import { openSheet } from "../core/sheets.js";
 import { cardButton, cardLabel, deckBySuit } from "./deck.js";
 import { adviceFor, annotatedPhoto, photoButtons, READING_PHOTO, readPhoto } from "./photo.js";
@@ -52,6 +53,7 @@ export class CardPad {
   #warning = el("p", { class: "notice pad-warning", role: "status" });
   #clear = el("button", { class: "link", onclick: () => this.#reset() }, "Clear");
   #total = el("input", {
+    name: "total",
     autocomplete: "off",
     inputmode: "numeric",
     placeholder: "Total",
@@ -97,6 +99,7 @@ export class CardPad {
     this.selection = { ...this.selection, ...changes };
     this.draft.save(this.selection);
     this.#photoMessage = null;
+    clearFieldError();
     this.#draw();
   }
 
