@@ -144,7 +144,7 @@ def test_a_damaged_backup_or_match_does_not_block_erasing(api, household):
     backup.write_bytes(b"eggs, milk" * 999)
     with household.database.transaction() as db:
         db.execute("UPDATE matches SET summary = '[{'")
-    assert api.http.post(f"/matches/{match}/delete").json["notice"] == "The damaged match is deleted."
+    assert api.http.post(f"/matches/{match}/delete").json["notice"] == "The damaged game is deleted."
     assert erase_deleted(api) == "Erased 1 game for good."
     assert backup.read_bytes() == b"eggs, milk" * 999
 
