@@ -11,7 +11,8 @@ from schemathesis.specs.openapi.checks import content_type_conformance, response
 from support.samples import sample_size
 from support.server import KEY
 
-HEADERS = {"Authorization": f"Bearer {KEY}"}
+# Schemathesis accepts gzip by default, but its WSGI transport cannot decode it.
+HEADERS = {"Authorization": f"Bearer {KEY}", "Accept-Encoding": "identity"}
 CHECKS = [not_a_server_error, content_type_conformance, response_schema_conformance]
 POSITIONS = [
     ["Ana wins drop"],
