@@ -49,6 +49,8 @@ class MatchService:
         self._database, self._clock = database, clock
         # Not thread-safe, even for reads: use it only while holding the database's lock.
         self._timelines = LRUCache[str, Timeline](MAX_CACHED_MATCHES)
+        self._last_loaded: tuple[str, LoadedMatch] | None = None
+        """A match and the database revision that it was read at. One tap loads its match four times."""
         with database.transaction() as db:
             for match_id in match_queries.ids_without_summary(db):
                 with suppress(DamagedMatchError), database.detect_damage(match_id):
@@ -205,6 +207,9 @@ class MatchService:
         return build_table(db, replace(header, timer=timer), timeline)
 
     def _load(self, db: Connection, match_id: str) -> LoadedMatch:
+        revision, last = self._database.revision(), self._last_loaded
+        if last and (last[0], last[1].id) == (revision, match_id):
+            return last[1]
         with self._database.detect_damage(match_id):
             header, version = event_log.read_header(db, match_id)
             if header.deleted_at:
@@ -213,7 +218,10 @@ class MatchService:
             if timeline is None or timeline.version != version:
                 timeline = replay_log(header, event_log.read_entries(db, match_id))
                 self._timelines[match_id] = timeline
-        return build_table(db, header, timeline)
+        table = build_table(db, header, timeline)
+        if not db.in_transaction:  # A rollback would undo what was read, and leave the revision as it is.
+            self._last_loaded = revision, table
+        return table
 
 
 def has_room(timeline: Timeline, moves: Sequence[Move]) -> bool:

@@ -76,3 +76,12 @@ def test_a_start_that_could_not_be_read_back_is_never_committed(household):
             ["Ana", "Ben"], HouseRules.of(), None, Submission("phone", request_id="x" * 999)
         )
     assert (household.matches.page()[0], household.players.all()) == ([], [])
+
+
+def test_a_match_that_was_read_inside_a_failed_transaction_is_read_again(api, household):
+    match, service = api.new_match("Ana Ben"), household.match_service
+    with pytest.raises(ZeroDivisionError), household.database.transaction():
+        household.players.rename(service.table(match).match.players[0].id, "Zed")
+        assert service.table(match).match.name(0) == "Zed"
+        raise ZeroDivisionError
+    assert service.table(match).match.name(0) == "Ana"
