@@ -11,7 +11,7 @@ class ChangeSignal:
     def __init__(self) -> None:
         self.count = 0
         self._lock = threading.Lock()
-        self._listeners: set[Callable[[], object]] = set()
+        self._listeners: list[Callable[[], object]] = []
 
     @property
     def listener_count(self) -> int:
@@ -28,7 +28,7 @@ class ChangeSignal:
     def listening(self, listener: Callable[[], object], since: int) -> Iterator[None]:
         """Calls `listener`, which must not block, at each change, and at once if one came after `since`."""
         with self._lock:
-            self._listeners.add(listener)
+            self._listeners.append(listener)
             if self.count != since:
                 listener()
         try:
