@@ -1,6 +1,5 @@
 """The filters and globals that every template can use."""
 
-from datetime import datetime
 from functools import cache
 
 import segno
@@ -8,7 +7,6 @@ from flask import Flask, url_for
 from jinja2 import StrictUndefined
 from markupsafe import Markup
 
-from referee.matches import camera_sessions
 from referee.rules import grammar
 from referee.rules.messages import amounts, descriptions, reasons, share_text
 from referee.rules.model import cards, house_rules
@@ -17,11 +15,6 @@ from referee.rules.scoring import payments
 from referee.store import codec, records
 from referee.web import access, context
 from referee.web.pages import camera_corrections, score_forms
-
-
-def _format_local_time(moment: datetime) -> str:
-    local = moment.astimezone(context.client_time_zone())
-    return f"{local.day} {local:%b %Y, %H:%M}"
 
 
 def _static_url(filename: str) -> str:
@@ -36,7 +29,6 @@ _FILTERS = {
     "count": grammar.pluralize,
     "in_words": cards.spell_card,
     "plain": codec.to_builtins,
-    "when": _format_local_time,
 }
 _GLOBALS = {
     # The request
@@ -60,7 +52,6 @@ _GLOBALS = {
     "other_presets_results": reasons.compare_presets,
     "match_outcome": share_text.match_outcome,
     "match_share_text": share_text.summarize_match,
-    "ruling_share_text": share_text.summarize_ruling,
     # House rules and their form
     "DECKS": cards.DECKS,
     "PRESETS": house_rules.PRESETS,
@@ -72,7 +63,6 @@ _GLOBALS = {
     "payments_depend_on_who_was_lower": payments.depends_on_who_was_lower,
     "settle_up": payments.settle_up,
     # The table page
-    "CAMERA_DEVICE": camera_sessions.CAMERA_DEVICE,
     "dealer_corrections": camera_corrections.dealer_corrections,
     "result_corrections": camera_corrections.result_corrections,
 }

@@ -32,7 +32,8 @@ ENDPOINTS = {
         f"match_history.{name}"
         for name in ("matches", "page", "hand", "steps", "amend_page", "amend", "note", "delete", "restore")
     ),
-    *(f"players.{name}" for name in ("table", "page", "rename", "merge", "unmerge")),
+    *(f"players.{name}" for name in ("page", "rename", "merge", "unmerge")),
+    "leaderboard.page",
     *(f"phones.{name}" for name in ("page", "remove", "change_key")),
     *(f"import_export.{name}" for name in ("page", "export", "results", "import_file")),
     *(f"households.{name}" for name in ("welcome", "start", "page", "use", "delete", "restore")),

@@ -17,7 +17,7 @@ const COLORS = {
   ink: "#1b1b17",
 };
 /** A figure's color, by its sign. @type {Record<string, string>} */
-const SIGN_COLORS = { "+": "#9ce8b4", "−": "#ffbcad" };
+const SIGN_COLORS = { "+": "#9ce8b4", "−": "#ffc9bc" };
 
 /** @typedef {import("../core/dom.js").Badge} Badge */
 /** @typedef {{ name: string, detail: string, figure: string, won: boolean }} Row */
