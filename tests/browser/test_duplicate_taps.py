@@ -37,4 +37,10 @@ def test_a_second_tap_does_not_land_on_what_the_first_uncovered(at_table, apart_
 
 
 def test_a_second_tap_does_not_land_on_the_next_page(at_table):
-    at_table().tap_menu("Fix the score").double_tap("Back", 200).sees("Tap who won")
+    phone = at_table().tap_menu("Fix the score")
+    x, y = center(phone.control("Back").bounding_box())
+    devtools, first = phone.context.new_cdp_session(phone.page), time.time()
+    send_touch(devtools, x, y, first, timeout_seconds=10)
+    phone.sees("Tap who won").wait_until_ready()
+    send_touch(devtools, x, y, first + 0.2, timeout_seconds=10)
+    phone.tap("Ana").sees("How did Ana win?")

@@ -33,6 +33,17 @@ def test_a_hand_takes_two_taps_and_a_catch_three_and_the_tiles_never_move(at_tab
     phone.tap("Redo").sees_score(Cy=1).tap("Cy").tap("Caught the drop").tap("Skip").sees_score(Cy=2)
 
 
+def test_a_slow_reply_does_not_close_the_sheet_for_the_next_hand(at_table):
+    phone, held = at_table(FOUR), []
+    phone.page.route("**/moves", lambda route: held.append(route), times=1)
+    with phone.page.expect_request("**/moves"):
+        phone.tap("Ana").control("Tonked out").dispatch_event("click")
+    phone.control("Ben", phone.page.locator("body")).dispatch_event("click")
+    phone.sees("How did Ben win?")
+    held[0].continue_()
+    phone.sees_score(Ana=2).tap("Dropped and won").sees_score(Ana=2, Ben=1)
+
+
 def test_a_catch_asks_only_what_the_payments_need(at_table):
     phone = at_table("Ana Ben", catch_pays="each_lower", **MONEY)
     phone.tap("Ana").tap("Caught the drop").sees("Ben's caught!")

@@ -7,7 +7,7 @@ from support.setup_page import type_names
 
 def test_a_family_plays_a_game_to_five_wins(phone):
     assert phone.page.evaluate("isSecureContext") is False
-    type_names(phone.tap("New game"), "Ana Ben Cy Dee").tap("Start").sees("First to 5")
+    type_names(phone.tap("New game"), "Dee Ana Ben Cy").tap("Start").sees("First to 5")
     phone.tap("Read the rules").sees("The lowest hand wins.").tap("Back")
 
     # Hand 1 is refereed. Ana is hit, is refused, waits, drops and is caught.
@@ -30,8 +30,8 @@ def test_a_family_plays_a_game_to_five_wins(phone):
     phone.tap("Enter Cy").upload_photo("hand-low.jpg")
     assert sorted(phone.chosen_cards()) == ["2D", "2S", "3H", "4C", "AC"]
     phone.tap("Show Cy").sees("Ana dropped with 13, but Cy has only 12.")
-    expect(phone.page.locator(".tile-total")).to_have_text(["Had 13", "Had 25", "Had 12", "Had 31"])
-    phone.tap("Ana's caught!").tap("Which rule says so?").sees("Playmore gives the same result").back()
+    expect(phone.page.locator(".tile-total")).to_have_text(["Had 31", "Had 13", "Had 25", "Had 12"])
+    phone.tap("Hand 1").tap("Which rule says so?").sees("Playmore gives the same result").back()
 
     # Hand 2 is scored for the wrong player, and undone.
     phone.tap("Ben").tap("Tonked out").sees_score(Ben=2).tap("Undo").sees_score(Ben=0)

@@ -53,11 +53,17 @@ const loadWhatIsNeeded = () =>
  * Returns whether an open sheet may be about a hand, or about seats, that the game has moved past.
  * @param {typeof state} before
  */
-const hasMovedOn = (before) =>
-  state.hand !== before.hand ||
-  String(state.order) !== String(before.order) ||
-  (state.phase !== before.phase && before.phase !== "between_hands" && state.phase !== "showdown") ||
-  (state.phase === "over") !== (before.phase === "over");
+function hasMovedOn(before) {
+  if (String(state.order) !== String(before.order)) return true;
+  if (state.phase !== before.phase) {
+    const isSameHand = state.hand === before.hand && state.phase !== "over";
+    const wentForward = before.phase === "between_hands" || state.phase === "showdown";
+    return !(isSameHand && wentForward);
+  }
+  // This phone may have begun scoring the next hand while its last result was on the way.
+  const isOwnResult = state.phase === "between_hands" && state.news.device === document.body.dataset.device;
+  return state.hand !== before.hand && !isOwnResult;
+}
 
 function onScreen() {
   const [before, gameBefore] = [state, otherGame];
