@@ -17,7 +17,7 @@ ENDPOINTS = {
     *(f"checks.{name}" for name in ("hand", "spread", "hit", "wait", "drop", "photo")),
     *(f"home.{name}" for name in ("page", "now", "setup", "start", "rules", "sample")),
     *(f"house_rules.{name}" for name in ("page", "describe", "remove", "restore")),
-    *(f"table.{name}" for name in ("page", "now", "tap", "undo", "redo", "timer", "rules", "photo")),
+    *(f"table.{name}" for name in ("page", "now", "tap", "undo", "redo", "timer", "photo")),
     *(f"camera.{name}" for name in ("start", "frame", "stop", "answer", "confirm", "photo", "photo_answers")),
     *(
         *(f"offline.{name}" for name in ("sync", "rematch", "current_game")),

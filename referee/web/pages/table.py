@@ -61,12 +61,6 @@ def timer(match_id: str, action: str) -> Response:
     return table_fragment(match_id)
 
 
-@pages.get("/rules")
-def rules(match_id: str) -> str:
-    table = match_service().table(match_id)
-    return render_template("rules.html", table=table, rules=table.match.rules)
-
-
 @pages.post("/photo/<any(cards, table):subject>")
 def photo(match_id: str, subject: str) -> Response:
     """Reads a photo, and checks the reading against the cards that the match already knows."""

@@ -22,7 +22,7 @@ const FEATURES = {
   timer: async () => (await import("../table/timer.js")).startTimer(),
 };
 
-/** @type {Map<keyof FEATURES, Promise<unknown>>} */
+/** @type {Map<keyof typeof FEATURES, Promise<unknown>>} */
 const loaded = new Map();
 /** @type {import("../table/result-sheet.js").State} */
 let state = pageData("state");
@@ -32,7 +32,7 @@ function otherGameUrl() {
   return document.querySelector("[data-other-game]")?.getAttribute("href");
 }
 
-/** @param {keyof FEATURES} name */
+/** @param {keyof typeof FEATURES} name */
 function load(name) {
   const explain = () => toast("Part of this page didn't load. Reload it when you're connected.");
   if (!loaded.has(name)) loaded.set(name, FEATURES[name]().catch(explain));
