@@ -61,7 +61,6 @@ _GLOBALS = {
     "SHARED_ENDINGS": overrides.SHARED_ENDINGS,
     "endings_with_dropper": score_forms.endings_with_dropper,
     "payments_depend_on_who_was_lower": payments.depends_on_who_was_lower,
-    "settle_up": payments.settle_up,
     # The table page
     "dealer_corrections": camera_corrections.dealer_corrections,
     "result_corrections": camera_corrections.result_corrections,
