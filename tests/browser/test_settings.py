@@ -37,7 +37,7 @@ def test_players_are_renamed_merged_and_separated(phone, server):
 
     open_settings(phone, "Players").tap("Ben").type("Name", "Ana").tap("Save").sees("already")
     phone.type("Name", "<b>=1+1").tap("Save").sees("The name is changed").tap("One person").tap("Merge them")
-    phone.sees_field_error(phone.page.get_by_label("Count the games of"), "Choose a name.")
+    phone.sees_field_error(phone.page.get_by_label("Count the games of"), "Choose the player to merge.")
     phone.page.get_by_label("Count the games of").select_option(label="Anna")
     phone.page.get_by_label("As games of").select_option(label="Ana")
     phone.tap("Merge them").sees("Counts as Ana")

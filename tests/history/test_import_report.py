@@ -31,7 +31,7 @@ def upload(client, content):
 
 
 def separate_urls(client, page):
-    return [unescape(url) for url in re.findall(r'action="([^"]*/unmerge[^"]*)"', client.page(page))]
+    return [unescape(url) for url in re.findall(r'data-post="([^"]*/unmerge[^"]*)"', client.page(page))]
 
 
 def names(household):

@@ -77,7 +77,7 @@ def test_the_pasted_link_of_a_deleted_household_offers_it_back(family):
     match, phone = family.new_match("Ana Ben"), Client(family.app)
     delete(family)
     pasted = phone.http.post("/pasted-link", data={"link": f"https://localhost/join?key={family.key}"})
-    assert "Bring it back" in phone.http.get(pasted.json["next"]).text
+    assert "Restore it" in phone.http.get(pasted.json["next"]).text
     phone.http.post("/household/bring-back", data={"key": family.key})
     assert family.state(match)["id"] == match
 

@@ -28,7 +28,7 @@ def test_with_an_invite_set_a_wrong_one_is_forbidden(visitor, host):
 
 
 def test_a_visitor_settles_a_dispute_stores_nothing_and_sends_no_photo(visitor, host):
-    assert "Start a household" in visitor.page("/")
+    assert "Your family's name" in visitor.page("/")
     assert "Mark who dropped" in visitor.page("/dispute/drop")
     response = visitor.http.post("/dispute/drop", data={"total0": "5", "total1": "9", "dropper": "0"})
     assert "Player 1 wins" in response.text
@@ -57,8 +57,8 @@ def test_a_phone_belongs_to_several_households_and_each_page_keeps_to_its_own(ne
     assert phone.get("/matches").json["matches"] == []
     assert len(phone.get("/matches", headers={"X-Household": first_id}).json["matches"]) == 1
     assert "Ana" in phone.page(f"/matches/{match}")
-    assert "<h1>First</h1>" in phone.page("/")
-    assert "Change to Second" in phone.page("/household")
+    assert "<bdi>First</bdi></h1>" in phone.page("/")
+    assert "Switch to Second" in phone.page("/household")
     phone.http.post(f"/household/use/{second.key.partition('.')[0]}")
     assert phone.get("/matches").json["matches"] == []
 
@@ -79,7 +79,7 @@ def test_a_family_deletes_its_household_and_its_link_brings_it_back_for_thirty_d
         assert status_and_code(family.get("/matches")) == (401, "no_key")
         clock.advance(days=days)
         host.folders.purge()
-        assert ("Bring it back" in visitor.http.get(f"/join?key={family.key}").text) == (status == 200)
+        assert ("Restore it" in visitor.http.get(f"/join?key={family.key}").text) == (status == 200)
         visitor.http.post("/household/bring-back", data={"key": family.key})
         assert family.get(f"/matches/{match}").status_code == status
 

@@ -34,12 +34,13 @@ ENDPOINTS = {
     ),
     *(f"players.{name}" for name in ("page", "rename", "merge", "unmerge")),
     "leaderboard.page",
+    "settings.page",
     *(f"phones.{name}" for name in ("page", "remove", "change_key")),
     *(f"import_export.{name}" for name in ("page", "export", "results", "import_file")),
     *(f"households.{name}" for name in ("welcome", "start", "page", "use", "delete", "restore")),
     *(
         f"school.{name}"
-        for name in ("static", "setup", "start", "page", "now", "play", "review_last", "review_hand")
+        for name in ("static", "setup", "start", "page", "now", "play", "learn", "review_hand")
     ),
 }
 BODIES = {

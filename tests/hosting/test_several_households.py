@@ -88,7 +88,7 @@ def test_a_player_who_opens_another_households_watch_link_can_go_back_and_forth(
     assert "Dee" in board
     assert household_at(phone, "/") == id_of(first)
     assert [household_at(phone, url) for url in urls_in(board, "href")] == [id_of(first)]
-    assert "Change to Second" in phone.page("/household")
+    assert "Switch to Second" in phone.page("/household")
     assert "Dee" in phone.page(phone.http.post(f"/household/use/{id_of(second)}").json["next"])
     assert status_and_code(phone.http.get(f"/phones?household={id_of(second)}")) == (403, "forbidden")
 
@@ -106,7 +106,7 @@ def test_a_damaged_household_does_not_take_the_phones_other_one_with_it(families
     assert phone.get(f"/matches/{match}").status_code == 200
     assert status_and_code(phone.http.get(f"/matches/{lost}")) == (503, "storage_failed")
     error = phone.http.get(f"/?household={id_of(damaged)}", headers={"Accept": "text/html"})
-    assert (error.status_code, "Change to First" in error.text) == (503, True)
+    assert (error.status_code, "Switch to First" in error.text) == (503, True)
 
 
 def test_a_page_of_a_household_that_signed_the_phone_out_says_so_and_offers_the_other(families, host):
@@ -115,7 +115,7 @@ def test_a_page_of_a_household_that_signed_the_phone_out_says_so_and_offers_the_
     phone.join(second.key)
     host.reset_link(id_of(first))
     page = phone.http.get(f"/?household={id_of(first)}", headers={"Accept": "text/html"})
-    assert (page.status_code, "signed out" in page.text, "Change to Second" in page.text) == (401, True, True)
+    assert (page.status_code, "signed out" in page.text, "Switch to Second" in page.text) == (401, True, True)
     assert "First" not in phone.page("/household")
 
 

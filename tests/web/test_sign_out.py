@@ -57,7 +57,7 @@ def are_joined(*phones):
 
 
 def remove_the_other(owner):
-    (action,) = re.findall(r'action="(/phones/\w+/remove)"', owner.page("/phones"))
+    (action,) = re.findall(r'data-post="(/phones/\w+/remove)"', owner.page("/phones"))
     return owner.http.post(action).json
 
 
@@ -107,9 +107,8 @@ def test_a_key_changed_in_the_environment_signs_out_the_phones(laptop):
 def test_removing_a_phone_says_that_its_link_still_works_and_first_offers_to_change_it(laptop):
     owner, _ = laptop.api.phone(), laptop.api.phone()
     response = remove_the_other(owner)
-    assert "old link still works" in response["notice"]
     page = owner.page(response["next"])
-    assert page.index("Change the link") < page.index("Scan to join")
+    assert page.index("old link still works") < page.index("Change the link") < page.index("Scan to join")
 
 
 @pytest.mark.parametrize("sign_out", [remove_the_other, lambda owner: owner.http.post("/phones/key")])

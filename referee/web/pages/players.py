@@ -3,7 +3,6 @@
 from flask import Blueprint, Response, render_template, request, url_for
 
 from referee.rules.model.base_types import Player
-from referee.rules.refusals import Invalid
 from referee.web.context import badges, household
 from referee.web.responses import form_success
 
@@ -29,10 +28,7 @@ def rename(player_id: str) -> Response:
 
 @pages.post("/merge")
 def merge() -> Response:
-    for field in ("player", "into"):
-        if not request.form.get(field):
-            raise Invalid(field, "choose a name.")
-    household().players.merge(request.form["player"], request.form["into"])
+    household().players.merge(request.form.get("player", ""), request.form.get("into", ""))
     return form_success(url_for("players.page"), "Merged. You can separate them again below.")
 
 

@@ -223,4 +223,4 @@ def test_a_404_is_json_for_a_client_and_html_for_a_browser(api):
         == (404, "not_found")
     )
     assert "POST" in api.get("/check/hand").headers["Allow"]
-    assert "<h1>That did not work" in api.http.get("/matches/nothing", headers={"Accept": "text/html"}).text
+    assert "<h1>Nothing here" in api.http.get("/matches/nothing", headers={"Accept": "text/html"}).text
