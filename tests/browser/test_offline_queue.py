@@ -30,11 +30,11 @@ FILL_STORAGE = """() => {
 def test_taps_wait_while_the_laptop_is_off_and_arrive_in_order_after_it_restarts(at_table, server):
     phone = at_table("Ana Ben Cy", "deal")
     server.kill()
-    phone.sees("Can't reach the laptop").tap("End turn").tap("End turn").tap("Drop").sees("3 not sent yet")
+    phone.sees("Can't reach the laptop").tap("End turn").tap("End turn").tap("End turn").sees("3 not sent yet")
     phone.tap("Back").sees("3 not sent yet")  # Following the link would have lost the page.
     server.start()
-    wait_until_sent(phone)
-    assert (phone.state()["version"], phone.state()["phase"]) == (4, "showdown")
+    wait_until_sent(phone).sees("Ana's turn")
+    assert phone.state()["version"] == 4
 
 
 def test_a_tap_whose_reply_was_lost_counts_once(at_table):
@@ -47,7 +47,7 @@ def test_a_delayed_refusal_waits_for_the_user_across_a_reload_and_holds_back_lat
     phone = disconnect(at_table("Ana Ben Cy", "deal")).tap("End turn")
     phone.tap("Cy").tap("Won the hand").tap("Dropped and won")
     server.step(phone.match_id, "Ana spreads 4S 5S 6S")
-    reconnect(phone).sees("this happened first").reload().sees("“End turn” didn't go through.")
+    reconnect(phone).sees("this happened first").reload().sees("“End Ana's turn” didn't go through.")
     assert phone.state()["version"] == 2
     wait_until_sent(phone.tap("Show").tap("Discard it"))
     assert winners(server, phone.match_id) == "Cy"
@@ -115,11 +115,11 @@ def test_hands_are_sent_before_the_phone_leaves_for_the_https_camera_page(at_tab
 
 
 class TestAfterAnUpgradeFromRelease11:
-    @pytest.fixture
-    def server(self, tmp_path, request):
+    @pytest.fixture(autouse=True)
+    def old_data(self, tmp_path):
+        """Autouse fixtures come first, so the server starts on this."""
         (tmp_path / "data").mkdir()
         shutil.copy(RELEASE_1_1 / "tonk.sqlite3", tmp_path / "data")
-        return request.getfixturevalue("server")
 
     def test_everything_that_it_left_unsent_arrives(self, phone, server):
         stored = json.loads((RELEASE_1_1 / "local-storage.json").read_text(encoding="utf-8"))
@@ -128,4 +128,4 @@ class TestAfterAnUpgradeFromRelease11:
         undone, won, rematch = match_ids(server)
         assert [winners(server, match) for match in (undone, won, rematch)] == ["Eve", "Ben Ana Ana", "Cy"]
         assert server.state(won)["results"][2]["dropper"] == 2
-        assert set(phone.page.evaluate("Object.keys(localStorage)")).isdisjoint(stored)
+        assert phone.page.evaluate("Object.keys(localStorage)") == ["last tap"]
