@@ -32,9 +32,12 @@ def test_a_whole_game_and_the_start_of_the_next_are_scored_with_no_connection(at
 
 
 def test_hands_that_the_server_has_are_undone_with_no_connection_and_the_score_is_right(at_table, server):
-    phone = at_table("Ana Ben", "Ana wins drop", target=3)
-    win(phone, "Ana", "Ana").sees("Ana wins!")
-    disconnect(phone).tap("Undo").sees_score(Ana=2).tap("Undo").sees_score(Ana=1).sees("Hand 2")
+    phone = at_table("Ana Ben", target=3)
+    for _ in range(3):
+        server.step(phone.match_id, "Ana wins drop")
+    disconnect(phone.sees("Ana wins!")).tap("Undo").sees_score(Ana=2).tap("Undo").sees_score(Ana=1).sees(
+        "Hand 2"
+    )
     win(phone, "Ana").sees_score(Ana=2).does_not_see("Ana wins!")
     wait_until_sent(reconnect(lose_replies(phone, "**/queued"))).sees_score(Ana=2, Ben=0)
     assert winners(server, phone.match_id) == "Ana Ana"

@@ -1,6 +1,7 @@
 """The queue that every write goes through."""
 
 import json
+import re
 import shutil
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -30,7 +31,9 @@ FILL_STORAGE = """() => {
 def test_taps_wait_while_the_laptop_is_off_and_arrive_in_order_after_it_restarts(at_table, server):
     phone = at_table("Ana Ben Cy", "deal")
     server.kill()
-    phone.sees("Can't reach the laptop").tap("End turn").tap("End turn").tap("End turn").sees("3 not sent yet")
+    phone.sees("Can't reach the laptop").tap("End turn").tap("End turn").tap("End turn").sees(
+        "3 not sent yet"
+    )
     phone.tap("Back").sees("3 not sent yet")  # Following the link would have lost the page.
     server.start()
     wait_until_sent(phone).sees("Ana's turn")
@@ -110,7 +113,7 @@ def test_hands_are_sent_before_the_phone_leaves_for_the_https_camera_page(at_tab
     phone.open_match(refereed).tap("Camera").tap("Open the secure page").sees("Ana dropped and won")
     assert phone.page.url.startswith("http://")
     phone.page.unroute_all()
-    wait_until_sent(phone).tap("Open the secure page").page.wait_for_url("https://**")
+    wait_until_sent(phone).tap("Open the secure page").page.wait_for_url(re.compile("^https://"))
     assert winners(server, match) == "Ana"
 
 

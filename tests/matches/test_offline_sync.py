@@ -72,6 +72,28 @@ def test_a_hand_that_was_undone_on_the_phone_but_had_arrived_is_undone_here(api,
     assert winners(api, match) == "Ana Cy"
 
 
+def test_an_undo_takes_back_its_own_step_once_and_never_a_later_one(api, match, sync):
+    api.step(match, "Ana wins drop")
+    api.step(match, "Ben wins drop")
+    for _ in range(2):
+        assert sync("Cy", seen=2, undone=[2])["notice"] is None
+    assert "still in the score" in sync("", seen=2, undone=[1])["notice"]
+    assert winners(api, match) == "Ana Cy"
+
+
+def test_a_hand_replaces_the_refereed_result_that_its_phone_undid(api, match, sync):
+    api.step(match, "deal")
+    api.step(match, "Ana wins drop")
+    assert sync("Ben", seen=2, undone=[2])["entered"] == ["h0"]
+    assert (winners(api, match), api.state(match)["phase"]) == ("Ben", "between_hands")
+
+
+def test_hands_with_the_same_result_in_the_same_place_are_pointed_out(api, match, sync):
+    for result in ("Cy wins drop", "Ana wins tonk_out", "Ben wins drop"):
+        api.step(match, result)
+    assert sync("Cy Ana Ben Cy")["same"] == ["h0", "h2"]
+
+
 def chips(api, match):
     return [player["chips"] for player in api.state(match)["players"]]
 

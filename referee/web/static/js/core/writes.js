@@ -160,6 +160,7 @@ export async function sendBeforeLeaving() {
   await flush();
   if (!entries().length) return true;
   if (!openSheets().some((sheet) => "persistent" in sheet.dataset)) showUnsent();
+  toast("These have to be sent first.");
   return false;
 }
 
