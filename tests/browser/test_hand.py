@@ -109,7 +109,8 @@ def test_a_hand_goes_on_with_no_connection_and_shows_no_wait_that_may_be_wrong(a
     phone.sees("Dee's turn").does_not_see("Wait 2 turns").tap("Undo").sees("Cy's turn")
     phone.tap("Spread").pick("4S 5S 6S").tap("Cy spreads").sees("Not sent yet: Cy spreads 4♠ 5♠ 6♠")
     expect(phone.page.locator("dialog")).to_have_count(0)
-    phone.tap("End turn").sees("Dee's turn").context.set_offline(False)
+    expect(phone.tap("Spread").top.locator(".chosen [data-card]")).to_have_count(0)
+    phone.tap("Close").tap("End turn").sees("Dee's turn").context.set_offline(False)
     phone.sees("Cy's turn ended").sees("Wait 1 turn")
     assert (phone.state()["turn"], spread_cards(phone)) == (3, ["4S 5S 6S"])
 

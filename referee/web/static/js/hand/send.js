@@ -23,15 +23,17 @@ export function sendMoves(moves, label, { source, replace, ...write } = {}) {
     { label, drafts: source?.drafts, ...write },
   );
   if (source) waiting.set(source, id);
+  releaseSheets();
 }
 
-listen("queue", () => {
+function releaseSheets() {
   for (const [source, id] of waiting) {
     const entry = entries().find((each) => each.id === id);
     if (!entry || entry.isDelayed) waiting.delete(source);
     if (entry?.isDelayed) source.finish();
   }
-});
+}
+listen("queue", releaseSheets);
 
 /**
  * Returns the fields of a move that shows a hand. A total that is not a number is sent as typed, to be refused.
