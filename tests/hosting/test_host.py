@@ -29,7 +29,7 @@ def test_with_an_invite_set_a_wrong_one_is_forbidden(visitor, host):
 
 def test_a_visitor_settles_a_dispute_stores_nothing_and_sends_no_photo(visitor, host):
     assert "Your family's name" in visitor.page("/")
-    assert "Mark who dropped" in visitor.page("/dispute/drop")
+    assert "Tap who dropped" in visitor.page("/dispute/drop")
     response = visitor.http.post("/dispute/drop", data={"total0": "5", "total1": "9", "dropper": "0"})
     assert "Player 1 wins" in response.text
     assert (
