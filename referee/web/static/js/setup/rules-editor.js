@@ -3,10 +3,11 @@
 import { button, fill, listen, onClick } from "../core/dom.js";
 import { openSheet } from "../core/sheets.js";
 import { fieldsOf, notifyChange, setValues, valuesOf } from "../forms/fields.js";
-import { previewer } from "./preview.js";
+import { startPreview } from "./preview.js";
 
 /** @typedef {{ book: string, name: string, summary: string, amount: string }} Description */
 
+const NOT_RULES = /name|dealer|replace_book/;
 /** What to say when the server cannot be asked, so that an old description is never left standing. */
 const UNKNOWN = { book: "", name: "Your rules", summary: "", amount: "" };
 
@@ -48,18 +49,10 @@ export function startRulesEditor() {
   const fields = document.getElementById("rules-fields");
   if (!fields) return;
   const form = /** @type {HTMLFormElement} */ (document.getElementById(String(fields.dataset.form)));
-  const describe = previewer(form, String(fields.dataset.describeUrl), (reply) =>
-    showDescription(reply ?? UNKNOWN),
-  );
-  const refresh = () => {
-    showTarget(form);
-    describe();
-  };
-  refresh();
-  form.addEventListener("change", refresh);
-  form.addEventListener("input", ({ target }) => {
-    if (target instanceof HTMLInputElement && target.name === "dollars") describe();
-  });
+  const isRule = (/** @type {string} */ name) => !NOT_RULES.test(name);
+  startPreview(form, String(fields.dataset.describeUrl), isRule, (reply) => showDescription(reply ?? UNKNOWN));
+  showTarget(form);
+  form.addEventListener("change", () => showTarget(form));
   onClick("[data-book]", ({ dataset }) => {
     const values = Object.entries(JSON.parse(String(dataset.values)));
     setValues(form, Object.fromEntries(values.map(([name, value]) => [name, [value]])));

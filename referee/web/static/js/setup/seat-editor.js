@@ -3,9 +3,8 @@
 import { avatar, el, fill, icon, pageData } from "../core/dom.js";
 import { clearFieldError, showFieldError } from "../core/prompts.js";
 import { openSheet } from "../core/sheets.js";
-import { changedValues } from "../forms/forms.js";
 import { dragRow } from "./drag.js";
-import { previewer } from "./preview.js";
+import { startPreview } from "./preview.js";
 import { isSameName, Seats } from "./seats.js";
 
 /** @typedef {import("./seats.js").Seat} Seat */
@@ -24,8 +23,6 @@ let seats;
 let nameField;
 /** Each seat's badge, as the server last gave it. @type {WeakMap<Seat, Badge>} */
 const badges = new WeakMap();
-/** @type {() => unknown} */
-let refreshBadges;
 
 /** @param {Seat} seat */
 const avatarOf = (seat) =>
@@ -36,7 +33,6 @@ function afterChange(announcement) {
   clearFieldError();
   draw();
   fill(byId("seat-status"), announcement);
-  refreshBadges();
 }
 
 function draw() {
@@ -282,14 +278,13 @@ export function startSeatEditor() {
   nameField = /** @type {HTMLInputElement} */ (byId("new-player").querySelector("input"));
   const form = /** @type {HTMLFormElement} */ (nameField.form);
   seats = new Seats(form, data);
-  refreshBadges = previewer(form, data.badges_url, showBadges);
   for (const badge of data.seated) {
     const seat = seats.find(badge.name);
     if (seat) badges.set(seat, badge);
   }
   byId("new-player").hidden = data.known.length > 0 && !nameField.value;
   draw();
-  if (Object.keys(changedValues(form)).length) refreshBadges();
+  startPreview(form, data.badges_url, (name) => /^(name|renamed)\d$/.test(name), showBadges);
   nameField.addEventListener("input", drawSuggestions);
   onEnter(nameField, addTypedName);
   byId("add-player").addEventListener("click", addTypedName);
