@@ -59,10 +59,9 @@ def test_home_follows_a_game_that_another_phone_is_scoring(phone, server):
 
 def test_home_and_the_setup_screens_are_accessible_and_fit(phone, server):
     phone.check_screen()
-    server.new_match(LONG_NAMES, {"type": "result", "ending": "drop", "winners": [0]}, target=1)
-    match = server.new_match(
-        LONG_NAMES, {"type": "result", "ending": "drop", "winners": [0]}, stake=1250, stake_unit="cents"
-    )
+    setup = (" ".join(LONG_NAMES), f"{LONG_NAMES[0]} wins drop")
+    server.new_match(*setup, target=1)
+    match = server.new_match(*setup, stake=1250, stake_unit="cents")
     phone.go("/").check_screen().tap("New game").check_screen().tap("Dealer").check_screen().tap("Close")
     phone.tap("House rules").tap("More rules").check_screen()
     phone.open_match(match, "/seats").tap(f"Remove {LONG_NAMES[0]}").tap("Someone new").check_screen()

@@ -89,3 +89,18 @@ def test_home_reminds_the_family_to_save_a_copy_after_a_month(api, clock):
     assert "Save a copy" not in api.page("/")
     clock.advance(days=31)
     assert "Save a copy" in api.page("/")
+
+
+def test_the_top_winners_follow_an_edit_an_undo_a_deletion_and_a_rename(api, household):
+    def winners():
+        return [player.name for player, _ in top_winners(household, None, 3)]
+
+    match = api.new_match("Ana Ben", "Ana wins drop", target=1)
+    assert winners() == ["Ana"]
+    api.step(match, {"type": "amend", "hand": 1, "ending": "drop", "winners": [1]})
+    assert winners() == ["Ben"]
+    api.post(f"/matches/{match}/undo")
+    household.players.rename(household.players.find_by_name("Ana").id, "Anna")
+    assert winners() == ["Anna"]
+    household.matches.set_deleted(match, True)
+    assert winners() == []

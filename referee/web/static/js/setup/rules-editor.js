@@ -50,7 +50,9 @@ export function startRulesEditor() {
   if (!fields) return;
   const form = /** @type {HTMLFormElement} */ (document.getElementById(String(fields.dataset.form)));
   const isRule = (/** @type {string} */ name) => !NOT_RULES.test(name);
-  startPreview(form, String(fields.dataset.describeUrl), isRule, (reply) => showDescription(reply ?? UNKNOWN));
+  startPreview(form, String(fields.dataset.describeUrl), isRule, (reply) =>
+    showDescription(reply ?? UNKNOWN),
+  );
   showTarget(form);
   form.addEventListener("change", () => showTarget(form));
   onClick("[data-book]", ({ dataset }) => {
