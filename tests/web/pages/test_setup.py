@@ -232,3 +232,15 @@ def test_the_rules_page_reads_out_a_games_rules_and_leads_to_changing_them(api):
         assert ("First to 7 wins" in page, "Deuces are wild" in page, f'href="{change}"' in page) == (
             True,
         ) * 3
+
+
+def test_names_stay_text_on_home_and_in_the_setup_forms(api):
+    names = ["<b>=1+1", "'\"}</script><i>"]
+    match = api.new_match(names, {"type": "result", "ending": "drop", "winners": [0]}, target=1)
+    api.http.post(
+        "/new", data={"name0": names[0], "name1": names[1], "hand_size": "7", "book_name": names[1]}
+    )
+    for path in ("/", "/new", "/rules", f"/matches/{match}/house_rules"):
+        page = api.page(path)
+        assert "&lt;/script&gt;" in page
+        assert not any(name in page for name in names)
