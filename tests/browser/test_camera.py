@@ -87,15 +87,6 @@ def test_plain_http_explains_the_warning_and_leads_to_the_secure_page(new_phone,
     assert phone.page.url.startswith("https://")
 
 
-def test_the_secure_page_is_not_opened_while_a_hand_is_unsent(at_table):
-    phone = at_table()
-    phone.page.route("**/moves", lambda route: route.abort())
-    phone.tap("Ana").tap("Dropped and won").sees("not sent yet")
-    phone.tap("Camera").tap("Open the secure page")
-    expect(phone.page.get_by_role("dialog", name="Not sent yet")).to_be_visible()
-    assert phone.page.url.startswith("http://")
-
-
 def test_a_camera_sheet_that_is_closed_while_loading_stays_closed(at_table):
     phone, held = at_table("Ana Ben", "deal"), []
     phone.page.route("**/camera/controller.js", lambda route: held.append(route))

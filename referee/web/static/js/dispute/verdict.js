@@ -30,9 +30,15 @@ let lastEdited = null;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let typingTimer;
 
+/**
+ * @param {unknown} target
+ * @returns {target is HTMLInputElement}
+ */
+const isTotal = (target) => target instanceof HTMLInputElement && "totalFor" in target.dataset;
+
 function mayBeTyping() {
   const field = document.activeElement;
-  if (!(field instanceof HTMLInputElement && field.dataset.totalFor)) return false;
+  if (!isTotal(field)) return false;
   return field !== lastEdited || (field.value.length < 2 && Number(field.value) < MIN_FINAL_DIGIT);
 }
 
@@ -106,7 +112,11 @@ export function startVerdict(form) {
     lastEdited = target;
     onChange(form, TYPING_PAUSE_MS);
   });
-  form.addEventListener("change", () => onChange(form, 0));
+  form.addEventListener("change", ({ target }) => {
+    // Safari leaves the focus in a total while a button is tapped, but the typing is over.
+    if (!isTotal(target) && isTotal(document.activeElement)) document.activeElement.blur();
+    onChange(form, 0);
+  });
   form.addEventListener("focusout", () => setTimeout(showRulingWhenReady, BLUR_MS));
   onClick("[data-show-ruling]", () => {
     hasShownRuling = true;
