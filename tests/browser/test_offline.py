@@ -111,7 +111,7 @@ def test_money_is_not_shown_until_the_server_has_added_it_up(at_table):
     phone.tap("Ana").tap("Caught the drop").sees("Who dropped?").tap("Close").does_not_see("not sent yet")
     win(phone, "Ben").sees_score(Ana=0, Ben=1, Cy=1).sees("Payments will be added up").does_not_see("¢")
     phone.tap("Undo").sees("+50¢")
-    wait_until_sent(reconnect(win(phone, "Ben"))).sees("+25¢").sees("−50¢")
+    wait_until_sent(reconnect(win(phone, "Ben"))).sees("+25¢").sees("\N{MINUS SIGN}50¢")
 
 
 def test_a_hand_ends_the_refereed_hand_that_this_phone_started_with_no_connection(at_table, server):

@@ -6,7 +6,7 @@ from support.caddy import free_port, run_caddy
 from support.chromium import HOST
 from support.offline import block, match_ids, wait_until_sent, win, winners
 from support.phone import PHONE_OPTIONS, TRUST_ANY_CERTIFICATE, PhonePage
-from support.server import HostServer
+from support.server import HostServer, Server
 
 
 @pytest.fixture
@@ -132,3 +132,10 @@ def test_a_new_worker_removes_the_files_of_earlier_releases(phone):
     install(phone).page.wait_for_function("() => navigator.serviceWorker.controller")
     names = phone.page.evaluate("caches.keys()")
     assert (len(names), "an earlier release" in names) == (1, False)
+
+
+def test_a_laptops_game_reopens_too_if_its_certificate_is_trusted(phone, tmp_path):
+    with Server(tmp_path / "laptop", key=None) as laptop:
+        phone.server = laptop
+        laptop.new_match("Ana Ben", "Ana wins drop")
+        reopen_with_the_server_down(wait_for_saved_game(install(phone), "true")).sees_score(Ana=1)

@@ -43,7 +43,7 @@ function replaceGame() {
 export function install() {
   navigator.serviceWorker.register("/service-worker.js").catch(() => {}); // Refused under a self-signed certificate.
   listen("synced", ({ from, game }) => phoneStorage.get(SAVED_GAME)?.match === from && save(game));
-  if (!document.body.dataset.household) return;
+  if ("visitor" in document.body.dataset) return;
   listen("synced", fetchGame);
   listen("screen", saveShownGame);
   listen("accepted", ({ reply }) => reply.etag || replaceGame()); // A reply with an ETag updates the screen.
