@@ -163,7 +163,7 @@ def test_other_phones_are_told_when_the_camera_phone_locks_and_it_resumes_when_u
     match = server.new_match()
     camera = start_camera(new_camera(match))
     camera.page.evaluate(hide, True)
-    phone.open_match(match).sees("Wake its phone")
+    phone.open_match(match).sees("The camera stopped sending.")
     camera.page.evaluate(hide, False)
     camera.sees("It's catching up.")
     sees_camera(phone)
