@@ -35,7 +35,7 @@ def test_hands_that_the_server_has_are_undone_with_no_connection_and_the_score_i
     phone = at_table("Ana Ben", target=3)
     for _ in range(3):
         server.step(phone.match_id, "Ana wins drop")
-    disconnect(phone.sees("Ana wins!")).tap("Undo").sees_score(Ana=2).tap("Undo").sees_score(Ana=1).sees(
+    disconnect(phone.sees_score(Ana=3)).tap("Undo").sees_score(Ana=2).tap("Undo").sees_score(Ana=1).sees(
         "Hand 2"
     )
     win(phone, "Ana").sees_score(Ana=2).does_not_see("Ana wins!")
