@@ -16,6 +16,11 @@ const TIME_FORMATS = {
   datetime: { dateStyle: "medium", timeStyle: "short" },
 };
 
+// The server needs the time zone to know when "tonight" began. It is set before any request is made.
+const zone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone);
+// biome-ignore lint/suspicious/noDocumentCookie: plain http has no cookie store.
+document.cookie = `tonk_zone=${zone}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
+
 export function startPage() {
   startTapGuard();
   blockLinksWhileOffline();
@@ -23,10 +28,6 @@ export function startPage() {
   startWrites();
   formatTimes();
   listen("screen", formatTimes);
-  // The server needs the time zone to know when "tonight" began.
-  const zone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone);
-  // biome-ignore lint/suspicious/noDocumentCookie: plain http has no cookie store.
-  document.cookie = `tonk_zone=${zone}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
   // A page that Back restores from memory would show an old score, and a form that was abandoned.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
   document.body.dataset.ready = "";
