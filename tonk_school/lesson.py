@@ -72,7 +72,8 @@ def _hits(rules: HouseRules) -> LessonStep:
     ]
     if rules.hit_wait != "off":
         each = " for each hit" if rules.hit_wait == "stack" else ""
-        sentences.append(f"Hit someone else, and they have to wait a turn{each} before they can drop.")
+        turns = f"{rules.hit_turns} turns" if rules.hit_turns > 1 else "a turn"
+        sentences.append(f"Hit someone else, and they have to wait {turns}{each} before they can drop.")
     return LessonStep("Hit a spread", [example], sentences)
 
 

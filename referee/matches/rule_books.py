@@ -75,7 +75,8 @@ def find_book(rules: HouseRules, books: Sequence[RuleBook]) -> RuleBook | None:
 
 
 def count_play_differences(one: HouseRules, other: HouseRules) -> int:
-    return sum(getattr(one, name) != getattr(other, name) for name in PLAY_SETTINGS)
+    different = (name for name in PLAY_SETTINGS if getattr(one, name) != getattr(other, name))
+    return sum(SETTINGS[name].applies(one) or SETTINGS[name].applies(other) for name in different)
 
 
 def with_nearest_preset(rules: HouseRules) -> HouseRules:

@@ -214,7 +214,9 @@ def _explain_wait(turn: int, wait: int, hits: int, has_spread: bool, rules: Hous
     if rules.opening_wait:
         causes.append(f"a wait of {pluralize(rules.opening_wait, 'turn')} at the start")
     if hits and rules.hit_wait != "off":
-        causes.append(pluralize(hits, "hit"))
+        cost = f" at {rules.hit_turns} turns" if rules.hit_turns > 1 else ""
+        each = " each" if cost and hits > 1 and rules.hit_wait == "stack" else ""
+        causes.append(pluralize(hits, "hit") + cost + each)
     if has_spread and rules.spread_wait:
         causes.append("the wait after spreading")
     if wait:

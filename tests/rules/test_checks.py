@@ -92,6 +92,8 @@ def test_an_opening_tonk_is_a_dealt_49_or_50(cards, is_tonk):
         (6, [5, 2], [], {}, 1),
         (6, [5, 5], [], {"hit_wait": "once"}, 1),
         (6, [5], [], {"hit_wait": "off"}, 0),
+        (6, [4, 5], [], {"hit_turns": 3}, 5),
+        (6, [4, 5], [], {"hit_turns": 3, "hit_wait": "once"}, 3),
         (4, [3], [3], {"spread_wait": 2}, 3),
     ],
 )

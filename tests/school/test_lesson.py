@@ -30,6 +30,7 @@ def test_the_lesson_teaches_the_familys_own_rules(settings, sentence):
 def test_the_lesson_leaves_out_a_rule_that_the_family_does_not_play():
     assert "have to wait" in text_of()
     assert "have to wait" not in text_of(hit_wait="off")
+    assert "wait 2 turns for each hit" in text_of(hit_turns=2)
 
 
 def test_every_card_in_the_lesson_is_in_the_short_deck():

@@ -99,7 +99,9 @@ def summarize_rules(rules: HouseRules) -> list[str]:
         f"Aces count 1 and face cards count 10. {aces}",
         say(f"You can drop at the start of your turn{since}", "opening_wait")
         + (" Then everyone else gets one more turn." if rules.final_turns else ""),
-        say(_HIT_WAIT_DESCRIPTIONS[rules.hit_wait], "hit_wait"),
+        say("A hit on your spread doesn't make you wait", "hit_wait")
+        if rules.hit_wait == "off"
+        else say(_describe_hit_wait(rules), "hit_wait", "hit_turns"),
         rules.spread_wait
         and say(f"After you spread, wait {pluralize(rules.spread_wait, 'turn')} to drop", "spread_wait"),
         f"The lowest hand wins. {tie} {say('A catch is worth ' + worth('catch_points'), 'catch_points')}",
@@ -122,12 +124,13 @@ def summarize_rules(rules: HouseRules) -> list[str]:
 
 def describe_rules_briefly(rules: HouseRules) -> str:
     """Returns one line on how the rules play. The most noticeable rules come first, as many as fit."""
+    rounds = f"{rules.hit_turns} rounds" if rules.hit_turns > 1 else "a round"
     sentences = [
         rules.wild_deuces and "Deuces are wild.",
         rules.deck == 40 and "No 8s, 9s or 10s.",
         rules.hand_size != DEFAULT_RULES.hand_size and f"{rules.hand_size} cards each.",
         _describe_first_drop(rules),
-        {"stack": "Each hit adds a round.", "once": "Getting hit costs one round."}.get(rules.hit_wait),
+        {"stack": f"Each hit adds {rounds}.", "once": f"Getting hit costs {rounds}."}.get(rules.hit_wait),
         rules.final_turns and "The others get a last turn.",
         "A tie is caught." if rules.drop_tie == "caught" else "A tie goes to the dropper.",
         rules.stake and rules.catch_pays in ("each_lower", "double") and "A caught dropper pays double.",
@@ -137,6 +140,13 @@ def describe_rules_briefly(rules: HouseRules) -> str:
     ]
     lines = accumulate((each for each in sentences if isinstance(each, str)), "{} {}".format)
     return [line for line in lines if len(line) <= MAX_BRIEF_LENGTH][-1]
+
+
+def _describe_hit_wait(rules: HouseRules) -> str:
+    turns = pluralize(rules.hit_turns, "turn")
+    if rules.hit_wait == "once":
+        return f"If your spread is hit, wait {turns} to drop, however many hits there are"
+    return f"Each hit on your spread makes you wait another {turns.removeprefix('1 ')} to drop"
 
 
 def _describe_first_drop(rules: HouseRules) -> str:
@@ -153,11 +163,6 @@ def describe_setting(rules: HouseRules, name: str) -> str:
     return (format_ranges(value) if setting.many else "" if value is None else str(value)) or "Off"
 
 
-_HIT_WAIT_DESCRIPTIONS = {
-    "stack": "Each hit on your spread makes you wait another turn to drop",
-    "once": "If your spread is hit, wait one turn to drop, however many hits there are",
-    "off": "A hit on your spread doesn't make you wait",
-}
 _CATCH_PAYS_DESCRIPTIONS = {
     "plain": "A caught dropper pays the same as everyone else",
     "each_lower": "A caught dropper pays double to everyone who's tied or lower",

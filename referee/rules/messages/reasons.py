@@ -1,5 +1,6 @@
 """Explains results and waits. The text is generated when shown, so it uses the players' current names."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -186,6 +187,8 @@ def explain_wait(match: Match, player: int) -> str:
     if not causes:
         return f"{name} can drop at the start of a turn."
     reasons = [_explain_cause(match, name, cause, turns) for cause, turns in Counter(causes).items()]
+    if match.rules.hit_turns > 1 and any(cause.kind == "hit" for cause in causes):
+        reasons.append(f"A hit costs {match.rules.hit_turns} turns (house rule).")
     return " ".join([f"{name} has to wait {pluralize(len(causes), 'more turn')}.", *reasons])
 
 
@@ -194,7 +197,10 @@ def _explain_cause(match: Match, name: str, cause: WaitCause, turns: int) -> str
         return "That wait was set by hand."
     house = " (house rule)" if is_house_rule(match.rules, f"{cause.kind}_wait") else ""
     if cause.by is not None:
-        return f"{match.name(cause.by)} hit {name}'s spread {format_times(turns)}{house}."
+        hits = math.ceil(turns / match.rules.hit_turns)  # Part of the oldest hit's wait may be over.
+        # A hit that only tops up the wait leaves no trace of how many came before it.
+        times = f" {format_times(hits)}" if match.rules.hit_wait == "stack" else ""
+        return f"{match.name(cause.by)} hit {name}'s spread{times}{house}."
     if cause.kind == "spread":
         return f"There's a wait after you spread{house}."
     return f"Nobody can drop before round {match.rules.opening_wait + 1}{house}."

@@ -22,6 +22,8 @@ class Setting:
     many: bool = False
     is_published_variant: Callable[[Any], bool] = lambda value: False
     """Whether a published rule book offers this value as a variant, although no preset uses it."""
+    applies: Callable[["HouseRules"], bool] = lambda rules: True
+    """Whether the setting has any effect, given the others."""
 
     def allows(self, value: object) -> bool:
         if self.many:
@@ -81,8 +83,15 @@ class HouseRules:
     hit_wait: Literal["stack", "once", "off"] = _setting(
         "stack",
         "Wait after a hit",
-        "How long you wait to drop after someone hits your spread.",
-        {"stack": "One turn for each hit", "once": "One turn in all", "off": "No wait"},
+        "Whether you wait to drop after someone hits your spread.",
+        {"stack": "Yes, for each hit", "once": "Yes, but hits don't add up", "off": "No wait"},
+    )
+    hit_turns: int = _setting(
+        1,
+        "Turns a hit costs",
+        "How long the wait after a hit is.",
+        range(1, 4),
+        applies=lambda rules: rules.hit_wait != "off",
     )
     spread_wait: int = _setting(
         0, "Wait after spreading", "How many turns you wait to drop after you spread.", range(10)

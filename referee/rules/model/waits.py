@@ -22,7 +22,7 @@ def after_draws(wait: int, draws: int = 1) -> int:
 
 
 def after_hit(wait: int, rules: HouseRules) -> int:
-    return {"stack": wait + 1, "once": max(wait, 1), "off": wait}[rules.hit_wait]
+    return {"stack": wait + rules.hit_turns, "once": max(wait, rules.hit_turns), "off": wait}[rules.hit_wait]
 
 
 def after_spread(wait: int, rules: HouseRules) -> int:

@@ -17,7 +17,7 @@ from referee.rules.messages.reasons import explain, explain_wait
 from referee.rules.messages.share_text import summarize_ruling
 from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS, ShownHand
 from referee.rules.model.cards import Cards
-from referee.rules.model.house_rules import MAX_HELD_CARDS, HouseRules
+from referee.rules.model.house_rules import MAX_HELD_CARDS, SETTINGS, HouseRules
 from referee.rules.model.moves import Reveal
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, is_spread
 from referee.rules.model.state import Match
@@ -27,6 +27,7 @@ from referee.web.pages import form_fields
 from referee.web.pages.rules_form import usual_rules
 
 MAX_TURNS, MAX_HITS = 12, 5
+"""What the wait question offers when a hit costs one turn. It offers more turns when a hit costs more."""
 
 pages = Blueprint("dispute", __name__, url_prefix="/dispute")
 TemplateContext = dict[str, Any]
@@ -114,8 +115,11 @@ def _require_reply(question: str, reply: ReplyButton) -> None:
 
 
 def _rule_on_wait(dispute: Dispute) -> TemplateContext:
-    hits, since = (form_fields.read_choice(field, range(MAX_HITS + 1)) for field in ("hits", "since"))
-    turn, spread = (form_fields.read_choice(field, range(1, MAX_TURNS + 1)) for field in ("turn", "spread"))
+    hits = form_fields.read_choice("hits", range(MAX_HITS + 1))
+    # The form is shared by every choice of rules, so it may offer more turns than these rules need.
+    turns = range(MAX_TURNS * max(SETTINGS["hit_turns"].values) + 1)
+    since = form_fields.read_choice("since", turns)
+    turn, spread = (form_fields.read_choice(field, turns[1:]) for field in ("turn", "spread"))
     if hits and since is None:
         raise IncompleteDispute("How many turns have they had since?")
     if turn is None and dispute.rules.opening_wait:
@@ -125,8 +129,8 @@ def _rule_on_wait(dispute: Dispute) -> TemplateContext:
     if turn is not None and turn < earliest:
         raise Invalid("turn", f"for all that to have happened, it must be round {earliest} or later.")
     now = turn or earliest
-    hit_turns = [now - 1 - (since or 0)] * (hits or 0)
-    check = checks.check_wait(now, hit_turns, spreads=[now - spread] if spread else [], rules=dispute.rules)
+    hit_after = [now - 1 - (since or 0)] * (hits or 0)
+    check = checks.check_wait(now, hit_after, spreads=[now - spread] if spread else [], rules=dispute.rules)
     if turn is None:  # The usual reason would mention a round that the user never entered.
         must_wait = f"They have to wait {pluralize(check.wait, 'more turn')}."
         reason = must_wait if check.wait else "Nothing makes them wait."
@@ -184,6 +188,7 @@ def page(question: str) -> str | Response:
         return redirect(url_for("dispute.page", question=question, match=dispute.table.id, hand=hand))
     books = {"": dispute.rules} if dispute.table else _rules_by_name()
     match = dispute.match or disputes.nameless_match(MAX_SEATS, dispute.rules)
+    hit_turns = max(rules.hit_turns for rules in books.values())
     return render_template(
         "dispute.html",
         question=question,
@@ -195,7 +200,8 @@ def page(question: str) -> str | Response:
         shown=_shown_hands(dispute.table, match) if dispute.table else {},
         waits=[explain_wait(match, player) for player in match.order] if match.phase == "playing" else [],
         choices=[RulesChoice(_rules_key(name), name, rules) for name, rules in books.items()],
-        max_turns=MAX_TURNS,
+        max_turns=MAX_TURNS * hit_turns,
+        max_since=MAX_HITS * hit_turns,
         max_hits=MAX_HITS,
     )
 

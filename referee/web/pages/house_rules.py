@@ -65,6 +65,7 @@ def _render(rules: HouseRules, **context: Any) -> str:
         settings=[
             (SETTINGS[name], describe_setting(rules, name), is_house_rule(rules, name))
             for name in PLAY_SETTINGS
+            if SETTINGS[name].applies(rules)
         ],
         **context,
     )

@@ -33,6 +33,10 @@ def _wins(count: int) -> str:
     return pluralize(count, "win")
 
 
+def _turns(count: int) -> str:
+    return pluralize(count, "turn") if count else "No wait"
+
+
 def _first_round(wait: int) -> str:
     return f"From round {wait + 1}" if wait else "From your first turn"
 
@@ -42,7 +46,8 @@ CATCH_PAYS = _ask("catch_pays", "A caught dropper pays")
 
 MAIN_QUESTIONS = (
     _ask("opening_wait", "When can you drop?", label=_first_round),
-    _ask("hit_wait", "If your spread is hit, how long until you can drop?"),
+    _ask("hit_wait", "If your spread is hit, do you wait to drop?"),
+    _ask("hit_turns", "How long does a hit make you wait?", label=_turns),
     _ask("drop_tie", "What if someone ties the dropper?"),
     _ask("tonk_out_points", "What's tonking out worth?", label=_wins),
     _ask("opening_points", "What's a tonk on the deal worth?", label=_wins),
@@ -55,7 +60,7 @@ _REWORDED = (
         "Totals that tonk on the deal",
         "Leave it empty for none, as is usual with 7 or 9 cards.",
     ),
-    _ask("spread_wait", label=lambda turns: pluralize(turns, "turn") if turns else "No wait"),
+    _ask("spread_wait", label=_turns),
     _ask("catch_points", label=_wins),
 )
 OTHER_QUESTIONS = (

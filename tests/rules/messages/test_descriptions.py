@@ -43,6 +43,7 @@ def test_the_rules_read_aloud_follow_the_settings_and_mark_house_rules():
         ("hand_size", 7),
         ("opening_wait", 1),
         ("hit_wait", "once"),
+        ("hit_turns", 2),
         ("spread_wait", 1),
         ("drop_tie", "dropper"),
         ("opening_totals", (50,)),
@@ -75,3 +76,17 @@ def test_a_brief_description_keeps_the_most_noticeable_rules_that_fit_on_a_line(
     assert describe_rules_briefly(rules) == (
         "Deuces are wild. No 8s, 9s or 10s. No drop before round 3, and only with 10 or less."
     )
+
+
+@pytest.mark.parametrize(
+    ("hit_wait", "aloud", "brief"),
+    [
+        ("stack", "wait another 3 turns to drop", "Each hit adds 3 rounds."),
+        ("once", "wait 3 turns to drop, however many", "Getting hit costs 3 rounds."),
+        ("off", "doesn't make you wait.", "round 3. A tie"),
+    ],
+)
+def test_the_descriptions_say_how_many_turns_a_hit_costs(hit_wait, aloud, brief):
+    rules = HouseRules.of(hit_wait=hit_wait, hit_turns=3)
+    assert aloud in " ".join(summarize_rules(rules))
+    assert brief in describe_rules_briefly(rules)

@@ -8,6 +8,7 @@ PRESET_VALUES = {
     "hand_size": (5, 5, 5),
     "opening_wait": (2, 0, 0),
     "hit_wait": ("stack", "off", "off"),
+    "hit_turns": (1, 1, 1),
     "spread_wait": (0, 0, 0),
     "final_turns": (False, True, False),
     "drop_tie": ("caught", "dropper", "caught"),

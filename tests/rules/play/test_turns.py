@@ -45,6 +45,19 @@ def test_the_hit_wait_setting_decides_what_a_hit_costs(hit_wait, opening_wait, w
     )
 
 
+@pytest.mark.parametrize(("hit_wait", "wait"), [("stack", 6), ("once", 3), ("off", 0)])
+def test_a_hit_can_cost_several_turns(hit_wait, wait):
+    table = play(*RUN, "Ben hits 7S", "Ben hits 3S", hit_wait=hit_wait, hit_turns=3, opening_wait=0)
+    assert table.wait("Ana") == wait
+
+
+def test_a_wait_is_explained_by_its_hits_and_not_by_their_turns():
+    table = play(*RUN, "Ben hits 7S", "Ben hits 3S", "Ben discards", *ROUND, hit_turns=3, opening_wait=0)
+    assert str(table.refuses("Ana drops")) == (
+        "Ana has to wait 5 more turns. Ben hit Ana's spread twice. A hit costs 3 turns (house rule)."
+    )
+
+
 def test_hitting_your_own_spread_is_free():
     assert play("Ana spreads 4S 5S 6S", "Ana hits 7S", opening_wait=0).wait("Ana") == 0
 

@@ -111,6 +111,14 @@ def test_a_wait_dispute_subtracts_the_turns_taken_since_the_hits(api, turns_sinc
     assert f"They have to wait {turns_left}" in verdict.text
 
 
+@pytest.mark.parametrize(("turns_since", "verdict"), [(5, "Wait 1 more turn."), (6, "They can drop")])
+def test_a_wait_dispute_can_count_every_turn_that_costly_hits_take(api, turns_since, verdict):
+    url = f"/dispute/wait?match={api.new_match(hit_turns=3)}&hand=1"
+    assert f">{turns_since} turns</option>" in api.page(url)
+    answer = api.http.post(url, data={"turn": 14, "hits": 2, "since": turns_since}).text
+    assert verdict in answer and "2 hits at 3 turns each" in answer
+
+
 @pytest.mark.parametrize("total", [0, 99, -3, 5.5, "1e1"])
 def test_a_bad_total_names_its_player(api, total):
     error = api.http.post(f"/dispute/drop?match={api.new_match()}&hand=1", data={"total1": total}).json[
