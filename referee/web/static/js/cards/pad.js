@@ -74,6 +74,9 @@ export class CardPad {
     this.sheet = openSheet(title);
     const { dialog, header, body } = this.sheet;
     dialog.classList.add("card-pad");
+    // A long name is cut short, but not the word after it, which says what the cards are.
+    const [, name, rest] = title.match(/^(.+)('s \w+)$/) ?? [title, title, ""];
+    fill(/** @type {HTMLElement} */ (header.firstChild), el("bdi", { class: "truncate" }, name), rest);
     if (!("visitor" in document.body.dataset))
       header.lastChild?.before(...photoButtons((file) => this.#read(file), { iconsOnly: true }));
     header.append(this.#warning);
