@@ -3,77 +3,111 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
 
 from referee.history.standings import Standing
-from referee.rules.grammar import pluralize
+from referee.history.tallies import WINS
 from referee.rules.messages.amounts import format_in_unit
 from referee.rules.messages.share_text import SharedResult, SharedRow
 
-UNIT_LABELS = {"cents": "Money", "chips": "Chips"}
 
-_RECORDS: dict[str, tuple[Callable[[Standing], int], str, str]] = {
-    "Most caught": (lambda row: row.stats.drops_caught, "time", "times"),
-    "Best catcher": (lambda row: row.stats.catches, "catch", "catches"),
-}
+@dataclass(frozen=True)
+class Measure:
+    """Something that is counted for each player."""
+
+    key: str
+    label: str
+    value: Callable[[Standing], int]
+    singular: str = ""
+    plural: str = ""
+    unit: str | None = None
+    """The stake unit, if it is an amount."""
+
+    def format(self, value: int) -> str:
+        return format_in_unit(value, self.unit, signed=True) if self.unit else f"{value:,}"
+
+    def noun(self, value: int) -> str:
+        return self.singular if abs(value) == 1 else self.plural
+
+    def describe(self, value: int) -> str:
+        return f"{self.format(value)} {self.noun(value)}".strip()
+
+
+GAMES = Measure("games", "Games", lambda row: row.won, "game won", "games won")
+TONKS = Measure("tonks", "Tonks", lambda row: row.stats.tonks, "tonk", "tonks")
+AMOUNTS = (
+    Measure("money", "Money", lambda row: row.chips["cents"], unit="cents"),
+    Measure("chips", "Chips", lambda row: row.chips["chips"], "chip", "chips", unit="chips"),
+)
+_CAUGHT = Measure("caught", "Most caught", lambda row: row.stats.drops_caught, "time", "times")
+_CATCHES = Measure("catches", "Best catcher", lambda row: row.stats.catches, "catch", "catches")
+_STREAK = Measure("streak", "Longest streak", lambda row: row.best_streak, plural="wins in a row")
+_NIGHT_TITLES = {WINS: "Most wins in a night", "cents": "Biggest night", "chips": "Most chips in a night"}
+
+
+class Holder(NamedTuple):
+    row: int
+    """An index into the leaderboard's rows."""
+    night: date | None = None
 
 
 @dataclass(frozen=True)
 class Record:
     title: str
-    holders: list[int]
-    """Indexes into the leaderboard's rows. There are several in a tie."""
     figure: str
+    holders: list[Holder]
+    """There are several in a tie."""
 
 
 @dataclass(frozen=True)
 class Leaderboard:
     rows: list[Standing]
     ranks: list[int]
-    """Tied players share a rank."""
-    units: list[str]
-    """The stake units in which anyone is up or down."""
-    ranked_by: str | None
-    """One of `units`, or None for games won."""
-    records: list[Record]
+    """Players who are tied in the ranked column share a rank."""
+    columns: list[Measure]
+    ranked_by: Measure
 
 
-def build_leaderboard(standings: Sequence[Standing]) -> Leaderboard:
-    """Ranks by what most of the games were played for, so that nobody who lost it outranks a winner."""
-    units = [unit for unit in UNIT_LABELS if any(row.chips[unit] for row in standings)]
-    games = sum((row.games_by_unit for row in standings), Counter[str | None]())
-    ranked_by = max([*units, None], key=games.__getitem__)
+def build_leaderboard(standings: Sequence[Standing], column_key: str | None = None) -> Leaderboard:
+    """Ranks by the chosen column, or else by what most of the games were played for."""
+    games = sum((row.games_by_unit for row in standings), Counter[str]())
+    amounts = [amount for amount in AMOUNTS if amount.unit in games]
+    columns = [GAMES, TONKS, *amounts]
+    usual = max([*amounts, GAMES], key=lambda column: games[column.unit or WINS])
+    ranked_by = next((column for column in columns if column.key == column_key), usual)
+    rows = sorted(standings, key=ranked_by.value, reverse=True)
+    values = [ranked_by.value(row) for row in rows]
+    return Leaderboard(rows, [values.index(value) + 1 for value in values], columns, ranked_by)
 
-    def score(row: Standing) -> tuple[int, ...]:
-        first = row.chips[ranked_by] if ranked_by else row.won
-        return first, row.won, *(row.chips[unit] for unit in units), row.stats.hands_won
 
-    rows = sorted(standings, key=score, reverse=True)
-    scores = [score(row) for row in rows]
-    return Leaderboard(
-        rows, [scores.index(each) + 1 for each in scores], units, ranked_by, _find_records(rows)
-    )
+def find_records(rows: Sequence[Standing], *, with_nights: bool = True) -> list[Record]:
+    """One win is not a streak or a night to brag about, so those records start at two."""
+    records = []
+    for measure, least in ((_CAUGHT, 1), (_CATCHES, 1), (_STREAK, 2)):
+        values = {Holder(index): measure.value(row) for index, row in enumerate(rows)}
+        records += _best_of(values, measure.label, measure, least)
+    for measure in (GAMES, *AMOUNTS) if with_nights else ():
+        unit = measure.unit or WINS
+        nights = {index: row.best_nights[unit] for index, row in enumerate(rows) if unit in row.best_nights}
+        values = {Holder(index, night.date): night.total for index, night in nights.items()}
+        records += _best_of(values, _NIGHT_TITLES[unit], measure, 1 if measure.unit else 2)
+    return records
 
 
 def summarize_leaderboard(board: Leaderboard, period_label: str) -> SharedResult:
-    rows, lines = [], [f"Tonk leaderboard: {period_label}"]
+    ranked_by = board.ranked_by
+    caption = f"{period_label}, by {ranked_by.plural or ranked_by.label.lower()}"
+    rows, lines = [], [f"Tonk leaderboard: {caption}"]
     for rank, row in zip(board.ranks, board.rows, strict=True):
-        figures: dict[str | None, str] = {None: pluralize(row.won, "game")}
-        for unit in board.units:
-            figures[unit] = format_in_unit(row.chips[unit], unit, signed=True)
-        if "chips" in figures:
-            figures["chips"] += " chip" if abs(row.chips["chips"]) == 1 else " chips"
-        figure = figures.pop(board.ranked_by)
-        detail = ", ".join([*figures.values(), pluralize(row.stats.tonks, "tonk")])
-        rows.append(SharedRow(row.player.name, detail, figure, won=rank == 1))
-        lines.append(f"{rank}. {row.player.name}: {figure} ({detail})")
-    caption = f"{period_label}, by {UNIT_LABELS[board.ranked_by].lower() if board.ranked_by else 'games won'}"
+        value, name = ranked_by.value(row), row.player.name
+        detail = ", ".join(each.describe(each.value(row)) for each in board.columns if each is not ranked_by)
+        rows.append(SharedRow(name, detail, ranked_by.format(value), won=rank == 1 and value > 0))
+        lines.append(f"{rank}. {name}: {ranked_by.describe(value)} ({detail})")
     return SharedResult("Leaderboard", rows, [caption], "\n".join(lines))
 
 
-def _find_records(rows: Sequence[Standing]) -> list[Record]:
-    records = []
-    for title, (count_of, singular, plural) in _RECORDS.items():
-        if best := max(map(count_of, rows), default=0):
-            holders = [index for index, row in enumerate(rows) if count_of(row) == best]
-            records.append(Record(title, holders, f"{best} {singular if best == 1 else plural}"))
-    return records
+def _best_of(values: dict[Holder, int], title: str, measure: Measure, least: int) -> list[Record]:
+    best = max(values.values(), default=0)
+    holders = [holder for holder, value in values.items() if value == best]
+    return [Record(title, measure.describe(best), holders)] if best >= least else []

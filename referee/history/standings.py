@@ -1,19 +1,29 @@
-"""Each player's statistics over all real matches that are not deleted."""
+"""Each player's statistics over a period's real matches, leaving out deleted and damaged ones.
 
-from collections import Counter
+Each month's tallies are cached under a hash of its stored summaries. So a tap costs only one month's
+recount, and no write has to invalidate anything, even one from another process.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from functools import cache
+from datetime import datetime, tzinfo
+from itertools import chain
+from weakref import WeakKeyDictionary
 
-from referee.errors import DamagedMatchError
+from referee.history.periods import ALL_TIME, Bounds, Period, find_period, months_with_matches
+from referee.history.tallies import WINS, Night, Tally, add_stats, tally_matches
 from referee.matches.household import Household
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.model.base_types import Player
-from referee.store import codec, match_queries, player_records
-from referee.store.summary import MatchSummary, PlayerStats
+from referee.store import player_records, standings_queries
+from referee.store.summary import PlayerStats
 
-PERIODS = {"tonight": "Tonight", "month": "This month", "year": "This year", "all": "All time"}
-DAY_START_HOUR = 6
+MAX_CACHED_MONTHS = 1200
+"""For each household. Every time zone that its phones use has its own months."""
+
+_cache = WeakKeyDictionary[Household, dict[Bounds, tuple[object, dict[str, Tally]]]]()
+"""By bounds, so that a phone shares the months of a server in the same time zone."""
 
 
 @dataclass
@@ -26,34 +36,19 @@ class Standing:
     best_streak: int = 0
     stats: PlayerStats = field(default_factory=PlayerStats)
     chips: Counter[str] = field(default_factory=Counter)
-    """Their balance in each stake unit."""
-    games_by_unit: Counter[str | None] = field(default_factory=Counter)
-    """How many matches they joined, finished or not, for each stake unit. None stands for no stake."""
+    """Their winnings in each stake unit that they played for, paid or not."""
+    games_by_unit: Counter[str] = field(default_factory=Counter)
+    """How many matches they joined, finished or not, for each stake unit or for `WINS` alone."""
+    best_nights: dict[str, Night] = field(default_factory=dict)
+    """The first night on which they won the most, for each stake unit and for `WINS`."""
     beat: Counter[Player] = field(default_factory=Counter)
     lost_to: Counter[Player] = field(default_factory=Counter)
 
     def head_to_head(self) -> list[tuple[Player, int, int]]:
-        """Returns (opponent, wins, losses) for each opponent, most played first."""
-        opponents = (self.beat + self.lost_to).most_common()
-        return [(opponent, self.beat[opponent], self.lost_to[opponent]) for opponent, _ in opponents]
-
-    def add_stats(self, stats: PlayerStats) -> None:
-        for name in stats.__struct_fields__:
-            setattr(self.stats, name, getattr(self.stats, name) + getattr(stats, name))
-
-    def add_match(self, won: bool) -> None:
-        self.played += 1
-        self.won += won
-        self.streak = self.streak + 1 if won else 0
-        self.best_streak = max(self.best_streak, self.streak)
-
-
-def period_start(period: str, now: datetime) -> datetime | None:
-    """Returns when a period began, or None for all time. Play after midnight counts as the day before."""
-    day = now - timedelta(hours=DAY_START_HOUR)
-    night = day.replace(hour=DAY_START_HOUR, minute=0, second=0, microsecond=0)
-    starts = {"tonight": night, "month": night.replace(day=1), "year": night.replace(month=1, day=1)}
-    return starts.get(period)
+        """Returns (opponent, wins, losses), most first. A match that a third player won is neither."""
+        games = self.beat + self.lost_to
+        opponents = sorted(games, key=lambda opponent: (-games[opponent], opponent.name))
+        return [(opponent, self.beat[opponent], self.lost_to[opponent]) for opponent in opponents]
 
 
 def combined_balances(household: Household, table: LoadedMatch, now: datetime) -> dict[str, int]:
@@ -62,41 +57,64 @@ def combined_balances(household: Household, table: LoadedMatch, now: datetime) -
     last = household.matches.just_finished() if match.over and match.has_chips else None
     if last is None or last.id != table.id:
         return {}
-    unit, tonight = match.rules.stake_unit, compute_standings(household, period_start("tonight", now))
+    unit, tonight = (
+        match.rules.stake_unit,
+        compute_standings(household, find_period("tonight", now, now.tzinfo)),
+    )
     combined = {row.player.name: row.chips[unit] for row in tonight if row.chips[unit]}
     this_match = {name: chips for name, chips in zip(match.names, match.chips, strict=True) if chips}
     return {} if combined == this_match else dict.fromkeys(this_match, 0) | combined
 
 
-def compute_standings(household: Household, since: datetime | None = None) -> list[Standing]:
-    """Returns the standings, most matches won first. Damaged matches are skipped."""
+def compute_standings(household: Household, period: Period = ALL_TIME) -> list[Standing]:
+    """Returns the standings, most matches won first."""
     with household.database.locked() as db:
-        summaries = match_queries.real_summaries(db, since)
-        current = {record.id: player_records.resolve(db, record.id) for record in player_records.list_all(db)}
-    by_player: dict[Player, Standing] = {}
+        records = player_records.list_all(db)
+        merges = player_records.list_merged(db, (record.id for record in records if record.merged_into))
+        months = {
+            bounds: standings_queries.packed_summaries(db, *bounds)
+            for bounds in map(Period.stored_bounds, reversed(months_with_matches(household, period)))
+        }
+    by_player = defaultdict[str, list[Tally]](list)
+    for tally in _tally_months(household, months, period.zone, {record.id: into for record, into in merges}):
+        by_player[tally.player.id].append(tally)
+    current = {record.id: Player(record.id, record.name) for record in records}
+    rows = {id: _join(current.get(id, each[-1].player), each) for id, each in by_player.items()}
+    for player_id, row in rows.items():
+        beaten = Counter(chain.from_iterable(tally.beaten for tally in by_player[player_id]))
+        del beaten[player_id]
+        for opponent_id, wins in beaten.items():
+            opponent = rows[opponent_id]
+            row.beat[opponent.player] = opponent.lost_to[row.player] = wins
+    return sorted(rows.values(), key=lambda row: (-row.won, -row.stats.hands_won, row.player.name))
 
-    @cache
-    def standing_of(stored: Player) -> Standing:
-        player = current.get(stored.id) or stored
-        return by_player.setdefault(player, Standing(player))
 
-    for match_id, encoded in summaries:
-        try:
-            with household.database.detect_damage(match_id):
-                summary = codec.decode(encoded, MatchSummary)
-        except DamagedMatchError:
-            continue
-        rows = [standing_of(player) for player in summary.players]
-        for row, stats in zip(rows, summary.stats, strict=True):
-            row.add_stats(stats)
-            row.games_by_unit[summary.unit if summary.chips else None] += 1
-        for row, chips in zip(rows, summary.chips, strict=False):
-            row.chips[summary.unit] += chips
-        if summary.winner is not None:
-            winner = rows[summary.winner]
-            for row in rows:
-                row.add_match(won=row is winner)
-                if row is not winner:
-                    winner.beat[row.player] += 1
-                    row.lost_to[winner.player] += 1
-    return sorted(by_player.values(), key=lambda row: (-row.won, -row.stats.hands_won, row.player.name))
+def _tally_months(
+    household: Household, months: Mapping[Bounds, bytes], zone: tzinfo | None, merged: Mapping[str, Player]
+) -> Iterator[Tally]:
+    database, cache = household.database, _cache.setdefault(household, {})
+    if len(cache) > MAX_CACHED_MONTHS:
+        cache.clear()
+    for month, packed in months.items():
+        key = (hash(packed), merged, database.damaged_ids)
+        cached = cache.get(month)
+        if cached is None or cached[0] != key:
+            cached = cache[month] = key, tally_matches(database, packed, zone, merged)
+        yield from cached[1].values()
+
+
+def _join(player: Player, tallies: Sequence[Tally]) -> Standing:
+    """Joins a player's tallies, which are oldest first."""
+    results = b"".join(tally.results for tally in tallies)
+    streaks = list(map(len, results.split(b"\0")))
+    row = Standing(player, len(results), sum(streaks), streak=streaks[-1], best_streak=max(streaks))
+    row.games_by_unit.update(chain.from_iterable(tally.units for tally in tallies))
+    for tally in tallies:
+        add_stats(row.stats, tally.stats)
+        for unit, total in tally.totals.items():
+            if unit != WINS:
+                row.chips[unit] += total
+        for unit, night in tally.best_nights.items():
+            if night.total > row.best_nights.setdefault(unit, night).total:
+                row.best_nights[unit] = night
+    return row

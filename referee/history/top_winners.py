@@ -1,25 +1,21 @@
-"""The players who have won the most matches. This is much quicker than the full standings."""
+"""The players who have won the most matches, cached because every open home screen asks each minute."""
 
-from collections import Counter
-from datetime import datetime
 from weakref import WeakKeyDictionary
 
+from referee.history.periods import Period
+from referee.history.standings import compute_standings
 from referee.matches.household import Household
 from referee.rules.model.base_types import Player
-from referee.store import player_records, win_counts
 
-_cache = WeakKeyDictionary[Household, tuple[object, list[tuple[str, int]]]]()
-"""Each household's last counts, with the revision and the period that they are for."""
+_cache = WeakKeyDictionary[Household, tuple[object, list[tuple[Player, int]]]]()
+"""Each household's last winners, with what they were computed from."""
 
 
-def top_winners(household: Household, since: datetime | None, limit: int) -> list[tuple[Player, int]]:
-    """Returns players with their matches won, most first. Tied players are in order of name."""
-    wins = Counter[Player]()
-    with household.database.locked() as db:
-        key = (household.database.revision(), since)
-        if household not in _cache or _cache[household][0] != key:
-            _cache[household] = key, win_counts.count_wins(db, since)
-        for player_id, count in _cache[household][1]:
-            if player := player_records.resolve(db, player_id):
-                wins[player] += count
-    return sorted(wins.items(), key=lambda row: (-row[1], row[0].name))[:limit]
+def top_winners(household: Household, period: Period, limit: int) -> list[tuple[Player, int]]:
+    """Returns players with their matches won, in the leaderboard's order."""
+    key = (household.database.revision(), household.database.damaged_ids, period)
+    cached = _cache.get(household)
+    if cached is None or cached[0] != key:
+        winners = [(row.player, row.won) for row in compute_standings(household, period) if row.won]
+        cached = _cache[household] = key, winners
+    return cached[1][:limit]

@@ -23,6 +23,11 @@ class Players:
         with self._database.locked() as db:
             return assign_badges(players, player_records.join_order(db))
 
+    def require(self, player_id: str) -> Player:
+        """Returns the player that this id refers to after any merges."""
+        with self._database.locked() as db:
+            return player_records.require(db, player_id)
+
     def find_by_name(self, name: str) -> Player | None:
         with self._database.locked() as db:
             return player_records.find_by_typed_name(db, name)

@@ -4,8 +4,9 @@ import logging
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
+from referee.history.standings import compute_standings
 from referee.hosting.host import Host
 from referee.matches.household import Household
 from referee.rules.refusals import Refusal
@@ -56,6 +57,8 @@ class Maintenance:
     def running(self) -> Iterator[None]:
         def work(stop: threading.Event) -> None:
             self.run_once()
+            with suppress(Refusal):  # The leaderboard reports a failure itself.
+                compute_standings(self._household)  # Fills its cache before the first visit.
             while not stop.wait(HOME_INTERVAL_SECONDS):
                 self.run_once()
             self._keep_awake(False)

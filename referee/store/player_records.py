@@ -78,7 +78,7 @@ def add_appearances(db: Connection, match_id: str, players: Iterable[Player]) ->
 
 
 def rename(db: Connection, player_id: str, name: str) -> None:
-    player = _require(db, player_id)
+    player = require(db, player_id)
     others = [each.name for each in list_all(db) if not each.merged_into and each.id != player.id]
     if name_key(name) != name_key(player.name) and (index := find_name_index(name, others)) is not None:
         raise StateConflict(
@@ -88,7 +88,7 @@ def rename(db: Connection, player_id: str, name: str) -> None:
 
 
 def merge(db: Connection, player_id: str, into_id: str, *, name: str | None = None) -> None:
-    player, into = _require(db, player_id), _require(db, into_id)
+    player, into = require(db, player_id), require(db, into_id)
     if player == into:
         raise StateConflict("Choose two different players to merge.")
     if db.execute(f"{_MATCHES_OF} INTERSECT {_MATCHES_OF}", (player.id, into.id)).fetchone():
@@ -117,7 +117,7 @@ def _merge_chain(db: Connection, player_id: str) -> list[StoredPlayer]:
     return chain
 
 
-def _require(db: Connection, player_id: str) -> Player:
+def require(db: Connection, player_id: str) -> Player:
     player = resolve(db, player_id)
     if player is None:
         raise NotFound("That player doesn't exist.")

@@ -34,6 +34,7 @@ ENDPOINTS = {
     ),
     *(f"players.{name}" for name in ("page", "rename", "merge", "unmerge")),
     "leaderboard.page",
+    "leaderboard.player",
     "settings.page",
     *(f"phones.{name}" for name in ("page", "remove", "change_key")),
     *(f"import_export.{name}" for name in ("page", "export", "results", "import_file")),

@@ -3,6 +3,7 @@
 Run: python -m tools.benchmarks.latency. Exits with 1 if a result is over its limit.
 """
 
+import json
 import sys
 import threading
 import time
@@ -52,8 +53,20 @@ def measure_with_many_matches(few: SplitResult, many: SplitResult) -> Iterator[M
     for name, path in {"The match list": "/matches", "The home page": "/"}.items():
         timers = [partial(client.send, path) for client in clients]
         yield compare(f"{name}, with 10,000 matches against 10", 1.5, *interleaved_medians(300, timers))
-    (standings,) = interleaved_medians(9, [partial(clients[1].send, "/standings")])
-    yield Measurement("The standings, with 10,000 matches", standings, 1000, " ms")
+
+
+def measure_leaderboard(url: SplitResult) -> Iterator[Measurement]:
+    """Times all time, the longest period, with a tap before each visit."""
+    client = HttpClient(url)
+    player = MatchDriver(client)
+    player_id = json.loads(client.body)["players"][0]["id"]
+    for name, path in {"The leaderboard": "/standings", "A player's page": f"/standings/{player_id}"}.items():
+        _, visit = interleaved_medians(15, [player, partial(client.send, path)])
+        yield Measurement(f"{name} after a tap, with 10,000 matches", visit, 300, " ms")
+    # In a time zone that no phone has used, every month is recounted, as it is after a merge.
+    zones = ({"Cookie": f"{client.cookie}; tonk_zone=Etc/GMT+{hours}"} for hours in range(1, 6))
+    recount = median(client.send("/standings", headers=zone) for zone in zones)
+    yield Measurement("The leaderboard, recounting all 10,000 matches", recount, 1000, " ms")
 
 
 def measure_late_in_match(url: SplitResult) -> Iterator[Measurement]:
@@ -119,6 +132,7 @@ def measure_all() -> Iterator[Measurement]:
     with TemporaryDirectory() as scratch, serve_matches(Path(scratch, "few"), 10) as few:
         with serve_matches(Path(scratch, "many"), 10_000) as many:
             yield from measure_with_many_matches(few, many)
+            yield from measure_leaderboard(many)
         yield from measure_against_baseline(few, Path(scratch))
         yield from measure_late_in_match(few)
         yield from measure_under_load(few)

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, make_response, render_template, url_for
 from werkzeug import Response
 
-from referee.history.standings import period_start
+from referee.history.periods import find_period
 from referee.history.top_winners import top_winners
 from referee.matches import start_match
 from referee.matches.loaded_match import LoadedMatch
@@ -14,7 +14,7 @@ from referee.rules.messages.share_text import announce_outcome
 from referee.rules.model.cards import parse_cards
 from referee.rules.model.house_rules import DEFAULT_RULES
 from referee.web import access, cookie
-from referee.web.context import badges, household, is_visitor, local_now, match_service
+from referee.web.context import badges, client_time_zone, household, is_visitor, match_service
 from referee.web.pages import form_fields, rules_form, seats_form
 from referee.web.pages.house_rules import render_family_rules
 from referee.web.polling import poll_response
@@ -78,7 +78,8 @@ def sample() -> Response:
 
 
 def _render_home(**context: Any) -> str:
-    winners = top_winners(household(), period_start("year", local_now()), TOP_WINNER_COUNT)
+    year = find_period("year", household().clock(), client_time_zone())
+    winners = top_winners(household(), year, TOP_WINNER_COUNT)
     winner_badges = badges([player for player, _ in winners])
     return render_template(
         "home.html",

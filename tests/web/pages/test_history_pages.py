@@ -1,4 +1,4 @@
-"""History, past games, the leaderboard and the scoreboard, as the server renders them."""
+"""History, past games and the scoreboard, as the server renders them."""
 
 import html
 import re
@@ -100,25 +100,6 @@ def test_older_games_are_on_the_next_page(api, clock):
     first = api.page("/matches")
     older = api.page(re.search(r'href="([^"]*)">Older games', first)[1])
     assert ("Timer" in first, "Timer" in older, back_link(older)) == (False, True, "/matches")
-
-
-def test_the_leaderboard_covers_the_chosen_period_and_totals_each_unit_separately(api, clock):
-    for hours, unit in ((0, "chips"), (24 * 40, "chips"), (24 * 3, "chips"), (9, "cents")):
-        clock.advance(hours=hours)
-        api.new_match("Ana Ben", "Ana wins drop", stake=1, stake_unit=unit)
-    api.http.set_cookie("tonk_zone", "UTC")
-    found = {
-        span: re.findall(r"\+\S+", text_of(api.page(f"/standings?span={span}")))
-        for span in ("tonight", "month", "year")
-    }
-    assert found == {"tonight": ["+1¢", "+1"], "month": ["+1¢", "+2"], "year": ["+1¢", "+3"]}
-
-
-def test_the_leaderboard_names_an_empty_period_and_takes_an_unknown_one_for_all_time(api, clock):
-    api.new_match("Ana Ben", "Ana wins drop", target=1)
-    clock.advance(days=2)
-    assert "No games tonight" in api.page("/standings?span=tonight")
-    assert "Against Ben 1 won, 0 lost" in text_of(api.page("/standings?span=never"))
 
 
 def test_after_an_edit_changes_the_winner_the_scoreboard_drops_the_old_results_sentence(api):

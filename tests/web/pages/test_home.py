@@ -3,6 +3,7 @@
 import html
 import re
 
+from referee.history.periods import ALL_TIME
 from referee.history.standings import compute_standings
 from referee.history.top_winners import top_winners
 
@@ -70,7 +71,7 @@ def test_the_top_winners_agree_with_the_standings_after_a_merge_a_deletion_and_d
     household.matches.set_deleted(games[2], True)
     with household.database.transaction() as db:
         db.execute("UPDATE matches SET summary = '{' WHERE id = ?", (games[3],))
-    winners = top_winners(household, None, 3)
+    winners = top_winners(household, ALL_TIME, 3)
     assert [(player.name, wins) for player, wins in winners] == [("Ana", 2)]
     assert winners == [(row.player, row.won) for row in compute_standings(household) if row.won]
 
@@ -93,7 +94,7 @@ def test_home_reminds_the_family_to_save_a_copy_after_a_month(api, clock):
 
 def test_the_top_winners_follow_an_edit_an_undo_a_deletion_and_a_rename(api, household):
     def winners():
-        return [player.name for player, _ in top_winners(household, None, 3)]
+        return [player.name for player, _ in top_winners(household, ALL_TIME, 3)]
 
     match = api.new_match("Ana Ben", "Ana wins drop", target=1)
     assert winners() == ["Ana"]

@@ -1,0 +1,82 @@
+"""The leaderboard and a player's page, as the server renders them."""
+
+import html
+import json
+import re
+
+import pytest
+
+
+def text_of(page, part="<main.*</main>"):
+    markup = re.search(part, page, re.DOTALL)[0]
+    return " ".join(html.unescape(re.sub(r"<.*?>", " ", markup, flags=re.DOTALL)).split())
+
+
+def test_the_leaderboard_covers_the_chosen_period_and_totals_each_unit_separately(api, clock):
+    for hours, unit in ((0, "chips"), (24 * 365, "chips"), (24 * 40, "chips"), (72, "chips"), (9, "cents")):
+        clock.advance(hours=hours)
+        api.new_match("Ana Ben", "Ana wins drop", stake=1, stake_unit=unit)
+    api.http.set_cookie("tonk_zone", "UTC")
+    expected = {
+        "tonight": ["+1¢", "+1"],
+        "month": ["+1¢", "+2"],
+        "year": ["+1¢", "+3"],
+        "2026": ["+1"],
+        "all": ["+1¢", "+4"],
+    }
+    tables = {span: text_of(api.page(f"/standings?span={span}"), "<ol>.*</ol>") for span in expected}
+    assert {span: re.findall(r"\+\S+", table) for span, table in tables.items()} == expected
+
+
+@pytest.mark.parametrize(("span", "name"), [("tonight", "tonight"), ("1066", "in 1066"), ("9998", "in 9998")])
+def test_an_empty_period_is_named(api, clock, span, name):
+    player = api.state(api.new_match("Ana Ben", "Ana wins drop", target=1))["players"][0]["id"]
+    clock.advance(days=2)
+    for path in ("/standings", f"/standings/{player}"):
+        assert f"No games {name}" in api.page(f"{path}?span={span}")
+
+
+@pytest.mark.parametrize("span", ["never", "0", "-5", "99999", "²"])
+def test_an_unknown_period_is_all_time(api, span):
+    api.new_match("Ana Ben", "Ana wins drop", target=1)
+    assert "aria-current=page>All time" in api.page(f"/standings?span={span}")
+
+
+def test_only_years_with_games_are_offered_and_the_chosen_one_is_always_in_view(api, clock):
+    for years in (0, 2, 1, 1):
+        clock.advance(days=365 * years)
+        api.new_match("Ana Ben", "Ana wins drop")
+    page = api.page("/standings")
+    assert text_of(page, "<nav.*?</nav>") == "Tonight 2030 2029 All time"
+    assert text_of(page, "<template.*?</template>") == "Tonight This month 2030 2029 2028 2026 All time"
+    assert text_of(api.page("/standings?span=2026"), "<nav.*?</nav>") == "Tonight 2030 2026 All time"
+
+
+@pytest.mark.parametrize(("column", "order"), [("games", ["Ana", "Ben"]), ("tonks", ["Ben", "Ana"])])
+def test_the_picture_is_in_the_order_shown(api, column, order):
+    api.new_match("Ana Ben", "Ben wins tonk_out", *["Ana wins drop"] * 3, target=3)
+    page = api.page(f"/standings?by={column}")
+    shared = json.loads(re.search("data-share='(.*?)'", page)[1])
+    assert [row["name"] for row in shared["rows"]] == order
+    assert re.findall("Ana|Ben", text_of(page, "<ol>.*</ol>")) == order
+
+
+def test_a_merged_players_page_is_that_of_the_player_they_became(api, household):
+    for players, winner in (("Ana Ben", "Ana"), ("Anna Ben Cy", "Anna"), ("Anna Ben Cy", "Cy")):
+        api.new_match(players, f"{winner} wins drop", target=1)
+    anna = household.players.find_by_name("Anna").id
+    household.players.merge(anna, household.players.find_by_name("Ana").id)
+    page = api.page(f"/standings/{anna}")
+    assert "Ana Won 2 of 3 finished games" in text_of(page, "<header.*</header>")
+    assert "Head to head B Ben 2 won, 0 lost C Cy 1 won, 1 lost" in text_of(page)
+
+
+def test_an_unknown_player_has_no_page(api):
+    assert api.http.get("/standings/nobody").status_code == 404
+
+
+def test_a_name_stays_text(api):
+    match = api.new_match(["<b>Al", "Ben"], {"type": "result", "ending": "drop", "winners": [0]}, target=1)
+    for path in ("", *(f"/{player['id']}" for player in api.state(match)["players"])):
+        page = api.page(f"/standings{path}")
+        assert ("&lt;b&gt;Al" in page, "<b>Al" in page) == (True, False)
