@@ -15,7 +15,10 @@ import { startWakeLock } from "../table/wake-lock.js";
 const CAMERA_DEVICE = "camera";
 
 const FEATURES = {
-  hand: async () => (await import("../hand/hand.js")).startHand(),
+  hand: async () => {
+    (await import("../hand/hand.js")).startHand();
+    isHandStarted = true;
+  },
   sharing: async () => (await import("../share/share.js")).startSharing(),
   sounds: async () => (await import("../table/sounds.js")).startSounds(),
   speech: async () => (await import("../table/speech.js")).startSpeech(),
@@ -27,6 +30,7 @@ const loaded = new Map();
 /** @type {import("../table/result-sheet.js").State} */
 let state = pageData("state");
 let otherGame = otherGameUrl();
+let isHandStarted = false;
 
 function otherGameUrl() {
   return document.querySelector("[data-other-game]")?.getAttribute("href");
@@ -82,6 +86,12 @@ function onScreen() {
 }
 
 onClick("button.tile", ({ dataset }) => askResult(state, Number(dataset.player), scoreHand));
+// A hand's buttons appear before its script has loaded, so a quick tap on one waits for it.
+onClick("button[data-hand]", async (control) => {
+  if (isHandStarted) return;
+  await load("hand");
+  if (isHandStarted) control.click();
+});
 onClick("[data-undo]", () => undo());
 onClick("[data-play-again]", () => playAgain());
 onClick("[data-camera]", () => load("speech")); // The camera's phone speaks by default.
