@@ -15,6 +15,7 @@ sys.path.insert(0, str(TESTS))
 from support import chromium  # noqa: E402
 from support.server import Server  # noqa: E402
 
+from .phone import launch_options  # noqa: E402
 from .report import WalkReport  # noqa: E402
 from .walker import Walker  # noqa: E402
 
@@ -30,18 +31,19 @@ def main():
         "--keep-going", action="store_true", help="report each kind of failure once and go on"
     )
     parser.add_argument("--screenshots", type=Path, metavar="DIR", help="default: a temporary folder")
+    parser.add_argument("--verbose", action="store_true", help="print every action")
     args = parser.parse_args()
     if not chromium.find_chromium():
         parser.error(chromium.NOT_FOUND)
     if not (args.checkout / "referee").is_dir():  # Python would silently serve the installed package.
         parser.error(f"{args.checkout} is not a checkout of Tonk Referee")
     screenshots = args.screenshots or Path(tempfile.gettempdir()) / "tonk-walk"
-    report = WalkReport(args.seed, screenshots, args.keep_going, partial(print, flush=True))
+    report = WalkReport(args.seed, screenshots, args.keep_going, partial(print, flush=True), args.verbose)
     with (
         tempfile.TemporaryDirectory() as data,
-        Server(data, cwd=args.checkout) as server,
+        Server(Path(data), cwd=args.checkout) as server,
         sync_playwright() as playwright,
-        playwright.chromium.launch(**chromium.launch_options()) as browser,
+        playwright.chromium.launch(**launch_options()) as browser,
         closing(Walker(browser, server, report)) as walker,
     ):
         print(walker.walk(args.actions))

@@ -7,6 +7,7 @@ from playwright.sync_api import sync_playwright
 from support import chromium
 from support.server import Server
 
+from .phone import launch_options
 from .report import WalkReport
 from .walker import Walker
 
@@ -22,7 +23,7 @@ def with_browser():
 
     def launch():
         playwright = stack.enter_context(sync_playwright())
-        return stack.enter_context(playwright.chromium.launch(**chromium.launch_options()))
+        return stack.enter_context(playwright.chromium.launch(**launch_options()))
 
     with ThreadPoolExecutor(1) as thread:
         browser = thread.submit(launch).result()

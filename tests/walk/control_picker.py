@@ -6,7 +6,7 @@ from collections import Counter
 WEIGHT_BY_KIND = {
     "button": 10,
     "foot": 8,
-    "player": 4,
+    "player": 7,
     "field": 6,
     "choice": 8,
     "owner": 3,
@@ -21,15 +21,11 @@ WEIGHT_BY_KIND = {
 """Divided among the controls of a kind, so that 52 cards do not crowd out one button."""
 
 FACTOR_BY_LABEL = {
-    "Open the secure page": 0,  # It is another origin, behind the browser's certificate warning.
-    r"Deal(, .*)?|(No, p|P)ut it in the tally.*|Enter .*": 5,
-    r"One photo of all hands": 15,
-    r"(?!Undo).*[’']s (run|set)": 8,
-    r"Spread|Drop|Dispute|Amend.*": 3,
-    r"Change.*|Menu": 2,
-    r"This hand.s moves|Correct the referee|Declare a result|Seats.*|The record|New match": 3,
-    r"Opening tonk|Close|Home|Back.*|Undo.*|Start again|Clear|Speak .*|Keep the screen on.*|Rules": 0.4,
-    r"Delete.*|End the match.*|Remove|Export.*|Results for.*|Not about this match": 0.2,
+    r".*secure page.*": 0,  # It is another origin, behind the browser's certificate warning.
+    r"Score it|Enter .*|Edit|New game|Past games|Settings": 3,
+    r"Spread|Drop|Hit|Settle a drop|History|Menu|Change.*": 2,
+    r"Opening tonk|Close|Clear|Cancel|Camera.*": 0.4,
+    r"Delete.*|End game|Remove": 0.3,
 }
 FACTOR_IF_BLANK = {"field": 8, "choice": 6, "owner": 15}
 
@@ -39,19 +35,23 @@ class ControlPicker:
 
     def __init__(self, rng):
         self.rng, self.tried, self.refusals = rng, set(), Counter()
+        self._factors = dict(FACTOR_BY_LABEL)
+
+    def avoid(self, label_pattern):
+        self._factors = {label_pattern: 0} | self._factors
 
     def pick(self, screen):
         if not screen.controls:
             return None
         kind_counts = Counter(control.kind for control in screen.controls)
         has_blanks = any(control.is_blank for control in screen.of_kind(*FACTOR_IF_BLANK))
-        is_bare_table = screen.is_table and not screen.has_sheet
+        is_bare_table = screen.is_table and not screen.sheets
 
         def weigh(control):
             exponent = 1 if control.kind == "deck" else 0.7
             weight = WEIGHT_BY_KIND[control.kind] / kind_counts[control.kind] ** exponent
             weight *= next(
-                (factor for label, factor in FACTOR_BY_LABEL.items() if re.fullmatch(label, control.label)), 1
+                (factor for label, factor in self._factors.items() if re.fullmatch(label, control.label)), 1
             )
             if control.is_blank:
                 weight *= FACTOR_IF_BLANK.get(control.kind, 1)

@@ -56,7 +56,7 @@ def random_photo(rng, of_table):
 
 
 def random_text(rng, control):
-    is_odd = rng.random() < 0.45
+    is_odd = rng.random() < 0.3
     if control.kind == "number":
         highest = 30 if "total" in control.label.lower() else 5
         return rng.choice(ODD_NUMBERS) if is_odd else str(rng.randint(1, highest))
@@ -79,4 +79,6 @@ def random_match(rng, has_long_names):
         "hand_size": rng.choice([5, 5, 5, 7]),
         "turn_seconds": rng.choice([None, None, 15]),
     }
+    if rng.random() < 0.35:
+        rules |= {"stake": 25, "stake_unit": rng.choice(["cents", "chips"]), "catch_pays": "each_lower"}
     return {"players": LONG_NAMES if has_long_names else SHORT_NAMES[: rng.randint(2, 4)], "rules": rules}

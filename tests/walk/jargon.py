@@ -1,7 +1,12 @@
-"""Invariant: no message shows a field path or other programmer jargon."""
+"""Invariant: the screen shows no field path, no programmer jargon, and no word that a player wouldn't use."""
 
 import re
 
+RETIRED_WORDS = (
+    "(re)?match(es)?|tally|amend(s|ed|ment)?|mend(s|ed)?|stock|households?|standings|rule ?books?|the record"
+    "|coins|tick(ed)?|level with|may drop|put out|bring back|finish the night|as printed|house decision"
+    "|out of reach|not entered|the referee"
+)
 PATTERNS = {
     "a field path": r"\b[a-z_]+(?:\.\w+)+:|\$\.\w+|\b[a-z_]+\[\d+\]",
     "a field's name": r"(?:^|(?<=[.!?] ))[a-z][a-z_]*: \w",
@@ -9,6 +14,7 @@ PATTERNS = {
     "quoted code": r"`[^`\n]+`",
     "a Python value": r"[(\[](?:-?\d+|'[^'\n]*')(?:,|(?:, (?:-?\d+|'[^'\n]*'))+)[)\]]|\{['\"]\w+['\"]:",
     "a JS value or error": r"\b(?:undefined|null|NaN|Infinity|Traceback|[A-Z]\w+Error)\b|\[object \w+\]",
+    "a retired word": rf"(?i)\b(?:{RETIRED_WORDS})\b",
 }
 
 

@@ -1,7 +1,8 @@
 // Finds what does not fit on the phone's screen. It goes by `screen`, as a phone widens its window to take
 // in whatever overflows.
 
-const isTable = () => Boolean(document.querySelector(".players"));
+/** The tiles have to be in view without scrolling. */
+const isScoreScreen = () => shown("button.tile").length > 0;
 
 /** @param {Element} element */
 const hasWords = (element) => [...element.childNodes].some((node) => node.nodeValue?.trim());
@@ -40,16 +41,17 @@ function misfitOf(element) {
   const mayTrailOff = clipper && getComputedStyle(clipper).textOverflow === "ellipsis";
   if (mayTrailOff ? left >= edges.right : left < edges.left - 1 || right > edges.right + 1)
     return "pushed off sideways";
-  const isPinned = element.closest("dialog") ? element.closest("footer") : isTable();
-  return isPinned && bottom > screen.height + 1 && !canScrollTo(element) ? "pushed off the foot" : null;
+  const isPinned = element.closest("footer");
+  return isPinned && bottom > screen.height + 1 && !canScrollTo(element) ? "pushed off the bottom" : null;
 }
 
-// biome-ignore lint/correctness/noUnusedVariables: taps.js calls it.
+// biome-ignore lint/correctness/noUnusedVariables: events.js calls it.
 function misfits() {
   const { scrollWidth, scrollHeight } = document.documentElement;
   const found = [];
   if (scrollWidth > screen.width) found.push(["the page is too wide", `${scrollWidth} px`]);
-  if (isTable() && scrollHeight > screen.height) found.push(["the table scrolls", `${scrollHeight} px`]);
+  if (isScoreScreen() && scrollHeight > screen.height)
+    found.push(["the score scrolls", `${scrollHeight} px`]);
   for (const element of all("body *:not(svg *, option)")) {
     if (!(hasWords(element) || element.matches(CONTROLS)) || !isShown(element)) continue;
     const misfit = misfitOf(element);

@@ -1,0 +1,80 @@
+"""Reads what the server has stored: the log from its database, and each match's state from the API."""
+
+import json
+import sqlite3
+import threading
+from collections import defaultdict
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    """A new row: an entry in a match's log, or a match, whose kind is "match"."""
+
+    match: str
+    kind: str
+    request_id: str | None
+    moves: list
+
+
+class Store:
+    def __init__(self, server):
+        self.server = server
+        self.lock = threading.RLock()
+        """Held around each write, so that every change can be traced to one request."""
+        self.ids_by_name = defaultdict(set)
+        """Every player who has had each name. A screen may show a name that has since been changed."""
+        self._db = sqlite3.connect(server.data / "tonk.sqlite3", check_same_thread=False, timeout=60)
+        self._versions, self._states = {}, {}
+
+    def close(self):
+        with self.lock:
+            self._db.close()
+
+    def state(self, match_id):
+        """Returns the match's state, or {} if there is no such match or it was deleted."""
+        with self.lock:
+            if match_id and match_id not in self._states:
+                status, state = self.server.api(f"/matches/{match_id}")
+                self._states[match_id] = state if status == 200 else {}
+                for player in self._states[match_id].get("players", ()):
+                    self.ids_by_name[player["name"]].add(player["id"])
+            return self._states.get(match_id, {})
+
+    def last_played(self):
+        """Returns the id of the real match that was played last, or None."""
+        query = "SELECT id FROM matches WHERE kind = 'real' AND deleted_at IS NULL ORDER BY played_at DESC"
+        with self.lock:
+            return next((match_id for (match_id,) in self._db.execute(query).fetchall()), None)
+
+    def other_matches(self):
+        """Returns the ids of the real matches and samples besides the one played last, oldest first."""
+        query = "SELECT id FROM matches WHERE kind != 'practice' AND deleted_at IS NULL ORDER BY created_at"
+        with self.lock:
+            last = self.last_played()
+            return [match_id for (match_id,) in self._db.execute(query).fetchall() if match_id != last]
+
+    def post(self, path, body):
+        """Writes through the API, to set up a game. Returns the match's state."""
+        with self.lock:
+            status, state = self.server.api(path, body)
+            assert status in (200, 201), state
+            self.read_new_rows()
+            return self.state(state["id"])
+
+    def read_new_rows(self):
+        """Returns what has been added since the last call. Call it after every write."""
+        entries = "SELECT kind, request_id, moves FROM entries WHERE match_id = ? AND version > ?"
+        rows = []
+        with self.lock:
+            self._states.clear()
+            for match, request_id, version in self._db.execute(
+                "SELECT id, request_id, version FROM matches"
+            ).fetchall():
+                if match not in self._versions:
+                    rows.append(Row(match, "match", request_id, []))
+                if version > (known := self._versions.get(match, 0)):
+                    added = self._db.execute(entries, (match, known)).fetchall()
+                    rows += [Row(match, kind, request, json.loads(moves)) for kind, request, moves in added]
+                self._versions[match] = version
+        return rows
