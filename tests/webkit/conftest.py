@@ -37,9 +37,9 @@ def display(programs):
             xvfb.terminate()
 
 
-@pytest.fixture(scope="package")
-def server(programs, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("webkit") / "data") as running:
+@pytest.fixture
+def server(programs, tmp_path):
+    with Server(tmp_path / "data") as running:
         yield running
 
 

@@ -7,18 +7,23 @@ from selenium.common.exceptions import JavascriptException, StaleElementReferenc
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.wait import WebDriverWait
 
-from support.phone import PHOTOS
+from support.phone import IDLE, PHOTOS
 
 HOST = "[::ffff:127.0.0.1]"
 """Loopback, in a form that WebKit does not treat as a secure context. WebKit cannot map a name to it."""
 DELIBERATE_TAP_SECONDS = 0.52
 """The page may ignore a quicker tap on the same spot as accidental."""
 
+CONTROLS = "button, a, label, summary"
+
 FIND_BY_LABEL = """
-const [selector, words] = arguments;
-if (!document.querySelector("body[data-ready]:not([data-sending])")) return null;
-const top = document.elementFromPoint(innerWidth / 2, innerHeight - 4)?.closest("dialog") ?? document.body;
-const labelOf = (each) => each.getAttribute("aria-label") ?? (each.labels?.[0] ?? each).innerText;
+const [selector, words, idle] = arguments;
+const isSliding = (each) => each.playState === "running" && each.effect.target.matches("dialog");
+if (!document.querySelector(idle) || document.getAnimations().some(isSliding)) return null;
+const top = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+const nameIn = (each) => (each.matches(".player") ? each.querySelector("bdi") : (each.labels?.[0] ?? each));
+const labelOf = (each) =>
+  each.getAttribute("aria-label") ?? each.control?.getAttribute("aria-label") ?? nameIn(each).innerText;
 const begins = (label) => !words || (label.startsWith(words) && !/\\w/.test(label.charAt(words.length)));
 const isUsable = (each) => each.getClientRects().length && !each.disabled && !each.closest("[inert]");
 return [...top.querySelectorAll(selector)].find((each) => isUsable(each) && begins(labelOf(each).trim()));
@@ -41,8 +46,8 @@ class WebKitPage:
         )
 
     def wait_until_ready(self):
-        script = "return Boolean(document.querySelector('body[data-ready]:not([data-sending])'))"
-        self.wait_until(lambda: self.driver.execute_script(script), "the page to be ready")
+        script = "return Boolean(document.querySelector(arguments[0]))"
+        self.wait_until(lambda: self.driver.execute_script(script, IDLE), "the page to be ready")
         return self
 
     def go(self, path):
@@ -65,10 +70,10 @@ class WebKitPage:
     def state(self):
         return self.server.state(self.match_id)
 
-    def find(self, words, selector="button, a, label, summary"):
+    def find(self, words, selector=CONTROLS):
         """Returns the first element on the top sheet, or else the page, whose label starts with the words."""
         return self.wait_until(
-            lambda: self.driver.execute_script(FIND_BY_LABEL, selector, words), f"“{words}”"
+            lambda: self.driver.execute_script(FIND_BY_LABEL, selector, words, IDLE), f"“{words}”"
         )
 
     def press(self, find, times=1):
@@ -89,12 +94,12 @@ class WebKitPage:
         self.wait_until(attempt, "a tap")
         return self.wait_until_ready()
 
-    def tap(self, words, times=1):
-        return self.press(lambda: self.find(words), times)
+    def tap(self, words, times=1, within=""):
+        return self.press(lambda: self.find(words, f"{within} :is({CONTROLS})"), times)
 
     def pick(self, cards):
         for card in cards.split():
-            selector = f'dialog[open] [data-card="{card}"]:not([data-role=chosen] *)'
+            selector = f':is(.deck, .offered) [data-card="{card}"]'
             self.press(lambda selector=selector: self.find("", selector))
         return self
 
@@ -109,11 +114,12 @@ class WebKitPage:
         return self
 
     def chosen_cards(self):
-        cards = self.driver.find_elements("css selector", "[data-role=chosen] [data-card]")
+        cards = self.driver.find_elements("css selector", ".chosen [data-card]")
         return [card.get_dom_attribute("data-card") for card in cards]
 
     def sees(self, words):
         self.wait_until(
-            lambda: words in self.driver.execute_script("return document.body.innerText"), f"“{words}”"
+            lambda: words.lower() in self.driver.execute_script("return document.body.innerText").lower(),
+            f"“{words}”",
         )
         return self
