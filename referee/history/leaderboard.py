@@ -81,13 +81,15 @@ def build_leaderboard(standings: Sequence[Standing], column_key: str | None = No
     return Leaderboard(rows, [values.index(value) + 1 for value in values], columns, ranked_by)
 
 
-def find_records(rows: Sequence[Standing], *, with_nights: bool = True) -> list[Record]:
+def find_records(
+    rows: Sequence[Standing], columns: Sequence[Measure], *, with_nights: bool = True
+) -> list[Record]:
     """One win is not a streak or a night to brag about, so those records start at two."""
     records = []
     for measure, least in ((_CAUGHT, 1), (_CATCHES, 1), (_STREAK, 2)):
         values = {Holder(index): measure.value(row) for index, row in enumerate(rows)}
         records += _best_of(values, measure.label, measure, least)
-    for measure in (GAMES, *AMOUNTS) if with_nights else ():
+    for measure in (column for column in columns if with_nights and column is not TONKS):
         unit = measure.unit or WINS
         nights = {index: row.best_nights[unit] for index, row in enumerate(rows) if unit in row.best_nights}
         values = {Holder(index, night.date): night.total for index, night in nights.items()}

@@ -18,10 +18,13 @@ def ranking(household, column=None):
 
 
 def records(household):
-    rows = leaderboard(household).rows
+    board = leaderboard(household)
     return {
-        record.title: (record.figure, {rows[index].player.name: night for index, night in record.holders})
-        for record in find_records(rows)
+        record.title: (
+            record.figure,
+            {board.rows[index].player.name: night for index, night in record.holders},
+        )
+        for record in find_records(board.rows, board.columns)
     }
 
 

@@ -22,7 +22,7 @@ def page() -> str:
     period, board = _load()
     return render_template(
         "leaderboard/board.html",
-        records=find_records(board.rows, with_nights=period.key != "tonight"),
+        records=find_records(board.rows, board.columns, with_nights=period.key != "tonight"),
         shared=summarize_leaderboard(board, period.label),
         is_crowded=_figure_characters(board) > PHONE_FIGURE_CHARACTERS,
         **_shared_values(period, board),
@@ -38,7 +38,7 @@ def player(player_id: str) -> str:
         "leaderboard/player.html",
         player=found,
         row=row,
-        records=find_records([row], with_nights=period.key != "tonight") if row else [],
+        records=find_records([row], board.columns, with_nights=period.key != "tonight") if row else [],
         **_shared_values(period, board),
     )
 
