@@ -30,6 +30,7 @@ export function startPage() {
   listen("screen", formatTimes);
   // A page that Back restores from memory would show an old score, and a form that was abandoned.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
+  delete document.body.dataset.loading;
   document.body.dataset.ready = "";
 }
 
