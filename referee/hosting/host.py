@@ -8,6 +8,7 @@ from _thread import LockType
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
@@ -15,7 +16,7 @@ from referee.errors import Busy, Forbidden
 from referee.hosting import limits
 from referee.hosting.backup_schedule import BackupSchedule
 from referee.hosting.household_folders import HouseholdFolders, read_household_name
-from referee.matches.camera_sessions import QUIET_TIMEOUT
+from referee.matches.camera_sessions import QUIET_TIMEOUT, too_many_cameras
 from referee.matches.household import Household, household_id_of, utc_now
 from referee.rules.refusals import Refusal
 from referee.store.access_keys import AccessKeys
@@ -26,6 +27,11 @@ from referee.store.name_validation import clean_name
 INVITE_VARIABLE = "TONK_REFEREE_INVITE"
 
 _log = logging.getLogger(__name__)
+
+
+class _CameraSlot(NamedTuple):
+    household_id: str
+    used_at: datetime
 
 
 class Host:
@@ -43,7 +49,8 @@ class Host:
         self._inodes = weakref.WeakKeyDictionary[Household, int | None]()
         """The inode of the database file that each household has open."""
         self._schedules: dict[str, BackupSchedule] = {}
-        self._cameras: dict[str, tuple[str, datetime]] = {}
+        self._cameras: dict[str, _CameraSlot] = {}
+        """By the camera's token."""
 
     def start(self, name: str, invite: str, address: str) -> Household:
         name = clean_name(name)
@@ -121,21 +128,15 @@ class Host:
         return AccessKeys(copy.path, prefix=f"{copy.id}.").role_of(key) == "player"
 
     def admit_camera(self, household: Household, token: str) -> None:
-        """Gives the household a camera slot, evicting a quiet camera if needed. Cameras are CPU-heavy."""
+        """Gives the camera a slot, or stops it and raises `Busy`. Cameras are CPU-heavy."""
         with self._lock:
-            if household.id not in self._cameras and len(self._cameras) >= limits.MAX_CAMERAS:
-                quiet_ids = [
-                    key for key, (_, at) in self._cameras.items() if self.clock() - at > QUIET_TIMEOUT
-                ]
-                if not quiet_ids:
+            if token not in self._cameras:
+                try:
+                    self._free_camera_slot(household.id)
+                except Busy:
                     household.cameras.stop(token)
-                    raise Busy(
-                        "Too many cameras are in use right now. Tap in the moves until this one starts."
-                    )
-                quiet_token, _ = self._cameras.pop(quiet_ids[-1])
-                if evicted := self._open_households.get(quiet_ids[-1]):
-                    evicted.cameras.stop(quiet_token)
-            self._cameras[household.id] = (token, self.clock())
+                    raise
+            self._cameras[token] = _CameraSlot(household.id, self.clock())
 
     def run_maintenance(self, *, shutdown: bool = False) -> None:
         """Backs up households whose writes have stopped and closes idle ones, or all of them at shutdown."""
@@ -153,6 +154,26 @@ class Host:
                     self._recent.pop(household_id, None)
                     if not schedule.is_unsaved:
                         del self._schedules[household_id]
+
+    def _free_camera_slot(self, household_id: str) -> None:
+        """Forgets the cameras that have stopped, and at a limit stops a quiet one. Hold `_lock`."""
+        for token, slot in list(self._cameras.items()):
+            owner = self._open_households.get(slot.household_id)
+            if not (owner and owner.cameras.is_active(token)):
+                del self._cameras[token]
+        own = [token for token, slot in self._cameras.items() if slot.household_id == household_id]
+        if len(own) >= limits.MAX_CAMERAS_PER_HOUSEHOLD:
+            rivals, refusal = own, too_many_cameras(limits.MAX_CAMERAS_PER_HOUSEHOLD)
+        elif len(self._cameras) >= limits.MAX_CAMERAS:
+            rivals = list(self._cameras)
+            refusal = Busy("Too many cameras are in use right now. Tap in the moves until this one starts.")
+        else:
+            return
+        quietest = min(rivals, key=lambda token: self._cameras[token].used_at)
+        if self.clock() - self._cameras[quietest].used_at <= QUIET_TIMEOUT:
+            raise refusal
+        if owner := self._open_households.get(self._cameras.pop(quietest).household_id):
+            owner.cameras.stop(quietest)
 
     def _back_up(self, household_id: str, schedule: BackupSchedule) -> None:
         try:

@@ -22,6 +22,8 @@ MAX_IMPORT_BYTES = 40 * MB
 MIN_FREE_DISK_BYTES = 1000 * MB
 """With less than this free, nothing is started or imported, so that matches in play have room."""
 MAX_CAMERAS = 3
+MAX_CAMERAS_PER_HOUSEHOLD = 2
+"""Fewer than `MAX_CAMERAS`, so that one household cannot take them all."""
 DAYS_TO_RESTORE = 30
 _MAX_BUCKETS = 100_000
 
@@ -39,7 +41,8 @@ NEW_HOUSEHOLD_RATE = RateLimit("tries at starting a family", 20, HOUR)
 WRONG_KEY_RATE = RateLimit("wrong links", 30, 10 * MINUTE)
 VISITOR_RATE = RateLimit("page loads", 300, MINUTE)
 PHOTO_RATE = RateLimit("photos", 200, HOUR)
-FRAME_RATE = RateLimit("camera frames", 600, MINUTE)
+FRAME_RATE = RateLimit("camera frames", 750, MINUTE)
+"""A camera sends up to 300 a minute, and one that waits for its turn asks 40 times."""
 TRANSFER_RATE = RateLimit("imports and exports", 30, HOUR)
 
 

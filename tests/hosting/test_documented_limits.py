@@ -68,6 +68,9 @@ def actual_rows():
             "One more is answered without waiting"
         ),
         ("Family", "Photos"): f"{rate(limits.PHOTO_RATE)}, {at_once(limits.PHOTOS_AT_ONCE)}",
+        ("Family", "Cameras"): (
+            f"{limits.MAX_CAMERAS_PER_HOUSEHOLD} at once, each at its own table; any others wait"
+        ),
         ("Family", "Camera frames"): (
             f"{rate(limits.FRAME_RATE)}, of {size(camera.MAX_FRAME_BYTES)} "
             f"and {image_decoder.MAX_FRAME_MEGAPIXELS} megapixels each"

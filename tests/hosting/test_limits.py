@@ -135,3 +135,14 @@ def test_only_so_many_cameras_follow_at_once_and_a_quiet_one_gives_up_its_place(
     clock.advance(seconds=20)
     assert second.http.post(f"{other}/start").json["token"]
     assert first.http.post(f"{one}/frames?token={token}").json == {"is_stopped": True}
+
+
+def test_a_family_gets_two_cameras_and_one_that_stops_frees_its_place_at_once(new_family, clock):
+    family, neighbors = new_family(), new_family()
+    first, second, third = (f"/matches/{family.new_match()}/camera" for _ in range(3))
+    tokens = [family.http.post(f"{camera}/start").json["token"] for camera in (first, second)]
+    assert "Only 2 tables can use a camera at once" in family.http.post(f"{third}/start").json["not_yet"]
+    assert neighbors.http.post(f"/matches/{neighbors.new_match()}/camera/start").json["token"]
+    family.http.post(f"{first}/stop?token={tokens[0]}")
+    assert family.http.post(f"{third}/start").json["token"]
+    assert "is_stopped" not in family.http.post(f"{second}/frames?token={tokens[1]}").json

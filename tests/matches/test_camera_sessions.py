@@ -7,8 +7,14 @@ import pytest
 from card_vision import BadPhoto
 from card_vision.video.snapshot import CameraHint, TableSnapshot
 from card_vision.video.video_file import read_frames
-from referee.errors import NotFound, Stale, StateConflict
-from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded, CameraSessions, CameraStatus
+from referee.errors import Busy, NotFound, Stale, StateConflict
+from referee.matches.camera_sessions import (
+    MAX_CAMERAS,
+    CameraInUse,
+    CameraSessionEnded,
+    CameraSessions,
+    CameraStatus,
+)
 from referee.matches.steps import RequestedStep, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import CancelMatch
@@ -174,6 +180,54 @@ def test_a_move_that_was_undone_is_not_entered_by_the_next_camera_either(camera)
     camera.token = camera.cameras.start(camera.id)
     camera.table.wait(3).discards(0, "KD")
     assert (camera.now.hand.spreads, camera.now.hand.top) == ((), "KD")
+
+
+def other_match(camera):
+    return camera.match_service.start(["Cy", "Dee"], HouseRules.of(), None, PHONE)[0].id
+
+
+def test_each_table_has_its_own_camera(camera):
+    other = other_match(camera)
+    token = camera.cameras.start(other)
+    camera.table.draws(0).lays(0, "4S 5S 6S")
+    assert (len(camera.now.hand.spreads), camera.match_service.table(other).version) == (1, 0)
+    camera.cameras.stop(token)
+    assert (camera.status.state, camera.cameras.status(other).state) == ("following", "off")
+
+
+def test_a_camera_past_the_limit_is_refused_until_another_goes_quiet(camera, clock):
+    tokens = [camera.cameras.start(other_match(camera)) for _ in range(MAX_CAMERAS - 1)]
+    one_more = other_match(camera)
+    with pytest.raises(Busy, match=f"Only {MAX_CAMERAS} tables can use a camera at once"):
+        camera.cameras.start(one_more)
+    camera.token = camera.cameras.start(camera.id, take_over=True)
+    clock.advance(seconds=9)
+    for token in tokens:
+        camera.cameras.heartbeat(token)
+    camera.cameras.start(one_more)
+    assert [camera.cameras.is_active(token) for token in (camera.token, *tokens)] == [False, True, True]
+
+
+@pytest.mark.parametrize("slow", ["analysis", "network"])
+def test_the_table_is_told_while_frames_cannot_keep_up(camera, clock, slow):
+    def hint_after(frames, seconds):
+        camera.while_reading = lambda: clock.advance(seconds=seconds if slow == "analysis" else 0)
+        for _ in range(frames):
+            clock.advance(seconds=seconds if slow == "network" else 0)
+            camera.cameras.frame(camera.token, JPEG)
+        return camera.cameras.status(camera.id).hint
+
+    camera.view = TableSnapshot(0, is_settling=slow == "network")
+    assert hint_after(frames=2, seconds=2) is None
+    assert hint_after(frames=4, seconds=2).startswith("The camera can't keep up")
+    assert hint_after(frames=4, seconds=0.2) is None
+
+
+def test_a_still_table_that_sends_few_frames_is_not_falling_behind(camera, clock):
+    for _ in range(10):
+        clock.advance(seconds=5)
+        camera.cameras.frame(camera.token, JPEG)
+    assert camera.cameras.status(camera.id).hint is None
 
 
 def test_another_match_shows_no_camera(camera):
