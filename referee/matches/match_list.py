@@ -1,11 +1,11 @@
-"""Lists a household's matches, finds the current one, and handles notes and deletion.
+"""Lists a household's matches, and handles notes and deletion.
 
 None of these changes is a step, so none affects a match's version, undo or redo.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cache
 from itertools import islice
 from sqlite3 import Connection
@@ -13,6 +13,7 @@ from sqlite3 import Connection
 from msgspec.structs import replace
 
 from referee.errors import DamagedMatchError, StateConflict
+from referee.matches.card_tables import CardTables
 from referee.matches.match_service import MatchService
 from referee.rules.grammar import join_words
 from referee.rules.model.base_types import Player
@@ -23,7 +24,6 @@ from referee.store.match_queries import MatchListing, Rows
 from referee.store.records import MAX_NOTE_LENGTH, MatchKind
 
 PAGE_SIZE = 20
-LIVE_WINDOW = timedelta(hours=1)
 
 
 class MatchList:
@@ -31,6 +31,7 @@ class MatchList:
         self, database: Database, match_service: MatchService, clock: Callable[[], datetime]
     ) -> None:
         self._database, self._match_service, self._clock = database, match_service, clock
+        self.tables = CardTables(database, match_service, clock)
 
     def page(
         self, after: str | None = None, limit: int = PAGE_SIZE, kind: MatchKind = "real"
@@ -48,26 +49,12 @@ class MatchList:
         with self._database.locked() as db:
             return self._first_readable(match_queries.list_newest(db, kind))
 
-    def current(self) -> MatchListing | None:
-        """Returns the real match played last, even if it is over. An amendment does not count as play."""
-        with self._database.locked() as db:
-            # A match from a laptop whose clock ran far ahead must not outrank tonight's.
-            rows = match_queries.list_last_played(db, "real", until=self._clock() + LIVE_WINDOW)
-            return self._first_readable(rows) or self.newest()
-
-    def live(self) -> MatchListing | None:
-        """Returns the current match, if it is unfinished and was played within the hour."""
-        recent = self._recent()
-        return recent if recent and not recent.summary.over else None
-
-    def live_id(self) -> str | None:
-        live = self.live()
-        return live.id if live else None
-
     def just_finished(self) -> MatchListing | None:
-        """Returns the current match, if it is over and was played within the hour."""
-        recent = self._recent()
-        return recent if recent and recent.summary.over else None
+        """Returns the match played last, if it is over and was played within the hour."""
+        table = self.tables.overview().last_played
+        if not (table and table.is_open and table.current.is_over):
+            return None
+        return next((match for match in self.page()[0] if match.id == table.current.id), None)
 
     def exists(self, match_id: str) -> bool:
         with self._database.locked() as db:
@@ -122,10 +109,6 @@ class MatchList:
         with self._database.transaction() as db:
             event_log.require_exists(db, match_id)
             event_log.set_note(db, match_id, note)
-
-    def _recent(self) -> MatchListing | None:
-        current = self.current()
-        return current if current and abs(self._clock() - current.played_at) <= LIVE_WINDOW else None
 
     def _decode_rows(self, rows: Rows) -> Iterator[MatchListing]:
         for row in rows:

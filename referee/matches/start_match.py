@@ -29,27 +29,22 @@ class SampleMatch(Struct, frozen=True):
     steps: tuple[tuple[Move, ...], ...]
 
 
-def last_match(household: Household) -> Match | None:
-    latest = household.matches.newest()
-    return household.match_service.table(latest.id).match if latest else None
-
-
 def last_used_rules(household: Household) -> HouseRules:
-    last = last_match(household)
-    return last.rules if last else DEFAULT_RULES
+    latest = household.matches.newest()
+    return household.match_service.table(latest.id).match.rules if latest else DEFAULT_RULES
 
 
 def start(
     household: Household, names: Sequence[str], rules: HouseRules, dealer: int | None, submission: Submission
 ) -> str:
-    """Returns the new match's id, or the live match's if it has the same setup and no play yet."""
+    """Returns the new match's id, or a live match's if it has the same setup and no play yet."""
     stock_after_deal(len(names), rules)  # Raises if the deck is too small for this many players.
     with household.database.locked():
-        if (live := household.matches.live()) and live.version == 0:
-            match = household.match_service.table(live.id).match
-            players = tuple(map(household.players.find_by_name, names))
-            first_dealer = len(names) - 1 if dealer is None else dealer
-            if (match.players, match.rules, match.dealer) == (players, rules, first_dealer):
+        players = tuple(map(household.players.find_by_name, names))
+        first_dealer = len(names) - 1 if dealer is None else dealer
+        for live in _live_matches(household):
+            setup = live.match.players, live.match.rules, live.match.dealer
+            if live.version == 0 and setup == (players, rules, first_dealer):
                 return live.id
         return household.match_service.start(names, rules, dealer, submission)[0].id
 
@@ -94,14 +89,19 @@ def open_sample(household: Household, device: str) -> LoadedMatch:
     return table
 
 
+def _live_matches(household: Household) -> list[LoadedMatch]:
+    tables = household.matches.tables.overview().live
+    return [household.match_service.table(table.current.id) for table in tables]
+
+
 def _live_rematch(household: Household, old: LoadedMatch) -> str | None:
-    live, match = household.matches.live(), old.match
-    if live is None or live.id == old.id:
-        return None
-    seated = tuple(match.players[player] for player in match.order)
-    ended_at = old.timeline.last.at if old.timeline.last else old.header.created_at
-    is_next = live.created_at >= ended_at and live.summary.players == seated
-    return live.id if is_next or household.match_service.table(live.id).header.rematch_of == old.id else None
+    """Returns the live match that is `old`'s rematch, or that the same players have started since."""
+    seated = tuple(old.match.players[player] for player in old.match.order)
+    for live in _live_matches(household):
+        is_next = live.header.created_at >= old.timeline.played_at and live.match.players == seated
+        if live.id != old.id and (is_next or live.header.rematch_of == old.id):
+            return live.id
+    return None
 
 
 def _start_rematch(household: Household, old: LoadedMatch, setup: Match, submission: Submission) -> str:

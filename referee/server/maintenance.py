@@ -26,7 +26,7 @@ def prevent_sleep(platform: str = sys.platform) -> AbstractContextManager[object
 
 
 class Maintenance:
-    """A laptop's maintenance: a daily backup, and no sleep while a match is live."""
+    """A laptop's maintenance: a daily backup, and no sleep while any match is live."""
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class Maintenance:
 
     def run_once(self) -> None:
         with self._logging_failures():
-            is_live = self._household.matches.live_id() is not None
+            is_live = bool(self._household.matches.tables.overview().live)
             has_ended = self._wake_lock is not None and not is_live
             self._keep_awake(is_live)
             # Today's backup is refreshed when play stops, so that it includes the evening's matches.

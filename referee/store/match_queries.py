@@ -4,8 +4,8 @@ Rows are returned still encoded, so that the caller can decode them one by one a
 """
 
 from collections.abc import Generator, Iterable
-from contextlib import closing
-from datetime import datetime
+from contextlib import closing, suppress
+from datetime import datetime, timedelta
 from sqlite3 import Connection
 from typing import Any
 
@@ -46,10 +46,22 @@ def list_newest(db: Connection, kind: MatchKind, before: str | None = None) -> R
     return _select(db, f"{_OF_KIND} {older} ORDER BY created_at DESC, id DESC", *values)
 
 
-def list_last_played(db: Connection, kind: MatchKind, until: datetime) -> Rows:
-    return _select(
-        db, f"{_OF_KIND} AND played_at <= ? ORDER BY played_at DESC, rowid DESC", kind, format_time(until)
-    )
+def recent_versions(
+    db: Connection, until: datetime, span: timedelta, limit: int, including: str | None = None
+) -> list[tuple[str, int]]:
+    """Returns the id and version of the real matches played last, in the order that they started.
+
+    They are those played by `until`, and within `span` of the last of them.
+    """
+    select = f"SELECT created_at, rowid, id, version, played_at FROM matches WHERE {_OF_KIND}"
+    query = f"{select} AND played_at <= ? ORDER BY played_at DESC, rowid DESC LIMIT ?"
+    rows = db.execute(query, ("real", format_time(until), limit)).fetchall()
+    rows = rows or db.execute(f"{select} ORDER BY played_at LIMIT 1", ("real",)).fetchall()
+    with suppress(IndexError, TypeError, ValueError, OverflowError):  # No rows, or a damaged time.
+        since = format_time(datetime.fromisoformat(rows[0][-1]) - span)
+        rows = [row for row in rows if row[-1] >= since]
+    rows += db.execute(f"{select} AND id = ?", ("real", including)).fetchall()
+    return [(row[2], row[3]) for row in sorted(set(rows), key=lambda row: (str(row[0]), row[1]))]
 
 
 def list_rematches(db: Connection, match_id: str) -> list[tuple[str, datetime]]:

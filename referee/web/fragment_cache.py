@@ -9,7 +9,8 @@ from cachetools import LRUCache
 from referee.matches.household import Household
 from referee.web.compression import SharedBody
 
-MAX_FRAGMENTS_PER_HOUSEHOLD = 4
+MAX_FRAGMENTS_PER_HOUSEHOLD = 12
+"""Enough for the table, Home and the TV at each of four tables."""
 
 
 class _Fragments:

@@ -94,8 +94,8 @@ def test_a_watcher_follows_each_game_until_it_is_removed(phone, new_phone, serve
     television.sees_score(Ana=1, Ben=0)
     server.step(match, "Ben wins tonk_out")
     television.sees("TONK!").sees_score(Ana=1, Ben=2)
-    server.new_match("Cy Dee")
-    television.sees("Ready to play").sees_score(Cy=0, Dee=0)
+    server.new_match("Ana Ben Cy")
+    television.sees("Ready to play").sees_score(Ana=0, Cy=0)
     expect(television.page.locator("a, button")).to_have_count(0)
 
     phone.reload().tap("Remove").tap("Remove")

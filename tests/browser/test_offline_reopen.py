@@ -75,13 +75,15 @@ def test_a_closed_and_reopened_app_scores_a_whole_game_and_each_hand_counts_once
     assert [winners(server, each) for each in match_ids(server)] == ["Ben Ana Ana Ana", "Cy"]
 
 
-def test_it_reopens_to_the_game_in_progress_and_not_to_the_last_one_looked_at(phone, server):
-    old = server.new_match("Dee Eve", "Dee wins drop")
-    match = server.new_match("Ana Ben", "Ana wins drop")
+def test_it_reopens_to_its_own_game_and_not_to_another_tables_or_the_last_one_looked_at(phone, server):
+    old = server.new_match("Ana Ben", "Ben wins drop", target=1)
+    match, other = server.new_match("Ana Ben", "Ana wins drop"), server.new_match("Dee Eve")
     sample = server.send("POST", "/sample", "{}")[1].decode().partition("/matches/")[2][:16]
-    wait_for_saved_game(install(phone), "true")
+    wait_for_saved_game(install(phone).tap("Join this table: Ana"), "true")
+    server.step(other, "Dee wins drop")
     for looked_at in (old, sample):
-        phone.go_https(f"/matches/{looked_at}")
+        with phone.page.expect_response("**/offline/game"):
+            phone.go_https(f"/matches/{looked_at}")
     win(reopen_with_the_server_down(phone).sees_score(Ana=1), "Ben")
     server.start()
     wait_until_sent(phone).sees_score(Ana=1, Ben=1)

@@ -38,7 +38,7 @@ def test_importing_a_match_finished_elsewhere_adds_its_new_steps_players_and_not
         compute_standings(there),
         export_json(there),
     )
-    assert household.matches.just_finished().id == match
+    assert household.matches.tables.overview().is_current(match)
 
 
 def test_an_older_copy_brings_only_a_missing_note_and_never_replaces_one(api, household, copied_match):

@@ -79,7 +79,11 @@ def test_practice_has_no_undo_or_overrides_and_leaves_no_mark_on_the_household(
         send(api, api.http.post("/sample").json["next"].rpartition("/")[2], {"type": "deal"}),
     ):
         assert status_and_code(refused) == (403, "forbidden")
-    assert (household.matches.live(), household.players.all(), compute_standings(household)) == (
+    assert (
+        household.matches.tables.overview().default,
+        household.players.all(),
+        compute_standings(household),
+    ) == (
         None,
         [],
         [],

@@ -53,7 +53,7 @@ def test_a_damaged_match_does_not_block_startup_lists_standings_or_exports(
     assert status_and_code(api.get(f"/matches/{damaged}")) == (503, "storage_failed")
     for path in ("/", "/new", "/rules", "/watch", "/matches", "/standings"):
         api.page(path)
-    assert restarted.matches.live_id() == intact
+    assert restarted.matches.tables.overview().default.current.id == intact
     assert intact in [each["id"] for each in api.get("/matches").json["matches"]]
     assert "Ana" in [row.player.name for row in compute_standings(restarted)]
     assert f"({damaged}) is damaged" in api.page("/data")
@@ -95,7 +95,7 @@ def test_a_damaged_match_is_recovered_as_a_copy_from_an_export_and_can_then_be_d
     restarted = new_household()
     api, delete = new_client(restarted), f"/matches/{matches[1]}/delete"
     assert len(import_json(restarted, content, keep_both=True).copied) == 1
-    assert api.names(restarted.matches.live_id()) == ["Cy", "Dee"]
+    assert api.names(restarted.matches.tables.overview().last_played.current.id) == ["Cy", "Dee"]
     assert delete in api.page("/data")
     assert api.http.post(delete).status_code == 200
     assert "damaged" not in api.page("/data")

@@ -9,11 +9,12 @@ from werkzeug import Response
 from referee.history.periods import find_period
 from referee.history.top_winners import top_winners
 from referee.matches import start_match
+from referee.matches.card_tables import CardTable
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages.share_text import announce_outcome
 from referee.rules.model.cards import parse_cards
 from referee.rules.model.house_rules import DEFAULT_RULES
-from referee.web import access, cookie
+from referee.web import access, cookie, own_table
 from referee.web.context import badges, client_time_zone, household, is_visitor, match_service
 from referee.web.pages import form_fields, rules_form, seats_form
 from referee.web.pages.house_rules import render_family_rules
@@ -32,6 +33,8 @@ class GameCard:
     table: LoadedMatch
     status: str
     is_live: bool
+    is_own: bool
+    """Whether the phone is at this table, or there is no other."""
 
 
 @pages.get("/")
@@ -43,15 +46,18 @@ def page() -> Response:
 
 @pages.get("/now")
 def now() -> Response:
-    return poll_response("home", lambda: _render_home(fragment=True))
+    return poll_response(f"home {own_table.match_id()}", lambda: _render_home(fragment=True))
 
 
 @pages.get("/new")
 def setup() -> str:
-    last = start_match.last_match(household())
+    overview = own_table.overview()
+    table = overview.default or overview.last_played
+    last = match_service().table(table.current.id).match if table else None
     return render_template(
         "setup.html",
-        seats=seats_form.editor_for_new_match(last),
+        # A phone that is at none of several tables is starting one more, with other players.
+        seats=seats_form.editor_for_new_match(last if overview.default else None),
         rules=rules_form.editor_for(last.rules if last else DEFAULT_RULES),
     )
 
@@ -91,13 +97,18 @@ def _render_home(**context: Any) -> str:
 
 
 def _game_cards() -> list[GameCard]:
-    """Returns the match that was played last. The list is empty only before the household's first match."""
-    current = household().matches.current()
-    if current is None:
-        return []
-    table, is_live = match_service().table(current.id), household().matches.live_id() == current.id
+    """Returns this phone's game, then the others in progress. A phone with no table gets every open one."""
+    overview = own_table.overview()
+    own = overview.default
+    others = [table for table in overview.open if table != own and not (own and table.current.is_over)]
+    others.sort(key=lambda table: not table.is_live)
+    return [_game_card(table, table == own) for table in (own, *others) if table]
+
+
+def _game_card(card_table: CardTable, is_own: bool) -> GameCard:
+    table, is_live = match_service().table(card_table.current.id), card_table.is_live
     if table.match.over:
         status = announce_outcome(table.match)
     else:
         status = f"{'Game in progress' if is_live else 'Unfinished game'} · Hand {table.match.hand_number}"
-    return [GameCard(table, status, is_live)]
+    return GameCard(table, status, is_live, is_own)

@@ -8,7 +8,7 @@ from werkzeug import Response
 from referee.matches.household import household_id_of
 from referee.rules.refusals import Invalid
 from referee.store.access_keys import Role
-from referee.web import access, cookie
+from referee.web import access, cookie, own_table
 from referee.web.context import household, site
 from referee.web.responses import form_success
 
@@ -92,5 +92,7 @@ def _authenticate_link(key: str) -> Role:
 def _landing_url(role: Role) -> str:
     if role == "watcher":
         return url_for("scoreboard.page")
-    live_id = household().matches.live_id()
-    return url_for("table.page", match_id=live_id) if live_id else url_for("home.page")
+    table = own_table.overview().default  # With several tables, Home asks which.
+    if table and table.is_live:
+        return url_for("table.page", match_id=table.current.id)
+    return url_for("home.page")

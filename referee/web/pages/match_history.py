@@ -55,12 +55,12 @@ def erase() -> Response:
 @pages.get("/<match_id>/record")
 def page(match_id: str) -> str:
     table = match_service().table(match_id)
-    match, just_finished = table.match, household().matches.just_finished()
+    match, is_current = table.match, household().matches.tables.overview().is_current(match_id)
     return render_template(
         "history/game.html",
         table=table,
         match=match,
-        is_past=table.is_real and match.over and not (just_finished and just_finished.id == table.id),
+        is_past=table.is_real and match.over and not is_current,
         sheet=build_score_sheet(match),
         chart=build_score_chart(match) if match.finished else None,
         shared=share_text.summarize_match(match),

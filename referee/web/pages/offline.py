@@ -8,6 +8,7 @@ from referee.matches.offline_sync import BaseVersion, SyncRequest, sync_hands
 from referee.matches.steps import Submission
 from referee.rules.refusals import Invalid
 from referee.store.records import MAX_REQUEST_ID_LENGTH
+from referee.web import own_table
 from referee.web.access import caller
 from referee.web.context import badges, household, match_service
 from referee.web.pages import offline_view, table_view
@@ -19,9 +20,9 @@ pages = Blueprint("offline", __name__)
 
 @pages.get("/offline/game")
 def current_game() -> Response:
-    """Returns the game that the app should reopen to with no connection, or null."""
-    current = household().matches.current()
-    return as_json(_game(current.id) if current else None)
+    """Returns this phone's game, which the app reopens to with no connection, or null."""
+    table = own_table.overview().default
+    return as_json(_game(table.current.id) if table else None)
 
 
 @pages.post("/matches/<match_id>/queued")

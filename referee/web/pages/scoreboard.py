@@ -1,30 +1,44 @@
-"""The large read-only scoreboard, for a TV or a spectator."""
+"""The large read-only scoreboard, for a TV or a spectator.
+
+It shows the table of `?match=ID`, or every table with `?tables=all`. With neither, it picks one of those, and
+its script puts the choice in the address, so that a table that starts later cannot take the screen over.
+"""
 
 from typing import Any
 
-from flask import Blueprint, Response, render_template, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 
+from referee.matches.card_tables import CardTable
 from referee.matches.last_event import describe_last_entry
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages import amounts, reasons, share_text
 from referee.rules.scoring.match_winner import leader
-from referee.web import access
+from referee.web import access, own_table
 from referee.web.context import badges, household, match_service
 from referee.web.pages import score_view, table_view
 from referee.web.polling import poll_response
+
+ALL_TABLES = "all"
 
 pages = Blueprint("scoreboard", __name__, url_prefix="/watch")
 
 
 @pages.get("")
 def page() -> str:
-    return _render(_home_url())
+    return _render(_home_url(), _requested_table())
 
 
 @pages.get("/now")
 def board() -> Response:
-    home_url = _home_url()  # It differs between phones, which otherwise share one rendering.
-    return poll_response(f"board {home_url}", lambda: _render(home_url, fragment=True))
+    home_url, requested = _home_url(), _requested_table()  # Screens with the same two share one rendering.
+    return poll_response(f"board {home_url} {requested}", lambda: _render(home_url, requested, fragment=True))
+
+
+def _requested_table() -> str | None:
+    """Returns a match's id or `ALL_TABLES`. A phone that plays starts from its own table."""
+    if request.args.get("tables") == ALL_TABLES:
+        return ALL_TABLES
+    return request.args.get("match") or own_table.match_id()
 
 
 def _home_url() -> str:
@@ -34,17 +48,30 @@ def _home_url() -> str:
     return url_for("home.page", household=None) if "player" in access.other_households().values() else ""
 
 
-def _render(home_url: str, **options: bool) -> str:
-    shown = household().matches.current()
-    values = _match_values(match_service().table(shown.id)) if shown else {"match": None}
-    return render_template("watch.html", home_url=home_url, **values, **options)
+def _render(home_url: str, requested: str | None, **options: bool) -> str:
+    overview = household().matches.tables.overview(requested)
+    shown = [overview.default] if overview.default else overview.open
+    choice: dict[str, Any] = {}
+    if requested == ALL_TABLES or len(shown) > 1:
+        choice["tables"] = ALL_TABLES
+    elif shown:
+        choice["match"] = shown[0].anchor_id
+    return render_template(
+        "watch.html",
+        boards=[_board(table) for table in shown],
+        choice=choice,
+        has_other_tables=any(table not in shown for table in overview.open),
+        home_url=home_url,
+        **options,
+    )
 
 
-def _match_values(table: LoadedMatch) -> dict[str, Any]:
-    """Leaves out `table`, which would tie the page to one match and stop it from following the next."""
+def _board(card_table: CardTable) -> dict[str, Any]:
+    table = match_service().table(card_table.current.id)
     match, values = table.match, score_view.score_values(table)
     headline, sentences = _describe_now(table, values["banner"])
     return values | {
+        "url": url_for("scoreboard.page", match=card_table.anchor_id),
         "match": match,
         "players": badges(match.players),
         "crowned": match.winner if match.over else leader(match),
@@ -52,7 +79,7 @@ def _match_values(table: LoadedMatch) -> dict[str, Any]:
         "headline": headline,
         "text": " ".join(filter(None, sentences)),
         "event": table_view.last_event(table)["event"],
-        "version": table.version,
+        "version": f"{table.id}-{table.version}",
     }
 
 

@@ -8,9 +8,9 @@ from referee.history.standings import combined_balances
 from referee.matches.loaded_match import LoadedMatch
 from referee.matches.submit_tap import enter_tap
 from referee.rules.scoring.match_winner import leader
-from referee.web import cookie
+from referee.web import cookie, own_table
 from referee.web.context import badges, household, local_now, match_service, site
-from referee.web.pages import hand_view, offline_view, score_view, table_view
+from referee.web.pages import hand_view, offline_view, score_view, table_place, table_view
 from referee.web.pages.tap_request import read_tap
 from referee.web.polling import poll_response
 from referee.web.request_body import json_body, json_submission, read_uploaded_photo
@@ -26,7 +26,7 @@ def page(match_id: str) -> Response:
     if table.is_practice:
         endpoint = site().menus.tables.get(table.header.kind, "match_history.page")
         return redirect(url_for(endpoint, match_id=match_id))
-    response = make_response(_render(table))
+    response = own_table.remember(make_response(_render(table)), match_id)
     if cookie.has_several_households():  # Make this one current, so that the app reopens in it.
         cookie.set_current(response, cookie.token_for(household().id))
     return response
@@ -40,7 +40,7 @@ def now(match_id: str) -> Response:
 @pages.post("/moves")
 def tap(match_id: str) -> Response:
     enter_tap(household(), match_id, *read_tap(match_id))
-    return table_fragment(match_id)
+    return own_table.remember(table_fragment(match_id), match_id)
 
 
 @pages.post("/undo")
@@ -83,10 +83,10 @@ def table_fragment(match_id: str) -> Response:
 
 def _render(table: LoadedMatch, **values: object) -> str:
     """Renders the current phase, and computes nothing that only another phase shows."""
-    match, live_id = table.match, household().matches.live_id() if table.is_real else None
+    match, place = table.match, table_place.locate(table)
     player_badges = badges(match.players)
     state = table_view.script_state(table, player_badges)
-    state |= offline_view.script_state(table) | {"isLive": live_id == table.id}
+    state |= offline_view.script_state(table) | place.script_state()
     if match.hand:
         template = "table/hand.html"
         values |= hand_view.template_values(table)
@@ -105,8 +105,7 @@ def _render(table: LoadedMatch, **values: object) -> str:
         state=state,
         camera=household().cameras.status(table.id),
         secure_address=site().public_url or site().secure_address(request.host_url),
-        is_live=live_id == table.id,
         leader=leader(match),
-        other_live=live_id if live_id != table.id else None,
+        place=place,
         **values,
     )

@@ -123,7 +123,7 @@ def test_during_a_hand_the_scoreboard_shows_the_turn_and_the_waits(api):
 
 def test_editing_an_old_game_does_not_bring_it_to_the_scoreboard(api, clock):
     old = api.new_match("Cy Dee", "Cy wins drop", target=1)
-    clock.advance(minutes=1)
+    clock.advance(days=1)
     api.new_match("Ana Ben", "Ben wins drop", target=1)
     clock.advance(minutes=1)
     api.step(old, edit(1, "redeal", []))

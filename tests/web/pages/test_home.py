@@ -44,7 +44,7 @@ def test_a_game_left_unfinished_can_be_continued_but_new_game_is_the_main_button
 
 def test_home_shows_who_won_the_last_game_played_even_after_an_older_one_is_edited(api, clock):
     old = api.new_match("Cy Dee", "Cy wins drop", target=1)
-    clock.advance(minutes=1)
+    clock.advance(days=1)
     api.new_match("Ana Ben", "Ben wins drop", target=1)
     clock.advance(minutes=1)
     api.step(old, {"type": "amend", "hand": 1, "ending": "redeal", "winners": []})
@@ -79,7 +79,7 @@ def test_the_top_winners_agree_with_the_standings_after_a_merge_a_deletion_and_d
 def test_the_sample_is_never_live_listed_or_in_the_standings(api, household):
     sample = api.http.post("/sample").json["next"]
     assert api.http.post("/sample").json["next"] == sample
-    assert (household.matches.live(), household.players.all()) == (None, [])
+    assert (household.matches.tables.overview().default, household.players.all()) == (None, [])
     assert api.get("/matches").json["matches"] == []
     api.post(f"{sample}/undo")
     assert api.http.post("/sample").json["next"] != sample

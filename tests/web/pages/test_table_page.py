@@ -126,7 +126,7 @@ def test_players_who_are_tied_at_the_target_are_told_to_play_on(api):
 
 def test_an_older_game_links_to_the_one_in_progress(api, clock):
     older = api.new_match("Ana Ben")
-    clock.advance(minutes=1)
+    clock.advance(days=1)
     newer = api.new_match("Cy Dee")
     assert [newer in link for link in parts(api, older, "data-other-game", "a")] == [True]
     assert parts(api, newer, "data-other-game", "a") == []

@@ -34,16 +34,17 @@ function announceCalls() {
   });
 }
 
-export function startCamera() {
+/** @param {string[]} earlierGames The ids of this table's games before the one on screen. */
+export function startCamera(earlierGames) {
   announceCalls();
   onClick("[data-camera]", openCamera);
   const wasLinkedTo = location.hash === "#camera";
   if (wasLinkedTo) history.replaceState(null, "", location.pathname + location.search);
   const button = document.querySelector("[data-camera]");
   if (!(button instanceof HTMLElement)) return;
-  // The camera carries on after a reload, after a visit to another page, and into the next game.
+  // The camera carries on after a reload, after a visit to another page, and into its table's next game.
   const session = tabStorage.get("camera");
-  const resumes = session && (session.url === button.dataset.camera || "isLive" in button.dataset);
+  const resumes = [document.body.dataset.match, ...earlierGames].some((id) => session?.url.includes(id));
   if (resumes) loadCamera(button.dataset).then((camera) => camera.resume());
   else if (wasLinkedTo) openCamera(button);
 }

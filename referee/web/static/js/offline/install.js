@@ -1,4 +1,4 @@
-// Prepares the app to reopen with no connection: the service worker, and a copy of the game in progress.
+// Prepares the app to reopen with no connection: the service worker, and a copy of this phone's game.
 // Every page loads this where browsers allow a service worker, which takes https.
 
 import { listen, pageData } from "../core/dom.js";
@@ -11,10 +11,10 @@ const NO_ACCESS = [401, 403];
 
 let latestRefresh = 0;
 
-/** The table of the game in progress has the state already. Any other page asks for it. */
+/** A table's current game is this phone's own once it's open, and its page has the state. Any other page asks for it. */
 function saveShownGame() {
   const state = pageData("state");
-  if (!state?.isLive) return fetchGame();
+  if (!state?.isCurrent) return fetchGame();
   latestRefresh++;
   save(state);
 }

@@ -8,7 +8,7 @@ import { navigate } from "../core/sheets.js";
 import { phoneStorage } from "../core/storage.js";
 import { startLocalScreen } from "../offline/local-screen.js";
 
-/** Returns the family's game in progress, or a real game that this phone has scored in since. */
+/** Returns this phone's game, or a real game that this phone has scored in since. */
 function gameInProgress() {
   /** @type {import("../offline/scoring.js").Game | undefined} */
   const saved = phoneStorage.get("game in progress");

@@ -11,6 +11,11 @@ import { playAgain, scoreHand, undo } from "../offline/scoring.js";
 import { askResult } from "../table/result-sheet.js";
 import { startWakeLock } from "../table/wake-lock.js";
 
+/**
+ * See referee/web/pages/table_place.py.
+ * @typedef {{ isCurrent: boolean, earlierGames: string[], followTo: string | null }} Place
+ */
+
 /** It enters every move of a hand, and toasts of them all would hide the top bar. */
 const CAMERA_DEVICE = "camera";
 
@@ -27,14 +32,9 @@ const FEATURES = {
 
 /** @type {Map<keyof typeof FEATURES, Promise<unknown>>} */
 const loaded = new Map();
-/** @type {import("../table/result-sheet.js").State} */
+/** @type {import("../table/result-sheet.js").State & Place} */
 let state = pageData("state");
-let otherGame = otherGameUrl();
 let isHandStarted = false;
-
-function otherGameUrl() {
-  return document.querySelector("[data-other-game]")?.getAttribute("href");
-}
 
 /** @param {keyof typeof FEATURES} name */
 function load(name) {
@@ -70,11 +70,11 @@ function hasMovedOn(before) {
 }
 
 function onScreen() {
-  const [before, gameBefore] = [state, otherGame];
-  [state, otherGame] = [pageData("state"), otherGameUrl()];
+  const before = state;
+  state = pageData("state");
   loadWhatIsNeeded();
-  // Another phone has started the next game.
-  if (otherGame && otherGame !== gameBefore && state.phase === "over") navigate(otherGame, { replace: true });
+  // Another phone has started this table's next game. A page that was opened after that is looking back.
+  if (state.followTo && !before.followTo) navigate(state.followTo, { replace: true });
   if (state.version === before.version) return;
 
   const { kind, event, text, device, speech } = state.news;
@@ -97,7 +97,7 @@ onClick("[data-play-again]", () => playAgain());
 onClick("[data-camera]", () => load("speech")); // The camera's phone speaks by default.
 listen("screen", onScreen);
 await loadWhatIsNeeded();
-startCamera();
+startCamera(state.earlierGames);
 startWakeLock();
 startLocalScreen(pageData("state"));
 startLive();
