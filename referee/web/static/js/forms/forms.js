@@ -15,6 +15,7 @@ import { enqueue, entries, isMadeHere } from "../core/queue.js";
 import { navigate, showMessage, toast } from "../core/sheets.js";
 import { isConfirmed, labelOf, shownVersion } from "../core/writes.js";
 import { fieldsOf, notifyChange, setValues, showWhatApplies, valuesOf } from "./fields.js";
+import { askBeforeLeaving, markUnsaved } from "./unsaved.js";
 
 const UPLOAD_SECONDS = 600;
 
@@ -65,12 +66,16 @@ export function trackForm(form) {
   const initial = valuesOf(fieldsOf(form));
   initialValues.set(form, initial);
   const stored = draft(draftName(form), [initial, form.dataset.basis]);
-  const update = () => {
+  const show = () => {
     showWhatApplies(form);
+    markUnsaved(form, Object.keys(changedValues(form)).length > 0);
+  };
+  const update = () => {
+    show();
     if (!("noDraft" in form.dataset)) stored.save(changedValues(form));
   };
   setValues(form, stored.read() ?? {});
-  showWhatApplies(form);
+  show();
   for (const type of ["input", "change"]) form.addEventListener(type, update);
   form.addEventListener("reset", (event) => {
     event.preventDefault();
@@ -152,6 +157,7 @@ function focusNextField(event) {
 
 export function startForms() {
   for (const form of document.forms) trackForm(form);
+  askBeforeLeaving();
   document.addEventListener("submit", submit);
   document.addEventListener("input", clearFieldError);
   document.addEventListener("keydown", focusNextField);
