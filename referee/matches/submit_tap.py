@@ -17,6 +17,7 @@ from referee.matches.seat_changes import changes_nothing, confirmed_renames, kee
 from referee.matches.steps import RequestedStep, Submission
 from referee.rules.grammar import join_words
 from referee.rules.model.moves import DeclareResult, JudgeDrop, SetRules
+from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid, Refusal
 
 DOUBLE_SCORE_WINDOW = timedelta(minutes=1)
@@ -90,22 +91,33 @@ def _ask_if_scored(table: LoadedMatch, tap: Tap, device: str, now: datetime) -> 
     match = table.match
     if not any(isinstance(move, DeclareResult | JudgeDrop) for move in tap.moves):
         return
-    title, label = "Same hand?", "No, score a new hand"
-    decline: str | None = "Yes, same hand"
+    confirmed = replace(mark_answered(tap, "another_hand"), hand=match.hand_number)
     if tap.hand is not None and tap.hand > match.hand_number:
         message = f"That was for hand {tap.hand}, but the game is back on hand {match.hand_number}."
-        title, label, decline = "Which hand?", f"Count it as hand {match.hand_number}", None
+        option = PromptOption(f"Count it as hand {match.hand_number}", confirmed, overrules=True)
+        prompt = TapPrompt(message, (option,), "Which hand?", is_question=True)
     elif tap.hand is not None and tap.hand < match.hand_number:
-        message = f"Hand {tap.hand} was already {_describe_result(table, tap.hand)}."
+        prompt = _same_hand_prompt(match, confirmed, tap.hand, f"Hand {tap.hand} was already")
     elif "another_hand" not in tap.answered and _just_scored_elsewhere(table, device, now):
-        message = f"That hand was just {_describe_result(table, len(match.finished))}."
+        prompt = _same_hand_prompt(match, confirmed, len(match.finished), "That hand was just")
     else:
         return
-    if match.over:
-        raise TapRejected(TapPrompt(message, title="The game is over"), table)
-    confirmed = replace(mark_answered(tap, "another_hand"), hand=match.hand_number)
-    option = PromptOption(label, confirmed, overrules=True)
-    raise TapRejected(TapPrompt(message, (option,), title, is_question=True, decline=decline), table)
+    raise TapRejected(TapPrompt(prompt.message, title="The game is over") if match.over else prompt, table)
+
+
+def _same_hand_prompt(match: Match, tap: Tap, hand: int, opening: str) -> TapPrompt:
+    """Names both winners, since the two phones may disagree, and says which one each answer scores."""
+    scored = join_words(map(match.name, match.finished[hand - 1].result.winners))
+    winners = [winner for move in tap.moves if isinstance(move, DeclareResult) for winner in move.winners]
+    tapped = join_words(match.name(player) for player in match.order if player in winners)
+    message = f"{opening} scored for {scored}." if scored else f"{opening} called a redeal."
+    label = "No, score a new hand"
+    if tapped:
+        message += f" You tapped {tapped}{' too' if tapped == scored else ''}."
+        label += f" for {tapped}"
+    kept = f"Keep it for {scored}" if scored else "Keep the redeal"
+    option = PromptOption(label, tap, overrules=True)
+    return TapPrompt(message, (option,), "Same hand?", is_question=True, decline=f"Yes, same hand. {kept}")
 
 
 def _just_scored_elsewhere(table: LoadedMatch, device: str, now: datetime) -> bool:
@@ -115,8 +127,3 @@ def _just_scored_elsewhere(table: LoadedMatch, device: str, now: datetime) -> bo
         if entry.ends_hand:
             return entry.device != device
     return False
-
-
-def _describe_result(table: LoadedMatch, hand: int) -> str:
-    winners = join_words(map(table.match.name, table.match.finished[hand - 1].result.winners))
-    return f"scored for {winners}" if winners else "called a redeal"

@@ -211,7 +211,7 @@ def test_a_second_phone_is_asked_before_it_scores_within_the_minute(api, clock):
     first.tap(match, "Ana wins drop", version=0)
     for version in (0, 1):
         error = second.tap(match, "Ana wins drop", version=version).json["error"]
-        assert error["message"] == "That hand was just scored for Ana."
+        assert error["message"] == "That hand was just scored for Ana. You tapped Ana too."
         clock.advance(seconds=10)
     assert api.state(match)["hand"] == 2
     second.http.post(f"/matches/{match}/moves", json=error["prompt"]["options"][0]["tap"])
