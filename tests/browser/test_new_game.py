@@ -24,6 +24,13 @@ def test_enter_adds_a_name_without_starting_and_a_name_left_in_the_box_still_pla
     assert (seated(phone.state()), phone.state()["rules"]["target"]) == ((["Ana", "Ben", "Cy"], "Ana"), 7)
 
 
+def test_house_rules_stay_in_view_when_money_is_chosen(phone):
+    type_names(phone.tap("New game"), "Ana Ben Cy Dee").tap("Money")
+    rules, start = (phone.control(name).bounding_box() for name in ("House rules", "Start"))
+    assert rules["y"] + rules["height"] <= start["y"]
+    expect(phone.control("Money")).to_be_in_viewport(ratio=1)
+
+
 def test_seats_are_added_removed_and_reordered_without_typing(phone, server):
     server.new_match("Nana Dre")
     server.new_match("Ana Ben Cy")

@@ -44,6 +44,16 @@ function openInSheet(fields, home) {
   fill(footer, button("Done", close, "primary"));
 }
 
+/**
+ * A stake's questions would otherwise push the house rules off a small screen.
+ * @param {Event} event
+ */
+function keepRulesInView({ target }) {
+  if (!(target instanceof HTMLInputElement) || target.name !== "playing_for") return;
+  const [rules, choice] = [document.getElementById("open-rules"), target.closest("fieldset")];
+  for (const part of [rules, choice]) part?.scrollIntoView({ block: "nearest" });
+}
+
 /** Call this after `startForms` and before `startPage`. */
 export function startRulesEditor() {
   const fields = document.getElementById("rules-fields");
@@ -68,6 +78,7 @@ export function startRulesEditor() {
   for (const type of ["input", "change"]) {
     fields.addEventListener(type, () => form.contains(fields) || notifyChange(form));
   }
+  form.addEventListener("change", keepRulesInView);
   onClick("#open-rules", () => openInSheet(fields, home));
   listen("refused", ({ refusal }) => {
     if (home.querySelector(`[name="${CSS.escape(refusal.field ?? "")}"]`)) openInSheet(fields, home);
