@@ -28,7 +28,7 @@ def start_camera(phone):
 
 
 def choose_catch_up_photo(phone, name):
-    phone.tap("Camera").tap("Catch up from a photo").top.get_by_label("Choose photo").set_input_files(
+    phone.tap("Camera").tap("Take a picture of the table").top.get_by_label("Choose photo").set_input_files(
         PHOTOS / name
     )
     return phone
@@ -83,7 +83,7 @@ def test_plain_http_explains_the_warning_and_leads_to_the_secure_page(new_phone,
     video_browser.pause_at_seconds = 0
     phone = new_phone(video_browser).join().open_match(server.new_match())
     phone.tap("Camera").sees("Your browser will warn you").check_screen()
-    phone.tap("Open the secure page").sees("Aim the camera")
+    phone.tap("Set up the camera").sees("Aim the camera")
     assert phone.page.url.startswith("https://")
 
 
@@ -110,7 +110,7 @@ def test_a_camera_that_will_not_start_says_why_and_offers_a_retry_and_a_photo(ph
     )
     phone.go_https(f"/matches/{server.new_match()}").tap("Camera").sees("isn't allowed to use the camera")
     phone.tap("Try again").sees("There's no camera here.").tap("Try again").sees("Close any other app")
-    phone.sees("Catch up from a photo")
+    phone.sees("Take a picture of the table")
 
 
 def test_a_second_camera_asks_before_it_takes_over_and_the_first_is_told(new_camera, video_browser, server):
@@ -172,7 +172,9 @@ def test_other_phones_are_told_when_the_camera_phone_locks_and_it_resumes_when_u
 def test_the_live_camera_pauses_for_a_catch_up_photo_and_then_resumes(new_camera, video_browser, server):
     video_browser.pause_at_seconds = 0
     camera = start_camera(new_camera(server.new_match()))
-    camera.tap("Camera").sees("Aim the camera").check_screen().tap("Catch up from a photo").sees("Take photo")
+    camera.tap("Camera").sees("Aim the camera").check_screen().tap("Take a picture of the table").sees(
+        "Take photo"
+    )
     expect(camera.page.locator(".viewfinder")).to_have_count(0)
     with camera.page.expect_response("**/camera/frames*"):
         camera.tap("Close")

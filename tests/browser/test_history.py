@@ -32,7 +32,7 @@ def test_a_hand_is_opened_copied_and_edited_from_the_score_sheet(phone, server):
     phone.page.add_init_script(RECORD_COPIES)
     with phone.max_taps(2):
         phone.open_match(match).tap("History").tap("Hand 1").sees("Ana dropped with 5")
-    phone.tap("Copy as text").sees("Copied.")
+    phone.tap("Copy for a message").sees("Copied.")
     assert "Ana: A♣ 4♦ = 5\nBen: 8\nAna wins!" in phone.page.evaluate("window.copied")
 
     phone.tap("Back").tap("Hand 2").tap("Edit").tap("Tonked out").tap("Save").sees("Hand 2 is fixed.")

@@ -110,10 +110,10 @@ def test_hands_are_sent_before_the_phone_leaves_for_the_https_camera_page(at_tab
     phone = block(block(at_table(), "**/moves"), "**/queued")
     refereed = server.new_match("Cy Dee")
     match = win(phone, "Ana").sees("1 not sent yet").match_id
-    phone.open_match(refereed).tap("Camera").tap("Open the secure page").sees("Ana dropped and won")
+    phone.open_match(refereed).tap("Camera").tap("Set up the camera").sees("Ana dropped and won")
     assert phone.page.url.startswith("http://")
     phone.page.unroute_all()
-    wait_until_sent(phone).tap("Open the secure page").page.wait_for_url(re.compile("^https://"))
+    wait_until_sent(phone).tap("Set up the camera").page.wait_for_url(re.compile("^https://"))
     assert winners(server, match) == "Ana"
 
 

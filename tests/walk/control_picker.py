@@ -21,7 +21,7 @@ WEIGHT_BY_KIND = {
 """Divided among the controls of a kind, so that 52 cards do not crowd out one button."""
 
 FACTOR_BY_LABEL = {
-    r".*secure page.*": 0,  # It is another origin, behind the browser's certificate warning.
+    r"Set up the camera": 0,  # It is another origin, behind the browser's certificate warning.
     r"Score it|Enter .*|Edit|New game|Past games|Settings": 3,
     r"Spread|Drop|Hit|Settle a drop|History|Menu|Change.*": 2,
     r"Opening tonk|Close|Clear|Cancel|Camera.*": 0.4,

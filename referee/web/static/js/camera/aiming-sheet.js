@@ -4,7 +4,8 @@ import { button, el, fill, icon } from "../core/dom.js";
 import { openSheet } from "../core/sheets.js";
 
 const AIMED_AFTER_MS = 2500;
-const HOW_TO_AIM = "Prop the phone up high, looking down at the discards and spreads. Nothing is recorded.";
+const HOW_TO_AIM =
+  "Prop the phone up high, looking down at the discard pile and spreads. Nothing is recorded.";
 
 export class AimingSheet {
   #checks = el("div", { class: "panel rows aiming-checks", role: "status" });

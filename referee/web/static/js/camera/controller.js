@@ -13,11 +13,12 @@ const CONSENT_KEY = "agreed to the camera";
 const PRIVACY_NOTICE =
   "The camera's pictures leave the house. The server reads them and doesn't keep them, " +
   "but whoever runs it could see them, so aim at the table and not at people.";
-const NEEDS_HTTPS = "A phone's camera only works on a secure page.";
+const WHAT_IT_DOES =
+  "Prop this phone up over the table, and the camera keeps track of turns, spreads and who can drop.";
 const CERTIFICATE_WARNING =
-  "Your browser will warn you that the page isn't private, because it comes from your own laptop. " +
-  "Tap Advanced or Show Details, and continue.";
-const NO_HTTPS = "The laptop isn't serving one. Its window says why.";
+  "Your phone will show a warning, because this comes from your own laptop. " +
+  "Tap Advanced or Show Details to go on.";
+const NO_HTTPS = "It can't be set up right now. The app's window on the laptop says why.";
 
 const isHosted = "remote" in document.body.dataset;
 for (const name of ["cards", "camera"]) {
@@ -97,7 +98,7 @@ class CameraController {
 
   /** The photo needs the phone's camera, and the live camera's moves would make its answers stale. */
   #catchUpRow() {
-    return actionRow("image", "Catch up from a photo", () => {
+    return actionRow("image", "Take a picture of the table", () => {
       this.uploader.isPaused = true;
       closeSheets();
       openCatchUp(this.url, () => {
@@ -123,28 +124,29 @@ class CameraController {
       this.#aim(false);
     };
     fill(
-      this.#openNotice("Referee by camera", PRIVACY_NOTICE).footer,
+      this.#openNotice("Referee by camera", WHAT_IT_DOES, PRIVACY_NOTICE).footer,
       button("Start the camera", agree, "primary"),
     );
   }
 
   #explainHttps() {
     const detail = !this.secureUrl ? NO_HTTPS : isHosted ? "" : CERTIFICATE_WARNING;
-    const { footer } = this.#openNotice("Referee by camera", `${NEEDS_HTTPS} ${detail}`);
+    const { footer } = this.#openNotice("Referee by camera", WHAT_IT_DOES, detail);
     // The secure page is another origin, where the queue cannot follow.
     const leave = async () => (await sendBeforeLeaving()) && navigate(this.secureUrl);
-    if (this.secureUrl) fill(footer, button("Open the secure page", leave, "primary"));
+    if (this.secureUrl) fill(footer, button("Set up the camera", leave, "primary"));
   }
 
   /**
    * Whatever keeps the live camera off, a photo may still work.
    * @param {string} title
-   * @param {string} message
+   * @param {string[]} messages
    */
-  #openNotice(title, message) {
+  #openNotice(title, ...messages) {
     closeSheets();
     const sheet = openSheet(title);
-    fill(sheet.body, el("p", {}, message), el("div", { class: "panel rows" }, this.#catchUpRow()));
+    const paragraphs = messages.map((message) => message && el("p", {}, message));
+    fill(sheet.body, paragraphs, el("div", { class: "panel rows" }, this.#catchUpRow()));
     return sheet;
   }
 }

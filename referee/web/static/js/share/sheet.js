@@ -10,11 +10,14 @@ const TITLE = "Share";
 /** @param {import("./picture.js").Shared} shared */
 export async function openShareSheet(shared) {
   const file = await drawPicture(shared);
-  if (openSheets().some((dialog) => dialog.ariaLabel === TITLE)) return; // An impatient second tap.
   const src = URL.createObjectURL(file);
-  const { body, footer } = openSheet(TITLE, { persistent: true, onClose: () => URL.revokeObjectURL(src) });
   const style = { borderRadius: "var(--radius)", maxHeight: "calc(100dvh - 10rem)", alignSelf: "center" };
-  fill(body, el("img", { src, alt: shared.text, style }));
+  const picture = el("img", { src, alt: shared.text, style });
+  await picture.decode(); // Until then it has no height, and the sheet would jump.
+  const isSecondTap = openSheets().some((dialog) => dialog.ariaLabel === TITLE);
+  if (isSecondTap) return URL.revokeObjectURL(src);
+  const { body, footer } = openSheet(TITLE, { persistent: true, onClose: () => URL.revokeObjectURL(src) });
+  fill(body, picture);
   fill(
     footer,
     button("Copy text", () => copyText(shared.text)),
