@@ -1,5 +1,6 @@
 """Scoring with no connection on plain http, where there is no service worker and the page must stay open."""
 
+import re
 from datetime import datetime, timedelta
 
 import pytest
@@ -109,7 +110,8 @@ def test_hands_of_a_deleted_game_wait_until_it_is_restored(at_table, server):
 def test_money_is_not_shown_until_the_server_has_added_it_up(at_table):
     phone = disconnect(at_table("Ana Ben Cy", "Cy wins drop", preset="classic", stake=25, stake_unit="cents"))
     phone.tap("Ana").tap("Caught the drop").sees("Who dropped?").tap("Close").does_not_see("not sent yet")
-    win(phone, "Ben").sees_score(Ana=0, Ben=1, Cy=1).sees("Payments will be added up").does_not_see("¢")
+    win(phone, "Ben").sees_score(Ana=0, Ben=1, Cy=1).sees("Payments will be added up")
+    phone.sees("was −25¢").does_not_see(re.compile(r"^[+−]\d+¢$"))
     phone.tap("Undo").sees("+50¢")
     wait_until_sent(reconnect(win(phone, "Ben"))).sees("+25¢").sees("\N{MINUS SIGN}50¢")
 
@@ -141,3 +143,12 @@ def test_the_screens_for_no_connection_are_accessible_and_fit(phone, server):
     win(phone, LONG_NAMES[0]).sees("wins!").check_screen().tap("Show").check_screen().tap("Close")
     server.step(match, {"type": "result", "ending": "drop", "winners": [0]})
     reconnect(phone).sees("Two phones kept score").check_screen()
+
+
+def test_the_browser_asks_before_a_reload_that_would_lose_the_page(at_table):
+    phone = win(disconnect(at_table("Ana Ben")), "Ana").sees("Keep this page open")
+    with phone.page.expect_event("dialog") as asked:
+        phone.page.evaluate("setTimeout(() => location.reload())")
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+    phone.sees_score(Ana=1)

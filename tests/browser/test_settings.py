@@ -35,7 +35,7 @@ def test_players_are_renamed_merged_and_separated(phone, server):
     def names(match):
         return [player["name"] for player in server.state(match)["players"]]
 
-    open_settings(phone, "Players").tap("Ben").type("Name", "Ana").tap("Save").sees("already")
+    open_settings(phone, "Players").tap("Ben").type("Name", "Ana").tap("Save").sees("already").tap("OK")
     phone.type("Name", "<b>=1+1").tap("Save").sees("The name is changed").tap("One person").tap("Merge them")
     phone.sees_field_error(phone.page.get_by_label("Count the games of"), "Choose the player to merge.")
     phone.page.get_by_label("Count the games of").select_option(label="Anna")
@@ -52,7 +52,7 @@ def test_a_file_is_imported_its_namesake_is_separated_and_it_is_exported_again(
     server.new_match("Ana Ben")
     cousins = new_household("cousins")
     new_client(cousins).new_match("Ben Zoë", "Zoë wins drop")
-    choose_file(open_settings(phone, "Your data"), b"{").tap("Import").sees("Nothing was imported").tap("OK")
+    choose_file(open_settings(phone, "Your data"), b"{").tap("Import").sees("Nothing was imported")
     choose_file(phone, export_json(cousins)).tap("Import").sees("Added 1 game")
     phone.tap("Separate Ben").sees("The one from the file is Ben (2)")
     for link in ("Export everything", "Scores for a spreadsheet"):

@@ -199,7 +199,8 @@ class PhonePage:
 
     def check_screen(self):
         """Asserts that the page, with any open sheet, is accessible and fits."""
-        assert find_problems(self.page) == [], self.page.url
+        problems = find_problems(self.page)
+        assert not problems, f"{self.page.url}: {problems}"
         return self
 
     def state(self):

@@ -108,7 +108,7 @@ def test_removing_a_phone_says_that_its_link_still_works_and_first_offers_to_cha
     owner, _ = laptop.api.phone(), laptop.api.phone()
     response = remove_the_other(owner)
     page = owner.page(response["next"])
-    assert page.index("old link still works") < page.index("Change the link") < page.index("Scan to join")
+    assert page.index("old link still works") < page.index("Change the link") < page.index("Point the other")
 
 
 @pytest.mark.parametrize("sign_out", [remove_the_other, lambda owner: owner.http.post("/phones/key")])

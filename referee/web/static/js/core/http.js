@@ -31,6 +31,8 @@ let offline = false;
 let clockOffsetSeconds = 0;
 
 export const isOffline = () => offline;
+/** Returns whether the app would open again with no connection. On plain http it has no service worker. */
+export const canReopen = () => Boolean(navigator.serviceWorker?.controller);
 export const serverSeconds = () => Date.now() / 1000 + clockOffsetSeconds;
 
 /**

@@ -1,7 +1,7 @@
 // Starts what every page has. A page's own module calls `startPage` once its listeners are in place.
 
 import { listen } from "./dom.js";
-import { isOffline, NO_CONNECTION, request } from "./http.js";
+import { canReopen, isOffline, NO_CONNECTION, request } from "./http.js";
 import { startSheets, toast } from "./sheets.js";
 import { startTapGuard } from "./tap-guard.js";
 import { startWrites } from "./writes.js";
@@ -23,7 +23,7 @@ document.cookie = `tonk_zone=${zone}; path=/; max-age=${YEAR_SECONDS}; samesite=
 
 export function startPage() {
   startTapGuard();
-  blockLinksWhileOffline();
+  stayWhileOffline();
   startSheets();
   startWrites();
   formatTimes();
@@ -42,8 +42,9 @@ function formatTimes() {
   }
 }
 
-/** Following a link with no connection would swap this page for the browser's own error. */
-function blockLinksWhileOffline() {
+/** Leaving with no connection would swap this page for the browser's own error. */
+function stayWhileOffline() {
+  addEventListener("beforeunload", (event) => isOffline() && !canReopen() && event.preventDefault());
   setInterval(() => isOffline() && !document.hidden && request("/health"), RECONNECT_MS);
   document.addEventListener("click", (event) => {
     if (!isOffline() || !(event.target instanceof Element && event.target.closest("a[href]"))) return;

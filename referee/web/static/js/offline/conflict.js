@@ -64,9 +64,9 @@ function offerMerge({ body, footer }, hands, { theirs, same, version }) {
     body,
     el("h3", { class: "label" }, "Another phone already scored"),
     plainList(theirs),
-    el("h3", { class: "label" }, "Which of yours are missing?"),
+    el("h3", { class: "label" }, "Check any of yours that it missed"),
     list,
-    el("button", { class: "link", onclick: replace }, "Use only this phone's hands"),
+    el("button", { class: "link", onclick: replace }, "Use only this phone's hands instead"),
   );
   fill(footer, action);
 }

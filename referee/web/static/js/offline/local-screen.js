@@ -2,7 +2,7 @@
 // of templates/table/score.html and over.html.
 
 import { avatar, button, el, fill, icon, listen, pageData } from "../core/dom.js";
-import { isOffline, request } from "../core/http.js";
+import { canReopen, isOffline, request } from "../core/http.js";
 import { closeSheets, navigate, openSheets } from "../core/sheets.js";
 import { askResult } from "../table/result-sheet.js";
 import { followGame, localGame, playAgain, scoreHand, undo } from "./scoring.js";
@@ -51,12 +51,16 @@ const hint = (text) => el("p", { class: "hint centered" }, text);
  * @param {Local} local
  */
 function notes({ game, score, counted, uncounted }) {
+  const isRefused = counted.some((entry) => entry.refusal);
+  const isWaiting = counted.length > 0 && !isRefused;
   const hasStake = game.scores.some(({ balances }) => balances);
   const others = uncounted.length > 1 ? ` and ${uncounted.length - 1} more are` : " is";
   return [
+    isWaiting &&
+      `No connection, so this phone is keeping score.${canReopen() ? "" : " Keep this page open."}`,
     hasStake && !score.balances && "Payments will be added up once you're connected.",
     uncounted.length > 0 && `“${uncounted[0].label}”${others} waiting too, and not in this score.`,
-    counted.some((entry) => entry.refusal) && "This score isn't final. Tap Show, at the top.",
+    isRefused && "This score isn't final. Tap Show, at the top.",
     game.mayBeOutdated && "This score may be missing your last change.",
   ].filter((text) => text !== false && text !== undefined);
 }
@@ -114,9 +118,10 @@ function tile(local, player, wins) {
   const unit = wins === 1 ? "win" : "wins";
   const hasPips = game.target && game.target <= MAX_PIPS && !game.scores.some(({ balances }) => balances);
   const pips = Array.from({ length: game.target ?? 0 }, (_, pip) => el("i", { class: pip < wins && "on" }));
+  const earlier = score.earlierBalances ? `, was ${score.earlierBalances[player]}` : "";
   const foot = hasPips
     ? el("span", { class: "pips", role: "img", "aria-label": `of ${game.target}` }, pips)
-    : el("span", {}, score.balances ? `${wins} ${unit}` : unit);
+    : el("span", {}, score.balances ? `${wins} ${unit}` : unit + earlier);
   return el(
     "button",
     { class: "tile", "data-player": player, "data-wins": wins, "data-color": color, onclick },
