@@ -15,7 +15,7 @@ from referee.rules.messages import amounts, reasons, share_text
 from referee.rules.scoring.match_winner import leader
 from referee.web import access, own_table
 from referee.web.context import badges, household, match_service
-from referee.web.pages import score_view, table_view
+from referee.web.pages import hand_view, score_view, table_view
 from referee.web.polling import poll_response
 
 ALL_TABLES = "all"
@@ -70,6 +70,8 @@ def _board(card_table: CardTable) -> dict[str, Any]:
     table = match_service().table(card_table.current.id)
     match, values = table.match, score_view.score_values(table)
     headline, sentences = _describe_now(table, values["banner"])
+    if match.phase == "showdown":
+        values["scores"] = _showdown_scores(table)
     return values | {
         "url": url_for("scoreboard.page", match=card_table.anchor_id),
         "match": match,
@@ -81,6 +83,15 @@ def _board(card_table: CardTable) -> dict[str, Any]:
         "event": table_view.last_event(table)["event"],
         "version": f"{table.id}-{table.version}",
     }
+
+
+def _showdown_scores(table: LoadedMatch) -> list[score_view.Score]:
+    """While hands are being counted, a tile's figure is that hand's total."""
+    rows, wins = hand_view.template_values(table)["seat_rows"], table.match.points
+    return [
+        score_view.Score(row.player, wins[row.player], "?" if row.total is None else str(row.total))
+        for row in rows
+    ]
 
 
 def _describe_now(table: LoadedMatch, banner: score_view.Banner | None) -> tuple[str, list[str]]:

@@ -121,6 +121,12 @@ def test_during_a_hand_the_scoreboard_shows_the_turn_and_the_waits(api):
     assert page.startswith("Ben's turn Ben hit 7♠ Ana 0 2 cards Wait 1 turn")
 
 
+def test_in_a_showdown_the_scoreboard_shows_the_totals_given_so_far(api):
+    show = {"type": "reveal", "player": 0, "total": 12}
+    api.new_match("Ana Ben", "deal", "Ana drops", show, opening_wait=0, stake=25, stake_unit="cents")
+    assert text_of(api.page("/watch")).endswith("Ana 12 in 5 cards Dropped Ben ? in 5 cards")
+
+
 def test_editing_an_old_game_does_not_bring_it_to_the_scoreboard(api, clock):
     old = api.new_match("Cy Dee", "Cy wins drop", target=1)
     clock.advance(days=1)

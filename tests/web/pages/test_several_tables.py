@@ -115,6 +115,11 @@ def test_a_new_game_takes_phones_out_of_one_in_progress_only_once_it_is_played(a
     assert followed_to(api, adults) == f"/matches/{new}"
 
 
+def test_a_phone_on_an_empty_rematch_follows_the_new_game_that_replaces_it(api, adults):
+    empty, new = rematch(api, adults, "Ana"), api.new_match("Ana Ben", target=3)
+    assert followed_to(api, empty) == f"/matches/{new}"
+
+
 def test_starting_the_same_game_twice_makes_one_while_another_table_plays(api, kids, clock):
     form = {"name0": "Eve", "name1": "Flo", "dealer": "0"}
     first = api.http.post("/new", data=form).json["next"]
