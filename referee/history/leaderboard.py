@@ -34,7 +34,7 @@ class Measure:
         return f"{self.format(value)} {self.noun(value)}".strip()
 
 
-GAMES = Measure("games", "Games", lambda row: row.won, "game won", "games won")
+GAMES = Measure("games", "Games won", lambda row: row.won, "game won", "games won")
 TONKS = Measure("tonks", "Tonks", lambda row: row.stats.tonks, "tonk", "tonks")
 AMOUNTS = (
     Measure("money", "Money", lambda row: row.chips["cents"], unit="cents"),

@@ -67,8 +67,13 @@ def test_a_merged_players_page_is_that_of_the_player_they_became(api, household)
     anna = household.players.find_by_name("Anna").id
     household.players.merge(anna, household.players.find_by_name("Ana").id)
     page = api.page(f"/standings/{anna}")
-    assert "Ana Won 2 of 3 finished games" in text_of(page, "<header.*</header>")
+    assert "Ana Won 2 of 3 games with a winner" in text_of(page, "<header.*</header>")
     assert "Head to head B Ben 2 won, 0 lost C Cy 1 won, 1 lost" in text_of(page)
+
+
+def test_a_game_that_ended_with_no_winner_is_not_called_unfinished(api):
+    player = api.state(api.new_match("Ana Ben", "Ana wins drop", {"type": "end"}))["players"][0]["id"]
+    assert "No games with a winner yet" in api.page(f"/standings/{player}")
 
 
 def test_an_unknown_player_has_no_page(api):
