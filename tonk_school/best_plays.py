@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from referee.rules.model.cards import Cards, total
+from referee.rules.model.cards import Cards, without
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Hit, LaySpread
 from referee.rules.model.spreads import Spread, extend_spread, find_spreads, fitting_cards
@@ -29,14 +29,14 @@ class PlaySearch(Struct, frozen=True):
     @property
     def cost(self) -> tuple[int, int]:
         """Lower is better: a tonk out, then going out by a discard, then the lowest total."""
-        return min(len(self.left), 2), total(self.left)
+        return min(len(self.left), 2), self.rules.total(self.left)
 
     def then(self, move: SpreadOrHit) -> "PlaySearch":
         targets = list(self.targets)
         if isinstance(move, Hit):
             targets[move.spread] = extend_spread(targets[move.spread], move.card, self.rules)
         laid = (move.card,) if isinstance(move, Hit) else move.cards
-        left = tuple(card for card in self.left if card not in laid)
+        left = without(self.left, laid)
         return PlaySearch(self.player, self.rules, left, tuple(targets), (*self.moves, move))
 
     def best(self) -> "PlaySearch":
@@ -48,7 +48,7 @@ class PlaySearch(Struct, frozen=True):
             for move in node._options():
                 child = node.then(move)
                 # With wild cards, thousands of move orders reach the same few positions.
-                position = (child.left, tuple(frozenset(spread.cards) for spread in child.targets))
+                position = (child.left, tuple(tuple(sorted(spread.cards)) for spread in child.targets))
                 if position not in visited:
                     visited.add(position)
                     leaves.append(search(child))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from referee.rules.model.cards import Card, Cards, total
+from referee.rules.model.cards import JOKER, Card, Cards
 from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread, StockOut
 from referee.rules.play.decide import is_legal, legal_moves
 from tonk_school import odds
@@ -30,12 +30,15 @@ def choose_without_dropping(view: PlayerView) -> HandMove:
     if plays := [move for move in legal if isinstance(move, LaySpread | Hit)]:
         return min(plays, key=lambda move: _play_cost(view, move))
     cards = [move.card for move in legal if isinstance(move, Discard) and move.card]
-    return Discard(view.player, max(cards, key=lambda card: (card.value, -_count_partners(card, view.cards))))
+    value_of = view.match.rules.value_of
+    return Discard(
+        view.player, max(cards, key=lambda card: (value_of(card), -_count_partners(card, view.cards)))
+    )
 
 
 def drop_at_threshold(threshold: int, fallback: Strategy) -> Strategy:
     def strategy(view: PlayerView) -> HandMove:
-        return Drop(view.player) if total(view.cards) <= threshold and may_drop(view) else fallback(view)
+        return Drop(view.player) if view.total <= threshold and may_drop(view) else fallback(view)
 
     return strategy
 
@@ -45,7 +48,7 @@ def may_drop(view: PlayerView) -> bool:
 
 
 def drop_probability(view: PlayerView) -> float:
-    return odds.win_probability(odds.DropSituation(view.match, view.player, total(view.cards), view.cards))
+    return odds.win_probability(odds.DropSituation(view.match, view.player, view.total, view.cards))
 
 
 def can_go_out(view: PlayerView) -> bool:
@@ -63,10 +66,13 @@ def reason_to_take(view: PlayerView, card: Card) -> str | None:
     """Returns why the card is worth taking, or None if the bot would not lay it down or keep it."""
     without, with_card = _start_search(view).best(), _start_search(view, card).best()
     # Fitting a spread is not enough: with wild cards, a better spread may need the same deuce.
-    if card not in with_card.left and with_card.cost <= without.cost:
+    if with_card.left.count(card) <= without.left.count(card) and with_card.cost <= without.cost:
         is_hit = any(isinstance(move, Hit) and move.card == card for move in with_card.moves)
         return "It hits a spread." if is_hit else "It makes a spread."
-    if card.value <= MAX_LOW_CARD_VALUE and any(card.value < held.value for held in with_card.left):
+    value_of = view.match.rules.value_of
+    if value_of(card) <= MAX_LOW_CARD_VALUE and any(
+        value_of(card) < value_of(held) for held in with_card.left
+    ):
         return "It's low."
     return None
 
@@ -98,5 +104,7 @@ def _play_cost(view: PlayerView, move: SpreadOrHit) -> tuple[tuple[int, int], bo
 
 def _count_partners(card: Card, cards: Cards) -> int:
     """Counts the cards in the hand that could share a spread with this one."""
+    if card == JOKER:
+        return len(cards)
     near = (other for other in cards if other != card and abs(other.rank - card.rank) <= 2)
     return sum(other.rank == card.rank or other.suit == card.suit for other in near)

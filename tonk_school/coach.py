@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from referee.rules.grammar import pluralize
-from referee.rules.model.cards import labels, total
+from referee.rules.model.cards import Cards, labels
 from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpread
 from tonk_school import bots, odds
 from tonk_school.dealer import PlayerView
@@ -27,12 +27,12 @@ def advise(view: PlayerView) -> CoachAdvice:
         case Draw():
             action, reason = "Draw from the deck.", f"The {top.label} is no help." if top else ""
         case LaySpread(cards=cards):
-            return CoachAdvice(move, f"Spread {labels(cards)}.", f"That takes {total(cards)} off your count.")
+            return CoachAdvice(move, f"Spread {labels(cards)}.", _describe_gain(view, cards))
         case Hit(card=card, spread=index):
             laid = view.hand.spreads[index]
             whose = "your own" if laid.owner == view.player else f"{view.match.name(laid.owner)}'s"
             action = f"Hit {whose} {laid.spread.kind} with the {card.label}."
-            return CoachAdvice(move, action, f"That takes {card.value} off your count.")
+            return CoachAdvice(move, action, _describe_gain(view, (card,)))
         case Discard(card=card) if card:
             reason = "It's your last card." if len(view.cards) == 1 else "Nothing else you hold counts more."
             return CoachAdvice(move, f"Discard the {card.label}.", reason)
@@ -47,9 +47,14 @@ def advise(view: PlayerView) -> CoachAdvice:
     return CoachAdvice(move, action, reason.strip())
 
 
+def _describe_gain(view: PlayerView, cards: Cards) -> str:
+    gain = view.match.rules.total(cards)
+    return f"That takes {gain} off your count." if gain else "That's one less card to get rid of."
+
+
 def _weigh_drop(view: PlayerView, move: HandMove) -> str:
     """Says why to drop or not: the count, how often it wins, and the opponent who has the fewest cards."""
-    rules, count = view.match.rules, total(view.cards)
+    rules, count = view.match.rules, view.total
     if rules.drop_limit and count > rules.drop_limit:
         return f"Don't drop: anything over {rules.drop_limit} is caught."
     fewest, rival = min(

@@ -9,9 +9,10 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.rules.model.cards import DECKS, Card, Cards
+from referee.rules.model.cards import Card, Cards, without
 from referee.rules.model.facts import Shuffled
 from referee.rules.model.moves import Deal, Discard, Draw, HandMove, Hit, LaySpread, cards_in_move
+from referee.rules.model.spreads import require_in_deck
 from referee.rules.model.state import Hand, Match
 from referee.rules.play.decide import decide
 from referee.rules.refusals import NotInHand
@@ -27,9 +28,13 @@ class PlayerView(Struct, frozen=True):
     drawn: Card | None = None
     """The card that the player drew on this turn."""
 
+    @property
+    def total(self) -> int:
+        return self.match.rules.total(self.cards)
+
 
 def shuffle(match: Match, random: Random) -> tuple[Deal, Shuffled]:
-    deck = tuple(random.sample(DECKS[match.rules.deck], match.rules.deck))
+    deck = tuple(random.sample(match.rules.cards, len(match.rules.cards)))
     undealt = deck[match.rules.hand_size * len(match.order) :]
     return Deal(upcard=undealt[0] if undealt else None), Shuffled(deck)
 
@@ -54,9 +59,9 @@ class Dealer:
 
     def play(self, move: HandMove) -> None:
         if isinstance(move, LaySpread | Hit | Discard):
-            for card in cards_in_move(move):
-                if card not in self._held.get(move.player, ()):
-                    raise NotInHand(f"{card.label} is not in your hand.", card=card)
+            cards = require_in_deck(tuple(cards_in_move(move)), self.match.rules)
+            if missing := without(cards, self._held.get(move.player, ())):
+                raise NotInHand(f"{missing[0].label} is not in your hand.", card=missing[0])
         self.match = decide(self.match, [move]).match
         self._move_cards(move)
         self.played.append(move)

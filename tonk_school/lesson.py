@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from referee.rules.grammar import format_ranges, pluralize
-from referee.rules.model.cards import Cards, parse_cards, total
+from referee.rules.model.cards import Cards, parse_cards
 from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.spreads import name_wild_cards
 
 # No example has an 8, a 9 or a 10, which a 40-card deck lacks, or a deuce, which may be wild.
 _SAMPLE_HAND = parse_cards("AH 4C 7D JS KH 3S 5D 6H QC")
@@ -33,11 +34,13 @@ def build_lesson(rules: HouseRules) -> list[LessonStep]:
 
 def _counting(rules: HouseRules) -> LessonStep:
     hand = tuple(sorted(_SAMPLE_HAND[: rules.hand_size], key=lambda card: card.rank))
-    count = f"{' + '.join(str(card.value) for card in hand)} = {total(hand)}"
+    count = f"{' + '.join(str(card.value) for card in hand)} = {rules.total(hand)}"
     sentences = [
         f"Everyone gets {rules.hand_size} cards. You want the lowest count, or no cards at all.",
         "An ace counts 1, a face card counts 10, and the rest count their number.",
     ]
+    if rules.jokers:
+        sentences.append(f"There are two jokers, and each counts {rules.joker_value}.")
     return LessonStep("Get your count low", [Example(count, hand)], sentences)
 
 
@@ -58,8 +61,12 @@ def _spreads(rules: HouseRules) -> LessonStep:
     sentences = [
         "After you draw, lay down three or more cards that go together. They no longer count against you."
     ]
-    if rules.wild_deuces:
-        sentences.append("A deuce can stand in for any card.")
+    if rules.jokers:
+        examples[1] = Example("In a row, one suit", parse_cards("4D JK 6D", jokers=True))
+    if wild := name_wild_cards(rules.cards, rules):
+        sentences.append(
+            f"A {' or a '.join(wild)} can stand in for any card, but a spread needs two real ones."
+        )
     if rules.deck == 40:
         sentences.append("There are no 8s, 9s or 10s, so a jack follows a 7.")
     return LessonStep("Lay down a spread", examples, sentences)

@@ -9,17 +9,16 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from referee.rules.model.cards import DECK, MAX_CARD_VALUE, Cards, total
+from referee.rules.model.cards import DECK, JOKER, MAX_CARD_VALUE, Cards, without
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Discard
 from referee.rules.model.state import Match
-from referee.rules.play.card_locations import known_locations
+from referee.rules.play.card_locations import count_free_jokers, known_locations
 
 WEIGHTS_FILE = Path(__file__).with_name("odds.json")
 MAX_FITTED_HAND_SIZE = 7
 LOW_CARD_BIASES = (0.0, 0.3)
 """How strongly unseen cards are biased low: as dealt, and after some turns of discarding high ones."""
-_VALUES = np.arange(MAX_CARD_VALUE + 1)
 _PROBABILITY_LABELS = (
     (0.9, "very likely to win"),
     (0.65, "likely to win"),
@@ -44,6 +43,7 @@ def is_fitted_for(rules: HouseRules) -> bool:
         rules.deck == len(DECK)
         and rules.hand_size <= MAX_FITTED_HAND_SIZE
         and not rules.wild_deuces
+        and not rules.jokers
         and not rules.drop_limit
     )
 
@@ -72,18 +72,24 @@ def lowest_losing_total(situation: DropSituation) -> int:
 
 def opponent_features(situation: DropSituation) -> dict[int, list[float] | bool]:
     """Returns, per opponent, whether they lose to the drop if that is certain, or else the features."""
-    match, hand = situation.match, situation.match.current_hand
+    match, hand, rules = situation.match, situation.match.current_hand, situation.match.rules
+    unnamed = without(situation.cards, hand.seats[situation.dropper].known)
+    jokers = max(count_free_jokers(match) - unnamed.count(JOKER), 0)
     seen = {*known_locations(match), *situation.cards}
-    pool = np.bincount([card.value for card in DECK if card not in seen], minlength=len(_VALUES))
+    pool = np.bincount(
+        [card.value for card in DECK if card not in seen] + [rules.joker_value] * jokers,
+        minlength=MAX_CARD_VALUE + 1,
+    )
     turns = Counter(move.player for move in hand.moves if isinstance(move, Discard))
     final = float(match.rules.final_turns)
     features: dict[int, list[float] | bool] = {}
     for opponent, seat in hand.seats.items():
         if opponent == situation.dropper:
             continue
-        needed = lowest_losing_total(situation) - total(seat.known)
-        if needed > seat.unseen * MAX_CARD_VALUE or (needed <= seat.unseen and not final):
-            features[opponent] = needed <= seat.unseen
+        needed = lowest_losing_total(situation) - rules.total(seat.known)
+        unseen = rules.total_range(seat.unseen, jokers)
+        if needed > unseen[-1] or (needed <= unseen[0] and not final):
+            features[opponent] = needed <= unseen[0]
             continue
         dealt, improved = (_log_odds_of_at_least(needed, seat.unseen, pool, bias) for bias in LOW_CARD_BIASES)
         # Rises from 0 toward 1 as the opponent has more turns in which to improve.
@@ -94,7 +100,7 @@ def opponent_features(situation: DropSituation) -> dict[int, list[float] | bool]
 
 
 def _log_odds_of_at_least(needed: int, cards: int, pool: np.ndarray, bias: float) -> float:
-    value_weights = pool * np.exp(-bias * _VALUES)
+    value_weights = pool * np.exp(-bias * np.arange(len(pool)))
     totals = np.ones(1)
     for _ in range(cards):
         totals = np.convolve(totals, value_weights / (value_weights.sum() or 1))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.grammar import pluralize
 from referee.rules.model import facts
-from referee.rules.model.cards import Cards, labels, total
+from referee.rules.model.cards import Cards, labels, without
 from referee.rules.model.moves import LaySpread
 from referee.rules.model.spreads import make_spread
 from referee.rules.model.state import FinishedHand, Match, total_of
@@ -74,7 +74,7 @@ def describe_drop_odds(played: list[FactInContext], hand: FinishedHand, names: t
         if isinstance(fact, facts.Dropped):
             seat = hand.play.seats[fact.player]
             if seat.shown is not None:
-                dropped = total_of(seat.shown)
+                dropped = total_of(seat.shown, hand.rules)
                 chance = odds.win_probability(odds.DropSituation(match, fact.player, dropped, seat.known))
                 seen = f"From what {names[fact.player]} could see"
                 return f"{seen}, a drop on {dropped} was {odds.describe_probability(chance)}."
@@ -87,8 +87,8 @@ def _describe_unplayed(
     table = hand.play.spreads if hand.play else ()
     for move in PlaySearch(player, hand.rules, cards, tuple(laid.spread for laid in table)).best().moves:
         if isinstance(move, LaySpread):
-            cards = tuple(card for card in cards if card not in move.cards)
-            left = f"left {total(cards)}" if cards else "emptied the hand"
+            cards = without(cards, move.cards)
+            left = f"left {hand.rules.total(cards)}" if cards else "emptied the hand"
             kind = make_spread(move.cards, hand.rules).kind
             yield f"held the {kind} {labels(move.cards)}. Spreading it would have {left}."
         else:

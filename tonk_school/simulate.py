@@ -12,7 +12,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from referee.rules.model.base_types import Player
-from referee.rules.model.cards import total
 from referee.rules.model.house_rules import DEFAULT_RULES, PRESETS, HouseRules
 from referee.rules.model.moves import Discard, Drop, HandMove
 from referee.rules.model.results import Result
@@ -61,7 +60,7 @@ def simulate_drops(hands: int, seed: int) -> Iterator[tuple[odds.DropSituation, 
             if isinstance(move, Drop):
                 view = dealer.view_for(move.player)
                 match = view.match if random.random() < 0.5 else _with_discards_unnamed(view)
-                situation = odds.DropSituation(match, move.player, total(view.cards), view.cards)
+                situation = odds.DropSituation(match, move.player, view.total, view.cards)
             dealer.play(move)
         if situation:
             yield situation, dealer.match.finished[-1].result
@@ -98,7 +97,7 @@ def calibration(hands: int, seed: int) -> dict[int, tuple[int, float, float]]:
 def _with_discards_unnamed(view: PlayerView) -> Match:
     """Returns the match as most real players enter it, without naming their discards."""
     seats = {player: replace(seat, known=()) for player, seat in view.hand.seats.items()}
-    return replace(view.match, hand=replace(view.hand, seats=seats, top=None, buried=frozenset()))
+    return replace(view.match, hand=replace(view.hand, seats=seats, top=None, buried=()))
 
 
 @click.command()

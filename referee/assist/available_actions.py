@@ -15,7 +15,7 @@ def available_move_types(match: Match, player: int) -> set[type]:
     if match.hand is None:
         return set()
     kinds = {type(move) for move in legal_moves(match, player)} if player == match.hand.turn else set()
-    if is_legal(match, Reveal(player, total=possible_totals(match.hand.seats[player])[0])):
+    if is_legal(match, Reveal(player, total=possible_totals(match, player)[0])):
         kinds.add(Reveal)
     if match.hand.turn is not None:
         ahead = decide(match, [PassTo(player)]).match

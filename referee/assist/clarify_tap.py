@@ -17,7 +17,6 @@ from referee.rules.model.moves import (
     AmendResult,
     AwardToLeader,
     DeclareResult,
-    Hit,
     JudgeDrop,
     Reseat,
     SetRules,
@@ -153,10 +152,7 @@ def _ask_abandon(match: Match, tap: Tap) -> TapPrompt | None:
 def _ask_remove_hits(match: Match, tap: Tap) -> TapPrompt | None:
     if match.hand is None or tap.replace is None or "overruling" in tap.answered:
         return None
-    left = edit_moves.replace_move(match.hand, tap.replace, ())
-    hits = [move for move in match.hand.moves[tap.replace + 1 :] if isinstance(move, Hit)]
-    lost = [hit for hit in hits if not any(isinstance(move, Hit) and move.card == hit.card for move in left)]
-    if not lost:
+    if not (lost := edit_moves.hits_on_move(match.hand, tap.replace)):
         return None
     described = join_words(f"“{describe_move(hit, match.names)}”" for hit in lost)
     remove = PromptOption("Remove them all", mark_answered(tap, "overruling"), overrules=True)

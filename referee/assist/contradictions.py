@@ -9,8 +9,8 @@ from referee.rules.grammar import pluralize
 from referee.rules.messages.reasons import explain_wait
 from referee.rules.model.base_types import ShownHand
 from referee.rules.model.moves import DeclareResult, JudgeDrop
-from referee.rules.model.state import Hand, Match, Seat
-from referee.rules.play.showdown import possible_totals, require_could_show
+from referee.rules.model.state import Hand, Match
+from referee.rules.play.showdown import require_could_show
 from referee.rules.refusals import Refusal
 
 
@@ -34,14 +34,15 @@ def _check_shown_hands(match: Match, move: JudgeDrop) -> Iterator[str]:
         elif hand.seats[move.dropper].wait:
             yield f"It's too early to drop. {explain_wait(match, move.dropper)}"
     for player in match.order:
-        if (shown := move.hands[player]) and (problem := _check_shown_hand(match, player, shown)):
+        shown = move.hands[player]
+        if shown is not None and (problem := _check_shown_hand(match, player, shown)):
             yield problem
 
 
 def _check_shown_hand(match: Match, player: int, shown: ShownHand) -> str | None:
     if match.hand is None:
         size = match.rules.hand_size
-        if len(shown) > size if isinstance(shown, tuple) else shown > possible_totals(Seat(size))[-1]:
+        if len(shown) > size if isinstance(shown, tuple) else shown > match.rules.total_range(size)[-1]:
             entered = pluralize(len(shown), "card") if isinstance(shown, tuple) else f"a total of {shown}"
             return f"{match.name(player)} has {entered}, but a hand is at most {pluralize(size, 'card')}."
         return None

@@ -84,7 +84,7 @@ def rule_on_drop(match: Match, hand: int | None, dropper: int, hands: Mapping[in
 def total_to_exceed(hand: FinishedHand) -> int:
     """Returns the total above which a left-out hand changes neither the winners nor the payments."""
     result = hand.result
-    totals = {player: total for player, total in enumerate(result.totals or ()) if total}
+    totals = {player: total for player, total in enumerate(result.totals or ()) if total is not None}
     assert result.dropper is not None
     dropped = totals.pop(result.dropper)
     if result.ending == "drop":

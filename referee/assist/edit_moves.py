@@ -16,6 +16,14 @@ def replace_move(hand: Hand, index: int, new: Sequence[HandMove]) -> list[HandMo
     return _splice(hand.moves, index, index + 1, new)
 
 
+def hits_on_move(hand: Hand, index: int) -> list[Hit]:
+    """Returns the hits on the spread that the move at `index` laid, if it laid one."""
+    if not _count_spreads(hand.moves[index : index + 1]):
+        return []
+    spread = _count_spreads(hand.moves[:index])
+    return [move for move in hand.moves if isinstance(move, Hit) and move.spread == spread]
+
+
 def add_to_last_turn(match: Match, hand: Hand, player: int, new: Sequence[HandMove]) -> list[HandMove]:
     """Returns the moves with `new` added to the last turn that this player finished."""
     ends = _turn_ends(hand.moves, player)

@@ -8,12 +8,11 @@ from msgspec.structs import replace
 from referee.assist.tap_moves import Tap, moves_for
 from referee.rules import refusals
 from referee.rules.model import moves
-from referee.rules.model.cards import total
+from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import HandMove
-from referee.rules.model.state import Hand, Match, Seat
+from referee.rules.model.state import Hand, Match
 from referee.rules.play.decide import decide
 from referee.rules.play.overrides import possible_counts
-from referee.rules.play.showdown import possible_totals
 from referee.rules.refusals import Refusal
 
 _MAX_CORRECTIONS = 10
@@ -67,15 +66,18 @@ def _fix_refusal(match: Match, move: HandMove, refusal: Refusal) -> list[HandMov
         case refusals.WrongCardCount() | refusals.ImpossibleTotal(), moves.LaySpread() | moves.Reveal():
             held = _needed_count(match, hand, move)
             if held == counts[move.player]:
-                return [*_forget_cards(hand.moves, hand.seats[move.player].known), move]
+                return [*_forget_cards(hand.moves, hand.seats[move.player].known, match.rules), move]
             fix = moves.CorrectTracking(card_counts=match.by_player(counts | {move.player: held}))
         case refusals.NotInHand(), moves.LaySpread() | moves.Hit() | moves.Discard() | moves.Reveal():
-            return [*_forget_cards(hand.moves, hand.seats[move.player].known), move]
+            return [*_forget_cards(hand.moves, hand.seats[move.player].known, match.rules), move]
         case refusals.CardElsewhere(), _:
             card = {refusal.details["card"]}
-            earlier = _forget_cards(hand.moves, card)
+            earlier = _forget_cards(hand.moves, card, match.rules)
             # A card in a spread cannot be forgotten, but a shown hand can still count by its total.
-            return [*earlier, *(_forget_cards([move], card) if earlier == list(hand.moves) else [move])]
+            return [
+                *earlier,
+                *(_forget_cards([move], card, match.rules) if earlier == list(hand.moves) else [move]),
+            ]
         case _:
             return [*hand.moves, move]
     return [*hand.moves, fix, move]
@@ -89,11 +91,11 @@ def _needed_count(match: Match, hand: Hand, move: moves.LaySpread | moves.Reveal
         return min(len(move.cards) + hand.drawn, sizes[-1])
     if move.cards:
         return len(move.cards)
-    fitting = [size for size in sizes if move.total in possible_totals(Seat(size))]
+    fitting = [size for size in sizes if move.total in match.rules.total_range(size)]
     return min(fitting, key=lambda size: abs(size - now), default=now)
 
 
-def _forget_cards(played: Sequence[HandMove], cards: Collection[object]) -> list[HandMove]:
+def _forget_cards(played: Sequence[HandMove], cards: Collection[object], rules: HouseRules) -> list[HandMove]:
     """Returns the moves with these cards left unnamed wherever a name is optional."""
 
     def forget(move: HandMove) -> HandMove:
@@ -101,7 +103,7 @@ def _forget_cards(played: Sequence[HandMove], cards: Collection[object]) -> list
             case moves.Draw() | moves.Discard() if move.card in cards:
                 return replace(move, card=None)
             case moves.Reveal() if move.cards and any(card in cards for card in move.cards):
-                return moves.Reveal(move.player, total=total(move.cards))
+                return moves.Reveal(move.player, total=rules.total(move.cards))
             case moves.Deal():
                 hands = move.hands and tuple(
                     None if set(held or ()) & set(cards) else held for held in move.hands

@@ -33,7 +33,7 @@ def impossible_cards(match: Match, player: int | None) -> dict[Card, str]:
 
 def impossible_cards_on_table(match: Match) -> dict[Card, str]:
     """Returns the cards that a photo of the whole table should not show, each with where it is."""
-    buried = match.hand.buried if match.hand else frozenset()
+    buried = match.hand.buried if match.hand else ()
     return {card: place for card, place in known_locations(match).items() if card in buried}
 
 
@@ -69,7 +69,7 @@ def _flag_card(seen: SeenCard, impossible: Collection[str]) -> SeenCard:
 
 
 def _known_owner(cards: set[str], hand: Hand) -> int | None:
-    on_table = cards_in_spreads(hand) | hand.buried | {hand.top}
+    on_table = {*cards_in_spreads(hand), *hand.buried, hand.top}
     if 2 * len(cards & on_table) > len(cards):
         return NOT_A_HAND
     holders = [player for player, seat in hand.seats.items() if cards.intersection(seat.known)]

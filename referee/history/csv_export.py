@@ -93,7 +93,7 @@ def _hand_cells(record: RecordedHand, match: Match) -> dict[int, Row]:
             "points": wins_for(player, record.hand.result),
             "ending": result.ending,
             "dropped": int(player == record.hand.result.who_dropped),
-            "total": (result.totals and result.totals[player]) or "",
+            "total": result.totals[player] if result.totals else None,
             "cards": " ".join(result.shown[player] or ()),
             "reason": result.reason,
             "chips": net_chips(result.payments)[player],

@@ -55,8 +55,8 @@ def _format_shown_hands(hand: FinishedHand, names: Sequence[str]) -> list[str]:
     """Returns a line such as `Ana: A♣ 4♦ = 5` for each hand that was shown."""
     result, lines = hand.result, []
     for player, cards in enumerate(result.shown):
-        total = result.totals and result.totals[player]
-        if parts := [str(part) for part in (cards and labels(cards), total) if part]:
+        total = result.totals[player] if result.totals else None
+        if parts := [str(part) for part in (labels(cards) if cards else None, total) if part is not None]:
             lines.append(f"{names[player]}: {' = '.join(parts)}")
     return lines
 

@@ -9,18 +9,19 @@ from referee.rules.grammar import join_words, pluralize
 from referee.rules.messages import reasons
 from referee.rules.model import waits
 from referee.rules.model.base_types import Ending, ShownHand
-from referee.rules.model.cards import MAX_TOTAL, Card, Cards, labels, parse_cards, require_distinct, total
+from referee.rules.model.cards import JOKER, Card, Cards, labels, parse_cards, require_distinct
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
 from referee.rules.model.results import Payment, Result
 from referee.rules.model.spreads import (
-    DEUCE,
     Spread,
     SpreadKind,
     extend_spread,
     find_spreads,
     make_spread,
+    name_wild_cards,
     require_in_deck,
 )
+from referee.rules.play.guards import require_total
 from referee.rules.play.match_setup import require_seat_count
 from referee.rules.refusals import CannotHit, DuplicateCard, Invalid, NotASpread
 from referee.rules.scoring.hand_winner import is_opening_tonk, judge_showdown
@@ -77,7 +78,7 @@ def check_hand(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULES)
     """Returns a hand's total, whether it is an opening tonk, and the spreads in it."""
     _require_rules(rules)
     held = _parse_nonempty(cards, "cards", rules)
-    return HandCheck(held, total(held), is_opening_tonk(held, rules), find_spreads(held, rules))
+    return HandCheck(held, rules.total(held), is_opening_tonk(held, rules), find_spreads(held, rules))
 
 
 def check_spread(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULES) -> SpreadCheck:
@@ -88,8 +89,8 @@ def check_spread(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULE
     except NotASpread as refusal:
         return SpreadCheck(False, None, str(refusal))
     why = "all the same rank" if spread.kind == "set" else "in order, in one suit"
-    if rules.wild_deuces and any(card.rank == DEUCE for card in spread.cards):
-        why += ", with deuces wild"
+    if wild := name_wild_cards(spread.cards, rules):
+        why += f", with {join_words(name + 's' for name in wild)} wild"
     reason = f"{labels(spread.cards)} is a {spread.kind}: {why}.{_ace_note(spread)}"
     return SpreadCheck(True, spread.kind, reason)
 
@@ -97,9 +98,11 @@ def check_spread(cards: str | Iterable[str], *, rules: HouseRules = DEFAULT_RULE
 def check_hit(spread: str | Iterable[str], card: str, *, rules: HouseRules = DEFAULT_RULES) -> HitCheck:
     """Checks whether a card can be added to a spread."""
     _require_rules(rules)
-    laid, (added,) = _parse_nonempty(spread, "spread", rules), require_in_deck((Card(card),), rules)
-    if added in laid:
+    laid = _parse_nonempty(spread, "spread", rules)
+    (added,) = require_in_deck((Card(card, rules.jokers),), rules)
+    if added != JOKER and added in laid:
         raise DuplicateCard(f"{added.label} is already in that spread.", card=added)
+    require_distinct((*laid, added))
     try:
         extended = extend_spread(make_spread(laid, rules), added, rules)
     except (NotASpread, CannotHit) as refusal:
@@ -176,7 +179,7 @@ def make_ruling(result: Result, hand: int, names: Sequence[str]) -> Ruling:
 
 
 def _parse_nonempty(cards: str | Iterable[str], field: str, rules: HouseRules) -> Cards:
-    parsed = require_in_deck(parse_cards(cards), rules)
+    parsed = require_in_deck(parse_cards(cards, jokers=rules.jokers), rules)
     if not parsed:
         raise Invalid(field, "give at least one card.")
     return parsed
@@ -185,9 +188,7 @@ def _parse_nonempty(cards: str | Iterable[str], field: str, rules: HouseRules) -
 def _parse_shown_hand(hand: str | Iterable[str] | int, rules: HouseRules) -> ShownHand:
     if isinstance(hand, Iterable):
         return _parse_nonempty(hand, "hands", rules)
-    if not _is_integer(hand) or not 1 <= hand <= MAX_TOTAL:
-        raise Invalid("hands", f"a total is a whole number from 1 to {MAX_TOTAL}.")
-    return int(hand)
+    return require_total(int(hand) if _is_integer(hand) else None, rules, "hands")
 
 
 def _is_integer(number: object) -> bool:

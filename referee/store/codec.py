@@ -38,4 +38,4 @@ def _decoder(value_type: Any) -> msgspec.json.Decoder[Any]:
 def _decode_card(_type: type, label: object) -> Card:
     if not isinstance(label, str):
         raise TypeError("Expected a card")
-    return Card(label)
+    return Card(label, jokers=True)

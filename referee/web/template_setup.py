@@ -46,14 +46,12 @@ _GLOBALS = {
     "describe_payments": amounts.describe_payments,
     "describe_move": descriptions.describe_move,
     "describe_step": descriptions.describe_step,
-    "describe_total": reasons.explain_total,
     "result_headline": reasons.headline,
     "result_reason": reasons.explain,
     "other_presets_results": reasons.compare_presets,
     "match_outcome": share_text.match_outcome,
     "match_share_text": share_text.summarize_match,
     # House rules and their form
-    "DECKS": cards.DECKS,
     "PRESETS": house_rules.PRESETS,
     "PRESET_NAMES": house_rules.PRESET_NAMES,
     # Results

@@ -113,7 +113,7 @@ BAD_FILES = [
     (lambda good: b"[1]", "isn't a complete Tonk Referee export"),
     (lambda good: b"\xff\xd8\xff\xe0 a photo", "isn't a complete Tonk Referee export"),
     (lambda good: good.replace(b'"players": [', b'"players": [5,'), "That export is damaged"),
-    (lambda good: good.replace(b'"target":5', b'"target":5,"jokers":2'), "the house rule “jokers”"),
+    (lambda good: good.replace(b'"target":5', b'"target":5,"wild_kings":2'), "the house rule “wild_kings”"),
     (lambda good: good.replace(b'"target":5', b'"target":0'), "a house rule has an impossible value"),
     (lambda good: good.replace(b'"fact":"dealt"', b'"fact":"dealt","stake":1'), "called “stake”"),
     (lambda good: good.replace(b'"matches":', b'"debts":[],"matches":'), "called “debts”"),

@@ -35,11 +35,11 @@ def test_legal_moves_are_never_refused_and_no_card_is_in_two_places(rules, playe
             places = Counter([*hand.buried, *filter(None, [hand.top])])
             places.update(card for laid in hand.spreads for card in laid.spread.cards)
             places.update(card for seat in hand.seats.values() for card in seat.known)
-            assert max(places.values(), default=1) == 1
+            assert places <= Counter(rules.cards)
             assert hand.stock in (None, len(family.stock))
             for player, seat in hand.seats.items():
                 assert seat.count == len(family.held[player])
-                assert set(seat.known) <= set(family.held[player])
+                assert Counter(seat.known) <= Counter(family.held[player])
     results = [done.result for done in match.finished]
     for player in range(players):
         won = sum(result.points for result in results if player in result.winners)

@@ -1,6 +1,5 @@
 import pytest
 
-from referee.rules.model.cards import DECKS
 from referee.rules.model.house_rules import HouseRules
 from tonk_school.lesson import build_lesson
 
@@ -36,7 +35,7 @@ def test_the_lesson_leaves_out_a_rule_that_the_family_does_not_play():
 def test_every_card_in_the_lesson_is_in_the_short_deck():
     steps = build_lesson(HouseRules.of("pull-up", deck=40, hand_size=9))
     cards = {card for step in steps for example in step.examples for card in (*example.cards, *example.added)}
-    assert cards and cards <= set(DECKS[40])
+    assert cards and cards <= set(HouseRules.of(deck=40).cards)
 
 
 def test_the_learn_page_uses_the_rules_of_the_last_game_and_takes_any_step_number(api):

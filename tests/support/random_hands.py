@@ -3,7 +3,6 @@
 from random import Random
 
 from referee.rules.model import moves
-from referee.rules.model.cards import DECKS, total
 from referee.rules.play.decide import decide, is_legal, legal_moves
 from support.camera_game import CameraGame
 from support.simulated_table import CameraErrors, SimulatedTable
@@ -33,7 +32,7 @@ class RandomHands:
 
     def deal_next_hand(self):
         rules, dealer = self.match.rules, self.match.dealer
-        self.stock = self.random.sample(DECKS[rules.deck], rules.deck)
+        self.stock = self.random.sample(rules.cards, len(rules.cards))
         self.held = [[self.stock.pop() for _ in range(rules.hand_size)] for _ in self.match.order]
         self.pile, self._rows = [self.stock.pop()], []
         self.upcard, self.draws = self.pile[0], []
@@ -54,7 +53,7 @@ class RandomHands:
             self._show(next(player for player, seat in hand.seats.items() if seat.shown is None))
         elif not self.stock:
             self._play(moves.StockOut(hand.turn))
-        elif total(self.held[hand.turn]) < 4 + 2 * hand.turns_passed and is_legal(
+        elif self.match.rules.total(self.held[hand.turn]) < 4 + 2 * hand.turns_passed and is_legal(
             self.match, moves.Drop(hand.turn)
         ):
             self._play(moves.Drop(hand.turn))

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from referee.rules import HouseRules
 from referee.rules.model import moves
-from referee.rules.model.cards import DECKS, total
+from referee.rules.model.cards import without
 from referee.rules.model.house_rules import PRESET_NAMES, SETTINGS
 from referee.rules.model.spreads import find_spreads, fitting_cards
 
@@ -15,16 +15,19 @@ def _values(setting):
 
 
 house_rules = st.builds(
-    lambda preset, target, changes: HouseRules.of(preset, **changes | {"target": target}),
+    lambda preset, target, jokers, changes: HouseRules.of(
+        preset, **changes | {"target": target, "jokers": jokers}
+    ),
     st.sampled_from(list(PRESET_NAMES)),
     st.sampled_from([1, 2, 3, 4, None]),
+    st.booleans(),
     st.fixed_dictionaries({}, optional={name: _values(setting) for name, setting in SETTINGS.items()}),
 )
 
 
 def seats_for(rules, wanted):
     """Returns the wanted number of seats, limited by the size of the deck."""
-    return min(wanted, (rules.deck - 2) // rules.hand_size)
+    return min(wanted, (len(rules.cards) - 2) // rules.hand_size)
 
 
 class RandomPlayers:
@@ -45,7 +48,7 @@ class RandomPlayers:
                 [each for each, seat in match.hand.seats.items() if seat.shown is None]
             )
             cards = self.maybe(tuple(self.held[player]))
-            return [moves.Reveal(player, cards, None if cards else total(self.held[player]))]
+            return [moves.Reveal(player, cards, None if cards else match.rules.total(self.held[player]))]
         if not match.hand.drawn and not match.hand.turns_passed and (claims := self.claims(match)):
             return [moves.OpeningTonk(claims)]
         return self.turn(match, match.hand.turn)
@@ -66,7 +69,7 @@ class RandomPlayers:
         if roll < 0.2:
             everyone = range(len(match.players))
             return moves.Reseat(tuple(self.random.sample(everyone, self.random.randint(2, len(everyone)))))
-        self.stock = self.random.sample(DECKS[match.rules.deck], match.rules.deck)
+        self.stock = self.random.sample(match.rules.cards, len(match.rules.cards))
         self.held = {player: [self.stock.pop() for _ in range(match.rules.hand_size)] for player in order}
         self.pile = [self.stock.pop()]
         hands = tuple(
@@ -80,7 +83,11 @@ class RandomPlayers:
         return (ending, (winner,), dropper, tuple(others[:1])) if ending == "caught" else (ending, (winner,))
 
     def claims(self, match):
-        lucky = [player for player, cards in self.held.items() if total(cards) in match.rules.opening_totals]
+        lucky = [
+            player
+            for player, cards in self.held.items()
+            if match.rules.total(cards) in match.rules.opening_totals
+        ]
         return tuple(moves.OpeningTonkClaim(player, tuple(self.held[player])) for player in lucky)
 
     def turn(self, match, player):
@@ -100,7 +107,7 @@ class RandomPlayers:
         cards = self.held[player]
         if spreads := find_spreads(tuple(cards), match.rules):
             laid = self.random.choice(spreads).cards
-            cards[:] = [card for card in cards if card not in laid]
+            cards[:] = without(cards, laid)
             return moves.LaySpread(player, laid)
         for index, laid in enumerate(match.hand.spreads):
             for card in cards:

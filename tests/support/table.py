@@ -1,14 +1,19 @@
 """Builds test positions from plain phrases: `play("Ana spreads 4S 5S 6S", "Ana discards")`."""
 
+from functools import partial
+
 import pytest
 
-from referee.rules import HouseRules, Refusal, parse_cards
+from referee import rules
+from referee.rules import HouseRules, Refusal
 from referee.rules.messages import reasons
 from referee.rules.model import moves
 from referee.rules.model.base_types import Player
 from referee.rules.play.decide import decide, is_legal
 from referee.rules.play.match_setup import new_match
 from referee.store import codec
+
+parse_cards = partial(rules.parse_cards, jokers=True)
 
 
 def as_move(line, names):

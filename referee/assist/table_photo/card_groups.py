@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from referee.rules.model.cards import Card, Cards, labels
+from referee.rules.model.cards import JOKER, Card, Cards, labels, no_jokers
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.spreads import (
     extend_spread,
@@ -19,6 +19,7 @@ from referee.rules.play.card_locations import cards_in_spreads
 from referee.rules.refusals import Refusal
 
 _MOVE_APART = "Move the spreads apart and take another photo."
+_NEW_JOKER = "The cards with a joker were skipped. If they were played, tap them in."
 
 
 class GroupContents(Struct, frozen=True):
@@ -36,8 +37,11 @@ class GroupContents(Struct, frozen=True):
 def analyze_group(match: Match, hand: Hand, cards: Cards) -> GroupContents:
     """Splits a group into new spreads, new hits, and cards that cannot be entered."""
     rules, entered = match.rules, cards_in_spreads(hand)
+    jokers, cards = cards.count(JOKER), tuple(card for card in cards if card != JOKER)
     new = tuple(card for card in cards if card not in entered)
     touched = [laid for laid in hand.spreads if _lies_on(laid, cards, rules)]
+    if jokers > sum(laid.spread.cards.count(JOKER) for laid in touched):
+        return GroupContents(problems=(_NEW_JOKER if rules.jokers else str(no_jokers()),))
     if touched:
         found = _added_to(match, touched, new)
     elif {*cards} <= {*hand.buried, hand.top}:
@@ -66,8 +70,9 @@ def analyze_group(match: Match, hand: Hand, cards: Cards) -> GroupContents:
 
 def _lies_on(laid: LaidSpread, cards: Cards, rules: HouseRules) -> bool:
     """Returns whether the group includes this spread. One shared card counts only if the others fit."""
-    shared = len({*cards} & {*laid.spread.cards})
-    return shared > 1 or (shared == 1 and is_spread(tuple({*cards, *laid.spread.cards}), rules))
+    others = {*cards} - {*laid.spread.cards}
+    shared = len(cards) - len(others)
+    return shared > 1 or (shared == 1 and is_spread((*laid.spread.cards, *others), rules))
 
 
 def _as_spreads(cards: Cards, rules: HouseRules) -> tuple[Cards, ...]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.rules.model.cards import Card, Cards
+from referee.rules.model.cards import JOKER, Card, Cards
 from referee.rules.model.moves import CorrectTracking, Discard, HandMove, Hit, LaySpread
 from referee.rules.model.state import Hand, Match, clockwise
 from referee.rules.play.decide import decide
@@ -227,5 +227,6 @@ def _index_of(match: Match, card: Card) -> int | None:
 
 
 def first_cards(hand: Hand) -> Cards:
-    """Returns, for each spread, a card that has been in it since it was laid."""
-    return tuple(move.cards[0] for move in hand.moves if isinstance(move, LaySpread))
+    """Returns, for each spread, a card that has been in it since it was laid, and is in no other."""
+    spreads = (move.cards for move in hand.moves if isinstance(move, LaySpread))
+    return tuple(next(card for card in cards if card != JOKER) for cards in spreads)

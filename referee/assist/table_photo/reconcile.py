@@ -25,7 +25,7 @@ from referee.assist.table_photo.play_timing import (
     UntappedPlay,
 )
 from referee.rules.messages.reasons import explain, winner_line
-from referee.rules.model.cards import DECKS, Card, Cards, labels
+from referee.rules.model.cards import Card, Cards, labels
 from referee.rules.model.moves import Discard, Move
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads, is_spread
 from referee.rules.model.state import Hand, Match
@@ -68,7 +68,7 @@ class _Mismatch(Exception):
 def read_groups(reading: Reading, match: Match) -> tuple[Cards, ...]:
     """Returns the photo's groups of cards. A doubtful card takes the name that makes its group a spread."""
     hand = guards.require_hand(match, "playing")
-    names = {seen.card: _names(seen, DECKS[match.rules.deck]) for seen in reading.cards}
+    names = {seen.card: _names(seen, match.rules.cards) for seen in reading.cards}
     found = []
     for group in reading.groups:
         read = tuple(dict.fromkeys(names[card][0] for card in group.cards))
@@ -86,7 +86,7 @@ def read_groups(reading: Reading, match: Match) -> tuple[Cards, ...]:
 def _names(seen: SeenCard, deck: Cards) -> Cards:
     """Returns the card's possible names. If none is in the deck it keeps its own, to be refused visibly."""
     names = (seen.card, *(seen.alternatives if seen.doubtful or seen.card not in deck else ()))
-    return tuple(Card(name) for name in names if name in deck) or (Card(seen.card),)
+    return tuple(Card(name, jokers=True) for name in names if name in deck) or (Card(seen.card, jokers=True),)
 
 
 def _fits(contents: GroupContents) -> bool:

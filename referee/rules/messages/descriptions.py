@@ -96,6 +96,8 @@ def summarize_rules(rules: HouseRules) -> list[str]:
         stake and say(_CATCH_PAYS_DESCRIPTIONS[rules.catch_pays], "catch_pays"),
         rules.deck == 40 and say("Take out the 8s, 9s and 10s, so a run goes 6-7-J", "deck"),
         rules.wild_deuces and say("Deuces are wild, but a spread needs two natural cards", "wild_deuces"),
+        rules.jokers and say("Add two jokers. They're wild, but a spread needs two natural cards", "jokers"),
+        rules.jokers and f"A joker counts {rules.joker_value}.",
         f"Aces count 1 and face cards count 10. {aces}",
         say(f"You can drop at the start of your turn{since}", "opening_wait")
         + (" Then everyone else gets one more turn." if rules.final_turns else ""),
@@ -126,7 +128,8 @@ def describe_rules_briefly(rules: HouseRules) -> str:
     """Returns one line on how the rules play. The most noticeable rules come first, as many as fit."""
     rounds = f"{rules.hit_turns} rounds" if rules.hit_turns > 1 else "a round"
     sentences = [
-        rules.wild_deuces and "Deuces are wild.",
+        rules.jokers and f"Jokers {'and deuces ' if rules.wild_deuces else ''}are wild.",
+        rules.wild_deuces and not rules.jokers and "Deuces are wild.",
         rules.deck == 40 and "No 8s, 9s or 10s.",
         rules.hand_size != DEFAULT_RULES.hand_size and f"{rules.hand_size} cards each.",
         _describe_first_drop(rules),
@@ -137,6 +140,7 @@ def describe_rules_briefly(rules: HouseRules) -> str:
         rules.stake and rules.catch_pays == "covers" and "A caught dropper pays for everyone.",
         rules.spread_wait and f"Wait {pluralize(rules.spread_wait, 'turn')} after you spread.",
         rules.ace_high and "Aces are high or low.",
+        rules.jokers and f"A joker counts {rules.joker_value}.",
     ]
     lines = accumulate((each for each in sentences if isinstance(each, str)), "{} {}".format)
     return [line for line in lines if len(line) <= MAX_BRIEF_LENGTH][-1]

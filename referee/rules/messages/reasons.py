@@ -109,9 +109,10 @@ def explain(result: Result, names: Sequence[str], left_out: Sequence[int] = ()) 
         totals = result.totals
         values["dropped"] = totals[dropper] if totals and dropper is not None else ""
         values["lowest"] = totals[best[0]] if totals and best else ""
-        values["claimed"] = join_words(total(result.shown[player] or ()) for player in best if result.shown)
+        claims = (result.shown[player] or () for player in best if result.shown)
+        values["claimed"] = join_words(total(cards, result.joker_value) for cards in claims)
     told = _ENDING_TEMPLATES[result.ending].format(**values)
-    compared = [f"{names[player]}'s" for player, total in enumerate(result.totals or ()) if total]
+    compared = [f"{names[player]}'s" for player, each in enumerate(result.totals or ()) if each is not None]
     sentences = [
         _REASON_TEMPLATES[result.rule].format(told=told, **values),
         f"Only {join_words(compared)} hands were compared." if left_out else "",
@@ -123,10 +124,10 @@ def explain(result: Result, names: Sequence[str], left_out: Sequence[int] = ()) 
     return " ".join(filter(None, sentences))
 
 
-def explain_total(cards: Cards) -> str:
+def explain_total(cards: Cards, rules: HouseRules) -> str:
     if len(cards) == 1:
-        return f"{cards[0].label} counts {total(cards)}."
-    return f"{' + '.join(str(card.value) for card in cards)} = {total(cards)}."
+        return f"{cards[0].label} counts {rules.total(cards)}."
+    return f"{' + '.join(str(rules.value_of(card)) for card in cards)} = {rules.total(cards)}."
 
 
 def compare_presets(hand: FinishedHand, names: Sequence[str]) -> list[str]:
@@ -166,7 +167,7 @@ def _compare_with(preset_rules: HouseRules, hand: FinishedHand, names: Sequence[
     elif result.rule == "stock_ran_out":
         return "is different: everyone would show, and the lowest hand would win."
     elif result.rule == "opening_total":
-        as_dealt = replace(preset_rules, hand_size=hand.rules.hand_size)
+        as_dealt = replace(preset_rules, hand_size=hand.rules.hand_size, joker_value=hand.rules.joker_value)
         other = judge_opening_tonks(result.shown, hand.order, hand.dealer, as_dealt)
         winners, points = other.winners, other.points
     if (winners, points) == (result.winners, result.points):

@@ -28,7 +28,8 @@ class InputLimits(NamedTuple):
     highest: int
 
 
-Total = Annotated[int, InputLimits(1, MAX_TOTAL)]
+Total = Annotated[int, InputLimits(0, MAX_TOTAL)]
+"""The house rules narrow this further."""
 
 
 class Player(Struct, frozen=True):

@@ -13,6 +13,7 @@ MAX_TEXT_LENGTH = 4000
 """About four times the length of the whole deck spelled out."""
 MAX_TOKENS = 3 * 52
 """An article, a rank and a suit for each card of the deck."""
+JOKER_NAME = "JK"
 
 # The first spelling in each row is the canonical one.
 _RANK_SPELLINGS = (
@@ -33,6 +34,11 @@ _TOKEN = re.compile("|".join(sorted([*_RANKS, *_SUITS], key=len, reverse=True)),
 _RANGE_WORD = re.compile(r"\b(?:to|through|thru)\b", _FLAGS)
 _PLURAL_RANK = re.compile(
     rf"\b(?:(?:{'|'.join(name for name in _RANKS if len(name) > 2)})e?|\w+['\u2019])s\b", _FLAGS
+)
+# "JK of spades" and "JK♠" may mean a jack and a king. A capital A may be an ace, unless it starts the text.
+_JOKER = re.compile(
+    rf"(?:(?:^a|\b(?-i:a))\s+)?joker(?!s)|jk(?!\s*of\b|{'|'.join(_SUITS)})",
+    _FLAGS,
 )
 _INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\u200b\ufeff"))
 
@@ -68,15 +74,23 @@ class _ParsedCard:
 
 
 def parse_card_text(text: str) -> list[str]:
-    """Returns the canonical form of each card in the text, such as `10H`."""
+    """Returns the canonical form of each card in the text, such as `10H` or `JK`."""
     if len(text) > MAX_TEXT_LENGTH:
         raise _too_long(text)
     normalized = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
-    if plural := _PLURAL_RANK.search(normalized):
+    first, *rest = _JOKER.split(normalized)
+    if not rest:
+        return _parse_natural_cards(first)
+    parts = ([] if _GAP.fullmatch(part) else _parse_natural_cards(part) for part in (first, *rest))
+    return [name for part in parts for name in (JOKER_NAME, *part)][1:]
+
+
+def _parse_natural_cards(text: str) -> list[str]:
+    if plural := _PLURAL_RANK.search(text):
         raise BadCard(
             f"{quoted(plural[0])} doesn't say which suits. Type each card, like KS KH or king of spades."
         )
-    tokens = _tokenize(normalized)
+    tokens = _tokenize(text)
     is_suit_first = re.fullmatch("(?:sr+)+", "".join("r" if token.rank else "s" for token in tokens))
     cards = list(_parse_suit_first(tokens) if is_suit_first else _parse_rank_first(tokens))
     _refuse_ranges(cards)
@@ -210,7 +224,7 @@ def _require_word_end(tokens: Sequence[_Token], index: int) -> None:
 
 
 def _require_separate_ranks(ranks: Sequence[_Token]) -> None:
-    """Refuses ranks with no gaps unless they form a run (`456♠`). `JK` may be a joker, and `23S` a typo."""
+    """Refuses ranks with no gaps unless they form a run (`456♠`). `JKS` or `23S` may be a typo."""
     joined = [rank for rank in ranks[1:] if not rank.gap]
     if joined and not _is_run(ranks):
         raise not_a_card(joined[0].word)

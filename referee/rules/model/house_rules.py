@@ -1,11 +1,22 @@
 """House rules and presets. The form, the API schema and the rules page are generated from `HouseRules`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from referee.rules.grammar import join_words, quoted
-from referee.rules.model.cards import MAX_TOTAL
+from referee.rules.model.cards import (
+    JOKER,
+    JOKER_COUNT,
+    MAX_CARD_VALUE,
+    MAX_JOKER_VALUE,
+    MAX_NATURAL_TOTAL,
+    MIN_CARD_VALUE,
+    Card,
+    Cards,
+    build_deck,
+    total,
+)
 from referee.rules.refusals import Invalid
 
 PRESET_NAMES = {"pull-up": "Pull Up & Deal", "playmore": "Playmore", "classic": "Classic"}
@@ -115,7 +126,7 @@ class HouseRules:
         (49, 50),
         "Tonk on the deal",
         "Dealt totals that win right away. With none it's off, as it starts out for seven or nine cards.",
-        range(1, MAX_TOTAL + 1),
+        range(1, MAX_NATURAL_TOTAL + 1),
         many=True,
         is_published_variant=lambda totals: not totals,
     )
@@ -180,11 +191,21 @@ class HouseRules:
     wild_deuces: bool = _setting(
         False, "Wild deuces", "A 2 can be any card in a spread. In your hand it counts 2.", _NO_OR_YES
     )
+    jokers: bool = _setting(
+        False, "Jokers", "Two jokers go in the deck. Each can be any card in a spread.", _NO_OR_YES
+    )
+    joker_value: int = _setting(
+        0,
+        "What a joker counts",
+        "In your hand, and for a tonk on the deal.",
+        range(MAX_JOKER_VALUE + 1),
+        applies=lambda rules: rules.jokers,
+    )
     drop_limit: int | None = _setting(
         None,
         "Drop limit",
         "Drop with more than this, and the lowest other hand catches you.",
-        range(1, MAX_TOTAL + 1),
+        range(1, MAX_NATURAL_TOTAL + 1),
         optional=True,
     )
     empty_stock: Literal["lowest", "redeal"] = _setting(
@@ -221,6 +242,29 @@ class HouseRules:
             chosen["opening_totals"] = tuple(chosen["opening_totals"])
         return cls(preset=preset, **chosen)
 
+    @property
+    def cards(self) -> Cards:
+        """Every card in the deck, jokers included."""
+        return build_deck(self.deck, self.jokers)
+
+    def value_of(self, card: Card) -> int:
+        return self.joker_value if card == JOKER else card.value
+
+    def total(self, cards: Iterable[Card]) -> int:
+        return total(cards, self.joker_value)
+
+    def total_range(self, count: int, max_jokers: int = JOKER_COUNT) -> range:
+        """Returns the lowest through the highest total of that many unknown cards."""
+        jokers = min(count, max_jokers) if self.jokers else 0
+        lowest = (count - jokers) * MIN_CARD_VALUE + jokers * min(self.joker_value, MIN_CARD_VALUE)
+        highest = (count - jokers) * MAX_CARD_VALUE + jokers * max(self.joker_value, MAX_CARD_VALUE)
+        return range(lowest, highest + 1)
+
+    @property
+    def allowed_totals(self) -> range:
+        """The totals that may be entered for a hand of any size."""
+        return range(self.total_range(1).start, self.total_range(MAX_HELD_CARDS - 1).stop)
+
 
 SETTINGS: dict[str, Setting] = {f.name: f.metadata["setting"] for f in fields(HouseRules) if f.metadata}
 DOUBLE_SETTINGS = ("opening_points", "tonk_out_points")
@@ -253,6 +297,8 @@ DEFAULT_RULES = PRESETS[DEFAULT_PRESET]
 def is_house_rule(rules: HouseRules, name: str) -> bool:
     """Returns whether the setting's value is found in no published rule book."""
     value = getattr(rules, name)
+    if name == "joker_value":
+        return rules.jokers
     if name == "tied_winners" or (name, value) == ("drop_tie", "dropper"):
         return True  # A preset needs a value, but the rule books do not give one.
     in_a_preset = any(value == getattr(preset, name) for preset in PRESETS.values())

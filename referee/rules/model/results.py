@@ -51,6 +51,8 @@ class Result(Struct, frozen=True, omit_defaults=True):
     payments: tuple[Payment, ...] = ()
     limit: Count | None = None
     """The drop limit that the dropper exceeded."""
+    joker_value: Count = 0
+    """What a joker in `shown` counts, for an opening tonk, which has no `totals`."""
 
     @property
     def who_dropped(self) -> int | None:

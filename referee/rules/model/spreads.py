@@ -1,6 +1,6 @@
 """Validates sets and runs, and finds the cards that can extend them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import combinations
@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from referee.rules.grammar import join_words
-from referee.rules.model.cards import DECKS, SUIT_NAMES, Card, Cards, labels
+from referee.rules.model.cards import JOKER, SUIT_NAMES, Card, Cards, build_deck, labels, no_jokers, without
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import BadCard, CannotHit, NotASpread
 
@@ -32,14 +32,17 @@ class _SpreadRules(NamedTuple):
     deck: int
     ace_high: bool
     wild_deuces: bool
+    jokers: bool
 
     def is_wild(self, card: Card) -> bool:
-        return self.wild_deuces and card.rank == DEUCE
+        return card == JOKER or (self.wild_deuces and card.rank == DEUCE)
 
 
 def require_in_deck(cards: Cards, rules: HouseRules) -> Cards:
     for card in cards:
-        if card not in DECKS[rules.deck]:
+        if card == JOKER and not rules.jokers:
+            raise no_jokers()
+        if card not in rules.cards:
             raise BadCard(f"{card.label} isn't in a {rules.deck}-card deck.", card=card)
     return cards
 
@@ -67,16 +70,22 @@ def extend_spread(spread: Spread, card: Card, rules: HouseRules, owner: str = ""
     if card not in fits:
         whose = f"{owner}'s " if owner else ""
         naturals = [fit.label for fit in fits if not _spread_rules(rules).is_wild(fit)]
-        named = [*naturals, "a deuce"] if len(naturals) < len(fits) else naturals
+        named = [*naturals, *(f"a {name}" for name in name_wild_cards(fits, rules))]
         hint = f"Only {join_words(named, 'or')} fits." if fits else "That spread is full."
         raise CannotHit(f"You can't hit {whose}{labels(spread.cards)} with {card.label}. {hint}", card=card)
     return make_spread((*spread.cards, card), rules)
 
 
+def name_wild_cards(cards: Iterable[Card], rules: HouseRules) -> list[str]:
+    """Returns which kinds of wild card are among the cards: `deuce`, `joker`, both or neither."""
+    is_wild = _spread_rules(rules).is_wild
+    return sorted({"joker" if card == JOKER else "deuce" for card in cards if is_wild(card)})
+
+
 def find_spreads(cards: Cards, rules: HouseRules) -> tuple[Spread, ...]:
     """Returns the spreads in a hand, longest first. A wild card never replaces a card that is held."""
     spread_rules = _spread_rules(rules)
-    wild = [card for card in cards if spread_rules.is_wild(card)]
+    wild = sorted(filter(spread_rules.is_wild, cards), key=lambda card: card == JOKER)
     extras = [extra for size in range(len(wild) + 1) for extra in combinations(wild, size)]
     naturals = tuple(card for card in cards if card not in wild)
     groups = _candidate_groups(naturals, 0 if wild else MIN_SPREAD_SIZE)
@@ -85,7 +94,7 @@ def find_spreads(cards: Cards, rules: HouseRules) -> tuple[Spread, ...]:
 
 
 def _spread_rules(rules: HouseRules) -> _SpreadRules:
-    return _SpreadRules(rules.deck, rules.ace_high, rules.wild_deuces)
+    return _SpreadRules(rules.deck, rules.ace_high, rules.wild_deuces, rules.jokers)
 
 
 def _candidate_groups(cards: Cards, min_size: int) -> Iterator[Cards]:
@@ -106,7 +115,7 @@ def _candidate_groups(cards: Cards, min_size: int) -> Iterator[Cards]:
 
 @cache
 def _rank_order(deck: int, ace_high: bool) -> tuple[int, ...]:
-    ranks = sorted({card.rank for card in DECKS[deck]})
+    ranks = sorted({card.rank for card in build_deck(deck, False)})
     return (*ranks, 1) if ace_high else tuple(ranks)
 
 
@@ -115,7 +124,9 @@ def _arrange(cards: Cards, spread_rules: _SpreadRules) -> Spread | None:
         return None
     naturals = [card for card in cards if not spread_rules.is_wild(card)]
     if len({card.rank for card in naturals}) <= 1 and len(naturals) != 1:
-        return Spread("set", cards) if len(cards) <= MAX_SET_SIZE else None
+        # With nothing but wild cards, the deuces are the natural ones.
+        is_set = len(cards) <= MAX_SET_SIZE and len(cards) - cards.count(JOKER) >= MIN_NATURAL_CARDS
+        return Spread("set", cards) if is_set else None
     if len({card.suit for card in naturals}) > 1:
         return None
     sequence, needed = _rank_order(spread_rules.deck, spread_rules.ace_high), {card.rank for card in naturals}
@@ -131,7 +142,7 @@ def _arrange(cards: Cards, spread_rules: _SpreadRules) -> Spread | None:
 
 @lru_cache(maxsize=1024)
 def _fitting_cards(cards: Cards, spread_rules: _SpreadRules) -> Cards:
-    others = (card for card in DECKS[spread_rules.deck] if card not in cards)
+    others = dict.fromkeys(without(build_deck(spread_rules.deck, spread_rules.jokers), cards))
     return tuple(card for card in others if _arrange((*cards, card), spread_rules))
 
 
@@ -141,9 +152,9 @@ def _explain_invalid(cards: Cards, rules: HouseRules) -> str:
     ranks, sequence = {card.rank for card in naturals}, _rank_order(rules.deck, False)
     if len(cards) < MIN_SPREAD_SIZE:
         return "A spread needs at least three cards"
-    if len(naturals) == 1:
+    if len(naturals) == 1 or len(cards) - cards.count(JOKER) < MIN_NATURAL_CARDS:
         return "A spread needs two natural cards"
-    if len(ranks) == 1:
+    if len(ranks) <= 1:
         return "A set can't have more than four cards"
     if len({card.suit for card in naturals}) > 1:
         return "A set is all one rank, and a run is all one suit"
@@ -151,4 +162,5 @@ def _explain_invalid(cards: Cards, rules: HouseRules) -> str:
         return "Aces are low, so an ace can't follow a king"
     if any(ranks <= set((sequence * 2)[start : start + len(cards)]) for start in range(len(sequence))):
         return "A run can't wrap around from king to two"
-    return "A run can't have gaps" + (" that the deuces don't fill" if len(naturals) < len(cards) else "")
+    wild = join_words(f"{name}s" for name in name_wild_cards(cards, rules))
+    return "A run can't have gaps" + (f" that the {wild} don't fill" if wild else "")

@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from referee.rules.model.base_types import Phase, Player, ShownHand
-from referee.rules.model.cards import Card, Cards, total
+from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import HandMove
 from referee.rules.model.results import Result
@@ -52,7 +52,8 @@ class Hand(Struct, frozen=True):
     stock: int | None
     moves: tuple[HandMove, ...]
     top: Card | None = None
-    buried: frozenset[Card] = frozenset()
+    buried: Cards = ()
+    """Sorted, so that hands compare equal whatever order the cards were buried in."""
     spreads: tuple[LaidSpread, ...] = ()
     drawn: bool = False
     dropper: int | None = None
@@ -147,5 +148,5 @@ def clockwise(order: Sequence[int], after: int) -> tuple[int, ...]:
     return (*order[start:], *order[:start])
 
 
-def total_of(shown: ShownHand) -> int:
-    return shown if isinstance(shown, int) else total(shown)
+def total_of(shown: ShownHand, rules: HouseRules) -> int:
+    return shown if isinstance(shown, int) else rules.total(shown)

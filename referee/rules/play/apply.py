@@ -6,7 +6,7 @@ from typing import Any, assert_never
 from msgspec.structs import replace
 
 from referee.rules.model import facts, moves
-from referee.rules.model.cards import Cards
+from referee.rules.model.cards import Cards, without
 from referee.rules.model.results import Result
 from referee.rules.model.state import Adjustment, FinishedHand, Hand, LaidSpread, Match, Seat
 from referee.rules.model.waits import WaitCause
@@ -113,7 +113,7 @@ def _new_hand(match: Match, fact: facts.Dealt) -> Hand:
 def _apply_draw(hand: Hand, fact: facts.Drew) -> Hand:
     seat = hand.seats[fact.player]
     card = fact.card or (hand.top if fact.source == "discard" else None)
-    buried = hand.buried | {hand.top} if fact.source == "stock" and hand.top else hand.buried
+    buried = tuple(sorted((*hand.buried, hand.top))) if fact.source == "stock" and hand.top else hand.buried
     if fact.source:
         hand = _append_move(hand, moves.Draw(fact.player, fact.source, fact.card))
     return _update_seat(
@@ -135,7 +135,7 @@ def _apply_correction(hand: Hand, fact: facts.TrackingCorrected) -> Hand:
     if fact.turn is not None:
         hand = replace(hand, turn=fact.turn)
     if fact.turn is not None or fact.card_counts:
-        hand = replace(hand, stock=None, top=None, buried=frozenset())
+        hand = replace(hand, stock=None, top=None, buried=())
     return hand
 
 
@@ -165,8 +165,7 @@ def _update_seat(hand: Hand, player: int, **changes: object) -> Hand:
 
 def _remove_cards(hand: Hand, player: int, cards: Cards) -> Hand:
     seat = hand.seats[player]
-    known = tuple(card for card in seat.known if card not in cards)
-    return _update_seat(hand, player, count=seat.count - len(cards), known=known)
+    return _update_seat(hand, player, count=seat.count - len(cards), known=without(seat.known, cards))
 
 
 def _replace_at(items: tuple[Any, ...], index: int, item: object) -> tuple[Any, ...]:

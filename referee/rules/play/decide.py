@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
 
 from referee.rules.model import moves
-from referee.rules.model.cards import DECK, Cards
+from referee.rules.model.cards import Cards
 from referee.rules.model.spreads import find_spreads, fitting_cards, require_in_deck
 from referee.rules.model.state import Match
 from referee.rules.play import hand_setup, match_setup, overrides, showdown, turns
@@ -50,8 +50,8 @@ def _candidates(match: Match, player: int, cards: Cards) -> Iterator[moves.HandM
     yield from (moves.LaySpread(player, spread.cards) for spread in find_spreads(cards, match.rules))
     for index, laid in enumerate(match.hand.spreads):
         fits = fitting_cards(laid.spread, match.rules)
-        yield from (moves.Hit(player, index, card) for card in cards if card in fits)
-    yield from (moves.Discard(player, card) for card in (*cards, None))
+        yield from (moves.Hit(player, index, card) for card in dict.fromkeys(cards) if card in fits)
+    yield from (moves.Discard(player, card) for card in dict.fromkeys((*cards, None)))
 
 
 def _decide_each(
@@ -59,8 +59,7 @@ def _decide_each(
 ) -> None:
     for index, move in enumerate(step):
         try:
-            if builder.match.rules.deck != len(DECK):
-                require_in_deck(tuple(moves.cards_in_move(move)), builder.match.rules)
+            require_in_deck(tuple(moves.cards_in_move(move)), builder.match.rules)
             _HANDLERS[type(move)](builder, move)
         except Refusal as refusal:
             refusal.details[key] = index

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from referee.rules.model.base_types import Phase
+from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Hand, Match
 from referee.rules.refusals import AlreadyDrew, AlreadyDropped, Invalid, NotYourTurn, WrongPhase
 
@@ -59,6 +60,13 @@ def require_per_player(
     if complete and (missing := [player for player in match.order if player not in given]):
         raise Invalid(field, f"nothing was entered for {match.name(missing[0])}.")
     return given
+
+
+def require_total(total: int | None, rules: HouseRules, field: str) -> int:
+    allowed = rules.allowed_totals
+    if total is None or total not in allowed:
+        raise Invalid(field, f"a total is a whole number from {allowed[0]} to {allowed[-1]}.")
+    return total
 
 
 def require_turn(match: Match, player: int) -> Hand:

@@ -3,13 +3,13 @@
 from itertools import chain
 
 from referee.rules.grammar import format_ranges
-from referee.rules.model.cards import Cards, labels, require_distinct, total
+from referee.rules.model.cards import Cards, labels, require_distinct
 from referee.rules.model.facts import Dealt, HandAbandoned
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import AbandonHand, Deal, OpeningTonk
 from referee.rules.model.state import Hand, Match
 from referee.rules.play import guards
-from referee.rules.play.card_locations import require_could_hold
+from referee.rules.play.card_locations import require_could_hold, require_not_elsewhere
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import Invalid, NotATonk, TooLate, WrongCardCount
 from referee.rules.scoring.hand_winner import is_opening_tonk, judge_opening_tonks
@@ -33,9 +33,11 @@ def deal(builder: StepBuilder, move: Deal) -> None:
 
 def stock_after_deal(seats: int, rules: HouseRules) -> int:
     """Returns the size of the stock after the deal. Refuses a deal that leaves no stock."""
-    stock = rules.deck - rules.hand_size * seats - 1
+    stock = len(rules.cards) - rules.hand_size * seats - 1
     if stock < 1:
-        problem = f"{seats} hands of {rules.hand_size} leave nothing to draw from a {rules.deck}-card deck."
+        problem = (
+            f"{seats} hands of {rules.hand_size} leave nothing to draw from a {len(rules.cards)}-card deck."
+        )
         raise Invalid("deck", f"{problem} Change the rules or the players.")
     return stock
 
@@ -51,7 +53,7 @@ def opening_tonk(builder: StepBuilder, move: OpeningTonk) -> None:
         raise TooLate("You have to call a tonk on the deal before the first turn starts (house rule).")
     guards.require_unique([claim.player for claim in move.claims], "claims")
     claims = {claim.player: claim.cards for claim in move.claims}
-    require_distinct(chain(*claims.values()))
+    claimed = require_distinct(chain(*claims.values()))
     for player, cards in claims.items():
         guards.require_seated(match, player)
         _require_hand_size(match, player, cards)
@@ -60,7 +62,8 @@ def opening_tonk(builder: StepBuilder, move: OpeningTonk) -> None:
             why = "You're playing without tonks on the deal."
             if rules.opening_totals:
                 why = f"A tonk on the deal takes {format_ranges(rules.opening_totals)}."
-            raise NotATonk(f"{match.name(player)}'s {labels(cards)} adds up to {total(cards)}. {why}")
+            raise NotATonk(f"{match.name(player)}'s {labels(cards)} adds up to {rules.total(cards)}. {why}")
+    require_not_elsewhere(match, claimed, besides=claims)
     builder.end_hand(judge_opening_tonks(match.by_player(claims), match.order, match.dealer, rules))
 
 

@@ -59,6 +59,9 @@ def settle(builder: StepBuilder, move: JudgeDrop) -> None:
     guards.require_seated(match, move.dropper, "dropper")
     guards.require_per_player(match, move.hands, "hands")
     require_distinct(chain(*(hand for hand in move.hands if isinstance(hand, tuple))))
+    for hand in move.hands:
+        if isinstance(hand, int):
+            guards.require_total(hand, match.rules, "hands")
     result = judge_showdown(move.hands, move.dropper, match.order, match.dealer, match.rules)
     builder.end_hand(replace(result, declared=True))
 

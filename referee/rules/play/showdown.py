@@ -4,12 +4,11 @@ from msgspec.structs import replace
 
 from referee.rules.grammar import pluralize
 from referee.rules.model.base_types import ShownHand
-from referee.rules.model.cards import MAX_CARD_VALUE, MIN_CARD_VALUE, total
 from referee.rules.model.facts import Revealed
 from referee.rules.model.moves import Reveal, StockOut
-from referee.rules.model.state import Match, Seat, total_of
+from referee.rules.model.state import Match, total_of
 from referee.rules.play import guards
-from referee.rules.play.card_locations import require_could_hold
+from referee.rules.play.card_locations import count_free_jokers, require_could_hold
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import AlreadyShown, ImpossibleTotal
 from referee.rules.scoring.hand_winner import judge_showdown
@@ -17,12 +16,14 @@ from referee.rules.scoring.hand_winner import judge_showdown
 
 def reveal(builder: StepBuilder, move: Reveal) -> None:
     match = builder.match
+    if move.total is not None:
+        guards.require_total(move.total, match.rules, "total")
     guards.require_seated(match, move.player)
     if not (match.hand and match.hand.dropper == move.player):
         guards.require_phase(match, "showdown")
     seat, name = builder.hand.seats[move.player], match.name(move.player)
     if seat.shown is not None:
-        raise AlreadyShown(f"{name} already showed {total_of(seat.shown)}.", player=move.player)
+        raise AlreadyShown(f"{name} already showed {total_of(seat.shown, match.rules)}.", player=move.player)
     require_could_show(match, move.player, move.cards or move.total or 0)
     builder.record(Revealed(move.player, move.cards, move.total))
     end_hand_if_all_shown(builder)
@@ -33,15 +34,16 @@ def require_could_show(match: Match, player: int, shown: ShownHand) -> None:
     seat = match.current_hand.seats[player]
     if isinstance(shown, tuple):
         require_could_hold(match, player, shown, whole_hand=True)
-    elif shown not in (possible := possible_totals(seat)):
+    elif shown not in (possible := possible_totals(match, player)):
         span = f"from {possible[0]} to {possible[-1]}" if len(possible) > 1 else possible[0]
         holds = f"{match.name(player)} has {pluralize(seat.count, 'card')}"
         raise ImpossibleTotal(f"{holds}, so the total has to be {span}, not {shown}.", player=player)
 
 
-def possible_totals(seat: Seat) -> range:
-    known = total(seat.known)
-    return range(known + seat.unseen * MIN_CARD_VALUE, known + seat.unseen * MAX_CARD_VALUE + 1)
+def possible_totals(match: Match, player: int) -> range:
+    seat, rules = match.current_hand.seats[player], match.rules
+    known, unseen = rules.total(seat.known), rules.total_range(seat.unseen, count_free_jokers(match))
+    return range(known + unseen.start, known + unseen.stop)
 
 
 def end_hand_if_all_shown(builder: StepBuilder) -> None:

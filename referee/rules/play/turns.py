@@ -26,7 +26,7 @@ def draw(builder: StepBuilder, move: moves.Draw) -> None:
         if move.card != hand.top:
             raise CardElsewhere(f"The top discard is {hand.top.label}, not {move.card.label}.", card=hand.top)
     elif move.card:
-        require_not_elsewhere(builder.match, [move.card])
+        require_not_elsewhere(builder.match, (move.card,))
     wait = waits.after_draws(hand.seats[move.player].wait)
     builder.record(facts.Drew(move.player, wait, stock, move.source, move.card))
 

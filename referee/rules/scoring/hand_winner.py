@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from referee.rules.model.base_types import Ending, ShownHand
-from referee.rules.model.cards import MAX_TOTAL, Cards, total
+from referee.rules.model.cards import JOKER, MAX_TOTAL, Cards
 from referee.rules.model.house_rules import HouseRules, is_house_rule
 from referee.rules.model.results import ReasonCode, Result
 from referee.rules.model.state import clockwise, total_of
@@ -35,7 +35,7 @@ def make_result(
 
 
 def is_opening_tonk(cards: Cards, rules: HouseRules) -> bool:
-    return len(cards) == rules.hand_size and total(cards) in rules.opening_totals
+    return len(cards) == rules.hand_size and rules.total(cards) in rules.opening_totals
 
 
 def judge_opening_tonks(
@@ -47,7 +47,9 @@ def judge_opening_tonks(
     winners = [] if tied and rules.opening_tie == "redeal" else valid[:1]
     ending: Ending = "opening_tonk" if winners else "redeal"
     result = make_result(ending, winners, "opening_total", rules, ["opening_totals"])
-    return replace(result, tied=tied, shown=tuple(claims))
+    result = _note_jokers(result, claims)
+    joker_value = rules.joker_value if "joker_value" in result.house else 0
+    return replace(result, tied=tied, shown=tuple(claims), joker_value=joker_value)
 
 
 def judge_showdown(
@@ -58,7 +60,7 @@ def judge_showdown(
     rules: HouseRules,
 ) -> Result:
     """Compares hands, indexed by player, after a drop or (with no dropper) when the stock runs out."""
-    totals = {player: total_of(hand) for player, hand in enumerate(hands) if hand is not None}
+    totals = {player: total_of(hand, rules) for player, hand in enumerate(hands) if hand is not None}
     start = dealer if dropper is None else dropper
     opponents = [player for player in clockwise(order, start) if player != dropper]
     lowest = min(totals[player] for player in opponents)
@@ -78,12 +80,18 @@ def judge_showdown(
         result = _break_tie(best, "caught", "tie_is_caught", rules)
     as_low = (player for player in opponents if dropper is not None and totals[player] <= totals[dropper])
     return replace(
-        result,
+        _note_jokers(result, hands),
         dropper=dropper,
         also_lower=tuple(sorted(set(as_low) - set(result.winners))) if result.ending == "caught" else (),
         totals=tuple(map(totals.get, range(len(hands)))),
         shown=tuple(hand if isinstance(hand, tuple) else None for hand in hands),
     )
+
+
+def _note_jokers(result: Result, hands: Sequence[ShownHand | None]) -> Result:
+    """Adds the joker's value to the result's house rules, if a joker was counted."""
+    has_joker = any(isinstance(hand, tuple) and JOKER in hand for hand in hands)
+    return replace(result, house=(*result.house, "joker_value")) if has_joker else result
 
 
 def _break_tie(

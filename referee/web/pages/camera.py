@@ -1,6 +1,6 @@
 """Routes for camera frames, photos of the table, and the players' answers. Frames are never stored."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from flask import Blueprint, request
 from werkzeug import Response
@@ -13,7 +13,6 @@ from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded, Cam
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages.amounts import describe_payments
 from referee.rules.messages.reasons import winner_line
-from referee.rules.model.cards import DECKS
 from referee.rules.model.state import FinishedHand, Match
 from referee.web.access import caller
 from referee.web.context import household, match_service, site
@@ -23,6 +22,7 @@ from referee.web.responses import as_json
 from referee.web.schemas.requests import PhotoCatchUpSchema
 
 MAX_FRAME_BYTES = 4_000_000
+_PHOTO_SKIPS_JOKERS = "This photo can't catch up on jokers. Tap in any spread or hit that has one."
 _GOOD_LIGHT = "The light is good"
 _HINTS_IN_GOOD_LIGHT = {hint.value for hint in CameraHint if hint is not CameraHint.TOO_DARK}
 
@@ -81,7 +81,10 @@ def photo(match_id: str) -> Response:
     reading, _ = read_uploaded_photo()
     table = match_service().table(match_id)
     progress = photo_catch_up.sync_photo(table, photo_catch_up.find_table_spreads(table, reading))
-    return as_json(asdict(reading) | {"progress": progress, "deck": DECKS[table.match.rules.deck]})
+    rules = table.match.rules
+    if rules.jokers:
+        reading = replace(reading, advice=f"{reading.advice or ''} {_PHOTO_SKIPS_JOKERS}".strip())
+    return as_json(asdict(reading) | {"progress": progress, "deck": rules.cards})
 
 
 @pages.post("/photo/answers")

@@ -13,10 +13,10 @@ from referee.matches.loaded_match import LoadedMatch
 from referee.matches.rule_books import PRESET_BOOKS, have_same_settings
 from referee.rules import checks
 from referee.rules.grammar import join_words, pluralize
-from referee.rules.messages.reasons import explain, explain_wait
+from referee.rules.messages.reasons import explain, explain_total, explain_wait
 from referee.rules.messages.share_text import summarize_ruling
 from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS, ShownHand
-from referee.rules.model.cards import Cards
+from referee.rules.model.cards import JOKER, Cards, without
 from referee.rules.model.house_rules import MAX_HELD_CARDS, SETTINGS, HouseRules
 from referee.rules.model.moves import Reveal
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, is_spread
@@ -141,33 +141,36 @@ def _rule_on_wait(dispute: Dispute) -> TemplateContext:
 def _rule_on_spread(dispute: Dispute) -> TemplateContext:
     return {
         "check": checks.check_spread(
-            _require_cards("Enter the cards that were laid down."), rules=dispute.rules
+            _require_cards("Enter the cards that were laid down.", dispute.rules), rules=dispute.rules
         )
     }
 
 
 def _rule_on_hit(dispute: Dispute) -> TemplateContext:
-    spread = _require_cards("Enter the spread. It can include the hit.")
-    card = form_fields.read_card("card")
+    spread = _require_cards("Enter the spread. It can include the hit.", dispute.rules)
+    card = form_fields.read_card("card", dispute.rules)
     may_hold_the_hit = len(spread) > MIN_SPREAD_SIZE
     if card is None and may_hold_the_hit:
         return {"check": None, "held": spread}
     if card is None:
         raise IncompleteDispute("Enter the card that hits it.")
-    rest = tuple(other for other in spread if other != card)
+    rest = without(spread, [card])
     is_needed = is_spread(spread, dispute.rules) and not is_spread(rest, dispute.rules)
     if card in spread and (is_needed or not may_hold_the_hit):
-        raise Invalid("card", f"{card.label} is already in the spread.")
+        if card != JOKER:
+            raise Invalid("card", f"{card.label} is already in the spread.")
+        rest = spread  # The hit is the other joker.
     return {"check": checks.check_hit(rest, card, rules=dispute.rules)}
 
 
 def _count_hand(dispute: Dispute) -> TemplateContext:
-    cards, max_cards = _require_cards("Enter the hand."), dispute.rules.hand_size + 1
+    cards, max_cards = _require_cards("Enter the hand.", dispute.rules), dispute.rules.hand_size + 1
     too_many = f"{len(cards)} cards are too many for one hand, which holds at most {max_cards} after a draw."
     if len(cards) > MAX_HELD_CARDS:
         raise Invalid("cards", f"{too_many} Enter one hand at a time.")
     warning = too_many if len(cards) > max_cards else ""  # Not a refusal: the family may deal seven or nine.
-    return {"check": checks.check_hand(cards, rules=dispute.rules), "warning": warning}
+    check = checks.check_hand(cards, rules=dispute.rules)
+    return {"check": check, "sum": explain_total(cards, dispute.rules), "warning": warning}
 
 
 _QUESTIONS: dict[str, Callable[[Dispute], TemplateContext]] = {
@@ -256,10 +259,10 @@ def _shown_hands(table: LoadedMatch, match: Match) -> dict[int, ShownHand]:
     offer = household().cameras.status(table.id).offer
     reveals = (move for move in (offer.moves if offer else ()) if isinstance(move, Reveal))
     seen: dict[int, ShownHand] = {move.player: move.cards or () for move in reveals}
-    return seen | {player: seat.shown for player, seat in match.hand.seats.items() if seat.shown}
+    return seen | {player: seat.shown for player, seat in match.hand.seats.items() if seat.shown is not None}
 
 
-def _require_cards(if_missing: str) -> Cards:
-    if cards := form_fields.read_cards("cards"):
+def _require_cards(if_missing: str, rules: HouseRules) -> Cards:
+    if cards := form_fields.read_cards("cards", rules):
         return cards
     raise IncompleteDispute(if_missing)

@@ -8,7 +8,7 @@ from flask import request
 
 from referee.matches.steps import Submission
 from referee.rules.model.base_types import ShownHand
-from referee.rules.model.cards import MAX_TOTAL, Card, Cards, parse_cards
+from referee.rules.model.cards import JOKER, JOKER_COUNT, Card, Cards, parse_cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
@@ -40,8 +40,8 @@ def check_int(field: str, subject: str, value: object, allowed: range) -> int:
     return value
 
 
-def check_total(field: str, name: str, value: object) -> int:
-    return check_int(field, f"{name}'s total", value, range(1, MAX_TOTAL + 1))
+def check_total(field: str, name: str, value: object, rules: HouseRules) -> int:
+    return check_int(field, f"{name}'s total", value, rules.allowed_totals)
 
 
 def read_balance(field: str, name: str, rules: HouseRules) -> int:
@@ -72,26 +72,29 @@ def read_choice(field: str, options: Iterable[Option]) -> Option | None:
     return next(iter(read_choices(field, options)), None)
 
 
-def read_cards(field: str) -> Cards:
-    return parse_cards(request.form.get(field, ""))
+def read_cards(field: str, rules: HouseRules) -> Cards:
+    return parse_cards(request.form.get(field, ""), jokers=rules.jokers)
 
 
-def read_card(field: str) -> Card | None:
-    return next(iter(read_cards(field)), None)
+def read_card(field: str, rules: HouseRules) -> Card | None:
+    return next(iter(read_cards(field, rules)), None)
 
 
 def read_hands(match: Match) -> dict[int, ShownHand]:
     """Returns each hand that was filled in, as cards or a total."""
     found: dict[int, ShownHand] = {}
     for player in match.order:
-        if held := read_cards(f"hand{player}"):
+        if held := read_cards(f"hand{player}", match.rules):
             found[player] = held
         elif (typed := parse_int(request.form.get(f"total{player}"))) is not None:
-            found[player] = check_total(f"total{player}", match.name(player), typed)
+            found[player] = check_total(f"total{player}", match.name(player), typed, match.rules)
     holders: dict[Card, int] = {}
+    jokers = 0
     for player, hand in without_totals(found).items():
+        if (jokers := jokers + hand.count(JOKER)) > JOKER_COUNT:
+            raise Invalid(f"hand{player}", f"That makes {jokers} jokers, and the deck has only two.")
         for card in hand:
-            if holders.setdefault(card, player) != player:
+            if card != JOKER and holders.setdefault(card, player) != player:
                 both = f"{match.name(holders[card])}'s hand and {match.name(player)}'s"
                 raise Invalid(f"hand{player}", f"{card.label} is in both {both}, and the deck has only one.")
     return found

@@ -46,7 +46,7 @@ def _read_deal(table: LoadedMatch) -> Tap:
     match, hands = table.match, form_fields.without_totals(form_fields.read_hands(table.match))
     deal = moves.Deal(
         form_fields.read_choice("dealer", match.order),
-        form_fields.read_card("upcard"),
+        form_fields.read_card("upcard", match.rules),
         match.by_player(hands) if hands else None,
     )
     return Tap((deal,), replace=form_fields.read_choice("replace", [0]))

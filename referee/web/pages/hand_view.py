@@ -10,7 +10,7 @@ from referee.matches.loaded_match import LoadedMatch
 from referee.rules.grammar import pluralize
 from referee.rules.messages import reasons
 from referee.rules.model import moves
-from referee.rules.model.state import Hand, Match, Seat, total_of
+from referee.rules.model.state import Match, Seat, total_of
 from referee.rules.play.card_locations import known_locations, possible_hits, reachable_cards
 from referee.rules.play.decide import is_legal
 from referee.web.schemas.moves import move_type
@@ -33,7 +33,7 @@ def template_values(table: LoadedMatch) -> dict[str, Any]:
     return {
         "hand": hand,
         "round": hand.turns_passed // len(match.order) + 1,
-        "seat_rows": [_seat_row(hand, player) for player in match.order],
+        "seat_rows": [_seat_row(match, player) for player in match.order],
         "can_claim_opening": can_claim_opening(match),
         "last_move": describe_last_entry(table),
     }
@@ -69,9 +69,9 @@ def can_claim_opening(match: Match) -> bool:
     )
 
 
-def _seat_row(hand: Hand, player: int) -> SeatRow:
-    seat = hand.seats[player]
-    total = total_of(seat.shown) if seat.shown else None
+def _seat_row(match: Match, player: int) -> SeatRow:
+    hand, seat = match.current_hand, match.current_hand.seats[player]
+    total = None if seat.shown is None else total_of(seat.shown, match.rules)
     if hand.dropper is not None:
         return SeatRow(player, seat, "Dropped" if player == hand.dropper else "", "warning", total)
     if seat.wait:

@@ -52,6 +52,8 @@ MAIN_QUESTIONS = (
     _ask("tonk_out_points", "What's tonking out worth?", label=_wins),
     _ask("opening_points", "What's a tonk on the deal worth?", label=_wins),
     _ask("wild_deuces", "Are deuces wild?"),
+    _ask("jokers", "Do you play with jokers?"),
+    _ask("joker_value", "What does a joker count in your hand?", label=str),
 )
 _REWORDED = (
     _ask("hand_size", "Cards dealt", "Nine is for five players at most."),

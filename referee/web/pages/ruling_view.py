@@ -6,7 +6,7 @@ from flask import Blueprint
 
 from referee.rules.grammar import pluralize
 from referee.rules.model.base_types import Ending
-from referee.rules.model.cards import Cards, total
+from referee.rules.model.cards import Cards
 from referee.rules.model.results import ReasonCode
 from referee.rules.model.state import FinishedHand
 
@@ -46,10 +46,10 @@ def shown_hands(hand: FinishedHand) -> list[ShownHandRow]:
     result, rows = hand.result, []
     for player in hand.order:
         cards = (result.shown[player] if result.shown else None) or ()
-        points = result.totals[player] if result.totals else total(cards)
+        points = result.totals[player] if result.totals else hand.rules.total(cards) if cards else None
         wins, dropped = player in result.winners, player == result.dropper
         note = _NOTES.get((dropped, wins), "")
-        if points:
+        if points is not None:
             rows.append(ShownHandRow(player, cards, points, wins, note))
     return sorted(rows, key=lambda row: (row.total, not row.wins))
 

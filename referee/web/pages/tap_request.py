@@ -29,4 +29,4 @@ def _explain_bad_total(match: Match, error: ValidationError) -> None:
         case ["moves", index, "total"]:
             move = json_body()["moves"][int(index)]
             if move.get("player") in match.order:
-                form_fields.check_total("total", match.name(move["player"]), move["total"])
+                form_fields.check_total("total", match.name(move["player"]), move["total"], match.rules)

@@ -12,7 +12,7 @@ from referee.store.name_validation import MAX_NAME_LENGTH, clean_name
 
 _CARD = {"type": "string", "examples": ["10H"]}
 _CARDS = [{"type": "array", "items": _CARD, "minItems": 1}, {"type": "string", "examples": ["AS 10H QD"]}]
-_TOTAL = {"type": "integer", "minimum": 1, "maximum": MAX_TOTAL}
+_TOTAL = {"type": "integer", "minimum": 0, "maximum": MAX_TOTAL}
 
 
 def integer(minimum: int, maximum: int, **options: Any) -> fields.Integer:
@@ -43,7 +43,7 @@ class CardField(fields.Field[Card]):
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Card:
         if not isinstance(value, str):
             raise ValidationError("must be a card, such as 10H.")
-        return Card(value)
+        return Card(value, jokers=True)
 
 
 class CardsField(fields.Field[Any]):
@@ -54,7 +54,7 @@ class CardsField(fields.Field[Any]):
         if options.get("allow_none"):
             shapes.append({"type": "null"})
         super().__init__(metadata={"anyOf": shapes}, **options)
-        self._total = integer(1, MAX_TOTAL) if or_total else None
+        self._total = integer(0, MAX_TOTAL) if or_total else None
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> ShownHand:
         if self._total and isinstance(value, int | float):
@@ -62,7 +62,7 @@ class CardsField(fields.Field[Any]):
         is_list = isinstance(value, list) and all(isinstance(item, str) for item in value[: len(DECK) + 1])
         if not (is_list or isinstance(value, str)):
             raise ValidationError("must be a list of cards, or one string of them.")
-        cards: Cards = parse_cards(value)
+        cards: Cards = parse_cards(value, jokers=True)
         if not cards:
             raise ValidationError("give at least one card.")
         return cards

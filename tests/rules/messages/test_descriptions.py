@@ -54,6 +54,7 @@ def test_the_rules_read_aloud_follow_the_settings_and_mark_house_rules():
         ("catch_pays", "covers"),
         ("deck", 40),
         ("wild_deuces", True),
+        ("jokers", True),
         ("drop_limit", 10),
         ("empty_stock", "redeal"),
         ("next_dealer", "winner"),

@@ -66,7 +66,7 @@ def test_a_card_twice_is_refused_whatever_its_spellings():
 
 def test_aces_count_one_and_face_cards_ten():
     assert [card.value for card in parse_cards("AC 2C 9C 10C JC QC KC")] == [1, 2, 9, 10, 10, 10, 10]
-    assert total(DECK) == 340
+    assert total(DECK, 0) == 340
 
 
 def test_every_way_of_printing_a_card_reads_back():

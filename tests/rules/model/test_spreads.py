@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from referee.rules import HouseRules, Refusal, check_hand, check_hit, check_spread, parse_cards
-from referee.rules.model.cards import DECK, DECKS, labels
+from referee.rules.model.cards import DECK, build_deck, labels
 from referee.rules.model.spreads import make_spread
 
 WILD = HouseRules.of(wild_deuces=True)
@@ -46,7 +46,7 @@ def test_with_forty_cards_a_run_goes_from_seven_to_jack_and_there_is_no_nine():
 def test_cards_with_deuces_are_a_spread_exactly_when_some_reading_of_them_is(deck, ace_high):
     plain, wild = (HouseRules.of(deck=deck, ace_high=ace_high, wild_deuces=each) for each in (False, True))
     hearts, deuces = (
-        [card for card in DECKS[deck] if card.suit == "H" and card.rank != 2],
+        [card for card in build_deck(deck, False) if card.suit == "H" and card.rank != 2],
         [card for card in DECK if card.rank == 2],
     )
     hands = [

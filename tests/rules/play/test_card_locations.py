@@ -18,7 +18,7 @@ def test_a_card_taken_from_the_discards_is_known_until_an_unnamed_discard():
 
 def test_after_an_implied_draw_the_top_discard_may_be_anywhere_and_the_stock_is_uncounted():
     table = open_deal().then("Ana spreads KD KC KH")
-    assert (table.hand.stock, table.hand.top, table.hand.buried) == (None, None, frozenset())
+    assert (table.hand.stock, table.hand.top, table.hand.buried) == (None, None, ())
     assert table.then("Ana discards", "Ben draws stock").hand.stock is None
 
 

@@ -60,7 +60,7 @@ def test_a_declared_catch_remembers_who_had_dropped():
         (amend(2, "drop", [0]), "there is no hand 2. This game has 1 hand"),
         (amend(1, "drop", [2]), "winners: there is no player 2"),
         (amend(1, "caught", [0], dropper=2), "dropper: there is no player 2"),
-        ({"type": "settle", "dropper": 0, "hands": [5, None]}, "hands: has nothing for Ben"),
+        ({"type": "settle", "dropper": 0, "hands": [5, None]}, "hands: nothing was entered for Ben"),
         ({"type": "settle", "dropper": 2, "hands": [5, 6]}, "dropper: there is no player 2"),
         ({"type": "settle", "dropper": 0, "hands": [["AC"], ["AC"]]}, "A♣ is listed twice"),
         (seat([0]), "order: Tonk takes 2 to 6 players, not 1"),
@@ -139,7 +139,7 @@ def test_correcting_a_size_forgets_that_hand_and_the_piles_but_correcting_a_wait
     sized = table.then(correct(card_counts=[2, 5]))
     assert (sized.seat("Ana").count, sized.seat("Ana").known, sized.seat("Ben").known) == (2, (), ("QD",))
     for forgetful in (sized, table.then(correct(turn=1))):
-        assert (forgetful.hand.top, forgetful.hand.stock, forgetful.hand.buried) == (None, None, frozenset())
+        assert (forgetful.hand.top, forgetful.hand.stock, forgetful.hand.buried) == (None, None, ())
 
 
 def test_a_shown_hand_whose_size_is_corrected_is_shown_again():

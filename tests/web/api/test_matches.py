@@ -162,7 +162,11 @@ def test_a_full_match_takes_no_more_steps_but_can_still_be_undone(api, monkeypat
         ({"type": "spread", "player": 0, "cards": [7]}, "invalid", "must be a list of cards"),
         ({"type": "reveal", "player": 0}, "invalid", "either cards or a total"),
         ({"type": "reveal", "player": 0, "total": 5, "cards": "5S"}, "invalid", "either cards or a total"),
-        ({"type": "reveal", "player": 0, "total": 91}, "invalid", "total: must be from 1 to 90"),
+        (
+            {"type": "reveal", "player": 0, "total": 91},
+            "invalid",
+            "total: a total is a whole number from 1 to 90",
+        ),
         ({"type": "correct"}, "invalid", "at least one of"),
         ({"type": "opening_tonk", "claims": []}, "invalid", "moves.1.claims"),
         ({"type": "rewrite", "moves": [{"type": "end"}]}, "invalid", "moves.1.moves.0.type"),

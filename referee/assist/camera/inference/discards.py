@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, PileCard, Successors
 from referee.assist.camera.inference.turns import is_recent, skip_unseen_turns
 from referee.assist.camera.observations import PileObservation
-from referee.rules.model.cards import DECKS, Card
+from referee.rules.model.cards import Card
 from referee.rules.model.moves import Deal, Discard, Reveal
 from referee.rules.play.card_locations import cards_in_spreads
 from referee.rules.play.hand_setup import is_untouched
@@ -139,7 +139,7 @@ def _as_new_discard(
 
 def _if_in_the_deck(hypothesis: Hypothesis, card: Card) -> Card | None:
     """Returns None for a card outside the deck: it was misread, but some card did come to the pile."""
-    return card if card in DECKS[hypothesis.match.rules.deck] else None
+    return card if card in hypothesis.match.rules.cards else None
 
 
 def _visibility_cost(observation: PileObservation) -> float:

@@ -9,7 +9,7 @@ from referee.assist.camera.observers.card_clusters import Cluster, cluster_cente
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.assist.camera.observers.pile_observer import PileObserver
 from referee.assist.camera.observers.spread_observer import SpreadObserver
-from referee.rules.model.cards import DECK, DECKS, Card, Cards
+from referee.rules.model.cards import DECK, Card, Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads
 
@@ -37,8 +37,8 @@ class TableObserver:
         self._before_clearing: tuple[PileObserver, SpreadObserver] | None = None
 
     def update(self, snapshot: TableSnapshot, rules: HouseRules, hand_is_over: bool) -> None:
-        if (deck := DECKS[rules.deck]) != DECK:
-            cards = tuple(_restrict_to_deck(card, deck) for card in snapshot.cards)
+        if rules.deck != len(DECK):
+            cards = tuple(_restrict_to_deck(card, rules.cards) for card in snapshot.cards)
             snapshot = replace(snapshot, cards=cards)
         if not self.logs:
             self._start_log(startup_until=snapshot.timestamp + _STARTUP_SECONDS)

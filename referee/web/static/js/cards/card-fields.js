@@ -1,7 +1,7 @@
 // Form fields that hold cards. See the `card_field` macro.
 
 import { fill, onClick } from "../core/dom.js";
-import { cardFan, spellCard } from "./deck.js";
+import { cardFan, isJoker, spellCard } from "./deck.js";
 import { openCardPad } from "./pad.js";
 
 /** @returns {HTMLElement[]} */
@@ -42,9 +42,12 @@ function drawFields() {
 function openField(button) {
   const { cardField: name = "", title = "", maxCards, expected } = button.dataset;
   const others = "exclusive" in button.dataset ? allButtons().filter((other) => other !== button) : [];
-  const locations = others
+  const entered = others
     .filter((other) => !other.closest("[hidden]"))
     .flatMap((other) => cardsIn(other).map((card) => [card, `already entered for “${other.dataset.title}”`]));
+  const [joker, otherJoker] = entered.filter(([card]) => isJoker(card));
+  const locations = entered.filter(([card]) => !isJoker(card));
+  if (otherJoker) locations.push([joker[0], `${joker[1]}, and the other is taken too`]);
   /** @type {import("./pad.js").PadAction["run"]} */
   const run = ({ cards }, pad) => {
     pad.finish();

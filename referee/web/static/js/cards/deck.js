@@ -1,4 +1,5 @@
-// The deck, and how a card is named and drawn. A card is a string such as "10H".
+// The deck, and how a card is named and drawn. A card is a string such as "10H", or "JK" for a joker.
+// A sheet that edits cards needs to tell the two jokers apart, so it works with keys: the second joker is "JK2".
 
 import { el, pageData } from "../core/dom.js";
 
@@ -13,26 +14,53 @@ const SUITS = {
   D: { symbol: "♦", name: "diamonds" },
 };
 
-/** @param {string} card */
-const rankOf = (card) => card.slice(0, -1);
+const JOKER_KEYS = ["JK", "JK2"];
 
 /** @param {string} card */
-export const suitOf = (card) => card.slice(-1);
+export const isJoker = (card) => card.startsWith("JK");
+
+/**
+ * Returns a different key for each card.
+ * @param {string[]} cards
+ */
+export function toKeys(cards) {
+  let jokers = 0;
+  return cards.map((card) => (isJoker(card) ? (JOKER_KEYS[jokers++] ?? `JK${jokers}`) : card));
+}
+
+/** @param {string} key */
+export const toCard = (key) => (isJoker(key) ? "JK" : key);
+
+/** @param {string[]} keys */
+export const toCards = (keys) => keys.map(toCard);
 
 /** @param {string} card */
-export const cardLabel = (card) => rankOf(card) + SUITS[suitOf(card)].symbol;
+const rankOf = (card) => (isJoker(card) ? "★" : card.slice(0, -1));
+
+/** @param {string} card */
+export const suitOf = (card) => (isJoker(card) ? "joker" : card.slice(-1));
+
+/** @param {string} card */
+export const cardLabel = (card) => (isJoker(card) ? "Joker" : rankOf(card) + SUITS[suitOf(card)].symbol);
 
 /** @param {string} card */
 export function spellCard(card) {
+  if (isJoker(card)) return "joker";
   const rank = rankOf(card);
   return `${RANK_NAMES[rank] ?? NUMBER_NAMES[Number(rank) - 2]} of ${SUITS[suitOf(card)].name}`;
 }
 
-/** @returns {string[][]} The cards that the page's rules play with, by suit. See the `deck_data` macro. */
+/** @returns {string[]} The cards that the page's rules play with. See the `deck_data` macro. */
+const deck = () => pageData("deck");
+
+export const hasJokers = () => deck().some(isJoker);
+
+/** Returns the keys of the deck by suit. Any jokers come at the ends of the last two suits. */
 export function deckBySuit() {
-  /** @type {string[]} */
-  const deck = pageData("deck");
-  return Object.keys(SUITS).map((suit) => deck.filter((card) => suitOf(card) === suit));
+  const keys = toKeys(deck());
+  const suits = Object.keys(SUITS).map((suit) => keys.filter((key) => suitOf(key) === suit));
+  for (const [index, joker] of keys.filter(isJoker).entries()) suits[2 + index].push(joker);
+  return suits;
 }
 
 /** @param {string} card */

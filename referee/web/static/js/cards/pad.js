@@ -4,7 +4,7 @@ import { button, el, fill } from "../core/dom.js";
 import { draft } from "../core/drafts.js";
 import { clearFieldError } from "../core/prompts.js";
 import { openSheet } from "../core/sheets.js";
-import { cardButton, cardLabel, deckBySuit } from "./deck.js";
+import { cardButton, cardLabel, deckBySuit, isJoker, toCard, toCards, toKeys } from "./deck.js";
 import { adviceFor, annotatedPhoto, photoButtons, READING_PHOTO, readPhoto } from "./photo.js";
 import { addCard, EMPTY, fromReading, replaceCard } from "./selection.js";
 
@@ -64,11 +64,11 @@ export class CardPad {
   constructor(options) {
     const { title, draftName, basis, start = {}, acceptsTotal } = options;
     this.options = { minCards: 1, maxCards: Number.POSITIVE_INFINITY, ...options };
-    this.offered = options.offered ?? [];
+    this.offered = toKeys(options.offered ?? []);
     this.drafts = [draftName];
     this.draft = draft(draftName, [start.cards, start.total, basis]);
     /** @type {Selection} */
-    this.selection = { ...EMPTY, ...start, ...this.draft.read() };
+    this.selection = { ...EMPTY, ...start, cards: toKeys(start.cards ?? []), ...this.draft.read() };
     if (start.editing && this.selection.cards.includes(start.editing)) this.selection.editing = start.editing;
 
     this.sheet = openSheet(title);
@@ -130,13 +130,14 @@ export class CardPad {
   #tapKey(card) {
     const { selection } = this;
     const { cards, editing } = selection;
-    const location = this.options.locations?.[card];
+    const location = this.options.locations?.[toCard(card)];
     if (card === editing) return this.#update(replaceCard(selection, card, card));
     if (cards.includes(card) && editing) return this.#warn(`You already have ${cardLabel(card)}.`);
     if (cards.includes(card)) return this.#update(replaceCard(selection, card, null));
     if (location && this.#warnedCard !== card) {
       this.#warnedCard = card;
-      return this.#warn(`${cardLabel(card)} is ${location}. Tap it again to use it anyway.`);
+      const subject = isJoker(card) ? "One joker" : cardLabel(card);
+      return this.#warn(`${subject} is ${location}. Tap it again to use it anyway.`);
     }
     this.#update(
       editing ? replaceCard(selection, editing, card) : addCard(selection, card, this.options.maxCards),
@@ -254,18 +255,21 @@ export class CardPad {
   /** @param {string} card */
   #key = (card) => {
     const isPressed = this.selection.cards.includes(card);
-    const location = isPressed ? undefined : this.options.locations?.[card];
+    const location = isPressed ? undefined : this.options.locations?.[toCard(card)];
     return cardButton(card, () => this.#tapKey(card), { isPressed, location });
   };
 
   #deck() {
-    const suit = (/** @type {string[]} */ cards) => {
-      const keys = el("div", { class: "suit" }, cards.map(this.#key));
-      keys.style.setProperty("--ranks", String(cards.length));
-      keys.style.setProperty("--half-ranks", String(Math.ceil(cards.length / 2)));
-      return keys;
-    };
-    return el("div", { class: "deck" }, deckBySuit().map(suit));
+    const suits = deckBySuit();
+    const columns = Math.max(...suits.map((keys) => keys.length));
+    const deck = el(
+      "div",
+      { class: "deck" },
+      suits.map((keys) => el("div", { class: "suit" }, keys.map(this.#key))),
+    );
+    deck.style.setProperty("--ranks", String(columns));
+    deck.style.setProperty("--half-ranks", String(Math.ceil(columns / 2)));
+    return deck;
   }
 
   #offeredCards() {
@@ -283,7 +287,7 @@ export class CardPad {
     const { cards, total, hidden } = this.selection;
     const disabled = hidden.length > 0 || (cards.length < this.options.minCards && !total.trim());
     return this.options.actions.map(({ label, content = label, run }, index) => {
-      const onclick = () => run(this.selection, this);
+      const onclick = () => run({ ...this.selection, cards: toCards(cards) }, this);
       return el(
         "button",
         { class: index ? "button" : "button primary", "aria-label": label, disabled, onclick },

@@ -1,6 +1,6 @@
 // The moves that take cards. These sheets only gather what was played, and the server rules on it.
 
-import { cardFan, cardLabel } from "../cards/deck.js";
+import { cardFan, cardLabel, isJoker } from "../cards/deck.js";
 import { openCardPad } from "../cards/pad.js";
 import { el, fill } from "../core/dom.js";
 import { openSheet } from "../core/sheets.js";
@@ -74,6 +74,9 @@ export function openHit(expectedPlayer, tapped) {
   const { spreads } = handState();
   const targets = tapped === undefined ? spreads : [spreads[tapped]];
   const [{ owner, kind }] = targets;
+  const accepted = [...new Set(targets.flatMap(({ accepts }) => accepts))];
+  // While no joker is on the table, one player can hit with both.
+  const otherJoker = cardsInSpreads().some(isJoker) ? [] : accepted.filter(isJoker);
   const hits = async (/** @type {number} */ player, /** @type {string[]} */ cards) => {
     const plays =
       tapped === undefined ? await findSpreads(cards) : cards.map((card) => ({ card, spread: tapped }));
@@ -84,7 +87,7 @@ export function openHit(expectedPlayer, tapped) {
     draftName: `hit ${tapped ?? "any"}`,
     basis: [owner, kind],
     hint: "Which card?",
-    offered: [...new Set(targets.flatMap(({ accepts }) => accepts))],
+    offered: [...accepted, ...otherJoker],
     ignored: cardsInSpreads(),
     actions: anyPlayerActions(expectedPlayer, "hits", hits),
   });
