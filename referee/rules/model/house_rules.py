@@ -222,6 +222,9 @@ class HouseRules:
     )
 
     def __post_init__(self) -> None:
+        # msgspec leaves a default on the class when it decodes, and encodes only what the instance holds.
+        for name in self.__dataclass_fields__:
+            object.__setattr__(self, name, getattr(self, name))
         if not isinstance(self.preset, str) or self.preset not in PRESET_NAMES:
             raise Invalid(
                 "rules.preset", f"must be {join_words(PRESET_NAMES, 'or')}, not {quoted(self.preset)}."
