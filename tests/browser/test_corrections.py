@@ -33,9 +33,7 @@ def test_the_list_of_moves_is_drawn_again_if_another_phone_has_played(at_table, 
 
 
 def test_a_correction_sends_only_what_was_changed(at_table, server):
-    phone = (
-        at_table("Ana Ben Cy", "deal", "Ana spreads 4S 5S 6S").tap_menu("Fix this hand").tap("Turn, waits")
-    )
+    phone = at_table("Ana Ben Cy", "deal", "Ana spreads 4S 5S 6S").tap_menu("Fix this hand").tap("Whose turn")
     phone.sees("Whose turn").wait_until_ready()
     before = server.step(phone.match_id, "Ben is up", "Ben hits 7S")
     phone.type("Cy's wait", 0).tap("Save").sees("Your tap didn't count").tap("OK").tap("Save")
@@ -44,7 +42,7 @@ def test_a_correction_sends_only_what_was_changed(at_table, server):
 
 
 def test_the_dealer_and_the_cards_dealt_can_be_named(at_table):
-    phone = at_table("Ana Ben", "deal").tap_menu("Fix this hand").tap("Dealer or cards dealt").tap("Ana")
+    phone = at_table("Ana Ben", "deal").tap_menu("Fix this hand").tap("Change the dealer").tap("Ana")
     phone.tap("The card turned up").pick("KD").tap("Done").reload()
     phone.tap("Ben's hand").pick("KD").sees("K♦ is already entered").pick("AC 2C 3C 9H JS").tap("Done")
     state = phone.tap("Save").sees("Ben's turn").sees("Discard").state()

@@ -127,6 +127,14 @@ def test_a_round_that_went_by_shortens_every_wait(at_table):
     expect(phone.page.get_by_text("Wait 1 turn")).to_have_count(3)
 
 
+def test_refereeing_can_be_stopped_and_the_same_hand_scored_with_a_tap(at_table):
+    phone = at_table("Ana Ben Cy", *RUN)
+    dealer = phone.state()["dealer"]
+    phone.tap_menu("Stop refereeing").sees("Tap who won")
+    assert (phone.state()["hand"], phone.state()["dealer"]) == (1, dealer)
+    phone.tap("Ben").tap("Tonked out").sees_score(Ben=2)
+
+
 def test_a_players_sheet_takes_a_draw_a_named_discard_the_turn_and_an_empty_deck(at_table):
     phone = at_table("Ana Ben Cy", {"type": "deal", "upcard": "KD"})
     phone.tap("Ana").tap("Draw").tap("From the discards").sees("Ana drew")

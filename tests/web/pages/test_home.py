@@ -57,7 +57,7 @@ def test_home_ranks_the_top_three_of_this_year(api, clock):
     clock.advance(days=400)
     for winner in ("Dee", "Cy", "Ben", "Ana", "Cy", "Dee", "Cy"):
         api.new_match("Ana Ben Cy Dee Eli", f"{winner} wins drop", target=1)
-    assert "This year C Cy games won 3 D Dee 2 A Ana 1 Your games" in text_of(api.page("/"))
+    assert "Games won this year C Cy 3 D Dee 2 A Ana 1 Your games" in text_of(api.page("/"))
 
 
 def test_the_top_winners_agree_with_the_standings_after_a_merge_a_deletion_and_damage(api, household):

@@ -135,8 +135,8 @@ def test_an_older_game_links_to_the_one_in_progress(api, clock):
 @pytest.mark.parametrize(
     ("moves", "items"),
     [
-        ([], "House rules|Players|Fix the score|Dealer or cards dealt|Other result|Settings|End game"),
-        (["deal"], "House rules|Players|Fix the score|Fix this hand|Other result|Settings|End game"),
+        ([], "House rules|Players|Fix the score|Change the dealer|Other result|Settings|End game"),
+        (["deal"], "House rules|Players|History|Fix this hand|Stop refereeing|Settings|End game"),
         (["Ana wins drop"], "House rules|History|Keep playing|Undo|New game|Settings"),
         ([FINISH], "House rules|History|Undo|New game|Settings"),
     ],
