@@ -3,10 +3,11 @@
 import re
 
 RETIRED_WORDS = (
-    "(re)?match(es)?|tally|amend(s|ed|ment)?|mend(s|ed)?|stock|households?|standings|rule ?books?|the record"
+    "(?<!n't )(re)?match(es)?|tally|amend(s|ed|ment)?|mend(s|ed)?|stock|households?|standings|rule ?books?"
     "|coins|tick(ed)?|level with|may drop|put out|bring back|finish the night|as printed|house decision"
-    "|out of reach|not entered|the referee"
+    "|the record|out of reach|not entered|the referee"
 )
+"""In "doesn't match", the word is a verb that anyone would use."""
 PATTERNS = {
     "a field path": r"\b[a-z_]+(?:\.\w+)+:|\$\.\w+|\b[a-z_]+\[\d+\]",
     "a field's name": r"(?:^|(?<=[.!?] ))[a-z][a-z_]*: \w",

@@ -1,6 +1,6 @@
 """Sequences that chance alone would seldom produce. Each takes the walker, and is random in its details."""
 
-from . import screen_checks
+from . import input_checks, screen_checks
 from .report import SCREEN_IS_TRUE
 
 FORMS = {"scores": 4, "house_rules": 4, "seats": 3, "result": 1, "hands/1/amend": 1}
@@ -113,7 +113,7 @@ def reopen_offline(walker):
 
 
 def edit_form(walker):
-    """Changes a form, sometimes while the other phone scores, and submits it."""
+    """Changes a form, sometimes while the other phone scores, and submits or abandons it."""
     phone, rng = walker.phone, walker.rng
     form = rng.choices(list(FORMS), list(FORMS.values()))[0]
     phone.go(f"/matches/{walker.current_match()}/{form}")
@@ -126,13 +126,34 @@ def edit_form(walker):
         walker.return_to_table()
         score_hand(walker)
         walker.switch_phone()
+    if phone.screen.edits and not phone.screen.sheets and rng.random() < 0.4:
+        input_checks.abandon_form(phone)
+        walker.wander(rng.randint(1, 2))
     for _ in range(4):
         screen = phone.screen
         if not screen.is_table and (screen.edits or screen.sheets):
             walker.use(next((each for each in screen.controls if each.is_main), None) or walker.pick())
 
 
+def referee_hand(walker):
+    """Deals if need be, and enters cards on the pad."""
+    phone, rng = walker.phone, walker.rng
+    walker.return_to_table()
+    walker.use(phone.screen.by_label("Referee hand"))
+    for _ in range(rng.randint(2, 5)):
+        if not phone.screen.sheets:
+            walker.use(
+                phone.screen.by_label(rng.choice(["Spread", "Hit|Enter .*", "End turn|Enter .*", "Drop"]))
+            )
+        for _ in range(3):
+            if phone.screen.pad and not phone.screen.status and rng.random() < 0.3:
+                rng.choice([input_checks.check_reload, input_checks.check_close_and_reopen])(phone)
+            if phone.screen.sheets:
+                walker.wander(1)
+
+
 WEIGHTS = {
+    referee_hand: 1,
     play_offline: 1.2,
     score_on_two_offline_phones: 1,
     score_with_full_storage: 0.8,

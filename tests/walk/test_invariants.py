@@ -103,6 +103,10 @@ def test_a_retired_word_is_jargon(text):
     assert find_jargon(f"Ana wins!\n{text}") == [("a retired word", text)]
 
 
+def test_match_as_a_verb_is_not_jargon():
+    assert find_jargon("That doesn't match the hand") == []
+
+
 def test_a_request_to_another_host_is_reported(violations_from):
     def job(walker, phone):
         elsewhere = f"{walker.phones[1].origin}/health"
