@@ -45,7 +45,7 @@ class Ledger:
         """The fields that the walk has asked to change since it came to this page."""
         self._all_writes, self._discards, self._audited = {}, Counter(), 0
         self._tap, self._hand, self._undo_taps = None, {}, 0
-        self._may_replace_hands = False
+        self._may_replace_hands, self._synced_undos = False, set()
         self._next_matches = {}
         """Where this phone's "Play again" led, for each match."""
 
@@ -131,6 +131,7 @@ class Ledger:
                 self._next_matches.setdefault(match_in(exchange.path), set()).add(
                     match_in(exchange.reply["next"])
                 )
+        self._synced_undos = _find_synced_undos(exchanges, self.messages)
         for exchange in exchanges:
             self._check_rows(exchange)
         writes, self.open_writes, discarded = self.open_writes, [], self._discards.copy()
@@ -204,7 +205,7 @@ class Ledger:
             return "refused or questioned"
         if f"“{write.label}” needs a connection" in shown:
             return "refused for lack of a connection"
-        if self._is_undo_synced(write):
+        if self._claim_synced_undo(write):
             return "accepted"
         if self._discards[write.label]:
             self._discards[write.label] -= 1
@@ -219,19 +220,23 @@ class Ledger:
         is_rename = not exchange.rows and exchange.before != exchange.after
         return is_rename or any(NOTHING_TO_LOG.fullmatch(text) for text in shown)
 
-    def _is_undo_synced(self, write):
-        """A delayed Undo travels without its id, so each step that a sync names pays for one."""
-        if not write.label.startswith("Undo: "):
-            return False
-        syncs = [each for each in self.phone.link.exchanges if "/queued" in each.path]
-        named = {
-            (each.path, step)
-            for each in syncs
-            if each.status == 200 or _is_refusal_shown(each, self.messages)
-            for field in ("undone", "withdrawn")
-            for step in json.loads(each.body).get(field, ())
-        }
-        return any(match_in(path) in self._matches_from(write.match) for path, _ in named)
+    def _claim_synced_undo(self, write):
+        """A delayed Undo travels without its id, so each step that a sync has named accounts for one."""
+        matches = self._matches_from(write.match) if write.label.startswith("Undo: ") else ()
+        claimed = next((undo for undo in self._synced_undos if undo[0] in matches), None)
+        self._synced_undos.discard(claimed)
+        return claimed
+
+
+def _find_synced_undos(exchanges, messages):
+    """Returns the match and the step of each delayed Undo that the server took, or refused on screen."""
+    return {
+        (match_in(exchange.path), step)
+        for exchange in exchanges
+        if "/queued" in exchange.path and (exchange.status == 200 or _is_refusal_shown(exchange, messages))
+        for field in ("undone", "withdrawn")
+        for step in json.loads(exchange.body).get(field, ())
+    }
 
 
 def _is_refusal_shown(exchange, shown):

@@ -13,7 +13,7 @@ def score_hand(walker):
         screen = phone.screen
         answers = [each for each in screen.of_kind("button", "foot") if each.label != "Close"]
         if screen.sheets:
-            walker.use(screen.by_label("Won the hand") or rng.choice(answers or screen.controls))
+            walker.use(screen.by_label("Won .*") or rng.choice(answers or screen.controls))
         elif choices := screen.of_kind("player"):
             undo = screen.by_label("Undo") if rng.random() < 0.15 else None
             walker.use(undo or rng.choice(choices))

@@ -170,6 +170,34 @@ def test_a_hand_that_is_stored_after_it_was_undone_is_reported(violations_from):
     assert violations_from(job)[NOTHING_UNASKED] == {"a write was stored after it was discarded"}
 
 
+def test_an_offline_undo_that_is_never_sent_is_reported(violations_from):
+    def job(walker, phone):
+        tap_each(phone, *BEN_TONKS)
+        phone.go_offline()
+        tap_each(phone, "Undo")
+        phone.page.evaluate("localStorage.clear(); document.dispatchEvent(new Event('tonk:queue'))")
+        walker.settle()
+
+    assert violations_from(job) == {NOTHING_LOST: {"a write to /matches/*/undo vanished"}}
+
+
+def test_a_write_or_an_undo_that_no_tap_asked_for_is_reported(violations_from):
+    def job(walker, phone):
+        phone.reload()
+        phone.page.get_by_role("button", name="Referee hand").dispatch_event("click")
+        phone.read_screen()
+        phone.page.evaluate("""() => fetch(`${location.pathname}/queued`, {
+            method: "POST",
+            headers: { "Content-Type": "application/json" },
+            body: JSON.stringify({ seen: 1, undone: [1] }),
+        }).then(() => {})""")
+        walker.settle()
+
+    assert violations_from(job) == {
+        NOTHING_UNASKED: {"a write was made without a tap", "a step was undone without a tap"}
+    }
+
+
 def test_a_retry_that_is_stored_again_is_reported(violations_from):
     def job(walker, phone):
         def retry_with_new_id(path, body):
@@ -221,6 +249,29 @@ def test_a_form_that_changes_what_was_left_alone_is_reported(violations_from, fo
         walker.settle()
 
     assert violations_from(job) == {NOTHING_UNASKED: {f"/matches/*/{form} changed what was left alone"}}
+
+
+@pytest.mark.parametrize(
+    ("form", "edited", "fault", "kind"),
+    [
+        ("scores", "Ana's wins", ("points0=2", "points0=3"), "the stored score is not the one typed"),
+        (
+            "house_rules",
+            "What's a tonk on.*",
+            ("points=1", "points=3"),
+            "a stored rule is not the one in the form",
+        ),
+    ],
+)
+def test_a_form_that_stores_another_value_is_reported(violations_from, form, edited, fault, kind):
+    def job(walker, phone):
+        rewrite_requests(phone, lambda path, body: [(path, body.replace(*fault))])
+        field = phone.go(f"/matches/{walker.current_match()}/{form}").by_label(edited)
+        phone.select(field, "1") if field.options else phone.type(field, "2")
+        tap_each(phone, "Save")
+        walker.settle()
+
+    assert violations_from(job) == {NOTHING_UNASKED: {kind}}
 
 
 def test_a_form_that_seats_other_players_than_it_showed_is_reported(violations_from):
