@@ -127,16 +127,16 @@ def _ask_match_winner(match: Match, tap: Tap) -> TapPrompt | None:
 
 def _ask_keep_stake(match: Match, tap: Tap) -> TapPrompt | None:
     move, stake, unit = tap.moves[-1], match.rules.stake, match.rules.stake_unit
-    if not isinstance(move, SetRules) or stake is None or not any(match.chips):
+    if not isinstance(move, SetRules) or stake is None or not match.has_balances:
         return None
     if move.rules.stake is not None and move.rules.stake_unit == unit:
         return None
     kept = SetRules(dataclasses.replace(move.rules, stake=stake, stake_unit=unit))
     if match.over and not is_legal(match, kept):
         return None
-    amount, owed = format_amount(stake, match.rules), stake_noun(match.rules)
+    amount, owed = format_amount(stake, match.rules, match.currency), stake_noun(match.rules)
     option = PromptOption(f"Change rules, keep {amount} a hand", replace(tap, moves=(*tap.moves[:-1], kept)))
-    message = f"Someone still owes {owed}. To stop playing for {owed}, start a new game."
+    message = f"This game already has {owed} won and lost. To stop playing for {owed}, start a new game."
     return TapPrompt(message, (option,), title=f"Keep playing for {owed}?")
 
 

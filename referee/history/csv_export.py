@@ -1,9 +1,12 @@
-"""Exports every real hand's result as CSV for spreadsheets, with formula injection escaped."""
+"""Exports every real hand and payment as CSV for spreadsheets, with formula injection escaped."""
 
 import csv
 import io
 import re
-from datetime import tzinfo
+from collections import deque
+from collections.abc import Iterator
+from datetime import datetime, tzinfo
+from typing import NamedTuple
 
 from referee.errors import DamagedMatchError, NotFound
 from referee.history.hand_history import RecordedHand, list_recorded_hands
@@ -11,8 +14,9 @@ from referee.matches import timeline
 from referee.matches.household import Household
 from referee.matches.loaded_match import build_table
 from referee.rules.checks import make_ruling
-from referee.rules.model.facts import Adjusted
-from referee.rules.model.state import Adjustment, Match
+from referee.rules.model.facts import Adjusted, PaymentRecorded, PaymentRemoved
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.state import Adjustment, Match, RecordedPayment
 from referee.rules.scoring.payments import net_chips
 from referee.rules.scoring.scoresheet import score_lines, wins_for
 from referee.store import event_log, match_queries
@@ -22,12 +26,21 @@ COLUMNS = (
     "match", "date", "hand", "player", "won", "points", "tally", "ending", "dropped", "total", "cards",
     "reason", "note",
 )  # fmt: skip
-CHIP_COLUMNS = ("chips", "balance", "unit")
-"""Included only if some hand had a stake."""
+CHIP_COLUMNS = ("chips", "balance", "unit", "paid")
+"""Included only if some match had a stake."""
 # A spreadsheet set to split on semicolons or tabs starts a new cell there, whatever the quotes say.
 _BEFORE_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
+
+class _Totals(NamedTuple):
+    points: tuple[int, ...]
+    chips: tuple[int, ...]
+    rules: HouseRules
+
+
 Row = dict[str, object]
+Event = tuple[datetime, _Totals, dict[int, Row]]
+"""When something happened, the totals after it, and the cells of each player's row."""
 
 
 def export_csv(household: Household, zone: tzinfo | None = None) -> bytes:
@@ -57,31 +70,71 @@ def _match_rows(database: Database, match_id: str, zone: tzinfo | None) -> list[
         header, _ = event_log.read_header(db, match_id)
         replayed = timeline.replay_log(header, event_log.read_entries(db, match_id))
         match = build_table(db, header, replayed).match
-    hands = iter(list_recorded_hands(match, replayed))
-    adjusted_at = (
-        entry.at for entry in replayed.active_steps for fact in entry.facts if isinstance(fact, Adjusted)
-    )
     rows = []
-    for line in score_lines(match):
-        if isinstance(line.after, Adjustment):
-            at, by_player = next(adjusted_at), _adjustment_cells(line.after)
-        else:
-            record = next(hands)
-            at, by_player = record.at, _hand_cells(record, match)
+    for at, totals, by_player in _all_events(match, replayed):
         for player, cells in by_player.items():
             cells |= {
                 "match": _label(match_id),
                 "date": f"{at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
                 "player": match.name(player),
-                "tally": line.points[player],
+                "tally": totals.points[player],
                 "note": header.note,
             }
-            if line.rules.stake:
-                cells |= {"balance": line.chips[player], "unit": line.rules.stake_unit}
+            if totals.rules.stake:
+                cells |= {"balance": totals.chips[player], "unit": totals.rules.stake_unit}
             else:
                 del cells["chips"]
             rows.append(cells)
     return rows
+
+
+def _score_events(match: Match, replayed: timeline.Timeline) -> Iterator[Event]:
+    hands = iter(list_recorded_hands(match, replayed))
+    adjusted_at = (
+        entry.at for entry in replayed.active_steps for fact in entry.facts if isinstance(fact, Adjusted)
+    )
+    for line in score_lines(match):
+        totals = _Totals(line.points, line.chips, line.rules)
+        if isinstance(line.after, Adjustment):
+            yield next(adjusted_at), totals, _adjustment_cells(line.after)
+        else:
+            record = next(hands)
+            yield record.at, totals, _hand_cells(record, match)
+
+
+def _all_events(match: Match, replayed: timeline.Timeline) -> Iterator[Event]:
+    """Puts each payment among the hands, by its time. It leaves the totals as they were."""
+    zeros = (0,) * len(match.players)
+    totals = _Totals(zeros, zeros, match.rules)
+    payments = deque(zip(_payment_times(replayed), match.paid, strict=True))
+    for event in (*_score_events(match, replayed), None):
+        while payments and (event is None or payments[0][0] < event[0]):
+            at, record = payments.popleft()
+            yield at, totals._replace(rules=record.rules), _payment_cells(record, match)
+        if event:
+            totals = event[1]
+            yield event
+
+
+def _payment_times(replayed: timeline.Timeline) -> list[datetime]:
+    times = []
+    for entry in replayed.active_steps:
+        for fact in entry.facts:
+            if isinstance(fact, PaymentRecorded):
+                times.append(entry.at)
+            elif isinstance(fact, PaymentRemoved):
+                del times[fact.index]
+    return times
+
+
+def _payment_cells(record: RecordedPayment, match: Match) -> dict[int, Row]:
+    """`paid` is negative for whoever received it, so that `chips` and `paid` add up to what is unpaid."""
+    payment = record.payment
+    reason = f"{match.name(payment.payer)} paid {match.name(payment.payee)}."
+    if record.other_match:
+        reason = f"Carried over {'to' if record.carried_to else 'from'} {_label(record.other_match)}."
+    amounts = {payment.payer: payment.chips, payment.payee: -payment.chips}
+    return {player: {"chips": 0, "paid": paid, "reason": reason} for player, paid in amounts.items()}
 
 
 def _hand_cells(record: RecordedHand, match: Match) -> dict[int, Row]:

@@ -14,6 +14,7 @@ from referee.errors import BadArchive
 from referee.history.import_validation import InvalidImportData, check_match, check_player_records
 from referee.history.json_export import FORMAT, ExportedMatch, without_secrets
 from referee.rules.grammar import quoted
+from referee.rules.model.currencies import CURRENCIES
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import BadCard, Invalid
 from referee.store import codec
@@ -41,6 +42,7 @@ class ExportFile(_FormatHeader):
     rule_books: list[RuleBook] = []
     left_out: list[str] = []
     """The ids of the matches that were too damaged to export."""
+    currency: str | None = None
 
 
 class ValidatedMatch(Struct, frozen=True):
@@ -78,6 +80,8 @@ def _parse_file(content: bytes) -> ExportFile:
         for name in parts.keys() & {"players", "rule_books"}:
             fields[name] = msgspec.json.decode(parts[name])
         _check_known_fields(fields, file)
+        if file.currency not in (None, *CURRENCIES):
+            raise _unknown("the currency", file.currency)
         if not all(is_storable(book.name) for book in file.rule_books):
             raise InvalidImportData("the name of some saved rules can't be shown")
         check_player_records(file.players)
@@ -112,10 +116,7 @@ def _check_known_fields(raw_value: Any, decoded: Any) -> None:
                 _check_known_fields(value, getattr(decoded, fields[name]))
             elif not (is_struct and name == decoded.__struct_config__.tag_field):
                 what = "the house rule" if isinstance(decoded, HouseRules) else "something called"
-                raise _refusal(
-                    f"That export has {what} {quoted(name)}, which this version doesn't know. "
-                    "Upgrade Tonk Referee and try again."
-                )
+                raise _unknown(what, name)
 
 
 @contextmanager
@@ -135,6 +136,13 @@ def _not_an_export() -> BadArchive:
     return _refusal(
         "That isn't a complete Tonk Referee export. Choose the .json file you exported from Your data. "
         "A spreadsheet can't be imported."
+    )
+
+
+def _unknown(what: str, name: object) -> BadArchive:
+    return _refusal(
+        f"That export has {what} {quoted(name)}, which this version doesn't know. "
+        "Upgrade Tonk Referee and try again."
     )
 
 

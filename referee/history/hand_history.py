@@ -12,6 +12,7 @@ from referee.rules.messages import reasons
 from referee.rules.messages.amounts import describe_payments, format_balance
 from referee.rules.messages.descriptions import describe_move, describe_setting
 from referee.rules.model.cards import labels
+from referee.rules.model.currencies import DOLLARS, Currency
 from referee.rules.model.house_rules import PRESET_NAMES, SETTINGS, preset_overrides
 from referee.rules.model.moves import Move, RewriteHand
 from referee.rules.model.state import FinishedHand, Match
@@ -65,12 +66,14 @@ def _list_scores(names: Sequence[str], scores: Sequence[object]) -> str:
     return ", ".join(f"{name} {score}" for name, score in zip(names, scores, strict=True))
 
 
-def format_hand(record: RecordedHand, names: Sequence[str], zone: tzinfo | None = None) -> str:
+def format_hand(
+    record: RecordedHand, names: Sequence[str], zone: tzinfo | None = None, currency: Currency = DOLLARS
+) -> str:
     """Returns a hand as plain text, with enough detail to share it or to report a wrong ruling."""
     hand, rules = record.hand, record.hand.rules
     changes = [f"{SETTINGS[name].label}: {describe_setting(rules, name)}" for name in preset_overrides(rules)]
     at = record.at.astimezone(zone)
-    balances = [format_balance(chips, rules) for chips in record.chips]
+    balances = [format_balance(chips, rules, currency) for chips in record.chips]
     lines = [
         f"Tonk, hand {record.number}, {at:%b} {at.day}, {at.year}, {at.hour % 12 or 12}:{at:%M %p}",
         f"House rules: {'. '.join([PRESET_NAMES[rules.preset], *changes])}",
@@ -82,7 +85,7 @@ def format_hand(record: RecordedHand, names: Sequence[str], zone: tzinfo | None 
         *(["This hand's moves were edited."] if record.rewritten else []),
         *_format_shown_hands(hand, names),
         reasons.announce(hand.result, names),
-        *describe_payments(hand.result.payments, names, rules),
+        *describe_payments(hand.result.payments, names, rules, currency),
         f"Wins: {_list_scores(names, record.points)}",
         *([f"Balances: {_list_scores(names, balances)}"] if any(record.chips) else []),
     ]

@@ -14,12 +14,26 @@ from referee.history.json_export import ExportedMatch, read_match, without_shuff
 from referee.matches.match_service import added_players
 from referee.matches.rule_books import have_same_settings
 from referee.rules.grammar import pluralize
-from referee.store import codec, event_log, player_records, rule_books
+from referee.rules.model.currencies import CURRENCIES
+from referee.store import codec, event_log, family_settings, match_queries, player_records, rule_books
 from referee.store.database import Database
 from referee.store.name_validation import lookalike_key
 from referee.store.records import RuleBook, StoredPlayer
 
 COPY_NOTE = "A copy from an import."
+
+
+def adopt_currency(db: Connection, code: str | None, report: ImportReport) -> None:
+    """Takes the file's currency, unless the family has chosen one or has games that are shown in dollars."""
+    ours = family_settings.currency(db)
+    if code is None or code == ours.code:
+        return
+    if family_settings.chosen_currency(db) or match_queries.real_summaries(db):
+        report.other_currency = (
+            f"The file's money is in {CURRENCIES[code].name}, and shows here as {ours.name}."
+        )
+    else:
+        family_settings.set_currency(db, CURRENCIES[code])
 
 
 def add_players(db: Connection, players: Sequence[StoredPlayer], report: ImportReport) -> None:

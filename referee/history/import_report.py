@@ -29,6 +29,7 @@ class ImportReport(Struct):
     other_names: list[str] = []
     separated: list[str] = []
     left_out: int = 0
+    other_currency: str = ""
 
     def copy(self) -> "ImportReport":
         return ImportReport(*map(copy, astuple(self)))
@@ -62,6 +63,8 @@ class ImportReport(Struct):
         ):
             if items:
                 lines += [f"{heading}: {'; '.join(items)}.", hint]
+        if self.other_currency:
+            lines += [self.other_currency, "You can change the currency under Settings."]
         if self.left_out:
             lines.append(
                 f"The file is missing {count_matches(self.left_out)} that couldn't be read when it was made."

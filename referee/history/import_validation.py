@@ -68,6 +68,11 @@ def _check_entry(match: Match, entry: LogEntry) -> None:
     for fact in entry.facts:
         if isinstance(fact, facts.ResultAmended | facts.HandRemoved):
             _require(fact.hand >= 1, "hands are counted from 1")
+        elif isinstance(fact, facts.PaymentRecorded):
+            players = {fact.payment.payer, fact.payment.payee} & set(range(len(match.players)))
+            _require(len(players) == 2, "a payment names a missing player")
+        elif isinstance(fact, facts.PaymentRemoved):
+            _require(0 <= fact.index < len(match.paid), "it removes a payment that's missing")
         match = apply(match, fact)
         _check_state(match)
         if isinstance(fact, facts.HandEnded):

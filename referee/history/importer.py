@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from referee.errors import Busy, StateConflict, StorageFailed, TooLarge
 from referee.history.export_parser import ExportFile, ValidatedMatch, parse_export
-from referee.history.import_merge import MatchMerger, add_players, add_rule_books, list_merges
+from referee.history.import_merge import MatchMerger, add_players, add_rule_books, adopt_currency, list_merges
 from referee.history.import_report import ImportReport, count_matches
 from referee.history.json_export import ExportedMatch
 from referee.matches.household import Household
@@ -105,6 +105,7 @@ def _store_batch(
         report = previous.copy()
     else:
         report = ImportReport(left_out=len(file.left_out))
+        adopt_currency(db, file.currency, report)
         add_players(db, file.players, report)
         report.other_rule_books = add_rule_books(db, file.rule_books)
     merger = MatchMerger(db, database, report, keep_both)

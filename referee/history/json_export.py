@@ -9,7 +9,7 @@ from referee.errors import DamagedMatchError, NotFound
 from referee.matches import timeline
 from referee.matches.household import Household
 from referee.rules.model.facts import Shuffled
-from referee.store import codec, event_log, match_queries, player_records, rule_books
+from referee.store import codec, event_log, family_settings, match_queries, player_records, rule_books
 from referee.store.migrations import FORMAT_VERSION
 from referee.store.records import LogEntry, MatchHeader
 
@@ -41,11 +41,12 @@ def export_json(household: Household) -> bytes:
             continue
     with database.locked() as db:  # Last, to include players added during the export.
         players, books = codec.encode(player_records.list_all(db)), codec.encode(rule_books.list_saved(db))
+        currency = family_settings.currency(db).code.encode()
     left_out = codec.encode(damaged_ids)
     return (
-        b'{"format": "%s", "format_version": %d, "left_out": %s,\n'
+        b'{"format": "%s", "format_version": %d, "currency": "%s", "left_out": %s,\n'
         b'"rule_books": %s,\n"players": %s,\n"matches": [\n%s\n]}\n'
-    ) % (FORMAT.encode(), FORMAT_VERSION, left_out, books, players, b",\n".join(lines))
+    ) % (FORMAT.encode(), FORMAT_VERSION, currency, left_out, books, players, b",\n".join(lines))
 
 
 def read_match(db: Connection, match_id: str) -> ExportedMatch:

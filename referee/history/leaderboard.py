@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from referee.history.standings import Standing
 from referee.history.tallies import WINS
 from referee.rules.messages.amounts import format_in_unit
 from referee.rules.messages.share_text import SharedResult, SharedRow
+from referee.rules.model.currencies import DOLLARS, Currency
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,10 @@ class Measure:
     plural: str = ""
     unit: str | None = None
     """The stake unit, if it is an amount."""
+    currency: Currency = DOLLARS
 
     def format(self, value: int) -> str:
-        return format_in_unit(value, self.unit, signed=True) if self.unit else f"{value:,}"
+        return format_in_unit(value, self.unit, self.currency, signed=True) if self.unit else f"{value:,}"
 
     def noun(self, value: int) -> str:
         return self.singular if abs(value) == 1 else self.plural
@@ -69,10 +71,12 @@ class Leaderboard:
     ranked_by: Measure
 
 
-def build_leaderboard(standings: Sequence[Standing], column_key: str | None = None) -> Leaderboard:
+def build_leaderboard(
+    standings: Sequence[Standing], column_key: str | None = None, currency: Currency = DOLLARS
+) -> Leaderboard:
     """Ranks by the chosen column, or else by what most of the games were played for."""
     games = sum((row.games_by_unit for row in standings), Counter[str]())
-    amounts = [amount for amount in AMOUNTS if amount.unit in games]
+    amounts = [replace(amount, currency=currency) for amount in AMOUNTS if amount.unit in games]
     columns = [GAMES, TONKS, *amounts]
     usual = max([*amounts, GAMES], key=lambda column: games[column.unit or WINS])
     ranked_by = next((column for column in columns if column.key == column_key), usual)

@@ -46,7 +46,7 @@ def build_score_chart(match: Match) -> ScoreChart:
     lowest, highest = min(0, *map(min, scores)), max(target or 1, *map(max, scores))
     step = _round_step(highest - lowest, MAX_SCORE_TICKS)
     ticks = {
-        tick: format_balance(tick, match.rules) if match.has_chips else str(tick)
+        tick: format_balance(tick, match.rules, match.currency) if match.has_chips else str(tick)
         for tick in range(-(-lowest // step) * step, highest + 1, step)
     }
     left, last_hand = DIGIT_WIDTH * (1 + max(map(len, ticks.values()))), max(1, len(match.finished))

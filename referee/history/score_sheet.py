@@ -20,6 +20,7 @@ class Cell:
     detail: str = ""
     balance: int = 0
     is_seated: bool = True
+    is_winner: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def _hand_line(match: Match, players: list[int], hand: FinishedHand, number: int
     for player in players:
         wins, balance = points[player], chips[player]
         if balance:
-            cells.append(Cell(format_balance(balance, hand.rules), balance=balance))
+            cells.append(Cell(format_balance(balance, hand.rules, match.currency), balance=balance))
         elif wins:
             cells.append(Cell(detail=pluralize(wins, "win")) if match.has_chips else Cell(str(wins)))
         else:
@@ -92,11 +93,11 @@ def _adjustment_line(match: Match, players: list[int], adjustment: Adjustment) -
         wins, balance = points[player], chips[player]
         sign = "\N{MINUS SIGN}" if wins < 0 else "+"
         if match.has_chips or any(chips):
-            figure = format_balance(balance, adjustment.rules) if balance else ""
+            figure = format_balance(balance, adjustment.rules, match.currency) if balance else ""
             cells.append(Cell(figure, sign + pluralize(abs(wins), "win") if wins else "", balance))
         else:
             cells.append(Cell(f"{sign}{abs(wins)}" if wins else ""))
-    label = "Score fixed" if adjustment.after_hands else "Carried over"
+    label = "Score fixed" if adjustment.after_hands else "To start"
     return SheetLine(label, f"{label}: {_describe(match, players, cells)}", cells)
 
 
@@ -112,7 +113,8 @@ def _totals_line(match: Match, players: list[int]) -> SheetLine:
     cells = []
     for player in players:
         wins, balance = match.points[player], match.chips[player]
-        with_stake = Cell(format_balance(balance, match.rules), pluralize(wins, "win"), balance)
+        figure = format_balance(balance, match.rules, match.currency)
+        with_stake = Cell(figure, pluralize(wins, "win"), balance, is_winner=player == match.winner)
         cells.append(with_stake if match.has_chips else Cell(str(wins)))
     return SheetLine("Total", f"Total: {_describe(match, players, cells)}", cells)
 

@@ -7,14 +7,13 @@ recount, and no write has to invalidate anything, even one from another process.
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from itertools import chain
 from weakref import WeakKeyDictionary
 
-from referee.history.periods import ALL_TIME, Bounds, Period, find_period, months_with_matches
+from referee.history.periods import ALL_TIME, Bounds, Period, months_with_matches
 from referee.history.tallies import WINS, Night, Tally, add_stats, tally_matches
 from referee.matches.household import Household
-from referee.matches.loaded_match import LoadedMatch
 from referee.rules.model.base_types import Player
 from referee.store import player_records, standings_queries
 from referee.store.summary import PlayerStats
@@ -49,21 +48,6 @@ class Standing:
         games = self.beat + self.lost_to
         opponents = sorted(games, key=lambda opponent: (-games[opponent], opponent.name))
         return [(opponent, self.beat[opponent], self.lost_to[opponent]) for opponent in opponents]
-
-
-def combined_balances(household: Household, table: LoadedMatch, now: datetime) -> dict[str, int]:
-    """Returns tonight's chips by name, if this match just ended and its own balances are different."""
-    match = table.match
-    last = household.matches.just_finished() if match.over and match.has_chips else None
-    if last is None or last.id != table.id:
-        return {}
-    unit, tonight = (
-        match.rules.stake_unit,
-        compute_standings(household, find_period("tonight", now, now.tzinfo)),
-    )
-    combined = {row.player.name: row.chips[unit] for row in tonight if row.chips[unit]}
-    this_match = {name: chips for name, chips in zip(match.names, match.chips, strict=True) if chips}
-    return {} if combined == this_match else dict.fromkeys(this_match, 0) | combined
 
 
 def compute_standings(household: Household, period: Period = ALL_TIME) -> list[Standing]:

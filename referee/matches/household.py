@@ -11,6 +11,8 @@ from referee.matches.match_list import MatchList
 from referee.matches.match_service import MatchService
 from referee.matches.players import Players
 from referee.matches.rule_books import RuleBooks
+from referee.rules.model.currencies import Currency
+from referee.store import family_settings
 from referee.store.access_keys import AccessKeys
 from referee.store.change_signal import ChangeSignal
 from referee.store.data_folder import PHONES_FILE, file_version
@@ -55,6 +57,16 @@ class Household:
     @property
     def phones(self) -> Phones:
         return Phones(self.database, self.keys, self.clock, self._credential_prefix)
+
+    @property
+    def currency(self) -> Currency:
+        with self.database.locked() as db:
+            return family_settings.currency(db)
+
+    def set_currency(self, currency: Currency) -> None:
+        """Changes how money is written. No amount is converted."""
+        with self.database.transaction() as db:
+            family_settings.set_currency(db, currency)
 
     def revision(self) -> str:
         """Returns an ETag that changes with the data, the joined phones, and the minute (for `live`)."""

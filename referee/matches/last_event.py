@@ -2,9 +2,11 @@
 
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages import reasons
+from referee.rules.messages.amounts import describe_payment
 from referee.rules.messages.descriptions import describe_step
-from referee.rules.messages.share_text import announce_outcome, describe_settling_up
+from referee.rules.messages.share_text import announce_outcome
 from referee.rules.model.facts import HandEnded, MatchAwardedToLeader, WaitRaised
+from referee.rules.scoring.settlement import settle_up
 
 
 def describe_last_entry(table: LoadedMatch) -> str:
@@ -21,7 +23,8 @@ def announce_last_entry(table: LoadedMatch) -> str:
     match, last = table.match, table.timeline.last
     facts = last.facts if last else ()
     if any(isinstance(fact, MatchAwardedToLeader) for fact in facts):
-        return " ".join([announce_outcome(match), *(f"{line}." for line in describe_settling_up(match))])
+        payments = (f"{describe_payment(payment, match)}." for payment in settle_up(match))
+        return " ".join([announce_outcome(match), *payments])
     if any(isinstance(fact, HandEnded) for fact in facts):
         ruling = reasons.announce(match.finished[-1].result, match.names)
         return ruling if match.winner is None else f"{ruling} {announce_outcome(match)}"

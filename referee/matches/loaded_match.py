@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from referee.matches.timeline import Timeline
 from referee.rules.model.state import Match
-from referee.store import player_records
+from referee.store import family_settings, player_records
 from referee.store.records import MatchHeader
 
 
 class LoadedMatch(Struct, frozen=True):
-    """`match` is the timeline's latest state, with the players' current names."""
+    """`match` is the timeline's latest state, with the players' current names and the family's currency."""
 
     header: MatchHeader
     timeline: Timeline
@@ -40,4 +40,5 @@ class LoadedMatch(Struct, frozen=True):
 def build_table(db: Connection, header: MatchHeader, timeline: Timeline) -> LoadedMatch:
     # Bots and sample players have no record, so they keep their names.
     players = tuple(player_records.resolve(db, each.id) or each for each in timeline.match.players)
-    return LoadedMatch(header, timeline, replace(timeline.match, players=players))
+    match = replace(timeline.match, players=players, currency=family_settings.currency(db))
+    return LoadedMatch(header, timeline, match)

@@ -6,6 +6,7 @@ A request's id is its idempotency key, and its version gives optimistic concurre
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from functools import partial
 from itertools import combinations
 from sqlite3 import Connection
 
@@ -23,6 +24,7 @@ from referee.errors import (
     TooLarge,
 )
 from referee.matches import turn_timer
+from referee.matches.carry_mirror import mirror_steps
 from referee.matches.loaded_match import LoadedMatch, build_table
 from referee.matches.steps import Plan, RequestedStep, Submission
 from referee.matches.timeline import Timeline, replay_log
@@ -120,10 +122,7 @@ class MatchService:
     def step(self, match_id: str, plan: RequestedStep | Plan, submission: Submission) -> LoadedMatch:
         def append_step(db: Connection, table: LoadedMatch, submission: Submission) -> LoadedMatch:
             step = plan if isinstance(plan, RequestedStep) else plan(table)
-            if not has_room(table.timeline, step.moves):
-                raise TooLarge(
-                    f"This game has reached the limit of {MAX_STEPS:,} moves. End it and start a new one."
-                )
+            _require_room(table, step.moves)
             if step.replaces_last:
                 table = self._undo(db, table, Submission(submission.device))
             moves = tuple(_resolve_added_players(db, move, table.header.kind) for move in step.moves)
@@ -167,7 +166,11 @@ class MatchService:
                         "Something else happened first. Take another look and try again.",
                         version=table.version,
                     )
-                table = change(db, table, submission)
+                before, table = table, change(db, table, submission)
+                for other, moves in mirror_steps(before, table, partial(self._find_even_if_deleted, db)):
+                    _require_room(other, moves)
+                    facts = tuple(decide(other.match, moves).facts)
+                    self._append(db, other, "step", Submission(submission.device), moves, facts)
             self._timelines[match_id] = table.timeline  # Only after the commit has succeeded.
         return table
 
@@ -206,6 +209,12 @@ class MatchService:
             event_log.set_timer(db, table.id, timer)
         return build_table(db, replace(header, timer=timer), timeline)
 
+    def _find_even_if_deleted(self, db: Connection, match_id: str) -> LoadedMatch | None:
+        with suppress(NotFound, DamagedMatchError), self._database.detect_damage(match_id):
+            header, _ = event_log.read_header(db, match_id)
+            return build_table(db, header, replay_log(header, event_log.read_entries(db, match_id)))
+        return None
+
     def _load(self, db: Connection, match_id: str) -> LoadedMatch:
         revision, last = self._database.revision(), self._last_loaded
         if last and (last[0], last[1].id) == (revision, match_id):
@@ -227,6 +236,11 @@ class MatchService:
 def has_room(timeline: Timeline, moves: Sequence[Move]) -> bool:
     """Returns whether the step fits within `MAX_STEPS`. A full match can still be ended."""
     return timeline.steps_taken < MAX_STEPS or list(moves) == [CancelMatch()]
+
+
+def _require_room(table: LoadedMatch, moves: Sequence[Move]) -> None:
+    if not has_room(table.timeline, moves):
+        raise TooLarge(f"This game has reached the limit of {MAX_STEPS:,} moves. End it and start a new one.")
 
 
 def added_players(facts: Sequence[Fact]) -> list[Player]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from referee.rules.model import facts
-from referee.rules.model.moves import AmendResult, RewriteHand
+from referee.rules.model.moves import AmendResult, Pay, RewriteHand, Unpay
 from referee.rules.model.state import Match
 from referee.rules.play.apply import replay
 from referee.rules.play.match_setup import new_match
@@ -21,7 +21,7 @@ class Timeline(Struct, frozen=True):
     states: tuple[Match, ...]
     """The state after each of the last few active steps, ending with the current one."""
     played_at: datetime
-    """When the match was last played. An amendment, and its undo or redo, does not count as play."""
+    """When the match was last played. Amendments and payments, and their undo or redo, are not play."""
     active_steps: tuple[LogEntry, ...] = ()
     undone_steps: tuple[LogEntry, ...] = ()
     last: LogEntry | None = None
@@ -106,7 +106,7 @@ def _update_stacks(entry: LogEntry, active: list[LogEntry], undone: list[LogEntr
 
 
 def _is_play(step: LogEntry) -> bool:
-    return not all(isinstance(move, AmendResult) for move in step.moves)
+    return not all(isinstance(move, AmendResult | Pay | Unpay) for move in step.moves)
 
 
 def _replay_states(states: Sequence[Match], steps: Iterable[LogEntry]) -> tuple[Match, ...]:

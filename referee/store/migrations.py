@@ -85,6 +85,7 @@ SCRIPTS = [
         request_id TEXT NOT NULL,
         PRIMARY KEY (match_id, request_id)
     ) WITHOUT ROWID;
+    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
     """,
 ]
 FORMAT_VERSION = len(SCRIPTS)

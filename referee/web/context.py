@@ -15,6 +15,7 @@ from referee.matches.badges import Badge, assign_badges
 from referee.matches.household import Household
 from referee.matches.match_service import MatchService
 from referee.rules.model.base_types import Player
+from referee.rules.model.currencies import DOLLARS, Currency
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,13 @@ def match_service() -> MatchService:
 def badges(players: Sequence[Player]) -> list[Badge]:
     """Returns the colors and initials of players who appear together."""
     return assign_badges(players, {}) if is_visitor() else household().players.badges(players)
+
+
+def currency() -> Currency:
+    """Returns the family's currency, which is read once for each request."""
+    if "currency" not in g:
+        g.currency = DOLLARS if is_visitor() else household().currency
+    return cast(Currency, g.currency)
 
 
 def household_name() -> str | None:

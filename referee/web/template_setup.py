@@ -1,6 +1,8 @@
 """The filters and globals that every template can use."""
 
+from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import segno
 from flask import Flask, url_for
@@ -25,6 +27,13 @@ def _qr_code(link: str) -> Markup:
     return Markup(segno.make_qr(link).svg_inline(omitsize=True, light="#fff", title="QR code of the link"))
 
 
+def _in_family_currency(formatter: Callable[..., object]) -> Callable[..., object]:
+    def bound(*arguments: Any, **options: Any) -> object:
+        return formatter(*arguments, currency=context.currency(), **options)
+
+    return bound
+
+
 _FILTERS = {
     "count": grammar.pluralize,
     "in_words": cards.spell_card,
@@ -37,13 +46,14 @@ _GLOBALS = {
     "client_time_zone": context.client_time_zone,
     "other_households": access.other_households,
     "badges": context.badges,
+    "family_currency": context.currency,
     "new_id": records.new_id,
     "qr": _qr_code,
     # Text
-    "format_amount": amounts.format_amount,
-    "format_balance": amounts.format_balance,
-    "format_in_unit": amounts.format_in_unit,
-    "describe_payments": amounts.describe_payments,
+    "format_amount": _in_family_currency(amounts.format_amount),
+    "format_balance": _in_family_currency(amounts.format_balance),
+    "format_in_unit": _in_family_currency(amounts.format_in_unit),
+    "describe_payments": _in_family_currency(amounts.describe_payments),
     "describe_move": descriptions.describe_move,
     "describe_step": descriptions.describe_step,
     "result_headline": reasons.headline,

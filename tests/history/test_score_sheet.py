@@ -40,7 +40,7 @@ def test_a_game_with_a_stake_shows_what_each_player_won_or_paid(play):
 def test_adjustments_have_lines_of_their_own_so_that_the_columns_add_up(play):
     carried, fixed = {"type": "adjust", "points": [0, 3]}, {"type": "adjust", "points": [1, -1]}
     assert rows(play("Ana Ben", carried, "Ana wins drop", fixed)) == [
-        ["Carried over", "·", "+3"],
+        ["To start", "·", "+3"],
         ["Drop", "1", "·"],
         ["Score fixed", "+1", "\N{MINUS SIGN}1"],
         ["Total", "2", "2"],

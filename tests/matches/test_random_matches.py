@@ -12,7 +12,7 @@ from referee.matches import timeline
 from referee.matches.steps import RequestedStep, Submission
 from referee.rules.model.moves import AmendResult
 from referee.rules.play.decide import decide
-from referee.rules.scoring.payments import settle_up
+from referee.rules.scoring.settlement import settle_up
 from referee.store.summary import summarize
 from support.random_matches import RandomPlayers, house_rules, seats_for
 from support.samples import sample_size
@@ -46,8 +46,8 @@ def test_legal_moves_are_never_refused_and_no_card_is_in_two_places(rules, playe
         assert match.points[player] == won + sum(each.points[player] for each in match.adjustments)
         hands_chips = gain(player, [each for result in results for each in result.payments])
         assert match.chips[player] == hands_chips + sum(each.chips[player] for each in match.adjustments)
-        assert match.chips[player] == gain(player, settle_up(match.chips))
-    assert len(settle_up(match.chips)) < max(1, sum(map(bool, match.chips)))
+        assert match.chips[player] == gain(player, settle_up(match))
+    assert len(settle_up(match)) < max(1, sum(map(bool, match.chips)))
     if not match.went_to_leader:
         assert match.points[match.winner] >= rules.target or any(
             done.result.declared for done in match.finished

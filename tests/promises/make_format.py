@@ -15,6 +15,7 @@ from promises.stored_schema import stored_schema
 from referee.history.json_export import export_json
 from referee.matches.household import Household
 from referee.matches.steps import Submission
+from referee.rules.model.currencies import CURRENCIES
 from referee.rules.model.facts import Fact
 from referee.rules.model.moves import Deal, Move
 from referee.server.addresses import origin_for_phones
@@ -46,6 +47,9 @@ EVERY_MOVE = (
 FOR_CHIPS = (
     {"type": "adjust", "points": [3, 2, 2], "chips": [50, -25, -25]},
     {"type": "result", "ending": "caught", "winners": [1], "dropper": 0, "also_lower": [2]},
+    {"type": "pay", "from": 2, "to": 1, "chips": 10},
+    {"type": "pay", "from": 0, "to": 1, "chips": 5},
+    {"type": "unpay", "payment": 0},
     {"type": "finish"},
 )
 
@@ -67,6 +71,10 @@ def play(household):
     household.matches.set_note(every_move, "Christmas <b>\n“eve”")
     for_chips = api.new_match("Ana Ben Cy", *FOR_CHIPS, preset="classic", stake=25, stake_unit="cents")
     household.rule_books.save("Ours", household.match_service.table(for_chips).match.rules)
+    carried = (
+        api.http.post(f"/matches/{for_chips}/rematch-with-debts", json={}).json["next"].rpartition("/")[2]
+    )
+    household.set_currency(CURRENCIES["EUR"])
     synced = api.new_match("Ana Ben", "Ana wins drop", {"type": "set_rules", "rules": {"stake": 5}})
     hand = {"id": "offline", "ending": "drop", "winner": api.state(synced)["players"][1]}
     api.http.post(
@@ -81,7 +89,7 @@ def play(household):
     )
     deleted = api.new_match("Ben Cy", "Cy wins tonk_out")
     practice._random = Random(1)
-    school = practice.start(household, "Kit", 1, "phone").id
+    school = practice.start(household, "Kit", 1, Submission("phone")).id
     while not (match := household.match_service.table(school).match).finished or not match.hand:
         move = bots.choose_move(Dealer(match).view_for(practice.HUMAN)) if match.hand else Deal()
         practice.play(household, school, [move], Submission("phone"))
@@ -91,7 +99,7 @@ def play(household):
     api.step(sample, "deal")
     matches = {
         each: {"state": api.state(each), "log": api.get(f"/matches/{each}/log").json}
-        for each in (every_move, for_chips, synced, rematch, timed, deleted, sample, school)
+        for each in (every_move, for_chips, carried, synced, rematch, timed, deleted, sample, school)
     }
     household.matches.set_deleted(deleted, True)
     token = api.phone().http.get_cookie("tonk_referee").value

@@ -44,8 +44,9 @@ def assert_intact(api, household, expected):
         assert without_wording(trim_to(now, before)) == without_wording(before)
         assert api.page(f"/matches/{match}")
         assert api.page(f"/matches/{match}/record")
-        if match != expected["practice"]:
-            assert api.post(f"/matches/{match}/undo").json["version"] == before["state"]["version"] + 1
+    for match in [each for each in expected["matches"] if each != expected["practice"]]:
+        version = api.state(match)["version"]  # Undoing a carry also adds a step to the other match.
+        assert api.post(f"/matches/{match}/undo").json["version"] == version + 1
 
 
 def test_every_format_has_a_fixture_folder():

@@ -63,7 +63,7 @@ def propose_ending(ending_id: int, best: Hypothesis, match: Match, pending: Move
         lines += [f"{names[player]} hasn't shown yet." for player in seats if seats[player].shown is None]
         return ProposedEnding(ending_id, "showdown", tuple(lines), None, step)
     result = best.match.finished[-1].result
-    lines += describe_payments(result.payments, names, match.rules)
+    lines += describe_payments(result.payments, names, match.rules, match.currency)
     ruling = reasons.announce(result, names)
     return ProposedEnding(ending_id, "showdown" if is_showdown else "out", tuple(lines), ruling, step, result)
 

@@ -8,6 +8,7 @@ from referee.rules.messages.amounts import format_amount
 from referee.rules.model import moves
 from referee.rules.model.base_types import Ending
 from referee.rules.model.cards import labels
+from referee.rules.model.currencies import DOLLARS, Currency
 from referee.rules.model.house_rules import DEFAULT_RULES, SETTINGS, HouseRules, is_house_rule
 from referee.rules.model.results import Result
 
@@ -17,6 +18,8 @@ MAX_BRIEF_LENGTH = 90
 def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
     """Describes a step by its main move, ignoring the passed turns and corrections that led up to it."""
     main = [move for move in step if not _is_incidental(move)] or step[-1:]
+    if isinstance(main[-1], moves.Pay | moves.Unpay) and len(set(map(type, main))) == 1:
+        return describe_move(main[-1], names)  # A carry-over, or its return, has a move for each debt.
     hits = [move for move in main if isinstance(move, moves.Hit)]
     if len(hits) == len(main) > 1 and len({hit.player for hit in hits}) == 1:
         return f"{_name(names, hits[0].player)} hit {labels(hit.card for hit in hits)}"
@@ -42,6 +45,10 @@ def describe_move(move: moves.Move, names: Sequence[str]) -> str:  # noqa: C901 
             return describe_move(move.result, names)
         case moves.RemoveHand():
             return f"Hand {move.hand} removed"
+        case moves.Pay():
+            if move.carried_to or move.carried_from:
+                return f"Carried over {'to the next' if move.carried_to else 'from an earlier'} game"
+            return f"{_name(names, move.payer)} paid {_name(names, move.payee)}"
         case moves.JudgeDrop():
             return f"{_name(names, move.dropper)}'s drop was settled"
         case moves.Draw():
@@ -74,7 +81,7 @@ def describe_result(result: Result | moves.DeclareResult | moves.AmendResult, na
     return f"{join_words(_name(names, winner) for winner in result.winners)} {how}"
 
 
-def summarize_rules(rules: HouseRules) -> list[str]:
+def summarize_rules(rules: HouseRules, currency: Currency = DOLLARS) -> list[str]:
     """Summarizes the rules in a few lines, to be read aloud before the first deal."""
 
     def say(sentence: str, *settings: str) -> str:
@@ -88,7 +95,7 @@ def summarize_rules(rules: HouseRules) -> list[str]:
     aces = say(f"Aces are {'high or low' if rules.ace_high else 'low'} in a run", "ace_high")
     since = f", from round {rules.opening_wait + 1} on" if rules.opening_wait else ""
     tie = say("A tie is caught" if rules.drop_tie == "caught" else "A tie goes to the dropper", "drop_tie")
-    stake = rules.stake and format_amount(rules.stake, rules)
+    stake = rules.stake and format_amount(rules.stake, rules, currency)
     # A line that does not apply evaluates to a falsy value, and is dropped below.
     lines = [
         f"{goal} {say(f'{rules.hand_size} cards each', 'hand_size')}",
@@ -188,6 +195,7 @@ _FIXED_DESCRIPTIONS: dict[type, str] = {
     moves.Reseat: "The players changed",
     moves.SetRules: "The house rules changed",
     moves.AdjustScores: "The score was changed",
+    moves.Unpay: "A payment was taken back",
     moves.AwardToLeader: "The game ended",
     moves.CancelMatch: "The game ended with no winner",
 }

@@ -7,8 +7,9 @@ from msgspec import Struct
 from referee.rules.grammar import pluralize
 from referee.rules.messages import amounts, reasons
 from referee.rules.model.cards import labels
+from referee.rules.model.currencies import DOLLARS, Currency
 from referee.rules.model.state import FinishedHand, Match
-from referee.rules.scoring.payments import settle_up
+from referee.rules.scoring.settlement import settlement_lines
 
 
 class SharedRow(Struct, frozen=True):
@@ -40,7 +41,9 @@ def announce_outcome(match: Match) -> str:
 
 
 def describe_settling_up(match: Match) -> list[str]:
-    return [amounts.describe_payment(each, match.names, match.rules) for each in settle_up(match.chips)]
+    """Returns the lines of the game over screen as plain text: `Dre pays Pearl $1.75 (paid)`."""
+    described = (amounts.describe_line(line, match) for line in settlement_lines(match))
+    return [f"{text} ({status})" if status else text for text, status in described]
 
 
 def summarize_match(match: Match) -> SharedResult:
@@ -50,13 +53,15 @@ def summarize_match(match: Match) -> SharedResult:
     for player in sorted(playing, key=lambda player: -scores[player]):
         detail = pluralize(match.points[player], "win") if match.has_chips else ""
         score = scores[player]
-        figure = amounts.format_balance(score, match.rules) if match.has_chips else str(score)
+        figure = amounts.format_balance(score, match.rules, match.currency) if match.has_chips else str(score)
         rows.append(SharedRow(match.name(player), detail, figure, player == match.winner))
     headline = announce_outcome(match) if match.over else "The score so far"
     return _build(headline, headline, rows, describe_settling_up(match))
 
 
-def summarize_ruling(hand: FinishedHand, names: Sequence[str], left_out: Sequence[int] = ()) -> SharedResult:
+def summarize_ruling(
+    hand: FinishedHand, names: Sequence[str], left_out: Sequence[int] = (), currency: Currency = DOLLARS
+) -> SharedResult:
     result = hand.result
     rows = []
     if totals := result.totals:
@@ -64,7 +69,7 @@ def summarize_ruling(hand: FinishedHand, names: Sequence[str], left_out: Sequenc
             cards = labels(result.shown[player] or ())
             rows.append(SharedRow(names[player], cards, str(totals[player]), player in result.winners))
     reason = reasons.explain(result, names, left_out)
-    payments = amounts.describe_payments(result.payments, names, hand.rules)
+    payments = amounts.describe_payments(result.payments, names, hand.rules, currency)
     outcome = f"{reasons.winner_line(result, names)} the hand."
     return _build(reasons.headline(result, names), outcome, rows, [reason, *payments])
 

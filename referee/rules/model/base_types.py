@@ -28,6 +28,9 @@ class InputLimits(NamedTuple):
     highest: int
 
 
+SERVER_ONLY = "server only"
+"""Annotates a field of a move that a request cannot set."""
+
 Total = Annotated[int, InputLimits(0, MAX_TOTAL)]
 """The house rules narrow this further."""
 

@@ -5,10 +5,10 @@ Tags and field names are the stored format. Add a fact, or a field with a defaul
 
 from msgspec import Struct
 
-from referee.rules.model.base_types import Count, Index, Player, Source
+from referee.rules.model.base_types import Count, Id, Index, Player, Source
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.results import Result
+from referee.rules.model.results import Payment, Result
 from referee.rules.model.spreads import Spread
 from referee.rules.model.waits import WaitCause
 
@@ -142,6 +142,16 @@ class Adjusted(_Fact, frozen=True, tag="adjusted"):
     chips: tuple[int, ...]
 
 
+class PaymentRecorded(_Fact, frozen=True, tag="paid"):
+    payment: Payment
+    carried_to: Id | None = None
+    carried_from: Id | None = None
+
+
+class PaymentRemoved(_Fact, frozen=True, tag="payment_removed"):
+    index: int
+
+
 class Seated(_Fact, frozen=True, tag="seated"):
     order: tuple[Index, ...]
     dealer: Index
@@ -177,6 +187,8 @@ MatchFact = (
     | MatchCanceled
     | MatchAwardedToLeader
     | Adjusted
+    | PaymentRecorded
+    | PaymentRemoved
     | Seated
     | RulesSet
 )

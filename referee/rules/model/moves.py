@@ -9,7 +9,9 @@ from msgspec.structs import astuple
 from referee.rules.model.base_types import (
     MAX_PLAYERS,
     MAX_SEATS,
+    SERVER_ONLY,
     Ending,
+    Id,
     Index,
     InputLimits,
     Player,
@@ -157,6 +159,22 @@ class AdjustScores(_Move, frozen=True, tag="adjust"):
     chips: tuple[Annotated[int, InputLimits(-MAX_CHIPS, MAX_CHIPS)] | None, ...] | None = None
 
 
+class Pay(_Move, frozen=True, tag="pay", rename={"payer": "from", "payee": "to"}):
+    """Records cash handed over, or one side of a debt that is carried from one match to another."""
+
+    payer: Index
+    payee: Index
+    chips: Annotated[int, InputLimits(1, MAX_CHIPS)]
+    carried_to: Annotated[Id | None, SERVER_ONLY] = None
+    carried_from: Annotated[Id | None, SERVER_ONLY] = None
+
+
+class Unpay(_Move, frozen=True, tag="unpay"):
+    """Removes the recorded payment at this index."""
+
+    payment: Annotated[int, InputLimits(0, 10**7)]
+
+
 class AwardToLeader(_Move, frozen=True, tag="finish"):
     """Ends the match and awards it to the leader."""
 
@@ -187,6 +205,8 @@ ApiMove = (
     | Reseat
     | SetRules
     | AdjustScores
+    | Pay
+    | Unpay
     | AwardToLeader
     | CancelMatch
 )

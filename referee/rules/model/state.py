@@ -7,9 +7,10 @@ from msgspec import Struct
 
 from referee.rules.model.base_types import Phase, Player, ShownHand
 from referee.rules.model.cards import Card, Cards
+from referee.rules.model.currencies import DOLLARS, Currency
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import HandMove
-from referee.rules.model.results import Result
+from referee.rules.model.results import Payment, Result
 from referee.rules.model.spreads import Spread
 from referee.rules.model.waits import WaitCause
 
@@ -86,6 +87,21 @@ class Adjustment(Struct, frozen=True):
     rules: HouseRules
 
 
+class RecordedPayment(Struct, frozen=True):
+    """Cash that was handed over, with the rules at the time."""
+
+    payment: Payment
+    rules: HouseRules
+    carried_to: str | None = None
+    """No cash changed hands: the debt moved to the match with this id."""
+    carried_from: str | None = None
+    """No cash changed hands: the payee already owed the payer this much, from the match with this id."""
+
+    @property
+    def other_match(self) -> str | None:
+        return self.carried_to or self.carried_from
+
+
 class Match(Struct, frozen=True):
     players: tuple[Player, ...]
     rules: HouseRules
@@ -102,6 +118,9 @@ class Match(Struct, frozen=True):
     adjustments: tuple[Adjustment, ...] = ()
     reopened_at: int = 0
     """How many lines the score sheet had when a higher target last reopened the match. They cannot win it."""
+    paid: tuple[RecordedPayment, ...] = ()
+    currency: Currency = DOLLARS
+    """How cents are written. Like the players' current names, it is filled in after a replay."""
 
     @property
     def current_hand(self) -> Hand:
@@ -112,6 +131,19 @@ class Match(Struct, frozen=True):
     @property
     def has_chips(self) -> bool:
         return self.rules.stake is not None or any(self.chips)
+
+    @property
+    def unpaid(self) -> tuple[int, ...]:
+        """Each player's winnings, plus what they have paid, minus what they have received."""
+        balances = list(self.chips)
+        for record in self.paid:
+            balances[record.payment.payer] += record.payment.chips
+            balances[record.payment.payee] -= record.payment.chips
+        return tuple(balances)
+
+    @property
+    def has_balances(self) -> bool:
+        return any(self.chips) or any(self.unpaid)
 
     @property
     def phase(self) -> Phase:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from referee.rules.model import facts, moves
 from referee.rules.model.cards import Cards, without
 from referee.rules.model.results import Result
-from referee.rules.model.state import Adjustment, FinishedHand, Hand, LaidSpread, Match, Seat
+from referee.rules.model.state import Adjustment, FinishedHand, Hand, LaidSpread, Match, RecordedPayment, Seat
 from referee.rules.model.waits import WaitCause
 from referee.rules.scoring.payments import apply_payments
 from referee.rules.scoring.scoresheet import add_points, add_scores
@@ -52,6 +52,11 @@ def apply(match: Match, fact: facts.Fact) -> Match:  # noqa: C901 - one flat cas
             adjustment = Adjustment(len(match.finished), fact.points, fact.chips, match.rules)
             points, chips = add_scores(match.points, fact.points), add_scores(match.chips, fact.chips)
             return replace(match, points=points, chips=chips, adjustments=(*match.adjustments, adjustment))
+        case facts.PaymentRecorded():
+            record = RecordedPayment(fact.payment, match.rules, fact.carried_to, fact.carried_from)
+            return replace(match, paid=(*match.paid, record))
+        case facts.PaymentRemoved():
+            return replace(match, paid=match.paid[: fact.index] + match.paid[fact.index + 1 :])
         case facts.Seated():
             zeros = (0,) * len(fact.added)
             match = replace(match, points=match.points + zeros, chips=match.chips + zeros)

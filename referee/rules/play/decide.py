@@ -7,7 +7,7 @@ from referee.rules.model import moves
 from referee.rules.model.cards import Cards
 from referee.rules.model.spreads import find_spreads, fitting_cards, require_in_deck
 from referee.rules.model.state import Match
-from referee.rules.play import hand_setup, match_setup, overrides, showdown, turns
+from referee.rules.play import cash, hand_setup, match_setup, overrides, showdown, turns
 from referee.rules.play.step_builder import StepBuilder
 from referee.rules.refusals import Invalid, Refusal
 
@@ -95,6 +95,8 @@ _HANDLERS: dict[type, Callable[[StepBuilder, Any], None]] = {
     moves.Reseat: match_setup.reseat,
     moves.SetRules: match_setup.set_rules,
     moves.AdjustScores: overrides.adjust,
+    moves.Pay: cash.pay,
+    moves.Unpay: cash.unpay,
     moves.AwardToLeader: match_setup.finish,
     moves.CancelMatch: match_setup.end,
 }

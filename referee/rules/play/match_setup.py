@@ -53,10 +53,10 @@ def set_rules(builder: StepBuilder, move: SetRules) -> None:
     else:
         guards.require_phase(match, "between_hands")
     _require_enough_cards(match.order, move.rules, "hand_size")
-    if any(match.chips) and match.rules.stake is not None and move.rules.stake is None:
-        raise Invalid("stake", "you can't stop playing for money or chips while someone still owes.")
-    if any(match.chips) and move.rules.stake_unit != match.rules.stake_unit:
-        raise Invalid("stake_unit", "you can't switch between money and chips while someone still owes.")
+    if match.has_balances and match.rules.stake is not None and move.rules.stake is None:
+        raise Invalid("stake", "you can't stop playing for money or chips while anyone is up or down.")
+    if match.has_balances and move.rules.stake_unit != match.rules.stake_unit:
+        raise Invalid("stake_unit", "you can't switch between money and chips while anyone is up or down.")
     builder.record(RulesSet(move.rules))
     builder.update_winner()
 

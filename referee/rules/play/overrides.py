@@ -1,6 +1,6 @@
 """Handles moves that bypass turn-by-turn play: declared results, amendments and corrections."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from msgspec.structs import replace
@@ -9,6 +9,7 @@ from referee.rules.grammar import pluralize
 from referee.rules.messages.amounts import format_amount, stake_noun
 from referee.rules.model.base_types import Ending
 from referee.rules.model.cards import require_distinct
+from referee.rules.model.currencies import DOLLARS, Currency
 from referee.rules.model.facts import (
     Adjusted,
     BackdatedHandAdded,
@@ -135,12 +136,18 @@ def adjust(builder: StepBuilder, move: AdjustScores) -> None:
         raise Invalid("points", "nothing was changed.")
     if any(chips) and match.rules.stake is None:
         raise Invalid("chips", "this game isn't being played for money or chips.")
-    if imbalance := sum(chips):
-        difference = f"{format_amount(abs(imbalance), match.rules)} {'over' if imbalance > 0 else 'short'}"
-        raise Invalid("chips", f"winnings and losses have to add up to zero. These are {difference}.")
+    require_zero_sum(chips, match.rules, DOLLARS)  # The API's messages don't depend on the family.
     builder.record(Adjusted(points, chips))
     _require_no_negative_points(builder.match, "points", "Enter 0 or more.")
     builder.update_winner()
+
+
+def require_zero_sum(chips: Iterable[int], rules: HouseRules, currency: Currency) -> None:
+    if imbalance := sum(chips):
+        difference = (
+            f"{format_amount(abs(imbalance), rules, currency)} {'over' if imbalance > 0 else 'short'}"
+        )
+        raise Invalid("chips", f"winnings and losses have to add up to zero. These are {difference}.")
 
 
 def _amounts_by_player(match: Match, amounts: Sequence[int | None] | None, field: str) -> tuple[int, ...]:

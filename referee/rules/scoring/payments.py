@@ -1,4 +1,4 @@
-"""Computes the payments for a hand, and those that settle the final balances."""
+"""Computes the payments for a hand."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -57,13 +57,3 @@ def net_chips(payments: Iterable[Payment]) -> Counter[int]:
 def apply_payments(balances: Sequence[int], payments: Iterable[Payment], sign: int = 1) -> tuple[int, ...]:
     gains = net_chips(payments)
     return tuple(balance + sign * gains[player] for player, balance in enumerate(balances))
-
-
-def settle_up(balances: Sequence[int]) -> tuple[Payment, ...]:
-    """Returns payments that zero all balances. Greedy: each one clears at least one player."""
-    payments = []
-    while min(balances) < 0 < max(balances):
-        payer, payee = balances.index(min(balances)), balances.index(max(balances))
-        payments.append(Payment(payer, payee, min(-balances[payer], balances[payee])))
-        balances = apply_payments(balances, payments[-1:], -1)
-    return tuple(payments)

@@ -16,7 +16,7 @@ from referee.rules.model.results import Payment
 from referee.rules.model.spreads import SpreadKind
 from referee.rules.play.card_locations import possible_hits
 from referee.rules.play.decide import is_legal
-from referee.rules.scoring.payments import settle_up
+from referee.rules.scoring.settlement import settle_up
 from referee.store import records
 from referee.store.match_queries import MatchListing
 
@@ -35,6 +35,7 @@ class PlayerScore(Struct):
 
 class PlayerState(PlayerScore):
     chips: int
+    unpaid: int
     card_count: int
     known: Cards
     wait: int
@@ -77,6 +78,7 @@ class MatchState(_MatchFields):
     spreads: list[SpreadState]
     moves: tuple[HandMove, ...]
     results: list[Ruling]
+    paid: list[Payment]
     settle_up: tuple[Payment, ...]
 
 
@@ -136,10 +138,11 @@ def match_state(table: LoadedMatch) -> MatchState:
         dropper=hand.dropper,
         stock=hand.stock,
         timer=TimerState(timer.deadline, timer.paused_seconds) if timer else None,
-        players=[_player_state(match, hand, player) for player in range(len(names))],
+        players=[_player_state(match, hand, player, unpaid) for player, unpaid in enumerate(match.unpaid)],
         spreads=spread_states(match),
         moves=hand.moves,
-        settle_up=settle_up(match.chips),
+        paid=[record.payment for record in match.paid],
+        settle_up=settle_up(match),
         results=[
             _cached_ruling(finished.result, number, names)
             for number, finished in enumerate(match.finished, 1)
@@ -169,8 +172,10 @@ def match_list_item(match: MatchListing) -> MatchListItem:
     )
 
 
-def _player_state(match: model.Match, hand: model.Hand, player: int) -> PlayerState:
+def _player_state(match: model.Match, hand: model.Hand, player: int, unpaid: int) -> PlayerState:
     seat, identity = hand.seats.get(player, _NO_SEAT), match.players[player]
     points, chips = match.points[player], match.chips[player]
     can_drop = player == hand.turn and is_legal(match, Drop(player))
-    return PlayerState(identity.id, identity.name, points, chips, seat.count, seat.known, seat.wait, can_drop)
+    return PlayerState(
+        identity.id, identity.name, points, chips, unpaid, seat.count, seat.known, seat.wait, can_drop
+    )

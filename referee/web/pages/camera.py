@@ -117,7 +117,7 @@ def offer_lines(match: Match, offer: ProposedEnding) -> list[str]:
     """Returns what the camera saw, without what the offer's ruling shows anyway."""
     if offer.result is None:
         return list(offer.lines)
-    payments = describe_payments(offer.result.payments, match.names, match.rules)
+    payments = describe_payments(offer.result.payments, match.names, match.rules, match.currency)
     return [] if offer.kind == "showdown" else [line for line in offer.lines if line not in payments]
 
 

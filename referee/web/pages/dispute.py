@@ -22,7 +22,7 @@ from referee.rules.model.moves import Reveal
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, is_spread
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
-from referee.web.context import badges, household, is_visitor, match_service
+from referee.web.context import badges, currency, household, is_visitor, match_service
 from referee.web.pages import form_fields
 from referee.web.pages.rules_form import usual_rules
 
@@ -105,7 +105,7 @@ def _rule_on_drop(dispute: Dispute) -> TemplateContext:
         "table": table,
         "scoring": scoring,
         "is_scored": bool(table and dispute.hand and dispute.hand < table.match.hand_number),
-        "shared": summarize_ruling(drop.hand, match.names, drop.left_out),
+        "shared": summarize_ruling(drop.hand, match.names, drop.left_out, currency()),
     }
 
 

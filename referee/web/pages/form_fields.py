@@ -1,6 +1,5 @@
 """Parses form fields. Each refusal is a full sentence that the page shows beside the field."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
@@ -17,10 +16,6 @@ from referee.web.access import caller
 from referee.web.request_body import parse_int, request_digest
 
 Option = TypeVar("Option")
-_AMOUNT = re.compile(
-    r"(?:\+|(?P<minus>[-\u2013\u2212]))? ?[$£€]?(?=.*\d)(?P<whole>\d{0,5})(?:[.,](?P<cents>\d\d?))?"
-)
-_CENTS = re.compile(r"(?:\+|(?P<minus>[-\u2013\u2212]))? ?(?P<size>\d{1,7}) ?[¢c]")
 
 
 def submission() -> Submission:
@@ -42,26 +37,6 @@ def check_int(field: str, subject: str, value: object, allowed: range) -> int:
 
 def check_total(field: str, name: str, value: object, rules: HouseRules) -> int:
     return check_int(field, f"{name}'s total", value, rules.allowed_totals)
-
-
-def read_balance(field: str, name: str, rules: HouseRules) -> int:
-    """Parses a balance: `-175` in chips, and `-1.75`, `-$1.75` or `-50¢` in money."""
-    text, in_cents = request.form.get(field, "").strip() or "0", rules.stake_unit == "cents"
-    hundredths = _parse_cents(text)
-    if in_cents and (cents := _CENTS.fullmatch(text)):
-        hundredths = int(cents["size"]) * (-1 if cents["minus"] else 1)
-    if hundredths is None or (hundredths % 100 and not in_cents):
-        example = "1.75 or -1.75" if in_cents else "7 or -7"
-        raise Invalid(field, f"{name}'s balance must be a number, such as {example}.")
-    return hundredths if in_cents else hundredths // 100
-
-
-def _parse_cents(text: str) -> int | None:
-    typed = _AMOUNT.fullmatch(text)
-    if typed is None:
-        return None
-    size = int(typed["whole"] or 0) * 100 + int((typed["cents"] or "").ljust(2, "0"))
-    return -size if typed["minus"] else size
 
 
 def read_choices(field: str, options: Iterable[Option]) -> list[Option]:

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, render_template, request, url_for
 from referee.matches.rule_books import PLAY_SETTINGS, PRESET_BOOKS, find_book
 from referee.rules.messages.descriptions import describe_setting, summarize_rules
 from referee.rules.model.house_rules import SETTINGS, HouseRules, is_house_rule
-from referee.web.context import household, is_visitor, match_service
+from referee.web.context import currency, household, is_visitor, match_service
 from referee.web.pages import rules_form
 from referee.web.responses import as_json, form_success
 
@@ -60,7 +60,7 @@ def _render(rules: HouseRules, **context: Any) -> str:
     return render_template(
         "rules.html",
         name=book.name if book else rules_form.UNNAMED_RULES,
-        lines=summarize_rules(rules),
+        lines=summarize_rules(rules, currency()),
         redeals=rules.empty_stock == "redeal",
         settings=[
             (SETTINGS[name], describe_setting(rules, name), is_house_rule(rules, name))

@@ -8,7 +8,7 @@ from flask import Blueprint, render_template, request, url_for
 from referee.history.leaderboard import Leaderboard, build_leaderboard, find_records, summarize_leaderboard
 from referee.history.periods import ALL_TIME, Period, find_period, years_with_matches
 from referee.history.standings import compute_standings
-from referee.web.context import badges, client_time_zone, household
+from referee.web.context import badges, client_time_zone, currency, household
 
 MIN_COLUMN_CHARACTERS = 5
 PHONE_FIGURE_CHARACTERS = 19
@@ -49,7 +49,9 @@ def _period(key: str) -> Period:
 
 def _load() -> tuple[Period, Leaderboard]:
     period = _period(request.args.get("span", ""))
-    return period, build_leaderboard(compute_standings(household(), period), request.args.get("by"))
+    return period, build_leaderboard(
+        compute_standings(household(), period), request.args.get("by"), currency()
+    )
 
 
 def _shared_values(period: Period, board: Leaderboard) -> dict[str, Any]:

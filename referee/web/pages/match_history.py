@@ -79,8 +79,8 @@ def hand(match_id: str, number: int) -> str:
         table=table,
         match=table.match,
         record=record,
-        shared=share_text.summarize_ruling(record.hand, names),
-        text=hand_history.format_hand(record, names, client_time_zone()),
+        shared=share_text.summarize_ruling(record.hand, names, currency=table.match.currency),
+        text=hand_history.format_hand(record, names, client_time_zone(), table.match.currency),
     )
 
 

@@ -35,13 +35,14 @@ def _scores(table: LoadedMatch) -> list[dict[str, Any]]:
     for depth in range(MAX_UNDO_DEPTH + 1):
         match, before = timeline.state_before(depth), timeline.state_before(depth + 1)
         step = timeline.active_steps[-depth - 1] if depth < len(timeline.active_steps) else None
-        scores.append(_score(match, step, table.match.names))
+        scores.append(_score(match, step, table.match))
         if _standing(match) == _standing(before) or _setup(match) != _setup(before):
             break
     return scores[::-1]
 
 
-def _score(match: Match, step: LogEntry | None, names: tuple[str, ...]) -> dict[str, Any]:
+def _score(match: Match, step: LogEntry | None, current: Match) -> dict[str, Any]:
+    names = current.names
     if step and step.ends_hand:
         label = describe_result(match.finished[-1].result, names)
     else:
@@ -49,7 +50,7 @@ def _score(match: Match, step: LogEntry | None, names: tuple[str, ...]) -> dict[
     return {
         "hand": match.hand_number,
         "points": match.points,
-        "balances": [format_balance(chips, match.rules) for chips in match.chips]
+        "balances": [format_balance(chips, match.rules, current.currency) for chips in match.chips]
         if match.has_chips
         else None,
         "isOver": match.over,

@@ -15,8 +15,9 @@ from referee.rules.messages.descriptions import describe_rules_briefly
 from referee.rules.model.house_rules import DEFAULT_RULES, SETTINGS, HouseRules
 from referee.rules.refusals import Invalid
 from referee.store.records import RuleBook
-from referee.web.context import household, is_visitor
+from referee.web.context import currency, household, is_visitor
 from referee.web.pages import form_fields, rule_questions
+from referee.web.pages.typed_amounts import as_typed, parse_amount
 from referee.web.request_body import parse_int
 
 UNNAMED_RULES = "Custom rules"
@@ -24,12 +25,8 @@ COMMON_STAKES_CENTS = (5, 10, 25, 100)
 DEFAULT_STAKE_CENTS = 25
 
 _STAKES = range(1, max(SETTINGS["stake"].values) + 1)
-_MIN_AMBIGUOUS_AMOUNT = 5
-"""A bare number this large is as likely to mean cents as dollars."""
 _RANGE = re.compile(r"(\d{1,9})(?:\s*(?:[-\u2010-\u2015\u2212]|to)\s*(\d{1,9}))?(?!\d)")
 _RANGE_SEPARATORS = re.compile(r"(?:[\s,;/&]|or|and|off|none)*")
-_CENTS = re.compile(r"(\d{1,5}) ?(?:c|¢|cents?)")
-_DOLLARS = re.compile(r"(?P<sign>\$ ?)?(?=.*\d)(?P<whole>\d{0,5})(?:[.,](?P<cents>\d\d?))?")
 
 
 @dataclass(frozen=True)
@@ -119,12 +116,12 @@ def _describe(rules: HouseRules) -> dict[str, str]:
 
 def _describe_goal(rules: HouseRules) -> str:
     if rules.stake:
-        return f"{format_amount(rules.stake, rules)} a hand."
+        return f"{format_amount(rules.stake, rules, currency())} a hand."
     return f"First to {pluralize(rules.target, 'win')}." if rules.target else "Play until you stop."
 
 
 def _short_money(cents: int) -> str:
-    return format_in_unit(cents, "cents").removesuffix(".00")
+    return format_in_unit(cents, "cents", currency()).removesuffix(".00")
 
 
 def _book_values(book: RuleBook) -> dict[str, str]:
@@ -144,7 +141,7 @@ def _goal_values(rules: HouseRules) -> dict[str, str]:
         "playing_for": playing_for,
         "target": _as_text(DEFAULT_RULES.target if rules.stake else rules.target),
         "cents": str(cents) if is_common else "other",
-        "dollars": "" if is_common else f"{cents // 100}.{cents % 100:02}",
+        "dollars": "" if is_common else as_typed(cents, "cents"),
         "chips": str(rules.stake if playing_for == "chips" else 1),
         "stake_target": _as_text(rules.target if rules.stake else None),
         "catch_pays": rules.catch_pays if rules.stake else "each_lower",
@@ -160,13 +157,11 @@ def _read_goal(base: HouseRules) -> dict[str, Any]:
     if fields["playing_for"] == "wins":
         return {"stake": None, "target": _parse_setting("target", fields["target"])}
     if fields["playing_for"] == "chips":
-        stake, unit = (
-            form_fields.check_int("chips", "Chips a hand", parse_int(fields["chips"]), _STAKES),
-            "chips",
-        )
+        stake, unit = _parse_stake("chips", fields["chips"], "chips"), "chips"
     elif fields["playing_for"] == "money":
         is_common = parse_int(fields["cents"]) in COMMON_STAKES_CENTS
-        stake, unit = int(fields["cents"]) if is_common else _parse_stake(fields["dollars"]), "cents"
+        stake = int(fields["cents"]) if is_common else _parse_stake("dollars", fields["dollars"], "cents")
+        unit = "cents"
     else:
         raise Invalid("playing_for", "Choose what you're playing for.")
     return {
@@ -177,20 +172,15 @@ def _read_goal(base: HouseRules) -> dict[str, Any]:
     }
 
 
-def _parse_stake(typed: str) -> int:
-    """Returns a typed amount in cents. Refuses one that could be read in two ways."""
-    text, cents = typed.strip().lower(), 0
-    if found := _CENTS.fullmatch(text):
-        cents = int(found[1])
-    elif found := _DOLLARS.fullmatch(text):
-        whole = int(found["whole"] or 0)
-        if not found["sign"] and not found["cents"] and _MIN_AMBIGUOUS_AMOUNT <= whole <= 100:
-            spellings = f"{whole // 100}.{whole % 100:02} or {whole}.00"
-            raise Invalid("dollars", f"Is that {whole}¢ or ${whole}? Type {spellings}.")
-        cents = whole * 100 + int((found["cents"] or "").ljust(2, "0"))
-    if cents not in _STAKES:
-        raise Invalid("dollars", f"Type an amount from 1¢ to {_short_money(_STAKES[-1])}, such as 0.50.")
-    return cents
+def _parse_stake(field: str, typed: str, unit: str) -> int:
+    stake = parse_amount(field, typed, unit, currency()) if typed.strip() else 0
+    if stake in _STAKES:
+        return stake
+    if unit == "cents":
+        raise Invalid(
+            field, f"Type an amount from {_short_money(1)} to {_short_money(_STAKES[-1])}, such as 0.50."
+        )
+    raise Invalid(field, f"Chips a hand must be a whole number from 1 to {_STAKES[-1]}.")
 
 
 def _parse_setting(name: str, typed: str) -> Any:

@@ -3,19 +3,29 @@
 from collections.abc import Sequence
 from typing import Any
 
-from flask import request
+from flask import Blueprint, Response, request
 
 from referee.assist.tap_moves import Tap
 from referee.matches.loaded_match import LoadedMatch
+from referee.rules.grammar import capitalize_first
+from referee.rules.messages.amounts import format_amount
 from referee.rules.messages.reasons import ENDING_LABELS
 from referee.rules.model import moves
 from referee.rules.model.base_types import Ending
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.play.overrides import ENDINGS_THAT_BEAT_A_DROP
+from referee.rules.model.state import Match
+from referee.rules.play.overrides import ENDINGS_THAT_BEAT_A_DROP, require_zero_sum
 from referee.rules.refusals import Invalid
+from referee.web.context import match_service
 from referee.web.pages import form_fields
 from referee.web.pages.move_form import MoveForm
+from referee.web.pages.typed_amounts import as_typed, parse_amount
 from referee.web.request_body import parse_int
+from referee.web.responses import as_json
+
+pages = Blueprint("score_forms", __name__)
+
+MAX_TYPED_BALANCE = 10**7
 
 
 def endings_with_dropper(rules: HouseRules) -> tuple[Ending, ...]:
@@ -52,15 +62,43 @@ def _read_scores(table: LoadedMatch) -> Tap:
             wins = form_fields.check_int(field, f"{name}'s wins", entered, allowed)
             points[player] = wins - match.points[player]
         if (field := f"chips{player}") in request.form:
-            chips[player] = form_fields.read_balance(field, name, match.rules) - match.chips[player]
+            chips[player] = _read_balance(field, match) - match.chips[player]
     if not any((*points.values(), *chips.values())):
         raise Invalid("points", "change a score first.")
+    require_zero_sum(chips.values(), match.rules, match.currency)
     return Tap((moves.AdjustScores(match.by_player(points), match.by_player(chips)),))
 
 
+def _read_balance(field: str, match: Match) -> int:
+    typed = request.form[field].strip() or "0"
+    balance = parse_amount(field, typed, match.rules.stake_unit, match.currency)
+    if abs(balance) > MAX_TYPED_BALANCE:
+        limit = format_amount(MAX_TYPED_BALANCE, match.rules, match.currency)
+        raise Invalid(field, f"Nobody can be up or down by more than {limit}.")
+    return balance
+
+
+@pages.post("/matches/<match_id>/scores/read")
+def read_back(match_id: str) -> Response:
+    """Says how each changed balance is read, as the user types it. It stores nothing."""
+    match, readings = match_service().table(match_id).match, {}
+    for player, name in enumerate(match.names):
+        if (field := f"chips{player}") not in request.form:
+            continue
+        try:
+            balance = _read_balance(field, match)
+        except Invalid as invalid:
+            readings[field] = capitalize_first(invalid.problem)
+            continue
+        if balance != match.chips[player]:
+            amount = format_amount(abs(balance), match.rules, match.currency)
+            standing = f"{'up' if balance > 0 else 'down'} {amount}" if balance else "even"
+            readings[field] = f"{name} is {standing}."
+    return as_json(readings)
+
+
 def _balances_as_typed(table: LoadedMatch) -> dict[str, Any]:
-    in_cents = table.match.rules.stake_unit == "cents"
-    return {"balances": [f"{each / 100:.2f}" if in_cents else str(each) for each in table.match.chips]}
+    return {"balances": [as_typed(each, table.match.rules.stake_unit) for each in table.match.chips]}
 
 
 FORMS = {

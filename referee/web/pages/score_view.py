@@ -7,15 +7,17 @@ from typing import Any
 
 from referee.assist.tap_moves import Tap, take_back_going_out
 from referee.matches.loaded_match import LoadedMatch
+from referee.matches.settling import debts_among
 from referee.rules.grammar import join_words, pluralize
 from referee.rules.messages import amounts, reasons
 from referee.rules.messages.descriptions import describe_result, describe_step
-from referee.rules.model.house_rules import SETTINGS, HouseRules
-from referee.rules.model.moves import AmendResult, SetRules
+from referee.rules.model.house_rules import SETTINGS
+from referee.rules.model.moves import AmendResult, Pay, SetRules, Unpay
+from referee.rules.model.results import Payment
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.refusals import WrongPhase
 from referee.rules.scoring.match_winner import lead_is_shared, leader
-from referee.rules.scoring.payments import settle_up
+from referee.web.pages.settle_view import settle_values
 
 MAX_PAYMENTS_LENGTH = 84
 """The banner has a fixed height, which holds about this many characters on a small phone."""
@@ -46,25 +48,29 @@ class Score:
 def score_values(table: LoadedMatch) -> dict[str, Any]:
     match = table.match
     return _shared_values(table) | {
-        "goal": _describe_goal(match.rules),
+        "goal": _describe_goal(match),
         "scores": [_score(match, player) for player in match.order],
         "sitting_out": [_score(match, player) for player in _sitting_out(match)],
         "lead_is_shared": lead_is_shared(match),
     }
 
 
-def game_over_values(table: LoadedMatch, tonight: dict[str, int]) -> dict[str, Any]:
-    """`tonight` has the night's balances by name, if they differ from this game's."""
+def game_over_values(table: LoadedMatch) -> dict[str, Any]:
     match = table.match
     figures = match.chips if match.has_chips else match.points
     ranked = sorted([*match.order, *_sitting_out(match)], key=lambda p: (p != match.winner, -figures[p]))
-    return _shared_values(table) | {
-        "scores": [_score(match, player) for player in ranked],
-        "why": _explain_outcome(match),
-        "payments": _settling_up(match.chips, match.names, match.rules),
-        "tonights_payments": _settling_up([*tonight.values()], [*tonight], match.rules) if tonight else None,
-        "higher_targets": _higher_targets(match),
-    }
+    debts = debts_among(match, match.seated_names)
+    return (
+        _shared_values(table)
+        | settle_values(table)
+        | {
+            "scores": [_score(match, player) for player in ranked],
+            "why": explain_outcome(match),
+            "totals": _last_totals(table),
+            "debts": [amounts.describe_payment(debt, match, "owes") for debt in debts],
+            "higher_targets": _higher_targets(match),
+        }
+    )
 
 
 def _shared_values(table: LoadedMatch) -> dict[str, Any]:
@@ -81,17 +87,34 @@ def _banner(table: LoadedMatch) -> Banner | None:
         return None
     if steps[-1].ends_hand and match.finished:
         hand = match.finished[-1]
-        text = _describe_payments(hand, names) or reasons.explain(hand.result, names)
+        text = _describe_payments(hand, match) or reasons.explain(hand.result, names)
         return Banner(reasons.headline(hand.result, names), text, len(match.finished), hand)
     if isinstance(edit := steps[-1].moves[-1], AmendResult):
         return Banner(f"Hand {edit.hand} edited", f"{describe_result(edit, names)}.", edit.hand)
+    if isinstance(last := steps[-1].moves[-1], Pay) and last.carried_from:
+        debts = (
+            Payment(each.payee, each.payer, each.chips) for each in steps[-1].moves if isinstance(each, Pay)
+        )
+        text = " ".join(f"{amounts.describe_payment(debt, match, 'owes')}." for debt in debts)
+        return Banner(
+            "Carried over", text if len(text) <= MAX_PAYMENTS_LENGTH else "Cash out shows who owes what."
+        )
     return Banner(describe_step(steps[-1].moves, names))
 
 
-def _describe_payments(hand: FinishedHand, names: Sequence[str]) -> str:
+def _last_totals(table: LoadedMatch) -> Sequence[int | None] | None:
+    """Returns the totals of the hand that ended the game. They stay, so that a payment moves no row."""
+    steps = reversed(table.timeline.active_steps)
+    last = next((step for step in steps if not isinstance(step.moves[-1], Pay | Unpay)), None)
+    return (
+        table.match.finished[-1].result.totals if last and last.ends_hand and table.match.finished else None
+    )
+
+
+def _describe_payments(hand: FinishedHand, match: Match) -> str:
     """Says who pays whom, or where to look if that would be cut off."""
-    result = hand.result
-    text = " ".join(amounts.describe_payments(result.payments, names, hand.rules))
+    result, names = hand.result, match.names
+    text = " ".join(amounts.describe_payments(result.payments, names, hand.rules, match.currency))
     losers = [player for player in hand.order if player not in result.winners]
     others = [player for player in losers if player != result.dropper]
     for payers, shorter in ((losers, "everyone"), (others, "everyone else")):
@@ -107,15 +130,20 @@ def _can_take_back_win(table: LoadedMatch) -> bool:
         return False
 
 
-def _describe_goal(rules: HouseRules) -> str:
-    stake = rules.stake and f"{amounts.format_amount(rules.stake, rules)} a hand"
+def _describe_goal(match: Match) -> str:
+    rules = match.rules
+    stake = rules.stake and f"{amounts.format_amount(rules.stake, rules, match.currency)} a hand"
     target = rules.target and f"First to {rules.target}"
     return " · ".join(part for part in (stake, target) if part) or "Play until you stop"
 
 
 def _score(match: Match, player: int) -> Score:
     wins = match.points[player]
-    figure = amounts.format_balance(match.chips[player], match.rules) if match.has_chips else str(wins)
+    figure = (
+        amounts.format_balance(match.chips[player], match.rules, match.currency)
+        if match.has_chips
+        else str(wins)
+    )
     return Score(player, wins, figure)
 
 
@@ -125,7 +153,7 @@ def _sitting_out(match: Match) -> list[int]:
     return [each for each in players if each not in match.order and (match.points[each] or match.chips[each])]
 
 
-def _explain_outcome(match: Match) -> str:
+def explain_outcome(match: Match) -> str:
     """Explains a finished game's outcome, where the scores alone do not."""
     if match.winner is None:
         return "" if match.went_to_leader else "The game ended early."
@@ -135,10 +163,6 @@ def _explain_outcome(match: Match) -> str:
     if sum(each >= wins for each in match.points) > 1:
         return f"{name} got there first."
     return "" if leader(match) == match.winner else f"{name} was first to {pluralize(wins, 'win')}."
-
-
-def _settling_up(balances: Sequence[int], names: Sequence[str], rules: HouseRules) -> list[str]:
-    return [amounts.describe_payment(payment, names, rules) for payment in settle_up(balances)]
 
 
 def _higher_targets(match: Match) -> list[tuple[int | None, Tap]]:

@@ -98,15 +98,14 @@ def _describe_now(table: LoadedMatch, banner: score_view.Banner | None) -> tuple
     """Returns a headline, and the sentences under it."""
     match, names = table.match, table.match.names
     if match.over:  # After an edit, the last hand may not be the one that won.
-        end = score_view.game_over_values(table, tonight={})
-        payments = [f"{line}." for line in end["payments"]]
-        return "".join(share_text.match_outcome(match)), [end["why"], *payments]
+        payments = [f"{line}." for line in share_text.describe_settling_up(match)]
+        return "".join(share_text.match_outcome(match)), [score_view.explain_outcome(match), *payments]
     if hand := match.hand:
         headline = "Show your cards" if hand.turn is None else f"{names[hand.turn]}'s turn"
         return headline, [describe_last_entry(table)]
     if banner is None:
         return "Ready to play", [f"{names[match.dealer]} deals."]
     if scored := banner.scored:
-        payments = amounts.describe_payments(scored.result.payments, names, scored.rules)
+        payments = amounts.describe_payments(scored.result.payments, names, scored.rules, match.currency)
         return banner.headline, [reasons.explain(scored.result, names), *payments]
     return banner.headline, [banner.text]

@@ -1,9 +1,15 @@
 """The settings page."""
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 
+from referee.rules.messages.amounts import format_in_unit
+from referee.rules.model.currencies import CURRENCIES
+from referee.rules.refusals import Invalid
 from referee.web.access import caller
+from referee.web.context import household
+from referee.web.pages import form_fields
 from referee.web.pages.phones import phones_by_name
+from referee.web.responses import form_success
 
 pages = Blueprint("settings", __name__)
 
@@ -18,3 +24,18 @@ def page() -> str:
         phone_name=next(names, None),
         back_url=url_for("table.page", match_id=match_id) if match_id else url_for("home.page"),
     )
+
+
+@pages.get("/settings/currency")
+def currency() -> str:
+    options = [(each, format_in_unit(175, "cents", each)) for each in CURRENCIES.values()]
+    return render_template("settings/currency.html", options=options, currency=household().currency)
+
+
+@pages.post("/settings/currency")
+def set_currency() -> Response:
+    code = form_fields.read_choice("currency", CURRENCIES)
+    if code is None:
+        raise Invalid("currency", "Choose a currency from the list.")
+    household().set_currency(CURRENCIES[code])
+    return form_success(url_for("settings.page"), f"Money now shows in {CURRENCIES[code].name}.")

@@ -4,12 +4,11 @@ from flask import Blueprint, make_response, redirect, render_template, request, 
 from werkzeug import Response
 
 from referee.assist import reading_checks
-from referee.history.standings import combined_balances
 from referee.matches.loaded_match import LoadedMatch
 from referee.matches.submit_tap import enter_tap
 from referee.rules.scoring.match_winner import leader
 from referee.web import cookie, own_table
-from referee.web.context import badges, household, local_now, match_service, site
+from referee.web.context import badges, household, match_service, site
 from referee.web.pages import hand_view, offline_view, score_view, table_place, table_view
 from referee.web.pages.tap_request import read_tap
 from referee.web.polling import poll_response
@@ -93,7 +92,7 @@ def _render(table: LoadedMatch, **values: object) -> str:
         state |= hand_view.script_state(table)
     elif match.over:
         template = "table/over.html"
-        values |= score_view.game_over_values(table, combined_balances(household(), table, local_now()))
+        values |= score_view.game_over_values(table)
     else:
         template = "table/score.html"
         values |= score_view.score_values(table)

@@ -10,7 +10,7 @@ from marshmallow import Schema, ValidationError, fields, post_load, validate
 
 from referee.rules.grammar import join_words
 from referee.rules.model import moves
-from referee.rules.model.base_types import MAX_PLAYERS, InputLimits, Player
+from referee.rules.model.base_types import MAX_PLAYERS, SERVER_ONLY, InputLimits, Player
 from referee.rules.model.cards import Card, Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.refusals import Refusal
@@ -94,7 +94,9 @@ def schema_for(struct: Any) -> Schema:
             return struct(**data)
 
     struct_fields = {
-        field.name: field_for(field.type, required=field.required) for field in msgspec.structs.fields(struct)
+        field.name: field_for(field.type, required=field.required, data_key=field.encode_name)
+        for field in msgspec.structs.fields(struct)
+        if SERVER_ONLY not in get_args(field.type)
     }
     tag = {}
     if struct in API_MOVES:

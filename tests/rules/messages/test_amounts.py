@@ -2,6 +2,7 @@ import pytest
 
 from referee.rules import HouseRules, Payment
 from referee.rules.messages.amounts import describe_payment, describe_payments, format_amount, format_balance
+from support.table import seated
 
 NAMES = ["Pearl", "Ray", "Keisha", "Dre"]
 CHIPS, MONEY = HouseRules.of(), HouseRules.of(stake_unit="cents")
@@ -41,5 +42,8 @@ def test_a_hand_has_one_sentence_for_each_player_who_is_paid_with_the_largest_am
 
 
 def test_settling_up_says_who_pays_whom_and_keeps_a_number_in_a_name_apart_from_the_amount():
-    assert describe_payment(Payment(3, 0, 175), NAMES, MONEY) == "Dre pays Pearl $1.75"
-    assert describe_payment(Payment(0, 1, 3), ["Ray", "Player 2"], CHIPS) == "Ray pays 3 chips to Player 2"
+    assert (
+        describe_payment(Payment(3, 0, 175), seated(" ".join(NAMES), stake=25, stake_unit="cents").match)
+        == "Dre pays Pearl $1.75"
+    )
+    assert describe_payment(Payment(0, 1, 3), seated("Ray P2", stake=1).match) == "Ray pays 3 chips to P2"

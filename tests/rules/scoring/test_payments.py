@@ -1,7 +1,6 @@
 import pytest
 
 from referee.rules import HouseRules, Payment, check_drop
-from referee.rules.scoring.payments import settle_up
 from support.table import seated
 
 FOUR = "Ray Dee Mama Marcus"
@@ -61,7 +60,3 @@ def test_a_checked_drop_gives_its_payments():
 
 def test_with_two_players_the_loser_of_a_catch_is_the_dropper_and_cannot_be_also_lower():
     assert seated(preset="classic").refuses(DECLARED | {"also_lower": [0]}).field == "also_lower"
-
-
-def test_settling_up_never_pays_anyone_more_than_they_are_owed():
-    assert settle_up((-5, 3, 2)) == (Payment(0, 1, 3), Payment(0, 2, 2))

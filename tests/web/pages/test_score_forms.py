@@ -24,7 +24,7 @@ def scores(api, match):
         ("hands/1/amend", {"ending": "caught", "winners": "0", "dropper": "0"}, "dropper", "caught"),
         ("scores", {}, "points", "Change a score first."),
         ("scores", {"points1": "two"}, "points1", "Ben's wins must be a whole number"),
-        ("scores", {"chips0": "1.755"}, "chips0", "Ana's balance must be a number, such as 1.75 or -1.75."),
+        ("scores", {"chips0": "1.755"}, "chips0", "“1.755” isn't clear."),
         ("scores", {"chips0": "1.25"}, "chips", "$1.00"),
     ],
 )

@@ -45,13 +45,16 @@ def saved(household):
         (PAIR | {"new_name": "x" * 41}, "new_name", "The name"),
         (PAIR | {"target": "0"}, "target", "“Wins to take the game” must be a whole number from 1 to 99."),
         (PAIR | {"turn_seconds": "2"}, "turn_seconds", "“Turn timer” must be a whole number from 5 to 600."),
-        (PAIR | {"playing_for": "chips", "chips": "1.5"}, "chips", "Chips a hand must be a whole number"),
+        (PAIR | {"playing_for": "chips", "chips": "1.5"}, "chips", "“1.5” isn't a whole number of chips"),
         (PAIR | {"hand_size": "7", "book_name": "classic"}, "book_name", "Classic is the name of a preset."),
         (PAIR | OTHER_AMOUNT | {"dollars": "50"}, "dollars", "Is that 50¢ or $50? Type 0.50 or 50.00."),
         *(
             (PAIR | OTHER_AMOUNT | {"dollars": typed}, "dollars", "Type an amount from 1¢ to $100")
-            for typed in ("", "0", "-1", "1,000", "0.255", "$101", "2 €", "0.25c")
+            for typed in ("", "0", "-1", "$101")
         ),
+        (PAIR | OTHER_AMOUNT | {"dollars": "1,000"}, "dollars", "“1,000” isn't clear."),
+        (PAIR | OTHER_AMOUNT | {"dollars": "2 €"}, "dollars", "“2 €” isn't in dollars."),
+        (PAIR | OTHER_AMOUNT | {"dollars": "0.25c"}, "dollars", "“0.25c” isn't an amount."),
         *(
             (PAIR | {"opening_totals": typed}, "opening_totals", "Type totals from 1 to 90")
             for typed in ("49 x", "0", "5-999", "9" * 50)

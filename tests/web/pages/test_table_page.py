@@ -184,22 +184,10 @@ def test_game_over_lists_the_winner_first_and_says_why_if_they_are_not_ahead(api
     assert banner(api, match) == "Hand 3 edited Ana dropped and won. Undo"
 
 
-def test_a_later_game_of_the_night_can_also_settle_the_earlier_ones(api, clock):
-    def settling(match):
-        return [words(each) for each in parts(api, match, '(?:settle-up|class="tonight)"', "ul")]
-
-    api.new_match("Ana Ben", "Ben wins drop", stake=100, target=1)
-    clock.advance(hours=48)
-    first = api.new_match("Ana Ben", "Ana wins tonk_out", stake=3, target=1)
-    assert settling(first) == ["Ben pays Ana 6 chips"]
-    clock.advance(seconds=60)
-    second = api.new_match("Ben Cy", "Ben wins drop", stake=6, target=1)
-    assert settling(second) == ["Cy pays Ben 6 chips", "Cy pays Ana 6 chips"]
-    assert settling(first) == ["Ben pays Ana 6 chips"]
-    clock.advance(seconds=60)
+def test_a_tied_game_has_nothing_to_settle(api):
     tied = api.new_match("Ana Ben", FINISH, stake=3, target=1)
     assert words(parts(api, tied, 'class="outcome"', "header")[0]) == "It's a tie!"
-    assert settling(tied) == ["Nobody owes anything.", "Cy pays Ana 6 chips"]
+    assert words(parts(api, tied, "settle-up", "ul")[0]) == "Nobody owes anything."
 
 
 def test_a_game_with_no_stake_has_nothing_to_settle(api):

@@ -84,7 +84,8 @@ function drawRow(context, { name, detail, figure, won }, badge, top) {
     setText(context, 700, 48, COLORS.ink, "center");
     context.fillText(badge.initial, left + AVATAR_RADIUS, middle + 3);
   }
-  setText(context, 700, 68, SIGN_COLORS[figure[0]] ?? COLORS.text, "right");
+  const isWinnerDown = won && figure[0] === "−"; // First to the target, but behind on money.
+  setText(context, 700, 68, (!isWinnerDown && SIGN_COLORS[figure[0]]) || COLORS.text, "right");
   context.fillText(figure, right, middle + 4);
   const x = left + 2 * AVATAR_RADIUS + 28;
   const room = right - context.measureText(figure).width - 28 - x;

@@ -1,0 +1,71 @@
+"""Keeps the two sides of a carried-over debt in step.
+
+A debt is carried over as a payment that clears it in one match, and the opposite payment in the next.
+Whatever adds or removes one side, including Undo and the API, does the same to the other in its transaction.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from referee.errors import StateConflict
+from referee.matches.loaded_match import LoadedMatch
+from referee.rules.messages.amounts import stake_noun
+from referee.rules.model.moves import Move, Pay, Unpay
+from referee.rules.model.results import Payment
+from referee.rules.model.state import Match, RecordedPayment
+
+
+def mirror_steps(
+    before: LoadedMatch, after: LoadedMatch, find: Callable[[str], LoadedMatch | None]
+) -> Iterator[tuple[LoadedMatch, tuple[Move, ...]]]:
+    """Yields each other match that has to follow this change, with the moves to make in it."""
+    if before.match.paid is after.match.paid:
+        return
+    old, new = (Counter(each for each in table.match.paid if each.other_match) for table in (before, after))
+    removed, added = list((old - new).elements()), list((new - old).elements())
+    for other_id in sorted({str(each.other_match) for each in removed + added}):
+        other = find(other_id)
+        additions = [each for each in added if each.other_match == other_id]
+        if additions and (other is None or other.header.deleted_at):
+            raise StateConflict("That can't be carried over, because the other game was deleted.")
+        if other is None:
+            continue
+        removals = _unpay_moves(
+            before, [each for each in removed if each.other_match == other_id], other.match
+        )
+        moves: tuple[Move, ...] = (*removals, *(_pay_move(after, each, other.match) for each in additions))
+        if moves and other.match.hand:
+            raise StateConflict(
+                "That changes what's owed in another game, which is in the middle of a hand. "
+                "Try again when the hand is over."
+            )
+        if moves:
+            yield other, moves
+
+
+def _unpay_moves(table: LoadedMatch, records: list[RecordedPayment], other: Match) -> list[Unpay]:
+    wanted, moves = [_opposite(table.match, record, other) for record in records], []
+    for index, record in reversed(list(enumerate(other.paid))):
+        if record.other_match == table.id and record.payment in wanted:
+            wanted.remove(record.payment)
+            moves.append(Unpay(index))
+    return moves
+
+
+def _pay_move(table: LoadedMatch, record: RecordedPayment, other: Match) -> Pay:
+    if other.rules.stake is None or other.rules.stake_unit != record.rules.stake_unit:
+        noun = stake_noun(record.rules)
+        raise StateConflict(f"That can't be carried over, because the other game isn't played for {noun}.")
+    payment = _opposite(table.match, record, other)
+    if payment is None:
+        raise StateConflict("That can't be carried over, because one of its players isn't in the other game.")
+    carried_to, carried_from = (None, table.id) if record.carried_to else (table.id, None)
+    return Pay(payment.payer, payment.payee, payment.chips, carried_to, carried_from)
+
+
+def _opposite(match: Match, record: RecordedPayment, other: Match) -> Payment | None:
+    """Finds the players by their current names, because a sample's rematch has new ids."""
+    payer, payee = match.name(record.payment.payee), match.name(record.payment.payer)
+    if not {payer, payee} <= set(other.names):
+        return None
+    return Payment(other.names.index(payer), other.names.index(payee), record.payment.chips)

@@ -1,0 +1,52 @@
+"""The lines of settling up, as macros/settle.html shows them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from flask import url_for
+
+from referee.matches import settling
+from referee.matches.loaded_match import LoadedMatch
+from referee.rules.messages.amounts import describe_line, describe_payment
+from referee.rules.scoring.settlement import SettlementLine, settlement_lines
+from referee.web.context import household
+
+
+@dataclass(frozen=True)
+class SettleRow:
+    text: str
+    status: str
+    url: str | None
+    """Marks or unmarks the line. None if it can't be changed."""
+
+
+def settle_values(table: LoadedMatch, player: int | None = None) -> dict[str, Any]:
+    """With `player`, leaves out the lines that are between other players."""
+    lines = settlement_lines(table.match) if table.match.has_chips else []
+    return {
+        "settle_rows": [
+            _row(table, line) for line in lines if player in (None, line.payment.payer, line.payment.payee)
+        ],
+        "earlier_debts": [
+            describe_payment(debt, earlier.match, "owes")
+            for earlier, debts in settling.earlier_debts(household(), table)
+            for debt in debts
+        ],
+    }
+
+
+def _row(table: LoadedMatch, line: SettlementLine) -> SettleRow:
+    match, (payment, record) = table.match, line
+    text, status = describe_line(line, match)
+    if match.rules.stake is None or (record and record.other_match):
+        return SettleRow(text, status, None)
+    url = url_for(
+        "money.mark",
+        match_id=table.id,
+        action="unpay" if record else "pay",
+        payer=payment.payer,
+        payee=payment.payee,
+        chips=payment.chips,
+        seen=len(settling.cash_indexes(match, payment)),
+    )
+    return SettleRow(text, status, url)
