@@ -32,7 +32,9 @@ def start(household: Household, name: str, bot_count: int, submission: Submissio
     """Starts a practice match and deals its first hand."""
     rules = last_used_rules(household)
     # A practice match needs a target, because its page has no way to finish early.
-    rules = dataclasses.replace(rules, turn_seconds=None, target=rules.target or DEFAULT_RULES.target)
+    rules = dataclasses.replace(
+        rules, stake=None, turn_seconds=None, target=rules.target or DEFAULT_RULES.target
+    )
     bot_names = [
         SPARE_BOT_NAME if lookalike_key(bot) == lookalike_key(name) else bot for bot in BOT_NAMES[:bot_count]
     ]

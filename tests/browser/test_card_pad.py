@@ -20,16 +20,27 @@ def key_boxes(phone):
     )
 
 
-@pytest.mark.parametrize("deck", [52, 40])
-def test_the_pad_fits_a_small_phone_with_six_names_and_no_key_moves(at_table, deck):
-    phone = at_table(" ".join(LONG_NAMES), "deal", deck=deck).tap("Spread")
+@pytest.mark.parametrize(("deck", "jokers"), [(52, False), (40, False), (52, True), (40, True)])
+def test_the_pad_fits_a_small_phone_with_six_names_and_no_key_moves(at_table, deck, jokers):
+    phone = at_table(" ".join(LONG_NAMES), "deal", deck=deck, jokers=jokers).tap("Spread")
     boxes = key_boxes(phone)
-    assert len(boxes) == deck
+    assert len(boxes) == deck + 2 * jokers
     assert min(min(box["width"], box["height"]) for box in boxes) >= MIN_TARGET_PX
     assert key_boxes(phone.pick("AS 2S 3S 4S 5S")) == boxes
     assert phone.top.locator(".sheet-body").evaluate("(body) => body.scrollHeight <= body.clientHeight")
     for name in LONG_NAMES:
         expect(phone.control(name)).to_be_in_viewport(ratio=1)
+
+
+def test_each_joker_has_its_own_key_in_a_spread_a_hit_and_an_edit(at_table):
+    phone = at_table("Ana Ben", "deal", jokers=True, hand_size=7).tap("Spread")
+    assert chosen(phone.pick("4S JK2 JK 6S JK2")) == ["4S", "JK", "6S"]
+    phone.tap("Ana spreads").sees("Ana spread 4♠ Joker 6♠").tap_spread().pick("JK").tap("Ana hits")
+    phone.sees("Ana hit Joker").tap("Spread").pick("JK").sees(
+        "One joker is in Ana's run, and so is the other."
+    )
+    phone.tap("Close").tap_menu("Fix this hand").tap("Edit: Ana spread").pick("6S 5S").tap("Ana spread")
+    assert phone.sees("Ana's turn").state()["spreads"][0]["cards"] == ["JK", "JK", "4S", "5S"]
 
 
 def test_a_refused_spread_keeps_its_cards_to_be_fixed(at_table):

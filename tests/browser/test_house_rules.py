@@ -18,12 +18,22 @@ def test_every_house_rule_set_on_the_page_reaches_the_game(phone):
     phone.tap("House rules").tap("More rules")
     for name in PLAY_SETTINGS:
         value = [each for each in SETTINGS[name].values if each != getattr(DEFAULT_RULES, name)][:3][-1]
+        value = (
+            "once" if name == "hit_wait" else value
+        )  # With no wait, there is no question about its length.
         field = phone.top.locator(f"[name={name}]")
         (field.select_option if field.locator("option").count() else field.fill)(str(value))
         wanted[name] = value
     phone.type("Totals that tonk", "47-50").tap("Done").tap("Start").sees_score(Ana=0)
     rules = phone.state()["rules"]
     assert {name: rules[name] for name in SETTINGS} == wanted | {"opening_totals": [47, 48, 49, 50]}
+
+
+def test_a_jokers_value_is_asked_for_only_with_jokers_and_does_not_outlast_them(phone):
+    new_game(phone).tap("House rules").does_not_see("What does a joker count")
+    answer(answer(phone, "Do you play with jokers?", "Yes"), "What does a joker count", "15")
+    answer(phone.sees("Name these rules"), "Do you play with jokers?", "No")
+    expect(phone.control("Pull Up")).to_have_attribute("aria-pressed", "true")
 
 
 def test_rules_are_saved_under_a_name_picked_again_removed_and_restored(phone):

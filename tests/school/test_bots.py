@@ -152,3 +152,23 @@ def test_each_simulate_command_runs(job, printed, monkeypatch, tmp_path):
 def test_the_bot_hits_an_opponents_spread_before_its_own():
     spreads = ("Ana discards", "Ben spreads 4S 5S 6S", "Ben discards", "Ana spreads 7H 7C 7D", "Ana discards")
     assert bots.choose_move(bens_view("7S KD", *spreads, "Ben draws stock")) == Hit(1, 1, Card("7S"))
+
+
+@pytest.mark.parametrize(
+    ("cards", "lines", "value", "advice"),
+    [
+        ("4S 2D KD QC 9H", ["Ana discards JK"], 0, "Take the Joker."),
+        ("4S 2D KD 7C 9H", ["Ana discards JK"], 25, "Draw from the deck."),
+        ("JK 4S KD 7C 9H 2H", ["Ana discards", "Ben draws stock"], 25, "Discard the Joker."),
+        ("JK 4S KD 7C 9H 2H", ["Ana discards", "Ben draws stock"], 10, "Discard the K♦."),
+        ("JK JK 4S 7S KD KC", ["Ana discards", "Ben draws stock"], 0, "Spread"),
+    ],
+)
+def test_the_coach_weighs_a_joker_by_what_it_counts(cards, lines, value, advice):
+    view = bens_view(cards, *lines, jokers=True, joker_value=value)
+    assert coach.advise(view).action.startswith(advice)
+
+
+def test_the_coach_gives_no_odds_with_jokers_since_they_were_not_fitted():
+    advice = coach.advise(bens_view("JK JK AC AD 2H", "Ana discards", jokers=True, opening_wait=0))
+    assert "%" not in advice.reason

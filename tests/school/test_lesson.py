@@ -42,3 +42,9 @@ def test_the_learn_page_uses_the_rules_of_the_last_game_and_takes_any_step_numbe
     api.new_match(hand_size=7)
     assert "Everyone gets 7 cards" in api.page("/learn?step=x")
     assert "Step 6 of 6" in api.page("/learn?step=99")
+
+
+def test_the_lesson_teaches_jokers_only_to_a_family_that_plays_with_them():
+    assert "each counts 15" in text_of(jokers=True, joker_value=15)
+    assert "A deuce or a joker can stand in" in text_of(jokers=True, wild_deuces=True)
+    assert "joker" not in text_of()

@@ -159,3 +159,9 @@ def test_a_hand_exported_in_play_is_dealt_again_where_it_is_imported(
 )
 def test_a_player_never_meets_a_bot_of_the_same_name(household, name, bots):
     assert list(practice.start(household, name, 3, Submission("phone")).match.names) == [name, *bots]
+
+
+def test_practice_has_the_familys_jokers_and_never_its_stake(api, household, start_practice):
+    api.new_match(jokers=True, stake=25, stake_unit="cents")
+    match = household.match_service.table(start_practice()[0]).match
+    assert (match.hand.deck.count("JK"), match.rules.stake) == (2, None)

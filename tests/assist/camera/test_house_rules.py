@@ -47,3 +47,17 @@ def test_a_catch_that_was_not_seen_is_paid_for_once_the_players_report_it():
     game.table.clears().discards(0, "3C")
     game.answers("Ben caught the drop")
     assert [payment.chips for payment in game.now.result.payments] == [2]
+
+
+def test_cards_that_an_unseen_joker_could_join_are_not_called_a_foul():
+    game = CameraGame(jokers=True)
+    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "8S", on=0, lies_for=2)
+    assert game.output.foul.message.startswith("Ben's cards don't fit without a joker.")
+
+
+def test_the_camera_follows_on_after_a_spread_with_a_joker_is_tapped_in():
+    game = CameraGame(jokers=True)
+    game.table.draws(0).lays(0, "4S 6S")
+    game.taps("Ana spreads 4S JK 6S")
+    game.table.discards(0, "KD").draws(1).lays(1, "7S", on=0).discards(1, "QC")
+    assert game.log == ["Ana spread 4♠ Joker 6♠", "Ana discarded K♦", "Ben hit 7♠", "Ben discarded Q♣"]

@@ -210,3 +210,17 @@ def test_a_deuce_hits_the_spread_that_it_lies_on():
     table = play("Ana spreads 4S 5S 6S", "Ana discards", "Ben spreads 9H 9C 9D", wild_deuces=True)
     after, _ = caught_up(table, photo("4S 5S 6S", "9H 9C 9D 2H"), "Ben")
     assert [len(laid.spread.cards) for laid in after.hand.spreads] == [3, 4]
+
+
+def test_a_hit_goes_on_the_right_spread_when_both_start_with_a_joker():
+    table = play("Ana spreads JK QS KS", "Ana discards", "Ben spreads JK QH KH", jokers=True)
+    after, _ = caught_up(table, photo("QS KS", "10H QH KH"), "Ben")
+    assert [len(laid.spread.cards) for laid in after.hand.spreads] == [3, 4]
+
+
+def test_a_joker_that_was_tapped_in_is_passed_over_and_a_new_one_needs_a_tap():
+    table = play("Ana spreads 4S JK 6S", jokers=True)
+    assert problems_of(table, photo("4S JK 6S")) == ()
+    assert problems_of(table, photo("4S 6S", "9H 9S JK")) == (
+        "The cards with a joker were skipped. If they were played, tap them in.",
+    )

@@ -140,7 +140,8 @@ def _candidate_plays(hypothesis: Hypothesis, new_cards: NewCards) -> Iterator[tu
             yield sequence, candidate.cost + _position_cost(sequence, new_cards)
     as_read = new_cards.firm_cards
     # Infer an unread card only if just one card fits, so that it cannot be one in a player's hand.
-    if not as_read or play_sequences(spreads, as_read, rules):
+    # A joker, which the camera cannot see, would fit too.
+    if not as_read or rules.jokers or play_sequences(spreads, as_read, rules):
         return
     if len(only := completing_cards(spreads, as_read, rules)) == 1:
         for sequence in play_sequences(spreads, (*as_read, *only), rules):
