@@ -9,6 +9,8 @@ from referee.rules.model.moves import Discard, Draw, Drop, HandMove, Hit, LaySpr
 from tonk_school import bots, odds
 from tonk_school.dealer import PlayerView
 
+_CLOSE_CALL_PERCENT = 50
+
 
 @dataclass(frozen=True)
 class CoachAdvice:
@@ -34,7 +36,7 @@ def advise(view: PlayerView) -> CoachAdvice:
             action = f"Hit {whose} {laid.spread.kind} with the {card.label}."
             return CoachAdvice(move, action, _describe_gain(view, (card,)))
         case Discard(card=card) if card:
-            reason = "It's your last card." if len(view.cards) == 1 else "Nothing else you hold counts more."
+            reason = "It's your last card." if len(view.cards) == 1 else "It's your highest card."
             return CoachAdvice(move, f"Discard the {card.label}.", reason)
         case _:
             return CoachAdvice(move, "Call the hand.", "The deck has run out.")
@@ -70,6 +72,6 @@ def _weigh_drop(view: PlayerView, move: HandMove) -> str:
         return f"Your {count} {chance}, even against {name}'s {cards}."
     if not odds.is_fitted_for(rules):
         return f"Don't drop yet: {name}'s {cards} could be lower than your {count}."
-    chance = f"only about {percent}%" if percent else "under 5%"
-    wanted = f"{bots.MIN_DROP_PROBABILITY:.0%}"
-    return f"Don't drop yet: your {count} wins {chance} of the time. Wait for {wanted}."
+    if percent < _CLOSE_CALL_PERCENT:
+        return f"Don't drop yet. A count of {count} is too high."
+    return f"Don't drop yet. A count of {count} would win about {percent}% of the time, which is too risky."

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.rules.grammar import format_ranges, pluralize
+from referee.rules.grammar import format_ranges, pluralize, spell_ordinal
 from referee.rules.model.cards import Cards, parse_cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.spreads import name_wild_cards
@@ -89,7 +89,9 @@ def _drops(rules: HouseRules) -> LessonStep:
         Example("Drops with 4", parse_cards("AC 3H")),
         Example("Has 17, and loses", parse_cards("7S QD")),
     ]
-    when = f" Nobody can before round {rules.opening_wait + 1}." if rules.opening_wait else ""
+    when = (
+        f" You can't until your {spell_ordinal(rules.opening_wait + 1)} turn." if rules.opening_wait else ""
+    )
     then = "The others get one last turn, and everyone shows." if rules.final_turns else "Everyone shows."
     beaten = "ties or beats you" if rules.drop_tie == "caught" else "is lower"
     sentences = [

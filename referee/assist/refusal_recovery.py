@@ -51,7 +51,7 @@ def prompt_for_refusal(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
 def _ask_when(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
     name, late = _player_name(match, refusal), replace(tap, when="last_turn")
     # Offered even if it is then refused for another reason, since that refusal gets its own prompt.
-    now = PromptOption(f"It's {name}'s turn now", replace(tap, when="now"))
+    now = PromptOption(f"Skip ahead to {name}", replace(tap, when="now"))
     if not (may_be_late(tap.moves[0]) and _is_legal(match, late)):
         return TapPrompt(str(refusal), (now,), refusal.title, is_question=True)
     asked = f"{refusal} Was that now, or on {name}'s last turn?"
@@ -68,7 +68,7 @@ def _specific_options(match: Match, hand: Hand, tap: Tap, refusal: Refusal) -> I
         case refusals.AlreadyShown(), _:
             yield from _already_shown_options(match, hand, tap, refusal)
         case refusals.AlreadyDrew(), _:
-            yield PromptOption("It's the next round now", replace(tap, when="now"), overrules=True)
+            yield PromptOption("It's their next turn now", replace(tap, when="now"), overrules=True)
         case refusals.StockEmpty(), moves.Draw():
             yield PromptOption("Everyone shows", replace(tap, moves=(moves.StockOut(first.player),)))
         case refusals.WrongPhase(), moves.LaySpread() | moves.Hit():

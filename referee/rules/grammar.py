@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
 
 def pluralize(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
@@ -10,6 +12,11 @@ def pluralize(number: int, noun: str) -> str:
 
 def format_times(number: int) -> str:
     return {1: "once", 2: "twice"}.get(number, f"{number} times")
+
+
+def spell_ordinal(number: int) -> str:
+    """Returns `first` through `tenth`."""
+    return _ORDINALS[number - 1]
 
 
 def join_words(items: Iterable[object], conjunction: str = "and") -> str:

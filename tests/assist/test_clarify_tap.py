@@ -53,7 +53,7 @@ def test_a_result_that_does_not_fit_the_drop_needs_confirmation(result):
             [9, 20],
             [
                 "It's too early to drop. Ben has to wait 1 more turn. "
-                "Nobody can drop before round 2 (house rule)."
+                "Nobody can drop until their second turn (house rule)."
             ],
         ),
         (0, [["4S", "AC"], 20], ["4♠ is in Ana's run."]),

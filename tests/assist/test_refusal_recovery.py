@@ -10,13 +10,13 @@ RUN = ("Ana spreads 4S 5S 6S", "Ana discards")
 def test_acting_for_anyone_else_asks_now_or_on_their_last_turn():
     table = play(*RUN, "Cy is up", players=FOUR)
     offered = options_for(table, "Ben hits 7S")
-    now, late = enter(table, offered["It's Ben's turn now"]), enter(table, offered["On Ben's last turn"])
+    now, late = enter(table, offered["Skip ahead to Ben"]), enter(table, offered["On Ben's last turn"])
     assert (now.turn, now.wait("Ben")) == ("Ben", 0)
     assert (late.turn, late.wait("Ana"), late.seat("Ben").count) == ("Cy", 2, 4)
 
 
 def test_a_last_turn_is_not_offered_to_someone_who_has_had_none():
-    assert list(options_for(play(players=FOUR), "Cy spreads 4S 5S 6S")) == ["It's Cy's turn now"]
+    assert list(options_for(play(players=FOUR), "Cy spreads 4S 5S 6S")) == ["Skip ahead to Cy"]
 
 
 def test_a_refused_drop_can_be_insisted_on_or_called_a_catch():
@@ -28,7 +28,7 @@ def test_a_refused_drop_can_be_insisted_on_or_called_a_catch():
 
 
 def test_a_drop_after_an_unended_turn_is_offered_one_option():
-    assert list(options_for(play(RUN[0], opening_wait=0), "Ana drops")) == ["It's the next round now"]
+    assert list(options_for(play(RUN[0], opening_wait=0), "Ana drops")) == ["It's their next turn now"]
     assert list(options_for(play(RUN[0], opening_wait=3), "Ana drops")) == [
         "It's a later round, and the wait is over"
     ]
@@ -40,7 +40,7 @@ SHOWDOWN = (*RUN[:1], "Ana discards KD", "Ben drops")
 @pytest.mark.parametrize(
     ("before", "line", "label", "holds"),
     [
-        (["Ana draws stock"], "Ana drops", "It's the next round now", lambda t: t.hand.dropper == 0),
+        (["Ana draws stock"], "Ana drops", "It's their next turn now", lambda t: t.hand.dropper == 0),
         (
             ["Ana discards 7H", "Ben draws stock"],
             "Ben spreads 7H 7C 7D",
@@ -122,7 +122,7 @@ def test_nothing_overrules_what_a_spread_is():
 def test_with_two_players_a_spread_just_after_its_players_turn_asks_now_or_then():
     table = play("Ana discards")
     offered = options_for(table, "Ana spreads 4S 5S 6S")
-    late, now = enter(table, offered["On Ana's last turn"]), enter(table, offered["It's Ana's turn now"])
+    late, now = enter(table, offered["On Ana's last turn"]), enter(table, offered["Skip ahead to Ana"])
     assert (late.turn, late.wait("Ana"), now.turn, now.wait("Ana")) == ("Ben", 1, "Ana", 0)
     assert tap(table.then("Ben spreads 4S 5S 6S"), "Ana hits 7S").turn == "Ana"
 

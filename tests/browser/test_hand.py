@@ -73,7 +73,7 @@ def test_a_forgotten_hit_goes_on_its_players_last_turn(at_table):
     phone = at_table(FOUR_PLAYERS, *RUN, "Dee is up").tap_spread().pick("7S").tap("Ben")
     phone.tap("On Ben's last turn").sees("Dee's turn")
     expect(phone.player_row("Ana")).to_contain_text("Wait 2 turns")
-    phone.tap_spread().pick("8S").tap("Cy").tap("It's Cy's turn now").sees("Cy's turn")
+    phone.tap_spread().pick("8S").tap("Cy").tap("Skip ahead to Cy").sees("Cy's turn")
 
 
 def test_a_spread_is_stale_if_another_phone_moved_the_turn_while_its_cards_were_tapped(at_table, server):

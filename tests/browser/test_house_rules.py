@@ -39,7 +39,7 @@ def test_a_jokers_value_is_asked_for_only_with_jokers_and_does_not_outlast_them(
 def test_rules_are_saved_under_a_name_picked_again_removed_and_restored(phone):
     answer(new_game(phone).tap("House rules").tap("Classic"), "Are deuces wild?", "Yes")
     phone.type("Name these rules", "Our rules").page.go_back()
-    sees_seats(phone.sees("Deuces are wild. Drop from round 1."), "Ana Ben").reload()
+    sees_seats(phone.sees("Deuces are wild. Drop on any turn."), "Ana Ben").reload()
     phone.tap("Start").sees("Saved as Our rules.")
     phone.go("/rules").tap("Remove Our rules").tap("Restore Our rules").sees("Saved rules")
     phone.tap("Change for a new game").tap("Playmore").tap("Our rules").tap("Done")

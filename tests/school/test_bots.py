@@ -47,13 +47,17 @@ def test_under_any_rules_a_bot_sees_no_shuffle_and_makes_no_refused_move(rules, 
     ("cards", "lines", "advice"),
     [
         ("4S 5S KD QC 9H", ["Ana discards 6S"], "Take the 6♠. It makes a spread."),
-        ("4S 2D KD QC 9H QH", ["Ana discards", "Ben draws stock"], "Discard the K♦. Nothing else you hold"),
+        ("4S 2D KD QC 9H QH", ["Ana discards", "Ben draws stock"], "Discard the K♦. It's your highest card"),
         (
             "AS AD 2C 2D 3H",
             ["Ana discards"],
             "Drop. Your 9 wins about 95% of the time, even against Ana's 5 cards.",
         ),
-        ("4S 2D KD QC 9H", ["Ana discards 8C"], "The 8♣ is no help. Don't drop yet: your 35 wins only about"),
+        (
+            "4S 2D KD QC 9H",
+            ["Ana discards 8C"],
+            "The 8♣ is no help. Don't drop yet. A count of 35 is too high.",
+        ),
     ],
 )
 def test_the_coach_says_what_to_do_and_why(cards, lines, advice):

@@ -14,7 +14,7 @@ def text_of(**settings):
         ({"hand_size": 7}, "Everyone gets 7 cards"),
         ({"wild_deuces": True}, "A deuce can stand in"),
         ({"deck": 40}, "a jack follows a 7"),
-        ({"opening_wait": 1}, "before round 2"),
+        ({"opening_wait": 1}, "until your second turn"),
         ({"final_turns": True}, "one last turn"),
         ({"drop_tie": "dropper"}, "If anyone is lower"),
         ({"drop_limit": 9}, "more than 9"),

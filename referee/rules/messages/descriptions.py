@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from referee.rules.grammar import format_ranges, join_words, pluralize
+from referee.rules.grammar import format_ranges, join_words, pluralize, spell_ordinal
 from referee.rules.messages.amounts import format_amount
 from referee.rules.model import moves
 from referee.rules.model.base_types import Ending
@@ -93,13 +93,13 @@ def summarize_rules(rules: HouseRules, currency: Currency = DOLLARS) -> list[str
 
     goal = say(f"First to {worth('target')}", "target") if rules.target else "Play until you stop."
     aces = say(f"Aces are {'high or low' if rules.ace_high else 'low'} in a run", "ace_high")
-    since = f", from round {rules.opening_wait + 1} on" if rules.opening_wait else ""
+    since = f", from your {spell_ordinal(rules.opening_wait + 1)} turn on" if rules.opening_wait else ""
     tie = say("A tie is caught" if rules.drop_tie == "caught" else "A tie goes to the dropper", "drop_tie")
     stake = rules.stake and format_amount(rules.stake, rules, currency)
     # A line that does not apply evaluates to a falsy value, and is dropped below.
     lines = [
         f"{goal} {say(f'{rules.hand_size} cards each', 'hand_size')}",
-        stake and f"Everyone pays the winner {stake}, and twice that for a double.",
+        stake and f"Everyone pays the winner {stake}, and twice that when a hand counts double.",
         stake and say(_CATCH_PAYS_DESCRIPTIONS[rules.catch_pays], "catch_pays"),
         rules.deck == 40 and say("Take out the 8s, 9s and 10s, so a run goes 6-7-J", "deck"),
         rules.wild_deuces and say("Deuces are wild, but a spread needs two natural cards", "wild_deuces"),
@@ -133,14 +133,14 @@ def summarize_rules(rules: HouseRules, currency: Currency = DOLLARS) -> list[str
 
 def describe_rules_briefly(rules: HouseRules) -> str:
     """Returns one line on how the rules play. The most noticeable rules come first, as many as fit."""
-    rounds = f"{rules.hit_turns} rounds" if rules.hit_turns > 1 else "a round"
+    turns = f"{rules.hit_turns} turns" if rules.hit_turns > 1 else "a turn"
     sentences = [
         rules.jokers and f"Jokers {'and deuces ' if rules.wild_deuces else ''}are wild.",
         rules.wild_deuces and not rules.jokers and "Deuces are wild.",
         rules.deck == 40 and "No 8s, 9s or 10s.",
         rules.hand_size != DEFAULT_RULES.hand_size and f"{rules.hand_size} cards each.",
         _describe_first_drop(rules),
-        {"stack": f"Each hit adds {rounds}.", "once": f"Getting hit costs {rounds}."}.get(rules.hit_wait),
+        {"stack": f"Each hit adds {turns}.", "once": f"Getting hit costs {turns}."}.get(rules.hit_wait),
         rules.final_turns and "The others get a last turn.",
         "A tie is caught." if rules.drop_tie == "caught" else "A tie goes to the dropper.",
         rules.stake and rules.catch_pays in ("each_lower", "double") and "A caught dropper pays double.",
@@ -163,8 +163,8 @@ def _describe_hit_wait(rules: HouseRules) -> str:
 def _describe_first_drop(rules: HouseRules) -> str:
     limit = f"{rules.drop_limit} or less" if rules.drop_limit else ""
     if rules.opening_wait:
-        return f"No drop before round {rules.opening_wait + 1}{limit and f', and only with {limit}'}."
-    return f"Drop with {limit}." if limit else "Drop from round 1."
+        return f"No drop until turn {rules.opening_wait + 1}{limit and f', and only with {limit}'}."
+    return f"Drop with {limit}." if limit else "Drop on any turn."
 
 
 def describe_setting(rules: HouseRules, name: str) -> str:

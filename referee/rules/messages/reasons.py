@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.rules.grammar import format_times, join_words, pluralize
+from referee.rules.grammar import format_times, join_words, pluralize, spell_ordinal
 from referee.rules.model.base_types import Ending
 from referee.rules.model.cards import Cards, total
 from referee.rules.model.house_rules import PRESET_NAMES, PRESETS, SETTINGS, HouseRules, is_house_rule
@@ -204,4 +204,4 @@ def _explain_cause(match: Match, name: str, cause: WaitCause, turns: int) -> str
         return f"{match.name(cause.by)} hit {name}'s spread{times}{house}."
     if cause.kind == "spread":
         return f"There's a wait after you spread{house}."
-    return f"Nobody can drop before round {match.rules.opening_wait + 1}{house}."
+    return f"Nobody can drop until their {spell_ordinal(match.rules.opening_wait + 1)} turn{house}."

@@ -86,8 +86,8 @@ class HouseRules:
     )
     opening_wait: int = _setting(
         2,
-        "Rounds before the first drop",
-        "With 2, nobody can drop before round 3.",
+        "Turns before the first drop",
+        "With 2, nobody can drop until their third turn.",
         range(10),
         is_published_variant=lambda turns: turns == 0,
     )
@@ -125,7 +125,7 @@ class HouseRules:
     opening_totals: tuple[int, ...] = _setting(
         (49, 50),
         "Tonk on the deal",
-        "Dealt totals that win right away. With none it's off, as it starts out for seven or nine cards.",
+        "Dealt totals that win right away. Usually not played with 7 or 9 cards.",
         range(1, MAX_NATURAL_TOTAL + 1),
         many=True,
         is_published_variant=lambda totals: not totals,
@@ -136,7 +136,9 @@ class HouseRules:
         "When more than one player calls tonk.",
         {"first": "The first in turn order wins", "redeal": "Deal again"},
     )
-    opening_points: int = _setting(2, "Wins for a tonk on the deal", "2 is a double.", _POINTS_RANGE)
+    opening_points: int = _setting(
+        2, "Wins for a tonk on the deal", "2 means it counts double.", _POINTS_RANGE
+    )
     tonk_out_points: int = _setting(
         2,
         "Wins for tonking out",

@@ -157,7 +157,7 @@ def _explain_invalid(cards: Cards, rules: HouseRules) -> str:
     if len(ranks) <= 1:
         return "A set can't have more than four cards"
     if len({card.suit for card in naturals}) > 1:
-        return "A set is all one rank, and a run is all one suit"
+        return "A spread is three or four of a kind, or three or more in a row in one suit"
     if not rules.ace_high and _arrange(cards, _spread_rules(replace(rules, ace_high=True))):
         return "Aces are low, so an ace can't follow a king"
     if any(ranks <= set((sequence * 2)[start : start + len(cards)]) for start in range(len(sequence))):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from referee.matches.rule_books import PLAY_SETTINGS
-from referee.rules.grammar import pluralize
+from referee.rules.grammar import pluralize, spell_ordinal
 from referee.rules.model.house_rules import SETTINGS
 
 
@@ -37,15 +37,15 @@ def _turns(count: int) -> str:
     return pluralize(count, "turn") if count else "No wait"
 
 
-def _first_round(wait: int) -> str:
-    return f"From round {wait + 1}" if wait else "From your first turn"
+def _first_turn(wait: int) -> str:
+    return f"From your {spell_ordinal(wait + 1)} turn"
 
 
 TARGET = _ask("target", "Game ends", label=lambda wins: f"At {_wins(wins)}" if wins else "When we stop")
 CATCH_PAYS = _ask("catch_pays", "A caught dropper pays")
 
 MAIN_QUESTIONS = (
-    _ask("opening_wait", "When can you drop?", label=_first_round),
+    _ask("opening_wait", "When can you drop?", label=_first_turn),
     _ask("hit_wait", "If your spread is hit, do you wait to drop?"),
     _ask("hit_turns", "How long does a hit make you wait?", label=_turns),
     _ask("drop_tie", "What if someone ties the dropper?"),

@@ -26,7 +26,7 @@ def test_an_early_drop_is_called_without_naming_the_hand():
     game = CameraGame()
     game.table.lays(0, "AS 2H 4C 6D 9S", lies_for=2)
     assert game.output.foul.message == (
-        "Too early to drop. Ana has to wait 2 more turns. Nobody can drop before round 3."
+        "Too early to drop. Ana has to wait 2 more turns. Nobody can drop until their third turn."
     )
     assert (game.log, game.output.offer) == ([], None)
 

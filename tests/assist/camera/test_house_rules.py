@@ -55,9 +55,10 @@ def test_cards_that_an_unseen_joker_could_join_are_not_called_a_foul():
     assert game.output.foul.message.startswith("Ben's cards don't fit without a joker.")
 
 
-def test_the_camera_follows_on_after_a_spread_with_a_joker_is_tapped_in():
+def test_the_camera_guesses_no_card_for_a_joker_and_follows_on_once_it_is_tapped_in():
     game = CameraGame(jokers=True)
     game.table.draws(0).lays(0, "4S 6S")
+    assert game.log == []
     game.taps("Ana spreads 4S JK 6S")
     game.table.discards(0, "KD").draws(1).lays(1, "7S", on=0).discards(1, "QC")
     assert game.log == ["Ana spread 4♠ Joker 6♠", "Ana discarded K♦", "Ben hit 7♠", "Ben discarded Q♣"]

@@ -66,25 +66,25 @@ def test_every_house_rule_that_is_read_aloud_is_marked_once(name, value):
 
 def test_each_preset_has_its_own_brief_description():
     assert [describe_rules_briefly(rules) for rules in PRESETS.values()] == [
-        "No drop before round 3. Each hit adds a round. A tie is caught.",
-        "Drop from round 1. The others get a last turn. A tie goes to the dropper.",
-        "Drop from round 1. A tie is caught. A caught dropper pays double.",
+        "No drop until turn 3. Each hit adds a turn. A tie is caught.",
+        "Drop on any turn. The others get a last turn. A tie goes to the dropper.",
+        "Drop on any turn. A tie is caught. A caught dropper pays double.",
     ]
 
 
 def test_a_brief_description_keeps_the_most_noticeable_rules_that_fit_on_a_line():
     rules = HouseRules.of(wild_deuces=True, deck=40, drop_limit=10, spread_wait=1, ace_high=True)
     assert describe_rules_briefly(rules) == (
-        "Deuces are wild. No 8s, 9s or 10s. No drop before round 3, and only with 10 or less."
+        "Deuces are wild. No 8s, 9s or 10s. No drop until turn 3, and only with 10 or less."
     )
 
 
 @pytest.mark.parametrize(
     ("hit_wait", "aloud", "brief"),
     [
-        ("stack", "wait another 3 turns to drop", "Each hit adds 3 rounds."),
-        ("once", "wait 3 turns to drop, however many", "Getting hit costs 3 rounds."),
-        ("off", "doesn't make you wait.", "round 3. A tie"),
+        ("stack", "wait another 3 turns to drop", "Each hit adds 3 turns."),
+        ("once", "wait 3 turns to drop, however many", "Getting hit costs 3 turns."),
+        ("off", "doesn't make you wait.", "turn 3. A tie"),
     ],
 )
 def test_the_descriptions_say_how_many_turns_a_hit_costs(hit_wait, aloud, brief):

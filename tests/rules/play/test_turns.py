@@ -14,7 +14,10 @@ def test_play_starts_left_of_the_dealer_and_goes_clockwise():
 
 
 def test_nobody_drops_before_the_third_round():
-    assert str(play().refuses("Ana drops")) == "Ana has to wait 2 more turns. Nobody can drop before round 3."
+    assert (
+        str(play().refuses("Ana drops"))
+        == "Ana has to wait 2 more turns. Nobody can drop until their third turn."
+    )
     assert play(*ROUND).refuses("Ana drops").details == {"player": 0, "wait": 1, "move": 0}
     assert play(*ROUND, *ROUND).allows("Ana drops")
 
@@ -28,7 +31,7 @@ def test_two_hits_cost_the_owner_two_rounds():
 
 def test_hits_stack_on_the_opening_wait_which_is_served_first():
     table = play(*RUN, "Ben hits 7S", "Ben discards")
-    assert str(table.refuses("Ana drops")).endswith("before round 3. Ben hit Ana's spread once.")
+    assert str(table.refuses("Ana drops")).endswith("until their third turn. Ben hit Ana's spread once.")
     assert (
         str(table.then(*ROUND).refuses("Ana drops"))
         == "Ana has to wait 1 more turn. Ben hit Ana's spread once."

@@ -220,7 +220,7 @@ def test_rules_that_an_earlier_release_saved_with_a_stake_still_bring_it(api, ho
     with household.database.transaction() as db:
         rule_books.save(db, RuleBook("Quarters", quarters), replacing=False)
     page = api.page("/new")
-    assert "25¢ a hand. Drop from round 1." in page
+    assert "25¢ a hand. Drop on any turn." in page
     assert start(api, fields_of_book(page, "Quarters"))["rules"] == json.loads(json.dumps(asdict(quarters)))
     assert api.http.post("/rules/describe", data=fields_of_book(page, "Classic")).json["name"] == "Classic"
 
