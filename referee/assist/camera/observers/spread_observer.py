@@ -16,7 +16,7 @@ from referee.assist.camera.observers.card_clusters import (
 )
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads
+from referee.rules.model.spreads import MIN_NATURAL_CARDS, MIN_SPREAD_SIZE, find_spreads
 
 _MIN_STILL_SECONDS = 0.55
 _WAIT_FOR_MOVING_SECONDS = 1.4  # How long a settled card waits for the rest of its cluster to settle.
@@ -47,7 +47,7 @@ class SpreadObserver:
         self._singles: deque[tuple[int, TrackedCard]] = deque(maxlen=2)
         self._watched: dict[int, _WatchedCluster] = {}
 
-    def update(self, cards: list[TrackedCard], snapshot: TableSnapshot) -> None:
+    def update(self, cards: list[TrackedCard], snapshot: TableSnapshot, rules: HouseRules) -> None:
         for cluster in find_clusters(cards, snapshot):
             fresh = [card for card in cluster if not card.hidden and self.known.is_new(card)]
             ages = [snapshot.timestamp - card.still_since for card in fresh]
@@ -57,7 +57,7 @@ class SpreadObserver:
             settled = [card for card, age in zip(fresh, ages, strict=True) if age >= _MIN_STILL_SECONDS]
             if settled == fresh or max(ages) >= _WAIT_FOR_MOVING_SECONDS:
                 lying = [card for card in cluster if card in settled or not self.known.is_new(card)]
-                self._record(lying, settled, snapshot)
+                self._record(lying, settled, snapshot, rules)
         self.known.add([card for card in cards if not self.known.is_new(card)])
         for observation_id in list(self._watched):
             if isinstance(observation := self._log.observations.get(observation_id), LaidCardsObservation):
@@ -83,18 +83,20 @@ class SpreadObserver:
         self.known.forget(under.track_ids | over.track_ids)
         return stack
 
-    def _record(self, cluster: Cluster, fresh: Cluster, snapshot: TableSnapshot) -> None:
+    def _record(self, cluster: Cluster, fresh: Cluster, snapshot: TableSnapshot, rules: HouseRules) -> None:
         first = min(fresh, key=lambda card: (not is_clear(card), card.still_since))
         at, own = first.still_since, track_ids_of(fresh)
         new = own
         arm = next((card.brought_from for card in (first, *fresh) if card.brought_from is not None), None)
+        # With a joker, which the camera cannot see, two cards may be a whole spread, and a third a hit.
+        whole_size = MIN_NATURAL_CARDS if rules.jokers else MIN_SPREAD_SIZE
         for observation_id, watched in list(self._watched.items()):
             earlier = self._log.observations.get(observation_id)
             if not isinstance(earlier, LaidCardsObservation) or not watched.fresh & track_ids_of(cluster):
                 continue
             turn_ended = self._turn_ended_since(earlier.timestamp)
             # A faint card may be the tablecloth's pattern, which was there long before these cards.
-            was_begun = len(earlier.faces) < MIN_SPREAD_SIZE and any(map(is_clear, watched.cards))
+            was_begun = len(earlier.faces) < whole_size and any(map(is_clear, watched.cards))
             if was_begun if turn_ended else at - earlier.timestamp < _SAME_PLAY_SECONDS:
                 at, own, new = min(at, earlier.timestamp), own | watched.own, new | watched.fresh
                 arm = arm if earlier.brought_from is None else earlier.brought_from

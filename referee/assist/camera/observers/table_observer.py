@@ -52,7 +52,7 @@ class TableObserver:
             self._find_moved_pile(self._pile, snapshot, rules)
             on_pile = [card for card in snapshot.cards if self._is_on_pile(self._pile, card, snapshot)]
             self._pile.update(on_pile, snapshot)
-            self._spreads.update([card for card in snapshot.cards if card not in on_pile], snapshot)
+            self._spreads.update([card for card in snapshot.cards if card not in on_pile], snapshot, rules)
             self._relocate_pile(self._pile, rules)
 
     def merge_last_logs(self) -> None:
