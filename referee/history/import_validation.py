@@ -12,6 +12,8 @@ from referee.rules.messages import reasons
 from referee.rules.messages.descriptions import describe_step
 from referee.rules.model import facts
 from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS, Player
+from referee.rules.model.cards import JOKER
+from referee.rules.model.moves import cards_in_move
 from referee.rules.model.state import FinishedHand, Hand, Match
 from referee.rules.play.apply import apply
 from referee.rules.refusals import Refusal
@@ -103,6 +105,8 @@ def _check_hand(hand: Hand, match: Match) -> None:
     _require(set(hand.seats) == set(match.order) >= named - {None}, "a hand names a player who isn't in it")
     _require(all(seat.unseen >= 0 for seat in hand.seats.values()), "a hand has too many cards")
     _require(all(laid.spread.cards for laid in hand.spreads), "a spread is empty")
+    has_joker = JOKER in hand.deck or JOKER in cards_in_move(hand.moves[-1])
+    _require(match.rules.jokers or not has_joker, "it has a joker, but its rules don't")
 
 
 def _check_finished(hand: FinishedHand, match: Match) -> None:

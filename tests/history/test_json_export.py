@@ -207,3 +207,12 @@ def test_a_mangled_export_is_refused_or_else_every_page_of_it_works(sample_expor
 def test_arbitrary_bytes_are_refused(content):
     with pytest.raises(BadArchive):
         import_json(None, content)
+
+
+def test_a_joker_imports_only_with_rules_that_have_jokers(api, household, new_household):
+    api.new_match("Ana Ben", "deal", "Ana spreads 4S JK JK 7S", jokers=True, joker_value=15)
+    exported, copy = export_json(household), new_household("copy")
+    with pytest.raises(BadArchive, match="it has a joker, but its rules don't"):
+        import_json(copy, exported.replace(b'"jokers":true', b'"jokers":false'))
+    import_json(copy, exported)
+    assert export_json(copy) == exported
