@@ -123,7 +123,7 @@ def test_a_double_tap_ends_one_turn_and_picks_one_card(at_table, apart_ms):
 
 
 def test_a_round_that_went_by_shortens_every_wait(at_table):
-    phone = at_table("Ana Ben Cy", "deal").tap("A round went by").sees("Round 2").sees("Ana's turn")
+    phone = at_table("Ana Ben Cy", "deal").tap("Everybody took a turn").sees("Round 2").sees("Ana's turn")
     expect(phone.page.get_by_text("Wait 1 turn")).to_have_count(3)
 
 
@@ -137,7 +137,7 @@ def test_refereeing_can_be_stopped_and_the_same_hand_scored_with_a_tap(at_table)
 
 def test_a_players_sheet_takes_a_draw_a_named_discard_the_turn_and_an_empty_deck(at_table):
     phone = at_table("Ana Ben Cy", {"type": "deal", "upcard": "KD"})
-    phone.tap("Ana").tap("Draw").tap("From the discards").sees("Ana drew")
+    phone.tap("Ana").tap("Draw").tap("From the discard pile").sees("Ana drew")
     phone.tap("Ana").tap("Discard a card").pick("2C").tap("Discard").sees("Ben's turn")
     assert phone.state()["players"][0]["known"] == ["KD"]
     phone.tap("Cy").tap("Their turn now").sees("Cy's turn")
@@ -153,12 +153,12 @@ def test_an_early_drop_and_a_short_hand_are_each_overruled_in_one_tap(at_table):
 
 
 def test_an_opening_tonk_is_called_by_photo(at_table):
-    phone = at_table(FOUR_PLAYERS, "deal").tap("Opening tonk").upload_photo("hand-high.jpg").tap("Cy")
+    phone = at_table(FOUR_PLAYERS, "deal").tap("Tonk on the deal").upload_photo("hand-high.jpg").tap("Cy")
     phone.sees_score(Cy=2)
 
 
 def test_two_opening_tonks_force_a_redeal_under_playmore(at_table):
-    phone = at_table("Ana Ben", "deal", preset="playmore").tap("Opening tonk").tap("More than one")
+    phone = at_table("Ana Ben", "deal", preset="playmore").tap("Tonk on the deal").tap("More than one")
     phone.tap("Ana's hand").pick("9C 10D JH QS KC").tap("Done").tap("Ben's hand").pick("10C JD QH KS KD")
     phone.tap("Done").tap("See who wins").sees("Referee hand")
     assert phone.state()["results"][0]["ending"] == "redeal"
@@ -172,16 +172,33 @@ def test_playmore_gives_the_others_a_last_turn_after_a_drop(at_table):
     phone.sees_score(Ana=1)
 
 
+def test_a_showdown_takes_a_count_per_row_and_one_tap(at_table):
+    phone = at_table("Ana Ben Cy", "deal", "Ana drops", opening_wait=0)
+    with phone.max_taps(3 + 1):
+        phone.enter_totals(Ana=9, Ben=20).does_not_see("See who won").enter_totals(Cy=8).tap("See who won")
+    assert phone.sees_score(Cy=1).state()["results"][0]["totals"] == [9, 20, 8]
+
+
+def test_typed_counts_survive_a_reload_another_phones_entry_and_a_refusal(at_table, server):
+    phone = at_table("Ana Ben Cy", "deal", "Ana drops", opening_wait=0).enter_totals(Ana=9, Ben=2).reload()
+    server.step(phone.match_id, "Cy shows 30")
+    phone.tap("See who won").sees("Ben has 5 cards").tap("Close")
+    phone.enter_totals(Ben=20).page.keyboard.press("Enter")
+    assert phone.sees_score(Ana=1).state()["results"][0]["totals"] == [9, 20, 30]
+
+
 def test_after_a_drop_a_catch_does_not_ask_who_dropped(at_table):
-    phone = at_table("Ana Ben Cy", "deal", "Ana drops", opening_wait=0).tap("Ben").tap("Won the hand")
+    phone = at_table("Ana Ben Cy", "deal", "Ana drops", opening_wait=0).tap("Skip the counts").tap("Ben")
     expect(phone.top.locator("[data-ending]")).to_have_count(1)
     phone.press(phone.top.locator("[data-ending=caught]")).sees("Referee hand")
     assert [(each["winners"], each["dropper"]) for each in phone.state()["results"]] == [([1], 0)]
 
 
 def test_a_result_that_does_not_fit_the_drop_is_asked_about(at_table):
-    phone = at_table("Ana Ben Cy", "deal", "Ana drops", opening_wait=0).tap("Ben").tap("Won another way")
-    phone.press(phone.top.locator("[data-ending=drop]")).sees("That doesn't match the hand")
+    phone = at_table("Ana Ben Cy", "deal", "Ana drops", opening_wait=0).tap("Ben").tap("Won the hand")
+    phone.tap("Some other way").press(phone.top.locator("[data-ending=drop]")).sees(
+        "That doesn't match the hand"
+    )
     phone.tap("Score it anyway").sees_score(Ben=1)
 
 
@@ -190,7 +207,7 @@ def test_totals_that_are_entered_with_no_connection_settle_the_drop_when_it_is_b
     phone.context.set_offline(True)
     phone.tap("Enter Ana").enter_total(9).tap("Show Ana")
     expect(phone.player_row("Ana").get_by_text("Not sent yet")).to_be_visible()
-    phone.tap("Enter Ben").enter_total(20).tap("Show Ben").context.set_offline(False)
+    phone.enter_totals(Ben=20).tap("See who won").context.set_offline(False)
     phone.sees_score(Ana=1)
 
 
@@ -201,6 +218,14 @@ def test_six_long_names_and_six_spreads_fit_a_small_phone(at_table):
     for part in parts:
         expect(part).to_be_in_viewport(ratio=0.99)
     assert phone.fits_one_screen()
+
+
+def test_whose_turn_it_is_is_neither_cut_short_nor_covered_by_a_toast(at_table):
+    phone = at_table("Grandma-Josephine Ben", "deal").tap("End turn").tap("Undo")
+    expect(phone.page.locator("#toast")).to_contain_text("Undone")
+    title, toast = (phone.page.locator(part).bounding_box() for part in ("h1", "#toast"))
+    assert title["y"] + title["height"] < toast["y"]
+    assert phone.page.locator("#turn-name").evaluate("(name) => name.scrollWidth <= name.clientWidth")
 
 
 def test_the_buttons_stay_in_view_when_the_phone_is_turned(at_table):
@@ -220,5 +245,7 @@ def test_every_screen_of_a_hand_passes_the_screen_checks(at_table, server):
         phone.open_match(match, page).check_screen()
     for sheet in ("Spread", "Hit", first):
         phone.tap(sheet).check_screen().tap("Close")
-    phone.tap("Drop").tap(f"Enter {first}").pick("8C 4C").check_screen().tap(f"Show {first}").check_screen()
+    phone.tap("Drop").check_screen().tap(f"Enter {first}").pick("8C 4C").check_screen().tap(
+        f"Show {first}"
+    ).check_screen()
     phone.upload_photo("showdown.jpg").check_screen()

@@ -147,7 +147,7 @@ class PhonePage:
     def enter_totals(self, **totals):
         for name, total in totals.items():
             self.taps += 1
-            self.type(f"{name.replace('_', ' ')}'s total", total)
+            self.type(f"{name.replace('_', ' ')}'s count", total)
         return self
 
     def upload_photo(self, name, button="Choose photo"):

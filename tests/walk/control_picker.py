@@ -24,7 +24,7 @@ FACTOR_BY_LABEL = {
     r"Set up the camera": 0,  # It is another origin, behind the browser's certificate warning.
     r"Score it|Enter .*|Edit|New game|Past games|Settings": 3,
     r"Spread|Drop|Hit|Settle a drop|History|Menu|Change.*": 2,
-    r"Opening tonk|Close|Clear|Cancel|Camera.*": 0.4,
+    r"Tonk on the deal|Close|Clear|Cancel|Camera.*": 0.4,
     r"Delete.*|End game|Remove": 0.3,
 }
 FACTOR_IF_BLANK = {"field": 8, "choice": 6, "owner": 15}

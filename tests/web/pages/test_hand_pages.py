@@ -19,6 +19,15 @@ def test_each_row_says_whether_its_player_can_drop(api):
     assert statuses(api, match) == ["Wait 2 turns", "Already drew", "Can drop"]
 
 
+@pytest.mark.parametrize(
+    ("rules", "scores"), [({}, ["1 win", "0 wins"]), ({"stake": 25, "stake_unit": "cents"}, ["+25¢", "−25¢"])]
+)
+def test_each_row_has_its_players_score_and_says_what_the_wait_is_for(api, rules, scores):
+    page = api.page(f"/matches/{api.new_match('Ana Ben', 'Ana wins drop', 'deal', **rules)}")
+    assert re.findall(r"5 cards</span>\s*<span>(.*?)<", page) == scores
+    assert page.count("Wait 2 turns<small> to drop") == 2
+
+
 def test_during_the_last_turns_only_the_dropper_has_a_status(api):
     assert statuses(api, api.new_match("Ana Ben Cy", "deal", "Ana drops", preset="playmore")) == ["Dropped"]
 

@@ -146,7 +146,7 @@ export function openDraw(player) {
     hint: "Tap the card, if everyone saw it.",
     minCards: 0,
     maxCards: 1,
-    actions: [drawFrom("stock", "From the deck"), drawFrom("discard", "From the discards")],
+    actions: [drawFrom("stock", "From the deck"), drawFrom("discard", "From the discard pile")],
   });
 }
 
@@ -181,7 +181,7 @@ export function openReveal(player) {
 export function openOpeningTonk(expectedPlayer) {
   const { hand, handSize } = handState();
   openCardPad({
-    title: "Opening tonk",
+    title: "Tonk on the deal",
     draftName: "opening tonk",
     basis: hand,
     hint: el(

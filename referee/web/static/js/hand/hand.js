@@ -3,8 +3,9 @@
 import { startHandsPhoto } from "../cards/hands-photo.js";
 import { onClick } from "../core/dom.js";
 import { openHit, openOpeningTonk, openReveal, openSpread } from "./card-moves.js";
+import { sendCounts, startCounts } from "./counts.js";
 import { currentTurn, showPendingTaps, unsentHands } from "./pending.js";
-import { openPlayerSheet } from "./player-sheet.js";
+import { askWhoWon, openPlayerSheet } from "./player-sheet.js";
 import { sendMoves } from "./send.js";
 import { handState, nameOf, photoUrl } from "./state.js";
 
@@ -17,17 +18,20 @@ const TURN_ACTIONS = {
   skipRound: (player) =>
     sendMoves(
       ["discard", "pass_to"].map((type) => ({ type, player })),
-      "A round went by",
+      "Everybody took a turn",
     ),
   openingTonk: openOpeningTonk,
 };
 /** Actions for the player whose row was tapped. @type {Record<string, (player: number) => unknown>} */
 const ROW_ACTIONS = { player: openPlayerSheet, reveal: openReveal };
+/** Actions for the whole table. @type {Record<string, () => unknown>} */
+const SHOWDOWN_ACTIONS = { sendCounts, winner: askWhoWon };
 
 /** @param {HTMLElement} control */
 function runAction(control) {
   const [name, row, turn] = [String(control.dataset.hand), control.closest("[data-player]"), currentTurn()];
   if (row) ROW_ACTIONS[name](Number(row.getAttribute("data-player")));
+  else if (name in SHOWDOWN_ACTIONS) SHOWDOWN_ACTIONS[name]();
   else if (turn !== null) TURN_ACTIONS[name](turn, control.dataset);
 }
 
@@ -51,4 +55,5 @@ export function startHand() {
   onClick("button[data-hand]", runAction);
   startHandsPhoto(showdownPhotoOptions);
   showPendingTaps();
+  startCounts();
 }

@@ -11,7 +11,7 @@ import { handState } from "./state.js";
 
 /** @param {number} player */
 export function openPlayerSheet(player) {
-  const { players, seats, endings } = handState();
+  const { players, seats } = handState();
   const [{ name }, seat] = [players[player], seats[player]];
   const { header, body, footer, close } = openSheet(name);
   header.prepend(avatar(players[player]));
@@ -40,27 +40,54 @@ export function openPlayerSheet(player) {
     move("stock_out", "Deck ran out"),
     seat.moves.includes("reveal") && choice("Show their hand", () => openReveal(player)),
   ];
-  const likely = endings.filter(({ ending }) => seat.endings?.includes(ending) ?? true);
-  const unlikely = endings.filter((each) => !likely.includes(each));
   fill(body, seat.whyWait && el("p", {}, seat.whyWait), el("div", { class: "player-moves" }, moves));
   fill(
     footer,
-    unlikely.length > 0 && choice("Won another way", () => askHowTheyWon(player, unlikely)),
-    likely.length > 0 && choice("Won the hand", () => askHowTheyWon(player, likely), "primary"),
+    choice("Won the hand", () => askHowTheyWon(player), "primary"),
   );
+}
+
+export function askWhoWon() {
+  const { players, order } = handState();
+  const { body, close } = openSheet("Who won?");
+  const choice = (/** @type {number} */ player) => {
+    const choose = () => {
+      close();
+      askHowTheyWon(player);
+    };
+    return button([avatar(players[player]), el("bdi", {}, players[player].name)], choose, "player");
+  };
+  fill(body, el("div", { class: "answers" }, order.map(choice)));
+}
+
+/**
+ * Offers the endings that fit the hand first, and the rest one tap away.
+ * @param {number} winner
+ */
+function askHowTheyWon(winner) {
+  const { seats, endings } = handState();
+  const likely = endings.filter(({ ending }) => seats[winner].endings?.includes(ending) ?? true);
+  const unlikely = endings.filter((each) => !likely.includes(each));
+  const { footer, close } = offerEndings(winner, likely.length ? likely : unlikely);
+  const onclick = () => {
+    close();
+    offerEndings(winner, unlikely);
+  };
+  if (likely.length && unlikely.length)
+    fill(footer, el("button", { class: "link", onclick }, "Some other way"));
 }
 
 /**
  * @param {number} winner
  * @param {import("../table/result-sheet.js").Ending[]} endings
  */
-function askHowTheyWon(winner, endings) {
+function offerEndings(winner, endings) {
   const { players, order, dropper } = handState();
   if (dropper === null || dropper === winner)
     return askResult({ players, order, endings }, winner, scoreHand);
   // Who dropped is already known.
   const withoutQuestion = endings.map((ending) => ({ ...ending, hasDropper: false }));
-  askResult({ players, order, endings: withoutQuestion }, winner, (result, label) =>
+  return askResult({ players, order, endings: withoutQuestion }, winner, (result, label) =>
     scoreHand(result.ending === "caught" ? { ...result, dropper } : result, label),
   );
 }

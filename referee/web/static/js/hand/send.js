@@ -37,7 +37,7 @@ listen("queue", releaseSheets);
 
 /**
  * Returns the fields of a move that shows a hand. A total that is not a number is sent as typed, to be refused.
- * @param {import("../cards/selection.js").Selection} selection
+ * @param {{ cards: string[], total: string }} selection
  */
 export function cardsOrTotal({ cards, total }) {
   if (!total.trim()) return { cards };

@@ -31,7 +31,7 @@ import { openSheet } from "../core/sheets.js";
 /** @typedef {(result: Result, label: string) => unknown} OnResult */
 
 /**
- * Asks how the player won, then closes and calls `onResult`.
+ * Asks how the player won, then closes and calls `onResult`. Returns the sheet.
  * @param {Pick<State, "players" | "order" | "endings">} state
  * @param {number} winner
  * @param {OnResult} onResult
@@ -42,6 +42,7 @@ export function askResult({ players, order, endings }, winner, onResult) {
   const sheet = openSheet(`How did ${name} win?`);
   sheet.header.prepend(avatar(players[winner]));
   fill(sheet.body, el("div", { class: "answers" }, endings.map(endingButton)));
+  return sheet;
 
   /** @param {Ending} way */
   function endingButton(way) {
