@@ -62,7 +62,6 @@ _GLOBALS = {
     "match_outcome": share_text.match_outcome,
     "match_share_text": share_text.summarize_match,
     # House rules and their form
-    "PRESETS": house_rules.PRESETS,
     "PRESET_NAMES": house_rules.PRESET_NAMES,
     # Results
     "ENDINGS": reasons.ENDING_LABELS,

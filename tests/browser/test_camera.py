@@ -218,7 +218,7 @@ class TestOnAHost:
         phone.tap("Camera").sees("pictures leave the house").tap("Start the camera")
         video_browser.play(phone).sees(RULING).tap("Confirm").sees_score(Ana=1)
         sees_camera(phone.tap("Camera").tap("Stop the camera"), is_on=False)
-        phone.tap("Settle a drop").tap("Count").tap("The cards").upload_photo("spread.jpg", "Take photo").tap(
+        phone.tap("Settle a drop").tap("Count").tap("The hand").upload_photo("spread.jpg", "Take photo").tap(
             "Done"
         )
         phone.sees("= 15")

@@ -5,7 +5,9 @@ from playwright.sync_api import expect
 
 from support.phone import PHOTOS
 from support.screen_checks import LONG_NAMES
+from support.setup_page import answer
 
+FINISHED = "How many turns have they finished"
 OWNERS = {"AC": "Player 1", "KH": "Player 2", "5H": "Player 3", "7C": "Not a hand", "QD": "Not a hand"}
 
 
@@ -57,8 +59,8 @@ def test_the_ruling_waits_for_the_second_digit_of_a_total(at_table):
 
 def test_a_low_last_total_is_ruled_on_when_its_field_is_left_and_back_returns_to_the_hands(dispute):
     dispute.enter_totals(Player_1=9, Player_2=4).page.keyboard.press("Enter")
-    sees_ruling(dispute, "Player 1's caught!").back().tap("See the ruling").tap("Fix a card")
-    expect(dispute.page.get_by_label("Player 2's total")).to_have_value("4")
+    sees_ruling(dispute, "Player 1's caught!").back().tap("See the ruling").tap("Change it")
+    expect(dispute.page.get_by_label("Player 2's count")).to_have_value("4")
     sees_ruling(dispute.enter_totals(Player_2=14), "Player 1 wins!")
 
 
@@ -121,26 +123,45 @@ def test_with_no_connection_the_hands_stay_and_a_score_is_sent_once_when_it_is_b
 
 
 def test_a_wait_keeps_its_answers_through_other_rules_and_other_questions(dispute):
-    dispute.tap("Wait").page.get_by_label("Which round").select_option("3")
-    hits, since = (dispute.page.locator(f"fieldset[name={name}]") for name in ("hits", "since"))
-    dispute.sees("They can drop").tap("2", hits).sees("How many turns have they had since?").tap("0", since)
-    choose_rules(dispute.sees("Not yet"), "Playmore").does_not_see("Which round").tap("Count").tap("Wait")
+    answer(dispute.tap("Too soon?").sees("Can they drop yet?"), FINISHED, "2 turns").does_not_see(
+        "They can drop"
+    )
+    hits = dispute.page.locator("fieldset[name=hits]")
+    answer(dispute.tap("0", hits).sees("They can drop").tap("1", hits), "since the first hit", "None yet")
+    choose_rules(dispute.sees("Not yet"), "Playmore").does_not_see(FINISHED).tap("Count").tap("Too soon?")
     choose_rules(dispute, "Pull Up & Deal").sees("Not yet")
-    expect(dispute.page.get_by_label("Which round")).to_have_value("3")
-    assert dispute.control("2", hits).is_checked()
+    expect(dispute.page.get_by_label(FINISHED)).to_have_value("3")
+    assert dispute.control("1", hits).is_checked()
+
+
+def test_each_question_keeps_its_own_cards(dispute):
+    dispute.tap("Count").tap("The hand").pick("9C 7D").tap("Done").sees("9 + 7 = 16")
+    dispute.tap("Spread").sees("Tap the cards that were laid down.").tap("Hit").sees(
+        "Tap the cards in the spread."
+    )
+    dispute.tap("Count").sees("9 + 7 = 16")
+
+
+def test_which_rule_says_so_is_clear_of_the_buttons_in_a_game_for_money(at_table):
+    phone = at_table("Pearl Ray Keisha Dre", stake=25, stake_unit="cents", catch_pays="each_lower").tap(
+        "Settle a drop"
+    )
+    sees_ruling(phone.tap("Ray dropped").enter_totals(Pearl=22, Ray=9, Keisha=9, Dre=14), "Ray's caught!")
+    rule, score = (phone.control(name).bounding_box() for name in ("Which rule says so?", "Score it"))
+    assert rule["y"] + rule["height"] <= score["y"]
 
 
 def test_the_photo_of_a_hit_asks_which_card_is_the_hit(dispute):
-    choose_photo(dispute.tap("Hit").tap("The cards"), "hit.jpg").tap("Done").sees("Which card is the hit?")
+    choose_photo(dispute.tap("Hit").tap("The spread"), "hit.jpg").tap("Done").sees("Which card is the hit?")
     dispute.tap("seven of spades").sees("7♠ fits: 4♠ 5♠ 6♠ 7♠ is still a run.")
 
 
 def test_the_chosen_rules_set_the_deck_and_clearing_keeps_them_and_the_question(phone, server):
     server.new_match("Ana Ben", preset="classic", deck=40)
-    phone.go("/dispute/wait").sees("Nothing makes them wait").tap("Count").tap("The cards")
+    phone.go("/dispute/wait").sees("Nothing makes them wait").tap("Count").tap("The hand")
     expect(phone.top.locator(".deck button")).to_have_count(40)
-    choose_rules(phone.tap("Close"), "Pull Up & Deal").tap("The cards").pick("9C 7D").tap("Done")
-    phone.sees("9 + 7 = 16").tap("Clear").sees("Enter the hand.").tap("The cards")
+    choose_rules(phone.tap("Close"), "Pull Up & Deal").tap("The hand").pick("9C 7D").tap("Done")
+    phone.sees("9 + 7 = 16").tap("Clear").sees("Tap the cards in the hand.").tap("The hand")
     expect(phone.top.locator(".deck button")).to_have_count(52)
 
 
@@ -149,5 +170,5 @@ def test_each_question_and_the_ruling_are_accessible_and_fit(at_table):
     phone.tap(f"{LONG_NAMES[2]} dropped").tap(f"{LONG_NAMES[0]}'s hand").pick("KS KH QD JC 10C").tap("Done")
     phone.enter_totals(**dict.fromkeys(LONG_NAMES[1:], 20))
     sees_ruling(phone, "caught!").check_screen().tap("Fix a card").check_screen()
-    phone.go("/dispute/wait").sees("Choose which round").check_screen()
-    phone.tap("Hit").tap("The cards").pick("4S 5S 6S 7S").tap("Done").sees("Which card").check_screen()
+    phone.go("/dispute/wait").sees("Answer each question").check_screen()
+    phone.tap("Hit").tap("The spread").pick("4S 5S 6S 7S").tap("Done").sees("Which card").check_screen()

@@ -37,7 +37,7 @@ def test_a_photo_is_read_into_a_spread(table):
 def test_a_drop_is_settled_and_scored(table):
     table.tap("Settle a drop").tap("Ana")
     table.tap("Ana's hand").pick("2C 2D 3C 3D 4C").tap("Done")
-    table.type("Ben's total", "9").type("Cy's total", "50").sees("Ana's caught!")
+    table.type("Ben's count", "9").type("Cy's count", "50").sees("Ana's caught!")
     table.tap("Score it", within="dialog[open]").sees("Tap who won")
     assert points(table) == [0, 1, 0]
 

@@ -26,7 +26,8 @@ from referee.web.context import badges, currency, household, is_visitor, match_s
 from referee.web.pages import form_fields
 from referee.web.pages.rules_form import usual_rules
 
-MAX_TURNS, MAX_HITS = 12, 5
+HIT_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+MAX_TURNS = 12
 """What the wait question offers when a hit costs one turn. It offers more turns when a hit costs more."""
 
 pages = Blueprint("dispute", __name__, url_prefix="/dispute")
@@ -81,7 +82,7 @@ def _rule_on_drop(dispute: Dispute) -> TemplateContext:
         only = ReplyButton("Rule on only the hands entered", "only", " ".join(map(str, hands)))
         could_rule = dropper in hands and len(hands) >= MIN_SEATS
         if not (could_rule and only.was_pressed):
-            raise IncompleteDispute("Enter each hand's total or cards.", only if could_rule else None)
+            raise IncompleteDispute("Enter each hand's count or cards.", only if could_rule else None)
     if dropper is None:
         raise IncompleteDispute("Who dropped? Tap their name.")
     if warning := disputes.describe_missing_cards(match, hands):
@@ -93,7 +94,7 @@ def _rule_on_drop(dispute: Dispute) -> TemplateContext:
         answer = f"Yes, {who} had more than {total}"
         _require_reply(
             f"{explain(drop.hand.result, match.names, drop.left_out)} "
-            f"Did {who} have more than {total}? If not, enter the total above.",
+            f"Did {who} have more than {total}? If not, enter the count above.",
             ReplyButton(answer, "higher", answer),
         )
     scoring = disputes.ScoreRulingButtons()
@@ -115,45 +116,57 @@ def _require_reply(question: str, reply: ReplyButton) -> None:
 
 
 def _rule_on_wait(dispute: Dispute) -> TemplateContext:
-    hits = form_fields.read_choice("hits", range(MAX_HITS + 1))
+    """Asks only for what the players saw. In a refereed hand there is nothing to ask."""
+    rules, match = dispute.rules, dispute.match
+    if match and match.phase == "playing":
+        return {"table": dispute.table, "waits": [explain_wait(match, player) for player in match.order]}
     # The form is shared by every choice of rules, so it may offer more turns than these rules need.
     turns = range(MAX_TURNS * max(SETTINGS["hit_turns"].values) + 1)
-    since = form_fields.read_choice("since", turns)
-    turn, spread = (form_fields.read_choice(field, turns[1:]) for field in ("turn", "spread"))
-    if hits and since is None:
-        raise IncompleteDispute("How many turns have they had since?")
-    if turn is None and dispute.rules.opening_wait:
-        raise IncompleteDispute("Choose which round it is.")
+    turn = _require_answer("turn", turns[1:]) if rules.opening_wait else None
+    hits = _require_answer("hits", range(len(HIT_ORDINALS) + 1)) if rules.hit_wait != "off" else 0
+    since = [
+        _require_answer("since" if rules.hit_wait == "once" else f"since{hit}", turns) for hit in range(hits)
+    ]
+    spread = _require_answer("spread", turns) if rules.spread_wait else 0
     # They laid the spread on a turn before it was hit.
-    earliest = max((since or 0) + 2 if hits else 1, (spread or 0) + 1)
+    earliest = max([spread + 1, *(each + 2 for each in since)])
     if turn is not None and turn < earliest:
-        raise Invalid("turn", f"for all that to have happened, it must be round {earliest} or later.")
+        finished = pluralize(earliest - 1, "turn")
+        raise Invalid("turn", f"for all that to have happened, they must have finished at least {finished}.")
     now = turn or earliest
-    hit_after = [now - 1 - (since or 0)] * (hits or 0)
-    check = checks.check_wait(now, hit_after, spreads=[now - spread] if spread else [], rules=dispute.rules)
-    if turn is None:  # The usual reason would mention a round that the user never entered.
+    hit_after = [now - 1 - each for each in since]
+    check = checks.check_wait(now, hit_after, spreads=[now - spread] if spread else [], rules=rules)
+    if turn is None:  # The usual reason would mention a turn that the user never entered.
         must_wait = f"They have to wait {pluralize(check.wait, 'more turn')}."
         reason = must_wait if check.wait else "Nothing makes them wait."
         check = checks.WaitCheck(check.may_drop, check.wait, reason)
     return {"check": check}
 
 
+def _require_answer(field: str, options: range) -> int:
+    answer = form_fields.read_choice(field, options)
+    if answer is None:
+        raise IncompleteDispute("Answer each question to find out.")
+    return answer
+
+
 def _rule_on_spread(dispute: Dispute) -> TemplateContext:
     return {
         "check": checks.check_spread(
-            _require_cards("Enter the cards that were laid down.", dispute.rules), rules=dispute.rules
+            _require_cards("spread_cards", "Tap the cards that were laid down.", dispute.rules),
+            rules=dispute.rules,
         )
     }
 
 
 def _rule_on_hit(dispute: Dispute) -> TemplateContext:
-    spread = _require_cards("Enter the spread. It can include the hit.", dispute.rules)
+    spread = _require_cards("hit_cards", "Tap the cards in the spread.", dispute.rules)
     card = form_fields.read_card("card", dispute.rules)
     may_hold_the_hit = len(spread) > MIN_SPREAD_SIZE
     if card is None and may_hold_the_hit:
         return {"check": None, "held": spread}
     if card is None:
-        raise IncompleteDispute("Enter the card that hits it.")
+        raise IncompleteDispute("Tap the card that hits it.")
     rest = without(spread, [card])
     is_needed = is_spread(spread, dispute.rules) and not is_spread(rest, dispute.rules)
     if card in spread and (is_needed or not may_hold_the_hit):
@@ -164,10 +177,13 @@ def _rule_on_hit(dispute: Dispute) -> TemplateContext:
 
 
 def _count_hand(dispute: Dispute) -> TemplateContext:
-    cards, max_cards = _require_cards("Enter the hand.", dispute.rules), dispute.rules.hand_size + 1
+    cards, max_cards = (
+        _require_cards("count_cards", "Tap the cards in the hand.", dispute.rules),
+        dispute.rules.hand_size + 1,
+    )
     too_many = f"{len(cards)} cards are too many for one hand, which holds at most {max_cards} after a draw."
     if len(cards) > MAX_HELD_CARDS:
-        raise Invalid("cards", f"{too_many} Enter one hand at a time.")
+        raise Invalid("count_cards", f"{too_many} Enter one hand at a time.")
     warning = too_many if len(cards) > max_cards else ""  # Not a refusal: the family may deal seven or nine.
     check = checks.check_hand(cards, rules=dispute.rules)
     return {"check": check, "sum": explain_total(cards, dispute.rules), "warning": warning}
@@ -201,11 +217,10 @@ def page(question: str) -> str | Response:
         for_hand=dispute.hand,
         dropper=_likely_dropper(match) if dispute.table else 0,
         shown=_shown_hands(dispute.table, match) if dispute.table else {},
-        waits=[explain_wait(match, player) for player in match.order] if match.phase == "playing" else [],
+        is_refereed=match.phase == "playing",
         choices=[RulesChoice(_rules_key(name), name, rules) for name, rules in books.items()],
         max_turns=MAX_TURNS * hit_turns,
-        max_since=MAX_HITS * hit_turns,
-        max_hits=MAX_HITS,
+        hit_ordinals=HIT_ORDINALS,
     )
 
 
@@ -262,7 +277,7 @@ def _shown_hands(table: LoadedMatch, match: Match) -> dict[int, ShownHand]:
     return seen | {player: seat.shown for player, seat in match.hand.seats.items() if seat.shown is not None}
 
 
-def _require_cards(if_missing: str, rules: HouseRules) -> Cards:
-    if cards := form_fields.read_cards("cards", rules):
+def _require_cards(field: str, if_missing: str, rules: HouseRules) -> Cards:
+    if cards := form_fields.read_cards(field, rules):
         return cards
     raise IncompleteDispute(if_missing)

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from flask import Blueprint
 
+from referee.matches.rule_books import count_play_differences
 from referee.rules.grammar import pluralize
 from referee.rules.model.base_types import Ending
 from referee.rules.model.cards import Cards
+from referee.rules.model.house_rules import PRESET_NAMES, PRESETS, HouseRules
 from referee.rules.model.results import ReasonCode
 from referee.rules.model.state import FinishedHand
 
@@ -27,7 +29,7 @@ _RULES_BY_ENDING: dict[Ending, str] = {
     "stock_out": "When the deck runs out, the lowest hand wins.",
     "redeal": "Nobody scores in a redeal.",
 }
-_NOTES = {(True, True): "Dropped, wins", (True, False): "Dropped", (False, True): "Wins"}
+_NOTES = {(True, True): "Dropped and won", (True, False): "Dropped", (False, True): "Winner"}
 """By whether the player dropped, and whether they won."""
 
 
@@ -52,6 +54,13 @@ def shown_hands(hand: FinishedHand) -> list[ShownHandRow]:
         if points is not None:
             rows.append(ShownHandRow(player, cards, points, wins, note))
     return sorted(rows, key=lambda row: (row.total, not row.wins))
+
+
+@pages.app_template_global()
+def name_rules(rules: HouseRules) -> str:
+    """A target or a stake is what the game is played for, and is not a change to the preset."""
+    has_changes = count_play_differences(rules, PRESETS[rules.preset])
+    return PRESET_NAMES[rules.preset] + (", with your changes" if has_changes else "")
 
 
 @pages.app_template_global()

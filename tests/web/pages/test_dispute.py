@@ -80,7 +80,7 @@ def test_an_earlier_hand_is_ruled_on_by_the_rules_that_it_was_played_under(api):
     api.step(match, "Ana wins drop")
     api.step(match, {"type": "set_rules", "rules": {"drop_tie": "dropper"}})
     assert "a tie is caught" in page.text
-    assert "It's about hand 1" in DisputePage(api, match, total0="5", total1="5").text
+    assert "Yes, settle hand 1" in DisputePage(api, match, total0="5", total1="5").text
 
 
 @pytest.mark.parametrize("in_a_match", [False, True])
@@ -98,16 +98,21 @@ def test_short_hands_are_not_asked_about_once_one_could_have_laid_a_spread(api):
 
 def test_a_whole_table_is_not_counted_as_one_hand(api):
     cards = [rank + suit for rank in "A234" for suit in "SHCD"]
-    error = api.http.post("/dispute/count", data={"cards": " ".join(cards)}).json["error"]
+    error = api.http.post("/dispute/count", data={"count_cards": " ".join(cards)}).json["error"]
     assert error["message"].startswith("16 cards are too many for one hand")
-    assert "7 cards are too many" in api.http.post("/dispute/count", data={"cards": " ".join(cards[:7])}).text
+    assert (
+        "7 cards are too many"
+        in api.http.post("/dispute/count", data={"count_cards": " ".join(cards[:7])}).text
+    )
     assert api.post("/check/hand", {"cards": cards}).json["total"] == 40
 
 
 @pytest.mark.parametrize(("turns_since", "turns_left"), [(0, "2 more turns"), (1, "1 more turn.")])
 def test_a_wait_dispute_subtracts_the_turns_taken_since_the_hits(api, turns_since, turns_left):
     match = api.new_match(opening_wait=0, hit_wait="stack")
-    verdict = api.http.post(f"/dispute/wait?match={match}&hand=1", data={"hits": 2, "since": turns_since})
+    verdict = api.http.post(
+        f"/dispute/wait?match={match}&hand=1", data={"hits": 2, "since0": turns_since, "since1": turns_since}
+    )
     assert f"They have to wait {turns_left}" in verdict.text
 
 
@@ -115,8 +120,35 @@ def test_a_wait_dispute_subtracts_the_turns_taken_since_the_hits(api, turns_sinc
 def test_a_wait_dispute_can_count_every_turn_that_costly_hits_take(api, turns_since, verdict):
     url = f"/dispute/wait?match={api.new_match(hit_turns=3)}&hand=1"
     assert f">{turns_since} turns</option>" in api.page(url)
-    answer = api.http.post(url, data={"turn": 14, "hits": 2, "since": turns_since}).text
+    answer = api.http.post(
+        url, data={"turn": 14, "hits": 2, "since0": turns_since, "since1": turns_since}
+    ).text
     assert verdict in answer and "2 hits at 3 turns each" in answer
+
+
+def test_an_old_hit_whose_wait_is_over_does_not_hide_a_new_one(api):
+    url = f"/dispute/wait?match={api.new_match(opening_wait=0, hit_wait='stack')}&hand=1"
+    assert "wait 1 more turn." in api.http.post(url, data={"hits": 2, "since0": 4, "since1": 0}).text
+
+
+def test_when_hits_do_not_add_up_only_the_last_one_is_asked_about(api):
+    url = f"/dispute/wait?match={api.new_match(opening_wait=0, hit_wait='once')}&hand=1"
+    assert "wait 1 more turn." in api.http.post(url, data={"hits": 3, "since": 0}).text
+
+
+def test_in_a_refereed_hand_the_wait_question_is_answered_without_asking_anything(api):
+    url = f"/dispute/wait?match={api.new_match('Ana Ben', 'deal')}&hand=1"
+    assert 'name="hits"' not in api.page(url)
+    assert "Ben has to wait 2 more turns." in api.http.post(url).text
+
+
+@pytest.mark.parametrize(
+    ("rules", "has_changes"), [({"stake": 25, "target": 3}, False), ({"ace_high": True}, True)]
+)
+def test_a_stake_or_a_target_is_not_called_a_change_to_the_rules(api, rules, has_changes):
+    assert (
+        "with your changes" in DisputePage(api, api.new_match(**rules), total0="5", total1="9").text
+    ) == has_changes
 
 
 @pytest.mark.parametrize("total", [0, 99, -3, 5.5, "1e1"])
@@ -130,16 +162,21 @@ def test_a_bad_total_names_its_player(api, total):
 @pytest.mark.parametrize(
     ("question", "form", "verdict"),
     [
-        ("wait", {}, "Choose which round it is."),
-        ("hit", {"cards": "4S 5S 6S"}, "Enter the card that hits it."),
-        ("hit", {"cards": "4S 5S 6S", "card": "5S"}, "5♠ is already in the spread."),
-        ("hit", {"cards": "4S 5S 6S 7S", "card": "5S"}, "5♠ is already in the spread."),
-        ("hit", {"cards": "4S 5S 6S 7S 8S", "card": "7S"}, "7♠ is already in the spread."),
-        ("hit", {"cards": "4S 5S 6S 7S", "card": "7S"}, "Good hit"),
-        ("hit", {"cards": "4S 5S 6S 9H", "card": "9H"}, "Not a hit"),
-        ("spread", {"cards": "QH KH AH"}, "Not a spread"),
-        ("count", {"cards": "AS"}, "A♠ counts 1."),
-        ("count", {"cards": "7C 7D 7H"}, "7 + 7 + 7 = 21"),
+        ("wait", {}, "Answer each question"),
+        ("wait", {"turn": 5}, "Answer each question"),
+        ("wait", {"turn": 5, "hits": 2, "since0": 1}, "Answer each question"),
+        ("wait", {"turn": 5, "hits": 0}, "They can drop"),
+        ("wait", {"turn": 2, "hits": 1, "since0": 2}, "must have finished at least 3 turns"),
+        ("spread", {"count_cards": "4S 5S 6S"}, "Tap the cards that were laid down."),
+        ("hit", {"hit_cards": "4S 5S 6S"}, "Tap the card that hits it."),
+        ("hit", {"hit_cards": "4S 5S 6S", "card": "5S"}, "5♠ is already in the spread."),
+        ("hit", {"hit_cards": "4S 5S 6S 7S", "card": "5S"}, "5♠ is already in the spread."),
+        ("hit", {"hit_cards": "4S 5S 6S 7S 8S", "card": "7S"}, "7♠ is already in the spread."),
+        ("hit", {"hit_cards": "4S 5S 6S 7S", "card": "7S"}, "Good hit"),
+        ("hit", {"hit_cards": "4S 5S 6S 9H", "card": "9H"}, "Not a hit"),
+        ("spread", {"spread_cards": "QH KH AH"}, "Not a spread"),
+        ("count", {"count_cards": "AS"}, "A♠ counts 1."),
+        ("count", {"count_cards": "7C 7D 7H"}, "7 + 7 + 7 = 21"),
     ],
 )
 def test_a_dispute_rules_only_on_what_was_asked(api, question, form, verdict):
@@ -157,7 +194,7 @@ def test_a_ruling_lists_the_hands_from_lowest_to_highest_with_the_winner_first_i
     rows = re.findall(
         r"<bdi>(\w+)</bdi>(?: <small>(\w+))?", page.text.partition("<ol")[2].partition("</ol")[0]
     )
-    assert rows == [("Cy", "Wins"), ("Ana", "Dropped"), ("Dee", ""), ("Ben", "")]
+    assert rows == [("Cy", "Winner"), ("Ana", "Dropped"), ("Dee", ""), ("Ben", "")]
 
 
 def test_a_ruling_that_overrules_the_hand_says_so_and_has_no_main_button(api):
@@ -187,5 +224,6 @@ def test_the_form_starts_with_the_dropper_and_the_hands_that_were_shown(api):
     "value", ["", "-1", "0", "3", "9" * 5000, "²", "\x00", "AS"], ids=lambda v: repr(v[:3])
 )
 def test_no_value_in_a_field_fails_the_server(api, question, value):
-    fields = "seats dropper hand0 hand1 total0 total1 cards card turn hits since spread only higher counted"
+    fields = "seats dropper hand0 hand1 total0 total1 spread_cards hit_cards count_cards card"
+    fields += " turn hits since since0 since1 since2 spread only higher counted"
     assert api.http.post(f"/dispute/{question}", data=dict.fromkeys(fields.split(), value)).status_code < 500
