@@ -65,6 +65,7 @@ def abandon_form(phone):
     """Leaves a half-filled form and returns. `screen_checks` finds a leftover draft, and `ledger` a write."""
     before = phone.screen
     if phone.rng.random() < 0.5 and phone.tap(before.by_label("Back")):
+        phone.tap(phone.screen.by_label("Don't save"))
         phone.back() if phone.rng.random() < 0.5 else phone.go(before.path)
     elif phone.back().path != before.path:
         phone.forward() if phone.rng.random() < 0.5 else phone.go(before.path)

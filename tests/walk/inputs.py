@@ -58,7 +58,7 @@ def random_photo(rng, of_table):
 def random_text(rng, control):
     is_odd = rng.random() < 0.3
     if control.kind == "number":
-        highest = 30 if "total" in control.label.lower() else 5
+        highest = 30 if control.label.lower().endswith(("total", "count")) else 5
         return rng.choice(ODD_NUMBERS) if is_odd else str(rng.randint(1, highest))
     return rng.choice(ODD_TEXTS if is_odd else SHORT_NAMES + LONG_NAMES)
 

@@ -97,7 +97,7 @@ function fieldsSetBy(control) {
 /** @param {HTMLElement} element */
 function isBlank(element) {
   if (element.matches(".card-field")) return !element.matches(".filled");
-  if (element.matches("[data-total-for]")) return !element.value;
+  if (element.matches("[data-total-for], [data-count-of]")) return !element.value;
   const group = element.closest(".group");
   if (group) return !group.querySelector("[aria-pressed=true]:not([data-card])");
   const name = element.querySelector("[type=radio]")?.getAttribute("name");
