@@ -80,7 +80,7 @@ def test_cards_to_be_shown_survive_a_correction_of_the_earlier_turns(at_table, s
 def test_a_bad_total_is_explained_beside_its_field(at_table):
     phone = at_table(*SHOWDOWN, opening_wait=0).tap("Enter Ana").enter_total("1e1").tap("Show Ana")
     phone.sees_field_error(
-        phone.top.get_by_label("Total"), "Ana's total must be a whole number from 1 to 90."
+        phone.top.get_by_label("Total"), "Ana's count must be a whole number from 1 to 90."
     )
     phone.enter_total(12).does_not_see("whole number").page.keyboard.press("Enter")
     phone.sees("Ana showed 12")

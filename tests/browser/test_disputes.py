@@ -96,7 +96,7 @@ def test_a_dispute_belongs_to_the_hand_that_it_was_opened_for(at_table, server):
 
 
 def test_a_bad_total_is_named_even_after_a_reload(dispute):
-    sentence = "Player 1's total must be a whole number from 1 to 90."
+    sentence = "Player 1's count must be a whole number from 1 to 90."
     dispute.enter_totals(Player_1="1e1").sees(sentence).reload().sees(sentence)
 
 

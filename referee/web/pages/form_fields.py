@@ -36,7 +36,7 @@ def check_int(field: str, subject: str, value: object, allowed: range) -> int:
 
 
 def check_total(field: str, name: str, value: object, rules: HouseRules) -> int:
-    return check_int(field, f"{name}'s total", value, rules.allowed_totals)
+    return check_int(field, f"{name}'s count", value, rules.allowed_totals)
 
 
 def read_choices(field: str, options: Iterable[Option]) -> list[Option]:

@@ -156,7 +156,7 @@ def test_a_bad_total_names_its_player(api, total):
     error = api.http.post(f"/dispute/drop?match={api.new_match()}&hand=1", data={"total1": total}).json[
         "error"
     ]
-    assert error["message"] == "Ben's total must be a whole number from 1 to 90."
+    assert error["message"] == "Ben's count must be a whole number from 1 to 90."
 
 
 @pytest.mark.parametrize(

@@ -34,10 +34,10 @@ def test_a_total_of_zero_is_shown_at_the_table_and_in_the_history(api, shown):
         ("drop", {"hand0": "JK JK", "hand1": "JK 2C"}, "That makes 3 jokers"),
         ("drop", {"total0": 95, "total1": 100}, "Ana dropped with 95"),
         ("drop", {"total0": 101}, "from 1 to 100"),
-        ("count", {"cards": "JK JK 4D"}, "15 + 15 + 4 = 34"),
-        ("hit", {"cards": "9H 9S JK", "card": "JK"}, "Good hit"),
-        ("hit", {"cards": "9H 9S JK JK", "card": "JK"}, "Good hit"),
-        ("hit", {"cards": "4S JK 6S 7S", "card": "JK"}, "Good hit"),
+        ("count", {"count_cards": "JK JK 4D"}, "15 + 15 + 4 = 34"),
+        ("hit", {"hit_cards": "9H 9S JK", "card": "JK"}, "Good hit"),
+        ("hit", {"hit_cards": "9H 9S JK JK", "card": "JK"}, "Good hit"),
+        ("hit", {"hit_cards": "4S JK 6S 7S", "card": "JK"}, "Good hit"),
     ],
 )
 def test_a_dispute_counts_both_jokers_at_their_value(api, question, form, words):
@@ -50,7 +50,7 @@ def test_a_dispute_takes_a_total_of_zero(api):
 
 @pytest.mark.parametrize(
     ("question", "form"),
-    [("drop", {"hand0": "JK"}), ("count", {"cards": "JK"}), ("hit", {"cards": "4S 5S 6S JK"})],
+    [("drop", {"hand0": "JK"}), ("count", {"count_cards": "JK"}), ("hit", {"hit_cards": "4S 5S 6S JK"})],
 )
 def test_a_dispute_refuses_a_joker_without_the_house_rule(api, question, form):
     assert status_and_code(verdict(api, question, form)) == (422, "bad_card")
