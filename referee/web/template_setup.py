@@ -54,6 +54,7 @@ _GLOBALS = {
     "format_balance": _in_family_currency(amounts.format_balance),
     "format_in_unit": _in_family_currency(amounts.format_in_unit),
     "describe_payments": _in_family_currency(amounts.describe_payments),
+    "explain_side_payments": amounts.explain_side_payments,
     "describe_move": descriptions.describe_move,
     "describe_step": descriptions.describe_step,
     "result_headline": reasons.headline,

@@ -50,7 +50,7 @@ def test_a_catch_asks_only_what_the_payments_need(at_table):
     assert balances(phone) == [50, -50]
     phone = at_table(FOUR, catch_pays="each_lower", **MONEY).tap("Ana").tap("Caught the drop")
     phone.does_not_see("Skip").tap("Ben").sees("Who else tied or beat Ben?").tap("Nobody else")
-    phone.sees("Ana gets 50¢ from Ben, 25¢ from Cy and Dee.")
+    phone.sees("Ben pays Ana 50¢. Cy and Dee each pay 25¢.")
     phone.tap("Ana").tap("Caught the drop").tap("Ben").tap("Cy").tap("Dee").tap("Cy").tap("Score it")
     assert balances(phone.sees_score(Ana=2)) == [200, -150, -50, 0]
 
@@ -92,7 +92,7 @@ def test_a_won_game_can_be_undone_continued_ended_and_shared(at_table):
     phone = at_table(target=1).tap("Ana").tap("Dropped and won").sees("Game over")
     phone.tap_menu("Undo").sees_score(Ana=0).tap("Redo").sees("Game over")
     phone.tap("Keep playing").tap("3 wins").sees("First to 3").sees_score(Ana=1)
-    phone.tap_menu("End game").sees("Ana is ahead with 1 win.").tap("Give Ana the game").sees("Ana wins!")
+    phone.tap_menu("End game").sees("Ana is ahead with 1 win.").tap("End it: Ana wins").sees("Ana wins!")
     phone.reload().tap("Share").sees("Copy text")
 
 
@@ -108,7 +108,7 @@ def test_fix_the_score_forgets_an_abandoned_draft_and_sends_only_what_changed(at
 
 
 def test_other_result_takes_a_shared_win_and_an_edit_sends_no_hidden_answer(at_table):
-    phone = at_table("Ana Ben Cy").tap_menu("Other result").tap("Caught the drop").tap("Ana")
+    phone = at_table("Ana Ben Cy").tap_menu("Tie or redeal").tap("Caught the drop").tap("Ana")
     phone.tap("Cy", phone.page.get_by_role("group", name="Who dropped?")).tap("Share the win")
     phone.tap("Ben", phone.page.locator("details")).tap("Score it").sees_score(Ana=1, Ben=1, Cy=0)
     match = phone.match_id

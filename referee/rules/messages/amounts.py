@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from referee.rules.grammar import join_words
 from referee.rules.model.currencies import DOLLARS, Currency
 from referee.rules.model.house_rules import HouseRules
-from referee.rules.model.results import Payment
+from referee.rules.model.results import Payment, Result
 from referee.rules.model.state import Match
 from referee.rules.scoring.settlement import SettlementLine
 
@@ -33,8 +33,7 @@ def stake_noun(rules: HouseRules) -> str:
 def describe_payment(payment: Payment, match: Match, verb: str = "pays") -> str:
     """Returns `Dre pays Pearl $1.75`."""
     payee, amount = match.name(payment.payee), format_amount(payment.chips, match.rules, match.currency)
-    paid = f"{amount} to {payee}" if payee[-1].isdigit() else f"{payee} {amount}"
-    return f"{match.name(payment.payer)} {verb} {paid}"
+    return f"{match.name(payment.payer)} {verb} {_pay_to(payee, amount)}"
 
 
 def describe_line(line: SettlementLine, match: Match) -> tuple[str, str]:
@@ -50,18 +49,31 @@ def describe_line(line: SettlementLine, match: Match) -> tuple[str, str]:
 def describe_payments(
     payments: Iterable[Payment], names: Sequence[str], rules: HouseRules, currency: Currency = DOLLARS
 ) -> list[str]:
-    """Returns a sentence for each player paid in a hand: `Keisha gets 50¢ from Ray, 25¢ from Dre.`"""
-    payers: dict[int, dict[int, list[str]]] = {}
+    """Returns a sentence for each amount in a hand: `Ray pays Keisha 50¢.`, `Pearl and Dre each pay 25¢.`"""
+    payers: dict[tuple[int, int], list[str]] = {}
     for payment in sorted(payments, key=lambda payment: -payment.chips):
-        payers.setdefault(payment.payee, {}).setdefault(payment.chips, []).append(names[payment.payer])
-    sentences = []
-    for payee, by_amount in payers.items():
-        parts = (
-            f"{format_amount(chips, rules, currency)} from {join_words(who)}"
-            for chips, who in by_amount.items()
-        )
-        sentences.append(f"{names[payee]} gets {', '.join(parts)}.")
+        payers.setdefault((payment.chips, payment.payee), []).append(names[payment.payer])
+    payees: dict[tuple[int, tuple[str, ...]], list[str]] = {}
+    for (chips, payee), who in payers.items():
+        payees.setdefault((chips, tuple(who)), []).append(names[payee])
+    sentences: list[str] = []
+    has_one_payee = len({payee for _, payee in payers}) == 1
+    for (chips, group), paid in payees.items():
+        amount = format_amount(chips, rules, currency) + (" each" if len(paid) > 1 else "")
+        what = amount if sentences and has_one_payee else _pay_to(join_words(paid), amount)
+        sentences.append(f"{join_words(group)} {'each pay' if len(group) > 1 else 'pays'} {what}.")
     return sentences
+
+
+def explain_side_payments(result: Result, names: Sequence[str]) -> list[str]:
+    """Says why a player who didn't win the hand is paid, if any is."""
+    paid = [names[player] for player in result.also_lower if any(p.payee == player for p in result.payments)]
+    reason = "A caught dropper pays double to everyone who's tied or lower"
+    return [f"{reason}, so that includes {join_words(paid)}."] if paid else []
+
+
+def _pay_to(payee: str, amount: str) -> str:
+    return f"{amount} to {payee}" if payee[-1].isdigit() else f"{payee} {amount}"
 
 
 def _format_money(cents: int, currency: Currency) -> str:

@@ -70,6 +70,7 @@ def summarize_ruling(
             rows.append(SharedRow(names[player], cards, str(totals[player]), player in result.winners))
     reason = reasons.explain(result, names, left_out)
     payments = amounts.describe_payments(result.payments, names, hand.rules, currency)
+    payments += amounts.explain_side_payments(result, names)
     outcome = f"{reasons.winner_line(result, names)} the hand."
     return _build(reasons.headline(result, names), outcome, rows, [reason, *payments])
 

@@ -19,7 +19,7 @@ from referee.rules.refusals import WrongPhase
 from referee.rules.scoring.match_winner import lead_is_shared, leader
 from referee.web.pages.settle_view import settle_values
 
-MAX_PAYMENTS_LENGTH = 84
+MAX_PAYMENTS_LENGTH = 70
 """The banner has a fixed height, which holds about this many characters on a small phone."""
 EXTRA_WINS = (1, 2, 5)
 """How far past the winner's score a won game can be continued, with one tap."""
@@ -99,6 +99,8 @@ def _banner(table: LoadedMatch) -> Banner | None:
         return Banner(
             "Carried over", text if len(text) <= MAX_PAYMENTS_LENGTH else "Cash out shows who owes what."
         )
+    if isinstance(last, SetRules) and table.timeline.previous.over:
+        return Banner(f"Playing to {last.rules.target}" if last.rules.target else "Playing with no limit")
     return Banner(describe_step(steps[-1].moves, names))
 
 
@@ -117,9 +119,9 @@ def _describe_payments(hand: FinishedHand, match: Match) -> str:
     text = " ".join(amounts.describe_payments(result.payments, names, hand.rules, match.currency))
     losers = [player for player in hand.order if player not in result.winners]
     others = [player for player in losers if player != result.dropper]
-    for payers, shorter in ((losers, "everyone"), (others, "everyone else")):
+    for payers, shorter in ((losers, "Everyone"), (others, "Everyone else")):
         if len(payers) > 2 and len(result.winners) == 1:
-            text = text.replace(f"from {join_words(names[each] for each in payers)}.", f"from {shorter}.")
+            text = text.replace(f"{join_words(names[each] for each in payers)} each pay ", f"{shorter} pays ")
     return text if len(text) <= MAX_PAYMENTS_LENGTH else "Tap here to see who pays what."
 
 
@@ -156,7 +158,7 @@ def _sitting_out(match: Match) -> list[int]:
 def explain_outcome(match: Match) -> str:
     """Explains a finished game's outcome, where the scores alone do not."""
     if match.winner is None:
-        return "" if match.went_to_leader else "The game ended early."
+        return "" if match.went_to_leader or match.rules.target is None else "The game ended early."
     if match.went_to_leader:
         return ""
     name, wins = match.name(match.winner), match.points[match.winner]

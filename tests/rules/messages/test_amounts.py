@@ -2,6 +2,7 @@ import pytest
 
 from referee.rules import HouseRules, Payment
 from referee.rules.messages.amounts import describe_payment, describe_payments, format_amount, format_balance
+from referee.rules.messages.share_text import summarize_ruling
 from support.table import seated
 
 NAMES = ["Pearl", "Ray", "Keisha", "Dre"]
@@ -33,12 +34,22 @@ def test_an_amount_in_a_sentence_names_its_unit():
     ]
 
 
-def test_a_hand_has_one_sentence_for_each_player_who_is_paid_with_the_largest_amount_first():
+def test_a_hand_has_one_sentence_for_each_amount_with_the_largest_first():
     payments = [Payment(0, 2, 25), Payment(1, 2, 50), Payment(3, 2, 25), Payment(1, 3, 50)]
     assert describe_payments(payments, NAMES, MONEY) == [
-        "Keisha gets 50¢ from Ray, 25¢ from Pearl and Dre.",
-        "Dre gets 50¢ from Ray.",
+        "Ray pays Keisha and Dre 50¢ each.",
+        "Pearl and Dre each pay Keisha 25¢.",
     ]
+
+
+def test_a_ruling_says_why_a_player_who_only_tied_the_dropper_is_paid():
+    table = seated("Ray Dee Cy", stake=1, catch_pays="each_lower", drop_tie="dropper")
+    match = table.then({"type": "settle", "dropper": 0, "hands": [9, 7, 9]}).match
+    assert (
+        summarize_ruling(match.finished[0], match.names)
+        .lines[-1]
+        .endswith("tied or lower, so that includes Cy.")
+    )
 
 
 def test_settling_up_says_who_pays_whom_and_keeps_a_number_in_a_name_apart_from_the_amount():

@@ -1,4 +1,4 @@
-"""The forms Fix the score, Other result and Edit hand."""
+"""The forms Fix the score, Tie or redeal and Edit hand."""
 
 import re
 

@@ -78,9 +78,9 @@ def test_after_a_showdown_each_tile_shows_its_total_and_the_banner_leads_to_the_
 @pytest.mark.parametrize(
     ("players", "move", "expected"),
     [
-        (FOUR, catch(2, 1), "Ben's caught! Cy gets 50¢ from Ben, 25¢ from Ana and Dee."),
-        (SIX, catch(2, 1), "Ben's caught! Cy gets 50¢ from Ben, 25¢ from everyone else."),
-        (SIX, "Ana wins tonk_out", "TONK! Ana gets 50¢ from everyone."),
+        (FOUR, catch(2, 1), "Ben's caught! Ben pays Cy 50¢. Ana and Dee each pay 25¢."),
+        (SIX, catch(2, 1), "Ben's caught! Ben pays Cy 50¢. Everyone else pays 25¢."),
+        (SIX, "Ana wins tonk_out", "TONK! Everyone pays Ana 50¢."),
         (SIX, catch(2, 1, 3, 4, 5), "Ben's caught! Tap here to see who pays what."),
     ],
 )
@@ -135,7 +135,7 @@ def test_an_older_game_links_to_the_one_in_progress(api, clock):
 @pytest.mark.parametrize(
     ("moves", "items"),
     [
-        ([], "House rules|Players|Fix the score|Change the dealer|Other result|Settings|End game"),
+        ([], "House rules|Players|Fix the score|Change the dealer|Tie or redeal|Settings|End game"),
         (["deal"], "House rules|Players|History|Fix this hand|Stop refereeing|Settings|End game"),
         (["Ana wins drop"], "House rules|History|Keep playing|Undo|New game|Settings"),
         ([FINISH], "House rules|History|Undo|New game|Settings"),
@@ -152,7 +152,7 @@ def test_the_menu_has_only_what_applies_and_every_link_opens(api, moves, items):
 @pytest.mark.parametrize(
     ("hands", "answer", "outcome"),
     [
-        (["Ben wins drop"], "Give Ben the game", "Ben wins!"),
+        (["Ben wins drop"], "End it: Ben wins", "Ben wins!"),
         (["Ben wins drop"], "End with no winner", "No winner The game ended early."),
         (["Ben wins drop", "Ana wins drop"], "Call it a tie", "It's a tie!"),
         ([], "End with no winner", "No winner The game ended early."),
@@ -172,6 +172,7 @@ def test_a_won_game_goes_on_to_a_higher_target_in_one_tap(api, answer, target):
     after = api.state(match)
     assert (after["phase"], after["rules"]) == ("between_hands", before["rules"] | {"target": target})
     assert [player["points"] for player in after["players"]] == [5, 3]
+    assert banner(api, match) == ("Playing to 7 Undo" if target else "Playing with no limit Undo")
 
 
 def test_game_over_lists_the_winner_first_and_says_why_if_they_are_not_ahead(api):
