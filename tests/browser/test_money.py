@@ -62,8 +62,12 @@ def test_fix_the_score_reads_a_balance_back_in_the_familys_currency(server, phon
 
 
 def test_the_money_screens_are_accessible_with_six_long_names(server, phone):
-    match = server.new_match(LONG_NAMES, {"type": "result", "ending": "drop", "winners": [0]}, **QUARTERS)
-    server.step(match, {"type": "pay", "from": 1, "to": 0, "chips": 25})
+    match = server.api("/matches", {"players": LONG_NAMES, "rules": QUARTERS})[1]["id"]
+    won, paid = (
+        {"type": "result", "ending": "drop", "winners": [0]},
+        {"type": "pay", "from": 1, "to": 0, "chips": 25},
+    )
+    server.step(match, won, paid)
     for page in ("/cash-out", "/cash-out?player=0"):
         phone.open_match(match, page).check_screen()
     server.step(match, FINISH)
