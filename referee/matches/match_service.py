@@ -4,7 +4,7 @@ A request's id is its idempotency key, and its version gives optimistic concurre
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 from functools import partial
 from itertools import combinations
@@ -97,6 +97,10 @@ class MatchService:
             if version >= table.version:
                 return table
             return build_table(db, table.header, replay_log(table.header, self.entries(match_id)[:version]))
+
+    def locked(self) -> AbstractContextManager[object]:
+        """Holds back every other request's steps until the block ends."""
+        return self._database.locked()
 
     @contextmanager
     def transaction(self, match_id: str) -> Iterator[Connection]:

@@ -31,7 +31,7 @@ def sync(match_id: str) -> Response:
         queue = msgspec.convert(json_body(), SyncRequest)
     except msgspec.ValidationError as error:
         raise Invalid("queue", "the app couldn't read the hands that were saved on this phone.") from error
-    with household().database.locked():
+    with match_service().locked():  # The reply describes the match as the sync left it.
         outcome = sync_hands(household(), match_id, queue, caller().device)
         return as_json(msgspec.structs.asdict(outcome) | {"game": _game(match_id)})
 
