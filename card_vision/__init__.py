@@ -20,16 +20,18 @@ __all__ = [
 
 
 def read_photo(
-    photo: ImageSource, *, expect: int | None = None, hands: Sequence[int] | None = None
+    photo: ImageSource, *, expect: int | None = None, hands: Sequence[int] | None = None, jokers: bool = False
 ) -> Reading:
     """Reads a photo given as bytes, a path or an open binary file. Thread-safe.
 
     `expect` is how many cards there should be. It never changes the cards read: a different count
     makes the reading unsure. `hands` is how many cards each hand holds, in any order. It changes only
-    how the cards are grouped. Raises a `PhotoError` whose message names the cause.
+    how the cards are grouped. `jokers` says that the deck has jokers. Each one found is then listed in
+    `unread`, and since one can be missed, the reading is sure only if the cards read number `expect`.
+    Raises a `PhotoError` whose message names the cause.
     """
     image = decode_image(photo)
     require_opencv()
     from card_vision.photo.pipeline import read_image
 
-    return read_image(image, expect, hands or ())
+    return read_image(image, expect, hands or (), jokers=jokers)

@@ -35,6 +35,7 @@ class RetakeHint(Enum):
     HIDDEN = "One corner is hidden. Spread the cards a little."
     UNREAD = "A card may be missing. Show the corner of every card and watch for glare."
     UNCLEAR = "A card is hard to read. Check it, or take a closer photo in better light."
+    JOKERS = "A joker is easy to miss. Check for one."
 
 
 @dataclass(eq=False)

@@ -12,6 +12,7 @@ from card_vision.networks import Networks
 from card_vision.photo.card_groups import group_cards
 from card_vision.photo.face_up_area import FaceUpArea
 from card_vision.photo.hidden_cards import HiddenCard, find_hidden_cards
+from card_vision.photo.jokers import LikelyJoker, find_jokers
 from card_vision.photo.merge_detections import DetectedCard, MergedDetections, RetakeHint, merge_detections
 from card_vision.photo.pyramid import detect_indices
 from card_vision.photo.refinement import refine_detections
@@ -21,31 +22,43 @@ _DEFAULT_NETWORKS = Networks()
 _MAX_CARDS_WITHOUT_PILE = 8  # A photo with more cards than this is of a table, not of one hand.
 _MIN_COUNTED_PROBABILITY = 0.75  # Below this, a hidden card makes the reading unsure but is not listed.
 _MAX_ALTERNATIVES, _MIN_ALTERNATIVE_PROBABILITY = 3, 0.002
+_ONLY_JOKERS = "No card was read, but there may be a joker. Add it if so."
 _NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 def read_image(
-    image: Image.Image, expect: int | None, hands: Sequence[int] = (), networks: Networks = _DEFAULT_NETWORKS
+    image: Image.Image,
+    expect: int | None,
+    hands: Sequence[int] = (),
+    networks: Networks = _DEFAULT_NETWORKS,
+    *,
+    jokers: bool = False,
 ) -> Reading:
     pixels = np.asarray(image)
     proposals, cropper = detect_indices(pixels, networks.detector), Cropper(pixels)
     detections = classify_proposals(cropper, proposals, networks.classifier)
     merged = merge_detections(refine_detections(cropper, detections, networks))
+    likely_jokers = find_jokers(pixels, cropper, merged.cards, networks) if jokers else []
     if not (cards := merged.cards):
-        return Reading(sure=False, advice=RetakeHint.NO_CARDS.value, cards=(), groups=())
+        positions = [joker.position for joker in likely_jokers]
+        places = tuple(sorted(_to_fractions(x, y, image) for x, y in positions))
+        advice: str | None = _ONLY_JOKERS if places else RetakeHint.NO_CARDS.value
+        return Reading(sure=False, advice=advice, cards=(), groups=(), unread=places)
     index_size = float(np.median([card.detections[0].index_size for card in cards]))
     area = FaceUpArea(proposals.face_map_for(index_size), cards)
     gaps = area.measure_gaps(cards)
     hidden = find_hidden_cards(cropper, cards, area.diagonal_px, networks.counter)
     hidden = _exclude_piles(hidden, cards, gaps)
-    unread = _locate_unread(merged, hidden, area, pixels)
+    unread = _locate_unread(merged, hidden, likely_jokers, area, pixels)
     groups = [
         (area.bounding_box(members, [card for card in cards if card not in members]), members)
         for members in group_cards(cards, gaps, area.diagonal_px, hands)
     ]
     groups.sort(key=lambda group: group[0])
     hints = merged.hints | {RetakeHint.HIDDEN} if hidden else merged.hints
-    advice = _choose_advice(hints, len(cards), len(unread), expect)
+    if jokers and expect is None:
+        hints = hints | {RetakeHint.JOKERS}  # Only a known count rules out a joker that was missed.
+    advice = _choose_advice(hints, len(cards), len(unread), expect, bool(likely_jokers))
     return Reading(
         sure=advice is None,
         advice=advice,
@@ -66,7 +79,11 @@ def _exclude_piles(hidden: list[HiddenCard], cards: list[DetectedCard], gaps: Ar
 
 
 def _locate_unread(
-    merged: MergedDetections, hidden: list[HiddenCard], area: FaceUpArea, image: Array
+    merged: MergedDetections,
+    hidden: list[HiddenCard],
+    jokers: list[LikelyJoker],
+    area: FaceUpArea,
+    image: Array,
 ) -> list[Array]:
     """Returns one position for each unread card, even if several steps found it."""
     positions = [detection.center for detection in merged.illegible]
@@ -75,13 +92,17 @@ def _locate_unread(
         is_new = all(math.dist(card.position, other) > index_size for other in positions)
         if is_new and card.probability > _MIN_COUNTED_PROBABILITY:
             positions.append(card.position)
+    positions = [p for p in positions if not any(joker.has_corner_at(p) for joker in jokers)]
+    positions += [joker.position for joker in jokers]
     patches = area.find_unread_patches(image)
     return positions + [
         p for p in patches if all(math.dist(p, other) > area.diagonal_px for other in positions)
     ]
 
 
-def _choose_advice(hints: set[RetakeHint], read: int, unread: int, expect: int | None) -> str | None:
+def _choose_advice(
+    hints: set[RetakeHint], read: int, unread: int, expect: int | None, has_joker: bool
+) -> str | None:
     if expect is not None and read != expect and not (unread and read + unread == expect):
         fix = (
             "Spread the cards so every corner shows" if read < expect else "Keep other cards out of the photo"
@@ -92,6 +113,8 @@ def _choose_advice(hints: set[RetakeHint], read: int, unread: int, expect: int |
             _NUMBER_WORDS[n] if read + unread < len(_NUMBER_WORDS) else str(n) for n in (read + unread, read)
         )
         fix = f"Spread them so every corner shows, or add the missing card{'s' if unread > 1 else ''}."
+        if has_joker:
+            fix = "The others may include a joker." if unread > 1 else "The other may be a joker."
         return f"{counted.capitalize()} cards, {named} read. {fix}"
     return next((hint.value for hint in RetakeHint if hint in hints), None)
 

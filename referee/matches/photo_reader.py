@@ -14,11 +14,13 @@ _queue = threading.BoundedSemaphore(MAX_PHOTOS_WAITING)
 _reader_lock = threading.Lock()
 
 
-def read(photo: IO[bytes], expect: int | None, hands: Sequence[int] = ()) -> card_vision.Reading:
+def read(
+    photo: IO[bytes], expect: int | None, hands: Sequence[int] = (), jokers: bool = False
+) -> card_vision.Reading:
     if not _queue.acquire(blocking=False):
         raise Busy("Other photos are still being read. Try again in a moment, or tap in the cards.")
     try:
         with _reader_lock:
-            return card_vision.read_photo(photo.read(), expect=expect, hands=hands)
+            return card_vision.read_photo(photo.read(), expect=expect, hands=hands, jokers=jokers)
     finally:
         _queue.release()

@@ -44,12 +44,13 @@ def main(context: click.Context) -> None:
 @click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each photo.")
 @click.option("--expect", type=click.IntRange(0, 52), metavar="N", help="How many cards each photo shows.")
-def read(photos: tuple[str, ...], as_json: bool, expect: int | None) -> None:
+@click.option("--jokers", is_flag=True, help="The deck has jokers. Count each as an unread card.")
+def read(photos: tuple[str, ...], as_json: bool, expect: int | None, jokers: bool) -> None:
     """Read the cards in photos. The exit status is 1 if any can't be read."""
     failed = False
     for photo in photos:
         try:
-            reading = card_vision.read_photo(photo, expect=expect)
+            reading = card_vision.read_photo(photo, expect=expect, jokers=jokers)
         except card_vision.PhotoError as error:
             failed = True
             fields: dict[str, Any] = {"error": {"code": error.code, "message": str(error), "details": {}}}

@@ -94,11 +94,16 @@ def parse_int(text: str | None) -> int | str | None:
     return int(text) if text.isdecimal() and len(text) < 10 else text
 
 
-def read_uploaded_photo(hand_sizes: Sequence[int] = ()) -> tuple[card_vision.Reading, dict[str, int]]:
-    """Returns the cards in the uploaded photo, and the numeric form fields sent with it."""
+def read_uploaded_photo(
+    hand_sizes: Sequence[int] = (), *, jokers: bool = False
+) -> tuple[card_vision.Reading, dict[str, int]]:
+    """Returns the cards in the uploaded photo, and the form fields sent with it.
+
+    It looks for jokers if the route or the form asks.
+    """
     photo = uploaded_file(
         "photo", card_vision.MAX_PHOTO_BYTES, "That photo is over 40 MB. Send a smaller one."
     )
     values = {name: parse_int(request.form.get(name)) for name in _PHOTO_FIELDS.fields}
     fields = _PHOTO_FIELDS.load({name: value for name, value in values.items() if value is not None})
-    return photo_reader.read(photo, fields.get("expect"), hand_sizes), fields
+    return photo_reader.read(photo, fields.get("expect"), hand_sizes, jokers or fields["jokers"]), fields

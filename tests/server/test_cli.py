@@ -47,6 +47,11 @@ def test_read_says_when_it_is_not_sure():
     assert (result.exit_code, "5S" in result.stdout, "not sure" in result.stdout) == (0, True, True)
 
 
+def test_read_warns_of_a_joker_if_the_deck_has_them():
+    assert "joker" not in run("read", PHOTOS / "spread.jpg").stdout.partition(".jpg")[2]
+    assert "not sure. A joker is easy to miss" in run("read", "--jokers", PHOTOS / "spread.jpg").stdout
+
+
 def test_matches_move_between_folders_that_are_in_use(tmp_path, api, household, new_household, new_client):
     match, there = api.new_match("Zoë Ben", "Ben wins drop"), new_household("there")
     old, new = household.database.folder, there.database.folder

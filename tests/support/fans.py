@@ -5,6 +5,7 @@ import numpy as np
 from tools.training.data_generation import surfaces
 from tools.training.data_generation.arrangements import PlacedCard
 from tools.training.data_generation.assets import Assets
+from tools.training.data_generation.card_renderer import JOKER
 from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.scene_renderer import SceneSetup, render_scene
 from tools.training.sample_photos import create_plain_deck
@@ -25,3 +26,12 @@ def make_fan(slipped=(), visible_width=0.055):
         PlacedCard(card, CARD_OUTLINE - (0.2, 1.1)).transformed(angle, np.zeros(2))
         for card, angle in zip(HAND, angles, strict=True)
     ]
+
+
+def joker_photo(hand):
+    """A photo of a fan such as "9C JK 4D"."""
+    cards = [JOKER if card == "JK" else card for card in hand.split()]
+    outline = CARD_OUTLINE - (0.2, 1.1)
+    return render_photo(
+        [PlacedCard(card, outline).transformed(0.22 * i - 0.4, np.zeros(2)) for i, card in enumerate(cards)]
+    )

@@ -22,6 +22,10 @@ _PHOTO_FORM_SCHEMA = {
     "properties": {
         "photo": {"type": "string", "format": "binary"},
         "expect": {"type": "integer", "minimum": 0, "maximum": 52, "description": "How many cards it shows."},
+        "jokers": {
+            "type": "boolean",
+            "description": "Whether to look for jokers, and list them in `unread`.",
+        },
     },
 }
 

@@ -72,6 +72,7 @@ class DropQuestionSchema(_WithRulesSchema):
 class PhotoFieldsSchema(Schema):
     expect = integer(0, len(DECK))
     player = integer(0, MAX_PLAYERS - 1)
+    jokers = fields.Boolean(load_default=False, error_messages={"invalid": "must be true or false."})
 
 
 class PhotoCatchUpSchema(Schema):

@@ -17,7 +17,9 @@ SAMPLES = Path(__file__).parents[3] / "samples" / "photos"
 
 
 def test_wrong_cards_and_wrong_groups_count_against_the_reader():
-    scene = Scene((SAMPLES / "spread.jpg").read_bytes(), *[np.empty(0)] * 3, index_size=0)
+    scene = Scene(
+        (SAMPLES / "spread.jpg").read_bytes(), *[np.empty(0)] * 3, index_size=0, joker_corners=np.empty(0)
+    )
     truths = [[["4S", "5S", "6S"]], [["4S"], ["5S", "6S"]], [["4S", "5S"]]]
     assert evaluation.score(
         [evaluation.EvaluationCase(scene, groups, []) for groups in truths], MODELS_DIR
@@ -50,7 +52,9 @@ def test_a_wrong_reading_that_is_not_sure_does_not_count_as_sure_but_wrong(tmp_p
     Image.new("RGB", (320, 240), "green").save(tmp_path / "empty.jpg")
     labels = tmp_path / "labels.jsonl"
     labels.write_text(json.dumps({"set": "hard", "file": "empty.jpg", "cards": ["4S"]}))
-    scene = Scene((tmp_path / "empty.jpg").read_bytes(), *[np.empty(0)] * 3, index_size=0)
+    scene = Scene(
+        (tmp_path / "empty.jpg").read_bytes(), *[np.empty(0)] * 3, index_size=0, joker_corners=np.empty(0)
+    )
     for counts in (
         evaluation.score([evaluation.EvaluationCase(scene, [["4S"]], [])], MODELS_DIR),
         evaluation.score_labeled(labels, tmp_path, MODELS_DIR)["hard"],
@@ -62,5 +66,5 @@ def test_a_wrong_reading_that_is_not_sure_does_not_count_as_sure_but_wrong(tmp_p
 def test_a_photo_is_legible_only_if_each_card_shows_three_quarters_of_an_index(visible, legible):
     indices = np.zeros((1, 8))
     indices[0, [CARD, RANK_VISIBLE, SUIT_VISIBLE]] = CARDS.index("4S"), 1, visible
-    scene = Scene(b"", indices, np.empty(0), np.empty(0), index_size=0)
+    scene = Scene(b"", indices, np.empty(0), np.empty(0), index_size=0, joker_corners=np.empty(0))
     assert evaluation._is_legible(evaluation.EvaluationCase(scene, [["4S"]], [])) == legible

@@ -2,6 +2,7 @@ from io import BytesIO
 
 from referee.matches import photo_reader
 from support.client import status_and_code
+from support.fans import joker_photo
 from support.phone import PHOTOS
 
 
@@ -14,6 +15,13 @@ def test_a_photo_is_read_and_not_kept(api, household):
     assert {seen["card"] for seen in upload(api, photo).json["cards"]} == {"4S", "5S", "6S"}
     assert upload(api, photo, expect="4").json["sure"] is False
     assert set(household.database.folder.rglob("*")) == before
+
+
+def test_a_joker_is_listed_as_unread_only_on_request(api):
+    photo = joker_photo("JK")
+    assert len(upload(api, photo, jokers="true").json["unread"]) == 1
+    assert upload(api, photo).json["unread"] == upload(api, photo, jokers="false").json["unread"] == []
+    assert status_and_code(upload(api, photo, jokers="maybe")) == (422, "invalid")
 
 
 def test_a_bad_upload_names_its_cause(api):

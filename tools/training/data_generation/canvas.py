@@ -116,14 +116,26 @@ class Canvas:
 
     def index_labels(self) -> Array:
         """Returns a row for each index: pose, card number, visible fractions of rank and suit, and layer."""
-        rows = []
-        for layer, (card, rendered, homography) in enumerate(self._cards, 1):
-            for index in rendered.indices:
-                rank, suit = (project(homography, points) for points in index)
-                pose = _pose(rank.mean(axis=0), suit.mean(axis=0))
-                visible = [self.visible_fraction(points, layer) for points in (rank, suit)]
-                rows.append([*pose, CARDS.index(card), *visible, layer])
+        rows = [
+            self._label(index, CARDS.index(card), layer, homography)
+            for layer, (card, rendered, homography) in enumerate(self._cards, 1)
+            for index in rendered.indices
+        ]
         return np.array(rows, np.float32).reshape(-1, 8)
+
+    def joker_labels(self) -> Array:
+        """Returns the same rows for each joker's corners. Their card number is one past the last card's."""
+        rows = [
+            self._label(corner, len(CARDS), layer, homography)
+            for layer, (_, rendered, homography) in enumerate(self._cards, 1)
+            for corner in rendered.joker_corners
+        ]
+        return np.array(rows, np.float32).reshape(-1, 8)
+
+    def _label(self, index: tuple[Array, Array], number: int, layer: int, homography: Array) -> list[float]:
+        rank, suit = (project(homography, points) for points in index)
+        visible = [self.visible_fraction(points, layer) for points in (rank, suit)]
+        return [*_pose(rank.mean(axis=0), suit.mean(axis=0)), number, *visible, layer]
 
     def hard_negatives(self) -> Array:
         """Returns the poses of marks that look like an index but are not."""

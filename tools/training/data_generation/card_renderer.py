@@ -49,6 +49,8 @@ class RenderedCard:
     """For each index, two grids of points: one centered on the rank and one on the suit."""
     hard_negatives: list[Array]
     """Pairs of points, one above the other, where the card looks like an index but is not."""
+    joker_corners: list[tuple[Array, Array]]
+    """For a joker, the same grids as `indices`, where any other card has its indices."""
 
 
 _GLYPH_GRID = np.array([(x, y) for x in np.linspace(-0.42, 0.42, 5) for y in np.linspace(-0.42, 0.42, 5)])
@@ -102,7 +104,15 @@ class CardRenderer:
             paper = self._apply_wear(paper)
         for rim in (paper[0], paper[-1], paper[:, 0], paper[:, -1]):
             rim[:] = rim * self.edge_brightness
-        return RenderedCard(paper, self.alpha, indices, hard_negatives)
+        joker_corners = self._index_places() if card == JOKER else []
+        return RenderedCard(paper, self.alpha, indices, hard_negatives, joker_corners)
+
+    def _index_places(self) -> list[tuple[Array, Array]]:
+        layout, far = self.layout, np.array([self.width, self.height])
+        rank = _GLYPH_GRID * (layout.rank_width, layout.rank_height) + (layout.index_x, layout.rank_y)
+        suit = _GLYPH_GRID * (layout.suit_width, layout.suit_height) + (layout.index_x, layout.suit_y)
+        rank, suit = rank * self.height, suit * self.height
+        return [(rank, suit), (far - rank, far - suit)]
 
     def _rounded_mask(self, radius: int) -> Array:
         alpha = np.full((self.height, self.width), 255, np.uint8)

@@ -29,6 +29,7 @@ class Scene:
     face_mask: Array
     index_size: float
     """The approximate size of an index in pixels, even if none is in view."""
+    joker_corners: Array
 
     def image(self) -> Array:
         return decode_jpeg(self.jpeg)
@@ -103,4 +104,6 @@ def capture(canvas: Canvas, index_size: float, harshness: float, as_video: bool 
     """Applies the camera's effects to the canvas, and returns the result with its labels."""
     face_mask = cv2.resize(canvas.face_mask(), None, fx=1 / FACE_MASK_STRIDE, fy=1 / FACE_MASK_STRIDE)
     jpeg = augmentation.simulate_camera(canvas.image, index_size, canvas.rng, harshness, as_video)
-    return Scene(jpeg, canvas.index_labels(), canvas.hard_negatives(), face_mask, index_size)
+    return Scene(
+        jpeg, canvas.index_labels(), canvas.hard_negatives(), face_mask, index_size, canvas.joker_labels()
+    )

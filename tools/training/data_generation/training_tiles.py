@@ -1,6 +1,8 @@
 """Generates the detector's and classifier's training data: small square scenes, called tiles."""
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,15 +27,28 @@ _INDEX_PX_RANGES = [(6.5, 16)] * 8 + [(11, 30)] * 7 + [(16, 34)] * 4 + [(34, 70)
 """The image pyramid shows the detector every scale, though it only has to detect the middle ones."""
 
 
+_CardPicker = Callable[[Deck, Rng], list[str]]
+
+
 def generate_tiles(count: int, assets: Assets, rng: Rng) -> list[Scene]:
+    return _render_tiles(count, assets, rng, _pick_cards)
+
+
+def generate_joker_tiles(count: int, assets: Assets, rng: Rng) -> list[Scene]:
+    """Returns tiles with many jokers, whose corners are labeled in place of the indices."""
+    tiles = _render_tiles(count, assets, rng, _pick_cards_with_jokers)
+    return [replace(tile, indices=tile.joker_corners) for tile in tiles]
+
+
+def _render_tiles(count: int, assets: Assets, rng: Rng, pick_cards: _CardPicker) -> list[Scene]:
     # A background is slower to draw than a tile, so each one is reused.
     backgrounds = [surfaces.random_surface(assets, rng) for _ in range(1 + count // 12)]
-    return [_render_tile(assets, rng.pick(backgrounds), rng) for _ in range(count)]
+    return [_render_tile(assets, rng.pick(backgrounds), rng, pick_cards) for _ in range(count)]
 
 
-def _render_tile(assets: Assets, surface: Array, rng: Rng) -> Scene:
+def _render_tile(assets: Assets, surface: Array, rng: Rng, pick_cards: _CardPicker) -> Scene:
     deck = Deck.generate(assets, rng)
-    cards, held = _arrange(_pick_cards(deck, rng), deck, rng)
+    cards, held = _arrange(pick_cards(deck, rng), deck, rng)
     index_size = rng.log_uniform(*rng.pick(_INDEX_PX_RANGES))
     zoom = index_size / deck.layout.index_size
     aim = rng.pick(cards).corners[0] if rng.chance(0.8) else cards[-1].corners[2]
@@ -64,6 +79,10 @@ def _pick_cards(deck: Deck, rng: Rng) -> list[str]:
         names = [rng.pick("AJQK") + name[-1] for name in names]
     back_or_joker_rate = rng.pick((0.0, 0.0, 0.0, 0.15, 0.6))
     return [rng.pick((BACK, JOKER)) if rng.chance(back_or_joker_rate) else name for name in names]
+
+
+def _pick_cards_with_jokers(deck: Deck, rng: Rng) -> list[str]:
+    return [JOKER if rng.chance(0.3) else name for name in _pick_cards(deck, rng)]
 
 
 def _arrange(names: list[str], deck: Deck, rng: Rng) -> tuple[list[PlacedCard], bool]:

@@ -1,5 +1,6 @@
 """Tiny training runs, and warm starts from ONNX files."""
 
+import shutil
 import subprocess
 import sys
 
@@ -34,6 +35,15 @@ def test_a_tiny_run_writes_models_that_opencv_can_run(tmp_path):
         output = load(name, tmp_path / "models").run(noise(name))
         assert np.isfinite(output).all()
         assert output.shape == load(name).run(noise(name)).shape
+
+
+@pytest.mark.usefixtures("training_assets")
+def test_the_joker_detector_is_trained_from_the_detector(tmp_path):
+    shutil.copy(MODELS_DIR / "finder.onnx", tmp_path)
+    options = ["--tiles", "8", "--steps", "2", "--work", tmp_path / "work", "--models", tmp_path]
+    subprocess.run([sys.executable, "-m", "tools.training", "train-jokers", *options], check=True)
+    after, before = (load(name, tmp_path).run(noise("finder")).ravel() for name in ("jokers", "finder"))
+    assert 0.9 < np.corrcoef(after, before)[0, 1] < 1
 
 
 @pytest.mark.usefixtures("training_assets")

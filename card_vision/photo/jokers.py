@@ -1,0 +1,65 @@
+"""Finds likely jokers. Every deck draws its own, so one is reported as an unread card and never named."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from card_vision.classifier import Detection, classify_proposals
+from card_vision.detector import Proposals
+from card_vision.geometry import Array, Cropper
+from card_vision.networks import Networks
+from card_vision.photo.merge_detections import DetectedCard, fit_one_card
+from card_vision.photo.pyramid import detect_indices
+
+_MIN_SCORE = 0.4
+_MAX_JOKERS = 2
+_MAX_SIZE_RATIO = 1.7  # Between a joker's corner and the deck's indices.
+_SAME_CORNER_RADIUS = 1.0  # In index sizes. A joker's word or emblem is longer than an index.
+_READ_INDEX_RADIUS = 0.6  # In index sizes. Most false positives are the index of a card that was read.
+
+
+@dataclass(frozen=True)
+class LikelyJoker:
+    corners: list[Detection]  # One or both, best first.
+
+    @property
+    def position(self) -> Array:
+        return self.corners[0].center
+
+    def has_corner_at(self, point: Array) -> bool:
+        return any(math.dist(point, c.center) < _SAME_CORNER_RADIUS * c.index_size for c in self.corners)
+
+
+def find_jokers(
+    image: Array, cropper: Cropper, cards: list[DetectedCard], networks: Networks
+) -> list[LikelyJoker]:
+    found = detect_indices(image, networks.joker_detector)
+    is_likely = found.scores > _MIN_SCORE
+    proposals = Proposals(found.poses[is_likely], found.scores[is_likely], found.face_maps)
+    corners = classify_proposals(cropper, proposals, networks.classifier)
+    jokers: list[LikelyJoker] = []
+    for corner in sorted(corners, key=lambda corner: -corner.score):
+        if not _fits_deck(corner, cards) or any(joker.has_corner_at(corner.center) for joker in jokers):
+            continue
+        if owner := next((joker for joker in jokers if _is_far_corner(corner, joker)), None):
+            owner.corners.append(corner)
+        else:
+            jokers.append(LikelyJoker([corner]))
+    return jokers[:_MAX_JOKERS]
+
+
+def _fits_deck(corner: Detection, cards: list[DetectedCard]) -> bool:
+    """Whether the corner has about the size of the deck's indices, and is not one of them."""
+    if not cards:
+        return True
+    indices = (index for card in cards for index in card.detections)
+    if any(math.dist(corner.center, i.center) < _READ_INDEX_RADIUS * i.index_size for i in indices):
+        return False
+    ratio = corner.index_size / float(np.median([card.detections[0].index_size for card in cards]))
+    return 1 / _MAX_SIZE_RATIO < ratio < _MAX_SIZE_RATIO
+
+
+def _is_far_corner(corner: Detection, joker: LikelyJoker) -> bool:
+    first, *others = joker.corners
+    return not others and first.is_inverted_from(corner) and fit_one_card(first, corner)

@@ -1,0 +1,44 @@
+"""Reading generated photos of a deck that has jokers."""
+
+import pytest
+
+from card_vision import read_photo
+from support.fans import HAND, joker_photo, make_fan, render_photo
+
+
+def names(reading):
+    return [seen.card for seen in reading.cards]
+
+
+@pytest.mark.parametrize("hand", ["JK 9C 4D 2S", "9C JK 4D 2S", "9C 4D 2S JK", "JK 9C 4D JK", "9C JK JK 4D"])
+def test_each_joker_in_a_fan_is_one_unread_card(hand):
+    reading = read_photo(joker_photo(hand), jokers=True)
+    assert names(reading) == hand.replace("JK", "").split()
+    assert (len(reading.unread), reading.sure) == (hand.count("JK"), False)
+    assert "joker" in reading.advice
+
+
+def test_a_joker_is_marked_between_its_neighbors():
+    reading = read_photo(joker_photo("9C JK 4D"), jokers=True)
+    left, right = (min(seen.corners, key=lambda corner: corner[1])[0] for seen in reading.cards)
+    assert left < reading.unread[0][0] < right
+
+
+def test_a_joker_alone_is_one_unread_card():
+    reading = read_photo(joker_photo("JK"), jokers=True)
+    assert (reading.cards, len(reading.unread), reading.sure) == ((), 1, False)
+
+
+def test_jokers_are_looked_for_only_on_request():
+    reading = read_photo(joker_photo("JK"))
+    assert (reading.cards, reading.unread) == ((), ())
+
+
+@pytest.mark.parametrize(("expect", "is_sure"), [(None, False), (5, True), (6, False)])
+def test_only_the_expected_count_rules_out_a_joker(expect, is_sure):
+    reading = read_photo(render_photo(make_fan()), expect=expect, jokers=True)
+    assert (names(reading), reading.unread, reading.sure) == (HAND, (), is_sure)
+
+
+def test_a_joker_that_is_found_makes_a_reading_unsure_even_at_the_expected_count():
+    assert not read_photo(joker_photo("9C JK 4D"), expect=2, jokers=True).sure
