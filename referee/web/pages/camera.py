@@ -1,6 +1,6 @@
 """Routes for camera frames, photos of the table, and the players' answers. Frames are never stored."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from flask import Blueprint, request
 from werkzeug import Response
@@ -22,7 +22,6 @@ from referee.web.responses import as_json
 from referee.web.schemas.requests import PhotoCatchUpSchema
 
 MAX_FRAME_BYTES = 4_000_000
-_PHOTO_SKIPS_JOKERS = "This photo can't catch up on jokers. Tap in any spread or hit that has one."
 _GOOD_LIGHT = "The light is good"
 _HINTS_IN_GOOD_LIGHT = {hint.value for hint in CameraHint if hint is not CameraHint.TOO_DARK}
 
@@ -78,13 +77,10 @@ def confirm(match_id: str, offer: int) -> Response:
 
 @pages.post("/photo")
 def photo(match_id: str) -> Response:
-    reading, _ = read_uploaded_photo()
+    reading, _ = read_uploaded_photo(jokers=match_service().table(match_id).match.rules.jokers)
     table = match_service().table(match_id)
     progress = photo_catch_up.sync_photo(table, photo_catch_up.find_table_spreads(table, reading))
-    rules = table.match.rules
-    if rules.jokers:
-        reading = replace(reading, advice=f"{reading.advice or ''} {_PHOTO_SKIPS_JOKERS}".strip())
-    return as_json(asdict(reading) | {"progress": progress, "deck": rules.cards})
+    return as_json(asdict(reading) | {"progress": progress, "deck": table.match.rules.cards})
 
 
 @pages.post("/photo/answers")

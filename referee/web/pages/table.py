@@ -64,7 +64,8 @@ def timer(match_id: str, action: str) -> Response:
 def photo(match_id: str, subject: str) -> Response:
     """Reads a photo, and checks the reading against the cards that the match already knows."""
     match = match_service().table(match_id).match
-    reading, fields = read_uploaded_photo(reading_checks.hand_sizes(match) if subject == "table" else ())
+    hand_sizes = reading_checks.hand_sizes(match) if subject == "table" else ()
+    reading, fields = read_uploaded_photo(hand_sizes, jokers=match.rules.jokers)
     if subject == "cards":
         impossible = reading_checks.impossible_cards(match, fields.get("player"))
         return as_json(reading_checks.flag_impossible_cards(reading, impossible).as_dict())

@@ -1,7 +1,15 @@
 // One photo of the table enters the spreads and hits that nobody tapped in.
 
 import { editPhotoGroups } from "../cards/group-sheet.js";
-import { photoButtons, READING_PHOTO, readPhoto, TABLE_PHOTO_PX } from "../cards/photo.js";
+import {
+  adviceFor,
+  annotatedPhoto,
+  mayHaveJoker,
+  photoButtons,
+  READING_PHOTO,
+  readPhoto,
+  TABLE_PHOTO_PX,
+} from "../cards/photo.js";
 import { button, el, fill } from "../core/dom.js";
 import { NO_CONNECTION, request } from "../core/http.js";
 import { entries } from "../core/queue.js";
@@ -61,12 +69,32 @@ class CatchUpSheet {
     fill(this.sheet.footer);
     const photo = await readPhoto(file, { url: `${this.url}/photo`, maxSidePx: TABLE_PHOTO_PX });
     if ("error" in photo) return this.#showError(photo.error);
-    const { advice, deck, progress } = photo.reading;
-    [this.#photo, this.#advice] = [photo, advice];
+    const { deck, progress } = photo.reading;
+    [this.#photo, this.#advice] = [photo, adviceFor(photo.reading)];
     // The card pad reads the deck from the page, which has none between hands.
     if (!document.getElementById("deck"))
       document.body.append(el("script", { type: "application/json", id: "deck" }, JSON.stringify(deck)));
-    this.#show(progress, []);
+    const hasCards = photo.reading.groups.length > 0;
+    if (hasCards && mayHaveJoker(photo.reading)) this.#askForJokers(photo, progress);
+    else this.#show(progress, []);
+  }
+
+  /**
+   * @param {import("../cards/photo.js").Photo} photo
+   * @param {Progress} progress
+   */
+  #askForJokers({ reading, imageUrl }, progress) {
+    const marks = { cards: [], detections: {}, hidden: reading.unread };
+    fill(
+      this.sheet.body,
+      el("h3", { role: "alert" }, "Any jokers?"),
+      imageUrl && annotatedPhoto(imageUrl, marks),
+    );
+    fill(
+      this.sheet.footer,
+      button("Add joker", () => this.#fixCards(progress.version)),
+      button("No jokers", () => this.#show(progress, [])),
+    );
   }
 
   /**
@@ -82,7 +110,7 @@ class CatchUpSheet {
   }
 
   /** @param {number} version */
-  #fixButton(version) {
+  #fixCards(version) {
     const photo = this.#photo;
     const onDone = (/** @type {string[][]} */ groups) => {
       this.#advice = null;
@@ -90,8 +118,13 @@ class CatchUpSheet {
       if (photo) photo.reading = withGroups(photo.reading, groups);
       this.#ask(version, groups, []);
     };
-    return photo?.reading.groups.length
-      ? button("Add or fix a card", () => editPhotoGroups(photo, onDone))
+    if (photo) editPhotoGroups(photo, onDone);
+  }
+
+  /** @param {number} version */
+  #fixButton(version) {
+    return this.#photo?.reading.groups.length
+      ? button("Add or fix a card", () => this.#fixCards(version))
       : null;
   }
 
@@ -133,5 +166,5 @@ function withGroups(reading, groups) {
     const before = reading.groups.find((group) => group.cards.some((card) => cards.includes(card)));
     return { cards, box: /** @type {import("../cards/photo.js").Box} */ (before?.box) };
   });
-  return { ...reading, groups: outlined, unread: [], advice: null };
+  return { ...reading, groups: outlined, unread: [], sure: true, advice: null };
 }

@@ -14,7 +14,7 @@ const SUITS = {
   D: { symbol: "♦", name: "diamonds" },
 };
 
-const JOKER_KEYS = ["JK", "JK2"];
+export const JOKER_KEYS = ["JK", "JK2"];
 
 /** @param {string} card */
 export const isJoker = (card) => card.startsWith("JK");

@@ -3,16 +3,18 @@
 import { button, el, fill, icon } from "../core/dom.js";
 import { draft } from "../core/drafts.js";
 import { openSheet } from "../core/sheets.js";
-import { cardButton, cardLabel } from "./deck.js";
+import { cardButton, cardLabel, isJoker, toCards } from "./deck.js";
 import {
   emptyGroup,
   emptyGrouping,
   groupReading,
   handsOf,
   isMissingCard,
+  keysFor,
   NOT_A_HAND,
   needsOwner,
   setCards,
+  unusedJokers,
 } from "./groups.js";
 import { openCardPad } from "./pad.js";
 import {
@@ -48,7 +50,7 @@ export const HANDS_DRAFT = "photo of hands";
 export function editPhotoGroups(photo, onDone) {
   const onConfirm = (/** @type {GroupSheet} */ sheet) => {
     sheet.finish();
-    onDone(sheet.grouping.groups.map(({ cards }) => cards).filter((cards) => cards.length));
+    onDone(sheet.grouping.groups.map(({ cards }) => toCards(cards)).filter((cards) => cards.length));
   };
   const options = { title: "Check the cards", confirmLabel: "Done", draftName: "photo groups", players: [] };
   new GroupSheet({ ...options, onConfirm }).usePhoto(photo);
@@ -98,7 +100,7 @@ export class GroupSheet {
 
   /** @param {import("./photo.js").Photo} photo */
   usePhoto({ reading, imageUrl }) {
-    if (!reading.groups.length) return this.#say(adviceFor(reading));
+    if (!reading.groups.length && !reading.unread.length) return this.#say(adviceFor(reading));
     this.#imageUrl = imageUrl;
     this.grouping = groupReading(reading, this.players);
     this.#save();
@@ -133,12 +135,14 @@ export class GroupSheet {
     const { grouping } = this;
     const { groups, detections, takenAt } = grouping;
     const locations = groups.flatMap((other, index) =>
-      other === group ? [] : other.cards.map((card) => [card, `in group ${index + 1}`]),
+      other === group
+        ? []
+        : other.cards.filter((card) => !isJoker(card)).map((card) => [card, `in group ${index + 1}`]),
     );
     /** @type {import("./pad.js").PadAction["run"]} */
     const run = (selection, pad) => {
       pad.finish();
-      setCards(grouping, group, selection.cards);
+      setCards(grouping, group, keysFor(grouping, group, selection.cards));
       Object.assign(detections, selection.detections);
       const wasMissingCard = group.hidden.length > 0;
       group.hidden = [];
@@ -150,11 +154,44 @@ export class GroupSheet {
       title,
       draftName: title,
       basis: takenAt,
-      start: { cards: group.cards, hidden: group.hidden, detections, editing },
+      start: {
+        cards: toCards(group.cards),
+        hidden: group.hidden,
+        detections,
+        editing: editing && isJoker(editing) ? "JK" : editing,
+      },
       locations: Object.fromEntries(locations),
       minCards: 0,
       actions: [{ label: "Done", run }],
     });
+  }
+
+  get #asksForJokers() {
+    return Boolean(this.grouping.asksForJokers) && unusedJokers(this.grouping.groups).length > 0;
+  }
+
+  /** @param {Group} group */
+  #addJoker(group) {
+    const { grouping } = this;
+    setCards(grouping, group, [...group.cards, unusedJokers(grouping.groups)[0]]);
+    if (group.hidden.shift() && !grouping.groups.some(isMissingCard)) grouping.advice = null;
+    this.#save();
+  }
+
+  /** One tap answers for the whole photo, and dismisses any card that the reader only suspected. */
+  #jokerQuestion() {
+    const { grouping } = this;
+    const isMarked = grouping.groups.some(isMissingCard);
+    const hasJoker = grouping.groups.some(({ cards }) => cards.some(isJoker));
+    const answer = () => {
+      for (const group of grouping.groups) group.hidden = [];
+      grouping.groups = grouping.groups.filter(({ cards }) => cards.length);
+      grouping.asksForJokers = false;
+      if (isMarked) grouping.advice = null;
+      this.#save();
+    };
+    if (isMarked) return button("No card is missing", answer);
+    return button(hasJoker ? "No more jokers" : "No jokers", answer, "primary");
   }
 
   #draw() {
@@ -172,6 +209,7 @@ export class GroupSheet {
     fill(
       body,
       notice && el("p", { class: "notice", role: "status" }, notice),
+      this.#asksForJokers && el("h3", {}, "Any jokers? Add each one to its group."),
       this.#imageUrl && annotatedPhoto(this.#imageUrl, marks),
       groups.map((group, index) => this.#groupPanel(group, index + 1)),
       this.players.length > 0 &&
@@ -190,6 +228,7 @@ export class GroupSheet {
   }
 
   #mainButton() {
+    if (this.#asksForJokers) return this.#jokerQuestion();
     const { groups } = this.grouping;
     const unowned = this.players.length && groups.filter(needsOwner).length;
     const showUnowned = () =>
@@ -235,7 +274,14 @@ export class GroupSheet {
         role: "group",
         "aria-label": `Group ${number}`,
       },
-      el("div", { class: "chosen" }, el("b", { class: "group-number" }, number), group.cards.map(card), add),
+      el(
+        "div",
+        { class: "chosen" },
+        el("b", { class: "group-number" }, number),
+        group.cards.map(card),
+        add,
+        this.#asksForJokers && chip("Add joker", () => this.#addJoker(group)),
+      ),
       tapped && group.cards.includes(tapped) ? this.#cardChoices(group, tapped) : this.#ownerChoices(group),
     );
   }

@@ -1,6 +1,7 @@
 // The groups of cards in a photo of the whole table, such as hands and spreads.
 
-import { adviceFor, detectionsIn } from "./photo.js";
+import { isJoker, JOKER_KEYS, toCards, toKeys } from "./deck.js";
+import { adviceFor, detectionsIn, mayHaveJoker } from "./photo.js";
 
 /** See referee/assist/reading_checks.py. */
 export const NOT_A_HAND = -1;
@@ -10,7 +11,7 @@ const HIDDEN_CARD_MARGIN = 0.03;
 /** @typedef {import("./photo.js").Point} Point */
 /**
  * @typedef {object} Group
- * @property {string[]} cards
+ * @property {string[]} cards As keys, so that the two jokers differ. See `toKeys`.
  * @property {number | null} owner A player, `NOT_A_HAND`, or null until the user says.
  * @property {Point[]} hidden Where the photo counted a card that it could not read.
  * @property {import("./photo.js").Box} [box]
@@ -20,6 +21,7 @@ const HIDDEN_CARD_MARGIN = 0.03;
  * @property {Group[]} groups
  * @property {import("./photo.js").Detections} detections
  * @property {string | null} advice
+ * @property {boolean} [asksForJokers] Until the user says that the photo has no more of them.
  * @property {number} takenAt Tells one photo from the next.
  */
 
@@ -42,15 +44,23 @@ export const needsOwner = (group) => group.owner === null && (group.cards.length
  * @returns {Grouping}
  */
 export function groupReading(reading, players) {
+  const keys = toKeys(reading.groups.flatMap(({ cards }) => cards));
   /** @type {Group[]} */
   const groups = reading.groups.map(({ cards, box }, index) => {
     const owner = reading.owners?.[index] ?? null;
-    return { cards, box, hidden: [], owner: owner === null || players.includes(owner) ? owner : NOT_A_HAND };
+    const isWanted = owner === null || players.includes(owner);
+    return { cards: keys.splice(0, cards.length), box, hidden: [], owner: isWanted ? owner : NOT_A_HAND };
   });
   for (const point of reading.unread) placeHiddenCard(groups, point);
   const priority = (/** @type {Group} */ { owner }) => (owner === null ? 0 : owner === NOT_A_HAND ? 2 : 1);
   groups.sort((a, b) => priority(a) - priority(b));
-  return { groups, detections: detectionsIn(reading), advice: adviceFor(reading), takenAt: Date.now() };
+  return {
+    groups,
+    detections: detectionsIn(reading),
+    advice: adviceFor(reading),
+    asksForJokers: mayHaveJoker(reading),
+    takenAt: Date.now(),
+  };
 }
 
 /**
@@ -88,6 +98,21 @@ export function setCards({ groups }, group, cards) {
   if (!groups.includes(group)) groups.push(group);
 }
 
+/** @param {Group[]} groups */
+export const unusedJokers = (groups) =>
+  JOKER_KEYS.filter((key) => !groups.some(({ cards }) => cards.includes(key)));
+
+/**
+ * Returns the keys for a group's new cards. It takes a joker from another group only if none is unused.
+ * @param {Grouping} grouping
+ * @param {Group} group
+ * @param {string[]} cards
+ */
+export function keysFor({ groups }, group, cards) {
+  const jokers = [...new Set([...unusedJokers(groups.filter((other) => other !== group)), ...JOKER_KEYS])];
+  return cards.flatMap((card) => (isJoker(card) ? jokers.splice(0, 1) : card));
+}
+
 /**
  * @param {Group[]} groups
  * @param {number[]} players
@@ -96,6 +121,6 @@ export function setCards({ groups }, group, cards) {
 export function handsOf(groups, players) {
   return players.flatMap((player) => {
     const cards = groups.filter(({ owner }) => owner === player).flatMap((group) => group.cards);
-    return cards.length ? [[player, cards]] : [];
+    return cards.length ? [[player, toCards(cards)]] : [];
   });
 }

@@ -4,8 +4,8 @@ import { button, el, fill } from "../core/dom.js";
 import { draft } from "../core/drafts.js";
 import { clearFieldError } from "../core/prompts.js";
 import { openSheet } from "../core/sheets.js";
-import { cardButton, cardLabel, deckBySuit, isJoker, toCard, toCards, toKeys } from "./deck.js";
-import { adviceFor, annotatedPhoto, photoButtons, READING_PHOTO, readPhoto } from "./photo.js";
+import { cardButton, cardLabel, deckBySuit, isJoker, JOKER_KEYS, toCard, toCards, toKeys } from "./deck.js";
+import { adviceFor, annotatedPhoto, mayHaveJoker, photoButtons, READING_PHOTO, readPhoto } from "./photo.js";
 import { addCard, EMPTY, fromReading, replaceCard } from "./selection.js";
 
 /** @typedef {import("./selection.js").Selection} Selection */
@@ -171,14 +171,19 @@ export class CardPad {
   #usePhoto({ reading, imageUrl }) {
     const { ignored = [], maxCards } = this.options;
     const cards = reading.cards.map(({ card }) => card).filter((card) => !ignored.includes(card));
-    if (!cards.length)
+    if (!cards.length && !(reading.unread.length && mayHaveJoker(reading)))
       return this.#showPhotoMessage(
         reading.cards.length ? "Those cards are already on the table." : adviceFor(reading),
       );
     this.#imageUrl = imageUrl;
     if (cards.length > maxCards) {
-      this.offered = cards;
-      return this.#update({ editing: null, hidden: [], advice: "Tap the card that you mean." });
+      this.offered = mayHaveJoker(reading) ? [...cards, "JK"] : cards;
+      return this.#update({
+        editing: null,
+        hidden: [],
+        asksForJokers: false,
+        advice: "Tap the card that you mean.",
+      });
     }
     this.#update(fromReading(reading, cards, maxCards));
   }
@@ -200,7 +205,7 @@ export class CardPad {
       notice && el("p", { class: "notice" }, notice),
     );
     fill(this.#chosen, this.#chosenCards());
-    fill(this.#question, editing ? this.#editQuestion(editing) : hidden.length > 0 && this.#hiddenQuestion());
+    fill(this.#question, editing ? this.#editQuestion(editing) : this.#missingCardQuestion());
     fill(this.#keys, showsDeck ? this.#deck() : this.#offeredCards());
     fill(footer, this.#actions());
     this.#clear.hidden = !cards.length && !total;
@@ -239,6 +244,35 @@ export class CardPad {
       alternatives.map((other) => cardButton(other, () => this.#tapKey(other))),
       button("It's right", replaceWith(card), "small"),
       button("Remove", replaceWith(null), "small"),
+    );
+  }
+
+  /** The key of a joker that the photo may have missed. With the expected number of cards, it missed none. */
+  get #jokerToAskFor() {
+    const { cards, hidden, asksForJokers } = this.selection;
+    const { expected, maxCards } = this.options;
+    const hasRoom = hidden.length > 0 || (cards.length !== expected && cards.length < maxCards);
+    return asksForJokers && hasRoom ? JOKER_KEYS.find((key) => !cards.includes(key)) : undefined;
+  }
+
+  #missingCardQuestion() {
+    const joker = this.#jokerToAskFor;
+    if (joker) return this.#jokerQuestion(joker);
+    return this.selection.hidden.length > 0 && this.#hiddenQuestion();
+  }
+
+  /** @param {string} joker */
+  #jokerQuestion(joker) {
+    const { cards, hidden, advice } = this.selection;
+    const isMarked = hidden.length > 0;
+    const jokers = cards.some(isJoker) ? "more jokers" : "jokers";
+    const answer = () => this.#update({ hidden: [], asksForJokers: false, advice: isMarked ? null : advice });
+    return el(
+      "div",
+      { class: "panel cluster" },
+      el("p", {}, el("b", {}, isMarked ? "Is the missing card a joker?" : `Any ${jokers}?`)),
+      button("Add joker", () => this.#tapKey(joker), "small"),
+      button(isMarked ? "No card is missing" : `No ${jokers}`, answer, "small"),
     );
   }
 
@@ -285,7 +319,10 @@ export class CardPad {
 
   #actions() {
     const { cards, total, hidden } = this.selection;
-    const disabled = hidden.length > 0 || (cards.length < this.options.minCards && !total.trim());
+    const disabled =
+      hidden.length > 0 ||
+      Boolean(this.#jokerToAskFor) ||
+      (cards.length < this.options.minCards && !total.trim());
     return this.options.actions.map(({ label, content = label, run }, index) => {
       const onclick = () => run({ ...this.selection, cards: toCards(cards) }, this);
       return el(

@@ -2,18 +2,21 @@
 
 import { el, icon } from "../core/dom.js";
 import { NO_CONNECTION, request } from "../core/http.js";
-import { cardLabel, suitOf } from "./deck.js";
+import { cardLabel, hasJokers, suitOf } from "./deck.js";
 
 export const READING_PHOTO = "Reading the photo…";
 /** The cards in a photo of the whole table are small, so it keeps more pixels. */
 export const TABLE_PHOTO_PX = 3000;
 const HAND_PHOTO_PX = 2000;
+/** See `RetakeHint.JOKERS`. The sheets ask about jokers instead of showing this. */
+const JOKER_ADVICE = "A joker is easy to miss. Check for one.";
 
 /** @typedef {[number, number]} Point A place in the photo, as fractions of its width and height. */
 /** @typedef {[number, number, number, number]} Box Left, top, right and bottom, as fractions. */
 /**
  * See `Reading` in card_vision/photo/result.py.
  * @typedef {object} Reading
+ * @property {boolean} sure
  * @property {string | null} advice
  * @property {{ card: string, corners: Point[], doubtful: boolean, alternatives: string[] }[]} cards
  * @property {{ cards: string[], box: Box }[]} groups
@@ -38,6 +41,8 @@ export async function readPhoto(
   const form = new FormData();
   form.append("photo", image ?? file, "photo");
   for (const [name, value] of Object.entries(fields)) if (value != null) form.append(name, String(value));
+  // A page with no deck uses a match's route, which knows the rules.
+  if (document.getElementById("deck") && hasJokers()) form.append("jokers", "true");
   const reply = await request(url, { form, timeoutSeconds: 60 });
   if (!reply) return { error: `${NO_CONNECTION} A photo can't be read until it's back.` };
   if (reply.refusal) return { error: reply.refusal.message };
@@ -63,8 +68,16 @@ async function downscale(file, maxSidePx) {
 }
 
 /** @param {Reading} reading */
-export const adviceFor = (reading) =>
-  reading.advice ?? (reading.cards.length ? null : "No cards were found.");
+export function adviceFor({ advice, cards }) {
+  if (advice === JOKER_ADVICE) return null;
+  return advice ?? (cards.length ? null : "No cards were found.");
+}
+
+/**
+ * The reader can miss a joker, so the user has to say whether there is one.
+ * @param {Reading} reading
+ */
+export const mayHaveJoker = (reading) => hasJokers() && !reading.sure;
 
 /**
  * @param {Reading} reading

@@ -1,6 +1,6 @@
 // What has been entered on the card pad. Each function returns a new selection, which is plain JSON.
 
-import { adviceFor, detectionsIn } from "./photo.js";
+import { adviceFor, detectionsIn, mayHaveJoker } from "./photo.js";
 
 /**
  * @typedef {object} Selection
@@ -10,10 +10,19 @@ import { adviceFor, detectionsIn } from "./photo.js";
  * @property {string | null} editing The card that the next tap replaces.
  * @property {import("./photo.js").Point[]} hidden Where a photo counted a card that it could not read.
  * @property {string | null} advice
+ * @property {boolean} asksForJokers Until the user says that the photo has no more of them.
  */
 
 /** @type {Selection} */
-export const EMPTY = { cards: [], total: "", detections: {}, editing: null, hidden: [], advice: null };
+export const EMPTY = {
+  cards: [],
+  total: "",
+  detections: {},
+  editing: null,
+  hidden: [],
+  advice: null,
+  asksForJokers: false,
+};
 
 /**
  * @param {Selection} selection
@@ -59,7 +68,15 @@ export function fromReading(reading, cards, maxCards) {
   const detections = detectionsIn(reading);
   const hidden = reading.unread.slice(0, maxCards - cards.length);
   const editing = firstDoubtful(cards, detections);
-  return { ...EMPTY, cards, detections, editing, hidden, advice: adviceFor(reading) };
+  return {
+    ...EMPTY,
+    cards,
+    detections,
+    editing,
+    hidden,
+    advice: adviceFor(reading),
+    asksForJokers: mayHaveJoker(reading),
+  };
 }
 
 /**
