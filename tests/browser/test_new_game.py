@@ -33,7 +33,7 @@ def test_house_rules_stay_in_view_when_money_is_chosen(phone):
 
 def test_seats_are_added_removed_and_reordered_without_typing(phone, server):
     server.new_match("Nana Dre")
-    server.new_match("Ana Ben Cy")
+    phone.open_match(server.new_match("Ana Ben Cy"))
     with phone.go("/new").max_taps(2):
         phone.tap("Add Dre").tap("Remove Ben")
     sees_seats(drag_seat(phone, "Dre", onto="Ana"), "Dre Ana Cy")
