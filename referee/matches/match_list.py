@@ -49,13 +49,6 @@ class MatchList:
         with self._database.locked() as db:
             return self._first_readable(match_queries.list_newest(db, kind))
 
-    def just_finished(self) -> MatchListing | None:
-        """Returns the match played last, if it is over and was played within the hour."""
-        table = self.tables.overview().last_played
-        if not (table and table.is_open and table.current.is_over):
-            return None
-        return next((match for match in self.page()[0] if match.id == table.current.id), None)
-
     def exists(self, match_id: str) -> bool:
         with self._database.locked() as db:
             return event_log.exists(db, match_id)
