@@ -57,7 +57,7 @@ def test_a_result_that_does_not_fit_the_drop_needs_confirmation(result):
             ],
         ),
         (0, [["4S", "AC"], 20], ["4♠ is in Ana's run."]),
-        (0, [9, 4], ["Ben has 5 cards, so the total has to be from 5 to 50, not 4."]),
+        (0, [9, 4], ["Ben has 5 cards, so the count has to be from 5 to 50, not 4."]),
         (0, [9, [f"{rank}H" for rank in "A23456789TJQK"]], ["Ben has 5 cards, not 13."]),
         (0, [["KD", "AC"], 20], []),
     ],

@@ -80,7 +80,7 @@ def test_cards_to_be_shown_survive_a_correction_of_the_earlier_turns(at_table, s
 def test_a_bad_total_is_explained_beside_its_field(at_table):
     phone = at_table(*SHOWDOWN, opening_wait=0).tap("Enter Ana").enter_total("1e1").tap("Show Ana")
     phone.sees_field_error(
-        phone.top.get_by_label("Total"), "Ana's count must be a whole number from 1 to 90."
+        phone.top.get_by_label("Count"), "Ana's count must be a whole number from 1 to 90."
     )
     phone.enter_total(12).does_not_see("whole number").page.keyboard.press("Enter")
     phone.sees("Ana showed 12")
@@ -129,7 +129,7 @@ def test_a_useless_photo_is_explained_and_keeps_the_cards_and_the_total(at_table
     assert chosen(phone) == ["4S", "9D"]
     phone.tap("Clear").enter_total(17)
     upload_and_see(blank, "No cards")
-    expect(phone.top.get_by_label("Total")).to_have_value("17")
+    expect(phone.top.get_by_label("Count")).to_have_value("17")
 
 
 def test_a_photo_that_is_read_after_its_pad_was_closed_is_discarded(at_table):

@@ -130,7 +130,7 @@ def test_a_round_that_went_by_shortens_every_wait(at_table):
 def test_refereeing_can_be_stopped_and_the_same_hand_scored_with_a_tap(at_table):
     phone = at_table("Ana Ben Cy", *RUN)
     dealer = phone.state()["dealer"]
-    phone.tap_menu("Stop refereeing").sees("Tap who won")
+    phone.tap_menu("Stop refereeing").sees("Stopped refereeing").sees("Tap who won")
     assert (phone.state()["hand"], phone.state()["dealer"]) == (1, dealer)
     phone.tap("Ben").tap("Tonked out").sees_score(Ben=2)
 

@@ -66,7 +66,7 @@ def test_a_dispute_takes_a_joker_in_each_of_two_hands(at_table):
 
 def test_a_dispute_with_no_game_looks_for_jokers_if_its_rules_have_them(phone, server, photo_of):
     server.new_match("Ana Ben", jokers=True, joker_value=20)
-    phone.go("/dispute/wait").tap("Count").tap("The cards").upload_photo(photo_of("JK"))
+    phone.go("/dispute/wait").tap("Count").tap("The hand").upload_photo(photo_of("JK"))
     phone.sees("Is the missing card a joker?").tap("Add joker").tap("No more jokers")
     assert phone.chosen_cards() == ["JK"]
 

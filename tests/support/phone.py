@@ -141,7 +141,7 @@ class PhonePage:
         return self
 
     def enter_total(self, total):
-        self.top.get_by_label("Total", exact=True).fill(str(total))
+        self.top.get_by_label("Count", exact=True).fill(str(total))
         return self
 
     def enter_totals(self, **totals):

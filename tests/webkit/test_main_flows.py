@@ -24,8 +24,8 @@ def test_a_hand_is_refereed_from_the_deal_to_the_showdown(table):
     table.tap("Referee hand").tap("Spread").pick("7C 7D 7H").tap("Ana spreads").tap("End turn")
     table.tap("Hit").pick("7S").tap("Ben hits").tap("End turn").tap("Drop")
     table.tap("Enter Ana").pick("9H 4D").tap("Show Ana")
-    table.tap("Enter Ben").type("Total", "25").tap("Show Ben")
-    table.tap("Enter Cy").type("Total", "12").tap("Show Cy").sees("Tap who won")
+    table.tap("Enter Ben").type("Count", "25").tap("Show Ben")
+    table.tap("Enter Cy").type("Count", "12").tap("Show Cy").sees("Tap who won")
     assert points(table) == [0, 0, 1]
 
 

@@ -191,7 +191,7 @@ _RESULT_PHRASES: dict[Ending, str] = {
 _FIXED_DESCRIPTIONS: dict[type, str] = {
     moves.CorrectTracking: "This hand was fixed",
     moves.RewriteHand: "An earlier move was changed",
-    moves.AbandonHand: "The hand was thrown in",
+    moves.AbandonHand: "Stopped refereeing",
     moves.Reseat: "The players changed",
     moves.SetRules: "The house rules changed",
     moves.AdjustScores: "The score was changed",

@@ -37,7 +37,7 @@ def require_could_show(match: Match, player: int, shown: ShownHand) -> None:
     elif shown not in (possible := possible_totals(match, player)):
         span = f"from {possible[0]} to {possible[-1]}" if len(possible) > 1 else possible[0]
         holds = f"{match.name(player)} has {pluralize(seat.count, 'card')}"
-        raise ImpossibleTotal(f"{holds}, so the total has to be {span}, not {shown}.", player=player)
+        raise ImpossibleTotal(f"{holds}, so the count has to be {span}, not {shown}.", player=player)
 
 
 def possible_totals(match: Match, player: int) -> range:

@@ -78,7 +78,7 @@ def test_a_total_must_be_one_that_the_known_and_unseen_cards_could_make():
     table = play("Ana draws stock KD", "Ana discards 2C", "Ben drops", opening_wait=0)
     assert [total for total in (13, 14, 50, 51) if table.allows(f"Ana shows {total}")] == [14, 50]
     assert (
-        str(table.refuses("Ana shows 13")) == "Ana has 5 cards, so the total has to be from 14 to 50, not 13."
+        str(table.refuses("Ana shows 13")) == "Ana has 5 cards, so the count has to be from 14 to 50, not 13."
     )
     assert table.refuses("Ana shows AC AD AH AS 3C").code == "not_in_hand"
     assert table.refuses("Ana shows KD AC").code == "wrong_card_count"

@@ -48,7 +48,7 @@ class CatchUpSheet {
    */
   constructor(url, onClose) {
     this.url = url;
-    this.sheet = openSheet("Catch up from a photo", { onClose });
+    this.sheet = openSheet("Take a picture of the table", { onClose });
     fill(this.sheet.body, el("p", {}, INSTRUCTIONS));
     fill(this.sheet.footer, this.#photoButtons());
   }

@@ -56,8 +56,8 @@ export class CardPad {
     name: "total",
     autocomplete: "off",
     inputmode: "numeric",
-    placeholder: "Total",
-    "aria-label": "Total",
+    placeholder: "Count",
+    "aria-label": "Count",
   });
 
   /** @param {PadOptions} options */
