@@ -26,7 +26,7 @@ def test_programmer_jargon_is_detected(message):
     [
         "Ana dropped with 5, but Ben had 5 too: a tie is caught.",
         "Undone: Ben: tonked out",
-        "Deleted matches (2)",
+        "Deleted games (2)",
         "http://table.local:8665/join?key=ab_cd",
     ],
 )

@@ -35,6 +35,7 @@ def advised_moves(page):
 
 def cards_in(text):
     text = re.sub(r'"accepts": ?\[.*?\]', "", html.unescape(text))  # The cards that fit a spread are public.
+    text = text.replace(json.dumps(DECK), "")  # So is the card pad's list of the whole deck, in order.
     spelled = lambda card: rf'"{card}"|(?<!\d){card.label}|{spell_card(card)}'  # noqa: E731
     return {card for card in DECK if re.search(spelled(card), text)}
 

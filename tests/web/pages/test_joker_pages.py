@@ -68,4 +68,4 @@ def test_removing_a_spread_asks_about_its_joker_though_the_other_hit_stays(api):
 def test_a_total_that_only_jokers_could_make_is_refused_like_any_other_bad_one(api, total):
     match = api.new_match("Ana Ben", "deal", "Ana drops", opening_wait=0)
     error = api.tap(match, {"type": "reveal", "player": 0, "total": total}).json["error"]
-    assert error["message"] == "Ana's total must be a whole number from 1 to 90."
+    assert error["message"] == "Ana's count must be a whole number from 1 to 90."
