@@ -82,7 +82,7 @@ def test_taps_beside_the_camera_count_once_and_its_offer_is_safe_until_the_playe
 def test_plain_http_explains_the_warning_and_leads_to_the_secure_page(new_phone, video_browser, server):
     video_browser.pause_at_seconds = 0
     phone = new_phone(video_browser).join().open_match(server.new_match())
-    phone.tap("Camera").sees("Your browser will warn you").check_screen()
+    phone.tap("Camera").sees("Your phone will show a warning").check_screen()
     phone.tap("Set up the camera").sees("Aim the camera")
     assert phone.page.url.startswith("https://")
 
@@ -94,7 +94,7 @@ def test_a_camera_sheet_that_is_closed_while_loading_stays_closed(at_table):
     held[0].continue_()
     phone.page.wait_for_selector("link[href$='camera.css']", state="attached")
     expect(phone.page.locator("dialog[open]")).to_have_count(0)
-    phone.tap("Camera").sees("Your browser will warn you")
+    phone.tap("Camera").sees("Your phone will show a warning")
 
 
 def test_a_camera_sheet_that_cannot_be_fetched_says_so(at_table):
