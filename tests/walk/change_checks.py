@@ -24,6 +24,7 @@ class Intent:
     """What the user had done on the screen when they made a write."""
 
     route: str
+    page: str
     fields: dict
     seats: list
     edited: set
@@ -67,6 +68,7 @@ def _flatten(state):
         parts |= {f"wait{index}": player["wait"], f"count{index}": player["card_count"]}
     for result in state["results"]:
         parts[f"hand {result['hand']}"] = str([result[part] for part in ("ending", "winners", "dropper")])
+    parts["paid"] = str(state["paid"])
     return parts | {"seats": str(state["order"]), "dealer": state["dealer"], "note": state["note"]}
 
 
@@ -78,7 +80,9 @@ def _may_change(intent, form, moves, name):
     if name.startswith("hand "):
         return bool(moves & {"amend", "remove_hand", "undo"})
     if name in ("seats", "note"):
-        return name == form
+        return name == form or (name == "seats" and intent.page.endswith("/cash-out"))
+    if name == "paid":
+        return form in ("pay", "unpay") or "undo" in moves
     if name == "dealer":
         return form not in ("scores", "house_rules", "correct")
     if name.startswith(("points", "chips")):

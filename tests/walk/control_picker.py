@@ -22,7 +22,7 @@ WEIGHT_BY_KIND = {
 
 FACTOR_BY_LABEL = {
     r"Set up the camera": 0,  # It is another origin, behind the browser's certificate warning.
-    r"Score it|Enter .*|Edit|New game|Past games|Settings": 3,
+    r"Score it|Mark paid|Cash out|Enter .*|Edit|New game|Past games|Settings": 3,
     r"Spread|Drop|Hit|Settle a drop|History|Menu|Change.*": 2,
     r"Tonk on the deal|Close|Clear|Cancel|Camera.*": 0.4,
     r"Delete.*|End game|Remove": 0.3,

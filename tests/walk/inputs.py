@@ -77,8 +77,9 @@ def random_match(rng, has_long_names):
         "target": rng.choice([3, 5, 7, 10]),
         "opening_wait": rng.choice([0, 0, 2]),
         "hand_size": rng.choice([5, 5, 5, 7]),
+        "jokers": rng.random() < 0.2,
         "turn_seconds": rng.choice([None, None, 15]),
     }
-    if rng.random() < 0.35:
+    if rng.random() < 0.45:
         rules |= {"stake": 25, "stake_unit": rng.choice(["cents", "chips"]), "catch_pays": "each_lower"}
     return {"players": LONG_NAMES if has_long_names else SHORT_NAMES[: rng.randint(2, 4)], "rules": rules}

@@ -12,10 +12,13 @@ from . import change_checks
 from .report import NOTHING_LOST, NOTHING_TWICE, NOTHING_UNASKED
 from .screen import match_in, route_of
 
-LOGGED_ROUTES = re.compile(r".*/(moves|undo|redo|amend|scores|result|correct|deal|claims|seats|house_rules)")
+LOGGED_ROUTES = re.compile(
+    r".*/(moves|undo|redo|amend|scores|result|correct|deal|claims|seats|house_rules|(un)?pay)"
+)
 """A write to one of these adds to a match's log, unless the user is told why it did not."""
-NOTHING_TO_LOG = re.compile(r"Nothing changed\.|Saved as .*|.* is now .*")
+NOTHING_TO_LOG = re.compile(r"Nothing changed\.|Saved as .*|.* is now .*|That was already (un)?marked\.")
 RESULT_SHEET = re.compile(r"How did .* win\?|Who dropped\?|Who else tied or beat .*", re.DOTALL)
+CARRY_ROUTES = re.compile(r".*/(rematch-with-debts|earlier-debts)")
 PROMPT_ROUTE = "/matches/*/moves"
 
 
@@ -89,11 +92,13 @@ class Ledger:
         # The offline page stands in for any URL, and an answer to a question may be about another match.
         is_on_its_page = not self.phone.screen.is_offline_page and route != "/matches/*/queued"
         match = (is_on_its_page and match_in(event["path"])) or match_in(event["url"])
-        intent = change_checks.Intent(route, event["fields"], event["seats"], set(self.edited_fields))
+        intent = change_checks.Intent(
+            route, route_of(event["path"]), event["fields"], event["seats"], set(self.edited_fields)
+        )
         asked = [write for write in self._all_writes.values() if write.label == event["label"]]
-        if tap and RESULT_SHEET.fullmatch(tap["sheet"]):
+        if tap and not tap["is_prompt"] and RESULT_SHEET.fullmatch(tap["sheet"]):
             intent.hand = dict(self._hand)
-        elif tap and tap["sheet"] and route == PROMPT_ROUTE and asked and self._was_asked(asked[-1], tap):
+        elif tap and tap["is_prompt"] and route == PROMPT_ROUTE and asked and self._was_asked(asked[-1], tap):
             intent, match = asked[-1].intent, asked[-1].match
         action = self.phone.report.actions
         write = Write(event["id"], route, event["label"], action, len(self.messages), match, intent)
@@ -117,8 +122,9 @@ class Ledger:
         return bool(tap["discards"]) or any(write.label == tap["label"] for write in self.open_writes)
 
     def forfeit_unsaved(self):
+        screen = self.phone.screen
         for write in self.open_writes:
-            write.is_forfeited |= write.id not in self.phone.screen.saved
+            write.is_forfeited |= screen.warns_of_full_storage and write.id not in screen.saved
 
     def audit(self):
         """Accounts for every write and every stored row. The phone must have nothing left to send."""
@@ -161,23 +167,37 @@ class Ledger:
             write = self._all_writes.get(row.request_id)
             for move in row.moves or [{"type": row.kind}]:
                 phone.report.count("moves stored", move["type"])
-            if route.endswith("/queued") and "remove_hand" in str(row.moves) and not self._may_replace_hands:
-                phone.fail(NOTHING_UNASKED, "another phone's hands were removed", row)
-            if row.kind == "undo":
-                self._undo_taps -= 1
-                if self._undo_taps < 0 and not (write or route == PROMPT_ROUTE):
-                    phone.fail(NOTHING_UNASKED, "a step was undone without a tap", exchange.body)
-            if not write:
-                if row.kind != "undo" and not any(each in exchange.body for each in self._all_writes):
-                    phone.fail(NOTHING_UNASKED, f"{route} stored what no tap made", row)
-                elif row.kind == "step":
-                    phone.fail(NOTHING_TWICE, f"{route} stored a step under no tap's id", row)
+            self._check_side_effect(row, exchange, write)
+            if row.is_carried_debt:
                 continue
-            if row.kind != "match" and row.match not in self._matches_from(write.match):
-                phone.fail(NOTHING_UNASKED, "a write landed in another game", write, write.action)
-            for kind, detail in change_checks.find_unasked(write.intent, row, exchange, phone.store):
-                phone.fail(NOTHING_UNASKED, kind, f"{write}: {detail}", write.action)
-            phone.report.count("changes compared", "a hand" if write.intent.hand else write.intent.route)
+            if write:
+                self._compare(write, row, exchange)
+            elif row.kind != "undo" and not any(each in exchange.body for each in self._all_writes):
+                phone.fail(NOTHING_UNASKED, f"{route} stored what no tap made", row)
+            elif row.kind == "step":
+                phone.fail(NOTHING_TWICE, f"{route} stored a step under no tap's id", row)
+
+    def _check_side_effect(self, row, exchange, write):
+        """Checks the rows that come along with a write, and that need a tap of their own."""
+        phone, route = self.phone, route_of(exchange.path)
+        if row.is_carried_debt:
+            takes_back = any(each.kind in ("undo", "redo") for each in exchange.rows)
+            if not (takes_back or CARRY_ROUTES.fullmatch(route)):
+                phone.fail(NOTHING_UNASKED, "a debt was carried over", row)
+        elif row.kind == "undo":
+            self._undo_taps -= 1
+            if self._undo_taps < 0 and not (write or route == PROMPT_ROUTE):
+                phone.fail(NOTHING_UNASKED, "a step was undone without a tap", exchange.body)
+        elif route.endswith("/queued") and "remove_hand" in str(row.moves) and not self._may_replace_hands:
+            phone.fail(NOTHING_UNASKED, "another phone's hands were removed", row)
+
+    def _compare(self, write, row, exchange):
+        phone = self.phone
+        if row.kind != "match" and row.match not in self._matches_from(write.match):
+            phone.fail(NOTHING_UNASKED, "a write landed in another game", write, write.action)
+        for kind, detail in change_checks.find_unasked(write.intent, row, exchange, phone.store):
+            phone.fail(NOTHING_UNASKED, kind, f"{write}: {detail}", write.action)
+        phone.report.count("changes compared", "a hand" if write.intent.hand else write.intent.route)
 
     def _matches_from(self, match):
         """Returns the match, and those that this phone's "Play again" led to from it."""
@@ -191,7 +211,8 @@ class Ledger:
         """Returns what became of the write, or None if it is lost."""
         exchanges, shown = self._exchanges_of(write), self.messages[write.message_count :]
         rows = self._rows_of(write)
-        if len(rows) > 1:
+        places = Counter(row.match if row.is_carried_debt else None for row in rows)
+        if max(places.values(), default=0) > 1:
             self.phone.fail(NOTHING_TWICE, f"a write to {write.route} was stored twice", write, write.action)
         if rows:
             return (

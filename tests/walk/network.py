@@ -64,7 +64,7 @@ class Link(ThreadingHTTPServer):
         with self.store.lock:
             before = self.store.state(match)
             status, reply_headers, content = self.forward("POST", path, headers, body)
-            rows, reply = self.store.read_new_rows(), json.loads(content) if content[:1] == b"{" else {}
+            rows, reply = self.store.read_new_rows(match), json.loads(content) if content[:1] == b"{" else {}
             after = self.store.state(match or next((row.match for row in rows), None))
             self.exchanges.append(Exchange(path, body.decode(), status, reply, rows, before, after))
         return status, reply_headers, content

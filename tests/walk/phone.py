@@ -94,7 +94,7 @@ class WalkPhone:
             self._errors.append(("blocked by the Content Security Policy", message.text))
 
     def _leave_anyway(self, dialog):
-        """The browser asks only if the page has warned that leaving it will lose something."""
+        """Answers the browser's question about leaving a page that could not be brought back."""
         self.ledger.forfeit_unsaved()
         dialog.accept()
 

@@ -17,8 +17,8 @@ def score_hand(walker):
         elif choices := screen.of_kind("player"):
             undo = screen.by_label("Undo") if rng.random() < 0.15 else None
             walker.use(undo or rng.choice(choices))
-        elif again := screen.by_label("Play again"):
-            walker.use(again)
+        else:
+            walker.use(screen.by_label("Play again"))
         if not phone.screen.sheets:
             return
 
@@ -87,10 +87,13 @@ def lose_a_reply(walker):
 def visit_old_game(walker):
     """Opens an old game or the sample, and then looks around or loses the connection."""
     phone, rng, store = walker.phone, walker.rng, walker.store
-    if not (old_matches := store.other_matches()):
+    walker.return_to_table()
+    if not (other_matches := store.other_matches()):
         return
-    phone.go(f"/matches/{rng.choice(old_matches)}{rng.choice(['', '/record'])}")
-    if phone.is_secure and not phone.screen.is_signed_out and rng.random() < 0.7:
+    match, page = rng.choice(other_matches), rng.choice(["", "/record"])
+    phone.go(f"/matches/{match}{page}")
+    is_only_looking = page or store.is_old(match)  # Opening another table's game moves the phone there.
+    if phone.is_secure and is_only_looking and rng.random() < 0.8:
         reopen_offline(walker)
     else:
         walker.wander(rng.randint(1, 6))

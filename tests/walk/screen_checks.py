@@ -52,5 +52,5 @@ def shows_score(screen, state):
 
 def _read_figure(text):
     """Returns a number of wins, chips or cents."""
-    amount = int(re.sub(r"\D", "", text)) * (100 if "$" in text and "." not in text else 1)
+    amount = int(re.sub(r"\D", "", text))
     return -amount if text.startswith("\N{MINUS SIGN}") else amount

@@ -15,6 +15,15 @@ class Row:
     kind: str
     request_id: str | None
     moves: list
+    is_carried_debt: bool = False
+    """A debt that is carried over, or taken back, is stored in both of its matches."""
+
+
+def _is_carried_debt(moves, is_elsewhere):
+    return bool(moves) and all(
+        move.get("carried_to") or move.get("carried_from") or (is_elsewhere and move["type"] == "unpay")
+        for move in moves
+    )
 
 
 class Store:
@@ -54,6 +63,20 @@ class Store:
             last = self.last_played()
             return [match_id for (match_id,) in self._db.execute(query).fetchall() if match_id != last]
 
+    def is_old(self, match_id):
+        """Returns whether no table can be on this match: it is the sample, or its rematch has followed it."""
+        query = """
+            SELECT 1 FROM matches AS old WHERE id = ? AND (kind = 'sample' OR is_over AND EXISTS (
+                SELECT 1 FROM matches WHERE rematch_of = old.id AND deleted_at IS NULL))
+        """
+        with self.lock:
+            return bool(self._db.execute(query, (match_id,)).fetchall())
+
+    def play_again(self, match_id):
+        with self.lock:
+            assert self.server.send("POST", f"/matches/{match_id}/rematch", "{}")[0] == 200
+            self.read_new_rows()
+
     def post(self, path, body):
         """Writes through the API, to set up a game. Returns the match's state."""
         with self.lock:
@@ -62,7 +85,7 @@ class Store:
             self.read_new_rows()
             return self.state(state["id"])
 
-    def read_new_rows(self):
+    def read_new_rows(self, written_to=None):
         """Returns what has been added since the last call. Call it after every write."""
         entries = "SELECT kind, request_id, moves FROM entries WHERE match_id = ? AND version > ?"
         rows = []
@@ -75,6 +98,9 @@ class Store:
                     rows.append(Row(match, "match", request_id, []))
                 if version > (known := self._versions.get(match, 0)):
                     added = self._db.execute(entries, (match, known)).fetchall()
-                    rows += [Row(match, kind, request, json.loads(moves)) for kind, request, moves in added]
+                    for kind, request, text in added:
+                        moves = json.loads(text)
+                        is_carried = _is_carried_debt(moves, is_elsewhere=match != written_to)
+                        rows.append(Row(match, kind, request, moves, is_carried))
                 self._versions[match] = version
         return rows

@@ -80,6 +80,7 @@ class Walker:
             old = self.store.post("/matches", {"players": ["Ben", "Flo"], "rules": {"target": 1}})
             win = {"type": "result", "ending": "last_card", "winners": [1]}
             self.store.post(f"/matches/{old['id']}/moves", {"moves": [win]})
+            self.store.play_again(old["id"])
         has_long_names = (self._match_count + self.report.seed) % 2
         self.store.post("/matches", inputs.random_match(self.rng, has_long_names))
         self._match_count += 1

@@ -54,6 +54,7 @@ function reportTap(event) {
     fields: fieldsSetBy(control),
     label: labelOf(control),
     sheet: titleOf(topLayer()),
+    is_prompt: topLayer().matches("[data-persistent]"),
     is_write: isWrite(control),
     player: nameIn(row ?? control),
     is_player_row: Boolean(row),
