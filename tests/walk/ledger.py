@@ -19,6 +19,8 @@ LOGGED_ROUTES = re.compile(
 NOTHING_TO_LOG = re.compile(r"Nothing changed\.|Saved as .*|.* is now .*|That was already (un)?marked\.")
 RESULT_SHEET = re.compile(r"How did .* win\?|Who dropped\?|Who else tied or beat .*", re.DOTALL)
 CARRY_ROUTES = re.compile(r".*/(rematch-with-debts|earlier-debts)")
+NEW_GAME = "Put in a new game"
+"""This answer about hands that came too late starts a rematch that has no write of its own."""
 PROMPT_ROUTE = "/matches/*/moves"
 
 
@@ -48,7 +50,7 @@ class Ledger:
         """The fields that the walk has asked to change since it came to this page."""
         self._all_writes, self._discards, self._audited = {}, Counter(), 0
         self._tap, self._hand, self._undo_taps = None, {}, 0
-        self._may_replace_hands, self._synced_undos = False, set()
+        self._tapped_labels, self._synced_undos = set(), set()
         self._next_matches = {}
         """Where this phone's "Play again" led, for each match."""
 
@@ -72,11 +74,11 @@ class Ledger:
     def _record_tap(self, tap):
         self._tap = tap
         self.edited_fields.update(tap["fields"])
-        self._may_replace_hands |= tap["label"] == "Replace them"
+        self._tapped_labels.add(tap["label"])
         unsent = Counter(write.label for write in self.open_writes if not self._rows_of(write))
         self._discards += Counter(tap["discards"]) & (unsent - self._discards)
         self._undo_taps += len(tap["discards"]) or tap["label"] in ("Undo", "Not out yet")
-        if tap["is_player_row"]:
+        if tap["is_player_row"] or tap["sheet"] == "Who won?":
             self._hand = {"winner": tap["player"]}
         elif tap["ending"]:
             self._hand["ending"] = tap["ending"]
@@ -156,7 +158,7 @@ class Ledger:
                     NOTHING_UNASKED, "a write was stored after it was discarded", label, writes[0].action
                 )
         self._discards.clear()
-        self._undo_taps, self._may_replace_hands = 0, False
+        self._undo_taps, self._tapped_labels = 0, set()
 
     def _check_rows(self, exchange):
         """Every row that a request added must come from a tap, and do what that tap asked."""
@@ -172,6 +174,8 @@ class Ledger:
                 continue
             if write:
                 self._compare(write, row, exchange)
+            elif row.kind == "match" and route.endswith("/rematch") and NEW_GAME in self._tapped_labels:
+                continue
             elif row.kind != "undo" and not any(each in exchange.body for each in self._all_writes):
                 phone.fail(NOTHING_UNASKED, f"{route} stored what no tap made", row)
             elif row.kind == "step":
@@ -188,7 +192,11 @@ class Ledger:
             self._undo_taps -= 1
             if self._undo_taps < 0 and not (write or route == PROMPT_ROUTE):
                 phone.fail(NOTHING_UNASKED, "a step was undone without a tap", exchange.body)
-        elif route.endswith("/queued") and "remove_hand" in str(row.moves) and not self._may_replace_hands:
+        elif (
+            "remove_hand" in str(row.moves)
+            and "/queued" in route
+            and "Replace them" not in self._tapped_labels
+        ):
             phone.fail(NOTHING_UNASKED, "another phone's hands were removed", row)
 
     def _compare(self, write, row, exchange):

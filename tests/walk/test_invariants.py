@@ -336,20 +336,13 @@ def test_a_score_that_is_not_the_servers_is_reported(violations_from):
 def test_an_app_that_reopens_offline_on_an_old_game_is_reported(violations_from):
     def job(walker, phone):
         forward, [old] = phone.link.forward, walker.store.other_matches()
-
-        def serve_old_game(method, path, headers, body):
-            if path == "/offline/game":
-                reply = forward(
-                    "POST",
-                    f"/matches/{old}/queued",
-                    headers | {"Content-Type": "application/json"},
-                    b'{"seen": 0}',
-                )
-                return 200, reply[1], json.dumps(json.loads(reply[2])["game"]).encode()
-            return forward(method, path, headers, body)
-
-        phone.link.forward = serve_old_game
+        _, synced = walker.store.server.send("POST", f"/matches/{old}/queued", '{"seen": 0}')
+        reply = 200, [], json.dumps(json.loads(synced)["game"]).encode()
+        phone.link.forward = lambda *request: reply if request[1] == "/offline/game" else forward(*request)
         phone.go(f"/matches/{old}/record")
         scenarios.reopen_offline(walker)
 
-    assert "the app reopened on another game or an old score" in violations_from(job, phone=1)[SCREEN_IS_TRUE]
+    assert violations_from(job, phone=1) == {
+        SCREEN_IS_TRUE: {"the app reopened on another game or an old score"},
+        NOTHING_UNASKED: {"a write landed in another game"},
+    }
