@@ -38,10 +38,12 @@ function misfitOf(element) {
   const clipper = clipperOf(element, "overflowX");
   const edges = clipper?.getBoundingClientRect() ?? { left: 0, right: screen.width };
   if (edges.right - edges.left <= 1) return null; // For screen readers only.
+  if (clipper?.matches(".score-sheet.crowded")) return null; // Seven or more columns are meant to scroll.
   const mayTrailOff = clipper && getComputedStyle(clipper).textOverflow === "ellipsis";
   if (mayTrailOff ? left >= edges.right : left < edges.left - 1 || right > edges.right + 1)
     return "pushed off sideways";
-  const isPinned = element.closest("footer");
+  const footer = element.closest("footer");
+  const isPinned = footer && (footer.closest("dialog") || getComputedStyle(footer).position !== "static");
   return isPinned && bottom > screen.height + 1 && !canScrollTo(element) ? "pushed off the bottom" : null;
 }
 
