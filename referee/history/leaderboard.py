@@ -29,6 +29,13 @@ class Measure:
     def format(self, value: int) -> str:
         return format_in_unit(value, self.unit, self.currency, signed=True) if self.unit else f"{value:,}"
 
+    def applies_to(self, row: Standing) -> bool:
+        """An amount doesn't apply to someone who never played for it."""
+        return self.unit is None or bool(row.games_by_unit[self.unit] or self.value(row))
+
+    def figure(self, row: Standing) -> str:
+        return self.format(self.value(row)) if self.applies_to(row) else "\N{EN DASH}"
+
     def noun(self, value: int) -> str:
         return self.singular if abs(value) == 1 else self.plural
 
@@ -65,8 +72,8 @@ class Record:
 @dataclass(frozen=True)
 class Leaderboard:
     rows: list[Standing]
-    ranks: list[int]
-    """Players who are tied in the ranked column share a rank."""
+    ranks: list[int | None]
+    """Players who are tied in the ranked column share a rank. Those it doesn't apply to have none."""
     columns: list[Measure]
     ranked_by: Measure
 
@@ -80,9 +87,10 @@ def build_leaderboard(
     columns = [GAMES, TONKS, *amounts]
     usual = max([*amounts, GAMES], key=lambda column: games[column.unit or WINS])
     ranked_by = next((column for column in columns if column.key == column_key), usual)
-    rows = sorted(standings, key=ranked_by.value, reverse=True)
+    rows = sorted(standings, key=lambda row: (ranked_by.applies_to(row), ranked_by.value(row)), reverse=True)
     values = [ranked_by.value(row) for row in rows]
-    return Leaderboard(rows, [values.index(value) + 1 for value in values], columns, ranked_by)
+    ranks = [values.index(ranked_by.value(row)) + 1 if ranked_by.applies_to(row) else None for row in rows]
+    return Leaderboard(rows, ranks, columns, ranked_by)
 
 
 def find_records(
@@ -107,9 +115,11 @@ def summarize_leaderboard(board: Leaderboard, period_label: str) -> SharedResult
     rows, lines = [], [f"Tonk leaderboard: {caption}"]
     for rank, row in zip(board.ranks, board.rows, strict=True):
         value, name = ranked_by.value(row), row.player.name
-        detail = ", ".join(each.describe(each.value(row)) for each in board.columns if each is not ranked_by)
-        rows.append(SharedRow(name, detail, ranked_by.format(value), won=rank == 1 and value > 0))
-        lines.append(f"{rank}. {name}: {ranked_by.describe(value)} ({detail})")
+        others = (each for each in board.columns if each is not ranked_by and each.applies_to(row))
+        detail = ", ".join(each.describe(each.value(row)) for each in others)
+        rows.append(SharedRow(name, detail, ranked_by.figure(row), won=rank == 1 and value > 0))
+        standing = f"{rank}. {name}: {ranked_by.describe(value)}" if rank else name
+        lines.append(f"{standing} ({detail})")
     return SharedResult("Leaderboard", rows, [caption], "\n".join(lines))
 
 

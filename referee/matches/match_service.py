@@ -252,7 +252,7 @@ def added_players(facts: Sequence[Fact]) -> list[Player]:
 
 
 def _score_sheet(match: Match) -> tuple[object, ...]:
-    return match.players, match.finished, match.adjustments, match.rules, match.over, match.winner
+    return match.players, match.finished, match.adjustments, match.paid, match.rules, match.over, match.winner
 
 
 def _require_same_request(digest: str, submission: Submission) -> None:

@@ -25,6 +25,7 @@ class MatchSummary(Struct, frozen=True, omit_defaults=True):
     """Empty if there is no stake."""
     unit: str = "chips"
     went_to_leader: bool = False
+    has_unpaid: bool = False
 
 
 def summarize(match: Match) -> MatchSummary:
@@ -48,4 +49,5 @@ def summarize(match: Match) -> MatchSummary:
         chips=match.chips if match.has_chips else (),
         unit=match.rules.stake_unit,
         went_to_leader=match.went_to_leader,
+        has_unpaid=match.rules.stake is not None and any(match.unpaid),
     )

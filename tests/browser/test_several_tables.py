@@ -67,9 +67,9 @@ def test_two_tables_play_a_whole_night_and_neither_ever_sees_the_others_game(new
     win(pearl, "Pearl")
 
     mia = new_phone().join().sees_score(Pearl=1).tap("Back").tap("New game")
-    for name in ADULTS.split():
-        mia.tap(f"Remove {name}")
-    type_names(mia.tap("Someone new"), KIDS).tap("First to 5").tap("Start").sees_score(Mia=0)
+    type_names(mia.tap("Different players").does_not_see("Different players"), KIDS).tap("First to 5").tap(
+        "Start"
+    ).sees_score(Mia=0)
     zoe = new_phone().join().sees("Which table are you at?").tap("Join this table: Mia").sees_score(Mia=0)
     kids_tv = new_television(new_phone, server).sees_score(Pearl=1, Mia=0).tap("Only this one: Mia")
     seen_by_kids = watch_names(mia, zoe, kids_tv.sees("All tables").does_not_see("Pearl"))
@@ -78,7 +78,8 @@ def test_two_tables_play_a_whole_night_and_neither_ever_sees_the_others_game(new
     pearl.tap("Keisha").tap("Caught the drop").tap("Ray").tap("Nobody else")
     adults_tv.sees("Ray's caught!").sees("+75¢")
     mia.sees_score(Mia=2).tap("Mia").tap("Tonked out")
-    ray.tap("Cash out").tap("Dre").sees("Dre pays Pearl 50¢").tap("Mark paid").tap("Leave the game")
+    ray.tap("Cash out").tap("Dre").sees("Dre pays Pearl 50¢").tap("Mark paid")
+    ray.sees("All square").tap("Leave the game")
     win(pearl.sees("Sitting out"), "Pearl").sees_score(Pearl=2).tap_menu("End game").tap("End it: Pearl wins")
     ray.sees("Game over")
     win(mia, "Zoe").sees_score(Zoe=1)

@@ -47,8 +47,8 @@ def test_one_game_for_money_does_not_outweigh_several_played_for_wins(api, house
     [
         ("games", [(1, "Ana"), (2, "Ben"), (2, "Cy")]),
         ("tonks", [(1, "Ben"), (2, "Ana"), (2, "Cy")]),
-        ("money", [(1, "Cy"), (2, "Ben"), (3, "Ana")]),
-        ("chips", [(1, "Ben"), (2, "Ana"), (3, "Cy")]),
+        ("money", [(1, "Cy"), (2, "Ana"), (None, "Ben")]),
+        ("chips", [(1, "Ben"), (2, "Cy"), (None, "Ana")]),
     ],
 )
 def test_players_are_ranked_by_the_chosen_column_and_a_tie_shares_a_rank(api, household, column, expected):

@@ -37,11 +37,11 @@ def describe_payment(payment: Payment, match: Match, verb: str = "pays") -> str:
 
 
 def describe_line(line: SettlementLine, match: Match) -> tuple[str, str]:
-    """Returns a line of settling up, and its status: `paid`, `carried over`, or "" if it has none."""
+    """Returns a line of settling up, and its status: `paid`, `carried over`, `already counted` or ""."""
     payment, record = line
     if record and record.carried_from:
         debt = Payment(payment.payee, payment.payer, payment.chips)
-        return f"{describe_payment(debt, match, 'owed')} from an earlier game", ""
+        return f"{describe_payment(debt, match, 'owed')} from an earlier game", "already counted"
     status = "" if record is None else "carried over" if record.carried_to else "paid"
     return describe_payment(payment, match), status
 

@@ -9,8 +9,9 @@ from referee.matches.steps import Submission
 from referee.rules.model.base_types import MIN_SEATS
 from referee.rules.model.results import Payment
 from referee.rules.refusals import Invalid
+from referee.rules.scoring.match_winner import leader
 from referee.web.context import badges, household, match_service
-from referee.web.pages.settle_view import settle_values
+from referee.web.pages.settle_view import describe_debts, settle_values
 from referee.web.polling import poll_response
 from referee.web.request_body import json_body, json_submission, parse_int
 from referee.web.responses import as_json, form_success
@@ -74,6 +75,7 @@ def _render(match_id: str, **options: bool) -> str:
         raise NotFound("That player isn't in this game.")
     staying = [each for each in match.order if each != player]
     can_leave = player in match.order and len(staying) >= MIN_SEATS and match.phase == "between_hands"
+    debts = [debt for debt in settling.debts_among(match, match.names) if player in (debt.payer, debt.payee)]
     return render_template(
         "table/cash_out.html",
         table=table,
@@ -81,6 +83,8 @@ def _render(match_id: str, **options: bool) -> str:
         players=badges(match.players),
         player=player,
         unpaid=match.unpaid,
+        still_owed=describe_debts(match, debts),
+        leader=leader(match),
         leave_tap={"moves": [{"type": "seat", "order": staying}]} if can_leave else None,
         **settle_values(table, player),
         **options,

@@ -17,7 +17,8 @@ from referee.rules.model.results import Payment
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.refusals import WrongPhase
 from referee.rules.scoring.match_winner import lead_is_shared, leader
-from referee.web.pages.settle_view import settle_values
+from referee.rules.scoring.payments import apply_payments
+from referee.web.pages.settle_view import describe_debts, settle_values
 
 MAX_PAYMENTS_LENGTH = 70
 """The banner has a fixed height, which holds about this many characters on a small phone."""
@@ -43,14 +44,18 @@ class Score:
     wins: int
     figure: str
     """What the game is played for: the balance if there is one, and otherwise the wins."""
+    note: str = ""
 
 
 def score_values(table: LoadedMatch) -> dict[str, Any]:
-    match = table.match
-    return _shared_values(table) | {
+    match, shared = table.match, _shared_values(table)
+    return shared | {
         "goal": _describe_goal(match),
         "scores": [_score(match, player) for player in match.order],
-        "sitting_out": [_score(match, player) for player in _sitting_out(match)],
+        "changes": _describe_changes(shared["banner"], match),
+        "sitting_out": [
+            _score(match, player, _describe_unpaid(match, player)) for player in _sitting_out(match)
+        ],
         "lead_is_shared": lead_is_shared(match),
     }
 
@@ -60,6 +65,7 @@ def game_over_values(table: LoadedMatch) -> dict[str, Any]:
     figures = match.chips if match.has_chips else match.points
     ranked = sorted([*match.order, *_sitting_out(match)], key=lambda p: (p != match.winner, -figures[p]))
     debts = debts_among(match, match.seated_names)
+    left_behind = [debt for debt in debts_among(match, match.names) if debt not in debts]
     return (
         _shared_values(table)
         | settle_values(table)
@@ -68,6 +74,7 @@ def game_over_values(table: LoadedMatch) -> dict[str, Any]:
             "why": explain_outcome(match),
             "totals": _last_totals(table),
             "debts": [amounts.describe_payment(debt, match, "owes") for debt in debts],
+            "debts_left_behind": describe_debts(match, left_behind),
             "higher_targets": _higher_targets(match),
         }
     )
@@ -139,14 +146,35 @@ def _describe_goal(match: Match) -> str:
     return " · ".join(part for part in (stake, target) if part) or "Play until you stop"
 
 
-def _score(match: Match, player: int) -> Score:
+def _score(match: Match, player: int, note: str = "") -> Score:
     wins = match.points[player]
     figure = (
         amounts.format_balance(match.chips[player], match.rules, match.currency)
         if match.has_chips
         else str(wins)
     )
-    return Score(player, wins, figure)
+    return Score(player, wins, figure, note)
+
+
+def _describe_changes(banner: Banner | None, match: Match) -> dict[int, str]:
+    """Returns what each player won or lost in the banner's hand. Those who broke even are left out."""
+    if not (hand := banner and banner.scored):
+        return {}
+    changes = apply_payments((0,) * len(match.players), hand.result.payments)
+    return {
+        player: amounts.format_balance(change, hand.rules, match.currency)
+        for player, change in enumerate(changes)
+        if change
+    }
+
+
+def _describe_unpaid(match: Match, player: int) -> str:
+    """A balance includes what has been paid, so by itself it would read as what is still owed."""
+    if match.rules.stake is None:
+        return ""
+    unpaid = match.unpaid[player]
+    amount = amounts.format_amount(abs(unpaid), match.rules, match.currency)
+    return f"still {'gets' if unpaid > 0 else 'owes'} {amount}" if unpaid else "settled up"
 
 
 def _sitting_out(match: Match) -> list[int]:

@@ -30,6 +30,8 @@ class SeatEditor:
     players: tuple[int, ...] = ()
     """In a match, the player in each seat."""
     can_rename: bool = False
+    can_clear: bool = False
+    """Whether those seated are still in another game, so that this one may be for other people."""
     max_seats: int = MAX_SEATS
     max_name_length: int = MAX_NAME_LENGTH
 
@@ -38,7 +40,8 @@ def editor_for_new_match(last: Match | None) -> SeatEditor:
     """Starts from the last match's seats, with the deal where that match left it."""
     seated = preview_badges(household(), last.seated_names if last else [], None, {})
     dealer = last.order.index(last.dealer) if last else 0
-    return SeatEditor(seated, dealer, known_names(household()), url_for("seats_form.badges"))
+    known, is_playing = known_names(household()), last is not None and not last.over
+    return SeatEditor(seated, dealer, known, url_for("seats_form.badges"), can_clear=is_playing)
 
 
 def editor_for_match(table: LoadedMatch) -> SeatEditor:

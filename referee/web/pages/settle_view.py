@@ -1,5 +1,6 @@
 """The lines of settling up, as macros/settle.html shows them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,8 @@ from flask import url_for
 from referee.matches import settling
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages.amounts import describe_line, describe_payment
+from referee.rules.model.results import Payment
+from referee.rules.model.state import Match
 from referee.rules.scoring.settlement import SettlementLine, settlement_lines
 from referee.web.context import household
 
@@ -15,6 +18,8 @@ from referee.web.context import household
 @dataclass(frozen=True)
 class SettleRow:
     text: str
+    ending: str
+    """The end of `text`: who is paid and how much, which are kept on one line."""
     status: str
     url: str | None
     """Marks or unmarks the line. None if it can't be changed."""
@@ -23,10 +28,11 @@ class SettleRow:
 def settle_values(table: LoadedMatch, player: int | None = None) -> dict[str, Any]:
     """With `player`, leaves out the lines that are between other players."""
     lines = settlement_lines(table.match) if table.match.has_chips else []
+    lines = [line for line in lines if player in (None, line.payment.payer, line.payment.payee)]
+    carried_in = [line for line in lines if line.record and line.record.carried_from]
     return {
-        "settle_rows": [
-            _row(table, line) for line in lines if player in (None, line.payment.payer, line.payment.payee)
-        ],
+        "settle_rows": [_row(table, line) for line in lines if line not in carried_in],
+        "carried_in": [describe_line(line, table.match)[0] for line in carried_in],
         "earlier_debts": [
             describe_payment(debt, earlier.match, "owes")
             for earlier, debts in settling.earlier_debts(household(), table)
@@ -35,11 +41,17 @@ def settle_values(table: LoadedMatch, player: int | None = None) -> dict[str, An
     }
 
 
+def describe_debts(match: Match, debts: Iterable[Payment]) -> str:
+    """Returns `Ray still owes Dad 50¢.` for each debt."""
+    return " ".join(f"{describe_payment(debt, match, 'still owes')}." for debt in debts)
+
+
 def _row(table: LoadedMatch, line: SettlementLine) -> SettleRow:
     match, (payment, record) = table.match, line
     text, status = describe_line(line, match)
+    ending = text.removeprefix(f"{match.name(payment.payer)} pays ")
     if match.rules.stake is None or (record and record.other_match):
-        return SettleRow(text, status, None)
+        return SettleRow(text, ending, status, None)
     url = url_for(
         "money.mark",
         match_id=table.id,
@@ -49,4 +61,4 @@ def _row(table: LoadedMatch, line: SettlementLine) -> SettleRow:
         chips=payment.chips,
         seen=len(settling.cash_indexes(match, payment)),
     )
-    return SettleRow(text, status, url)
+    return SettleRow(text, ending, status, url)

@@ -50,9 +50,11 @@ def night(api, clock):
 
 
 def test_the_screen_the_tv_the_history_and_what_is_shared_give_the_same_payments(api, night):
-    lines = ["Ben owed Ana 75¢ from an earlier game", "Ben pays Ana $1.00", "Dee pays Ana 25¢ (paid)"]
+    carried = "Ben owed Ana 75¢ from an earlier game"
+    lines = [f"{carried} (already counted)", "Ben pays Ana $1.00", "Dee pays Ana 25¢ (paid)"]
     page = api.page(f"/matches/{night[1]}")
-    assert f"Settle up {lines[0]} {lines[1]} Mark paid Dee pays Ana 25¢ Paid" in text_of(page)
+    rows = f"{lines[1]} Mark paid Dee pays Ana 25¢ Paid"
+    assert f"Settle up {rows} Already counted above: {carried}." in text_of(page)
     shared = json.loads(re.search(r"data-share='([^']+)'", page)[1])
     assert shared["lines"] == shared["text"].splitlines()[-3:] == lines
     assert ". ".join(lines) in text_of(api.page("/watch"))
@@ -192,3 +194,34 @@ def test_the_spreadsheet_adds_up_to_the_screen(api, household, night):
         ("", "Cy", "0", "50"),
         ("", "Ana", "0", "-50"),
     ]
+
+
+@pytest.mark.parametrize("stayers_owe", [True, False])
+def test_play_again_names_the_debt_of_a_player_who_left(api, stayers_owe):
+    match = api.new_match(
+        "Ana Ben Cy", "Ana wins drop", {"type": "seat", "order": [0, 1]}, FINISH, **QUARTERS
+    )
+    if not stayers_owe:
+        mark(api, f"/matches/{match}", "Mark paid: Ben pays Ana 25¢")
+    page = api.page(f"/matches/{match}")
+    assert "data-sheet=carry-over" in page
+    assert "<p>Cy still owes Ana 25¢. That stays with this game.</p>" in page
+    assert ("Carry it over" in page) == stayers_owe
+
+
+def test_past_games_marks_a_finished_game_until_it_is_paid(api):
+    match = api.new_match("Ana Ben", "Ana wins drop", **QUARTERS)
+    assert "Unpaid" not in api.page("/matches")
+    api.step(match, FINISH)
+    assert "Ana won Unpaid" in text_of(api.page("/matches"))
+    mark(api, f"/matches/{match}", "Mark paid: Ben pays Ana 25¢")
+    assert "Unpaid" not in api.page("/matches")
+
+
+def test_a_player_who_sits_out_is_shown_with_what_is_still_owed(api):
+    match = api.new_match("Ana Ben Cy Dee", "Ana wins drop", {"type": "seat", "order": [1, 2]}, **QUARTERS)
+    shown = "Sitting out: Ana +75¢ (still gets {}), Dee \N{MINUS SIGN}25¢ ({})"
+    for path in (f"/matches/{match}", "/watch"):
+        assert shown.format("75¢", "still owes 25¢") in text_of(api.page(path))
+    mark(api, f"/matches/{match}/cash-out?player=3", "Mark paid: Dee pays Ana 25¢")
+    assert shown.format("50¢", "settled up") in text_of(api.page(f"/matches/{match}"))

@@ -247,3 +247,12 @@ def test_names_stay_text_on_home_and_in_the_setup_forms(api):
         page = api.page(path)
         assert "&lt;/script&gt;" in page
         assert not any(name in page for name in names)
+
+
+def test_new_game_offers_different_players_only_while_those_seated_are_still_playing(api):
+    hidden = 'id="clear-seats" hidden'
+    assert hidden in api.page("/new")
+    match = api.new_match("Ana Ben", target=1)
+    assert hidden not in api.page("/new")
+    api.step(match, "Ana wins drop")
+    assert hidden in api.page("/new")

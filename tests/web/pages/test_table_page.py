@@ -45,7 +45,16 @@ def catch(winner, dropper, *also_lower):
 def test_a_tile_shows_wins_and_with_a_stake_the_balance_first(api):
     assert tiles(api, api.new_match("Ana Ben", "Ben wins tonk_out")) == ["Ana Dealer 0", "Ben 2"]
     for_money = api.new_match("Ana Ben", "Ben wins tonk_out", **MONEY)
-    assert tiles(api, for_money) == ["Ana Dealer \N{MINUS SIGN}50¢ 0 wins", "Ben +50¢ 2 wins"]
+    assert tiles(api, for_money) == [
+        "Ana Dealer \N{MINUS SIGN}50¢ \N{MINUS SIGN}50¢ last hand 0 wins",
+        "Ben +50¢ +50¢ last hand 2 wins",
+    ]
+
+
+def test_each_tile_shows_its_change_in_the_last_hand(api):
+    match = api.new_match(FOUR, "Ana wins tonk_out", catch(2, 1, 3), catch_pays="each_lower", **MONEY)
+    changes = [re.search(r"(\S+) last hand", tile)[1] for tile in tiles(api, match)]
+    assert changes == ["\N{MINUS SIGN}25¢", "\N{MINUS SIGN}$1.00", "+$1.00", "+25¢"]
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ import { addCard, EMPTY, fromReading, replaceCard } from "./selection.js";
  * @typedef {object} PadAction
  * @property {string} label
  * @property {import("../core/dom.js").Children} [content] Shown instead of the label.
+ * @property {string} [prompt] Shown above the buttons, if this is the first.
  * @property {(selection: Selection, pad: CardPad) => unknown} run
  *   It calls `pad.finish()`, or queues a write with `drafts: pad.drafts`, which closes the pad once accepted.
  */
@@ -74,6 +75,7 @@ export class CardPad {
     this.sheet = openSheet(title);
     const { dialog, header, body } = this.sheet;
     dialog.classList.add("card-pad");
+    if (options.actions[0]?.prompt) this.sheet.footer.dataset.prompt = options.actions[0].prompt;
     // A long name is cut short, but not the word after it, which says what the cards are.
     const [, name, rest] = title.match(/^(.+)('s \w+)$/) ?? [title, title, ""];
     fill(/** @type {HTMLElement} */ (header.firstChild), el("bdi", { class: "truncate" }, name), rest);

@@ -1,6 +1,6 @@
 // The card pad's last tap, which says who made the move.
 
-import { avatar, el } from "../core/dom.js";
+import { avatar, el, icon } from "../core/dom.js";
 import { clockwiseFrom, handState } from "./state.js";
 
 /** With more, the first button shares its row and has no room for the verb. */
@@ -22,7 +22,8 @@ export function playerActions(first, verb, runFor) {
       avatar(players[player]),
       el("bdi", { class: "truncate" }, name),
       hasVerb && el("span", { class: "verb" }, verb),
+      hasVerb && icon("chevron-right"),
     ];
-    return { label: `${name} ${verb}`, content, run: runFor(player) };
+    return { label: `${name} ${verb}`, content, prompt: `To finish, tap who ${verb}`, run: runFor(player) };
   });
 }

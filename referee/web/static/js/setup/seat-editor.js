@@ -38,6 +38,9 @@ function afterChange(announcement) {
 function draw() {
   fill(byId("seats"), seats.list.map(seatRow));
   byId("new-player").hidden ||= seats.isFull && !nameField.value;
+  byId("clear-seats").hidden = !(
+    seats.data.can_clear && seats.data.seated.some(({ name }) => seats.find(name))
+  );
   drawSuggestions();
 }
 
@@ -143,6 +146,17 @@ function remove(seat) {
   seats.remove(seat);
   afterChange(`${seat.name} was removed.`);
   byId("seat-editor").focus({ preventScroll: true });
+}
+
+/** Those who were seated are at another table, so they are suggested last. */
+function clearSeats() {
+  const { known, seated } = seats.data;
+  const isBusy = (/** @type {string} */ name) => seated.some((badge) => badge.name === name);
+  known.sort((one, other) => Number(isBusy(one)) - Number(isBusy(other)));
+  seats.clear();
+  afterChange("The seats are empty.");
+  if (known.every(isBusy)) startTyping();
+  else byId("seat-editor").focus({ preventScroll: true });
 }
 
 /**
@@ -288,4 +302,5 @@ export function startSeatEditor() {
   nameField.addEventListener("input", drawSuggestions);
   onEnter(nameField, addTypedName);
   byId("add-player").addEventListener("click", addTypedName);
+  byId("clear-seats").addEventListener("click", clearSeats);
 }

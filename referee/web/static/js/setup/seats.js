@@ -11,6 +11,7 @@ import { fieldsOf, notifyChange, setValues, valuesOf } from "../forms/fields.js"
  * @property {string} badges_url
  * @property {number[]} players
  * @property {boolean} can_rename
+ * @property {boolean} can_clear
  * @property {number} max_seats
  * @property {number} max_name_length
  */
@@ -72,6 +73,11 @@ export class Seats {
     this.list.splice(index, 1);
     if (seat === this.dealer) this.setDealer(this.list[index] ?? this.list[0]);
     else this.store();
+  }
+
+  clear() {
+    this.list = [];
+    this.setDealer(undefined);
   }
 
   /**
