@@ -50,7 +50,7 @@ def test_a_catch_asks_only_what_the_payments_need(at_table):
     assert balances(phone) == [50, -50]
     phone = at_table(FOUR, catch_pays="each_lower", **MONEY).tap("Ana").tap("Caught the drop")
     phone.does_not_see("Skip").tap("Ben").sees("Who else tied or beat Ben?").tap("Nobody else")
-    phone.sees("Ben pays Ana 50¢. Cy and Dee each pay 25¢.")
+    phone.sees("Ben owes Ana 50¢. Cy and Dee each owe Ana 25¢.")
     phone.tap("Ana").tap("Caught the drop").tap("Ben").tap("Cy").tap("Dee").tap("Cy").tap("Score it")
     assert balances(phone.sees_score(Ana=2)) == [200, -150, -50, 0]
 

@@ -49,7 +49,10 @@ def describe_line(line: SettlementLine, match: Match) -> tuple[str, str]:
 def describe_payments(
     payments: Iterable[Payment], names: Sequence[str], rules: HouseRules, currency: Currency = DOLLARS
 ) -> list[str]:
-    """Returns a sentence for each amount in a hand: `Ray pays Keisha 50¢.`, `Pearl and Dre each pay 25¢.`"""
+    """Returns a sentence for each amount in a hand: `Pearl and Ray each owe Dre 25¢.`
+
+    It says "owe" because the amount goes on the tab, and is paid when the players settle up.
+    """
     payers: dict[tuple[int, int], list[str]] = {}
     for payment in sorted(payments, key=lambda payment: -payment.chips):
         payers.setdefault((payment.chips, payment.payee), []).append(names[payment.payer])
@@ -57,11 +60,10 @@ def describe_payments(
     for (chips, payee), who in payers.items():
         payees.setdefault((chips, tuple(who)), []).append(names[payee])
     sentences: list[str] = []
-    has_one_payee = len({payee for _, payee in payers}) == 1
     for (chips, group), paid in payees.items():
         amount = format_amount(chips, rules, currency) + (" each" if len(paid) > 1 else "")
-        what = amount if sentences and has_one_payee else _pay_to(join_words(paid), amount)
-        sentences.append(f"{join_words(group)} {'each pay' if len(group) > 1 else 'pays'} {what}.")
+        what = _pay_to(join_words(paid), amount)
+        sentences.append(f"{join_words(group)} {'each owe' if len(group) > 1 else 'owes'} {what}.")
     return sentences
 
 

@@ -11,7 +11,7 @@ from referee.rules.model.results import Payment
 from referee.rules.refusals import Invalid
 from referee.rules.scoring.match_winner import leader
 from referee.web.context import badges, household, match_service
-from referee.web.pages.settle_view import describe_debts, settle_values
+from referee.web.pages.settle_view import describe_debts, explain_balance, settle_values
 from referee.web.polling import poll_response
 from referee.web.request_body import json_body, json_submission, parse_int
 from referee.web.responses import as_json, form_success
@@ -83,6 +83,7 @@ def _render(match_id: str, **options: bool) -> str:
         players=badges(match.players),
         player=player,
         unpaid=match.unpaid,
+        explanations=[explain_balance(match, each) for each in range(len(match.players))],
         still_owed=describe_debts(match, debts),
         leader=leader(match),
         leave_tap={"moves": [{"type": "seat", "order": staying}]} if can_leave else None,

@@ -106,6 +106,8 @@ def _banner(table: LoadedMatch) -> Banner | None:
         return Banner(
             "Carried over", text if len(text) <= MAX_PAYMENTS_LENGTH else "Cash out shows who owes what."
         )
+    if isinstance(last, Pay) and not last.carried_to:
+        return Banner(amounts.describe_payment(Payment(last.payer, last.payee, last.chips), match, "paid"))
     if isinstance(last, SetRules) and table.timeline.previous.over:
         return Banner(f"Playing to {last.rules.target}" if last.rules.target else "Playing with no limit")
     return Banner(describe_step(steps[-1].moves, names))
@@ -121,15 +123,15 @@ def _last_totals(table: LoadedMatch) -> Sequence[int | None] | None:
 
 
 def _describe_payments(hand: FinishedHand, match: Match) -> str:
-    """Says who pays whom, or where to look if that would be cut off."""
+    """Says who owes whom, or where to look if that would be cut off."""
     result, names = hand.result, match.names
     text = " ".join(amounts.describe_payments(result.payments, names, hand.rules, match.currency))
     losers = [player for player in hand.order if player not in result.winners]
     others = [player for player in losers if player != result.dropper]
     for payers, shorter in ((losers, "Everyone"), (others, "Everyone else")):
         if len(payers) > 2 and len(result.winners) == 1:
-            text = text.replace(f"{join_words(names[each] for each in payers)} each pay ", f"{shorter} pays ")
-    return text if len(text) <= MAX_PAYMENTS_LENGTH else "Tap here to see who pays what."
+            text = text.replace(f"{join_words(names[each] for each in payers)} each owe ", f"{shorter} owes ")
+    return text if len(text) <= MAX_PAYMENTS_LENGTH else "Tap here to see who owes what."
 
 
 def _can_take_back_win(table: LoadedMatch) -> bool:

@@ -1,5 +1,6 @@
 """The lines of settling up, as macros/settle.html shows them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +9,7 @@ from flask import url_for
 
 from referee.matches import settling
 from referee.matches.loaded_match import LoadedMatch
-from referee.rules.messages.amounts import describe_line, describe_payment
+from referee.rules.messages.amounts import describe_line, describe_payment, format_amount
 from referee.rules.model.results import Payment
 from referee.rules.model.state import Match
 from referee.rules.scoring.settlement import SettlementLine, settlement_lines
@@ -44,6 +45,27 @@ def settle_values(table: LoadedMatch, player: int | None = None) -> dict[str, An
 def describe_debts(match: Match, debts: Iterable[Payment]) -> str:
     """Returns `Ray still owes Dad 50¢.` for each debt."""
     return " ".join(f"{describe_payment(debt, match, 'still owes')}." for debt in debts)
+
+
+def explain_balance(match: Match, player: int) -> str:
+    """Returns `Won 75¢, already got $1.00`, or "" if nothing but the hands has changed what is owed."""
+    totals: Counter[str] = Counter()
+    for record in match.paid:
+        payment = record.payment
+        if player not in (payment.payer, payment.payee):
+            continue
+        if record.carried_from:
+            phrases = "was owed {} from earlier", "owed {} from earlier"
+        elif record.carried_to:
+            phrases = "owes {} in the next game", "gets {} in the next game"
+        else:
+            phrases = "already paid {}", "already got {}"
+        totals[phrases[player == payment.payee]] += payment.chips
+    if not totals:
+        return ""
+    won = match.chips[player]
+    parts = [("Won {}" if won > 0 else "Lost {}" if won else "Broke even", abs(won)), *totals.items()]
+    return ", ".join(text.format(format_amount(chips, match.rules, match.currency)) for text, chips in parts)
 
 
 def _row(table: LoadedMatch, line: SettlementLine) -> SettleRow:

@@ -37,8 +37,8 @@ def test_an_amount_in_a_sentence_names_its_unit():
 def test_a_hand_has_one_sentence_for_each_amount_with_the_largest_first():
     payments = [Payment(0, 2, 25), Payment(1, 2, 50), Payment(3, 2, 25), Payment(1, 3, 50)]
     assert describe_payments(payments, NAMES, MONEY) == [
-        "Ray pays Keisha and Dre 50¢ each.",
-        "Pearl and Dre each pay Keisha 25¢.",
+        "Ray owes Keisha and Dre 50¢ each.",
+        "Pearl and Dre each owe Keisha 25¢.",
     ]
 
 

@@ -82,7 +82,8 @@ def test_cashing_out_shows_only_that_players_lines(api):
     match = api.new_match("Ana Ben Cy", "Ana wins drop", **QUARTERS)
     assert "Ana Gets 50¢ B Ben Owes 25¢" in text_of(api.page(f"/matches/{match}/cash-out"))
     shown = text_of(api.page(f"/matches/{match}/cash-out?player=2"))
-    assert "Cy Owes 25¢ Settle up Cy pays Ana 25¢ Mark paid Keep playing Leave the game" in shown
+    assert "Cy Owes 25¢ Settle up Cy pays Ana 25¢ Mark paid This is the whole game's tab." in shown
+    assert "Keep playing Leave the game" in shown
     assert api.http.get(f"/matches/{match}/cash-out?player=3").status_code == 404
 
 
@@ -225,3 +226,17 @@ def test_a_player_who_sits_out_is_shown_with_what_is_still_owed(api):
         assert shown.format("75¢", "still owes 25¢") in text_of(api.page(path))
     mark(api, f"/matches/{match}/cash-out?player=3", "Mark paid: Dee pays Ana 25¢")
     assert shown.format("50¢", "settled up") in text_of(api.page(f"/matches/{match}"))
+
+
+def test_a_payment_is_announced_with_its_amount_and_explains_the_balance_in_cash_out(api, night):
+    match = api.new_match("Ana Ben", "Ana wins tonk_out", **QUARTERS)
+    mark(api, f"/matches/{match}/cash-out?player=1", "Mark paid: Ben pays Ana 50¢")
+    assert "Ben paid Ana 50¢" in text_of(api.page(f"/matches/{match}"))
+    api.step(match, "Ben wins drop")
+    for game, player, expected in (
+        (match, 0, "Owes 25¢ Won 25¢, already got 50¢"),
+        (match, 1, "Gets 25¢ Lost 25¢, already paid 50¢"),
+        (night[0], 1, "Lost 75¢, owes 75¢ in the next game"),
+        (night[1], 1, "Owes $1.00 Lost 25¢, owed 75¢ from earlier"),
+    ):
+        assert expected in text_of(api.page(f"/matches/{game}/cash-out?player={player}"))

@@ -87,14 +87,14 @@ def test_after_a_showdown_each_tile_shows_its_total_and_the_banner_leads_to_the_
 @pytest.mark.parametrize(
     ("players", "move", "expected"),
     [
-        (FOUR, catch(2, 1), "Ben's caught! Ben pays Cy 50¢. Ana and Dee each pay 25¢."),
-        (SIX, catch(2, 1), "Ben's caught! Ben pays Cy 50¢. Everyone else pays 25¢."),
-        (SIX, "Ana wins tonk_out", "TONK! Everyone pays Ana 50¢."),
-        (SIX, catch(2, 1, 3), "Ben's caught! Ben pays Cy and Dee 50¢ each. Everyone else pays Cy 25¢."),
+        (FOUR, catch(2, 1), "Ben's caught! Ben owes Cy 50¢. Ana and Dee each owe Cy 25¢."),
+        (SIX, catch(2, 1), "Ben's caught! Ben owes Cy 50¢. Everyone else owes Cy 25¢."),
+        (SIX, "Ana wins tonk_out", "TONK! Everyone owes Ana 50¢."),
+        (SIX, catch(2, 1, 3), "Ben's caught! Ben owes Cy and Dee 50¢ each. Everyone else owes Cy 25¢."),
         (
             "Ana Ben Cyrus Deirdre Eli Florence",
             catch(2, 1, 3, 4, 5),
-            "Ben's caught! Tap here to see who pays what.",
+            "Ben's caught! Tap here to see who owes what.",
         ),
     ],
 )
