@@ -25,7 +25,7 @@ def test_enter_adds_a_name_without_starting_and_a_name_left_in_the_box_still_pla
 
 
 def test_house_rules_stay_in_view_when_money_is_chosen(phone):
-    type_names(phone.tap("New game"), "Ana Ben Cy Dee").tap("Money")
+    type_names(phone.tap("New game"), "Ana Ben Cy Dee").tap("Money").sees("A caught dropper pays double.")
     rules, start = (phone.control(name).bounding_box() for name in ("House rules", "Start"))
     assert rules["y"] + rules["height"] <= start["y"]
     expect(phone.control("Money")).to_be_in_viewport(ratio=1)

@@ -11,12 +11,17 @@ const NOT_RULES = /name|dealer|replace_book/;
 /** What to say when the server cannot be asked, so that an old description is never left standing. */
 const UNKNOWN = { book: "", name: "Your rules", summary: "", amount: "" };
 
+/** The choice of stake that was just made, until its description arrives. @type {Element | null} */
+let newChoice = null;
+
 /** @param {Description} description */
 function showDescription(description) {
   for (const [key, text] of Object.entries(description)) {
     for (const element of document.querySelectorAll(`[data-describes="${key}"]`)) fill(element, text);
   }
   markBook(description.book);
+  if (newChoice) scrollToRules(); // The description may have grown by a line.
+  newChoice = null;
 }
 
 /** @param {string} name The rules that the fields match, or "" if they match none and so can be saved. */
@@ -50,8 +55,13 @@ function openInSheet(fields, home) {
  */
 function keepRulesInView({ target }) {
   if (!(target instanceof HTMLInputElement) || target.name !== "playing_for") return;
-  const [rules, choice] = [document.getElementById("open-rules"), target.closest("fieldset")];
-  for (const part of [rules, choice]) part?.scrollIntoView({ block: "nearest" });
+  newChoice = target.closest("fieldset");
+  scrollToRules();
+}
+
+function scrollToRules() {
+  for (const part of [document.getElementById("open-rules"), newChoice])
+    part?.scrollIntoView({ block: "nearest" });
 }
 
 /** Call this after `startForms` and before `startPage`. */
