@@ -72,6 +72,10 @@ function draw() {
   };
   for (const [id, isOffered] of Object.entries(applies))
     document.getElementById(id)?.toggleAttribute("disabled", !isOffered || turn === null);
+  for (const control of board.querySelectorAll(
+    "button.spread, [data-hand=skipRound], [data-hand=openingTonk]",
+  ))
+    control.toggleAttribute("disabled", turn === null);
 }
 
 export function showPendingTaps() {
