@@ -64,7 +64,7 @@ def test_a_tab_stays_in_its_family_after_another_tab_joins_a_second(new_phone, s
     join(PhonePage(phone.context, server), server.new_household(LONG_NAMES[0]))
     phone.page.bring_to_front()
     phone.tap("Back").tap("Settings").tap("Family link").sees(f"Switch to {LONG_NAMES[0]}").check_screen()
-    phone.tap("Back").tap("Back").tap("Keep playing").tap("Ana").tap("Dropped lowest").sees_score(Ana=1)
+    phone.tap("Back").tap("Back").tap("Keep playing").tap("Ana").tap("Dropped and won").sees_score(Ana=1)
     server.bearer = first["key"]
     server.step(match, "Ben wins tonk_out")
     phone.sees_score(Ana=1, Ben=2)

@@ -6,7 +6,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from support.chromium import HOST, send_touch
 from support.screen_checks import find_problems
@@ -42,11 +42,20 @@ class PhonePage:
         self.page.on("response", lambda response: response.status == 500 and self.errors.append(response.url))
 
     def go(self, path):
-        self.page.goto(f"http://{HOST}:{self.server.port}{path}")
-        return self.wait_until_ready()
+        return self._open(f"http://{HOST}:{self.server.port}{path}")
 
     def go_https(self, path):
-        self.page.goto(f"https://{HOST}:{self.server.https_port}{path}")
+        return self._open(f"https://{HOST}:{self.server.https_port}{path}")
+
+    def _open(self, url):
+        """The page that is open may follow its table to a new game just then, which cancels the first try."""
+        try:
+            self.page.goto(url)
+        except Error as error:
+            if not re.search("ERR_ABORTED|interrupted by another navigation", error.message):
+                raise
+            self.page.wait_for_load_state()
+            self.wait_until_ready().page.goto(url)
         return self.wait_until_ready()
 
     def join(self):
