@@ -23,7 +23,7 @@ BREAK_WINDOW = timedelta(hours=4)
 """How long a table stays open in the middle of a match, such as over dinner."""
 NIGHT_WINDOW = timedelta(hours=12)
 MAX_RECENT_MATCHES = 30
-"""Bounds the work for each page, however many matches are stored. They all fit in `MatchService`'s cache."""
+"""Bounds the work for each page, however many matches are stored."""
 
 
 @dataclass(frozen=True)
@@ -142,6 +142,8 @@ class CardTables:
     def _read(self, match_id: str) -> RecentMatch:
         loaded = self._match_service.table(match_id)
         header, match = loaded.header, loaded.match
+        if match.over:  # A host would otherwise keep every family's whole evening in memory.
+            self._match_service.evict([match_id])
         return RecentMatch(
             id=match_id,
             created_at=header.created_at,

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import socket
 import sys
 import threading
@@ -23,6 +24,8 @@ MAX_CONNECTIONS = 300 if sys.platform == "win32" else 4000
 SHUTDOWN_SECONDS = 5
 GIL_SWITCH_SECONDS = 0.0005
 """The GIL switch interval. A tap waits this long for a busy thread at each of its dozens of SQLite calls."""
+GC_THRESHOLD = 20_000
+"""At Python's default of 700, open polls and cached matches are scanned so often that taps wait for it."""
 
 
 def listen(host: str, port: int, flag: str) -> socket.socket:
@@ -66,6 +69,7 @@ def serving(
     config.load()
     server = uvicorn.Server(config)
     sys.setswitchinterval(GIL_SWITCH_SECONDS)
+    gc.set_threshold(GC_THRESHOLD)
     thread = threading.Thread(target=_run, args=(server, listener), name="http", daemon=True)
     thread.start()
     try:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
+from http.cookies import SimpleCookie
 from pathlib import Path
 from statistics import median
 from urllib.parse import SplitResult, urlsplit
@@ -53,6 +54,13 @@ def cpu_seconds(pid: int) -> float:
     return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) / 100
 
 
+def add_cookie(cookies: str, set_cookie: str) -> str:
+    """Returns a Cookie header with the cookie of a Set-Cookie header added or replaced."""
+    jar = SimpleCookie(cookies)
+    jar.load(set_cookie.partition(";")[0])
+    return "; ".join(f"{name}={morsel.coded_value}" for name, morsel in jar.items())
+
+
 class HttpClient:
     """A keep-alive connection with a cookie, like a phone's. It joins the household if `url` has a key."""
 
@@ -77,7 +85,7 @@ class HttpClient:
         if response.status >= 400:
             raise RuntimeError(f"{path} answered {response.status}: {self.body[:300]!r}")
         if cookie := response.getheader("Set-Cookie"):
-            self.cookie = self._headers["Cookie"] = cookie.partition(";")[0]
+            self.cookie = self._headers["Cookie"] = add_cookie(self.cookie, cookie)
         self.etag = response.getheader("ETag", "")
         return elapsed
 

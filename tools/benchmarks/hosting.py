@@ -24,7 +24,14 @@ from tempfile import TemporaryDirectory
 from referee.matches.household import Household
 from referee.store import data_folder
 from referee.store.records import new_id
-from tools.benchmarks.harness import FORM_HEADERS, LONG_POLL_HEADERS, PUBLIC_URL, cpu_seconds, run_host
+from tools.benchmarks.harness import (
+    FORM_HEADERS,
+    LONG_POLL_HEADERS,
+    PUBLIC_URL,
+    add_cookie,
+    cpu_seconds,
+    run_host,
+)
 from tools.benchmarks.match_fixtures import PLAYER_NAMES, scripted_moves, store_matches
 
 STORED_HOUSEHOLDS, PLAYING_HOUSEHOLDS = 5000, 200
@@ -64,7 +71,8 @@ class AsyncHttpClient:
             content = gzip.decompress(content)
         if int(status.split()[1]) >= 400:
             raise RuntimeError(f"{path} answered {status}: {content[:200]!r}")
-        self._cookie = headers.get("set-cookie", self._cookie).partition(";")[0]
+        if "set-cookie" in headers:
+            self._cookie = add_cookie(self._cookie, headers["set-cookie"])
         self.etag = headers.get("etag", self.etag)
         return content
 
