@@ -15,7 +15,7 @@ KEY_VARIABLE = "TONK_REFEREE_KEY"
 
 
 class AccessKeys:
-    """Reads the key from its file on every use, so that another process can change it."""
+    """Checks the key's file on every use, so that another process can change it."""
 
     def __init__(self, folder: Path, override: str | None = None, prefix: str = "") -> None:
         self._path, self._override, self._prefix = folder / data_folder.KEY_FILE, override, prefix
@@ -54,5 +54,5 @@ class AccessKeys:
 
     def _read(self) -> str:
         with data_folder.translate_os_errors(self._path.parent), suppress(FileNotFoundError):
-            return self._path.read_text(encoding="utf-8-sig", errors="replace").strip()
+            return data_folder.read_cached(self._path).decode("utf-8-sig", errors="replace").strip()
         return ""

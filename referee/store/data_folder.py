@@ -5,6 +5,7 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +33,17 @@ def file_version(path: Path) -> FileChangeStamp | None:
     except OSError:
         return None
     return FileChangeStamp(status.st_ino, status.st_mtime_ns, status.st_size)
+
+
+def read_cached(path: Path) -> bytes:
+    """Reads a small file that every request needs. While it is unchanged, that takes one system call."""
+    version = file_version(path)
+    return path.read_bytes() if version is None else _read_version(path, version)
+
+
+@lru_cache(maxsize=2048)
+def _read_version(path: Path, _version: FileChangeStamp) -> bytes:
+    return path.read_bytes()
 
 
 def prepare(folder: Path) -> None:

@@ -109,7 +109,7 @@ class Phones:
     def _read(self) -> list[Phone]:
         key_hash = _hash_secret(self._keys.household)
         try:
-            phones = codec.decode(self._path.read_bytes(), list[Phone])
+            phones = codec.decode(data_folder.read_cached(self._path), list[Phone])
         except (msgspec.DecodeError, UnicodeDecodeError):
             _log.warning("%s is damaged, so every phone has to join again.", self._path)
             return []

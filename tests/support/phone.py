@@ -18,7 +18,7 @@ TRUST_ANY_CERTIFICATE = "--ignore-certificate-errors"
 DELIBERATE_TAP_MS = 500
 """The page may ignore a quicker tap on the same spot as accidental."""
 TIMEOUT_MS = int(os.environ.get("BROWSER_TIMEOUT_MS", 60_000))
-IDLE = "body[data-ready]:not([data-sending], [data-uploading], [data-going-back], :has(dialog:not([open])))"
+IDLE = "body[data-ready]:not([data-sending], [data-uploading], [data-going-back], :has(dialog:not([open]), .pressed))"
 SCROLL_AND_MEASURE = """(control) => {
   control.scrollIntoViewIfNeeded();
   return control.isConnected && control.getBoundingClientRect().toJSON();

@@ -2,7 +2,7 @@
 // they must outlast the page. Of the app's own bookkeeping, only a write's id, route and label are used.
 
 const MESSAGES = "[role=alert], #toast, #status-bar > span, dialog h2, .notice";
-const BUSY = "[data-sending], [data-uploading], [data-going-back], :has(dialog:not([open]))";
+const BUSY = "[data-sending], [data-uploading], [data-going-back], :has(dialog:not([open]), .pressed)";
 const IDLE_POLL_MS = 8;
 const MAX_WAIT_MS = 500;
 

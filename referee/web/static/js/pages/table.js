@@ -36,6 +36,18 @@ const loaded = new Map();
 let state = pageData("state");
 let isHandStarted = false;
 
+/**
+ * Paints the tile as pressed first, because a slow phone takes several frames to lay out the sheet.
+ * @param {HTMLElement} tile
+ */
+async function onTile(tile) {
+  const [tapped, player] = [state, Number(tile.dataset.player)];
+  tile.classList.add("pressed");
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  tile.classList.remove("pressed");
+  if (!hasMovedOn(tapped)) askResult(state, player, scoreHand);
+}
+
 /** @param {keyof typeof FEATURES} name */
 function load(name) {
   const explain = () => toast("Part of this page didn't load. Reload it when you're connected.");
@@ -85,7 +97,7 @@ function onScreen() {
   if (speech) emit("announce", speech);
 }
 
-onClick("button.tile", ({ dataset }) => askResult(state, Number(dataset.player), scoreHand));
+onClick("button.tile", onTile);
 // A hand's buttons appear before its script has loaded, so a quick tap on one waits for it.
 onClick("button[data-hand]", async (control) => {
   if (isHandStarted) return;
