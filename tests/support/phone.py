@@ -18,7 +18,8 @@ TRUST_ANY_CERTIFICATE = "--ignore-certificate-errors"
 DELIBERATE_TAP_MS = 500
 """The page may ignore a quicker tap on the same spot as accidental."""
 TIMEOUT_MS = int(os.environ.get("BROWSER_TIMEOUT_MS", 60_000))
-IDLE = "body[data-ready]:not([data-sending], [data-uploading], [data-going-back], :has(dialog:not([open]), .pressed))"
+BUSY = "[data-sending], [data-uploading], [data-going-back], :has(dialog:not([open]), .pressed)"
+IDLE = f"body[data-ready]:not({BUSY})"
 SCROLL_AND_MEASURE = """(control) => {
   control.scrollIntoViewIfNeeded();
   return control.isConnected && control.getBoundingClientRect().toJSON();
