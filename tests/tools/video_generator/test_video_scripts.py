@@ -18,7 +18,7 @@ INDEX_WIDTH = 0.13
 
 @pytest.fixture(scope="module")
 def scripts():
-    return [write_script(rough_plan(1, number), INDEX_WIDTH) for number in (0, 1, 2, 3, 4, 8, 16)]
+    return [write_script(rough_plan(1, number), INDEX_WIDTH) for number in (0, 1, 2, 3, 4, 5, 8, 16)]
 
 
 def lying(script, moment):
@@ -31,7 +31,7 @@ def test_a_seed_generates_the_same_video_again_and_another_seed_does_not(scripts
     assert write_script(rough_plan(0, 1), INDEX_WIDTH).film.moves != scripts[0].film.moves
 
 
-def test_seven_videos_cover_every_kind_of_table_ending_foul_and_incident(scripts):
+def test_eight_videos_cover_every_kind_of_table_ending_foul_and_incident(scripts):
     films = [script.film for script in scripts]
     hands = [hand for film in films for hand in film.hands]
     assert {film.players for film in films} == {2, 3, 4, 5, 6}
