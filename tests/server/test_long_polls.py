@@ -9,6 +9,7 @@ import socket
 import ssl
 import weakref
 from contextlib import closing
+from datetime import timedelta
 from http.client import HTTPConnection
 
 import pytest
@@ -175,6 +176,7 @@ class BadlyAimedTracker:
 def test_each_change_of_the_cameras_status_answers_a_poll(game, household, clock, monkeypatch):
     cameras, tokens = household.cameras, []
     monkeypatch.setattr(cameras, "_new_tracker", BadlyAimedTracker)
+    monkeypatch.setattr(camera_sessions, "QUIET_TIMEOUT", timedelta(seconds=0.3))
 
     def answers_a_poll(change):
         poll = game.held_poll()

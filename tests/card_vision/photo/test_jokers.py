@@ -11,6 +11,7 @@ def names(reading):
 
 
 @pytest.mark.parametrize("hand", ["JK 9C 4D 2S", "9C JK 4D 2S", "9C 4D 2S JK", "JK 9C 4D JK", "9C JK JK 4D"])
+@pytest.mark.sampled
 def test_each_joker_in_a_fan_is_one_unread_card(hand):
     reading = read_photo(joker_photo(hand), jokers=True)
     assert names(reading) == hand.replace("JK", "").split()
@@ -35,6 +36,7 @@ def test_jokers_are_looked_for_only_on_request():
 
 
 @pytest.mark.parametrize(("expect", "is_sure"), [(None, False), (5, True), (6, False)])
+@pytest.mark.sampled
 def test_only_the_expected_count_rules_out_a_joker(expect, is_sure):
     reading = read_photo(render_photo(make_fan()), expect=expect, jokers=True)
     assert (names(reading), reading.unread, reading.sure) == (HAND, (), is_sure)
