@@ -14,7 +14,7 @@ from referee.rules.messages import amounts, descriptions, reasons, share_text
 from referee.rules.model import cards, house_rules
 from referee.rules.play import overrides
 from referee.rules.scoring import payments
-from referee.store import codec, records
+from referee.store import codec
 from referee.web import access, context
 from referee.web.pages import camera_corrections, score_forms
 
@@ -43,11 +43,9 @@ _GLOBALS = {
     # The request
     "is_visitor": context.is_visitor,
     "household_name": context.household_name,
-    "client_time_zone": context.client_time_zone,
     "other_households": access.other_households,
     "badges": context.badges,
     "family_currency": context.currency,
-    "new_id": records.new_id,
     "qr": _qr_code,
     # Text
     "format_amount": _in_family_currency(amounts.format_amount),
