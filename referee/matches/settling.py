@@ -10,6 +10,7 @@ from referee.matches.steps import RequestedStep, Submission
 from referee.rules.model.moves import Move, Pay, Unpay
 from referee.rules.model.results import Payment
 from referee.rules.model.state import Match
+from referee.rules.refusals import Invalid
 from referee.rules.scoring.settlement import settle_up
 
 MAX_EARLIER_MATCHES = 5
@@ -39,6 +40,17 @@ def set_paid(
         move: Move = Pay(payment.payer, payment.payee, payment.chips) if is_paid else Unpay(indexes[-1])
         household.match_service.step(match_id, RequestedStep([move]), submission)
         return True
+
+
+def pay_part(household: Household, match_id: str, payment: Payment, submission: Submission) -> None:
+    """Records an amount that a player typed, which may be no more than they can owe the payee."""
+
+    def plan(table: LoadedMatch) -> RequestedStep:
+        if payment.chips < 1 or not _is_owed(table.match, payment):
+            raise Invalid("amount", "type more than nothing, and no more than what's owed.")
+        return RequestedStep([Pay(payment.payer, payment.payee, payment.chips)])
+
+    household.match_service.step(match_id, plan, submission)
 
 
 def debts_among(match: Match, names: Collection[str]) -> list[Payment]:

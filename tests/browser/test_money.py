@@ -85,3 +85,12 @@ def test_a_player_who_leaves_without_paying_is_reminded_and_so_is_the_table(serv
     phone.tap("Play again").sees("Cy still owes Ana 25¢. That stays with this game.")
     phone.tap("Play again").sees("Hand 1")
     assert unpaid(server, match) == [25, 0, -25]
+
+
+def test_part_of_a_debt_is_recorded_and_more_than_the_debt_is_refused(server, phone):
+    match = server.new_match("Ana Ben", *["Ana wins tonk_out"] * 4, **QUARTERS)
+    phone.open_match(match, "/cash-out?player=1").sees("Owes $2.00").tap("Only paid part").check_screen()
+    for typed in ("$3", "0", "-1"):
+        phone.type("How much", typed).tap("Record it").sees("no more than what's owed")
+    phone.type("How much", "75c").tap("Record it").sees("Ben paid Ana 75¢.").sees("Owes $1.25")
+    assert unpaid(server, match) == [125, -125]

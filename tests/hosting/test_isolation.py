@@ -36,7 +36,7 @@ ENDPOINTS = {
     "leaderboard.page",
     "leaderboard.player",
     *(f"settings.{name}" for name in ("page", "currency", "set_currency")),
-    *(f"money.{name}" for name in ("cash_out", "now", "mark", "rematch", "carry_in")),
+    *(f"money.{name}" for name in ("cash_out", "now", "mark", "pay_part", "rematch", "carry_in")),
     "score_forms.read_back",
     *(f"phones.{name}" for name in ("page", "remove", "change_key")),
     *(f"import_export.{name}" for name in ("page", "export", "results", "import_file")),

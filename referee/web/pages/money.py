@@ -6,12 +6,15 @@ from msgspec.structs import replace
 from referee.errors import NotFound
 from referee.matches import settling
 from referee.matches.steps import Submission
+from referee.rules.messages.amounts import describe_payment
 from referee.rules.model.base_types import MIN_SEATS
 from referee.rules.model.results import Payment
 from referee.rules.refusals import Invalid
 from referee.rules.scoring.match_winner import leader
 from referee.web.context import badges, household, match_service
+from referee.web.pages import form_fields
 from referee.web.pages.settle_view import describe_debts, explain_balance, settle_values
+from referee.web.pages.typed_amounts import parse_amount
 from referee.web.polling import poll_response
 from referee.web.request_body import json_body, json_submission, parse_int
 from referee.web.responses import as_json, form_success
@@ -41,6 +44,15 @@ def mark(match_id: str, action: str) -> Response:
     return as_json(
         {"notice": "" if is_changed else f"That was already {'marked' if is_paid else 'unmarked'}."}
     )
+
+
+@pages.post("/pay-part")
+def pay_part(match_id: str) -> Response:
+    match = match_service().table(match_id).match
+    chips = parse_amount("amount", request.form.get("amount", ""), match.rules.stake_unit, match.currency)
+    payment = Payment(_read_number("payer"), _read_number("payee"), chips)
+    settling.pay_part(household(), match_id, payment, form_fields.submission())
+    return as_json({"notice": f"{describe_payment(payment, match, 'paid')}."})
 
 
 @pages.post("/rematch-with-debts")
@@ -84,6 +96,7 @@ def _render(match_id: str, **options: bool) -> str:
         player=player,
         unpaid=match.unpaid,
         explanations=[explain_balance(match, each) for each in range(len(match.players))],
+        debts=debts,
         still_owed=describe_debts(match, debts),
         leader=leader(match),
         leave_tap={"moves": [{"type": "seat", "order": staying}]} if can_leave else None,
