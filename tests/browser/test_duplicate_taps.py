@@ -21,8 +21,9 @@ def test_a_doubled_end_turn_or_undo_counts_once_and_two_deliberate_taps_twice(at
 def test_steady_tapping_keeps_counting(at_table):
     phone = at_table("Ana Ben Cy Dee", "deal")
     x, y = center(phone.control("End turn").bounding_box())
-    devtools, start = phone.context.new_cdp_session(phone.page), time.time() - 2
+    devtools, start = phone.context.new_cdp_session(phone.page), time.time()
     for tap in range(6):
+        time.sleep(max(0, start + tap / 3 - time.time()))  # A browser ignores a time from before its page.
         send_touch(devtools, x, y, start + tap / 3, timeout_seconds=10)
     assert phone.sees("Cy's turn").wait_until_idle().state()["version"] == 7
 
