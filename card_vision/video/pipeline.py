@@ -71,7 +71,8 @@ class VideoPipeline:
         hint = choose_hint(self.frame.image, cards, self._shape, self._face_cells, now)
         tracked = tuple(self._table.to_tracked_card(card, self._has_pending_neighbor(card)) for card in cards)
         center, foreshortening = self._table.center, self._shape.foreshortening
-        return TableSnapshot(now, tracked, arms, center, foreshortening, hint, not self.is_idle(now))
+        is_settling, view = not self.is_idle(now), self._table.view
+        return TableSnapshot(now, tracked, arms, center, foreshortening, hint, is_settling, view)
 
     @property
     def held_cells(self) -> Array:

@@ -1,31 +1,56 @@
 """The tracker's output: the state of the table at one moment.
 
-Positions and lengths are fractions of the first frame's long side, and do not change when the camera shifts.
-Bearings are in degrees, clockwise from the top of the frame. Times are in seconds.
+Positions and lengths are on the table's plane, in meters, as seen from above with the camera at the bottom:
+x runs to the camera's right and y toward it. They do not change when the camera shifts. Bearings are in
+degrees, clockwise from straight ahead of the camera. Times are in seconds.
 """
 
 import math
 from dataclasses import dataclass
-from enum import Enum
 from typing import Protocol
 
+from card_vision.video.hints import CameraHint as CameraHint
+
 Point = tuple[float, float]
+_Row = tuple[float, float, float]
+
+_MIN_DEPTH = 0.05  # Keeps a point at the horizon, or behind the camera, finite and on its own side.
 
 
-class CameraHint(Enum):
-    """A problem with the camera's position, and what the user can do about it."""
+@dataclass(frozen=True)
+class TableView:
+    """Maps between the table and the frame as it was sent, in fractions of its width and height."""
 
-    TOO_DARK = "It's too dark to read the cards. Turn on a light."
-    TOO_FAR = "The cards are too small to read. Move the camera closer."
-    TOO_FLAT = "The camera is too low. Raise it so it looks down on the cards."
-    AT_THE_EDGE = "The cards are at the edge of the picture. Point the camera at the discard pile."
-    CUT_OFF = "Cards at the edge look like someone's hand. If they were played, slide them toward the middle."
-    NO_CARDS = "The camera can't see any cards. Turn up the first discard, or point it at the pile."
+    homography: tuple[_Row, _Row, _Row] = ((1.0, 0.0, 0.0), (0.0, 16 / 9, 0.0), (0.0, 0.0, 1.0))
+    """From the table to the frame. Its last row gives a point's depth, which is about 1 among the cards."""
+    is_measured: bool = False  # Until a card has been seen, the plane is a guess.
+    elevation: float = 90.0  # Degrees above the table at which the camera is seen from the cards.
+    min_readable_scale: float = 0.0  # Frame heights per meter, from near to far, that an index needs.
+
+    def to_image(self, point: Point) -> Point:
+        x, y, depth = (a * point[0] + b * point[1] + c for a, b, c in self.homography)
+        return x / max(depth, _MIN_DEPTH), y / max(depth, _MIN_DEPTH)
+
+    def to_table(self, point: Point) -> Point:
+        (a, b, c), (d, e, f), (g, h, i) = self.homography
+        adjugate = (
+            (e * i - f * h, c * h - b * i, b * f - c * e),
+            (f * g - d * i, a * i - c * g, c * d - a * f),
+            (d * h - e * g, b * g - a * h, a * e - b * d),
+        )
+        determinant = a * adjugate[0][0] + b * adjugate[1][0] + c * adjugate[2][0]
+        x, y, nearness = ((p * point[0] + q * point[1] + r) / determinant for p, q, r in adjugate)
+        return x / max(nearness, _MIN_DEPTH), y / max(nearness, _MIN_DEPTH)
+
+    def is_readable_at(self, point: Point) -> bool:
+        """Whether a card that lay there would be in the frame, with enough pixels to be read."""
+        (x, y), (_, nearer) = self.to_image(point), self.to_image((point[0], point[1] + 0.01))
+        return 0 < x < 1 and 0 < y < 1 and abs(nearer - y) / 0.01 >= self.min_readable_scale
 
 
 @dataclass(frozen=True)
 class TrackedCard:
-    """A card that lies face up and still. A held card is never reported, unless it is `cut_off`."""
+    """A card that lies face up on the table. A held card is never reported, unless it is `cut_off`."""
 
     track_ids: frozenset[int]  # One for each corner. They last while the card lies there, even if covered.
     probabilities: tuple[tuple[str, float], ...]  # Of the cards that it may be, most likely first.
@@ -38,10 +63,29 @@ class TrackedCard:
     brought_from: float | None = None  # The bearing of the last arm to reach there before it appeared.
     cut_off: bool = False  # It is partly outside the frame, so it may be in a hand resting on the table.
     has_pending_neighbor: bool = False  # A card next to it has not been still for long enough yet.
+    heading: float = 0.0  # The bearing of its long side, from 0 to 180.
 
     @property
     def name(self) -> str:
         return self.probabilities[0][0]
+
+    @property
+    def outline(self) -> tuple[Point, ...]:
+        """Its four corners, including any that are covered."""
+        sin, cos = math.sin(math.radians(self.heading)), math.cos(math.radians(self.heading))
+        (x, y), across, along = self.position, 0.365 * self.size, 0.51 * self.size
+        corners = (-across, -along), (across, -along), (across, along), (-across, along)
+        return tuple((x + u * cos - v * sin, y + u * sin + v * cos) for u, v in corners)
+
+
+@dataclass(frozen=True)
+class UnreadPatch:
+    """Something face up that lies on the table, and that the cards which were read do not account for."""
+
+    position: Point
+    size: float  # Its longest extent.
+    still_since: float
+    may_be_joker: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,10 +99,14 @@ class TableSnapshot:
     timestamp: float
     cards: tuple[TrackedCard, ...] = ()
     arms: tuple[Arm, ...] = ()
-    center: Point = (0.5, 0.28)
+    center: Point = (0.5, 0.28)  # Where the camera points. Bearings are taken from here.
     foreshortening: float = 1.0  # The factor by which the camera's tilt scales distances from near to far.
-    hint: CameraHint | None = None
+    hint: CameraHint | None = None  # The camera's worst problem.
     is_settling: bool = False  # Another frame would add information, even if it looked the same.
+    view: TableView = TableView()
+    unread: tuple[UnreadPatch, ...] = ()
+    dealt_to: tuple[float, ...] = ()
+    """The bearings at which the last deal's face-down cards landed, in the order that they were dealt."""
 
     def distance(self, a: Point, b: Point) -> float:
         return math.hypot(a[0] - b[0], (a[1] - b[1]) / self.foreshortening)

@@ -8,7 +8,7 @@ import numpy as np
 from card_vision.classifier import CARDS
 from card_vision.geometry import Array
 from card_vision.video.association import TracksOfOneCard
-from card_vision.video.snapshot import Arm, Point, TrackedCard, bearing
+from card_vision.video.snapshot import Arm, Point, TableView, TrackedCard, bearing
 
 _SHOULDER_DISTANCE = 0.2  # Beyond the frame's edge, as a fraction of its long side.
 _MAX_ARM_AGE_SECONDS, _MAX_ARM_DISTANCE_DIAGONALS = 2.5, 1.3  # For an arm to have brought a card.
@@ -21,6 +21,12 @@ class TableCoordinates:
         self._transform = np.eye(3) / self._long_side
         self._recent_arms: deque[tuple[float, Arm]] = deque(maxlen=60)
         self.center = self._to_table(self._size_px / 2)
+
+    @property
+    def view(self) -> TableView:
+        matrix = np.diag([*1 / self._size_px, 1]) @ np.linalg.inv(np.vstack([self._transform[:2], (0, 0, 1)]))
+        a, b, c = (tuple(row) for row in matrix.tolist())
+        return TableView((a, b, c))
 
     def apply_shift(self, camera_shift: Array) -> None:
         self._transform = self._transform @ np.linalg.inv(np.vstack([camera_shift, (0, 0, 1)]))

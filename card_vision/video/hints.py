@@ -1,0 +1,14 @@
+"""What can be wrong with the camera, in the words that the user sees."""
+
+from enum import Enum
+
+
+class CameraHint(Enum):
+    """A problem with the camera's position, and what the user can do about it."""
+
+    TOO_DARK = "It's too dark to read the cards. Turn on a light."
+    TOO_FAR = "The cards are too small to read. Move the camera closer."
+    TOO_FLAT = "The camera is too low. Raise it so it looks down on the cards."
+    AT_THE_EDGE = "The cards are at the edge of the picture. Point the camera at the discard pile."
+    CUT_OFF = "Cards at the edge look like someone's hand. If they were played, slide them toward the middle."
+    NO_CARDS = "The camera can't see any cards. Turn up the first discard, or point it at the pile."
