@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from card_vision.video.snapshot import TableSnapshot
 from referee.assist.camera.follower_output import FollowerOutput, ProposedEnding
 from referee.assist.camera.match_follower import MatchFollower
+from referee.assist.camera.recording import RecordedFrame
 from referee.rules.messages import reasons
 from referee.rules.messages.descriptions import describe_move
 from referee.rules.model import moves
@@ -19,20 +19,24 @@ OutputLine = dict[str, Any]
 _CONFIRM_SECONDS = {"showdown": 1.5, "out": 6.0}
 _CONFIRM_INCOMPLETE_SECONDS = 15.0
 _MAX_STEPS_PER_SNAPSHOT = 4
+_NO_HAND = "No hand was found in the video. The discard pile has to be in view."
 
 
 class VideoFollower:
-    def __init__(self, match: Match) -> None:
-        self.match = match
+    def __init__(self) -> None:
+        self.match: Match
         self._follower = MatchFollower()
         self._first_entered_at: dict[object, float] = {}
         self._notices: dict[int, OutputLine] = {}
         self._offered: tuple[ProposedEnding, float] | None = None
         self._now = 0.0
 
-    def observe(self, snapshot: TableSnapshot) -> None:
-        self._now = round(snapshot.timestamp, 2)
-        self._follower.observe(snapshot, self.match)
+    def follow(self, frame: RecordedFrame) -> None:
+        """Takes the next frame. The first must have a match."""
+        self._now = round(frame.snapshot.timestamp, 2)
+        if frame.match:
+            self.match = frame.match
+        self._follower.observe(frame.snapshot, self.match)
         for _ in range(_MAX_STEPS_PER_SNAPSHOT):
             output = self._follower.next_output(self.match)
             if output.step:
@@ -41,8 +45,8 @@ class VideoFollower:
             elif not self._reply_to(output):
                 break
 
-    def finish(self) -> list[OutputLine]:
-        """Confirms any pending ending, and returns the moves, fouls and questions in time order."""
+    def finish(self, truncation: str | None = None) -> list[OutputLine]:
+        """Confirms any pending ending, and returns the moves, fouls, questions and warnings in time order."""
         if self._offered:
             self._enter(self._offered[0].moves)
         lines, notices = [], sorted(self._notices.values(), key=lambda line: line["at"])
@@ -51,10 +55,11 @@ class VideoFollower:
             while notices and notices[0]["at"] < at:
                 lines.append(notices.pop(0))
             lines.append({"at": at, **line})
-        return lines + notices
-
-    def warning(self, message: str) -> OutputLine:
-        return {"at": self._now, "type": "warning", "message": message}
+        unfinished = (
+            f"The video ends in the middle of hand {self.match.hand_number}, so that hand has no result."
+        )
+        warnings = None if lines else _NO_HAND, self.match.hand and unfinished, truncation
+        return lines + notices + [{"at": self._now, "type": "warning", "message": w} for w in warnings if w]
 
     def _reply_to(self, output: FollowerOutput) -> bool:
         """Responds as a user would, and returns whether that changed the match."""

@@ -37,9 +37,11 @@ class TableObserver:
         self._before_clearing: tuple[PileObserver, SpreadObserver] | None = None
 
     def update(self, snapshot: TableSnapshot, rules: HouseRules, hand_is_over: bool) -> None:
+        # Sorted, so that a recording, which lists the doubtful cards apart, replays the same.
+        cards = sorted(snapshot.cards, key=lambda card: sorted(card.track_ids))
         if rules.deck != len(DECK):
-            cards = tuple(_restrict_to_deck(card, rules.cards) for card in snapshot.cards)
-            snapshot = replace(snapshot, cards=cards)
+            cards = [_restrict_to_deck(card, rules.cards) for card in cards]
+        snapshot = replace(snapshot, cards=tuple(cards))
         if not self.logs:
             self._start_log(startup_until=snapshot.timestamp + _STARTUP_SECONDS)
         elif snapshot.timestamp - self._last_at > _CAMERA_GAP_SECONDS:

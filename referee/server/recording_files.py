@@ -1,0 +1,50 @@
+"""Reads and writes recordings. A file whose name ends in `.gz` or `.xz` is compressed."""
+
+import gzip
+import lzma
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from msgspec.structs import replace
+
+from referee.assist.camera.recording import BadRecording, RecordedFrame, decode_frames, encode_frame
+
+_OPENERS: dict[str, Callable[[Path, str], Any]] = {".gz": gzip.open, ".xz": lzma.open}
+
+
+def read_recording(path: Path) -> Iterator[RecordedFrame]:
+    """Raises `BadRecording`, or `TruncatedRecording` after the last whole frame."""
+    return decode_frames(_read_lines(path))
+
+
+def record(frames: Iterable[RecordedFrame], path: Path) -> Iterator[RecordedFrame]:
+    """Passes the frames on, and writes them. The file is not touched until there is a frame."""
+    frames = iter(frames)
+    if (frame := next(frames, None)) is None:
+        return
+    with _open(path, "wb") as file:
+        is_complete = False
+        try:
+            yield frame
+            for following in frames:
+                file.write(encode_frame(frame))
+                yield (frame := following)
+            is_complete = True
+        finally:
+            file.write(encode_frame(replace(frame, last=is_complete)))
+
+
+def _read_lines(path: Path) -> Iterator[bytes]:
+    try:
+        with _open(path, "rb") as file:
+            yield from file
+    except EOFError:
+        return  # A compressed file was cut off, which its missing last frame shows.
+    except (OSError, lzma.LZMAError, zlib.error) as error:
+        raise BadRecording(f"can't be read: {getattr(error, 'strerror', None) or error}.") from error
+
+
+def _open(path: Path, mode: str) -> IO[bytes]:
+    return _OPENERS.get(path.suffix, Path.open)(path, mode)
