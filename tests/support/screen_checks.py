@@ -8,7 +8,11 @@ LONG_NAMES = [
 ]
 MIN_TARGET_PX = 44
 
+# The browser keeps a tapped control dimmed for a moment, and contrast is measured at rest.
 _OPEN_DETAILS = """() => {
+  const atRest = new CSSStyleSheet();
+  atRest.replaceSync(":active:not(input) { opacity: 1 !important; filter: none !important; }");
+  document.adoptedStyleSheets = [atRest];
   const closed = [...document.querySelectorAll("details:not([open])")];
   for (const each of closed) each.open = true;
   for (const animation of document.getAnimations()) animation.cancel();
@@ -49,5 +53,5 @@ def find_problems(page):
         page.evaluate("(size) => (document.documentElement.style.fontSize = size)", size)
         if page.evaluate(_OVERFLOW, width):
             problems.append(f"scrolls sideways at {size or '100%'} text")
-    page.evaluate("closeDetails(); document.body.style.background = ''")
+    page.evaluate("closeDetails(); document.adoptedStyleSheets = []; document.body.style.background = ''")
     return problems
