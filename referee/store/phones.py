@@ -7,7 +7,7 @@ import hashlib
 import logging
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 
 import msgspec
@@ -67,9 +67,8 @@ class Phones:
 
     def joined(self) -> list[Phone]:
         """Returns the phones that are joined under the current key, oldest first."""
-        with data_folder.translate_os_errors(self._database.folder):
-            if self._path.exists():
-                return self._read()
+        with data_folder.translate_os_errors(self._database.folder), suppress(FileNotFoundError):
+            return self._read()
         with self._edit() as joined:
             return joined
 

@@ -7,6 +7,7 @@ if a step is lost or a result is over its limit. Needs Linux.
 import asyncio
 import gzip
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -132,6 +133,7 @@ def store_households(data: Path) -> list[str]:
     for key in keys:
         copy = shutil.copytree(data / "one", data / "households" / key.partition(".")[0])
         (copy / data_folder.KEY_FILE).write_text(key)
+    os.sync()  # Or the first taps would wait for these copies to reach the disk.
     return keys
 
 
