@@ -23,7 +23,7 @@ class TapPrompt(Struct, frozen=True):
     is_question: bool = False
     """The tap is legal, but it is ambiguous or may do more than the user meant."""
     decline: str | None = None
-    """The label for choosing no option, in place of "Back"."""
+    """The label for choosing no option, in place of "Cancel"."""
     is_notice: bool = False
     """The tap's moves are already entered, so there is nothing to decide."""
 

@@ -35,6 +35,8 @@ def prompt_for_refusal(match: Match, tap: Tap, refusal: Refusal) -> TapPrompt:
             options.append(PromptOption(label, forced_tap, overrules=True))
             also_overruled = [text for text in forced.overruled if text != message]
         options += _catch_options(match, tap.moves[0], refusal)
+        if isinstance(refusal, refusals.MustWait) and tap.replace is None:
+            prompt = replace(prompt, decline="No drop, keep playing")
     if tap.replace is not None and "rewritten_move" in refusal.details:
         new = [move for move in tap.moves if isinstance(move, HandMove)]
         options += realign_options(match, hand, tap.replace, new)

@@ -145,7 +145,7 @@ def test_a_players_sheet_takes_a_draw_a_named_discard_the_turn_and_an_empty_deck
 
 
 def test_an_early_drop_and_a_short_hand_are_each_overruled_in_one_tap(at_table):
-    phone = at_table("Ana Ben", "deal").tap("Drop").sees("Too early to drop")
+    phone = at_table("Ana Ben", "deal").tap("Drop").sees("Too early to drop").sees("No drop, keep playing")
     expect(phone.top.locator("footer .primary")).to_have_count(1)
     phone.tap("Let Ana drop anyway").sees("Ana dropped")
     phone.tap("Enter Ana").pick("AC 2C").tap("Show Ana").sees("5 cards, not 2").tap("Use these cards anyway")

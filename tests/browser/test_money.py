@@ -37,7 +37,7 @@ def test_every_phone_sees_a_line_marked_and_one_marked_twice_counts_once(server,
 def test_a_player_cashes_out_and_the_rest_carry_their_debts_into_the_next_game(server, phone):
     match = server.new_match("Ana Ben Cy", "Ana wins drop", **QUARTERS)
     phone.open_match(match).tap("Cash out").tap("Cy").sees("Owes 25¢")
-    phone.tap("Mark paid").sees("All square").tap("Leave the game").sees("Sitting out")
+    phone.tap("Mark paid").sees("All square").tap("Leave the game").sees("Not playing")
     server.step(match, FINISH)
     phone.sees("Ana wins!").tap("Play again").sees("Ben owes Ana 25¢").tap("Carry it over").sees("Hand 1")
     phone.sees("Carried over").sees("Ben owes Ana 25¢")

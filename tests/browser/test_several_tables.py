@@ -80,7 +80,7 @@ def test_two_tables_play_a_whole_night_and_neither_ever_sees_the_others_game(new
     mia.sees_score(Mia=2).tap("Mia").tap("Tonked out")
     ray.tap("Cash out").tap("Dre").sees("Dre pays Pearl 50¢").tap("Mark paid")
     ray.sees("All square").tap("Leave the game")
-    win(pearl.sees("Sitting out"), "Pearl").sees_score(Pearl=2).tap_menu("End game").tap("End it: Pearl wins")
+    win(pearl.sees("Not playing"), "Pearl").sees_score(Pearl=2).tap_menu("End game").tap("End it: Pearl wins")
     ray.sees("Game over")
     win(mia, "Zoe").sees_score(Zoe=1)
     payments = {"Dre pays Pearl 50¢ (paid)", "Ray pays Keisha 50¢", "Ray pays Pearl 50¢"}

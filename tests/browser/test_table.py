@@ -109,7 +109,7 @@ def test_fix_the_score_forgets_an_abandoned_draft_and_sends_only_what_changed(at
 
 def test_other_result_takes_a_shared_win_and_an_edit_sends_no_hidden_answer(at_table):
     phone = at_table("Ana Ben Cy").tap_menu("Tie or redeal").tap("Caught the drop").tap("Ana")
-    phone.tap("Cy", phone.page.get_by_role("group", name="Who dropped?")).tap("Share the win")
+    phone.tap("Cy", phone.page.get_by_role("group", name="Who dropped?"))
     phone.tap("Ben", phone.page.locator("details")).tap("Score it").sees_score(Ana=1, Ben=1, Cy=0)
     match = phone.match_id
     phone.open_match(match, "/hands/1/amend").sees("Edit hand 1").tap("Tonked out").tap("Ben").tap("Save")

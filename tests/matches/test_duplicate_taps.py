@@ -63,7 +63,7 @@ def test_end_turn_just_after_the_camera_saw_the_discard_ends_one_turn(household,
 
 
 def test_end_turn_that_was_meant_for_the_deal_button_ends_no_turn(game):
-    assert "The deal" in game.camera_enters("deal").rejects_as_duplicate("Ana discards").message
+    assert "Cards dealt" in game.camera_enters("deal").rejects_as_duplicate("Ana discards").message
 
 
 def test_end_turn_after_a_discard_that_came_in_a_rewrite_ends_one_turn(game, clock):

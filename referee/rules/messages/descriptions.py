@@ -23,7 +23,7 @@ def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
     hits = [move for move in main if isinstance(move, moves.Hit)]
     if len(hits) == len(main) > 1 and len({hit.player for hit in hits}) == 1:
         return f"{_name(names, hits[0].player)} hit {labels(hit.card for hit in hits)}"
-    more = f", after {pluralize(len(main) - 1, 'other move')}" if len(main) > 1 else ""
+    more = f" (entered with {pluralize(len(main) - 1, 'more move')})" if len(main) > 1 else ""
     return describe_move(main[-1], names) + more
 
 
@@ -31,7 +31,7 @@ def describe_move(move: moves.Move, names: Sequence[str]) -> str:  # noqa: C901 
     who = _name(names, move.player) if hasattr(move, "player") else ""
     match move:
         case moves.Deal():
-            return "The deal" + (f", with {move.upcard.label} turned up" if move.upcard else "")
+            return "Cards dealt" + (f", with {move.upcard.label} turned up" if move.upcard else "")
         case moves.OpeningTonk():
             claimants = join_words(_name(names, claim.player) for claim in move.claims)
             return f"{claimants} called tonk on the deal"
@@ -192,7 +192,7 @@ _FIXED_DESCRIPTIONS: dict[type, str] = {
     moves.CorrectTracking: "This hand was fixed",
     moves.RewriteHand: "An earlier move was changed",
     moves.AbandonHand: "Stopped refereeing",
-    moves.Reseat: "The players changed",
+    moves.Reseat: "The seats changed",
     moves.SetRules: "The house rules changed",
     moves.AdjustScores: "The score was changed",
     moves.Unpay: "A payment was taken back",

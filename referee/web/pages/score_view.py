@@ -12,7 +12,7 @@ from referee.rules.grammar import join_words, pluralize
 from referee.rules.messages import amounts, reasons
 from referee.rules.messages.descriptions import describe_result, describe_step
 from referee.rules.model.house_rules import SETTINGS
-from referee.rules.model.moves import AmendResult, Pay, SetRules, Unpay
+from referee.rules.model.moves import AmendResult, Pay, Reseat, SetRules, Unpay
 from referee.rules.model.results import Payment
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.refusals import WrongPhase
@@ -95,7 +95,12 @@ def _banner(table: LoadedMatch) -> Banner | None:
     if steps[-1].ends_hand and match.finished:
         hand = match.finished[-1]
         text = _describe_payments(hand, match) or reasons.explain(hand.result, names)
-        return Banner(reasons.headline(hand.result, names), text, len(match.finished), hand)
+        headline = reasons.headline(hand.result, names)
+        if (
+            headline == f"{reasons.winner_line(hand.result, names)}!"
+        ):  # That is how a game's end is announced.
+            headline = f"{headline[:-1]} the hand"
+        return Banner(headline, text, len(match.finished), hand)
     if isinstance(edit := steps[-1].moves[-1], AmendResult):
         return Banner(f"Hand {edit.hand} edited", f"{describe_result(edit, names)}.", edit.hand)
     if isinstance(last := steps[-1].moves[-1], Pay) and last.carried_from:
@@ -110,7 +115,16 @@ def _banner(table: LoadedMatch) -> Banner | None:
         return Banner(amounts.describe_payment(Payment(last.payer, last.payee, last.chips), match, "paid"))
     if isinstance(last, SetRules) and table.timeline.previous.over:
         return Banner(f"Playing to {last.rules.target}" if last.rules.target else "Playing with no limit")
+    if isinstance(last, Reseat) and (changes := _describe_seat_changes(table.timeline.previous, match)):
+        return Banner(changes)
     return Banner(describe_step(steps[-1].moves, names))
+
+
+def _describe_seat_changes(before: Match, after: Match) -> str:
+    """Returns `Dre joined, Ray left`, or "" if the same players only changed seats."""
+    joined = [after.name(player) for player in after.order if player not in before.order]
+    left = [after.name(player) for player in before.order if player not in after.order]
+    return ", ".join(f"{join_words(who)} {verb}" for who, verb in ((joined, "joined"), (left, "left")) if who)
 
 
 def _last_totals(table: LoadedMatch) -> Sequence[int | None] | None:

@@ -40,7 +40,7 @@ def test_a_hands_page_has_its_moves_and_keeps_its_cards_after_an_edit(api):
     played = ("deal", "Ana drops", "Ana shows 7C 7D 7H AS 2S", "Ben shows 9")
     match = api.new_match("Ana Ben", *played, edit(1, "drop", [0]), opening_wait=0)
     page = api.page(f"/matches/{match}/hands/1")
-    assert "The moves Ana dropped" in text_of(page).replace("The deal ", "")
+    assert "The moves Ana dropped" in text_of(page).replace("Cards dealt ", "")
     assert "Ana: 7♣ 7♦ 7♥ A♠ 2♠ = 24" in page
     assert f'href="/matches/{match}/hands/1/review"' in page
 
@@ -138,7 +138,7 @@ def test_editing_an_old_game_does_not_bring_it_to_the_scoreboard(api, clock):
 
 def test_the_scoreboard_shows_a_player_who_is_sitting_out_with_wins(api):
     api.new_match("Ana Ben Cy Dee", "Ana wins tonk_out", {"type": "seat", "order": [1, 2]})
-    assert text_of(api.page("/watch")).endswith("Sitting out: Ana 2")
+    assert text_of(api.page("/watch")).endswith("Not playing: Ana 2")
 
 
 def test_only_a_phone_that_plays_can_leave_the_scoreboard(api):

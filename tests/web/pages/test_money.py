@@ -221,7 +221,7 @@ def test_past_games_marks_a_finished_game_until_it_is_paid(api):
 
 def test_a_player_who_sits_out_is_shown_with_what_is_still_owed(api):
     match = api.new_match("Ana Ben Cy Dee", "Ana wins drop", {"type": "seat", "order": [1, 2]}, **QUARTERS)
-    shown = "Sitting out: Ana +75¢ (still gets {}), Dee \N{MINUS SIGN}25¢ ({})"
+    shown = "Not playing: Ana +75¢ (still gets {}), Dee \N{MINUS SIGN}25¢ ({})"
     for path in (f"/matches/{match}", "/watch"):
         assert shown.format("75¢", "still owes 25¢") in text_of(api.page(path))
     mark(api, f"/matches/{match}/cash-out?player=3", "Mark paid: Dee pays Ana 25¢")

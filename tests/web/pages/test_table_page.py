@@ -74,7 +74,20 @@ def test_only_a_sole_leader_has_the_crown(api, hands, crowns):
 def test_a_player_who_sits_out_has_no_tile_and_keeps_their_score(api):
     match = api.new_match("Ana Ben Cy", "Ben wins tonk_out", {"type": "seat", "order": [0, 2]})
     assert [tile.split()[0] for tile in tiles(api, match)] == ["Ana", "Cy"]
-    assert "Sitting out: Ben 2" in words(api.page(f"/matches/{match}"))
+    assert "Not playing: Ben 2" in words(api.page(f"/matches/{match}"))
+
+
+@pytest.mark.parametrize(
+    ("step", "headline"),
+    [
+        ("Ana wins drop", "Ana wins the hand"),
+        ({"type": "seat", "order": [0, 2]}, "Ben left"),
+        ({"type": "seat", "order": [0, 1, 3], "add": ["Dee"]}, "Dee joined, Cy left"),
+        ({"type": "seat", "order": [2, 1, 0]}, "The seats changed"),
+    ],
+)
+def test_the_banner_says_what_just_happened(api, step, headline):
+    assert banner(api, api.new_match("Ana Ben Cy", step)).startswith(headline)
 
 
 def test_after_a_showdown_each_tile_shows_its_total_and_the_banner_leads_to_the_ruling(api):
