@@ -4,9 +4,11 @@ from enum import Enum
 
 
 class CameraHint(Enum):
-    """A problem with the camera's position, and what the user can do about it."""
+    """A problem with the camera, and what the user can do about it. The worst come first."""
 
+    FROZEN = "The picture is frozen. Check the camera."
     TOO_DARK = "It's too dark to read the cards. Turn on a light."
+    OUT_OF_FOCUS = "The picture is blurry. Wipe the lens, or move the camera back a little."
     TOO_FAR = "The cards are too small to read. Move the camera closer."
     TOO_FLAT = "The camera is too low. Raise it so it looks down on the cards."
     AT_THE_EDGE = "The cards are at the edge of the picture. Point the camera at the discard pile."

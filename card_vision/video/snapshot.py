@@ -86,6 +86,7 @@ class UnreadPatch:
     size: float  # Its longest extent.
     still_since: float
     may_be_joker: bool = False
+    brought_from: float | None = None  # As for a card.
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,8 @@ class TableSnapshot:
     unread: tuple[UnreadPatch, ...] = ()
     dealt_to: tuple[float, ...] = ()
     """The bearings at which the last deal's face-down cards landed, in the order that they were dealt."""
+    is_blind: bool = False  # The frame is blurred or frozen, so the cards are those that were last read.
+    hints: tuple[CameraHint, ...] = ()  # All of the camera's problems, worst first.
 
     def distance(self, a: Point, b: Point) -> float:
         return math.hypot(a[0] - b[0], (a[1] - b[1]) / self.foreshortening)
