@@ -34,7 +34,8 @@ def encode_frame(frame: RecordedFrame) -> bytes:
     """Returns one line. `cards` has the cards believed to be on the table, and `doubtful_cards` the rest."""
     extras = _to_builtins(frame)
     snapshot = extras.pop("snapshot")
-    snapshot["hint"] = hint.name if (hint := frame.snapshot.hint) else None  # Its wording may change.
+    snapshot.pop("hint", None)
+    snapshot["hints"] = [hint.name for hint in frame.snapshot.hints]  # Their wording may change.
     line = {"at": snapshot.pop("timestamp"), "cards": [], "doubtful_cards": []}
     for card, fields in zip(frame.snapshot.cards, snapshot.pop("cards"), strict=True):
         fields = {"card": card.name, **fields, "track_ids": sorted(card.track_ids)}
@@ -76,14 +77,15 @@ class _RenamedFields(Struct):
     at: float
     cards: list[Any]
     doubtful_cards: list[Any] = []
-    hint: str | None = None
+    hints: list[str] = []
 
 
 def _decode_frame(line: bytes) -> RecordedFrame:
     fields = msgspec.json.decode(line, type=dict[str, Any])
     renamed = msgspec.convert(fields, _RenamedFields)
     snapshot = fields | {"timestamp": renamed.at, "cards": renamed.cards + renamed.doubtful_cards}
-    snapshot["hint"] = CameraHint.__members__.get(renamed.hint or "", renamed.hint)
+    snapshot["hints"] = [CameraHint.__members__.get(name, name) for name in renamed.hints]
+    snapshot.pop("hint", None)
     frame = msgspec.convert(
         fields | {"snapshot": snapshot}, RecordedFrame, dec_hook=lambda _, v: Card(v, jokers=True)
     )
