@@ -72,6 +72,14 @@ class CameraGame:
             self._enter(step)
         self._run_follower()
 
+    def places(self, players):
+        """Drags each player's initial to a seat: the first name to the table's seat 0, and so on."""
+        match = self.now.match
+        seats = {match.names.index(name): self.table.side(seat) for seat, name in enumerate(players.split())}
+        if step := self.follower.set_seats(seats, match):
+            self._enter(step)
+        self._run_follower()
+
     def confirms(self):
         self._enter(self.output.offer.moves)
         self._run_follower()

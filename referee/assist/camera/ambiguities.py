@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
+from referee.assist.camera.config import FOLLOWER
 from referee.assist.camera.inference.beam_search import UserAnswer
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, ends_the_hand
 from referee.assist.camera.inference.showdowns import stock_may_be_out
@@ -25,11 +26,12 @@ from referee.rules.model.moves import (
 from referee.rules.model.state import Match
 from referee.rules.play.card_locations import cards_in_spreads
 
-_CLOSE_COST = 1.5  # A hypothesis within this of the best cannot be dismissed.
-_QUESTION_DELAY_SECONDS = 7.0  # The next move often settles the question.
+
+class DealerAnswer(Struct, frozen=True):
+    player: int
 
 
-AnswerMeaning = UserAnswer | DeclareResult | StockOut | None  # None: the hand is still being played.
+AnswerMeaning = UserAnswer | DealerAnswer | DeclareResult | StockOut | None  # None: the hand goes on.
 
 
 class Ambiguity(Struct, frozen=True):
@@ -50,11 +52,11 @@ def find_ambiguity(
     own = {each.observation_id: each for each in best.interpretations()}
     seats = len(best.match.order)
     for rival in hypotheses:
-        if rival.cost > best.cost + _CLOSE_COST or _outcome(rival) == _outcome(best):
+        if rival.cost > best.cost + FOLLOWER.close_cost or _outcome(rival) == _outcome(best):
             continue
         other = {each.observation_id: each for each in rival.interpretations()}
         disputed = [observations[key] for key in other if _differs(other[key], own[key], seats)]
-        if disputed and now - disputed[-1].timestamp >= _QUESTION_DELAY_SECONDS:
+        if disputed and now - disputed[-1].timestamp >= FOLLOWER.question_delay_seconds:
             subject = max(disputed, key=lambda each: (each.id == asked, _is_clear(each)))
             ours, theirs = own[subject.id], other[subject.id]
             if isinstance(subject, PileObservation):
@@ -93,6 +95,14 @@ def ask_who_won(match: Match, best: Hypothesis) -> Ambiguity:
     answers += [("Nobody", DeclareResult("redeal", ())), ("We're still playing", None)]
     text = "The cards were picked up, but the camera didn't see the hand end. Who won?"
     return Ambiguity(None, text, tuple(answers))
+
+
+def ask_who_dealt(match: Match, likeliest: int) -> Ambiguity:
+    text = (
+        f"It looks like {match.name(likeliest)} dealt, not {match.name(match.dealer)}. Who dealt this hand?"
+    )
+    players = dict.fromkeys((likeliest, match.dealer, *match.order))
+    return Ambiguity(None, text, tuple((match.name(each), DealerAnswer(each)) for each in players))
 
 
 def ask_about_undone(undone: ExplainedObservation, match: Match) -> Ambiguity:

@@ -15,6 +15,15 @@ class TableQuestion(Struct, frozen=True):
     """The likeliest first."""
     stops_play: bool = False
     """Whether nothing is entered until it is answered. If not, the likeliest answer is assumed meanwhile."""
+    players: tuple[int | None, ...] = ()
+    """The player whom each answer names, or None if it is not a name."""
+
+
+class CameraWarning(Struct, frozen=True):
+    """Says that a move may have been missed. It is shown while it applies, and spoken once."""
+
+    id: int
+    message: str
 
 
 class Foul(Struct, frozen=True):
@@ -44,3 +53,6 @@ class FollowerOutput(Struct, frozen=True):
     offer: ProposedEnding | None = None
     waiting: str | None = None
     """Why following is paused."""
+    warning: CameraWarning | None = None
+    unknown_waits: frozenset[int] = frozenset()
+    """The players who may have a wait from turns that the camera did not follow. It is entered as none."""

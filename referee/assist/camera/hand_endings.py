@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from referee.assist import edit_moves
+from referee.assist.camera.config import FOLLOWER
 from referee.assist.camera.follower_output import ProposedEnding
 from referee.assist.camera.inference.hypothesis import Hypothesis
 from referee.assist.camera.observations import LaidCardsObservation, Observation
@@ -11,9 +12,6 @@ from referee.rules.messages.amounts import describe_payments
 from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.moves import Drop, HandMove, OpeningTonk, Reveal, StockOut
 from referee.rules.model.state import Match
-
-_OUT_DELAY_SECONDS = 1.2
-_DROP_DELAY_SECONDS = 2.5  # A spread that is laid card by card looks like a drop for a moment.
 
 Moves = tuple[HandMove, ...]
 
@@ -33,7 +31,7 @@ def split_moves(
     played = [each for each in best.interpretations() if each.player is not None]
     last = observations[played[0].observation_id] if played else None
     if kept >= len(moves):
-        is_ready = last is None or now - last.timestamp >= _OUT_DELAY_SECONDS
+        is_ready = last is None or now - last.timestamp >= FOLLOWER.out_delay_seconds
     elif isinstance(moves[kept], Drop | StockOut):
         is_ready = last is None or moves[kept] not in played[0].moves or _is_credible(last, moves[kept:], now)
         kept += is_ready
@@ -81,4 +79,4 @@ def _is_credible(last: Observation, moves: Moves, now: float) -> bool:
         return True
     faces = last.faces if isinstance(last, LaidCardsObservation) else ()
     several = sum(face.fresh and not face.cut_off for face in faces) > 1
-    return several and len(moves) > 1 and now - last.timestamp >= _DROP_DELAY_SECONDS
+    return several and len(moves) > 1 and now - last.timestamp >= FOLLOWER.drop_delay_seconds

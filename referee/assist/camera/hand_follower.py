@@ -1,11 +1,12 @@
 """Follows one hand: explains its observations, and compares the best explanation with the match."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from referee.assist import edit_moves
-from referee.assist.camera import ambiguities, hand_endings, manual_moves
+from referee.assist.camera import ambiguities, hand_endings, manual_moves, seating
+from referee.assist.camera.config import FOLLOWER
 from referee.assist.camera.follower_output import Foul, ProposedEnding
 from referee.assist.camera.inference.beam_search import BeamSearch, UserAnswer
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, undo_key
@@ -16,25 +17,16 @@ from referee.rules.model.cards import Cards
 from referee.rules.model.moves import Discard, HandMove, Move
 from referee.rules.model.state import Match
 
-_REWRITE_COST = 0.7  # Hysteresis: entered moves are rewritten only for a clearly better hypothesis.
-_FOUL_DELAY_SECONDS = 1.3  # Cards that are still being put down are not a foul.
-_FOUL_CONFIRM_SECONDS = 0.5  # Nor are cards that are still being read.
-_FOUL_EXPIRY_SECONDS = 10.0
-
 
 class HandFollower:
-    def __init__(
-        self,
-        log: ObservationLog,
-        match: Match,
-        seats: SeatModel,
-        ids: Iterator[int],
-        undone: frozenset[object],
-    ) -> None:
-        self.log, self.number, self._ids = log, len(match.finished), ids
-        self._match = match
-        self.best = Hypothesis(match, self.number, seats, undone=undone)
-        self._search, self._hypotheses = BeamSearch(self.best), [self.best]
+    def __init__(self, log: ObservationLog, start: Hypothesis, ids: Iterator[int]) -> None:
+        self.log, self.number, self._ids = log, start.number, ids
+        self._match = start.match
+        self._is_dealer_settled = False
+        self.best, self._search, self._hypotheses = start, BeamSearch(start), [start]
+        self._dealer_check = seating.DealerCheck(start)
+        self.other_dealer: int | None = None
+        """Who seems to have dealt, if the game says otherwise."""
         self._explained_ids: set[int] = set()
         self._showdown: dict[int, Observation] = {}
         """A complete showdown as it was observed, so that gathering up its cards does not retract it."""
@@ -59,7 +51,9 @@ class HandFollower:
         """Restarts the search if a user has entered or undone anything."""
         if match == self._match:
             return
-        if len(match.finished) >= self.number:
+        if seating.was_reseated(self._match, match):
+            self._restart(seating.reseat(self._search.start, match.order, match.dealer))
+        elif len(match.finished) >= self.number:
             start, explained = manual_moves.restart_hypothesis(match, self.best, self._entered_moves(), now)
             plays = (*self._undone_plays.values(), *self.best.interpretations())
             self._undone_plays = {
@@ -67,10 +61,23 @@ class HandFollower:
             }
             if self._contradicts_seats(match):  # Forget who sits where, and so who could take each discard.
                 discards = tuple(replace(each, taker=None) for each in start.discards)
-                start = replace(start, seats=SeatModel(match.order), discards=discards)
-            self.best, self._search, self._hypotheses = start, BeamSearch(start), [start]
+                start = replace(start, seats=start.seats.without_arms(), discards=discards)
+            self._restart(replace(start, seats=start.seats.for_order(match.order)))
             self._explained_ids |= explained
         self._match, self.offer = match, None
+
+    def use_seats(self, seats: SeatModel) -> None:
+        """Explains the hand again with these seats."""
+        best = replace(self.best, seats=seats)
+        self._restart(replace(self._search.start, seats=seats))
+        self.best = best
+
+    def settle_dealer(self, dealer: int) -> tuple[Move, ...]:
+        """Takes a user's word for who dealt, and returns the step that makes the match agree."""
+        match, self._is_dealer_settled = self._match, True
+        if dealer != self.other_dealer:  # Then it was the seats that were wrong.
+            self.use_seats(SeatModel(match.order))
+        return () if dealer == match.dealer else seating.reseat_step(match, match.order, dealer)
 
     def record_answer(self, observation_id: int, answer: UserAnswer) -> None:
         self._answers[observation_id] = answer
@@ -91,7 +98,11 @@ class HandFollower:
         """Updates the best hypothesis and `offer`, and returns the step that makes the match agree."""
         if len(self._match.finished) != self.number:
             return ()
-        self._explain()
+        observations = self._unexplained_observations()
+        self.other_dealer = None if self._is_dealer_settled else self._dealer_check.other_dealer(observations)
+        if self.other_dealer is not None:
+            return ()
+        self._explain(observations)
         wanted, pending = hand_endings.split_moves(self.best, self.log.observations, now)
         hand, self.offer, earlier = self._match.hand, None, self.offer
         if wanted and wanted != self._entered_moves():
@@ -108,6 +119,8 @@ class HandFollower:
     def ambiguity(self, now: float, asked: int | None) -> ambiguities.Ambiguity | None:
         if self.is_over or len(self._match.finished) < self.number:
             return None
+        if self.other_dealer is not None:
+            return ambiguities.ask_who_dealt(self._match, self.other_dealer)
         for number, play in self._undone_plays.items():
             observation = self.log.observations.get(number)
             if isinstance(observation, LaidCardsObservation) and observation.fate == "stayed":
@@ -123,8 +136,10 @@ class HandFollower:
             laid = self.log.observations[each.observation_id]
             if each.foul and isinstance(laid, LaidCardsObservation) and laid.fate == "lying":
                 suspected_at = self._suspected_at.setdefault(laid.id, now)
-                due = max(laid.timestamp + _FOUL_DELAY_SECONDS, suspected_at + _FOUL_CONFIRM_SECONDS)
-                if laid.id not in self._called and due <= now < laid.timestamp + _FOUL_EXPIRY_SECONDS:
+                due = max(
+                    laid.timestamp + FOLLOWER.foul_delay_seconds, suspected_at + FOLLOWER.foul_confirm_seconds
+                )
+                if laid.id not in self._called and due <= now < laid.timestamp + FOLLOWER.foul_expiry_seconds:
                     foul = Foul(next(self._ids), each.foul)
                     self._called[laid.id] = self._fouls.setdefault((each.foul, each.foul_cards), foul)
                 return self._called.get(laid.id)
@@ -134,18 +149,24 @@ class HandFollower:
         hand = self._match.finished[self.number].play if self.is_over else self._match.hand
         return hand.moves if hand else ()
 
-    def _explain(self) -> None:
-        observations = [
+    def _restart(self, start: Hypothesis) -> None:
+        self.best, self._search, self._hypotheses = start, BeamSearch(start), [start]
+        self._dealer_check, self.other_dealer = seating.DealerCheck(start), None
+
+    def _unexplained_observations(self) -> list[Observation]:
+        return [
             self._showdown.get(observation.id, observation)
             if isinstance(observation, LaidCardsObservation) and observation.fate == "withdrawn"
             else observation
             for observation in self.log.chronological()
             if observation.id not in self._explained_ids
         ]
+
+    def _explain(self, observations: Sequence[Observation]) -> None:
         self._hypotheses, entered = self._search.explain(observations, self._answers), self._entered_moves()
         best = min(
             self._hypotheses,
-            key=lambda each: each.cost + _REWRITE_COST * (each.moves[: len(entered)] != entered),
+            key=lambda each: each.cost + FOLLOWER.rewrite_cost * (each.moves[: len(entered)] != entered),
         )
         # Gathering up the winning cards looks like taking them back, so only a discard retracts the win.
         if self.offer and self.offer.kind == "out" and not best.is_over and not _ends_with_discard(best):

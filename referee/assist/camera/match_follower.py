@@ -1,17 +1,22 @@
 """The camera follower's entry point: takes snapshots and the match, and returns what to enter or ask."""
 
+from collections.abc import Mapping
 from itertools import count
 
 from msgspec.structs import replace
 
-from card_vision.video.snapshot import TableSnapshot
-from referee.assist.camera.ambiguities import Ambiguity, ask_who_won
+from card_vision.video.snapshot import TableSnapshot, angle_between
+from referee.assist.camera.ambiguities import Ambiguity, DealerAnswer, ask_who_won
+from referee.assist.camera.config import SEATS
 from referee.assist.camera.follower_output import FollowerOutput, TableQuestion
 from referee.assist.camera.hand_follower import HandFollower
 from referee.assist.camera.inference.beam_search import UserAnswer
-from referee.assist.camera.inference.seat_model import SeatModel
+from referee.assist.camera.inference.costs import DEFAULT_COSTS, Costs
+from referee.assist.camera.inference.hypothesis import Hypothesis
+from referee.assist.camera.inference.seat_model import SeatModel, is_same_circle, seating_order
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.assist.camera.observers.table_observer import TableObserver
+from referee.assist.camera.seating import reseat_step
 from referee.errors import Stale
 from referee.rules.model.moves import Deal, DeclareResult, Move, StockOut
 from referee.rules.model.state import Match
@@ -29,8 +34,10 @@ class MatchFollower:
     `step_entered`. Any other change to the match is treated as a user's, and overrides the camera.
     """
 
-    def __init__(self) -> None:
-        self._ids = count(1)
+    def __init__(self, costs: Costs = DEFAULT_COSTS) -> None:
+        self._costs, self._ids = costs, count(1)
+        self._placed = SeatModel(())
+        """The seats that a user last placed."""
         self._observer = TableObserver()
         self._hand: HandFollower | None = None
         self._asked: tuple[TableQuestion, Ambiguity] | None = None
@@ -40,10 +47,36 @@ class MatchFollower:
 
     def for_new_camera(self) -> "MatchFollower":
         """Returns a follower for another camera on this match. It remembers only which moves were undone."""
-        follower = MatchFollower()
+        follower = type(self)()
         follower._ids = self._ids
         follower._undone = {self._hand.number: self._hand.best.undone} if self._hand else self._undone
         return follower
+
+    def set_seats(self, bearings: Mapping[int, float], match: Match) -> tuple[Move, ...]:
+        """Takes a user's word for where everyone sits.
+
+        If the match has another order, it returns the step that fixes it. Enter that as a user's.
+        """
+        if set(bearings) != set(match.order):
+            raise Invalid("seats", "Put every player in a seat.")
+        before = self._placed.placed
+        if set(before) != set(bearings) or any(
+            abs(angle_between(before[player], bearings[player])) > SEATS.same_place_degrees
+            for player in before
+        ):
+            self._placed = SeatModel(match.order, placed=dict(bearings))
+            if self._hand:
+                self._hand.apply_user_changes(match, self._now)
+                self._hand.use_seats(self._placed)
+        order = seating_order(bearings)
+        if match.over or is_same_circle(order, match.order):
+            return ()
+        first = order.index(match.order[0])
+        return reseat_step(match, order[first:] + order[:first], match.dealer)
+
+    def seats(self, match: Match) -> dict[int, float]:
+        """Returns the bearing of each player whose seat was placed or has been learned."""
+        return self._seat_model(match).known()
 
     def observe(self, snapshot: TableSnapshot, match: Match) -> None:
         hand, self._now = self._hand, snapshot.timestamp
@@ -67,7 +100,7 @@ class MatchFollower:
             return FollowerOutput(waiting=_JOINED_LATE)
         if step := hand.next_step(self._now):
             return FollowerOutput(step, self._asked[0] if self._asked else None)
-        question, foul = self._ask(self._find_ambiguity(hand, match)), hand.current_foul(self._now)
+        question, foul = self._ask(self._find_ambiguity(hand, match), match), hand.current_foul(self._now)
         return FollowerOutput((), question, foul, hand.offer, self._pause_reason(hand, match))
 
     def step_entered(self, match: Match) -> None:
@@ -84,6 +117,8 @@ class MatchFollower:
         meaning, self._asked = ambiguity.answers[choice][1], None
         if isinstance(meaning, DeclareResult | StockOut):
             return (meaning,)
+        if isinstance(meaning, DealerAnswer):
+            return self._hand.settle_dealer(meaning.player)
         if isinstance(meaning, UserAnswer) and ambiguity.observation_id is not None:
             self._hand.record_answer(ambiguity.observation_id, meaning)
         else:
@@ -102,11 +137,11 @@ class MatchFollower:
 
     def _find_ambiguity(self, hand: HandFollower, match: Match) -> Ambiguity | None:
         was_gathered = match.hand and hand.log is not self._observer.logs[-1]
-        if was_gathered and not hand.offer:
+        if was_gathered and not hand.offer and hand.other_dealer is None:
             return ask_who_won(match, hand.best)
         return hand.ambiguity(self._now, self._asked[1].observation_id if self._asked else None)
 
-    def _ask(self, ambiguity: Ambiguity | None) -> TableQuestion | None:
+    def _ask(self, ambiguity: Ambiguity | None, match: Match) -> TableQuestion | None:
         if ambiguity is None:
             self._asked = None
             return None
@@ -118,7 +153,9 @@ class MatchFollower:
                 self._asked = replace(question, text=ambiguity.text), earlier
                 return self._asked[0]
         stops_play = ambiguity.observation_id is None
-        self._asked = TableQuestion(next(self._ids), ambiguity.text, tuple(answers), stops_play), ambiguity
+        players = tuple(map({match.name(player): player for player in match.order}.get, answers))
+        question = TableQuestion(next(self._ids), ambiguity.text, tuple(answers), stops_play, players)
+        self._asked = question, ambiguity
         return self._asked[0]
 
     def _hand_for(self, match: Match) -> HandFollower:
@@ -138,6 +175,10 @@ class MatchFollower:
         if self._hand and self._hand.is_over and log is self._observer.logs[-1]:
             self._observer.forbid_merge()
         self._observer.forget_before(log)
-        known = self._hand.best.seats if self._hand else None
-        seats = known if known and known.order == match.order else SeatModel(match.order)
-        return HandFollower(log, match, seats, self._ids, self._undone.pop(len(match.finished), frozenset()))
+        number = len(match.finished)
+        undone = self._undone.pop(number, frozenset())
+        start = Hypothesis(match, number, self._seat_model(match), self._costs, undone=undone)
+        return HandFollower(log, start, self._ids)
+
+    def _seat_model(self, match: Match) -> SeatModel:
+        return (self._hand.best.seats if self._hand else self._placed).for_order(match.order)

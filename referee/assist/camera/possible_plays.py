@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from referee.assist.camera.config import SEARCH
 from referee.rules.model.cards import DECK, Card, Cards
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Hit, LaySpread
@@ -11,7 +12,6 @@ from referee.rules.model.spreads import MIN_SPREAD_SIZE, Spread, extend_spread, 
 Play = Cards | tuple[int, Card]
 """A new spread's cards, or the index of a spread and the card that hits it."""
 PlaySequence = tuple[Play, ...]
-_MAX_SEQUENCES = 6
 
 
 @lru_cache(maxsize=512)
@@ -20,7 +20,7 @@ def play_sequences(spreads: tuple[Spread, ...], cards: Cards, rules: HouseRules)
     found: dict[frozenset[Play], PlaySequence] = {}
     for sequence in _search(spreads, cards, rules, len(spreads)):
         found.setdefault(frozenset(sequence), sequence)
-        if len(found) == _MAX_SEQUENCES:
+        if len(found) == SEARCH.max_play_sequences:
             break
     return tuple(found.values())
 

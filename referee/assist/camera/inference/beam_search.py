@@ -5,13 +5,10 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from referee.assist.camera.config import SEARCH
 from referee.assist.camera.inference import discards, plays
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis
 from referee.assist.camera.observations import Observation, PileObservation
-
-_BEAM_WIDTH = 14
-_MAX_COST_GAP = 9.0  # A hypothesis that trails the best by more is pruned.
-_MAX_COST_GAP_WHEN_ANSWERED = 25.0  # An answer may be one that the camera found very unlikely.
 
 
 class UserAnswer(Struct, frozen=True):
@@ -50,7 +47,7 @@ def _advance_beam(
     hypotheses: Sequence[Hypothesis], observation: Observation, answer: UserAnswer | None
 ) -> list[Hypothesis]:
     """Returns the beam after one more observation. An answer that fits no hypothesis is ignored."""
-    gap = _MAX_COST_GAP_WHEN_ANSWERED if answer else _MAX_COST_GAP
+    gap = SEARCH.max_answered_cost_gap if answer else SEARCH.max_cost_gap
     limit = hypotheses[0].cost + 2 * gap
     seats = len(hypotheses[0].match.order)
     found: dict[object, Hypothesis] = {}
@@ -72,5 +69,5 @@ def _advance_beam(
                 limit = min(limit, successor.cost + gap)
     if not found:
         return _advance_beam(hypotheses, observation, None) if answer else list(hypotheses)
-    best = sorted(found.values(), key=lambda hypothesis: hypothesis.cost)[:_BEAM_WIDTH]
-    return [hypothesis for hypothesis in best if hypothesis.cost <= best[0].cost + _MAX_COST_GAP]
+    best = sorted(found.values(), key=lambda hypothesis: hypothesis.cost)[: SEARCH.beam_width]
+    return [hypothesis for hypothesis in best if hypothesis.cost <= best[0].cost + SEARCH.max_cost_gap]

@@ -7,16 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from card_vision.video.snapshot import Point
+from referee.assist.camera.config import SEARCH
+from referee.assist.camera.inference.costs import Costs
 from referee.assist.camera.inference.hypothesis import Hypothesis
 from referee.assist.camera.observations import FIRM_EVIDENCE, LaidCardsObservation, ObservedCard, sorted_cards
 from referee.rules.model.cards import DECK, Card, Cards
 
-_MAX_MISREAD_COST = 4.0  # Up to this, a card that lies with a spread is taken for a missing card of it.
-_MAX_ALTERNATIVE_COST = 2.0
-_WRONG_SUIT_COST = 7.0
-_WRONG_COLOR_COST = 1.0  # In addition to the wrong suit.
 _RED_SUITS = "HD"
-_MAX_NEW_CARDS = 9
 
 
 class CardCandidate(Struct, frozen=True):
@@ -29,6 +26,7 @@ class NewCards(Struct, frozen=True):
     beside: tuple[tuple[int, Point], ...]
     """The spread index and position of each card of the cluster that is already in a spread."""
     may_be_held: bool
+    costs: Costs
 
     @property
     def evidence(self) -> float:
@@ -56,7 +54,7 @@ class NewCards(Struct, frozen=True):
             found.append(CardCandidate(as_read, cost))
             for place, face in enumerate(faces):
                 before, after = as_read[:place], as_read[place + 1 :]
-                for card, extra in _other_names(face):
+                for card, extra in _other_names(face, self.costs):
                     found.append(CardCandidate((*before, card, *after), cost + extra))
                 found.append(CardCandidate((*before, *after), cost - _include_cost(face) + _omit_cost(face)))
         cheapest: dict[Cards, CardCandidate] = {}
@@ -84,15 +82,15 @@ def find_new_cards(observation: LaidCardsObservation, hypothesis: Hypothesis) ->
         missing = (
             card
             for card, cost in face.names
-            if cost <= _MAX_MISREAD_COST and spread_of.get(card) in here and card not in read
+            if cost <= SEARCH.max_misread_cost and spread_of.get(card) in here and card not in read
         )
         known = face.name if face.name in spread_of else next(missing, None)
         unplayed = (name for name in face.names[1:] if name[0] not in spread_of)
-        alternatives = tuple((card, cost) for card, cost in unplayed if cost <= _MAX_ALTERNATIVE_COST)
+        alternatives = tuple((card, cost) for card, cost in unplayed if cost <= SEARCH.max_alternative_cost)
         if face.fresh and face.name in lying & spread_of.keys() and alternatives:
             faces.append(replace(face, names=alternatives))  # The card that it was taken for lies beside it.
         elif face.fresh and face.name in strays and may_be_stray:
-            if others := tuple(sorted(_other_names(face), key=lambda name: name[1])):
+            if others := tuple(sorted(_other_names(face, hypothesis.costs), key=lambda name: name[1])):
                 faces.append(replace(face, names=tuple((card, cost / 2) for card, cost in others)))
         elif known:
             beside.append((spread_of[known], face.position))
@@ -103,23 +101,23 @@ def find_new_cards(observation: LaidCardsObservation, hypothesis: Hypothesis) ->
     firm_names = {face.name for face in observation.faces if face.evidence >= FIRM_EVIDENCE}
     by_a_spread = bool(beside and firm_names & spread_of.keys())
     may_be_held = not by_a_spread and signs < 1 + any(face.cut_off for face in faces)
-    return NewCards(tuple(faces[:_MAX_NEW_CARDS]), tuple(beside), may_be_held)
+    return NewCards(tuple(faces[: SEARCH.max_new_cards]), tuple(beside), may_be_held, hypothesis.costs)
 
 
 @lru_cache(maxsize=512)
-def _other_names(face: ObservedCard) -> tuple[tuple[Card, float], ...]:
+def _other_names(face: ObservedCard, costs: Costs) -> tuple[tuple[Card, float], ...]:
     """Returns other names with their costs. A wrong suit is a common error, even at high confidence."""
     others = dict(face.names[1:])
     for card in DECK:
         if card.rank == face.name.rank and card != face.name:
             other_color = (card.suit in _RED_SUITS) != (face.name.suit in _RED_SUITS)
-            max_cost = _WRONG_SUIT_COST + _WRONG_COLOR_COST * other_color
+            max_cost = costs.wrong_suit + costs.wrong_color * other_color
             others[card] = min(others.get(card, max_cost), max_cost)
     return tuple(others.items())
 
 
 def _include_cost(face: ObservedCard) -> float:
-    return max(0.0, FIRM_EVIDENCE + 0.5 - face.evidence)
+    return max(0.0, SEARCH.clear_evidence - face.evidence)
 
 
 def _omit_cost(face: ObservedCard) -> float:

@@ -14,12 +14,9 @@ from referee.rules.model.state import Match
 from referee.rules.play.decide import find_refusal
 from referee.rules.refusals import BadCard, CannotHit, MustWait, NotASpread
 
-_EARLY_DROP_COST = 3.2
-_BAD_PLAY_COST = 3.8
-_LEFT_LYING_COST = 5.0  # Players do not play on after a foul, so cards that stay were probably misread.
-
 
 def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, new_cards: NewCards) -> Successors:
+    costs = hypothesis.costs
     match = hypothesis.match
     faces = [face for face in new_cards.faces if face.fresh and face.evidence >= FIRM_EVIDENCE]
     player = match.current_hand.turn
@@ -28,7 +25,7 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, new_ca
     cards = sorted_cards(face.name for face in faces)
     cost = hypothesis.seats.cost(player, observation.brought_from, sideways=True)
     if observation.fate == "stayed":
-        cost += _LEFT_LYING_COST
+        cost += costs.foul_left_lying
     nearest = new_cards.nearest_spread()
     whole_hand = len(cards) == match.current_hand.seats[player].count and (nearest is None or len(cards) > 1)
     refusal = find_refusal(match, Drop(player))
@@ -36,12 +33,12 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, new_ca
         return
     if whole_hand and isinstance(refusal, MustWait):
         foul = ExplainedObservation(observation.id, player, foul=f"Too early to drop. {refusal}")
-        yield hypothesis.plus_cost(cost + _EARLY_DROP_COST), foul
+        yield hypothesis.plus_cost(cost + costs.early_drop), foul
     elif all(face.is_certain and not face.cut_off for face in faces) and (
         reason := _bad_spread_message(match, player, cards) or _bad_hit_message(match, player, cards, nearest)
     ):
         foul = ExplainedObservation(observation.id, player, foul=reason, foul_cards=cards)
-        yield hypothesis.plus_cost(cost + _BAD_PLAY_COST), foul
+        yield hypothesis.plus_cost(cost + costs.bad_play), foul
 
 
 def _bad_spread_message(match: Match, player: int, cards: Cards) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from referee.assist.camera.inference.costs import Costs
 from referee.assist.camera.inference.seat_model import SeatModel
 from referee.assist.edit_moves import add_to_last_turn
 from referee.rules.model.cards import Card, Cards
@@ -50,6 +51,7 @@ class Hypothesis(Struct, frozen=True):
     number: int
     """How many hands were finished before this one."""
     seats: SeatModel
+    costs: Costs
     cost: float = 0.0
     discards: tuple[PileCard, ...] = ()
     """Oldest first."""

@@ -6,6 +6,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from referee.assist.camera.config import SEARCH
 from referee.assist.camera.inference import fouls, showdowns
 from referee.assist.camera.inference.card_candidates import NewCards, find_new_cards
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, Successors
@@ -15,34 +16,13 @@ from referee.assist.camera.possible_plays import PlaySequence, as_moves, complet
 from referee.rules.model.moves import Discard
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, fitting_cards
 
-# The most that ignoring laid cards can cost:
-_IGNORE_COST_BY_FATE = {"grew": 0.4, "withdrawn": 1.0, "lying": 7.0, "stayed": 10.0}
-_IGNORE_PLAYABLE_COST = 3.0  # Added if a cluster that later grew was already a legal play.
-_IGNORE_AFTER_END_COST = 1.5
-_IGNORE_HELD_COST = 1.0
-_IGNORE_HELD_WITH_ARM_COST = 4.0
-# The costs of a play:
-_WITHDRAWN_COST = 3.0
-_AWAY_FROM_SPREAD_COST = 4.0
-_NEARER_SPREAD_COST = 1.0
-_EXTRA_SPREAD_COST = 1.0
-_UNREAD_CARD_COST = 6.0
-_NO_DRAW_COST = 1.5
-_NO_ARMS_COST = 0.6
-# The costs of a play that belongs to a turn that has ended:
-_SEEN_LATE_COST = 2.4
-_OUT_OF_TURN_COST = 4.5
-_PER_TURN_AGO_COST = 0.2
-_EITHER_ORDER_COST = 0.7
-_SIMULTANEOUS_SECONDS = 0.7  # This soon after a discard, the play may have come first.
-_JUST_AFTER_SECONDS = 2.0
-
 _Plays = list[tuple[PlaySequence, float]]
 
 
 def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, limit: float) -> Successors:
     """Yields each explanation of the laid cards, skipping most of those that cost more than `limit`."""
-    nothing, max_cost = ExplainedObservation(observation.id), _IGNORE_COST_BY_FATE[observation.fate]
+    costs = hypothesis.costs
+    nothing, max_cost = ExplainedObservation(observation.id), _ignore_cost(hypothesis, observation)
     if hypothesis.hand is None:
         evidence = sum(face.evidence for face in observation.faces if face.fresh and not face.cut_off)
         yield hypothesis.plus_cost(min(evidence, max_cost)), nothing
@@ -51,7 +31,7 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, limit:
     if not any(face.fresh for face in new_cards.faces):
         yield hypothesis, nothing
     elif hypothesis.is_over:
-        yield hypothesis.plus_cost(min(new_cards.evidence, _IGNORE_AFTER_END_COST)), nothing
+        yield hypothesis.plus_cost(min(new_cards.evidence, costs.ignore_after_end)), nothing
     elif new_cards.may_be_held and hypothesis.match.phase == "playing":
         yield hypothesis, nothing
         for current, _ in skip_unseen_turns(hypothesis, observation, limit):
@@ -59,9 +39,9 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, limit:
     else:
         plays = list(_candidate_plays(hypothesis, new_cards))
         if new_cards.may_be_held:
-            max_cost = _IGNORE_HELD_COST if observation.brought_from is None else _IGNORE_HELD_WITH_ARM_COST
+            max_cost = costs.ignore_held if observation.brought_from is None else costs.ignore_held_with_arm
         elif observation.fate == "grew" and any(cost < 1 for _, cost in plays):
-            max_cost += _IGNORE_PLAYABLE_COST
+            max_cost += costs.ignore_grown_play
         nothing = replace(nothing, is_partial_spread=_is_partial_spread(hypothesis, observation, new_cards))
         yield hypothesis.plus_cost(min(new_cards.evidence, max_cost)), nothing
         for current, unseen in skip_unseen_turns(hypothesis, observation, limit):
@@ -74,14 +54,25 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, limit:
         yield from _on_an_earlier_turn(hypothesis, observation, plays, limit)
 
 
+def _ignore_cost(hypothesis: Hypothesis, laid: LaidCardsObservation) -> float:
+    costs = hypothesis.costs
+    return {
+        "grew": costs.ignore_grown,
+        "withdrawn": costs.ignore_withdrawn,
+        "lying": costs.ignore_lying,
+        "stayed": costs.ignore_stayed,
+    }[laid.fate]
+
+
 def _on_this_turn(
     hypothesis: Hypothesis, laid: LaidCardsObservation, plays: _Plays, limit: float
 ) -> Successors:
+    costs = hypothesis.costs
     if (player := hypothesis.match.current_hand.turn) is None:
         return
     has_drawn = hypothesis.match.current_hand.drawn or arm_was_seen(hypothesis, player, laid)
-    if len(hypothesis.seats.bearings) > 1 and not has_drawn:
-        hypothesis = hypothesis.plus_cost(_NO_DRAW_COST if laid.arm_bearings else _NO_ARMS_COST)
+    if hypothesis.seats.sees_arms and not has_drawn:
+        hypothesis = hypothesis.plus_cost(costs.no_draw if laid.arm_bearings else costs.no_draw_or_arms)
     for sequence, cost in plays:
         moves = as_moves(sequence, player)
         if hypothesis.cost + cost <= limit and (after := hypothesis.with_moves(*moves)):
@@ -91,17 +82,18 @@ def _on_this_turn(
 def _on_an_earlier_turn(
     hypothesis: Hypothesis, laid: LaidCardsObservation, plays: _Plays, limit: float
 ) -> Successors:
+    costs = hypothesis.costs
     tapped = {each.move.player for each in hypothesis.tapped}
     latest_first = [move.player for move in reversed(hypothesis.moves) if isinstance(move, Discard)]
     for ago, player in enumerate(latest_first[: len(hypothesis.match.order)]):
         seconds_late = laid.timestamp - hypothesis.last_discard_at if ago == 0 else math.inf
-        if seconds_late < _SIMULTANEOUS_SECONDS or player in tapped:
-            late_cost = _EITHER_ORDER_COST
-        elif seconds_late < _JUST_AFTER_SECONDS or laid.brought_from is None:
-            late_cost = _SEEN_LATE_COST
+        if seconds_late < SEARCH.simultaneous_seconds or player in tapped:
+            late_cost = costs.either_order
+        elif seconds_late < SEARCH.just_after_seconds or laid.brought_from is None:
+            late_cost = costs.seen_late
         else:
-            late_cost = _OUT_OF_TURN_COST
-        late_cost += _PER_TURN_AGO_COST * ago
+            late_cost = costs.out_of_turn
+        late_cost += costs.per_turn_ago * ago
         for sequence, cost in plays:
             if hypothesis.cost + late_cost + cost + hypothesis.seats.cost(player, laid.brought_from) <= limit:
                 moves = as_moves(sequence, player)
@@ -117,7 +109,7 @@ def _add_play_cost(
     cost += seats.cost(player, laid.brought_from, sideways=True)
     # The cards that end a hand are soon gathered up, and a full set may be turned over.
     if laid.fate == "withdrawn" and not hypothesis.is_over and not _completes_a_spread(hypothesis, laid):
-        cost += _WITHDRAWN_COST
+        cost += hypothesis.costs.withdrawn_play
     if player not in seats.bearings:
         seats = seats.with_arm(player, laid.brought_from)
     return hypothesis.plus_cost(cost, seats=seats)
@@ -137,7 +129,7 @@ def _candidate_plays(hypothesis: Hypothesis, new_cards: NewCards) -> Iterator[tu
     spreads = tuple(laid.spread for laid in hand.spreads)
     for candidate in new_cards.candidates():
         for sequence in play_sequences(spreads, candidate.cards, rules):
-            yield sequence, candidate.cost + _position_cost(sequence, new_cards)
+            yield sequence, candidate.cost + _position_cost(hypothesis, sequence, new_cards)
     as_read = new_cards.firm_cards
     # Infer an unread card only if just one card fits, so that it cannot be one in a player's hand.
     # A joker, which the camera cannot see, would fit too.
@@ -145,16 +137,17 @@ def _candidate_plays(hypothesis: Hypothesis, new_cards: NewCards) -> Iterator[tu
         return
     if len(only := completing_cards(spreads, as_read, rules)) == 1:
         for sequence in play_sequences(spreads, (*as_read, *only), rules):
-            yield sequence, _UNREAD_CARD_COST + _position_cost(sequence, new_cards)
+            yield sequence, hypothesis.costs.unread_card + _position_cost(hypothesis, sequence, new_cards)
 
 
-def _position_cost(sequence: PlaySequence, new_cards: NewCards) -> float:
+def _position_cost(hypothesis: Hypothesis, sequence: PlaySequence, new_cards: NewCards) -> float:
+    costs = hypothesis.costs
     hit = {play[0] for play in sequence if isinstance(play[0], int)}
     new_spreads = sum(not isinstance(play[0], int) for play in sequence)
     beside, nearest = {index for index, _ in new_cards.beside}, new_cards.nearest_spread()
-    cost = _AWAY_FROM_SPREAD_COST * len(hit - beside)
-    cost += _EXTRA_SPREAD_COST * max(0, new_spreads + bool(hit) - 1)
-    return cost + _NEARER_SPREAD_COST * bool(nearest is not None and nearest not in hit)
+    cost = costs.away_from_spread * len(hit - beside)
+    cost += costs.extra_spread * max(0, new_spreads + bool(hit) - 1)
+    return cost + costs.nearer_spread * bool(nearest is not None and nearest not in hit)
 
 
 def _is_partial_spread(hypothesis: Hypothesis, laid: LaidCardsObservation, new_cards: NewCards) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from referee.assist.camera.config import SEARCH
 from referee.assist.camera.inference.card_candidates import CardCandidate, NewCards
 from referee.assist.camera.inference.discards import returning_card_cost
 from referee.assist.camera.inference.hypothesis import (
@@ -18,18 +19,6 @@ from referee.rules.model.state import Hand, clockwise
 from referee.rules.play.decide import decide
 from referee.rules.play.hand_setup import is_untouched
 
-_DROP_COST = 1.8
-_ONE_CARD_DROP_COST = 0.7
-_BESIDE_SPREAD_COST = 1.5
-_WITHDRAWN_COST = 4.0
-_OPENING_TONK_COST = 1.0
-_STOCK_OUT_COST = 1.0
-_OUT_OF_ORDER_COST = 0.6  # For each player who would normally show first.
-_PARTIAL_HAND_COST = 3.0
-_PARTIAL_DROP_COST = 4.0  # If a drop or stock-out has to be assumed as well.
-_MAX_MISREAD_COST = 4.0  # Any cards can be a hand, so there is little reason to overrule the classifier.
-_MIN_STOCK_DRAWS = 3
-
 
 def successors(
     hypothesis: Hypothesis, observation: LaidCardsObservation, new_cards: NewCards, limit: float
@@ -37,14 +26,16 @@ def successors(
     hand = hypothesis.match.current_hand
     seen = len(new_cards.faces)
     candidates = [
-        each for each in new_cards.candidates() if each.cost < _MAX_MISREAD_COST or len(each.cards) < seen
+        each
+        for each in new_cards.candidates()
+        if each.cost < SEARCH.max_misread_cost or len(each.cards) < seen
     ]
     arm = observation.bearing if observation.brought_from is None else observation.brought_from
     for player, first, cost in _who_may_show(hypothesis, hand, observation, new_cards):
         cost += hypothesis.seats.cost(player, arm, sideways=True)
         if hypothesis.cost + cost > limit:
             continue
-        for moves, extra in _reveal_moves(hand, player, first, candidates):
+        for moves, extra in _reveal_moves(hypothesis, player, first, candidates):
             if after := hypothesis.with_moves(*moves):
                 claim = moves[0] if moves and isinstance(moves[0], OpeningTonk) else None
                 shown = (card for move in moves if isinstance(move, Reveal) for card in move.cards or ())
@@ -59,31 +50,33 @@ def _who_may_show(
     hypothesis: Hypothesis, hand: Hand, observation: LaidCardsObservation, new_cards: NewCards
 ) -> Iterator[tuple[int, HandMove | None, float]]:
     """Yields each player who could be showing, the move that must come first (if any), and the cost."""
+    costs = hypothesis.costs
     match = hypothesis.match
     leader = next(each for each in (hand.dropper, hand.turn, match.dealer) if each is not None)
     order = (leader, *clockwise(match.order, leader)[:-1])
     unshown = [player for player in order if hand.seats[player].shown is None]
     if hand.turn is None:
-        yield from ((player, None, _OUT_OF_ORDER_COST * place) for place, player in enumerate(unshown))
+        yield from ((player, None, costs.out_of_order * place) for place, player in enumerate(unshown))
         return
-    penalty = _BESIDE_SPREAD_COST * bool(new_cards.beside)
-    penalty += _WITHDRAWN_COST * (observation.fate == "withdrawn")
+    penalty = costs.shown_beside_spread * bool(new_cards.beside)
+    penalty += costs.withdrawn_hand * (observation.fate == "withdrawn")
     if hand.dropper is None:
         is_one_card = len(new_cards.faces) == 1
-        yield hand.turn, Drop(hand.turn), _DROP_COST + penalty + _ONE_CARD_DROP_COST * is_one_card
+        yield hand.turn, Drop(hand.turn), costs.drop + penalty + costs.one_card_drop * is_one_card
     elif hand.dropper in unshown:
         yield hand.dropper, None, penalty
     if stock_may_be_out(hypothesis) and not ends_the_hand(match, StockOut(hand.turn)):
         for place, player in enumerate(unshown):
-            yield player, StockOut(hand.turn), _STOCK_OUT_COST + penalty + _OUT_OF_ORDER_COST * place
+            yield player, StockOut(hand.turn), costs.stock_out + penalty + costs.out_of_order * place
     if is_untouched(hand) and not new_cards.may_be_held:
-        yield from ((player, OpeningTonk(()), _OPENING_TONK_COST) for player in match.order)
+        yield from ((player, OpeningTonk(()), costs.opening_tonk) for player in match.order)
 
 
 def _reveal_moves(
-    hand: Hand, player: int, first: HandMove | None, candidates: list[CardCandidate]
+    hypothesis: Hypothesis, player: int, first: HandMove | None, candidates: list[CardCandidate]
 ) -> Iterator[tuple[tuple[HandMove, ...], float]]:
-    before, held = (first,) if first else (), hand.seats[player].count
+    costs = hypothesis.costs
+    before, held = (first,) if first else (), hypothesis.match.current_hand.seats[player].count
     for candidate in candidates:
         if len(candidate.cards) != held:
             continue
@@ -93,13 +86,13 @@ def _reveal_moves(
             yield (*before, Reveal(player, candidate.cards)), candidate.cost
     unread = held - len(candidates[0].cards) if candidates else 0
     if 0 < unread <= (1 if first else 2) and not isinstance(first, OpeningTonk):
-        yield before, _PARTIAL_DROP_COST if first else _PARTIAL_HAND_COST
+        yield before, costs.partial_drop if first else costs.partial_hand
 
 
 def stock_may_be_out(hypothesis: Hypothesis) -> bool:
     turns = hypothesis.hand.turns_passed if hypothesis.hand else 0
     from_stock = turns - sum(each.taken for each in hypothesis.discards)
-    if from_stock < _MIN_STOCK_DRAWS:
+    if from_stock < SEARCH.min_stock_draws:
         return False
     stock = decide(replace(hypothesis.match, hand=None), [Deal()]).hand.stock
     return stock is not None and from_stock >= stock - 1

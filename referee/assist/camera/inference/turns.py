@@ -2,31 +2,21 @@
 
 from collections.abc import Iterator
 
+from referee.assist.camera.config import SEARCH
 from referee.assist.camera.inference.hypothesis import Hypothesis
 from referee.assist.camera.observations import Observation
 from referee.rules.model.moves import Discard, Drop, HandMove
-
-# The cost of a turn that the camera missed, by what it saw of the players' arms:
-_OWN_ARM_SEEN_COST = 2.0
-_NO_ARMS_SEEN_COST = 4.0
-_OTHER_ARMS_SEEN_COST = 5.5
-_UNWATCHED_COST = 0.6
-# The cost of a tapped discard that the camera missed:
-_RECENT_TAP_COST = 2.5
-_OLD_TAP_COST = 0.5
-_SPOKEN_DROP_COST = 4.0
-_MAX_OWN_ARM_COST = 1.5
-_MIN_TURN_SECONDS = 4.0
-_MAX_TAP_DELAY_SECONDS = 6.0  # Between a move and the tap that enters it.
 
 
 def skip_unseen_turns(
     hypothesis: Hypothesis, observation: Observation, limit: float
 ) -> Iterator[tuple[Hypothesis, int]]:
     """Yields the hypothesis after zero, one, two or more unseen turns, each with that number."""
+    costs = hypothesis.costs
     if tapped := hypothesis.tapped:
         missed = sum(
-            _RECENT_TAP_COST if is_recent(each.timestamp, observation) else _OLD_TAP_COST for each in tapped
+            costs.recent_tap_unseen if is_recent(each.timestamp, observation) else costs.old_tap_unseen
+            for each in tapped
         )
         hypothesis = hypothesis.plus_cost(missed, tapped=())
     queue = [(hypothesis, 0)]
@@ -41,27 +31,32 @@ def skip_unseen_turns(
             (Discard(hand.turn), _unseen_turn_cost(current, hand.turn, observation, unseen))
         ]
         if current.match.rules.final_turns and hand.dropper is None:
-            turn_ends.append((Drop(hand.turn), _SPOKEN_DROP_COST))
+            turn_ends.append((Drop(hand.turn), costs.spoken_drop))
         for move, cost in turn_ends:
             if current.cost + cost <= limit and (after := current.with_moves(move)):
                 queue.append((after.plus_cost(cost), unseen + 1))
 
 
 def is_recent(tapped_at: float, observation: Observation) -> bool:
-    return abs(observation.timestamp - tapped_at) < _MAX_TAP_DELAY_SECONDS
+    return abs(observation.timestamp - tapped_at) < SEARCH.max_tap_delay_seconds
 
 
 def arm_was_seen(hypothesis: Hypothesis, player: int, observation: Observation) -> bool:
     """Returns whether the player's arm has been at the stock or the pile."""
-    return any(hypothesis.seats.cost(player, arm) < _MAX_OWN_ARM_COST for arm in observation.arm_bearings)
+    return any(
+        hypothesis.seats.cost(player, arm) < SEARCH.max_own_arm_cost for arm in observation.arm_bearings
+    )
 
 
 def _unseen_turn_cost(hypothesis: Hypothesis, player: int, observation: Observation, unseen: int) -> float:
-    if observation.predates_camera or observation.unwatched_seconds > _MIN_TURN_SECONDS * (unseen + 0.5):
-        return _UNWATCHED_COST
+    costs = hypothesis.costs
+    if observation.predates_camera or observation.unwatched_seconds > SEARCH.min_turn_seconds * (
+        unseen + 0.5
+    ):
+        return costs.unwatched_turn
     if not observation.arm_bearings:
-        return _NO_ARMS_SEEN_COST
+        return costs.turn_with_no_arms
     # If a whole round went unseen, the arms belong to the two moves that were seen.
     if arm_was_seen(hypothesis, player, observation) and unseen < len(hypothesis.match.order) - 1:
-        return _OWN_ARM_SEEN_COST
-    return _OTHER_ARMS_SEEN_COST
+        return costs.turn_with_own_arm
+    return costs.turn_with_other_arms

@@ -1,0 +1,61 @@
+"""The thresholds of the camera's inference. Some are costs, as in `inference.costs`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class SearchConfig:
+    """Which explanations are tried, and how many are kept."""
+
+    beam_width: int = 14  # Hypotheses kept after each observation.
+    max_cost_gap: float = 9.0  # One that trails the best by more is pruned.
+    max_answered_cost_gap: float = 25.0  # An answer may be one that the camera found very unlikely.
+    max_names: int = 3  # Tried for a card on the pile.
+    max_new_cards: int = 9  # In one group: the largest hand.
+    max_play_sequences: int = 6  # Tried for one set of cards.
+    max_misread_cost: float = 4.0  # Up to this, a card takes another name to be in a known spread or a hand.
+    max_alternative_cost: float = 2.0  # The same, for a card that reads as the one beside it.
+    max_own_arm_cost: float = 1.5  # Up to this, an arm is taken for a given player's.
+    clear_evidence: float = 2.5  # To play a card with less evidence costs the difference.
+    min_stock_draws: int = 3  # Before the deck can be thought empty.
+    min_turn_seconds: float = 4.0  # A quick turn: a draw and a discard.
+    max_tap_delay_seconds: float = 6.0  # Between a move and the tap that enters it.
+    simultaneous_seconds: float = 0.7  # This soon after a discard, a play may have come first.
+    just_after_seconds: float = 2.0  # This soon after it, the play was probably hidden by the arm.
+    quick_take_back_seconds: float = 2.5  # On the pile, for a discard that is regretted at once.
+    slow_take_back_seconds: float = 6.0  # After this, the next player has begun.
+
+
+@dataclass(frozen=True)
+class SeatConfig:
+    """How the bearing of an arm tells whose it is."""
+
+    arm_sigma_degrees: float = 16.0  # Between one player's reaches for the pile.
+    sideways_sigma_degrees: float = 23.0  # The same for a spread, which lies off the center.
+    placed_sigma_degrees: float = 28.0  # Between an arm and where a user put that player's initial.
+    seating_sigma_degrees: float = 50.0  # Between a seat and its place if the seats were evenly spaced.
+    same_place_degrees: float = 12.0  # An initial that moves less than this has not been moved.
+    outlier_probability: float = 0.025  # That a card is put down from a side other than its player's.
+    first_arm_doubt: float = 0.15  # The probability that the only arm seen of a player misleads.
+    uneven_probability: float = 0.15  # That a seat is far from its evenly spaced place.
+    shared_side_probability: float = 0.1  # That two players' arms come from one direction.
+    max_bearings: int = 6  # Remembered for each player, so that a moved chair is followed.
+    dealer_check_cards: int = 4  # The first cards on the pile, whose arms tell who dealt.
+    dealer_margin: float = 1.5  # The lead in cost that raises the question. One stray arm gives less.
+
+
+@dataclass(frozen=True)
+class FollowerConfig:
+    """When the follower enters, offers, calls, asks and warns."""
+
+    rewrite_cost: float = 0.7  # Hysteresis: entered moves change only for a clearly better hypothesis.
+    close_cost: float = 1.5  # A hypothesis within this of the best cannot be dismissed.
+    question_delay_seconds: float = 7.0  # The next move often settles a question.
+    out_delay_seconds: float = 1.2  # Before going out is offered, in case a card is taken back.
+    drop_delay_seconds: float = 2.5  # A spread that is laid card by card looks like a drop for a moment.
+    foul_delay_seconds: float = 1.3  # Cards that are still being put down are not a foul.
+    foul_confirm_seconds: float = 0.5  # Nor are cards that are still being read.
+    foul_expiry_seconds: float = 10.0  # After this, it is too late to call one.
+
+
+SEARCH, SEATS, FOLLOWER = SearchConfig(), SeatConfig(), FollowerConfig()
