@@ -8,6 +8,7 @@ import numpy as np
 from card_vision.geometry import Array
 from card_vision.networks import Networks
 from card_vision.video.arm_detector import ArmDetector
+from card_vision.video.arm_history import ArmHistory
 from card_vision.video.association import MIN_CARD_CONFIDENCE, TracksOfOneCard, associate_tracks
 from card_vision.video.camera_hints import choose_hint, distance_to_edge
 from card_vision.video.card_shape import CardShape, are_opposite_corners
@@ -35,7 +36,7 @@ class VideoPipeline:
         self._index_sizes: deque[float] = deque(maxlen=30)
         self.frame = self._stabilizer.stabilize(image, now)
         self._changes = ChangeDetector(self.frame.thumbnail, now)
-        self._arms = ArmDetector(self.frame.thumbnail)
+        self._arms, self._arm_history = ArmDetector(self.frame.thumbnail), ArmHistory()
         self._arm_cells = self._arms.covered
         self._held = HeldCardFilter(self._arm_cells.shape)
         self._face_cells, self._play_area = np.zeros_like(self._arm_cells), np.zeros_like(self._arm_cells)
@@ -50,8 +51,9 @@ class VideoPipeline:
 
     def advance(self, now: float) -> TableSnapshot:
         """Reads whatever is due in the latest frame, and returns the state of the table."""
-        self._arms.update(self.frame.thumbnail, now - self._changes.moved_at, now)
-        arms = self._table.record_arms(self._arms.arms, now)
+        view, center = self._table.view, self._table.center
+        self._arms.update(self.frame.thumbnail, now - self._changes.moved_at, view, center, now)
+        arms = self._arm_history.record(self._arms.arms, view, center, now)
         # Foreground that stays perfectly still is not an arm: the light or the camera has moved.
         self._arm_cells = self._arms.covered & (self._changes.moved_at > now - _MAX_ARM_STILL_SECONDS)
         for track in list(self._tracks.active):
@@ -130,8 +132,10 @@ class VideoPipeline:
         face_if_normal, face_if_mirrored = result.face_probability_at(np.array(centers))
         track.mirrored = bool(face_if_mirrored > 0.7 and face_if_normal < 0.3)
         track.still_since = self._changes.still_since(self._cell(track.center))
-        size = self._shape.card_size(track.pose)
-        track.brought_from = self._table.find_arm_bearing(centers[track.mirrored], size, track.still_since)
+        position, table = self._table.to_table(centers[track.mirrored]), self._table
+        track.brought_from = self._arm_history.find_bearing(
+            position, track.still_since, table.view, table.center
+        )
 
     def _confirm_if_still(self, track: Track, now: float) -> None:
         cell, center = self._cell(track.center), self._shape.center(track.pose, track.mirrored)
