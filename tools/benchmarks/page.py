@@ -8,8 +8,6 @@ import asyncio
 import base64
 import io
 import json
-import os
-import shutil
 import sys
 import time
 from collections.abc import Callable
@@ -20,14 +18,12 @@ from typing import Any
 from urllib.parse import SplitResult
 
 from PIL import Image, ImageChops
-from playwright.async_api import Browser, CDPSession, Locator, Page, async_playwright
+from playwright.async_api import Browser, CDPSession, Locator, Page
 
+from tools.benchmarks.browser import launch_chromium, open_phone
 from tools.benchmarks.harness import HttpClient, Measurement, print_report, run_home_server
 from tools.benchmarks.match_fixtures import PLAYER_NAMES
 
-HOST = "table.local"
-"""Not localhost, which a browser treats as secure. A phone at home has plain http."""
-EXECUTABLES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 CPU_SLOWDOWN, TAPS = 4, 11
 QUIET_SECONDS, TIMEOUT_SECONDS = 1.5, 30
 MIN_VISIBLE_LEVELS, MIN_VISIBLE_PIXELS = 12, 100
@@ -43,20 +39,6 @@ async def wait_until_quiet(events: list[Any]) -> None:
             await asyncio.sleep(QUIET_SECONDS)
 
 
-async def open_phone(browser: Browser, url: SplitResult) -> tuple[Page, CDPSession]:
-    """Returns a blank page of a phone that has joined and has nothing cached."""
-    context = await browser.new_context(
-        base_url=f"http://{HOST}:{url.port}",
-        viewport={"width": 360, "height": 640},
-        is_mobile=True,
-        has_touch=True,
-    )
-    name, _, value = HttpClient(url).cookie.partition("=")
-    await context.add_cookies([{"name": name, "value": value, "domain": HOST, "path": "/"}])
-    page = await context.new_page()
-    return page, await context.new_cdp_session(page)
-
-
 def start_match(url: SplitResult, *moves: dict[str, object]) -> str:
     """Returns the path of the match's page."""
     client = HttpClient(url)
@@ -67,7 +49,8 @@ def start_match(url: SplitResult, *moves: dict[str, object]) -> str:
 
 
 async def measure_first_visit(browser: Browser, url: SplitResult, path: str) -> list[Measurement]:
-    page, devtools = await open_phone(browser, url)
+    page = await open_phone(browser, url)
+    devtools = await page.context.new_cdp_session(page)
     events: list[Any] = []
     for name in ("requestWillBeSent", "loadingFinished"):
         devtools.on(f"Network.{name}", lambda event: events.append(event))
@@ -114,7 +97,8 @@ async def time_feedback(devtools: CDPSession, target: Locator, frames: list[Any]
 async def measure_feedback(
     browser: Browser, url: SplitResult, path: str, name: str, find: Callable[[Page], Locator]
 ) -> Measurement:
-    page, devtools = await open_phone(browser, url)
+    page = await open_phone(browser, url)
+    devtools = await page.context.new_cdp_session(page)
     frames: list[Any] = []
 
     async def keep_frame(frame: dict[str, Any]) -> None:
@@ -136,12 +120,7 @@ async def measure_feedback(
 
 
 async def measure_all(url: SplitResult) -> list[Measurement]:
-    chromium = next(filter(None, map(shutil.which, [os.environ.get("CHROMIUM", ""), *EXECUTABLES])), None)
-    if chromium is None:
-        sys.exit("There is no Chromium on PATH or in $CHROMIUM.")
-    flags = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium, args=flags)
+    async with launch_chromium() as browser:
         path = start_match(url, {"type": "result", "ending": "drop", "winners": [0]})
         rows = await measure_first_visit(browser, url, path)
         rows.append(
