@@ -13,6 +13,7 @@ export function dragRow(start, onDrop) {
   const boxes = rows.map((each) => each.getBoundingClientRect());
   const from = rows.indexOf(row);
   const { top, bottom, height } = boxes[from];
+  const zoom = height / row.offsetHeight;
   let to = from;
 
   /** @param {PointerEvent} event */
@@ -25,7 +26,7 @@ export function dragRow(start, onDrop) {
       const isPassed = index < from ? top + offset < middle : index > from && bottom + offset > middle;
       const shift = isPassed ? Math.sign(index - from) : 0;
       to += shift;
-      rows[index].style.translate = `0 ${index === from ? offset : -shift * height}px`;
+      rows[index].style.translate = `0 ${(index === from ? offset : -shift * height) / zoom}px`;
     }
   }
 
