@@ -13,7 +13,7 @@ from referee.rules.messages import amounts, reasons
 from referee.rules.messages.descriptions import describe_result, describe_step
 from referee.rules.model.house_rules import SETTINGS
 from referee.rules.model.moves import AmendResult, Pay, Reseat, SetRules, Unpay
-from referee.rules.model.results import Payment
+from referee.rules.model.results import Payment, Result
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.refusals import WrongPhase
 from referee.rules.scoring.match_winner import lead_is_shared, leader
@@ -95,12 +95,8 @@ def _banner(table: LoadedMatch) -> Banner | None:
     if steps[-1].ends_hand and match.finished:
         hand = match.finished[-1]
         text = _describe_payments(hand, match) or reasons.explain(hand.result, names)
-        headline = reasons.headline(hand.result, names)
-        if (
-            headline == f"{reasons.winner_line(hand.result, names)}!"
-        ):  # That is how a game's end is announced.
-            headline = f"{headline[:-1]} the hand"
-        return Banner(headline, text, len(match.finished), hand)
+        number = len(match.finished)
+        return Banner(_hand_headline(hand.result, names, number), text, number, hand)
     if isinstance(edit := steps[-1].moves[-1], AmendResult):
         return Banner(f"Hand {edit.hand} edited", f"{describe_result(edit, names)}.", edit.hand)
     if isinstance(last := steps[-1].moves[-1], Pay) and last.carried_from:
@@ -118,6 +114,14 @@ def _banner(table: LoadedMatch) -> Banner | None:
     if isinstance(last, Reseat) and (changes := _describe_seat_changes(table.timeline.previous, match)):
         return Banner(changes)
     return Banner(describe_step(steps[-1].moves, names))
+
+
+def _hand_headline(result: Result, names: Sequence[str], number: int) -> str:
+    """Beside the score, `Ray wins!` would read as the end of the game."""
+    headline = reasons.headline(result, names)
+    if headline != f"{reasons.winner_line(result, names)}!":
+        return headline
+    return f"{join_words(names[player] for player in result.winners)} won hand {number}"
 
 
 def _describe_seat_changes(before: Match, after: Match) -> str:
