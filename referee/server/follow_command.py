@@ -3,18 +3,28 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from itertools import chain, combinations
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 import card_vision
+from card_vision.errors import require_opencv
 from card_vision.video import TruncatedVideo, track_video
-from referee.assist.camera.recording import BadRecording, RecordedFrame, TruncatedRecording
+from referee.assist.camera.recording import BadRecording, RecordedFrame, TruncatedRecording, numbered_players
 from referee.assist.camera.video_follower import OutputLine, VideoFollower
-from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS, Player
-from referee.rules.model.house_rules import DEFAULT_PRESET, PRESET_NAMES, HouseRules, preset_overrides
+from referee.rules.model.base_types import MAX_SEATS, MIN_SEATS
+from referee.rules.model.house_rules import (
+    DEFAULT_PRESET,
+    PRESET_NAMES,
+    SETTINGS,
+    HouseRules,
+    preset_overrides,
+)
 from referee.rules.model.state import Match
 from referee.rules.play.match_setup import new_match
 from referee.server.recording_files import read_recording, record
@@ -28,6 +38,8 @@ def _parse_rules(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) 
         name, equals, value = text.partition("=")
         if not equals:
             raise click.BadParameter(f"write it as NAME=VALUE, such as jokers=true, not {text}.")
+        if name not in SETTINGS:
+            raise click.BadParameter(f"there is no house rule {name}. Choose from {', '.join(SETTINGS)}.")
         try:
             settings[name] = json.loads(value)
         except ValueError:
@@ -56,6 +68,12 @@ def _parse_rules(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) 
     "--record", "record_to", metavar="FILE", type=_FILE, help="Save what the camera saw in each frame."
 )
 @click.option("--replay", metavar="FILE", type=_FILE, help="Follow a recording instead of a video.")
+@click.option(
+    "--overlay",
+    metavar="FILE",
+    type=_FILE,
+    help="Save the video with the cards, seats and moves drawn on it.",
+)
 def follow(
     video: Path | None,
     players: int | None,
@@ -64,33 +82,83 @@ def follow(
     as_json: bool,
     record_to: Path | None,
     replay: Path | None,
+    overlay: Path | None,
 ) -> None:
     """Follow the hands in a video, as the camera would, and print the moves."""
-    source = replay or video
-    if source is None or (video and replay):
-        raise click.UsageError("Give either a VIDEO or --replay FILE.")
-    _require_different_files({"VIDEO": video, "--replay": replay, "--record": record_to})
+    if (overlay and not video) or (not overlay and bool(video) == bool(replay)):
+        raise click.UsageError("Give a VIDEO or --replay FILE. --overlay needs the VIDEO, and takes both.")
+    _require_different_files(
+        {"VIDEO": video, "--replay": replay, "--record": record_to, "--overlay": overlay}
+    )
     # FFmpeg would otherwise print its own errors about a file that is not a video.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    frames = read_recording(source) if replay else map(RecordedFrame, track_video(source))
-    frames = _with_match(frames, players, preset, settings)
-    follower, truncation = VideoFollower(), None
     try:
-        for frame in record(frames, record_to) if record_to else frames:
-            follower.follow(frame)
-    except TruncatedVideo as error:
-        truncation = str(error)
-    except TruncatedRecording as error:
-        truncation = f"{replay} {error}"
-    except BadRecording as error:
-        raise click.ClickException(f"{replay} {error}") from error
-    except card_vision.PhotoError as error:
+        first, rest = _open_frames(video, replay, _MatchOptions(players, preset, settings))
+        follower, frames = VideoFollower(first), chain([first], rest)
+        truncation = _follow(follower, record(frames, record_to) if record_to else frames, video, overlay)
+    except (BadRecording, card_vision.PhotoError) as error:
         raise click.ClickException(str(error)) from error
-    except OSError as error:
-        raise click.ClickException(f"Can't write {record_to}: {error.strerror}.") from error
     _print(follower.finish(truncation), as_json)
     if truncation:
         sys.exit(1)
+
+
+@dataclass(frozen=True)
+class _MatchOptions:
+    players: int | None
+    preset: str | None
+    settings: dict[str, object]
+
+    def new_match(self, recorded: Match | None = None) -> Match:
+        """A recording's own match fills in the options that were left out."""
+        players, preset, settings = self.players, self.preset, self.settings
+        if recorded:
+            players = players or len(recorded.order)
+            if preset is None:
+                preset, settings = recorded.rules.preset, preset_overrides(recorded.rules) | settings
+        if players is None:
+            raise click.UsageError("Missing option '--players'.")
+        # A video may hold more hands than one match does.
+        rules = HouseRules.of(preset or DEFAULT_PRESET, **{"target": 99} | settings)
+        return new_match(numbered_players(players), rules)
+
+
+def _open_frames(
+    video: Path | None, replay: Path | None, options: _MatchOptions
+) -> tuple[RecordedFrame, Iterator[RecordedFrame]]:
+    """Returns the first frame, with the match to follow, and the other frames."""
+    if replay is None:
+        assert video is not None
+        match = options.new_match()
+        frames: Iterator[RecordedFrame] = map(RecordedFrame, track_video(video))
+        return replace(next(frames), match=match), frames
+    first = next(frames := read_recording(replay))
+    if not (first.has_users and first.match):
+        return replace(first, match=options.new_match(first.match)), frames
+    if options.preset or options.settings or options.players not in (None, len(first.match.order)):
+        raise click.UsageError(f"{replay} was saved from a game, so it has its own players and rules.")
+    return first, frames
+
+
+def _follow(
+    follower: VideoFollower, frames: Iterable[RecordedFrame], video: Path | None, overlay_to: Path | None
+) -> str | None:
+    """Follows every frame. Returns a message if the file was cut off."""
+    with ExitStack() as stack:
+        overlay = None
+        if video and overlay_to:
+            require_opencv()
+            from referee.server.overlay import Overlay
+
+            overlay = stack.enter_context(closing(Overlay(video, overlay_to)))
+        try:
+            for frame in frames:
+                follower.follow(frame)
+                if overlay:
+                    overlay.add(frame.snapshot, follower)
+        except (TruncatedVideo, TruncatedRecording) as error:
+            return str(error)
+    return None
 
 
 def _print(lines: list[OutputLine], as_json: bool) -> None:
@@ -109,26 +177,3 @@ def _require_different_files(files: dict[str, Path | None]) -> None:
     for (name, path), (other_name, other) in combinations(given, 2):
         if path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other)):
             raise click.UsageError(f"{other_name} would overwrite {name}, {path}. Choose another file.")
-
-
-def _with_match(
-    frames: Iterator[RecordedFrame], players: int | None, preset: str | None, settings: dict[str, object]
-) -> Iterator[RecordedFrame]:
-    """Puts the match that the options describe in the first frame. A recording's own match fills the gaps."""
-    for first in frames:
-        yield RecordedFrame(first.snapshot, _choose_match(first.match, players, preset, settings), first.last)
-        yield from frames
-
-
-def _choose_match(
-    recorded: Match | None, players: int | None, preset: str | None, settings: dict[str, object]
-) -> Match:
-    if recorded and not preset:
-        preset, settings = recorded.rules.preset, preset_overrides(recorded.rules) | settings
-    # A video may hold more hands than one match does.
-    rules = HouseRules.of(preset or DEFAULT_PRESET, **{"target": 99} | settings)
-    if recorded:
-        players = players or len(recorded.order)
-    if players is None:
-        raise click.UsageError("Missing option '--players'.")
-    return new_match([Player(f"player-{number}", f"Player {number + 1}") for number in range(players)], rules)

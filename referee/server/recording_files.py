@@ -16,24 +16,25 @@ _OPENERS: dict[str, Callable[[Path, str], Any]] = {".gz": gzip.open, ".xz": lzma
 
 def read_recording(path: Path) -> Iterator[RecordedFrame]:
     """Raises `BadRecording`, or `TruncatedRecording` after the last whole frame."""
-    return decode_frames(_read_lines(path))
+    return decode_frames(_read_lines(path), str(path))
 
 
 def record(frames: Iterable[RecordedFrame], path: Path) -> Iterator[RecordedFrame]:
-    """Passes the frames on, and writes them. The file is not touched until there is a frame."""
-    frames = iter(frames)
-    if (frame := next(frames, None)) is None:
-        return
-    with _open(path, "wb") as file:
-        is_complete = False
-        try:
-            yield frame
-            for following in frames:
-                file.write(encode_frame(frame))
-                yield (frame := following)
-            is_complete = True
-        finally:
-            file.write(encode_frame(replace(frame, last=is_complete)))
+    """Passes the frames on, and writes them. If they end in an error, the recording is left cut off."""
+    try:
+        with _open(path, "wb") as file:
+            previous, is_complete = None, False
+            try:
+                for frame in frames:
+                    if previous:
+                        file.write(encode_frame(previous))
+                    yield (previous := frame)
+                is_complete = True
+            finally:
+                if previous:
+                    file.write(encode_frame(replace(previous, last=is_complete)))
+    except OSError as error:
+        raise BadRecording(f"Can't write {path}: {error.strerror}.") from error
 
 
 def _read_lines(path: Path) -> Iterator[bytes]:
@@ -43,8 +44,9 @@ def _read_lines(path: Path) -> Iterator[bytes]:
     except EOFError:
         return  # A compressed file was cut off, which its missing last frame shows.
     except (OSError, lzma.LZMAError, zlib.error) as error:
-        raise BadRecording(f"can't be read: {getattr(error, 'strerror', None) or error}.") from error
+        raise BadRecording(f"Can't read {path}: {getattr(error, 'strerror', None) or error}.") from error
 
 
 def _open(path: Path, mode: str) -> IO[bytes]:
-    return _OPENERS.get(path.suffix, Path.open)(path, mode)
+    file: IO[bytes] = _OPENERS.get(path.suffix, Path.open)(path, mode)
+    return file

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from card_vision.video.video_file import read_frames
 from referee.server.cli import main
+from referee.server.overlay import CARD_COLOR
 from support.frames import SAMPLE_VIDEO
 
 
@@ -64,8 +65,15 @@ def first_six_seconds(tmp_path_factory):
     return path
 
 
-def test_a_video_that_ends_in_mid_hand_says_so(first_six_seconds):
-    result = follow(first_six_seconds, "--players", 2, "--json")
+@pytest.fixture(scope="module")
+def followed(first_six_seconds):
+    """The result of following that video, and its recording."""
+    recording = first_six_seconds.with_suffix(".jsonl")
+    return follow(first_six_seconds, "--players", 2, "--json", "--record", recording), recording
+
+
+def test_a_video_that_ends_in_mid_hand_says_so(followed):
+    result, _ = followed
     *moves, warning = map(json.loads, result.stdout.splitlines())
     assert (result.exit_code, [move["type"] for move in moves]) == (0, ["deal"])
     assert (warning["type"], warning["at"] > 6, result.stderr) == (
@@ -85,3 +93,20 @@ def test_a_truncated_video_prints_its_moves_so_far_and_fails(first_six_seconds, 
         True,
         True,
     )
+
+
+def test_a_replay_prints_what_the_video_did_and_its_overlay_shows_the_upcard(first_six_seconds, followed):
+    (result, recording), overlay = followed, first_six_seconds.with_name("drawn.mp4")
+    replayed = follow(first_six_seconds, "--json", "--replay", recording, "--overlay", overlay)
+    assert replayed.stdout == result.stdout
+    frames = [json.loads(line) for line in recording.read_text().splitlines()]
+    assert [card["card"] for card in frames[-1]["cards"]] == ["8S"]
+    drawn = [
+        np.all(abs(image - np.array(CARD_COLOR)) < 40, axis=2).sum() for _, image in read_frames(overlay)
+    ]
+    assert (len(drawn), drawn[0] < 20, drawn[-1] > 200) == (len(frames), True, True)
+
+
+def test_an_overlay_that_cannot_be_written_gets_a_clear_error(first_six_seconds, followed, tmp_path):
+    result = follow(first_six_seconds, "--replay", followed[1], "--overlay", tmp_path / "no" / "drawn.mp4")
+    assert (result.exit_code, "Can't write" in result.stderr) == (1, True)

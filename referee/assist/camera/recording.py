@@ -9,13 +9,14 @@ from msgspec import Struct
 from card_vision.video.hints import CameraHint
 from card_vision.video.snapshot import TableSnapshot, TrackedCard
 from referee.assist.camera.observers.card_clusters import is_clear
+from referee.rules.model.base_types import Player
 from referee.rules.model.cards import Card
 from referee.rules.model.state import Match
 from referee.rules.refusals import Refusal
 
 
 class BadRecording(Exception):
-    """The message finishes a sentence that starts with the file's name."""
+    """A recording cannot be read or written. The message names the file and the cause."""
 
 
 class TruncatedRecording(BadRecording):
@@ -25,7 +26,13 @@ class TruncatedRecording(BadRecording):
 class RecordedFrame(Struct, frozen=True, omit_defaults=True):
     snapshot: TableSnapshot
     match: Match | None = None
-    """The match as the recording starts."""
+    """The match as the recording starts, or as a user has changed it since the last frame."""
+    has_users: bool = False
+    """Set in the first frame if users were there to confirm and answer, so that a replay must not."""
+    answers: tuple[int, ...] = ()
+    """The answers chosen since the last frame, by their place in the question."""
+    seats: dict[int, float] | None = None
+    """The bearing of each player, if a user has set them since the last frame."""
     last: bool = False
     """Marks the end, so that a file that was cut off between two lines is noticed."""
 
@@ -39,11 +46,11 @@ def encode_frame(frame: RecordedFrame) -> bytes:
     line = {"at": snapshot.pop("timestamp"), "cards": [], "doubtful_cards": []}
     for card, fields in zip(frame.snapshot.cards, snapshot.pop("cards"), strict=True):
         fields = {"card": card.name, **fields, "track_ids": sorted(card.track_ids)}
-        line["cards" if _is_believed(card) else "doubtful_cards"].append(fields)
+        line["cards" if is_believed(card) else "doubtful_cards"].append(fields)
     return msgspec.json.encode(line | snapshot | extras) + b"\n"
 
 
-def decode_frames(lines: Iterable[bytes]) -> Iterator[RecordedFrame]:
+def decode_frames(lines: Iterable[bytes], name: str) -> Iterator[RecordedFrame]:
     """Raises `BadRecording` at a line that is not a frame, or `TruncatedRecording` if the end is missing."""
     frame = None
     for number, line in enumerate(lines, 1):
@@ -53,18 +60,22 @@ def decode_frames(lines: Iterable[bytes]) -> Iterator[RecordedFrame]:
             if frame and not line.endswith(b"\n"):
                 break
             raise BadRecording(
-                f"isn't a recording that this version can read. Line {number}: {error}"
+                f"{name} isn't a recording that this version can read. Line {number}: {error}"
             ) from error
         if previous and frame.snapshot.timestamp < previous.snapshot.timestamp:
-            raise BadRecording(f"goes back in time at line {number}.")
+            raise BadRecording(f"{name} goes back in time at line {number}.")
         yield frame
     if frame is None:
-        raise BadRecording("is empty.")
+        raise BadRecording(f"{name} has no frames.")
     if not frame.last:
-        raise TruncatedRecording(f"is cut off after {frame.snapshot.timestamp:.1f} seconds.")
+        raise TruncatedRecording(f"{name} is cut off after {frame.snapshot.timestamp:.1f} seconds.")
 
 
-def _is_believed(card: TrackedCard) -> bool:
+def numbered_players(count: int) -> tuple[Player, ...]:
+    return tuple(Player(f"player-{number}", f"Player {number + 1}") for number in range(count))
+
+
+def is_believed(card: TrackedCard) -> bool:
     return is_clear(card) and not card.cut_off
 
 
@@ -87,7 +98,10 @@ def _decode_frame(line: bytes) -> RecordedFrame:
     snapshot["hints"] = [CameraHint.__members__.get(name, name) for name in renamed.hints]
     snapshot.pop("hint", None)
     frame = msgspec.convert(
-        fields | {"snapshot": snapshot}, RecordedFrame, dec_hook=lambda _, v: Card(v, jokers=True)
+        fields | {"snapshot": snapshot},
+        RecordedFrame,
+        str_keys=True,
+        dec_hook=lambda _, v: Card(v, jokers=True),
     )
     for card in frame.snapshot.cards:
         if not card.probabilities or not all(Card(name) and 0 < p <= 1 for name, p in card.probabilities):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import count
 
-from card_vision.video.snapshot import TableSnapshot, TrackedCard
+from card_vision.video.snapshot import Point, TableSnapshot, TrackedCard
 from referee.assist.camera.observations import PileObservation, observe_card
 from referee.assist.camera.observers.card_clusters import Cluster, cluster_center, find_clusters, is_clear
 from referee.assist.camera.observers.observation_log import ObservationLog
@@ -35,6 +35,10 @@ class TableObserver:
         self._last_at = 0.0
         self._bare_since: float | None = None
         self._before_clearing: tuple[PileObserver, SpreadObserver] | None = None
+
+    @property
+    def pile_position(self) -> Point | None:
+        return self._pile.position if self._pile else None
 
     def update(self, snapshot: TableSnapshot, rules: HouseRules, hand_is_over: bool) -> None:
         # Sorted, so that a recording, which lists the doubtful cards apart, replays the same.
