@@ -8,13 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from card_vision.video.snapshot import Point, TrackedCard
-from referee.rules.model.cards import Card, Cards
+from referee.assist.camera.observers.config import CARDS
+from referee.rules.model.cards import JOKER, Card, Cards
 
-_MAX_CONFIDENCE = 0.995
-_WHOLE_CARD_EVIDENCE = 2.0
-_CERTAIN_EVIDENCE = 3.0
-_MIN_RUNNER_UP_COST = 2.0
-FIRM_EVIDENCE = 2.0  # A card with less may be a false detection.
+FIRM_EVIDENCE = CARDS.firm_evidence
+UNREAD = JOKER
+"""The name of a card that was seen but not read. A joker has no index, so it is never read either."""
 
 
 class ObservedCard(Struct, frozen=True):
@@ -37,10 +36,14 @@ class ObservedCard(Struct, frozen=True):
         return self.names[0][0]
 
     @property
+    def is_unread(self) -> bool:
+        return self.name == UNREAD
+
+    @property
     def is_certain(self) -> bool:
         """Whether it was seen clearly and no other name comes close."""
-        has_rival = any(cost < _MIN_RUNNER_UP_COST for _, cost in self.names[1:])
-        return self.evidence >= _CERTAIN_EVIDENCE and not has_rival
+        has_rival = any(cost < CARDS.min_runner_up_cost for _, cost in self.names[1:])
+        return self.evidence >= CARDS.certain_evidence and not has_rival and not self.is_unread
 
 
 class _Observation(Struct, frozen=True, kw_only=True):
@@ -98,13 +101,17 @@ def reread(face: ObservedCard, card: TrackedCard, foreshortening: float) -> Obse
 
 def observe_card(card: TrackedCard, foreshortening: float, fresh: bool = True) -> ObservedCard:
     """Converts a tracked card. Costs are rounded so that tiny changes do not restart the search."""
+    x, y = card.position
+    if card.name == UNREAD:
+        evidence = CARDS.joker_evidence if card.confidence == 1 else CARDS.unread_evidence
+        return ObservedCard(((UNREAD, 0.0),), evidence, (x, y / foreshortening), fresh)
     best = card.probabilities[0][1]
     names = tuple(
         (Card(name), round(2 * math.log(best / probability)) / 2) for name, probability in card.probabilities
     )
-    evidence = -math.log(1 - _MAX_CONFIDENCE * card.confidence) * (0.4 + 0.6 * best)
-    evidence += _WHOLE_CARD_EVIDENCE * card.whole
-    x, y = card.position
+    evidence = -math.log(1 - CARDS.max_confidence * card.confidence)
+    evidence *= CARDS.unnamed_share + (1 - CARDS.unnamed_share) * best
+    evidence += CARDS.whole_evidence * card.whole
     return ObservedCard(
         names, round(2 * evidence) / 2, (x, y / foreshortening), fresh, card.whole, card.cut_off
     )

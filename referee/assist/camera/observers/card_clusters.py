@@ -1,14 +1,14 @@
 """Helpers for tracked cards: clustering them by position, and remembering which were already observed."""
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from card_vision.video.snapshot import Point, TableSnapshot, TrackedCard
+from referee.assist.camera.observers.config import CARDS, HANDS
+from referee.rules.model.spreads import MIN_SPREAD_SIZE
 
 Cluster = list[TrackedCard]
-
-_TOUCHING_DIAGONALS = 0.92  # The distance between the centers of two cards that lie side by side.
-_MIN_CLEAR_CONFIDENCE = 0.6
 
 
 def find_clusters(cards: Sequence[TrackedCard], snapshot: TableSnapshot) -> list[Cluster]:
@@ -26,12 +26,25 @@ def cluster_center(cluster: Sequence[TrackedCard]) -> Point:
     return sum(xs) / len(xs), sum(ys) / len(ys)
 
 
+def clear_cards(snapshot: TableSnapshot) -> Cluster:
+    return [card for card in snapshot.cards if is_clear(card) and not card.cut_off]
+
+
+def came_together(cluster: Cluster) -> bool:
+    """Returns whether the cards arrived at once, as a fan does. A pile grows one card at a time."""
+    times = [card.still_since for card in cluster]
+    return len(cluster) >= MIN_SPREAD_SIZE and max(times) - min(times) < HANDS.together_seconds
+
+
 def track_ids_of(cards: Sequence[TrackedCard]) -> frozenset[int]:
     return frozenset(track_id for card in cards for track_id in card.track_ids)
 
 
 def _touch(one: TrackedCard, other: TrackedCard, snapshot: TableSnapshot) -> bool:
-    return snapshot.distance(one.position, other.position) < _TOUCHING_DIAGONALS * (one.size + other.size) / 2
+    return (
+        snapshot.distance(one.position, other.position)
+        < CARDS.touching_distance * (one.size + other.size) / 2
+    )
 
 
 class AlreadyObservedCards:
@@ -40,6 +53,8 @@ class AlreadyObservedCards:
     def __init__(self) -> None:
         self._names: dict[int, str | None] = {}
         """Card names by track id. None for a corner that was not read clearly."""
+        self._places: dict[str, Point] = {}
+        """Where each card that was read clearly last lay."""
 
     def has(self, card: TrackedCard) -> bool:
         return any(track_id in self._names for track_id in card.track_ids)
@@ -53,8 +68,15 @@ class AlreadyObservedCards:
             is_clear(card) and card.name not in names and (len(names) < len(card.track_ids) or not any(names))
         )
 
+    def lay_here(self, card: TrackedCard) -> bool:
+        """Goes by name and place, which outlast a track that was lost to blur or a long cover."""
+        place = self._places.get(card.name)
+        return place is not None and math.dist(place, card.position) < CARDS.same_place_distance * card.size
+
     def add(self, cards: Iterable[TrackedCard]) -> None:
         for card in cards:
+            if is_clear(card):
+                self._places[card.name] = card.position
             for track_id in card.track_ids:
                 self._names[track_id] = card.name if is_clear(card) else self._names.get(track_id)
 
@@ -64,7 +86,8 @@ class AlreadyObservedCards:
 
     def join(self, other: "AlreadyObservedCards") -> None:
         self._names |= other._names
+        self._places |= other._places
 
 
 def is_clear(card: TrackedCard) -> bool:
-    return card.confidence * card.probabilities[0][1] > _MIN_CLEAR_CONFIDENCE
+    return card.confidence * card.probabilities[0][1] > CARDS.min_clear_probability

@@ -1,20 +1,14 @@
 """Observes the discard pile: which card appears on top, and whether it is picked up again."""
 
+import math
+
 from msgspec.structs import replace
 
 from card_vision.video.snapshot import Point, TableSnapshot, TrackedCard
 from referee.assist.camera.observations import PileObservation, observe_card, reread
 from referee.assist.camera.observers.card_clusters import AlreadyObservedCards, is_clear, track_ids_of
+from referee.assist.camera.observers.config import PILE
 from referee.assist.camera.observers.observation_log import ObservationLog
-
-# Distances from the pile's center:
-_PILE_RADIUS_DIAGONALS = 0.75
-_BARE_PILE_RADIUS_DIAGONALS = 1.1
-_ARM_AT_PILE_DIAGONALS = 1.1
-_ARM_AT_STOCK_DIAGONALS = 2.0
-_MIN_STILL_SECONDS = 0.35
-_GONE_SECONDS = 0.3
-_GLIMPSE_WEIGHT = 0.6  # Scales the evidence for a card that left before it had settled.
 
 
 class PileObserver:
@@ -27,9 +21,10 @@ class PileObserver:
         self._arriving: list[TrackedCard] = []
         self._last_arm: tuple[float, float] | None = None
         self._is_bare = False
+        self._unread_id = -1
 
     def holds(self, card: TrackedCard, snapshot: TableSnapshot) -> bool:
-        radius = _BARE_PILE_RADIUS_DIAGONALS if self._is_bare else _PILE_RADIUS_DIAGONALS
+        radius = PILE.bare_radius if self._is_bare else PILE.radius
         return self.known.has(card) or snapshot.distance(card.position, self.position) < radius * self.size
 
     @property
@@ -37,16 +32,16 @@ class PileObserver:
         """How many cards were seen to come and not to go."""
         return sum(not each.was_lifted for each in self._log.discards())
 
-    def update(self, cards: list[TrackedCard], snapshot: TableSnapshot) -> None:
+    def update(self, cards: list[TrackedCard], unread: list[TrackedCard], snapshot: TableSnapshot) -> None:
         self._record_arms(snapshot)
         self._is_bare = not cards
         showing = [card for card in cards if not card.hidden]
         for glimpsed in self._arriving:
             if glimpsed.whole and not glimpsed.track_ids & track_ids_of(showing):
-                self._record(glimpsed, snapshot, beneath=False, weight=_GLIMPSE_WEIGHT)
+                self._record(glimpsed, snapshot, beneath=False, weight=PILE.glimpse_weight)
         fresh = [card for card in showing if self.known.is_new(card)]
         now = snapshot.timestamp
-        self._arriving = [card for card in fresh if now - card.still_since < _MIN_STILL_SECONDS]
+        self._arriving = [card for card in fresh if now - card.still_since < PILE.min_still_seconds]
         may_be_covered = any(card.whole or card.name not in self.names for card in fresh)
         self._update_top(cards, snapshot, may_be_covered)
         if self._arriving:
@@ -57,6 +52,8 @@ class PileObserver:
             self._record(card, snapshot, beneath=not card.whole and any(other.whole for other in over))
         self.known.add(showing)
         whole = [card for card in showing if card.whole]
+        if unread and not whole:
+            self._record_unread(max(unread, key=lambda card: card.still_since), showing, snapshot)
         if whole and self._top and not self._top[1].track_ids & track_ids_of(cards):
             self._record(max(whole, key=lambda card: card.still_since), snapshot, beneath=False, fresh=False)
 
@@ -69,9 +66,9 @@ class PileObserver:
     def _record_arms(self, snapshot: TableSnapshot) -> None:
         for arm in snapshot.arms:
             distance = snapshot.distance(arm.tip, self.position) / self.size
-            if distance < _ARM_AT_STOCK_DIAGONALS:
+            if distance < PILE.stock_distance:
                 self._log.record_arm(arm.bearing)
-            if distance < _ARM_AT_PILE_DIAGONALS:
+            if distance < PILE.arm_distance:
                 self._last_arm = snapshot.timestamp, arm.bearing
 
     def _update_top(self, cards: list[TrackedCard], snapshot: TableSnapshot, may_be_covered: bool) -> None:
@@ -90,8 +87,8 @@ class PileObserver:
                 self._log.revise(top.id, face=face, whole=whole, lifted_after_seconds=None, lifted_by=None)
         elif not top.was_lifted and not may_be_covered and all(card.name != previous.name for card in cards):
             uncovered = any(card.whole and not card.hidden for card in cards)
-            if uncovered or now - self._top_missed_at >= _GONE_SECONDS:
-                arm = self._arm_since(self._top_seen_at - _GONE_SECONDS)
+            if uncovered or now - self._top_missed_at >= PILE.gone_seconds:
+                arm = self._arm_since(self._top_seen_at - PILE.gone_seconds)
                 seconds = max(self._top_seen_at - top.timestamp, 0)
                 self._log.revise(top.id, lifted_after_seconds=seconds, lifted_by=arm)
 
@@ -99,14 +96,39 @@ class PileObserver:
         """Returns whether `card` is just a new reading of the top card, since nothing has moved."""
         assert self._top is not None
         others = track_ids_of([other for other in snapshot.cards if other is not card])
-        return abs(card.still_since - at) < _GONE_SECONDS and not self._top[1].track_ids & others
+        return abs(card.still_since - at) < PILE.gone_seconds and not self._top[1].track_ids & others
 
     def _arm_since(self, when: float) -> float | None:
         return self._last_arm[1] if self._last_arm and self._last_arm[0] >= when else None
 
+    def _record_unread(self, card: TrackedCard, showing: list[TrackedCard], snapshot: TableSnapshot) -> None:
+        """Records a discard that cannot be read, unless it is part of a card that was."""
+        times = [each.timestamp for each in self._log.discards()] + [each.still_since for each in showing]
+        if card.still_since < max(times, default=-math.inf) + PILE.same_card_seconds:
+            return
+        face = replace(observe_card(card, snapshot.foreshortening), evidence=PILE.unread_evidence)
+        observation = PileObservation(
+            id=0, timestamp=card.still_since, face=face, brought_from=card.brought_from
+        )
+        if self._top:  # It was covered, not lifted.
+            self._log.revise(self._top[0], lifted_after_seconds=None, lifted_by=None)
+        self._top, self._unread_id = None, self._log.add(observation)
+        self._log.reset_turn_context()
+
+    def _drop_unread(self, card: TrackedCard) -> None:
+        """Removes the observation of an unread discard if this is that card, read at last."""
+        unread = self._log.observations.get(self._unread_id)
+        if (
+            unread
+            and card.still_since < unread.timestamp + PILE.same_card_seconds
+            and card.name not in self.names
+        ):
+            del self._log.observations[unread.id]
+
     def _record(
         self, card: TrackedCard, snapshot: TableSnapshot, beneath: bool, fresh: bool = True, weight: float = 1
     ) -> None:
+        self._drop_unread(card)
         face = observe_card(card, snapshot.foreshortening, fresh)
         earlier = self._log.observations.get(self._top[0]) if self._top else None
         if earlier and fresh and card.whole and self._was_misread(earlier.timestamp, card, snapshot):
@@ -122,12 +144,14 @@ class PileObserver:
             face=replace(face, evidence=weight * face.evidence),
             whole=card.whole,
             beneath=beneath,
-            brought_from=card.brought_from if fresh else self._arm_since(snapshot.timestamp - 2),
+            brought_from=card.brought_from
+            if fresh
+            else self._arm_since(snapshot.timestamp - PILE.uncover_seconds),
         )
         top_id = self._log.add(observation)
         is_new = card.name not in self.names
         self.known.add([card])
-        if beneath or not (card.whole or (is_new and card.confidence > 0.8)):
+        if beneath or not (card.whole or (is_new and card.confidence > PILE.min_corner_confidence)):
             return
         if self._top and isinstance(earlier, PileObservation) and earlier.was_lifted:
             # If the lifted card returns to the same spot, that is a new discard.

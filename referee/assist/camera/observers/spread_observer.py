@@ -14,19 +14,10 @@ from referee.assist.camera.observers.card_clusters import (
     is_clear,
     track_ids_of,
 )
+from referee.assist.camera.observers.config import CARDS, SPREADS
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.spreads import MIN_NATURAL_CARDS, MIN_SPREAD_SIZE, find_spreads
-
-_MIN_STILL_SECONDS = 0.55
-_WAIT_FOR_MOVING_SECONDS = 1.4  # How long a settled card waits for the rest of its cluster to settle.
-_WAIT_FOR_UNREAD_SECONDS = 4.0  # How long it waits for a neighbor that has not been read yet.
-_SAME_PLAY_SECONDS = 1.5  # Cards that join a cluster this soon are part of the same play.
-_STILL_LAYING_SECONDS = 6.0  # Cards that join it this soon may be.
-_GONE_SECONDS = 0.5
-_MOVE_SECONDS = 2.5  # A card that reappears elsewhere this soon was only moved.
-_STACKED_DIAGONALS = 0.45
-_SAME_PLAYER_DEGREES = 30
 
 
 @dataclass
@@ -46,16 +37,20 @@ class SpreadObserver:
         self.known = AlreadyObservedCards()
         self._singles: deque[tuple[int, TrackedCard]] = deque(maxlen=2)
         self._watched: dict[int, _WatchedCluster] = {}
+        self.groups_seen_together_at = -math.inf
+        """When the later of two groups was laid that were then both lying there, as shown hands do."""
 
     def update(self, cards: list[TrackedCard], snapshot: TableSnapshot, rules: HouseRules) -> None:
         for cluster in find_clusters(cards, snapshot):
             fresh = [card for card in cluster if not card.hidden and self.known.is_new(card)]
             ages = [snapshot.timestamp - card.still_since for card in fresh]
             is_unread = any(card.has_pending_neighbor for card in fresh)
-            if not fresh or (is_unread and max(ages) < _WAIT_FOR_UNREAD_SECONDS):
+            if not fresh or (is_unread and max(ages) < SPREADS.wait_for_unread_seconds):
                 continue
-            settled = [card for card, age in zip(fresh, ages, strict=True) if age >= _MIN_STILL_SECONDS]
-            if settled == fresh or max(ages) >= _WAIT_FOR_MOVING_SECONDS:
+            settled = [
+                card for card, age in zip(fresh, ages, strict=True) if age >= SPREADS.min_still_seconds
+            ]
+            if settled == fresh or max(ages) >= SPREADS.wait_for_moving_seconds:
                 lying = [card for card in cluster if card in settled or not self.known.is_new(card)]
                 self._record(lying, settled, snapshot, rules)
         self.known.add([card for card in cards if not self.known.is_new(card)])
@@ -74,9 +69,13 @@ class SpreadObserver:
         (first, under), (second, over) = stack
         cards = tuple({face.name for observation, _ in stack for face in observation.faces})
         one, other = first.brought_from, second.brought_from
-        if one is not None and other is not None and abs(angle_between(one, other)) < _SAME_PLAYER_DEGREES:
+        if (
+            one is not None
+            and other is not None
+            and abs(angle_between(one, other)) < CARDS.same_player_degrees
+        ):
             return []
-        stacked = math.dist(under.position, over.position) < _STACKED_DIAGONALS * over.size
+        stacked = math.dist(under.position, over.position) < CARDS.same_place_distance * over.size
         if not stacked or under.name == over.name or len(first.faces) > 1 or find_spreads(cards, rules):
             return []
         self._singles.clear()
@@ -97,13 +96,13 @@ class SpreadObserver:
             turn_ended = self._turn_ended_since(earlier.timestamp)
             # A faint card may be the tablecloth's pattern, which was there long before these cards.
             was_begun = len(earlier.faces) < whole_size and any(map(is_clear, watched.cards))
-            if was_begun if turn_ended else at - earlier.timestamp < _SAME_PLAY_SECONDS:
+            if was_begun if turn_ended else at - earlier.timestamp < SPREADS.same_play_seconds:
                 at, own, new = min(at, earlier.timestamp), own | watched.own, new | watched.fresh
                 arm = arm if earlier.brought_from is None else earlier.brought_from
                 ids = track_ids_of(cluster)
                 cluster = cluster + [card for card in watched.cards if not card.track_ids & ids]
                 del self._log.observations[observation_id], self._watched[observation_id]
-            elif not turn_ended and at - earlier.timestamp < _STILL_LAYING_SECONDS:
+            elif not turn_ended and at - earlier.timestamp < SPREADS.still_laying_seconds:
                 new |= watched.fresh
                 self._log.revise(observation_id, fate="grew")
                 del self._watched[observation_id]
@@ -114,6 +113,13 @@ class SpreadObserver:
         observation_id = self._log.add(
             LaidCardsObservation(id=0, timestamp=at, faces=faces, brought_from=arm, bearing=side)
         )
+        lying = (
+            each
+            for each in self._log.laid()
+            if each.fate == "lying" and not self._turn_ended_since(each.timestamp)
+        )
+        if sum(any(face.fresh and face.is_certain for face in each.faces) for each in lying) > 1:
+            self.groups_seen_together_at = at
         self._watched[observation_id] = _WatchedCluster(cluster, own, new, snapshot.timestamp)
         whole = [card for card in fresh if card.whole and is_clear(card) and not card.cut_off]
         if len(whole) == 1 and len(cluster) <= 2:
@@ -125,23 +131,26 @@ class SpreadObserver:
         pairs = [
             (was, next((card for card in cards if _is_the_same(card, was)), None)) for was in watched.cards
         ]
-        names = {card.name for card in cards if now - watched.seen_at < _MOVE_SECONDS}
+        names = {card.name for card in cards if now - watched.seen_at < SPREADS.moved_seconds}
         if any(card or was.name in names for was, card in pairs if was.track_ids & watched.own):
             watched.seen_at = now
             faces = tuple(
                 reread(face, card, snapshot.foreshortening) if card else face
                 for (_, card), face in zip(pairs, laid.faces, strict=True)
             )
-            moved_on = self._turn_ended_since(laid.timestamp, until=now - _STILL_LAYING_SECONDS / 2)
+            moved_on = self._turn_ended_since(laid.timestamp, until=now - SPREADS.stayed_seconds)
             self._log.revise(laid.id, faces=faces, fate="stayed" if moved_on else "lying")
-            is_old = now - laid.timestamp > 2 * _STILL_LAYING_SECONDS
+            is_old = now - laid.timestamp > SPREADS.settled_seconds
             if moved_on and is_old and len(faces) >= MIN_SPREAD_SIZE:
                 del self._watched[laid.id]
-        elif now - watched.seen_at >= _GONE_SECONDS:
+        elif now - watched.seen_at >= SPREADS.gone_seconds:
             plays = (*self._log.laid(), *self._log.discards())
-            if not any(laid.timestamp < each.timestamp < watched.seen_at - 1 for each in plays):
+            if not any(
+                laid.timestamp < each.timestamp < watched.seen_at - SPREADS.outlasted_seconds
+                for each in plays
+            ):
                 self._log.revise(laid.id, fate="withdrawn")
-            if now - watched.seen_at > _STILL_LAYING_SECONDS:
+            if now - watched.seen_at > SPREADS.still_laying_seconds:
                 # If they return to the same place, that is a new play.
                 self.known.forget(watched.own if laid.fate == "withdrawn" else ())
                 del self._watched[laid.id]

@@ -1,0 +1,109 @@
+"""Observes one hand: finds its discard pile, and divides the cards between the pile and the spreads."""
+
+from card_vision.video.snapshot import TableSnapshot, TrackedCard
+from referee.assist.camera.observations import PileObservation, observe_card
+from referee.assist.camera.observers.card_clusters import (
+    Cluster,
+    came_together,
+    clear_cards,
+    cluster_center,
+    find_clusters,
+)
+from referee.assist.camera.observers.config import HANDS, PILE
+from referee.assist.camera.observers.observation_log import ObservationLog
+from referee.assist.camera.observers.pile_observer import PileObserver
+from referee.assist.camera.observers.spread_observer import SpreadObserver
+from referee.assist.camera.observers.unread_cards import UnreadCards
+from referee.rules.model.cards import Card
+from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.spreads import find_spreads
+
+
+class HandObserver:
+    def __init__(self, log: ObservationLog, follows_clearing: bool) -> None:
+        self.log, self._follows_clearing = log, follows_clearing
+        self.pile: PileObserver | None = None
+        self.spreads = SpreadObserver(log)
+        self._unread = UnreadCards()
+        self.has_ended = False
+        """It is known to be over, so the next hand cannot be more of this one."""
+
+    def update(self, snapshot: TableSnapshot, rules: HouseRules) -> None:
+        self.pile = pile = self.pile or self._find_pile(snapshot, rules)
+        if pile is None:
+            return
+        self._find_moved_pile(pile, snapshot, rules)
+        on_pile = [card for card in snapshot.cards if self._is_on_pile(pile, card, snapshot)]
+        laid = [card for card in snapshot.cards if card not in on_pile]
+        unread = self._unread.as_cards(snapshot, pile.size)
+        pile.update(on_pile, [card for card in unread if pile.holds(card, snapshot)], snapshot)
+        if rules.jokers:
+            laid += [card for card in unread if not pile.holds(card, snapshot)]
+        self.spreads.update(laid, snapshot, rules)
+        self._relocate_pile(pile, rules)
+
+    def recognizes(self, card: TrackedCard) -> bool:
+        """Returns whether the card lay there earlier in this hand, and the tracker has found it again."""
+        parts = (part.known for part in (self.spreads, self.pile) if part)
+        return any(known.has(card) and known.lay_here(card) for known in parts)
+
+    def absorb(self, later: "HandObserver") -> None:
+        """Takes over what was mistaken for the next hand."""
+        self.log.observations |= later.log.observations
+        self.spreads.known.join(later.spreads.known)
+        if self.pile and later.pile:
+            self.pile.known.join(later.pile.known)
+
+    def _is_on_pile(self, pile: PileObserver, card: TrackedCard, snapshot: TableSnapshot) -> bool:
+        return not card.cut_off and self.spreads.known.is_new(card) and pile.holds(card, snapshot)
+
+    def _find_pile(self, snapshot: TableSnapshot, rules: HouseRules) -> PileObserver | None:
+        firm, log = [card for card in clear_cards(snapshot) if not card.hidden], self.log
+        if any(snapshot.timestamp - card.still_since < HANDS.min_still_seconds for card in firm):
+            return None
+        loose = [
+            cluster
+            for cluster in find_clusters(firm, snapshot)
+            if not _is_mostly_a_spread(cluster, rules)
+            and (log.predates_camera(cluster[0].still_since) or not came_together(cluster))
+        ]
+        if not loose:
+            return None
+        if self._follows_clearing:
+            pile = max(loose, key=lambda each: (any(card.whole for card in each), each[0].still_since))
+        else:
+            pile = min(loose, key=lambda each: snapshot.distance(cluster_center(each), snapshot.center))
+        at_startup = [card for card in firm if log.predates_camera(card.still_since)]
+        log.joined_late = pile[0] in at_startup and (len(pile) > 1 or len(at_startup) > 2)
+        return PileObserver(log, cluster_center(pile), pile[0].size)
+
+    def _find_moved_pile(self, pile: PileObserver, snapshot: TableSnapshot, rules: HouseRules) -> None:
+        if any(pile.holds(card, snapshot) for card in snapshot.cards):
+            return
+        now, cards = snapshot.timestamp, clear_cards(snapshot)
+        for cluster in find_clusters(cards, snapshot):
+            if any(now - card.still_since < PILE.moved_still_seconds for card in cluster):
+                continue
+            if any(card.has_pending_neighbor or self.spreads.known.has(card) for card in cluster):
+                continue
+            from_pile = sum(card.name in pile.names for card in cluster)
+            was_pushed = pile.depth > 0 and from_pile > len(cluster) / 2
+            # A card that showed while the deck was being shuffled was taken for the upcard.
+            dealt_again = len(cards) == len(pile.names) == 1 and self._follows_clearing and cluster[0].whole
+            if (was_pushed or dealt_again) and not _is_mostly_a_spread(cluster, rules):
+                pile.position = cluster_center(cluster)
+                return
+
+    def _relocate_pile(self, pile: PileObserver, rules: HouseRules) -> None:
+        """Moves the pile to where single cards are being stacked turn after turn."""
+        for laid, card in self.spreads.take_stack(rules):
+            face = observe_card(card, foreshortening=1.0)
+            self.log.observations[laid.id] = PileObservation(
+                id=laid.id, timestamp=laid.timestamp, brought_from=laid.brought_from, face=face
+            )
+            pile.adopt(laid.id, card)
+
+
+def _is_mostly_a_spread(cluster: Cluster, rules: HouseRules) -> bool:
+    cards = tuple(dict.fromkeys(Card(card.name) for card in cluster))
+    return any(len(spread.cards) >= len(cards) - 1 for spread in find_spreads(cards, rules))
