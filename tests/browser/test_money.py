@@ -91,6 +91,14 @@ def test_part_of_a_debt_is_recorded_and_more_than_the_debt_is_refused(server, ph
     match = server.new_match("Ana Ben", *["Ana wins tonk_out"] * 4, **QUARTERS)
     phone.open_match(match, "/cash-out?player=1").sees("Owes $2.00").tap("Only paid part").check_screen()
     for typed in ("$3", "0", "-1"):
-        phone.type("How much", typed).tap("Record it").sees("no more than what's owed")
-    phone.type("How much", "75c").tap("Record it").sees("Ben paid Ana 75¢.").sees("Owes $1.25")
+        phone.type("How much", typed).tap("Ben paid it to Ana").sees("no more than what's owed")
+    phone.type("How much", "75c").tap("Ben paid it to Ana").sees("Ben paid Ana 75¢.").sees("Owes $1.25")
     assert unpaid(server, match) == [125, -125]
+
+
+def test_part_of_one_of_two_debts_goes_to_the_player_who_is_tapped(server, phone):
+    match = server.new_match("Ana Ben Cy", *["Ana wins tonk_out", "Cy wins tonk_out"] * 2, **QUARTERS)
+    phone.open_match(match, "/cash-out?player=1").tap("Only paid part").type("How much", "75c")
+    phone.page.keyboard.press("Enter")
+    phone.tap("Ben paid it to Cy").sees("Ben paid Cy 75¢.").sees("2 still unpaid")
+    assert unpaid(server, match) == [100, -125, 25]
