@@ -63,6 +63,8 @@ def describe_missing_cards(match: Match, hands: Mapping[int, ShownHand]) -> str 
     shown = join_words(
         f"{match.name(player)} shows {pluralize(cards, 'card')}" for player, cards in short.items()
     )
+    if sum(isinstance(hand, tuple) for hand in hands.values()) < len(match.order):
+        return f"{shown}, and {size} were dealt."  # A hand that was only counted may have spread.
     return f"{shown}, but {size} were dealt and nobody has laid down enough for a spread."
 
 

@@ -70,7 +70,8 @@ def headline(result: Result, names: Sequence[str]) -> str:
         return f"{winner_line(result, names)}!"
     if result.dropper is None:
         return f"{join_words(names[player] for player in result.winners)} caught the drop!"
-    return f"{names[result.dropper]}'s caught!"
+    dropper = names[result.dropper]
+    return f"{dropper} is caught!" if dropper.endswith("s") else f"{dropper}'s caught!"
 
 
 def winner_line(result: Result, names: Sequence[str]) -> str:

@@ -59,3 +59,7 @@ def test_the_winner_line_names_every_winner_or_nobody():
 def test_a_spoken_result_is_whole_sentences_with_no_word_in_capitals():
     assert announce(result_of("Pearl wins tonk_out"), NAMES) == "Tonk! Pearl went out. 2 wins."
     assert announce(result_of(DeclareResult("redeal", ())), NAMES) == "Redeal. Nobody scores this hand."
+
+
+def test_a_caught_dropper_whose_name_ends_in_s_is_easy_to_say():
+    assert headline(result_of(ray_drops(22, 9, 9)), ("Pearl", "Marcus", "Keisha")) == "Marcus is caught!"

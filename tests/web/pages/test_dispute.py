@@ -92,6 +92,11 @@ def test_a_short_hand_that_no_spread_explains_is_asked_about(api, in_a_match):
     assert "dropped with 10, the lowest hand" in page.tap("No card is missing").text
 
 
+def test_a_hand_that_was_only_counted_is_not_said_to_have_no_spread(api):
+    page = DisputePage(api, api.new_match(), hand0="AC 2D 3H 4S", total1="12")
+    assert "shows 4 cards, and 5 were dealt." in page.text
+
+
 def test_short_hands_are_not_asked_about_once_one_could_have_laid_a_spread(api):
     assert "Player 1 wins" in DisputePage(api, hand0="AC 2D", hand1="KC QD JH 9S").text
 
