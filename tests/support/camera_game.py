@@ -15,7 +15,7 @@ class CameraGame:
         self.table = table or SimulatedTable(len(players.split()))
         self.states = [seated(players, **settings).then(*before).match]
         self.follower, self._output = MatchFollower(), FollowerOutput()
-        self.fouls, self.questions, self.steps = {}, {}, []
+        self.fouls, self.questions, self.warnings, self.steps = {}, {}, {}, []
         if upcard:
             self.table.discards(self.states[-1].dealer, upcard)
 
@@ -36,6 +36,8 @@ class CameraGame:
         self._output = output
         if output.foul:
             self.fouls[output.foul.id] = output.foul.message
+        if output.warning:
+            self.warnings[output.warning.id] = output.warning.message
         if output.question:
             self.questions[output.question.id] = output.question.text
 

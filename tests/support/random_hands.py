@@ -40,11 +40,12 @@ class RandomHands:
         self.table.clears().discards(dealer, self.pile[0])
         self.table.errors = self._errors
 
-    def play_hand(self):
+    def play_hand(self, after_each_turn=lambda: None):
         """Plays the hand out, and returns the finished hand."""
         self._play(moves.Deal())
         while self.match.hand:
             self._turn(self.match.hand)
+            after_each_turn()
         self.table.wait(9)
         return self.match.finished[-1]
 

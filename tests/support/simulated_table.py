@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from random import Random
 
-from card_vision.video.snapshot import Arm, TableSnapshot, TrackedCard
+from card_vision.video.snapshot import Arm, TableSnapshot, TrackedCard, UnreadPatch
 
 CARD_SIZE = 0.1
 PILE, STOCK, CENTER = (0.55, 0.28), (0.45, 0.28), (0.5, 0.28)
@@ -36,6 +36,7 @@ class SimulatedTable:
         self.random, self._track_ids = Random(self.seed), count()
         self.now, self.views = 0.0, []
         self.pile, self.rows = [], []
+        self.unread, self.hints = [], ()
         self._shows_from = {}
         self.wait(1)
 
@@ -51,7 +52,10 @@ class SimulatedTable:
                     replace(card, hidden=math.dist(card.position, arm.tip) < CARD_SIZE) for card in cards
                 ]
             cards = [card for card in cards if not self._happens(self.errors.dropped)]
-            self.views.append(TableSnapshot(self.now, tuple(cards), (arm,) if arm else (), CENTER))
+            arms, unread = (arm,) if arm else (), tuple(self.unread)
+            self.views.append(
+                TableSnapshot(self.now, tuple(cards), arms, CENTER, unread=unread, hints=self.hints)
+            )
             self.now += FRAME_SECONDS
         return self
 
@@ -87,6 +91,13 @@ class SimulatedTable:
             row.append(replace(phantom, confidence=0.5))
         return self.wait(lies_for)
 
+    def lays_unread(self, player, on=None, may_be_joker=False, lies_for=1.5):
+        """Lays a card that cannot be read, at the end of row number `on` or else by itself."""
+        x, y = (0.05, 0.2) if on is None else self.rows[on][-1].position
+        arm = self._reach(player, (x, y))
+        self.unread.append(UnreadPatch((x + 0.02, y), CARD_SIZE, self.now, may_be_joker, arm))
+        return self.wait(lies_for)
+
     def takes_back(self, player, row, cards):
         self._reach(player, self.rows[row][-1].position)
         del self.rows[row][-cards:]
@@ -105,7 +116,7 @@ class SimulatedTable:
         return self
 
     def clears(self, seconds=6):
-        self.pile, self.rows = [], []
+        self.pile, self.rows, self.unread = [], [], []
         return self.wait(seconds)
 
     def _reach(self, player, place):

@@ -1,120 +1,124 @@
-"""Builds the question that decides between close hypotheses with different outcomes.
+"""Finds the question that decides between close hypotheses with different outcomes."""
 
-A question names only cards in an entered spread, because any other card may be in a player's hand.
-"""
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
-
-from msgspec import Struct
 
 from referee.assist.camera.config import FOLLOWER
 from referee.assist.camera.inference.beam_search import UserAnswer
-from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, ends_the_hand
-from referee.assist.camera.inference.showdowns import stock_may_be_out
+from referee.assist.camera.inference.hypothesis import Assumption, ExplainedObservation, Hypothesis
 from referee.assist.camera.observations import Observation, PileObservation, sorted_cards
+from referee.assist.camera.questions import Answer, Question
 from referee.rules.model.cards import labels
-from referee.rules.model.moves import (
-    DeclareResult,
-    Discard,
-    HandMove,
-    Hit,
-    LaySpread,
-    StockOut,
-    cards_in_move,
-)
+from referee.rules.model.moves import Discard, Drop, HandMove, Hit, LaySpread, Reveal, cards_in_move
 from referee.rules.model.state import Match
 from referee.rules.play.card_locations import cards_in_spreads
 
-
-class DealerAnswer(Struct, frozen=True):
-    player: int
+_ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"
 
 
-AnswerMeaning = UserAnswer | DealerAnswer | DeclareResult | StockOut | None  # None: the hand goes on.
+class Ambiguities:
+    """The questions of one hand. One that goes unanswered is dropped once nobody could remember."""
 
+    def __init__(self, observations: Mapping[int, Observation]) -> None:
+        self._observations = observations
+        self.answers: dict[int, UserAnswer] = {}
+        self.asked: list[int] = []
+        """The observations that were asked about in the middle of play, oldest first."""
+        self._dropped: set[int] = set()
 
-class Ambiguity(Struct, frozen=True):
-    observation_id: int | None
-    text: str
-    answers: tuple[tuple[str, AnswerMeaning], ...]
+    def question(
+        self, match: Match, best: Hypothesis, hypotheses: Sequence[Hypothesis], now: float
+    ) -> Question | None:
+        own = {each.observation_id: each for each in best.interpretations()}
+        current = self._still_open(best)
+        self._dropped |= {*self.asked} - current - self.answers.keys()
+        found = {
+            observation_id: question
+            for observation_id, question in (
+                *self._unreadable(match, best, now),
+                *self._disputed(match, best, hypotheses, now),
+            )[::-1]
+            if observation_id in current and observation_id not in self.answers
+        }
+        if not found:
+            return None
+        subject = max(found, key=lambda each: self._priority(own[each], best))
+        if subject not in self.asked and not best.has_stopped:
+            self.asked.append(subject)
+        return found[subject]
 
+    def _still_open(self, best: Hypothesis) -> set[int]:
+        """Returns the observations that can be asked about. Once play stops, those are the last few."""
+        if best.has_stopped:
+            steps = [(before, each) for before, each, _ in best.steps() if each.player is not None]
+            shown = [
+                each
+                for before, each in steps
+                if before.has_stopped or (before.hand and before.hand.dropper is not None)
+            ]
+            return {each.observation_id for _, each in steps[: len(shown) + 1]}
+        return {
+            each.observation_id
+            for each in best.interpretations()
+            if not isinstance(self._observations[each.observation_id], PileObservation)
+            or _discards_since(each.observation_id, best) <= FOLLOWER.max_discards_ago
+        }
 
-def find_ambiguity(
-    match: Match,
-    best: Hypothesis,
-    hypotheses: Sequence[Hypothesis],
-    observations: Mapping[int, Observation],
-    now: float,
-    asked: int | None,
-) -> Ambiguity | None:
-    """Returns the question to ask, if any. It prefers the observation that is already being `asked` about."""
-    own = {each.observation_id: each for each in best.interpretations()}
-    seats = len(best.match.order)
-    for rival in hypotheses:
-        if rival.cost > best.cost + FOLLOWER.close_cost or _outcome(rival) == _outcome(best):
-            continue
-        other = {each.observation_id: each for each in rival.interpretations()}
-        disputed = [observations[key] for key in other if _differs(other[key], own[key], seats)]
-        if disputed and now - disputed[-1].timestamp >= FOLLOWER.question_delay_seconds:
-            subject = max(disputed, key=lambda each: (each.id == asked, _is_clear(each)))
-            ours, theirs = own[subject.id], other[subject.id]
-            if isinstance(subject, PileObservation):
-                action = _describe_discard(subject.id, best, observations)
-            else:
-                action = _describe_play(ours.moves or theirs.moves, match)
-            return _ask_between(action, ours, theirs, match)
-    for observation_id, interpretation in own.items():
-        if interpretation.is_partial_spread and observation_id == (asked or observation_id):
-            text = "The camera can only read two cards of a spread. Show every corner, or tap it in."
-            return Ambiguity(observation_id, text, (("It's not a spread", UserAnswer(None)),))
-    return None
+    def _priority(self, own: ExplainedObservation, best: Hypothesis) -> tuple[object, ...]:
+        observation = self._observations[own.observation_id]
+        is_clear = not isinstance(observation, PileObservation) or (
+            observation.face.fresh and observation.face.is_certain
+        )
+        order = -observation.timestamp if best.has_stopped else observation.timestamp
+        return self.asked[-1:] == [observation.id], is_clear, order
 
+    def _unreadable(self, match: Match, best: Hypothesis, now: float) -> Iterator[tuple[int, Question]]:
+        for each in best.interpretations():
+            key, seconds = each.observation_id, now - self._observations[each.observation_id].timestamp
+            if each.is_partial_spread:
+                text = "The camera can only read two cards of a spread. Show every corner, or tap it in."
+                yield key, Question(text, {"It's not a spread": UserAnswer(key, None)})
+            elif "joker" in each.assumptions and (best.is_over or seconds >= FOLLOWER.joker_delay_seconds):
+                yield key, _ask_if("joker", each, match, is_likely=True)
 
-def ask_who_won(match: Match, best: Hypothesis) -> Ambiguity:
-    """Asks who won a hand whose cards were gathered up before it was seen to end."""
-    hand = match.current_hand
-    movers = (move for move in reversed(hand.moves) if isinstance(move, Discard | Hit | LaySpread))
-    last = next(movers, None)
-    players = sorted(match.order, key=lambda each: (each != hand.dropper, hand.seats[each].count))
-    answers: list[tuple[str, AnswerMeaning]] = []
-    for player in players:
-        name = match.name(player)
-        if hand.dropper == player:
-            answers.append((f"{name} dropped and won", DeclareResult("drop", (player,), player)))
-        elif hand.dropper is not None:
-            answers.append((f"{name} caught the drop", DeclareResult("caught", (player,), hand.dropper)))
+    def _disputed(
+        self, match: Match, best: Hypothesis, hypotheses: Sequence[Hypothesis], now: float
+    ) -> Iterator[tuple[int, Question]]:
+        own = {each.observation_id: each for each in best.interpretations()}
+        for rival in hypotheses:
+            if rival.cost > best.cost + FOLLOWER.close_cost or _outcome(rival) == _outcome(best):
+                continue
+            pairs = [(own[each.observation_id], each) for each in rival.interpretations()]
+            pairs = [(ours, theirs) for ours, theirs in pairs if _differs(ours, theirs)]
+            if not pairs or (
+                not best.has_stopped and self._dropped & {each.observation_id for each, _ in pairs}
+            ):
+                continue
+            # The next move often settles it, but an ending may be confirmed at once.
+            since = self._observations[pairs[-1][0].observation_id].timestamp
+            if best.is_over or now - since >= FOLLOWER.question_delay_seconds:
+                for ours, theirs in pairs:
+                    yield ours.observation_id, self._ask_between(ours, theirs, match, best)
+
+    def _ask_between(
+        self, ours: ExplainedObservation, theirs: ExplainedObservation, match: Match, best: Hypothesis
+    ) -> Question:
+        key = ours.observation_id
+        if isinstance(self._observations[key], PileObservation):
+            action = _describe_discard(_discards_since(key, best))
         else:
-            laid_last = last is not None and last.player == player and not isinstance(last, Discard)
-            answers.append((f"{name} discarded the last card", DeclareResult("last_card", (player,))))
-            if laid_last:
-                answers.append((f"{name} tonked out", DeclareResult("tonk_out", (player,))))
-    if hand.turn is not None and ends_the_hand(match, StockOut(hand.turn)):
-        place = 0 if stock_may_be_out(best) else len(answers)
-        answers.insert(place, ("The deck ran out", StockOut(hand.turn)))
-    answers += [("Nobody", DeclareResult("redeal", ())), ("We're still playing", None)]
-    text = "The cards were picked up, but the camera didn't see the hand end. Who won?"
-    return Ambiguity(None, text, tuple(answers))
+            action = _describe_play(ours.moves or theirs.moves, match, _shown_before(key, best))
+        if ours.player != theirs.player and "stock_out" not in ours.assumptions ^ theirs.assumptions:
+            return Question(f"Who {action}?", _player_answers(key, match, ours.player, theirs.player))
+        assumption = min(ours.assumptions ^ theirs.assumptions)
+        is_likely = assumption in ours.assumptions
+        return _ask_if(assumption, ours if is_likely else theirs, match, is_likely, action)
 
 
-def ask_who_dealt(match: Match, likeliest: int) -> Ambiguity:
-    text = (
-        f"It looks like {match.name(likeliest)} dealt, not {match.name(match.dealer)}. Who dealt this hand?"
-    )
-    players = dict.fromkeys((likeliest, match.dealer, *match.order))
-    return Ambiguity(None, text, tuple((match.name(each), DealerAnswer(each)) for each in players))
-
-
-def ask_about_undone(undone: ExplainedObservation, match: Match) -> Ambiguity:
+def ask_about_undone(undone: ExplainedObservation, match: Match) -> Question:
     """Asks about a play that was undone but is still on the table."""
     text = f"Who {_describe_play(undone.moves, match)}? That was undone, but it's still on the table."
-    return Ambiguity(undone.observation_id, text, _player_answers(match, undone.player))
-
-
-def _is_clear(observation: Observation) -> bool:
-    if isinstance(observation, PileObservation):
-        return observation.face.fresh and observation.face.is_certain
-    return True
+    return Question(text, _player_answers(undone.observation_id, match, undone.player))
 
 
 def _outcome(hypothesis: Hypothesis) -> object:
@@ -122,29 +126,43 @@ def _outcome(hypothesis: Hypothesis) -> object:
     hand = hypothesis.hand
     if hand is None:
         return None
+    if hypothesis.is_over:
+        result = hypothesis.match.finished[-1].result
+        return result.winners, result.points, result.payments, result.ending == "caught"
     seats = tuple((seat.wait, seat.count) for seat in hand.seats.values())
-    winners = hypothesis.match.finished[-1].result.winners if hypothesis.is_over else None
-    return hand.turn, hand.dropper, seats, sorted(laid.owner for laid in hand.spreads), winners
+    return hand.turn, hand.dropper, seats, sorted(laid.owner for laid in hand.spreads)
 
 
-def _differs(one: ExplainedObservation, other: ExplainedObservation, seats: int) -> bool:
-    return one.player != other.player or (one.unseen_turns >= seats) != (other.unseen_turns >= seats)
+def _differs(one: ExplainedObservation, other: ExplainedObservation) -> bool:
+    return (one.player, one.assumptions) != (other.player, other.assumptions)
 
 
-def _describe_discard(observation_id: int, best: Hypothesis, observations: Mapping[int, Observation]) -> str:
-    """Describes a discard by how many have been seen since."""
-    later = takewhile(lambda each: each.observation_id != observation_id, best.interpretations())
-    played = (observations[each.observation_id] for each in later if each.player is not None)
-    since = sum(isinstance(each, PileObservation) for each in played)
+def _discards_since(observation_id: int, best: Hypothesis) -> int:
+    """Returns how many discards followed, whether or not they were seen."""
+    later = [*takewhile(lambda step: step[1].observation_id != observation_id, best.steps())]
+    earlier = later[-1][0] if later else best
+    return sum(isinstance(move, Discard) for move in best.moves) - sum(
+        isinstance(move, Discard) for move in earlier.moves
+    )
+
+
+def _shown_before(observation_id: int, best: Hypothesis) -> int:
+    before = next(before for before, each, _ in best.steps() if each.observation_id == observation_id)
+    return sum(isinstance(move, Reveal) for move in before.moves)
+
+
+def _describe_discard(since: int) -> str:
     if since > 1:
         return f"put a card on the pile {since} discards before the last"
     return f"put the {'next-to-last' if since else 'last'} card on the pile"
 
 
-def _describe_play(moves: Sequence[HandMove], match: Match) -> str:
+def _describe_play(moves: Sequence[HandMove], match: Match, shown_before: int = 0) -> str:
     played = [move for move in moves if isinstance(move, Hit | LaySpread)]
+    if any(isinstance(move, Drop) for move in moves):
+        return "dropped"
     if not played:
-        return "just showed their hand" if moves else "just put cards down"
+        return f"showed their hand {_ORDINALS[shown_before]}" if moves else "just put cards down"
     entered = cards_in_spreads(match.hand)
     named = labels(sorted_cards(card for move in played for card in cards_in_move(move) if card in entered))
     if isinstance(played[0], Hit):
@@ -152,17 +170,29 @@ def _describe_play(moves: Sequence[HandMove], match: Match) -> str:
     return f"laid down {named or 'that spread'}"
 
 
-def _ask_between(
-    action: str, own: ExplainedObservation, theirs: ExplainedObservation, match: Match
-) -> Ambiguity:
-    if own.player is not None and own.player == theirs.player:
-        missed = own.unseen_turns > theirs.unseen_turns
-        no, yes = ("No", UserAnswer(own.player, False)), ("Yes", UserAnswer(own.player, True))
-        text = f"Did the camera miss a whole round before {match.name(own.player)} {action}?"
-        return Ambiguity(own.observation_id, text, (yes, no) if missed else (no, yes))
-    return Ambiguity(own.observation_id, f"Who {action}?", _player_answers(match, own.player, theirs.player))
+def _ask_if(
+    assumption: Assumption, assumed: ExplainedObservation, match: Match, is_likely: bool, action: str = ""
+) -> Question:
+    assert assumed.player is not None
+    name = match.name(assumed.player)
+    text = {
+        "unseen_round": f"Did the camera miss a whole round before {name} {action}?",
+        "joker": f"Is there a joker in the cards that {name} put down?",
+        "stock_out": "Did the deck run out, with nobody dropping?",
+        "short_hand": f"{name} showed one card fewer than the camera counted. Is that the whole hand?",
+    }[assumption]
+    answers = (is_likely, not is_likely)
+    return Question(
+        text,
+        {
+            "Yes" if each else "No": UserAnswer(assumed.observation_id, assumed.player, assumption, each)
+            for each in answers
+        },
+    )
 
 
-def _player_answers(match: Match, *likeliest: int | None) -> tuple[tuple[str, AnswerMeaning], ...]:
-    players = dict.fromkeys((*likeliest, *match.order, None))
-    return tuple(("Nobody" if each is None else match.name(each), UserAnswer(each)) for each in players)
+def _player_answers(observation_id: int, match: Match, *likeliest: int | None) -> dict[str, Answer]:
+    players = *likeliest, *match.order, None
+    return {
+        "Nobody" if each is None else match.name(each): UserAnswer(observation_id, each) for each in players
+    }

@@ -11,11 +11,13 @@ class SearchConfig:
     max_cost_gap: float = 9.0  # One that trails the best by more is pruned.
     max_answered_cost_gap: float = 25.0  # An answer may be one that the camera found very unlikely.
     max_names: int = 3  # Tried for a card on the pile.
+    max_doubtful_cards: int = 4  # In one group, tried under their second names in every combination.
     max_new_cards: int = 9  # In one group: the largest hand.
     max_play_sequences: int = 6  # Tried for one set of cards.
     max_misread_cost: float = 4.0  # Up to this, a card takes another name to be in a known spread or a hand.
     max_alternative_cost: float = 2.0  # The same, for a card that reads as the one beside it.
     max_own_arm_cost: float = 1.5  # Up to this, an arm is taken for a given player's.
+    clear_play_cost: float = 1.0  # Below this, cards make a play just as they were read.
     clear_evidence: float = 2.5  # To play a card with less evidence costs the difference.
     min_stock_draws: int = 3  # Before the deck can be thought empty.
     min_turn_seconds: float = 4.0  # A quick turn: a draw and a discard.
@@ -40,6 +42,7 @@ class SeatConfig:
     uneven_probability: float = 0.15  # That a seat is far from its evenly spaced place.
     shared_side_probability: float = 0.1  # That two players' arms come from one direction.
     max_bearings: int = 6  # Remembered for each player, so that a moved chair is followed.
+    owner_margin: float = 2.0  # The lead in cost at which where a spread lies tells whose it is.
     dealer_check_cards: int = 4  # The first cards on the pile, whose arms tell who dealt.
     dealer_margin: float = 1.5  # The lead in cost that raises the question. One stray arm gives less.
 
@@ -51,11 +54,20 @@ class FollowerConfig:
     rewrite_cost: float = 0.7  # Hysteresis: entered moves change only for a clearly better hypothesis.
     close_cost: float = 1.5  # A hypothesis within this of the best cannot be dismissed.
     question_delay_seconds: float = 7.0  # The next move often settles a question.
+    max_discards_ago: int = 2  # Nobody remembers who made an earlier discard than that.
     out_delay_seconds: float = 1.2  # Before going out is offered, in case a card is taken back.
     drop_delay_seconds: float = 2.5  # A spread that is laid card by card looks like a drop for a moment.
+    undrawn_delay_seconds: float = 6.0  # A play with no draw waits this long for a discard or a showdown.
+    joker_delay_seconds: float = 4.0  # A play that needs an unseen joker waits this long for its last card.
     foul_delay_seconds: float = 1.3  # Cards that are still being put down are not a foul.
     foul_confirm_seconds: float = 0.5  # Nor are cards that are still being read.
     foul_expiry_seconds: float = 10.0  # After this, it is too late to call one.
+    unread_seconds: float = 5.0  # Cards that are still unread after this will not be read as they lie.
+    unexplained_cost: float = 5.0  # Cards that cost this much to ignore were seen clearly.
+    warning_seconds: float = 30.0  # How long a warning about cards that were left lying stays up.
+    usual_cost: float = 2.0  # An observation that costs no more is no sign of trouble.
+    lost_cost: float = 20.0  # Beyond the usual cost, over a run of observations: several went unexplained.
+    max_questions: int = 2  # In a hand. Rather than ask more, the follower says that it is lost.
 
 
 SEARCH, SEATS, FOLLOWER = SearchConfig(), SeatConfig(), FollowerConfig()

@@ -10,22 +10,33 @@ from referee.assist.camera.observations import LaidCardsObservation, Observation
 from referee.rules.messages import reasons
 from referee.rules.messages.amounts import describe_payments
 from referee.rules.messages.descriptions import describe_move
-from referee.rules.model.moves import Drop, HandMove, OpeningTonk, Reveal, StockOut
+from referee.rules.model.moves import (
+    CorrectTracking,
+    Drop,
+    HandMove,
+    Hit,
+    LaySpread,
+    OpeningTonk,
+    Reveal,
+    StockOut,
+)
 from referee.rules.model.state import Match
 
 Moves = tuple[HandMove, ...]
 
 
 def split_moves(
-    best: Hypothesis, observations: Mapping[int, Observation], now: float
+    best: Hypothesis, entered: int, observations: Mapping[int, Observation], now: float
 ) -> tuple[Moves, Moves | None]:
     """Returns the moves to enter now, and the moves to propose as an ending (None if there are none yet).
 
     Every move that the camera enters comes from here. The move that ends a hand is only ever proposed.
+    `entered` is how many moves the hand has.
     """
+    best = _without_unsettled_plays(best, entered, observations, now)
     moves = best.moves
     kept = len(moves)
-    while kept and isinstance(moves[kept - 1], Drop | Reveal | StockOut | OpeningTonk):
+    while kept and isinstance(moves[kept - 1], Drop | Reveal | StockOut | OpeningTonk | CorrectTracking):
         kept -= 1
     kept = max(kept, _count_fixed_moves(best))
     played = [each for each in best.interpretations() if each.player is not None]
@@ -64,6 +75,26 @@ def propose_ending(ending_id: int, best: Hypothesis, match: Match, pending: Move
     lines += describe_payments(result.payments, names, match.rules, match.currency)
     ruling = reasons.announce(result, names)
     return ProposedEnding(ending_id, "showdown" if is_showdown else "out", tuple(lines), ruling, step, result)
+
+
+def _without_unsettled_plays(
+    best: Hypothesis, entered: int, observations: Mapping[int, Observation], now: float
+) -> Hypothesis:
+    """Holds back this turn's plays while more cards may yet show them to be something else."""
+    played = [(before, each) for before, each, _ in best.steps() if each.player is not None]
+    settled = best
+    for before, each in played:
+        if (
+            len(before.moves) < entered
+            or not each.moves
+            or not all(isinstance(move, Hit | LaySpread) for move in each.moves)
+        ):
+            break
+        seconds = now - observations[played[0][1].observation_id].timestamp
+        may_be_drop = each.may_be_drop and not best.is_over and seconds < FOLLOWER.undrawn_delay_seconds
+        if may_be_drop or ("joker" in each.assumptions and seconds < FOLLOWER.joker_delay_seconds):
+            settled = before
+    return settled
 
 
 def _count_fixed_moves(hypothesis: Hypothesis) -> int:

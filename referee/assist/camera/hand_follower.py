@@ -4,39 +4,50 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from card_vision.video.snapshot import TableSnapshot
 from referee.assist import edit_moves
-from referee.assist.camera import ambiguities, hand_endings, manual_moves, seating
+from referee.assist.camera import hand_endings, manual_moves, questions, seating
+from referee.assist.camera.ambiguities import Ambiguities, ask_about_undone
 from referee.assist.camera.config import FOLLOWER
-from referee.assist.camera.follower_output import Foul, ProposedEnding
+from referee.assist.camera.follower_output import CameraWarning, Foul, ProposedEnding
+from referee.assist.camera.foul_calls import FoulCalls
+from referee.assist.camera.hand_warnings import HandWarnings
 from referee.assist.camera.inference.beam_search import BeamSearch, UserAnswer
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, undo_key
 from referee.assist.camera.inference.seat_model import SeatModel
 from referee.assist.camera.observations import LaidCardsObservation, Observation
 from referee.assist.camera.observers.observation_log import ObservationLog
-from referee.rules.model.cards import Cards
+from referee.assist.camera.questions import Answer, Question
+from referee.assist.camera.resync import Resync
+from referee.assist.camera.sync_checks import how_late, is_lost
 from referee.rules.model.moves import Discard, HandMove, Move
 from referee.rules.model.state import Match
+from referee.rules.play.hand_setup import is_untouched
+
+_JOINED_LATE = "This hand started before the camera did."
+_LOST = "The camera lost track of this hand."
 
 
 class HandFollower:
     def __init__(self, log: ObservationLog, start: Hypothesis, ids: Iterator[int]) -> None:
         self.log, self.number, self._ids = log, start.number, ids
         self._match = start.match
-        self._is_dealer_settled = False
         self.best, self._search, self._hypotheses = start, BeamSearch(start), [start]
         self._dealer_check = seating.DealerCheck(start)
-        self.other_dealer: int | None = None
-        """Who seems to have dealt, if the game says otherwise."""
+        self._ambiguities = Ambiguities(log.observations)
+        self._fouls, self._warnings = FoulCalls(log.observations, ids), HandWarnings(log.observations, ids)
         self._explained_ids: set[int] = set()
         self._showdown: dict[int, Observation] = {}
         """A complete showdown as it was observed, so that gathering up its cards does not retract it."""
-        self._answers: dict[int, UserAnswer] = {}
         self._undone_plays: dict[int, ExplainedObservation] = {}
         """Spreads and hits that a user undid, by observation id."""
-        self._called: dict[int, Foul] = {}
-        self._fouls: dict[tuple[str, Cards], Foul] = {}
-        """Keyed by message and cards, so that moving the cards does not call the foul again."""
-        self._suspected_at: dict[int, float] = {}
+        self._is_start_settled = _is_under_way(start.match) or bool(start.undone)
+        """Whether users have accounted for whatever was played before this camera started."""
+        self._is_dealer_settled = self._was_lost = self.is_skipped = False
+        self._resync: Resync | None = None
+        self.suspected_dealer: int | None = None
+        self.blocking_question: Question | None = None
+        """Nothing is entered until it is answered."""
         self.offer: ProposedEnding | None = None
 
     @property
@@ -64,7 +75,8 @@ class HandFollower:
                 start = replace(start, seats=start.seats.without_arms(), discards=discards)
             self._restart(replace(start, seats=start.seats.for_order(match.order)))
             self._explained_ids |= explained
-        self._match, self.offer = match, None
+            self._is_start_settled |= _is_under_way(match)
+        self._match, self.offer, self._resync = match, None, None
 
     def use_seats(self, seats: SeatModel) -> None:
         """Explains the hand again with these seats."""
@@ -72,40 +84,46 @@ class HandFollower:
         self._restart(replace(self._search.start, seats=seats))
         self.best = best
 
-    def settle_dealer(self, dealer: int) -> tuple[Move, ...]:
-        """Takes a user's word for who dealt, and returns the step that makes the match agree."""
-        match, self._is_dealer_settled = self._match, True
-        if dealer != self.other_dealer:  # Then it was the seats that were wrong.
-            self.use_seats(SeatModel(match.order))
-        return () if dealer == match.dealer else seating.reseat_step(match, match.order, dealer)
-
-    def record_answer(self, observation_id: int, answer: UserAnswer) -> None:
-        self._answers[observation_id] = answer
-        if (play := self._undone_plays.pop(observation_id, None)) and answer.player is not None:
-            start, allowed = self._search.start, {undo_key(move, 0) for move in play.moves}
-            self._search = BeamSearch(replace(start, undone=start.undone - allowed))
-            self._explained_ids.discard(observation_id)
+    def apply_answer(self, answer: Answer) -> tuple[Move, ...]:
+        """Returns any step that is to be entered as the user's."""
+        match answer:
+            case UserAnswer():
+                self._record_answer(answer)
+            case questions.DealerAnswer(dealer):
+                return self._settle_dealer(dealer)
+            case questions.NothingMissed():
+                self._is_start_settled = True
+            case questions.TurnAnswer(None):
+                self.is_skipped = True
+            case questions.TurnAnswer(int(turn)):
+                start = self._search.start  # If the deal was missed, what the camera has entered is wrong.
+                if not self._is_start_in_doubt:
+                    start, self._was_lost = replace(start, match=self._match), True
+                self._resync = Resync(start, self.log.chronological(), turn)
+            case questions.OwnerAnswer(observation_id, player) if self._resync:
+                self._resync.owners[observation_id] = player
+        return ()
 
     @property
     def has_unmet_answer(self) -> bool:
         """Whether a user's answer fits no hypothesis."""
         return not self.is_over and any(
-            (answer := self._answers.get(each.observation_id)) and answer.player != each.player
+            (answer := self._ambiguities.answers.get(each.observation_id)) and not answer.agrees_with(each)
             for each in self.best.interpretations()
         )
 
     def next_step(self, now: float) -> tuple[Move, ...]:
-        """Updates the best hypothesis and `offer`, and returns the step that makes the match agree."""
-        if len(self._match.finished) != self.number:
+        """Updates the best hypothesis, `blocking_question` and `offer`. Returns the step to enter."""
+        if len(self._match.finished) != self.number or self.is_skipped:
+            self.blocking_question = self.suspected_dealer = None
             return ()
-        observations = self._unexplained_observations()
-        self.other_dealer = None if self._is_dealer_settled else self._dealer_check.other_dealer(observations)
-        if self.other_dealer is not None:
+        self.blocking_question, earlier = self._explain_or_ask(now), self.offer
+        self.offer = None
+        if self.blocking_question:
             return ()
-        self._explain(observations)
-        wanted, pending = hand_endings.split_moves(self.best, self.log.observations, now)
-        hand, self.offer, earlier = self._match.hand, None, self.offer
-        if wanted and wanted != self._entered_moves():
+        entered, hand = self._entered_moves(), self._match.hand
+        wanted, pending = hand_endings.split_moves(self.best, len(entered), self.log.observations, now)
+        if wanted and wanted != entered:
             return tuple(edit_moves.step_to_reach(hand, wanted)) if hand else wanted
         if pending:
             offer_id = earlier.id if earlier else 0
@@ -116,34 +134,34 @@ class HandFollower:
                 self._showdown |= {each.id: each for each in self.log.laid() if each.fate == "lying"}
         return ()
 
-    def ambiguity(self, now: float, asked: int | None) -> ambiguities.Ambiguity | None:
-        if self.is_over or len(self._match.finished) < self.number:
-            return None
-        if self.other_dealer is not None:
-            return ambiguities.ask_who_dealt(self._match, self.other_dealer)
-        for number, play in self._undone_plays.items():
-            observation = self.log.observations.get(number)
-            if isinstance(observation, LaidCardsObservation) and observation.fate == "stayed":
-                return ambiguities.ask_about_undone(play, self._match)
-        ambiguity = ambiguities.find_ambiguity(
-            self._match, self.best, self._hypotheses, self.log.observations, now, asked
-        )
-        answer = self._answers.get(ambiguity.observation_id or -1) if ambiguity else None
-        return None if ambiguity and answer in dict(ambiguity.answers).values() else ambiguity
+    def question(self, now: float) -> Question | None:
+        if not self._is_following:
+            return None if self.is_skipped else self.blocking_question
+        if not self.best.has_stopped:
+            for number, play in self._undone_plays.items():
+                observation = self.log.observations.get(number)
+                if isinstance(observation, LaidCardsObservation) and observation.fate == "stayed":
+                    return ask_about_undone(play, self._match)
+            if self._is_start_in_doubt and self._match.hand and self._match.hand.dropper is None:
+                return questions.ask_if_anyone_played(self._match)
+        return self._ambiguities.question(self._match, self.best, self._hypotheses, now)
 
-    def current_foul(self, now: float) -> Foul | None:
-        for each in () if self.is_over else self.best.interpretations():
-            laid = self.log.observations[each.observation_id]
-            if each.foul and isinstance(laid, LaidCardsObservation) and laid.fate == "lying":
-                suspected_at = self._suspected_at.setdefault(laid.id, now)
-                due = max(
-                    laid.timestamp + FOLLOWER.foul_delay_seconds, suspected_at + FOLLOWER.foul_confirm_seconds
-                )
-                if laid.id not in self._called and due <= now < laid.timestamp + FOLLOWER.foul_expiry_seconds:
-                    foul = Foul(next(self._ids), each.foul)
-                    self._called[laid.id] = self._fouls.setdefault((each.foul, each.foul_cards), foul)
-                return self._called.get(laid.id)
-        return None
+    def foul(self, now: float) -> Foul | None:
+        """While the start is in doubt, so are the turn and the waits that a foul would rest on."""
+        can_call = self._is_following and not self._is_start_in_doubt
+        return self._fouls.current(self.best, now) if can_call else None
+
+    def warning(self, snapshot: TableSnapshot) -> CameraWarning | None:
+        can_warn = self._is_following and self._match.hand
+        return self._warnings.current(self.best, snapshot, self._is_start_in_doubt) if can_warn else None
+
+    @property
+    def _is_following(self) -> bool:
+        return len(self._match.finished) == self.number and not (self.is_skipped or self.blocking_question)
+
+    @property
+    def _is_start_in_doubt(self) -> bool:
+        return not self._is_start_settled and how_late(self.log) is not None
 
     def _entered_moves(self) -> tuple[HandMove, ...]:
         hand = self._match.finished[self.number].play if self.is_over else self._match.hand
@@ -151,19 +169,57 @@ class HandFollower:
 
     def _restart(self, start: Hypothesis) -> None:
         self.best, self._search, self._hypotheses = start, BeamSearch(start), [start]
-        self._dealer_check, self.other_dealer = seating.DealerCheck(start), None
+        self._dealer_check = seating.DealerCheck(start)
 
-    def _unexplained_observations(self) -> list[Observation]:
-        return [
+    def _record_answer(self, answer: UserAnswer) -> None:
+        self._ambiguities.answers[answer.observation_id] = answer
+        if (play := self._undone_plays.pop(answer.observation_id, None)) and answer.player is not None:
+            start, allowed = self._search.start, {undo_key(move, 0) for move in play.moves}
+            self._search = BeamSearch(replace(start, undone=start.undone - allowed))
+            self._explained_ids.discard(answer.observation_id)
+
+    def _settle_dealer(self, dealer: int) -> tuple[Move, ...]:
+        match, self._is_dealer_settled = self._match, True
+        if dealer == self.suspected_dealer:  # Then the first turn that was seen was the hand's first.
+            self._is_start_settled = True
+        else:
+            self.use_seats(SeatModel(match.order))
+        return () if dealer == match.dealer else seating.reseat_step(match, match.order, dealer)
+
+    def _explain_or_ask(self, now: float) -> Question | None:
+        """Updates the best hypothesis. Returns the question that has to be answered before it is used."""
+        match = self._match
+        if self._resync:
+            if isinstance(caught_up := self._resync.run(), Question):
+                return caught_up
+            self._explained_ids |= {each.id for each in self._resync.observations}
+            self._restart(caught_up)
+            self._resync, self._is_start_settled, self._is_dealer_settled = None, True, True
+            self._ambiguities, self._undone_plays = Ambiguities(self.log.observations), {}
+        if not self._is_start_settled and how_late(self.log) == "under_way":
+            return questions.ask_whose_turn(match, _JOINED_LATE, match.left_of(match.dealer))
+        observations = [
             self._showdown.get(observation.id, observation)
             if isinstance(observation, LaidCardsObservation) and observation.fate == "withdrawn"
             else observation
             for observation in self.log.chronological()
             if observation.id not in self._explained_ids
         ]
+        self.suspected_dealer = (
+            None if self._is_dealer_settled else self._dealer_check.other_dealer(observations)
+        )
+        if self.suspected_dealer is not None:
+            return questions.ask_who_dealt(match, self.suspected_dealer)
+        self._explain(observations)
+        is_in_play = match.hand and match.hand.dropper is None and match.hand.turn is not None
+        if is_in_play and is_lost(self.best, len(self._ambiguities.asked)):
+            self.is_skipped = self._was_lost  # Catching up did not help, so it would not help again.
+            return questions.ask_whose_turn(match, _LOST, self.best.match.current_hand.current_player)
+        return None
 
     def _explain(self, observations: Sequence[Observation]) -> None:
-        self._hypotheses, entered = self._search.explain(observations, self._answers), self._entered_moves()
+        self._hypotheses = self._search.explain(observations, self._ambiguities.answers)
+        entered = self._entered_moves()
         best = min(
             self._hypotheses,
             key=lambda each: each.cost + FOLLOWER.rewrite_cost * (each.moves[: len(entered)] != entered),
@@ -180,6 +236,10 @@ class HandFollower:
         offered = self.offer.result if self.offer else None
         results = [hand.result for hand in match.finished[self.number : self.number + 1]]
         return offered is not None and any(result.winners != offered.winners for result in results)
+
+
+def _is_under_way(match: Match) -> bool:
+    return match.hand is not None and not is_untouched(match.hand)
 
 
 def _ends_with_discard(hypothesis: Hypothesis) -> bool:

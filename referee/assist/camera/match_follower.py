@@ -5,17 +5,16 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from card_vision.video.snapshot import TableSnapshot, angle_between
-from referee.assist.camera.ambiguities import Ambiguity, DealerAnswer, ask_who_won
+from card_vision.video.snapshot import Point, TableSnapshot, angle_between
 from referee.assist.camera.config import SEATS
 from referee.assist.camera.follower_output import FollowerOutput, TableQuestion
 from referee.assist.camera.hand_follower import HandFollower
-from referee.assist.camera.inference.beam_search import UserAnswer
 from referee.assist.camera.inference.costs import DEFAULT_COSTS, Costs
 from referee.assist.camera.inference.hypothesis import Hypothesis
 from referee.assist.camera.inference.seat_model import SeatModel, is_same_circle, seating_order
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.assist.camera.observers.table_observer import TableObserver
+from referee.assist.camera.questions import Question, StillPlaying, ask_who_won
 from referee.assist.camera.seating import reseat_step
 from referee.errors import Stale
 from referee.rules.model.moves import Deal, DeclareResult, Move, StockOut
@@ -23,8 +22,6 @@ from referee.rules.model.state import Match
 from referee.rules.play.decide import find_refusal
 from referee.rules.play.hand_setup import is_untouched
 from referee.rules.refusals import Invalid
-
-_JOINED_LATE = "This hand started before the camera did. Tap in the moves so far, or wait for the next deal."
 
 
 class MatchFollower:
@@ -40,8 +37,10 @@ class MatchFollower:
         """The seats that a user last placed."""
         self._observer = TableObserver()
         self._hand: HandFollower | None = None
-        self._asked: tuple[TableQuestion, Ambiguity] | None = None
-        self._now = 0.0
+        self._asked: tuple[TableQuestion, Question] | None = None
+        self._unanswered: dict[object, TableQuestion] = {}
+        """By their answers, so that a question keeps its id when it is reworded, or goes and comes back."""
+        self._snapshot = TableSnapshot(0.0)
         self._undone: dict[int, frozenset[object]] = {}
         """The undo keys of undone moves, by the number of hands finished."""
 
@@ -78,8 +77,13 @@ class MatchFollower:
         """Returns the bearing of each player whose seat was placed or has been learned."""
         return self._seat_model(match).known()
 
+    @property
+    def pile(self) -> Point | None:
+        """Where the discard pile is, once it has been found."""
+        return self._observer.pile_position
+
     def observe(self, snapshot: TableSnapshot, match: Match) -> None:
-        hand, self._now = self._hand, snapshot.timestamp
+        hand, self._snapshot = self._hand, snapshot
         is_over = (
             hand is not None
             and hand.log is self._observer.logs[-1]
@@ -96,12 +100,16 @@ class MatchFollower:
         hand = self._hand_for(match)
         if match.phase == "between_hands" and isinstance(refusal := find_refusal(match, Deal()), Invalid):
             return FollowerOutput(waiting=refusal.problem)
-        if hand.log.joined_late and match.phase == "between_hands" and not hand.is_over:
-            return FollowerOutput(waiting=_JOINED_LATE)
         if step := hand.next_step(self._now):
             return FollowerOutput(step, self._asked[0] if self._asked else None)
-        question, foul = self._ask(self._find_ambiguity(hand, match), match), hand.current_foul(self._now)
-        return FollowerOutput((), question, foul, hand.offer, self._pause_reason(hand, match))
+        return FollowerOutput(
+            question=self._ask(self._find_question(hand, match), match),
+            foul=hand.foul(self._now),
+            offer=hand.offer,
+            waiting=self._pause_reason(hand, match),
+            warning=hand.warning(self._snapshot) if hand.log is self._observer.logs[-1] else None,
+            unknown_waits=hand.best.unknown_waits if match.hand else frozenset(),
+        )
 
     def step_entered(self, match: Match) -> None:
         if self._hand:
@@ -111,23 +119,25 @@ class MatchFollower:
         """Applies an answer. If it returns a step, enter that as a user's, without calling `step_entered`."""
         if self._asked is None or self._hand is None or self._asked[0].id != question:
             raise Stale("That question was already answered.")
-        ambiguity = self._asked[1]
-        if not 0 <= choice < len(ambiguity.answers):
-            raise Invalid("answer", f"must be from 0 to {len(ambiguity.answers) - 1}, not {choice}.")
-        meaning, self._asked = ambiguity.answers[choice][1], None
-        if isinstance(meaning, DeclareResult | StockOut):
-            return (meaning,)
-        if isinstance(meaning, DealerAnswer):
-            return self._hand.settle_dealer(meaning.player)
-        if isinstance(meaning, UserAnswer) and ambiguity.observation_id is not None:
-            self._hand.record_answer(ambiguity.observation_id, meaning)
-        else:
+        labels, answers = self._asked[0].answers, self._asked[1].answers
+        if not 0 <= choice < len(labels):
+            raise Invalid("answer", f"must be from 0 to {len(labels) - 1}, not {choice}.")
+        answer, self._asked, self._unanswered = answers[labels[choice]], None, {}
+        if isinstance(answer, DeclareResult | StockOut):
+            return (answer,)
+        if isinstance(answer, StillPlaying):
             self._observer.merge_last_logs()
-        return ()
+        return self._hand.apply_answer(answer)
+
+    @property
+    def _now(self) -> float:
+        return self._snapshot.timestamp
 
     def _pause_reason(self, hand: HandFollower, match: Match) -> str | None:
         if match.over:
             return "The game is over."
+        if hand.is_skipped and not hand.is_over:
+            return "The camera isn't following this hand. Tap in who wins, and it will follow the next."
         if hand.has_unmet_answer:
             return "That answer doesn't fit the moves so far. Check them under Fix this hand."
         latest = self._observer.logs[-1]
@@ -135,27 +145,22 @@ class MatchFollower:
             return f"A new hand has started. Confirm hand {match.hand_number} so the camera can follow it."
         return None
 
-    def _find_ambiguity(self, hand: HandFollower, match: Match) -> Ambiguity | None:
+    def _find_question(self, hand: HandFollower, match: Match) -> Question | None:
         was_gathered = match.hand and hand.log is not self._observer.logs[-1]
-        if was_gathered and not hand.offer and hand.other_dealer is None:
+        if was_gathered and not hand.offer and hand.suspected_dealer is None:
             return ask_who_won(match, hand.best)
-        return hand.ambiguity(self._now, self._asked[1].observation_id if self._asked else None)
+        return hand.question(self._now)
 
-    def _ask(self, ambiguity: Ambiguity | None, match: Match) -> TableQuestion | None:
-        if ambiguity is None:
+    def _ask(self, question: Question | None, match: Match) -> TableQuestion | None:
+        if question is None:
             self._asked = None
             return None
-        # A question keeps its id while only its wording changes, as later cards come to the pile.
-        answers = dict(ambiguity.answers)
-        if self._asked:
-            question, earlier = self._asked
-            if earlier.observation_id == ambiguity.observation_id and dict(earlier.answers) == answers:
-                self._asked = replace(question, text=ambiguity.text), earlier
-                return self._asked[0]
-        stops_play = ambiguity.observation_id is None
-        players = tuple(map({match.name(player): player for player in match.order}.get, answers))
-        question = TableQuestion(next(self._ids), ambiguity.text, tuple(answers), stops_play, players)
-        self._asked = question, ambiguity
+        key = frozenset(question.answers.items())
+        if key not in self._unanswered:
+            labels = tuple(question.answers)
+            players = tuple(map({match.name(player): player for player in match.order}.get, labels))
+            self._unanswered[key] = TableQuestion(next(self._ids), "", labels, question.stops_play, players)
+        self._asked = replace(self._unanswered[key], text=question.text), question
         return self._asked[0]
 
     def _hand_for(self, match: Match) -> HandFollower:
@@ -165,7 +170,7 @@ class MatchFollower:
         hand = self._hand
         hand.apply_user_changes(match, self._now)
         is_free = match.hand is None or (is_untouched(match.hand) and len(match.finished) != hand.number)
-        if hand.log is not logs[-1] and is_free and not match.over:
+        if hand.log is not logs[-1] and is_free and not match.over and hand.suspected_dealer is None:
             self._hand = self._begin_hand(logs[logs.index(hand.log) + 1], match)
         elif hand.log is not logs[-1] and len(match.finished) > hand.number and not match.over:
             self._hand = self._begin_hand(logs[-1], match)
@@ -175,7 +180,7 @@ class MatchFollower:
         if self._hand and self._hand.is_over and log is self._observer.logs[-1]:
             self._observer.forbid_merge()
         self._observer.forget_before(log)
-        number = len(match.finished)
+        number, self._unanswered = len(match.finished), {}
         undone = self._undone.pop(number, frozenset())
         start = Hypothesis(match, number, self._seat_model(match), self._costs, undone=undone)
         return HandFollower(log, start, self._ids)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from referee.assist.camera.config import SEARCH
-from referee.rules.model.cards import DECK, Card, Cards
+from referee.rules.model.cards import DECK, Card, Cards, without
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Hit, LaySpread
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, Spread, extend_spread, find_spreads, fitting_cards
@@ -47,10 +47,10 @@ def _search(
         yield ()
         return
     for spread in find_spreads(cards, rules) if len(cards) >= MIN_SPREAD_SIZE else ():
-        rest = tuple(card for card in cards if card not in spread.cards)
+        rest = without(cards, spread.cards)
         yield from ((spread.cards, *more) for more in _search((*spreads, spread), rest, rules, hittable))
     for index, spread in enumerate(spreads[:hittable]):
         for card in (card for card in cards if card in fitting_cards(spread, rules)):
             after = (*spreads[:index], extend_spread(spread, card, rules), *spreads[index + 1 :])
-            rest = tuple(other for other in cards if other != card)
+            rest = without(cards, (card,))
             yield from (((index, card), *more) for more in _search(after, rest, rules, hittable))

@@ -255,3 +255,22 @@ def test_a_showdown_stays_on_offer_when_gathered_up_though_a_hand_could_be_a_spr
     assert offer.ruling.startswith("Ana wins! Ana dropped")
     game.table.clears().wait(10)
     assert game.output.offer == offer
+
+
+def test_a_hand_that_is_shown_a_card_short_is_asked_about_in_case_a_hit_was_missed():
+    game = nearly_out(opening_wait=0)
+    game.table.lays(0, "AS 2H").lays(1, "KH QC 9D 7H", lies_for=8)
+    assert (
+        game.output.question.text
+        == "Ben showed one card fewer than the camera counted. Is that the whole hand?"
+    )
+    game.answers("Yes")
+    assert game.output.offer.result.totals == (3, 36)
+
+
+def test_a_question_that_nobody_answers_does_not_stay_up_into_the_showdown():
+    game = CameraGame(opening_wait=0)
+    game.table.draws(0).lays(0, "4S 5S").discards(0, "KD").turn(1, "QH").wait(3)
+    assert game.output.question
+    game.table.lays(0, ANA, lies_for=3)
+    assert (game.log[-1], game.output.question) == ("Ana dropped", None)

@@ -1,3 +1,5 @@
+import pytest
+
 from support.camera_game import CameraGame
 
 
@@ -49,16 +51,48 @@ def test_a_catch_that_was_not_seen_is_paid_for_once_the_players_report_it():
     assert [payment.chips for payment in game.now.result.payments] == [2]
 
 
-def test_cards_that_an_unseen_joker_could_join_are_not_called_a_foul():
-    game = CameraGame(jokers=True)
-    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "8S", on=0, lies_for=2)
-    assert game.output.foul.message.startswith("Ben's cards don't fit without a joker.")
+JOKER_QUESTION = "Is there a joker in the cards that Ana put down?"
 
 
-def test_the_camera_guesses_no_card_for_a_joker_and_follows_on_once_it_is_tapped_in():
+def test_cards_that_need_a_joker_are_asked_about_and_entered_with_it():
     game = CameraGame(jokers=True)
     game.table.draws(0).lays(0, "4S 6S")
-    assert game.log == []
-    game.taps("Ana spreads 4S JK 6S")
+    assert (game.log, game.questions) == ([], {})
+    game.table.wait(3)
+    assert game.output.question.text == JOKER_QUESTION
+    game.answers("Yes")
     game.table.discards(0, "KD").draws(1).lays(1, "7S", on=0).discards(1, "QC")
     assert game.log == ["Ana spread 4♠ Joker 6♠", "Ana discarded K♦", "Ben hit 7♠", "Ben discarded Q♣"]
+
+
+def test_with_no_joker_after_all_the_cards_are_a_foul():
+    game = CameraGame(jokers=True)
+    game.table.draws(0).lays(0, "4S 5S 7S", lies_for=5)
+    assert (game.output.question.text, game.fouls) == (JOKER_QUESTION, {})
+    game.answers("No")
+    game.table.wait(1)
+    assert (game.log, game.output.foul.message) == (
+        [],
+        "Ana can't lay that down. Those cards aren't a spread.",
+    )
+
+
+def test_a_spread_that_is_laid_card_by_card_is_given_no_joker():
+    game = CameraGame(jokers=True)
+    game.table.draws(0).lays(0, "4S 5S").lays(0, "6S", on=0).discards(0, "KD")
+    assert (game.log, game.questions, len(game.steps)) == (["Ana spread 4♠ 5♠ 6♠", "Ana discarded K♦"], {}, 3)
+
+
+@pytest.mark.parametrize("dropped", ["AD 2D 2C 4D 5D", "AD 2D 2C AH 2S"])
+def test_a_drop_whose_wild_deuces_make_a_spread_never_shows_as_one(dropped):
+    game = CameraGame(opening_wait=0, wild_deuces=True, upcard="8S")
+    game.table.lays(0, dropped, lies_for=4).lays(1, "KH QC 9D 7H 3C")
+    assert game.output.offer.ruling.startswith("Ana wins! Ana dropped")
+    assert not any(state.hand and state.hand.spreads for state in game.states)
+
+
+def test_nor_does_one_that_is_laid_a_few_cards_at_a_time():
+    game = CameraGame(opening_wait=0, wild_deuces=True, upcard="8S")
+    game.table.turn(0, "KS").turn(1, "QS").lays(0, "AD 2D 2C", lies_for=2).lays(0, "9S 6H", on=0, lies_for=4)
+    assert game.log[2:] == ["Ana dropped"]
+    assert not any(state.hand and state.hand.spreads for state in game.states)

@@ -4,12 +4,21 @@ Every step goes through `decide`, which raises if it is illegal. FOLLOWED_HANDS 
 """
 
 import os
-import re
 
 import pytest
 
+from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.cards import DECK
-from referee.rules.model.moves import Deal, Discard, Hit, LaySpread, Reveal, cards_in_move
+from referee.rules.model.moves import (
+    Deal,
+    DeclareResult,
+    Discard,
+    Drop,
+    Hit,
+    LaySpread,
+    Reveal,
+    cards_in_move,
+)
 from referee.rules.play.card_locations import cards_in_spreads
 from support.random_hands import HOUSE_RULES, RandomHands, summarize_hand
 from support.samples import IS_QUICK, sample_size
@@ -20,13 +29,15 @@ ERRORS = CameraErrors(
     dropped=0.05, never_seen=0.05, delayed=0.2, misread=0.04, phantoms=0.1, arms_missed=0.05
 )
 MAX_PROMPTS = 8
-# Hands that the follower gets wrong. Every full run includes them, whatever FOLLOWED_HANDS is.
-KNOWN_FAILURES = {
-    (1007, "playmore"): "Every move goes to the next player, and a true answer does not fix it.",
-    (1014, "9 cards"): "A showdown on an empty stock is misread, and no answer offered says how it ended.",
-    (1015, "9 cards"): "A drop is taken for the stock running out, with the wrong winner.",
-    (1022, "short stock"): "A hit is missed, and nothing is asked about it.",
-    (1024, "short stock"): "A set is missed. It asks for a better view, which these players never give.",
+WHO_WON = "The cards were picked up, but the camera didn't see the hand end. Who won?"
+DECK_OUT = "Did the deck run out, with nobody dropping?"
+# Every full run includes these, whatever FOLLOWED_HANDS is.
+HARD_HANDS = {
+    (1007, "playmore"),  # The upcard is taken at once, and an arm is missed.
+    (1014, "9 cards"),  # A shown hand has a card that was taken and discarded unseen.
+    (1015, "9 cards"),  # A player drops as the deck runs low.
+    (1022, "short stock"),  # A hit is the card that one of its spread was misread as.
+    (1024, "short stock"),  # Two cards of a set are misread.
 }
 
 
@@ -40,75 +51,76 @@ def outcome(finished):
 @pytest.mark.sampled
 def test_two_hands_that_are_seen_clearly_are_followed_exactly(seed, house):
     hands = RandomHands(seed, house, CameraErrors())
-    game, ran_out = hands.game, 0
+    game = hands.game
     for _ in range(2):
-        nobody_showed = hands.play_hand().result.rule == "stock_ran_out"
-        if game.output.offer:
-            game.confirms()
+        hands.play_hand()
+        respond_truthfully(hands)
         hands.deal_next_hand()
-        if nobody_showed:
-            game.answers("The deck ran out")
-            ran_out += 1
+        respond_truthfully(hands)
     assert list(map(outcome, game.now.match.finished)) == list(map(outcome, hands.match.finished))
-    assert (len(game.questions), game.fouls) == (ran_out, {})
+    # Nobody can see whether the last card of the deck has been drawn.
+    assert {*game.questions.values()} <= {DECK_OUT, WHO_WON if house == "short stock" else DECK_OUT}
+    assert (game.fouls, game.warnings) == ({}, {})
 
 
-def true_answer(text, true, match):
+def true_answer(text, truth):
     """Returns what the players would say, knowing only the true hand, or None if nothing is true."""
-    moves, result = true.play.moves, true.result
-    if text.endswith("Who won?"):
+    moves = (truth.hand or truth.finished[-1].play).moves
+    if text == WHO_WON:
+        result = truth.finished[-1].result
         if result.rule == "stock_ran_out":
             return "The deck ran out"
-        how = {
-            "drop": " dropped and won",
-            "caught": " caught the drop",
-            "tonk_out": " tonked out",
-            "last_card": " went out",
-        }
-        return match.name(result.winners[0]) + how[result.ending] if result.ending in how else None
-    if text.startswith("Did a whole round"):
+        return describe_move(DeclareResult(result.ending, result.winners), truth.names)
+    if text == DECK_OUT:
+        return "No" if any(isinstance(move, Drop) for move in moves) else "Yes"
+    if text.startswith("Did the camera miss a whole round"):
         return "No"  # This camera never stops, so it would have to miss every discard of a round.
+    if text.endswith("Whose turn is it now?"):
+        return truth.name(truth.hand.turn) if truth.phase == "playing" else None
+    return true_player(text, moves, truth) if text.startswith("Who") else None
+
+
+def true_player(text, moves, truth):
     if "on the pile" in text:
-        earlier = re.search(r"(\d+) discards before", text)
-        back = int(earlier[1]) if earlier else text.count("next-to-last")
+        back = 2 if "2 discards before" in text else text.count("next-to-last")
         move = [move for move in moves if isinstance(move, Deal | Discard)][-1 - back]
-        return match.name(true.dealer if isinstance(move, Deal) else move.player)
-    if not text.startswith("Who"):
-        return None
-    kind = {"hit": Hit, "laid": LaySpread}.get(text.split()[1], Hit | LaySpread | Reveal)
+        return truth.name(truth.order[-1] if isinstance(move, Deal) else move.player)
+    kind = {"hit": Hit, "laid": LaySpread, "dropped?": Drop, "showed": Reveal}.get(
+        text.split()[1], Hit | LaySpread
+    )
     named = {card for card in DECK if card.label in text}
     plays = [
         move for move in moves if isinstance(move, kind) and (not named or named & {*cards_in_move(move)})
     ]
-    return match.name(plays[-1].player) if plays else "Nobody"
+    place = ["first?", "second?", "third?", "fourth?"].index(text.split()[-1]) if kind is Reveal else -1
+    return truth.name(plays[place].player) if plays else "Nobody"
 
 
-def respond_truthfully(game, true):
-    """Answers each question that offers the true answer, and confirms each proposed ending."""
+def respond_truthfully(hands):
+    """Answers each question that offers the true answer, and once the hand is over confirms its ending."""
+    game = hands.game
     for _ in range(MAX_PROMPTS):
         question = game.output.question
-        if question and (answer := true_answer(question.text, true, game.now.match)) in question.answers:
+        if question and (answer := true_answer(question.text, hands.match)) in question.answers:
             game.answers(answer)
-        elif game.output.offer:
+        elif game.output.offer and not hands.match.hand:
             game.confirms()
 
 
 def badly_seen_hands():
     hands = {(seed, house) for seed in range(1000, 1000 + HANDS) for house in HOUSE_RULES}
-    for hand in sorted(hands if IS_QUICK else hands | KNOWN_FAILURES.keys()):
-        reason = KNOWN_FAILURES.get(hand)
-        xfail = pytest.mark.xfail(bool(reason), reason=str(reason), raises=AssertionError, strict=True)
-        yield pytest.param(*hand, marks=xfail)
+    return sorted(hands if IS_QUICK else hands | HARD_HANDS)
 
 
-@pytest.mark.parametrize(("seed", "house"), list(badly_seen_hands()))
+@pytest.mark.parametrize(("seed", "house"), badly_seen_hands())
 def test_a_hand_that_is_seen_badly_ends_in_the_true_table_and_score_after_truthful_answers(seed, house):
     hands = RandomHands(seed, house, ERRORS)
-    game, true = hands.game, hands.play_hand()
-    respond_truthfully(game, true)
+    game = hands.game
+    true = hands.play_hand(lambda: hands.match.hand and respond_truthfully(hands))
+    respond_truthfully(hands)
     if not game.now.match.finished:
         hands.deal_next_hand()
-        respond_truthfully(game, true)
+        respond_truthfully(hands)
     said = " ".join([*game.fouls.values(), *game.questions.values()])
     spread_cards = {card for state in game.states if state.hand for card in cards_in_spreads(state.hand)}
     assert {card for card in DECK if card.label in said} <= spread_cards, "It named a card that may be held."

@@ -143,25 +143,15 @@ def test_discards_that_go_to_another_place_become_the_pile():
     assert game.log == ["Ana discarded K♠", "Ben discarded 9♥"]
 
 
-def test_a_camera_that_starts_mid_hand_goes_on_from_the_taps():
-    table = SimulatedTable(2).discards(1, "2D").draws(0).lays(0, "4S 5S 6S").discards(0, "KD")
-    table.views.clear()
-    game = CameraGame(upcard=None, table=table, before=["deal", "Ana spreads 4S 5S 6S", "Ana discards"])
-    table.wait(2).draws(1).lays(1, "7S", on=0).discards(1, "QH")
-    assert game.log == ["Ana spread 4♠ 5♠ 6♠", "Ana's turn ended", "Ben hit 7♠", "Ben discarded Q♥"]
-
-
-def test_a_hand_that_began_unseen_and_untapped_is_not_guessed_at():
-    table = SimulatedTable(2).discards(1, "2D").draws(0).lays(0, "4S 5S 6S").discards(0, "KD")
-    table.views.clear()
-    game = CameraGame(upcard=None, table=table.wait(2).turn(1, "QH"))
-    assert (game.now.hand, game.output.waiting[:39]) == (None, "This hand started before the camera did")
-    table.clears().discards(1, "3C")
-    assert game.now.hand.top == "3C"
-
-
 def test_a_hit_that_is_misread_as_a_card_of_its_spread_takes_its_other_name():
     game = CameraGame()
     game.table.draws(0).lays(0, "4S 4H 4D").discards(0, "KD").draws(1).lays(1, "4C", on=0, lies_for=0)
     game.table.reads_as(game.table.rows[0], {"4S": 0.7, "4C": 0.3}).wait(1.5).discards(1, "QH")
     assert "Ben hit 4♣" in game.log
+
+
+def test_a_question_about_a_discard_is_dropped_once_nobody_would_remember_it():
+    game = CameraGame(THREE, table=SimulatedTable(3, CameraErrors(arms_missed=1)))
+    game.table.turn(0, "KS").turn(1, "9D", lies_for=0.75).draws(1, "discard").discards(1, "8C").wait(8)
+    game.table.turn(2, "QC").turn(0, "JC").turn(1, "JD").wait(8)
+    assert (game.output.question, len(game.questions)) == (None, 1)

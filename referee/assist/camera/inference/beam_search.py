@@ -7,19 +7,22 @@ from msgspec.structs import replace
 
 from referee.assist.camera.config import SEARCH
 from referee.assist.camera.inference import discards, plays
-from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis
+from referee.assist.camera.inference.hypothesis import Assumption, ExplainedObservation, Hypothesis
 from referee.assist.camera.observations import Observation, PileObservation
 
 
 class UserAnswer(Struct, frozen=True):
-    """A user's answer about one observation: who played it, and whether a round went unseen before it."""
+    """A user's answer about one observation: who played it, and whether an assumption about it holds."""
 
+    observation_id: int
     player: int | None
-    after_unseen_round: bool | None = None
+    assumption: Assumption | None = None
+    holds: bool = True
 
-    def agrees_with(self, interpretation: ExplainedObservation, seats: int) -> bool:
-        rounds_agree = self.after_unseen_round in (None, interpretation.unseen_turns >= seats)
-        return interpretation.player == self.player and rounds_agree
+    def agrees_with(self, interpretation: ExplainedObservation) -> bool:
+        if self.assumption and (self.assumption in interpretation.assumptions) != self.holds:
+            return False
+        return interpretation.player == self.player or not self.holds
 
 
 class BeamSearch:
@@ -49,7 +52,6 @@ def _advance_beam(
     """Returns the beam after one more observation. An answer that fits no hypothesis is ignored."""
     gap = SEARCH.max_answered_cost_gap if answer else SEARCH.max_cost_gap
     limit = hypotheses[0].cost + 2 * gap
-    seats = len(hypotheses[0].match.order)
     found: dict[object, Hypothesis] = {}
     for hypothesis in hypotheses:
         if hypothesis.cost > limit:
@@ -61,7 +63,7 @@ def _advance_beam(
             else plays.successors(hypothesis, observation, own_limit)
         )
         for successor, interpretation in successors:
-            if successor.cost > limit or (answer and not answer.agrees_with(interpretation, seats)):
+            if successor.cost > limit or (answer and not answer.agrees_with(interpretation)):
                 continue
             key = successor.moves, successor.discards[-1:], successor.tapped
             if key not in found or successor.cost < found[key].cost:

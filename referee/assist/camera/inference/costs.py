@@ -43,6 +43,7 @@ class Costs:
     wrong_suit: float = 7.0  # At most: a wrong suit is a common error, even at high confidence.
     wrong_color: float = 1.0  # In addition to the wrong suit.
     unread_card: float = 6.0  # A play has a card that was not seen at all.
+    unseen_joker: float = 3.0  # The same, for a joker, which has no index. Less than a foul.
 
     # The most that ignoring laid cards can cost, by what became of them:
     ignore_grown: float = 0.4  # More cards soon joined them.
@@ -76,6 +77,8 @@ class Costs:
     out_of_order: float = 0.6  # For each player who would normally show first.
     partial_hand: float = 3.0  # Some of its cards were not read.
     partial_drop: float = 4.0  # The same, if a drop or the end of the deck has to be assumed as well.
+    uncounted_hit: float = 0.5  # It is a card short, and some hits are known to be uncounted.
+    missed_hit: float = 1.2  # In addition to a partial hand: it is whole, and a hit was never seen.
 
     # A foul:
     early_drop: float = 3.2  # A hand is laid down during a wait.

@@ -8,7 +8,7 @@ from referee.assist.camera.config import SEARCH
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, PileCard, Successors
 from referee.assist.camera.inference.turns import is_recent, skip_unseen_turns
 from referee.assist.camera.observations import PileObservation
-from referee.rules.model.cards import Card
+from referee.rules.model.cards import JOKER, Card
 from referee.rules.model.moves import Deal, Discard, Reveal
 from referee.rules.play.card_locations import cards_in_spreads
 from referee.rules.play.hand_setup import is_untouched
@@ -65,7 +65,7 @@ def _as_no_move(hypothesis: Hypothesis, observation: PileObservation, card: Card
     if observation.predates_camera or (is_untouched(hand) and not discards):
         differs = hand.top not in (None, card) and not observation.beneath
         yield _put_on_pile(hypothesis.plus_cost(costs.false_upcard * differs), observation, card)
-    elif card in cards_in_spreads(hand):
+    elif card in cards_in_spreads(hand) - {JOKER}:
         yield hypothesis.plus_cost(costs.spread_card_on_pile)
     elif (depth := _depth(hypothesis, card)) is not None:
         own, above = discards[-1 - depth], discards[len(discards) - depth :]
@@ -114,11 +114,12 @@ def _as_new_discard(
     hypothesis: Hypothesis, observation: PileObservation, card: Card, limit: float
 ) -> Successors:
     arm = observation.brought_from
-    no_arm = arm is None and hypothesis.seats.sees_arms and not observation.unwatched_seconds
+    sees_arms = hypothesis.seats.sees_arms or bool(observation.arm_bearings)
+    no_arm = arm is None and sees_arms and not observation.unwatched_seconds
     hypothesis = hypothesis.plus_cost(
         _visibility_cost(hypothesis, observation) + hypothesis.costs.no_arm * no_arm
     )
-    for current, unseen in skip_unseen_turns(hypothesis, observation, limit):
+    for current, assumptions in skip_unseen_turns(hypothesis, observation, limit):
         if (player := current.match.current_hand.turn) is None:
             continue
         following = current.match.left_of(player)
@@ -129,12 +130,12 @@ def _as_new_discard(
             cost += seats.cost(following, observation.lifted_by) * (after.match.phase == "playing")
             after = after.plus_cost(cost, seats=seats, last_discard_at=observation.timestamp)
             after = _put_on_pile(after, observation, card, following)
-            yield after, ExplainedObservation(observation.id, player, (move,), unseen)
+            yield after, ExplainedObservation(observation.id, player, (move,), assumptions)
 
 
 def _if_in_the_deck(hypothesis: Hypothesis, card: Card) -> Card | None:
-    """Returns None for a card outside the deck: it was misread, but some card did come to the pile."""
-    return card if card in hypothesis.match.rules.cards else None
+    """Returns None for a card that is unread or outside the deck: some card did come to the pile."""
+    return card if card != JOKER and card in hypothesis.match.rules.cards else None
 
 
 def _visibility_cost(hypothesis: Hypothesis, observation: PileObservation) -> float:
@@ -157,7 +158,7 @@ def returning_card_cost(hypothesis: Hypothesis, card: Card, player: int) -> floa
 
 def _depth(hypothesis: Hypothesis, card: Card) -> int | None:
     cards = [each.card for each in reversed(hypothesis.discards)]
-    return cards.index(card) if card in cards else None
+    return cards.index(card) if card != JOKER and card in cards else None
 
 
 def _put_on_pile(
@@ -165,5 +166,9 @@ def _put_on_pile(
 ) -> Hypothesis:
     if taker is None and hypothesis.match.hand and not observation.beneath:
         taker = hypothesis.match.hand.turn
-    others = tuple(each for each in hypothesis.discards if each.card != card)
-    return replace(hypothesis, discards=(*others, PileCard(card, taker, observation.was_lifted)))
+    others = tuple(each for each in hypothesis.discards if each.card != card or card == JOKER)
+    return replace(
+        hypothesis,
+        discards=(*others, PileCard(card, taker, observation.was_lifted)),
+        discarded_again=hypothesis.discarded_again + len(hypothesis.discards) - len(others),
+    )

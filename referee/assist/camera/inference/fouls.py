@@ -49,8 +49,6 @@ def _bad_spread_message(match: Match, player: int, cards: Cards) -> str | None:
     refusal = find_refusal(match, LaySpread(player, cards))
     if not isinstance(refusal, NotASpread | BadCard):
         return None
-    if match.rules.jokers and isinstance(refusal, NotASpread):
-        return _may_have_joker(match, player)
     why = _not_in_deck(match) if isinstance(refusal, BadCard) else "Those cards aren't a spread."
     return f"{match.name(player)} can't lay that down. {why}"
 
@@ -67,14 +65,7 @@ def _bad_hit_message(match: Match, player: int, cards: Cards, spread: int | None
     why = f"It doesn't fit {match.name(laid.owner)}'s {laid.spread.kind}."
     if any(isinstance(refusal, BadCard) for refusal in refusals):
         why = _not_in_deck(match)
-    elif match.rules.jokers:
-        return _may_have_joker(match, player)
     return f"{match.name(player)} can't hit with that. {why}"
-
-
-def _may_have_joker(match: Match, player: int) -> str:
-    """The camera cannot see jokers, so it cannot be sure that the play is a foul."""
-    return f"{match.name(player)}'s cards don't fit without a joker. If there is one, tap that play in."
 
 
 def _not_in_deck(match: Match) -> str:

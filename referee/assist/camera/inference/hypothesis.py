@@ -1,7 +1,7 @@
 """A hypothesis: one sequence of moves that explains the observations so far, and its cost."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,7 +10,17 @@ from referee.assist.camera.inference.costs import Costs
 from referee.assist.camera.inference.seat_model import SeatModel
 from referee.assist.edit_moves import add_to_last_turn
 from referee.rules.model.cards import Card, Cards
-from referee.rules.model.moves import Deal, Discard, HandMove, Hit, LaySpread, Move, OpeningTonk, Reveal
+from referee.rules.model.moves import (
+    CorrectTracking,
+    Deal,
+    Discard,
+    HandMove,
+    Hit,
+    LaySpread,
+    Move,
+    OpeningTonk,
+    Reveal,
+)
 from referee.rules.model.state import Hand, Match
 from referee.rules.play.decide import decide, is_legal
 from referee.rules.refusals import Refusal
@@ -31,6 +41,13 @@ class TappedDiscard(Struct, frozen=True):
     timestamp: float
 
 
+Assumption = Literal["unseen_round", "joker", "stock_out", "short_hand"]
+"""Something that the camera cannot see, and that a user can say yes or no to.
+
+A short hand has fewer cards than were counted, because a hit was missed.
+"""
+
+
 class ExplainedObservation(Struct, frozen=True):
     """How a hypothesis explains one observation."""
 
@@ -38,12 +55,14 @@ class ExplainedObservation(Struct, frozen=True):
     player: int | None = None
     """None if nothing was played."""
     moves: tuple[HandMove, ...] = ()
-    unseen_turns: int = 0
+    assumptions: frozenset[Assumption] = frozenset()
     foul: str | None = None
     foul_cards: Cards = ()
     """Distinguishes fouls that have the same message. Never shown."""
     is_partial_spread: bool = False
     """The cards seem to be part of a spread whose other cards cannot be read."""
+    may_be_drop: bool = False
+    """It is a play by someone who was not seen to draw, and may be laying down their hand instead."""
 
 
 class Hypothesis(Struct, frozen=True):
@@ -55,6 +74,12 @@ class Hypothesis(Struct, frozen=True):
     cost: float = 0.0
     discards: tuple[PileCard, ...] = ()
     """Oldest first."""
+    discarded_again: int = 0
+    """How many discards were cards that had been taken from the pile."""
+    uncounted_hits: int = 0
+    """How many cards in spreads came from unknown hands, which therefore hold fewer than were counted."""
+    waits_end: Mapping[int, int] = {}
+    """After a resync, how many turns will have passed once each player surely has no wait from before it."""
     tapped: tuple[TappedDiscard, ...] = ()
     undone: frozenset[object] = frozenset()
     """The `undo_key` of each move that a user undid. The camera never enters these again."""
@@ -77,11 +102,25 @@ class Hypothesis(Struct, frozen=True):
         played = self.hand.moves if self.hand else ()
         return (*played, self.claim) if self.claim else played
 
+    @property
+    def unknown_waits(self) -> frozenset[int]:
+        turns = self.hand.turns_passed if self.hand else 0
+        return frozenset(player for player, end in self.waits_end.items() if turns < end)
+
+    @property
+    def has_stopped(self) -> bool:
+        """Whether play has come to a showdown or an end."""
+        return self.is_over or self.match.phase == "showdown"
+
     def interpretations(self) -> Iterator[ExplainedObservation]:
         """Yields the interpretation of each observation, latest first."""
-        hypothesis: Hypothesis | None = self
-        while hypothesis and hypothesis.interpretation:
-            yield hypothesis.interpretation
+        return (interpretation for _, interpretation, _ in self.steps())
+
+    def steps(self) -> Iterator[tuple["Hypothesis", ExplainedObservation, float]]:
+        """Like `interpretations`, with the hypothesis before each and the cost that it added."""
+        hypothesis = self
+        while hypothesis.interpretation and hypothesis.parent:
+            yield hypothesis.parent, hypothesis.interpretation, hypothesis.cost - hypothesis.parent.cost
             hypothesis = hypothesis.parent
 
     def plus_cost(self, cost: float, **changes: Any) -> "Hypothesis":
@@ -110,8 +149,18 @@ class Hypothesis(Struct, frozen=True):
 Successors = Iterator[tuple[Hypothesis, ExplainedObservation]]
 
 
+def assuming(**assumptions: bool) -> frozenset[Assumption]:
+    return frozenset(name for name in get_args(Assumption) if assumptions.get(name))
+
+
 def ends_the_hand(match: Match, move: HandMove) -> bool:
     return is_legal(match, move) and decide(match, [move]).match.hand is None
+
+
+def recount(match: Match, player: int, count: int) -> CorrectTracking:
+    """Returns the move that says how many cards a player holds."""
+    counts = {each: seat.count for each, seat in match.current_hand.seats.items()}
+    return CorrectTracking(card_counts=match.by_player(counts | {player: count}))
 
 
 def undo_key(move: HandMove, turns_passed: int) -> object:

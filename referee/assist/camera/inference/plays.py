@@ -4,19 +4,35 @@ import math
 from collections.abc import Iterator
 from itertools import chain
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.assist.camera.config import SEARCH
 from referee.assist.camera.inference import fouls, showdowns
-from referee.assist.camera.inference.card_candidates import NewCards, find_new_cards
-from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, Successors
+from referee.assist.camera.inference.card_candidates import CardCandidate, NewCards, find_new_cards
+from referee.assist.camera.inference.hypothesis import (
+    Assumption,
+    ExplainedObservation,
+    Hypothesis,
+    Successors,
+    assuming,
+)
 from referee.assist.camera.inference.turns import arm_was_seen, skip_unseen_turns
-from referee.assist.camera.observations import LaidCardsObservation
+from referee.assist.camera.observations import FIRM_EVIDENCE, LaidCardsObservation
 from referee.assist.camera.possible_plays import PlaySequence, as_moves, completing_cards, play_sequences
-from referee.rules.model.moves import Discard
+from referee.rules.model.cards import JOKER
+from referee.rules.model.moves import Discard, Drop
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, fitting_cards
+from referee.rules.play.decide import is_legal
 
-_Plays = list[tuple[PlaySequence, float]]
+
+class CandidatePlay(Struct, frozen=True):
+    sequence: PlaySequence
+    cost: float
+    assumptions: frozenset[Assumption]
+
+
+_Plays = list[CandidatePlay]
 
 
 def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, limit: float) -> Successors:
@@ -37,20 +53,20 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, limit:
         for current, _ in skip_unseen_turns(hypothesis, observation, limit):
             yield from showdowns.successors(current, observation, new_cards, limit)
     else:
-        plays = list(_candidate_plays(hypothesis, new_cards))
+        plays = list(candidate_plays(hypothesis, new_cards))
         if new_cards.may_be_held:
             max_cost = costs.ignore_held if observation.brought_from is None else costs.ignore_held_with_arm
-        elif observation.fate == "grew" and any(cost < 1 for _, cost in plays):
-            max_cost += costs.ignore_grown_play
+        elif observation.fate == "grew" and any(play.cost < SEARCH.clear_play_cost for play in plays):
+            max_cost += costs.ignore_grown_play * (not _may_be_dropping(hypothesis, observation))
         nothing = replace(nothing, is_partial_spread=_is_partial_spread(hypothesis, observation, new_cards))
         yield hypothesis.plus_cost(min(new_cards.evidence, max_cost)), nothing
-        for current, unseen in skip_unseen_turns(hypothesis, observation, limit):
+        for current, assumptions in skip_unseen_turns(hypothesis, observation, limit):
             for successor, interpretation in chain(
                 showdowns.successors(current, observation, new_cards, limit),
                 fouls.successors(current, observation, new_cards),
                 _on_this_turn(current, observation, plays, limit),
             ):
-                yield successor, replace(interpretation, unseen_turns=unseen)
+                yield successor, replace(interpretation, assumptions=interpretation.assumptions | assumptions)
         yield from _on_an_earlier_turn(hypothesis, observation, plays, limit)
 
 
@@ -73,10 +89,25 @@ def _on_this_turn(
     has_drawn = hypothesis.match.current_hand.drawn or arm_was_seen(hypothesis, player, laid)
     if hypothesis.seats.sees_arms and not has_drawn:
         hypothesis = hypothesis.plus_cost(costs.no_draw if laid.arm_bearings else costs.no_draw_or_arms)
-    for sequence, cost in plays:
-        moves = as_moves(sequence, player)
-        if hypothesis.cost + cost <= limit and (after := hypothesis.with_moves(*moves)):
-            yield _add_play_cost(after, laid, player, cost), ExplainedObservation(laid.id, player, moves)
+    may_be_drop = bool(plays) and _may_be_dropping(hypothesis, laid)
+    for play in plays:
+        moves = as_moves(play.sequence, player)
+        if hypothesis.cost + play.cost <= limit and (after := hypothesis.with_moves(*moves)):
+            interpretation = ExplainedObservation(
+                laid.id, player, moves, play.assumptions, may_be_drop=may_be_drop
+            )
+            yield _add_play_cost(after, laid, player, play.cost), interpretation
+
+
+def _may_be_dropping(hypothesis: Hypothesis, laid: LaidCardsObservation) -> bool:
+    """Returns whether the player who is up is free to drop, and was not seen to draw."""
+    hand = hypothesis.match.current_hand
+    if hand.turn is None or arm_was_seen(hypothesis, hand.turn, laid):
+        return False
+    # Where no arms show, an unseen draw says nothing unless the cards are the whole hand.
+    fresh = sum(face.fresh and face.evidence >= FIRM_EVIDENCE for face in laid.faces)
+    is_telling = hypothesis.seats.sees_arms or fresh == hand.seats[hand.turn].count
+    return is_telling and is_legal(hypothesis.match, Drop(hand.turn))
 
 
 def _on_an_earlier_turn(
@@ -94,12 +125,13 @@ def _on_an_earlier_turn(
         else:
             late_cost = costs.out_of_turn
         late_cost += costs.per_turn_ago * ago
-        for sequence, cost in plays:
-            if hypothesis.cost + late_cost + cost + hypothesis.seats.cost(player, laid.brought_from) <= limit:
-                moves = as_moves(sequence, player)
+        for play in plays:
+            cost = late_cost + play.cost
+            if hypothesis.cost + cost + hypothesis.seats.cost(player, laid.brought_from) <= limit:
+                moves = as_moves(play.sequence, player)
                 if after := hypothesis.with_late_moves(player, moves):
-                    after = _add_play_cost(after, laid, player, late_cost + cost)
-                    yield after, ExplainedObservation(laid.id, player, moves)
+                    after = _add_play_cost(after, laid, player, cost)
+                    yield after, ExplainedObservation(laid.id, player, moves, play.assumptions)
 
 
 def _add_play_cost(
@@ -123,21 +155,21 @@ def _completes_a_spread(hypothesis: Hypothesis, laid: LaidCardsObservation) -> b
     )
 
 
-def _candidate_plays(hypothesis: Hypothesis, new_cards: NewCards) -> Iterator[tuple[PlaySequence, float]]:
-    """Yields each way to play the new cards, with its cost."""
+def candidate_plays(hypothesis: Hypothesis, new_cards: NewCards) -> Iterator[CandidatePlay]:
+    """Yields each way to play the new cards."""
     hand, rules = hypothesis.match.current_hand, hypothesis.match.rules
     spreads = tuple(laid.spread for laid in hand.spreads)
-    for candidate in new_cards.candidates():
+    candidates, as_read = new_cards.candidates(), new_cards.firm_cards
+    if as_read and not play_sequences(spreads, as_read, rules):
+        if rules.jokers:
+            candidates.append(CardCandidate((*as_read, JOKER), hypothesis.costs.unseen_joker))
+        # Infer an unread card only if just one card fits, so that it cannot be one in a player's hand.
+        elif len(only := completing_cards(spreads, as_read, rules)) == 1:
+            candidates.append(CardCandidate((*as_read, *only), hypothesis.costs.unread_card))
+    for candidate in candidates:
         for sequence in play_sequences(spreads, candidate.cards, rules):
-            yield sequence, candidate.cost + _position_cost(hypothesis, sequence, new_cards)
-    as_read = new_cards.firm_cards
-    # Infer an unread card only if just one card fits, so that it cannot be one in a player's hand.
-    # A joker, which the camera cannot see, would fit too.
-    if not as_read or rules.jokers or play_sequences(spreads, as_read, rules):
-        return
-    if len(only := completing_cards(spreads, as_read, rules)) == 1:
-        for sequence in play_sequences(spreads, (*as_read, *only), rules):
-            yield sequence, hypothesis.costs.unread_card + _position_cost(hypothesis, sequence, new_cards)
+            cost = candidate.cost + _position_cost(hypothesis, sequence, new_cards)
+            yield CandidatePlay(sequence, cost, assuming(joker=new_cards.assumes_joker(candidate.cards)))
 
 
 def _position_cost(hypothesis: Hypothesis, sequence: PlaySequence, new_cards: NewCards) -> float:

@@ -11,10 +11,21 @@ from referee.assist.camera.inference.hypothesis import (
     ExplainedObservation,
     Hypothesis,
     Successors,
+    assuming,
     ends_the_hand,
+    recount,
 )
 from referee.assist.camera.observations import LaidCardsObservation
-from referee.rules.model.moves import Deal, Drop, HandMove, OpeningTonk, OpeningTonkClaim, Reveal, StockOut
+from referee.rules.model.moves import (
+    Deal,
+    Discard,
+    Drop,
+    HandMove,
+    OpeningTonk,
+    OpeningTonkClaim,
+    Reveal,
+    StockOut,
+)
 from referee.rules.model.state import Hand, clockwise
 from referee.rules.play.decide import decide
 from referee.rules.play.hand_setup import is_untouched
@@ -38,11 +49,16 @@ def successors(
         for moves, extra in _reveal_moves(hypothesis, player, first, candidates):
             if after := hypothesis.with_moves(*moves):
                 claim = moves[0] if moves and isinstance(moves[0], OpeningTonk) else None
-                shown = (card for move in moves if isinstance(move, Reveal) for card in move.cards or ())
+                shown = [card for move in moves if isinstance(move, Reveal) for card in move.cards or ()]
                 extra += sum(returning_card_cost(hypothesis, card, player) for card in shown)
+                assumptions = assuming(
+                    joker=new_cards.assumes_joker(shown),
+                    stock_out=isinstance(first, StockOut),
+                    short_hand=not hypothesis.uncounted_hits and 0 < len(shown) < hand.seats[player].count,
+                )
                 yield (
                     after.plus_cost(cost + extra, claim=claim),
-                    ExplainedObservation(observation.id, player, moves),
+                    ExplainedObservation(observation.id, player, moves, assumptions),
                 )
 
 
@@ -85,14 +101,22 @@ def _reveal_moves(
         else:
             yield (*before, Reveal(player, candidate.cards)), candidate.cost
     unread = held - len(candidates[0].cards) if candidates else 0
+    partial_cost = costs.partial_drop if first else costs.partial_hand
     if 0 < unread <= (1 if first else 2) and not isinstance(first, OpeningTonk):
-        yield before, costs.partial_drop if first else costs.partial_hand
+        yield before, partial_cost
+    may_have_hit = bool(hypothesis.match.current_hand.spreads) and not isinstance(first, OpeningTonk)
+    if may_have_hit and 0 < unread <= max(hypothesis.uncounted_hits, 1):
+        fewer = recount(hypothesis.match, player, held - unread)
+        cost = costs.uncounted_hit if hypothesis.uncounted_hits else partial_cost + costs.missed_hit
+        yield (*before, fewer, Reveal(player, candidates[0].cards)), candidates[0].cost + cost
 
 
 def stock_may_be_out(hypothesis: Hypothesis) -> bool:
     turns = hypothesis.hand.turns_passed if hypothesis.hand else 0
-    from_stock = turns - sum(each.taken for each in hypothesis.discards)
+    from_stock = turns - hypothesis.discarded_again - sum(each.taken for each in hypothesis.discards)
     if from_stock < SEARCH.min_stock_draws:
         return False
     stock = decide(replace(hypothesis.match, hand=None), [Deal()]).hand.stock
-    return stock is not None and from_stock >= stock - 1
+    # A discard that was not seen may have covered the one before it, which then seemed to be taken.
+    unseen = sum(isinstance(move, Discard) and move.card is None for move in hypothesis.moves)
+    return stock is not None and from_stock + unseen >= stock - 1

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from referee.assist.camera.config import SEARCH
-from referee.assist.camera.inference.hypothesis import Hypothesis
+from referee.assist.camera.inference.hypothesis import Assumption, Hypothesis, assuming
 from referee.assist.camera.observations import Observation
 from referee.rules.model.moves import Discard, Drop, HandMove
 
 
 def skip_unseen_turns(
     hypothesis: Hypothesis, observation: Observation, limit: float
-) -> Iterator[tuple[Hypothesis, int]]:
-    """Yields the hypothesis after zero, one, two or more unseen turns, each with that number."""
+) -> Iterator[tuple[Hypothesis, frozenset[Assumption]]]:
+    """Yields the hypothesis after zero, one, two or more unseen turns, with what that assumes."""
     costs = hypothesis.costs
     if tapped := hypothesis.tapped:
         missed = sum(
@@ -23,7 +25,7 @@ def skip_unseen_turns(
     for current, unseen in queue:
         if current.cost > limit or current.is_over:
             continue
-        yield current, unseen
+        yield current, assuming(unseen_round=unseen >= len(current.match.order))
         hand = current.match.hand
         if hand is None or hand.turn is None or unseen >= 2 * len(hand.seats) - 1:
             continue
@@ -32,9 +34,13 @@ def skip_unseen_turns(
         ]
         if current.match.rules.final_turns and hand.dropper is None:
             turn_ends.append((Drop(hand.turn), costs.spoken_drop))
+        # The unseen discard may be a card that this player took, which anyone could then have taken in turn.
+        discards = tuple(
+            replace(each, taker=None) if each.taker == hand.turn else each for each in current.discards
+        )
         for move, cost in turn_ends:
             if current.cost + cost <= limit and (after := current.with_moves(move)):
-                queue.append((after.plus_cost(cost), unseen + 1))
+                queue.append((after.plus_cost(cost, discards=discards), unseen + 1))
 
 
 def is_recent(tapped_at: float, observation: Observation) -> bool:

@@ -1,0 +1,133 @@
+"""The camera starts in the middle of a hand, or loses track of one."""
+
+from support.camera_game import CameraGame
+from support.simulated_table import SimulatedTable
+
+THREE = "Ana Ben Cy"
+JOINED = "This hand started before the camera did. Whose turn is it now?"
+LOST = "The camera lost track of this hand. Whose turn is it now?"
+
+
+def started_after(play, **settings):
+    table = play(SimulatedTable(3).discards(2, "2D"))
+    table.views.clear()
+    return CameraGame(THREE, upcard=None, table=table.wait(2), **settings)
+
+
+def with_a_spread(spread="4S 5S 6S", **settings):
+    """Ana has spread on her own side of the table, and Ben is up."""
+    return started_after(lambda table: table.draws(0).lays(0, spread).discards(0, "KD"), **settings)
+
+
+def test_a_camera_that_starts_mid_hand_goes_on_from_the_taps():
+    game = with_a_spread(before=["deal", "Ana spreads 4S 5S 6S", "Ana discards"])
+    game.table.draws(1).lays(1, "7S", on=0).discards(1, "QH")
+    assert game.log == ["Ana spread 4♠ 5♠ 6♠", "Ana's turn ended", "Ben hit 7♠", "Ben discarded Q♥"]
+
+
+def test_it_joins_a_hand_by_asking_whose_turn_and_whose_spread_it_is():
+    game = with_a_spread()
+    assert (game.now.hand, game.output.question.text) == (None, JOINED)
+    game.answers("Ben")
+    game.table.draws(1).lays(1, "7S", on=0).discards(1, "QH")
+    assert game.output.question.text == "Whose spread is 4♠ 5♠ 6♠?"
+    game.answers("Ana")
+    assert game.log[-2:] == ["Ben hit 7♠", "Ben discarded Q♥"]
+    assert [game.now.seat(name).count for name in THREE.split()] == [2, 4, 5]
+    assert (game.now.turn, game.now.wait("Ana")) == ("Cy", 1)
+
+
+def test_with_the_seats_placed_where_a_spread_lies_tells_whose_it_is():
+    game = with_a_spread()
+    game.places(THREE)
+    game.answers("Ben")
+    assert (game.now.hand.spreads[0].owner, game.now.turn, game.output.question) == (0, "Ben", None)
+
+
+def test_a_wait_is_marked_as_unknown_for_as_long_as_it_could_last():
+    game = with_a_spread("4S 5S 6S 7S")
+    game.places(THREE)
+    game.answers("Ben")
+    unknown = []
+    for player, card in zip(
+        [1, 2, 0] * 3, ["KS", "KH", "KC", "QS", "QH", "QC", "JS", "JH", "JC"], strict=True
+    ):
+        unknown.append(sorted(game.output.unknown_waits))
+        game.table.turn(player, card)
+    assert unknown == [[0, 1, 2]] * 4 + [[0, 2]] + [[0]] * 4
+    assert game.output.unknown_waits == frozenset()
+
+
+def test_a_player_who_hit_before_the_camera_started_shows_fewer_cards():
+    game = started_after(
+        lambda table: (
+            table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays(1, "7S 8S 9S 10S", on=0)
+        )
+    )
+    game.places(THREE)
+    game.answers("Cy")
+    game.table.lays(2, "AS AH 2C 3D 4D").lays(0, "KH QC").lays(1, "JD")
+    assert len(game.now.hand.spreads[0].spread.cards) == 7
+    assert (game.output.offer.result.totals, game.fouls) == ((20, 10, 11), {})
+
+
+def test_a_skipped_hand_is_left_alone_and_the_next_is_followed():
+    game = with_a_spread()
+    game.answers("Skip this hand")
+    game.table.turn(1, "QH")
+    assert (game.now.hand, game.output.question) == (None, None)
+    assert game.output.waiting.startswith("The camera isn't following this hand")
+    game.table.clears().discards(2, "3C")
+    assert game.now.hand.top == "3C"
+
+
+def test_a_lone_card_at_the_start_is_taken_for_the_upcard_unless_someone_had_played():
+    on_time, late = started_after(lambda table: table), started_after(lambda table: table.turn(0, "KS"))
+    on_time.table.turn(0, "KS")
+    on_time.answers("Nobody had played")
+    assert (on_time.log, on_time.now.wait("Ana"), on_time.output.question) == (["Ana discarded K♠"], 1, None)
+    late.table.turn(1, "QH")
+    late.answers("Cy")
+    late.table.turn(2, "JC")
+    assert (late.log[1:], late.output.unknown_waits) == (["Cy discarded J♣"], {0, 1, 2})
+
+
+def test_if_nobody_says_whether_the_deal_was_missed_no_foul_is_called_and_the_winner_is_in_doubt():
+    game = started_after(lambda table: table.turn(0, "KS"))
+    game.table.lays(1, "AS 2H 4C 6D 9S", lies_for=3).takes_back(1, row=0, cards=5)
+    game.table.draws(1).lays(1, "4S 5S 6S").lays(1, "9H 9C 9D").wait(1)
+    assert (game.output.question, game.fouls) == (None, {})
+    assert game.output.warning.message == "The camera didn't see the deal, so check who won."
+
+
+def scramble(game, cards=("AS 9H", "JD 2H", "QS 4H")):
+    """Leaves cards lying that no move explains, turn after turn."""
+    for player, (group, discard) in enumerate(zip(cards, ["KS", "KH", "KC"], strict=True)):
+        game.table.draws(player).lays(player, group).discards(player, discard)
+    game.table.wait(4)
+
+
+def test_once_it_is_lost_it_says_so_and_enters_nothing_until_it_is_told_whose_turn_it_is():
+    game = CameraGame(THREE)
+    scramble(game)
+    assert game.output.question.text == LOST
+    entered = game.log
+    game.table.turn(0, "9D").draws(1).lays(1, "JS JH JC").discards(1, "QD").wait(9)
+    assert (game.log, list(game.questions.values())) == (entered, [LOST])
+    game.answers("Cy")
+    game.answers("Ben")
+    game.table.turn(2, "10D")
+    assert (game.now.hand.spreads[0].owner, game.log[-1], game.output.question) == (
+        1,
+        "Cy discarded 10♦",
+        None,
+    )
+
+
+def test_if_it_is_lost_again_it_leaves_the_hand_to_the_players():
+    game = CameraGame(THREE)
+    scramble(game)
+    game.answers("Ana")
+    scramble(game, ("AH 9S", "JC 2S", "QH 4S"))
+    assert list(game.update().questions.values()).count(LOST) == 1
+    assert game.output.waiting.startswith("The camera isn't following this hand")

@@ -1,0 +1,53 @@
+import pytest
+
+from card_vision.video.hints import CameraHint
+from support.camera_game import CameraGame
+
+
+def a_round_in(**settings):
+    game = CameraGame(**settings)
+    game.table.turn(0, "KS").turn(1, "KH")
+    return game
+
+
+@pytest.mark.parametrize("hint", [CameraHint.OUT_OF_FOCUS, CameraHint.FROZEN])
+def test_a_view_that_could_hide_a_move_is_warned_of_once_and_only_while_it_lasts(hint):
+    game = a_round_in()
+    for _ in range(2):
+        game.table.hints = (hint,)
+        game.table.wait(2).hints = ()
+        assert game.output.warning.message == f"{hint.value} The camera may miss a move."
+        game.table.wait(2)
+        assert game.output.warning is None
+    assert len(game.warnings) == 1
+
+
+def test_a_blurry_view_between_hands_is_no_reason_to_warn():
+    game = CameraGame(upcard=None)
+    game.table.hints = (CameraHint.OUT_OF_FOCUS,)
+    game.table.wait(9)
+    assert game.update().warnings == {}
+
+
+def test_cards_that_stay_unread_are_warned_of_with_whose_side_they_are_on():
+    game = a_round_in()
+    game.table.draws(0).lays_unread(0, lies_for=2)
+    assert game.output.warning is None
+    game.table.wait(4)
+    assert game.output.warning.message.startswith("The camera can't read some cards on Ana's side.")
+
+
+def test_cards_that_stay_on_the_table_and_make_no_play_are_warned_of_and_not_named():
+    game = a_round_in()
+    game.table.draws(0).lays(0, "AS 9H 3C 5D").discards(0, "KD").wait(4)
+    assert list(game.update().warnings.values()) == [
+        "The camera can't make sense of some cards on Ana's side. If they were played, tap them in."
+    ]
+
+
+def test_a_shown_card_that_is_in_doubt_is_pointed_out_with_the_ruling():
+    game = CameraGame(opening_wait=0)
+    game.table.lays(0, "AS 2H 4C 6D 9S").lays(1, "KH QC 9D 7H 3C", lies_for=0)
+    game.table.reads_as(game.table.rows[1], {"3C": 0.6, "8C": 0.4}).wait(2)
+    assert game.output.offer.ruling
+    assert game.output.warning.message == "One of Ben's cards was hard to read. Check it."
