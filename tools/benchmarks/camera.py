@@ -1,11 +1,12 @@
-"""Measures the cost of following by camera: idle CPU, memory growth over an hour, and tap latency.
+"""Measures following by camera: delay, speed, idle CPU, tap latency, and memory growth over an hour.
 
-Run: python -m tools.benchmarks.camera [MINUTES_OF_VIDEO]. Needs Linux.
+Run: python -m tools.benchmarks.camera [MINUTES_OF_VIDEO]. Needs Linux and ffmpeg.
 Exits with 1 if a result is over its limit.
 """
 
 import json
 import mmap
+import os
 import sys
 import threading
 import time
@@ -23,16 +24,23 @@ import numpy as np
 
 from card_vision.geometry import Array
 from card_vision.image_decoder import decode_image
-from card_vision.video.video_file import FRAMES_PER_SECOND, read_frames
+from card_vision.video.video_file import FRAMES_PER_SECOND
 from referee.matches.household import Household
 from referee.matches.steps import Submission
 from referee.rules import HouseRules
 from tools.benchmarks.harness import HttpClient, Measurement, print_report, run_home_server
 from tools.benchmarks.match_fixtures import MatchDriver
+from tools.video_generator.generation import generate
+from tools.video_generator.plans import make_plan
+from tools.video_generator.rendering.artwork import Artwork
+from tools.video_generator.rendering.video import render_frames
+from tools.video_generator.scoring.comparison import compare
+from tools.video_generator.scoring.figures import median_delay
+from tools.video_generator.scoring.follow_runner import follow
+from tools.video_generator.script.video_script import write_script
 
-SAMPLE_VIDEO = Path(__file__).parents[2] / "samples" / "films" / "quick-hand.mp4"
-FULL_HD = (1920, 1080)
-MID_HAND_FRAME = 15 * FRAMES_PER_SECOND
+SEED = 3
+MID_HAND_FRAME = 25 * FRAMES_PER_SECOND
 STILL_SECONDS, HEARTBEAT_SECONDS = 30, 0.85
 WARMUP_FRACTION = 1 / 6
 """The part of the video that the memory measurement skips while caches fill."""
@@ -65,22 +73,32 @@ def encode_jpeg(image: Array) -> bytes:
     return cv2.imencode(".jpg", image[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, 80))[1].tobytes()
 
 
-def load_two_hands(size: tuple[int, int] | None = None) -> list[bytes]:
-    """Returns JPEG frames of the sample hand, and then of the same hand rotated 180°, since the deal passes.
+def render_two_hands() -> Iterator[Array]:
+    """Yields 1080p frames that can loop: after two hands for two players, the first dealer deals again."""
+    plan = make_plan(SEED, 0, "tripod", 2, ["two-hands", "short"])
+    artwork = Artwork.procedural()
+    return render_frames(write_script(plan, artwork.shape), artwork)
 
-    Each hand begins with three seconds of the empty table.
-    """
-    hands: tuple[list[bytes], list[bytes]] = [], []
-    for seconds, image in read_frames(SAMPLE_VIDEO):
-        resized = cv2.resize(image, size) if size else image
-        for hand, oriented in zip(hands, (resized, resized[::-1, ::-1]), strict=True):
-            hand += [encode_jpeg(oriented)] * (1 if seconds else 3 * FRAMES_PER_SECOND)
-    return [*hands[0], *hands[1]]
+
+def measure_following(folder: Path) -> Iterator[Measurement]:
+    """Times `tonk-referee follow`, with its start and its decoding, on hands with bodies in view."""
+    plans = (make_plan(SEED, 0, placement, 3, ()) for placement in ("overhead", "tripod", "box"))
+    videos = [generate(plan, Artwork.procedural(), folder) for plan in plans]
+    started, before = time.monotonic(), os.times()
+    scores = [score for video in videos for score in compare(video, follow(folder, video))]
+    elapsed, after = time.monotonic() - started, os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    seconds = sum(video.seconds for video in videos)
+    cards, exact = sum(len(score.delays) for score in scores), sum(score.exact for score in scores)
+    detail = f"{cards} cards; {exact} of {len(scores)} hands exact"
+    yield Measurement("Median delay", 1000 * median_delay(scores), 1000, " ms", detail)
+    detail = f"{cpu / seconds:.1%} in CPU time; {seconds:.0f} s of 1080p"
+    yield Measurement("Following, as a share of real time", 100 * elapsed / seconds, 15, "%", detail)
 
 
 def measure_still_table(folder: Path, frames: list[bytes]) -> Iterator[Measurement]:
     with closing(FollowedMatch(folder)) as followed:
-        played = frames[: 3 * FRAMES_PER_SECOND + MID_HAND_FRAME]
+        played = frames[:MID_HAND_FRAME]
         started = time.process_time()
         for frame in played:
             followed.send(frame)
@@ -118,7 +136,7 @@ def measure_memory_growth(folder: Path, frames: list[bytes], minutes: int) -> It
     window = round(len(sizes) * WARMUP_FRACTION)
     early, late = median(sizes[window : 2 * window]), median(sizes[-window:])
     detail = f"{early:.0f} MB to {late:.0f} MB; {hands_ruled} of {2 * len(sizes) // len(frames)} hands ruled"
-    yield Measurement(f"Memory gained over {minutes} minutes of film", late - early, 10, " MB", detail)
+    yield Measurement(f"Memory gained over {minutes} minutes of video", late - early, 10, " MB", detail)
 
 
 def measure_taps_while_following(folder: Path, frames: list[bytes]) -> Iterator[Measurement]:
@@ -152,10 +170,14 @@ def measure_taps_while_following(folder: Path, frames: list[bytes]) -> Iterator[
 
 def measure_all(minutes: int) -> Iterator[Measurement]:
     with TemporaryDirectory() as scratch:
-        full_hd = load_two_hands(FULL_HD)
+        yield from measure_following(Path(scratch, "videos"))
+        full_hd, small = [], []
+        for frame in render_two_hands():
+            full_hd.append(encode_jpeg(frame))
+            small.append(encode_jpeg(cv2.resize(frame, (1280, 720), interpolation=cv2.INTER_AREA)))
         yield from measure_still_table(Path(scratch, "still"), full_hd)
         yield from measure_taps_while_following(Path(scratch, "taps"), full_hd)
-        yield from measure_memory_growth(Path(scratch, "long"), load_two_hands(), minutes)
+        yield from measure_memory_growth(Path(scratch, "long"), small, minutes)
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Generated films of whole hands, on which the follower is tuned and measured."""
+"""Generates labeled 3D videos of Tonk hands, and scores the camera on them."""

@@ -1,4 +1,8 @@
-"""The truth about each film: one row of `labels.jsonl`. Times are seconds from the film's start."""
+"""The ground truth of each video: one row of `labels.jsonl`.
+
+Times are seconds from the video's first frame, so what happened before a late start has a negative time.
+Table positions are millimeters from the table's center, with x to the camera's right and y away from it.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,26 +13,28 @@ from msgspec import Struct
 
 MoveKind = Literal["spread", "hit", "discard", "drop", "reveal"]
 FoulKind = Literal["bad_spread", "bad_hit", "early_drop"]
+Place = Literal["held", "pile", "spread", "shown", "foul"]
 IncidentKind = Literal[
-    "child_hand",
+    "camera_knocked",
+    "cards_nudged",
     "discard_snatched",
     "discard_taken",
     "focus_lost",
+    "frozen",
     "hand_over_pile",
-    "knock",
     "light_change",
     "pile_squared",
-    "plate",
     "quick_turn",
     "set_turned_down",
     "spread_moved",
     "sweep",
     "taken_back",
 ]
+Point = tuple[float, float]
 
 
 class MoveLabel(Struct, frozen=True, omit_defaults=True):
-    """In the form that `follow --json` prints. `at` is when the player's hand has left the cards."""
+    """In the form that `follow --json` prints. `at` is when the cards touch the table."""
 
     type: MoveKind
     player: int
@@ -48,44 +54,78 @@ class FoulLabel(Struct, frozen=True):
     until: float
 
 
-class Incident(Struct, frozen=True):
-    """Something that is no move, for telling what a follower stumbled on."""
+class CardLabel(Struct, frozen=True, omit_defaults=True):
+    """A period in which a card is held, or lies face up in one spot. A card in the pile may be covered."""
+
+    card: str
+    place: Place
+    at: float
+    until: float
+    player: int | None = None
+    """Who holds it, or in front of whom it lies."""
+    center: Point | None = None
+    """Where on the table it lies."""
+
+
+class Incident(Struct, frozen=True, omit_defaults=True):
+    """Something that is not a move, but may mislead a follower."""
 
     type: IncidentKind
     at: float
+    until: float | None = None
 
 
 class HandLabel(Struct, frozen=True):
     dealer: int
     upcard: str
-    dealt_at: float
+    started_at: float
+    """When the deal begins."""
     ending: str
+    winners: tuple[int, ...]
     waits: tuple[int, ...]
-    """Each player's, as the hand ends."""
+    """Each player's wait as the hand ends."""
     fouls: tuple[FoulLabel, ...]
-    held_only: tuple[str, ...]
-    """Cards that were in someone's hand and never came face up to the table."""
-    held_until: dict[str, float]
-    """For the other cards that were held, when each first left a hand face up."""
+    cards: tuple[CardLabel, ...]
 
 
-class Film(Struct, frozen=True):
+class SeatLabel(Struct, frozen=True):
+    """The point of the table's edge in front of a player."""
+
+    table: Point
+    image: Point
+    """In pixels of the first frame. It may be outside the frame."""
+
+
+class ViewLabel(Struct, frozen=True):
+    """The homography from table positions to the video's pixels, from `at` until the camera is knocked."""
+
+    at: float
+    homography: list[list[float]]
+
+
+class VideoLabel(Struct, frozen=True):
     file: str
     players: int
     preset: str
-    scene: str
+    rules: dict[str, bool]
+    """The house rules that differ from the preset."""
+    placement: str = msgspec.field(name="scene")
+    scenarios: tuple[str, ...]
     seconds: float
     moves: tuple[MoveLabel, ...]
     hands: tuple[HandLabel, ...]
     incidents: tuple[Incident, ...]
+    seats: tuple[SeatLabel, ...]
+    views: tuple[ViewLabel, ...]
+    card_size: Point
 
 
-def read_labels(folder: Path) -> list[Film]:
-    return msgspec.json.Decoder(Film).decode_lines((folder / "labels.jsonl").read_bytes())
+def read_labels(folder: Path) -> list[VideoLabel]:
+    return msgspec.json.Decoder(VideoLabel).decode_lines((folder / "labels.jsonl").read_bytes())
 
 
-def add_labels(folder: Path, films: Iterable[Film]) -> None:
-    """Keeps the rows of the folder's other films."""
+def add_labels(folder: Path, videos: Iterable[VideoLabel]) -> None:
+    """Keeps the rows of the folder's other videos."""
     path = folder / "labels.jsonl"
-    rows = {film.file: film for film in (*(read_labels(folder) if path.exists() else ()), *films)}
+    rows = {video.file: video for video in (*(read_labels(folder) if path.exists() else ()), *videos)}
     path.write_bytes(msgspec.json.Encoder().encode_lines(rows.values()))

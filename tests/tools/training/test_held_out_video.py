@@ -1,27 +1,28 @@
-"""The video generator works with the held-out fonts and art."""
+"""The video generator works from start to finish, with the held-out fonts and art."""
 
-from dataclasses import replace
-
-import cv2
-import msgspec
 import pytest
+from click.testing import CliRunner
+from PIL import Image
 
-from card_vision import read_photo
-from tools.video_generator.drawing.artwork import Artwork
-from tools.video_generator.drawing.filming import FRAME_RATE, shoot
-from tools.video_generator.making import SAMPLE
-from tools.video_generator.script.writing import write_script
+from tools.video_generator.__main__ import main
+from tools.video_generator.labels import read_labels
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.mark.usefixtures("held_out", "ffmpeg")
-def test_a_rough_video_of_a_held_out_deck_plays_and_its_upcard_can_be_read(tmp_path):
-    artwork = Artwork.held_out("a test")
-    script = write_script(replace(SAMPLE, rough=True), artwork.index_width)
-    labels = msgspec.structs.replace(script.film, seconds=3.5)
-    shoot(replace(script, film=labels), artwork, tmp_path, "ultrafast", 28)
+def test_a_generated_video_is_followed_and_scores_the_same_from_its_recording(tmp_path):
+    run("make", tmp_path, "--count", 1, "--placement", "box", "--players", 2, "--scenario", "short")
+    followed = run("score", tmp_path, "--recordings", tmp_path / "recordings")
+    [video] = read_labels(tmp_path)
+    (tmp_path / video.file).unlink()
+    replayed = run("score", tmp_path, "--recordings", tmp_path / "recordings")
+    assert "| `box` | 1 of 1 | 1 of 1 | 1 of 1 | 0 | 0 |" in followed.output
+    assert replayed.output == followed.output
 
-    video = cv2.VideoCapture(str(tmp_path / labels.file))
-    assert video.get(cv2.CAP_PROP_FRAME_COUNT) == 35
-    video.set(cv2.CAP_PROP_POS_FRAMES, round(3.2 * FRAME_RATE))
-    reading = read_photo(cv2.imencode(".jpg", video.read()[1])[1].tobytes())
-    assert labels.hands[0].upcard in {found.card for found in reading.cards}
+
+def test_the_picture_of_placements_is_drawn(tmp_path):
+    run("placements", tmp_path / "placements.webp")
+    assert Image.open(tmp_path / "placements.webp").convert("L").entropy() > 5

@@ -1,87 +1,105 @@
-"""The videos' scripts cover every kind of play, and their labels match what lies on the table."""
+"""The scripts cover every kind of play, and their labels match where the cards are."""
 
-from itertools import islice
+import math
+from collections import Counter
 from typing import get_args
 
+import numpy as np
 import pytest
 
 from referee.rules import HouseRules, parse_cards
 from referee.rules.model.spreads import find_spreads
+from tools.video_generator.camera import PLACEMENTS
 from tools.video_generator.labels import FoulKind, IncidentKind
-from tools.video_generator.scoring.comparing import compare
-from tools.video_generator.scoring.lines import Line
-from tools.video_generator.script.timeline import CARRIED
-from tools.video_generator.script.writing import rough_plan, write_script
+from tools.video_generator.plans import STANDARD_COUNT, make_plan
+from tools.video_generator.script.layout import CardShape
+from tools.video_generator.script.video_script import write_script
 
-INDEX_WIDTH = 0.13
+SHAPE = CardShape(63, 14)
+PLANS = [
+    make_plan(1, 4, "books", 6, ["fouls", "busy"]),
+    make_plan(1, 1, "tripod", 3, ["fouls", "busy", "two-hands", "lost-focus", "frozen"]),
+    make_plan(1, 2, "upright", 2, ["late-start", "wild-deuces"]),
+    make_plan(1, 3, "box", 4, ["jokers", "busy", "fouls"]),
+    make_plan(1, 1, "box", 4, ["jokers", "busy", "fouls"]),
+]
 
 
 @pytest.fixture(scope="module")
 def scripts():
-    return [write_script(rough_plan(1, number), INDEX_WIDTH) for number in (0, 1, 2, 3, 4, 5, 8, 16)]
+    return [write_script(plan, SHAPE) for plan in PLANS]
 
 
-def lying(script, moment):
-    sprites = script.timeline.sprites(moment)
-    return {s.look.cards[0]: s.pose for s in sprites if s.look.kind == "card" and s.layer < CARRIED}
+def test_a_seed_gives_the_same_video_again_and_another_seed_does_not():
+    first, again, other = (write_script(make_plan(seed, 0, players=2), SHAPE).label for seed in (1, 1, 2))
+    assert (first == again, first.moves == other.moves) == (True, False)
 
 
-def test_a_seed_generates_the_same_video_again_and_another_seed_does_not(scripts):
-    assert write_script(rough_plan(1, 0), INDEX_WIDTH).film == scripts[0].film
-    assert write_script(rough_plan(0, 1), INDEX_WIDTH).film.moves != scripts[0].film.moves
+def test_the_standard_set_gives_each_placement_every_table_size_and_every_mix_of_scenarios():
+    plans = [make_plan(7, number) for number in range(STANDARD_COUNT)]
+    assert Counter(plan.placement for plan in plans) == dict.fromkeys(PLACEMENTS, 6)
+    assert len({(plan.placement, plan.scenarios) for plan in plans}) == 36
+    assert {(plan.placement, plan.players) for plan in plans} == {
+        (placement, players) for placement in PLACEMENTS for players in range(2, 7)
+    }
 
 
-def test_eight_videos_cover_every_kind_of_table_ending_foul_and_incident(scripts):
-    films = [script.film for script in scripts]
-    hands = [hand for film in films for hand in film.hands]
-    assert {film.players for film in films} == {2, 3, 4, 5, 6}
-    assert {film.preset for film in films} == {"pull-up", "playmore"}
-    assert {hand.ending for hand in hands} == {"drop", "caught", "tonk_out", "last_card"}
-    assert {foul.type for hand in hands for foul in hand.fouls} == set(get_args(FoulKind))
-    assert {incident.type for film in films for incident in film.incidents} == set(get_args(IncidentKind))
+def test_the_scenarios_bring_every_kind_of_foul_and_incident(scripts):
+    videos = [script.label for script in scripts]
+    assert {foul.type for video in videos for hand in video.hands for foul in hand.fouls} == set(
+        get_args(FoulKind)
+    )
+    assert {incident.type for video in videos for incident in video.incidents} == set(get_args(IncidentKind))
 
 
-def test_the_labeled_moves_replay_through_the_rules_to_the_labeled_waits(scripts):
-    for film in (script.film for script in scripts):
-        lines = [Line(move.type, move.at, move.player, move.cards, move.owner) for move in film.moves]
-        lines += [Line("foul", foul.at, cards=foul.cards) for hand in film.hands for foul in hand.fouls]
-        assert [score.faults() for score in compare(film, lines)] == [[]] * len(film.hands), film.file
+def test_a_late_start_misses_a_discard_and_wild_cards_are_laid(scripts):
+    deuces, jokers = (
+        [card for move in script.label.moves if move.type in ("spread", "hit") for card in move.cards]
+        for script in scripts[2:4]
+    )
+    assert 1 <= sum(move.at < 0 and move.type == "discard" for move in scripts[2].label.moves) <= 3
+    assert (any(card[0] == "2" for card in deuces), "JK" in jokers) == (True, True)
 
 
-def is_clear(script, card, pose, moment):
-    arms = [sprite.pose for sprite in script.timeline.sprites(moment) if sprite.look.kind == "arm"]
-    covered = any(abs(arm.point(along / 2 * 1j) - pose.at) < 0.6 for arm in arms for along in range(20))
-    return lying(script, moment).get(card) == pose and not covered
-
-
-def test_each_played_card_lies_in_view_with_no_arm_over_it_for_half_a_second(scripts):
+def test_a_card_is_flat_face_up_and_in_view_where_it_is_labeled_lying_and_otherwise_near_its_holder(scripts):
     for script in scripts:
-        for at, card in ((move.at, card) for move in script.film.moves for card in move.cards):
-            pose = lying(script, at)[card]
-            assert all(script.view.shows(corner) for corner in pose.box(0.7, 1))
-            clear = (tenth for tenth in range(30) if is_clear(script, card, pose, at + tenth / 10))
-            assert len(list(islice(clear, 5))) == 5, (script.film.file, card, at)
+        periods = [(card, label) for card in script.table.cards for label in card.labels]
+        for card, label in periods:
+            at = (label.at + label.until) / 2
+            pose = card.trajectory.pose(at)
+            if label.center:
+                assert (pose[2, 2], pose[2, 3] < 16) == (pytest.approx(1), True), label
+                assert math.dist(label.center, pose[:2, 3]) < 1, label
+                assert script.camera_at(max(0, at - script.start)).extent(pose[:3, 3]) < 1, label
+            elif label.until - label.at > 2:
+                assert math.dist(pose[:3, 3], script.table.players[label.player].grip[:3, 3]) < 65, label
 
 
-def test_a_fouls_cards_lie_until_they_are_taken_back(scripts):
-    for script in scripts:
-        for foul in (foul for hand in script.film.hands for foul in hand.fouls):
-            assert set(foul.cards) <= lying(script, foul.at).keys() & lying(script, foul.until).keys()
-            assert not set(foul.cards) & lying(script, foul.until + 1).keys()
-            assert not find_spreads(parse_cards(foul.cards), HouseRules.of(script.film.preset))
+def test_each_move_and_foul_goes_from_the_players_hand_to_its_place_at_its_time(scripts):
+    places = {"discard": "pile", "spread": "spread", "hit": "spread", "reveal": "shown"}
+    for video in (script.label for script in scripts):
+        plays = [(video.hands[move.hand], move) for move in video.moves]
+        plays += [(hand, foul) for hand in video.hands for foul in hand.fouls]
+        cards = [(hand, play, card) for hand, play in plays for card in play.cards]
+        for hand, play, card in cards:
+            labels = [label for label in hand.cards if label.card == card]
+            assert any((each.place, each.at) == (places.get(play.type, "foul"), play.at) for each in labels)
+            assert any(
+                (each.place, each.player) == ("held", play.player) and 0 < play.at - each.until < 1
+                for each in labels
+            )
 
 
-def test_held_cards_show_in_fans_and_never_on_the_table_before_their_time(scripts):
-    in_fans = 0
-    for script in scripts:
-        film = script.film
-        for hand, end in zip(film.hands, [*(h.dealt_at for h in film.hands[1:]), film.seconds], strict=True):
-            for moment in range(int(hand.dealt_at) + 1, int(end)):
-                secret = {
-                    *hand.held_only,
-                    *(card for card, at in hand.held_until.items() if moment < at - 0.1),
-                }
-                seen = [(s.look.kind, c) for s in script.timeline.sprites(moment) for c in s.look.cards]
-                assert {kind for kind, card in seen if card in secret} <= {"fan"}
-                in_fans += any(card in secret for _, card in seen)
-    assert in_fans > sum(script.film.seconds for script in scripts) / 2
+def test_a_fouls_cards_make_no_spread(scripts):
+    for video in (script.label for script in scripts):
+        rules = HouseRules.of(video.preset, **video.rules)
+        for foul in (foul for hand in video.hands for foul in hand.fouls):
+            assert not find_spreads(parse_cards(foul.cards, jokers=True), rules)
+
+
+def test_seats_go_clockwise_and_cards_lie_on_their_owners_side(scripts):
+    for video in (script.label for script in scripts):
+        seats = np.array([complex(*seat.table) for seat in video.seats])
+        assert (np.angle(seats / np.roll(seats, -1)) % math.tau).sum() == pytest.approx(math.tau)
+        for label in (label for label in video.hands[0].cards if label.place in ("spread", "shown")):
+            assert abs(np.angle(complex(*label.center) / seats[label.player], deg=True)) < 70

@@ -1,1 +1,1 @@
-"""How well a follower did, from the labels and the lines that it printed."""
+"""Scores what `tonk-referee follow` prints against the labels."""

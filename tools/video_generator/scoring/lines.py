@@ -21,10 +21,12 @@ class Line(Struct, frozen=True):
     cards: tuple[str, ...] | None = None
     owner: int | None = None
     message: str = ""
+    winners: tuple[int, ...] | None = None
+    waits: tuple[int, ...] | None = None
 
     @property
     def named(self) -> set[str]:
-        """Less the cards that a refusal says would fit: those come from the rules, and not from a hand."""
+        """The cards that it names, except any that a refusal says would fit, which come from the rules."""
         words = _WHAT_WOULD_FIT.sub("", self.message).upper()
         return {*(self.cards or ()), *(_SPELLINGS[found] for found in _CARD.findall(words))}
 

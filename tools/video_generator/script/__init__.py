@@ -1,1 +1,1 @@
-"""What happens in a film, and when. No pixel is drawn here."""
+"""Decides where every card and hand is at each moment, and labels it. Nothing here draws."""

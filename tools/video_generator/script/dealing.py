@@ -1,63 +1,75 @@
-"""The deal before a hand, and the sweep after it."""
+"""The deal before a hand, and gathering the cards after it."""
 
 from referee.rules.model.state import clockwise
+from tools.video_generator.geometry import Trajectory, Z, flat_pose
 from tools.video_generator.script.hands import PlayedHand
-from tools.video_generator.script.lying import Lying
-from tools.video_generator.script.stage import FACE_DOWN, Stage
-from tools.video_generator.script.timeline import Look
-
-_STOCK = Look("stock")
+from tools.video_generator.script.table import CARD_THICKNESS_MM, Table, TableCard
 
 
-def deal(lying: Lying, played: PlayedHand) -> float:
-    """Gives the moment at which the upcard is turned. A film starts with its first deal nearly done."""
-    stage, dealer, upcard = lying.stage, played.start.dealer, played.upcard
-    if stage.now:
-        _deal_round(stage, played)
-        stage.lay(dealer, {"stock": stage.table.stock}, _STOCK)
-    else:
-        stage.put("stock", stage.table.stock, _STOCK)
-    dealt_at = round(stage.now, 1)
-    for player, cards in played.steps[0].held.items():
-        stage.hold(player, cards)
-    lying.pile.append(upcard)
-    lying.first_seen[upcard] = dealt_at
-    if not stage.now and stage.happens(0.5):
-        stage.put(upcard, lying.on_pile())
-    else:
-        stage.pause(0.3, 0.6)
-        stage.reach(dealer, stage.table.stock.at)
-        stage.put(upcard, stage.table.stock, FACE_DOWN)
-        stage.carry(dealer, {upcard: lying.on_pile()}, 0.3)
-        stage.turn_over([upcard], None)
-        stage.withdraw(dealer)
-    stage.pause(1.5, 2.2)
+def deal(table: Table, played: PlayedHand) -> float:
+    """Deals one card at a time, and returns when the dealer reaches for the upcard."""
+    match, random = played.start, table.random
+    size, dealer = match.rules.hand_size, match.dealer
+    dealt = [
+        (player, played.deck[player * size + n])
+        for n in range(size)
+        for player in clockwise(match.order, dealer)
+    ]
+    top_down = [*(name for _, name in dealt), *played.deck[len(dealt) :]]
+    table.stock = [
+        TableCard(str(name), Trajectory(table.stock_pose(level)), table.now)
+        for level, name in enumerate(reversed(top_down))
+    ]
+    table.cards += table.stock
+    table.pause(1, 1.5, dealer)
+    for number, (player, _) in enumerate(dealt):
+        seated, card = table.players[player], table.stock.pop()
+        spot = seated.axes @ (random.gauss(0, 18), random.gauss(-330, 14), 0)
+        table.reach(dealer, table.center([card]), 0.22 if number else 0.6, 10)
+        pose = flat_pose(spot, CARD_THICKNESS_MM * (number + 1), seated.heading + random.gauss(0, 25), False)
+        card.trajectory.move(table.now, 0.45, pose, 25)
+        table.reach(dealer, 0.4 * spot + 30 * Z, 0.22, 0)
+        table.held[player].append(card)
+    table.withdraw(dealer)
+    for player, seated in enumerate(table.players):
+        start = table.now + random.uniform(0, 0.6)
+        seated.left_hand.move(start, 0.5, seated.pose(0, -370, 42, tilt=5))
+        seated.left_hand.move(start + 0.5, 0.8, seated.grip)
+        table.arrange_fan(player, start + 0.5, 0.8, 30)
+        for card in table.held[player]:
+            card.arrive(start + 0.5, "held", player)
+    # The others pick up their cards before, while or after the upcard is turned.
+    table.now += 2 if table.pace < 0.7 else random.uniform(0, 2)
+    dealt_at = table.now
+    _turn_upcard(table, dealer)
     return dealt_at
 
 
-def sweep(lying: Lying, sweeper: int) -> None:
-    stage, table = lying.stage, lying.stage.table
-    stage.note("sweep")
-    heap = list(lying.pile)
-    for group in (*lying.spreads, *lying.shown):
-        stage.slide(sweeper, {card: table.pile.jittered(stage.random, 0.4, 1) for card in group.cards}, 0.3)
-        heap += group.cards
-        table.free(group.name)
-    stage.slide(sweeper, {card: table.stock.jittered(stage.random, 0.05, 0.1) for card in heap}, 0.4)
-    stage.turn_over(heap, FACE_DOWN)
-    stage.take(sweeper, ["stock", *heap])
-    for player in table.seats:
-        stage.hold(player, ())
-    stage.pause(1.2, 2)
+def _turn_upcard(table: Table, dealer: int) -> None:
+    upcard = table.stock.pop()
+    table.reach(dealer, table.center([upcard]))
+    table.carry(dealer, {upcard: table.pile_pose(0)}, 0.7, 60)
+    upcard.arrive(table.now, "pile", None)
+    table.pile = [upcard]
+    table.withdraw(dealer)
+    table.now += table.random.uniform(1.5, 2.5)
 
 
-def _deal_round(stage: Stage, played: PlayedHand) -> None:
-    """Each player's cards go across in one packet, which keeps the film short."""
-    dealer = played.start.dealer
-    for player in clockwise(played.start.order, dealer):
-        seat = stage.table.seats[player]
-        stage.reach(dealer, stage.table.stock.at, 0.2)
-        stage.put("packet", stage.table.stock, FACE_DOWN)
-        stage.carry(dealer, {"packet": seat.fan._replace(at=seat.edge * 0.9)}, 0.3)
-        stage.remove(["packet"])
-    stage.withdraw(dealer)
+def gather(table: Table, dealer: int) -> None:
+    """The next dealer sweeps the cards together and squares them. Nobody is seen to shuffle."""
+    table.note("sweep")
+    heap = list(table.pile)
+    for group in (*table.spreads, *table.shown):
+        cards = list(group.slots.values())
+        table.reach(dealer, table.center(cards), 0.5)
+        table.carry(dealer, {card: table.pile_pose(len(heap) + n, 3) for n, card in enumerate(cards)}, 0.5)
+        heap += cards
+        table.layout.release(group.row)
+    for player, seated in enumerate(table.players):
+        seated.left_hand.move(table.now, 0.8, seated.left_rest)
+        heap += table.held[player]
+        table.held[player] = []
+    table.carry(dealer, {card: table.stock_pose(n) for n, card in enumerate(heap, len(table.stock))}, 0.9, 60)
+    for card in (*heap, *table.stock):
+        card.exists_until = table.now
+    table.spreads, table.shown = [], []

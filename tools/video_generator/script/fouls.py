@@ -1,5 +1,6 @@
-"""Cards that may not be played so. Each lies long enough to be called, and is then taken back."""
+"""Illegal plays. Each lies long enough to be called, and is then taken back."""
 
+from collections.abc import Mapping
 from itertools import combinations
 
 from referee.rules.model.cards import Card, Cards
@@ -7,63 +8,62 @@ from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads, fitting_cards
 from tools.video_generator.labels import FoulKind, FoulLabel
 from tools.video_generator.script.hands import ScriptedMove
-from tools.video_generator.script.lying import Lying
-from tools.video_generator.script.poses import Pose
+from tools.video_generator.script.layout import SPREAD_DISTANCE_MM, Row
+from tools.video_generator.script.table import Table, TableCard
 
 
-def early_drop(lying: Lying, step: ScriptedMove, player: int, rules: HouseRules) -> FoulLabel | None:
+def early_drop(table: Table, step: ScriptedMove, player: int, rules: HouseRules) -> FoulLabel | None:
     held = step.held[player]
     # Laid down, a hand that holds a spread could be taken for one.
     if not step.hand.seats[player].wait or step.hand.dropper is not None or find_spreads(held, rules):
         return None
-    group = lying.new_hand(player, held)
-    foul = _commit(lying, "early_drop", player, held, lying.places(group, held))
-    lying.stage.table.free(group.name)
-    lying.stage.table.hold_fan(player)
-    return foul
+    return _lay_new_row(table, "early_drop", player, held)
 
 
-def bad_spread(lying: Lying, step: ScriptedMove, player: int, rules: HouseRules) -> FoulLabel | None:
+def bad_spread(table: Table, step: ScriptedMove, player: int, rules: HouseRules) -> FoulLabel | None:
     held = step.held[player]
     wrong = [cards for cards in combinations(held, MIN_SPREAD_SIZE) if not find_spreads(cards, rules)]
     # From a smaller hand, three cards could be taken for a drop.
     if len(held) <= MIN_SPREAD_SIZE + 1 or not wrong:
         return None
     cards = max(wrong, key=lambda cards: sum(_likeness(*pair) for pair in combinations(cards, 2)))
-    group = lying.new_spread(player, cards)
-    foul = _commit(lying, "bad_spread", player, held, lying.places(group, cards))
-    lying.stage.table.free(group.name)
-    return foul
+    return _lay_new_row(table, "bad_spread", player, cards)
 
 
-def bad_hit(lying: Lying, step: ScriptedMove, player: int, rules: HouseRules) -> FoulLabel | None:
-    held, spreads = step.held[player], [laid.spread for laid in step.hand.spreads]
+def bad_hit(table: Table, step: ScriptedMove, player: int, rules: HouseRules) -> FoulLabel | None:
+    spreads = [laid.spread for laid in step.hand.spreads]
     fits = {card for spread in spreads for card in fitting_cards(spread, rules)}
     misses = [
         (_likeness(card, spread.cards[-1]), card, number)
         for number, spread in enumerate(spreads)
-        for card in held
-        if card not in fits and not lying.spreads[number].face_down
+        for card in step.held[player]
+        if card not in fits and not table.spreads[number].face_down
     ]
     if not misses:
         return None
-    _, card, number = max(misses)
-    group = lying.spreads[number]
-    beyond = 1 + max(map(group.order.index, group.cards))
-    return _commit(lying, "bad_hit", player, held, {card: lying.in_row(group.row, beyond)})
+    _, name, number = max(misses)
+    group, [card] = table.spreads[number], table.find_held(player, [name])
+    return _commit(table, "bad_hit", player, group.row, {max(group.slots) + 1: card}, group.owner)
 
 
 def _likeness(first: Card, second: Card) -> int:
     """People foul with cards that nearly fit."""
-    apart = abs(first.rank - second.rank)
-    return max(0, 3 - apart) + 2 * (first.suit == second.suit)
+    return max(0, 3 - abs(first.rank - second.rank)) + 2 * (first.suit == second.suit)
 
 
-def _commit(lying: Lying, kind: FoulKind, player: int, held: Cards, places: dict[str, Pose]) -> FoulLabel:
-    stage = lying.stage
-    at = lying.play(player, held, places)
-    stage.now += stage.random.uniform(2.5, 4)
-    until = round(stage.now, 1)
-    lying.take_back(player, held, list(places))
-    stage.pause(0.5, 1)
-    return FoulLabel(kind, player, tuple(map(str, places)), at, until)
+def _lay_new_row(table: Table, kind: FoulKind, player: int, names: Cards) -> FoulLabel:
+    row = table.layout.reserve_row(player, len(names), SPREAD_DISTANCE_MM)
+    foul = _commit(table, kind, player, row, dict(enumerate(table.find_held(player, names))), player)
+    table.layout.release(row)
+    return foul
+
+
+def _commit(
+    table: Table, kind: FoulKind, player: int, row: Row, slots: Mapping[int, TableCard], owner: int
+) -> FoulLabel:
+    at = table.lay(player, table.row_poses(row, slots), "foul", owner)
+    table.now += table.random.uniform(3, 4.5)
+    until = round(table.now, 1)
+    table.pick_up(player, list(slots.values()))
+    table.pause(0.5, 1, player)
+    return FoulLabel(kind, player, tuple(card.name for card in slots.values()), at, until)

@@ -1,119 +1,158 @@
-"""Who sits where, and where there is room for cards."""
+"""The cards on one table, and the gestures that move them. Each gesture advances the clock."""
 
-import cmath
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from random import Random
 
-import cv2
 import numpy as np
+from msgspec.structs import replace
 
-from tools.video_generator.script.poses import Pose, facing
-from tools.video_generator.script.timeline import CHILD
-from tools.video_generator.script.view import KNOCK_ROOM, View
+from card_vision.geometry import Array
+from tools.video_generator.geometry import Trajectory, Z, flat_pose, make_pose, normalize, transform
+from tools.video_generator.labels import CardLabel, Incident, IncidentKind, Place
+from tools.video_generator.script.layout import Layout, Row
 
-_OVAL = 1.5
-"""How much wider than deep the ring of seats is."""
-_GAP = 0.28
-_LEAST_MOVE = 0.5
-_CARD_WIDTH = 0.73
+CARD_THICKNESS_MM = 0.3
 
 
-class NoRoom(Exception):
-    """The cards do not fit on their owner's side of the table."""
+@dataclass(eq=False)
+class TableCard:
+    """One piece of pasteboard, for one hand. Unlike a `Card`, it tells the two jokers apart."""
+
+    name: str
+    trajectory: Trajectory
+    exists_from: float
+    exists_until: float = math.inf
+    labels: list[CardLabel] = field(default_factory=list)
+
+    def leave(self, at: float) -> None:
+        if self.labels and self.labels[-1].until == math.inf:
+            self.labels[-1] = replace(self.labels[-1], until=round(at, 1))
+
+    def arrive(self, at: float, place: Place, player: int | None) -> None:
+        x, y = self.trajectory.pose(at)[:2, 3]
+        center = None if place == "held" else (round(x), round(y))
+        self.labels.append(CardLabel(self.name, place, round(at, 1), math.inf, player, center))
 
 
-@dataclass(frozen=True)
-class SeatLayout:
-    bearing: float
-    side: complex
-    """One card's height, from the middle towards the player."""
-    edge: complex
-    fan: Pose
-    shows_faces: bool
-    """Whether the camera looks over this player's shoulder."""
+@dataclass
+class CardGroup:
+    """A spread or a shown hand, by slot."""
+
+    owner: int
+    row: Row
+    slots: dict[int, TableCard]
+    face_down: bool = False
 
 
-@dataclass(frozen=True)
-class Row:
-    """Places for overlapping cards, from left to right."""
+class Table:
+    def __init__(self, layout: Layout, random: Random) -> None:
+        self.layout, self.players, self.random = layout, layout.players, random
+        self.now = 0.0
+        self.pace = 1.0
+        """Multiplies the length of each gesture and pause."""
+        self.cards: list[TableCard] = []
+        self.stock: list[TableCard] = []
+        self.pile: list[TableCard] = []
+        self.held: list[list[TableCard]] = [[] for _ in self.players]
+        self.spreads: list[CardGroup] = []
+        self.shown: list[CardGroup] = []
+        self.incidents: list[Incident] = []
+        self.landings: list[float] = []
+        """The times at which cards were put down."""
 
-    pose: Pose
-    step: float
-    length: int
+    def note(self, kind: IncidentKind) -> None:
+        self.incidents.append(Incident(kind, round(self.now, 1)))
 
-    def place(self, number: int) -> Pose:
-        return Pose(self.pose.point((number - (self.length - 1) / 2) * self.step), self.pose.angle)
+    def pause(self, shortest: float, longest: float, busy: int | None = None) -> None:
+        """Lets time pass. Meanwhile someone other than `busy` may gesture, as people do when they talk."""
+        random, start = self.random, self.now
+        self.now += self.pace * random.uniform(shortest, longest)
+        idle = [each for n, each in enumerate(self.players) if n != busy and each.right_hand.end < start]
+        if idle and self.now - start > 0.9 and random.random() < 0.45:
+            talker = random.choice(idle)
+            raised = talker.pose(random.uniform(40, 260), -random.uniform(230, 380), random.uniform(20, 200))
+            talker.right_hand.move(start, 0.45, raised)
+            talker.right_hand.move(self.now - 0.45, 0.45, talker.right_rest)
 
+    def find_held(self, player: int, names: Iterable[str]) -> list[TableCard]:
+        found: list[TableCard] = []
+        for name in names:
+            found.append(next(card for card in self.held[player] if card.name == name and card not in found))
+        return found
 
-class TableLayout:
-    def __init__(self, players: int, view: View, index_width: float, random: Random) -> None:
-        self.view, self._index_width, self._random = view, index_width, random
-        share = math.tau / players
-        first = random.uniform(0, math.tau)
-        bearings = [first + share * (number + random.uniform(-0.1, 0.1)) for number in range(players)]
-        self.seats = {player: self._seat(bearing, share) for player, bearing in enumerate(bearings)}
-        self.seats[CHILD] = self._seat(first + share * (random.randrange(players) + 0.5), share)
-        self._leeway = min(0.9, share * 0.4)
-        self._faces_owner = random.random() < 0.7
-        self._taken: dict[str, list[complex]] = {}
-        centre = Pose(0j, random.choice((0, math.pi))).jittered(random, 0.15, 0.3)
-        self.stock = Pose(centre.point(-0.65), centre.angle)
-        self.pile = Pose(centre.point(0.55), centre.angle)
-        self._taken["middle"] = centre.box(2.3, 1.3)
+    def stock_pose(self, level: int) -> Array:
+        gauss, layout = self.random.gauss, self.layout
+        center = layout.stock + np.array([gauss(0, 0.7), gauss(0, 0.7), 0])
+        return flat_pose(center, CARD_THICKNESS_MM * (level + 1), layout.degrees + gauss(0, 1.2), False)
 
-    def hold_fan(self, player: int) -> None:
-        fan = self.seats[player].fan
-        self._taken[f"fan {player}"] = Pose(fan.point(-0.5j), fan.angle).box(1.8, 1.5)
+    def pile_pose(self, level: int, untidiness: float = 1) -> Array:
+        gauss, layout = self.random.gauss, self.layout
+        center = layout.pile + untidiness * np.array([gauss(0, 5), gauss(0, 5), 0])
+        return flat_pose(center, CARD_THICKNESS_MM * (level + 1), layout.degrees + untidiness * gauss(0, 13))
 
-    def free(self, name: str) -> None:
-        self._taken.pop(name, None)
+    def row_poses(self, row: Row, slots: Mapping[int, TableCard]) -> dict[TableCard, Array]:
+        return {card: row.slot_pose(slot, self.random) for slot, card in slots.items()}
 
-    def row(self, name: str, player: int, length: int, outwards: float) -> Row:
-        """Takes room for cards on a player's side, about this share of the way to the frame's edge."""
-        step = self._index_width + self._random.uniform(0.05, 0.12)
-        angle = facing(self.seats[player].side) if self._faces_owner else 0.0
-        pose = self.room(name, player, (_CARD_WIDTH + step * (length - 1), 1.05), outwards, angle)
-        return Row(pose, step, length)
+    def reach(self, player: int, point: Array, seconds: float = 0.65, arc: float = 50) -> None:
+        self.players[player].right_hand.move(self.now, seconds * self.pace, make_pose(point + 9 * Z), arc)
+        self.now += seconds * self.pace
 
-    def room(self, name: str, player: int, size: tuple[float, float], outwards: float, angle: float) -> Pose:
-        """A place that is clear of everything else, and well away from any that `name` had before."""
-        seat, random = self.seats[player], self._random
-        for attempt in range(400):
-            looseness = min(1.0, 0.2 + attempt / 80)
-            side = _side(seat.bearing + random.uniform(-1, 1) * self._leeway * looseness)
-            reach = abs(seat.edge) * (outwards + random.uniform(-0.4, 0.4) * looseness)
-            pose = Pose(side * reach, angle + random.uniform(-0.5, 0.5) * looseness)
-            if self._is_clear(name, pose, size):
-                self._taken[name] = pose.box(*size)
-                return pose
-        raise NoRoom
+    def withdraw(self, player: int) -> None:
+        """Play goes on while the hand is still on its way back."""
+        seated = self.players[player]
+        seated.right_hand.move(self.now, 0.65 * self.pace, seated.right_rest, 50)
+        self.now += 0.3 * self.pace
 
-    def _is_clear(self, name: str, pose: Pose, size: tuple[float, float]) -> bool:
-        if (before := self._taken.get(name)) and abs(sum(before) / len(before) - pose.at) < _LEAST_MOVE:
-            return False
-        if not all(self.view.shows(corner, KNOCK_ROOM) for corner in pose.box(*size)):
-            return False
-        padded = pose.box(size[0] + 2 * _GAP, size[1] + 2 * _GAP)
-        return not any(
-            _overlap(padded, other) for other_name, other in self._taken.items() if other_name != name
+    def carry(self, player: int, poses: Mapping[TableCard, Array], seconds: float, arc: float = 0) -> None:
+        """Moves cards with the right hand, which ends on the player's side of them."""
+        center = np.mean([pose[:3, 3] for pose in poses.values()], axis=0)
+        for card, pose in poses.items():
+            card.leave(self.now)
+            card.trajectory.move(self.now, seconds * self.pace, pose, arc)
+        seated = self.players[player]
+        self.reach(
+            player, center + 25 * normalize((seated.axes @ seated.hips - center) * (1, 1, 0)), seconds, arc
         )
 
-    def _seat(self, bearing: float, share: float) -> SeatLayout:
-        side = _side(bearing)
-        shows_faces = side.imag > -0.3
-        beside = _side(bearing + min(0.5, share * 0.35))
-        inwards = self._random.uniform(-0.15, 0.25) if shows_faces else self._random.uniform(-0.7, -0.4)
-        fan = Pose(
-            self.view.edge(beside) - beside * inwards, facing(beside) + self._random.uniform(-0.2, 0.2)
-        )
-        return SeatLayout(bearing, side, self.view.edge(side), fan, shows_faces)
+    def lay(self, player: int, poses: Mapping[TableCard, Array], place: Place, owner: int | None) -> float:
+        """Plays cards from the fan, and returns when they touch the table."""
+        self.reach(player, self.center(list(poses)), 0.45, 20)
+        self.now += 0.2 * self.pace * len(poses)
+        self.held[player] = [card for card in self.held[player] if card not in poses]
+        self.arrange_fan(player, self.now)
+        self.carry(player, poses, 0.5 if place == "pile" else 0.75, 60)
+        landed = self.now
+        self.landings.append(landed)
+        for card in poses:
+            card.arrive(landed, place, owner)
+        self.now += 0.1 if place == "pile" else self.random.uniform(0.2, 0.7) * self.pace
+        self.withdraw(player)
+        return round(landed, 1)
 
+    def pick_up(self, player: int, cards: Sequence[TableCard]) -> None:
+        self.reach(player, self.center(cards))
+        self.now += 0.2 * self.pace
+        held = self.held[player]
+        for card in cards:
+            held.insert(self.random.randint(0, len(held)), card)
+            card.leave(self.now)
+            card.arrive(self.now, "held", player)
+        self.arrange_fan(player, self.now, 0.75 * self.pace, 25)
+        self.reach(player, transform(self.players[player].grip, (45, 50, 15)), 0.75, 25)
 
-def _side(bearing: float) -> complex:
-    return cmath.rect(1, math.atan2(math.sin(bearing), math.cos(bearing) * _OVAL))
+    def slide(self, player: int, poses: Mapping[TableCard, Array], seconds: float = 0.65) -> None:
+        """Pushes cards that lie face up to another spot. The hand stays there."""
+        self.reach(player, self.center(list(poses)))
+        self.carry(player, poses, seconds)
+        for card in poses:
+            card.arrive(self.now, card.labels[-1].place, card.labels[-1].player)
 
+    def arrange_fan(self, player: int, start: float, seconds: float = 0.4, arc: float = 0) -> None:
+        held = self.held[player]
+        for slot, card in enumerate(held):
+            card.trajectory.move(start, seconds, self.players[player].fan_slot(slot, len(held)), arc)
 
-def _overlap(*boxes: list[complex]) -> bool:
-    first, second = (np.array([(point.real, point.imag) for point in box], np.float32) for box in boxes)
-    return cv2.intersectConvexConvex(first, second)[0] > 0
+    def center(self, cards: Sequence[TableCard]) -> Array:
+        return np.asarray(np.mean([card.trajectory.pose(self.now)[:3, 3] for card in cards], axis=0))

@@ -1,1 +1,0 @@
-"""From a script to a video file."""

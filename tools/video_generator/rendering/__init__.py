@@ -1,0 +1,1 @@
+"""Draws a script on the CPU, frame by frame, and encodes the video."""
