@@ -29,8 +29,10 @@ _load_held_out_assets = cache(assets.load_held_out_assets)
 
 
 class Artwork:
-    def __init__(self, deck: Deck, sources: assets.Assets, surface: Array) -> None:
+    def __init__(self, deck: Deck, sources: assets.Assets, surface: Array, rim_brightness: float) -> None:
         self.surface = surface
+        self.rim_brightness = rim_brightness
+        """Of a card's cut edge and the thin shadow under it. At 1, overlapping cards nearly merge."""
         self._renderer = card_renderer.CardRenderer(deck, sources, _CARD_HEIGHT_PX)
         layout = deck.layout
         index_width = layout.index_x + max(layout.ten_width, layout.rank_width * 1.25, layout.suit_width) / 2
@@ -41,7 +43,8 @@ class Artwork:
         """Uses fonts, card art and wallpapers that the reader was not trained on."""
         rng, sources = Rng(zlib.crc32(name.encode())), _load_held_out_assets()
         deck = _legible_deck(sources, rng)
-        return cls(deck, sources, surfaces.wood(rng) if rng.chance(0.5) else _tablecloth(sources, rng))
+        surface = surfaces.wood(rng) if rng.chance(0.5) else _tablecloth(sources, rng)
+        return cls(deck, sources, surface, rng.uniform(0.75, 1))
 
     @classmethod
     def procedural(cls) -> "Artwork":
@@ -54,7 +57,7 @@ class Artwork:
             lettering=StrokeFont(width=42, weight=12, bend=24, serif=0.2),
             wear=0.0,
         )
-        return cls(deck, sources, surfaces.wood(Rng(2)))
+        return cls(deck, sources, surfaces.wood(Rng(2)), 0.75)
 
     def card(self, name: str) -> tuple[Array, Array]:
         """Returns the image of a card or of `BACK`, and the mask of its outline."""

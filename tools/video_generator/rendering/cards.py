@@ -15,8 +15,6 @@ from tools.video_generator.rendering.lamp import Lamp
 
 _GLOSS = 0.22
 _NEAR_MM = 40
-_RIM_BRIGHTNESS = 0.75
-"""A card's cut edge, and the thin shadow under it."""
 
 
 class Sprite(NamedTuple):
@@ -71,7 +69,7 @@ class CardPainter:
         image, mask = self._artwork.card(name)
         image = image.copy()
         inner = cv2.erode(mask, np.ones((5, 5), np.uint8), borderValue=0) > mask.max() / 2
-        image[~inner] = image[~inner] * _RIM_BRIGHTNESS
+        image[~inner] = image[~inner] * self._artwork.rim_brightness
         alpha: Array = mask.astype(np.float32) / float(mask.max())
         image, alpha = (
             cv2.resize(each, (width, height), interpolation=cv2.INTER_AREA) for each in (image, alpha)
