@@ -92,7 +92,7 @@ class MatchFollower:
         )
         self._observer.update(snapshot, match.rules, is_over)
         if hand and hand.offer and hand.offer.ruling:
-            self._observer.forbid_merge()
+            self._observer.mark_hand_over()
 
     def next_output(self, match: Match) -> FollowerOutput:
         if not self._observer.logs:
@@ -126,7 +126,7 @@ class MatchFollower:
         if isinstance(answer, DeclareResult | StockOut):
             return (answer,)
         if isinstance(answer, StillPlaying):
-            self._observer.merge_last_logs()
+            self._observer.merge_next_hand()
         return self._hand.apply_answer(answer)
 
     @property
@@ -178,8 +178,8 @@ class MatchFollower:
 
     def _begin_hand(self, log: ObservationLog, match: Match) -> HandFollower:
         if self._hand and self._hand.is_over and log is self._observer.logs[-1]:
-            self._observer.forbid_merge()
-        self._observer.forget_before(log)
+            self._observer.mark_hand_over()
+        self._observer.follow(log)
         number, self._unanswered = len(match.finished), {}
         undone = self._undone.pop(number, frozenset())
         start = Hypothesis(match, number, self._seat_model(match), self._costs, undone=undone)

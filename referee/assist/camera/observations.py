@@ -11,7 +11,6 @@ from card_vision.video.snapshot import Point, TrackedCard
 from referee.assist.camera.observers.config import CARDS
 from referee.rules.model.cards import JOKER, Card, Cards
 
-FIRM_EVIDENCE = CARDS.firm_evidence
 UNREAD = JOKER
 """The name of a card that was seen but not read. A joker has no index, so it is never read either."""
 

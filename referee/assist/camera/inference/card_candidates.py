@@ -12,7 +12,8 @@ from card_vision.video.snapshot import Point
 from referee.assist.camera.config import SEARCH
 from referee.assist.camera.inference.costs import Costs
 from referee.assist.camera.inference.hypothesis import Hypothesis
-from referee.assist.camera.observations import FIRM_EVIDENCE, LaidCardsObservation, ObservedCard, sorted_cards
+from referee.assist.camera.observations import LaidCardsObservation, ObservedCard, sorted_cards
+from referee.assist.camera.observers.config import CARDS
 from referee.rules.model.cards import DECK, JOKER, JOKER_COUNT, Card, Cards
 from referee.rules.model.state import Hand
 
@@ -37,15 +38,15 @@ class NewCards(Struct, frozen=True):
 
     @property
     def firm_cards(self) -> Cards:
-        return sorted_cards(face.name for face in self.faces if face.evidence >= FIRM_EVIDENCE)
+        return sorted_cards(face.name for face in self.faces if face.evidence >= CARDS.firm_evidence)
 
     def assumes_joker(self, cards: Iterable[Card]) -> bool:
         """Returns whether the cards have more jokers than were recognized. A faint one is just unread."""
-        recognized = sum(face.name == JOKER and face.evidence >= FIRM_EVIDENCE for face in self.faces)
+        recognized = sum(face.name == JOKER and face.evidence >= CARDS.firm_evidence for face in self.faces)
         return [*cards].count(JOKER) > recognized
 
     def nearest_spread(self) -> int | None:
-        fresh = [face.position for face in self.faces if face.fresh and face.evidence >= FIRM_EVIDENCE]
+        fresh = [face.position for face in self.faces if face.fresh and face.evidence >= CARDS.firm_evidence]
         near = ((math.dist(place, at), index) for index, at in self.beside for place in fresh)
         return min(near, default=(0, None))[1]
 
@@ -56,7 +57,7 @@ class NewCards(Struct, frozen=True):
         Several may take their other names if each was in doubt.
         """
         found: list[CardCandidate] = []
-        firm = [face for face in self.faces if face.evidence >= FIRM_EVIDENCE]
+        firm = [face for face in self.faces if face.evidence >= CARDS.firm_evidence]
         for faces in (self.faces, firm, [face for face in firm if face.fresh]):
             as_read = tuple(face.name for face in faces)
             cost = sum(_include_cost(face) if face in faces else _omit_cost(face) for face in self.faces)
@@ -109,7 +110,7 @@ def find_new_cards(observation: LaidCardsObservation, hypothesis: Hypothesis) ->
             faces.append(face)
     # Laid cards were brought by an arm, and the top one is fully visible. In a fan, a thumb covers it.
     signs = (observation.brought_from is not None) + any(face.whole for face in observation.faces)
-    firm_names = {face.name for face in naturals if face.evidence >= FIRM_EVIDENCE}
+    firm_names = {face.name for face in naturals if face.evidence >= CARDS.firm_evidence}
     by_a_spread = bool(beside and firm_names & spread_of.keys())
     may_be_held = not by_a_spread and signs < 1 + any(face.cut_off for face in faces)
     return NewCards(tuple(faces[: SEARCH.max_new_cards]), tuple(beside), may_be_held, hypothesis.costs)

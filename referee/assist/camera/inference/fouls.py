@@ -6,7 +6,8 @@ refusals of a spread or hit quote the cards, so they are not passed on.
 
 from referee.assist.camera.inference.card_candidates import NewCards
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, Successors
-from referee.assist.camera.observations import FIRM_EVIDENCE, LaidCardsObservation, sorted_cards
+from referee.assist.camera.observations import LaidCardsObservation, sorted_cards
+from referee.assist.camera.observers.config import CARDS
 from referee.rules.model.cards import Cards
 from referee.rules.model.moves import Drop, Hit, LaySpread
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads
@@ -18,7 +19,7 @@ from referee.rules.refusals import BadCard, CannotHit, MustWait, NotASpread
 def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, new_cards: NewCards) -> Successors:
     costs = hypothesis.costs
     match = hypothesis.match
-    faces = [face for face in new_cards.faces if face.fresh and face.evidence >= FIRM_EVIDENCE]
+    faces = [face for face in new_cards.faces if face.fresh and face.evidence >= CARDS.firm_evidence]
     player = match.current_hand.turn
     if player is None or observation.fate == "grew" or new_cards.may_be_held or not faces:
         return

@@ -47,17 +47,17 @@ class TableObserver:
         if not self._await_deal(snapshot, hand_is_over):
             self._hands[-1].update(snapshot, rules)
 
-    def merge_last_logs(self) -> None:
+    def merge_next_hand(self) -> None:
         """Merges the followed hand's log with the next, because the table was not cleared after all."""
         if self._followed and self._followed is not self._hands[-1]:
             self._merge_into(self._followed)
 
-    def forbid_merge(self) -> None:
+    def mark_hand_over(self) -> None:
         """Records that the followed hand is over, so that the next is never merged into it."""
         if self._followed:
             self._followed.has_ended = True
 
-    def forget_before(self, log: ObservationLog) -> None:
+    def follow(self, log: ObservationLog) -> None:
         """Makes this the followed hand's log. One earlier is kept, since this may still be merged into it."""
         index = self.logs.index(log)
         self._followed = self._hands[index]
