@@ -51,7 +51,7 @@ def score_values(table: LoadedMatch) -> dict[str, Any]:
     match, shared = table.match, _shared_values(table)
     return shared | {
         "goal": _describe_goal(match),
-        "scores": [_score(match, player) for player in match.order],
+        "scores": [_score(match, player, _describe_tab(match, player)) for player in match.order],
         "changes": _describe_changes(shared["banner"], match),
         "sitting_out": [
             _score(match, player, _describe_unpaid(match, player)) for player in _sitting_out(match)
@@ -125,7 +125,9 @@ def _hand_headline(result: Result, names: Sequence[str], number: int) -> str:
 
 
 def _describe_seat_changes(before: Match, after: Match) -> str:
-    """Returns `Dre joined, Ray left`, or "" if the same players only changed seats."""
+    """Returns `Dre joined, Ray left`, `Mae deals`, or "" if the same players only changed seats."""
+    if before.order == after.order:
+        return f"{after.name(after.dealer)} deals"
     joined = [after.name(player) for player in after.order if player not in before.order]
     left = [after.name(player) for player in before.order if player not in after.order]
     return ", ".join(f"{join_words(who)} {verb}" for who, verb in ((joined, "joined"), (left, "left")) if who)
@@ -195,6 +197,15 @@ def _describe_unpaid(match: Match, player: int) -> str:
     unpaid = match.unpaid[player]
     amount = amounts.format_amount(abs(unpaid), match.rules, match.currency)
     return f"still {'gets' if unpaid > 0 else 'owes'} {amount}" if unpaid else "settled up"
+
+
+def _describe_tab(match: Match, player: int) -> str:
+    """Returns what fits on a tile, once a payment or an earlier game has set the tab apart from the balance."""
+    unpaid = match.unpaid[player]
+    if unpaid == match.chips[player]:
+        return ""
+    amount = amounts.format_amount(abs(unpaid), match.rules, match.currency)
+    return f"{'Gets' if unpaid > 0 else 'Owes'} {amount}" if unpaid else "Paid up"
 
 
 def _sitting_out(match: Match) -> list[int]:

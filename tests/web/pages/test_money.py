@@ -240,3 +240,11 @@ def test_a_payment_is_announced_with_its_amount_and_explains_the_balance_in_cash
         (night[1], 1, "Owes $1.00 Lost 25¢, owed 75¢ from earlier"),
     ):
         assert expected in text_of(api.page(f"/matches/{game}/cash-out?player={player}"))
+
+
+def test_after_a_payment_a_tile_keeps_its_winnings_and_says_what_is_left(api):
+    match = api.new_match("Ana Ben Cy", "Ana wins drop", **QUARTERS)
+    mark(api, f"/matches/{match}/cash-out?player=1", "Mark paid: Ben pays Ana 25¢")
+    for path in (f"/matches/{match}", "/watch"):
+        shown = text_of(api.page(path)).replace("\N{MINUS SIGN}", "-")
+        assert all(tile in shown for tile in ("+50¢ Gets 25¢", "-25¢ Paid up", "-25¢ 0 wins"))
