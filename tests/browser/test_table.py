@@ -145,3 +145,11 @@ def test_every_screen_and_sheet_is_accessible_and_fits_six_long_names(at_table):
     for payment in payments:
         payment.evaluate("(row) => row.scrollIntoView({ block: 'center' })")
         expect(payment).to_be_in_viewport(ratio=0.99)
+
+
+def test_changing_the_dealer_between_hands_stays_on_the_score(at_table):
+    phone = at_table("Ana Ben Cy").tap_menu("Change the dealer").check_screen().tap("Still Cy")
+    phone.go(f"/matches/{phone.match_id}").tap_menu("Change the dealer").tap("Ben").sees("Ben deals")
+    expect(phone.player_row("Ben")).to_contain_text("Dealer")
+    assert (phone.state()["dealer"], phone.state()["phase"]) == (1, "between_hands")
+    expect(phone.page.locator("dialog[open]")).to_have_count(0)

@@ -1,4 +1,4 @@
-"""Forms that deal or correct a refereed hand."""
+"""Forms that correct a refereed hand."""
 
 from dataclasses import dataclass
 from typing import get_args
@@ -49,7 +49,7 @@ def _read_deal(table: LoadedMatch) -> Tap:
         form_fields.read_card("upcard", match.rules),
         match.by_player(hands) if hands else None,
     )
-    return Tap((deal,), replace=form_fields.read_choice("replace", [0]))
+    return Tap((deal,), replace=0)
 
 
 def _read_claims(table: LoadedMatch) -> Tap:
@@ -84,9 +84,7 @@ def _read_correction(table: LoadedMatch) -> Tap:
 
 
 FORMS = {
-    "deal": MoveForm(
-        _read_deal, lambda match: moves.RewriteHand((moves.Deal(),)) if match.hand else moves.Deal()
-    ),
+    "deal": MoveForm(_read_deal, lambda _: moves.RewriteHand((moves.Deal(),))),
     "claims": MoveForm(_read_claims, lambda _: moves.OpeningTonk(())),
     "correct": MoveForm(
         _read_correction,

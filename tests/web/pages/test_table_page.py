@@ -83,6 +83,7 @@ def test_a_player_who_sits_out_has_no_tile_and_keeps_their_score(api):
         ("Ana wins drop", "Ana won hand 1"),
         ({"type": "seat", "order": [0, 2]}, "Ben left"),
         ({"type": "seat", "order": [0, 1, 3], "add": ["Dee"]}, "Dee joined, Cy left"),
+        ({"type": "seat", "order": [0, 1, 2], "dealer": 1}, "Ben deals"),
         ({"type": "seat", "order": [2, 1, 0]}, "The seats changed"),
     ],
 )
