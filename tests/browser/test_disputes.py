@@ -59,7 +59,7 @@ def test_the_ruling_waits_for_the_second_digit_of_a_total(at_table):
 
 def test_a_low_last_total_is_ruled_on_when_its_field_is_left_and_back_returns_to_the_hands(dispute):
     dispute.enter_totals(Player_1=9, Player_2=4).page.keyboard.press("Enter")
-    sees_ruling(dispute, "Player 1's caught!").back().tap("See the ruling").tap("Change it")
+    sees_ruling(dispute, "Player 1's caught!").back().tap("See the ruling").tap("Fix a count")
     expect(dispute.page.get_by_label("Player 2's count")).to_have_value("4")
     sees_ruling(dispute.enter_totals(Player_2=14), "Player 1 wins!")
 

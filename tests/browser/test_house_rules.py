@@ -13,7 +13,7 @@ def new_game(phone):
 
 def test_every_house_rule_set_on_the_page_reaches_the_game(phone):
     new_game(phone).tap("Money").tap("10¢")
-    answer(answer(phone, "Game ends", "At 3 wins"), "A caught dropper pays", "For everyone")
+    answer(answer(phone, "Game ends", "At 3 wins"), "A caught dropper pays", "Everybody's share")
     wanted = {"target": 3, "stake": 10, "stake_unit": "cents", "catch_pays": "covers"}
     phone.tap("House rules").tap("More rules")
     for name in PLAY_SETTINGS:

@@ -181,7 +181,7 @@ class HouseRules:
             "plain": "Same as everyone else",
             "each_lower": "Double to anyone tied or lower",
             "double": "Double to the winner",
-            "covers": "For everyone",
+            "covers": "Everybody's share",
         },
     )
     deck: int = _setting(

@@ -200,7 +200,7 @@ def _describe_unpaid(match: Match, player: int) -> str:
 
 
 def _describe_tab(match: Match, player: int) -> str:
-    """Returns what fits on a tile, once a payment or an earlier game has set the tab apart from the balance."""
+    """Returns a few words for a tile, if what the player is owed differs from what they have won."""
     unpaid = match.unpaid[player]
     if unpaid == match.chips[player]:
         return ""
