@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
-from referee.assist.camera.config import FOLLOWER
+from referee.assist.camera.config import FOLLOWER, SEARCH
 from referee.assist.camera.inference.beam_search import UserAnswer
 from referee.assist.camera.inference.hypothesis import Assumption, ExplainedObservation, Hypothesis
 from referee.assist.camera.observations import Observation, PileObservation, sorted_cards
@@ -96,7 +96,13 @@ class Ambiguities:
                 continue
             # The next move often settles it, but an ending may be confirmed at once.
             since = self._observations[pairs[-1][0].observation_id].timestamp
-            if best.is_over or now - since >= FOLLOWER.question_delay_seconds:
+            has_moved_on = best.has_stopped or any(
+                each.player is not None
+                and self._observations[key].timestamp > since + SEARCH.min_turn_seconds / 2
+                for key, each in own.items()
+            )
+            delay = FOLLOWER.question_delay_seconds if has_moved_on else FOLLOWER.next_move_seconds
+            if best.is_over or now - since >= delay:
                 for ours, theirs in pairs:
                     yield ours.observation_id, self._ask_between(ours, theirs, match, best)
 

@@ -36,6 +36,8 @@ class SeatConfig:
     sideways_sigma_degrees: float = 23.0  # The same for a spread, which lies off the center.
     placed_sigma_degrees: float = 28.0  # Between an arm and where a user put that player's initial.
     seating_sigma_degrees: float = 50.0  # Between a seat and its place if the seats were evenly spaced.
+    place_weight: float = 0.3  # Of where a spread or hand lies, against an arm's 1: some lie in the middle.
+    lone_place_weight: float = 0.6  # The same, if no arm was seen.
     same_place_degrees: float = 12.0  # An initial that moves less than this has not been moved.
     outlier_probability: float = 0.025  # That a card is put down from a side other than its player's.
     first_arm_doubt: float = 0.15  # The probability that the only arm seen of a player misleads.
@@ -53,7 +55,8 @@ class FollowerConfig:
 
     rewrite_cost: float = 0.7  # Hysteresis: entered moves change only for a clearly better hypothesis.
     close_cost: float = 1.5  # A hypothesis within this of the best cannot be dismissed.
-    question_delay_seconds: float = 7.0  # The next move often settles a question.
+    question_delay_seconds: float = 7.0  # Before a question, if a later move has not settled it.
+    next_move_seconds: float = 15.0  # A slow turn. A question waits this long for a move that may settle it.
     max_discards_ago: int = 2  # Nobody remembers who made an earlier discard than that.
     out_delay_seconds: float = 1.2  # Before going out is offered, in case a card is taken back.
     drop_delay_seconds: float = 2.5  # A spread that is laid card by card looks like a drop for a moment.
@@ -65,6 +68,8 @@ class FollowerConfig:
     unread_seconds: float = 5.0  # Cards that are still unread after this will not be read as they lie.
     unexplained_cost: float = 5.0  # Cards that cost this much to ignore were seen clearly.
     warning_seconds: float = 30.0  # How long a warning about cards that were left lying stays up.
+    recent_discards: int = 4  # How far back missed discards and arms are counted.
+    max_missed_discards: int = 1  # Among those, with no warning. A hand over the pile explains one.
     usual_cost: float = 2.0  # An observation that costs no more is no sign of trouble.
     lost_cost: float = 20.0  # Beyond the usual cost, over a run of observations: several went unexplained.
     max_questions: int = 2  # In a hand. Rather than ask more, the follower says that it is lost.

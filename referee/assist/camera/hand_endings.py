@@ -38,7 +38,7 @@ def split_moves(
     kept = len(moves)
     while kept and isinstance(moves[kept - 1], Drop | Reveal | StockOut | OpeningTonk | CorrectTracking):
         kept -= 1
-    kept = max(kept, _count_fixed_moves(best))
+    kept = max(kept, len(best.start.moves))
     played = [each for each in best.interpretations() if each.player is not None]
     last = observations[played[0].observation_id] if played else None
     if kept >= len(moves):
@@ -95,13 +95,6 @@ def _without_unsettled_plays(
         if may_be_drop or ("joker" in each.assumptions and seconds < FOLLOWER.joker_delay_seconds):
             settled = before
     return settled
-
-
-def _count_fixed_moves(hypothesis: Hypothesis) -> int:
-    """Returns how many moves the hand had after the last tap or undo."""
-    while hypothesis.parent:
-        hypothesis = hypothesis.parent
-    return len(hypothesis.moves)
 
 
 def _is_credible(last: Observation, moves: Moves, now: float) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from card_vision.video.snapshot import TableSnapshot
+from card_vision.video.snapshot import Point, TableSnapshot
 from referee.assist import edit_moves
 from referee.assist.camera import hand_endings, manual_moves, questions, seating
 from referee.assist.camera.ambiguities import Ambiguities, ask_about_undone
@@ -35,7 +35,7 @@ class HandFollower:
         self.best, self._search, self._hypotheses = start, BeamSearch(start), [start]
         self._dealer_check = seating.DealerCheck(start)
         self._ambiguities = Ambiguities(log.observations)
-        self._fouls, self._warnings = FoulCalls(log.observations, ids), HandWarnings(log.observations, ids)
+        self._fouls, self._warnings = FoulCalls(log.observations, ids), HandWarnings(log, ids)
         self._explained_ids: set[int] = set()
         self._showdown: dict[int, Observation] = {}
         """A complete showdown as it was observed, so that gathering up its cards does not retract it."""
@@ -151,9 +151,11 @@ class HandFollower:
         can_call = self._is_following and not self._is_start_in_doubt
         return self._fouls.current(self.best, now) if can_call else None
 
-    def warning(self, snapshot: TableSnapshot) -> CameraWarning | None:
+    def warning(self, snapshot: TableSnapshot, pile: Point | None) -> CameraWarning | None:
         can_warn = self._is_following and self._match.hand
-        return self._warnings.current(self.best, snapshot, self._is_start_in_doubt) if can_warn else None
+        return (
+            self._warnings.current(self.best, snapshot, pile, self._is_start_in_doubt) if can_warn else None
+        )
 
     @property
     def _is_following(self) -> bool:
@@ -183,7 +185,9 @@ class HandFollower:
         if dealer == self.suspected_dealer:  # Then the first turn that was seen was the hand's first.
             self._is_start_settled = True
         else:
-            self.use_seats(SeatModel(match.order))
+            start = self._search.start
+            unseated = start.plus_cost(start.costs.wrong_seats, seats=SeatModel(match.order))
+            self._search = BeamSearch(start, unseated) if dealer == match.dealer else BeamSearch(unseated)
         return () if dealer == match.dealer else seating.reseat_step(match, match.order, dealer)
 
     def _explain_or_ask(self, now: float) -> Question | None:

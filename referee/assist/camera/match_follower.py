@@ -107,7 +107,7 @@ class MatchFollower:
             foul=hand.foul(self._now),
             offer=hand.offer,
             waiting=self._pause_reason(hand, match),
-            warning=hand.warning(self._snapshot) if hand.log is self._observer.logs[-1] else None,
+            warning=hand.warning(self._snapshot, self.pile) if hand.log is self._observer.logs[-1] else None,
             unknown_waits=hand.best.unknown_waits if match.hand else frozenset(),
         )
 

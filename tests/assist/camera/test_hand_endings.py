@@ -274,3 +274,9 @@ def test_a_question_that_nobody_answers_does_not_stay_up_into_the_showdown():
     assert game.output.question
     game.table.lays(0, ANA, lies_for=3)
     assert (game.log[-1], game.output.question) == ("Ana dropped", None)
+
+
+def test_a_hand_that_is_shown_in_two_groups_is_one_hand():
+    game = CameraGame(opening_wait=0)
+    game.table.lays(0, ANA).lays(1, "KH QC").lays(1, "9D 7H 3C")
+    assert game.output.offer.result.totals == (22, 39)

@@ -96,3 +96,19 @@ def test_nor_does_one_that_is_laid_a_few_cards_at_a_time():
     game.table.turn(0, "KS").turn(1, "QS").lays(0, "AD 2D 2C", lies_for=2).lays(0, "9S 6H", on=0, lies_for=4)
     assert game.log[2:] == ["Ana dropped"]
     assert not any(state.hand and state.hand.spreads for state in game.states)
+
+
+def test_a_joker_that_is_recognized_is_entered_with_no_question():
+    game = CameraGame(jokers=True)
+    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1).lays_unread(1, on=0, may_be_joker=True)
+    game.table.discards(1, "QC").draws(0).lays(0, "8S", on=0).discards(0, "JC").wait(9)
+    assert game.log[2:] == ["Ben hit Joker", "Ben discarded Q♣", "Ana hit 8♠", "Ana discarded J♣"]
+    assert (game.questions, game.warnings) == ({}, {})
+
+
+def test_a_shown_hand_that_is_a_card_short_is_asked_whether_it_has_a_joker():
+    game = CameraGame(jokers=True, opening_wait=0)
+    game.table.lays(0, "AS 2H 4C 6D", lies_for=3).lays(1, "KH QC 9D 7H 3C")
+    assert game.output.question.text == JOKER_QUESTION
+    game.answers("Yes")
+    assert "Joker" in game.output.offer.lines[1]

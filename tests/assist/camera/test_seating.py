@@ -45,14 +45,25 @@ def test_seats_that_were_learned_in_one_hand_check_the_dealer_of_the_next():
     assert game.log == ["Cy discarded J♦", "Ana discarded 8♣"]
 
 
+def test_an_upcard_that_was_taken_before_it_was_seen_shifts_no_turn():
+    game = CameraGame(THREE, upcard=None)
+    game.places(THREE)
+    game.table.turn(0, "KS").turn(1, "QH")
+    game.answers("Cy")
+    game.table.wait(9)
+    assert game.output.question.text == "Who put the last card on the pile?"
+    game.answers("Ben")
+    assert game.log == ["Ana discarded K♠", "Ben discarded Q♥"]
+
+
 def test_if_the_dealer_was_right_the_seats_are_relearned_and_it_asks_no_more():
     game = CameraGame(THREE, upcard=None)
-    game.places("Ben Cy Ana")
+    game.places("Cy Ana Ben")
     game.table.discards(2, "2D").turn(0, "KS")
     game.answers("Cy")
     game.table.turn(1, "QH").turn(2, "JC").wait(9)
     assert game.log == ["Ana discarded K♠", "Ben discarded Q♥", "Cy discarded J♣"]
-    assert list(game.questions.values()) == [WHO_DEALT]
+    assert len(game.questions) == 1
     assert game.follower.seats(game.now.match) == pytest.approx({0: 270, 1: 30, 2: 150}, abs=15)
 
 

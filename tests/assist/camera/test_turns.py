@@ -128,7 +128,7 @@ def test_a_question_about_a_discard_says_how_far_back_it_is_and_stays_answerable
 def test_after_a_lost_connection_it_asks_whether_a_round_went_by():
     game = a_round_in("Ana Ben", opening_wait=4).update()
     game.table.turn(0, "9D").turn(1, "8C").turn(0, "7H").views.clear()
-    game.table.wait(9)
+    game.table.wait(16)
     assert (
         game.output.question.text
         == "Did the camera miss a whole round before Ana put the last card on the pile?"

@@ -2,6 +2,7 @@ import pytest
 
 from card_vision.video.hints import CameraHint
 from support.camera_game import CameraGame
+from support.simulated_table import CameraErrors, SimulatedTable
 
 
 def a_round_in(**settings):
@@ -51,3 +52,23 @@ def test_a_shown_card_that_is_in_doubt_is_pointed_out_with_the_ruling():
     game.table.reads_as(game.table.rows[1], {"3C": 0.6, "8C": 0.4}).wait(2)
     assert game.output.offer.ruling
     assert game.output.warning.message == "One of Ben's cards was hard to read. Check it."
+
+
+def test_something_unreadable_that_lay_there_before_the_deal_is_no_reason_to_warn():
+    game = CameraGame(upcard=None)
+    game.table.lays_unread(0, lies_for=3).discards(1, "2D").turn(0, "KS").wait(9)
+    assert game.update().warnings == {}
+
+
+def test_a_camera_that_sees_no_arms_says_so():
+    game = a_round_in(table=SimulatedTable(2, CameraErrors(arms_missed=1)))
+    game.table.turn(0, "9D")
+    assert game.output.warning.message.startswith("The camera can't see whose arm plays.")
+
+
+def test_one_missed_discard_is_no_reason_to_warn_but_two_are():
+    game = a_round_in()
+    game.table.turn(0, "9D", seen=False).turn(1, "8C")
+    assert game.update().warnings == {}
+    game.table.turn(0, "7D", seen=False).turn(1, "6C")
+    assert game.output.warning.message.startswith("The camera is missing discards.")

@@ -28,15 +28,15 @@ class UserAnswer(Struct, frozen=True):
 class BeamSearch:
     """Caches the beam after each observation, and resumes from the first one that has changed."""
 
-    def __init__(self, start: Hypothesis) -> None:
-        self.start = start
+    def __init__(self, start: Hypothesis, *less_likely: Hypothesis) -> None:
+        self.start, self._less_likely = start, less_likely
         self._cache: list[tuple[Observation, UserAnswer | None, list[Hypothesis]]] = []
 
     def explain(
         self, observations: Sequence[Observation], answers: Mapping[int, UserAnswer]
     ) -> list[Hypothesis]:
         """Returns the surviving hypotheses, likeliest first."""
-        hypotheses = [self.start]
+        hypotheses = [self.start, *self._less_likely]
         for index, observation in enumerate(observations):
             answer = answers.get(observation.id)
             if index >= len(self._cache) or self._cache[index][:2] != (observation, answer):
@@ -56,7 +56,7 @@ def _advance_beam(
     for hypothesis in hypotheses:
         if hypothesis.cost > limit:
             break
-        own_limit = min(limit, hypothesis.cost + gap + 2)
+        own_limit, start = min(limit, hypothesis.cost + gap + 2), id(hypothesis.start)
         successors = (
             discards.successors(hypothesis, observation, own_limit)
             if isinstance(observation, PileObservation)
@@ -65,7 +65,7 @@ def _advance_beam(
         for successor, interpretation in successors:
             if successor.cost > limit or (answer and not answer.agrees_with(interpretation)):
                 continue
-            key = successor.moves, successor.discards[-1:], successor.tapped
+            key = start, successor.moves, successor.discards[-1:], successor.tapped
             if key not in found or successor.cost < found[key].cost:
                 found[key] = replace(successor, interpretation=interpretation, parent=hypothesis)
                 limit = min(limit, successor.cost + gap)

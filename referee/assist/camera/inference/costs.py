@@ -77,6 +77,7 @@ class Costs:
     out_of_order: float = 0.6  # For each player who would normally show first.
     partial_hand: float = 3.0  # Some of its cards were not read.
     partial_drop: float = 4.0  # The same, if a drop or the end of the deck has to be assumed as well.
+    joker_in_hand: float = 0.5  # Less than a partial hand: the one card that was not read is a joker.
     uncounted_hit: float = 0.5  # It is a card short, and some hits are known to be uncounted.
     missed_hit: float = 1.2  # In addition to a partial hand: it is whole, and a hit was never seen.
 
@@ -87,6 +88,7 @@ class Costs:
 
     # Who sits where:
     other_dealer: float = 2.5  # Someone else dealt than the game says.
+    wrong_seats: float = 4.0  # Nobody else did, so it is the names on the seats that are wrong.
 
 
 DEFAULT_COSTS = Costs()

@@ -78,6 +78,8 @@ class Hypothesis(Struct, frozen=True):
     """How many discards were cards that had been taken from the pile."""
     uncounted_hits: int = 0
     """How many cards in spreads came from unknown hands, which therefore hold fewer than were counted."""
+    partly_shown: Mapping[int, Cards] = {}
+    """The cards read so far of each hand that is not yet whole."""
     waits_end: Mapping[int, int] = {}
     """After a resync, how many turns will have passed once each player surely has no wait from before it."""
     tapped: tuple[TappedDiscard, ...] = ()
@@ -101,6 +103,14 @@ class Hypothesis(Struct, frozen=True):
     def moves(self) -> tuple[HandMove, ...]:
         played = self.hand.moves if self.hand else ()
         return (*played, self.claim) if self.claim else played
+
+    @property
+    def start(self) -> "Hypothesis":
+        """The hypothesis that the search began with: the hand as it was after the last tap or undo."""
+        hypothesis = self
+        while hypothesis.parent:
+            hypothesis = hypothesis.parent
+        return hypothesis
 
     @property
     def unknown_waits(self) -> frozenset[int]:

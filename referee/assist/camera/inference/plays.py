@@ -1,7 +1,7 @@
 """Explains cards laid on the table as spreads and hits, a shown hand, a foul, or nothing."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from msgspec import Struct
@@ -22,7 +22,7 @@ from referee.assist.camera.observations import LaidCardsObservation
 from referee.assist.camera.observers.config import CARDS
 from referee.assist.camera.possible_plays import PlaySequence, as_moves, completing_cards, play_sequences
 from referee.rules.model.cards import JOKER
-from referee.rules.model.moves import Discard, Drop
+from referee.rules.model.moves import Discard, Drop, Hit, LaySpread
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, fitting_cards
 from referee.rules.play.decide import is_legal
 
@@ -97,7 +97,7 @@ def _on_this_turn(
             interpretation = ExplainedObservation(
                 laid.id, player, moves, play.assumptions, may_be_drop=may_be_drop
             )
-            yield _add_play_cost(after, laid, player, play.cost), interpretation
+            yield _add_play_cost(after, laid, moves, play.cost), interpretation
 
 
 def _may_be_dropping(hypothesis: Hypothesis, laid: LaidCardsObservation) -> bool:
@@ -131,15 +131,18 @@ def _on_an_earlier_turn(
             if hypothesis.cost + cost + hypothesis.seats.cost(player, laid.brought_from) <= limit:
                 moves = as_moves(play.sequence, player)
                 if after := hypothesis.with_late_moves(player, moves):
-                    after = _add_play_cost(after, laid, player, cost)
+                    after = _add_play_cost(after, laid, moves, cost)
                     yield after, ExplainedObservation(laid.id, player, moves, play.assumptions)
 
 
 def _add_play_cost(
-    hypothesis: Hypothesis, laid: LaidCardsObservation, player: int, cost: float
+    hypothesis: Hypothesis, laid: LaidCardsObservation, moves: Sequence[LaySpread | Hit], cost: float
 ) -> Hypothesis:
-    seats = hypothesis.seats
-    cost += seats.cost(player, laid.brought_from, sideways=True)
+    seats, player = hypothesis.seats, moves[0].player
+    if any(isinstance(move, LaySpread) for move in moves):
+        cost += seats.laying_cost(player, laid.brought_from, laid.bearing)
+    else:
+        cost += seats.cost(player, laid.brought_from, sideways=True)
     # The cards that end a hand are soon gathered up, and a full set may be turned over.
     if laid.fate == "withdrawn" and not hypothesis.is_over and not _completes_a_spread(hypothesis, laid):
         cost += hypothesis.costs.withdrawn_play

@@ -63,6 +63,12 @@ class SeatModel(Struct, frozen=True):
             likelihood = max(likelihood, prior * (SEATS.first_arm_doubt if own and not self.placed else 1))
         return -math.log(SEATS.outlier_probability + (1 - SEATS.outlier_probability) * likelihood)
 
+    def laying_cost(self, player: int, arm: float | None, place: float) -> float:
+        """Returns the cost of this player laying down a spread or a hand at this bearing, with this arm."""
+        costs = {each: self.cost(each, place, sideways=True) for each in self.order}
+        weight = SEATS.place_weight if arm is not None else SEATS.lone_place_weight
+        return self.cost(player, arm, sideways=True) + weight * (costs[player] - min(costs.values()))
+
     def _prior(self, player: int, bearing: float) -> float:
         """Without a placed seat, it goes by the others: players sit clockwise, about evenly, and apart."""
         if self.placed:

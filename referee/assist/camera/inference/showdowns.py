@@ -16,6 +16,7 @@ from referee.assist.camera.inference.hypothesis import (
     recount,
 )
 from referee.assist.camera.observations import LaidCardsObservation
+from referee.rules.model.cards import JOKER, Cards
 from referee.rules.model.moves import (
     Deal,
     Discard,
@@ -41,25 +42,30 @@ def successors(
         for each in new_cards.candidates()
         if each.cost < SEARCH.max_misread_cost or len(each.cards) < seen
     ]
-    arm = observation.bearing if observation.brought_from is None else observation.brought_from
-    for player, first, cost in _who_may_show(hypothesis, hand, observation, new_cards):
-        cost += hypothesis.seats.cost(player, arm, sideways=True)
+    for player, first, cost in _who_may_show(hypothesis, hand, observation, new_cards) if candidates else ():
+        cost += hypothesis.seats.laying_cost(player, observation.brought_from, observation.bearing)
         if hypothesis.cost + cost > limit:
             continue
-        for moves, extra in _reveal_moves(hypothesis, player, first, candidates):
-            if after := hypothesis.with_moves(*moves):
-                claim = moves[0] if moves and isinstance(moves[0], OpeningTonk) else None
-                shown = [card for move in moves if isinstance(move, Reveal) for card in move.cards or ()]
-                extra += sum(returning_card_cost(hypothesis, card, player) for card in shown)
+        held, stock_out = hand.seats[player].count, isinstance(first, StockOut)
+        for cards, extra in _possible_hands(hypothesis, player, first, candidates):
+            after, moves = _show(hypothesis, player, first, cards)
+            if after:
+                extra += sum(returning_card_cost(hypothesis, card, player) for card in cards)
+                is_short = len(cards) < held - hypothesis.uncounted_hits
                 assumptions = assuming(
-                    joker=new_cards.assumes_joker(shown),
-                    stock_out=isinstance(first, StockOut),
-                    short_hand=not hypothesis.uncounted_hits and 0 < len(shown) < hand.seats[player].count,
+                    joker=new_cards.assumes_joker(cards), stock_out=stock_out, short_hand=is_short
                 )
                 yield (
-                    after.plus_cost(cost + extra, claim=claim),
+                    after.plus_cost(cost + extra),
                     ExplainedObservation(observation.id, player, moves, assumptions),
                 )
+        # The rest of the hand may be unread, or lie apart. That alone is weak evidence of a drop.
+        unread, before = held - len(candidates[0].cards), (first,) if first else ()
+        is_partial = unread == 1 if first else unread > 0
+        if is_partial and not isinstance(first, OpeningTonk) and (after := hypothesis.with_moves(*before)):
+            partly_shown = {**after.partly_shown, player: candidates[0].cards}
+            after = after.plus_cost(cost + _partial_cost(hypothesis, first), partly_shown=partly_shown)
+            yield after, ExplainedObservation(observation.id, player, before, assuming(stock_out=stock_out))
 
 
 def _who_may_show(
@@ -88,27 +94,43 @@ def _who_may_show(
         yield from ((player, OpeningTonk(()), costs.opening_tonk) for player in match.order)
 
 
-def _reveal_moves(
+def _possible_hands(
     hypothesis: Hypothesis, player: int, first: HandMove | None, candidates: list[CardCandidate]
-) -> Iterator[tuple[tuple[HandMove, ...], float]]:
-    costs = hypothesis.costs
-    before, held = (first,) if first else (), hypothesis.match.current_hand.seats[player].count
-    for candidate in candidates:
-        if len(candidate.cards) != held:
-            continue
-        if isinstance(first, OpeningTonk):
-            yield (OpeningTonk((OpeningTonkClaim(player, candidate.cards),)),), candidate.cost
-        else:
-            yield (*before, Reveal(player, candidate.cards)), candidate.cost
-    unread = held - len(candidates[0].cards) if candidates else 0
-    partial_cost = costs.partial_drop if first else costs.partial_hand
-    if 0 < unread <= (1 if first else 2) and not isinstance(first, OpeningTonk):
-        yield before, partial_cost
-    may_have_hit = bool(hypothesis.match.current_hand.spreads) and not isinstance(first, OpeningTonk)
-    if may_have_hit and 0 < unread <= max(hypothesis.uncounted_hits, 1):
-        fewer = recount(hypothesis.match, player, held - unread)
-        cost = costs.uncounted_hit if hypothesis.uncounted_hits else partial_cost + costs.missed_hit
-        yield (*before, fewer, Reveal(player, candidates[0].cards)), candidates[0].cost + cost
+) -> Iterator[tuple[Cards, float]]:
+    """Yields the cards that may be the player's whole hand, with their cost."""
+    costs, hand = hypothesis.costs, hypothesis.match.current_hand
+    held, earlier = hand.seats[player].count, hypothesis.partly_shown.get(player, ())
+    for each in candidates:
+        if len(each.cards) == held:
+            yield each.cards, each.cost
+        elif len(each.cards) + len(earlier) == held and not {*each.cards} & {*earlier}:
+            yield (*earlier, *each.cards), each.cost
+    read, unread = candidates[0], held - len(candidates[0].cards)
+    if unread == 1 and hypothesis.match.rules.jokers:
+        yield (*read.cards, JOKER), read.cost + _partial_cost(hypothesis, first) - costs.joker_in_hand
+    if 0 < unread <= hypothesis.uncounted_hits:
+        yield read.cards, read.cost + costs.uncounted_hit
+    elif unread == 1 and hand.spreads:
+        yield read.cards, read.cost + _partial_cost(hypothesis, first) + costs.missed_hit
+
+
+def _partial_cost(hypothesis: Hypothesis, first: HandMove | None) -> float:
+    return hypothesis.costs.partial_drop if first else hypothesis.costs.partial_hand
+
+
+def _show(
+    hypothesis: Hypothesis, player: int, first: HandMove | None, cards: Cards
+) -> tuple[Hypothesis | None, tuple[HandMove, ...]]:
+    """Returns the hypothesis after the player shows these cards, and the moves that it takes."""
+    moves: tuple[HandMove, ...]
+    if isinstance(first, OpeningTonk):
+        moves = (claim := OpeningTonk((OpeningTonkClaim(player, cards),)),)
+        after = hypothesis.with_moves(claim)
+        return after and replace(after, claim=claim), moves
+    is_short = len(cards) < hypothesis.match.current_hand.seats[player].count
+    fewer = recount(hypothesis.match, player, len(cards)) if is_short else None
+    moves = *filter(None, (first, fewer)), Reveal(player, cards)
+    return hypothesis.with_moves(*moves), moves
 
 
 def stock_may_be_out(hypothesis: Hypothesis) -> bool:
