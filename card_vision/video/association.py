@@ -1,35 +1,50 @@
 """Associates the tracks of corner indices that are on the same card."""
 
+import cmath
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations, product
 
 import numpy as np
 
 from card_vision.geometry import Array
-from card_vision.video.card_shape import CardShape, are_opposite_corners
+from card_vision.video.table_plane import CARD_LENGTH, CardShape
 from card_vision.video.tracks import Track
 
-MIN_CARD_CONFIDENCE = 0.45
-_STRONG_AGREEMENT, _MIN_AGREEMENT = 0.4, 0.01  # The probability that two tracks name the same card.
-_MAX_STRONG_DISTANCE, _MAX_WEAK_DISTANCE = 0.5, 0.22
-"""Between two tracks' estimates of the card's center, in diagonals, when they agree strongly and weakly."""
+
+@dataclass(frozen=True)
+class AssociationConfig:
+    """Agreement is the probability that two tracks name the same card. Distances are in card lengths."""
+
+    strong_agreement: float = 0.4
+    min_agreement: float = 0.01  # Enough at a card's other end.
+    max_strong_distance: float = 0.5  # Between two tracks' estimates of the card's center.
+    max_weak_distance: float = 0.18  # Less than the step between the cards of a spread.
+    min_diagonal: float = 0.9  # Of the deck's. Indices that are closer are at the ends of one side.
+    max_diagonal: float = 25.0  # In index sizes. It is about 9 on a standard card.
+    diagonal_degrees: tuple[float, float] = (18.0, 80.0)  # From the long side. It is about 40 on the plane.
+    min_opposition: float = 0.85  # Minus the cosine between the directions of opposite indices.
+
+
+CONFIG = AssociationConfig()
 
 
 class TracksOfOneCard:
-    """The tracks on one card."""
+    """The tracks on one card. Its center and direction are on the table."""
 
     def __init__(self, tracks: list[Track], shape: CardShape) -> None:
         self.tracks = tracks
         self.is_visible = any(track.hidden_at is None for track in tracks)
-        self.is_cut_off = any(track.cut_off for track in tracks)
-        self.size = float(np.mean([shape.card_size(track.pose) for track in tracks]))
         pairs = [(a, b) for a, b in combinations(tracks, 2) if _span_diagonal(a, b, shape)]
         self.is_whole = any((a.hidden_at is None) == (b.hidden_at is None) for a, b in pairs)
         first = next((track for track in tracks if not track.mirrored), tracks[0])
-        self.center = shape.center(first.pose, first.mirrored)
+        self.center, self.down = shape.center(first.table_pose, first.mirrored), first.table_pose[2:]
+        self.pivot = first.table_pose[:2]  # The point whose place is known best.
         if pairs:
-            self.center = (pairs[0][0].center + pairs[0][1].center) / 2
+            a, b = (track.table_pose for track in pairs[0])
+            self.center, self.down = (a[:2] + b[:2]) / 2, (a[2:] - b[2:]) / 2
+            self.pivot = self.center
 
     @property
     def probabilities(self) -> Array:
@@ -60,24 +75,45 @@ def associate_tracks(tracks: Sequence[Track], shape: CardShape) -> list[TracksOf
     for track in sorted(tracks, key=lambda t: -t.confidence * t.whole_probability * t.probabilities.max()):
         if candidates := [card for card in cards if _fit_one_card(card[0], track, shape)]:
             max(candidates, key=lambda card: card[0].probabilities @ track.probabilities).append(track)
-        elif track.confidence > MIN_CARD_CONFIDENCE:
+        elif track.is_confident:
             cards.append([track])
     return [TracksOfOneCard(card, shape) for card in cards]
+
+
+def find_opposite_indices(tracks: Sequence[Track]) -> list[tuple[Track, Track]]:
+    """Returns, for each card that shows them, two diagonally opposite indices."""
+    by_card: dict[int, list[Track]] = {}
+    for track in tracks:
+        if track.is_confident and track.whole_probability > 0.5:
+            by_card.setdefault(int(track.probabilities.argmax()), []).append(track)
+    pairs = ((pair for pair in combinations(same, 2) if _are_opposite(*pair)) for same in by_card.values())
+    return [pair for candidates in pairs if (pair := next(candidates, None))]
+
+
+def _are_opposite(a: Track, b: Track) -> bool:
+    """Whether two indices could be at opposite corners of a card of any deck, even if it is tilted."""
+    down, other_down = complex(*a.table_pose[2:]), complex(*b.table_pose[2:])
+    if (down / other_down).real > -CONFIG.min_opposition * abs(down / other_down):
+        return False
+    diagonal = complex(*(b.table_pose - a.table_pose)[:2]) / ((down - other_down) / 2)
+    angle = abs(math.degrees(cmath.phase(diagonal)))
+    return (
+        abs(diagonal) < CONFIG.max_diagonal
+        and CONFIG.diagonal_degrees[0] < angle < CONFIG.diagonal_degrees[1]
+    )
 
 
 def _fit_one_card(a: Track, b: Track, shape: CardShape) -> bool:
     agreement, is_inverted = a.probabilities @ b.probabilities, a.pose[2:] @ b.pose[2:] < 0
     # Neighboring cards of one rank look alike, so weak agreement counts only at a card's other end.
-    if agreement < (_MIN_AGREEMENT if is_inverted else _STRONG_AGREEMENT):
+    if agreement < (CONFIG.min_agreement if is_inverted else CONFIG.strong_agreement):
         return False
-    is_strong = agreement > _STRONG_AGREEMENT
+    is_strong = agreement > CONFIG.strong_agreement
     sides = list(product((False, True), repeat=2)) if is_strong else [(a.mirrored, b.mirrored)]
-    distance = min(shape.distance(shape.center(a.pose, x), shape.center(b.pose, y)) for x, y in sides)
-    max_distance = _MAX_STRONG_DISTANCE if is_strong else _MAX_WEAK_DISTANCE
-    return bool(distance < max_distance * shape.card_size(a.pose))
+    distance = min(math.dist(shape.center(a.table_pose, x), shape.center(b.table_pose, y)) for x, y in sides)
+    return distance < CARD_LENGTH * (CONFIG.max_strong_distance if is_strong else CONFIG.max_weak_distance)
 
 
 def _span_diagonal(a: Track, b: Track, shape: CardShape) -> bool:
-    return are_opposite_corners(a.pose, b.pose) or bool(
-        a.pose[2:] @ b.pose[2:] < 0 and shape.distance(a.center, b.center) > 0.93 * shape.diagonal(a.pose)
-    )
+    distance = math.dist(a.table_pose[:2], b.table_pose[:2])
+    return bool(a.pose[2:] @ b.pose[2:] < 0 and distance > CONFIG.min_diagonal * shape.diagonal)

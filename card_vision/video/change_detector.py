@@ -21,6 +21,8 @@ _REREAD_DELAYS_SECONDS = (0.35, 1.0)  # A later frame can show an index that the
 _STALE_TOLERANCE = 1.4  # Higher than for motion, so that drifting light does not trigger a read.
 _MERGE_RADIUS_CELLS = 2
 _MIN_REGION_CELLS = 6
+_REST_SECONDS = (0.0, 0.0, 0.5, 1.0, 2.0)
+_MISS_MEMORY_SECONDS = 4.0
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class ChangeDetector:
         self._stale = np.zeros(shape, bool)
         self.moved_at, self._stale_at = np.full(shape, now), np.full(shape, now)
         self._due_at, self._read_counts = np.full(shape, now), np.zeros(shape, int)
+        self._read_at, self._misses = np.full(shape, now), np.zeros(shape, int)
 
     def update(self, thumbnail: Array, now: float) -> Array:
         """Returns the cells that are moving."""
@@ -71,9 +74,14 @@ class ChangeDetector:
         around = self._due_at[cells_around(cell, 1)]
         np.minimum(around, now, out=around)
 
+    def read_again(self, cells: Array, now: float) -> None:
+        """Starts the reads of these cells over, as if they had just changed."""
+        self._due_at[cells], self._read_counts[cells] = now, 0
+
     def regions_to_read(self, now: float, ignored: Array) -> list[ChangedRegion]:
         readable = ~dilate(self.moved_at > now - _MIN_STILL_SECONDS, 1) & ~ignored
-        due = (self._stale | (self._due_at <= now)) & readable
+        is_rested = now - self._read_at >= np.take(_REST_SECONDS, self._misses, mode="clip")
+        due = (self._stale | (self._due_at <= now)) & readable & is_rested
         if not due.any():
             return []
         count, labels = cv2.connectedComponents(dilate(due, _MERGE_RADIUS_CELLS).astype(np.uint8))
@@ -85,6 +93,13 @@ class ChangeDetector:
                 read_count = 0 if is_new else int(self._read_counts[cells].max())
                 regions.append(ChangedRegion(readable & (labels == label), read_count))
         return regions
+
+    def record_misses(self, read: Array, face_cells: Array, now: float) -> None:
+        """Cells that are read again and again with no card in them, as on a striped shirt, get a rest."""
+        self._misses[now - self._read_at > _MISS_MEMORY_SECONDS] = 0
+        self._misses[read] += 1
+        self._misses[dilate(face_cells, 3)] = 0
+        self._read_at[read] = now
 
     def mark_read(self, region: ChangedRegion, face_cells: Array, now: float) -> None:
         """Records a read, and schedules another for the cells that show a face-up card."""

@@ -44,6 +44,11 @@ def find_ink_cells(thumbnail: Array) -> Array:
     return np.asarray(cv2.dilate(excess, np.ones((CELL_PX, CELL_PX), np.uint8))[2::CELL_PX, 2::CELL_PX] > 0)
 
 
+def find_paper_colors(thumbnail: Array) -> Array:
+    """Returns each cell's lightest color, which on a card is that of its paper."""
+    return np.asarray(cv2.dilate(thumbnail, np.ones((CELL_PX, CELL_PX), np.uint8))[2::CELL_PX, 2::CELL_PX])
+
+
 def shift_thumbnail(old: Array, camera_shift: Array, new: Array) -> Array:
     """Warps the old thumbnail to the camera's new position. Newly visible areas come from the new one."""
     return cv2.warpAffine(old, camera_shift, new.shape[1::-1], new.copy(), borderMode=cv2.BORDER_TRANSPARENT)

@@ -1,66 +1,151 @@
-"""Tells a card in a player's hand from a card on the table.
+"""Tells a card in a player's hand from a card on the table, by whether it fits the table's plane.
 
-A held card sways, touches an arm, and is usually at the frame's edge. The more of these signs a card shows,
-the longer it must stay still to count as on the table. Edge distances are from its center, in card diagonals.
+A held card is tilted and raised, so on the plane it has the wrong size and shape, however still it is.
+Cards that overlap are judged together, because a fan shows little of any card but the top one.
 """
 
-import cv2
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
 import numpy as np
 
 from card_vision.geometry import Array
-from card_vision.video.downscaled_frames import Cell, dilate, shift_cells
+from card_vision.video.association import TracksOfOneCard, associate_tracks, find_opposite_indices
+from card_vision.video.card_edges import count_edges
+from card_vision.video.plane_fit import Kind, Measurement, PlaneFit
+from card_vision.video.table_plane import CARD_LENGTH, TablePlane
+from card_vision.video.tracks import Track
 
-_ARM_SECONDS, _NEAR_EDGE_SECONDS, _SWAY_SECONDS, _CUT_OFF_SECONDS = 0.35, 0.9, 2.0, 2.5  # Stillness per sign.
-_CUT_OFF_DISTANCE, _NEAR_EDGE_DISTANCE = 0.45, 0.95
-_SWAY_RADIUS_CELLS = 5
-_MARGIN_CELLS = 24  # How far a held fan can reach into the frame.
-_SWAY_MEMORY_SECONDS, _FAN_READ_DELAY_SECONDS, _FAN_MEMORY_SECONDS = 6.0, 1.5, 2.5
+
+@dataclass(frozen=True)
+class HeldCardConfig:
+    """Evidence is in log odds that cards lie on the table. Errors are in standard deviations."""
+
+    min_evidence: float = 2.5
+    size_evidence: float = 1.0  # For indices of just the right size. It falls with the error.
+    diagonal_evidence: float = 2.5  # The same, for the distance and angle between opposite indices.
+    edge_evidence: tuple[float, ...] = (-1.5, -1.5, 0.0, 2.5, 4.0)  # By the most edges that any card shows.
+    contact_evidence: float = 4.5  # For overlapping a card that lies on the table, or did a moment ago.
+    held_place_evidence: float = -2.0  # For being where a card was held.
+    fan_evidence: float = -1.5  # For being fanned out, as nearly every hand is and few spreads are.
+    min_fan_degrees: float = 20.0  # Between two cards of a fan.
+    misfit_evidence: float = -1.5  # From size and shape. Cards with less mark their place as a held one.
+    max_size_error: float = 4.5  # Of an index, for it to lie on the table whatever its neighbors do.
+    overlap_distance: float = 0.7  # Card lengths between the centers of cards that are judged together.
+    lying_memory_seconds: float = 4.0  # Longer than an arm takes to cover one discard with another.
+    held_memory_seconds: float = 20.0  # Players hold their cards in one place, turn after turn.
+
+
+CONFIG = HeldCardConfig()
+
+_Group = list[TracksOfOneCard]
+
+
+class _Places:
+    """Where the centers of cards were lately. They are kept in pixels, since the plane may change."""
+
+    def __init__(self, memory_seconds: float) -> None:
+        self._memory_seconds = memory_seconds
+        self._seen: dict[int, tuple[float, Array]] = {}
+
+    def pixels(self, now: float) -> list[Array]:
+        self._seen = {key: seen for key, seen in self._seen.items() if now - seen[0] < self._memory_seconds}
+        return [pixel for _, pixel in self._seen.values()]
+
+    def add(self, cards: _Group, plane: TablePlane, now: float) -> None:
+        self._seen |= {card.tracks[0].id: (now, plane.to_frame(card.center)) for card in cards}
+
+    def apply_shift(self, camera_shift: Array) -> None:
+        self._seen = {key: (at, camera_shift @ (*pixel, 1)) for key, (at, pixel) in self._seen.items()}
+
+    def overlap(self, cards: _Group, plane: TablePlane, now: float) -> bool:
+        return _overlaps(cards, plane.to_table(np.reshape(self.pixels(now), (-1, 2))))
 
 
 class HeldCardFilter:
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        self._last_sway_at, self._prior_sway_at = np.full(shape, -np.inf), np.full(shape, -np.inf)
-        self._edge_faces, self._edge_face_at = np.zeros(shape, bool), np.full(shape, -np.inf)
-        self.fan_cells: Array = np.zeros(shape, bool)
-        self._edge, self._margin = np.ones(shape, bool), np.ones(shape, bool)
-        self._edge[1:-1, 1:-1] = False
-        self._margin[_MARGIN_CELLS:-_MARGIN_CELLS, _MARGIN_CELLS:-_MARGIN_CELLS] = False
+    def __init__(self) -> None:
+        self._lying, self._held = _Places(CONFIG.lying_memory_seconds), _Places(CONFIG.held_memory_seconds)
+        self._judged_at = 0.0
 
     def apply_shift(self, camera_shift: Array) -> None:
-        grids = self._last_sway_at, self._prior_sway_at, self._edge_faces, self._edge_face_at
-        self._last_sway_at, self._prior_sway_at, self._edge_faces, self._edge_face_at = (
-            shift_cells(grid, camera_shift) for grid in grids
-        )
+        self._lying.apply_shift(camera_shift)
+        self._held.apply_shift(camera_shift)
 
-    def update_faces(self, face_cells: Array) -> None:
-        """Records which of the cells that show a face-up card are connected to the frame's edge."""
-        _, labels = cv2.connectedComponents((face_cells & self._margin).astype(np.uint8))
-        self._edge_faces = dilate(np.isin(labels, labels[face_cells & self._edge]), 1)
+    def held_places(self, now: float) -> list[Array]:
+        """Returns the pixels at which the centers of held cards were seen lately."""
+        return self._held.pixels(now)
 
-    def record_sway(self, cells: list[Cell], now: float) -> None:
-        if cells:
-            swayed = np.zeros(self._last_sway_at.shape, bool)
-            swayed[tuple(np.transpose(cells))] = True
-            around = dilate(swayed, _SWAY_RADIUS_CELLS)
-            self._prior_sway_at[around] = self._last_sway_at[around]
-            self._last_sway_at[around] = now
+    def judge(self, tracks: Sequence[Track], fit: PlaneFit, image: Array, now: float) -> None:
+        """Puts on the table the tracks that fit its plane."""
+        for a, b in find_opposite_indices([track for track in tracks if track.hidden_at is None]):
+            a.opposite, b.opposite = b, a
+        cards = associate_tracks(tracks, fit.plane.shape)
+        lying = [card for card in cards if any(track.on_table for track in card.tracks)]
+        self._lying.add(lying, fit.plane, now)
+        for group in _group_overlapping([card for card in cards if card not in lying]):
+            if self._weigh(group, fit, image, now) >= CONFIG.min_evidence:
+                lying += group
+                self._lying.add(group, fit.plane, now)
+        for track in (track for card in lying for track in card.tracks if not track.on_table):
+            track.on_table = abs(fit.size_error(track.pose)) < CONFIG.max_size_error
+        self._judged_at = now
 
-    def update_fans(self, moved_at: Array, now: float) -> Array:
-        """Updates `fan_cells`, and returns those that moved too recently to be worth reading."""
-        self._edge_face_at[self._edge_faces] = now
-        fans = self.fan_cells = dilate(self._edge_face_at > now - _SWAY_MEMORY_SECONDS, 3)
-        moving = fans & (moved_at > now - _FAN_READ_DELAY_SECONDS)
-        return np.asarray(fans & dilate(moving, _SWAY_RADIUS_CELLS))
+    def _weigh(self, group: _Group, fit: PlaneFit, image: Array, now: float) -> float:
+        """Returns the evidence that overlapping cards lie on the table."""
+        plane, shape = fit.plane, _size_evidence(group, fit) + _diagonal_evidence(group, fit)
+        # Until a lying card has measured the deck, indices of almost any size fit.
+        evidence = shape if fit.has(Kind.DIAGONAL) else min(shape, 0.0)
+        evidence += CONFIG.held_place_evidence * self._held.overlap(group, plane, now)
+        # Nothing is judged while nothing changes, so a card that lay there then has only just gone.
+        if is_touching := self._lying.overlap(group, plane, self._judged_at):
+            evidence += CONFIG.contact_evidence
+        else:
+            evidence += CONFIG.fan_evidence * _is_fanned(group)
+        if evidence + CONFIG.edge_evidence[-1] >= CONFIG.min_evidence:
+            edges = max(count_edges(image, plane, card.center, card.down, card.pivot) for card in group)
+            evidence += CONFIG.edge_evidence[edges]
+        if shape < CONFIG.misfit_evidence and evidence < CONFIG.min_evidence and not is_touching:
+            self._held.add(group, plane, now)
+        return evidence
 
-    def is_cut_off(self, cell: Cell, now: float, edge_distance: float) -> bool:
-        # A fan is read one region at a time, so one of its cards can briefly seem separate from the rest.
-        in_fan = self._edge_faces[cell] or self._edge_face_at[cell] > now - _FAN_MEMORY_SECONDS
-        return edge_distance < _CUT_OFF_DISTANCE or bool(in_fan and edge_distance < _NEAR_EDGE_DISTANCE)
 
-    def min_still_seconds(self, cell: Cell, now: float, edge_distance: float, *, on_arm: bool) -> float:
-        # One drift is a card sliding into place. Two mean that it is held.
-        sways = bool(self._prior_sway_at[cell] > now - _SWAY_MEMORY_SECONDS)
-        if self.is_cut_off(cell, now, edge_distance):
-            return _CUT_OFF_SECONDS * (1 + 2 * sways)
-        near_edge = edge_distance < _NEAR_EDGE_DISTANCE
-        return _ARM_SECONDS * on_arm + _NEAR_EDGE_SECONDS * near_edge * (1 + on_arm) + _SWAY_SECONDS * sways
+def _size_evidence(group: _Group, fit: PlaneFit) -> float:
+    """Neighboring cards share the plane's error, so n of them count as sqrt(n) independent ones."""
+    total = 0.0
+    for card in group:
+        weights = np.array([track.confidence * track.whole_probability for track in card.tracks]) + 1e-6
+        error = np.average([fit.size_error(track.pose) ** 2 for track in card.tracks], weights=weights)
+        total += weights.max() * (CONFIG.size_evidence - _surprise(error))
+    return min(total / math.sqrt(len(group)), CONFIG.size_evidence)
+
+
+def _diagonal_evidence(group: _Group, fit: PlaneFit) -> float:
+    tracks = (track for card in group for track in card.tracks)
+    diagonals = [Measurement.of_indices(t.pose, t.opposite.pose) for t in tracks if t.opposite]
+    return CONFIG.diagonal_evidence - _surprise(fit.errors(diagonals).min()) if diagonals else 0.0
+
+
+def _surprise(squared_error: float) -> float:
+    """The negative log likelihood under Student's t, whose long tails allow for a misreading."""
+    return 2.5 * math.log(1 + squared_error / 4)
+
+
+def _is_fanned(group: _Group) -> bool:
+    turns = (complex(*a.down) / complex(*b.down) for a, b in combinations(group, 2))
+    return any(abs(turn.imag) > math.sin(math.radians(CONFIG.min_fan_degrees)) * abs(turn) for turn in turns)
+
+
+def _overlaps(group: _Group, centers: Array) -> bool:
+    distances = np.linalg.norm(np.array([card.center for card in group])[:, None] - centers, axis=2)
+    return bool((distances < CONFIG.overlap_distance * CARD_LENGTH).any())
+
+
+def _group_overlapping(cards: _Group) -> list[_Group]:
+    groups: list[_Group] = []
+    for card in cards:
+        near = [group for group in groups if _overlaps(group, card.center[None])]
+        groups = [group for group in groups if group not in near]
+        groups.append([*(other for group in near for other in group), card])
+    return groups

@@ -1,7 +1,9 @@
-"""The video pipeline: stabilize, detect changes and arms, read changed regions, and associate tracks."""
+"""The video pipeline: stabilize, detect changes and arms, read changed regions, and judge what lies there."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,22 +11,38 @@ from card_vision.geometry import Array
 from card_vision.networks import Networks
 from card_vision.video.arm_detector import ArmDetector
 from card_vision.video.arm_history import ArmHistory
-from card_vision.video.association import MIN_CARD_CONFIDENCE, TracksOfOneCard, associate_tracks
-from card_vision.video.camera_hints import choose_hint, distance_to_edge
-from card_vision.video.card_shape import CardShape, are_opposite_corners
+from card_vision.video.association import TracksOfOneCard, associate_tracks
 from card_vision.video.change_detector import ChangeDetector, ChangedRegion
-from card_vision.video.downscaled_frames import Cell, cells_around, dilate, shift_cells
+from card_vision.video.downscaled_frames import Cell, cells_around, dilate, find_paper_colors, shift_cells
 from card_vision.video.held_cards import HeldCardFilter
+from card_vision.video.outlines import find_outlines
+from card_vision.video.plane_estimator import PlaneEstimator
 from card_vision.video.region_reader import RegionResult, read_region
 from card_vision.video.snapshot import TableSnapshot
 from card_vision.video.stabilizer import Stabilizer
 from card_vision.video.table_coordinates import TableCoordinates
+from card_vision.video.table_plane import CARD_LENGTH, TablePlane
 from card_vision.video.tracks import Track, TrackSet
 
-_DEFAULT_INDEX_FRACTION = 0.01  # Of the frame's long side. Used until a card has been read.
-_READ_SCALES, _SEARCH_SCALES = (1.0, 0.75, 1.25), (1.0, 0.55, 2.0)
-"""Each read of a region expects another index size. The range is wider while no card is on the table."""
-_MAX_ARM_STILL_SECONDS, _MAX_HIDDEN_SECONDS, _SAME_MOVE_SECONDS = 2.0, 8.0, 0.5
+
+@dataclass(frozen=True)
+class PipelineConfig:
+    index_px: tuple[float, ...] = (13.0, 17.0, 11.0)  # An index's size for the detector, at each read.
+    guessed_index: float = 0.01  # Of the frame's long side, until the deck has been measured.
+    search_px: tuple[float, ...] = (15.0, 27.0, 7.5)  # That guess's size for the detector, at each read.
+    max_distortion: float = 0.15  # Of an index, by a change of the plane. Beyond it, all is read again.
+    table_radius: float = 0.55  # Meters from the pile, beyond which nothing is read.
+    outline_margin: float = 0.06  # Of the frame's long side, around a region, for a card that overlaps it.
+    averaged_frames: int = 4  # At most, for one read.
+    min_paper_lightness: float = 0.45  # Of the paper of the cards on the table, for a card in shadow.
+    min_paper_grayness: float = 0.75  # A color's least channel over its greatest, with that paper as white.
+    min_face_probability: float = 0.6
+    held_read_seconds: float = 1.0  # How long the place of a held card must be still to be read again.
+    max_arm_still_seconds: float = 2.0  # Stiller foreground is a change of light, or of the camera's place.
+    max_hidden_seconds: float = 8.0  # Then a covered card is forgotten.
+
+
+CONFIG = PipelineConfig()
 
 
 class VideoPipeline:
@@ -32,137 +50,204 @@ class VideoPipeline:
 
     def __init__(self, image: Array, now: float, networks: Networks, track_ids: Iterator[int]) -> None:
         self._networks, self._stabilizer = networks, Stabilizer()
-        self._tracks, self._shape, self._table = TrackSet(track_ids), CardShape(), TableCoordinates(image)
-        self._index_sizes: deque[float] = deque(maxlen=30)
         self.frame = self._stabilizer.stabilize(image, now)
+        self._recent_images = deque([(now, self.frame.image)], CONFIG.averaged_frames)
+        self._plane = self._guessed_plane = TablePlane.facing_camera(CONFIG.guessed_index * max(image.shape))
+        self._read_plane = self._plane  # The one on which the whole table was last read.
+        self._estimator, self._table = PlaneEstimator(image), TableCoordinates(image, self._plane)
+        self._tracks, self._held = TrackSet(track_ids, self._plane), HeldCardFilter()
         self._changes = ChangeDetector(self.frame.thumbnail, now)
         self._arms, self._arm_history = ArmDetector(self.frame.thumbnail), ArmHistory()
         self._arm_cells = self._arms.covered
-        self._held = HeldCardFilter(self._arm_cells.shape)
-        self._face_cells, self._play_area = np.zeros_like(self._arm_cells), np.zeros_like(self._arm_cells)
+        self._face_cells, self._play_area, self._fan_cells = np.zeros((3, *self._arm_cells.shape), bool)
+        self._cell_px = np.array(image.shape[1::-1]) / self._arm_cells.shape[::-1]
+        self._cell_centers = (
+            np.indices(self._arm_cells.shape)[::-1].transpose(1, 2, 0) + 0.5
+        ) * self._cell_px
+        self._set_plane()
 
     def add_frame(self, image: Array, now: float) -> None:
         self.frame = frame = self._stabilizer.stabilize(image, now)
         if frame.camera_shift is not None:
             self._apply_shift(frame.camera_shift)
+        self._recent_images.append((now, frame.image))
         near_motion = dilate(self._changes.update(frame.thumbnail, now), 1) | (frame.camera_shift is not None)
-        drifted = self._tracks.verify(frame.image, now, lambda track: near_motion[self._cell(track.center)])
-        self._held.record_sway([self._cell(track.center) for track in drifted], now)
+        self._tracks.verify(frame.image, now, lambda track: near_motion[self._cell(track.center)])
 
     def advance(self, now: float) -> TableSnapshot:
         """Reads whatever is due in the latest frame, and returns the state of the table."""
-        view, center = self._table.view, self._table.center
-        self._arms.update(self.frame.thumbnail, now - self._changes.moved_at, view, center, now)
-        arms = self._arm_history.record(self._arms.arms, view, center, now)
-        # Foreground that stays perfectly still is not an arm: the light or the camera has moved.
-        self._arm_cells = self._arms.covered & (self._changes.moved_at > now - _MAX_ARM_STILL_SECONDS)
+        table = self._table
+        self._arms.update(self.frame.thumbnail, now - self._changes.moved_at, table.view, table.center, now)
+        self._arm_cells = self._arms.covered & (self._changes.moved_at > now - CONFIG.max_arm_still_seconds)
         for track in list(self._tracks.active):
-            if track.hidden_at is not None and now - track.hidden_at > _MAX_HIDDEN_SECONDS:
+            if track.hidden_at is not None and now - track.hidden_at > CONFIG.max_hidden_seconds:
                 self._tracks.remove(track)
             elif track.hidden_at is not None and not self._arm_cells[cell := self._cell(track.center)]:
                 self._changes.request_read(cell, now)
-        # Skip fans and arms, except arms in the play area, where a card may be picked up again at once.
-        skipped = self._arm_cells & ~self._play_area | self._held.update_fans(self._changes.moved_at, now)
-        for region in self._changes.regions_to_read(now, skipped):
-            self._read_region(region, now)
-        self._held.update_faces(self._face_cells)
-        for track in self._tracks.active:
-            if not track.on_table:
-                self._confirm_if_still(track, now)
-        cards = associate_tracks([track for track in self._tracks.active if track.on_table], self._shape)
-        hint = choose_hint(self.frame.image, cards, self._shape, self._face_cells, now)
-        tracked = tuple(self._table.to_tracked_card(card, self._has_pending_neighbor(card)) for card in cards)
-        center, foreshortening = self._table.center, self._shape.foreshortening
-        is_settling, view = not self.is_idle(now), self._table.view
-        return TableSnapshot(now, tracked, arms, center, foreshortening, hint, is_settling, view)
+        regions = self._changes.regions_to_read(now, self._cells_to_skip(now))
+        card_cells = self._find_card_cells() if regions else self._face_cells
+        for region in regions:
+            self._read_region(region, region.cells & card_cells, now)
+        if self._update_plane(now) or regions:
+            self._judge_tracks(now)
+        cards = associate_tracks(
+            [track for track in self._tracks.active if track.on_table], self._plane.shape
+        )
+        table.locate_pile(cards)
+        return TableSnapshot(
+            timestamp=now,
+            cards=tuple(table.to_tracked_card(card, self._has_pending_neighbor(card)) for card in cards),
+            arms=self._arm_history.record(self._arms.arms, table.view, table.center, now),
+            center=table.center,
+            is_settling=not self.is_idle(now),
+            view=table.view,
+        )
 
     @property
     def held_cells(self) -> Array:
         """The cells in which players hold cards, face up or not."""
-        return np.asarray(self._held.fan_cells | dilate(self._arms.often_covered, 2))
+        return np.asarray(self._fan_cells | dilate(self._arms.often_covered, 2))
 
     def is_idle(self, now: float) -> bool:
-        """Whether no read is pending, and every card is on the table and visible."""
-        tracks = (t for t in self._tracks.active if t.confidence > MIN_CARD_CONFIDENCE and not t.cut_off)
-        is_settled = all(track.on_table and track.hidden_at is None for track in tracks)
+        """Whether no read is pending, and every card on the table is visible."""
+        is_settled = all(track.hidden_at is None for track in self._tracks.active if track.is_confident)
         return is_settled and not self._changes.has_pending_reads(now, self.held_cells)
 
     def _apply_shift(self, camera_shift: Array) -> None:
         thumbnail = self.frame.thumbnail
+        self._recent_images.clear()
         self._tracks.apply_shift(camera_shift)
         self._table.apply_shift(camera_shift)
+        self._estimator.apply_shift(camera_shift)
+        self._set_plane()
         thumbnail_shift = camera_shift * (1, 1, thumbnail.shape[1] / self.frame.image.shape[1])
         self._changes.apply_shift(thumbnail_shift, thumbnail)
         self._arms.apply_shift(thumbnail_shift, thumbnail)
-        self._held.apply_shift(thumbnail_shift)
+        self._held.apply_shift(camera_shift)
         self._face_cells = shift_cells(self._face_cells, thumbnail_shift)
         self._play_area = shift_cells(self._play_area, thumbnail_shift)
 
-    def _read_region(self, region: ChangedRegion, now: float) -> None:
+    def _cells_to_skip(self, now: float) -> Array:
+        """Returns the places of held cards that are moving, except where cards have been played."""
+        self._fan_cells = np.zeros_like(self._fan_cells)
+        for cell in {self._cell(pixel) for pixel in self._held.held_places(now)}:
+            self._fan_cells |= self._cells_within(CARD_LENGTH, self._cell_centers[cell])
+        swaying = self._fan_cells & (self._changes.moved_at > now - CONFIG.held_read_seconds)
+        return np.asarray(self._fan_cells & dilate(swaying, 5) & ~self._play_area)
+
+    def _find_card_cells(self) -> Array:
+        """Returns the cells with ink on paper like that of the cards on the table. Only these are read."""
+        lying = [self._cell(t.center) for t in self._tracks.active if t.on_table and t.hidden_at is None]
+        if not lying:
+            return self.frame.ink_cells
+        colors = find_paper_colors(self.frame.thumbnail) + np.float32(1)
+        red, green, blue = (colors / np.median([colors[cell] for cell in lying], axis=0)).transpose(2, 0, 1)
+        least, greatest = np.minimum(np.minimum(red, green), blue), np.maximum(np.maximum(red, green), blue)
+        is_paper = (least > CONFIG.min_paper_lightness) & (least > CONFIG.min_paper_grayness * greatest)
+        return np.asarray(self.frame.ink_cells & is_paper)
+
+    def _read_region(self, region: ChangedRegion, ink: Array, now: float) -> None:
         self._face_cells[region.cells] = False
-        if (ink := region.cells & self.frame.ink_cells).any():
-            self._detect(region.cells & dilate(ink, 3), self._expected_index_size(region.read_count))
+        outlines: list[Array] = []
+        if ink.any():
+            cells = region.cells & dilate(ink, 3)
+            pixels, margin = self._cell_centers[cells], CONFIG.outline_margin * max(self.frame.image.shape)
+            box = (
+                *(pixels.min(axis=0) - margin).clip(0).astype(int),
+                *(pixels.max(axis=0) + margin).astype(int),
+            )
+            self._detect(cells, region.read_count)
+            self._changes.record_misses(
+                cells, self._face_cells & cells & ~self._fan_cells | self._play_area, now
+            )
+            if not self._estimator.is_measured or self._face_cells[cells].any():
+                outlines = find_outlines(self.frame.image, box)
+        self._estimator.replace_outlines(outlines, lambda pixel: region.cells[self._cell(pixel)])
         uncovered = region.cells & ~self._arm_cells
         for track in list(self._tracks.active):
             if track.hidden_at is not None and uncovered[self._cell(track.center)]:
                 self._tracks.remove(track)
-        self._changes.mark_read(region, self._face_cells if self._index_sizes else uncovered & ink, now)
+        self._changes.mark_read(
+            region, self._face_cells if self._estimator.is_measured else uncovered & ink, now
+        )
 
-    def _detect(self, cells: Array, index_size: float) -> None:
-        image = self.frame.image
-        cell_px = np.array(image.shape[1::-1]) / cells.shape[::-1]
-        points = np.argwhere(cells)[:, ::-1] * cell_px
-        box = (*points.min(axis=0).astype(int), *(points.max(axis=0) + cell_px).astype(int))
+    def _detect(self, cells: Array, read_count: int) -> None:
+        """Each read of a region tries another scale. Until the deck is known, some do without the plane."""
+        fit, turn = self._estimator.fit, read_count % len(CONFIG.index_px)
+        plane, index_px = self._guessed_plane, CONFIG.search_px[turn]
+        if fit and (self._estimator.knows_deck or turn != 1):
+            plane, index_px = fit.plane, CONFIG.index_px[turn]
+            cells = cells & self._cells_within(CONFIG.table_radius, fit.center)
+        elif fit:
+            index_px = CONFIG.search_px[0]
+        if not cells.any():
+            return
 
         def is_wanted(pose: Array) -> bool:
             return cells[self._cell(pose)] and not self._tracks.has_converged_at(pose)
 
-        result = read_region(image, box, index_size, is_wanted, self._networks)
-        for track in self._tracks.add_detections(result.detections, image):
+        pixels, moved_at = self._cell_centers[cells], self._changes.moved_at[cells].max()
+        images = [image for shown_at, image in self._recent_images if shown_at >= moved_at]
+        result = read_region(images or [self.frame.image], pixels, plane, index_px, is_wanted, self._networks)
+        for track in self._tracks.add_detections(result.detections, self.frame.image):
             self._initialize_track(track, result)
-        self._face_cells[cells] = result.face_probability_at(points + cell_px / 2) > 0.6
-
-    def _expected_index_size(self, read_count: int) -> float:
-        is_searching = not self._index_sizes or not any(track.on_table for track in self._tracks.active)
-        typical = np.median(self._index_sizes or _DEFAULT_INDEX_FRACTION * max(self.frame.image.shape))
-        return float(typical * (_SEARCH_SCALES if is_searching else _READ_SCALES)[read_count % 3])
+        self._face_cells[cells] = result.face_probability_at(pixels) > CONFIG.min_face_probability
 
     def _initialize_track(self, track: Track, result: RegionResult) -> None:
-        centers = [self._shape.center(track.pose, mirrored) for mirrored in (False, True)]
-        face_if_normal, face_if_mirrored = result.face_probability_at(np.array(centers))
+        plane, table = self._plane, self._table
+        centers = plane.to_frame(
+            np.array([plane.shape.center(track.table_pose, side) for side in (False, True)])
+        )
+        face_if_normal, face_if_mirrored = result.face_probability_at(centers)
         track.mirrored = bool(face_if_mirrored > 0.7 and face_if_normal < 0.3)
         track.still_since = self._changes.still_since(self._cell(track.center))
-        position, table = self._table.to_table(centers[track.mirrored]), self._table
+        position = table.to_table(centers[int(track.mirrored)])
         track.brought_from = self._arm_history.find_bearing(
             position, track.still_since, table.view, table.center
         )
 
-    def _confirm_if_still(self, track: Track, now: float) -> None:
-        cell, center = self._cell(track.center), self._shape.center(track.pose, track.mirrored)
-        distance = distance_to_edge(center, self.frame.image) / self._shape.card_size(track.pose)
-        on_arm = bool(self._arm_cells[cell])
-        track.cut_off = self._held.is_cut_off(cell, now, distance)
-        if now - track.still_since >= self._held.min_still_seconds(cell, now, distance, on_arm=on_arm):
-            track.on_table = True
-            self._calibrate(track)
+    def _update_plane(self, now: float) -> bool:
+        """Returns whether it changed."""
+        estimator = self._estimator
+        before = estimator.fit, estimator.is_measured
+        is_replaced = estimator.update(
+            [track for track in self._tracks.active if track.hidden_at is None], self.frame.image, now
+        )
+        if is_replaced:
+            for track in self._tracks.active:
+                track.on_table = False
+            self._held = HeldCardFilter()
+        if has_changed := before != (estimator.fit, estimator.is_measured):
+            self._set_plane()
+        if (
+            has_changed
+            and self._plane.distortion(self._read_plane, self._table.center_px) > CONFIG.max_distortion
+        ):
+            self._read_plane = self._plane
+            self._changes.read_again(dilate(self._face_cells, 3), now)
+            for track in self._tracks.active:
+                track.discount_evidence()
+        return has_changed
 
-    def _calibrate(self, track: Track) -> None:
-        if track.confidence < MIN_CARD_CONFIDENCE or track.whole_probability < 0.5 or track.cut_off:
-            return
-        self._index_sizes.append(track.index_size)
-        self._play_area[cells_around(self._cell(track.center), 3)] = True
-        for other in self._tracks.active:
-            is_same_card = other.on_table and other.probabilities @ track.probabilities > 0.8
-            if is_same_card and are_opposite_corners(track.pose, other.pose):
-                self._shape.calibrate(track.pose, other.pose)
+    def _set_plane(self) -> None:
+        self._plane = self._estimator.fit.plane if self._estimator.fit else self._guessed_plane
+        self._cell_points = self._plane.to_table(self._cell_centers) @ (1, 1j)
+        self._tracks.set_plane(self._plane)
+        self._table.set_plane(self._plane, is_measured=self._estimator.is_measured)
+
+    def _judge_tracks(self, now: float) -> None:
+        if self._estimator.fit and self._estimator.is_measured:
+            self._held.judge(self._tracks.active, self._estimator.fit, self.frame.image, now)
+        for track in self._tracks.active:
+            if track.on_table and track.is_confident:
+                self._play_area[cells_around(self._cell(track.center), 3)] = True
 
     def _has_pending_neighbor(self, card: TracksOfOneCard) -> bool:
-        return any(
-            (not track.cut_off or abs(track.still_since - card.oldest_track.still_since) < _SAME_MOVE_SECONDS)
-            and self._shape.distance(track.center, card.center) < card.size
-            for track in self._tracks.active
-            if not track.on_table and track.confidence > MIN_CARD_CONFIDENCE
-        )
+        pending = (track for track in self._tracks.active if track.is_confident and not track.on_table)
+        return any(math.dist(track.table_pose[:2], card.center) < CARD_LENGTH for track in pending)
+
+    def _cells_within(self, meters: float, pixel: Array) -> Array:
+        return np.asarray(np.abs(self._cell_points - complex(*self._plane.to_table(pixel))) < meters)
 
     def _cell(self, point: Array) -> Cell:
         """Returns the cell under a point of the frame, or the nearest cell."""

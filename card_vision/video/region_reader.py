@@ -1,6 +1,9 @@
-"""Runs the detector and classifier on one region of a frame. The tracker uses the networks nowhere else."""
+"""Runs the detector and classifier on one region of the table, rectified to look as it does from above.
 
-from collections.abc import Callable
+The tracker uses the networks nowhere else.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -9,49 +12,100 @@ import numpy as np
 from card_vision import detector
 from card_vision.classifier import Detection, classify_proposals
 from card_vision.detector import FACE, LIKELY_SCORE, STRIDE, FaceUpMask, Proposals
-from card_vision.geometry import Array, Cropper
+from card_vision.geometry import Array, Cropper, CropWindow
 from card_vision.networks import Networks, sigmoid
+from card_vision.video.table_plane import TablePlane, project, project_pose
 
-_BEST_INDEX_PX = 15.0
-_MARGIN_PX = 32  # The context around a region, in the detector's input pixels.
-_MIN_SCORE = 0.15
-_MAX_PROPOSALS = 80
-_MAX_PIXELS = 1600 * 900
+
+@dataclass(frozen=True)
+class ReaderConfig:
+    margin: float = 1.6  # The context around a region, in index sizes.
+    min_score: float = 0.15  # From the detector, for a proposal to be classified.
+    max_proposals: int = 80
+    max_pixels: int = 1600 * 900  # Of the detector's input. A larger region is read at a lower scale.
+
+
+CONFIG = ReaderConfig()
+_ALIGNMENT = 4 * STRIDE  # The detector's input is a multiple of this.
 
 
 @dataclass(frozen=True)
 class RegionResult:
-    detections: list[Detection]
+    detections: list[Detection]  # With poses in the frame.
     face_map: FaceUpMask
-    origin: Array  # Of the face map, in the frame.
+    homography: Array  # From the frame to the face map's image.
 
-    def face_probability_at(self, points: Array) -> Array:
-        return self.face_map.probability_at(points - self.origin)
+    def face_probability_at(self, pixels: Array) -> Array:
+        return self.face_map.probability_at(project(self.homography, pixels))
 
 
 def read_region(
-    image: Array,
-    box: tuple[int, ...],
-    index_size: float,
+    images: Sequence[Array],
+    pixels: Array,
+    plane: TablePlane,
+    index_px: float,
     is_wanted: Callable[[Array], bool],
     networks: Networks,
 ) -> RegionResult:
-    """Detects indices of about this size in a box (left, top, right, bottom). Classifies the wanted poses."""
-    margin = round(_MARGIN_PX * index_size / _BEST_INDEX_PX)
-    left, top = max(box[0] - margin, 0), max(box[1] - margin, 0)
-    region = detector.brighten(image[top : box[3] + margin, left : box[2] + margin])
-    scale = min(_BEST_INDEX_PX / index_size, (_MAX_PIXELS / region.shape[0] / region.shape[1]) ** 0.5)
-    size = max(1, round(region.shape[1] * scale)), max(1, round(region.shape[0] * scale))
-    resized = cv2.resize(region, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR)
-    padded = detector.pad_to_multiple(resized, 4 * STRIDE)
-    maps = networks.detector.run(detector.detector_input(padded[None]))[0]
-    poses, scores = detector.find_peaks(maps, _MIN_SCORE, keep_above=LIKELY_SCORE)
-    poses, offset = poses / scale, np.array([left, top, 0, 0])
-    distinct = detector.non_maximum_suppression(poses, scores, 4 * _MAX_PROPOSALS, _MAX_PROPOSALS)
-    kept = [i for i in distinct if is_wanted(poses[i] + offset)]
-    face_map = FaceUpMask(sigmoid(maps[FACE]), STRIDE / scale)
+    """Detects the indices around these pixels, and classifies the wanted poses.
+
+    `images` are frames in which the region is the same, which are averaged to remove noise. The detector sees
+    it scaled so that an index on the plane is `index_px` long.
+    """
+    points, margin = plane.to_table(pixels), CONFIG.margin * plane.shape.index_size
+    low, extent = points.min(axis=0) - margin, np.ptp(points, axis=0) + 2 * margin
+    scale = min(index_px / plane.shape.index_size, (CONFIG.max_pixels / extent.prod()) ** 0.5)
+    homography = _scaling(scale, -scale * low) @ plane.homography
+    region = _Region(images, homography, np.ceil(extent * scale / _ALIGNMENT).astype(int) * _ALIGNMENT)
+    maps = networks.detector.run(detector.detector_input(region.rectify()[None]))[0]
+    poses, scores = detector.find_peaks(maps, CONFIG.min_score, keep_above=LIKELY_SCORE)
+    to_frame = np.linalg.inv(homography)
+    distinct = detector.non_maximum_suppression(poses, scores, 4 * CONFIG.max_proposals, CONFIG.max_proposals)
+    kept = [i for i in distinct if is_wanted(project_pose(to_frame, poses[i]))]
+    face_map = FaceUpMask(sigmoid(maps[FACE]), STRIDE)
     proposals = Proposals(poses[kept], scores[kept], [face_map])
-    detections = classify_proposals(Cropper(region), proposals, networks.classifier)
+    detections = classify_proposals(region, proposals, networks.classifier)
     for detection in detections:
-        detection.pose[:] += offset
-    return RegionResult(detections, face_map, offset[:2])
+        detection.pose[:] = project_pose(to_frame, detection.pose)
+    return RegionResult(detections, face_map, homography)
+
+
+class _Region(Cropper):
+    """Poses are in the rectified region, but each crop is interpolated only once, from the frame."""
+
+    def __init__(self, images: Sequence[Array], homography: Array, size: Array) -> None:
+        corners = project(np.linalg.inv(homography), size * np.array([[0, 0], [1, 0], [1, 1], [0, 1]]))
+        frame_size = np.array(images[0].shape[1::-1])
+        low = (corners.min(axis=0) - 2).clip(0, frame_size - 2).astype(int)
+        high = (corners.max(axis=0) + 3).clip(low + 2, frame_size).astype(int)
+        source, *others = (image[low[1] : high[1], low[0] : high[0]] for image in images)
+        for count, other in enumerate(others, 2):
+            source = cv2.addWeighted(source, 1 - 1 / count, other, 1 / count, 0)
+        step = 1
+        while source[..., 0].size > 5 * size.prod() and min(source.shape[:2]) > 2:  # Or the warp would alias.
+            source, step = cv2.resize(source, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), 2 * step
+        self._source, self._size = detector.brighten(source), size.tolist()
+        self._homography = homography @ _scaling(step, low)
+
+    def rectify(self) -> Array:
+        return self._warp(np.eye(3), self._size, cv2.INTER_LINEAR)
+
+    def crop(self, poses: Iterable[Array], window: CropWindow) -> Array:
+        crops = []
+        for pose in poses:
+            dx, dy = pose[2:] / window.index_size
+            axes = np.array([[dy, dx], [-dx, dy]])
+            origin = pose[:2] - axes @ (window.index_x, window.index_y)
+            to_window = np.linalg.inv(np.vstack([np.column_stack([axes, origin]), (0, 0, 1)]))
+            crops.append(self._warp(to_window, (window.width, window.height), cv2.INTER_CUBIC))
+        return np.stack(crops)
+
+    def _warp(self, transform: Array, size: Sequence[int], interpolation: int) -> Array:
+        # OpenCV puts a pixel's center at whole coordinates, and the rest of this package at halves.
+        half = np.full(2, 0.5)
+        matrix = _scaling(1, -half) @ transform @ self._homography @ _scaling(1, half)
+        return cv2.warpPerspective(self._source, matrix, size, None, interpolation, cv2.BORDER_REPLICATE)
+
+
+def _scaling(scale: float, offset: Array) -> Array:
+    return np.array([[scale, 0, offset[0]], [0, scale, offset[1]], [0, 0, 1]])

@@ -14,6 +14,7 @@ from card_vision.video.hints import CameraHint as CameraHint
 Point = tuple[float, float]
 _Row = tuple[float, float, float]
 
+CARD_SIZE = 0.087  # From index to index on a standard card: four fifths of its diagonal.
 _MIN_DEPTH = 0.05  # Keeps a point at the horizon, or behind the camera, finite and on its own side.
 
 

@@ -10,13 +10,16 @@ import numpy as np
 
 from card_vision.classifier import CARDS, Detection
 from card_vision.geometry import Array
+from card_vision.video.table_plane import TablePlane
 
 _TEMPLATE_RADIUS, _SEARCH_RADIUS = 1.1, 0.35  # In index sizes.
+_MIN_RADIUS_PX, _MAX_RADIUS_PX = 3, 100
 _MIN_CORRELATION, _SURE_CORRELATION = 0.88, 0.96
 """Between the two, another card's index may be in the same position, so it is read again."""
 _MAX_DRIFT_PX, _MAX_DRIFT_INDEX_SIZES = 1.2, 0.05
 _MAX_WEIGHT = 3.0  # Detections of an unmoved card repeat the same errors, so more of them add nothing.
-_MIN_NEW_TRACK_CONFIDENCE = 0.25
+_DISCOUNTED_WEIGHT = 0.1
+_MIN_NEW_TRACK_CONFIDENCE, _MIN_CARD_CONFIDENCE = 0.25, 0.45
 _MAX_LOST_TRACKS = 80
 _SETTLE_SECONDS = 1.5  # A card that drifts sooner than this had only paused in a player's hand.
 
@@ -28,14 +31,15 @@ class TemplateMatch(Enum):
 
 
 class Track:
-    def __init__(self, track_id: int, pose: Array) -> None:
-        self.id, self.pose = track_id, pose
+    def __init__(self, track_id: int, pose: Array, plane: TablePlane) -> None:
+        self.id, self.pose = track_id, pose  # In the frame.
+        self.set_plane(plane)
         self.probabilities = np.zeros(len(CARDS))
         self.confidence = self.whole_probability = self.still_since = 0.0
         self.mirrored = False  # It is at the top right of its card, as on a four-index deck.
         self.brought_from: float | None = None
-        self.on_table = False  # It has been still for too long to be in a hand.
-        self.cut_off = False  # Its card is partly outside the frame.
+        self.on_table = False  # It fits the table's plane.
+        self.opposite: Track | None = None  # The last index that was seen at its card's opposite corner.
         self.hidden_at: float | None = None
         self._weight, self._needs_reread = 0.0, False
         self._template: Array = np.zeros((1, 1), np.uint8)
@@ -47,7 +51,13 @@ class Track:
 
     @property
     def index_size(self) -> float:
-        return math.hypot(self.pose[2], self.pose[3])
+        """On the table."""
+        return math.hypot(self.table_pose[2], self.table_pose[3])
+
+    @property
+    def is_confident(self) -> bool:
+        """Whether it is enough to show a card by itself."""
+        return self.confidence > _MIN_CARD_CONFIDENCE
 
     @property
     def has_converged(self) -> bool:
@@ -55,8 +65,16 @@ class Track:
         is_certain = min(self.confidence, self.whole_probability, self.probabilities.max()) > 0.97
         return not self._needs_reread and (is_certain or self._weight >= _MAX_WEIGHT)
 
+    def set_plane(self, plane: TablePlane) -> None:
+        self._plane, self._jacobian = plane, plane.jacobian(self.center)
+        self.table_pose = plane.pose_to_table(self.pose)
+
+    def offset_to(self, pose: Array) -> Array:
+        """Returns the difference from a nearby pose in the frame, as it is on the table."""
+        return np.asarray(((pose - self.pose).reshape(2, 2) @ self._jacobian.T).ravel())
+
     def is_at(self, pose: Array, radius: float = 0.4) -> bool:
-        x, y, dx, dy = (self.pose - pose).tolist()
+        x, y, dx, dy = self.offset_to(pose).tolist()
         return max(math.hypot(x, y), math.hypot(dx, dy)) < radius * self.index_size
 
     def could_match(self, detection: Detection) -> bool:
@@ -74,11 +92,17 @@ class Track:
         self.probabilities = self.probabilities + gain * (detection.probabilities - self.probabilities)
         self.confidence += gain * (detection.confidence - self.confidence)
         self.whole_probability += gain * (detection.whole_probability - self.whole_probability)
+        self.pose = self.pose + gain * (detection.pose - self.pose)
+        self.table_pose = self._plane.pose_to_table(self.pose)
         self._weight, self._needs_reread = min(self._weight + weight, _MAX_WEIGHT), False
+
+    def discount_evidence(self) -> None:
+        """Lets the next detection outweigh all that came before."""
+        self._weight, self._needs_reread = min(self._weight, _DISCOUNTED_WEIGHT), True
 
     def save_template(self, image: Array) -> None:
         self._template_center, self.hidden_at = self.center.copy(), None
-        self._template = _gray_patch(image, self.center, round(_TEMPLATE_RADIUS * self.index_size))
+        self._template = _gray_patch(image, self.center, self._reach(_TEMPLATE_RADIUS))
 
     def apply_shift(self, camera_shift: Array) -> None:
         rotation, translation = camera_shift[:, :2], camera_shift[:, 2]
@@ -86,29 +110,38 @@ class Track:
         self._template_center = rotation @ self._template_center + translation
 
     def match_template(self, image: Array) -> TemplateMatch:
-        radius = max(3, round(_SEARCH_RADIUS * self.index_size))
-        area = _gray_patch(image, self._template_center, len(self._template) // 2 + radius)
+        radius = self._reach(_SEARCH_RADIUS)
+        area = _gray_patch(image, self._template_center, np.array(self._template.shape[::-1]) // 2 + radius)
         scores = cv2.matchTemplate(area, self._template, cv2.TM_CCOEFF_NORMED)
         _, best, _, (x, y) = cv2.minMaxLoc(scores)
         self._needs_reread |= best < _SURE_CORRELATION
         if best < _MIN_CORRELATION:
             return TemplateMatch.CHANGED
-        drift = math.hypot(_subpixel_peak(scores[y], x) - radius, _subpixel_peak(scores[:, x], y) - radius)
-        is_still = drift < max(_MAX_DRIFT_PX, _MAX_DRIFT_INDEX_SIZES * self.index_size)
+        drift = math.dist((_subpixel_peak(scores[y], x), _subpixel_peak(scores[:, x], y)), radius)
+        is_still = drift < max(_MAX_DRIFT_PX, _MAX_DRIFT_INDEX_SIZES * math.hypot(*self.pose[2:]))
         return TemplateMatch.STILL if is_still else TemplateMatch.DRIFTED
+
+    def _reach(self, index_sizes: float) -> Array:
+        """Returns the pixels across and down the frame that a distance on the table spans here."""
+        pixels = index_sizes * self.index_size * np.hypot(*np.linalg.inv(self._jacobian).T)
+        return np.asarray(pixels.round().clip(_MIN_RADIUS_PX, _MAX_RADIUS_PX), int)
 
 
 class TrackSet:
     """The active tracks, and recently lost ones whose cards may be uncovered again."""
 
-    def __init__(self, track_ids: Iterator[int]) -> None:
+    def __init__(self, track_ids: Iterator[int], plane: TablePlane) -> None:
         self.active: list[Track] = []
         self._lost: deque[Track] = deque(maxlen=_MAX_LOST_TRACKS)
-        self._track_ids = track_ids
+        self._track_ids, self._plane = track_ids, plane
 
-    def verify(self, image: Array, now: float, is_near_motion: Callable[[Track], bool]) -> list[Track]:
-        """Checks that each index is still there. Returns the tracks that drifted before they had settled."""
-        drifted = []
+    def set_plane(self, plane: TablePlane) -> None:
+        self._plane = plane
+        for track in (*self.active, *self._lost):
+            track.set_plane(plane)
+
+    def verify(self, image: Array, now: float, is_near_motion: Callable[[Track], bool]) -> None:
+        """Checks that each index is still there."""
         for track in list(self.active):
             if track.on_table and track.hidden_at is None and not is_near_motion(track):
                 continue
@@ -116,14 +149,10 @@ class TrackSet:
             is_settled = track.on_table and now - track.still_since >= _SETTLE_SECONDS
             if match is TemplateMatch.STILL:
                 track.hidden_at = None
-            elif match is TemplateMatch.DRIFTED and not is_settled:
-                self.remove(track)
-                drifted.append(track)
-            elif not track.on_table:
+            elif not track.on_table or (match is TemplateMatch.DRIFTED and not is_settled):
                 self.remove(track)
             elif track.hidden_at is None:
                 track.hidden_at = now
-        return drifted
 
     def has_converged_at(self, pose: Array) -> bool:
         return any(t.hidden_at is None and t.is_at(pose) and t.has_converged for t in self.active)
@@ -141,7 +170,7 @@ class TrackSet:
                 self.remove(existing)
             elif is_weak or any(_suppresses(t, detection) for t in visible):
                 continue
-            track = self._reidentify(detection) or Track(next(self._track_ids), detection.pose)
+            track = self._reidentify(detection) or Track(next(self._track_ids), detection.pose, self._plane)
             if track not in self.active:
                 self.active.append(track)
                 appeared.append(track)
@@ -176,14 +205,15 @@ def _is_different_card(track: Track, detection: Detection) -> bool:
 
 
 def _suppresses(track: Track, detection: Detection) -> bool:
-    small, large = sorted((track.index_size, detection.index_size))
-    distance = math.dist(track.center, detection.center)
+    offset = track.offset_to(detection.pose)
+    small, large = sorted((track.index_size, math.hypot(*track.table_pose[2:] + offset[2:])))
+    distance = math.hypot(*offset[:2])
     overlaps = distance < large * (0.45 if large < 1.3 * small else 0.8)
     return overlaps and track.confidence > detection.confidence
 
 
-def _gray_patch(image: Array, center: Array, radius: int) -> Array:
-    patch = cv2.getRectSubPix(image, (2 * radius + 1,) * 2, (float(center[0]), float(center[1])))
+def _gray_patch(image: Array, center: Array, radius: Array) -> Array:
+    patch = cv2.getRectSubPix(image, (2 * radius + 1).tolist(), (float(center[0]), float(center[1])))
     return cv2.blur(cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY), (3, 3))
 
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from card_vision.video.change_detector import ChangeDetector
 from card_vision.video.downscaled_frames import CELL_PX
-from card_vision.video.held_cards import HeldCardFilter
 
 CELLS = (36, 64)
 BEFORE, AFTER = (18, 20), (18, 40)
@@ -17,15 +16,6 @@ def table(card_at=None, brightness=250):
         top, left = np.multiply(card_at, CELL_PX)
         thumbnail[top - CELL_PX : top + 2 * CELL_PX, left - CELL_PX : left + 2 * CELL_PX] = brightness
     return thumbnail
-
-
-def test_a_held_card_still_counts_as_held_after_a_shift():
-    held = HeldCardFilter(CELLS)
-    held.record_sway([BEFORE], 1.0)
-    held.record_sway([BEFORE], 2.0)
-    held.apply_shift(CAMERA_SHIFT)
-    needed = [held.min_still_seconds(cell, 3.0, on_arm=False, edge_distance=3) for cell in (BEFORE, AFTER)]
-    assert needed == [0, 2.0]
 
 
 def test_a_card_keeps_the_time_of_its_last_motion_after_a_shift():

@@ -8,7 +8,7 @@ import pytest
 
 from card_vision import BadPhoto
 from card_vision.networks import Network
-from card_vision.video.snapshot import CameraHint, angle_between
+from card_vision.video.snapshot import angle_between
 from card_vision.video.tracker import Tracker
 from support.frames import BEFORE_UPCARD, WITH_SPREAD, WITH_UPCARD, sample_frame, shifted, with_arm
 
@@ -22,7 +22,7 @@ class Camera:
     def shows(self, image, seconds=0.2):
         for _ in range(round(seconds * 5)):
             self.snapshot = self.tracker.see_image(image, self.now)
-            self.ever_seen |= {name for name, card in self.cards.items() if not card.cut_off}
+            self.ever_seen |= set(self.cards)
             self.now += 0.2
         return self
 
@@ -36,7 +36,7 @@ def camera():
     return Camera()
 
 
-def test_cards_on_the_table_are_tracked_and_a_still_fan_is_marked_as_cut_off(camera):
+def test_cards_on_the_table_are_tracked_and_a_still_fan_is_not(camera):
     camera.shows(sample_frame(WITH_SPREAD), 8)
     assert {"5S", "5D", "5H", "JS"} <= set(camera.cards)
     assert camera.ever_seen.isdisjoint({"AH", "AD", "2D", "2C", "7C"})
@@ -104,29 +104,7 @@ def test_a_still_table_is_not_read_again_and_only_a_changed_region_is_read(camer
 def test_a_no_change_message_counts_as_the_same_frame_again(camera):
     camera.shows(sample_frame(BEFORE_UPCARD), 1).shows(sample_frame(WITH_UPCARD))
     assert (camera.cards, camera.snapshot.is_settling) == ({}, True)
-    assert [card.name for card in camera.tracker.see_no_change(2.0).cards if not card.cut_off] == ["8S"]
-
-
-def foreshortened(image, factor):
-    flat = cv2.resize(image, None, fx=1.5, fy=1.5 * factor, interpolation=cv2.INTER_AREA)
-    return cv2.copyMakeBorder(flat, 200, 200, 0, 0, cv2.BORDER_CONSTANT, value=(60, 45, 35))
-
-
-@pytest.mark.parametrize(
-    ("degrade", "hint"),
-    [
-        (lambda image: cv2.convertScaleAbs(image, alpha=0.07), CameraHint.TOO_DARK),
-        (lambda image: cv2.resize(image, (300, 169), interpolation=cv2.INTER_AREA), CameraHint.TOO_FAR),
-        (lambda image: foreshortened(image[:500], 0.38), CameraHint.TOO_FLAT),
-        (lambda image: image[:, 470:].copy(), CameraHint.AT_THE_EDGE),
-        (lambda image: image[:330, 300:].copy(), CameraHint.CUT_OFF),
-        (lambda image: image[:, 640:].copy(), CameraHint.NO_CARDS),
-    ],
-    ids=lambda value: getattr(value, "name", ""),
-)
-@pytest.mark.sampled
-def test_a_badly_positioned_camera_gets_the_matching_hint(camera, degrade, hint):
-    assert camera.shows(degrade(sample_frame(WITH_UPCARD)), 7).snapshot.hint is hint
+    assert [card.name for card in camera.tracker.see_no_change(2.0).cards] == ["8S"]
 
 
 def test_rotating_the_phone_finds_the_cards_again_with_new_track_ids(camera):
