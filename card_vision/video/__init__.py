@@ -16,16 +16,17 @@ if TYPE_CHECKING:
 __all__ = ["TruncatedVideo", "new_tracker", "track_video"]
 
 
-def new_tracker() -> "Tracker":
+def new_tracker(jokers: bool = False) -> "Tracker":
+    """With `jokers`, it also looks for those, and reports them among the unread patches."""
     require_opencv()
     from card_vision.video.tracker import Tracker
 
-    return Tracker()
+    return Tracker(jokers)
 
 
-def track_video(path: Path) -> Iterator[TableSnapshot]:
+def track_video(path: Path, jokers: bool = False) -> Iterator[TableSnapshot]:
     """Yields a snapshot for each sampled frame. Raises `BadVideo`, or `TruncatedVideo` after the last one."""
-    tracker = new_tracker()
+    tracker = new_tracker(jokers)
     from card_vision.video.video_file import read_frames
 
     for timestamp, image in read_frames(path):

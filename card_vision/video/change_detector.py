@@ -52,6 +52,10 @@ class ChangeDetector:
         self._stale, self._previous = stale, thumbnail
         return moving
 
+    def ignore_change(self, thumbnail: Array) -> None:
+        """Takes a frame that differs from the last for another reason than motion."""
+        self._previous = thumbnail
+
     def apply_shift(self, camera_shift: Array, thumbnail: Array) -> None:
         self._previous = downscaled_frames.shift_thumbnail(self._previous, camera_shift, thumbnail)
         self._last_read = downscaled_frames.shift_thumbnail(self._last_read, camera_shift, thumbnail)

@@ -103,14 +103,19 @@ class TableSnapshot:
     arms: tuple[Arm, ...] = ()
     center: Point = (0.5, 0.28)  # Where the camera points. Bearings are taken from here.
     foreshortening: float = 1.0  # The factor by which the camera's tilt scales distances from near to far.
-    hint: CameraHint | None = None  # The camera's worst problem.
     is_settling: bool = False  # Another frame would add information, even if it looked the same.
     view: TableView = TableView()
     unread: tuple[UnreadPatch, ...] = ()
     dealt_to: tuple[float, ...] = ()
     """The bearings at which the last deal's face-down cards landed, in the order that they were dealt."""
-    is_blind: bool = False  # The frame is blurred or frozen, so the cards are those that were last read.
+    is_blind: bool = (
+        False  # The frame is blurred, dark or frozen, so the cards are those that were last read.
+    )
     hints: tuple[CameraHint, ...] = ()  # All of the camera's problems, worst first.
+
+    @property
+    def hint(self) -> CameraHint | None:
+        return next(iter(self.hints), None)
 
     def distance(self, a: Point, b: Point) -> float:
         return math.hypot(a[0] - b[0], (a[1] - b[1]) / self.foreshortening)

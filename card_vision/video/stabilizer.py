@@ -17,6 +17,7 @@ _MAX_KEYFRAME_SECONDS = 3.0
 
 @dataclass(frozen=True)
 class StabilizedFrame:
+    source: Array  # As it came. Stabilizing softens it a little.
     image: Array
     thumbnail: Array
     camera_shift: Array | None = None  # The affine transform from old pixels to new, if the camera moved.
@@ -42,13 +43,13 @@ class Stabilizer:
             self._keyframe, self._keyframe_at = texture, now
             self._points = cv2.goodFeaturesToTrack(texture, 80, 0.004, 22)
         if shift is None or displacement < _MIN_SHAKE_PX:
-            return StabilizedFrame(image, thumbnail)
+            return StabilizedFrame(image, image, thumbnail)
         shift[:, 2] *= image.shape[1] / thumbnail.shape[1]
         if displacement > _MAX_SHAKE_PX or needs_keyframe:
-            return StabilizedFrame(image, thumbnail, shift)
+            return StabilizedFrame(image, image, thumbnail, shift)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         stabilized = cv2.warpAffine(image, shift, image.shape[1::-1], None, flags, cv2.BORDER_REPLICATE)
-        return StabilizedFrame(stabilized, make_thumbnail(stabilized))
+        return StabilizedFrame(image, stabilized, make_thumbnail(stabilized))
 
     def _estimate_shift(self, texture: Array) -> Array | None:
         if self._keyframe is None or self._points is None or len(self._points) < _MIN_POINTS:

@@ -10,6 +10,7 @@ import numpy as np
 
 from card_vision.classifier import CARDS, Detection
 from card_vision.geometry import Array
+from card_vision.video.focus import is_sharper
 from card_vision.video.table_plane import TablePlane
 
 _TEMPLATE_RADIUS, _SEARCH_RADIUS = 1.1, 0.35  # In index sizes.
@@ -41,6 +42,7 @@ class Track:
         self.on_table = False  # It fits the table's plane.
         self.opposite: Track | None = None  # The last index that was seen at its card's opposite corner.
         self.hidden_at: float | None = None
+        self.blur = 0.0  # Of the frames that its evidence is from.
         self._weight, self._needs_reread = 0.0, False
         self._template: Array = np.zeros((1, 1), np.uint8)
         self._template_center: Array = pose[:2]
@@ -55,6 +57,11 @@ class Track:
         return math.hypot(self.table_pose[2], self.table_pose[3])
 
     @property
+    def min_index_px(self) -> float:
+        """The pixels that its size spans in the direction that is foreshortened most."""
+        return self.index_size / float(np.linalg.norm(self._jacobian, 2))
+
+    @property
     def is_confident(self) -> bool:
         """Whether it is enough to show a card by itself."""
         return self.confidence > _MIN_CARD_CONFIDENCE
@@ -64,6 +71,14 @@ class Track:
         """Whether another detection would add nothing."""
         is_certain = min(self.confidence, self.whole_probability, self.probabilities.max()) > 0.97
         return not self._needs_reread and (is_certain or self._weight >= _MAX_WEIGHT)
+
+    @property
+    def has_evidence(self) -> bool:
+        return self._weight > 0
+
+    def forget_evidence(self) -> None:
+        """Makes the next detection replace all earlier ones."""
+        self._weight, self._needs_reread = 0.0, True
 
     def set_plane(self, plane: TablePlane) -> None:
         self._plane, self._jacobian = plane, plane.jacobian(self.center)
@@ -86,7 +101,11 @@ class Track:
             return bool(self.probabilities.argmax() == detection.card_id or agreement > 0.25)
         return bool(agreement > 0.1 or self.is_at(detection.pose, 0.3))
 
-    def add(self, detection: Detection) -> None:
+    def add(self, detection: Detection, blur: float) -> None:
+        if not self.has_evidence:
+            self.blur = blur
+        elif is_sharper(self.blur, blur):
+            return
         weight = detection.confidence * (0.1 + detection.whole_probability) + 1e-3
         gain = weight / (weight + self._weight)
         self.probabilities = self.probabilities + gain * (detection.probabilities - self.probabilities)
@@ -154,10 +173,15 @@ class TrackSet:
             elif track.hidden_at is None:
                 track.hidden_at = now
 
+    def forget_softer_than(self, blur: float) -> None:
+        for track in (*self.active, *self._lost):
+            if is_sharper(blur, track.blur):
+                track.forget_evidence()
+
     def has_converged_at(self, pose: Array) -> bool:
         return any(t.hidden_at is None and t.is_at(pose) and t.has_converged for t in self.active)
 
-    def add_detections(self, detections: Iterable[Detection], image: Array) -> list[Track]:
+    def add_detections(self, detections: Iterable[Detection], image: Array, blur: float) -> list[Track]:
         """Adds each detection to a track. Returns the tracks that are new, or were lost until now."""
         appeared = []
         for detection in sorted(detections, key=lambda d: d.confidence, reverse=True):
@@ -165,7 +189,10 @@ class TrackSet:
             is_weak = detection.confidence < _MIN_NEW_TRACK_CONFIDENCE
             if existing := next((t for t in visible if t.is_at(detection.pose)), None):
                 if not _is_different_card(existing, detection):
-                    existing.add(detection)
+                    is_renewed = not existing.has_evidence
+                    existing.add(detection, blur)
+                    if is_renewed:
+                        existing.save_template(image)
                     continue
                 self.remove(existing)
             elif is_weak or any(_suppresses(t, detection) for t in visible):
@@ -174,7 +201,7 @@ class TrackSet:
             if track not in self.active:
                 self.active.append(track)
                 appeared.append(track)
-            track.add(detection)
+            track.add(detection, blur)
             track.save_template(image)
         return appeared
 
@@ -201,7 +228,7 @@ def _is_different_card(track: Track, detection: Detection) -> bool:
     """On a neat pile an 8 can land exactly on a 3, and still match its template."""
     certainty = min(detection.confidence, detection.whole_probability, detection.card_probability)
     agreement = track.probabilities @ detection.probabilities
-    return bool(min(certainty, track.probabilities.max()) > 0.9 and agreement < 0.02)
+    return track.has_evidence and bool(min(certainty, track.probabilities.max()) > 0.9 and agreement < 0.02)
 
 
 def _suppresses(track: Track, detection: Detection) -> bool:
@@ -209,7 +236,7 @@ def _suppresses(track: Track, detection: Detection) -> bool:
     small, large = sorted((track.index_size, math.hypot(*track.table_pose[2:] + offset[2:])))
     distance = math.hypot(*offset[:2])
     overlaps = distance < large * (0.45 if large < 1.3 * small else 0.8)
-    return overlaps and track.confidence > detection.confidence
+    return overlaps and track.has_evidence and track.confidence > detection.confidence
 
 
 def _gray_patch(image: Array, center: Array, radius: Array) -> Array:

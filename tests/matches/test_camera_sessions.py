@@ -109,7 +109,7 @@ def test_a_hand_scored_by_an_answer_is_logged_as_the_answering_phones_step(camer
 def test_the_status_shows_a_foul_and_an_aiming_hint(camera):
     camera.table.draws(0).lays(0, "4S 5S 7S", lies_for=2)
     assert camera.status.foul.message.endswith("Those cards aren't a spread.")
-    camera.table.views.append(TableSnapshot(camera.table.now, hint=CameraHint.TOO_DARK))
+    camera.table.views.append(TableSnapshot(camera.table.now, hints=(CameraHint.TOO_DARK,)))
     assert camera.status.hint == "It's too dark to read the cards. Turn on a light."
 
 

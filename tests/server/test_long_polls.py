@@ -170,7 +170,7 @@ def test_a_stranger_with_a_phones_etag_is_refused_without_waiting(game):
 
 class BadlyAimedTracker:
     def see_photo(self, photo, at):
-        return TableSnapshot(at, hint=next(iter(CameraHint)))
+        return TableSnapshot(at, hints=(CameraHint.TOO_DARK,))
 
 
 def test_each_change_of_the_cameras_status_answers_a_poll(game, household, clock, monkeypatch):
