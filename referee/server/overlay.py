@@ -11,7 +11,7 @@ from card_vision.errors import BadVideo
 from card_vision.geometry import Array
 from card_vision.video.snapshot import Point, TableSnapshot
 from card_vision.video.video_file import FRAMES_PER_SECOND, read_frames
-from referee.assist.camera.recording import is_believed
+from referee.assist.camera.observers.card_clusters import is_clear
 from referee.assist.camera.video_follower import VideoFollower
 
 _Color = tuple[int, int, int]  # Red, green, blue.
@@ -68,10 +68,10 @@ def _draw_table(image: Array, snapshot: TableSnapshot, follower: VideoFollower) 
         return np.array(np.clip([snapshot.view.to_image(point) for point in points], 0, 1) * size, np.int32)
 
     for card in snapshot.cards:
-        color = CARD_COLOR if is_believed(card) else _DOUBTFUL_COLOR
+        color = CARD_COLOR if is_clear(card) else _DOUBTFUL_COLOR
         cv2.polylines(image, [to_pixels(*card.outline)], True, color, 1 if card.hidden else 2, cv2.LINE_AA)
     for card in snapshot.cards:
-        color = CARD_COLOR if is_believed(card) else _DOUBTFUL_COLOR
+        color = CARD_COLOR if is_clear(card) else _DOUBTFUL_COLOR
         _draw_text(image, card.name, to_pixels(min(card.outline))[0], color)
     for patch in snapshot.unread:
         _draw_text(

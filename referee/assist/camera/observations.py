@@ -23,7 +23,6 @@ class ObservedCard(Struct, frozen=True):
     evidence: float
     """The cost of assuming that there was no card."""
     position: Point = (0.0, 0.0)
-    """Corrected for the camera's angle."""
     fresh: bool = True
     """Whether it was not lying there before."""
     whole: bool = False
@@ -92,18 +91,17 @@ def sorted_cards(cards: Iterable[Card]) -> Cards:
     return tuple(sorted(set(cards), key=lambda card: (card.rank, card.suit)))
 
 
-def reread(face: ObservedCard, card: TrackedCard, foreshortening: float) -> ObservedCard:
+def reread(face: ObservedCard, card: TrackedCard) -> ObservedCard:
     """Returns the face as the card now reads, unless the earlier reading had more evidence."""
-    new = replace(observe_card(card, foreshortening, face.fresh), position=face.position)
+    new = replace(observe_card(card, face.fresh), position=face.position)
     return new if new.evidence >= face.evidence else face
 
 
-def observe_card(card: TrackedCard, foreshortening: float, fresh: bool = True) -> ObservedCard:
+def observe_card(card: TrackedCard, fresh: bool = True) -> ObservedCard:
     """Converts a tracked card. Costs are rounded so that tiny changes do not restart the search."""
-    x, y = card.position
     if card.name == UNREAD:
         evidence = CARDS.joker_evidence if card.confidence == 1 else CARDS.unread_evidence
-        return ObservedCard(((UNREAD, 0.0),), evidence, (x, y / foreshortening), fresh)
+        return ObservedCard(((UNREAD, 0.0),), evidence, card.position, fresh)
     best = card.probabilities[0][1]
     names = tuple(
         (Card(name), round(2 * math.log(best / probability)) / 2) for name, probability in card.probabilities
@@ -111,6 +109,4 @@ def observe_card(card: TrackedCard, foreshortening: float, fresh: bool = True) -
     evidence = -math.log(1 - CARDS.max_confidence * card.confidence)
     evidence *= CARDS.unnamed_share + (1 - CARDS.unnamed_share) * best
     evidence += CARDS.whole_evidence * card.whole
-    return ObservedCard(
-        names, round(2 * evidence) / 2, (x, y / foreshortening), fresh, card.whole, card.cut_off
-    )
+    return ObservedCard(names, round(2 * evidence) / 2, card.position, fresh, card.whole, card.cut_off)

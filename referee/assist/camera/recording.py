@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from card_vision.video.hints import CameraHint
-from card_vision.video.snapshot import TableSnapshot, TrackedCard
+from card_vision.video.snapshot import TableSnapshot
 from referee.assist.camera.observers.card_clusters import is_clear
 from referee.rules.model.base_types import Player
 from referee.rules.model.cards import Card
@@ -46,7 +46,7 @@ def encode_frame(frame: RecordedFrame) -> bytes:
     line = {"at": snapshot.pop("timestamp"), "cards": [], "doubtful_cards": []}
     for card, fields in zip(frame.snapshot.cards, snapshot.pop("cards"), strict=True):
         fields = {"card": card.name, **fields, "track_ids": sorted(card.track_ids)}
-        line["cards" if is_believed(card) else "doubtful_cards"].append(fields)
+        line["cards" if is_clear(card) else "doubtful_cards"].append(fields)
     return msgspec.json.encode(line | snapshot | extras) + b"\n"
 
 
@@ -73,10 +73,6 @@ def decode_frames(lines: Iterable[bytes], name: str) -> Iterator[RecordedFrame]:
 
 def numbered_players(count: int) -> tuple[Player, ...]:
     return tuple(Player(f"player-{number}", f"Player {number + 1}") for number in range(count))
-
-
-def is_believed(card: TrackedCard) -> bool:
-    return is_clear(card) and not card.cut_off
 
 
 def _to_builtins(frame: RecordedFrame) -> Any:

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from card_vision.video.snapshot import TableSnapshot
 from referee.assist.camera.follower_output import FollowerOutput
 from referee.assist.camera.match_follower import MatchFollower
-from referee.assist.camera.recording import RecordedFrame, encode_frame, is_believed, numbered_players
+from referee.assist.camera.observers.card_clusters import is_clear
+from referee.assist.camera.recording import RecordedFrame, encode_frame, numbered_players
 from referee.rules.model.moves import Move
 from referee.rules.model.state import Match
 
@@ -45,7 +46,7 @@ class RecordingFollower(MatchFollower):
     def observe(self, snapshot: TableSnapshot, match: Match) -> None:
         self._note_taps(match)
         frame, self._next_frame = replace(self._next_frame, snapshot=snapshot), RecordedFrame(snapshot)
-        is_bare = match.hand is None and not any(map(is_believed, snapshot.cards))
+        is_bare = match.hand is None and not any(map(is_clear, snapshot.cards))
         last, finished = self._chunks[-1] if self._chunks else None, len(match.finished) if is_bare else None
         is_new_start = is_bare and all(chunk.hands_finished != finished for chunk in self._chunks)
         if last and len(last.lines) < _FRAMES_PER_CHUNK and not is_new_start:

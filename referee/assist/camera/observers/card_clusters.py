@@ -11,11 +11,15 @@ from referee.rules.model.spreads import MIN_SPREAD_SIZE
 Cluster = list[TrackedCard]
 
 
-def find_clusters(cards: Sequence[TrackedCard], snapshot: TableSnapshot) -> list[Cluster]:
+def find_clusters(cards: Sequence[TrackedCard]) -> list[Cluster]:
     """Groups the cards into connected components of touching cards."""
     found: list[Cluster] = []
     for card in cards:
-        near = [cluster for cluster in found if any(_touch(card, other, snapshot) for other in cluster)]
+        near = [
+            cluster
+            for cluster in found
+            if any(math.dist(card.position, other.position) < CARDS.touching_distance for other in cluster)
+        ]
         found = [cluster for cluster in found if cluster not in near]
         found.append([*chain(*near), card])
     return found
@@ -27,24 +31,17 @@ def cluster_center(cluster: Sequence[TrackedCard]) -> Point:
 
 
 def clear_cards(snapshot: TableSnapshot) -> Cluster:
-    return [card for card in snapshot.cards if is_clear(card) and not card.cut_off]
+    return [card for card in snapshot.cards if is_clear(card)]
 
 
 def came_together(cluster: Cluster) -> bool:
-    """Returns whether the cards arrived at once, as a fan does. A pile grows one card at a time."""
+    """Returns whether the cards arrived at once, as a shown hand does. A pile grows one card at a time."""
     times = [card.still_since for card in cluster]
     return len(cluster) >= MIN_SPREAD_SIZE and max(times) - min(times) < HANDS.together_seconds
 
 
 def track_ids_of(cards: Sequence[TrackedCard]) -> frozenset[int]:
     return frozenset(track_id for card in cards for track_id in card.track_ids)
-
-
-def _touch(one: TrackedCard, other: TrackedCard, snapshot: TableSnapshot) -> bool:
-    return (
-        snapshot.distance(one.position, other.position)
-        < CARDS.touching_distance * (one.size + other.size) / 2
-    )
 
 
 class AlreadyObservedCards:
@@ -71,7 +68,7 @@ class AlreadyObservedCards:
     def lay_here(self, card: TrackedCard) -> bool:
         """Goes by name and place, which outlast a track that was lost to blur or a long cover."""
         place = self._places.get(card.name)
-        return place is not None and math.dist(place, card.position) < CARDS.same_place_distance * card.size
+        return place is not None and math.dist(place, card.position) < CARDS.same_place_distance
 
     def add(self, cards: Iterable[TrackedCard]) -> None:
         for card in cards:

@@ -1,4 +1,4 @@
-"""The observers' thresholds. A distance is in card sizes: the length from one index to the opposite one."""
+"""The observers' thresholds. Distances are in meters on the table, where a card is 0.063 by 0.088."""
 
 from dataclasses import dataclass
 
@@ -16,8 +16,8 @@ class CardConfig:
     joker_evidence: float = 2.5  # Of an unread card that looks like a joker.
     unread_evidence: float = 1.5  # Of any other unread card. It may be a napkin, so it is not firm.
     min_clear_probability: float = 0.6  # That it is a card and has its first name, for it to be clear.
-    touching_distance: float = 0.92  # Between the centers of two cards that lie side by side.
-    same_place_distance: float = 0.45  # Nearer than this, one card mostly covers the other.
+    touching_distance: float = 0.08  # Between the centers of two cards that lie side by side.
+    same_place_distance: float = 0.04  # Nearer than this, one card mostly covers the other.
     same_arm_degrees: float = 15.0  # Two sightings of one arm differ by less.
     same_player_degrees: float = 30.0  # Neighbors at a table of eight are farther apart.
 
@@ -26,10 +26,10 @@ class CardConfig:
 class PileConfig:
     """When a card has come to the discard pile, or left it."""
 
-    radius: float = 0.75  # A discard that is farther from the last would not touch it.
-    bare_radius: float = 1.1  # With no card to aim at, a discard lands less exactly.
-    arm_distance: float = 1.1  # A fingertip this near can lift the top card.
-    stock_distance: float = 2.0  # One this near can draw, since the stock lies beside the pile.
+    radius: float = 0.065  # A discard that is farther from the last would not touch it.
+    bare_radius: float = 0.095  # With no card to aim at, a discard lands less exactly.
+    arm_distance: float = 0.095  # A fingertip this near can lift the top card.
+    stock_distance: float = 0.175  # One this near can draw, since the stock lies beside the pile.
     min_still_seconds: float = 0.35  # Short, because the next player may snatch the card.
     gone_seconds: float = 0.3  # More than one frame, so that a missed reading is not a lift.
     uncover_seconds: float = 2.0  # An arm this recent is the one that uncovered an older card.

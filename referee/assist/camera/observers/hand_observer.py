@@ -1,5 +1,7 @@
 """Observes one hand: finds its discard pile, and divides the cards between the pile and the spreads."""
 
+import math
+
 from card_vision.video.snapshot import TableSnapshot, TrackedCard
 from referee.assist.camera.observations import PileObservation, observe_card
 from referee.assist.camera.observers.card_clusters import (
@@ -33,12 +35,12 @@ class HandObserver:
         if pile is None:
             return
         self._find_moved_pile(pile, snapshot, rules)
-        on_pile = [card for card in snapshot.cards if self._is_on_pile(pile, card, snapshot)]
+        on_pile = [card for card in snapshot.cards if self.spreads.known.is_new(card) and pile.holds(card)]
         laid = [card for card in snapshot.cards if card not in on_pile]
-        unread = self._unread.as_cards(snapshot, pile.size)
-        pile.update(on_pile, [card for card in unread if pile.holds(card, snapshot)], snapshot)
+        unread = self._unread.as_cards(snapshot)
+        pile.update(on_pile, [card for card in unread if pile.holds(card)], snapshot)
         if rules.jokers:
-            laid += [card for card in unread if not pile.holds(card, snapshot)]
+            laid += [card for card in unread if not pile.holds(card)]
         self.spreads.update(laid, snapshot, rules)
         self._relocate_pile(pile, rules)
 
@@ -54,16 +56,13 @@ class HandObserver:
         if self.pile and later.pile:
             self.pile.known.join(later.pile.known)
 
-    def _is_on_pile(self, pile: PileObserver, card: TrackedCard, snapshot: TableSnapshot) -> bool:
-        return not card.cut_off and self.spreads.known.is_new(card) and pile.holds(card, snapshot)
-
     def _find_pile(self, snapshot: TableSnapshot, rules: HouseRules) -> PileObserver | None:
         firm, log = [card for card in clear_cards(snapshot) if not card.hidden], self.log
         if any(snapshot.timestamp - card.still_since < HANDS.min_still_seconds for card in firm):
             return None
         loose = [
             cluster
-            for cluster in find_clusters(firm, snapshot)
+            for cluster in find_clusters(firm)
             if not _is_mostly_a_spread(cluster, rules)
             and (log.predates_camera(cluster[0].still_since) or not came_together(cluster))
         ]
@@ -72,16 +71,16 @@ class HandObserver:
         if self._follows_clearing:
             pile = max(loose, key=lambda each: (any(card.whole for card in each), each[0].still_since))
         else:
-            pile = min(loose, key=lambda each: snapshot.distance(cluster_center(each), snapshot.center))
+            pile = min(loose, key=lambda each: math.dist(cluster_center(each), snapshot.center))
         at_startup = [card for card in firm if log.predates_camera(card.still_since)]
         log.joined_late = pile[0] in at_startup and (len(pile) > 1 or len(at_startup) > 2)
-        return PileObserver(log, cluster_center(pile), pile[0].size)
+        return PileObserver(log, cluster_center(pile))
 
     def _find_moved_pile(self, pile: PileObserver, snapshot: TableSnapshot, rules: HouseRules) -> None:
-        if any(pile.holds(card, snapshot) for card in snapshot.cards):
+        if any(pile.holds(card) for card in snapshot.cards):
             return
         now, cards = snapshot.timestamp, clear_cards(snapshot)
-        for cluster in find_clusters(cards, snapshot):
+        for cluster in find_clusters(cards):
             if any(now - card.still_since < PILE.moved_still_seconds for card in cluster):
                 continue
             if any(card.has_pending_neighbor or self.spreads.known.has(card) for card in cluster):
@@ -97,7 +96,7 @@ class HandObserver:
     def _relocate_pile(self, pile: PileObserver, rules: HouseRules) -> None:
         """Moves the pile to where single cards are being stacked turn after turn."""
         for laid, card in self.spreads.take_stack(rules):
-            face = observe_card(card, foreshortening=1.0)
+            face = observe_card(card)
             self.log.observations[laid.id] = PileObservation(
                 id=laid.id, timestamp=laid.timestamp, brought_from=laid.brought_from, face=face
             )

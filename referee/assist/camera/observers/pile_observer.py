@@ -12,8 +12,8 @@ from referee.assist.camera.observers.observation_log import ObservationLog
 
 
 class PileObserver:
-    def __init__(self, log: ObservationLog, position: Point, size: float) -> None:
-        self._log, self.position, self.size = log, position, size
+    def __init__(self, log: ObservationLog, position: Point) -> None:
+        self._log, self.position = log, position
         self.known = AlreadyObservedCards()
         self.names: set[str] = set()
         self._top: tuple[int, TrackedCard] | None = None
@@ -23,9 +23,9 @@ class PileObserver:
         self._is_bare = False
         self._unread_id = -1
 
-    def holds(self, card: TrackedCard, snapshot: TableSnapshot) -> bool:
+    def holds(self, card: TrackedCard) -> bool:
         radius = PILE.bare_radius if self._is_bare else PILE.radius
-        return self.known.has(card) or snapshot.distance(card.position, self.position) < radius * self.size
+        return self.known.has(card) or math.dist(card.position, self.position) < radius
 
     @property
     def depth(self) -> int:
@@ -59,13 +59,13 @@ class PileObserver:
 
     def adopt(self, top_id: int, card: TrackedCard) -> None:
         """Makes a card that was thought to lie elsewhere the top discard."""
-        self.position, self.size, self._top = card.position, card.size, (top_id, card)
+        self.position, self._top = card.position, (top_id, card)
         self.known.add([card])
         self.names.add(card.name)
 
     def _record_arms(self, snapshot: TableSnapshot) -> None:
         for arm in snapshot.arms:
-            distance = snapshot.distance(arm.tip, self.position) / self.size
+            distance = math.dist(arm.tip, self.position)
             if distance < PILE.stock_distance:
                 self._log.record_arm(arm.bearing)
             if distance < PILE.arm_distance:
@@ -82,8 +82,8 @@ class PileObserver:
             if not current.hidden:
                 self._top, self._top_seen_at = (top.id, current), now
                 if current.whole and not top.whole:
-                    self.position, self.size = current.position, current.size
-                face, whole = reread(top.face, current, snapshot.foreshortening), top.whole or current.whole
+                    self.position = current.position
+                face, whole = reread(top.face, current), top.whole or current.whole
                 self._log.revise(top.id, face=face, whole=whole, lifted_after_seconds=None, lifted_by=None)
         elif not top.was_lifted and not may_be_covered and all(card.name != previous.name for card in cards):
             uncovered = any(card.whole and not card.hidden for card in cards)
@@ -106,7 +106,7 @@ class PileObserver:
         times = [each.timestamp for each in self._log.discards()] + [each.still_since for each in showing]
         if card.still_since < max(times, default=-math.inf) + PILE.same_card_seconds:
             return
-        face = replace(observe_card(card, snapshot.foreshortening), evidence=PILE.unread_evidence)
+        face = replace(observe_card(card), evidence=PILE.unread_evidence)
         observation = PileObservation(
             id=0, timestamp=card.still_since, face=face, brought_from=card.brought_from
         )
@@ -129,7 +129,7 @@ class PileObserver:
         self, card: TrackedCard, snapshot: TableSnapshot, beneath: bool, fresh: bool = True, weight: float = 1
     ) -> None:
         self._drop_unread(card)
-        face = observe_card(card, snapshot.foreshortening, fresh)
+        face = observe_card(card, fresh)
         earlier = self._log.observations.get(self._top[0]) if self._top else None
         if earlier and fresh and card.whole and self._was_misread(earlier.timestamp, card, snapshot):
             was_certain = isinstance(earlier, PileObservation) and earlier.face.is_certain
@@ -160,6 +160,5 @@ class PileObserver:
         self._top = top_id, card
         self._top_seen_at = self._top_missed_at = snapshot.timestamp
         self.position = (self.position[0] + card.position[0]) / 2, (self.position[1] + card.position[1]) / 2
-        self.size = (self.size + card.size) / 2
         if fresh and is_new:
             self._log.reset_turn_context()

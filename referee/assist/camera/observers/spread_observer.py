@@ -41,7 +41,7 @@ class SpreadObserver:
         """When the later of two groups was laid that were then both lying there, as shown hands do."""
 
     def update(self, cards: list[TrackedCard], snapshot: TableSnapshot, rules: HouseRules) -> None:
-        for cluster in find_clusters(cards, snapshot):
+        for cluster in find_clusters(cards):
             fresh = [card for card in cluster if not card.hidden and self.known.is_new(card)]
             ages = [snapshot.timestamp - card.still_since for card in fresh]
             is_unread = any(card.has_pending_neighbor for card in fresh)
@@ -75,7 +75,7 @@ class SpreadObserver:
             and abs(angle_between(one, other)) < CARDS.same_player_degrees
         ):
             return []
-        stacked = math.dist(under.position, over.position) < CARDS.same_place_distance * over.size
+        stacked = math.dist(under.position, over.position) < CARDS.same_place_distance
         if not stacked or under.name == over.name or len(first.faces) > 1 or find_spreads(cards, rules):
             return []
         self._singles.clear()
@@ -106,9 +106,7 @@ class SpreadObserver:
                 new |= watched.fresh
                 self._log.revise(observation_id, fate="grew")
                 del self._watched[observation_id]
-        faces = tuple(
-            observe_card(card, snapshot.foreshortening, bool(card.track_ids & new)) for card in cluster
-        )
+        faces = tuple(observe_card(card, bool(card.track_ids & new)) for card in cluster)
         side = bearing(cluster_center(cluster), snapshot.center)
         observation_id = self._log.add(
             LaidCardsObservation(id=0, timestamp=at, faces=faces, brought_from=arm, bearing=side)
@@ -121,7 +119,7 @@ class SpreadObserver:
         if sum(any(face.fresh and face.is_certain for face in each.faces) for each in lying) > 1:
             self.groups_seen_together_at = at
         self._watched[observation_id] = _WatchedCluster(cluster, own, new, snapshot.timestamp)
-        whole = [card for card in fresh if card.whole and is_clear(card) and not card.cut_off]
+        whole = [card for card in fresh if card.whole and is_clear(card)]
         if len(whole) == 1 and len(cluster) <= 2:
             self._singles.append((observation_id, whole[0]))
         self.known.add(cluster)
@@ -135,7 +133,7 @@ class SpreadObserver:
         if any(card or was.name in names for was, card in pairs if was.track_ids & watched.own):
             watched.seen_at = now
             faces = tuple(
-                reread(face, card, snapshot.foreshortening) if card else face
+                reread(face, card) if card else face
                 for (_, card), face in zip(pairs, laid.faces, strict=True)
             )
             moved_on = self._turn_ended_since(laid.timestamp, until=now - SPREADS.stayed_seconds)

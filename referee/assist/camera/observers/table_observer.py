@@ -93,7 +93,7 @@ class TableObserver:
         if hand.pile is None:
             return False
         new = [card for card in cards if hand.spreads.known.is_new(card)]
-        upcards = new if self._bare_since is None else _possible_upcards(new, snapshot, hand_is_over)
+        upcards = new if self._bare_since is None else _possible_upcards(new, hand_is_over)
         left_over = sum(card not in new or hand.spreads.known.lay_here(card) for card in cards)
         if self._bare_since is not None and len(upcards) <= 1 and left_over <= 1:
             bare_seconds = (upcards[0].still_since if upcards else now) - self._bare_since
@@ -115,9 +115,9 @@ class TableObserver:
         return has_settled
 
 
-def _possible_upcards(new: Cluster, snapshot: TableSnapshot, hand_is_over: bool) -> Cluster:
+def _possible_upcards(new: Cluster, hand_is_over: bool) -> Cluster:
     """An upcard is whole and alone, unlike a hand that is being sorted."""
-    alone = [card for each in find_clusters(new, snapshot) if not came_together(each) for card in each]
+    alone = [card for each in find_clusters(new) if not came_together(each) for card in each]
     whole = sorted((card for card in alone if card.whole), key=lambda card: card.still_since)
     return (whole[-1:] if hand_is_over else whole) or (new if len(new) == 1 else [])
 
