@@ -130,7 +130,7 @@ def _open_frames(
     if replay is None:
         assert video is not None
         match = options.new_match()
-        frames: Iterator[RecordedFrame] = map(RecordedFrame, track_video(video))
+        frames: Iterator[RecordedFrame] = map(RecordedFrame, track_video(video, jokers=match.rules.jokers))
         return replace(next(frames), match=match), frames
     first = next(frames := read_recording(replay))
     if not (first.has_users and first.match):

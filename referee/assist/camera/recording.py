@@ -41,7 +41,6 @@ def encode_frame(frame: RecordedFrame) -> bytes:
     """Returns one line. `cards` has the cards believed to be on the table, and `doubtful_cards` the rest."""
     extras = _to_builtins(frame)
     snapshot = extras.pop("snapshot")
-    snapshot.pop("hint", None)
     snapshot["hints"] = [hint.name for hint in frame.snapshot.hints]  # Their wording may change.
     line = {"at": snapshot.pop("timestamp"), "cards": [], "doubtful_cards": []}
     for card, fields in zip(frame.snapshot.cards, snapshot.pop("cards"), strict=True):
@@ -92,7 +91,6 @@ def _decode_frame(line: bytes) -> RecordedFrame:
     renamed = msgspec.convert(fields, _RenamedFields)
     snapshot = fields | {"timestamp": renamed.at, "cards": renamed.cards + renamed.doubtful_cards}
     snapshot["hints"] = [CameraHint.__members__.get(name, name) for name in renamed.hints]
-    snapshot.pop("hint", None)
     frame = msgspec.convert(
         fields | {"snapshot": snapshot},
         RecordedFrame,
