@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 from msgspec import Struct
 
 from referee.errors import NotFound
-from referee.matches.camera_sessions import CAMERA_DEVICE, camera_moves
+from referee.matches.camera_referee import CAMERA_DEVICE, camera_moves
 from referee.matches.timeline import Timeline
 from referee.rules.messages import reasons
 from referee.rules.messages.amounts import describe_payments, format_balance

@@ -1,42 +1,36 @@
 """Connects a phone's camera to a match. Frames are analyzed in memory and never stored.
 
-The camera's page calls `start`, then `frame` or `heartbeat` a few times a second, then `stop`. Any phone may
-call `status`, `answer` and `confirm`.
+The camera's page calls `start`, then `frame` or `heartbeat` a few times a second, then `stop`. While it is
+aimed, it calls `view` and `place_seats`. Any phone may call `status`, `answer`, `confirm` and `recording`.
 """
 
 import math
 import secrets
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from statistics import median
-from typing import Literal
 
 from cachetools import LRUCache
 from msgspec import Struct
 from msgspec.structs import replace
 
 from card_vision.video import new_tracker
-from card_vision.video.snapshot import TableSnapshot, TrackerProtocol
-from referee.assist.camera.follower_output import Foul, ProposedEnding, TableQuestion
-from referee.assist.camera.match_follower import MatchFollower
-from referee.errors import Busy, Forbidden, Stale, StateConflict
+from card_vision.video.snapshot import Point, TableSnapshot, TrackerProtocol
+from referee.assist.camera.recording_follower import RecordingFollower
+from referee.errors import Busy, Forbidden, NotFound, Stale, StateConflict
+from referee.matches.camera_referee import CameraReferee, CameraStatus
+from referee.matches.camera_view import CameraView
 from referee.matches.loaded_match import LoadedMatch
 from referee.matches.match_service import MatchService
-from referee.matches.steps import RequestedStep, Submission
-from referee.rules.model.moves import Move, RewriteHand
-from referee.store.records import LogEntry
 
-CAMERA_DEVICE = "camera"
-"""The device name on log entries that the camera makes."""
 QUIET_TIMEOUT = timedelta(seconds=8)
 MAX_CAMERAS = 3
 """For one household. Each has a tracker in memory, and takes much of a core while cards are played."""
 MAX_FRAME_SECONDS = 0.8
 """A camera sends five frames a second. If most take longer than this, a card can come and go unseen."""
 _TIMED_FRAMES = 7
-_MAX_STEPS_PER_FRAME = 3
 
 _QUIET_MESSAGE = "The camera stopped sending. Wake up that phone, or tap in the moves."
 _BEHIND_MESSAGE = "The camera can't keep up, so it may miss a move. Check each turn, or tap in the moves."
@@ -54,17 +48,6 @@ class CameraSessionEnded(StateConflict):
     title = "Camera stopped"
 
 
-class CameraStatus(Struct, frozen=True):
-    """The camera's state as every phone shows it. It is hashable, so it can be part of an ETag."""
-
-    state: Literal["off", "following", "quiet"] = "off"
-    hint: str | None = None
-    """How to aim better, or why nothing is being followed."""
-    question: TableQuestion | None = None
-    foul: Foul | None = None
-    offer: ProposedEnding | None = None
-
-
 class FrameResponse(Struct, frozen=True):
     status: CameraStatus
     wants_frame: bool
@@ -75,16 +58,6 @@ def too_many_cameras(limit: int) -> Busy:
     return Busy(
         f"Only {limit} tables can use a camera at once. Stop one at another table, or tap in the moves."
     )
-
-
-def camera_moves(entries: Sequence[LogEntry]) -> frozenset[Move]:
-    """Returns the moves that the camera was the first to enter."""
-    first_device: dict[Move, str] = {}
-    for entry in entries:
-        for move in entry.moves:
-            for each in move.moves if isinstance(move, RewriteHand) else (move,):
-                first_device.setdefault(each, entry.device)
-    return frozenset(move for move, device in first_device.items() if device == CAMERA_DEVICE)
 
 
 class CameraSessions:
@@ -102,8 +75,10 @@ class CameraSessions:
         self._match_service, self._clock, self._new_tracker = match_service, clock, tracker_factory
         self._sessions: dict[str, _CameraSession] = {}
         """By match id. It is replaced and never changed, so reading it needs no lock."""
-        self._followers = LRUCache[str, MatchFollower](2 * MAX_CAMERAS)
+        self._followers = LRUCache[str, RecordingFollower](2 * MAX_CAMERAS)
         """By match id, for that match's next camera to carry on from."""
+        self._ended = LRUCache[str, CameraReferee](MAX_CAMERAS)
+        """By match id, the last that entered moves and has ended. It still has its recording."""
         self._lock = threading.Lock()
 
     def start(self, match_id: str, take_over: bool = False) -> str:
@@ -116,13 +91,12 @@ class CameraSessions:
         with self._lock:
             replaced = self._session_to_replace(table.id, take_over)
             tracker, last = self._new_tracker(), self._followers.get(table.id)
-            follower = self._followers[table.id] = last.for_new_camera() if last else MatchFollower()
-            session = _CameraSession(
-                self._match_service, table.id, tracker, follower, self._clock, self._on_change
-            )
+            follower = self._followers[table.id] = last.for_new_camera() if last else RecordingFollower()
+            referee = CameraReferee(self._match_service, table.id, follower, self._on_change)
+            session = _CameraSession(referee, tracker, self._clock, self._on_change)
             if replaced:
-                replaced.is_stopped = True
-            self._sessions = self._sessions_without(replaced) | {table.id: session}
+                self._end(replaced)
+            self._sessions = self._sessions | {table.id: session}
             self._on_change()
             return session.token
 
@@ -130,15 +104,32 @@ class CameraSessions:
         """Drops the frame if the previous one is still in progress. Raises `PhotoError` for a bad image."""
         return self._session_by_token(token).process(jpeg)
 
-    def heartbeat(self, token: str) -> FrameResponse:
-        """Reports that nothing has changed since the last frame."""
-        return self._session_by_token(token).process(None)
+    def heartbeat(self, token: str, is_frozen: bool = False) -> FrameResponse:
+        """Reports that nothing has changed since the last frame, or that the video has stopped."""
+        return self._session_by_token(token).process(None, is_frozen)
+
+    def view(self, token: str, dragged: Mapping[int, Point]) -> CameraView | None:
+        return self._session_by_token(token).referee.view(dragged)
+
+    def place_seats(self, token: str, points: Mapping[int, Point], fix_order_as: str | None) -> LoadedMatch:
+        return self._session_by_token(token).referee.place_seats(points, fix_order_as)
+
+    def recording(self, match_ids: Sequence[str]) -> bytes:
+        """Returns the recording of the last hand followed in a table's matches, given newest first."""
+        with self._lock:
+            live = {match_id: session.referee for match_id, session in self._sessions.items()}
+            referees = [each[key] for key in match_ids for each in (live, self._ended) if key in each]
+        # A camera that has followed nothing is worth a bug report too, if it is all there is.
+        referee = max(referees, key=lambda each: each.has_entered_moves, default=None)
+        if referee and (recording := referee.recording()):
+            return recording
+        raise NotFound("The camera hasn't recorded anything in this game.")
 
     def stop(self, token: str) -> None:
         """Ends the session with this token, if it is still active."""
         with self._lock:
             if session := self._find(token):
-                session.is_stopped, self._sessions = True, self._sessions_without(session)
+                self._end(session)
                 self._on_change()
 
     def is_active(self, token: str) -> bool:
@@ -150,8 +141,8 @@ class CameraSessions:
         if session is None:
             return CameraStatus()
         if session.is_quiet(self._clock()):
-            return replace(session.status, state="quiet", hint=_QUIET_MESSAGE, foul=None)
-        return session.status
+            return replace(session.referee.status, state="quiet", hint=_QUIET_MESSAGE, foul=None)
+        return session.referee.status
 
     def seconds_until_quiet(self) -> float:
         """Returns how soon `status` may change with no request, or infinity if it cannot."""
@@ -162,11 +153,11 @@ class CameraSessions:
 
     def answer(self, match_id: str, question: int, choice: int, device: str) -> LoadedMatch:
         """`choice` is an index into the question's answers. Raises `Stale` if the question has closed."""
-        return self._session_by_match(match_id).answer(question, choice, device)
+        return self._session_by_match(match_id).referee.answer(question, choice, device)
 
     def confirm(self, match_id: str, offer: int) -> LoadedMatch:
         """Enters the proposed ending with the id `offer`. Raises `Stale` if it is no longer proposed."""
-        return self._session_by_match(match_id).confirm(offer)
+        return self._session_by_match(match_id).referee.confirm(offer)
 
     def _session_to_replace(self, match_id: str, take_over: bool) -> "_CameraSession | None":
         """Returns the match's own session, or at the limit a quiet one. Raises if there is no room."""
@@ -182,8 +173,12 @@ class CameraSessions:
             raise too_many_cameras(MAX_CAMERAS)
         return quietest
 
-    def _sessions_without(self, ended: "_CameraSession | None") -> dict[str, "_CameraSession"]:
-        return {match_id: session for match_id, session in self._sessions.items() if session is not ended}
+    def _end(self, ended: "_CameraSession") -> None:
+        referee = ended.referee
+        referee.is_stopped = True
+        self._sessions = {match_id: each for match_id, each in self._sessions.items() if each is not ended}
+        if referee.has_entered_moves:
+            self._ended[referee.match_id] = referee
 
     def _find(self, token: str) -> "_CameraSession | None":
         return next((session for session in self._sessions.values() if session.has_token(token)), None)
@@ -202,26 +197,22 @@ class CameraSessions:
 
 
 class _CameraSession:
+    """One camera's frames: reads them one at a time, and times them."""
+
     def __init__(
         self,
-        match_service: MatchService,
-        match_id: str,
+        referee: CameraReferee,
         tracker: TrackerProtocol,
-        follower: MatchFollower,
         clock: Callable[[], datetime],
         on_change: Callable[[], None],
     ) -> None:
-        self._match_service, self.match_id, self._tracker = match_service, match_id, tracker
+        self.referee, self._tracker, self._clock, self._on_change = referee, tracker, clock, on_change
         self.token = secrets.token_urlsafe(16)
-        self.status, self.is_stopped = CameraStatus("following"), False
-        self._follower, self._clock, self._on_change = follower, clock, on_change
-        self._snapshot = TableSnapshot(0.0)
         self.last_request_at, self._elapsed_seconds = clock(), 0.0
         self._missed_frame, self._asked_for_frame = True, False
         self._frame_seconds = deque[float]([0.0] * _TIMED_FRAMES, _TIMED_FRAMES)
         """How long each of the latest frames took, in analysis or on its way here."""
-        # Two locks, so that an answer never waits for image analysis.
-        self._tracker_lock, self._follower_lock = threading.Lock(), threading.Lock()
+        self._tracker_lock = threading.Lock()
 
     def has_token(self, token: str) -> bool:
         return secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
@@ -229,79 +220,38 @@ class _CameraSession:
     def is_quiet(self, now: datetime) -> bool:
         return now - self.last_request_at > QUIET_TIMEOUT
 
-    def process(self, jpeg: bytes | None) -> FrameResponse:
+    def process(self, jpeg: bytes | None, is_frozen: bool = False) -> FrameResponse:
         """Analyzes a frame, or handles a heartbeat if `jpeg` is None."""
         if not self._tracker_lock.acquire(blocking=False):
             self._missed_frame |= jpeg is not None
-            return FrameResponse(self.status, self._missed_frame)
+            return FrameResponse(self.referee.status, self._missed_frame)
         try:
-            now = self._clock()
-            was_quiet = self.is_quiet(now)
-            # Elapsed time never decreases, even if the system clock is set back.
-            gap_seconds = max((now - self.last_request_at).total_seconds(), 0)
-            self._elapsed_seconds += gap_seconds
-            self.last_request_at = now
-            if was_quiet:
-                self._missed_frame = True
-                self._on_change()
-            if jpeg is not None:
-                self._missed_frame = False
-                snapshot = self._tracker.see_photo(jpeg, self._elapsed_seconds)
-                # A still table sends no frames, so a gap counts only if this frame was asked for.
-                waited_seconds = gap_seconds if self._asked_for_frame else 0
-                self._frame_seconds.append(max(waited_seconds, (self._clock() - now).total_seconds()))
-                self._follow(snapshot)
-            elif not self._missed_frame:
-                self._follow(self._tracker.see_no_change(self._elapsed_seconds))
-            self._asked_for_frame = self._missed_frame or self._snapshot.is_settling
-            return FrameResponse(self.status, self._asked_for_frame)
+            snapshot = self._track(jpeg, is_frozen)
+            if snapshot:
+                is_behind = median(self._frame_seconds) > MAX_FRAME_SECONDS
+                self.referee.follow(snapshot, _BEHIND_MESSAGE if is_behind else None)
+            elif is_frozen:
+                self.referee.report_frozen()
+            self._asked_for_frame = self._missed_frame or bool(snapshot and snapshot.is_settling)
+            return FrameResponse(self.referee.status, self._asked_for_frame)
         finally:
             self._tracker_lock.release()
 
-    def answer(self, question: int, choice: int, device: str) -> LoadedMatch:
-        with self._follower_lock:
-            table = self._catch_up(self._match_service.table(self.match_id))
-            if proposed := self._follower.answer(question, choice):
-                table = self._enter(table, proposed, device)
-            return self._catch_up(table)
-
-    def confirm(self, offer: int) -> LoadedMatch:
-        with self._follower_lock:
-            table = self._catch_up(self._match_service.table(self.match_id))
-            if self.status.offer is None or self.status.offer.id != offer:
-                raise Stale("Another phone confirmed it, or the cards changed. Take another look.")
-            return self._catch_up(self._enter(table, self.status.offer.moves))
-
-    def _follow(self, snapshot: TableSnapshot) -> None:
-        with self._follower_lock:
-            table, self._snapshot = self._match_service.table(self.match_id), snapshot
-            self._follower.observe(snapshot, table.match)
-            self._catch_up(table)
-
-    def _catch_up(self, table: LoadedMatch) -> LoadedMatch:
-        """Enters the steps that the follower proposes, then updates `status`."""
-        for _ in range(_MAX_STEPS_PER_FRAME):
-            output = self._follower.next_output(table.match)
-            if not output.step or self.is_stopped:
-                hint = output.waiting or self._view_hint()
-                status = CameraStatus("following", hint, output.question, output.foul, output.offer)
-                if status != self.status:
-                    self.status = status
-                    self._on_change()
-                break
-            try:
-                table = self._enter(table, output.step)
-                self._follower.step_entered(table.match)
-            except Stale:
-                table = self._match_service.table(self.match_id)  # A tap came first and takes priority.
-        return table
-
-    def _view_hint(self) -> str | None:
-        if self._snapshot.hint:
-            return self._snapshot.hint.value
-        return _BEHIND_MESSAGE if median(self._frame_seconds.copy()) > MAX_FRAME_SECONDS else None
-
-    def _enter(self, table: LoadedMatch, moves: Sequence[Move], device: str = CAMERA_DEVICE) -> LoadedMatch:
-        return self._match_service.step(
-            self.match_id, RequestedStep(moves), Submission(device, table.version)
-        )
+    def _track(self, jpeg: bytes | None, is_frozen: bool) -> TableSnapshot | None:
+        """Returns None for a heartbeat that says nothing about the table, because a frame was missed."""
+        now = self._clock()
+        was_quiet = self.is_quiet(now)
+        # Elapsed time never decreases, even if the system clock is set back.
+        gap_seconds = max((now - self.last_request_at).total_seconds(), 0)
+        self._elapsed_seconds += gap_seconds
+        self.last_request_at = now
+        self._missed_frame = jpeg is None and (self._missed_frame or was_quiet or is_frozen)
+        if was_quiet:
+            self._on_change()
+        if jpeg is None:
+            return None if self._missed_frame else self._tracker.see_no_change(self._elapsed_seconds)
+        snapshot = self._tracker.see_photo(jpeg, self._elapsed_seconds)
+        # A still table sends few frames, so a gap counts only if this frame was asked for.
+        waited_seconds = gap_seconds if self._asked_for_frame else 0
+        self._frame_seconds.append(max(waited_seconds, (self._clock() - now).total_seconds()))
+        return snapshot

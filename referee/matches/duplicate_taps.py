@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from referee.assist.clarify_tap import mark_answered
 from referee.assist.prompts import PromptOption, TapPrompt
 from referee.assist.tap_moves import Tap
-from referee.matches.camera_sessions import CAMERA_DEVICE, camera_moves
+from referee.matches.camera_referee import CAMERA_DEVICE, camera_moves
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages.descriptions import describe_move
 from referee.rules.model.moves import (

@@ -2,7 +2,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from support import chromium
-from support.fake_camera import VIDEO_TIMED_COMMAND, VideoBrowser, sample_frames
+from support.fake_camera import VIDEO_TIMED_COMMAND, VideoBrowser, encoded_frames
+from support.frames import SAMPLE_VIDEO
 from support.phone import PHONE_OPTIONS, TIMEOUT_MS, TRUST_ANY_CERTIFICATE, PhonePage
 from support.server import COMMAND, Server
 
@@ -74,7 +75,7 @@ def trusting_browser(launch):
 
 @pytest.fixture(scope="package")
 def video():
-    return sample_frames()
+    return encoded_frames(SAMPLE_VIDEO)
 
 
 @pytest.fixture

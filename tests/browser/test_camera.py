@@ -34,17 +34,16 @@ def choose_catch_up_photo(phone, name):
     return phone
 
 
-def test_a_hand_is_refereed_with_one_tap_to_start_and_one_to_confirm(new_phone, video_browser, server):
+def test_a_hand_is_refereed_with_two_taps_to_start_and_one_to_confirm(new_phone, video_browser, server):
     match = server.new_match("Ana Ben")
     camera, second = new_phone(video_browser).join(), new_phone().join().open_match(match)
     camera.context.add_init_script(RECORD_SPEECH)
     video_browser.pause_at_seconds = 0
     camera.go_https(f"/matches/{match}")
-    with camera.max_taps(2):
-        video_browser.play(camera.tap("Camera"), until=4)
+    with camera.max_taps(3):
+        video_browser.play(start_camera(camera), until=4)
         sees_camera(second).sees("Ben deals and Ana plays first.")
         video_browser.play(camera, until=AFTER_HIT_SECONDS)
-        expect(camera.page.locator("dialog[open]")).to_have_count(0)
         expect(second.page.locator("button.spread .card")).to_have_count(4)
         for phone in (camera, second):
             expect(phone.player_row("Ben")).to_contain_text("Wait 2 turns")
@@ -79,12 +78,19 @@ def test_taps_beside_the_camera_count_once_and_its_offer_is_safe_until_the_playe
     camera.sees("Ben deals and Ana plays first.")
 
 
-def test_plain_http_explains_the_warning_and_leads_to_the_secure_page(new_phone, video_browser, server):
+def test_plain_http_explains_the_warning_and_leads_to_the_secure_page_with_no_shared_cookie(
+    new_phone, video_browser, server
+):
+    def drop_cookies(route):
+        phone.context.clear_cookies()
+        route.continue_()
+
     video_browser.pause_at_seconds = 0
     phone = new_phone(video_browser).join().open_match(server.new_match())
     phone.tap("Camera").sees("Your phone will show a warning").check_screen()
+    phone.page.route("https://*/phones/join", drop_cookies)
     phone.tap("Set up the camera").sees("Aim the camera")
-    assert phone.page.url.startswith("https://")
+    assert phone.page.url.startswith("https://") and "key" not in phone.page.url
 
 
 def test_a_camera_sheet_that_is_closed_while_loading_stays_closed(at_table):
@@ -144,12 +150,61 @@ def test_the_camera_carries_on_after_a_reload_a_lost_connection_and_into_the_nex
     match = server.new_match(target=1)
     camera = start_camera(new_camera(match)).reload()
     server.kill()
-    camera.sees("Can't reach the laptop.")
+    camera.sees("Can't reach the laptop. If it's awake, reload").check_screen()
+    expect(camera.control("Reload")).to_be_visible()
     server.options = ["--https-port", str(server.https_port)]
     server.start()
     server.step(match, "Ana wins drop")
     camera.sees("Game over").tap("Play again").page.wait_for_url(lambda url: match not in url)
     sees_camera(sees_camera(camera).tap("Camera").tap("Stop the camera"), is_on=False)
+
+
+@pytest.mark.parametrize("who_taps", ["the camera", "another phone"])
+def test_the_camera_goes_on_to_a_rematch_with_no_page_load(
+    new_camera, video_browser, phone, server, who_taps
+):
+    video_browser.pause_at_seconds = 0
+    match = server.new_match(target=1)
+    camera = start_camera(new_camera(match))
+    camera.page.evaluate("window.isSamePage = true")
+    server.step(match, "Ana wins drop")
+    camera.sees("Game over")
+    (camera if who_taps == "the camera" else phone.open_match(match)).tap("Play again")
+    sees_camera(camera.sees("Ready to play")).press(camera.player_row("Ben")).tap("Dropped and won").sees(
+        "Game over"
+    )
+    assert camera.match_id != match and camera.state()["results"][0]["winners"] == [1]
+    assert camera.page.evaluate("window.isSamePage")
+
+
+def test_a_reloaded_camera_asks_for_the_tap_that_lets_an_iphone_speak(new_camera, video_browser, server):
+    video_browser.pause_at_seconds = 0
+    camera = start_camera(new_camera(server.new_match()))
+    # Playwright's own scripts count as a tap.
+    camera.context.add_init_script("Object.defineProperty(navigator.userActivation, 'hasBeenActive', {});")
+    camera.context.add_init_script(RECORD_SPEECH)
+    camera.reload().sees("Tap here so this phone can call the game").check_screen().tap("Tap here")
+    assert camera.does_not_see("Tap here").page.evaluate("heard") == [""]
+
+
+def test_a_frozen_video_is_reported_to_every_phone_until_it_moves_again(
+    new_camera, video_browser, phone, server
+):
+    video_browser.pause_at_seconds = 0
+    match = server.new_match()
+    camera = start_camera(new_camera(match))
+    camera.page.evaluate(f"{RECORD_SPEECH} window.isCameraFrozen = true")
+    phone.open_match(match).sees("The picture is frozen.").check_screen()
+    assert camera.page.evaluate("heard") == ["The camera's picture is frozen."]
+    camera.page.evaluate("window.isCameraFrozen = false")
+    phone.does_not_see("frozen")
+
+
+def test_a_paused_video_is_played_again(new_camera, video_browser, server):
+    video_browser.pause_at_seconds = 0
+    camera = start_camera(new_camera(server.new_match()))
+    camera.page.locator("body > .viewfinder").evaluate("(video) => video.pause()")
+    expect(camera.page.locator(".viewfinder")).to_have_js_property("paused", False)
 
 
 def test_other_phones_are_told_when_the_camera_phone_locks_and_it_resumes_when_unlocked(

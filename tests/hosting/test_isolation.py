@@ -19,6 +19,7 @@ ENDPOINTS = {
     *(f"house_rules.{name}" for name in ("page", "describe", "remove", "restore")),
     *(f"table.{name}" for name in ("page", "now", "tap", "undo", "redo", "timer", "photo")),
     *(f"camera.{name}" for name in ("start", "frame", "stop", "answer", "confirm", "photo", "photo_answers")),
+    *(f"camera.{name}" for name in ("secure", "view", "seats", "recording")),
     *(
         *(f"offline.{name}" for name in ("sync", "rematch", "current_game")),
         "move_forms.moves",
@@ -55,6 +56,8 @@ BODIES = {
     "table.undo": {},
     "table.redo": {},
     "offline.sync": {"seen": 0},
+    "camera.view": {},
+    "camera.seats": {"seats": {0: [0, 0], 1: [1, 1]}, "fix_order": True},
     "camera.photo_answers": {"version": 1, "groups": [], "answers": []},
 }
 

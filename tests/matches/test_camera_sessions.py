@@ -1,3 +1,4 @@
+import gzip
 import threading
 from itertools import takewhile
 
@@ -5,16 +6,12 @@ import cv2
 import pytest
 
 from card_vision import BadPhoto
-from card_vision.video.snapshot import CameraHint, TableSnapshot
+from card_vision.video.hints import CameraHint
+from card_vision.video.snapshot import TableSnapshot
 from card_vision.video.video_file import read_frames
 from referee.errors import Busy, NotFound, Stale, StateConflict
-from referee.matches.camera_sessions import (
-    MAX_CAMERAS,
-    CameraInUse,
-    CameraSessionEnded,
-    CameraSessions,
-    CameraStatus,
-)
+from referee.matches.camera_referee import CameraStatus
+from referee.matches.camera_sessions import MAX_CAMERAS, CameraInUse, CameraSessionEnded, CameraSessions
 from referee.matches.steps import RequestedStep, Submission
 from referee.rules import HouseRules
 from referee.rules.model.moves import CancelMatch
@@ -106,11 +103,31 @@ def test_a_hand_scored_by_an_answer_is_logged_as_the_answering_phones_step(camer
     )
 
 
-def test_the_status_shows_a_foul_and_an_aiming_hint(camera):
+def test_the_status_shows_a_foul(camera):
     camera.table.draws(0).lays(0, "4S 5S 7S", lies_for=2)
     assert camera.status.foul.message.endswith("Those cards aren't a spread.")
-    camera.table.views.append(TableSnapshot(camera.table.now, hints=(CameraHint.TOO_DARK,)))
-    assert camera.status.hint == "It's too dark to read the cards. Turn on a light."
+
+
+def test_a_frozen_video_is_not_taken_for_a_still_table(camera):
+    camera.run().see_no_change = pytest.fail
+    frozen = camera.cameras.heartbeat(camera.token, is_frozen=True)
+    assert (frozen.status.hint, frozen.wants_frame) == (CameraHint.FROZEN.value, True)
+    assert [check.state for check in camera.cameras.view(camera.token, {}).checks] == ["failed"]
+    assert camera.cameras.heartbeat(camera.token).status.hint == CameraHint.FROZEN.value
+    assert camera.cameras.frame(camera.token, JPEG).status.hint is None
+
+
+def test_the_last_hands_recording_outlasts_its_camera_and_its_match(camera):
+    rematch = other_match(camera)
+    with pytest.raises(NotFound, match="hasn't recorded anything"):
+        camera.cameras.recording([camera.id])
+    recording = camera.run().cameras.recording([camera.id])
+    camera.cameras.stop(camera.token)
+    camera.view = TableSnapshot(0)
+    for match_id in (camera.id, rematch):
+        camera.cameras.frame(camera.cameras.start(match_id), JPEG)
+    assert b'"card":"2D"' in gzip.decompress(recording)
+    assert gzip.decompress(camera.cameras.recording([rematch, camera.id])) == gzip.decompress(recording)
 
 
 def test_a_tap_is_entered_while_a_frame_is_read_and_a_second_frame_is_dropped(camera):

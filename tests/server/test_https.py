@@ -46,7 +46,7 @@ def test_if_the_https_port_is_taken_it_says_so_and_serves_http(tmp_path):
                 in server.printed
             )
             page = server.send("GET", f"/matches/{server.new_match()}")[1]
-            assert b'data-secure=""' in page
+            assert b"data-camera" in page and b"data-secure" not in page
 
 
 def test_a_damaged_certificate_is_named_and_http_is_served(tmp_path):

@@ -14,7 +14,6 @@ from http.client import HTTPConnection
 
 import pytest
 
-from card_vision.video.snapshot import CameraHint, TableSnapshot
 from referee.hosting import limits
 from referee.matches import camera_sessions
 from referee.server import http_server, long_polls, wsgi_adapter
@@ -168,14 +167,8 @@ def test_a_stranger_with_a_phones_etag_is_refused_without_waiting(game):
     assert game.get(game.path, {"Cookie": "", "Prefer": "wait=30", "If-None-Match": etag}).status == 401
 
 
-class BadlyAimedTracker:
-    def see_photo(self, photo, at):
-        return TableSnapshot(at, hints=(CameraHint.TOO_DARK,))
-
-
 def test_each_change_of_the_cameras_status_answers_a_poll(game, household, clock, monkeypatch):
     cameras, tokens = household.cameras, []
-    monkeypatch.setattr(cameras, "_new_tracker", BadlyAimedTracker)
     monkeypatch.setattr(camera_sessions, "QUIET_TIMEOUT", timedelta(seconds=0.3))
 
     def answers_a_poll(change):
@@ -184,7 +177,7 @@ def test_each_change_of_the_cameras_status_answers_a_poll(game, household, clock
         return status(poll) == 200
 
     assert answers_a_poll(lambda: tokens.append(cameras.start(game.match)))
-    assert answers_a_poll(lambda: cameras.frame(tokens[0], b"a frame"))
+    assert answers_a_poll(lambda: cameras.heartbeat(tokens[0], is_frozen=True))
     clock.now += camera_sessions.QUIET_TIMEOUT
     assert answers_a_poll(lambda: clock.advance(seconds=1))  # It goes quiet, which sends no signal.
     assert answers_a_poll(lambda: cameras.heartbeat(tokens[0]))

@@ -3,13 +3,17 @@
 (() => {
   const canvas = document.createElement("canvas");
   const { fetch } = window;
-  let [shown, track] = [null, null];
+  let [shown, track, draws] = [null, null, 0];
 
   async function show(frame) {
     const bytes = Uint8Array.from(atob(frame.jpeg), (char) => char.charCodeAt(0));
     const image = await createImageBitmap(new Blob([bytes]));
     Object.assign(canvas, { width: image.width, height: image.height });
-    canvas.getContext("2d").drawImage(image, 0, 0);
+    const context = canvas.getContext("2d");
+    context.drawImage(image, 0, 0);
+    // A sensor's noise, by which the page tells a still table from a frozen video.
+    context.fillStyle = ++draws % 2 ? "rgb(0 0 0 / 2%)" : "rgb(255 255 255 / 2%)";
+    if (!window.isCameraFrozen) context.fillRect(0, 0, 24, 24);
     shown = frame;
   }
 
@@ -23,7 +27,7 @@
   }
 
   async function advance() {
-    const next = await window.videoFrame(true);
+    const next = await window.videoFrame(!window.isCameraFrozen);
     const before = viewfinderTime();
     await show(next);
     while (before !== null && viewfinderTime() === before) await new Promise((done) => setTimeout(done, 10));

@@ -1,4 +1,4 @@
-"""A browser whose camera plays the sample video at the pace of the server, however slow that is."""
+"""A browser whose camera plays a video at the pace of the server, however slow that is."""
 
 import base64
 import math
@@ -9,17 +9,18 @@ from pathlib import Path
 import cv2
 
 from card_vision.video.video_file import FRAMES_PER_SECOND, read_frames
-from support.frames import SAMPLE_VIDEO
 
 HERE = Path(__file__).parent
 VIDEO_TIMED_COMMAND = [sys.executable, "-c", (HERE / "video_timed_server.py").read_text()]
 """A server that times frames by the video, and not by the wall clock."""
 MAX_STALL_SECONDS = 120
+HELD_FRAMES = 5 * FRAMES_PER_SECOND
+"""The clock stops this long after the video's end, so nothing times out on a slow machine."""
 
 
-def sample_frames():
-    """Returns the sample video's frames as base64 JPEGs."""
-    images = (cv2.cvtColor(image, cv2.COLOR_RGB2BGR) for _, image in read_frames(SAMPLE_VIDEO))
+def encoded_frames(video):
+    """Returns a video's frames as base64 JPEGs."""
+    images = (cv2.cvtColor(image, cv2.COLOR_RGB2BGR) for _, image in read_frames(video))
     jpegs = (cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1] for image in images)
     return [base64.b64encode(jpeg).decode() for jpeg in jpegs]
 
@@ -50,7 +51,8 @@ class VideoBrowser:
         return camera
 
     def _frame(self, advances):
-        if advances and self._position / FRAMES_PER_SECOND < self.pause_at_seconds:
+        is_held = self._position >= len(self._jpegs) + HELD_FRAMES
+        if advances and not is_held and self._position / FRAMES_PER_SECOND < self.pause_at_seconds:
             self._position += 1
         at, count = self._position / FRAMES_PER_SECOND, len(self._jpegs)
         jpeg = self._jpegs[min(self._position, count - 1)]

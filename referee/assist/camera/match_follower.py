@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import count
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -44,7 +45,7 @@ class MatchFollower:
         self._undone: dict[int, frozenset[object]] = {}
         """The undo keys of undone moves, by the number of hands finished."""
 
-    def for_new_camera(self) -> "MatchFollower":
+    def for_new_camera(self) -> Self:
         """Returns a follower for another camera on this match. It remembers only which moves were undone."""
         follower = type(self)()
         follower._ids = self._ids

@@ -1,31 +1,44 @@
 """Routes for camera frames, photos of the table, and the players' answers. Frames are never stored."""
 
 from dataclasses import asdict
+from io import BytesIO
 
-from flask import Blueprint, request
+from flask import Blueprint, redirect, request, send_file
 from werkzeug import Response
 
-from card_vision.video.snapshot import CameraHint
 from referee.assist.camera.follower_output import ProposedEnding
 from referee.errors import Busy, Stale, StateConflict
 from referee.matches import photo_catch_up
-from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded, CameraStatus
+from referee.matches.camera_referee import CameraStatus
+from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages.amounts import describe_payments
 from referee.rules.messages.reasons import winner_line
 from referee.rules.model.state import FinishedHand, Match
 from referee.web.access import caller
 from referee.web.context import household, match_service, site
+from referee.web.pages import table_place
+from referee.web.pages.join import join_link
 from referee.web.pages.table import table_fragment
 from referee.web.request_body import json_body, read_uploaded_photo, uploaded_file
 from referee.web.responses import as_json
-from referee.web.schemas.requests import PhotoCatchUpSchema
+from referee.web.schemas.requests import CameraSeatsSchema, PhotoCatchUpSchema
 
 MAX_FRAME_BYTES = 4_000_000
-_GOOD_LIGHT = "The light is good"
-_HINTS_IN_GOOD_LIGHT = {hint.value for hint in CameraHint if hint is not CameraHint.TOO_DARK}
 
 pages = Blueprint("camera", __name__, url_prefix="/matches/<match_id>/camera")
+
+
+@pages.get("/secure")
+def secure(match_id: str) -> Response:
+    """Leads to the match over https by way of a join link, since a browser may keep its cookie from there."""
+    table, origin = (
+        match_service().table(match_id),
+        site().public_url or site().secure_address(request.host_url),
+    )
+    if origin is None:
+        raise StateConflict("The camera can't be set up right now. The app's window on the laptop says why.")
+    return redirect(f"{join_link(origin, household().keys.household)}&camera={table.id}")
 
 
 @pages.post("/start")
@@ -42,19 +55,48 @@ def start(match_id: str) -> Response:
 
 @pages.post("/frames")
 def frame(match_id: str) -> Response:
-    """Takes a frame. A request with no image is a heartbeat, meaning that nothing has changed."""
+    """Takes a frame. A request with no image is a heartbeat, meaning that nothing has changed.
+
+    A heartbeat marked `frozen` means that the video has stopped.
+    """
     cameras, token = household().cameras, request.args.get("token", "")
     try:
         if request.mimetype == "multipart/form-data":
             image = uploaded_file("frame", MAX_FRAME_BYTES, "A frame is at most 4 MB.").read()
             receipt = cameras.frame(token, image)
         else:
-            receipt = cameras.heartbeat(token)
+            receipt = cameras.heartbeat(token, "frozen" in request.args)
     except CameraSessionEnded:
         return as_json({"is_stopped": True})
     _enforce_camera_limit(token)
-    hint = receipt.status.hint
-    return as_json({"wants_frame": receipt.wants_frame, "advice": hint, "passed": _passed_checks(hint)})
+    return as_json({"wants_frame": receipt.wants_frame})
+
+
+@pages.post("/view")
+def view(match_id: str) -> Response:
+    dragged = CameraSeatsSchema().load(json_body())["seats"]
+    return as_json({"view": household().cameras.view(request.args.get("token", ""), dragged)})
+
+
+@pages.post("/seats")
+def seats(match_id: str) -> Response:
+    """Returns the match's order, by name."""
+    body, token = CameraSeatsSchema().load(json_body()), request.args.get("token", "")
+    device = caller().device if body["fix_order"] else None
+    try:
+        match = household().cameras.place_seats(token, body["seats"], device).match
+    except CameraSessionEnded:
+        return as_json({"is_stopped": True})
+    return as_json({"order": [match.name(player) for player in match.order]})
+
+
+@pages.get("/recording.gz")
+def recording(match_id: str) -> Response:
+    earlier = table_place.locate(match_service().table(match_id)).earlier_ids
+    content = BytesIO(household().cameras.recording([match_id, *reversed(earlier)]))
+    response = send_file(content, "application/gzip", True, "tonk-hand.jsonl.gz", conditional=False)
+    response.cache_control.private = True
+    return response
 
 
 @pages.post("/stop")
@@ -115,13 +157,6 @@ def offer_lines(match: Match, offer: ProposedEnding) -> list[str]:
         return list(offer.lines)
     payments = describe_payments(offer.result.payments, match.names, match.rules, match.currency)
     return [] if offer.kind == "showdown" else [line for line in offer.lines if line not in payments]
-
-
-def _passed_checks(hint: str | None) -> list[str]:
-    """Lists what is known to be fine. The light is checked first, so any other aiming hint vouches for it."""
-    if hint is None:
-        return ["I can read the cards", _GOOD_LIGHT]
-    return [_GOOD_LIGHT] if hint in _HINTS_IN_GOOD_LIGHT else []
 
 
 def _enforce_camera_limit(token: str) -> None:

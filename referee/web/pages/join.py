@@ -36,14 +36,17 @@ def join() -> Response:
     if _can_restore(key):
         return make_response(render_template("hosted/deleted.html", key=key), 410)
     _authenticate_link(key)
-    return make_response(render_template("join.html", key=key))
+    return make_response(render_template("join.html", key=key, camera=request.args.get("camera", "")))
 
 
 @pages.post("/phones/join")
 def confirm() -> Response:
+    """`camera` names a match whose camera this phone is on its way to set up."""
     access.require_same_origin()
-    key = request.form.get("key", "")
-    return sign_in(redirect(_landing_url(_authenticate_link(key)), 303), key)
+    key, match_id = request.form.get("key", ""), request.form.get("camera")
+    role = _authenticate_link(key)
+    url = url_for("table.page", match_id=match_id, _anchor="camera") if match_id else _landing_url(role)
+    return sign_in(redirect(url, 303), key)
 
 
 @pages.post("/pasted-link")

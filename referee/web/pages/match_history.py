@@ -7,7 +7,7 @@ from flask import Blueprint, Response, render_template, request, url_for
 from referee.history import hand_history
 from referee.history.score_chart import build_score_chart
 from referee.history.score_sheet import build_score_sheet
-from referee.matches.camera_sessions import CAMERA_DEVICE
+from referee.matches.camera_referee import CAMERA_DEVICE
 from referee.matches.submit_tap import enter_tap
 from referee.rules.grammar import pluralize
 from referee.rules.messages import share_text

@@ -15,6 +15,7 @@ from referee.web.schemas.fields import BoundedList, CardField, CardsField, Playe
 from referee.web.schemas.moves import field_for
 
 MAX_TURN = 9999
+MAX_SEAT_OFFSET = 100
 
 
 class _IdempotentSchema(Schema):
@@ -79,6 +80,17 @@ class PhotoCatchUpSchema(Schema):
     version = fields.Integer(strict=True, required=True)
     groups = BoundedList(CardsField(), 0, len(DECK), required=True)
     answers = BoundedList(integer(0, MAX_PLAYERS - 1), 0, required=True)
+
+
+class CameraSeatsSchema(Schema):
+    """Each player's point in the camera's image, in fractions of its size. It may lie beside the image."""
+
+    seats = fields.Dict(
+        fields.Integer(),
+        fields.Tuple([fields.Float(validate=validate.Range(-MAX_SEAT_OFFSET, MAX_SEAT_OFFSET))] * 2),
+        load_default=dict,
+    )
+    fix_order = fields.Boolean(load_default=False)
 
 
 class NewHouseholdSchema(Schema):

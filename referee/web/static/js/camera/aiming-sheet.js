@@ -1,59 +1,98 @@
-// The sheet that shows what the camera sees, and whether that is good enough.
+// The sheet that shows what the camera sees, whether that is good enough, and where everyone sits.
 
-import { button, el, fill, icon } from "../core/dom.js";
+import { button, el, fill, icon, pageData } from "../core/dom.js";
 import { openSheet } from "../core/sheets.js";
+import { SeatMarkers } from "./seat-markers.js";
 
-const AIMED_AFTER_MS = 2500;
-const HOW_TO_AIM =
-  "Prop the phone up high, looking down at the discard pile and spreads. Nothing is recorded.";
+/** @typedef {import("./seat-markers.js").Seats} Seats */
+/** @typedef {{ state: "passed" | "failed" | "waiting", message: string }} Check */
+/** @typedef {{ x: number, y: number, width: number, height: number, is_read: boolean }} Outline */
+/** See referee/matches/camera_view.py. @typedef {{ outlines: Outline[], seats: Seats, checks: Check[] }} View */
+
+const CHECK_ICONS = { passed: "circle-check", failed: "triangle-alert", waiting: "ellipsis" };
+const HOW_TO_SEAT = "Drag a letter to where that player sits, or tap it and then the spot.";
+const HOW_TO_AIM = "Prop the phone up high, looking down at the cards. No pictures are kept.";
 
 export class AimingSheet {
+  #outlines = el("div", { class: "outlines" });
   #checks = el("div", { class: "panel rows aiming-checks", role: "status" });
-  #shown = "";
-  /** When the view last became good. @type {number | null} */
-  #goodSince = null;
+  #seatHint = el("small", { role: "status" }, HOW_TO_SEAT);
+  #shownChecks = "";
+  #markers;
+  #fetchView;
+  #isFetching = false;
 
   /**
    * @param {object} options
-   * @param {boolean} options.isStarting If so, the sheet closes by itself once the view has stayed good.
+   * @param {import("./capture.js").VideoCapture} options.capture
+   * @param {boolean} options.isStarting
    * @param {HTMLElement} options.actions
-   * @param {() => void} options.onClose
+   * @param {(seats: Seats | null) => Promise<View | null>} options.fetchView
+   * @param {(seats: Seats | null) => void} options.onClose Gets the seats if the user moved any.
    */
-  constructor({ isStarting, actions, onClose }) {
-    this.isStarting = isStarting;
-    this.sheet = openSheet("Aim the camera", { onClose });
+  constructor({ capture, isStarting, actions, fetchView, onClose }) {
+    this.#fetchView = fetchView;
+    const image = el("div", { class: "aiming-image" }, this.#outlines);
+    this.#markers = new SeatMarkers(pageData("state").players, image, (picked) => {
+      fill(this.#seatHint, picked ? `Now tap where ${picked} sits.` : HOW_TO_SEAT);
+      this.refresh();
+    });
+    const stage = el("div", { class: "aiming-stage" }, image, this.#markers.element);
+    const { video } = capture;
+    video.onresize = () => stage.style.setProperty("--aspect", String(capture.aspectRatio));
+    stage.style.setProperty("--aspect", String(capture.aspectRatio));
+
+    this.sheet = openSheet("Aim the camera", { onClose: () => onClose(this.#markers.chosen) });
     const { dialog, body, footer, close } = this.sheet;
+    const seating = el(
+      "p",
+      { class: "panel aiming-seats" },
+      "Is everyone in the right seat? ",
+      this.#seatHint,
+    );
+    const words = [this.#checks, seating, el("p", { class: "hint" }, HOW_TO_AIM), actions];
     dialog.classList.add("aiming");
-    fill(this.#checks, checkRow("camera", "", "Starting the camera…"));
-    fill(body, this.#checks, el("p", { class: "hint" }, HOW_TO_AIM), actions);
+    fill(body, stage, el("div", { class: "stack aiming-words" }, words));
     fill(footer, button(isStarting ? "Start refereeing" : "Back to the game", close, "primary"));
+    this.#showChecks([{ state: "waiting", message: "Starting the camera…" }]);
+    capture.showIn(image);
   }
 
-  /**
-   * @param {string | null} hint
-   * @param {string[]} passed
-   */
-  update(hint, passed) {
-    const status = JSON.stringify([hint, passed]);
-    // A screen reader would read the same status again for every frame.
-    if (status !== this.#shown) {
-      const rows = passed.map((check) => checkRow("circle-check", "passed", check));
-      fill(this.#checks, rows, hint && checkRow("triangle-alert", "failed", hint));
-    }
-    this.#shown = status;
-    this.#goodSince = hint ? null : (this.#goodSince ?? performance.now());
-    const isAimed = this.#goodSince !== null && performance.now() - this.#goodSince > AIMED_AFTER_MS;
-    if (isAimed && this.isStarting) this.sheet.close();
+  /** Shows what the server makes of the latest frame. */
+  async refresh() {
+    if (this.#isFetching) return;
+    this.#isFetching = true;
+    const view = await this.#fetchView(this.#markers.chosen);
+    this.#isFetching = false;
+    if (!view) return;
+    fill(this.#outlines, view.outlines.map(outline));
+    this.#markers.suggest(view.seats);
+    this.#showChecks(view.checks);
+  }
+
+  /** @param {string} message Why no frames reach the server. */
+  showProblem(message) {
+    fill(this.#outlines);
+    this.#showChecks([{ state: "failed", message }]);
+  }
+
+  /** @param {Check[]} checks */
+  #showChecks(checks) {
+    // A screen reader would read the same checks again for every frame.
+    if (JSON.stringify(checks) !== this.#shownChecks) fill(this.#checks, checks.map(checkRow));
+    this.#shownChecks = JSON.stringify(checks);
   }
 }
 
-/**
- * @param {string} iconName
- * @param {string} state
- * @param {string} text Its first sentence is the problem, and the rest is what to do.
- */
-function checkRow(iconName, state, text) {
-  const [, problem, remedy] = text.match(/^(.*?[.?]) (.*)$/) ?? ["", text, ""];
+/** @param {Check} check Its message's first sentence is the problem, and the rest is what to do. */
+function checkRow({ state, message }) {
+  const [, problem, remedy] = message.match(/^(.*)[.] (.*)$/) ?? ["", message, ""];
   const words = el("span", { class: "grow" }, problem, " ", remedy && el("small", {}, remedy));
-  return el("p", { class: `row ${state}` }, icon(iconName), words);
+  return el("p", { class: `row ${state}` }, icon(CHECK_ICONS[state]), words);
+}
+
+/** @param {Outline} cards */
+function outline({ x, y, width, height, is_read }) {
+  const [left, top, across, down] = [x, y, width, height].map((fraction) => `${100 * fraction}%`);
+  return el("i", { class: is_read ? "read" : "unread", style: { left, top, width: across, height: down } });
 }

@@ -1,14 +1,17 @@
 // The phone's camera: its stream, and frames of it that differ from the last.
 
+/** As much as the server's tracker uses. */
 const MAX_SIDE_PX = 1920;
 const JPEG_QUALITY = 0.85;
 const THUMBNAIL = { width: 160, height: 90 };
 const NOISE_LEVEL = 14;
 const MIN_CHANGED_PIXELS = 5;
+/** About five seconds. A sensor has noise, so even a still table never gives the very same pixels. */
+const FROZEN_AFTER_LOOKS = 25;
 const CONSTRAINTS = {
   facingMode: "environment",
-  width: { ideal: 1920 },
-  height: { ideal: 1080 },
+  width: { ideal: MAX_SIDE_PX },
+  height: { ideal: (MAX_SIDE_PX * 9) / 16 },
   frameRate: 15,
 };
 
@@ -28,8 +31,11 @@ export class VideoCapture {
   });
   /** @type {MediaStreamTrack | null} */
   #track = null;
-  /** @type {Uint8ClampedArray | null} */
-  #lastThumbnail = null;
+  /** Of the latest look. @type {Uint8ClampedArray | null} */
+  #thumbnail = null;
+  /** Of the latest frame that was taken. @type {Uint8ClampedArray | null} */
+  #sentThumbnail = null;
+  #lifelessLooks = 0;
   #thumbnailCanvas = Object.assign(document.createElement("canvas"), THUMBNAIL);
   #frameCanvas = document.createElement("canvas");
 
@@ -46,7 +52,8 @@ export class VideoCapture {
 
   close() {
     this.#track?.stop();
-    this.#track = this.#lastThumbnail = this.video.srcObject = null;
+    this.#track = this.#thumbnail = this.#sentThumbnail = this.video.srcObject = null;
+    this.#lifelessLooks = 0;
     this.video.remove();
   }
 
@@ -60,24 +67,42 @@ export class VideoCapture {
     return this.#track?.readyState !== "live";
   }
 
-  /** False while the phone is locked or another app has the camera, when the image is old or black. */
-  get hasImage() {
-    return !document.hidden && this.#track?.muted === false && this.video.videoWidth > 0;
+  get aspectRatio() {
+    return this.video.videoWidth / this.video.videoHeight || 16 / 9;
   }
 
   /**
-   * Returns a JPEG, or null if it would look like the last one.
-   * @param {boolean} evenIfUnchanged
-   * @returns {Promise<Blob | null>}
+   * Says how the image compares with the last frame, and tries to revive a video that has stopped.
+   * @returns {"changed" | "same" | "missing" | "frozen"} It is frozen once it has been missing or lifeless for long.
    */
-  async frame(evenIfUnchanged) {
-    const { data } = this.#draw(this.#thumbnailCanvas).getImageData(0, 0, THUMBNAIL.width, THUMBNAIL.height);
-    if (!evenIfUnchanged && this.#lastThumbnail && !differ(data, this.#lastThumbnail)) return null;
-    this.#lastThumbnail = data;
+  look() {
+    if (this.video.paused) this.video.play().catch(() => {});
+    // While another app has the camera, the track is muted and its image is old or black.
+    const hasImage = this.#track?.muted === false && this.video.videoWidth > 0;
+    const [before, now] = [this.#thumbnail, hasImage ? this.#readThumbnail() : null];
+    const isAlive = now && (!before || now.some((value, index) => value !== before[index]));
+    this.#thumbnail = now ?? before;
+    this.#lifelessLooks = isAlive ? 0 : this.#lifelessLooks + 1;
+    if (this.#lifelessLooks >= FROZEN_AFTER_LOOKS) {
+      // The next `open` asks for a new stream.
+      if (this.#lifelessLooks % FROZEN_AFTER_LOOKS === 0 && !this.#track?.muted) this.#track?.stop();
+      return "frozen";
+    }
+    if (!now) return "missing";
+    return this.#sentThumbnail && !differ(now, this.#sentThumbnail) ? "same" : "changed";
+  }
+
+  /** @returns {Promise<Blob | null>} A JPEG of the image that `look` has just seen. */
+  takeFrame() {
+    this.#sentThumbnail = this.#thumbnail;
     const { videoWidth, videoHeight } = this.video;
     const scale = Math.min(1, MAX_SIDE_PX / Math.max(videoWidth, videoHeight));
     this.#draw(Object.assign(this.#frameCanvas, { width: videoWidth * scale, height: videoHeight * scale }));
     return new Promise((resolve) => this.#frameCanvas.toBlob(resolve, "image/jpeg", JPEG_QUALITY));
+  }
+
+  #readThumbnail() {
+    return this.#draw(this.#thumbnailCanvas).getImageData(0, 0, THUMBNAIL.width, THUMBNAIL.height).data;
   }
 
   /** @param {HTMLCanvasElement} canvas */

@@ -1,12 +1,22 @@
 // Starts and stops this tab's camera, and says what to do about anything that is in its way.
 
-import { button, el, emit, fill, icon } from "../core/dom.js";
-import { closeSheets, confirmAction, navigate, openSheet, toast } from "../core/sheets.js";
-import { phoneStorage } from "../core/storage.js";
+import { button, el, emit, fill, icon, listen } from "../core/dom.js";
+import { request } from "../core/http.js";
+import { showMatch } from "../core/live.js";
+import {
+  closeSheets,
+  confirmAction,
+  interceptNavigation,
+  navigate,
+  openSheet,
+  toast,
+} from "../core/sheets.js";
+import { phoneStorage, prefers } from "../core/storage.js";
 import { sendBeforeLeaving } from "../core/writes.js";
 import { AimingSheet } from "./aiming-sheet.js";
 import { VideoCapture } from "./capture.js";
 import { openCatchUp } from "./catch-up.js";
+import { forgetSeats, saveSeats } from "./saved-seats.js";
 import { FrameUploader } from "./uploader.js";
 
 const CONSENT_KEY = "agreed to the camera";
@@ -29,12 +39,9 @@ for (const name of ["cards", "camera"]) {
 /** @type {CameraController | null} */
 let instance = null;
 
-/**
- * @param {string} url The camera's routes for this match.
- * @param {string} secureUrl This page over https, or empty if there is none.
- */
-export function cameraController(url, secureUrl) {
-  instance ??= new CameraController(url, secureUrl);
+/** @param {boolean} hasHttps Whether the server has this page over https too. */
+export function cameraController(hasHttps) {
+  instance ??= new CameraController(hasHttps);
   return instance;
 }
 
@@ -42,26 +49,34 @@ class CameraController {
   #capture = new VideoCapture();
   /** @type {AimingSheet | null} */
   #aiming = null;
+  #hasOffer = document.querySelector("[data-offer]") !== null;
 
-  /**
-   * @param {string} url
-   * @param {string} secureUrl
-   */
-  constructor(url, secureUrl) {
-    this.url = url;
-    this.secureUrl = secureUrl;
-    this.uploader = new FrameUploader(url, this.#capture, {
-      onStatus: (hint, passed) => this.#aiming?.update(hint, passed),
+  /** @param {boolean} hasHttps */
+  constructor(hasHttps) {
+    this.hasHttps = hasHttps;
+    this.uploader = new FrameUploader(this.#capture, {
+      onReceipt: () => this.#aiming?.refresh(),
+      onFrozen: () => emit("announce", "The camera's picture is frozen."),
+      onDelay: (message) => this.#aiming?.showProblem(message),
       onFailure: (message, canTakeOver) => this.#showFailure(message, canTakeOver),
     });
     document.addEventListener("visibilitychange", () => {
       if (!document.hidden && this.uploader.isRunning && !this.uploader.isPaused)
         toast("The camera couldn't see while this page was hidden. It's catching up.");
     });
+    // A page load would cost an iPhone its voice, its wake lock and its permission to use the camera.
+    interceptNavigation(async (url) => this.uploader.isRunning && showMatch(url));
+    // Nobody is aiming any more, and the sheet would hide the ruling.
+    listen("screen", () => {
+      const hadOffer = this.#hasOffer;
+      this.#hasOffer = document.querySelector("[data-offer]") !== null;
+      if (this.#hasOffer && !hadOffer) this.#aiming?.sheet.close();
+    });
   }
 
   resume() {
     this.uploader.start();
+    askForTap();
   }
 
   open(takeOver = false) {
@@ -76,24 +91,51 @@ class CameraController {
     const isStarting = !this.uploader.isRunning;
     const stop = actionRow("x", "Stop the camera", () => this.#stop());
     const aiming = new AimingSheet({
+      capture: this.#capture,
       isStarting,
-      actions: el("div", { class: "panel rows" }, this.#catchUpRow(), stop),
-      onClose: () => {
+      actions: el(
+        "div",
+        { class: "panel rows" },
+        this.#catchUpRow(),
+        !isStarting && this.#recordingRow(),
+        stop,
+      ),
+      fetchView: (seats) => this.#fetchView(seats),
+      onClose: (seats) => {
+        if (seats && this.uploader.isRunning) saveSeats(seats);
         if (this.#aiming !== aiming) return;
         this.#aiming = null;
         if (this.uploader.isRunning && !this.uploader.isPaused) this.#capture.showIn(document.body);
       },
     });
     this.#aiming = aiming;
-    this.#capture.showIn(aiming.sheet.body);
-    if (isStarting) this.uploader.start(takeOver);
+    if (!isStarting) return void aiming.refresh();
+    forgetSeats(); // The phone may be somewhere else by now.
+    this.uploader.start(takeOver);
+  }
+
+  /** @param {import("./seat-markers.js").Seats | null} seats */
+  async #fetchView(seats) {
+    const { token } = this.uploader;
+    const reply =
+      token && (await request(`${this.uploader.url}/view?token=${token}`, { json: seats ? { seats } : {} }));
+    return reply && !reply.refusal ? JSON.parse(reply.text).view : null;
   }
 
   async #stop() {
     closeSheets();
     const detail = "The cards it read aren't confirmed yet. Stopping forgets them.";
-    const hasOffer = document.querySelector("[data-offer]");
-    if (!hasOffer || (await confirmAction("Stop the camera?", detail, "Stop anyway"))) this.uploader.stop();
+    if (!this.#hasOffer || (await confirmAction("Stop the camera?", detail, "Stop anyway")))
+      this.uploader.stop();
+  }
+
+  #recordingRow() {
+    const words = [
+      "Save the last hand's recording ",
+      el("small", {}, "For a bug report. It has no pictures."),
+    ];
+    const link = { class: "row", href: `${this.uploader.url}/recording.gz`, download: "" };
+    return el("a", link, icon("download"), el("span", { class: "grow" }, words));
   }
 
   /** The photo needs the phone's camera, and the live camera's moves would make its answers stale. */
@@ -101,7 +143,7 @@ class CameraController {
     return actionRow("image", "Take a picture of the table", () => {
       this.uploader.isPaused = true;
       closeSheets();
-      openCatchUp(this.url, () => {
+      openCatchUp(this.uploader.url, () => {
         this.uploader.isPaused = false;
       });
     });
@@ -130,11 +172,11 @@ class CameraController {
   }
 
   #explainHttps() {
-    const detail = !this.secureUrl ? NO_HTTPS : isHosted ? "" : CERTIFICATE_WARNING;
+    const detail = !this.hasHttps ? NO_HTTPS : isHosted ? "" : CERTIFICATE_WARNING;
     const { footer } = this.#openNotice("Referee by camera", WHAT_IT_DOES, detail);
     // The secure page is another origin, where the queue cannot follow.
-    const leave = async () => (await sendBeforeLeaving()) && navigate(this.secureUrl);
-    if (this.secureUrl) fill(footer, button("Set up the camera", leave, "primary"));
+    const leave = async () => (await sendBeforeLeaving()) && navigate(`${this.uploader.url}/secure`);
+    if (this.hasHttps) fill(footer, button("Set up the camera", leave, "primary"));
   }
 
   /**
@@ -149,6 +191,15 @@ class CameraController {
     fill(sheet.body, paragraphs, el("div", { class: "panel rows" }, this.#catchUpRow()));
     return sheet;
   }
+}
+
+/** After a page load, an iPhone neither speaks nor stays on until the page is tapped. */
+function askForTap() {
+  if (navigator.userActivation?.hasBeenActive || !(prefers("speak") || prefers("awake"))) return;
+  const words = `Tap here so this phone can ${prefers("speak") ? "call the game out loud" : "keep its screen on"}.`;
+  const notice = el("button", { class: "notice tap-notice" }, icon("smartphone"), words);
+  document.getElementById("screen")?.before(notice);
+  document.addEventListener("click", () => notice.remove(), { once: true });
 }
 
 /**

@@ -6,9 +6,9 @@ import { openSheet } from "../core/sheets.js";
 import { tabStorage } from "../core/storage.js";
 
 /** @param {DOMStringMap} button */
-async function loadCamera({ camera: url = "", secure = "" }) {
+async function loadCamera({ secure }) {
   const { cameraController } = await import("./controller.js");
-  return cameraController(url, secure);
+  return cameraController(secure !== undefined);
 }
 
 /** @param {HTMLElement} button */
@@ -21,13 +21,13 @@ async function openCamera({ dataset }) {
   else if (dialog.open) camera.open();
 }
 
-/** Announces each of the camera's fouls, questions and rulings once. */
+/** Announces each of the camera's fouls, warnings, questions and rulings once. */
 function announceCalls() {
   const announced = new Set();
   listen("screen", () => {
     for (const call of document.querySelectorAll("[data-call]")) {
       const sentence = call.getAttribute("data-say");
-      const key = `${call.getAttribute("data-call")} ${sentence}`;
+      const key = `${document.body.dataset.match} ${call.getAttribute("data-call")} ${sentence}`;
       if (!announced.has(key)) emit("announce", sentence);
       announced.add(key);
     }

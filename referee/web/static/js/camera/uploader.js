@@ -2,9 +2,12 @@
 
 import { NO_CONNECTION, request } from "../core/http.js";
 import { tabStorage } from "../core/storage.js";
+import { sendSeats } from "./saved-seats.js";
 
 const FRAME_INTERVAL_MS = 200;
 const HEARTBEAT_MS = 850;
+/** Focus can drift too slowly for the image to count as changed. */
+const MAX_FRAME_GAP_MS = 3000;
 const RETRY_MS = 1500;
 const TEMPORARY_REFUSALS = ["busy", "too_many"];
 
@@ -14,7 +17,9 @@ const TEMPORARY_REFUSALS = ["busy", "too_many"];
  */
 /**
  * @typedef {object} Listener
- * @property {(hint: string | null, passed: string[]) => void} onStatus The hint is null if the view is good.
+ * @property {() => void} onReceipt The server has answered a frame or a heartbeat.
+ * @property {() => void} onFrozen
+ * @property {(message: string) => void} onDelay The uploader will try again.
  * @property {(message: string, canTakeOver: boolean) => void} onFailure The uploader has stopped.
  */
 
@@ -40,20 +45,31 @@ export class FrameUploader {
   /** @type {Session | null} */
   #session = tabStorage.get("camera") ?? null;
   #isPaused = false;
+  #isFrozen = false;
+  #wantsFrame = true;
+  #frameSentAt = 0;
+  #requestSentAt = 0;
 
   /**
-   * @param {string} url
    * @param {import("./capture.js").VideoCapture} capture
    * @param {Listener} listener
    */
-  constructor(url, capture, listener) {
-    this.url = url;
+  constructor(capture, listener) {
     this.capture = capture;
     this.listener = listener;
   }
 
+  /** The camera's routes for the match on screen. */
+  get url() {
+    return `/matches/${document.body.dataset.match}/camera`;
+  }
+
   get isRunning() {
     return this.#run !== null;
+  }
+
+  get token() {
+    return this.#session?.token;
   }
 
   get isPaused() {
@@ -90,49 +106,54 @@ export class FrameUploader {
    * @param {boolean} takeOver
    */
   async #upload(isCurrent, takeOver) {
-    let [wantsFrame, sentAt, mayTakeOver] = [true, 0, takeOver];
-    if (this.#session?.url !== this.url) await this.#endSession({ url: this.url });
+    let mayTakeOver = takeOver;
     while (isCurrent()) {
       const startedAt = performance.now();
+      const { url } = this;
+      if (this.#session?.url !== url) await this.#endSession({ url });
       if (this.#isPaused) this.capture.close();
       else if (!document.hidden) await this.capture.open();
-      const token = isCurrent() && (this.#session?.token ?? (await this.#startSession(mayTakeOver)));
+      const token = isCurrent() && (this.#session?.token ?? (await this.#startSession(url, mayTakeOver)));
       mayTakeOver &&= !token;
-      if (token && this.capture.hasImage) {
-        const frame = await this.capture.frame(wantsFrame);
-        if (frame || startedAt - sentAt > HEARTBEAT_MS) {
-          sentAt = startedAt;
-          wantsFrame = await this.#send(token, frame);
-        }
-      }
+      if (token && !this.#isPaused && !document.hidden) await this.#report(url, token);
+      if (token && url === this.url) await sendSeats(url, token);
       await sleep(startedAt + FRAME_INTERVAL_MS - performance.now());
     }
   }
 
   /**
-   * Returns whether the next frame must be sent even if nothing has changed.
+   * Sends a frame if there is reason to, or else a heartbeat if one is due.
+   * @param {string} url
    * @param {string} token
-   * @param {Blob | null} frame Null for a heartbeat.
    */
-  async #send(token, frame) {
+  async #report(url, token) {
+    const [image, now, wasFrozen] = [this.capture.look(), performance.now(), this.#isFrozen];
+    this.#isFrozen = image === "frozen";
+    if (this.#isFrozen && !wasFrozen) this.listener.onFrozen();
+    const isDue = this.#wantsFrame || now - this.#frameSentAt > MAX_FRAME_GAP_MS;
+    const frame = image === "changed" || (image === "same" && isDue) ? await this.capture.takeFrame() : null;
+    if (image === "missing" || (!frame && now - this.#requestSentAt < HEARTBEAT_MS)) return;
+
     const form = frame ? new FormData() : undefined;
     if (frame) form?.append("frame", frame, "frame");
-    const receipt = await post(`${this.url}/frames?token=${token}`, form);
+    [this.#requestSentAt, this.#frameSentAt] = [now, frame ? now : this.#frameSentAt];
+    const receipt = await post(`${url}/frames?token=${token}${this.#isFrozen ? "&frozen" : ""}`, form);
+    this.#wantsFrame = receipt?.wants_frame ?? true;
     if (!receipt) await this.#backOff();
     // The server was restarted, or another camera took over.
-    else if (receipt.is_stopped) this.#setSession({ url: this.url });
-    else this.listener.onStatus(receipt.advice, receipt.passed);
-    return receipt?.wants_frame ?? true;
+    else if (receipt.is_stopped) this.#setSession({ url });
+    else this.listener.onReceipt();
   }
 
   /**
+   * @param {string} url
    * @param {boolean} takeOver
    * @returns {Promise<string | null>} The session's token.
    */
-  async #startSession(takeOver) {
-    const reply = await post(`${this.url}/start`, new URLSearchParams(takeOver ? { take_over: "yes" } : {}));
+  async #startSession(url, takeOver) {
+    const reply = await post(`${url}/start`, new URLSearchParams(takeOver ? { take_over: "yes" } : {}));
     if (reply?.in_use) throw new CameraInUse(reply.in_use);
-    if (reply?.token) this.#setSession({ url: this.url, token: reply.token });
+    if (reply?.token) this.#setSession({ url, token: reply.token });
     else await this.#backOff(reply?.not_yet);
     return reply?.token ?? null;
   }
@@ -151,7 +172,7 @@ export class FrameUploader {
   }
 
   async #backOff(reason = `${NO_CONNECTION} The camera will keep trying.`) {
-    this.listener.onStatus(reason, []);
+    this.listener.onDelay(reason);
     await sleep(RETRY_MS);
   }
 }

@@ -2,6 +2,7 @@
 //
 // A draft survives a reload. It is dropped when the user leaves the page, or when its basis changes.
 
+import { listen } from "./dom.js";
 import { tabStorage } from "./storage.js";
 
 const PREFIX = "draft ";
@@ -28,6 +29,11 @@ export function clearDrafts(names) {
   for (const key of names?.map((name) => PREFIX + name) ?? tabStorage.keys(PREFIX)) tabStorage.remove(key);
 }
 
-const page = location.pathname + location.search;
-if (tabStorage.get("page") !== page) clearDrafts();
-tabStorage.set("page", page);
+function enterPage() {
+  const page = location.pathname + location.search;
+  if (tabStorage.get("page") !== page) clearDrafts();
+  tabStorage.set("page", page);
+}
+
+enterPage();
+listen("match", enterPage);

@@ -4,8 +4,12 @@ import { emit } from "./dom.js";
 
 const BAD_GATEWAY = [502, 504];
 
-export const NO_CONNECTION =
-  "remote" in document.body.dataset ? "No connection." : "Can't reach the laptop. Is it awake?";
+const isRemote = "remote" in document.body.dataset;
+
+/** A browser forgets in time that it was told to trust the laptop, and a script can't tell that from no reply. */
+export const IS_SELF_SIGNED = !isRemote && location.protocol === "https:";
+const LAPTOP_ADVICE = IS_SELF_SIGNED ? "If it's awake, reload and go past the warning." : "Is it awake?";
+export const NO_CONNECTION = isRemote ? "No connection." : `Can't reach the laptop. ${LAPTOP_ADVICE}`;
 
 /** @typedef {{ label: string, tap: object, overrules: boolean }} PromptOption */
 /**

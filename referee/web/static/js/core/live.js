@@ -62,6 +62,24 @@ async function poll() {
 /** @param {number} ms */
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/**
+ * Turns this table's page into that of another match, with no page load. Emits "match".
+ * @param {string} url
+ * @returns {Promise<boolean>} False if that is not a table's page, or can't be fetched.
+ */
+export async function showMatch(url) {
+  const [path, match] = new URL(url, location.href).pathname.match(/^\/matches\/(\w+)$/) ?? [];
+  if (match === document.body.dataset.match) return true;
+  const reply = match ? await request(`${path}/now`) : null;
+  if (reply?.status !== 200) return false;
+  history.replaceState(null, "", url);
+  [document.body.dataset.match, screen.dataset.live, isRacingTap] = [match, `${path}/now`, false];
+  morph(reply);
+  emit("match");
+  poll();
+  return true;
+}
+
 /** Call this on a page whose screen has a `data-live` URL. It emits "screen" after each change. */
 export function startLive() {
   listen("accepted", ({ entry, reply }) => {

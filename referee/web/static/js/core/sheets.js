@@ -14,6 +14,8 @@ let isGoingBack = false;
 let pendingNavigation = null;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let toastTimer;
+/** @type {((url: string) => Promise<boolean>) | undefined} */
+let showInPlace;
 
 /** @returns {HTMLDialogElement[]} */
 export const openSheets = () => [...document.querySelectorAll("dialog")].filter((dialog) => dialog.open);
@@ -98,12 +100,25 @@ export function toast(text) {
 export function navigate(url, { replace = false, notice = "" } = {}) {
   delete document.body.dataset.ready;
   if (notice) tabStorage.set("notice", notice);
-  pendingNavigation = () => {
-    if (new URL(url, location.href).href === location.href) location.reload();
+  pendingNavigation = async () => {
+    if (showInPlace && (await showInPlace(url))) stay();
+    else if (new URL(url, location.href).href === location.href) location.reload();
     else if (replace) location.replace(url);
     else location.assign(url);
   };
   syncHistory();
+}
+
+/** @param {(url: string) => Promise<boolean>} show Resolves to whether it showed that page, with no page load. */
+export function interceptNavigation(show) {
+  showInPlace = show;
+}
+
+function stay() {
+  pendingNavigation = null;
+  document.body.dataset.ready = "";
+  syncHistory();
+  showNotice();
 }
 
 function syncHistory() {

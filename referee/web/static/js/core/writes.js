@@ -2,7 +2,7 @@
 
 import { button, el, emit, fill, icon, listen, onClick } from "./dom.js";
 import { clearDrafts } from "./drafts.js";
-import { isOffline, NO_CONNECTION } from "./http.js";
+import { IS_SELF_SIGNED, isOffline, NO_CONNECTION } from "./http.js";
 import { showRefusal } from "./prompts.js";
 import {
   discard,
@@ -120,8 +120,10 @@ function drawStatusBar() {
   if (bar.dataset.text === text) return;
   bar.dataset.text = text;
   const isProblem = hasUnsaved() || waiting.some((entry) => entry.refusal);
-  const show = waiting.length > 0 && el("button", { class: "link", onclick: showUnsent }, "Show");
-  fill(bar, icon(isProblem ? "triangle-alert" : "wifi-off"), el("span", { class: "grow" }, text), show);
+  const action = waiting.length
+    ? el("button", { class: "link", onclick: showUnsent }, "Show")
+    : IS_SELF_SIGNED && el("button", { class: "link", onclick: () => location.reload() }, "Reload");
+  fill(bar, icon(isProblem ? "triangle-alert" : "wifi-off"), el("span", { class: "grow" }, text), action);
 }
 
 function showUnsent() {

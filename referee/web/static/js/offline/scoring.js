@@ -62,6 +62,7 @@ function setGame({ version, players, order, endings, target, ...state }) {
 export function followGame(game) {
   setGame(game);
   listen("synced", ({ from, game }) => from === known.match && setGame(game));
+  listen("match", () => setGame(pageData("state")));
   listen("screen", () => {
     const state = pageData("state");
     if (state.match === known.match) setGame(state);

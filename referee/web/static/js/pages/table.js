@@ -13,7 +13,7 @@ import { startWakeLock } from "../table/wake-lock.js";
 
 /**
  * See referee/web/pages/table_place.py.
- * @typedef {{ isCurrent: boolean, earlierGames: string[], followTo: string | null }} Place
+ * @typedef {{ match: string, isCurrent: boolean, earlierGames: string[], followTo: string | null }} Place
  */
 
 /** It enters every move of a hand, and toasts of them all would hide the top bar. */
@@ -85,6 +85,7 @@ function onScreen() {
   const before = state;
   state = pageData("state");
   loadWhatIsNeeded();
+  if (state.match !== before.match) return closeSheets();
   // Another phone has started this table's next game. A page that was opened after that is looking back.
   if (state.followTo && !before.followTo) navigate(state.followTo, { replace: true });
   if (state.version === before.version) return;
