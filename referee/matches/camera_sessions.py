@@ -67,10 +67,13 @@ class CameraSessions:
         self,
         match_service: MatchService,
         clock: Callable[[], datetime],
-        tracker_factory: Callable[[], TrackerProtocol] = new_tracker,
+        tracker_factory: Callable[[bool], TrackerProtocol] = new_tracker,
         on_change: Callable[[], None] = lambda: None,
     ) -> None:
-        """`on_change` is called after `status` changes, unless the cause is that the camera went quiet."""
+        """`on_change` is called after `status` changes, unless the cause is that the camera went quiet.
+
+        `tracker_factory` is told whether to look for jokers.
+        """
         self._on_change = on_change
         self._match_service, self._clock, self._new_tracker = match_service, clock, tracker_factory
         self._sessions: dict[str, _CameraSession] = {}
@@ -90,10 +93,11 @@ class CameraSessions:
             raise StateConflict("The game is over. Start a new game, then start the camera.")
         with self._lock:
             replaced = self._session_to_replace(table.id, take_over)
-            tracker, last = self._new_tracker(), self._followers.get(table.id)
+            jokers = table.match.rules.jokers
+            tracker, last = self._new_tracker(jokers), self._followers.get(table.id)
             follower = self._followers[table.id] = last.for_new_camera() if last else RecordingFollower()
             referee = CameraReferee(self._match_service, table.id, follower, self._on_change)
-            session = _CameraSession(referee, tracker, self._clock, self._on_change)
+            session = _CameraSession(referee, tracker, jokers, self._clock, self._on_change)
             if replaced:
                 self._end(replaced)
             self._sessions = self._sessions | {table.id: session}
@@ -102,7 +106,11 @@ class CameraSessions:
 
     def frame(self, token: str, jpeg: bytes) -> FrameResponse:
         """Drops the frame if the previous one is still in progress. Raises `PhotoError` for a bad image."""
-        return self._session_by_token(token).process(jpeg)
+        session = self._session_by_token(token)
+        response = session.process(jpeg)
+        if session.finds_jokers != self._match_service.table(session.referee.match_id).match.rules.jokers:
+            self.stop(token)  # The camera's page then starts a session that fits the new rules.
+        return response
 
     def heartbeat(self, token: str, is_frozen: bool = False) -> FrameResponse:
         """Reports that nothing has changed since the last frame, or that the video has stopped."""
@@ -203,11 +211,12 @@ class _CameraSession:
         self,
         referee: CameraReferee,
         tracker: TrackerProtocol,
+        finds_jokers: bool,
         clock: Callable[[], datetime],
         on_change: Callable[[], None],
     ) -> None:
         self.referee, self._tracker, self._clock, self._on_change = referee, tracker, clock, on_change
-        self.token = secrets.token_urlsafe(16)
+        self.token, self.finds_jokers = secrets.token_urlsafe(16), finds_jokers
         self.last_request_at, self._elapsed_seconds = clock(), 0.0
         self._missed_frame, self._asked_for_frame = True, False
         self._frame_seconds = deque[float]([0.0] * _TIMED_FRAMES, _TIMED_FRAMES)

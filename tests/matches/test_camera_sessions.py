@@ -14,7 +14,7 @@ from referee.matches.camera_referee import CameraStatus
 from referee.matches.camera_sessions import MAX_CAMERAS, CameraInUse, CameraSessionEnded, CameraSessions
 from referee.matches.steps import RequestedStep, Submission
 from referee.rules import HouseRules
-from referee.rules.model.moves import CancelMatch
+from referee.rules.model.moves import CancelMatch, SetRules
 from support.frames import SAMPLE_VIDEO
 from support.simulated_table import FRAME_SECONDS, SimulatedTable
 from support.table import Position
@@ -29,10 +29,14 @@ class CameraMatch:
     def __init__(self, household, clock, **settings):
         self.match_service, self._clock = household.match_service, clock
         self.id = self.match_service.start(["Ana", "Ben"], HouseRules.of(**settings), None, PHONE)[0].id
-        self.cameras = CameraSessions(self.match_service, clock, lambda: self)
+        self.cameras = CameraSessions(self.match_service, clock, self._as_tracker)
         self.token = self.cameras.start(self.id)
         self.table, self.view = SimulatedTable(2).discards(1, "2D"), TableSnapshot(0)
         self.while_reading = lambda: None
+
+    def _as_tracker(self, jokers):
+        self.finds_jokers = jokers
+        return self
 
     def see_photo(self, photo, at):
         self.while_reading()
@@ -197,6 +201,14 @@ def test_a_move_that_was_undone_is_not_entered_by_the_next_camera_either(camera)
     camera.token = camera.cameras.start(camera.id)
     camera.table.wait(3).discards(0, "KD")
     assert (camera.now.hand.spreads, camera.now.hand.top) == ((), "KD")
+
+
+def test_a_camera_starts_over_to_look_for_jokers_once_the_rules_have_them(camera):
+    camera.match_service.step(camera.id, RequestedStep([SetRules(HouseRules.of(jokers=True))]), PHONE)
+    camera.cameras.frame(camera.token, JPEG)
+    assert (camera.finds_jokers, camera.cameras.is_active(camera.token)) == (False, False)
+    camera.cameras.start(camera.id)
+    assert camera.finds_jokers
 
 
 def other_match(camera):

@@ -10,8 +10,8 @@ new_tracker = card_vision.video.new_tracker
 
 
 class VideoTimedTracker:
-    def __init__(self):
-        self._tracker = new_tracker()
+    def __init__(self, jokers):
+        self._tracker = new_tracker(jokers)
 
     def see_photo(self, photo, _wall_seconds):
         return self._tracker.see_photo(photo, float(request.args["at"]))

@@ -20,7 +20,7 @@ class CameraTablePage:
         body = {"players": ["Ana", "Ben", "Cy"], "dealer": dealer, "rules": {"opening_wait": 0} | rules}
         self.id = api.post("/matches", body).json["id"]
         self.cameras = household.cameras = CameraSessions(
-            household.match_service, household.clock, lambda: self
+            household.match_service, household.clock, lambda _jokers: self
         )
         self.token = self.cameras.start(self.id)
 
