@@ -113,7 +113,7 @@ def _seat_point(snapshot: TableSnapshot, direction: float) -> Point:
 def _find_face_up(snapshot: TableSnapshot) -> list[_FaceUp]:
     """Returns each group of touching cards, and each patch that was not read."""
     found = []
-    for cluster in find_clusters([card for card in snapshot.cards if not card.hidden], snapshot):
+    for cluster in find_clusters([card for card in snapshot.cards if not card.hidden]):
         clear = [] if snapshot.is_blind else [card for card in cluster if is_clear(card)]
         corners = [corner for card in clear or cluster for corner in card.outline]
         found.append(_FaceUp(cluster_center(clear or cluster), corners, is_read=bool(clear)))
