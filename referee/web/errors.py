@@ -10,7 +10,7 @@ from card_vision import PhotoError
 from referee.assist.prompts import TapPrompt, refusal_prompt
 from referee.errors import Busy, DamagedMatchError, RateLimited
 from referee.matches.submit_tap import TapRejected
-from referee.rules.refusals import CardElsewhere, Invalid, Refusal
+from referee.rules.refusals import CannotHit, CardElsewhere, Invalid, Refusal
 from referee.web.access import requested_match_id
 from referee.web.api.response_types import ErrorDetail, ErrorResponse
 from referee.web.context import is_visitor, site
@@ -48,6 +48,8 @@ class PageError(Struct):
     version: int | None = None
     """The match version that the prompt's options apply to."""
     moves_page: str | None = None
+    misfit_card: str | None = None
+    """The card that could not hit, which the card pad then drops."""
 
 
 def register(app: Flask) -> None:
@@ -85,6 +87,8 @@ def _handle_rejected_tap(rejection: TapRejected) -> Response:
     page_error = PageError(refusal.code if refusal else "question", prompt, version=table.version)
     if isinstance(refusal, CardElsewhere) and not prompt.options and table.match.hand:
         page_error.moves_page = url_for("move_forms.moves", match_id=table.id)
+    if isinstance(refusal, CannotHit):
+        page_error.misfit_card = refusal.details.get("card")
     return _page_response(page_error)
 
 

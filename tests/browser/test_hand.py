@@ -249,3 +249,10 @@ def test_every_screen_of_a_hand_passes_the_screen_checks(at_table, server):
         f"Show {first}"
     ).check_screen()
     phone.upload_photo("showdown.jpg").check_screen()
+
+
+def test_a_card_that_cannot_hit_is_taken_off_the_pad(at_table):
+    phone = at_table("Ana Ben", "deal", "Ana spreads JS QS KS", "Ana discards").tap("Hit").tap("Another card")
+    phone.pick("5H").tap("Ben hits").sees("Only 10♠ fits.").tap("OK")
+    assert phone.chosen_cards() == []
+    phone.pick("10S").tap("Ben hits").sees("Ben hit 10♠")

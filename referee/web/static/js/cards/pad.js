@@ -1,6 +1,6 @@
 // The card pad: a sheet that takes cards by tap, by photo, or as a total. Nothing counts until an action is tapped.
 
-import { button, el, fill } from "../core/dom.js";
+import { button, el, fill, listen } from "../core/dom.js";
 import { draft } from "../core/drafts.js";
 import { clearFieldError } from "../core/prompts.js";
 import { openSheet } from "../core/sheets.js";
@@ -89,6 +89,10 @@ export class CardPad {
       if (event.key !== "Enter") return;
       event.preventDefault();
       this.sheet.footer.querySelector("button")?.click();
+    });
+    listen("refused", ({ refusal }) => {
+      const misfit = this.selection.cards.find((key) => toCard(key) === refusal.misfit_card);
+      if (misfit && dialog.open) this.#update(replaceCard(this.selection, misfit, null));
     });
     this.#draw();
   }

@@ -18,7 +18,7 @@ export const NO_CONNECTION = isRemote ? "No connection." : `Can't reach the lapt
  */
 /**
  * See `PageError` in referee/web/errors.py.
- * @typedef {{ code: string, message: string, prompt?: Prompt, field?: string | null, version?: number | null, moves_page?: string | null }} Refusal
+ * @typedef {{ code: string, message: string, prompt?: Prompt, field?: string | null, version?: number | null, moves_page?: string | null, misfit_card?: string | null }} Refusal
  */
 /** @typedef {{ status: number, text: string, etag: string | null, refusal: Refusal | null }} Reply */
 /**

@@ -86,7 +86,7 @@ export function openHit(expectedPlayer, tapped) {
     title: targets.length > 1 ? "Hit" : `Hit ${nameOf(owner)}'s ${kind}`,
     draftName: `hit ${tapped ?? "any"}`,
     basis: [owner, kind],
-    hint: "Which card?",
+    hint: "Tap the card that hits.",
     offered: [...accepted, ...otherJoker],
     ignored: cardsInSpreads(),
     actions: anyPlayerActions(expectedPlayer, "hits", hits),
