@@ -4,6 +4,7 @@ import re
 from datetime import datetime, timedelta
 
 import pytest
+from playwright.sync_api import expect
 
 from support.offline import (
     block,
@@ -62,7 +63,7 @@ def test_a_hand_whose_reply_was_lost_is_shown_once_and_undo_takes_it_back(at_tab
 
 def test_discarding_a_hand_that_had_arrived_removes_it_from_the_score(at_table, server):
     phone = block(lose_replies(at_table(), "**/moves"), "**/queued")
-    win(phone, "Ana").tap("Show").tap("Discard").sees("It won't count.").tap("Discard").page.unroute_all()
+    win(phone, "Ana").tap("Show").tap("Erase").sees("It won't count.").tap("Erase").page.unroute_all()
     wait_until_sent(phone).sees_score(Ana=0)
     assert winners(server, phone.match_id) == ""
 
@@ -107,12 +108,12 @@ def test_hands_of_a_deleted_game_wait_until_it_is_restored(at_table, server):
     assert winners(server, match) == "Ana"
 
 
-def test_money_is_not_shown_until_the_server_has_added_it_up(at_table):
+def test_money_is_marked_as_old_until_the_server_has_added_the_new_hands(at_table):
     phone = disconnect(at_table("Ana Ben Cy", "Cy wins drop", preset="classic", stake=25, stake_unit="cents"))
     phone.tap("Ana").tap("Caught the drop").sees("Who dropped?").tap("Close").does_not_see("not sent yet")
-    win(phone, "Ben").sees_score(Ana=0, Ben=1, Cy=1).sees("Payments will be added up")
-    phone.sees("was −25¢").does_not_see(re.compile(r"^[+−]\d+¢$"))
-    phone.tap("Undo").sees("+50¢")
+    win(phone, "Ben").sees_score(Ana=0, Ben=1, Cy=1).sees("payments will be added")
+    expect(phone.player_row("Ben")).to_have_text(re.compile("25¢before hand 21 win$"))
+    phone.check_screen().tap("Undo").sees("+50¢").does_not_see("before hand")
     wait_until_sent(reconnect(win(phone, "Ben"))).sees("+25¢").sees("\N{MINUS SIGN}50¢")
 
 

@@ -52,13 +52,13 @@ def test_a_delayed_refusal_waits_for_the_user_across_a_reload_and_holds_back_lat
     server.step(phone.match_id, "Ana spreads 4S 5S 6S")
     reconnect(phone).sees("this happened first").reload().sees("“End Ana's turn” didn't go through.")
     assert phone.state()["version"] == 2
-    wait_until_sent(phone.tap("Show").tap("Discard it"))
+    wait_until_sent(phone.tap("Show").tap("Erase it"))
     assert winners(server, phone.match_id) == "Cy"
 
 
 def test_discarding_a_tap_warns_that_it_may_have_arrived(at_table):
-    phone = disconnect(at_table("Ana Ben", "deal")).tap("End turn").tap("Show").tap("Discard")
-    wait_until_sent(reconnect(phone.sees("It may have gone through already").tap("Discard")))
+    phone = disconnect(at_table("Ana Ben", "deal")).tap("End turn").tap("Show").tap("Erase")
+    wait_until_sent(reconnect(phone.sees("It may have gone through already").tap("Erase")))
     assert phone.state()["version"] == 1
 
 

@@ -84,7 +84,7 @@ class Ledger:
             self._hand["ending"] = tap["ending"]
         elif tap["sheet"] == "Who dropped?" and tap["player"]:
             self._hand["dropper"] = tap["player"]
-        if tap["label"] == "Discard" and tap["discards"] == ["Play again"]:  # It says that its hands go too.
+        if tap["label"] == "Erase" and tap["discards"] == ["Play again"]:  # It says that its hands go too.
             again = min(write.action for write in self.open_writes if write.label == "Play again")
             for write in self.open_writes:
                 write.is_forfeited |= write.action > again

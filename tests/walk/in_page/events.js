@@ -27,10 +27,10 @@ function discardedBy(control) {
     return control.closest("#local-screen") ? [headline === "New game" ? "Play again" : headline] : [];
   }
   if (!sheet || !control.closest("footer")) return [];
-  if (label === "Discard") return [titleOf(sheet).match(/^Discard “(.*)”\?$/s)?.[1]];
+  if (label === "Erase") return [titleOf(sheet).match(/^Erase “(.*)”\?$/s)?.[1]];
   if (sheet.id !== "conflict") return [];
   const unchecked = all("label:has(input:not(:checked)) > span", sheet);
-  const rows = label === "Discard them" && !unchecked.length ? all("li", sheet) : unchecked;
+  const rows = label === "Erase them" && !unchecked.length ? all("li", sheet) : unchecked;
   return rows.map((row) => row.firstChild.textContent);
 }
 

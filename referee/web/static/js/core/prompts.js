@@ -60,7 +60,7 @@ export function showRefusal(refusal, entry) {
       choice("Fix this hand", () => navigate(movesPage)),
   );
   const canRetry = queued && refusal.version == null;
-  const declineLabel = decline ?? (queued ? "Discard it" : options.length ? "Cancel" : "OK");
+  const declineLabel = decline ?? (queued ? "Erase it" : options.length ? "Cancel" : "OK");
   fill(
     footer,
     choice(declineLabel, () => queued && discard(queued), !lawful && !isQuestion && !canRetry),

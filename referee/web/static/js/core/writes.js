@@ -131,8 +131,8 @@ function showUnsent() {
   if (refused?.refusal) return showRefusal(refused.refusal, refused);
   const { dialog, body, close } = openSheet("Not sent yet");
   const row = (/** @type {Entry} */ entry) => {
-    const action = button("Discard", () => confirmDiscard(entry), "small");
-    action.ariaLabel = `Discard ${entry.label}`;
+    const action = button("Erase", () => confirmDiscard(entry), "small");
+    action.ariaLabel = `Erase ${entry.label}`;
     return el("li", { class: "row" }, el("span", { class: "grow" }, entry.label), action);
   };
   const list = el("ul", { class: "panel rows" });
@@ -146,8 +146,8 @@ function showUnsent() {
 async function confirmDiscard({ id, label, sync }) {
   const detail = sync?.hand
     ? "It won't count."
-    : `${sync?.isRematch ? "Its hands are discarded too. " : ""}It may have gone through already, so check once you're connected.`;
-  if (!(await confirmAction(`Discard “${label}”?`, detail, "Discard"))) return;
+    : `${sync?.isRematch ? "Its hands are erased too. " : ""}It may have gone through already, so check once you're connected.`;
+  if (!(await confirmAction(`Erase “${label}”?`, detail, "Erase"))) return;
   const entry = entries().find((each) => each.id === id);
   if (entry) discard(entry);
   else showMessage("Too late to discard", `“${label}” has just been sent.`);

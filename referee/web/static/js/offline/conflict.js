@@ -76,7 +76,7 @@ function offerMerge({ body, footer }, hands, { theirs, same, version }) {
  * @param {Entry[]} hands
  */
 function offerNewGame({ body, footer }, hands) {
-  const label = (/** @type {number} */ count) => (count ? "Put in a new game" : "Discard them");
+  const label = (/** @type {number} */ count) => (count ? "Put in a new game" : "Erase them");
   const { list, action } = checklist(hands, [], label, (kept) => {
     resend(hands, kept);
     if (kept.length) moveToRematch(kept);
@@ -91,7 +91,7 @@ function offerNewGame({ body, footer }, hands) {
  * @param {string} problem
  */
 function offerChecked({ body, footer }, hands, problem) {
-  const label = (/** @type {number} */ count) => (count ? "Try again" : "Discard them");
+  const label = (/** @type {number} */ count) => (count ? "Try again" : "Erase them");
   const { list, action } = checklist(hands, [], label, (kept) => resend(hands, kept));
   fill(
     body,
@@ -116,7 +116,7 @@ function offerRetry({ body, footer }, batch, message) {
   fill(body, el("p", { role: "alert" }, message), plainList(batch.map(({ label }) => label)));
   fill(
     footer,
-    button("Discard them", discardAll),
+    button("Erase them", discardAll),
     button("Try again", () => resend(batch, batch), "primary"),
   );
 }

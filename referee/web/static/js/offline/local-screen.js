@@ -58,7 +58,7 @@ function notes({ game, score, counted, uncounted }) {
   return [
     isWaiting &&
       `No connection, so this phone is keeping score.${canReopen() ? "" : " Keep this page open."}`,
-    hasStake && !score.balances && "Payments will be added up once you're connected.",
+    hasStake && !score.balances && "The new hands' payments will be added once you're connected.",
     uncounted.length > 0 && `“${uncounted[0].label}”${others} waiting too, and not in this score.`,
     isRefused && "This score isn't final. Tap Show, at the top.",
     game.mayBeOutdated && "This score may be missing your last change.",
@@ -101,7 +101,11 @@ function scoreBoard(local) {
  * @param {Local} local
  * @param {number} player
  */
-const figure = ({ score }, player) => score.balances?.[player] ?? String(score.points[player]);
+const figure = ({ score }, player) =>
+  (score.lastAddedUp ?? score).balances?.[player] ?? String(score.points[player]);
+
+/** @param {number} wins */
+const countWins = (wins) => `${wins} ${wins === 1 ? "win" : "wins"}`;
 
 /**
  * @param {Local} local
@@ -118,10 +122,9 @@ function tile(local, player, wins) {
   const unit = wins === 1 ? "win" : "wins";
   const hasPips = game.target && game.target <= MAX_PIPS && !game.scores.some(({ balances }) => balances);
   const pips = Array.from({ length: game.target ?? 0 }, (_, pip) => el("i", { class: pip < wins && "on" }));
-  const earlier = score.earlierBalances ? `, was ${score.earlierBalances[player]}` : "";
   const foot = hasPips
     ? el("span", { class: "pips", role: "img", "aria-label": `of ${game.target}` }, pips)
-    : el("span", {}, score.balances ? `${wins} ${unit}` : unit + earlier);
+    : el("span", {}, score.balances || score.lastAddedUp ? countWins(wins) : unit);
   return el(
     "button",
     { class: "tile", "data-player": player, "data-wins": wins, "data-color": color, onclick },
@@ -131,6 +134,7 @@ function tile(local, player, wins) {
       el("span", { class: "tile-name" }, el("bdi", { class: "truncate" }, name)),
     ),
     el("b", { class: "tile-figure" }, figure(local, player)),
+    score.lastAddedUp && el("b", { class: "tile-change" }, `before hand ${score.lastAddedUp.hand}`),
     el("span", { class: "tile-foot" }, foot),
   );
 }
@@ -146,7 +150,7 @@ function gameOver(local) {
       { class: "row", "data-player": player, "data-wins": points[player] },
       avatar(game.players[player]),
       el("span", { class: "grow" }, el("bdi", {}, game.players[player].name)),
-      el("b", { class: "figure" }, figure(local, player)),
+      el("b", { class: "figure" }, score.lastAddedUp ? countWins(points[player]) : figure(local, player)),
     );
   const ranked = [...game.order].sort(
     (a, b) => Number(b === winner) - Number(a === winner) || points[b] - points[a],

@@ -12,7 +12,7 @@ import { discard, enqueue, entries, isWatched } from "../core/queue.js";
  * @property {number} hand
  * @property {number[]} points
  * @property {string[] | null} balances Null if nobody plays for money or chips, or if they are not known.
- * @property {string[] | null} [earlierBalances] The last that were known, if `balances` is not.
+ * @property {Score} [lastAddedUp] The last score whose balances are known, if this one's are not.
  * @property {boolean} isOver
  * @property {number | null} winner
  * @property {string} label What led to this score.
@@ -112,7 +112,7 @@ function scoreAfter({ id, label, sync }, before, { players, target }) {
   return {
     ...common,
     label,
-    earlierBalances: before.balances ?? before.earlierBalances,
+    lastAddedUp: before.balances ? before : before.lastAddedUp,
     hand: before.hand + 1,
     points,
     isOver: isWon,
