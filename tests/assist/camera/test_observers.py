@@ -23,14 +23,16 @@ def discards(log):
     return ["unread" if each.face.is_unread else each.face.name for each in log.discards()]
 
 
-def blind_since(table, start):
+def blind_since(table, start, arms_show=False):
     """The tracker repeats the cards that it last read, and then finds every card anew."""
     last = [view for view in table.views if view.timestamp < start][-1]
     table.views = [
-        view if view.timestamp < start else replace(last, timestamp=view.timestamp, is_blind=True)
+        replace(view, cards=last.cards, arms=view.arms * arms_show, is_blind=True)
+        if view.timestamp >= start
+        else view
         for view in table.views
     ]
-    for cards in table.pile, *table.rows:
+    for cards in [] if arms_show else (table.pile, *table.rows):
         cards[:] = [table._card(card.name, card.position, None, card.whole) for card in cards]
     return table.wait(2)
 
@@ -72,6 +74,21 @@ def test_all_that_came_while_the_camera_was_blind_is_marked_as_unwatched():
     assert unwatched == pytest.approx([seconds, seconds, 0], abs=0.5)
 
 
+def test_turns_are_counted_by_the_arms_through_a_blur_and_the_top_card_is_named_after_it():
+    game = CameraGame()
+    start = game.table.turn(0, "KD").now
+    game.table.turn(1, "8C").draws(0, "discard").lays(0, "9S 9D 9H").discards(0, "QD").turn(1, "4H").draws(0)
+    blind_since(game.table, start, arms_show=True).discards(0, "JC").wait(8)
+    assert game.log[1:] == [
+        "Ben's turn ended",
+        "Ana spread 9♥ 9♠ 9♦",
+        "Ana's turn ended",
+        "Ben discarded 4♥",
+        "Ana discarded J♣",
+    ]
+    assert game.questions == {}
+
+
 def test_a_hand_that_was_dealt_while_the_camera_was_blind_is_a_new_hand_and_joined_late():
     table = SimulatedTable().discards(1, "2D").draws(0).lays(0, "5S 5D 5H").discards(0, "KD").wait(4)
     start = table.now
@@ -89,6 +106,41 @@ def test_an_unread_discard_that_is_read_at_last_counts_once():
     table = SimulatedTable().discards(1, "2D").draws(0).discards(0, "KD", seen=False, lies_for=0)
     unread_for(table, 4, PILE)._shows_from[table.pile[-1].track_ids] = table.now
     assert discards(observe(table.wait(1))[0]) == ["2D", "KD"]
+
+
+def test_a_discard_that_inherits_the_track_of_a_faint_corner_is_not_dated_from_it():
+    table = SimulatedTable().discards(1, "2D")
+    faint = replace(
+        table._card("KD", PILE, table.side(1)), confidence=0.4, still_since=table.pile[0].still_since
+    )
+    table.rows.append([faint])
+    table.wait(1).rows.pop()
+    landed_at = table.draws(0).discards(0, "KD", lies_for=0).now
+    table.pile[-1] = replace(faint, confidence=0.99, whole=True)
+    discard = observe(table.wait(2))[0].discards()[-1]
+    assert discard.timestamp == pytest.approx(landed_at, abs=1)
+    assert discard.brought_from == pytest.approx(table.side(0), abs=20)
+
+
+def test_a_faint_corner_that_proves_to_be_a_whole_card_is_one_discard():
+    table = SimulatedTable().discards(1, "2D").draws(0).discards(0, "KD", lies_for=0)
+    table.reads_as(table.pile, {"KD": 0.95}, confidence=0.7, whole=False).wait(2)
+    (log,) = observe(table.reads_as(table.pile, {"KD": 0.95}, confidence=0.9, whole=True).wait(1))
+    assert (discards(log), len(log.observations)) == (["2D", "KD"], 2)
+
+
+def test_a_card_that_is_detected_for_a_moment_beside_a_spread_is_no_foul():
+    game = CameraGame(hand_size=7)
+    game.table.draws(0).lays(0, "7S 8S 9S 3S", lies_for=1).rows[0].pop()
+    game.table.wait(3)
+    assert (game.log, game.fouls) == (["Ana spread 7♠ 8♠ 9♠"], {})
+
+
+def test_a_hit_just_after_the_camera_starts_is_not_part_of_the_spread_that_lay_there():
+    table = SimulatedTable().discards(1, "2D").lays(0, "5S 5D 5H")
+    table.views = [replace(table.views[-1], timestamp=table.now)]
+    (log,) = observe(table.wait(1).lays(1, "5C", on=0))
+    assert [sum(face.fresh for face in each.faces) for each in log.laid()] == [3, 1]
 
 
 @pytest.mark.parametrize(("jokers", "faces"), [(True, 3), (False, 2)])

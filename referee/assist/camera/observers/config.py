@@ -53,6 +53,7 @@ class SpreadConfig:
     settled_seconds: float = 12.0  # After this, a spread that has stayed is no longer watched.
     gone_seconds: float = 0.5  # Out of sight for longer, and not covered, cards were picked up.
     moved_seconds: float = 2.5  # A card that reappears elsewhere this soon was only moved.
+    vanished_evidence: float = 0.5  # Of a card that went as soon as it came, while its neighbors stayed.
     outlasted_seconds: float = 1.0  # Cards that lay this long after a later play were not taken back.
 
 
@@ -64,8 +65,9 @@ class HandConfig:
     min_corner_still_seconds: float = 3.0  # A lone corner may have shown during the shuffle.
     startup_seconds: float = 0.3  # Cards that are still by then were there before the camera started.
     together_seconds: float = 1.0  # Cards that come to rest within this were laid at once, as no pile is.
+    withdraw_seconds: float = 0.5  # How long an arm stays at the pile after its card has come to rest.
     min_gap_seconds: float = 3.0  # With no usable frame for longer, a whole turn may have been missed.
-    catch_up_seconds: float = 1.5  # Cards that are found this soon after such a gap came during it.
+    catch_up_seconds: float = 1.5  # An upcard that is found this soon after such a gap was dealt during it.
     bare_after_end_seconds: float = 0.8  # Longer than an arm hides the table.
     bare_after_spreads_seconds: float = 2.5  # Longer than it takes to move a spread.
     bare_after_pile_seconds: float = 7.0  # Longer than it takes to square the pile.

@@ -1,5 +1,7 @@
-"""The observations of one hand, each with the arms and camera gaps that came before it."""
+"""The observations of one hand, each with the arms and camera gaps since the discard before it."""
 
+import math
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,9 +18,10 @@ class ObservationLog:
         self.observations: dict[int, Observation] = {}
         self.joined_late = False
         """The hand was under way when the camera started."""
-        self._arm_bearings: list[float] = []
-        self._unwatched_seconds = 0.0
-        self._last_gap = 0.0, 0.0
+        self._arms: deque[tuple[float, float]] = deque(maxlen=HANDS.max_observations)
+        """The time and bearing of each arm at the stock or the pile."""
+        self._gaps: deque[tuple[float, float]] = deque(maxlen=HANDS.max_observations)
+        self._turn_ends: deque[float] = deque(maxlen=HANDS.max_observations)
 
     def chronological(self) -> list[Observation]:
         return sorted(self.observations.values(), key=lambda each: (each.timestamp, each.id))
@@ -34,33 +37,46 @@ class ObservationLog:
     def predates_camera(self, since: float) -> bool:
         return since <= self._unseen_until
 
-    def record_arm(self, bearing: float) -> None:
-        if all(abs(angle_between(bearing, other)) > CARDS.same_arm_degrees for other in self._arm_bearings):
-            self._arm_bearings.append(bearing)
+    def record_arm(self, at: float, bearing: float) -> None:
+        self._arms.append((at, bearing))
 
     def record_gap(self, start: float, end: float) -> None:
         """Records a time in which the camera saw nothing."""
-        self._unwatched_seconds += end - start
-        self._last_gap = start, end
+        self._gaps.append((start, end))
 
-    def reset_turn_context(self) -> None:
-        self._arm_bearings, self._unwatched_seconds = [], 0.0
+    def record_turn_end(self, at: float) -> None:
+        self._turn_ends.append(at)
 
     def add(self, observation: Observation) -> int:
-        """Adds the observation, unless the log is full, and returns its new id."""
-        observation_id, (start, end) = next(self._ids), self._last_gap
-        # Whatever came during a gap is found at once, and may be read after the discard that ends the turn.
-        gap = end - start if start <= observation.timestamp <= end + HANDS.catch_up_seconds else 0.0
+        """Adds the observation, unless the log is full, and returns its new id.
+
+        It goes by the observation's own time, since a card may be read long after it was put down.
+        """
+        observation_id, at = next(self._ids), observation.timestamp
+        # Whatever is found at the end of a gap has the same time, so it all counts as one turn's.
+        earlier = (end for end in self._turn_ends if end < at - HANDS.together_seconds)
+        start = max(earlier, default=-math.inf) + HANDS.withdraw_seconds
         if len(self.observations) < HANDS.max_observations:
             self.observations[observation_id] = replace(
                 observation,
                 id=observation_id,
-                predates_camera=self.predates_camera(observation.timestamp),
-                arm_bearings=tuple(self._arm_bearings),
-                unwatched_seconds=max(self._unwatched_seconds, gap),
+                predates_camera=self.predates_camera(at),
+                arm_bearings=self._bearings_between(start, at + HANDS.withdraw_seconds),
+                unwatched_seconds=sum(
+                    max(0.0, min(end, at) - max(began, start)) for began, end in self._gaps
+                ),
             )
         return observation_id
 
     def revise(self, observation_id: int, **changes: Any) -> None:
         if observation_id in self.observations:
             self.observations[observation_id] = replace(self.observations[observation_id], **changes)
+
+    def _bearings_between(self, start: float, end: float) -> tuple[float, ...]:
+        found: list[float] = []
+        for at, bearing in self._arms:
+            if start < at <= end and all(
+                abs(angle_between(bearing, b)) > CARDS.same_arm_degrees for b in found
+            ):
+                found.append(bearing)
+        return tuple(found)

@@ -1,27 +1,42 @@
 """Observes the discard pile: which card appears on top, and whether it is picked up again."""
 
 import math
-
-from msgspec.structs import replace
+from dataclasses import dataclass, replace
 
 from card_vision.video.snapshot import Point, TableSnapshot, TrackedCard
-from referee.assist.camera.observations import PileObservation, observe_card, reread
-from referee.assist.camera.observers.card_clusters import AlreadyObservedCards, is_clear, track_ids_of
+from referee.assist.camera.observations import UNREAD, ObservedCard, PileObservation, observe_card, reread
+from referee.assist.camera.observers.card_clusters import (
+    AlreadyObservedCards,
+    Cluster,
+    is_clear,
+    track_ids_of,
+)
 from referee.assist.camera.observers.config import PILE
 from referee.assist.camera.observers.observation_log import ObservationLog
+from referee.assist.camera.observers.pile_arms import PileArms
+
+
+@dataclass
+class _TopCard:
+    observation_id: int
+    card: TrackedCard
+    """As it was last seen."""
+    seen_at: float
+    tracked_at: float
+    """When it was last there, even if an arm hid it."""
+    whole_at: float = -math.inf
 
 
 class PileObserver:
     def __init__(self, log: ObservationLog, position: Point) -> None:
-        self._log, self.position = log, position
+        self._log, self.position, self._arms = log, position, PileArms(log)
         self.known = AlreadyObservedCards()
         self.names: set[str] = set()
-        self._top: tuple[int, TrackedCard] | None = None
-        self._top_seen_at = self._top_missed_at = 0.0
-        self._arriving: list[TrackedCard] = []
-        self._last_arm: tuple[float, float] | None = None
+        self._top: _TopCard | None = None
+        self._arriving: Cluster = []
+        self._corners: dict[int, TrackedCard] = {}
+        """Faint corners that came after the top card, by observation id. One may prove to be a new top."""
         self._is_bare = False
-        self._unread_id = -1
 
     def holds(self, card: TrackedCard) -> bool:
         radius = PILE.bare_radius if self._is_bare else PILE.radius
@@ -32,133 +47,182 @@ class PileObserver:
         """How many cards were seen to come and not to go."""
         return sum(not each.was_lifted for each in self._log.discards())
 
-    def update(self, cards: list[TrackedCard], unread: list[TrackedCard], snapshot: TableSnapshot) -> None:
-        self._record_arms(snapshot)
-        self._is_bare = not cards
-        showing = [card for card in cards if not card.hidden]
+    def update(self, cards: Cluster, unread: Cluster, snapshot: TableSnapshot) -> None:
+        self._arms.update(self.position, snapshot)
+        now, self._is_bare = snapshot.timestamp, not cards
+        showing = [card for card in cards if not card.hidden and not self._may_be_landing(card, cards, now)]
         for glimpsed in self._arriving:
             if glimpsed.whole and not glimpsed.track_ids & track_ids_of(showing):
-                self._record(glimpsed, snapshot, beneath=False, weight=PILE.glimpse_weight)
-        fresh = [card for card in showing if self.known.is_new(card)]
-        now = snapshot.timestamp
+                self._record_new(glimpsed, snapshot, weight=PILE.glimpse_weight)
+        faint = track_ids_of(list(self._corners.values()))
+        fresh = [
+            card for card in showing if self.known.is_new(card) or (card.whole and card.track_ids & faint)
+        ]
         self._arriving = [card for card in fresh if now - card.still_since < PILE.min_still_seconds]
-        may_be_covered = any(card.whole or card.name not in self.names for card in fresh)
-        self._update_top(cards, snapshot, may_be_covered)
+        self._update_top(cards, now, any(card.whole or card.name not in self.names for card in fresh))
         if self._arriving:
             return
         for card in sorted(fresh, key=lambda card: (card.whole, card.still_since)):
             # A card that lies crosswise shows both its corners from under the top one.
             over = fresh if is_clear(card) and card.brought_from is not None else showing
-            self._record(card, snapshot, beneath=not card.whole and any(other.whole for other in over))
+            self._record_new(card, snapshot, beneath=not card.whole and any(other.whole for other in over))
         self.known.add(showing)
         whole = [card for card in showing if card.whole]
-        if unread and not whole:
-            self._record_unread(max(unread, key=lambda card: card.still_since), showing, snapshot)
-        if whole and self._top and not self._top[1].track_ids & track_ids_of(cards):
-            self._record(max(whole, key=lambda card: card.still_since), snapshot, beneath=False, fresh=False)
+        if whole and self._top and not self._top.card.track_ids & track_ids_of(cards):
+            self._record_uncovered(max(whole, key=lambda card: card.still_since), now)
+        elif unread and not whole:
+            patch = max(unread, key=lambda card: card.still_since)
+            times = [each.timestamp for each in self._log.discards()] + [each.still_since for each in showing]
+            if patch.still_since >= max(times, default=-math.inf) + PILE.same_card_seconds:
+                self._record_unread(patch.still_since, patch.brought_from)
+
+    def update_blind(self, snapshot: TableSnapshot) -> bool:
+        """Follows the turns by the arms alone, and returns whether an arm has been at the pile."""
+        if touch := self._arms.update(self.position, snapshot):
+            self._record_unread(touch.at, touch.bearing)
+        return self._arms.bearing_since(snapshot.timestamp) is not None
 
     def adopt(self, top_id: int, card: TrackedCard) -> None:
         """Makes a card that was thought to lie elsewhere the top discard."""
-        self.position, self._top = card.position, (top_id, card)
+        self.position, self._top = card.position, _TopCard(top_id, card, card.still_since, card.still_since)
         self.known.add([card])
         self.names.add(card.name)
 
-    def _record_arms(self, snapshot: TableSnapshot) -> None:
-        for arm in snapshot.arms:
-            distance = math.dist(arm.tip, self.position)
-            if distance < PILE.stock_distance:
-                self._log.record_arm(arm.bearing)
-            if distance < PILE.arm_distance:
-                self._last_arm = snapshot.timestamp, arm.bearing
+    def _top_observation(self) -> PileObservation | None:
+        top = self._log.observations.get(self._top.observation_id) if self._top else None
+        return top if isinstance(top, PileObservation) else None
 
-    def _update_top(self, cards: list[TrackedCard], snapshot: TableSnapshot, may_be_covered: bool) -> None:
-        top = self._log.observations.get(self._top[0]) if self._top else None
-        if self._top is None or not isinstance(top, PileObservation):
+    def _update_top(self, cards: Cluster, now: float, may_be_covered: bool) -> None:
+        top, observation = self._top, self._top_observation()
+        if top is None or observation is None:
             return
-        now, previous = snapshot.timestamp, self._top[1]
-        current = next((card for card in cards if card.track_ids & previous.track_ids), None)
+        current = next((card for card in cards if card.track_ids & top.card.track_ids), None)
         if current is not None:
-            self._top_missed_at = now
+            top.tracked_at = now
             if not current.hidden:
-                self._top, self._top_seen_at = (top.id, current), now
-                if current.whole and not top.whole:
-                    self.position = current.position
-                face, whole = reread(top.face, current), top.whole or current.whole
-                self._log.revise(top.id, face=face, whole=whole, lifted_after_seconds=None, lifted_by=None)
-        elif not top.was_lifted and not may_be_covered and all(card.name != previous.name for card in cards):
+                self._reread_top(top, observation, current, now)
+        elif not (observation.was_lifted or may_be_covered or any(c.name == top.card.name for c in cards)):
             uncovered = any(card.whole and not card.hidden for card in cards)
-            if uncovered or now - self._top_missed_at >= PILE.gone_seconds:
-                arm = self._arm_since(self._top_seen_at - PILE.gone_seconds)
-                seconds = max(self._top_seen_at - top.timestamp, 0)
-                self._log.revise(top.id, lifted_after_seconds=seconds, lifted_by=arm)
+            if uncovered or now - top.tracked_at >= PILE.gone_seconds:
+                arm = self._arms.bearing_since(top.seen_at - PILE.gone_seconds)
+                seconds = max(top.seen_at - observation.timestamp, 0)
+                self._log.revise(observation.id, lifted_after_seconds=seconds, lifted_by=arm)
 
-    def _was_misread(self, at: float, card: TrackedCard, snapshot: TableSnapshot) -> bool:
+    def _reread_top(self, top: _TopCard, observation: PileObservation, card: TrackedCard, now: float) -> None:
+        top.card, top.seen_at = card, now
+        if card.whole:
+            top.whole_at = now
+            self.position = self.position if observation.whole else card.position
+        # The arm's bearing improves once the table's plane has been measured.
+        is_same_arm = card.still_since == observation.timestamp and None not in (
+            card.brought_from,
+            observation.brought_from,
+        )
+        self._log.revise(
+            observation.id,
+            face=reread(observation.face, card),
+            whole=observation.whole or card.whole,
+            brought_from=card.brought_from if is_same_arm else observation.brought_from,
+            lifted_after_seconds=None,
+            lifted_by=None,
+        )
+
+    def _record_new(
+        self, card: TrackedCard, snapshot: TableSnapshot, beneath: bool = False, weight: float = 1
+    ) -> None:
+        if self._top and self._has_stale_time(card, snapshot.timestamp):
+            since = self._top.whole_at
+            card = replace(card, still_since=since, brought_from=self._arms.bearing_since(since))
+        face = observe_card(card)
+        is_new, earlier = card.name not in self.names, self._top_observation()
+        is_top = not beneath and (card.whole or (is_new and card.confidence > PILE.min_corner_confidence))
+        self.known.add([card])
+        if earlier and card.whole and self._was_misread(earlier, card, snapshot):
+            if earlier.face.is_certain and not face.is_certain:
+                return  # A doubtful reading does not replace a clear one.
+            del self._log.observations[earlier.id]
+        at, arm = max(card.still_since, earlier.timestamp if earlier else 0), card.brought_from
+        if unread := self._unread_discard_of(card, is_top) if is_new else None:
+            if not is_top and not is_clear(card):
+                return
+            at, arm, beneath = unread.timestamp, unread.brought_from, False
+            del self._log.observations[unread.id]
+        self._drop_corners_of(card)
+        face = ObservedCard(face.names, weight * face.evidence, face.position, whole=face.whole)
+        observation_id = self._log.add(
+            PileObservation(
+                id=0,
+                timestamp=at,
+                face=face,
+                whole=card.whole or bool(unread),
+                beneath=beneath,
+                brought_from=arm,
+            )
+        )
+        if is_top:
+            self._put_on_top(observation_id, card, snapshot.timestamp)
+            if is_new:
+                self._log.record_turn_end(at)
+        elif not beneath and is_new and not unread:
+            self._corners[observation_id] = card
+
+    def _record_uncovered(self, card: TrackedCard, now: float) -> None:
+        arm = self._arms.bearing_since(now - PILE.uncover_seconds)
+        observation = PileObservation(
+            id=0, timestamp=now, face=observe_card(card, fresh=False), brought_from=arm
+        )
+        self._put_on_top(self._log.add(observation), card, now)
+
+    def _record_unread(self, at: float, arm: float | None) -> None:
+        if self._top:  # It was covered, not lifted.
+            self._log.revise(self._top.observation_id, lifted_after_seconds=None, lifted_by=None)
+        face = ObservedCard(((UNREAD, 0.0),), PILE.unread_evidence, self.position)
+        self._log.add(PileObservation(id=0, timestamp=at, face=face, brought_from=arm))
+        self._log.record_turn_end(at)
+        self._arms.explain_until(at + PILE.same_card_seconds)
+        self._top = None
+
+    def _put_on_top(self, observation_id: int, card: TrackedCard, now: float) -> None:
+        earlier = self._top_observation()
+        if self._top and earlier and earlier.was_lifted:
+            # If the lifted card returns to the same spot, that is a new discard.
+            self.known.forget(self._top.card.track_ids - card.track_ids)
+        self.names.add(card.name)
+        self._top, self._corners = _TopCard(observation_id, card, now, now), {}
+        self._arms.explain_until(card.still_since + PILE.same_card_seconds)
+        self.position = (self.position[0] + card.position[0]) / 2, (self.position[1] + card.position[1]) / 2
+
+    def _has_stale_time(self, card: TrackedCard, now: float) -> bool:
+        """A card that lands on a faint corner may inherit its track, from before the top card last showed."""
+        whole_at = self._top.whole_at if self._top else -math.inf
+        is_renamed = self.known.has(card) and self.known.is_new(card)
+        return is_renamed and card.still_since + PILE.same_card_seconds < whole_at < now
+
+    def _may_be_landing(self, card: TrackedCard, cards: Cluster, now: float) -> bool:
+        """Such a card is told from the old corner by showing whole, or by the top card going out of sight."""
+        is_top_there = self._top is not None and bool(self._top.card.track_ids & track_ids_of(cards))
+        return is_top_there and not card.whole and self._has_stale_time(card, now)
+
+    def _was_misread(self, top: PileObservation, card: TrackedCard, snapshot: TableSnapshot) -> bool:
         """Returns whether `card` is just a new reading of the top card, since nothing has moved."""
         assert self._top is not None
-        others = track_ids_of([other for other in snapshot.cards if other is not card])
-        return abs(card.still_since - at) < PILE.gone_seconds and not self._top[1].track_ids & others
-
-    def _arm_since(self, when: float) -> float | None:
-        return self._last_arm[1] if self._last_arm and self._last_arm[0] >= when else None
-
-    def _record_unread(self, card: TrackedCard, showing: list[TrackedCard], snapshot: TableSnapshot) -> None:
-        """Records a discard that cannot be read, unless it is part of a card that was."""
-        times = [each.timestamp for each in self._log.discards()] + [each.still_since for each in showing]
-        if card.still_since < max(times, default=-math.inf) + PILE.same_card_seconds:
-            return
-        face = replace(observe_card(card), evidence=PILE.unread_evidence)
-        observation = PileObservation(
-            id=0, timestamp=card.still_since, face=face, brought_from=card.brought_from
+        others = track_ids_of([other for other in snapshot.cards if other.track_ids != card.track_ids])
+        return (
+            abs(card.still_since - top.timestamp) < PILE.gone_seconds
+            and not self._top.card.track_ids & others
         )
-        if self._top:  # It was covered, not lifted.
-            self._log.revise(self._top[0], lifted_after_seconds=None, lifted_by=None)
-        self._top, self._unread_id = None, self._log.add(observation)
-        self._log.reset_turn_context()
 
-    def _drop_unread(self, card: TrackedCard) -> None:
-        """Removes the observation of an unread discard if this is that card, read at last."""
-        unread = self._log.observations.get(self._unread_id)
-        if (
-            unread
-            and card.still_since < unread.timestamp + PILE.same_card_seconds
-            and card.name not in self.names
-        ):
-            del self._log.observations[unread.id]
+    def _unread_discard_of(self, card: TrackedCard, is_top: bool) -> PileObservation | None:
+        """Returns the unread discard that this card proves to be: the one of its time, or else the last."""
+        discards = sorted(self._log.discards(), key=lambda each: each.timestamp)
+        for each in discards:
+            if each.face.is_unread and abs(each.timestamp - card.still_since) < PILE.same_card_seconds:
+                return each
+        is_last_on_top = is_top and self._arms.unexplained is None and card.brought_from is None
+        return discards[-1] if is_last_on_top and discards and discards[-1].face.is_unread else None
 
-    def _record(
-        self, card: TrackedCard, snapshot: TableSnapshot, beneath: bool, fresh: bool = True, weight: float = 1
-    ) -> None:
-        self._drop_unread(card)
-        face = observe_card(card, fresh)
-        earlier = self._log.observations.get(self._top[0]) if self._top else None
-        if earlier and fresh and card.whole and self._was_misread(earlier.timestamp, card, snapshot):
-            was_certain = isinstance(earlier, PileObservation) and earlier.face.is_certain
-            if was_certain and not face.is_certain:
-                self.known.add([card])  # A blurred reading does not replace a clear one.
-                return
-            del self._log.observations[earlier.id]
-        at = max(card.still_since, earlier.timestamp if earlier else 0) if fresh else snapshot.timestamp
-        observation = PileObservation(
-            id=0,
-            timestamp=at,
-            face=replace(face, evidence=weight * face.evidence),
-            whole=card.whole,
-            beneath=beneath,
-            brought_from=card.brought_from
-            if fresh
-            else self._arm_since(snapshot.timestamp - PILE.uncover_seconds),
-        )
-        top_id = self._log.add(observation)
-        is_new = card.name not in self.names
-        self.known.add([card])
-        if beneath or not (card.whole or (is_new and card.confidence > PILE.min_corner_confidence)):
-            return
-        if self._top and isinstance(earlier, PileObservation) and earlier.was_lifted:
-            # If the lifted card returns to the same spot, that is a new discard.
-            self.known.forget(self._top[1].track_ids - card.track_ids)
-        self.names.add(card.name)
-        self._top = top_id, card
-        self._top_seen_at = self._top_missed_at = snapshot.timestamp
-        self.position = (self.position[0] + card.position[0]) / 2, (self.position[1] + card.position[1]) / 2
-        if fresh and is_new:
-            self._log.reset_turn_context()
+    def _drop_corners_of(self, card: TrackedCard) -> None:
+        for observation_id, corner in list(self._corners.items()):
+            if corner.track_ids & card.track_ids:
+                del self._corners[observation_id]
+                self._log.observations.pop(observation_id, None)

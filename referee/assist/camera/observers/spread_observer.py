@@ -4,8 +4,10 @@ import math
 from collections import deque
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from card_vision.video.snapshot import TableSnapshot, TrackedCard, angle_between, bearing
-from referee.assist.camera.observations import LaidCardsObservation, observe_card, reread
+from referee.assist.camera.observations import LaidCardsObservation, ObservedCard, observe_card, reread
 from referee.assist.camera.observers.card_clusters import (
     AlreadyObservedCards,
     Cluster,
@@ -96,7 +98,10 @@ class SpreadObserver:
             turn_ended = self._turn_ended_since(earlier.timestamp)
             # A faint card may be the tablecloth's pattern, which was there long before these cards.
             was_begun = len(earlier.faces) < whole_size and any(map(is_clear, watched.cards))
-            if was_begun if turn_ended else at - earlier.timestamp < SPREADS.same_play_seconds:
+            if earlier.predates_camera and arm is not None:
+                self._log.revise(observation_id, fate="stayed")  # It may have lain there for many turns.
+                del self._watched[observation_id]
+            elif was_begun if turn_ended else at - earlier.timestamp < SPREADS.same_play_seconds:
                 at, own, new = min(at, earlier.timestamp), own | watched.own, new | watched.fresh
                 arm = arm if earlier.brought_from is None else earlier.brought_from
                 ids = track_ids_of(cluster)
@@ -132,10 +137,7 @@ class SpreadObserver:
         names = {card.name for card in cards if now - watched.seen_at < SPREADS.moved_seconds}
         if any(card or was.name in names for was, card in pairs if was.track_ids & watched.own):
             watched.seen_at = now
-            faces = tuple(
-                reread(face, card) if card else face
-                for (_, card), face in zip(pairs, laid.faces, strict=True)
-            )
+            faces = _reread_faces(laid, pairs, watched, now)
             moved_on = self._turn_ended_since(laid.timestamp, until=now - SPREADS.stayed_seconds)
             self._log.revise(laid.id, faces=faces, fate="stayed" if moved_on else "lying")
             is_old = now - laid.timestamp > SPREADS.settled_seconds
@@ -155,6 +157,25 @@ class SpreadObserver:
 
     def _turn_ended_since(self, when: float, until: float = math.inf) -> bool:
         return any(when < each.timestamp < until for each in self._log.discards())
+
+
+def _reread_faces(
+    laid: LaidCardsObservation,
+    pairs: list[tuple[TrackedCard, TrackedCard | None]],
+    watched: _WatchedCluster,
+    now: float,
+) -> tuple[ObservedCard, ...]:
+    """A card that vanishes at once from among the others, or merges with one, was a false detection."""
+    faces, matched = [], set()
+    for face, (was, card) in zip(laid.faces, pairs, strict=True):
+        if card and card.track_ids not in matched:
+            matched.add(card.track_ids)
+            faces.append(reread(face, card))
+        elif card or (was.track_ids & watched.own and now - was.still_since < SPREADS.same_play_seconds):
+            faces.append(replace(face, evidence=min(face.evidence, SPREADS.vanished_evidence)))
+        else:
+            faces.append(face)
+    return tuple(faces)
 
 
 def _is_the_same(card: TrackedCard, was: TrackedCard) -> bool:

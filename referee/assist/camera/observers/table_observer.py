@@ -22,6 +22,8 @@ class TableObserver:
         self._hands: list[HandObserver] = []
         self._followed: HandObserver | None = None
         self._last_seen_at = self._gap_ended_at = 0.0
+        self._saw_arms_in_gap = False
+        """Arms show through a blur, and then the turns were watched, though the cards were not."""
         self._bare_since: float | None = None
 
     @property
@@ -39,10 +41,12 @@ class TableObserver:
             self._last_seen_at = now
             self._start_hand(unseen_until=now + HANDS.startup_seconds)
         if snapshot.is_blind:
+            pile = self._hands[-1].pile
+            self._saw_arms_in_gap |= pile is not None and pile.update_blind(snapshot)
             return
         if now - self._last_seen_at > HANDS.min_gap_seconds:
             self._record_gap(now, hand_is_over)
-        self._last_seen_at = now
+        self._last_seen_at, self._saw_arms_in_gap = now, False
         self._undo_false_clearing(snapshot)
         if not self._await_deal(snapshot, hand_is_over):
             self._hands[-1].update(snapshot, rules)
@@ -69,7 +73,8 @@ class TableObserver:
 
     def _record_gap(self, now: float, hand_is_over: bool) -> None:
         hand, self._gap_ended_at = self._hands[-1], now
-        hand.log.record_gap(self._last_seen_at, now)
+        if not self._saw_arms_in_gap:
+            hand.log.record_gap(self._last_seen_at, now)
         # The table may have been cleared meanwhile. Only spreads can tell, since a pile covers its own cards.
         if self._bare_since is None and (hand_is_over or _had_spreads(hand)):
             self._bare_since = self._last_seen_at
