@@ -102,6 +102,19 @@ def test_a_discard_that_cannot_be_read_is_observed_once_and_the_card_under_it_wa
     assert (discards(log), log.discards()[0].was_lifted) == (["2D", "unread", "8C"], False)
 
 
+def test_a_pile_whose_top_card_cannot_be_read_is_not_a_cleared_table():
+    table = (
+        SimulatedTable().discards(1, "2D").turn(0, "9H").turn(1, "4S").turn(0, "KD", seen=False, lies_for=0)
+    )
+    assert len(observe(unread_for(table, 12, PILE).turn(1, "8C"))) == 1
+
+
+def test_part_of_a_spread_is_not_taken_for_the_pile_when_the_camera_starts_with_none():
+    table = SimulatedTable().lays(0, "5S 5D")
+    table.views = [replace(table.views[-1], timestamp=table.now)]
+    assert discards(observe(table.wait(2).discards(0, "KD"))[0]) == ["KD"]
+
+
 def test_an_unread_discard_that_is_read_at_last_counts_once():
     table = SimulatedTable().discards(1, "2D").draws(0).discards(0, "KD", seen=False, lies_for=0)
     unread_for(table, 4, PILE)._shows_from[table.pile[-1].track_ids] = table.now

@@ -44,6 +44,7 @@ class PileConfig:
 class SpreadConfig:
     """When cards were laid together, and what became of them."""
 
+    min_step: float = 0.015  # From one card of a spread to the next, so that its index shows.
     min_still_seconds: float = 0.55  # Longer than a card pauses while it is being arranged.
     wait_for_moving_seconds: float = 1.4  # How long a settled card waits for the rest of its group.
     wait_for_unread_seconds: float = 4.0  # How long it waits for a neighbor that is still being read.

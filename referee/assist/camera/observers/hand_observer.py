@@ -11,11 +11,12 @@ from referee.assist.camera.observers.card_clusters import (
     cluster_center,
     find_clusters,
 )
-from referee.assist.camera.observers.config import HANDS, PILE
+from referee.assist.camera.observers.config import HANDS, PILE, SPREADS
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.assist.camera.observers.pile_observer import PileObserver
 from referee.assist.camera.observers.spread_observer import SpreadObserver
 from referee.assist.camera.observers.unread_cards import UnreadCards
+from referee.assist.camera.possible_plays import completing_cards
 from referee.rules.model.cards import Card
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.spreads import find_spreads
@@ -60,10 +61,12 @@ class HandObserver:
         firm, log = [card for card in clear_cards(snapshot) if not card.hidden], self.log
         if any(snapshot.timestamp - card.still_since < HANDS.min_still_seconds for card in firm):
             return None
+        # A hidden or faint neighbor still shows that a card is part of a spread.
+        groups = (each for each in find_clusters(snapshot.cards) if not _looks_like_a_spread(each, rules))
         loose = [
             cluster
-            for cluster in find_clusters(firm)
-            if not _is_mostly_a_spread(cluster, rules)
+            for group in groups
+            if (cluster := [card for card in group if card in firm])
             and (log.predates_camera(cluster[0].still_since) or not came_together(cluster))
         ]
         if not loose:
@@ -89,7 +92,7 @@ class HandObserver:
             was_pushed = pile.depth > 0 and from_pile > len(cluster) / 2
             # A card that showed while the deck was being shuffled was taken for the upcard.
             dealt_again = len(cards) == len(pile.names) == 1 and self._follows_clearing and cluster[0].whole
-            if (was_pushed or dealt_again) and not _is_mostly_a_spread(cluster, rules):
+            if (was_pushed or dealt_again) and not _looks_like_a_spread(cluster, rules):
                 pile.position = cluster_center(cluster)
                 return
 
@@ -103,6 +106,12 @@ class HandObserver:
             pile.adopt(laid.id, card)
 
 
-def _is_mostly_a_spread(cluster: Cluster, rules: HouseRules) -> bool:
+def _looks_like_a_spread(cluster: Cluster, rules: HouseRules) -> bool:
+    """It may have a card missing or misread. Cards that are stacked are a pile, whatever they are."""
     cards = tuple(dict.fromkeys(Card(card.name) for card in cluster))
-    return any(len(spread.cards) >= len(cards) - 1 for spread in find_spreads(cards, rules))
+    length = max(math.dist(one.position, other.position) for one in cluster for other in cluster)
+    if len(cards) == 1 or length < SPREADS.min_step:
+        return False
+    is_row = length >= SPREADS.min_step * (len(cards) - 1)
+    is_most = any(len(spread.cards) >= len(cards) - 1 for spread in find_spreads(cards, rules))
+    return is_most or (is_row and bool(completing_cards((), cards, rules)))

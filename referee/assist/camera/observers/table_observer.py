@@ -6,7 +6,7 @@ from itertools import count
 
 from card_vision.video.snapshot import Point, TableSnapshot, TrackedCard
 from referee.assist.camera.observers.card_clusters import Cluster, came_together, clear_cards, find_clusters
-from referee.assist.camera.observers.config import HANDS
+from referee.assist.camera.observers.config import HANDS, PILE
 from referee.assist.camera.observers.hand_observer import HandObserver
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.rules.model.cards import DECK, Cards
@@ -106,7 +106,10 @@ class TableObserver:
             if bare_seconds >= _seconds_to_clear(hand, hand_is_over, is_back):
                 return not (upcards and self._deal(upcards[0], now))
         # One card may be left over: a joker, or the picture on the box.
-        if upcards or len(cards) > 1:
+        is_covered = any(
+            math.dist(patch.position, hand.pile.position) < PILE.radius for patch in snapshot.unread
+        )
+        if upcards or len(cards) > 1 or (is_covered and not hand_is_over and not _had_spreads(hand)):
             self._bare_since = None
         elif self._bare_since is None:
             self._bare_since = now
