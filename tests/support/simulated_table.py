@@ -76,7 +76,7 @@ class SimulatedTable:
     def turn(self, player, name, **how):
         return self.draws(player).discards(player, name, **how)
 
-    def lays(self, player, names, on=None, lies_for=1.5, cut_off=False):
+    def lays(self, player, names, on=None, lies_for=1.5):
         """Lays the cards in a new row, or at the end of row number `on`."""
         if on is None:
             on = len(self.rows)
@@ -84,8 +84,8 @@ class SimulatedTable:
         row, left, top = self.rows[on], 0.05 + 0.3 * (on % 4), (0.45, 0.1, 0.62, -0.07)[on // 4 % 4]
         arm = self._reach(player, (left, top))
         for name in names.split():
-            whole = name == names.split()[-1] and not cut_off
-            row.append(self._card(name, (left + 0.02 * len(row), top), arm, whole, cut_off))
+            whole = name == names.split()[-1]
+            row.append(self._card(name, (left + 0.02 * len(row), top), arm, whole))
         if self._happens(self.errors.phantoms):
             phantom = self._card(self.random.choice(["7H", "AS", "3C"]), (left, top + 0.03), arm)
             row.append(replace(phantom, confidence=0.5))
@@ -125,7 +125,7 @@ class SimulatedTable:
         self.wait(0.5, arm if seen else None)
         return arm.bearing if seen else None
 
-    def _card(self, name, place, arm, whole=False, cut_off=False):
+    def _card(self, name, place, arm, whole=False):
         probabilities = ((name, 0.999),)
         if self._happens(self.errors.misread):
             probabilities = ((name[:-1] + OTHER_SUIT[name[-1]], 0.7), (name, 0.3))
@@ -140,7 +140,6 @@ class SimulatedTable:
             self.now,
             whole,
             brought_from=arm,
-            cut_off=cut_off,
         )
         self._shows_from[card.track_ids] = self.now + late
         return card

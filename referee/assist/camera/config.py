@@ -16,6 +16,7 @@ class SearchConfig:
     max_play_sequences: int = 6  # Tried for one set of cards.
     max_misread_cost: float = 4.0  # Up to this, a card takes another name to be in a known spread or a hand.
     max_alternative_cost: float = 2.0  # The same, for a card that reads as the one beside it.
+    min_foul_runner_up_cost: float = 3.5  # Of each card's second name, for a foul to be called on it.
     max_own_arm_cost: float = 1.5  # Up to this, an arm is taken for a given player's.
     clear_play_cost: float = 1.0  # Below this, cards make a play just as they were read.
     clear_evidence: float = 2.5  # To play a card with less evidence costs the difference.
@@ -38,6 +39,7 @@ class SeatConfig:
     seating_sigma_degrees: float = 50.0  # Between a seat and its place if the seats were evenly spaced.
     place_weight: float = 0.3  # Of where a spread or hand lies, against an arm's 1: some lie in the middle.
     lone_place_weight: float = 0.6  # The same, if no arm was seen.
+    same_arm_degrees: float = 25.0  # Between the reaches of one turn. Neighbors are farther apart.
     same_place_degrees: float = 12.0  # An initial that moves less than this has not been moved.
     outlier_probability: float = 0.025  # That a card is put down from a side other than its player's.
     first_arm_doubt: float = 0.15  # The probability that the only arm seen of a player misleads.
@@ -62,11 +64,13 @@ class FollowerConfig:
     drop_delay_seconds: float = 2.5  # A spread that is laid card by card looks like a drop for a moment.
     undrawn_delay_seconds: float = 6.0  # A play with no draw waits this long for a discard or a showdown.
     joker_delay_seconds: float = 4.0  # A play that needs an unseen joker waits this long for its last card.
+    startup_seconds: float = 4.5  # Until the cards that were there when the camera started are all read.
     foul_delay_seconds: float = 1.3  # Cards that are still being put down are not a foul.
     foul_confirm_seconds: float = 0.5  # Nor are cards that are still being read.
     foul_expiry_seconds: float = 10.0  # After this, it is too late to call one.
     unread_seconds: float = 5.0  # Cards that are still unread after this will not be read as they lie.
     unexplained_cost: float = 5.0  # Cards that cost this much to ignore were seen clearly.
+    doubtful_name_cost: float = 2.0  # A shown card whose second name costs less may be misread.
     warning_seconds: float = 30.0  # How long a warning about cards that were left lying stays up.
     recent_discards: int = 4  # How far back missed discards and arms are counted.
     max_missed_discards: int = 1  # Among those, with no warning. A hand over the pile explains one.

@@ -102,5 +102,5 @@ def _is_credible(last: Observation, moves: Moves, now: float) -> bool:
     if sum(isinstance(move, Reveal) for move in moves) > 1:
         return True
     faces = last.faces if isinstance(last, LaidCardsObservation) else ()
-    several = sum(face.fresh and not face.cut_off for face in faces) > 1
+    several = sum(face.fresh for face in faces) > 1
     return several and len(moves) > 1 and now - last.timestamp >= FOLLOWER.drop_delay_seconds

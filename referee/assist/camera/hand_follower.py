@@ -84,7 +84,7 @@ class HandFollower:
         self._restart(replace(self._search.start, seats=seats))
         self.best = best
 
-    def apply_answer(self, answer: Answer) -> tuple[Move, ...]:
+    def apply_answer(self, answer: Answer, now: float) -> tuple[Move, ...]:
         """Returns any step that is to be entered as the user's."""
         match answer:
             case UserAnswer():
@@ -99,7 +99,7 @@ class HandFollower:
                 start = self._search.start  # If the deal was missed, what the camera has entered is wrong.
                 if not self._is_start_in_doubt:
                     start, self._was_lost = replace(start, match=self._match), True
-                self._resync = Resync(start, self.log.chronological(), turn)
+                self._resync = Resync(start, self.log, turn, now)
             case questions.OwnerAnswer(observation_id, player) if self._resync:
                 self._resync.owners[observation_id] = player
         return ()
@@ -119,7 +119,7 @@ class HandFollower:
             return ()
         self.blocking_question, earlier = self._explain_or_ask(now), self.offer
         self.offer = None
-        if self.blocking_question:
+        if not self._is_following:
             return ()
         entered, hand = self._entered_moves(), self._match.hand
         wanted, pending = hand_endings.split_moves(self.best, len(entered), self.log.observations, now)
@@ -159,7 +159,9 @@ class HandFollower:
 
     @property
     def _is_following(self) -> bool:
-        return len(self._match.finished) == self.number and not (self.is_skipped or self.blocking_question)
+        return len(self._match.finished) == self.number and not (
+            self.is_skipped or self.blocking_question or self._resync
+        )
 
     @property
     def _is_start_in_doubt(self) -> bool:
@@ -194,6 +196,8 @@ class HandFollower:
         """Updates the best hypothesis. Returns the question that has to be answered before it is used."""
         match = self._match
         if self._resync:
+            if not self._resync.is_ready(now):
+                return None
             if isinstance(caught_up := self._resync.run(), Question):
                 return caught_up
             self._explained_ids |= {each.id for each in self._resync.observations}

@@ -20,6 +20,7 @@ class HandWarnings:
     def __init__(self, log: ObservationLog, ids: Iterator[int]) -> None:
         self._log, self._ids = log, ids
         self._id_by_cause: dict[str, int] = {}
+        self._was_blind = False
 
     def current(
         self, best: Hypothesis, snapshot: TableSnapshot, pile: Point | None, is_start_in_doubt: bool
@@ -27,7 +28,9 @@ class HandWarnings:
         if best.is_over:
             view, cards = None, self._doubtful_shown_card(best)
         else:
-            view = _blind_view(snapshot) or _missed_discards(best) or self._no_arms()
+            view = _blind_view(snapshot)
+            self._was_blind |= view is not None  # Then that is why discards or arms were missed.
+            view = view if self._was_blind else _missed_discards(best) or self._no_arms()
             cards = self._unread_cards(best, snapshot, pile)
         causes = {
             "view": view,
@@ -84,11 +87,13 @@ class HandWarnings:
         for each in best.interpretations():
             laid = self._log.observations[each.observation_id]
             faces = laid.faces if isinstance(laid, LaidCardsObservation) else ()
-            for move in each.moves:
-                if isinstance(move, Reveal) and any(
-                    not face.is_certain and not face.is_unread and {*dict(face.names)} & {*(move.cards or ())}
-                    for face in faces
-                ):
+            for move in (move for move in each.moves if isinstance(move, Reveal)):
+                shown, read = move.cards or (), {face.name for face in faces}
+                has_rival = any(
+                    face.name in shown and face.runner_up_cost < FOLLOWER.doubtful_name_cost for face in faces
+                )
+                was_renamed = len(faces) >= len(shown) and not {*shown} <= {*read, JOKER}
+                if has_rival or was_renamed:
                     return f"One of {best.match.name(move.player)}'s cards was hard to read. Check it."
         return None
 

@@ -128,7 +128,7 @@ class MatchFollower:
             return (answer,)
         if isinstance(answer, StillPlaying):
             self._observer.merge_next_hand()
-        return self._hand.apply_answer(answer)
+        return self._hand.apply_answer(answer, self._now)
 
     @property
     def _now(self) -> float:

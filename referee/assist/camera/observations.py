@@ -26,8 +26,6 @@ class ObservedCard(Struct, frozen=True):
     fresh: bool = True
     """Whether it was not lying there before."""
     whole: bool = False
-    cut_off: bool = False
-    """It runs off the frame and may be held, so it counts only beside a spread or in a showdown."""
 
     @property
     def name(self) -> Card:
@@ -38,9 +36,13 @@ class ObservedCard(Struct, frozen=True):
         return self.name == UNREAD
 
     @property
+    def runner_up_cost(self) -> float:
+        return self.names[1][1] if len(self.names) > 1 else math.inf
+
+    @property
     def is_certain(self) -> bool:
         """Whether it was seen clearly and no other name comes close."""
-        has_rival = any(cost < CARDS.min_runner_up_cost for _, cost in self.names[1:])
+        has_rival = self.runner_up_cost < CARDS.min_runner_up_cost
         return self.evidence >= CARDS.certain_evidence and not has_rival and not self.is_unread
 
 
@@ -109,4 +111,4 @@ def observe_card(card: TrackedCard, fresh: bool = True) -> ObservedCard:
     evidence = -math.log(1 - CARDS.max_confidence * card.confidence)
     evidence *= CARDS.unnamed_share + (1 - CARDS.unnamed_share) * best
     evidence += CARDS.whole_evidence * card.whole
-    return ObservedCard(names, round(2 * evidence) / 2, card.position, fresh, card.whole, card.cut_off)
+    return ObservedCard(names, round(2 * evidence) / 2, card.position, fresh, card.whole)

@@ -4,16 +4,17 @@ It enters the spreads and hits that lie there, and then sets whose turn it is. N
 were missed, so it enters no waits, and marks those that may still be running.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from referee.assist.camera.config import SEARCH, SEATS
+from referee.assist.camera.config import FOLLOWER, SEARCH, SEATS
 from referee.assist.camera.inference.card_candidates import find_new_cards
 from referee.assist.camera.inference.hypothesis import Hypothesis, PileCard, recount, undo_key
 from referee.assist.camera.inference.plays import candidate_plays
 from referee.assist.camera.inference.seat_model import SeatModel
 from referee.assist.camera.observations import LaidCardsObservation, Observation, PileObservation
+from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.assist.camera.possible_plays import PlaySequence, as_moves, play_sequences
 from referee.assist.camera.questions import Answer, OwnerAnswer, Question
 from referee.rules.model.cards import labels, without
@@ -25,12 +26,20 @@ from referee.rules.play.decide import decide
 
 
 class Resync:
-    def __init__(self, start: Hypothesis, observations: Sequence[Observation], turn: int) -> None:
-        """`start` has the moves to keep, and `turn` is who is up after the last of the observations."""
+    def __init__(self, start: Hypothesis, log: ObservationLog, turn: int, now: float) -> None:
+        """`start` has the moves to keep, and `turn` is who is up `now`."""
         self._start = start if start.match.hand else replace(start, match=decide(start.match, [Deal()]).match)
-        self.observations, self._turn = observations, turn
+        self._log, self._turn, self._at = log, turn, now
         self.owners: dict[int, int | None] = {}
         """Whose spread a user said that each observation is."""
+
+    @property
+    def observations(self) -> list[Observation]:
+        """Those that it accounts for. Cards that were already lying there may still be added."""
+        return [each for each in self._log.chronological() if each.timestamp <= self._at]
+
+    def is_ready(self, now: float) -> bool:
+        return all(now - first.timestamp >= FOLLOWER.startup_seconds for first in self.observations[:1])
 
     def run(self) -> Hypothesis | Question:
         """Returns the hypothesis to go on from, or else a question about whose spread one is."""
@@ -104,11 +113,8 @@ def _likely_owner(seats: SeatModel, laid: LaidCardsObservation) -> int | None:
 
 def _ask_owner(match: Match, laid: LaidCardsObservation, spread: LaySpread) -> Question:
     is_certain = {*spread.cards} <= {face.name for face in laid.faces if face.is_certain}
-    text = (
-        f"Whose spread is {labels(spread.cards)}?"
-        if is_certain
-        else f"Whose is the other spread of {len(spread.cards)} cards?"
-    )
+    side = ("farthest from", "to the right of", "nearest to", "to the left of")[round(laid.bearing / 90) % 4]
+    text = f"Whose spread is {labels(spread.cards) if is_certain else f'the one {side} the camera'}?"
     answers: dict[str, Answer] = {match.name(each): OwnerAnswer(laid.id, each) for each in match.order}
     return Question(text, answers | {"Nobody's": OwnerAnswer(laid.id, None)}, stops_play=True)
 

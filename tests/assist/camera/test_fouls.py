@@ -1,4 +1,5 @@
 from support.camera_game import CameraGame
+from support.simulated_table import CameraErrors, SimulatedTable
 
 
 def test_a_bad_spread_is_called_without_naming_it_and_is_not_entered():
@@ -45,24 +46,24 @@ def test_a_bad_hit_that_is_picked_up_at_once_is_not_called():
     assert game.update().fouls == {}
 
 
-def test_a_resting_fan_is_not_taken_for_a_hit_because_a_faint_card_reads_as_one_of_a_spread():
-    game = CameraGame()
-    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1)
-    game.table.lays(1, "5S", lies_for=0, cut_off=True)
-    game.table.reads_as(game.table.rows[1], {"5S": 0.3}, confidence=0.5).wait(8)
-    game.table.lays(1, "7S", on=1, cut_off=True, lies_for=5)
-    assert game.log == ["Ana spread 4♠ 5♠ 6♠", "Ana discarded K♦"]
-
-
-def test_a_fan_that_rests_at_the_edge_of_the_frame_is_never_entered_or_named():
-    game = CameraGame(opening_wait=0)
-    game.table.lays(0, "4S 5S 6S", cut_off=True).lays(0, "AS 9H 2C JD KD", cut_off=True, lies_for=12)
-    assert (game.log, game.fouls, game.questions, game.output.offer) == ([], {}, {}, None)
-
-
 def test_a_foul_is_called_only_after_its_cards_have_lain_for_a_moment():
     game = CameraGame()
     game.table.draws(0).lays(0, "4S 5S 7S", lies_for=1.25)
     assert game.output.foul is None
     game.table.wait(1)
     assert game.output.foul is not None
+
+
+def test_a_spread_with_one_doubtful_card_too_many_is_no_foul():
+    game = CameraGame()
+    game.table.draws(0).lays(0, "7S 8S 9S 3S", lies_for=0)
+    game.table.reads_as(game.table.rows[0], {"3S": 0.92, "3C": 0.08}, whole=False).wait(3)
+    assert (game.log, game.fouls) == (["Ana spread 7♠ 8♠ 9♠"], {})
+
+
+def test_a_fan_that_no_arm_brought_and_whose_top_card_is_covered_is_never_entered_or_called():
+    game = CameraGame(table=SimulatedTable(2, CameraErrors(arms_missed=1)), opening_wait=0)
+    for row, names in enumerate(["4S 5S 6S", "AS 9H 2C"]):
+        game.table.lays(0, names, lies_for=0).reads_as(game.table.rows[row], {names[-2:]: 1}, whole=False)
+    game.table.wait(12)
+    assert (game.log, game.fouls, game.questions, game.output.offer) == ([], {}, {}, None)

@@ -214,12 +214,6 @@ def test_an_answer_to_no_open_question_or_one_not_offered_is_refused():
         game.follower.answer(question.id, 99)
 
 
-def test_hands_that_run_off_the_frame_count_once_another_is_shown():
-    game = CameraGame("Ana Ben Cy", opening_wait=0)
-    game.table.lays(0, ANA, cut_off=True).lays(1, BEN).lays(2, "JS JH 10C 8D 5D", cut_off=True)
-    assert game.output.offer.ruling.startswith("Ana wins")
-
-
 def test_a_hand_of_one_card_that_reads_as_one_already_shown_takes_its_next_name():
     game = CameraGame(opening_wait=0)
     game.table.turn(0, "KD").draws(1).lays(1, "4S 5S 6S 7S").discards(1, "QH").lays(0, ANA, lies_for=3)
@@ -279,4 +273,10 @@ def test_a_question_that_nobody_answers_does_not_stay_up_into_the_showdown():
 def test_a_hand_that_is_shown_in_two_groups_is_one_hand():
     game = CameraGame(opening_wait=0)
     game.table.lays(0, ANA).lays(1, "KH QC").lays(1, "9D 7H 3C")
+    assert game.output.offer.result.totals == (22, 39)
+
+
+def test_a_shown_card_that_is_found_twice_counts_once():
+    game = CameraGame(opening_wait=0)
+    game.table.lays(0, ANA).lays(1, f"KH {BEN}")
     assert game.output.offer.result.totals == (22, 39)

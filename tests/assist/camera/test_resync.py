@@ -11,7 +11,7 @@ LOST = "The camera lost track of this hand. Whose turn is it now?"
 def started_after(play, **settings):
     table = play(SimulatedTable(3).discards(2, "2D"))
     table.views.clear()
-    return CameraGame(THREE, upcard=None, table=table.wait(2), **settings)
+    return CameraGame(THREE, upcard=None, table=table.wait(3), **settings)
 
 
 def with_a_spread(spread="4S 5S 6S", **settings):
@@ -131,3 +131,9 @@ def test_if_it_is_lost_again_it_leaves_the_hand_to_the_players():
     scramble(game, ("AH 9S", "JC 2S", "QH 4S"))
     assert list(game.update().questions.values()).count(LOST) == 1
     assert game.output.waiting.startswith("The camera isn't following this hand")
+
+
+def test_a_start_while_the_pile_is_bare_is_late_if_a_spread_is_down():
+    game = started_after(lambda table: table.draws(0, "discard").lays(0, "4S 5S 6S"))
+    game.table.discards(0, "KD")
+    assert (game.now.hand, game.output.question.text) == (None, JOINED)

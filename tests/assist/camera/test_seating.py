@@ -86,3 +86,10 @@ def test_moves_that_were_tapped_in_keep_their_place_when_the_order_is_fixed():
 def test_seats_that_leave_a_player_out_are_refused():
     with pytest.raises(Invalid, match="every player"):
         CameraGame(THREE).places("Ana Ben")
+
+
+def test_unevenly_spaced_seats_are_not_taken_for_a_missed_first_turn():
+    game = CameraGame("Ana Ben Cy Dee", upcard=None)
+    game.table.side = [200, 290, 25, 65].__getitem__
+    game.table.discards(3, "2D").turn(0, "KS").turn(1, "QH").turn(2, "JC").wait(16)
+    assert (game.log, game.questions) == (["Ana discarded K♠", "Ben discarded Q♥", "Cy discarded J♣"], {})

@@ -60,18 +60,25 @@ class NewCards(Struct, frozen=True):
         firm = [face for face in self.faces if face.evidence >= CARDS.firm_evidence]
         for faces in (self.faces, firm, [face for face in firm if face.fresh]):
             as_read = tuple(face.name for face in faces)
-            cost = sum(_include_cost(face) if face in faces else _omit_cost(face) for face in self.faces)
+            cost = sum(_include_cost(face) if face in faces else self._omit_cost(face) for face in self.faces)
             found += (CardCandidate(cards, cost + extra) for cards, extra in _close_readings(faces))
             for place, face in enumerate(faces):
                 before, after = as_read[:place], as_read[place + 1 :]
                 for card, extra in _other_names(face, self.costs):
                     found.append(CardCandidate((*before, card, *after), cost + extra))
-                found.append(CardCandidate((*before, *after), cost - _include_cost(face) + _omit_cost(face)))
+                found.append(
+                    CardCandidate((*before, *after), cost - _include_cost(face) + self._omit_cost(face))
+                )
         cheapest: dict[Cards, CardCandidate] = {}
         for candidate in sorted(found, key=lambda candidate: candidate.cost):
             if candidate.cards and _could_be_dealt(candidate.cards):
                 cheapest.setdefault(candidate.cards, candidate)
         return list(cheapest.values())
+
+    def _omit_cost(self, face: ObservedCard) -> float:
+        has_twin = sum(other.name == face.name for other in self.faces) > 1 and not face.is_unread
+        evidence = min(face.evidence, self.costs.read_twice) if has_twin else face.evidence
+        return evidence * face.fresh + self.costs.omitted_card
 
 
 def find_new_cards(observation: LaidCardsObservation, hypothesis: Hypothesis) -> NewCards:
@@ -109,10 +116,10 @@ def find_new_cards(observation: LaidCardsObservation, hypothesis: Hypothesis) ->
         elif face.name not in shown:
             faces.append(face)
     # Laid cards were brought by an arm, and the top one is fully visible. In a fan, a thumb covers it.
-    signs = (observation.brought_from is not None) + any(face.whole for face in observation.faces)
+    was_laid = observation.brought_from is not None or any(face.whole for face in observation.faces)
     firm_names = {face.name for face in naturals if face.evidence >= CARDS.firm_evidence}
     by_a_spread = bool(beside and firm_names & spread_of.keys())
-    may_be_held = not by_a_spread and signs < 1 + any(face.cut_off for face in faces)
+    may_be_held = not by_a_spread and not was_laid
     return NewCards(tuple(faces[: SEARCH.max_new_cards]), tuple(beside), may_be_held, hypothesis.costs)
 
 
@@ -130,8 +137,8 @@ def _new_jokers(observation: LaidCardsObservation, hand: Hand) -> list[ObservedC
 
 def _close_readings(faces: Sequence[ObservedCard]) -> Iterator[tuple[Cards, float]]:
     """Yields the cards as read, and with any of the most doubtful ones under their second names."""
-    doubtful = [face for face in faces if face.names[1:] and face.names[1][1] <= SEARCH.max_alternative_cost]
-    doubtful = sorted(doubtful, key=lambda face: face.names[1][1])[: SEARCH.max_doubtful_cards]
+    doubtful = [face for face in faces if face.runner_up_cost <= SEARCH.max_alternative_cost]
+    doubtful = sorted(doubtful, key=lambda face: face.runner_up_cost)[: SEARCH.max_doubtful_cards]
     for names in product(*(face.names[: 1 + (face in doubtful)] for face in faces)):
         yield (
             tuple(card for card, _ in names),
@@ -157,7 +164,3 @@ def _other_names(face: ObservedCard, costs: Costs) -> tuple[tuple[Card, float], 
 
 def _include_cost(face: ObservedCard) -> float:
     return max(0.0, SEARCH.clear_evidence - face.evidence)
-
-
-def _omit_cost(face: ObservedCard) -> float:
-    return face.evidence * face.fresh + 0.1

@@ -22,7 +22,7 @@ class Costs:
     upcard_missed: float = 4.5  # The first card seen is already a discard.
     false_upcard: float = 3.0  # The first card seen only showed during the shuffle.
     spread_card_on_pile: float = 1.5  # It reads as a card of a spread, so it is misread.
-    pile_card_after_end: float = 2.0  # At most, to ignore it once the hand is over.
+    pile_card_after_end: float = 3.0  # At most, to ignore it once the hand is over.
     pile_card_in_showdown: float = 4.0  # At most, to ignore it once play has stopped.
 
     # A turn that the camera missed:
@@ -42,6 +42,8 @@ class Costs:
     # Reading a laid card:
     wrong_suit: float = 7.0  # At most: a wrong suit is a common error, even at high confidence.
     wrong_color: float = 1.0  # In addition to the wrong suit.
+    omitted_card: float = 0.1  # Besides its evidence, so that an older card is used if it fits.
+    read_twice: float = 3.0  # At most, to leave out a card that reads the same as another beside it.
     unread_card: float = 6.0  # A play has a card that was not seen at all.
     unseen_joker: float = 3.0  # The same, for a joker, which has no index. Less than a foul.
 
@@ -84,6 +86,7 @@ class Costs:
     # A foul:
     early_drop: float = 3.2  # A hand is laid down during a wait.
     bad_play: float = 3.8  # Cards make no spread, or do not fit one.
+    spread_with_extra_card: float = 1.5  # In addition, if all but a card are a spread: it may be false.
     foul_left_lying: float = 5.0  # Players do not play on after a foul, so the cards were probably misread.
 
     # Who sits where:

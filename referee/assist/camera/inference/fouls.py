@@ -4,9 +4,10 @@ A foul's message names no card, because a fan that is held still looks like card
 refusals of a spread or hit quote the cards, so they are not passed on.
 """
 
+from referee.assist.camera.config import SEARCH
 from referee.assist.camera.inference.card_candidates import NewCards
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, Successors
-from referee.assist.camera.observations import LaidCardsObservation, sorted_cards
+from referee.assist.camera.observations import LaidCardsObservation, ObservedCard, sorted_cards
 from referee.assist.camera.observers.config import CARDS
 from referee.rules.model.cards import Cards
 from referee.rules.model.moves import Drop, Hit, LaySpread
@@ -35,11 +36,16 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, new_ca
     if whole_hand and isinstance(refusal, MustWait):
         foul = ExplainedObservation(observation.id, player, foul=f"Too early to drop. {refusal}")
         yield hypothesis.plus_cost(cost + costs.early_drop), foul
-    elif all(face.is_certain and not face.cut_off for face in faces) and (
+    elif all(map(_is_beyond_doubt, faces)) and (
         reason := _bad_spread_message(match, player, cards) or _bad_hit_message(match, player, cards, nearest)
     ):
         foul = ExplainedObservation(observation.id, player, foul=reason, foul_cards=cards)
-        yield hypothesis.plus_cost(cost + costs.bad_play), foul
+        cost += costs.bad_play + costs.spread_with_extra_card * bool(find_spreads(cards, match.rules))
+        yield hypothesis.plus_cost(cost), foul
+
+
+def _is_beyond_doubt(face: ObservedCard) -> bool:
+    return face.is_certain and face.runner_up_cost >= SEARCH.min_foul_runner_up_cost
 
 
 def _bad_spread_message(match: Match, player: int, cards: Cards) -> str | None:

@@ -41,7 +41,7 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, limit:
     costs = hypothesis.costs
     nothing, max_cost = ExplainedObservation(observation.id), _ignore_cost(hypothesis, observation)
     if hypothesis.hand is None:
-        evidence = sum(face.evidence for face in observation.faces if face.fresh and not face.cut_off)
+        evidence = sum(face.evidence for face in observation.faces if face.fresh)
         yield hypothesis.plus_cost(min(evidence, max_cost)), nothing
         return
     new_cards = find_new_cards(observation, hypothesis)
@@ -87,7 +87,7 @@ def _on_this_turn(
     costs = hypothesis.costs
     if (player := hypothesis.match.current_hand.turn) is None:
         return
-    has_drawn = hypothesis.match.current_hand.drawn or arm_was_seen(hypothesis, player, laid)
+    has_drawn = hypothesis.match.current_hand.drawn or arm_was_seen(hypothesis, player, laid.arm_bearings)
     if hypothesis.seats.sees_arms and not has_drawn:
         hypothesis = hypothesis.plus_cost(costs.no_draw if laid.arm_bearings else costs.no_draw_or_arms)
     may_be_drop = bool(plays) and _may_be_dropping(hypothesis, laid)
@@ -103,7 +103,7 @@ def _on_this_turn(
 def _may_be_dropping(hypothesis: Hypothesis, laid: LaidCardsObservation) -> bool:
     """Returns whether the player who is up is free to drop, and was not seen to draw."""
     hand = hypothesis.match.current_hand
-    if hand.turn is None or arm_was_seen(hypothesis, hand.turn, laid):
+    if hand.turn is None or arm_was_seen(hypothesis, hand.turn, laid.arm_bearings):
         return False
     # Where no arms show, an unseen draw says nothing unless the cards are the whole hand.
     fresh = sum(face.fresh and face.evidence >= CARDS.firm_evidence for face in laid.faces)
@@ -146,9 +146,7 @@ def _add_play_cost(
     # The cards that end a hand are soon gathered up, and a full set may be turned over.
     if laid.fate == "withdrawn" and not hypothesis.is_over and not _completes_a_spread(hypothesis, laid):
         cost += hypothesis.costs.withdrawn_play
-    if player not in seats.bearings:
-        seats = seats.with_arm(player, laid.brought_from)
-    return hypothesis.plus_cost(cost, seats=seats)
+    return hypothesis.plus_cost(cost)
 
 
 def _completes_a_spread(hypothesis: Hypothesis, laid: LaidCardsObservation) -> bool:

@@ -1,10 +1,11 @@
 """Enumerates the turns that an observation could belong to: the current one or a later one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from referee.assist.camera.config import SEARCH
+from card_vision.video.snapshot import angle_between
+from referee.assist.camera.config import SEARCH, SEATS
 from referee.assist.camera.inference.hypothesis import Assumption, Hypothesis, assuming
 from referee.assist.camera.observations import Observation
 from referee.rules.model.moves import Discard, Drop, HandMove
@@ -47,11 +48,9 @@ def is_recent(tapped_at: float, observation: Observation) -> bool:
     return abs(observation.timestamp - tapped_at) < SEARCH.max_tap_delay_seconds
 
 
-def arm_was_seen(hypothesis: Hypothesis, player: int, observation: Observation) -> bool:
-    """Returns whether the player's arm has been at the stock or the pile."""
-    return any(
-        hypothesis.seats.cost(player, arm) < SEARCH.max_own_arm_cost for arm in observation.arm_bearings
-    )
+def arm_was_seen(hypothesis: Hypothesis, player: int, arms: Sequence[float]) -> bool:
+    """Returns whether one of the arms is the player's."""
+    return any(hypothesis.seats.cost(player, arm) < SEARCH.max_own_arm_cost for arm in arms)
 
 
 def _unseen_turn_cost(hypothesis: Hypothesis, player: int, observation: Observation, unseen: int) -> float:
@@ -62,7 +61,13 @@ def _unseen_turn_cost(hypothesis: Hypothesis, player: int, observation: Observat
         return costs.unwatched_turn
     if not observation.arm_bearings:
         return costs.turn_with_no_arms
-    # If a whole round went unseen, the arms belong to the two moves that were seen.
-    if arm_was_seen(hypothesis, player, observation) and unseen < len(hypothesis.match.order) - 1:
+    # The arm that made this move tells of no other. If a whole round went unseen, neither does any.
+    mover = observation.brought_from
+    others = [
+        arm
+        for arm in observation.arm_bearings
+        if mover is None or abs(angle_between(arm, mover)) > SEATS.same_arm_degrees
+    ]
+    if arm_was_seen(hypothesis, player, others) and unseen < len(hypothesis.match.order) - 1:
         return costs.turn_with_own_arm
     return costs.turn_with_other_arms
