@@ -72,7 +72,7 @@ class HandWarnings:
     def _unexplained_cards(self, best: Hypothesis, now: float) -> str | None:
         for _, each, cost in best.steps():
             laid = self._log.observations[each.observation_id]
-            if isinstance(laid, LaidCardsObservation) and laid.fate == "stayed":
+            if isinstance(laid, LaidCardsObservation) and laid.fate == "stayed" and len(laid.faces) > 1:
                 is_ignored = (
                     not each.moves and not each.is_partial_spread and cost >= FOLLOWER.unexplained_cost
                 )

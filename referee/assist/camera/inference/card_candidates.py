@@ -53,12 +53,16 @@ class NewCards(Struct, frozen=True):
     def candidates(self) -> list[CardCandidate]:
         """Returns the sets of cards that may have been laid, cheapest first.
 
-        It tries with and without faint and older cards, and lets one card be misread or a false detection.
+        It tries with and without faint, older and repeated cards, and lets one card be misread or false.
         Several may take their other names if each was in doubt.
         """
         found: list[CardCandidate] = []
-        firm = [face for face in self.faces if face.evidence >= CARDS.firm_evidence]
-        for faces in (self.faces, firm, [face for face in firm if face.fresh]):
+        firm = tuple(face for face in self.faces if face.evidence >= CARDS.firm_evidence)
+        distinct = {face.name: face for face in reversed(firm)}.values()
+        fresh = tuple(face for face in firm if face.fresh)
+        for faces in dict.fromkeys(
+            (self.faces, firm, fresh, tuple(face for face in firm if face in distinct))
+        ):
             as_read = tuple(face.name for face in faces)
             cost = sum(_include_cost(face) if face in faces else self._omit_cost(face) for face in self.faces)
             found += (CardCandidate(cards, cost + extra) for cards, extra in _close_readings(faces))

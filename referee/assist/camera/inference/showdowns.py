@@ -36,11 +36,12 @@ def successors(
     hypothesis: Hypothesis, observation: LaidCardsObservation, new_cards: NewCards, limit: float
 ) -> Successors:
     hand = hypothesis.match.current_hand
-    seen = len(new_cards.faces)
+    # Any cards can be a hand, so there is little reason to overrule the classifier, except to leave one out.
+    readings = new_cards.candidates()
     candidates = [
         each
-        for each in new_cards.candidates()
-        if each.cost < SEARCH.max_misread_cost or len(each.cards) < seen
+        for each in readings
+        if each.cost < readings[0].cost + SEARCH.max_misread_cost or len(each.cards) < len(new_cards.faces)
     ]
     for player, first, cost in _who_may_show(hypothesis, hand, observation, new_cards) if candidates else ():
         cost += hypothesis.seats.laying_cost(player, observation.brought_from, observation.bearing)
@@ -64,7 +65,8 @@ def successors(
         is_partial = unread == 1 if first else unread > 0
         if is_partial and not isinstance(first, OpeningTonk) and (after := hypothesis.with_moves(*before)):
             partly_shown = {**after.partly_shown, player: candidates[0].cards}
-            after = after.plus_cost(cost + _partial_cost(hypothesis, first), partly_shown=partly_shown)
+            cost += candidates[0].cost + _partial_cost(hypothesis, first)
+            after = after.plus_cost(cost, partly_shown=partly_shown)
             yield after, ExplainedObservation(observation.id, player, before, assuming(stock_out=stock_out))
 
 
