@@ -113,7 +113,7 @@ class Ambiguities:
         if isinstance(self._observations[key], PileObservation):
             action = _describe_discard(_discards_since(key, best))
         else:
-            action = _describe_play(ours.moves or theirs.moves, match, _shown_before(key, best))
+            action = _describe_play(_disputed_moves(ours, theirs), match, _shown_before(key, best))
         if ours.player != theirs.player and "stock_out" not in ours.assumptions ^ theirs.assumptions:
             return Question(f"Who {action}?", _player_answers(key, match, ours.player, theirs.player))
         assumption = min(ours.assumptions ^ theirs.assumptions)
@@ -141,6 +141,11 @@ def _outcome(hypothesis: Hypothesis) -> object:
 
 def _differs(one: ExplainedObservation, other: ExplainedObservation) -> bool:
     return (one.player, one.assumptions) != (other.player, other.assumptions)
+
+
+def _disputed_moves(ours: ExplainedObservation, theirs: ExplainedObservation) -> Sequence[HandMove]:
+    """Leaves out any move that both have, as when only one of two hits is in doubt."""
+    return [move for move in ours.moves if move not in theirs.moves] or theirs.moves or ours.moves
 
 
 def _discards_since(observation_id: int, best: Hypothesis) -> int:

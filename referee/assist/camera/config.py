@@ -11,9 +11,11 @@ class SearchConfig:
     max_cost_gap: float = 9.0  # One that trails the best by more is pruned.
     max_answered_cost_gap: float = 25.0  # An answer may be one that the camera found very unlikely.
     max_names: int = 3  # Tried for a card on the pile.
+    min_name_lead: float = 0.5  # In cost, over its second name, for a discard to be entered by name.
     max_doubtful_cards: int = 4  # In one group, tried under their second names in every combination.
     max_new_cards: int = 9  # In one group: the largest hand.
     max_play_sequences: int = 6  # Tried for one set of cards.
+    max_shared_hits: int = 3  # Found together, and tried as different players' hits.
     max_misread_cost: float = 4.0  # Up to this, a card takes another name to be in a known spread or a hand.
     max_alternative_cost: float = 2.0  # The same, for a card that reads as the one beside it.
     min_foul_runner_up_cost: float = 3.5  # Of each card's second name, for a foul to be called on it.

@@ -114,7 +114,7 @@ class HandFollower:
 
     def next_step(self, now: float) -> tuple[Move, ...]:
         """Updates the best hypothesis, `blocking_question` and `offer`. Returns the step to enter."""
-        if len(self._match.finished) != self.number or self.is_skipped:
+        if len(self._match.finished) != self.number or self.is_skipped or self._match.over:
             self.blocking_question = self.suspected_dealer = None
             return ()
         self.blocking_question, earlier = self._explain_or_ask(now), self.offer

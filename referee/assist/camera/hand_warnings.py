@@ -93,7 +93,8 @@ class HandWarnings:
                     face.name in shown and face.runner_up_cost < FOLLOWER.doubtful_name_cost for face in faces
                 )
                 was_renamed = len(faces) >= len(shown) and not {*shown} <= {*read, JOKER}
-                if has_rival or was_renamed:
+                left_out = {face.name for face in faces if face.fresh and face.is_certain} - {*shown}
+                if has_rival or was_renamed or left_out:
                     return f"One of {best.match.name(move.player)}'s cards was hard to read. Check it."
         return None
 

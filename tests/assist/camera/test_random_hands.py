@@ -75,8 +75,11 @@ def true_answer(text, truth):
         return "No" if any(isinstance(move, Drop) for move in moves) else "Yes"
     if text.startswith("Did the camera miss a whole round"):
         return "No"  # This camera never stops, so it would have to miss every discard of a round.
-    if text.endswith("Whose turn is it now?"):
+    if text.lower().endswith("whose turn is it now?"):
         return truth.name(truth.hand.turn) if truth.phase == "playing" else None
+    if text.startswith("Whose spread"):
+        spreads = (truth.hand or truth.finished[-1].play).spreads
+        return next(truth.name(laid.owner) for laid in spreads if laid.spread.cards[0].label in text)
     return true_player(text, moves, truth) if text.startswith("Who") else None
 
 
@@ -125,3 +128,27 @@ def test_a_hand_that_is_seen_badly_ends_in_the_true_table_and_score_after_truthf
     spread_cards = {card for state in game.states if state.hand for card in cards_in_spreads(state.hand)}
     assert {card for card in DECK if card.label in said} <= spread_cards, "It named a card that may be held."
     assert list(map(outcome, game.now.match.finished)) == [outcome(true)]
+
+
+@pytest.mark.parametrize("house", HOUSE_RULES)
+@pytest.mark.parametrize("seed", range(2000, 2000 + max(1, HANDS // 3)))
+@pytest.mark.sampled
+def test_a_hand_that_is_joined_late_is_won_by_the_right_player(seed, house):
+    hands = RandomHands(seed, house, CameraErrors())
+    game, turns_missed = hands.game, 1 + seed % 3
+
+    def after_each_turn():
+        if hands.match.hand and hands.match.hand.turns_passed <= turns_missed:
+            hands.table.views.clear()
+        if hands.match.hand and hands.match.hand.turns_passed >= turns_missed:
+            hands.table.wait(2)
+            respond_truthfully(hands)
+
+    true = hands.play_hand(after_each_turn)
+    respond_truthfully(hands)
+    hands.deal_next_hand()
+    respond_truthfully(hands)
+    assert ([hand.result.winners for hand in game.now.match.finished], game.fouls) == (
+        [true.result.winners],
+        {},
+    )

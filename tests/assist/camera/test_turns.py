@@ -155,3 +155,19 @@ def test_a_question_about_a_discard_is_dropped_once_nobody_would_remember_it():
     game.table.turn(0, "KS").turn(1, "9D", lies_for=0.75).draws(1, "discard").discards(1, "8C").wait(8)
     game.table.turn(2, "QC").turn(0, "JC").turn(1, "JD").wait(8)
     assert (game.output.question, len(game.questions)) == (None, 1)
+
+
+def test_two_hits_that_are_found_together_after_a_gap_may_be_two_players():
+    game = CameraGame(THREE, opening_wait=0)
+    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").turn(1, "KH").turn(2, "KC")
+    game.update().table.turn(0, "QD").turn(1, "QH", seen=False).views.clear()
+    game.table.draws(2).lays(2, "7S 8S", on=0).discards(2, "QC").turn(0, "JD").turn(1, "JH").wait(2)
+    assert game.output.question.text == "Who hit 7♠?"
+    game.answers("Ben")
+    assert [line for line in game.log if "hit" in line] == ["Ben hit 7♠", "Cy hit 8♠"]
+
+
+def test_a_discard_that_could_as_well_be_another_card_is_not_named():
+    game = CameraGame()
+    game.table.turn(0, "9D", lies_for=0).reads_as(game.table.pile, {"9D": 0.5, "9H": 0.45}).wait(2)
+    assert game.log == ["Ana's turn ended"]

@@ -62,6 +62,7 @@ class Costs:
     away_from_spread: float = 4.0  # A hit does not touch its spread.
     nearer_spread: float = 1.0  # It lies nearer to another spread.
     extra_spread: float = 1.0  # For each further play in one group of cards.
+    shared_hits: float = 0.7  # For each further player with a hit among cards that were found together.
     no_draw: float = 1.5  # Other arms were at the deck before it, and the player's was not.
     no_draw_or_arms: float = 0.6  # No arm was at the deck before it.
     either_order: float = 0.7  # It came with the discard that ended its turn.

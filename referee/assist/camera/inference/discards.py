@@ -46,7 +46,7 @@ def _as_deal(hypothesis: Hypothesis, observation: PileObservation, limit: float)
     card, dealer = observation.face.name, hypothesis.match.dealer
     if observation.was_lifted:
         yield hypothesis.plus_cost(costs.false_upcard), ExplainedObservation(observation.id)
-    if dealt := hypothesis.with_moves(Deal(upcard=_if_in_the_deck(hypothesis, card))):
+    if dealt := hypothesis.with_moves(Deal(upcard=_name_to_enter(hypothesis, observation, card))):
         cost = _visibility_cost(hypothesis, observation) + hypothesis.seats.cost(
             dealer, observation.brought_from
         )
@@ -125,7 +125,7 @@ def _as_new_discard(
         following = current.match.left_of(player)
         cost = current.seats.cost(player, arm) + returning_card_cost(current, card, player)
         seats = current.seats.with_arm(player, arm)
-        move = Discard(player, _if_in_the_deck(current, card))
+        move = Discard(player, _name_to_enter(current, observation, card))
         if current.cost + cost <= limit and (after := current.with_moves(move)):
             cost += seats.cost(following, observation.lifted_by) * (after.match.phase == "playing")
             after = after.plus_cost(cost, seats=seats, last_discard_at=observation.timestamp)
@@ -133,9 +133,14 @@ def _as_new_discard(
             yield after, ExplainedObservation(observation.id, player, (move,), assumptions)
 
 
-def _if_in_the_deck(hypothesis: Hypothesis, card: Card) -> Card | None:
-    """Returns None for a card that is unread or outside the deck: some card did come to the pile."""
-    return card if card != JOKER and card in hypothesis.match.rules.cards else None
+def _name_to_enter(hypothesis: Hypothesis, observation: PileObservation, card: Card) -> Card | None:
+    """Returns None for a card that is unread, outside the deck or a toss-up, which may name a held one."""
+    laid = cards_in_spreads(hypothesis.hand)
+    names = [cost for name, cost in observation.face.names if name not in laid]
+    is_toss_up = len(names) > 1 and names[1] - names[0] < SEARCH.min_name_lead
+    return (
+        None if is_toss_up or observation.face.is_unread or card not in hypothesis.match.rules.cards else card
+    )
 
 
 def _visibility_cost(hypothesis: Hypothesis, observation: PileObservation) -> float:

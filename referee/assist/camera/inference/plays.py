@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, product, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -66,6 +66,7 @@ def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, limit:
                 showdowns.successors(current, observation, new_cards, limit),
                 fouls.successors(current, observation, new_cards),
                 _on_this_turn(current, observation, plays, limit),
+                _by_several_players(current, observation, plays, limit),
             ):
                 yield successor, replace(interpretation, assumptions=interpretation.assumptions | assumptions)
         yield from _on_an_earlier_turn(hypothesis, observation, plays, limit)
@@ -116,10 +117,15 @@ def _on_an_earlier_turn(
 ) -> Successors:
     costs = hypothesis.costs
     tapped = {each.move.player for each in hypothesis.tapped}
+    blind = _blind_turns(hypothesis, laid)
     latest_first = [move.player for move in reversed(hypothesis.moves) if isinstance(move, Discard)]
     for ago, player in enumerate(latest_first[: len(hypothesis.match.order)]):
         seconds_late = laid.timestamp - hypothesis.last_discard_at if ago == 0 else math.inf
-        if seconds_late < SEARCH.simultaneous_seconds or player in tapped:
+        if (
+            seconds_late < SEARCH.simultaneous_seconds
+            or player in tapped
+            or (player in blind and laid.brought_from is None)
+        ):
             late_cost = costs.either_order
         elif seconds_late < SEARCH.just_after_seconds or laid.brought_from is None:
             late_cost = costs.seen_late
@@ -133,6 +139,47 @@ def _on_an_earlier_turn(
                 if after := hypothesis.with_late_moves(player, moves):
                     after = _add_play_cost(after, laid, moves, cost)
                     yield after, ExplainedObservation(laid.id, player, moves, play.assumptions)
+
+
+def _by_several_players(
+    hypothesis: Hypothesis, laid: LaidCardsObservation, plays: _Plays, limit: float
+) -> Successors:
+    """Shares out hits that were found together among the turns that the camera could not see."""
+    play = min(plays, key=lambda each: each.cost, default=None)
+    turn = hypothesis.match.current_hand.turn
+    if play is None or turn is None or not 1 < len(play.sequence) <= SEARCH.max_shared_hits:
+        return
+    players = [*reversed(_blind_turns(hypothesis, laid)), turn]
+    for hitters in product(players, repeat=len(play.sequence)):
+        in_order = sorted({*hitters}, key=players.index)
+        cost = play.cost + hypothesis.costs.shared_hits * (len(in_order) - 1)
+        cost += hypothesis.seats.cost(in_order[-1], laid.brought_from, sideways=True)
+        moves = tuple(
+            replace(move, player=each)
+            for move, each in zip(as_moves(play.sequence, turn), hitters, strict=True)
+        )
+        if (
+            len(in_order) == 1
+            or hypothesis.cost + cost > limit
+            or not all(isinstance(move, Hit) for move in moves)
+        ):
+            continue
+        after: Hypothesis | None = hypothesis
+        for move in moves:
+            after = after and (
+                after.with_moves(move) if move.player == turn else after.with_late_moves(move.player, (move,))
+            )
+        if after:
+            yield after.plus_cost(cost), ExplainedObservation(laid.id, in_order[0], moves, play.assumptions)
+
+
+def _blind_turns(hypothesis: Hypothesis, laid: LaidCardsObservation) -> list[int]:
+    """Returns the players whose last turns the camera could not see, latest first."""
+    discards = [move for move in reversed(hypothesis.moves) if isinstance(move, Discard)]
+    # The last discard of a gap is found on the pile after it.
+    found, earlier = discards[: bool(laid.unwatched_seconds)], discards[bool(laid.unwatched_seconds) :]
+    blind = *found, *takewhile(lambda move: move.card is None, earlier)
+    return [move.player for move in blind[: len(hypothesis.match.order) - 1]]
 
 
 def _add_play_cost(
