@@ -1,8 +1,9 @@
 """The classifier, the network that reads the rank and suit from an upright crop of each proposal."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -36,17 +37,17 @@ class Detection:
 
     @property
     def index_size(self) -> float:
-        return float(index_sizes(self.pose))
+        return math.hypot(self.pose[2], self.pose[3])
 
     @property
     def is_whole(self) -> bool:
         return self.whole_probability > 0.5
 
-    @property
+    @cached_property
     def card_id(self) -> int:
         return int(self.probabilities.argmax())
 
-    @property
+    @cached_property
     def card_probability(self) -> float:
         return float(self.probabilities.max())
 
@@ -73,6 +74,16 @@ def classify_proposals(cropper: Cropper, proposals: Proposals, classifier: Netwo
         jittered = classify_poses(cropper, poses, classifier).reshape(len(unclear), len(JITTERS), -1)
         outputs[unclear] = _average(np.concatenate([outputs[unclear, None], jittered], axis=1))
     return [_to_detection(proposals, i, output) for i, output in enumerate(outputs)]
+
+
+def combine_corners(probabilities: Sequence[Array], weights: Array | None = None) -> Array:
+    """Returns a card's probabilities from those of its corners.
+
+    Corners share a typeface and its errors, so n corners count as sqrt(n) independent ones.
+    """
+    weights = np.ones(len(probabilities)) if weights is None else weights
+    joint = np.exp(weights @ np.log(np.add(probabilities, 1e-6)) / math.sqrt(max(weights.sum(), 1.0)))
+    return np.asarray(joint / joint.sum())
 
 
 def classifier_input(crops: Array) -> Array:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array, index_sizes
-from card_vision.networks import sigmoid
+from card_vision.networks import Network, sigmoid
 
 STRIDE = 8  # Input pixels per output cell.
 SCORE, FACE, OFFSET, DIRECTION, LOG_SIZE = 0, 1, slice(2, 4), slice(4, 6), 6
@@ -58,10 +58,19 @@ def pad_to_multiple(image: Array, multiple: int) -> Array:
 
 
 def detector_input(images: Array) -> Array:
-    levels = images.astype(np.float32)
-    levels -= 128
-    levels /= 64
-    return levels
+    """Stores the channels as separate planes, as `Network.run` needs them, which saves it a copy."""
+    planes = images.transpose(0, 3, 1, 2).astype(np.float32, order="C")
+    planes -= 128
+    planes /= 64
+    return planes.transpose(0, 2, 3, 1)
+
+
+def propose_indices(image: Array, network: Network, min_score: float, max_count: int) -> Proposals:
+    """Runs the detector at one scale, on an image whose sides are multiples of twice the stride."""
+    maps = network.run(detector_input(image[None]))[0]
+    poses, scores = find_peaks(maps, min_score, keep_above=LIKELY_SCORE)
+    kept = non_maximum_suppression(poses, scores, 4 * max_count, max_count)
+    return Proposals(poses[kept], scores[kept], [FaceUpMask(sigmoid(maps[FACE]), STRIDE)])
 
 
 def find_peaks(maps: Array, min_score: float, keep_above: float = 1.0) -> tuple[Array, Array]:

@@ -4,6 +4,7 @@ A pose is a row (x, y, dx, dy): the point midway between the centers of the rank
 vector from the rank to the suit. That vector's length is the index size, the unit of most distances here.
 """
 
+import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -56,6 +57,18 @@ def transform_pose(pose: Array, radians: float, scale: float, across: float, dow
     return np.array(
         [x + across * dy + down * dx, y - across * dx + down * dy, dx * cos - dy * sin, dx * sin + dy * cos]
     )
+
+
+def offset_from(pose: Array, point: Array) -> Array:
+    """Returns how far a point is across and down from an index, in index sizes, as `transform_pose` moves."""
+    (x, y), (dx, dy) = point - pose[:2], pose[2:4]
+    return np.asarray(np.array([x * dy - y * dx, x * dx + y * dy]) / (dx * dx + dy * dy))
+
+
+def alignment(pose: Array, other: Array) -> float:
+    """Returns the cosine between two indices' directions: 1 side by side, and -1 at a card's two ends."""
+    (x, y), (other_x, other_y) = pose[2:4].tolist(), other[2:4].tolist()
+    return float(x * other_x + y * other_y) / (math.hypot(x, y) * math.hypot(other_x, other_y))
 
 
 def crop_upright(image: Array, pose: Array, window: CropWindow) -> Array:

@@ -11,6 +11,7 @@ from card_vision.networks import Network
 _ASYMMETRIC = [i for i, rank in enumerate(RANKS) if rank not in ("A", "8", "Q")]
 """An A, 8 or Q reads the same both ways. A mirrored 4, 6 or 10 is often taken for one, with confidence."""
 _MIN_ERROR_RATE = 0.0005  # The classifier is never more certain than this, whatever it claims.
+_CERTAIN = 0.995  # Of the asymmetric ranks, only a J reads this surely in a mirror.
 
 
 def mirror_evidence(cropper: Cropper, detections: Sequence[Detection], classifier: Network) -> float:
@@ -25,6 +26,12 @@ def mirror_evidence(cropper: Cropper, detections: Sequence[Detection], classifie
     flipped = classify_poses(cropper, poses, classifier, lambda crops: classifier_input(crops[:, :, ::-1]))
     as_seen = np.array([d.probabilities for d in indices])
     return float((_legibility(flipped[:, 3:]) - _legibility(as_seen)).sum())
+
+
+def is_plainly_unmirrored(detections: Sequence[Detection]) -> bool:
+    """A shortcut that runs no network: two different ranks are certain that never are in a mirror."""
+    certain = (d for d in detections if d.is_whole and min(d.confidence, d.card_probability) > _CERTAIN)
+    return len({d.card_id // len(SUITS) for d in certain} & set(_ASYMMETRIC) - {RANKS.index("J")}) > 1
 
 
 def _legibility(cards: Array) -> Array:

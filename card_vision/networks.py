@@ -40,6 +40,7 @@ class Networks:
         self.detector = Network(folder / "finder.onnx")
         self.classifier = Network(folder / "classifier.onnx")
         self.counter = Network(folder / "counter.onnx")
+        self.cover_detector = Network(folder / "covers.onnx")
         self.joker_detector = Network(folder / "jokers.onnx")
 
 

@@ -11,15 +11,9 @@ from itertools import combinations
 
 import numpy as np
 
-from card_vision.geometry import Array
+from card_vision.geometry import Array, alignment
+from card_vision.photo.config import GROUPS
 from card_vision.photo.merge_detections import DetectedCard
-
-_MAX_GAP = 0.2  # In card diagonals. Closer cards are in one group.
-_MAX_LOOSE_GAP, _MAX_LOOSE_GAP_RATIO = 0.55, 0.65
-"""Single cards in a group may be this far apart, if that is under this fraction of the gap to other cards."""
-_HAND_SIZE_BONUS = 0.9  # How much cut score is outweighed by one more group that has a hand's size.
-_TOUCHING_SCORE, _ALIGNED_SCORE = -1.5, -10.0  # For touching cards: at any angle, and as in a fan or a row.
-_MAX_FLIPPED_EDGES, _MAX_AMBIGUOUS_EDGES = 3, 12
 
 
 @dataclass(frozen=True)
@@ -37,17 +31,17 @@ def group_cards(
     tree = _minimum_spanning_tree(gaps + 1e-3 * misalignment)
     edges = [_Edge(a, b, _cut_score(gaps, a, b, misalignment[a, b])) for a, b in tree]
     kept = {edge for edge in edges if edge.cut_score <= 0}
-    ambiguous = [edge for edge in edges if abs(edge.cut_score) < 2 * _HAND_SIZE_BONUS]
-    ambiguous = sorted(ambiguous, key=lambda edge: abs(edge.cut_score))[:_MAX_AMBIGUOUS_EDGES]
+    ambiguous = [edge for edge in edges if abs(edge.cut_score) < 2 * GROUPS.hand_size_bonus]
+    ambiguous = sorted(ambiguous, key=lambda edge: abs(edge.cut_score))[: GROUPS.max_ambiguous_edges]
 
     def groups_with(flipped: tuple[_Edge, ...]) -> list[list[int]]:
         return _connected_components(len(cards), kept.symmetric_difference(flipped))
 
     def score(flipped: tuple[_Edge, ...]) -> float:
         matches = Counter(map(len, groups_with(flipped))) & Counter(hands)
-        return _HAND_SIZE_BONUS * matches.total() - sum(abs(edge.cut_score) for edge in flipped)
+        return GROUPS.hand_size_bonus * matches.total() - sum(abs(edge.cut_score) for edge in flipped)
 
-    counts = range(1 + _MAX_FLIPPED_EDGES if hands else 1)
+    counts = range(1 + GROUPS.max_flipped_edges if hands else 1)
     best = max((flipped for count in counts for flipped in combinations(ambiguous, count)), key=score)
     return [_sort_by_position([cards[i] for i in group]) for group in groups_with(best)]
 
@@ -55,26 +49,24 @@ def group_cards(
 def _misalignment(card: DetectedCard, other: DetectedCard, diagonal_px: float) -> float:
     """Returns the indices' distance in diagonals plus a penalty for their angle. It is small within a fan."""
     return min(
-        math.dist(a.center, b.center) / diagonal_px
-        + 1
-        - float(a.pose[2:] @ b.pose[2:]) / (a.index_size * b.index_size)
+        math.dist(a.center, b.center) / diagonal_px + 1 - alignment(a.pose, b.pose)
         for a in card.detections
         for b in other.detections
     )
 
 
 def _cut_score(gaps: Array, a: int, b: int, misalignment: float) -> float:
-    gap, max_gap = float(gaps[a, b]), _MAX_GAP
+    gap, max_gap = float(gaps[a, b]), GROUPS.max_gap
     if not gap:
-        return _TOUCHING_SCORE if misalignment > 0.8 else _ALIGNED_SCORE
+        return GROUPS.touching_score if misalignment > GROUPS.max_misalignment else GROUPS.aligned_score
     is_single = np.count_nonzero(gaps == 0, axis=1) == 1
     if is_single[a] and is_single[b]:
         # Grow the chain of single cards with about this spacing, then measure its gap to all other cards.
         chain = np.isin(np.arange(len(gaps)), (a, b))
         for _ in gaps:
-            chain |= is_single & (gaps[chain].min(axis=0) < gap / _MAX_LOOSE_GAP_RATIO)
+            chain |= is_single & (gaps[chain].min(axis=0) < gap / GROUPS.max_loose_gap_ratio)
         clearance = gaps[chain][:, ~chain].min(initial=math.inf)
-        max_gap = float(np.clip(_MAX_LOOSE_GAP_RATIO * clearance, _MAX_GAP, _MAX_LOOSE_GAP))
+        max_gap = float(np.clip(GROUPS.max_loose_gap_ratio * clearance, GROUPS.max_gap, GROUPS.max_loose_gap))
     return math.log(gap / max_gap)
 
 

@@ -9,14 +9,9 @@ from card_vision.classifier import Detection, classify_proposals
 from card_vision.detector import Proposals
 from card_vision.geometry import Array, Cropper
 from card_vision.networks import Networks
+from card_vision.photo.config import JOKERS
 from card_vision.photo.merge_detections import DetectedCard, fit_one_card
 from card_vision.photo.pyramid import detect_indices
-
-_MIN_SCORE = 0.4
-_MAX_JOKERS = 2
-_MAX_SIZE_RATIO = 1.7  # Between a joker's corner and the deck's indices.
-_SAME_CORNER_RADIUS = 1.0  # In index sizes. A joker's word or emblem is longer than an index.
-_READ_INDEX_RADIUS = 0.6  # In index sizes. Most false positives are the index of a card that was read.
 
 
 @dataclass(frozen=True)
@@ -28,14 +23,16 @@ class LikelyJoker:
         return self.corners[0].center
 
     def has_corner_at(self, point: Array) -> bool:
-        return any(math.dist(point, c.center) < _SAME_CORNER_RADIUS * c.index_size for c in self.corners)
+        return any(
+            math.dist(point, c.center) < JOKERS.same_corner_radius * c.index_size for c in self.corners
+        )
 
 
 def find_jokers(
     image: Array, cropper: Cropper, cards: list[DetectedCard], networks: Networks
 ) -> list[LikelyJoker]:
     found = detect_indices(image, networks.joker_detector)
-    is_likely = found.scores > _MIN_SCORE
+    is_likely = found.scores > JOKERS.min_score
     proposals = Proposals(found.poses[is_likely], found.scores[is_likely], found.face_maps)
     corners = classify_proposals(cropper, proposals, networks.classifier)
     jokers: list[LikelyJoker] = []
@@ -46,7 +43,7 @@ def find_jokers(
             owner.corners.append(corner)
         else:
             jokers.append(LikelyJoker([corner]))
-    return jokers[:_MAX_JOKERS]
+    return jokers[: JOKERS.max_jokers]
 
 
 def _fits_deck(corner: Detection, cards: list[DetectedCard]) -> bool:
@@ -54,10 +51,10 @@ def _fits_deck(corner: Detection, cards: list[DetectedCard]) -> bool:
     if not cards:
         return True
     indices = (index for card in cards for index in card.detections)
-    if any(math.dist(corner.center, i.center) < _READ_INDEX_RADIUS * i.index_size for i in indices):
+    if any(math.dist(corner.center, i.center) < JOKERS.read_index_radius * i.index_size for i in indices):
         return False
     ratio = corner.index_size / float(np.median([card.detections[0].index_size for card in cards]))
-    return 1 / _MAX_SIZE_RATIO < ratio < _MAX_SIZE_RATIO
+    return 1 / JOKERS.max_size_ratio < ratio < JOKERS.max_size_ratio
 
 
 def _is_far_corner(corner: Detection, joker: LikelyJoker) -> bool:

@@ -14,15 +14,9 @@ from card_vision.classifier import NO_INDEX, WHOLE, Detection, classifier_input,
 from card_vision.detector import FACE, HIGH_SCORE, LIKELY_SCORE, STRIDE, detector_input, find_peaks
 from card_vision.geometry import Array, Cropper, CropWindow, index_sizes, transform_pose
 from card_vision.networks import Network, Networks, sigmoid, softmax
+from card_vision.photo.config import REFINEMENT
 
 _WINDOWS = (CropWindow(96, 96, 17.0, 48, 48), CropWindow(96, 96, 22.0, 48, 48))
-_LOW_SCORE = 0.15
-_LIKELY, _CERTAIN = 0.9, 0.97  # Probabilities.
-_SEARCH_RADIUS = 0.7  # In index sizes, like the next two.
-_CLAIMED_RADIUS = 0.45  # A peak this close to a clear detection belongs to it.
-_SAME_INDEX_RADIUS = 0.3
-_MAX_PEAKS = 4
-_ORIGINAL_WEIGHT = 4  # Relative to one peak, because the original detection already averages several crops.
 
 
 class _Peak(NamedTuple):
@@ -40,25 +34,31 @@ def refine_detections(cropper: Cropper, detections: list[Detection], networks: N
 
 def _is_legible(detection: Detection) -> bool:
     whole_index = detection.index_probability * detection.whole_probability
-    return min(whole_index, detection.card_probability) > _CERTAIN
+    return min(whole_index, detection.card_probability) > REFINEMENT.certain
 
 
 def _may_be_whole(detection: Detection) -> bool:
     index, whole = detection.index_probability, detection.whole_probability
-    is_half_hidden = index * (1 - whole) > _LIKELY
+    is_half_hidden = index * (1 - whole) > REFINEMENT.likely
     return not is_half_hidden and (detection.score > LIKELY_SCORE or index * whole > 0.5)
 
 
 def _refine(cropper: Cropper, detection: Detection, clear: list[Detection], networks: Networks) -> Detection:
     peaks = [p for w in _WINDOWS for p in _detect_nearby(cropper, detection.pose, w, networks.detector)]
-    unclaimed = [p for p in peaks if not any(_is_within(_CLAIMED_RADIUS, p.pose, d.pose) for d in clear)]
+    unclaimed = [
+        p for p in peaks if not any(_is_within(REFINEMENT.claimed_radius, p.pose, d.pose) for d in clear)
+    ]
     unclaimed.sort(key=lambda peak: -peak.score)
     if _is_legible(detection):
-        same = [peak for peak in unclaimed if _is_within(_SAME_INDEX_RADIUS, peak.pose, detection.pose)]
+        same = [
+            peak for peak in unclaimed if _is_within(REFINEMENT.same_index_radius, peak.pose, detection.pose)
+        ]
         return _take_best_scores(detection, same)
-    if unclaimed and (better := _reclassify(cropper, detection, unclaimed[:_MAX_PEAKS], networks.classifier)):
+    if unclaimed and (
+        better := _reclassify(cropper, detection, unclaimed[: REFINEMENT.max_peaks], networks.classifier)
+    ):
         return better
-    best_score = max((peak.score for peak in peaks), default=_LOW_SCORE)
+    best_score = max((peak.score for peak in peaks), default=REFINEMENT.low_score)
     return replace(detection, score=min(detection.score, best_score))
 
 
@@ -70,13 +70,15 @@ def _reclassify(
     poses = np.array([peak.pose for peak in peaks])
     outputs = classify_poses(cropper, list(poses), network)
     whole = outputs[:, WHOLE]
-    quality = (whole > _LIKELY) * whole * outputs[:, 3:].max(axis=1) * [peak.score for peak in peaks]
+    quality = (
+        (whole > REFINEMENT.likely) * whole * outputs[:, 3:].max(axis=1) * [peak.score for peak in peaks]
+    )
     if not quality[1:].any():
         return None
-    was_whole = original.index_probability * original.whole_probability > _LIKELY
+    was_whole = original.index_probability * original.whole_probability > REFINEMENT.likely
     pose = original.pose if was_whole else poses[1 + quality[1:].argmax()]
-    same = [i for i, other in enumerate(poses) if _is_within(_SAME_INDEX_RADIUS, other, pose)]
-    weights = whole[same] * np.where(same, 1, _ORIGINAL_WEIGHT)
+    same = [i for i, other in enumerate(poses) if _is_within(REFINEMENT.same_index_radius, other, pose)]
+    weights = whole[same] * np.where(same, 1, REFINEMENT.original_weight)
     weights /= weights.sum()
     enhancements = (_sharpen, _white_balance)
     cards = [classify_poses(cropper, list(poses[same]), network, enhance)[:, 3:] for enhance in enhancements]
@@ -107,9 +109,9 @@ def _detect_nearby(cropper: Cropper, pose: Array, window: CropWindow, network: N
     """Runs the detector on an upright crop around the pose. Returns poses in the photo's coordinates."""
     maps = network.run(detector_input(_stretch_contrast(cropper.crop([pose], window), 97, None)))[0]
     peaks, size = [], window.index_size
-    for (x, y, dx, dy), score in zip(*find_peaks(maps, 2 * _LOW_SCORE, LIKELY_SCORE), strict=True):
+    for (x, y, dx, dy), score in zip(*find_peaks(maps, REFINEMENT.min_score, LIKELY_SCORE), strict=True):
         across, down = (x - window.index_x) / size, (y - window.index_y) / size
-        if math.hypot(across, down) < _SEARCH_RADIUS:
+        if math.hypot(across, down) < REFINEMENT.search_radius:
             in_photo = transform_pose(pose, math.atan2(-dx, dy), math.hypot(dx, dy) / size, across, down)
             face_probability = sigmoid(maps[FACE, int(y // STRIDE), int(x // STRIDE)])
             peaks.append(_Peak(in_photo, float(score), float(face_probability)))

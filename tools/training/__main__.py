@@ -1,8 +1,9 @@
-"""The command line: python -m tools.training {train,train-jokers,evaluate,evaluate-jokers,score,samples}"""
+"""The command line for training and scoring the networks: python -m tools.training --help"""
 
 import argparse
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,29 +12,52 @@ from tools.training import evaluation, joker_evaluation
 from tools.training.data_generation import assets
 from tools.training.sample_photos import write_samples
 
+_MAX_SCALE = 10
+
 
 def _train(options: argparse.Namespace) -> None:
     try:
-        from tools.training.learning.training_run import FULL_SCHEDULE, TINY_SCHEDULE, TrainingRun
+        from tools.training.learning import training_run
     except ModuleNotFoundError as error:
         _exit_for_missing(error)
-    schedule = TINY_SCHEDULE if options.tiny else FULL_SCHEDULE
+    if not 0 < options.scale <= _MAX_SCALE:
+        sys.exit(f"The scale must be above 0 and at most {_MAX_SCALE}, such as 0.02.")
+    schedule = training_run.TINY_SCHEDULE if options.tiny else training_run.FULL_SCHEDULE
     if unknown := set(options.rounds) - set(schedule):
         sys.exit(f"There is no round {min(unknown)}. The rounds are 1 to {max(schedule)}.")
     if options.start and not any(options.start.glob("*.onnx")):
         sys.exit(f"{options.start} holds no ONNX file to start from.")
-    rounds = {number: schedule[number] for number in sorted(options.rounds or schedule)}
-    TrainingRun(rounds, options.seed, options.work, options.models, options.start).run(options.cores)
+    _claim_work_folder(
+        options.work, f"seed {options.seed}, scale {'tiny' if options.tiny else options.scale}"
+    )
+    rounds = {number: schedule[number].scaled(options.scale) for number in sorted(options.rounds or schedule)}
+    scale = training_run.TINY_FINE_TUNING_SCALE if options.tiny else options.scale
+    run = training_run.TrainingRun(rounds, options.seed, options.work, options.models, options.start, scale)
+    run.run(options.cores)
 
 
-def _train_jokers(options: argparse.Namespace) -> None:
+def _fine_tune(options: argparse.Namespace) -> None:
     try:
-        from tools.training.learning.joker_training import train_joker_detector
+        from tools.training.learning.fine_tuning import COVERS, JOKERS
+        from tools.training.learning.training_loop import set_up_process
     except ModuleNotFoundError as error:
         _exit_for_missing(error)
-    if not (options.models / "finder.onnx").exists():
+    if not (start := options.models / "finder.onnx").exists():
         sys.exit(f"{options.models} holds no finder.onnx to start from.")
-    train_joker_detector(options.seed, options.tiles, options.steps, options.work, options.models)
+    plan = JOKERS if options.target == "jokers" else COVERS
+    plan = replace(plan, tiles=options.tiles or plan.tiles, steps=options.steps or plan.steps)
+    _claim_work_folder(options.work, f"seed {options.seed}, {plan.tiles} tiles, {plan.steps} steps")
+    set_up_process()
+    plan.run(options.seed, start, options.work, options.models)
+
+
+def _claim_work_folder(folder: Path, settings: str) -> None:
+    """A run resumes from the folder's scenes and checkpoints, so they must have been made in the same way."""
+    record = folder / "settings.txt"
+    if record.exists() and (earlier := record.read_text(encoding="utf-8")) != settings:
+        sys.exit(f"{folder} holds a run with other settings ({earlier}). Choose another --work folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    record.write_text(settings, encoding="utf-8")
 
 
 def _exit_for_missing(error: ModuleNotFoundError) -> NoReturn:
@@ -42,15 +66,10 @@ def _exit_for_missing(error: ModuleNotFoundError) -> NoReturn:
 
 def _evaluate(options: argparse.Namespace) -> None:
     held_out = assets.load_held_out_assets()
-    for name, generate, count in (
-        ("fans", evaluation.generate_fans, options.fans),
-        ("tables", evaluation.generate_tables, options.tables),
-        ("tables with a pile", evaluation.generate_tables_with_pile, options.piled),
-        ("slipped fans", evaluation.generate_slipped_fans, options.slipped),
-        ("slipped fans, down to a sliver", evaluation.generate_sliver_fans, options.slivered),
-    ):
-        if count:
-            _print_counts(name, evaluation.score(generate(count, held_out, options.seed), options.models))
+    for name, photos in evaluation.PHOTO_SETS.items():
+        if count := getattr(options, name):
+            cases = photos.generate(count, held_out, options.seed)
+            _print_counts(photos.description, evaluation.score(cases, options.models))
 
 
 def _evaluate_jokers(options: argparse.Namespace) -> None:
@@ -63,6 +82,15 @@ def _evaluate_jokers(options: argparse.Namespace) -> None:
 def _score(options: argparse.Namespace) -> None:
     for name, counts in evaluation.score_labeled(options.labels, options.folder, options.models).items():
         _print_counts(name, counts)
+
+
+def _models_folder(text: str) -> Path:
+    missing = [
+        path.name for path in sorted(MODELS_DIR.glob("*.onnx")) if not (Path(text) / path.name).exists()
+    ]
+    if missing:
+        raise argparse.ArgumentTypeError(f"{text} holds no {', '.join(missing)}")
+    return Path(text)
 
 
 def _print_counts(name: str, counts: Counter[str]) -> None:
@@ -80,37 +108,36 @@ def _build_parser() -> argparse.ArgumentParser:
     train.add_argument("--rounds", type=int, nargs="+", default=[], help="only these rounds")
     train.add_argument("--start", type=Path, help="a folder of ONNX files to fine-tune")
     train.add_argument("--cores", type=int, choices=range(1, 65), default=2, metavar="N")
+    train.add_argument("--scale", type=float, default=1.0, help="this fraction of the scenes and steps")
     train.add_argument("--tiny", action="store_true", help="a few steps of every stage, as a check")
     train.set_defaults(run=_train)
 
-    jokers = commands.add_parser("train-jokers", help="fine-tune a copy of the detector to find jokers")
-    jokers.add_argument("--seed", type=int, default=1)
-    jokers.add_argument("--work", type=Path, required=True, help="a folder for the checkpoint")
-    jokers.add_argument("--models", type=Path, required=True, help="has finder.onnx, and gets jokers.onnx")
-    jokers.add_argument("--tiles", type=int, default=3000)
-    jokers.add_argument("--steps", type=int, default=1000)
-    jokers.set_defaults(run=_train_jokers)
+    for target, what in (("jokers", "jokers"), ("covers", "covered indices")):
+        tune = commands.add_parser(f"train-{target}", help=f"fine-tune a copy of the detector to find {what}")
+        tune.add_argument("--seed", type=int, default=1)
+        tune.add_argument("--work", type=Path, required=True, help="a folder for the checkpoint")
+        tune.add_argument("--models", type=Path, required=True, help=f"has finder.onnx; gets {target}.onnx")
+        tune.add_argument("--tiles", type=int)
+        tune.add_argument("--steps", type=int)
+        tune.set_defaults(run=_fine_tune, target=target)
 
     evaluate = commands.add_parser("evaluate", help="score the reader on held-out fonts and art")
     evaluate.add_argument("--seed", type=int, default=2029)
-    evaluate.add_argument("--fans", type=int, default=1000)
-    evaluate.add_argument("--tables", type=int, default=200)
-    evaluate.add_argument("--piled", type=int, default=30, help="tables with a pile of discards")
-    evaluate.add_argument("--slipped", type=int, default=150, help="fans with an index partly hidden")
-    evaluate.add_argument("--slivered", type=int, default=150, help="the same, down to a sliver of a card")
-    evaluate.add_argument("--models", type=Path, default=MODELS_DIR)
+    for name, photos in evaluation.PHOTO_SETS.items():
+        evaluate.add_argument(f"--{name}", type=int, default=photos.default_count, help=photos.description)
+    evaluate.add_argument("--models", type=_models_folder, default=MODELS_DIR)
     evaluate.set_defaults(run=_evaluate)
 
     with_jokers = commands.add_parser("evaluate-jokers", help="score the search for jokers in the same way")
     with_jokers.add_argument("--seed", type=int, default=2029)
     with_jokers.add_argument("--photos", type=int, default=20, help="of each layout")
-    with_jokers.add_argument("--models", type=Path, default=MODELS_DIR)
+    with_jokers.add_argument("--models", type=_models_folder, default=MODELS_DIR)
     with_jokers.set_defaults(run=_evaluate_jokers)
 
     score = commands.add_parser("score", help="score the reader on labeled photos")
     score.add_argument("labels", type=Path, help="such as samples/photos/real-photos.jsonl")
     score.add_argument("folder", type=Path, help="where the photos are")
-    score.add_argument("--models", type=Path, default=MODELS_DIR)
+    score.add_argument("--models", type=_models_folder, default=MODELS_DIR)
     score.set_defaults(run=_score)
 
     samples = commands.add_parser("samples", help="generate the sample photos")

@@ -5,11 +5,11 @@ import json
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
+import cv2
 
 from card_vision.classifier import CARDS
 from card_vision.image_decoder import decode_image
@@ -17,7 +17,7 @@ from card_vision.networks import Networks
 from card_vision.photo.pipeline import read_image
 from tools.training.data_generation import arrangements, surfaces
 from tools.training.data_generation.assets import Assets
-from tools.training.data_generation.canvas import CARD, RANK_VISIBLE, SUIT_VISIBLE
+from tools.training.data_generation.canvas import CARD, is_legible
 from tools.training.data_generation.card_renderer import BACK
 from tools.training.data_generation.decks import Deck
 from tools.training.data_generation.rng import Rng
@@ -44,12 +44,13 @@ _MIN_STRIP_FRACTION = 0.3
 
 
 def generate_fan_case(
-    number: int, assets: Assets, rng: Rng, slip: float = 0.0, min_visible: float = 1.0
+    number: int, assets: Assets, rng: Rng, slip: float = 0.0, min_visible: float = 1.0, covered: bool = False
 ) -> EvaluationCase:
     """Returns a five-card fan. Odd-numbered fans are held in a hand."""
     deck, hand = Deck.generate(assets, rng), deal_cards(5, rng)
     cards = arrangements.fan(hand, deck.layout, rng, slip, min_visible)
-    setup = SceneSetup(assets, deck, surfaces.random_surface(assets, rng), cards, held=number % 2 == 1)
+    surface = surfaces.random_surface(assets, rng)
+    setup = SceneSetup(assets, deck, surface, cards, held=number % 2 == 1, covered=covered)
     size = rng.pick([(2000, 1500), (1500, 2000)])
     spin = rng.normal(0, 0.3) if rng.chance(0.7) else rng.uniform(0, math.tau)
     return EvaluationCase(render_scene(setup, size, spin, rng.uniform(0, 0.85), _HARSHNESS), [hand], [5])
@@ -71,55 +72,62 @@ def generate_table_case(number: int, assets: Assets, rng: Rng, buried: int = 0) 
     return EvaluationCase(scene, [*groups, [discards[-1].card]], hands)
 
 
-def generate_fans(count: int, assets: Assets, seed: int) -> Iterator[EvaluationCase]:
-    return _generate_cases(generate_fan_case, count, assets, seed, legible=True)
+def generate_mirrored_case(number: int, assets: Assets, rng: Rng) -> EvaluationCase:
+    """Returns a fan as a selfie camera shows it. Only the image is mirrored, and not its labels."""
+    case = generate_fan_case(number, assets, rng)
+    jpeg = cv2.imencode(".jpg", case.scene.image()[:, ::-1, ::-1])[1].tobytes()
+    return replace(case, scene=replace(case.scene, jpeg=jpeg))
 
 
-def generate_tables(count: int, assets: Assets, seed: int) -> Iterator[EvaluationCase]:
-    return _generate_cases(generate_table_case, count, assets, seed, legible=True)
+def generate_low_angle_case(number: int, assets: Assets, rng: Rng) -> EvaluationCase:
+    """Returns three to six cards that lie apart, seen from 18° to 35° above the table."""
+    deck, names = Deck.generate(assets, rng), deal_cards(3 + number % 4, rng)
+    singles = [arrangements.heap([name], deck.layout, rng, 0) for name in names]
+    cards = arrangements.around_a_table(singles, rng, (0.1, 0.8))
+    setup = SceneSetup(assets, deck, surfaces.random_surface(assets, rng), cards)
+    tilt = math.radians(rng.uniform(55, 72))
+    scene = render_scene(setup, (1280, 960), rng.uniform(0, math.tau), tilt, _HARSHNESS)
+    return EvaluationCase(scene, [[name] for name in names], [])
 
 
-def generate_tables_with_pile(count: int, assets: Assets, seed: int) -> Iterator[EvaluationCase]:
-    """Yields tables where the edges of four earlier discards show under the top one."""
-    return _generate_cases(partial(generate_table_case, buried=4), count, assets, seed, legible=True)
+@dataclass(frozen=True)
+class PhotoSet:
+    """One row of the model card's table."""
+
+    description: str
+    generate_case: Callable[[int, Assets, Rng], EvaluationCase]
+    default_count: int
+    is_legible: bool = True
+    """Whether every card shows an index. A set in which some card does not mainly tests the `sure` flag."""
+
+    def generate(self, count: int, assets: Assets, seed: int) -> Iterator[EvaluationCase]:
+        """Yields `count` cases by rejection sampling, each from its own seed."""
+        for number in range(count):
+            rng = Rng(seed, number)
+            attempts = (self.generate_case(number, assets, rng) for _ in itertools.count())
+            yield next(case for case in attempts if _is_legible(case) == self.is_legible)
 
 
-def generate_slipped_fans(count: int, assets: Assets, seed: int) -> Iterator[EvaluationCase]:
-    """Yields fans in which some card shows no whole index. These mainly test the `sure` flag."""
-    return _generate_cases(
-        partial(generate_fan_case, slip=0.3, min_visible=_MIN_STRIP_FRACTION),
-        count,
-        assets,
-        seed,
-        legible=False,
-    )
-
-
-def generate_sliver_fans(count: int, assets: Assets, seed: int) -> Iterator[EvaluationCase]:
-    """Yields slipped fans in which a card may show no more than a line."""
-    generate = partial(generate_fan_case, slip=0.3, min_visible=arrangements.MIN_SLIP_FRACTION)
-    return _generate_cases(generate, count, assets, seed, legible=False)
-
-
-def _generate_cases(
-    generate: Callable[[int, Assets, Rng], EvaluationCase],
-    count: int,
-    assets: Assets,
-    seed: int,
-    legible: bool,
-) -> Iterator[EvaluationCase]:
-    """Yields `count` cases by rejection sampling, each from its own seed."""
-    for number in range(count):
-        rng = Rng(seed, number)
-        attempts = (generate(number, assets, rng) for _ in itertools.count())
-        yield next(case for case in attempts if _is_legible(case) == legible)
+_slipped_case = partial(generate_fan_case, slip=0.3, min_visible=_MIN_STRIP_FRACTION)
+_sliver_case = partial(generate_fan_case, slip=0.3, min_visible=arrangements.MIN_SLIP_FRACTION)
+PHOTO_SETS = {
+    "fans": PhotoSet("fans", generate_fan_case, 200),
+    "mirrored": PhotoSet("mirrored fans", generate_mirrored_case, 60),
+    "tables": PhotoSet("tables", generate_table_case, 40),
+    "piled": PhotoSet("tables with a pile", partial(generate_table_case, buried=4), 15),
+    "low": PhotoSet("cards that lie apart, from a low angle", generate_low_angle_case, 80),
+    "covered": PhotoSet(
+        "fans with a finger on an index", partial(generate_fan_case, covered=True), 80, False
+    ),
+    "slipped": PhotoSet("slipped fans", _slipped_case, 40, False),
+    "slivered": PhotoSet("slipped fans, down to a sliver", _sliver_case, 40, False),
+}
 
 
 def _is_legible(case: EvaluationCase) -> bool:
-    """Returns whether every card, and no buried one, shows 75% of the rank and suit of some index."""
+    """Returns whether every card, and no buried one, shows a legible index."""
     indices = case.scene.indices
-    visible = indices[np.minimum(indices[:, RANK_VISIBLE], indices[:, SUIT_VISIBLE]) > 0.75]
-    return {CARDS[int(number)] for number in visible[:, CARD]} == case.cards
+    return {CARDS[int(number)] for number in indices[is_legible(indices), CARD]} == case.cards
 
 
 def score(cases: Iterable[EvaluationCase], models: Path) -> Counter[str]:
@@ -143,10 +151,10 @@ def score(cases: Iterable[EvaluationCase], models: Path) -> Counter[str]:
 
 
 def score_labeled(labels: Path, folder: Path, models: Path) -> dict[str, Counter[str]]:
-    """Scores the photos in `folder`, by set. `labels` is JSON Lines with `set`, `file` and `cards`."""
+    """Scores the photos in `folder`, by set. `labels` is JSON Lines with `file`, `cards` and any `set`."""
     networks, counts_by_set = Networks(models), dict[str, Counter[str]]()
     for row in map(json.loads, labels.read_text(encoding="utf-8").splitlines()):
-        counts = counts_by_set.setdefault(row["set"], Counter())
+        counts = counts_by_set.setdefault(row.get("set", "all"), Counter())
         if not (folder / row["file"]).exists():
             counts["not in the folder"] += 1
             continue

@@ -15,7 +15,7 @@ from card_vision.networks import Networks
 from card_vision.photo.pipeline import read_image
 from tools.training.data_generation import arrangements, surfaces
 from tools.training.data_generation.assets import Assets
-from tools.training.data_generation.canvas import CARD, LAYER, RANK_VISIBLE, SUIT_VISIBLE
+from tools.training.data_generation.canvas import CARD, LAYER, is_legible
 from tools.training.data_generation.card_renderer import JOKER
 from tools.training.data_generation.decks import Deck
 from tools.training.data_generation.rng import Rng
@@ -54,12 +54,9 @@ def _generate_scene(layout: str, held: bool, assets: Assets, rng: Rng) -> Scene:
     return render_scene(setup, (2000, 1500), rng.normal(0, 0.3), rng.uniform(0, 0.65), _HARSHNESS)
 
 
-def _visible(labels: Array) -> Array:
-    return np.asarray(labels[np.minimum(labels[:, RANK_VISIBLE], labels[:, SUIT_VISIBLE]) > 0.75])
-
-
 def _count_cards(scene: Scene) -> int:
-    return len(set(_visible(np.vstack([scene.indices, scene.joker_corners]))[:, LAYER]))
+    corners = np.vstack([scene.indices, scene.joker_corners])
+    return len(set(corners[is_legible(corners), LAYER]))
 
 
 def score(scenes: Iterable[Scene], models: Path) -> Counter[str]:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from card_vision import read_photo
 from card_vision.networks import MODELS_DIR, Network
 from card_vision.photo import pyramid
+from card_vision.photo.config import PyramidConfig
 from support.samples import sample_size
 from tools.training.data_generation import arrangements, surfaces
 from tools.training.data_generation.assets import Assets
@@ -132,7 +133,7 @@ def test_a_close_up_skips_the_largest_pyramid_level_and_a_table_does_not(monkeyp
 
 def test_running_the_detector_in_bands_does_not_change_the_reading(monkeypatch):
     unbanded = read_photo(SAMPLES / "showdown.jpg")
-    monkeypatch.setattr(pyramid, "_MAX_PIXELS", 1280 * 320)
+    monkeypatch.setattr(pyramid, "PYRAMID", PyramidConfig(max_pixels=1280 * 320))
     assert read_photo(SAMPLES / "showdown.jpg") == unbanded
 
 
@@ -163,3 +164,26 @@ def test_a_reading_is_plain_json():
 
 def test_the_weights_total_under_10_megabytes():
     assert 0 < sum(path.stat().st_size for path in MODELS_DIR.iterdir()) < 10_000_000
+
+
+def corners_by_card(reading, mirror=False):
+    return {
+        card.card: np.array(sorted((1 - x if mirror else x, y) for x, y in card.corners))
+        for card in reading.cards
+    }
+
+
+@pytest.mark.parametrize("name", ["spread.jpg", "showdown.jpg"])
+@pytest.mark.sampled
+def test_a_mirrored_photo_is_read_exactly_with_positions_as_it_was_sent(name):
+    with Image.open(SAMPLES / name) as image:
+        plain, mirrored = read_image(image), read_image(ImageOps.mirror(image))
+    assert mirrored.sure
+    assert {group.cards for group in mirrored.groups} == {group.cards for group in plain.groups}
+    for card, corners in corners_by_card(plain, mirror=True).items():
+        assert corners_by_card(mirrored)[card] == pytest.approx(corners, abs=0.01)
+    boxes = {group.cards: group.box for group in plain.groups}
+    for group in mirrored.groups:
+        left, top, right, bottom = boxes[group.cards]
+        assert group.box == pytest.approx((1 - right, top, 1 - left, bottom), abs=0.03)
+    assert [group.box for group in mirrored.groups] == sorted(group.box for group in mirrored.groups)

@@ -68,6 +68,17 @@ def fan(
     ]
 
 
+def loose_fan(cards: list[str], layout: CardLayout, rng: Rng) -> list[PlacedCard]:
+    """Returns a fan as it is tossed on a table: wide and uneven, with notches between the cards."""
+    turns = np.cumsum(rng.uniform(-0.1, rng.uniform(0.1, 0.55), len(cards)))
+    shifts = np.cumsum(rng.uniform(0.05, rng.uniform(0.15, 0.5), len(cards)))
+    pivot = np.array([rng.uniform(0, 0.3), rng.uniform(0.6, 1.1)])
+    return [
+        _place(card, layout, turn - turns.mean(), pivot, np.array([shift, rng.normal(0, 0.06)]))
+        for card, turn, shift in zip(cards, turns, shifts, strict=True)
+    ]
+
+
 def mirror(cards: list[PlacedCard]) -> list[PlacedCard]:
     """Returns the fan as a left-handed player holds it. The deck must have four indices."""
     return [PlacedCard(placed.card, placed.corners[[1, 0, 3, 2]] * (-1, 1)) for placed in cards]
@@ -120,14 +131,16 @@ def pile(cards: list[str], layout: CardLayout, rng: Rng, max_jitter: float = 0.0
     ]
 
 
-def around_a_table(groups: list[list[PlacedCard]], rng: Rng) -> list[PlacedCard]:
-    """Places each group at a random angle, as near the center as leaves half a card's height around it."""
+def around_a_table(
+    groups: list[list[PlacedCard]], rng: Rng, gaps: tuple[float, float] = (0.5, 0.8)
+) -> list[PlacedCard]:
+    """Places each group at a random angle, as near the center as leaves a gap in this range around it."""
     on_table: list[PlacedCard] = []
     for group in groups:
         center = np.mean([placed.corners for placed in group], axis=(0, 1))
         angle = rng.normal(0, 0.25) + rng.pick((0, 0, 0.5, 1, 1.5)) * math.pi
         centered = [placed.transformed(0, -center).transformed(angle, np.zeros(2)) for placed in group]
-        radius, gap = 0.0, rng.uniform(0.5, 0.8)
+        radius, gap = 0.0, rng.uniform(*gaps)
         while True:
             position = rotation_matrix(rng.uniform(0, math.tau))[0] * (1.3 * radius, radius)
             moved = [placed.transformed(0, position) for placed in centered]

@@ -1,5 +1,7 @@
 """Composites cards and fingers onto a table surface, and tracks occlusion for the labels."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -14,6 +16,11 @@ _SKIN_TONES: list[Color] = [(235, 190, 165), (215, 160, 130), (180, 125, 90), (1
 
 CARD, RANK_VISIBLE, SUIT_VISIBLE, LAYER = 4, 5, 6, 7
 """The columns of an index's label, after its pose. The first card drawn is layer 1."""
+
+
+def is_legible(labels: Array) -> Array:
+    """Returns whether each index shows three quarters of both its rank and its suit."""
+    return np.asarray(np.minimum(labels[:, RANK_VISIBLE], labels[:, SUIT_VISIBLE]) > 0.75)
 
 
 class Canvas:
@@ -73,6 +80,31 @@ class Canvas:
         image, alpha = (part.clip(0, 255).astype(np.uint8) for part in (pixels, inside * 255 * 20))
         box = np.array([(-width / 2, 0), (width / 2, 0), (width / 2, length), (-width / 2, length)])
         self._paste(image, alpha, box @ rotation_matrix(angle).T + tip, 0)
+
+    def draw_finger_on(self, pose: Array) -> None:
+        """Lays a finger on an index, most often from beyond the card's top edge."""
+        rng, (center, (dx, dy)) = self.rng, self._on_table(pose)
+        turn = rng.normal(math.pi, 0.5) if rng.chance(0.65) else rng.uniform(0, math.tau)
+        angle = math.atan2(-dx, dy) + turn
+        tip = center - rng.uniform(0.6, 1.8) * math.hypot(dx, dy) * rotation_matrix(angle)[:, 1]
+        self.draw_finger(tip + rng.normal(0, 0.015, 2), angle, rng.uniform(0.11, 0.24), 0.9, rng.chance(0.5))
+
+    def draw_blot_on(self, pose: Array, is_glare: bool) -> None:
+        """Hides an index under a spot of glare, or else under a small thing such as a coin."""
+        rng, (center, down) = self.rng, self._on_table(pose)
+        inside = 1 - np.hypot(*np.mgrid[-1:1:48j, -1:1:48j])
+        color = (255, 255, 255) if is_glare else rng.color()
+        pixels = (1 + rng.smooth_noise((48, 48), 6, 6)[..., None] * (0 if is_glare else 0.08)) * color
+        alpha = inside * 255 * (3 if is_glare else 20)
+        radii = np.array([rng.uniform(0.6, 1.3), rng.uniform(1, 1.6)]) * (1.3 if is_glare else 1)
+        box = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * radii @ np.array([(down[1], -down[0]), down])
+        image, alpha = (part.clip(0, 255).astype(np.uint8) for part in (pixels, alpha))
+        self._paste(image, alpha, box + center, 0, shadow=not is_glare)
+
+    def _on_table(self, pose: Array) -> tuple[Array, Array]:
+        """Returns the center of a pose, and its vector from rank to suit, in the table's coordinates."""
+        center, end = project(np.linalg.inv(self.homography), np.array([pose[:2], pose[:2] + pose[2:4]]))
+        return center, end - center
 
     def draw_arm(self, tip: Array, angle: float) -> None:
         """Draws a hand and sleeve that reach in over the table."""

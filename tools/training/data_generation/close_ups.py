@@ -57,7 +57,9 @@ def generate_close_ups(count: int, assets: Assets, rng: Rng) -> list[CloseUp]:
         zoom = rng.uniform(0.7, 0.95) * index_size / deck.layout.index_size
         renderer = create_card_renderer(deck, assets, zoom)
         for _ in range(_VIEWS_PER_DECK):
-            cards, held = _arrange([str(name) for name in rng.permutation(names)], deck.layout, rng)
+            cards, held = arrange_for_close_up(
+                [str(name) for name in rng.permutation(names)], deck.layout, rng
+            )
             setup = SceneSetup(
                 assets, deck, rng.pick(backgrounds), cards, held, has_card_boxes=rng.chance(0.08)
             )
@@ -99,7 +101,8 @@ def _widen_margins(layout: CardLayout, rng: Rng) -> CardLayout:
     )
 
 
-def _arrange(names: list[str], layout: CardLayout, rng: Rng) -> tuple[list[PlacedCard], bool]:
+def arrange_for_close_up(names: list[str], layout: CardLayout, rng: Rng) -> tuple[list[PlacedCard], bool]:
+    """Returns the placed cards, and whether a hand holds them."""
     if rng.chance(0.1):
         return arrangements.pile(names[: rng.pick((2, 4, 5, 5))], layout, rng), False
     if rng.chance(0.22):

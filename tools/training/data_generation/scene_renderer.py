@@ -11,7 +11,7 @@ from card_vision.geometry import Array
 from tools.training.data_generation import augmentation
 from tools.training.data_generation.arrangements import PlacedCard
 from tools.training.data_generation.assets import Assets
-from tools.training.data_generation.canvas import Canvas
+from tools.training.data_generation.canvas import Canvas, is_legible
 from tools.training.data_generation.card_renderer import CardRenderer
 from tools.training.data_generation.decks import Deck
 from tools.training.data_generation.rng import Rng
@@ -46,6 +46,8 @@ class SceneSetup:
     held: bool = False
     has_card_boxes: bool = False
     """Whether a box is printed on the table for each card, as on a poker mat."""
+    covered: bool = False
+    """Whether a finger lies on one index."""
 
 
 def decode_jpeg(jpeg: bytes) -> Array:
@@ -97,6 +99,9 @@ def compose_scene(
     if setup.held:
         tip = setup.cards[-1].corners[3] * 0.5 + (rng.normal(0.08, 0.06), rng.uniform(-0.4, -0.2))
         canvas.draw_finger(tip, -side * rng.uniform(0.1, 0.7), rng.uniform(0.2, 0.27), 0.95, nail=True)
+    if setup.covered:
+        indices = canvas.index_labels()
+        canvas.draw_finger_on(rng.pick(list(indices[is_legible(indices)])))
     return canvas
 
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from card_vision.geometry import Array, crop_upright, transform_pose
+from card_vision.geometry import Array, crop_upright, offset_from, transform_pose
 from card_vision.photo.hidden_cards import CORNER_WINDOW, NO_CARD, ONE_CARD, counter_input
 from tools.training.data_generation.close_ups import CloseUp
 from tools.training.data_generation.rng import Rng
@@ -31,8 +31,8 @@ def _crop_example(close_up: CloseUp, rng: Rng) -> tuple[Array, tuple[float, floa
     crop = crop_upright(decode_jpeg(close_up.jpeg), pose, CORNER_WINDOW)
     if rng.chance(0.5):
         crop = crop[..., rng.permutation(3)]
-    (x, y), (dx, dy) = close_up.hidden_position - pose[:2], pose[2:] / (pose[2:] @ pose[2:])
-    return crop, (close_up.behind, x * dy - y * dx, x * dx + y * dy)
+    across, down = offset_from(pose, close_up.hidden_position)
+    return crop, (close_up.behind, across, down)
 
 
 def compute_loss(outputs: Tensor, targets: Tensor) -> Tensor:

@@ -30,7 +30,7 @@ class DetectorModel(nn.Sequential):
 
     file_stem = "finder"
     input_shape = (1, 3, 64, 64)
-    dynamic_axes = (2, 3)
+    dynamic_axes = (0, 2, 3)
 
     def __init__(self) -> None:
         # The half-resolution branch sees a whole card, so it can tell a face from a back or a napkin.

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import cv2
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -13,14 +15,22 @@ from tools.training.learning.optimizer import Muon
 log = logging.getLogger(__name__)
 
 _CHECKPOINT_STEPS = 500
-_WARMUP_STEPS = 100
+_MAX_WARMUP_STEPS = 100
 # bfloat16 doubles the speed where the processor has it, and is very slow where it does not.
 _PRECISION = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
+def set_up_process() -> None:
+    """Turns on logging and uses one thread. Two such processes are faster than one with two threads."""
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    cv2.setNumThreads(1)
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+
+
 def forward(model: nn.Module, images: Array) -> Tensor:
     with torch.autocast("cpu", torch.bfloat16, enabled=_PRECISION is torch.bfloat16):
-        output: Tensor = model(torch.from_numpy(images).permute(0, 3, 1, 2))
+        output: Tensor = model(torch.from_numpy(np.ascontiguousarray(images)).permute(0, 3, 1, 2))
     return output.float()
 
 
@@ -46,7 +56,7 @@ def train(
     muon = Muon(hidden, _PRECISION)
     rest = [weights for weights in model.parameters() if all(weights is not other for other in hidden)]
     adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.01, fused=True)
-    steps_done = 0
+    steps_done, warmup_steps = 0, min(_MAX_WARMUP_STEPS, max(10, steps // 10))
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         model.load_state_dict(saved["net"])
@@ -56,7 +66,7 @@ def train(
         # Each chunk is seeded by its first step, so a resumed run matches an uninterrupted one.
         chunk, total_loss = range(steps_done, min(steps, steps_done + _CHECKPOINT_STEPS)), 0.0
         for step, (images, target) in zip(chunk, batches_from_step(steps_done), strict=False):
-            fraction = min(1, (step + 1) / _WARMUP_STEPS, (steps - step) / (0.7 * steps))
+            fraction = min(1, (step + 1) / warmup_steps, (steps - step) / (0.7 * steps))
             learning_rate = peak_learning_rate * fraction
             adam.param_groups[0]["lr"] = learning_rate
             loss = compute_loss(forward(model, images), torch.from_numpy(target))

@@ -1,21 +1,21 @@
-"""Runs the training schedule, from random weights or ONNX files, and writes the three ONNX files.
+"""Runs the training schedule, from random weights or ONNX files, and writes the five ONNX files.
 
 Each round generates more scenes and continues to train each model. The classifier also learns from the false
-positives of the detector that the round started with (hard negative mining).
+positives of the detector that the round started with (hard negative mining). Last, the cover and joker
+detectors are fine-tuned.
 """
 
-import logging
+import math
 import multiprocessing
 import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor
@@ -29,8 +29,9 @@ from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.scene_renderer import Scene
 from tools.training.data_generation.training_tiles import generate_tiles
 from tools.training.learning import classifier_dataset, detector_dataset, hidden_card_dataset
+from tools.training.learning.fine_tuning import COVERS, JOKERS, FineTuning
 from tools.training.learning.models import ClassifierModel, DetectorModel, HiddenCardModel, Model, export_onnx
-from tools.training.learning.training_loop import load_checkpoint, train
+from tools.training.learning.training_loop import load_checkpoint, set_up_process, train
 from tools.training.learning.warm_start import load_onnx_weights
 
 T = TypeVar("T")
@@ -60,6 +61,14 @@ class CurriculumPhase:
     classifier: ModelSchedule | None
     counter: ModelSchedule | None
 
+    def scaled(self, scale: float) -> "CurriculumPhase":
+        stages = (self.detector, self.classifier, self.counter)
+        return CurriculumPhase(
+            math.ceil(scale * self.tiles),
+            math.ceil(scale * self.close_ups),
+            *(stage and replace(stage, steps=math.ceil(scale * stage.steps)) for stage in stages),
+        )
+
 
 FULL_SCHEDULE = {
     1: CurriculumPhase(30_000, 0, ModelSchedule(4_000, 4e-3), ModelSchedule(2_500, 4e-3), None),
@@ -73,6 +82,7 @@ FULL_SCHEDULE = {
 }
 _TINY_STAGE = ModelSchedule(2, 1e-3)
 TINY_SCHEDULE = dict.fromkeys((1, 2), CurriculumPhase(24, 24, _TINY_STAGE, _TINY_STAGE, _TINY_STAGE))
+TINY_FINE_TUNING_SCALE = 0.001
 
 
 @dataclass(frozen=True)
@@ -85,19 +95,26 @@ class TrainingRun:
     models_dir: Path
     start_dir: Path | None = None
     """A folder of ONNX files to start from. A model with no file there starts from random weights."""
+    fine_tuning_scale: float = 1.0
 
     def run(self, cores: int) -> None:
-        self.work_dir.mkdir(parents=True, exist_ok=True)
         self.models_dir.mkdir(parents=True, exist_ok=True)
-        with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _init_worker) as pool:
+        with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), set_up_process) as pool:
             for number in self.rounds:
                 list(pool.map(self.generate_scenes, [number] * cores, range(cores), [cores] * cores))
                 trainers = (self.train_counter, self.train_classifier, self.train_detector)
                 for job in [pool.submit(trainer, number) for trainer in trainers]:
                     job.result()
-        for name in ("finder", "classifier", "counter"):
-            if newest := self._latest_export(name, max(self.rounds) + 1):
-                (self.models_dir / f"{name}.onnx").write_bytes(newest.read_bytes())
+            for name in ("finder", "classifier", "counter", "covers", "jokers"):
+                if newest := self._latest_export(name, max(self.rounds) + 1):
+                    (self.models_dir / f"{name}.onnx").write_bytes(newest.read_bytes())
+            if any(phase.detector for phase in self.rounds.values()):
+                list(pool.map(self.fine_tune, (COVERS, JOKERS)))
+
+    def fine_tune(self, plan: FineTuning) -> None:
+        start = self._latest_export(plan.file_stem, 0) or self.models_dir / "finder.onnx"
+        tiles, steps = (math.ceil(self.fine_tuning_scale * count) for count in (plan.tiles, plan.steps))
+        replace(plan, tiles=tiles, steps=steps).run(self.seed, start, self.work_dir, self.models_dir)
 
     def generate_scenes(self, number: int, worker: int, workers: int) -> None:
         """Generates and caches one worker's share of the round's shards."""
@@ -188,14 +205,6 @@ class TrainingRun:
             temporary.write_bytes(pickle.dumps(create()))
             temporary.replace(path)
         return list(pickle.loads(path.read_bytes()))
-
-
-def _init_worker() -> None:
-    """Limits a worker to one thread. Two such workers are faster than one with two threads."""
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    cv2.setNumThreads(1)
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
 
 
 def _detect(scenes: list[Scene], exported: Path | None) -> list[Array]:

@@ -7,6 +7,7 @@ from card_vision.networks import MODELS_DIR, Network
 from card_vision.photo.hidden_cards import ONE_CARD
 from tools.training.data_generation.assets import Assets
 from tools.training.data_generation.close_ups import generate_close_ups
+from tools.training.data_generation.covered_tiles import generate_covered_tiles
 from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.training_tiles import generate_tiles
 
@@ -54,3 +55,9 @@ def test_the_counter_dataset_puts_a_hidden_index_where_the_shipped_counter_finds
     images, targets = next(hidden_card_dataset.generate_batches(close_ups, Rng(1)))
     offsets = Network(MODELS_DIR / "counter.onnx").run(images)[:, 3:]
     assert np.median(np.abs(offsets - targets[:, 1:]), axis=0).max() < 0.2
+
+
+def test_the_shipped_cover_detector_fits_the_cover_dataset():
+    from tools.training.learning import cover_dataset
+
+    assert 0 < shipped_loss("covers.onnx", cover_dataset, generate_covered_tiles(30, Assets(), Rng(1))) < 1.0

@@ -31,10 +31,14 @@ def train(folder, *options):
 def test_a_tiny_run_writes_models_that_opencv_can_run(tmp_path):
     run = train(tmp_path)
     assert run.returncode == 0, run.stderr
-    for name in SHAPES:
-        output = load(name, tmp_path / "models").run(noise(name))
+    for name, like in (
+        {name: name for name in SHAPES} | {"covers": "classifier", "jokers": "finder"}
+    ).items():
+        output = load(name, tmp_path / "models").run(noise(like))
         assert np.isfinite(output).all()
-        assert output.shape == load(name).run(noise(name)).shape
+        assert output.shape == load(name).run(noise(like)).shape
+    rerun = train(tmp_path, "--seed", "2")
+    assert (rerun.returncode, "other settings (seed 1" in rerun.stderr) == (1, True)
 
 
 @pytest.mark.usefixtures("training_assets")
@@ -58,7 +62,12 @@ def test_fine_tuning_the_shipped_models_changes_them_only_a_little(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("options", "message"), [(["--rounds", "9"], "no round 9"), (["--start", "nowhere"], "no ONNX file")]
+    ("options", "message"),
+    [
+        (["--rounds", "9"], "no round 9"),
+        (["--scale", "0"], "above 0"),
+        (["--start", "nowhere"], "no ONNX file"),
+    ],
 )
 def test_a_run_that_cannot_start_says_why(tmp_path, options, message):
     run = train(tmp_path, *options)
@@ -80,3 +89,10 @@ def test_a_model_loaded_from_onnx_has_the_same_output(name):
         np.abs(training_loop.forward(model, images).detach().numpy() - exported).mean()
         < 0.05 * np.abs(exported).mean()
     )
+
+
+def test_scaling_a_round_keeps_its_learning_rates_and_at_least_one_step_of_each_stage():
+    from tools.training.learning.training_run import CurriculumPhase, ModelSchedule
+
+    phase = CurriculumPhase(3000, 0, ModelSchedule(400, 4e-3), ModelSchedule(10, 1e-3), None)
+    assert phase.scaled(0.01) == CurriculumPhase(30, 0, ModelSchedule(4, 4e-3), ModelSchedule(1, 1e-3), None)
