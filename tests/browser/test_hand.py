@@ -123,7 +123,7 @@ def test_a_double_tap_ends_one_turn_and_picks_one_card(at_table, apart_ms):
 
 
 def test_a_round_that_went_by_shortens_every_wait(at_table):
-    phone = at_table("Ana Ben Cy", "deal").tap("Everybody took a turn").sees("Round 2").sees("Ana's turn")
+    phone = at_table("Ana Ben Cy", "deal").tap("Skip ahead one round").sees("Round 2").sees("Ana's turn")
     expect(phone.page.get_by_text("Wait 1 turn")).to_have_count(3)
 
 

@@ -16,6 +16,6 @@ def test_no_turn_action_is_offered_while_an_unsent_move_may_have_ended_the_hand(
     phone = at_table("Ana Ben", "deal", "Ana spreads 4S 5S 6S", "Ana discards", opening_wait=0)
     phone.context.set_offline(True)
     phone.tap("Drop")
-    for control in (phone.control("Everybody took a turn"), phone.page.locator("button.spread")):
+    for control in (phone.control("Skip ahead one round"), phone.page.locator("button.spread")):
         expect(control).to_be_disabled()
-    expect(phone.tap("Undo").control("Everybody took a turn")).to_be_enabled()
+    expect(phone.tap("Undo").control("Skip ahead one round")).to_be_enabled()

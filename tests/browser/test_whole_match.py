@@ -20,8 +20,8 @@ def test_a_family_plays_a_game_to_five_wins(phone):
         phone.tap_spread().pick("7S").tap("Ben hits")
     expect(phone.player_row("Ana")).to_contain_text("Wait 2 turns")
     assert phone.fits_one_screen()
-    phone.tap("End turn").tap("End turn").tap("End turn").tap("Everybody took a turn").sees("Ana's turn")
-    phone.tap("Drop").sees("Ben hit Ana's spread once.").tap("Close").tap("Everybody took a turn")
+    phone.tap("End turn").tap("End turn").tap("End turn").tap("Skip ahead one round").sees("Ana's turn")
+    phone.tap("Drop").sees("Ben hit Ana's spread once.").tap("Close").tap("Skip ahead one round")
     with phone.max_taps(1):
         phone.tap("Drop").sees("Ana dropped")
     phone.tap("Enter Ana").pick("9H 4D").tap("Show Ana")

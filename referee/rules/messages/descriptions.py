@@ -23,8 +23,9 @@ def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
     hits = [move for move in main if isinstance(move, moves.Hit)]
     if len(hits) == len(main) > 1 and len({hit.player for hit in hits}) == 1:
         return f"{_name(names, hits[0].player)} hit {labels(hit.card for hit in hits)}"
-    more = f" (entered with {pluralize(len(main) - 1, 'more move')})" if len(main) > 1 else ""
-    return describe_move(main[-1], names) + more
+    if len(main) > 2:
+        return f"{describe_move(main[-1], names)} (and {len(main) - 1} earlier moves)"
+    return ". ".join(describe_move(move, names) for move in main)
 
 
 def describe_move(move: moves.Move, names: Sequence[str]) -> str:  # noqa: C901 - one flat case for each move

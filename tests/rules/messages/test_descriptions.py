@@ -14,7 +14,7 @@ from support.table import seated
         (["Ana discards"], "Ana's turn ended"),
         (["Ana discards", "Ana is up"], "Play went around to Ana"),
         (["Ana draws discard KD"], "Ana drew K♦ from the discard pile"),
-        (["Ana shows 5", "Ben shows AC 2C"], "Ben showed A♣ 2♣ (entered with 1 more move)"),
+        (["Ana shows 5", "Ben shows AC 2C"], "Ana showed 5. Ben showed A♣ 2♣"),
         (["Ben wins tonk_out"], "Ben tonked out"),
         ([{"type": "amend", "hand": 2, "ending": "redeal", "winners": []}], "Hand 2 edited: Redeal"),
     ],

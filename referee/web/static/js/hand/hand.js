@@ -18,7 +18,7 @@ const TURN_ACTIONS = {
   skipRound: (player) =>
     sendMoves(
       ["discard", "pass_to"].map((type) => ({ type, player })),
-      "Everybody took a turn",
+      "Skip ahead one round",
     ),
   openingTonk: openOpeningTonk,
 };
