@@ -23,7 +23,7 @@ class FocusConfig:
     min_blind_blur_px: float = 1.3  # A sharp frame measures up to 1.0. Below this, size is the problem.
     refocus_ratio: float = 1.15  # A change by this factor is one of focus. Noise is about a third of it.
     pixel_blur_px: float = 0.7  # Added before two blurs are compared, since less is lost in the pixels.
-    catch_up_seconds: float = 5.0  # After the focus returns, for an arm to uncover what came meanwhile.
+    catch_up_seconds: float = 1.5  # After the focus returns, for a passing arm to uncover a card.
     trend_frames: int = 3  # Their median ignores one frame in which a hand spoils the measurement.
     report_seconds: float = 3.0  # Autofocus usually recovers sooner.
     guessed_index: float = 0.01  # Of the frame's long side, until an index has been seen.

@@ -57,8 +57,9 @@ class Framing:
         start, end = (right, left) if self.is_mirrored else (left, right)
         to_frame = np.array([[end - start, 0, start], [0, bottom - top, top], [0, 0, 1]])
         a, b, c = (tuple(row) for row in (to_frame @ view.homography).tolist())
+        scale = view.min_readable_scale * (bottom - top)
         return replace(
-            view, homography=(a, b, c), min_readable_scale=view.min_readable_scale * (bottom - top)
+            view, homography=(a, b, c), min_readable_scale=scale, picture=(left, top, right, bottom)
         )
 
 

@@ -27,6 +27,7 @@ class TableView:
     is_measured: bool = False  # Until a card has been seen, the plane is a guess.
     elevation: float = 90.0  # Degrees above the table at which the camera is seen from the cards.
     min_readable_scale: float = 0.0  # Frame heights per meter, from near to far, that an index needs.
+    picture: tuple[float, float, float, float] = (0.0, 0.0, 1.0, 1.0)  # Its edges, inside any black bars.
 
     def to_image(self, point: Point) -> Point:
         x, y, depth = (a * point[0] + b * point[1] + c for a, b, c in self.homography)
@@ -46,7 +47,8 @@ class TableView:
     def is_readable_at(self, point: Point) -> bool:
         """Whether a card that lay there would be in the frame, with enough pixels to be read."""
         (x, y), (_, nearer) = self.to_image(point), self.to_image((point[0], point[1] + 0.01))
-        return 0 < x < 1 and 0 < y < 1 and abs(nearer - y) / 0.01 >= self.min_readable_scale
+        left, top, right, bottom = self.picture
+        return left < x < right and top < y < bottom and abs(nearer - y) / 0.01 >= self.min_readable_scale
 
 
 @dataclass(frozen=True)
