@@ -72,10 +72,10 @@ class FollowerConfig:
     foul_expiry_seconds: float = 10.0  # After this, it is too late to call one.
     unread_seconds: float = 5.0  # Cards that are still unread after this will not be read as they lie.
     unexplained_cost: float = 5.0  # Cards that cost this much to ignore were seen clearly.
-    doubtful_name_cost: float = 2.0  # A shown card whose second name costs less may be misread.
     warning_seconds: float = 30.0  # How long a warning about cards that were left lying stays up.
     recent_discards: int = 4  # How far back missed discards and arms are counted.
     max_missed_discards: int = 1  # Among those, with no warning. A hand over the pile explains one.
+    max_turns_after_end: int = 1  # With no warning. Thrown-in hands can look like one.
     usual_cost: float = 2.0  # An observation that costs no more is no sign of trouble.
     lost_cost: float = 20.0  # Beyond the usual cost, over a run of observations: several went unexplained.
     max_questions: int = 2  # In a hand. Rather than ask more, the follower says that it is lost.

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from card_vision.video.snapshot import Point, TableSnapshot
 from referee.assist import edit_moves
 from referee.assist.camera import hand_endings, manual_moves, questions, seating
-from referee.assist.camera.ambiguities import Ambiguities, ask_about_undone
+from referee.assist.camera.ambiguities import Ambiguities
 from referee.assist.camera.config import FOLLOWER
 from referee.assist.camera.follower_output import CameraWarning, Foul, ProposedEnding
 from referee.assist.camera.foul_calls import FoulCalls
@@ -15,6 +15,7 @@ from referee.assist.camera.hand_warnings import HandWarnings
 from referee.assist.camera.inference.beam_search import BeamSearch, UserAnswer
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, undo_key
 from referee.assist.camera.inference.seat_model import SeatModel
+from referee.assist.camera.move_questions import ask_about_undone
 from referee.assist.camera.observations import LaidCardsObservation, Observation
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.assist.camera.questions import Answer, Question
@@ -141,7 +142,7 @@ class HandFollower:
             for number, play in self._undone_plays.items():
                 observation = self.log.observations.get(number)
                 if isinstance(observation, LaidCardsObservation) and observation.fate == "stayed":
-                    return ask_about_undone(play, self._match)
+                    return ask_about_undone(play, observation, self._match)
             if self._is_start_in_doubt and self._match.hand and self._match.hand.dropper is None:
                 return questions.ask_if_anyone_played(self._match)
         return self._ambiguities.question(self._match, self.best, self._hypotheses, now)
@@ -152,6 +153,8 @@ class HandFollower:
         return self._fouls.current(self.best, now) if can_call else None
 
     def warning(self, snapshot: TableSnapshot, pile: Point | None) -> CameraWarning | None:
+        if self.is_over:
+            return self._warnings.after_ending(snapshot.timestamp)
         can_warn = self._is_following and self._match.hand
         return (
             self._warnings.current(self.best, snapshot, pile, self._is_start_in_doubt) if can_warn else None

@@ -1,7 +1,4 @@
-"""What the camera can ask, and what each answer means.
-
-A question names only cards in a spread, because any other card may be in a player's hand.
-"""
+"""What each answer means, and the questions about a whole hand: who dealt, whose turn it is, and who won."""
 
 from msgspec import Struct
 

@@ -66,6 +66,15 @@ def test_a_camera_that_sees_no_arms_says_so():
     assert game.output.warning.message.startswith("The camera can't see whose arm plays.")
 
 
+def test_turns_that_go_on_after_a_hand_was_scored_are_warned_of_but_thrown_in_hands_are_not():
+    game = a_round_in()
+    game.taps("Ben wins drop")
+    game.table.discards(0, "AS").discards(1, "2S").discards(0, "3S")
+    assert game.update().warnings == {}
+    game.table.wait(2).turn(1, "8C").wait(2).turn(0, "9D")
+    assert game.output.warning.message.startswith("That hand was scored, but play goes on.")
+
+
 def test_one_missed_discard_is_no_reason_to_warn_but_two_are():
     game = a_round_in()
     game.table.turn(0, "9D", seen=False).turn(1, "8C")

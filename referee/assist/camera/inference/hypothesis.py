@@ -122,6 +122,22 @@ class Hypothesis(Struct, frozen=True):
         """Whether play has come to a showdown or an end."""
         return self.is_over or self.match.phase == "showdown"
 
+    @property
+    def is_ending(self) -> bool:
+        """Like `has_stopped`, and also during the final turns after a drop."""
+        return self.has_stopped or (self.hand is not None and self.hand.dropper is not None)
+
+    def before(self, observation_id: int) -> "Hypothesis":
+        return next(before for before, each, _ in self.steps() if each.observation_id == observation_id)
+
+    def discards_since(self, observation_id: int) -> int:
+        """Returns how many discards followed an observation, whether or not they were seen."""
+        after = self
+        while after.parent and after.interpretation and after.interpretation.observation_id != observation_id:
+            after = after.parent
+        now, then = (sum(isinstance(move, Discard) for move in each.moves) for each in (self, after))
+        return now - then
+
     def interpretations(self) -> Iterator[ExplainedObservation]:
         """Yields the interpretation of each observation, latest first."""
         return (interpretation for _, interpretation, _ in self.steps())
