@@ -17,7 +17,7 @@ from referee.assist.camera.inference.hypothesis import (
     Successors,
     assuming,
 )
-from referee.assist.camera.inference.turns import arm_was_seen, skip_unseen_turns
+from referee.assist.camera.inference.turns import arm_was_seen, other_arms, skip_unseen_turns
 from referee.assist.camera.observations import LaidCardsObservation
 from referee.assist.camera.observers.config import CARDS
 from referee.assist.camera.possible_plays import PlaySequence, as_moves, completing_cards, play_sequences
@@ -193,7 +193,10 @@ def _add_play_cost(
     # The cards that end a hand are soon gathered up, and a full set may be turned over.
     if laid.fate == "withdrawn" and not hypothesis.is_over and not _completes_a_spread(hypothesis, laid):
         cost += hypothesis.costs.withdrawn_play
-    return hypothesis.plus_cost(cost)
+    # An arm that reaches sideways can mislead, so it teaches a seat only if it also drew.
+    if player not in seats.bearings and len(other_arms(laid)) < len(laid.arm_bearings):
+        seats = seats.with_arm(player, laid.brought_from)
+    return hypothesis.plus_cost(cost, seats=seats)
 
 
 def _completes_a_spread(hypothesis: Hypothesis, laid: LaidCardsObservation) -> bool:

@@ -53,6 +53,12 @@ def arm_was_seen(hypothesis: Hypothesis, player: int, arms: Sequence[float]) -> 
     return any(hypothesis.seats.cost(player, arm) < SEARCH.max_own_arm_cost for arm in arms)
 
 
+def other_arms(observation: Observation) -> list[float]:
+    """Returns the arms that were at the stock or the pile, less the one that brought these cards."""
+    mover, arms = observation.brought_from, observation.arm_bearings
+    return [arm for arm in arms if mover is None or abs(angle_between(arm, mover)) > SEATS.same_arm_degrees]
+
+
 def _unseen_turn_cost(hypothesis: Hypothesis, player: int, observation: Observation, unseen: int) -> float:
     costs = hypothesis.costs
     if observation.predates_camera or observation.unwatched_seconds > SEARCH.min_turn_seconds * (
@@ -62,12 +68,6 @@ def _unseen_turn_cost(hypothesis: Hypothesis, player: int, observation: Observat
     if not observation.arm_bearings:
         return costs.turn_with_no_arms
     # The arm that made this move tells of no other. If a whole round went unseen, neither does any.
-    mover = observation.brought_from
-    others = [
-        arm
-        for arm in observation.arm_bearings
-        if mover is None or abs(angle_between(arm, mover)) > SEATS.same_arm_degrees
-    ]
-    if arm_was_seen(hypothesis, player, others) and unseen < len(hypothesis.match.order) - 1:
+    if arm_was_seen(hypothesis, player, other_arms(observation)) and unseen < len(hypothesis.match.order) - 1:
         return costs.turn_with_own_arm
     return costs.turn_with_other_arms
