@@ -39,6 +39,7 @@ class Networks:
     def __init__(self, folder: Path = MODELS_DIR) -> None:
         self.detector = Network(folder / "finder.onnx")
         self.classifier = Network(folder / "classifier.onnx")
+        self.far_classifier = Network(folder / "far.onnx")
         self.counter = Network(folder / "counter.onnx")
         self.cover_detector = Network(folder / "covers.onnx")
         self.joker_detector = Network(folder / "jokers.onnx")

@@ -38,13 +38,13 @@ def _train(options: argparse.Namespace) -> None:
 
 def _fine_tune(options: argparse.Namespace) -> None:
     try:
-        from tools.training.learning.fine_tuning import COVERS, JOKERS
+        from tools.training.learning.fine_tuning import COVERS, FAR, JOKERS
         from tools.training.learning.training_loop import set_up_process
     except ModuleNotFoundError as error:
         _exit_for_missing(error)
-    if not (start := options.models / "finder.onnx").exists():
-        sys.exit(f"{options.models} holds no finder.onnx to start from.")
-    plan = JOKERS if options.target == "jokers" else COVERS
+    plan = next(plan for plan in (COVERS, FAR, JOKERS) if plan.file_stem == options.target)
+    if not (start := options.models / f"{plan.model_class.file_stem}.onnx").exists():
+        sys.exit(f"{options.models} holds no {start.name} to start from.")
     plan = replace(plan, tiles=options.tiles or plan.tiles, steps=options.steps or plan.steps)
     _claim_work_folder(options.work, f"seed {options.seed}, {plan.tiles} tiles, {plan.steps} steps")
     set_up_process()
@@ -112,11 +112,15 @@ def _build_parser() -> argparse.ArgumentParser:
     train.add_argument("--tiny", action="store_true", help="a few steps of every stage, as a check")
     train.set_defaults(run=_train)
 
-    for target, what in (("jokers", "jokers"), ("covers", "covered indices")):
-        tune = commands.add_parser(f"train-{target}", help=f"fine-tune a copy of the detector to find {what}")
+    for target, start, what in (
+        ("jokers", "finder", "the detector to find jokers"),
+        ("covers", "finder", "the detector to find covered indices"),
+        ("far", "classifier", "the classifier to read far indices in a video"),
+    ):
+        tune = commands.add_parser(f"train-{target}", help=f"fine-tune a copy of {what}")
         tune.add_argument("--seed", type=int, default=1)
         tune.add_argument("--work", type=Path, required=True, help="a folder for the checkpoint")
-        tune.add_argument("--models", type=Path, required=True, help=f"has finder.onnx; gets {target}.onnx")
+        tune.add_argument("--models", type=Path, required=True, help=f"has {start}.onnx; gets {target}.onnx")
         tune.add_argument("--tiles", type=int)
         tune.add_argument("--steps", type=int)
         tune.set_defaults(run=_fine_tune, target=target)

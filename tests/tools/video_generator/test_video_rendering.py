@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from random import Random
 
 import cv2
@@ -90,6 +91,13 @@ def test_one_frame_repeats_only_while_the_video_is_labeled_frozen():
     frozen = incident(script, "frozen")
     first, during, after = render_frames(script, artwork(), [frozen.at, frozen.until - 0.2, frozen.until])
     assert (np.array_equal(first, during), np.array_equal(first, after)) == (True, False)
+
+
+def test_the_committed_samples_are_small_and_have_the_labels_that_their_plans_give():
+    folder = Path(__file__).parents[3] / "samples" / "films"
+    for plan, video in zip(SAMPLES, read_labels(folder), strict=True):
+        assert write_script(plan, artwork().shape).label.hands == video.hands
+        assert (folder / video.file).stat().st_size < 1_500_000
 
 
 def test_adding_labels_appends_new_videos_and_replaces_regenerated_ones(tmp_path):

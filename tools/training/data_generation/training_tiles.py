@@ -10,6 +10,7 @@ from card_vision.geometry import Array
 from tools.training.data_generation import arrangements, augmentation, surfaces
 from tools.training.data_generation.arrangements import PlacedCard
 from tools.training.data_generation.assets import Assets
+from tools.training.data_generation.canvas import Canvas
 from tools.training.data_generation.card_renderer import BACK, JOKER
 from tools.training.data_generation.decks import Deck
 from tools.training.data_generation.rng import Rng
@@ -47,16 +48,30 @@ def _render_tiles(count: int, assets: Assets, rng: Rng, pick_cards: _CardPicker)
 
 
 def _render_tile(assets: Assets, surface: Array, rng: Rng, pick_cards: _CardPicker) -> Scene:
-    deck = Deck.generate(assets, rng)
-    cards, held = _arrange(pick_cards(deck, rng), deck, rng)
     index_size = rng.log_uniform(*rng.pick(_INDEX_PX_RANGES))
+    tilt = rng.uniform(0.6, 1.12) if rng.chance(0.25) else rng.uniform(0, 0.6)
+    canvas = compose_tile(assets, surface, rng, index_size, tilt, pick_cards)
+    harshness = rng.pick((0.3, 0.7, 1.0, 1.0))
+    return capture(canvas, index_size * math.cos(tilt) ** 0.5, harshness, as_video=rng.chance(0.12))
+
+
+def compose_tile(
+    assets: Assets,
+    surface: Array,
+    rng: Rng,
+    index_size: float,
+    tilt: float,
+    pick_cards: _CardPicker | None = None,
+) -> Canvas:
+    """Draws a tile as a perfect camera would see it. `index_size` is in pixels, and `tilt` in radians."""
+    deck = Deck.generate(assets, rng)
+    cards, held = _arrange((pick_cards or _pick_cards)(deck, rng), deck, rng)
     zoom = index_size / deck.layout.index_size
     aim = rng.pick(cards).corners[0] if rng.chance(0.8) else cards[-1].corners[2]
     center = np.mean([placed.corners for placed in cards], axis=(0, 1))
     aim = aim + (center - aim) * min(0.7, 45 / zoom) + rng.normal(0, 30 / zoom, 2)
     if rng.chance(0.2):
         aim = center + rng.normal(0, rng.pick((0.3, 0.9, 2.0)), 2)
-    tilt = rng.uniform(0.6, 1.12) if rng.chance(0.25) else rng.uniform(0, 0.6)
     view = augmentation.view_homography(rng, aim, rng.uniform(0, math.tau), tilt, rng.uniform(5, 10))
     homography = augmentation.zoom_and_shift(view, zoom, np.full(2, TILE_PX / 2))
     setup = SceneSetup(assets, deck, surface, cards, held)
@@ -66,8 +81,7 @@ def _render_tile(assets: Assets, surface: Array, rng: Rng, pick_cards: _CardPick
         canvas.draw_finger(tip, rng.uniform(0, math.tau), rng.uniform(0.16, 0.24), 0.9, rng.chance(0.6))
     elif rng.chance(0.06):
         canvas.draw_arm(tip + rng.normal(0, 0.5, 2), rng.uniform(0, math.tau))
-    harshness = rng.pick((0.3, 0.7, 1.0, 1.0))
-    return capture(canvas, index_size * math.cos(tilt) ** 0.5, harshness, as_video=rng.chance(0.12))
+    return canvas
 
 
 def _pick_cards(deck: Deck, rng: Rng) -> list[str]:

@@ -1,4 +1,4 @@
-"""Fine-tunes copies of the detector to find other things than legible indices: jokers, and covered ones."""
+"""Fine-tunes copies of the detector, for jokers and covered indices, and of the classifier, for far ones."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,12 +14,10 @@ from tools.training.data_generation.assets import Assets, load_training_assets
 from tools.training.data_generation.covered_tiles import generate_covered_tiles
 from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.training_tiles import generate_joker_tiles
-from tools.training.learning import cover_dataset, detector_dataset
-from tools.training.learning.models import DetectorModel, export_onnx
+from tools.training.learning import classifier_dataset, cover_dataset, detector_dataset, far_dataset
+from tools.training.learning.models import ClassifierModel, DetectorModel, Model, export_onnx
 from tools.training.learning.training_loop import forward, train
 from tools.training.learning.warm_start import load_onnx_weights
-
-_LEARNING_RATE = 2e-3
 
 
 @dataclass(frozen=True)
@@ -32,11 +30,13 @@ class FineTuning:
     steps: int
     frozen_blocks: int
     """The first blocks see only strokes and edges, and cost the most to train."""
+    model_class: type[Model] = DetectorModel
+    learning_rate: float = 2e-3
 
     def run(self, seed: int, start: Path, work_dir: Path, models_dir: Path) -> None:
         """Starts from the ONNX file `start`, and writes the new one to `models_dir`."""
         tiles = self.generate_tiles(self.tiles, load_training_assets(), Rng(seed))
-        model = DetectorModel()
+        model = self.model_class()
         calibration = [images for images, _ in islice(self.generate_batches(tiles, Rng(seed)), 4)]
         load_onnx_weights(model, start, np.concatenate(calibration))
         blocks = list(model)
@@ -48,7 +48,7 @@ class FineTuning:
                 yield forward(frozen, images).permute(0, 2, 3, 1).numpy(), targets
 
         checkpoint = work_dir / f"{self.file_stem}.pt"
-        train(trained, features_from, self.compute_loss, self.steps, _LEARNING_RATE, checkpoint)
+        train(trained, features_from, self.compute_loss, self.steps, self.learning_rate, checkpoint)
         export_onnx(model, models_dir / f"{self.file_stem}.onnx")
 
 
@@ -60,6 +60,17 @@ COVERS = FineTuning(
     tiles=15_000,
     steps=5_500,
     frozen_blocks=1,
+)
+FAR = FineTuning(
+    "far",
+    far_dataset.generate_detected_tiles,
+    far_dataset.generate_batches,
+    classifier_dataset.compute_loss,
+    tiles=9_000,
+    steps=1_500,
+    frozen_blocks=0,
+    model_class=ClassifierModel,
+    learning_rate=7e-4,
 )
 JOKERS = FineTuning(
     "jokers",

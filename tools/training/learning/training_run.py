@@ -29,7 +29,7 @@ from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.scene_renderer import Scene
 from tools.training.data_generation.training_tiles import generate_tiles
 from tools.training.learning import classifier_dataset, detector_dataset, hidden_card_dataset
-from tools.training.learning.fine_tuning import COVERS, JOKERS, FineTuning
+from tools.training.learning.fine_tuning import COVERS, FAR, JOKERS, FineTuning
 from tools.training.learning.models import ClassifierModel, DetectorModel, HiddenCardModel, Model, export_onnx
 from tools.training.learning.training_loop import load_checkpoint, set_up_process, train
 from tools.training.learning.warm_start import load_onnx_weights
@@ -105,14 +105,16 @@ class TrainingRun:
                 trainers = (self.train_counter, self.train_classifier, self.train_detector)
                 for job in [pool.submit(trainer, number) for trainer in trainers]:
                     job.result()
-            for name in ("finder", "classifier", "counter", "covers", "jokers"):
+            for name in ("finder", "classifier", "counter", "covers", "far", "jokers"):
                 if newest := self._latest_export(name, max(self.rounds) + 1):
                     (self.models_dir / f"{name}.onnx").write_bytes(newest.read_bytes())
             if any(phase.detector for phase in self.rounds.values()):
-                list(pool.map(self.fine_tune, (COVERS, JOKERS)))
+                list(pool.map(self.fine_tune, (COVERS, FAR, JOKERS)))
 
     def fine_tune(self, plan: FineTuning) -> None:
-        start = self._latest_export(plan.file_stem, 0) or self.models_dir / "finder.onnx"
+        start = (
+            self._latest_export(plan.file_stem, 0) or self.models_dir / f"{plan.model_class.file_stem}.onnx"
+        )
         tiles, steps = (math.ceil(self.fine_tuning_scale * count) for count in (plan.tiles, plan.steps))
         replace(plan, tiles=tiles, steps=steps).run(self.seed, start, self.work_dir, self.models_dir)
 

@@ -32,7 +32,7 @@ def test_a_tiny_run_writes_models_that_opencv_can_run(tmp_path):
     run = train(tmp_path)
     assert run.returncode == 0, run.stderr
     for name, like in (
-        {name: name for name in SHAPES} | {"covers": "classifier", "jokers": "finder"}
+        {name: name for name in SHAPES} | {"covers": "classifier", "far": "classifier", "jokers": "finder"}
     ).items():
         output = load(name, tmp_path / "models").run(noise(like))
         assert np.isfinite(output).all()
