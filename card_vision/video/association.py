@@ -8,6 +8,7 @@ from itertools import combinations, product
 
 import numpy as np
 
+from card_vision.classifier import combine_corners
 from card_vision.geometry import Array
 from card_vision.video.table_plane import CARD_LENGTH, CardShape
 from card_vision.video.tracks import Track
@@ -17,10 +18,12 @@ from card_vision.video.tracks import Track
 class AssociationConfig:
     """Agreement is the probability that two tracks name the same card. Distances are in card lengths."""
 
+    half_hidden_weight: float = 0.3  # Of such an index, in naming its card.
+    half_hidden_confidence: float = 0.6  # The share of its confidence that its card gets.
     strong_agreement: float = 0.4
     min_agreement: float = 0.01  # Enough at a card's other end.
-    max_strong_distance: float = 0.5  # Between two tracks' estimates of the card's center.
-    max_weak_distance: float = 0.18  # Less than the step between the cards of a spread.
+    max_distance: float = 0.5  # Between two tracks' estimates of the card's center.
+    max_close_distance: float = 0.18  # Less than the step between the cards of a spread.
     min_diagonal: float = 0.9  # Of the deck's. Indices that are closer are at the ends of one side.
     max_diagonal: float = 25.0  # In index sizes. It is about 9 on a standard card.
     diagonal_degrees: tuple[float, float] = (18.0, 80.0)  # From the long side. It is about 40 on the plane.
@@ -48,11 +51,10 @@ class TracksOfOneCard:
 
     @property
     def probabilities(self) -> Array:
-        """Corners share a typeface and its errors, so n corners count as sqrt(n) independent ones."""
-        weights = np.array([0.3 + 0.7 * track.whole_probability for track in self.tracks])
-        logs = weights @ np.log([track.probabilities + 1e-5 for track in self.tracks])
-        joint = np.exp(logs / math.sqrt(max(weights.sum(), 1.0)))
-        return np.asarray(joint / joint.sum())
+        weights = np.interp(
+            [track.whole_probability for track in self.tracks], (0, 1), (CONFIG.half_hidden_weight, 1)
+        )
+        return combine_corners([track.probabilities for track in self.tracks], weights)
 
     @property
     def agreeing_tracks(self) -> list[Track]:
@@ -67,7 +69,10 @@ class TracksOfOneCard:
 
     @property
     def confidence(self) -> float:
-        return 1 - math.prod(1 - t.confidence * (0.6 + 0.4 * t.whole_probability) for t in self.tracks)
+        shares = np.interp(
+            [t.whole_probability for t in self.tracks], (0, 1), (CONFIG.half_hidden_confidence, 1)
+        )
+        return float(1 - np.prod(1 - shares * [track.confidence for track in self.tracks]))
 
 
 def associate_tracks(tracks: Sequence[Track], shape: CardShape) -> list[TracksOfOneCard]:
@@ -84,7 +89,7 @@ def find_opposite_indices(tracks: Sequence[Track]) -> list[tuple[Track, Track]]:
     """Returns, for each card that shows them, two diagonally opposite indices."""
     by_card: dict[int, list[Track]] = {}
     for track in tracks:
-        if track.is_confident and track.whole_probability > 0.5:
+        if track.is_confident and track.is_whole:
             by_card.setdefault(int(track.probabilities.argmax()), []).append(track)
     pairs = ((pair for pair in combinations(same, 2) if _are_opposite(*pair)) for same in by_card.values())
     return [pair for candidates in pairs if (pair := next(candidates, None))]
@@ -111,7 +116,10 @@ def _fit_one_card(a: Track, b: Track, shape: CardShape) -> bool:
     is_strong = agreement > CONFIG.strong_agreement
     sides = list(product((False, True), repeat=2)) if is_strong else [(a.mirrored, b.mirrored)]
     distance = min(math.dist(shape.center(a.table_pose, x), shape.center(b.table_pose, y)) for x, y in sides)
-    return distance < CARD_LENGTH * (CONFIG.max_strong_distance if is_strong else CONFIG.max_weak_distance)
+    # Two indices that point the same way, a spread's step apart, are two cards even if they read alike.
+    return distance < CARD_LENGTH * (
+        CONFIG.max_distance if is_strong and is_inverted else CONFIG.max_close_distance
+    )
 
 
 def _span_diagonal(a: Track, b: Track, shape: CardShape) -> bool:

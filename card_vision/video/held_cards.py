@@ -26,12 +26,15 @@ class HeldCardConfig:
     min_evidence: float = 2.5
     size_evidence: float = 1.0  # For indices of just the right size. It falls with the error.
     diagonal_evidence: float = 2.5  # The same, for the distance and angle between opposite indices.
-    edge_evidence: tuple[float, ...] = (-1.5, -1.5, 0.0, 2.5, 4.0)  # By the most edges that any card shows.
+    edge_evidence: tuple[float, ...] = (-1.0, -1.0, 0.0, 2.5, 5.0)  # By the most edges that any card shows.
     contact_evidence: float = 4.5  # For overlapping a card that lies on the table, or did a moment ago.
     held_place_evidence: float = -2.0  # For being where a card was held.
     fan_evidence: float = -1.5  # For being fanned out, as nearly every hand is and few spreads are.
     min_fan_degrees: float = 20.0  # Between two cards of a fan.
-    misfit_evidence: float = -1.5  # From size and shape. Cards with less mark their place as a held one.
+    pile_distance: float = 1.5  # Card lengths from the middle of the cards, where a fan is the pile.
+    misfit_evidence: float = (
+        -1.5
+    )  # From size, shape and edges. Cards with less mark their place as a held one.
     max_size_error: float = 4.5  # Of an index, for it to lie on the table whatever its neighbors do.
     overlap_distance: float = 0.7  # Card lengths between the centers of cards that are judged together.
     lying_memory_seconds: float = 4.0  # Longer than an arm takes to cover one discard with another.
@@ -101,14 +104,18 @@ class HeldCardFilter:
         # Nothing is judged while nothing changes, so a card that lay there then has only just gone.
         if is_touching := self._lying.overlap(group, plane, self._judged_at):
             evidence += CONFIG.contact_evidence
-        else:
+        elif not _overlaps(group, plane.to_table(fit.center[None]), CONFIG.pile_distance):
             evidence += CONFIG.fan_evidence * _is_fanned(group)
-        if evidence + CONFIG.edge_evidence[-1] >= CONFIG.min_evidence:
-            edges = max(count_edges(image, plane, card.center, card.down, card.pivot) for card in group)
-            evidence += CONFIG.edge_evidence[edges]
-        if shape < CONFIG.misfit_evidence and evidence < CONFIG.min_evidence and not is_touching:
+        edges = 0.0
+        if (
+            evidence + CONFIG.edge_evidence[-1] >= CONFIG.min_evidence
+        ):  # Or they could not change the verdict.
+            edges = CONFIG.edge_evidence[
+                max(count_edges(image, fit, c.center, c.down, c.pivot) for c in group)
+            ]
+        if shape + max(edges, 0) < CONFIG.misfit_evidence and not is_touching:
             self._held.add(group, plane, now)
-        return evidence
+        return evidence + edges
 
 
 def _size_evidence(group: _Group, fit: PlaneFit) -> float:
@@ -137,9 +144,9 @@ def _is_fanned(group: _Group) -> bool:
     return any(abs(turn.imag) > math.sin(math.radians(CONFIG.min_fan_degrees)) * abs(turn) for turn in turns)
 
 
-def _overlaps(group: _Group, centers: Array) -> bool:
+def _overlaps(group: _Group, centers: Array, card_lengths: float = CONFIG.overlap_distance) -> bool:
     distances = np.linalg.norm(np.array([card.center for card in group])[:, None] - centers, axis=2)
-    return bool((distances < CONFIG.overlap_distance * CARD_LENGTH).any())
+    return bool((distances < card_lengths * CARD_LENGTH).any())
 
 
 def _group_overlapping(cards: _Group) -> list[_Group]:

@@ -10,6 +10,7 @@ from card_vision.geometry import Array
 
 @dataclass(frozen=True)
 class OutlineConfig:
+    margin: float = 0.06  # Of the frame's long side, around a region, for a card that overlaps it.
     search_side_px: int = 960  # Contours are traced with the frame's long side at most this.
     levels: tuple[float, ...] = (
         0.25,
@@ -36,13 +37,13 @@ def paper_channel(image: Array) -> Array:
     return np.asarray(cv2.min(cv2.min(red, green), blue))
 
 
-def find_outlines(image: Array, box: tuple[int, ...]) -> list[Array]:
-    """Returns the corners of each outline in a box (left, top, right, bottom), clockwise."""
-    left, top, right, bottom = box
-    paper, long_side = paper_channel(image[top:bottom, left:right]), max(image.shape)
+def find_outlines(image: Array, pixels: Array) -> list[Array]:
+    """Returns the corners of each outline around these pixels, clockwise."""
+    long_side = max(image.shape)
+    left, top = (pixels.min(axis=0) - CONFIG.margin * long_side).clip(0).astype(int)
+    right, bottom = (pixels.max(axis=0) + CONFIG.margin * long_side).astype(int)
+    paper = paper_channel(image[top:bottom, left:right])
     scale = min(1.0, CONFIG.search_side_px / long_side)
-    if min(paper.shape) < 2 * CONFIG.min_side * long_side:
-        return []
     small = cv2.blur(cv2.resize(paper, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), (2, 2))
     darkest, lightest, _, _ = cv2.minMaxLoc(small)
     found: list[Array] = []

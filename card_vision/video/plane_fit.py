@@ -22,16 +22,23 @@ class PlaneFitConfig:
     pitch: tuple[float, float] = (0.7, 0.6)  # Radians from straight down: overhead to on a few books.
     roll: tuple[float, float] = (0.0, 0.25)  # Radians. A propped phone is nearly level.
     log_height: tuple[float, float] = (math.log(0.45), 0.7)  # Meters.
-    log_focal_length: tuple[float, float] = (math.log(0.75), 0.35)  # Long sides: 67°, as on most phones.
-    deck_spreads: tuple[float, ...] = (0.06, 0.12, 0.1, 0.35)  # Of `CardShape`'s fields, among decks.
+    log_focal_length: tuple[float, float] = (math.log(0.75), 0.28)  # Long sides: 67°, as on most phones.
+    deck_spreads: tuple[float, ...] = (0.06, 0.2, 0.1, 0.4)  # Of `CardShape`'s fields, among decks.
+    diagonal_at_no_index: tuple[float, float] = (0.098, 0.007)  # Meters, if indices had no size.
+    diagonal_loss: float = 1.85  # Per index size, since a larger index is centered farther in.
     corner_error_px: float = 0.5  # Of an outline's corners.
     outline_error: float = 0.012  # From a bent card and the lens's distortion.
+    traced_taper_error: float = 0.05  # An inferred side says nothing of the perspective.
     back_scale: tuple[float, float] = (0.95, 0.08)  # An outline with no name may be the design on a back.
     back_aspect_error: float = 0.05
     diagonal_error: float = 0.022  # Includes the height of the discard pile.
     diagonal_angle_error: float = 0.06  # Radians, from the detector's error in an index's direction.
     index_size_error: float = 0.06  # The detector's, with the differences among ranks.
+    usual_angles: tuple[tuple[float, float], ...] = ((15, 0), (50, 0))  # Degrees of pitch and roll.
+    max_ambiguous: int = 6  # Measurements. With more, the last fit is the only start that is needed.
     iterations: int = 6
+    step_lengths: tuple[float, ...] = (1, 0.5, 0.2, 0.05, 0)  # Tried at each iteration.
+    min_gain: float = 0.05  # In the cost, for another iteration.
 
 
 CONFIG = PlaneFitConfig()
@@ -44,7 +51,7 @@ _DECK_MEANS = (
 )
 _CAMERA = CONFIG.pitch, CONFIG.roll, CONFIG.log_height, CONFIG.log_focal_length
 _PRIOR_MEANS, _PRIOR_SPREADS = np.array([*_CAMERA, *zip(_DECK_MEANS, CONFIG.deck_spreads, strict=True)]).T
-_HEIGHT = 2  # Its place among the parameters.
+_PITCH, _ROLL, _HEIGHT, _FOCAL_LENGTH, _WIDTH, _DIAGONAL, _ANGLE, _INDEX_SIZE = range(8)  # The parameters.
 _STEP = 1e-3  # For numerical derivatives, in standard deviations.
 
 
@@ -58,6 +65,7 @@ class Kind(IntEnum):
 class Measurement:
     kind: Kind
     points: Array  # Four, in the frame's pixels.
+    is_traced: bool = False  # It is an outline of which one side may have been inferred.
 
     @classmethod
     def of_indices(cls, pose: Array, opposite: Array) -> "Measurement":
@@ -73,24 +81,16 @@ class PlaneFit:
         """`size` is the frame's width and height. With no `start` for the parameters, it finds one."""
         self.measurements, self._size = list(measurements), size
         self.center: Array = np.median([each.center for each in measurements], axis=0)  # In the frame.
-        parameters = self._search() if start is None else start
-        steps = np.vstack([np.zeros_like(parameters), np.diag(_STEP * _PRIOR_SPREADS)])
-        for _ in range(CONFIG.iterations):
-            residuals = self._all_residuals(parameters + steps)
-            jacobian = (residuals[1:] - residuals[0]) / _STEP
-            covariance = np.linalg.inv(jacobian @ jacobian.T)
-            step = -covariance @ jacobian @ residuals[0] * _PRIOR_SPREADS
-            trials = parameters + np.outer([1, 0.5, 0.2, 0.05, 0], step)
-            costs = (self._all_residuals(trials) ** 2).sum(axis=1)
-            parameters, self.cost = trials[costs.argmin()], float(costs.min())
-            if costs[-1] - self.cost < 0.01:
-                break
+        starts = [] if start is None else [start]
+        if start is None or len(measurements) <= CONFIG.max_ambiguous:
+            starts += self._search()
+        self.cost, parameters, covariance = min(map(self._descend, starts), key=lambda found: found[0])
         self.parameters = parameters
         deviations = np.linalg.cholesky(covariance).T * _PRIOR_SPREADS
         self._variants = np.vstack([parameters, parameters + _STEP * deviations])
-        self._variant_homographies = self._homographies(self._variants)
-        width, diagonal, _, index_size = np.exp(parameters[4:]).tolist()
-        shape = CardShape(width, diagonal, float(parameters[6]), index_size)
+        self._variant_homographies = _homographies(self._variants, self._size)
+        width, diagonal, _, index_size = np.exp(parameters[_WIDTH:]).tolist()
+        shape = CardShape(width, diagonal, float(parameters[_ANGLE]), index_size)
         self.plane = TablePlane(self._variant_homographies[0], shape)
 
     def has(self, kind: Kind) -> bool:
@@ -108,45 +108,87 @@ class PlaneFit:
     def size_error(self, pose: Array) -> float:
         """Returns how much larger an index is than one lying on the plane, in standard deviations."""
         ends = _to_table(self._variant_homographies, pose_endpoints(pose)[None])[:, 0]
-        errors = np.log(np.abs(ends[:, 1] - ends[:, 0]) + 1e-9) - self._variants[:, -1]
+        errors = np.log(np.abs(ends[:, 1] - ends[:, 0]) + 1e-9) - self._variants[:, _INDEX_SIZE]
         return float(errors[0] / math.hypot(CONFIG.index_size_error, *(errors[1:] - errors[0]) / _STEP))
 
-    def _search(self) -> Array:
-        """Tries a grid of pitches and rolls, each at the height that suits the first measurement."""
-        angles = np.radians(list(product(range(-10, 85, 5), range(-60, 61, 15))))
+    def shape_errors(self, center: Array, down: Array) -> Array:
+        """Returns the relative standard deviations of the length and width of a card there on the table."""
+        arms = np.array([down, -down, down[::-1] * (1, -1), down[::-1] * (-1, 1)]) / np.hypot(*down)
+        ends = _to_table(
+            self._variant_homographies, self.plane.to_frame(center + arms * CARD_LENGTH / 2)[None]
+        )
+        sizes = np.log(np.abs(ends[:, 0, 0::2] - ends[:, 0, 1::2]) + 1e-9)
+        sizes[:, 1] -= self._variants[:, _WIDTH]
+        return np.asarray(np.linalg.norm(sizes[1:] - sizes[0], axis=0) / _STEP)
+
+    def _search(self) -> list[Array]:
+        """Returns the best of a grid of pitches and rolls, and a high and a low camera, to descend from.
+
+        A card seen from above is much like one tilted the other way, or turned and seen from the side.
+        """
+        angles = np.radians([*CONFIG.usual_angles, *product(range(-10, 85, 5), range(-60, 61, 15))])
         grid = np.tile(_PRIOR_MEANS, (len(angles), 1))
-        grid[:, :2] = angles
-        first = self.measurements[0]
-        points = _to_table(self._homographies(grid), first.points[None])[:, 0]
+        grid[:, [_PITCH, _ROLL]] = angles
+        first = min(self.measurements, key=lambda each: each.kind)
+        points = _to_table(_homographies(grid, self._size), first.points[None])[:, 0]
         diagonal = _DECK.diagonal if first.kind is Kind.DIAGONAL else math.hypot(CARD_LENGTH, _DECK.width)
         grid[:, _HEIGHT] += np.log(diagonal / (np.abs(points[:, :2] - points[:, 2:]).mean(axis=1) + 1e-9))
-        return np.asarray(grid[(self._all_residuals(grid) ** 2).sum(axis=1).argmin()])
+        return [
+            *grid[: len(CONFIG.usual_angles)],
+            grid[(self._all_residuals(grid) ** 2).sum(axis=1).argmin()],
+        ]
 
-    def _homographies(self, parameters: Array) -> Array:
-        pitch, roll, log_height, log_focal_length = parameters[:, :4].T
-        sin_pitch, cos_pitch, sin_roll, cos_roll = np.sin(pitch), np.cos(pitch), np.sin(roll), np.cos(roll)
-        right = np.stack([cos_roll, -sin_roll * sin_pitch, -sin_roll * cos_pitch], axis=1)
-        near = np.stack([0 * pitch, cos_pitch, -sin_pitch], axis=1)
-        down = np.stack([sin_roll, cos_roll * sin_pitch, cos_roll * cos_pitch], axis=1)
-        height = np.exp(log_height)[:, None]
-        matrices = np.stack([height * right, height * near, down], axis=1)
-        matrices[..., :2] /= np.exp(log_focal_length)[:, None, None] * self._size.max()
-        matrices[..., 2] -= matrices[..., :2] @ self._size / 2
-        return matrices
+    def _descend(self, parameters: Array) -> tuple[float, Array, Array]:
+        """Returns the cost, parameters and covariance after Gauss-Newton steps with a line search."""
+        nudges = np.vstack([np.zeros_like(parameters), np.diag(_STEP * _PRIOR_SPREADS)])
+        for _ in range(CONFIG.iterations):
+            residuals = self._all_residuals(parameters + nudges)
+            jacobian = (residuals[1:] - residuals[0]) / _STEP
+            covariance = np.linalg.inv(jacobian @ jacobian.T)
+            step = -covariance @ jacobian @ residuals[0] * _PRIOR_SPREADS
+            trials = parameters + np.outer(CONFIG.step_lengths, step)
+            costs = (self._all_residuals(trials) ** 2).sum(axis=1)
+            parameters = trials[costs.argmin()]
+            if (residuals[0] ** 2).sum() - costs.min() < CONFIG.min_gain:
+                break
+        return float(costs.min()), parameters, covariance
 
     def _all_residuals(self, parameters: Array) -> Array:
         measured = self._residuals(parameters, self.measurements).reshape(len(parameters), -1)
-        return np.hstack([measured, (parameters - _PRIOR_MEANS) / _PRIOR_SPREADS])
+        diagonal, index_size = np.exp(parameters[:, _DIAGONAL]), np.exp(parameters[:, _INDEX_SIZE])
+        mean, spread = CONFIG.diagonal_at_no_index
+        inset = (diagonal + CONFIG.diagonal_loss * index_size - mean) / spread
+        return np.column_stack([measured, inset, (parameters - _PRIOR_MEANS) / _PRIOR_SPREADS])
 
     def _residuals(self, parameters: Array, measurements: Sequence[Measurement]) -> Array:
         """Returns five residuals, in standard deviations, for each set of parameters and each measurement."""
         pixels, kinds = np.array([m.points for m in measurements]), np.array([m.kind for m in measurements])
-        points, is_pair = _to_table(self._homographies(parameters), pixels), kinds == Kind.DIAGONAL
-        residuals, deck = np.zeros((*points.shape[:2], 5)), parameters.T[4:, :, None]
+        points, is_pair = _to_table(_homographies(parameters, self._size), pixels), kinds == Kind.DIAGONAL
+        residuals, deck = np.zeros((*points.shape[:2], 5)), parameters.T[_WIDTH:, :, None]
         residuals[:, is_pair, :3] = _diagonal_residuals(points[:, is_pair], *deck[1:])
-        outlines = points[:, ~is_pair], pixels[~is_pair], kinds[~is_pair] == Kind.OUTLINE
-        residuals[:, ~is_pair] = _outline_residuals(*outlines, deck[0])
+        outlines = [each for each in measurements if each.kind is not Kind.DIAGONAL]
+        residuals[:, ~is_pair] = _outline_residuals(points[:, ~is_pair], outlines, deck[0])
         return residuals
+
+
+def guess_plane(size: Array, pitch_degrees: float, height: float) -> TablePlane:
+    """Returns the plane that a usual, level camera sees in a frame of this size, from a height in meters."""
+    parameters = _PRIOR_MEANS.copy()
+    parameters[[_PITCH, _HEIGHT]] = math.radians(pitch_degrees), math.log(height)
+    return TablePlane(_homographies(parameters[None], size)[0])
+
+
+def _homographies(parameters: Array, size: Array) -> Array:
+    pitch, roll, log_height, log_focal_length = parameters[:, :_WIDTH].T
+    sin_pitch, cos_pitch, sin_roll, cos_roll = np.sin(pitch), np.cos(pitch), np.sin(roll), np.cos(roll)
+    right = np.stack([cos_roll, -sin_roll * sin_pitch, -sin_roll * cos_pitch], axis=1)
+    near = np.stack([0 * pitch, cos_pitch, -sin_pitch], axis=1)
+    down = np.stack([sin_roll, cos_roll * sin_pitch, cos_roll * cos_pitch], axis=1)
+    height = np.exp(log_height)[:, None]
+    matrices = np.stack([height * right, height * near, down], axis=1)
+    matrices[..., :2] /= np.exp(log_focal_length)[:, None, None] * size.max()
+    matrices[..., 2] -= matrices[..., :2] @ size / 2
+    return matrices
 
 
 def _to_table(homographies: Array, pixels: Array) -> Array:
@@ -155,20 +197,23 @@ def _to_table(homographies: Array, pixels: Array) -> Array:
     return np.asarray((mapped[..., 0] + 1j * mapped[..., 1]) / np.maximum(mapped[..., 2], 1e-3))
 
 
-def _outline_residuals(corners: Array, pixels: Array, is_unnamed: Array, log_width: Array) -> Array:
+def _outline_residuals(corners: Array, outlines: Sequence[Measurement], log_width: Array) -> Array:
     """On the plane, an outline is a rectangle of a card's size and proportions."""
     a, b, c, d = np.moveaxis(corners, 2, 0)
     one, other = (b - a + c - d) / 2 + 1e-9, (d - a + c - b) / 2 + 1e-9
     taper, ratio = (a - b + c - d) / CARD_LENGTH, one / other
+    pixels = np.reshape([each.points for each in outlines], (-1, 4, 2))
+    is_unnamed, is_traced = np.reshape([(m.kind is Kind.OUTLINE, m.is_traced) for m in outlines], (-1, 2)).T
     sides_px = np.linalg.norm(pixels - np.roll(pixels, 1, axis=1), axis=2).min(axis=1)
     error = np.hypot(CONFIG.outline_error, 2 * CONFIG.corner_error_px / sides_px)
+    taper /= np.hypot(error, is_traced * CONFIG.traced_taper_error)
     aspect = np.abs(np.log(np.abs(ratio))) - (math.log(CARD_LENGTH) - log_width)
     scale = np.log(np.maximum(np.abs(one), np.abs(other)) / CARD_LENGTH)
     back_scale, back_scale_error = CONFIG.back_scale
     return np.stack(
         [
-            taper.real / error,
-            taper.imag / error,
+            taper.real,
+            taper.imag,
             ratio.real / np.abs(ratio) / error,
             aspect / np.hypot(error, is_unnamed * CONFIG.back_aspect_error),
             (scale - is_unnamed * math.log(back_scale)) / np.hypot(error, is_unnamed * back_scale_error),

@@ -12,15 +12,16 @@ import numpy as np
 from card_vision import detector
 from card_vision.classifier import Detection, classify_proposals
 from card_vision.detector import FACE, LIKELY_SCORE, STRIDE, FaceUpMask, Proposals
-from card_vision.geometry import Array, Cropper, CropWindow
-from card_vision.networks import Networks, sigmoid
-from card_vision.video.table_plane import TablePlane, project, project_pose
+from card_vision.geometry import Array, Cropper, CropWindow, index_sizes
+from card_vision.networks import Network, Networks, sigmoid
+from card_vision.video.table_plane import TablePlane, jacobian, project, project_pose
 
 
 @dataclass(frozen=True)
 class ReaderConfig:
     margin: float = 1.6  # The context around a region, in index sizes.
     min_score: float = 0.15  # From the detector, for a proposal to be classified.
+    far_index_px: float = 10.0  # The far classifier was trained on indices up to this size.
     max_proposals: int = 80
     max_pixels: int = 1600 * 900  # Of the detector's input. A larger region is read at a lower scale.
 
@@ -63,11 +64,25 @@ def read_region(
     distinct = detector.non_maximum_suppression(poses, scores, 4 * CONFIG.max_proposals, CONFIG.max_proposals)
     kept = [i for i in distinct if is_wanted(project_pose(to_frame, poses[i]))]
     face_map = FaceUpMask(sigmoid(maps[FACE]), STRIDE)
-    proposals = Proposals(poses[kept], scores[kept], [face_map])
-    detections = classify_proposals(region, proposals, networks.classifier)
+    detections = []
+    for classifier, rows in _choose_classifiers(kept, poses, to_frame, networks).items():
+        detections += classify_proposals(region, Proposals(poses[rows], scores[rows], [face_map]), classifier)
     for detection in detections:
         detection.pose[:] = project_pose(to_frame, detection.pose)
     return RegionResult(detections, face_map, homography)
+
+
+def _choose_classifiers(
+    rows: list[int], poses: Array, to_frame: Array, networks: Networks
+) -> dict[Network, list[int]]:
+    """Gives the far classifier the poses that span few pixels of the frame, from near to far."""
+    chosen: dict[Network, list[int]] = {}
+    for row in rows:
+        pixels = index_sizes(poses[row]) * np.linalg.norm(jacobian(to_frame, poses[row, :2]), -2)
+        chosen.setdefault(
+            networks.far_classifier if pixels < CONFIG.far_index_px else networks.classifier, []
+        ).append(row)
+    return chosen
 
 
 class _Region(Cropper):

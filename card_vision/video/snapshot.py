@@ -53,7 +53,7 @@ class TableView:
 
 @dataclass(frozen=True)
 class TrackedCard:
-    """A card that lies face up on the table. A held card is never reported, unless it is `cut_off`."""
+    """A card that lies face up on the table. A held card is never reported."""
 
     track_ids: frozenset[int]  # One for each corner. They last while the card lies there, even if covered.
     probabilities: tuple[tuple[str, float], ...]  # Of the cards that it may be, most likely first.
@@ -64,8 +64,7 @@ class TrackedCard:
     whole: bool = False  # Opposite corners are visible, as on the top card of a pile.
     hidden: bool = False  # Something covers it, so it may have been taken.
     brought_from: float | None = None  # The bearing of the last arm to reach there before it appeared.
-    cut_off: bool = False  # It is partly outside the frame, so it may be in a hand resting on the table.
-    has_pending_neighbor: bool = False  # A card next to it has not been still for long enough yet.
+    has_pending_neighbor: bool = False  # A card next to it is read, but may still be in a hand.
     heading: float = 0.0  # The bearing of its long side, from 0 to 180.
 
     @property
@@ -103,24 +102,16 @@ class TableSnapshot:
     timestamp: float
     cards: tuple[TrackedCard, ...] = ()
     arms: tuple[Arm, ...] = ()
-    center: Point = (0.5, 0.28)  # Where the camera points. Bearings are taken from here.
-    foreshortening: float = 1.0  # The factor by which the camera's tilt scales distances from near to far.
+    center: Point = (0.5, 0.28)  # The discard pile, once one is seen. Bearings are taken from here.
     is_settling: bool = False  # Another frame would add information, even if it looked the same.
     view: TableView = TableView()
     unread: tuple[UnreadPatch, ...] = ()
-    dealt_to: tuple[float, ...] = ()
-    """The bearings at which the last deal's face-down cards landed, in the order that they were dealt."""
-    is_blind: bool = (
-        False  # The frame is blurred, dark or frozen, so the cards are those that were last read.
-    )
+    is_blind: bool = False  # The frame is blurred, dark or frozen, so the cards are as last read.
     hints: tuple[CameraHint, ...] = ()  # All of the camera's problems, worst first.
 
     @property
     def hint(self) -> CameraHint | None:
         return next(iter(self.hints), None)
-
-    def distance(self, a: Point, b: Point) -> float:
-        return math.hypot(a[0] - b[0], (a[1] - b[1]) / self.foreshortening)
 
 
 class TrackerProtocol(Protocol):

@@ -33,12 +33,6 @@ class TablePlane:
     """Its last row gives a pixel's nearness: the camera's height over the depth of the table there."""
     shape: CardShape = field(default_factory=CardShape)
 
-    @classmethod
-    def facing_camera(cls, index_px: float) -> "TablePlane":
-        """Returns the guess that the camera is overhead, at a height where an index has this size."""
-        scale = CardShape().index_size / index_px
-        return cls(np.diag([scale, scale, 1.0]))
-
     @cached_property
     def inverse(self) -> Array:
         return np.linalg.inv(self.homography)
@@ -54,8 +48,7 @@ class TablePlane:
 
     def jacobian(self, pixel: Array) -> Array:
         """Returns the matrix that turns a small offset from a pixel into meters."""
-        points = self.to_table(pixel + np.array([[0, 0], [1, 0], [0, 1]]))
-        return np.asarray((points[1:] - points[0]).T)
+        return jacobian(self.homography, pixel)
 
     def distortion(self, other: "TablePlane", pixel: Array) -> float:
         """Returns how much an index at a pixel is stretched on this plane, compared with the other."""
@@ -67,6 +60,11 @@ class TablePlane:
 def project(homography: Array, points: Array) -> Array:
     mapped = points @ homography[:, :2].T + homography[:, 2]
     return np.asarray(mapped[..., :2] / np.maximum(mapped[..., 2:], _MIN_NEARNESS))
+
+
+def jacobian(homography: Array, pixel: Array) -> Array:
+    points = project(homography, pixel + np.array([[0, 0], [1, 0], [0, 1]]))
+    return np.asarray((points[1:] - points[0]).T)
 
 
 def project_pose(homography: Array, pose: Array) -> Array:

@@ -21,7 +21,7 @@ def essentials(move):
 
 
 def test_the_sample_video_is_followed_to_its_ruling():
-    expected = json.loads(SAMPLE_VIDEO.with_name("labels.jsonl").read_text())["moves"]
+    expected = json.loads(SAMPLE_VIDEO.with_name("labels.jsonl").read_text().splitlines()[0])["moves"]
     deal, *moves, result = map(json.loads, follow(SAMPLE_VIDEO, "--players", 2, "--json").stdout.splitlines())
     assert list(map(essentials, moves)) == list(map(essentials, expected))
     assert all(printed["at"] >= actual["at"] - 0.5 for printed, actual in zip(moves, expected, strict=True))

@@ -10,9 +10,16 @@ from card_vision import BadPhoto
 from card_vision.networks import Network
 from card_vision.video.snapshot import angle_between
 from card_vision.video.tracker import Tracker
-from support.frames import BEFORE_UPCARD, WITH_SPREAD, WITH_UPCARD, sample_frame, shifted, with_arm
-
-PILE = (545, 310)
+from support.frames import (
+    BEFORE_UPCARD,
+    PILE,
+    PILE_BOX,
+    WITH_SPREAD,
+    WITH_UPCARD,
+    sample_frame,
+    shifted,
+    with_arm,
+)
 
 
 class Camera:
@@ -37,19 +44,37 @@ def camera():
 
 
 def test_cards_on_the_table_are_tracked_and_a_still_fan_is_not(camera):
-    camera.shows(sample_frame(WITH_SPREAD), 8)
+    camera.shows(sample_frame(WITH_SPREAD), 3)
     assert {"5S", "5D", "5H", "JS"} <= set(camera.cards)
-    assert camera.ever_seen.isdisjoint({"AH", "AD", "2D", "2C", "7C"})
+    assert camera.ever_seen.isdisjoint({"AH", "AD", "2D", "2C", "7C", "3S", "4C"})
     assert (camera.cards["JS"].whole, camera.cards["5S"].whole) == (True, False)
 
 
+def test_a_still_fan_that_is_seen_before_any_card_is_laid_does_not_become_the_table(camera):
+    camera.shows(sample_frame(BEFORE_UPCARD), 2).shows(sample_frame(WITH_UPCARD), 0.6)
+    assert camera.ever_seen == {"8S"}
+
+
+def test_a_low_camera_reads_the_same_cards_at_the_same_distances(camera):
+    corners = np.float32([[0, 0], [1280, 0], [1280, 720], [0, 720]])
+    lowered = np.float32([[190, 230], [1090, 230], [1520, 600], [-240, 600]])
+    image = cv2.warpPerspective(
+        sample_frame(WITH_SPREAD), cv2.getPerspectiveTransform(corners, lowered), (1280, 720)
+    )
+    high, low = camera.shows(sample_frame(WITH_SPREAD), 0.8), Camera().shows(image, 1)
+    assert low.snapshot.view.elevation < 40 < high.snapshot.view.elevation
+    assert {"5S", "5D", "5H", "JS"} <= set(low.cards) <= set(high.cards)
+    distances = [math.dist(each.cards["JS"].position, each.cards["5S"].position) for each in (high, low)]
+    assert distances[1] == pytest.approx(distances[0], rel=0.1)
+
+
 def test_a_swaying_card_is_never_reported_as_still_for_long(camera):
-    table, card = sample_frame(BEFORE_UPCARD), sample_frame(WITH_UPCARD)[225:395, 485:615]
+    table, card = sample_frame(BEFORE_UPCARD), sample_frame(WITH_UPCARD)[PILE_BOX]
     camera.shows(table, 1)
     longest = 0
     for frame in range(40):
-        image, left = table.copy(), 485 + round(6 * math.sin(frame / 2.5))
-        image[225:395, left : left + 130] = card
+        image, left = table.copy(), PILE_BOX[1].start + round(6 * math.sin(frame / 2.5))
+        image[PILE_BOX[0], left : left + card.shape[1]] = card
         ages = [
             camera.now - tracked.still_since
             for tracked in camera.shows(image).snapshot.cards
@@ -71,7 +96,11 @@ def test_a_new_card_records_when_it_arrived_and_from_which_side(camera):
 
 def test_an_arm_hides_a_card_and_taking_it_removes_it(camera):
     before = camera.shows(sample_frame(WITH_UPCARD), 1).cards["8S"]
-    assert camera.shows(with_arm(sample_frame(WITH_UPCARD), (545, 0), (545, 350)), 1).cards["8S"].hidden
+    assert (
+        camera.shows(with_arm(sample_frame(WITH_UPCARD), (PILE[0], 0), (PILE[0], PILE[1] + 40)), 1)
+        .cards["8S"]
+        .hidden
+    )
     after = camera.shows(sample_frame(WITH_UPCARD), 1).cards["8S"]
     assert (after.hidden, after.track_ids) == (False, before.track_ids)
     assert camera.shows(sample_frame(BEFORE_UPCARD), 1).cards.get("8S") is None
@@ -96,7 +125,7 @@ def test_a_still_table_is_not_read_again_and_only_a_changed_region_is_read(camer
     camera.shows(sample_frame(BEFORE_UPCARD), 2)
     assert (pixels_read, camera.snapshot.is_settling) == ([], False)
     image = sample_frame(BEFORE_UPCARD).copy()
-    image[225:395, 485:615] = sample_frame(WITH_UPCARD)[225:395, 485:615]
+    image[PILE_BOX] = sample_frame(WITH_UPCARD)[PILE_BOX]
     assert "8S" in camera.shows(image, 0.6).cards
     assert sum(pixels_read) < image[..., 0].size / 4
 
