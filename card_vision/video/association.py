@@ -9,7 +9,7 @@ from itertools import combinations, product
 import numpy as np
 
 from card_vision.classifier import combine_corners
-from card_vision.geometry import Array
+from card_vision.geometry import Array, alignment
 from card_vision.video.table_plane import CARD_LENGTH, CardShape
 from card_vision.video.tracks import Track
 
@@ -97,10 +97,10 @@ def find_opposite_indices(tracks: Sequence[Track]) -> list[tuple[Track, Track]]:
 
 def _are_opposite(a: Track, b: Track) -> bool:
     """Whether two indices could be at opposite corners of a card of any deck, even if it is tilted."""
-    down, other_down = complex(*a.table_pose[2:]), complex(*b.table_pose[2:])
-    if (down / other_down).real > -CONFIG.min_opposition * abs(down / other_down):
+    if alignment(a.table_pose, b.table_pose) > -CONFIG.min_opposition:
         return False
-    diagonal = complex(*(b.table_pose - a.table_pose)[:2]) / ((down - other_down) / 2)
+    offset = b.table_pose - a.table_pose
+    diagonal = complex(*offset[:2]) / complex(*-offset[2:] / 2)
     angle = abs(math.degrees(cmath.phase(diagonal)))
     return (
         abs(diagonal) < CONFIG.max_diagonal

@@ -29,6 +29,7 @@ class HeldCardConfig:
     edge_evidence: tuple[float, ...] = (-1.0, -1.0, 0.0, 2.5, 5.0)  # By the most edges that any card shows.
     contact_evidence: float = 4.5  # For overlapping a card that lies on the table, or did a moment ago.
     held_place_evidence: float = -2.0  # For being where a card was held.
+    unknown_deck_evidence: float = -1.5  # Before the deck is measured, so that only four edges will do.
     fan_evidence: float = -1.5  # For being fanned out, as nearly every hand is and few spreads are.
     min_fan_degrees: float = 20.0  # Between two cards of a fan.
     pile_distance: float = 1.5  # Card lengths from the middle of the cards, where a fan is the pile.
@@ -99,7 +100,7 @@ class HeldCardFilter:
         """Returns the evidence that overlapping cards lie on the table."""
         plane, shape = fit.plane, _size_evidence(group, fit) + _diagonal_evidence(group, fit)
         # Until a lying card has measured the deck, indices of almost any size fit.
-        evidence = shape if fit.has(Kind.DIAGONAL) else min(shape, 0.0)
+        evidence = shape if fit.has(Kind.DIAGONAL) else min(shape, 0.0) + CONFIG.unknown_deck_evidence
         evidence += CONFIG.held_place_evidence * self._held.overlap(group, plane, now)
         # Nothing is judged while nothing changes, so a card that lay there then has only just gone.
         if is_touching := self._lying.overlap(group, plane, self._judged_at):

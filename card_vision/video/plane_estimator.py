@@ -147,11 +147,12 @@ class PlaneEstimator:
         if fit.cost > _max_error(seed) * len(seed):
             return None
         fit = self._add_traced_outline(fit, seed[0], image)
-        may_be_held = seed[0].kind is Kind.DIAGONAL and self._off_center(seed[0]) > CONFIG.max_off_center
+        may_be_held = self._may_be_held(seed)
         if may_be_held and not fit.has(Kind.FACE):
             return None
         fit = self._grow(fit, image)
-        return None if may_be_held and len(self._members(fit)) < CONFIG.min_votes else fit
+        read = [card for card in self._members(fit) if card[0].kind is not Kind.OUTLINE]
+        return None if may_be_held and len(read) < CONFIG.min_votes else fit
 
     def _grow(self, fit: PlaneFit, image: Array) -> PlaneFit:
         """Adds the cards that agree, one at a time, since each narrows what the next may be."""
@@ -159,7 +160,11 @@ class PlaneEstimator:
             is_known = _is_among(card[0], fit.measurements) and _is_among(
                 card[-1], fit.measurements, CONFIG.same_reading
             )
-            if not is_known and _agrees(fit, card):
+            if (
+                not is_known
+                and _agrees(fit, card)
+                and (fit.has(Kind.DIAGONAL) or not self._may_be_held(card))
+            ):
                 grown = self._add(fit, card)
                 traced = self._add_traced_outline(grown, card[0], image)
                 if (
@@ -192,6 +197,10 @@ class PlaneEstimator:
         """Returns the cards in view that a fit includes."""
         return [card for card in self._visible if fit and _is_among(card[0], fit.measurements)]
 
+    def _may_be_held(self, card: _Card) -> bool:
+        """Whether it shows only its indices, and is too far out to be trusted to measure the deck."""
+        return card[0].kind is Kind.DIAGONAL and self._off_center(card[0]) > CONFIG.max_off_center
+
     def _off_center(self, measurement: Measurement) -> float:
         return float(np.hypot(*(measurement.center / self._size - 0.5)))
 
@@ -218,12 +227,17 @@ def _locate(diagonal: Measurement, fit: PlaneFit) -> tuple[Array, Array]:
 
 def _lies_flat(diagonal: Measurement, fit: PlaneFit, image: Array) -> bool:
     """Whether the card's edges are on the plane too. Its indices alone fit too many planes."""
-    outlines = [fit.plane.to_table(m.center) for m in fit.measurements if m.kind is not Kind.DIAGONAL]
     center, down = _locate(diagonal, fit)
-    edges = count_edges(image, fit, center, down, center)
     # The pile's top card has faint edges, and a plane that no outline has measured is inexact.
-    is_pile = any(math.dist(center, other) < CONFIG.pile_distance * CARD_LENGTH for other in outlines)
-    return edges >= CONFIG.min_edges - (is_pile or not outlines)
+    is_excused = _is_by_outline(diagonal, fit) or not (fit.has(Kind.FACE) or fit.has(Kind.OUTLINE))
+    return count_edges(image, fit, center, down, center) >= CONFIG.min_edges - is_excused
+
+
+def _is_by_outline(diagonal: Measurement, fit: PlaneFit) -> bool:
+    """Whether a card is as near to an outline as the pile is to the stock."""
+    outlines = np.reshape([m.center for m in fit.measurements if m.kind is not Kind.DIAGONAL], (-1, 2))
+    distances = np.linalg.norm(fit.plane.to_table(outlines) - fit.plane.to_table(diagonal.center), axis=1)
+    return bool((distances < CONFIG.pile_distance * CARD_LENGTH).any())
 
 
 def _could_be_one_card(corners: Array, tracks: Sequence[Track]) -> bool:

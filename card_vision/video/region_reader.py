@@ -11,9 +11,9 @@ import numpy as np
 
 from card_vision import detector
 from card_vision.classifier import Detection, classify_proposals
-from card_vision.detector import FACE, LIKELY_SCORE, STRIDE, FaceUpMask, Proposals
+from card_vision.detector import STRIDE, FaceUpMask, Proposals
 from card_vision.geometry import Array, Cropper, CropWindow, index_sizes
-from card_vision.networks import Network, Networks, sigmoid
+from card_vision.networks import Network, Networks
 from card_vision.video.table_plane import TablePlane, jacobian, project, project_pose
 
 
@@ -58,18 +58,17 @@ def read_region(
     scale = min(index_px / plane.shape.index_size, (CONFIG.max_pixels / extent.prod()) ** 0.5)
     homography = _scaling(scale, -scale * low) @ plane.homography
     region = _Region(images, homography, np.ceil(extent * scale / _ALIGNMENT).astype(int) * _ALIGNMENT)
-    maps = networks.detector.run(detector.detector_input(region.rectify()[None]))[0]
-    poses, scores = detector.find_peaks(maps, CONFIG.min_score, keep_above=LIKELY_SCORE)
-    to_frame = np.linalg.inv(homography)
-    distinct = detector.non_maximum_suppression(poses, scores, 4 * CONFIG.max_proposals, CONFIG.max_proposals)
-    kept = [i for i in distinct if is_wanted(project_pose(to_frame, poses[i]))]
-    face_map = FaceUpMask(sigmoid(maps[FACE]), STRIDE)
-    detections = []
-    for classifier, rows in _choose_classifiers(kept, poses, to_frame, networks).items():
-        detections += classify_proposals(region, Proposals(poses[rows], scores[rows], [face_map]), classifier)
+    found = detector.propose_indices(
+        region.rectify(), networks.detector, CONFIG.min_score, CONFIG.max_proposals
+    )
+    to_frame, detections = np.linalg.inv(homography), []
+    kept = [row for row, pose in enumerate(found.poses) if is_wanted(project_pose(to_frame, pose))]
+    for classifier, rows in _choose_classifiers(kept, found.poses, to_frame, networks).items():
+        proposals = Proposals(found.poses[rows], found.scores[rows], found.face_maps)
+        detections += classify_proposals(region, proposals, classifier)
     for detection in detections:
         detection.pose[:] = project_pose(to_frame, detection.pose)
-    return RegionResult(detections, face_map, homography)
+    return RegionResult(detections, found.face_maps[0], homography)
 
 
 def _choose_classifiers(
