@@ -115,6 +115,19 @@ def test_part_of_a_spread_is_not_taken_for_the_pile_when_the_camera_starts_with_
     assert discards(observe(table.wait(2).discards(0, "KD"))[0]) == ["KD"]
 
 
+def test_the_first_discard_is_not_taken_for_an_upcard_that_could_not_be_read():
+    table = unread_for(SimulatedTable(), 4, PILE).turn(0, "KD")
+    assert discards(observe(table)[0]) == ["unread", "KD"]
+
+
+def test_cards_that_are_found_together_after_a_blur_are_separate_plays_if_they_came_apart():
+    table = SimulatedTable().discards(1, "2D").draws(0).lays(0, "5S 6S 7S").discards(0, "KD").wait(4)
+    start = table.now
+    table.draws(1).lays(1, "8S", on=0).discards(1, "JD").draws(0).lays(0, "9S", on=0)
+    (log,) = observe(blind_since(table, start, arms_show=True))
+    assert [[face.name for face in each.faces if face.fresh] for each in log.laid()[1:]] == [["8S"], ["9S"]]
+
+
 def test_an_unread_discard_that_is_read_at_last_counts_once():
     table = SimulatedTable().discards(1, "2D").draws(0).discards(0, "KD", seen=False, lies_for=0)
     unread_for(table, 4, PILE)._shows_from[table.pile[-1].track_ids] = table.now

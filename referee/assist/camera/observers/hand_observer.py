@@ -2,7 +2,7 @@
 
 import math
 
-from card_vision.video.snapshot import TableSnapshot, TrackedCard
+from card_vision.video.snapshot import TableSnapshot, TrackedCard, UnreadPatch
 from referee.assist.camera.observations import PileObservation, observe_card
 from referee.assist.camera.observers.card_clusters import (
     Cluster,
@@ -28,12 +28,14 @@ class HandObserver:
         self.pile: PileObserver | None = None
         self.spreads = SpreadObserver(log)
         self._unread = UnreadCards()
+        self._unread_before_pile: tuple[UnreadPatch, ...] = ()
         self.has_ended = False
         """It is known to be over, so the next hand cannot be more of this one."""
 
     def update(self, snapshot: TableSnapshot, rules: HouseRules) -> None:
         self.pile = pile = self.pile or self._find_pile(snapshot, rules)
         if pile is None:
+            self._unread_before_pile = snapshot.unread or self._unread_before_pile
             return
         self._find_moved_pile(pile, snapshot, rules)
         on_pile = [card for card in snapshot.cards if self.spreads.known.is_new(card) and pile.holds(card)]
@@ -77,7 +79,14 @@ class HandObserver:
             pile = min(loose, key=lambda each: math.dist(cluster_center(each), snapshot.center))
         at_startup = [card for card in firm if log.predates_camera(card.still_since)]
         log.joined_late = pile[0] in at_startup and (len(pile) > 1 or len(at_startup) > 2)
-        return PileObserver(log, cluster_center(pile))
+        found, first_at = PileObserver(log, cluster_center(pile)), min(card.still_since for card in pile)
+        for patch in self._unread_before_pile:  # The upcard, if it could not be read.
+            if (
+                math.dist(patch.position, found.position) < PILE.radius
+                and patch.still_since < first_at - PILE.uncover_seconds
+            ):
+                found.record_unread(patch.still_since, patch.brought_from)
+        return found
 
     def _find_moved_pile(self, pile: PileObserver, snapshot: TableSnapshot, rules: HouseRules) -> None:
         if any(pile.holds(card) for card in snapshot.cards):

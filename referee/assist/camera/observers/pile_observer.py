@@ -24,7 +24,6 @@ class _TopCard:
     seen_at: float
     tracked_at: float
     """When it was last there, even if an arm hid it."""
-    whole_at: float = -math.inf
 
 
 class PileObserver:
@@ -36,7 +35,7 @@ class PileObserver:
         self._arriving: Cluster = []
         self._corners: dict[int, TrackedCard] = {}
         """Faint corners that came after the top card, by observation id. One may prove to be a new top."""
-        self._is_bare = False
+        self._is_bare, self._blind_at = False, -math.inf
 
     def holds(self, card: TrackedCard) -> bool:
         radius = PILE.bare_radius if self._is_bare else PILE.radius
@@ -48,9 +47,9 @@ class PileObserver:
         return sum(not each.was_lifted for each in self._log.discards())
 
     def update(self, cards: Cluster, unread: Cluster, snapshot: TableSnapshot) -> None:
-        self._arms.update(self.position, snapshot)
+        self._follow_arms(snapshot)
         now, self._is_bare = snapshot.timestamp, not cards
-        showing = [card for card in cards if not card.hidden and not self._may_be_landing(card, cards, now)]
+        showing = [card for card in cards if not card.hidden]
         for glimpsed in self._arriving:
             if glimpsed.whole and not glimpsed.track_ids & track_ids_of(showing):
                 self._record_new(glimpsed, snapshot, weight=PILE.glimpse_weight)
@@ -74,12 +73,12 @@ class PileObserver:
             patch = max(unread, key=lambda card: card.still_since)
             times = [each.timestamp for each in self._log.discards()] + [each.still_since for each in showing]
             if patch.still_since >= max(times, default=-math.inf) + PILE.same_card_seconds:
-                self._record_unread(patch.still_since, patch.brought_from)
+                self.record_unread(patch.still_since, patch.brought_from)
 
     def update_blind(self, snapshot: TableSnapshot) -> bool:
         """Follows the turns by the arms alone, and returns whether an arm has been at the pile."""
-        if touch := self._arms.update(self.position, snapshot):
-            self._record_unread(touch.at, touch.bearing)
+        self._blind_at = snapshot.timestamp
+        self._follow_arms(snapshot)
         return self._arms.bearing_since(snapshot.timestamp) is not None
 
     def adopt(self, top_id: int, card: TrackedCard) -> None:
@@ -87,6 +86,11 @@ class PileObserver:
         self.position, self._top = card.position, _TopCard(top_id, card, card.still_since, card.still_since)
         self.known.add([card])
         self.names.add(card.name)
+
+    def _follow_arms(self, snapshot: TableSnapshot) -> None:
+        touch = self._arms.update(self.position, snapshot)
+        if touch and touch.at <= self._blind_at:
+            self.record_unread(touch.at, touch.bearing)
 
     def _top_observation(self) -> PileObservation | None:
         top = self._log.observations.get(self._top.observation_id) if self._top else None
@@ -110,9 +114,8 @@ class PileObserver:
 
     def _reread_top(self, top: _TopCard, observation: PileObservation, card: TrackedCard, now: float) -> None:
         top.card, top.seen_at = card, now
-        if card.whole:
-            top.whole_at = now
-            self.position = self.position if observation.whole else card.position
+        if card.whole and not observation.whole:
+            self.position = card.position
         # The arm's bearing improves once the table's plane has been measured.
         is_same_arm = card.still_since == observation.timestamp and None not in (
             card.brought_from,
@@ -130,13 +133,11 @@ class PileObserver:
     def _record_new(
         self, card: TrackedCard, snapshot: TableSnapshot, beneath: bool = False, weight: float = 1
     ) -> None:
-        if self._top and self._has_stale_time(card, snapshot.timestamp):
-            since = self._top.whole_at
-            card = replace(card, still_since=since, brought_from=self._arms.bearing_since(since))
         face = observe_card(card)
         is_new, earlier = card.name not in self.names, self._top_observation()
         is_top = not beneath and (card.whole or (is_new and card.confidence > PILE.min_corner_confidence))
         self.known.add([card])
+        card = self._with_latest_touch(card, snapshot.timestamp) if is_top else card
         if earlier and card.whole and self._was_misread(earlier, card, snapshot):
             if earlier.face.is_certain and not face.is_certain:
                 return  # A doubtful reading does not replace a clear one.
@@ -173,7 +174,7 @@ class PileObserver:
         )
         self._put_on_top(self._log.add(observation), card, now)
 
-    def _record_unread(self, at: float, arm: float | None) -> None:
+    def record_unread(self, at: float, arm: float | None) -> None:
         if self._top:  # It was covered, not lifted.
             self._log.revise(self._top.observation_id, lifted_after_seconds=None, lifted_by=None)
         face = ObservedCard(((UNREAD, 0.0),), PILE.unread_evidence, self.position)
@@ -192,16 +193,12 @@ class PileObserver:
         self._arms.explain_until(card.still_since + PILE.same_card_seconds)
         self.position = (self.position[0] + card.position[0]) / 2, (self.position[1] + card.position[1]) / 2
 
-    def _has_stale_time(self, card: TrackedCard, now: float) -> bool:
-        """A card that lands on a faint corner may inherit its track, from before the top card last showed."""
-        whole_at = self._top.whole_at if self._top else -math.inf
-        is_renamed = self.known.has(card) and self.known.is_new(card)
-        return is_renamed and card.still_since + PILE.same_card_seconds < whole_at < now
-
-    def _may_be_landing(self, card: TrackedCard, cards: Cluster, now: float) -> bool:
-        """Such a card is told from the old corner by showing whole, or by the top card going out of sight."""
-        is_top_there = self._top is not None and bool(self._top.card.track_ids & track_ids_of(cards))
-        return is_top_there and not card.whole and self._has_stale_time(card, now)
+    def _with_latest_touch(self, card: TrackedCard, now: float) -> TrackedCard:
+        """A card that shows just after an arm was there came with it, though its track may be older."""
+        touch = self._arms.unexplained
+        if touch and card.still_since + PILE.same_card_seconds < touch.at > now - PILE.uncover_seconds:
+            return replace(card, still_since=touch.at, brought_from=touch.bearing)
+        return card
 
     def _was_misread(self, top: PileObservation, card: TrackedCard, snapshot: TableSnapshot) -> bool:
         """Returns whether `card` is just a new reading of the top card, since nothing has moved."""

@@ -53,8 +53,9 @@ class SpreadObserver:
                 card for card, age in zip(fresh, ages, strict=True) if age >= SPREADS.min_still_seconds
             ]
             if settled == fresh or max(ages) >= SPREADS.wait_for_moving_seconds:
-                lying = [card for card in cluster if card in settled or not self.known.is_new(card)]
-                self._record(lying, settled, snapshot, rules)
+                play = _first_play(settled)
+                lying = [card for card in cluster if card in play or not self.known.is_new(card)]
+                self._record(lying, play, snapshot, rules)
         self.known.add([card for card in cards if not self.known.is_new(card)])
         for observation_id in list(self._watched):
             if isinstance(observation := self._log.observations.get(observation_id), LaidCardsObservation):
@@ -157,6 +158,12 @@ class SpreadObserver:
 
     def _turn_ended_since(self, when: float, until: float = math.inf) -> bool:
         return any(when < each.timestamp < until for each in self._log.discards())
+
+
+def _first_play(cards: Cluster) -> Cluster:
+    """Cards that are read together, as after a blur, may have been laid turns apart."""
+    start = min(card.still_since for card in [card for card in cards if is_clear(card)] or cards)
+    return [card for card in cards if card.still_since < start + SPREADS.same_play_seconds]
 
 
 def _reread_faces(
