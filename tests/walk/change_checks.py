@@ -47,6 +47,8 @@ def find_unasked(intent, row, exchange, store):
     # One request may carry several hands, and the undos before them.
     moves = {move["type"] for each in exchange.rows for move in each.moves or [{"type": each.kind}]}
     changed = _flatten(before).items() - _flatten(after).items()
+    if after["phase"] == "over":  # The user was asked first, and told that the hand in play won't count.
+        changed = {(name, value) for name, value in changed if not name.startswith(("wait", "count"))}
     if unasked := sorted(name for name, _ in changed if not _may_change(intent, form, moves, name)):
         yield f"{intent.route} changed what was left alone", ", ".join(unasked)
     if form == "house_rules":
