@@ -130,12 +130,18 @@ def check_wait(
             )
     turn, hits, spreads = int(turn), [int(each) for each in hits], [int(each) for each in spreads]
     wait, played = rules.opening_wait, 0
+    has_opening_wait = wait > 0
+    causes: list[bool] = []  # Whether each event was a hit, since the last time that there was no wait.
     # A player spreads during a turn and is hit after it, so at the same count the spread sorts first.
     for taken, is_hit in sorted([(taken, True) for taken in hits] + [(taken, False) for taken in spreads]):
         wait, played = waits.after_draws(wait, taken - played), taken
+        if not wait:
+            has_opening_wait, causes = False, []
+        causes.append(is_hit)
         wait = waits.after_hit(wait, rules) if is_hit else waits.after_spread(wait, rules)
     wait = waits.after_draws(wait, turn - 1 - played)
-    return WaitCheck(wait == 0, wait, _explain_wait(turn, wait, len(hits), bool(spreads), rules))
+    reason = _explain_wait(turn, wait, has_opening_wait, causes.count(True), False in causes, rules)
+    return WaitCheck(wait == 0, wait, reason)
 
 
 def check_drop(
@@ -210,9 +216,11 @@ def _ace_note(spread: Spread) -> str:
     return " The high ace is a house rule." if spread.kind == "run" and spread.cards[-1].rank == 1 else ""
 
 
-def _explain_wait(turn: int, wait: int, hits: int, has_spread: bool, rules: HouseRules) -> str:
+def _explain_wait(
+    turn: int, wait: int, has_opening_wait: bool, hits: int, has_spread: bool, rules: HouseRules
+) -> str:
     causes = []
-    if rules.opening_wait:
+    if has_opening_wait:
         causes.append(f"a wait of {pluralize(rules.opening_wait, 'turn')} at the start")
     if hits and rules.hit_wait != "off":
         cost = f" at {rules.hit_turns} turns" if rules.hit_turns > 1 else ""

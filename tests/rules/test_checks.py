@@ -106,6 +106,7 @@ def test_a_wait_names_its_causes_and_the_first_turn_to_drop_on():
     assert check_wait(2, [1, 1]).reason == (
         "Wait 3 more turns. With a wait of 2 turns at the start and 2 hits, you can drop on turn 5."
     )
+    assert check_wait(4, [3]).reason == "Wait 1 more turn. With 1 hit, you can drop on turn 5."
     assert check_wait(3).reason == "Even with a wait of 2 turns at the start, the wait is over by turn 3."
     assert check_wait(2, [1], rules=HouseRules.of("playmore")).reason == "There's no wait on turn 2."
 
