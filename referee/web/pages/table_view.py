@@ -8,6 +8,8 @@ from referee.matches.badges import Badge
 from referee.matches.last_event import announce_last_entry, describe_last_entry
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages import reasons
+from referee.rules.model.base_types import Ending
+from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
 from referee.rules.scoring.hand_winner import points_for
 from referee.rules.scoring.payments import depends_on_dropper, depends_on_who_was_lower
@@ -66,9 +68,19 @@ def _endings(match: Match) -> list[dict[str, Any]]:
             "ending": ending,
             "label": reasons.ENDING_LABELS[ending],
             "points": points_for(ending, match.rules),
+            "worth": _describe_worth(ending, match.rules),
             "hasDropper": ending == "caught",
             "needsDropper": ending == "caught" and depends_on_dropper(match.rules),
             "asksWhoWasLower": ending == "caught" and depends_on_who_was_lower(match.rules),
         }
         for ending in endings_in_use(match)
     ]
+
+
+def _describe_worth(ending: Ending, rules: HouseRules) -> str:
+    points = points_for(ending, rules)
+    if points <= 1:
+        return ""
+    if rules.stake is None or ending == "caught":  # A catch has its own payments.
+        return f"{points} wins"
+    return "Pays double" if points == 2 else f"Pays {points} times"

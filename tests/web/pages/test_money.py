@@ -248,3 +248,8 @@ def test_after_a_payment_a_tile_keeps_its_winnings_and_says_what_is_left(api):
     for path in (f"/matches/{match}", "/watch"):
         shown = text_of(api.page(path)).replace("\N{MINUS SIGN}", "-")
         assert all(tile in shown for tile in ("+50¢ Gets 25¢", "-25¢ Paid up", "-25¢ 0 wins"))
+
+
+def test_a_tonk_is_offered_as_paying_double_in_a_game_for_money(api):
+    assert "Pays double" in api.page(f"/matches/{api.new_match('Ana Ben', **QUARTERS)}")
+    assert "Pays double" not in api.page(f"/matches/{api.new_match('Ana Ben')}")

@@ -8,6 +8,7 @@ import { openSheet } from "../core/sheets.js";
  * @property {string} ending
  * @property {string} label
  * @property {number} points
+ * @property {string} worth Empty for a plain win.
  * @property {boolean} hasDropper
  * @property {boolean} needsDropper Whether the payments depend on who dropped.
  * @property {boolean} asksWhoWasLower Whether they depend on who else tied or beat the dropper.
@@ -48,7 +49,7 @@ export function askResult({ players, order, endings }, winner, onResult) {
   function endingButton(way) {
     const onclick = () =>
       way.hasDropper ? askDropper(way) : finish({ ending: way.ending }, `${name} ${way.label.toLowerCase()}`);
-    const worth = way.points > 1 && el("small", {}, ` ${way.points} wins`);
+    const worth = way.worth && el("small", {}, ` ${way.worth}`);
     return el("button", { class: "button", "data-ending": way.ending, onclick }, way.label, worth);
   }
 
