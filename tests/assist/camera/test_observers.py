@@ -155,6 +155,13 @@ def test_a_faint_corner_that_proves_to_be_a_whole_card_is_one_discard():
     assert (discards(log), len(log.observations)) == (["2D", "KD"], 2)
 
 
+def test_a_faint_discard_that_is_read_better_after_the_next_arm_passes_keeps_its_own_arm():
+    table = SimulatedTable().discards(1, "2D").draws(0).discards(0, "KD", lies_for=0)
+    table.reads_as(table.pile, {"KD": 0.8}, confidence=0.7, whole=False).wait(2)._reach(1, PILE)
+    (log,) = observe(table.reads_as(table.pile, {"KD": 0.95}, confidence=0.9).wait(1))
+    assert log.chronological()[-1].brought_from == pytest.approx(table.side(0), abs=20)
+
+
 def test_a_card_that_is_detected_for_a_moment_beside_a_spread_is_no_foul():
     game = CameraGame(hand_size=7)
     game.table.draws(0).lays(0, "7S 8S 9S 3S", lies_for=1).rows[0].pop()

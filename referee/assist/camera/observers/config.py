@@ -34,6 +34,7 @@ class PileConfig:
     gone_seconds: float = 0.3  # More than one frame, so that a missed reading is not a lift.
     uncover_seconds: float = 2.0  # An arm this recent is the one that uncovered an older card.
     same_card_seconds: float = 1.0  # Two readings that came to rest this close together are one card's.
+    min_blind_seconds: float = 1.5  # After a shorter blur, the card that came is still there to be read.
     glimpse_weight: float = 0.6  # Scales the evidence for a card that left before it had settled.
     unread_evidence: float = 3.0  # Of an unread card on the pile, where nothing but cards is put.
     min_corner_confidence: float = 0.8  # For a lone corner to be taken as the top card.

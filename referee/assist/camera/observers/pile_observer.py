@@ -35,7 +35,8 @@ class PileObserver:
         self._arriving: Cluster = []
         self._corners: dict[int, TrackedCard] = {}
         """Faint corners that came after the top card, by observation id. One may prove to be a new top."""
-        self._is_bare, self._blind_at = False, -math.inf
+        self._is_bare = False
+        self._blind_spell = -math.inf, -math.inf
 
     def holds(self, card: TrackedCard) -> bool:
         radius = PILE.bare_radius if self._is_bare else PILE.radius
@@ -53,9 +54,8 @@ class PileObserver:
         for glimpsed in self._arriving:
             if glimpsed.whole and not glimpsed.track_ids & track_ids_of(showing):
                 self._record_new(glimpsed, snapshot, weight=PILE.glimpse_weight)
-        faint = track_ids_of(list(self._corners.values()))
         fresh = [
-            card for card in showing if self.known.is_new(card) or (card.whole and card.track_ids & faint)
+            card for card in showing if self.known.is_new(card) or (card.whole and self._is_corner(card))
         ]
         self._arriving = [card for card in fresh if now - card.still_since < PILE.min_still_seconds]
         self._update_top(cards, now, any(card.whole or card.name not in self.names for card in fresh))
@@ -75,9 +75,10 @@ class PileObserver:
             if patch.still_since >= max(times, default=-math.inf) + PILE.same_card_seconds:
                 self.record_unread(patch.still_since, patch.brought_from)
 
-    def update_blind(self, snapshot: TableSnapshot) -> bool:
+    def update_blind(self, snapshot: TableSnapshot, since: float) -> bool:
         """Follows the turns by the arms alone, and returns whether an arm has been at the pile."""
-        self._blind_at = snapshot.timestamp
+        if snapshot.timestamp - since >= PILE.min_blind_seconds:
+            self._blind_spell = since, snapshot.timestamp
         self._follow_arms(snapshot)
         return self._arms.bearing_since(snapshot.timestamp) is not None
 
@@ -89,7 +90,7 @@ class PileObserver:
 
     def _follow_arms(self, snapshot: TableSnapshot) -> None:
         touch = self._arms.update(self.position, snapshot)
-        if touch and touch.at <= self._blind_at:
+        if touch and self._blind_spell[0] <= touch.at <= self._blind_spell[1]:
             self.record_unread(touch.at, touch.bearing)
 
     def _top_observation(self) -> PileObservation | None:
@@ -137,13 +138,17 @@ class PileObserver:
         is_new, earlier = card.name not in self.names, self._top_observation()
         is_top = not beneath and (card.whole or (is_new and card.confidence > PILE.min_corner_confidence))
         self.known.add([card])
-        card = self._with_latest_touch(card, snapshot.timestamp) if is_top else card
+        card = (
+            self._with_latest_touch(card, snapshot.timestamp)
+            if is_top and not self._is_corner(card)
+            else card
+        )
         if earlier and card.whole and self._was_misread(earlier, card, snapshot):
             if earlier.face.is_certain and not face.is_certain:
                 return  # A doubtful reading does not replace a clear one.
             del self._log.observations[earlier.id]
         at, arm = max(card.still_since, earlier.timestamp if earlier else 0), card.brought_from
-        if unread := self._unread_discard_of(card, is_top) if is_new else None:
+        if unread := self._unread_discard_of(card, is_top, snapshot) if is_new else None:
             if not is_top and not is_clear(card):
                 return
             at, arm, beneath = unread.timestamp, unread.brought_from, False
@@ -209,14 +214,24 @@ class PileObserver:
             and not self._top.card.track_ids & others
         )
 
-    def _unread_discard_of(self, card: TrackedCard, is_top: bool) -> PileObservation | None:
+    def _unread_discard_of(
+        self, card: TrackedCard, is_top: bool, snapshot: TableSnapshot
+    ) -> PileObservation | None:
         """Returns the unread discard that this card proves to be: the one of its time, or else the last."""
+        tops = (each for each in snapshot.cards if each.whole and self.holds(each))
+        if not is_top and any(
+            abs(top.still_since - card.still_since) < PILE.same_card_seconds for top in tops
+        ):
+            return None  # It has the time of the card that lies on it.
         discards = sorted(self._log.discards(), key=lambda each: each.timestamp)
         for each in discards:
             if each.face.is_unread and abs(each.timestamp - card.still_since) < PILE.same_card_seconds:
                 return each
         is_last_on_top = is_top and self._arms.unexplained is None and card.brought_from is None
         return discards[-1] if is_last_on_top and discards and discards[-1].face.is_unread else None
+
+    def _is_corner(self, card: TrackedCard) -> bool:
+        return any(corner.track_ids & card.track_ids for corner in self._corners.values())
 
     def _drop_corners_of(self, card: TrackedCard) -> None:
         for observation_id, corner in list(self._corners.items()):

@@ -163,7 +163,9 @@ class SpreadObserver:
 def _first_play(cards: Cluster) -> Cluster:
     """Cards that are read together, as after a blur, may have been laid turns apart."""
     start = min(card.still_since for card in [card for card in cards if is_clear(card)] or cards)
-    return [card for card in cards if card.still_since < start + SPREADS.same_play_seconds]
+    first = [card for card in cards if card.still_since < start + SPREADS.same_play_seconds]
+    # A later play has a card on top. A covered card's time may be only when it was last uncovered.
+    return first if any(card.whole and card not in first for card in cards) else cards
 
 
 def _reread_faces(
