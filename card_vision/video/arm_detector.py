@@ -28,6 +28,7 @@ class ArmConfig:
     min_width_meters: float = 0.035  # Narrower than a wrist. The edge of a shaking object is narrower still.
     max_gap_meters: float = 0.08  # Where an arm crosses something of its own color, and is not seen.
     hand_meters: float = 0.05  # The end of the arm that is averaged for its tip.
+    body_weight: float = 0.2  # In an arm's direction, of a part that may be a fan which it touches.
     forearm_meters: float = 0.3  # From the tip. Beyond it, an arm merges with the body and its held cards.
 
 
@@ -35,12 +36,14 @@ CONFIG = ArmConfig()
 
 
 class ArmDetector:
-    def __init__(self, thumbnail: Array, now: float) -> None:
+    def __init__(self, thumbnail: Array) -> None:
         self._background = thumbnail.copy()
         # What a resting arm covered, so that the table it uncovers is not taken for another arm.
         self._old_background = thumbnail.copy()
         self.covered = np.zeros((thumbnail.shape[0] // CELL_PX, thumbnail.shape[1] // CELL_PX), bool)
-        self.changed_at = np.full(self.covered.shape, now)  # When something was last put down or taken away.
+        self.changed_at = np.full(
+            self.covered.shape, -np.inf
+        )  # When something was last put down or taken away.
         self._occupancy, self._updated_at = np.zeros(self.covered.shape), np.inf
         self.arms: list[tuple[Point, Point]] = []  # Forearm and tip, as fractions of width and height.
 
@@ -76,10 +79,9 @@ class ArmDetector:
             off_table[[0, -1]] = off_table[:, [0, -1]] = True
             _, labels = cv2.connectedComponents(foreground.astype(np.uint8))
             self.covered = np.isin(labels, labels[foreground & off_table])
-            moving = (still_seconds < CONFIG.max_idle_seconds) & ~self.often_covered
-            self.arms = [
-                (view.to_image(a), view.to_image(b)) for a, b in _find_arms(foreground, moving, grid)
-            ]
+            moving = still_seconds < CONFIG.max_idle_seconds
+            found = _find_arms(foreground, moving, self.often_covered, grid)
+            self.arms = [(view.to_image(forearm), view.to_image(tip)) for forearm, tip in found]
         weight = min(1.0, max(now - self._updated_at, 0) / CONFIG.occupancy_seconds)
         self._occupancy += weight * (self.covered - self._occupancy)
         self._updated_at = now
@@ -92,10 +94,12 @@ class ArmDetector:
         copy_cells(self._background, thumbnail, resting | settled)
 
 
-def _find_arms(foreground: Array, moving: Array, grid: OverheadGrid) -> Iterator[tuple[Point, Point]]:
+def _find_arms(
+    foreground: Array, moving: Array, bodies: Array, grid: OverheadGrid
+) -> Iterator[tuple[Point, Point]]:
     """Yields the middle of the forearm and the tip of each blob that reaches in from the rim."""
     rim = dilate(~grid.warp(np.ones_like(foreground)), grid.count(CONFIG.min_width_meters))
-    foreground, moving = grid.warp(foreground), grid.warp(moving)
+    foreground, moving, bodies = grid.warp(foreground), grid.warp(moving & ~bodies), grid.warp(bodies)
     wrist = np.ones((grid.count(CONFIG.min_width_meters),) * 2, np.uint8)
     _, labels = cv2.connectedComponents(cv2.morphologyEx(foreground.astype(np.uint8), cv2.MORPH_OPEN, wrist))
     rim_labels = np.unique(labels[rim & (labels > 0)])
@@ -112,7 +116,8 @@ def _find_arms(foreground: Array, moving: Array, grid: OverheadGrid) -> Iterator
         cells = np.argwhere(arm)
         distances = np.hypot(*(cells - tip).T) * CONFIG.cell_meters / min(CONFIG.forearm_meters, length)
         if len(forearm := cells[(distances > 0.5) & (distances < 1)]):
-            yield grid.to_table(forearm.mean(axis=0)[::-1]), grid.to_table(tip[::-1])
+            weights = np.where(bodies[tuple(forearm.T)], CONFIG.body_weight, 1)
+            yield grid.to_table(np.average(forearm, 0, weights)[::-1]), grid.to_table(tip[::-1])
 
 
 def _clean(foreground: Array) -> Array:

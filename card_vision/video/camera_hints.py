@@ -1,20 +1,25 @@
-"""Chooses hints for the user when the camera is badly placed."""
+"""Chooses hints for the user when the camera is badly placed, or has too little light."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from card_vision.geometry import Array
+from card_vision.video.association import find_opposite_indices
 from card_vision.video.hints import CameraHint
 from card_vision.video.outlines import paper_channel
 from card_vision.video.snapshot import CARD_SIZE, TableSnapshot
+from card_vision.video.stabilizer import StabilizedFrame
+from card_vision.video.tracks import Track
 
 
 @dataclass(frozen=True)
 class HintConfig:
     min_brightness: int = 28  # Gray levels, of the brightest pixels. Noise hides an index in less light.
+    dark_seconds: float = 2.0  # Longer than a sleeve covers the lens, or a camera takes to start.
     min_elevation: float = 17.0  # Degrees. Below it, the far side of any table is a sliver.
     low_elevation: float = 30.0  # Below it, raising the camera helps more than moving it closer.
     min_margin_cards: float = 0.75  # From the pile's center to the frame's edge, for a discard to fit.
@@ -30,8 +35,16 @@ class HintConfig:
 CONFIG = HintConfig()
 
 
-def is_too_dark(thumbnail: Array) -> bool:
-    return bool(cv2.blur(thumbnail[::4, ::4], (2, 2)).max() < CONFIG.min_brightness)
+class LightCheck:
+    def __init__(self, now: float) -> None:
+        self.is_dark, self._lit_at = False, now
+
+    def update(self, thumbnail: Array, now: float) -> None:
+        self.is_dark = bool(cv2.blur(thumbnail[::4, ::4], (2, 2)).max() < CONFIG.min_brightness)
+        self._lit_at = self._lit_at if self.is_dark else now
+
+    def is_lost(self, now: float) -> bool:
+        return now - self._lit_at >= CONFIG.dark_seconds
 
 
 class PlacementCheck:
@@ -39,23 +52,35 @@ class PlacementCheck:
         self._card_seen_at: float | None = None
 
     def find_problem(
-        self, snapshot: TableSnapshot, thumbnail: Array, frame_shape: tuple[int, ...], face_cells: Array
+        self, snapshot: TableSnapshot, frame: StabilizedFrame, face_cells: Array, tracks: Sequence[Track]
     ) -> CameraHint | None:
         """`face_cells` marks the cells that show a face-up card, whether or not it was read."""
+        frame_shape = frame.image.shape
         if snapshot.cards:
             self._card_seen_at = snapshot.timestamp
-        if self._card_seen_at is None and snapshot.view.is_measured:  # By the stock.
-            return _check_distance(snapshot, frame_shape) or (
-                None if snapshot.unread else CameraHint.NO_CARDS
-            )
         if self._card_seen_at is None:
-            return _explain_unread_face(thumbnail, frame_shape, face_cells) or CameraHint.NO_CARDS
+            if snapshot.view.is_measured:  # By the stock.
+                problem = _check_distance(snapshot, frame_shape)
+            else:
+                problem = _explain_unread_face(frame.thumbnail, frame_shape, face_cells)
+            if not problem and _has_card_at_edge(tracks, frame_shape):
+                problem = CameraHint.AT_THE_EDGE
+            return problem or (None if snapshot.unread else CameraHint.NO_CARDS)
         if problem := _check_distance(snapshot, frame_shape):
             return problem
         if not all(0 < each < 1 for point in _around_pile(snapshot) for each in point):
             return CameraHint.AT_THE_EDGE
         is_bare = not snapshot.unread and snapshot.timestamp - self._card_seen_at > CONFIG.no_cards_seconds
         return CameraHint.NO_CARDS if is_bare else None
+
+
+def _has_card_at_edge(tracks: Sequence[Track], frame_shape: tuple[int, ...]) -> bool:
+    """Whether a whole card is too near the edge to be told from a held one."""
+    for one, other in find_opposite_indices(tracks):
+        center = (one.center + other.center) / 2
+        if min(*center, *(frame_shape[1::-1] - center)) < math.dist(one.center, other.center):
+            return True
+    return False
 
 
 def _around_pile(snapshot: TableSnapshot) -> Array:

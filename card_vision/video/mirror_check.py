@@ -3,12 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from card_vision.classifier import Detection, classify_poses
-from card_vision.geometry import Array, Cropper
-from card_vision.mirror import mirror_evidence
-from card_vision.networks import Network
+from card_vision.classifier import SUITS
+from card_vision.video.region_reader import RegionResult
+from card_vision.video.tracks import Track
 
 
 @dataclass(frozen=True)
@@ -19,46 +18,53 @@ class MirrorConfig:
     not_mirrored: float = -30.0  # Three cards. Then the check stops, and costs nothing.
     diagonal: float = 10.0  # For which diagonal a card's two indices are on. It tells even for an A, 8 or Q.
     min_diagonal_slope: float = 0.35  # Half a card's, and more than between two corners of one side.
-    min_confidence: float = 0.8  # Of an index that counts.
+    max_diagonal: float = 20.0  # Index sizes, for one that is foreshortened to half.
+    min_confidence: float = 0.6  # Of each of those indices.
 
 
 CONFIG = MirrorConfig()
 
 
 class MirrorCheck:
-    def __init__(self, classifier: Network) -> None:
-        self._classifier = classifier
-        self._evidence: dict[int, float] = {}  # By card, since reading one again repeats the same errors.
+    def __init__(self) -> None:
+        self._ranks: dict[int, float] = {}  # By card, since reading one again repeats the same errors.
+        self._diagonals = 0.0  # Of the cards in view.
 
     @property
     def is_mirrored(self) -> bool:
-        return sum(self._evidence.values()) > CONFIG.mirrored
+        return self._evidence > CONFIG.mirrored
 
-    def add(self, image: Array, detections: Sequence[Detection]) -> None:
-        if sum(self._evidence.values()) < CONFIG.not_mirrored:
+    @property
+    def _evidence(self) -> float:
+        return sum(self._ranks.values()) + self._diagonals
+
+    def add(self, result: RegionResult, tracks: Sequence[Track]) -> None:
+        """Takes a read, and every track once its detections have been added."""
+        if self._evidence < CONFIG.not_mirrored:
             return
-        cards: dict[int, list[Detection]] = defaultdict(list)
-        for detection in detections:
-            if detection.is_whole and detection.confidence > CONFIG.min_confidence:
-                cards[detection.card_id].append(detection)
-        for card_id, indices in cards.items():
-            evidence = self._weigh_ranks(Cropper(image), indices[:2]) + _weigh_diagonal(indices)
-            self._evidence[card_id] = max(evidence, self._evidence.get(card_id, 0.0), key=abs)
-
-    def _weigh_ranks(self, cropper: Cropper, indices: list[Detection]) -> float:
-        # They are classified again, so that both ways round are judged from the same crop.
-        outputs = classify_poses(cropper, [index.pose for index in indices], self._classifier)
-        as_seen = [replace(index, probabilities=row[3:]) for index, row in zip(indices, outputs, strict=True)]
-        return mirror_evidence(cropper, as_seen, self._classifier)
+        tests = defaultdict(list)
+        for detection, test in zip(result.detections, result.mirror_tests, strict=True):
+            tests[detection.card_id].append(test)
+        for card_id, corners in tests.items():
+            evidence = sum(test() for test in corners[:2])
+            self._ranks[card_id] = max(evidence, self._ranks.get(card_id, 0.0), key=abs)
+        by_rank = defaultdict(list)
+        for track in tracks:
+            by_rank[track.probabilities.argmax() // len(SUITS)].append(track)
+        self._diagonals = sum(map(_weigh_diagonal, by_rank.values()))
 
 
-def _weigh_diagonal(indices: list[Detection]) -> float:
-    """A deck with an index in every corner tells nothing."""
-    if len(indices) != 2 or not indices[0].is_inverted_from(indices[1]):
+def _weigh_diagonal(corners: list[Track]) -> float:
+    """Takes all the indices of one rank. More than two may be of a deck with one in every corner."""
+    if (
+        len(corners) != 2
+        or min(corner.confidence * corner.whole_probability for corner in corners) < CONFIG.min_confidence
+    ):
         return 0.0
-    one, other = (index.pose for index in indices)
-    offset = complex(*(other - one)[:2]) / complex(
-        *(one - other)[2:] / 2
-    )  # Along the index, and to its left.
+    one, other = (corner.pose for corner in corners)
+    if one[2:] @ other[2:] > 0:
+        return 0.0
+    offset = complex(*(other - one)[:2]) / complex(*(one - other)[2:] / 2)  # Along the index, and across it.
     is_diagonal = offset.real > 0 and abs(offset.imag) > CONFIG.min_diagonal_slope * offset.real
+    is_diagonal &= abs(offset) < CONFIG.max_diagonal
     return math.copysign(CONFIG.diagonal, offset.imag) if is_diagonal else 0.0

@@ -10,7 +10,7 @@ from card_vision.geometry import Array
 from card_vision.networks import Networks
 from card_vision.video.arm_detector import ArmDetector
 from card_vision.video.arm_history import ArmHistory
-from card_vision.video.camera_hints import PlacementCheck, is_too_dark
+from card_vision.video.camera_hints import LightCheck, PlacementCheck
 from card_vision.video.card_areas import CardAreas
 from card_vision.video.change_detector import ChangeDetector, ChangedRegion
 from card_vision.video.downscaled_frames import cells_around, dilate
@@ -24,7 +24,7 @@ from card_vision.video.snapshot import TableSnapshot, UnreadPatch
 from card_vision.video.stabilizer import Stabilizer
 from card_vision.video.table_model import TableModel
 from card_vision.video.tracks import Track
-from card_vision.video.unread_cards import TableImage, UnreadCardFinder, is_clearly_held
+from card_vision.video.unread_cards import TableImage, UnreadCardFinder
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,10 @@ class VideoPipeline:
         self._table = TableModel(image, track_ids, arm_history)
         self._tracks, self._areas = self._table.tracks, CardAreas(self.frame, self._table.plane)
         self._changes = ChangeDetector(self.frame.thumbnail, now)
-        self._arms, self._arm_history = ArmDetector(self.frame.thumbnail, now), arm_history
+        self._arms, self._arm_history = ArmDetector(self.frame.thumbnail), arm_history
         self._arm_cells = self._arms.covered
-        self._focus, self._placement = FocusMonitor(), PlacementCheck()
-        self.mirror = MirrorCheck(networks.classifier)
+        self._light, self._focus, self._placement = LightCheck(now), FocusMonitor(), PlacementCheck()
+        self.mirror = MirrorCheck()
         self._unread = UnreadCardFinder(self.frame.thumbnail)
         self._jokers = JokerFinder(networks) if jokers else None
         self._check_view(now)
@@ -105,7 +105,7 @@ class VideoPipeline:
 
     @property
     def _is_blind(self) -> bool:
-        return self._is_dark or self._focus.is_blind
+        return self._light.is_dark or self._focus.is_blind
 
     def _apply_shift(self, camera_shift: Array) -> None:
         thumbnail = self.frame.thumbnail
@@ -127,7 +127,7 @@ class VideoPipeline:
             indices[areas.cell(track.center)] = True
         cards = indices | areas.faces & (dilate(indices, 5) if lying else True)
         cells = dilate(cards, 2) & ~self._arm_cells & ~areas.fans
-        self._is_dark = is_too_dark(self.frame.thumbnail)
+        self._light.update(self.frame.thumbnail, now)
         self._focus.update(self.frame.source, cells, [t.min_index_px for t in lying] or index_sizes, now)
         if self._focus.is_changing:
             self._recent_images.clear()
@@ -162,7 +162,8 @@ class VideoPipeline:
     def _read_region(self, region: ChangedRegion, ink: Array, now: float) -> None:
         areas, estimator = self._areas, self._table.estimator
         areas.faces[region.cells] = False
-        self._unread.clear(region.cells)
+        if region.read_count == 0:
+            self._unread.clear(region.cells)
         outlines: list[Array] = []
         if (cells := region.cells & dilate(ink, CONFIG.ink_radius_cells)).any():
             self._detect(cells, region.read_count, now)
@@ -205,9 +206,9 @@ class VideoPipeline:
         if self._jokers and self._table.estimator.knows_deck:
             faces = areas.centers[cells & areas.faces & ~areas.fans]
             self._jokers.read(images, faces, plane, index_px, is_in_region)
-        self.mirror.add(self.frame.image, result.detections)
         for track in self._tracks.add_detections(result.detections, self.frame.image, self._focus.blur):
             self._initialize_track(track, result)
+        self.mirror.add(result, self._tracks.active)
 
     def _initialize_track(self, track: Track, result: RegionResult) -> None:
         plane, cell = self._table.plane, self._areas.cell(track.center)
@@ -229,29 +230,24 @@ class VideoPipeline:
             view=table.view,
             is_blind=self._is_blind,
         )
-        if self._is_dark:
-            return replace(snapshot, hints=(CameraHint.TOO_DARK,))
+        if self._light.is_dark:
+            return replace(snapshot, hints=(CameraHint.TOO_DARK,) * self._light.is_lost(now))
         if self._is_blind:
             return replace(snapshot, hints=(CameraHint.OUT_OF_FOCUS,) * self._focus.is_lost(now))
         snapshot = replace(snapshot, unread=self._find_unread(snapshot))
-        frame, still_faces = self.frame, self._areas.faces & ~self._arms.covered & ~self._areas.fans
-        problem = self._placement.find_problem(snapshot, frame.thumbnail, frame.image.shape, still_faces)
+        still_faces = self._areas.faces & ~self._arms.covered & ~self._areas.fans
+        problem = self._placement.find_problem(snapshot, self.frame, still_faces, self._tracks.active)
         return replace(snapshot, hints=(problem,) if problem else ())
 
     def _find_unread(self, snapshot: TableSnapshot) -> tuple[UnreadPatch, ...]:
-        tracks, fit, to_table = (
-            self._tracks.active,
-            self._table.estimator.fit,
-            self._table.coordinates.to_table,
-        )
-        if not fit or not snapshot.view.is_measured:
+        if not snapshot.view.is_measured:
             return ()
-        corners = self._jokers.find_corners(tracks) if self._jokers else []
+        corners = self._jokers.find_corners(self._tracks.active) if self._jokers else []
         table = TableImage(
             image=self.frame.image,
             still_seconds=snapshot.timestamp - self._changes.moved_at,
             changed_at=self._arms.changed_at,
-            held_indices=[to_table(track.center) for track in tracks if is_clearly_held(track, fit)],
-            joker_corners=[to_table(pixel) for pixel in corners],
+            held_cells=self._areas.fans,
+            joker_corners=[self._table.coordinates.to_table(pixel) for pixel in corners],
         )
         return self._unread.update(snapshot, table, self._arm_history)

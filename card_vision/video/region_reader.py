@@ -4,7 +4,8 @@ The tracker uses the networks nowhere else.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from card_vision import detector
 from card_vision.classifier import Detection, classify_proposals
 from card_vision.detector import STRIDE, FaceUpMask, Proposals
 from card_vision.geometry import Array, Cropper, CropWindow, index_sizes
+from card_vision.mirror import mirror_evidence
 from card_vision.networks import Network, Networks
 from card_vision.video.table_plane import TablePlane, jacobian, project, project_pose
 
@@ -35,6 +37,7 @@ class RegionResult:
     detections: list[Detection]  # With poses in the frame.
     face_map: FaceUpMask
     homography: Array  # From the frame to the face map's image.
+    mirror_tests: Sequence[Callable[[], float]]  # For each detection, the log odds of a mirrored frame.
 
     def face_probability_at(self, pixels: Array) -> Array:
         return self.face_map.probability_at(project(self.homography, pixels))
@@ -61,14 +64,14 @@ def read_region(
     found = detector.propose_indices(
         region.rectify(), networks.detector, CONFIG.min_score, CONFIG.max_proposals
     )
-    to_frame, detections = np.linalg.inv(homography), []
+    to_frame, classified = np.linalg.inv(homography), []
     kept = [row for row, pose in enumerate(found.poses) if is_wanted(project_pose(to_frame, pose))]
     for classifier, rows in _choose_classifiers(kept, found.poses, to_frame, networks).items():
         proposals = Proposals(found.poses[rows], found.scores[rows], found.face_maps)
-        detections += classify_proposals(region, proposals, classifier)
-    for detection in detections:
-        detection.pose[:] = project_pose(to_frame, detection.pose)
-    return RegionResult(detections, found.face_maps[0], homography)
+        classified += [(each, classifier) for each in classify_proposals(region, proposals, classifier)]
+    detections = [replace(each, pose=project_pose(to_frame, each.pose)) for each, _ in classified]
+    mirror_tests = [partial(mirror_evidence, region, [each], classifier) for each, classifier in classified]
+    return RegionResult(detections, found.face_maps[0], homography, mirror_tests)
 
 
 def _choose_classifiers(

@@ -11,17 +11,15 @@ from card_vision.geometry import Array
 from card_vision.video.arm_history import ArmHistory
 from card_vision.video.downscaled_frames import copy_cells, dilate
 from card_vision.video.overhead_grid import OverheadGrid
-from card_vision.video.plane_fit import PlaneFit
 from card_vision.video.region_reader import RegionResult
 from card_vision.video.snapshot import CARD_SIZE, Point, TableSnapshot, TrackedCard, UnreadPatch
-from card_vision.video.tracks import Track
 
 
 @dataclass(frozen=True)
 class UnreadConfig:
     reach_meters: float = 0.45  # From the pile. Beyond it, cards are held.
     cell_meters: float = 0.004
-    min_face_probability: float = 0.8
+    min_face_probability: float = 0.5
     margin_meters: float = 0.008  # Around a read card, for the error in its place and in the face map.
     min_width_meters: float = 0.012  # Of a patch. A card in a spread shows a strip of about 0.02.
     min_length_meters: float = 0.06  # Two thirds of a card, and more than a chip or a coin.
@@ -29,12 +27,13 @@ class UnreadConfig:
     same_place_meters: float = 0.04
     same_move_seconds: float = 1.5  # Between two changes that one arm made.
     still_seconds: float = 2.0  # Every read of a region is over by then, and a held card has swayed.
+    memory_seconds: float = 5.0  # For a patch that an arm covers. No turn is so short.
+    joker_gap_seconds: float = 2.0  # A joker is still reported for this long, as its corner is often missed.
     max_moving: float = 0.2  # The share of a patch that may move meanwhile, as under a shadow.
-    row_meters: tuple[float, float] = (0.075, 0.115)  # The height of a row of cards that is a little uneven.
+    row_meters: tuple[float, float] = (0.07, 0.13)  # The height of a row of cards that is a little uneven.
     min_card_width_meters: float = 0.045  # A bridge card's, less the margins.
-    min_fill: float = 0.8  # Of the rectangle around such a row.
-    min_held_certainty: float = 0.9  # Of an index's reading.
-    min_held_size_error: float = 2.0  # Standard deviations.
+    min_fill: float = 0.72  # Of the rectangle around such a row.
+    min_certainty: float = 0.5  # Of a card's name, for it to count as read.
     max_ink_level: float = 0.65  # Relative to the paper.
     min_ink: float = 0.012  # The share of a patch. Even an ace has twice as much.
 
@@ -47,9 +46,9 @@ class TableImage:
     """A frame, the history of each of its cells, and what was found in it besides the cards on the table."""
 
     still_seconds: Array
-    changed_at: Array  # When something was last put down or taken away there.
+    changed_at: Array  # When something was last let go or taken away there.
     image: Array
-    held_indices: Sequence[Point]  # Where they would be on the table.
+    held_cells: Array  # Near cards that were read, and did not fit the table's plane.
     joker_corners: Sequence[Point]
 
 
@@ -59,18 +58,26 @@ class _Candidate:
     position: Point
     size: float
     is_joker: bool
+    is_apart: bool  # From the pile, and from every card that was read.
+
+    def is_same_as(self, patch: UnreadPatch) -> bool:
+        """A joker is found now by one corner and now by another, so it may be anywhere on its card."""
+        is_joker = self.is_joker and patch.may_be_joker
+        return math.dist(self.position, patch.position) < (
+            CARD_SIZE if is_joker else CONFIG.same_place_meters
+        )
 
 
 class UnreadCardFinder:
     def __init__(self, thumbnail: Array) -> None:
         self._faces: Array = np.zeros(thumbnail.shape[:2], np.uint8)  # The probability, out of 255.
-        self._patches: tuple[UnreadPatch, ...] = ()
+        self._seen_at: dict[UnreadPatch, float] = {}
 
     def clear(self, cells: Array) -> None:
         copy_cells(self._faces, np.zeros_like(self._faces), cells)
 
     def record(self, cells: Array, result: RegionResult, image: Array) -> None:
-        """Keeps the face map of a read, which is finer than the cells."""
+        """Adds the face map of a read, which is finer than the cells. Any one read may leave holes."""
         step, scale = image.shape[1] / self._faces.shape[1], 1 / result.face_map.cell_px
         from_thumbnail = np.array([[step, 0, step / 2], [0, step, step / 2], [0, 0, 1]])
         to_map = (
@@ -88,33 +95,45 @@ class UnreadCardFinder:
         self._faces = cv2.warpAffine(self._faces, thumbnail_shift, self._faces.shape[::-1])
 
     def update(self, snapshot: TableSnapshot, table: TableImage, arms: ArmHistory) -> tuple[UnreadPatch, ...]:
-        """A patch keeps its time and its arm for as long as it stays in its place."""
+        """A patch keeps its place, time and arm, even if it is covered for a moment."""
+        now = snapshot.timestamp
         grid = OverheadGrid(snapshot.view, snapshot.center, CONFIG.reach_meters, CONFIG.cell_meters)
         faces = grid.warp(self._faces) > 255 * CONFIG.min_face_probability
-        patches = []
+        self._seen_at = {patch: at for patch, at in self._seen_at.items() if now - at < CONFIG.memory_seconds}
         for found in _find_candidates(faces, snapshot, table, grid):
-            if known := next((p for p in self._patches if _is_same_place(p.position, found.position)), None):
-                patches.append(replace(known, may_be_joker=found.is_joker))
-            elif _has_settled(found, table, grid) and (
-                found.is_joker or _has_ink(found.mask, table.image, grid)
-            ):
-                placed_at = round(
-                    snapshot.timestamp - float(np.median(grid.warp(table.still_seconds)[found.mask])), 3
-                )
-                arm = arms.find_bearing(found.position, placed_at, snapshot.view, snapshot.center)
-                patches.append(
-                    UnreadPatch(found.position, round(found.size, 3), placed_at, found.is_joker, arm)
-                )
-        self._patches = tuple(patches)
-        return self._patches
+            if known := next((patch for patch in self._seen_at if found.is_same_as(patch)), None):
+                del self._seen_at[known]
+                self._seen_at[replace(known, may_be_joker=known.may_be_joker or found.is_joker)] = now
+            elif patch := _confirm(found, snapshot, table, grid, arms):
+                self._seen_at[patch] = now
+        return tuple(
+            patch
+            for patch, at in self._seen_at.items()
+            if now - at <= CONFIG.joker_gap_seconds * patch.may_be_joker
+        )
 
 
-def is_clearly_held(track: Track, fit: PlaneFit) -> bool:
-    """Whether an index is well read, and has the wrong size for the table. A faint one proves nothing."""
-    is_clear = (
-        track.confidence * track.whole_probability * track.probabilities.max() > CONFIG.min_held_certainty
-    )
-    return is_clear and not track.on_table and abs(fit.size_error(track.pose)) > CONFIG.min_held_size_error
+def _confirm(
+    found: _Candidate, snapshot: TableSnapshot, table: TableImage, grid: OverheadGrid, arms: ArmHistory
+) -> UnreadPatch | None:
+    """Returns None unless it has come to rest, has ink, and is not a fan that is held very still."""
+    still_seconds = grid.warp(table.still_seconds)[found.mask]
+    # A joker is wanted at once, since its spread is not one without it.
+    is_moving = still_seconds <= (0 if found.is_joker else CONFIG.still_seconds)
+    if is_moving.mean() > CONFIG.max_moving or not (
+        found.is_joker or _has_ink(found.mask, table.image, grid)
+    ):
+        return None
+    still = float(np.median(still_seconds))
+    placed_at = round(snapshot.timestamp - still, 3)
+    arm = arms.find_bearing(found.position, placed_at, snapshot.view, snapshot.center)
+    if found.is_apart:
+        was_always_there = still > table.still_seconds.max() - CONFIG.same_move_seconds
+        was_let_go = np.median(grid.warp(table.changed_at)[found.mask]) > placed_at - CONFIG.same_move_seconds
+        looks_held = grid.warp(table.held_cells)[found.mask].mean() > CONFIG.max_moving
+        if (arm is None and not was_always_there) or (looks_held and not was_let_go):
+            return None
+    return UnreadPatch(found.position, round(found.size, 3), placed_at, found.is_joker, arm)
 
 
 def _find_candidates(
@@ -124,30 +143,36 @@ def _find_candidates(
     grid: OverheadGrid,
 ) -> Iterator[_Candidate]:
     pile, margin = grid.disc(snapshot.center, CONFIG.pile_meters), grid.count(CONFIG.margin_meters)
-    discards = [card for card in snapshot.cards if _is_same_place(card.position, snapshot.center)]
-    is_top_read = _shows_top(
-        discards, grid.warp(table.changed_at)[grid.disc(snapshot.center, CONFIG.margin_meters)].min()
-    )
-    outlines = grid.fill([card.outline for card in snapshot.cards if card not in discards])
+    cards = _find_legible(snapshot.cards)
+    discards = [card for card in cards if _is_same_place(card.position, snapshot.center)]
+    middle = grid.disc(snapshot.center, CONFIG.margin_meters)
+    is_top_read = _shows_top(discards, grid.warp(table.changed_at)[middle].min())
+    outlines = grid.fill([card.outline for card in cards if card not in discards])
     read_pile = pile & is_top_read
-    no_joker = read_pile | grid.fill([card.outline for card in snapshot.cards if card.whole]) | ~faces
+    no_joker = read_pile | grid.fill([card.outline for card in cards if card.whole]) | ~faces
     corners = [
         point for point in table.joker_corners if (grid.disc(point, CONFIG.cell_meters) & ~no_joker).any()
     ]
     for mask, position, sides in _find_patches(faces & ~dilate(outlines | read_pile, margin), grid):
         around = dilate(mask, 2 * margin)
-        area = mask.sum() * CONFIG.cell_meters**2
-        if any((mask & grid.disc(point, 0)).any() for point in table.held_indices):
-            continue
-        if (around & outlines).any() or (discards and (mask & pile).any()) or _is_card_shaped(sides, area):
+        is_apart = not (around & outlines).any() and not (cards and (mask & middle).any())
+        if not is_apart or _is_card_shaped(mask, sides):
             own = [point for point in corners if (around & grid.disc(point, 0)).any()]
             corners = [point for point in corners if point not in own]
-            yield _Candidate(mask, position, float(sides.max()), is_joker=bool(own))
+            yield _Candidate(mask, position, float(sides.max()), is_joker=bool(own), is_apart=is_apart)
     # A joker in the middle of a spread lies within the outlines of its neighbors.
     for point in corners:
         if (outlines & (spot := grid.disc(point, CONFIG.margin_meters))).any():
-            nearest = min(snapshot.cards, key=lambda card: math.dist(card.position, point))
-            yield _Candidate(spot, nearest.position, CARD_SIZE, is_joker=True)
+            nearest = min(cards, key=lambda card: math.dist(card.position, point))
+            yield _Candidate(spot, nearest.position, CARD_SIZE, is_joker=True, is_apart=False)
+
+
+def _find_legible(cards: Sequence[TrackedCard]) -> list[TrackedCard]:
+    """Returns the cards that are clear, and those beside one, whose names the game's rules may settle."""
+    clear = [
+        card.position for card in cards if card.confidence * card.probabilities[0][1] > CONFIG.min_certainty
+    ]
+    return [card for card in cards if any(math.dist(card.position, each) < CARD_SIZE for each in clear)]
 
 
 def _find_patches(unread: Array, grid: OverheadGrid) -> Iterator[tuple[Array, Point, Array]]:
@@ -160,17 +185,12 @@ def _find_patches(unread: Array, grid: OverheadGrid) -> Iterator[tuple[Array, Po
             yield cv2.fillPoly(np.zeros_like(wide), [contour], 1) > 0, grid.to_table(middle), meters
 
 
-def _is_card_shaped(sides: Array, area: float) -> bool:
+def _is_card_shaped(mask: Array, sides: Array) -> bool:
     """Whether it is a rectangle as high as a card, like a row on the table and unlike a held fan."""
     low, high = CONFIG.row_meters
+    area = cv2.contourArea(cv2.convexHull(np.argwhere(mask).astype(np.int32))) * CONFIG.cell_meters**2
     is_whole = sides.min() > CONFIG.min_card_width_meters and area > CONFIG.min_fill * sides.prod()
     return bool(is_whole and ((low < sides) & (sides < high)).any())
-
-
-def _has_settled(found: _Candidate, table: TableImage, grid: OverheadGrid) -> bool:
-    """A joker is wanted at once, since its spread is not one without it."""
-    is_moving = table.still_seconds <= (0 if found.is_joker else CONFIG.still_seconds)
-    return bool(grid.warp(is_moving)[found.mask].mean() <= CONFIG.max_moving)
 
 
 def _has_ink(mask: Array, image: Array, grid: OverheadGrid) -> bool:

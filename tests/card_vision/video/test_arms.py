@@ -31,7 +31,7 @@ def room():
 
 
 def arms_in(image):
-    detector, history = ArmDetector(room(), 0.0), ArmHistory()
+    detector, history = ArmDetector(room()), ArmHistory()
     detector.update(image, np.zeros(detector.covered.shape), TRIPOD, MIDDLE, 1.0)
     return history.record(detector.arms, TRIPOD, MIDDLE, 1.0), history
 
