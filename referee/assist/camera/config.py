@@ -35,9 +35,10 @@ class SearchConfig:
 class SeatConfig:
     """How the bearing of an arm tells whose it is."""
 
+    shoulder_degrees: float = 15.0  # Most reach with the right arm, whose bearing is less than their seat's.
     arm_sigma_degrees: float = 16.0  # Between one player's reaches for the pile.
     sideways_sigma_degrees: float = 23.0  # The same for a spread, which lies off the center.
-    placed_sigma_degrees: float = 28.0  # Between an arm and where a user put that player's initial.
+    placed_sigma_degrees: float = 25.0  # Between an arm and where a user put that player's initial.
     seating_sigma_degrees: float = 50.0  # Between a seat and its place if the seats were evenly spaced.
     place_weight: float = 0.3  # Of where a spread or hand lies, against an arm's 1: some lie in the middle.
     lone_place_weight: float = 0.6  # The same, if no arm was seen.

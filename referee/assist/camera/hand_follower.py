@@ -26,6 +26,7 @@ from referee.rules.model.state import Match
 from referee.rules.play.hand_setup import is_untouched
 
 _JOINED_LATE = "This hand started before the camera did."
+_DEAL_UNSEEN = "The camera didn't see the deal."
 _LOST = "The camera lost track of this hand."
 
 
@@ -44,7 +45,7 @@ class HandFollower:
         """Spreads and hits that a user undid, by observation id."""
         self._is_start_settled = _is_under_way(start.match) or bool(start.undone)
         """Whether users have accounted for whatever was played before this camera started."""
-        self._is_dealer_settled = self._was_lost = self.is_skipped = False
+        self._is_dealer_settled = self._is_lost = self._was_lost = self.is_skipped = False
         self._resync: Resync | None = None
         self.suspected_dealer: int | None = None
         self.blocking_question: Question | None = None
@@ -144,7 +145,7 @@ class HandFollower:
                 if isinstance(observation, LaidCardsObservation) and observation.fate == "stayed":
                     return ask_about_undone(play, observation, self._match)
             if self._is_start_in_doubt and self._match.hand and self._match.hand.dropper is None:
-                return questions.ask_if_anyone_played(self._match)
+                return questions.ask_if_anyone_played(self._match, _DEAL_UNSEEN)
         return self._ambiguities.question(self._match, self.best, self._hypotheses, now)
 
     def foul(self, now: float) -> Foul | None:
@@ -155,10 +156,10 @@ class HandFollower:
     def warning(self, snapshot: TableSnapshot, pile: Point | None) -> CameraWarning | None:
         if self.is_over:
             return self._warnings.after_ending(snapshot.timestamp)
-        can_warn = self._is_following and self._match.hand
-        return (
-            self._warnings.current(self.best, snapshot, pile, self._is_start_in_doubt) if can_warn else None
-        )
+        if not (self._is_following and self._match.hand):
+            return None
+        doubt = _LOST if self._is_lost else _DEAL_UNSEEN if self._is_start_in_doubt else None
+        return self._warnings.current(self.best, snapshot, pile, doubt)
 
     @property
     def _is_following(self) -> bool:
@@ -205,7 +206,8 @@ class HandFollower:
                 return caught_up
             self._explained_ids |= {each.id for each in self._resync.observations}
             self._restart(caught_up)
-            self._resync, self._is_start_settled, self._is_dealer_settled = None, True, True
+            self._resync, self._is_lost = None, False
+            self._is_start_settled = self._is_dealer_settled = True
             self._ambiguities, self._undone_plays = Ambiguities(self.log.observations), {}
         if not self._is_start_settled and how_late(self.log) == "under_way":
             return questions.ask_whose_turn(match, _JOINED_LATE, match.left_of(match.dealer))
@@ -223,7 +225,8 @@ class HandFollower:
             return questions.ask_who_dealt(match, self.suspected_dealer)
         self._explain(observations)
         is_in_play = match.hand and match.hand.dropper is None and match.hand.turn is not None
-        if is_in_play and is_lost(self.best, len(self._ambiguities.asked)):
+        self._is_lost |= is_lost(self.best, len(self._ambiguities.asked))
+        if self._is_lost and is_in_play and not self.best.has_stopped:
             self.is_skipped = self._was_lost  # Catching up did not help, so it would not help again.
             return questions.ask_whose_turn(match, _LOST, self.best.match.current_hand.current_player)
         return None

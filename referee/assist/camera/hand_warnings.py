@@ -20,7 +20,6 @@ _MISSING_DISCARDS = "The camera is missing discards. Check whose turn it is, and
 _NO_ARMS = "The camera can't see whose arm plays. Move it back a little, and check whose turn it is."
 _UNREAD = "The camera can't read some cards{where}. Slide them toward it, or tap them in."
 _UNEXPLAINED = "The camera can't make sense of some cards{where}. If they were played, tap them in."
-_DEAL_UNSEEN = "The camera didn't see the deal, so check who won."
 _PLAY_GOES_ON = "That hand was scored, but play goes on. Undo if it wasn't over, or else tap this hand in."
 
 
@@ -31,15 +30,16 @@ class HandWarnings:
         self._was_blind, self._ended_at = False, math.inf
 
     def current(
-        self, best: Hypothesis, snapshot: TableSnapshot, pile: Point | None, is_start_in_doubt: bool
+        self, best: Hypothesis, snapshot: TableSnapshot, pile: Point | None, doubt: str | None
     ) -> CameraWarning | None:
+        """`doubt` says why the whole hand may be wrong, if a question about that went unanswered."""
         if best.is_over:
             view, cards = None, self._doubtful_shown_card(best)
         else:
             view, cards = self._poor_view(best, snapshot), self._unread_cards(best, snapshot, pile)
         return (
             self._warn("view", view)
-            or self._warn("start", _DEAL_UNSEEN if is_start_in_doubt and best.has_stopped else None)
+            or self._warn("doubt", f"{doubt} Check who won." if doubt and best.has_stopped else None)
             or self._warn("cards", cards or self._unexplained_cards(best, snapshot.timestamp))
         )
 

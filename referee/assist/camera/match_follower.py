@@ -10,7 +10,7 @@ from card_vision.video.snapshot import Point, TableSnapshot, angle_between
 from referee.assist.camera.config import SEATS
 from referee.assist.camera.follower_output import FollowerOutput, TableQuestion
 from referee.assist.camera.hand_follower import HandFollower
-from referee.assist.camera.inference.costs import DEFAULT_COSTS, Costs
+from referee.assist.camera.inference.costs import DEFAULT_COSTS
 from referee.assist.camera.inference.hypothesis import Hypothesis
 from referee.assist.camera.inference.seat_model import SeatModel, is_same_circle, seating_order
 from referee.assist.camera.observers.observation_log import ObservationLog
@@ -32,8 +32,8 @@ class MatchFollower:
     `step_entered`. Any other change to the match is treated as a user's, and overrides the camera.
     """
 
-    def __init__(self, costs: Costs = DEFAULT_COSTS) -> None:
-        self._costs, self._ids = costs, count(1)
+    def __init__(self) -> None:
+        self._ids = count(1)
         self._placed = SeatModel(())
         """The seats that a user last placed."""
         self._observer = TableObserver()
@@ -183,7 +183,7 @@ class MatchFollower:
         self._observer.follow(log)
         number, self._unanswered = len(match.finished), {}
         undone = self._undone.pop(number, frozenset())
-        start = Hypothesis(match, number, self._seat_model(match), self._costs, undone=undone)
+        start = Hypothesis(match, number, self._seat_model(match), DEFAULT_COSTS, undone=undone)
         return HandFollower(log, start, self._ids)
 
     def _seat_model(self, match: Match) -> SeatModel:

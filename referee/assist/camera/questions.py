@@ -92,9 +92,8 @@ def ask_whose_turn(match: Match, why: str, likeliest: int) -> Question:
     return Question(f"{why} Whose turn is it now?", answers, stops_play=True)
 
 
-def ask_if_anyone_played(match: Match) -> Question:
+def ask_if_anyone_played(match: Match, why: str) -> Question:
     """Asks about a lone card that was there when the camera started: the upcard, or a later discard."""
     answers: dict[str, Answer] = {"Nobody had played": NothingMissed()}
     answers |= {match.name(each): TurnAnswer(each) for each in match.order}
-    text = "The camera didn't see the deal. If anyone had played before it started, whose turn is it now?"
-    return Question(text, answers)
+    return Question(f"{why} If anyone had played before it started, whose turn is it now?", answers)

@@ -104,11 +104,15 @@ def _likely_owner(seats: SeatModel, laid: LaidCardsObservation) -> int | None:
     """Returns the player whose arm laid the cards, or in front of whom they lie, if that is clear."""
     if len(seats.known()) < len(seats.order):
         return None
-    side = laid.bearing if laid.brought_from is None else laid.brought_from
-    (least, player), (second, _), *_ = sorted(
-        (seats.cost(each, side, sideways=True), each) for each in seats.order
-    )
-    return player if second - least >= SEATS.owner_margin else None
+    arm = laid.brought_from
+    costs = {
+        player: seats.place_cost(player, laid.bearing)
+        if arm is None
+        else seats.cost(player, arm, sideways=True)
+        for player in seats.order
+    }
+    likeliest, second, *_ = sorted(costs, key=costs.__getitem__)
+    return likeliest if costs[second] - costs[likeliest] >= SEATS.owner_margin else None
 
 
 def _ask_owner(match: Match, laid: LaidCardsObservation, spread: LaySpread) -> Question:

@@ -97,7 +97,7 @@ def test_if_nobody_says_whether_the_deal_was_missed_no_foul_is_called_and_the_wi
     game.table.lays(1, "AS 2H 4C 6D 9S", lies_for=3).takes_back(1, row=0, cards=5)
     game.table.draws(1).lays(1, "4S 5S 6S").lays(1, "9H 9C 9D").wait(1)
     assert (game.output.question, game.fouls) == (None, {})
-    assert game.output.warning.message == "The camera didn't see the deal, so check who won."
+    assert game.output.warning.message == "The camera didn't see the deal. Check who won."
 
 
 def scramble(game, cards=("AS 9H", "JD 2H", "QS 4H")):
@@ -122,6 +122,14 @@ def test_once_it_is_lost_it_says_so_and_enters_nothing_until_it_is_told_whose_tu
         "Cy discarded 10♦",
         None,
     )
+
+
+def test_a_lost_hand_that_is_played_out_is_offered_with_a_warning():
+    game = CameraGame(THREE)
+    scramble(game)
+    game.update().table.draws(0).lays(0, "5S 6S 7S").lays(0, "JS JH JC").wait(1)
+    assert (game.output.offer.result.winners, game.output.question) == ((0,), None)
+    assert game.output.warning.message == "The camera lost track of this hand. Check who won."
 
 
 def test_if_it_is_lost_again_it_leaves_the_hand_to_the_players():

@@ -64,7 +64,16 @@ def test_if_the_dealer_was_right_the_seats_are_relearned_and_it_asks_no_more():
     game.table.turn(1, "QH").turn(2, "JC").wait(9)
     assert game.log == ["Ana discarded K♠", "Ben discarded Q♥", "Cy discarded J♣"]
     assert len(game.questions) == 1
-    assert game.follower.seats(game.now.match) == pytest.approx({0: 270, 1: 30, 2: 150}, abs=15)
+    assert game.follower.seats(game.now.match) == pytest.approx({0: 270, 1: 30, 2: 150}, abs=25)
+
+
+def test_at_a_table_of_six_right_handers_a_dealer_one_seat_off_is_noticed():
+    names = "Ana Ben Cy Dee Eve Fay"
+    game = CameraGame(names, upcard=None)
+    game.places(names)
+    game.table.side = lambda seat: 270 + 60 * seat - 20
+    game.table.discards(0, "2D").turn(1, "KS").turn(2, "QH").turn(3, "JC")
+    assert game.output.question.text.startswith("It looks like Ana dealt, not Fay.")
 
 
 def test_an_upcard_that_another_player_turns_is_no_reason_to_ask():

@@ -26,7 +26,7 @@ class SeatModel(Struct, frozen=True):
     def known(self) -> dict[int, float]:
         """Returns the bearing of each seat that was placed or learned."""
         learned = {
-            player: (seen[-1] + median(angle_between(seen[-1], each) for each in seen)) % 360
+            player: _seat_of(seen[-1] + median(angle_between(seen[-1], each) for each in seen))
             for player, seen in self.bearings.items()
         }
         return dict(self.placed) or learned
@@ -42,7 +42,7 @@ class SeatModel(Struct, frozen=True):
         return replace(self, bearings={})
 
     def with_arm(self, player: int, bearing: float | None) -> "SeatModel":
-        if bearing is None or (self.placed and self.nearest(bearing) != player):
+        if bearing is None or (self.placed and self.nearest(_seat_of(bearing)) != player):
             return self
         own = (*self.bearings.get(player, ()), bearing)[-SEATS.max_bearings :]
         return replace(self, bearings={**self.bearings, player: own})
@@ -63,16 +63,20 @@ class SeatModel(Struct, frozen=True):
             likelihood = max(likelihood, prior * (SEATS.first_arm_doubt if own and not self.placed else 1))
         return -math.log(SEATS.outlier_probability + (1 - SEATS.outlier_probability) * likelihood)
 
+    def place_cost(self, player: int, place: float) -> float:
+        """Returns the cost of cards at this bearing lying in front of the player."""
+        return self.cost(player, place - SEATS.shoulder_degrees, sideways=True)
+
     def laying_cost(self, player: int, arm: float | None, place: float) -> float:
         """Returns the cost of this player laying down a spread or a hand at this bearing, with this arm."""
-        costs = {each: self.cost(each, place, sideways=True) for each in self.order}
+        costs = {each: self.place_cost(each, place) for each in self.order}
         weight = SEATS.place_weight if arm is not None else SEATS.lone_place_weight
         return self.cost(player, arm, sideways=True) + weight * (costs[player] - min(costs.values()))
 
     def _prior(self, player: int, bearing: float) -> float:
         """Without a placed seat, it goes by the others: players sit clockwise, about evenly, and apart."""
         if self.placed:
-            return _likelihood([self.placed[player]], bearing, SEATS.placed_sigma_degrees)
+            return _likelihood([self.placed[player]], _seat_of(bearing), SEATS.placed_sigma_degrees)
         others = {each: seen for each, seen in self.bearings.items() if each != player}
         if not others:
             return 1.0
@@ -94,6 +98,10 @@ def seating_order(bearings: Mapping[int, float]) -> tuple[int, ...]:
 
 def is_same_circle(one: Sequence[int], other: Sequence[int]) -> bool:
     return set(one) == set(other) and clockwise(one, after=one[0]) == clockwise(other, after=one[0])
+
+
+def _seat_of(arm: float) -> float:
+    return (arm + SEATS.shoulder_degrees) % 360
 
 
 def _likelihood(seen: Sequence[float], bearing: float, sigma: float) -> float:
