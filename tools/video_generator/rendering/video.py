@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -47,7 +48,8 @@ def encode(frames: Iterator[Array], path: Path, options: str = FAST_ENCODING) ->
     source = f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {FRAMES_PER_SECOND} -i -"
     codec = f"-c:v libx264 -threads 1 {options} -g 100 -movflags +faststart"
     command = ["ffmpeg", "-y", "-loglevel", "error", *source.split(), *codec.split(), str(path.absolute())]
-    with subprocess.Popen(command, stdin=subprocess.PIPE) as encoder:
+    # If ffmpeg stops reading, it prints why, and its status says that it failed.
+    with suppress(BrokenPipeError), subprocess.Popen(command, stdin=subprocess.PIPE) as encoder:
         assert encoder.stdin
         for frame in chain([first], frames):
             encoder.stdin.write(cv2.cvtColor(frame, cv2.COLOR_RGB2YUV_I420).data)
