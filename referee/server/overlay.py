@@ -19,7 +19,7 @@ CARD_COLOR, _DOUBTFUL_COLOR, _UNREAD_COLOR = (60, 230, 60), (255, 190, 40), (255
 _ARM_COLOR, _SEAT_COLOR, _TEXT_COLOR = (80, 200, 255), (255, 120, 255), (255, 255, 255)
 _MAX_SIDE_PX, _LINE_PX = 1280, 22
 _MAX_MOVES = 8
-_SEAT_METERS = 0.3  # From the table's center.
+_SEAT_METERS = 0.55  # From the table's center to a player's shoulders.
 _ASCII = str.maketrans({"♠": "S", "♥": "H", "♦": "D", "♣": "C", "’": "'"})  # OpenCV's font has no others.
 
 

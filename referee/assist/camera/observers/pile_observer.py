@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from card_vision.video.snapshot import Point, TableSnapshot, TrackedCard
 from referee.assist.camera.observations import UNREAD, ObservedCard, PileObservation, observe_card, reread
 from referee.assist.camera.observers.card_clusters import (
@@ -82,6 +84,16 @@ class PileObserver:
         self._follow_arms(snapshot)
         return self._arms.bearing_since(snapshot.timestamp) is not None
 
+    def record_unread(self, at: float, arm: float | None) -> None:
+        """Records a discard that was seen to come, but not read."""
+        if self._top:  # It was covered, not lifted.
+            self._log.revise(self._top.observation_id, lifted_after_seconds=None, lifted_by=None)
+        face = ObservedCard(((UNREAD, 0.0),), PILE.unread_evidence, self.position)
+        self._log.add(PileObservation(id=0, timestamp=at, face=face, brought_from=arm))
+        self._log.record_turn_end(at)
+        self._arms.explain_until(at + PILE.same_card_seconds)
+        self._top = None
+
     def adopt(self, top_id: int, card: TrackedCard) -> None:
         """Makes a card that was thought to lie elsewhere the top discard."""
         self.position, self._top = card.position, _TopCard(top_id, card, card.still_since, card.still_since)
@@ -118,15 +130,13 @@ class PileObserver:
         if card.whole and not observation.whole:
             self.position = card.position
         # The arm's bearing improves once the table's plane has been measured.
-        is_same_arm = card.still_since == observation.timestamp and None not in (
-            card.brought_from,
-            observation.brought_from,
-        )
+        is_same_arm = card.still_since == observation.timestamp and observation.brought_from is not None
+        arm = card.brought_from if is_same_arm else None
         self._log.revise(
             observation.id,
             face=reread(observation.face, card),
             whole=observation.whole or card.whole,
-            brought_from=card.brought_from if is_same_arm else observation.brought_from,
+            brought_from=observation.brought_from if arm is None else arm,
             lifted_after_seconds=None,
             lifted_by=None,
         )
@@ -134,36 +144,27 @@ class PileObserver:
     def _record_new(
         self, card: TrackedCard, snapshot: TableSnapshot, beneath: bool = False, weight: float = 1
     ) -> None:
-        face = observe_card(card)
-        is_new, earlier = card.name not in self.names, self._top_observation()
+        face, is_new, earlier = observe_card(card), card.name not in self.names, self._top_observation()
         is_top = not beneath and (card.whole or (is_new and card.confidence > PILE.min_corner_confidence))
         self.known.add([card])
-        card = (
-            self._with_latest_touch(card, snapshot.timestamp)
-            if is_top and not self._is_corner(card)
-            else card
-        )
+        may_be_top_again = earlier is not None and face.name in dict(earlier.face.names)
+        if is_top and not may_be_top_again and not self._is_corner(card):
+            card = self._with_latest_touch(card, snapshot.timestamp)
         if earlier and card.whole and self._was_misread(earlier, card, snapshot):
             if earlier.face.is_certain and not face.is_certain:
                 return  # A doubtful reading does not replace a clear one.
             del self._log.observations[earlier.id]
         at, arm = max(card.still_since, earlier.timestamp if earlier else 0), card.brought_from
-        if unread := self._unread_discard_of(card, is_top, snapshot) if is_new else None:
+        unread = self._unread_discard_of(card, is_top, snapshot) if is_new else None
+        if unread:
             if not is_top and not is_clear(card):
                 return
             at, arm, beneath = unread.timestamp, unread.brought_from, False
             del self._log.observations[unread.id]
         self._drop_corners_of(card)
-        face = ObservedCard(face.names, weight * face.evidence, face.position, whole=face.whole)
+        face, whole = structs.replace(face, evidence=weight * face.evidence), card.whole or bool(unread)
         observation_id = self._log.add(
-            PileObservation(
-                id=0,
-                timestamp=at,
-                face=face,
-                whole=card.whole or bool(unread),
-                beneath=beneath,
-                brought_from=arm,
-            )
+            PileObservation(id=0, timestamp=at, face=face, whole=whole, beneath=beneath, brought_from=arm)
         )
         if is_top:
             self._put_on_top(observation_id, card, snapshot.timestamp)
@@ -179,15 +180,6 @@ class PileObserver:
         )
         self._put_on_top(self._log.add(observation), card, now)
 
-    def record_unread(self, at: float, arm: float | None) -> None:
-        if self._top:  # It was covered, not lifted.
-            self._log.revise(self._top.observation_id, lifted_after_seconds=None, lifted_by=None)
-        face = ObservedCard(((UNREAD, 0.0),), PILE.unread_evidence, self.position)
-        self._log.add(PileObservation(id=0, timestamp=at, face=face, brought_from=arm))
-        self._log.record_turn_end(at)
-        self._arms.explain_until(at + PILE.same_card_seconds)
-        self._top = None
-
     def _put_on_top(self, observation_id: int, card: TrackedCard, now: float) -> None:
         earlier = self._top_observation()
         if self._top and earlier and earlier.was_lifted:
@@ -201,7 +193,7 @@ class PileObserver:
     def _with_latest_touch(self, card: TrackedCard, now: float) -> TrackedCard:
         """A card that shows just after an arm was there came with it, though its track may be older."""
         touch = self._arms.unexplained
-        if touch and card.still_since + PILE.same_card_seconds < touch.at > now - PILE.uncover_seconds:
+        if touch and touch.at > max(card.still_since + PILE.same_card_seconds, now - PILE.uncover_seconds):
             return replace(card, still_since=touch.at, brought_from=touch.bearing)
         return card
 
