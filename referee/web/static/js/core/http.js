@@ -8,7 +8,9 @@ const isRemote = "remote" in document.body.dataset;
 
 /** A browser forgets in time that it was told to trust the laptop, and a script can't tell that from no reply. */
 export const IS_SELF_SIGNED = !isRemote && location.protocol === "https:";
-const LAPTOP_ADVICE = IS_SELF_SIGNED ? "If it's awake, reload and go past the warning." : "Is it awake?";
+const LAPTOP_ADVICE = IS_SELF_SIGNED
+  ? "If it's awake, reload and go past the warning."
+  : "Check the Wi-Fi, and that it's awake.";
 export const NO_CONNECTION = isRemote ? "No connection." : `Can't reach the laptop. ${LAPTOP_ADVICE}`;
 
 /** @typedef {{ label: string, tap: object, overrules: boolean }} PromptOption */
