@@ -100,7 +100,7 @@ class HeldCardFilter:
         """Returns the evidence that overlapping cards lie on the table."""
         plane, shape = fit.plane, _size_evidence(group, fit) + _diagonal_evidence(group, fit)
         # Until a lying card has measured the deck, indices of almost any size fit.
-        evidence = shape if fit.has(Kind.DIAGONAL) else min(shape, 0.0) + CONFIG.unknown_deck_evidence
+        evidence = shape if fit.count(Kind.DIAGONAL) else min(shape, 0.0) + CONFIG.unknown_deck_evidence
         evidence += CONFIG.held_place_evidence * self._held.overlap(group, plane, now)
         # Nothing is judged while nothing changes, so a card that lay there then has only just gone.
         if is_touching := self._lying.overlap(group, plane, self._judged_at):

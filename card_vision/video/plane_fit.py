@@ -84,17 +84,16 @@ class PlaneFit:
         starts = [] if start is None else [start]
         if start is None or len(measurements) <= CONFIG.max_ambiguous:
             starts += self._search()
-        self.cost, parameters, covariance = min(map(self._descend, starts), key=lambda found: found[0])
+        self.cost, parameters, deviations = min(map(self._descend, starts), key=lambda found: found[0])
         self.parameters = parameters
-        deviations = np.linalg.cholesky(covariance).T * _PRIOR_SPREADS
         self._variants = np.vstack([parameters, parameters + _STEP * deviations])
         self._variant_homographies = _homographies(self._variants, self._size)
         width, diagonal, _, index_size = np.exp(parameters[_WIDTH:]).tolist()
         shape = CardShape(width, diagonal, float(parameters[_ANGLE]), index_size)
         self.plane = TablePlane(self._variant_homographies[0], shape)
 
-    def has(self, kind: Kind) -> bool:
-        return any(each.kind is kind for each in self.measurements)
+    def count(self, kind: Kind) -> int:
+        return sum(each.kind is kind for each in self.measurements)
 
     def errors(self, measurements: Sequence[Measurement]) -> Array:
         """Returns each measurement's squared Mahalanobis distance from a card that lies on the plane."""
@@ -139,19 +138,19 @@ class PlaneFit:
         ]
 
     def _descend(self, parameters: Array) -> tuple[float, Array, Array]:
-        """Returns the cost, parameters and covariance after Gauss-Newton steps with a line search."""
+        """Returns the cost, the parameters and a square root of their covariance, by Gauss-Newton steps."""
         nudges = np.vstack([np.zeros_like(parameters), np.diag(_STEP * _PRIOR_SPREADS)])
         for _ in range(CONFIG.iterations):
             residuals = self._all_residuals(parameters + nudges)
-            jacobian = (residuals[1:] - residuals[0]) / _STEP
-            covariance = np.linalg.inv(jacobian @ jacobian.T)
-            step = -covariance @ jacobian @ residuals[0] * _PRIOR_SPREADS
+            orthogonal, triangular = np.linalg.qr((residuals[1:] - residuals[0]).T / _STEP)
+            deviations = np.linalg.inv(triangular).T * _PRIOR_SPREADS
+            step = -residuals[0] @ orthogonal @ deviations
             trials = parameters + np.outer(CONFIG.step_lengths, step)
             costs = (self._all_residuals(trials) ** 2).sum(axis=1)
             parameters = trials[costs.argmin()]
             if (residuals[0] ** 2).sum() - costs.min() < CONFIG.min_gain:
                 break
-        return float(costs.min()), parameters, covariance
+        return float(costs.min()), parameters, deviations
 
     def _all_residuals(self, parameters: Array) -> Array:
         measured = self._residuals(parameters, self.measurements).reshape(len(parameters), -1)
