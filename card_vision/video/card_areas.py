@@ -22,6 +22,7 @@ from card_vision.video.table_plane import CARD_LENGTH, TablePlane
 class CardAreaConfig:
     min_paper_lightness: float = 0.45  # Of the paper of the cards on the table, for a card in shadow.
     min_paper_grayness: float = 0.75  # A color's least channel over its greatest, with that paper as white.
+    faint_ink_cells: int = 2  # Of blank paper beside ink. A far index is too faint to show in a thumbnail.
     play_radius_cells: int = 3  # Around an index that has lain on the table.
     fan_still_seconds: float = 1.0  # How long the place of a held card must be still to be read again.
     fan_radius_cells: int = 5  # One part of a fan that moves shows that this much more of it does.
@@ -76,4 +77,4 @@ class CardAreas:
         red, green, blue = (colors / paper).transpose(2, 0, 1)
         least, greatest = np.minimum(np.minimum(red, green), blue), np.maximum(np.maximum(red, green), blue)
         is_paper = (least > CONFIG.min_paper_lightness) & (least > CONFIG.min_paper_grayness * greatest)
-        return np.asarray(frame.ink_cells & is_paper)
+        return np.asarray(dilate(frame.ink_cells & is_paper, CONFIG.faint_ink_cells) & is_paper)

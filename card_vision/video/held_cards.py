@@ -26,11 +26,11 @@ class HeldCardConfig:
     min_evidence: float = 2.5
     size_evidence: float = 1.0  # For indices of just the right size. It falls with the error.
     diagonal_evidence: float = 2.5  # The same, for the distance and angle between opposite indices.
-    edge_evidence: tuple[float, ...] = (-1.0, -1.0, 0.0, 2.5, 5.0)  # By the most edges that any card shows.
+    edge_evidence: tuple[float, ...] = (-1.0, -1.0, 0.0, 3.0, 5.0)  # By the most edges that any card shows.
     contact_evidence: float = 4.5  # For overlapping a card that lies on the table, or did a moment ago.
     held_place_evidence: float = -2.0  # For being where a card was held.
     unknown_deck_evidence: float = -1.5  # Before the deck is measured, so that only four edges will do.
-    fan_evidence: float = -1.5  # For being fanned out, as nearly every hand is and few spreads are.
+    fan_evidence: float = -2.0  # For being fanned out, as nearly every hand is and few spreads are.
     min_fan_degrees: float = 20.0  # Between two cards of a fan.
     pile_distance: float = 1.5  # Card lengths from the middle of the cards, where a fan is the pile.
     misfit_evidence: float = (
