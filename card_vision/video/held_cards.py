@@ -102,10 +102,11 @@ class HeldCardFilter:
         # Until a lying card has measured the deck, indices of almost any size fit.
         evidence = shape if fit.count(Kind.DIAGONAL) else min(shape, 0.0) + CONFIG.unknown_deck_evidence
         evidence += CONFIG.held_place_evidence * self._held.overlap(group, plane, now)
+        is_pile = _overlaps(group, plane.to_table(fit.center[None]), CONFIG.pile_distance)
         # Nothing is judged while nothing changes, so a card that lay there then has only just gone.
         if is_touching := self._lying.overlap(group, plane, self._judged_at):
             evidence += CONFIG.contact_evidence
-        elif not _overlaps(group, plane.to_table(fit.center[None]), CONFIG.pile_distance):
+        elif not is_pile:
             evidence += CONFIG.fan_evidence * _is_fanned(group)
         edges = 0.0
         if (
@@ -114,7 +115,7 @@ class HeldCardFilter:
             edges = CONFIG.edge_evidence[
                 max(count_edges(image, fit, c.center, c.down, c.pivot) for c in group)
             ]
-        if shape + max(edges, 0) < CONFIG.misfit_evidence and not is_touching:
+        if shape + max(edges, 0) < CONFIG.misfit_evidence and not (is_touching and is_pile):
             self._held.add(group, plane, now)
         return evidence + edges
 

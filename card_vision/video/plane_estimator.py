@@ -24,6 +24,7 @@ class ConsensusConfig:
 
     max_error: float = 16.0  # Squared Mahalanobis distance. About 1 in 300 lying cards exceeds it.
     max_unnamed_error: float = 9.0  # Lower, because a thick stock's silhouette is nearly a card's.
+    max_added_cost: float = 7.0  # To the fit, by indices alone. A held card often fits if the plane bends.
     enough_faces: int = 3  # In the fit. Then it is certain, and no more are traced.
     face_votes: int = 3  # No finger covers any of a face's outline, so it is not held.
     max_unnamed_votes: int = 2  # In all, since such outlines may be coasters or a pattern.
@@ -94,12 +95,23 @@ class PlaneEstimator:
         for seed in seeds[: CONFIG.max_challengers]:
             if seed not in members and (challenger := self._challenge(seed, image)):
                 rivals = self._members(challenger)
-                is_same_plane = bool(members) and all(card in rivals for card in members)
-                if len(rivals) > len(members) if is_same_plane else self._outvotes(rivals, members):
+                is_same_plane = self._refines(challenger, rivals, members)
+                if is_same_plane or self._outvotes(rivals, members):
                     is_replaced |= self.is_measured and not is_same_plane
                     self.fit, members = challenger, rivals
                     self.is_measured = _count_votes(members) >= CONFIG.min_votes
         return is_replaced
+
+    def _refines(
+        self, challenger: PlaneFit, rivals: Sequence[MeasuredCard], members: Sequence[MeasuredCard]
+    ) -> bool:
+        """Whether it fits more cards at little cost, and loses no card in view and no face of the past."""
+        added = len(rivals) - len(members)
+        if not self.fit or not members or added <= 0 or any(card not in rivals for card in members):
+            return False
+        faces = (each for each in self.fit.measurements if each.kind is Kind.FACE and not each.is_traced)
+        keeps_faces = all(is_among(face, challenger.measurements) for face in faces)
+        return keeps_faces and challenger.cost < self.fit.cost + CONFIG.max_added_cost * added
 
     def _outvotes(self, rivals: Sequence[MeasuredCard], members: Sequence[MeasuredCard]) -> bool:
         if not self.fit:
@@ -130,10 +142,11 @@ class PlaneEstimator:
             is_trusted = fit.count(Kind.DIAGONAL) or not self._may_be_held(card)
             if is_trusted and not adds_nothing(card, fit.measurements) and _agrees(fit, card):
                 grown = self._add(fit, card)
-                if traced := self._add_traced_outline(grown, card, image):
-                    fit = traced
-                elif card[0].kind is not Kind.DIAGONAL or _lies_flat(card[0], grown, image):
+                if card[0].kind is not Kind.DIAGONAL:
                     fit = grown
+                elif grown.cost - fit.cost < CONFIG.max_added_cost:
+                    traced = self._add_traced_outline(grown, card, image)
+                    fit = traced or (grown if _lies_flat(card[0], grown, image) else fit)
         return fit
 
     def _add(self, fit: PlaneFit, card: MeasuredCard) -> PlaneFit:
