@@ -10,6 +10,7 @@ import numpy as np
 from card_vision.geometry import Array
 from card_vision.video.arm_history import ArmHistory
 from card_vision.video.downscaled_frames import copy_cells, dilate
+from card_vision.video.outlines import paper_channel
 from card_vision.video.overhead_grid import OverheadGrid
 from card_vision.video.region_reader import RegionResult
 from card_vision.video.snapshot import CARD_SIZE, Point, TableSnapshot, TrackedCard, UnreadPatch
@@ -34,8 +35,9 @@ class UnreadConfig:
     min_card_width_meters: float = 0.045  # A bridge card's, less the margins.
     min_fill: float = 0.72  # Of the rectangle around such a row.
     min_certainty: float = 0.5  # Of a card's name, for it to count as read.
-    max_ink_level: float = 0.65  # Relative to the paper.
-    min_ink: float = 0.012  # The share of a patch. Even an ace has twice as much.
+    max_ink_level: float = 0.75  # Relative to the paper.
+    pip_meters: float = 0.02  # A wider mark is a finger, a cup or a shadow.
+    min_ink: float = 0.03  # The share of a patch. The plates in generated videos have up to 0.018.
 
 
 CONFIG = UnreadConfig()
@@ -194,11 +196,11 @@ def _is_card_shaped(mask: Array, sides: Array) -> bool:
 
 
 def _has_ink(mask: Array, image: Array, grid: OverheadGrid) -> bool:
-    """Plates, napkins and glare can fool the detector."""
-    inside = grid.warp(image)[~dilate(~mask, 1)].min(axis=1)
-    return bool(
-        inside.size and (inside < CONFIG.max_ink_level * np.percentile(inside, 80)).mean() > CONFIG.min_ink
-    )
+    """Whether it has small marks with paper around them. Plates, napkins and glare can fool the detector."""
+    levels = paper_channel(grid.warp(image))
+    paper = cv2.morphologyEx(levels, cv2.MORPH_CLOSE, np.ones((grid.count(CONFIG.pip_meters),) * 2, np.uint8))
+    is_ink = (levels < CONFIG.max_ink_level * paper)[~dilate(~mask, 1)]
+    return bool(is_ink.sum() > CONFIG.min_ink * is_ink.size)
 
 
 def _shows_top(discards: Sequence[TrackedCard], changed_at: float) -> bool:

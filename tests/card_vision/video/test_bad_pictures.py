@@ -19,7 +19,10 @@ pytestmark = pytest.mark.skipif(IS_QUICK, reason="reads many frames with the net
 UPCARD_ONLY, SPREADS, REACHING = 10, 22, 30  # Seconds of the video.
 ON_THE_TABLE = ["10D", "5C", "8D", "9C", "9D", "9H", "9S"]  # At `SPREADS`.
 PILE, NINES, BARE_SPOT = (655, 330), (865, 482), (640, 600)
-NINES_INDICES, FIVE_INDICES = [(808, 516), (821, 486), (834, 459), (924, 458)], [(617, 310), (693, 349)]
+NINES_INDICES, FIVE_INDICES = (
+    [(808, 516), (821, 486), (834, 459), (924, 458), (831, 524), (843, 495), (855, 470), (902, 445)],
+    [(617, 310), (693, 349)],
+)
 
 
 def frames(start, end):
