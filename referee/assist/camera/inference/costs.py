@@ -1,4 +1,4 @@
-"""What each unlikely event adds to a hypothesis's cost."""
+"""What each unlikely event adds to a hypothesis's cost. `tools.fit_follower_costs` suggests the values."""
 
 from dataclasses import dataclass
 
@@ -18,8 +18,8 @@ class Costs:
     not_taken_after_all: float = 2.0  # It seemed to leave the pile, and is still there.
     quick_take_back: float = 1.4  # Its player took it back at once.
     slow_take_back: float = 3.5  # Its player took it back after a moment.
-    unseen_take_back: float = 4.7  # Its player took it back much later, or unseen.
-    upcard_missed: float = 4.5  # The first card seen is already a discard.
+    unseen_take_back: float = 5.2  # Its player took it back much later, or unseen.
+    upcard_missed: float = 5.0  # The first card seen is already a discard.
     false_upcard: float = 3.0  # The first card seen only showed during the shuffle.
     spread_card_on_pile: float = 1.5  # It reads as a card of a spread, so it is misread.
     pile_card_after_end: float = 3.0  # At most, to ignore it once the hand is over.
@@ -29,8 +29,8 @@ class Costs:
     turn_with_own_arm: float = 2.0  # That player's arm was at the deck or the pile.
     turn_with_no_arms: float = 4.0  # No arm was.
     turn_with_other_arms: float = 5.5  # Only other players' arms were.
-    unwatched_turn: float = 0.6  # The camera saw nothing for long enough.
-    spoken_drop: float = 4.0  # It was a drop, with the cards kept in hand for the final turns.
+    unwatched_turn: float = 0.6  # The camera saw nothing. Kept low, so that a missed round is asked about.
+    spoken_drop: float = 3.5  # It was a drop, with the cards kept in hand for the final turns.
 
     # A discard that a user tapped in:
     recent_tap_unseen: float = 2.5  # The camera missed it, though the tap was just now.
@@ -62,16 +62,16 @@ class Costs:
     away_from_spread: float = 4.0  # A hit does not touch its spread.
     nearer_spread: float = 1.0  # It lies nearer to another spread.
     extra_spread: float = 1.0  # For each further play in one group of cards.
-    shared_hits: float = 0.7  # For each further player with a hit among cards that were found together.
+    shared_hits: float = 0.2  # For each further player with a hit among cards that were found together.
     no_draw: float = 1.5  # Other arms were at the deck before it, and the player's was not.
     no_draw_or_arms: float = 0.6  # No arm was at the deck before it.
     either_order: float = 0.7  # It came with the discard that ended its turn.
-    seen_late: float = 2.4  # It was first seen after its turn.
+    seen_late: float = 2.9  # It was first seen after its turn.
     out_of_turn: float = 4.5  # It was laid after its turn.
-    per_turn_ago: float = 0.2  # For each turn since its own.
+    per_turn_ago: float = 0.7  # For each turn since its own.
 
     # A whole hand that is laid down:
-    drop: float = 1.8  # It is a drop, which ends few turns.
+    drop: float = 2.3  # It is a drop, which ends few turns.
     one_card_drop: float = 0.7  # In addition: one stray card looks the same.
     shown_beside_spread: float = 1.5  # It touches a spread.
     withdrawn_hand: float = 4.0  # It was picked up again.
