@@ -69,7 +69,9 @@ class Ambiguities:
                 continue
             other = {each.observation_id: each for each in rival.interpretations()}
             other = {key: each for key, each in other.items() if _differs(each, own[key])}
-            if other and self._is_due([*other], best, now):
+            # That a hand of a whole showdown might be no hand at all is for the warning and the offer to say.
+            is_moot = all(each.player is None and best.before(key).has_stopped for key, each in other.items())
+            if other and not (best.is_over and is_moot) and self._is_due([*other], best, now):
                 for key, theirs in other.items():
                     yield (
                         key,

@@ -64,6 +64,7 @@ class FollowerConfig:
     next_move_seconds: float = 15.0  # A slow turn. A question waits this long for a move that may settle it.
     max_discards_ago: int = 2  # Nobody remembers who made an earlier discard than that.
     out_delay_seconds: float = 1.2  # Before going out is offered, in case a card is taken back.
+    ending_settle_seconds: float = 1.0  # Before an offer is doubted: its last card is still being read.
     drop_delay_seconds: float = 2.5  # A spread that is laid card by card looks like a drop for a moment.
     undrawn_delay_seconds: float = 6.0  # A play with no draw waits this long for a discard or a showdown.
     joker_delay_seconds: float = 4.0  # A play that needs an unseen joker waits this long for its last card.

@@ -51,6 +51,7 @@ class HandFollower:
         self.blocking_question: Question | None = None
         """Nothing is entered until it is answered."""
         self.offer: ProposedEnding | None = None
+        self._offered_at = 0.0
 
     @property
     def is_over(self) -> bool:
@@ -131,7 +132,7 @@ class HandFollower:
             offer_id = earlier.id if earlier else 0
             self.offer = hand_endings.propose_ending(offer_id, self.best, self._match, pending)
             if self.offer != earlier:
-                self.offer = replace(self.offer, id=next(self._ids))
+                self.offer, self._offered_at = replace(self.offer, id=next(self._ids)), now
             if self.offer.kind == "showdown" and self.offer.ruling:
                 self._showdown |= {each.id: each for each in self.log.laid() if each.fate == "lying"}
         return ()
@@ -139,6 +140,8 @@ class HandFollower:
     def question(self, now: float) -> Question | None:
         if not self._is_following:
             return None if self.is_skipped else self.blocking_question
+        if self._is_ending_new(now):
+            return None
         if not self.best.has_stopped:
             for number, play in self._undone_plays.items():
                 observation = self.log.observations.get(number)
@@ -156,7 +159,7 @@ class HandFollower:
     def warning(self, snapshot: TableSnapshot, pile: Point | None) -> CameraWarning | None:
         if self.is_over:
             return self._warnings.after_ending(snapshot.timestamp)
-        if not (self._is_following and self._match.hand):
+        if not (self._is_following and self._match.hand) or self._is_ending_new(snapshot.timestamp):
             return None
         doubt = _LOST if self._is_lost else _DEAL_UNSEEN if self._is_start_in_doubt else None
         return self._warnings.current(self.best, snapshot, pile, doubt)
@@ -170,6 +173,11 @@ class HandFollower:
     @property
     def _is_start_in_doubt(self) -> bool:
         return not self._is_start_settled and how_late(self.log) is not None
+
+    def _is_ending_new(self, now: float) -> bool:
+        return self.best.is_over and not (
+            self.offer and now - self._offered_at >= FOLLOWER.ending_settle_seconds
+        )
 
     def _entered_moves(self) -> tuple[HandMove, ...]:
         hand = self._match.finished[self.number].play if self.is_over else self._match.hand

@@ -113,10 +113,11 @@ class HandWarnings:
 
 def _is_doubtful(reveal: Reveal, laid: LaidCardsObservation) -> bool:
     """Returns whether a card has a close second name, was given another name, or was left out."""
-    shown, faces = {*(reveal.cards or ())}, laid.faces
+    shown = {*(reveal.cards or ())}
+    faces = {face.name: face for face in sorted(laid.faces, key=lambda face: face.evidence)}.values()
     return (
         any(face.name in shown and face.runner_up_cost < CARDS.min_runner_up_cost for face in faces)
-        or (len(faces) >= len(shown) and not shown <= {JOKER, *(face.name for face in faces)})
+        or (len(laid.faces) >= len(shown) and not shown <= {JOKER, *(face.name for face in faces)})
         or any(face.fresh and face.is_certain and face.name not in shown for face in faces)
     )
 

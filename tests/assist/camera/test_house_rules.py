@@ -108,7 +108,7 @@ def test_a_joker_that_is_recognized_is_entered_with_no_question():
 
 def test_a_shown_hand_that_is_a_card_short_is_asked_whether_it_has_a_joker():
     game = CameraGame(jokers=True, opening_wait=0)
-    game.table.lays(0, "AS 2H 4C 6D", lies_for=3).lays(1, "KH QC 9D 7H 3C")
+    game.table.lays(0, "AS 2H 4C 6D", lies_for=3).lays(1, "KH QC 9D 7H 3C").wait(1)
     assert game.output.question.text == JOKER_QUESTION
     game.answers("Yes")
     assert "Joker" in game.output.offer.lines[1]

@@ -75,6 +75,14 @@ def test_turns_that_go_on_after_a_hand_was_scored_are_warned_of_but_thrown_in_ha
     assert game.output.warning.message.startswith("That hand was scored, but play goes on.")
 
 
+def test_a_shown_card_that_is_in_doubt_only_for_a_moment_is_no_reason_to_warn():
+    game = CameraGame(opening_wait=0)
+    game.table.lays(0, "AS 2H 4C 6D 9S").lays(1, "KH QC 9D 7H 3C", lies_for=0)
+    game.table.reads_as(game.table.rows[1], {"3C": 0.6, "8C": 0.4}).wait(1.25)
+    game.table.reads_as(game.table.rows[1], {"3C": 0.999}).wait(2)
+    assert game.update().warnings == {}
+
+
 def test_one_missed_discard_is_no_reason_to_warn_but_two_are():
     game = a_round_in()
     game.table.turn(0, "9D", seen=False).turn(1, "8C")
