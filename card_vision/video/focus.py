@@ -23,7 +23,7 @@ class FocusConfig:
     min_blind_blur_px: float = 1.3  # A sharp frame measures up to 1.0. Below this, size is the problem.
     refocus_ratio: float = 1.15  # A change by this factor is one of focus. Noise is about a third of it.
     pixel_blur_px: float = 0.7  # Added before two blurs are compared, since less is lost in the pixels.
-    catch_up_seconds: float = 1.5  # After the focus returns, for a passing arm to uncover a card.
+    catch_up_seconds: float = 1.5  # After the focus returns, to read the table again past any arm.
     trend_frames: int = 3  # Their median ignores one frame in which a hand spoils the measurement.
     report_seconds: float = 3.0  # Autofocus usually recovers sooner.
     guessed_index: float = 0.01  # Of the frame's long side, until an index has been seen.
@@ -59,6 +59,11 @@ class FocusMonitor:
 
     def is_lost(self, now: float) -> bool:
         return self._blind_since is not None and now - self._blind_since >= CONFIG.report_seconds
+
+    def is_catching_up(self, now: float) -> bool:
+        """Whether the table is still being read again after a lasting blur, so that cards may be missing."""
+        start, end = self._outage
+        return end - start >= CONFIG.report_seconds and now - end < CONFIG.catch_up_seconds
 
     def arrival_time(self, changed_at: float, still_since: float) -> float:
         """Returns when a card that was just read came. If the image was blurred, arms have passed since."""

@@ -101,6 +101,7 @@ class VideoPipeline:
         """Whether no read is pending, and every card on the table is visible."""
         is_settled = all(track.hidden_at is None for track in self._tracks.active if track.is_confident)
         is_settled &= not self._is_blind and not self._table.estimator.is_waiting
+        is_settled &= not self._focus.is_catching_up(now)
         return is_settled and not self._changes.has_pending_reads(now, self.held_cells)
 
     @property
@@ -228,7 +229,7 @@ class VideoPipeline:
             center=table.center,
             is_settling=not self.is_idle(now),
             view=table.view,
-            is_blind=self._is_blind,
+            is_blind=self._is_blind or self._focus.is_catching_up(now),
         )
         if self._light.is_dark:
             return replace(snapshot, hints=(CameraHint.TOO_DARK,) * self._light.is_lost(now))

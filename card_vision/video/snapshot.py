@@ -106,7 +106,7 @@ class TableSnapshot:
     is_settling: bool = False  # Another frame would add information, even if it looked the same.
     view: TableView = TableView()
     unread: tuple[UnreadPatch, ...] = ()
-    is_blind: bool = False  # The frame is blurred, dark or frozen, so the cards are as last read.
+    is_blind: bool = False  # The frame is or just was blurred, dark or frozen, so cards may be wrong.
     hints: tuple[CameraHint, ...] = ()  # All of the camera's problems, worst first.
 
     @property

@@ -106,9 +106,11 @@ def test_lost_focus_changes_no_card_and_is_reported_if_it_lasts():
     assert camera.shows(blurred(frame(SPREADS))).snapshot.is_blind
     assert camera.snapshot.hints == ()
     assert camera.shows(blurred(frame(SPREADS)), 10).snapshot.hints == (CameraHint.OUT_OF_FOCUS,)
-    after = camera.shows(frame(SPREADS), 2).snapshot
+    assert camera.shows(frame(SPREADS), 1).snapshot.is_blind  # Until the whole table has been read again.
+    after = camera.shows(frame(SPREADS), 1).snapshot
     assert (after.hints, after.is_blind) == ((), False)
-    assert {card.track_ids for card in after.cards} == {card.track_ids for card in before}
+    assert camera.names == ON_THE_TABLE
+    assert all(card.track_ids <= camera.cards[card.name].track_ids for card in before)
 
 
 @pytest.mark.parametrize("sigma", [2.2, 3, 6])
