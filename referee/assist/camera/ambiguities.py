@@ -43,7 +43,7 @@ class Ambiguities:
             last = next((each.observation_id for each in in_play if each.player is not None), None)
             return key == last or best.before(key).is_ending
         is_discard = isinstance(self._observations[key], PileObservation)
-        return not is_discard or best.discards_since(key) <= FOLLOWER.max_discards_ago
+        return not is_discard or best.discards_since(key) <= 1  # Only the last two are easy to ask about.
 
     def _priority(self, observation: Observation, best: Hypothesis) -> tuple[bool, bool, float]:
         """The open question stays. Next is the latest clear move, or the first of a showdown."""

@@ -51,6 +51,7 @@ class SeatConfig:
     max_bearings: int = 6  # Remembered for each player, so that a moved chair is followed.
     owner_margin: float = 2.0  # The lead in cost at which where a spread lies tells whose it is.
     dealer_check_cards: int = 4  # The first cards on the pile, whose arms tell who dealt.
+    recheck_discards: int = 2  # After an answer that goes against placed seats, until it asks once more.
     dealer_margin: float = 1.5  # The lead in cost that raises the question. One stray arm gives less.
 
 
@@ -62,7 +63,6 @@ class FollowerConfig:
     close_cost: float = 1.5  # A hypothesis within this of the best cannot be dismissed.
     question_delay_seconds: float = 7.0  # Before a question, if a later move has not settled it.
     next_move_seconds: float = 15.0  # A slow turn. A question waits this long for a move that may settle it.
-    max_discards_ago: int = 2  # Nobody remembers who made an earlier discard than that.
     out_delay_seconds: float = 1.2  # Before going out is offered, in case a card is taken back.
     ending_settle_seconds: float = 1.0  # Before an offer is doubted: its last card is still being read.
     drop_delay_seconds: float = 2.5  # A spread that is laid card by card looks like a drop for a moment.

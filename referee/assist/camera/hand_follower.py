@@ -8,7 +8,7 @@ from card_vision.video.snapshot import Point, TableSnapshot
 from referee.assist import edit_moves
 from referee.assist.camera import hand_endings, manual_moves, questions, seating
 from referee.assist.camera.ambiguities import Ambiguities
-from referee.assist.camera.config import FOLLOWER
+from referee.assist.camera.config import FOLLOWER, SEATS
 from referee.assist.camera.follower_output import CameraWarning, Foul, ProposedEnding
 from referee.assist.camera.foul_calls import FoulCalls
 from referee.assist.camera.hand_warnings import HandWarnings
@@ -21,12 +21,13 @@ from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.assist.camera.questions import Answer, Question
 from referee.assist.camera.resync import Resync
 from referee.assist.camera.sync_checks import how_late, is_lost
-from referee.rules.model.moves import Discard, HandMove, Move
+from referee.rules.model.moves import Deal, Discard, HandMove, Move
 from referee.rules.model.state import Match
 from referee.rules.play.hand_setup import is_untouched
 
 _JOINED_LATE = "This hand started before the camera did."
 _DEAL_UNSEEN = "The camera didn't see the deal."
+_SEATS_OVERRULED = "The moves don't fit where the players were placed."
 _LOST = "The camera lost track of this hand."
 
 
@@ -47,6 +48,9 @@ class HandFollower:
         """Whether users have accounted for whatever was played before this camera started."""
         self._is_dealer_settled = self._is_lost = self._was_lost = self.is_skipped = False
         self._resync: Resync | None = None
+        self._overruled: tuple[SeatModel, int] | None = None
+        """Placed seats that the answer about the dealer overruled, and at how many discards to ask again."""
+        self._was_rechecked = False
         self.suspected_dealer: int | None = None
         self.blocking_question: Question | None = None
         """Nothing is entered until it is answered."""
@@ -85,7 +89,7 @@ class HandFollower:
         """Explains the hand again with these seats."""
         best = replace(self.best, seats=seats)
         self._restart(replace(self._search.start, seats=seats))
-        self.best = best
+        self.best, self._overruled = best, None
 
     def apply_answer(self, answer: Answer, now: float) -> tuple[Move, ...]:
         """Returns any step that is to be entered as the user's."""
@@ -122,6 +126,8 @@ class HandFollower:
             return ()
         self.blocking_question, earlier = self._explain_or_ask(now), self.offer
         self.offer = None
+        if self._resync and not self._match.hand:  # So that the hand is asked about if it is gathered up.
+            return (Deal(),)
         if not self._is_following:
             return ()
         entered, hand = self._entered_moves(), self._match.hand
@@ -161,8 +167,12 @@ class HandFollower:
             return self._warnings.after_ending(snapshot.timestamp)
         if not (self._is_following and self._match.hand) or self._is_ending_new(snapshot.timestamp):
             return None
-        doubt = _LOST if self._is_lost else _DEAL_UNSEEN if self._is_start_in_doubt else None
-        return self._warnings.current(self.best, snapshot, pile, doubt)
+        doubts = {
+            _LOST: self._is_lost,
+            _DEAL_UNSEEN: self._is_start_in_doubt,
+            _SEATS_OVERRULED: self._was_rechecked and not self.best.seats.placed,
+        }
+        return self._warnings.current(self.best, snapshot, pile, next(filter(doubts.get, doubts), None))
 
     @property
     def _is_following(self) -> bool:
@@ -200,9 +210,19 @@ class HandFollower:
             self._is_start_settled = True
         else:
             start = self._search.start
+            if start.seats.placed and not self._was_rechecked:
+                self._overruled = start.seats, len(self.log.discards()) + SEATS.recheck_discards
             unseated = start.plus_cost(start.costs.wrong_seats, seats=SeatModel(match.order))
             self._search = BeamSearch(start, unseated) if dealer == match.dealer else BeamSearch(unseated)
         return () if dealer == match.dealer else seating.reseat_step(match, match.order, dealer)
+
+    def _recheck_dealer(self) -> None:
+        """Goes back to placed seats that the moves keep going against, to ask once more who dealt."""
+        if self._overruled and not self.best.seats.placed:
+            seats, discards = self._overruled
+            if self.best.has_stopped or len(self.log.discards()) >= discards:
+                self.use_seats(seats)
+                self._was_rechecked, self._is_dealer_settled = True, False
 
     def _explain_or_ask(self, now: float) -> Question | None:
         """Updates the best hypothesis. Returns the question that has to be answered before it is used."""
@@ -215,7 +235,7 @@ class HandFollower:
             self._explained_ids |= {each.id for each in self._resync.observations}
             self._restart(caught_up)
             self._resync, self._is_lost = None, False
-            self._is_start_settled = self._is_dealer_settled = True
+            self._is_start_settled, self._is_dealer_settled, self._overruled = True, True, None
             self._ambiguities, self._undone_plays = Ambiguities(self.log.observations), {}
         if not self._is_start_settled and how_late(self.log) == "under_way":
             return questions.ask_whose_turn(match, _JOINED_LATE, match.left_of(match.dealer))
@@ -226,6 +246,7 @@ class HandFollower:
             for observation in self.log.chronological()
             if observation.id not in self._explained_ids
         ]
+        self._recheck_dealer()
         self.suspected_dealer = (
             None if self._is_dealer_settled else self._dealer_check.other_dealer(observations)
         )

@@ -30,7 +30,7 @@ def ask_between(
         shown = sum(isinstance(move, Reveal) for move in best.before(seen.id).moves)
         action = _describe_play(moves, seen, match, shown)
     else:
-        action = _describe_discard(best.discards_since(seen.id))
+        action = f"put the {'next-to-last' if best.discards_since(seen.id) else 'last'} card on the pile"
     disputed = ours.assumptions ^ theirs.assumptions
     if ours.player != theirs.player and "stock_out" not in disputed:
         return Question(f"Who {action}?", _player_answers(seen.id, match, ours.player, theirs.player))
@@ -64,12 +64,6 @@ def ask_for_third_card(observation_id: int) -> Question:
 def ask_about_undone(undone: ExplainedObservation, laid: LaidCardsObservation, match: Match) -> Question:
     text = f"Who {_describe_play(undone.moves, laid, match)}? That was undone, but it's still on the table."
     return Question(text, _player_answers(laid.id, match, undone.player))
-
-
-def _describe_discard(since: int) -> str:
-    if since > 1:
-        return f"put a card on the pile {since} discards before the last"
-    return f"put the {'next-to-last' if since else 'last'} card on the pile"
 
 
 def _describe_play(

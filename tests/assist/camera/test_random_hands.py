@@ -85,7 +85,7 @@ def true_answer(text, truth):
 
 def true_player(text, moves, truth):
     if "on the pile" in text:
-        back = 2 if "2 discards before" in text else text.count("next-to-last")
+        back = text.count("next-to-last")
         move = [move for move in moves if isinstance(move, Deal | Discard)][-1 - back]
         return truth.name(truth.order[-1] if isinstance(move, Deal) else move.player)
     kind = {"hit": Hit, "laid": LaySpread, "dropped?": Drop, "showed": Reveal}.get(

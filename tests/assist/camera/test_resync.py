@@ -37,6 +37,13 @@ def test_it_joins_a_hand_by_asking_whose_turn_and_whose_spread_it_is():
     assert (game.now.turn, game.now.wait("Ana")) == ("Cy", 1)
 
 
+def test_a_joined_hand_that_is_gathered_up_with_a_question_unanswered_is_still_asked_about():
+    game = with_a_spread()
+    game.answers("Ben")
+    game.table.turn(1, "QH").turn(2, "JC").wait(9).clears(9).discards(0, "3C")
+    assert game.output.question.text.endswith("Who won?")
+
+
 def test_with_the_seats_placed_where_a_spread_lies_tells_whose_it_is():
     game = with_a_spread()
     game.places(THREE)

@@ -56,14 +56,29 @@ def test_an_upcard_that_was_taken_before_it_was_seen_shifts_no_turn():
     assert game.log == ["Ana discarded K♠", "Ben discarded Q♥"]
 
 
-def test_if_the_dealer_was_right_the_seats_are_relearned_and_it_asks_no_more():
+@pytest.mark.parametrize("wrong", ["Ben", "Cy"])
+def test_a_wrong_answer_that_goes_against_the_placed_seats_is_asked_again_before_anyone_wins(wrong):
+    game = CameraGame(THREE, upcard=None)
+    game.places(THREE)
+    game.table.discards(0, "2D").turn(1, "KS")
+    game.answers(wrong)
+    game.table.turn(2, "QH").draws(0).lays(0, "4S 5S 6S").lays(0, "9H 9C 9D").wait(3)
+    assert (game.output.offer, game.output.question.text.endswith("Who dealt this hand?")) == (None, True)
+    game.answers("Ana")
+    assert game.output.offer.result.winners == (0,)
+
+
+def test_if_the_dealer_was_right_twice_over_the_seats_are_relearned_and_it_asks_no_more():
     game = CameraGame(THREE, upcard=None)
     game.places("Cy Ana Ben")
     game.table.discards(2, "2D").turn(0, "KS")
     game.answers("Cy")
-    game.table.turn(1, "QH").turn(2, "JC").wait(9)
-    assert game.log == ["Ana discarded K♠", "Ben discarded Q♥", "Cy discarded J♣"]
-    assert len(game.questions) == 1
+    game.table.turn(1, "QH").turn(2, "JC")
+    game.answers("Cy")
+    game.table.draws(0).lays(0, "4S 5S 6S").lays(0, "9H 9C 9D").wait(3)
+    assert game.log[:3] == ["Ana discarded K♠", "Ben discarded Q♥", "Cy discarded J♣"]
+    assert (len(game.questions), game.output.offer.result.winners) == (2, (0,))
+    assert game.output.warning.message == "The moves don't fit where the players were placed. Check who won."
     assert game.follower.seats(game.now.match) == pytest.approx({0: 270, 1: 30, 2: 150}, abs=25)
 
 
