@@ -147,7 +147,8 @@ class PileObserver:
         face, is_new, earlier = observe_card(card), card.name not in self.names, self._top_observation()
         is_top = not beneath and (card.whole or (is_new and card.confidence > PILE.min_corner_confidence))
         self.known.add([card])
-        may_be_top_again = earlier is not None and face.name in dict(earlier.face.names)
+        unread = self._unread_discard_of(card, is_top, snapshot) if is_new else None
+        may_be_top_again = unread or (earlier and face.name in dict(earlier.face.names))
         if is_top and not may_be_top_again and not self._is_corner(card):
             card = self._with_latest_touch(card, snapshot.timestamp)
         if earlier and card.whole and self._was_misread(earlier, card, snapshot):
@@ -155,7 +156,6 @@ class PileObserver:
                 return  # A doubtful reading does not replace a clear one.
             del self._log.observations[earlier.id]
         at, arm = max(card.still_since, earlier.timestamp if earlier else 0), card.brought_from
-        unread = self._unread_discard_of(card, is_top, snapshot) if is_new else None
         if unread:
             if not is_top and not is_clear(card):
                 return
