@@ -10,6 +10,7 @@ import numpy as np
 from card_vision.geometry import Array
 
 MODELS_DIR = Path(__file__).with_name("models")
+PHOTO_MODELS = ("finder", "classifier", "counter", "covers", "jokers")  # The stems of their ONNX files.
 _BATCH_SIZE = 32
 
 

@@ -89,7 +89,7 @@ class CardShapeConfig:
     max_opposite_alignment: float = -0.75  # Between the two ends.
     min_length: float = 1.5  # From one end's index to the other's, along the card.
     max_length: float = 14.0  # The same, and also across the card.
-    max_diagonal: float = 20.0
+    max_diagonal: float = 20.0  # Between opposite indices.
     small_index_factor: float = 1.5  # On those two, when both ends certainly name one card.
     min_side_alignment: float = 0.95  # Between the two indices at one end, on a deck with four.
     max_side_slope: float = 0.7  # The sine of the angle between the line that joins them and the card's top.
@@ -167,19 +167,20 @@ class GroupConfig:
     touching_score: float = -1.5  # For cards that touch at any angle.
     aligned_score: float = -10.0  # For cards that touch as in a fan or a row.
     max_misalignment: float = 0.8  # Of those.
-    max_flipped_edges: int = 3  # These two bound the search for groups with the hands' sizes.
-    max_ambiguous_edges: int = 12
+    max_flipped_edges: int = 3  # In the search for groups with the hands' sizes,
+    max_ambiguous_edges: int = 12  # out of this many with scores near zero.
 
 
 @dataclass(frozen=True)
 class JokerConfig:
     """Which of the joker detector's peaks are jokers."""
 
-    min_score: float = 0.4
+    min_score: float = 0.4  # Low, because a missed joker costs more than a false one.
     max_jokers: int = 2  # In a deck.
     max_size_ratio: float = 1.7  # Between a joker's corner and the deck's indices.
     same_corner_radius: float = 1.0  # A joker's word or emblem is longer than an index.
-    read_index_radius: float = 0.6  # Most false positives are the index of a card that was read.
+    read_corner_radius: float = 1.2  # Around an index that was read, where a peak is that card's own,
+    min_spacing: float = 0.6  # unless it is this far to one side, as in a fan.
 
 
 PYRAMID, REFINEMENT, MIRROR, MERGE = PyramidConfig(), RefinementConfig(), MirrorConfig(), MergeConfig()

@@ -7,9 +7,9 @@ import numpy as np
 
 from card_vision.classifier import Detection, classify_proposals
 from card_vision.detector import Proposals
-from card_vision.geometry import Array, Cropper
+from card_vision.geometry import Array, Cropper, alignment, offset_from
 from card_vision.networks import Networks
-from card_vision.photo.config import JOKERS
+from card_vision.photo.config import HIDDEN, JOKERS
 from card_vision.photo.merge_detections import DetectedCard, fit_one_card
 from card_vision.photo.pyramid import detect_indices
 
@@ -50,11 +50,19 @@ def _fits_deck(corner: Detection, cards: list[DetectedCard]) -> bool:
     """Whether the corner has about the size of the deck's indices, and is not one of them."""
     if not cards:
         return True
-    indices = (index for card in cards for index in card.detections)
-    if any(math.dist(corner.center, i.center) < JOKERS.read_index_radius * i.index_size for i in indices):
+    if any(_is_in_corner_of(index, corner) for card in cards for index in card.detections):
         return False
     ratio = corner.index_size / float(np.median([card.detections[0].index_size for card in cards]))
     return 1 / JOKERS.max_size_ratio < ratio < JOKERS.max_size_ratio
+
+
+def _is_in_corner_of(index: Detection, corner: Detection) -> bool:
+    """Most false positives are a read index or the pip below it. The next card in a fan lies beside it."""
+    across, down = offset_from(index.pose, corner.center)
+    is_beside = (
+        abs(across) > JOKERS.min_spacing and alignment(index.pose, corner.pose) > HIDDEN.min_fan_alignment
+    )
+    return not is_beside and math.hypot(across, down) < JOKERS.read_corner_radius
 
 
 def _is_far_corner(corner: Detection, joker: LikelyJoker) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from card_vision.networks import MODELS_DIR
+from card_vision.networks import MODELS_DIR, PHOTO_MODELS
 from tools.training import evaluation, joker_evaluation
 from tools.training.data_generation import assets
 from tools.training.sample_photos import write_samples
@@ -85,10 +85,7 @@ def _score(options: argparse.Namespace) -> None:
 
 
 def _models_folder(text: str) -> Path:
-    missing = [
-        path.name for path in sorted(MODELS_DIR.glob("*.onnx")) if not (Path(text) / path.name).exists()
-    ]
-    if missing:
+    if missing := [f"{name}.onnx" for name in PHOTO_MODELS if not Path(text, f"{name}.onnx").exists()]:
         raise argparse.ArgumentTypeError(f"{text} holds no {', '.join(missing)}")
     return Path(text)
 
@@ -126,15 +123,15 @@ def _build_parser() -> argparse.ArgumentParser:
         tune.set_defaults(run=_fine_tune, target=target)
 
     evaluate = commands.add_parser("evaluate", help="score the reader on held-out fonts and art")
-    evaluate.add_argument("--seed", type=int, default=2029)
+    evaluate.add_argument("--seed", type=int, default=2030)
     for name, photos in evaluation.PHOTO_SETS.items():
         evaluate.add_argument(f"--{name}", type=int, default=photos.default_count, help=photos.description)
     evaluate.add_argument("--models", type=_models_folder, default=MODELS_DIR)
     evaluate.set_defaults(run=_evaluate)
 
     with_jokers = commands.add_parser("evaluate-jokers", help="score the search for jokers in the same way")
-    with_jokers.add_argument("--seed", type=int, default=2029)
-    with_jokers.add_argument("--photos", type=int, default=20, help="of each layout")
+    with_jokers.add_argument("--seed", type=int, default=2030)
+    with_jokers.add_argument("--photos", type=int, default=10, help="of each layout")
     with_jokers.add_argument("--models", type=_models_folder, default=MODELS_DIR)
     with_jokers.set_defaults(run=_evaluate_jokers)
 

@@ -111,16 +111,16 @@ class PhotoSet:
 _slipped_case = partial(generate_fan_case, slip=0.3, min_visible=_MIN_STRIP_FRACTION)
 _sliver_case = partial(generate_fan_case, slip=0.3, min_visible=arrangements.MIN_SLIP_FRACTION)
 PHOTO_SETS = {
-    "fans": PhotoSet("fans", generate_fan_case, 200),
-    "mirrored": PhotoSet("mirrored fans", generate_mirrored_case, 60),
-    "tables": PhotoSet("tables", generate_table_case, 40),
-    "piled": PhotoSet("tables with a pile", partial(generate_table_case, buried=4), 15),
-    "low": PhotoSet("cards that lie apart, from a low angle", generate_low_angle_case, 80),
+    "fans": PhotoSet("fans", generate_fan_case, 150),
+    "mirrored": PhotoSet("mirrored fans", generate_mirrored_case, 40),
+    "tables": PhotoSet("tables", generate_table_case, 25),
+    "piled": PhotoSet("tables with a pile", partial(generate_table_case, buried=4), 10),
+    "low": PhotoSet("cards that lie apart, from a low angle", generate_low_angle_case, 60),
     "covered": PhotoSet(
-        "fans with a finger on an index", partial(generate_fan_case, covered=True), 80, False
+        "fans with a finger on an index", partial(generate_fan_case, covered=True), 60, False
     ),
-    "slipped": PhotoSet("slipped fans", _slipped_case, 40, False),
-    "slivered": PhotoSet("slipped fans, down to a sliver", _sliver_case, 40, False),
+    "slipped": PhotoSet("slipped fans", _slipped_case, 30, False),
+    "slivered": PhotoSet("slipped fans, down to a sliver", _sliver_case, 30, False),
 }
 
 

@@ -1,8 +1,11 @@
 """Reading generated photos of a deck that has jokers."""
 
+import numpy as np
 import pytest
 
 from card_vision import read_photo
+from card_vision.classifier import Detection
+from card_vision.photo.jokers import _is_in_corner_of
 from support.fans import HAND, joker_photo, make_fan, render_photo
 
 
@@ -44,3 +47,20 @@ def test_only_the_expected_count_rules_out_a_joker(expect, is_sure):
 
 def test_a_joker_that_is_found_makes_a_reading_unsure_even_at_the_expected_count():
     assert not read_photo(joker_photo("9C JK 4D"), expect=2, jokers=True).sure
+
+
+@pytest.mark.parametrize(
+    ("pose", "is_own"),
+    [
+        ((100, 118, 0, 20), True),
+        ((116, 100, 20, 0), True),
+        ((116, 104, 0, 20), False),
+        ((100, 130, 0, 20), False),
+    ],
+    ids=["the pip below", "sideways", "next in a fan", "next in a column"],
+)
+def test_a_peak_in_the_corner_of_a_read_card_is_not_a_joker(pose, is_own):
+    index, peak = (
+        Detection(np.array(p, float), 1, 1, 1, 1, np.eye(52)[0]) for p in ((100, 100, 0, 20), pose)
+    )
+    assert _is_in_corner_of(index, peak) == is_own

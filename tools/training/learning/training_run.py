@@ -1,4 +1,4 @@
-"""Runs the training schedule, from random weights or ONNX files, and writes the five ONNX files.
+"""Runs the training schedule, from random weights or ONNX files, and writes every ONNX file.
 
 Each round generates more scenes and continues to train each model. The classifier also learns from the false
 positives of the detector that the round started with (hard negative mining). Last, the cover and joker
@@ -22,7 +22,7 @@ from torch import Tensor
 
 from card_vision.detector import detector_input, find_peaks
 from card_vision.geometry import Array
-from card_vision.networks import Network
+from card_vision.networks import PHOTO_MODELS, Network
 from tools.training.data_generation.assets import load_training_assets
 from tools.training.data_generation.close_ups import CloseUp, generate_close_ups
 from tools.training.data_generation.rng import Rng
@@ -105,7 +105,7 @@ class TrainingRun:
                 trainers = (self.train_counter, self.train_classifier, self.train_detector)
                 for job in [pool.submit(trainer, number) for trainer in trainers]:
                     job.result()
-            for name in ("finder", "classifier", "counter", "covers", "far", "jokers"):
+            for name in (*PHOTO_MODELS, FAR.file_stem):
                 if newest := self._latest_export(name, max(self.rounds) + 1):
                     (self.models_dir / f"{name}.onnx").write_bytes(newest.read_bytes())
             if any(phase.detector for phase in self.rounds.values()):
