@@ -1,8 +1,7 @@
 """Runs the training schedule, from random weights or ONNX files, and writes every ONNX file.
 
 Each round generates more scenes and continues to train each model. The classifier also learns from the false
-positives of the detector that the round started with (hard negative mining). Last, the cover and joker
-detectors are fine-tuned.
+positives of the detector that the round started with (hard negative mining). Last come the fine-tunings.
 """
 
 import math
