@@ -112,6 +112,14 @@ def test_seats_that_leave_a_player_out_are_refused():
         CameraGame(THREE).places("Ana Ben")
 
 
+def test_a_neighbors_arm_at_the_upcard_does_not_shift_the_hand():
+    game = CameraGame("Ana Ben Cy Dee", upcard=None)
+    game.table.discards(2, "2D")
+    for turn, card in enumerate(["KS", "KH", "KC", "KD", "QS", "QH", "QC", "QD"]):
+        game.table.turn(turn % 4, card)
+    assert game.log[0] == "Ana discarded K♠"
+
+
 def test_unevenly_spaced_seats_are_not_taken_for_a_missed_first_turn():
     game = CameraGame("Ana Ben Cy Dee", upcard=None)
     game.table.side = [200, 290, 25, 65].__getitem__

@@ -65,7 +65,13 @@ def _advance_beam(
         for successor, interpretation in successors:
             if successor.cost > limit or (answer and not answer.agrees_with(interpretation)):
                 continue
-            key = start, successor.moves, successor.discards[-1:], successor.tapped
+            key = (
+                start,
+                len(successor.seats.bearings),
+                successor.moves,
+                successor.discards[-1:],
+                successor.tapped,
+            )
             if key not in found or successor.cost < found[key].cost:
                 found[key] = replace(successor, interpretation=interpretation, parent=hypothesis)
                 limit = min(limit, successor.cost + gap)

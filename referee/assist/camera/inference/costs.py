@@ -91,6 +91,7 @@ class Costs:
     foul_left_lying: float = 5.0  # Players do not play on after a foul, so the cards were probably misread.
 
     # Who sits where:
+    stray_dealer_arm: float = 2.3  # The arm at the upcard tells nothing of where the dealer sits.
     other_dealer: float = 2.5  # Someone else dealt than the game says.
     wrong_seats: float = 4.0  # Nobody else did, so it is the names on the seats that are wrong.
 

@@ -50,11 +50,10 @@ def _as_deal(hypothesis: Hypothesis, observation: PileObservation, limit: float)
         cost = _visibility_cost(hypothesis, observation) + hypothesis.seats.cost(
             dealer, observation.brought_from
         )
-        dealt = dealt.plus_cost(cost, seats=hypothesis.seats.with_arm(dealer, observation.brought_from))
-        yield (
-            _put_on_pile(dealt, observation, card),
-            ExplainedObservation(observation.id, dealer, dealt.moves),
-        )
+        dealt = _put_on_pile(dealt.plus_cost(cost), observation, card)
+        interpretation = ExplainedObservation(observation.id, dealer, dealt.moves)
+        yield replace(dealt, seats=dealt.seats.with_arm(dealer, observation.brought_from)), interpretation
+        yield dealt.plus_cost(hypothesis.costs.stray_dealer_arm), interpretation
     if not observation.predates_camera and (dealt := hypothesis.with_moves(Deal())):
         yield from _as_new_discard(dealt.plus_cost(costs.upcard_missed), observation, card, limit)
 
