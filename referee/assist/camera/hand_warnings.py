@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 from card_vision.video.hints import CameraHint
 from card_vision.video.snapshot import Point, TableSnapshot, bearing
 from referee.assist.camera.config import FOLLOWER, SEARCH
 from referee.assist.camera.follower_output import CameraWarning
 from referee.assist.camera.inference.hypothesis import Hypothesis
-from referee.assist.camera.observations import LaidCardsObservation
+from referee.assist.camera.observations import LaidCardsObservation, ObservedCard
 from referee.assist.camera.observers.config import CARDS
 from referee.assist.camera.observers.observation_log import ObservationLog
-from referee.rules.model.cards import JOKER
+from referee.rules.model.cards import JOKER, Cards, without
 from referee.rules.model.moves import Discard, Hit, LaySpread, Reveal, cards_in_move
+from referee.rules.model.spreads import is_spread
+from referee.rules.play.card_locations import cards_in_spreads
 
 _BLIND = CameraHint.FROZEN, CameraHint.TOO_DARK, CameraHint.OUT_OF_FOCUS
 _MISSING_DISCARDS = "The camera is missing discards. Check whose turn it is, and move the pile toward it."
@@ -33,6 +35,7 @@ class HandWarnings:
         self, best: Hypothesis, snapshot: TableSnapshot, pile: Point | None, doubt: str | None
     ) -> CameraWarning | None:
         """`doubt` says why the whole hand may be wrong, if a question about that went unanswered."""
+        now = snapshot.timestamp
         if best.is_over:
             view, cards = None, self._doubtful_shown_card(best)
         else:
@@ -40,7 +43,9 @@ class HandWarnings:
         return (
             self._warn("view", view)
             or self._warn("doubt", f"{doubt} Check who won." if doubt and best.has_stopped else None)
-            or self._warn("cards", cards or self._unexplained_cards(best, snapshot.timestamp))
+            or self._warn(
+                "cards", cards or self._unexplained_cards(best, now) or self._doubtful_play(best, now)
+            )
         )
 
     def after_ending(self, now: float) -> CameraWarning | None:
@@ -98,6 +103,21 @@ class HandWarnings:
                 return _UNEXPLAINED.format(where=_where(best, laid.bearing))
         return None
 
+    def _doubtful_play(self, best: Hypothesis, now: float) -> str | None:
+        """Finds a card of a spread whose close second name would fit there too."""
+        spreads = best.hand.spreads if best.hand else ()
+        for each in best.interpretations():
+            laid = self._log.observations[each.observation_id]
+            is_settled = best.is_over or now - laid.timestamp >= FOLLOWER.unread_seconds
+            is_due = each.moves and is_settled and now - laid.timestamp < FOLLOWER.warning_seconds
+            faces = laid.faces if is_due and isinstance(laid, LaidCardsObservation) else ()
+            for face, own in product((face for face in faces if face.fresh), spreads):
+                if face.runner_up_cost < CARDS.min_runner_up_cost and _fits_either_way(
+                    face, own.spread.cards, best
+                ):
+                    return f"A card in {best.match.name(own.owner)}'s spread was hard to read. Check it."
+        return None
+
     def _doubtful_shown_card(self, best: Hypothesis) -> str | None:
         for each in best.interpretations():
             laid = self._log.observations[each.observation_id]
@@ -109,6 +129,13 @@ class HandWarnings:
                 ):
                     return f"One of {best.match.name(move.player)}'s cards was hard to read. Check it."
         return None
+
+
+def _fits_either_way(face: ObservedCard, spread: Cards, best: Hypothesis) -> bool:
+    second = face.names[1][0]
+    if face.name not in spread or second in cards_in_spreads(best.hand):
+        return False
+    return is_spread((*without(spread, (face.name,)), second), best.match.rules)
 
 
 def _is_doubtful(reveal: Reveal, laid: LaidCardsObservation) -> bool:

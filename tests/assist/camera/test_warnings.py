@@ -83,6 +83,17 @@ def test_a_shown_card_that_is_in_doubt_only_for_a_moment_is_no_reason_to_warn():
     assert game.update().warnings == {}
 
 
+@pytest.mark.parametrize(("spread", "warnings"), [("KD KH KS", 1), ("JS QS KS", 0)])
+def test_a_laid_card_that_is_in_doubt_is_pointed_out_only_if_either_name_fits(spread, warnings):
+    game = a_round_in()
+    game.table.draws(0).lays(0, spread, lies_for=0).reads_as(game.table.rows[0], {"KS": 0.7, "KC": 0.3}).wait(
+        7
+    )
+    assert [*game.update().warnings.values()] == [
+        "A card in Ana's spread was hard to read. Check it."
+    ] * warnings
+
+
 def test_one_missed_discard_is_no_reason_to_warn_but_two_are():
     game = a_round_in()
     game.table.turn(0, "9D", seen=False).turn(1, "8C")
