@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from support.caddy import free_port, run_caddy
 from support.chromium import HOST
+from support.frames import WITH_SPREAD
 from support.phone import PHOTOS
 from support.server import HostServer
 
@@ -76,6 +77,18 @@ def test_taps_beside_the_camera_count_once_and_its_offer_is_safe_until_the_playe
     assert [(each["ending"], each["winners"]) for each in camera.state()["results"]] == [("caught", [1])]
     camera.sees("Ana deals and Ben plays first.").tap("Change the dealer").tap("Ben deals")
     camera.sees("Ben deals and Ana plays first.")
+
+
+def test_a_camera_that_starts_in_mid_hand_asks_whose_turn_it_is_and_marks_the_waits_it_cannot_know(
+    new_camera, video_browser, server
+):
+    video_browser.skip_to(WITH_SPREAD)
+    camera = start_camera(new_camera(server.new_match("Ana Ben", opening_wait=0)))
+    video_browser.play(camera, until=WITH_SPREAD + 2.6).sees("Whose turn is it now?").check_screen()
+    question = camera.page.get_by_role("region", name="The camera asks")
+    camera.tap("Ana", question).sees("Whose spread is").tap("Ben", question).sees("Ana's turn")
+    expect(camera.player_row("Ben")).to_contain_text("Wait not known")
+    camera.check_screen()
 
 
 def test_plain_http_explains_the_warning_and_leads_to_the_secure_page_with_no_shared_cookie(

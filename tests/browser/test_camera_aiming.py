@@ -1,14 +1,20 @@
 """The aiming screen: what it shows, and moving the players' initials."""
 
+import base64
 import gzip
+import math
 import re
+from itertools import combinations, starmap
 
+import cv2
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from support.fake_camera import VideoBrowser, encoded_frames
 from support.frames import SAMPLE_VIDEO
 from support.phone import center
+from support.screen_checks import LONG_NAMES, MIN_TARGET_PX
 
 
 def initial(phone, name):
@@ -97,6 +103,21 @@ def test_seats_last_through_a_reload_and_a_rematch_but_not_a_change_of_order(aim
     order = server.step(camera.match_id, {"type": "seat", "order": [0, 2, 1]})["order"]
     sees_seats(sees_order(camera, "Ana Ben Cy").reload().tap("Camera"), "Ben, top")
     assert camera.state()["order"] == order
+
+
+def test_six_long_names_fit_an_upright_image_with_no_initial_covering_another(
+    new_phone, trusting_browser, server
+):
+    upright = cv2.imencode(".jpg", np.full((640, 360, 3), 120, np.uint8))[1]
+    camera = new_phone(VideoBrowser(trusting_browser, [base64.b64encode(upright).decode()])).join()
+    camera.go_https(f"/matches/{server.new_match(' '.join(LONG_NAMES))}").tap("Camera").sees(
+        "The light is good"
+    )
+    for name in LONG_NAMES:
+        expect(initial(camera, name)).to_be_in_viewport(ratio=1)
+    centers = [center(initial(camera, name).bounding_box()) for name in LONG_NAMES]
+    assert min(starmap(math.dist, combinations(centers, 2))) >= MIN_TARGET_PX
+    expect(camera.check_screen().page.get_by_text("The light is good")).to_be_in_viewport(ratio=1)
 
 
 def test_the_last_hands_recording_is_saved_with_no_names(aim, video_browser, server):

@@ -38,6 +38,9 @@ class VideoBrowser:
         context.add_init_script(path=HERE / "fake_camera.js")
         return context
 
+    def skip_to(self, seconds):
+        self._position, self.pause_at_seconds = round(seconds * FRAMES_PER_SECOND), seconds
+
     def play(self, camera, until=None):
         """Plays until the server has received the whole video, or its first `until` seconds."""
         self.pause_at_seconds = math.inf if until is None else until

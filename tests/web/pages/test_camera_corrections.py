@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from card_vision.video.hints import CameraHint
 from referee.matches.camera_sessions import CameraSessions
 from support.simulated_table import SimulatedTable
 
@@ -85,6 +86,15 @@ def test_with_the_wrong_dealer_nobody_scores_until_the_players_pick_the_winner(n
     page.first_player_tonks_out(dealer=0)
     assert "Confirm: Ben wins" in page.text
     assert page.match_service.table(page.id).match.hand.turns_passed == 3
+
+
+def test_a_warning_is_shown_and_spoken_while_it_applies(new_page):
+    page = new_page()
+    page.table.discards(2, "2D").turn(0, "KD").hints = (CameraHint.OUT_OF_FOCUS,)
+    page.table.wait(2).hints = ()
+    assert f'data-say="{CameraHint.OUT_OF_FOCUS.value}' in page.html
+    page.table.wait(2)
+    assert "data-say" not in page.html
 
 
 def test_a_player_who_is_not_out_yet_plays_on(new_page):

@@ -70,6 +70,11 @@ export class AimingSheet {
     this.#showChecks(view.checks);
   }
 
+  /** Closing it would place seats that the user may be halfway through moving. */
+  closeIfUnused() {
+    if (!this.#markers.chosen) this.sheet.close();
+  }
+
   /** @param {string} message Why no frames reach the server. */
   showProblem(message) {
     fill(this.#outlines);

@@ -66,11 +66,11 @@ class CameraController {
     });
     // A page load would cost an iPhone its voice, its wake lock and its permission to use the camera.
     interceptNavigation(async (url) => this.uploader.isRunning && showMatch(url));
-    // Nobody is aiming any more, and the sheet would hide the ruling.
+    // The sheet would hide the ruling.
     listen("screen", () => {
       const hadOffer = this.#hasOffer;
       this.#hasOffer = document.querySelector("[data-offer]") !== null;
-      if (this.#hasOffer && !hadOffer) this.#aiming?.sheet.close();
+      if (this.#hasOffer && !hadOffer) this.#aiming?.closeIfUnused();
     });
   }
 
@@ -93,13 +93,7 @@ class CameraController {
     const aiming = new AimingSheet({
       capture: this.#capture,
       isStarting,
-      actions: el(
-        "div",
-        { class: "panel rows" },
-        this.#catchUpRow(),
-        !isStarting && this.#recordingRow(),
-        stop,
-      ),
+      actions: el("div", { class: "panel rows" }, this.#catchUpRow(), this.#recordingRow(), stop),
       fetchView: (seats) => this.#fetchView(seats),
       onClose: (seats) => {
         if (seats && this.uploader.isRunning) saveSeats(seats);
