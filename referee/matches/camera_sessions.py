@@ -152,6 +152,10 @@ class CameraSessions:
             return replace(session.referee.status, state="quiet", hint=_QUIET_MESSAGE, foul=None)
         return session.referee.status
 
+    def unknown_waits(self) -> dict[str, frozenset[int]]:
+        """Returns the players whose wait a camera does not know, by match id, if there are any."""
+        return {key: players for key in self._sessions if (players := self.status(key).unknown_waits)}
+
     def seconds_until_quiet(self) -> float:
         """Returns how soon `status` may change with no request, or infinity if it cannot."""
         now = self._clock()

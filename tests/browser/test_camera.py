@@ -80,15 +80,18 @@ def test_taps_beside_the_camera_count_once_and_its_offer_is_safe_until_the_playe
 
 
 def test_a_camera_that_starts_in_mid_hand_asks_whose_turn_it_is_and_marks_the_waits_it_cannot_know(
-    new_camera, video_browser, server
+    new_camera, video_browser, phone, server
 ):
     video_browser.skip_to(WITH_SPREAD)
     camera = start_camera(new_camera(server.new_match("Ana Ben", opening_wait=0)))
     video_browser.play(camera, until=WITH_SPREAD + 2.6).sees("Whose turn is it now?").check_screen()
     question = camera.page.get_by_role("region", name="The camera asks")
-    camera.tap("Ana", question).sees("Whose spread is").tap("Ben", question).sees("Ana's turn")
+    camera.tap("Ana", question)
+    phone.go("/watch")
+    video_browser.play(camera, until=WITH_SPREAD + 5).sees("Whose spread is").tap("Ben", question)
     expect(camera.player_row("Ben")).to_contain_text("Wait not known")
     camera.check_screen()
+    phone.sees("Wait not known")
 
 
 def test_plain_http_explains_the_warning_and_leads_to_the_secure_page_with_no_shared_cookie(

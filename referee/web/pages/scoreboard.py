@@ -31,7 +31,11 @@ def page() -> str:
 @pages.get("/now")
 def board() -> Response:
     home_url, requested = _home_url(), _requested_table()  # Screens with the same two share one rendering.
-    return poll_response(f"board {home_url} {requested}", lambda: _render(home_url, requested, fragment=True))
+    return poll_response(
+        f"board {home_url} {requested}",
+        lambda: _render(home_url, requested, fragment=True),
+        lambda current: f"{current.revision()} {current.cameras.unknown_waits()}",
+    )
 
 
 def _requested_table() -> str | None:
@@ -77,6 +81,7 @@ def _board(card_table: CardTable) -> dict[str, Any]:
         "match": match,
         "players": badges(match.players),
         "crowned": match.winner if match.over else leader(match),
+        "unknown_waits": household().cameras.status(table.id).unknown_waits,
         "timer": table.header.timer,
         "headline": headline,
         "text": " ".join(filter(None, sentences)),
