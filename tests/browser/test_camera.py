@@ -88,7 +88,7 @@ def test_a_camera_that_starts_in_mid_hand_asks_whose_turn_it_is_and_marks_the_wa
     question = camera.page.get_by_role("region", name="The camera asks")
     camera.tap("Ana", question)
     phone.go("/watch")
-    video_browser.play(camera, until=WITH_SPREAD + 5).sees("Whose spread is").tap("Ben", question)
+    video_browser.play(camera, until=WITH_SPREAD + 6).sees("Whose spread is").tap("Ben", question)
     expect(camera.player_row("Ben")).to_contain_text("Wait not known")
     camera.check_screen()
     phone.sees("Wait not known")
