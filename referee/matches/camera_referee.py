@@ -36,6 +36,11 @@ class CameraStatus(Struct, frozen=True):
     warning: CameraWarning | None = None
     unknown_waits: frozenset[int] = frozenset()
 
+    @property
+    def is_paused(self) -> bool:
+        """Whether no moves are being entered, although the camera is on."""
+        return self.hint == CameraHint.FROZEN.value or bool(self.question and self.question.stops_play)
+
 
 class _PlacedSeats(Struct, frozen=True):
     points: Mapping[int, Point]

@@ -130,7 +130,10 @@ def _outline(snapshot: TableSnapshot, cards: _FaceUp) -> Outline:
 
 def _check_pile(on_pile: Sequence[_FaceUp]) -> Check:
     if not on_pile:
-        return Check("waiting", "I don't see a discard yet. Turn a card face up beside the deck.")
+        return Check(
+            "waiting",
+            "I don't see a discard yet. Prop the phone up high, and turn up a card beside the deck.",
+        )
     if all(each.is_read for each in on_pile):
         return Check("passed", "I can read the discard pile")
     return Check("failed", "I can't read the discard pile. Try the phone higher up, or closer.")

@@ -83,8 +83,10 @@ def test_a_camera_that_starts_in_mid_hand_asks_whose_turn_it_is_and_marks_the_wa
     new_camera, video_browser, phone, server
 ):
     video_browser.skip_to(WITH_SPREAD)
-    camera = start_camera(new_camera(server.new_match("Ana Ben", opening_wait=0)))
-    video_browser.play(camera, until=WITH_SPREAD + 2.6).sees("Whose turn is it now?").check_screen()
+    camera = new_camera(server.new_match("Ana Ben", opening_wait=0)).tap("Camera").tap("Start refereeing")
+    video_browser.play(camera, until=WITH_SPREAD + 2.6).sees("Whose turn is it now?").sees(
+        "Paused"
+    ).check_screen()
     question = camera.page.get_by_role("region", name="The camera asks")
     camera.tap("Ana", question)
     phone.go("/watch")
@@ -210,7 +212,7 @@ def test_a_frozen_video_is_reported_to_every_phone_until_it_moves_again(
     match = server.new_match()
     camera = start_camera(new_camera(match))
     camera.page.evaluate(f"{RECORD_SPEECH} window.isCameraFrozen = true")
-    phone.open_match(match).sees("The picture is frozen.").check_screen()
+    phone.open_match(match).sees("The picture is frozen.").sees("Paused").check_screen()
     assert camera.page.evaluate("heard") == ["The camera's picture is frozen."]
     camera.page.evaluate("window.isCameraFrozen = false")
     phone.does_not_see("frozen")

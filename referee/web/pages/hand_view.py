@@ -5,10 +5,12 @@ from itertools import takewhile
 from typing import Any, Literal
 
 from referee.assist.available_actions import available_move_types, endings_in_use, endings_that_fit
+from referee.matches.camera_referee import CAMERA_DEVICE
 from referee.matches.last_event import describe_last_entry
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.grammar import pluralize
 from referee.rules.messages import reasons
+from referee.rules.messages.descriptions import describe_move
 from referee.rules.model import moves
 from referee.rules.model.state import Match, Seat, total_of
 from referee.rules.play.card_locations import known_locations, possible_hits, reachable_cards
@@ -35,7 +37,7 @@ def template_values(table: LoadedMatch) -> dict[str, Any]:
         "round": hand.turns_passed // len(match.order) + 1,
         "seat_rows": [_seat_row(match, player) for player in match.order],
         "can_claim_opening": can_claim_opening(match),
-        "last_move": describe_last_entry(table),
+        "last_move": _describe_last_move(table),
     }
 
 
@@ -67,6 +69,18 @@ def can_claim_opening(match: Match) -> bool:
         and "opening_tonk" in endings_in_use(match)
         and is_legal(match, moves.OpeningTonk(()))
     )
+
+
+def _describe_last_move(table: LoadedMatch) -> str:
+    """The camera may rewrite the hand as it enters a new move, and that move is what the players look for."""
+    last, match = table.timeline.last, table.match
+    if (
+        last
+        and last.device == CAMERA_DEVICE
+        and any(isinstance(each, moves.RewriteHand) for each in last.moves)
+    ):
+        return f"{describe_move(match.current_hand.moves[-1], match.names)} (and an earlier move changed)"
+    return describe_last_entry(table)
 
 
 def _seat_row(match: Match, player: int) -> SeatRow:

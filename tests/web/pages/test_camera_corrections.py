@@ -97,6 +97,12 @@ def test_a_warning_is_shown_and_spoken_while_it_applies(new_page):
     assert "data-say" not in page.html
 
 
+def test_after_the_camera_rewrites_the_hand_the_page_names_the_newest_move(new_page):
+    page = new_page()
+    page.table.discards(2, "2D").turn(0, "KD").draws(1).lays(1, "4S 5S 6S").takes_back(1, 0, 3)
+    assert "Ana discarded K♦ (and an earlier move changed)" in page.text
+
+
 def test_a_player_who_is_not_out_yet_plays_on(new_page):
     page = new_page()
     page.first_player_tonks_out(dealer=2)

@@ -1,6 +1,6 @@
 // The sheet that shows what the camera sees, whether that is good enough, and where everyone sits.
 
-import { button, el, fill, icon, pageData } from "../core/dom.js";
+import { avatar, button, el, fill, icon, pageData } from "../core/dom.js";
 import { openSheet } from "../core/sheets.js";
 import { SeatMarkers } from "./seat-markers.js";
 
@@ -11,7 +11,6 @@ import { SeatMarkers } from "./seat-markers.js";
 
 const CHECK_ICONS = { passed: "circle-check", failed: "triangle-alert", waiting: "ellipsis" };
 const HOW_TO_SEAT = "Drag a letter to where that player sits, or tap it and then the spot.";
-const HOW_TO_AIM = "Prop the phone up high, looking down at the cards. No pictures are kept.";
 
 export class AimingSheet {
   #outlines = el("div", { class: "outlines" });
@@ -28,12 +27,15 @@ export class AimingSheet {
    * @param {boolean} options.isStarting
    * @param {HTMLElement} options.actions
    * @param {(seats: Seats | null) => Promise<View | null>} options.fetchView
+   * @param {() => void} options.onStop
    * @param {(seats: Seats | null) => void} options.onClose Gets the seats if the user moved any.
    */
-  constructor({ capture, isStarting, actions, fetchView, onClose }) {
+  constructor({ capture, isStarting, actions, fetchView, onStop, onClose }) {
     this.#fetchView = fetchView;
+    /** @type {import("../table/result-sheet.js").State} */
+    const { players, order } = pageData("state");
     const image = el("div", { class: "aiming-image" }, this.#outlines);
-    this.#markers = new SeatMarkers(pageData("state").players, image, (picked) => {
+    this.#markers = new SeatMarkers(players, image, (picked) => {
       fill(this.#seatHint, picked ? `Now tap where ${picked} sits.` : HOW_TO_SEAT);
       this.refresh();
     });
@@ -43,14 +45,19 @@ export class AimingSheet {
     stage.style.setProperty("--aspect", String(capture.aspectRatio));
 
     this.sheet = openSheet("Aim the camera", { onClose: () => onClose(this.#markers.chosen) });
-    const { dialog, body, footer, close } = this.sheet;
-    const seating = el(
-      "p",
-      { class: "panel aiming-seats" },
-      "Is everyone in the right seat? ",
-      this.#seatHint,
+    const { dialog, header, body, footer, close } = this.sheet;
+    const names = order.map((player) =>
+      el("li", {}, avatar(players[player]), el("bdi", { class: "truncate" }, players[player].name)),
     );
-    const words = [this.#checks, seating, el("p", { class: "hint" }, HOW_TO_AIM), actions];
+    const seating = el(
+      "div",
+      { class: "panel aiming-seats" },
+      el("p", {}, "Is everyone in the right seat? ", this.#seatHint),
+      el("ul", { class: "cluster" }, names),
+    );
+    const words = [this.#checks, seating, actions, el("p", { class: "hint" }, "The video is never saved.")];
+    const stop = el("button", { class: "link", "aria-label": "Stop the camera", onclick: onStop }, "Stop");
+    header.lastChild?.before(stop);
     dialog.classList.add("aiming");
     fill(body, stage, el("div", { class: "stack aiming-words" }, words));
     fill(footer, button(isStarting ? "Start refereeing" : "Back to the game", close, "primary"));

@@ -89,12 +89,12 @@ class CameraController {
   #aim(takeOver) {
     closeSheets();
     const isStarting = !this.uploader.isRunning;
-    const stop = actionRow("x", "Stop the camera", () => this.#stop());
     const aiming = new AimingSheet({
       capture: this.#capture,
       isStarting,
-      actions: el("div", { class: "panel rows" }, this.#catchUpRow(), this.#recordingRow(), stop),
+      actions: el("div", { class: "panel rows" }, this.#catchUpRow(), this.#recordingRow()),
       fetchView: (seats) => this.#fetchView(seats),
+      onStop: () => this.#stop(),
       onClose: (seats) => {
         if (seats && this.uploader.isRunning) saveSeats(seats);
         if (this.#aiming !== aiming) return;
@@ -124,23 +124,22 @@ class CameraController {
   }
 
   #recordingRow() {
-    const words = [
-      "Save the last hand's recording ",
-      el("small", {}, "For a bug report. It has no pictures."),
-    ];
     const link = { class: "row", href: `${this.uploader.url}/recording.gz`, download: "" };
-    return el("a", link, icon("download"), el("span", { class: "grow" }, words));
+    const words = rowText("Save the last hand's recording", "For a bug report. It has no pictures.");
+    return el("a", link, icon("download"), words);
   }
 
   /** The photo needs the phone's camera, and the live camera's moves would make its answers stale. */
   #catchUpRow() {
-    return actionRow("image", "Take a picture of the table", () => {
+    const onclick = () => {
       this.uploader.isPaused = true;
       closeSheets();
       openCatchUp(this.uploader.url, () => {
         this.uploader.isPaused = false;
       });
-    });
+    };
+    const words = rowText("Take a picture of the table", "To catch up on a hand with one photo.");
+    return el("button", { class: "row", onclick }, icon("image"), words);
   }
 
   /**
@@ -197,9 +196,7 @@ function askForTap() {
 }
 
 /**
- * @param {string} iconName
- * @param {string} label
- * @param {() => unknown} onclick
+ * @param {string} text
+ * @param {string} detail
  */
-const actionRow = (iconName, label, onclick) =>
-  el("button", { class: "row", onclick }, icon(iconName), el("span", { class: "grow" }, label));
+const rowText = (text, detail) => el("span", { class: "grow" }, text, " ", el("small", {}, detail));

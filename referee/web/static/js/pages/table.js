@@ -91,8 +91,9 @@ function onScreen() {
   if (state.version === before.version) return;
 
   const { kind, event, text, device, speech } = state.news;
-  // After an undo, the screen shows the step before, so it cannot say what was taken back.
-  if (kind === "undo" || ![document.body.dataset.device, CAMERA_DEVICE].includes(device)) toast(text);
+  // After an undo, the score screen shows the step before, so it cannot say what was taken back.
+  const isUnexplained = kind === "undo" && !document.getElementById("last-move");
+  if (isUnexplained || ![document.body.dataset.device, CAMERA_DEVICE].includes(device)) toast(text);
   if (hasMovedOn(before)) closeSheets();
   if (event) emit("result", event);
   if (speech) emit("announce", speech);
