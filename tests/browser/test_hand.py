@@ -220,9 +220,10 @@ def test_six_long_names_and_six_spreads_fit_a_small_phone(at_table):
     assert phone.fits_one_screen()
 
 
-def test_whose_turn_it_is_is_neither_cut_short_nor_covered_by_a_toast(at_table):
-    phone = at_table("Grandma-Josephine Ben", "deal").tap("End turn").tap("Undo")
-    expect(phone.page.locator("#toast")).to_contain_text("Undone")
+def test_whose_turn_it_is_is_neither_cut_short_nor_covered_by_a_toast(at_table, server):
+    phone = at_table("Grandma-Josephine Ben", "deal").tap("End turn").sees("Ben's turn")
+    server.step(phone.match_id, "Ben discards")
+    expect(phone.page.locator("#toast")).to_contain_text("Ben")
     title, toast = (phone.page.locator(part).bounding_box() for part in ("h1", "#toast"))
     assert title["y"] + title["height"] < toast["y"]
     assert phone.page.locator("#turn-name").evaluate("(name) => name.scrollWidth <= name.clientWidth")
