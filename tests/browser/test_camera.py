@@ -5,12 +5,12 @@ from playwright.sync_api import expect
 
 from support.caddy import free_port, run_caddy
 from support.chromium import HOST
-from support.frames import WITH_SPREAD
 from support.phone import PHOTOS
 from support.server import HostServer
 
 RECORD_SPEECH = "window.heard = []; speechSynthesis.speak = ({ text }) => heard.push(text);"
 AFTER_HIT_SECONDS = 19.2
+BENS_LAST_TURN_SECONDS = 20.4
 RULING = "Ana dropped with 6, the lowest hand."
 
 
@@ -82,15 +82,13 @@ def test_taps_beside_the_camera_count_once_and_its_offer_is_safe_until_the_playe
 def test_a_camera_that_starts_in_mid_hand_asks_whose_turn_it_is_and_marks_the_waits_it_cannot_know(
     new_camera, video_browser, phone, server
 ):
-    video_browser.skip_to(WITH_SPREAD)
+    video_browser.skip_to(BENS_LAST_TURN_SECONDS)
     camera = new_camera(server.new_match("Ana Ben", opening_wait=0)).tap("Camera").tap("Start refereeing")
-    video_browser.play(camera, until=WITH_SPREAD + 2.6).sees("Whose turn is it now?").sees(
-        "Paused"
-    ).check_screen()
+    video_browser.play(camera, until=22.6).sees("Whose turn is it now?").sees("Paused").check_screen()
     question = camera.page.get_by_role("region", name="The camera asks")
-    camera.tap("Ana", question)
+    camera.tap("Ben", question)
     phone.go("/watch")
-    video_browser.play(camera, until=WITH_SPREAD + 6).sees("Whose spread is").tap("Ben", question)
+    video_browser.play(camera, until=26).sees("Whose spread is").tap("Ben", question)
     expect(camera.player_row("Ben")).to_contain_text("Wait not known")
     camera.check_screen()
     phone.sees("Wait not known")
