@@ -83,7 +83,11 @@ def test_a_camera_that_starts_in_mid_hand_asks_whose_turn_it_is_and_marks_the_wa
     new_camera, video_browser, phone, server
 ):
     video_browser.skip_to(BENS_LAST_TURN_SECONDS)
-    camera = new_camera(server.new_match("Ana Ben", opening_wait=0)).tap("Camera").tap("Start refereeing")
+    camera = (
+        new_camera(server.new_match("Ana Ben", opening_wait=0, hit_turns=3))
+        .tap("Camera")
+        .tap("Start refereeing")
+    )
     video_browser.play(camera, until=22.6).sees("Whose turn is it now?").sees("Paused").check_screen()
     question = camera.page.get_by_role("region", name="The camera asks")
     camera.tap("Ben", question)
