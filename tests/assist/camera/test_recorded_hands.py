@@ -11,4 +11,4 @@ from tools.video_generator.labels import read_labels
 def test_a_recorded_hand_is_followed_no_worse_than_before(video):
     known, errors = json.loads(KNOWN_ERRORS.read_text())[video.file], count_errors(video)
     assert {kind: count for kind, count in errors.items() if count > known.get(kind, 0)} == {}
-    assert "held cards named" not in errors
+    assert not errors.keys() & {"held cards named", "silently wrong"}
