@@ -150,7 +150,7 @@ async function confirmDiscard({ id, label, sync }) {
   if (!(await confirmAction(`Erase “${label}”?`, detail, "Erase"))) return;
   const entry = entries().find((each) => each.id === id);
   if (entry) discard(entry);
-  else showMessage("Too late to discard", `“${label}” has just been sent.`);
+  else showMessage("Too late to erase", `“${label}” has just been sent.`);
 }
 
 /**
