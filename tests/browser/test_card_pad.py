@@ -65,7 +65,7 @@ def test_a_pad_closes_and_forgets_its_cards_when_its_hand_ends_but_a_refusal_sta
 def test_a_showdowns_pad_closes_when_another_phone_undoes_the_drop(at_table, server):
     phone = at_table(*SHOWDOWN, opening_wait=0).tap("Enter Ana")
     server.api(f"/matches/{phone.match_id}/undo", {})
-    phone.sees("Undone: Ana dropped")
+    phone.sees("Undone: Cards dealt. Ana dropped")
     expect(phone.page.locator("dialog[open]")).to_have_count(0)
 
 

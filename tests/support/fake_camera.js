@@ -19,7 +19,7 @@
 
   function viewfinderTime() {
     const video = document.querySelector(".viewfinder");
-    if (!video?.videoWidth || track.readyState !== "live") return null;
+    if (!video?.videoWidth || video.paused || track.readyState !== "live") return null;
     const frame = new VideoFrame(video);
     const { timestamp } = frame;
     frame.close();

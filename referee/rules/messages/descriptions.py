@@ -141,9 +141,7 @@ def describe_rules_briefly(rules: HouseRules) -> str:
         rules.deck == 40 and "No 8s, 9s or 10s.",
         rules.hand_size != DEFAULT_RULES.hand_size and f"{rules.hand_size} cards each.",
         _describe_first_drop(rules),
-        {"stack": f"Each hit means waiting {turns}.", "once": f"Getting hit costs {turns}."}.get(
-            rules.hit_wait
-        ),
+        {"stack": f"Get hit, wait {turns}.", "once": f"Getting hit costs {turns}."}.get(rules.hit_wait),
         rules.final_turns and "The others get a last turn.",
         "A tie is caught." if rules.drop_tie == "caught" else "A tie goes to the dropper.",
         rules.stake and rules.catch_pays in ("each_lower", "double") and "A caught dropper pays double.",

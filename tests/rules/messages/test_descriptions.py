@@ -66,7 +66,7 @@ def test_every_house_rule_that_is_read_aloud_is_marked_once(name, value):
 
 def test_each_preset_has_its_own_brief_description():
     assert [describe_rules_briefly(rules) for rules in PRESETS.values()] == [
-        "No drop until turn 3. Each hit means waiting a turn. A tie is caught.",
+        "No drop until turn 3. Get hit, wait a turn. A tie is caught.",
         "Drop on any turn. The others get a last turn. A tie goes to the dropper.",
         "Drop on any turn. A tie is caught. A caught dropper pays double.",
     ]
@@ -82,7 +82,7 @@ def test_a_brief_description_keeps_the_most_noticeable_rules_that_fit_on_a_line(
 @pytest.mark.parametrize(
     ("hit_wait", "aloud", "brief"),
     [
-        ("stack", "wait another 3 turns to drop", "Each hit means waiting 3 turns."),
+        ("stack", "wait another 3 turns to drop", "Get hit, wait 3 turns."),
         ("once", "wait 3 turns to drop, however many", "Getting hit costs 3 turns."),
         ("off", "doesn't make you wait.", "turn 3. A tie"),
     ],
