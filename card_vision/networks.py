@@ -11,14 +11,14 @@ from card_vision.geometry import Array
 
 MODELS_DIR = Path(__file__).with_name("models")
 PHOTO_MODELS = ("finder", "classifier", "counter", "covers", "jokers")  # The stems of their ONNX files.
-_BATCH_SIZE = 32
 
 
 class Network:
     """An ONNX model, loaded on first use. Thread-safe."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, batch_size: int = 32) -> None:
+        """OpenCV keeps the memory of a network's largest batch."""
+        self._path, self._batch_size = path, batch_size
         self._net: cv2.dnn.Net | None = None
         self._lock = threading.Lock()  # OpenCV silently returns wrong results if threads share a network.
 
@@ -32,8 +32,8 @@ class Network:
             return np.array(self._net.forward())
 
     def run_batched(self, crops: Array, preprocess: Callable[[Array], Array]) -> Array:
-        starts = range(0, len(crops), _BATCH_SIZE)
-        return np.concatenate([self.run(preprocess(crops[i : i + _BATCH_SIZE])) for i in starts])
+        starts = range(0, len(crops), self._batch_size)
+        return np.concatenate([self.run(preprocess(crops[i : i + self._batch_size])) for i in starts])
 
 
 class Networks:
@@ -41,8 +41,8 @@ class Networks:
         self.detector = Network(folder / "finder.onnx")
         self.classifier = Network(folder / "classifier.onnx")
         self.far_classifier = Network(folder / "far.onnx")
-        self.counter = Network(folder / "counter.onnx")
-        self.cover_detector = Network(folder / "covers.onnx")
+        self.counter = Network(folder / "counter.onnx", batch_size=8)
+        self.cover_detector = Network(folder / "covers.onnx", batch_size=5)
         self.joker_detector = Network(folder / "jokers.onnx")
 
 
