@@ -106,3 +106,8 @@ def client_time_zone() -> ZoneInfo | None:
 
 def local_now() -> datetime:
     return household().clock().astimezone(client_time_zone())
+
+
+def secure_origin() -> str | None:
+    """Returns where this phone can reach the app over https, which its camera needs."""
+    return site().public_url or site().secure_address(request.host_url)

@@ -16,7 +16,7 @@ from referee.rules.messages.amounts import describe_payments
 from referee.rules.messages.reasons import winner_line
 from referee.rules.model.state import FinishedHand, Match
 from referee.web.access import caller
-from referee.web.context import household, match_service, site
+from referee.web.context import household, match_service, secure_origin, site
 from referee.web.pages import table_place
 from referee.web.pages.join import join_link
 from referee.web.pages.table import table_fragment
@@ -32,10 +32,7 @@ pages = Blueprint("camera", __name__, url_prefix="/matches/<match_id>/camera")
 @pages.get("/secure")
 def secure(match_id: str) -> Response:
     """Leads to the match over https by way of a join link, since a browser may keep its cookie from there."""
-    table, origin = (
-        match_service().table(match_id),
-        site().public_url or site().secure_address(request.host_url),
-    )
+    table, origin = match_service().table(match_id), secure_origin()
     if origin is None:
         raise StateConflict("The camera can't be set up right now. The app's window on the laptop says why.")
     return redirect(f"{join_link(origin, household().keys.household)}&camera={table.id}")

@@ -1,6 +1,6 @@
 """The table page and the routes for its taps."""
 
-from flask import Blueprint, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, make_response, redirect, render_template, url_for
 from werkzeug import Response
 
 from referee.assist import reading_checks
@@ -8,7 +8,7 @@ from referee.matches.loaded_match import LoadedMatch
 from referee.matches.submit_tap import enter_tap
 from referee.rules.scoring.match_winner import leader
 from referee.web import cookie, own_table
-from referee.web.context import badges, household, match_service, site
+from referee.web.context import badges, household, match_service, secure_origin, site
 from referee.web.pages import hand_view, offline_view, score_view, table_place, table_view
 from referee.web.pages.tap_request import read_tap
 from referee.web.polling import poll_response
@@ -104,7 +104,7 @@ def _render(table: LoadedMatch, **values: object) -> str:
         players=player_badges,
         state=state,
         camera=household().cameras.status(table.id),
-        secure_address=site().public_url or site().secure_address(request.host_url),
+        secure_address=secure_origin(),
         leader=leader(match),
         place=place,
         **values,
