@@ -5,7 +5,6 @@ Run: python -m tools.screenshots. Needs Chromium on PATH or in $CHROMIUM.
 
 import asyncio
 import io
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -56,8 +55,7 @@ A_CATCH = [
 def play(url: SplitResult, moves: Sequence[Move], **rules: object) -> str:
     """Starts a match, plays the moves one by one, and returns the path of its page."""
     client = HttpClient(url)
-    client.send("/api/v1/matches", {"players": PLAYERS, "rules": rules})
-    path = f"/matches/{json.loads(client.body)['id']}"
+    path = client.start_match(PLAYERS, **rules)
     for each in moves:
         client.send(f"/api/v1{path}/moves", {"moves": [each]})
     return path

@@ -144,8 +144,7 @@ def measure_taps_while_following(folder: Path, frames: list[bytes]) -> Iterator[
     finished = threading.Event()
 
     def send_frames(client: HttpClient) -> int:
-        client.send("/api/v1/matches", {"players": ["Eve", "Flo"], "rules": {"target": 99}})
-        camera = f"/matches/{json.loads(client.body)['id']}/camera"
+        camera = client.start_match(["Eve", "Flo"], target=99) + "/camera"
         client.send(f"{camera}/start", b"")
         address, sent = f"{camera}/frames?token={json.loads(client.body)['token']}", 0
         while not finished.is_set():

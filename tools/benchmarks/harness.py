@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 import re
 import subprocess
 import sys
@@ -89,6 +90,11 @@ class HttpClient:
         self.etag = response.getheader("ETag", "")
         return elapsed
 
+    def start_match(self, players: Sequence[str], **rules: object) -> str:
+        """Returns the path of the new match's page."""
+        self.send("/api/v1/matches", {"players": players, "rules": rules})
+        return f"/matches/{json.loads(self.body)['id']}"
+
     def upload(self, path: str, field: str, content: bytes) -> float:
         part = b'--e\r\nContent-Disposition: form-data; name="%s"; filename="f"\r\n\r\n%s\r\n--e--\r\n'
         return self.send(
@@ -111,6 +117,10 @@ class Measurement:
     detail: str = ""
 
 
+def compare(name: str, limit: float, base: float, measured: float) -> Measurement:
+    return Measurement(name, measured / base, limit, "×", f"{measured:.2f} ms against {base:.2f} ms")
+
+
 def print_report(measurements: Iterable[Measurement]) -> int:
     """Prints a Markdown row as each measurement arrives. Returns 1 if any is over its limit, or else 0."""
     print("| what | measured | limit | detail |\n|---|---|---|---|")
@@ -120,5 +130,6 @@ def print_report(measurements: Iterable[Measurement]) -> int:
         if not row.value <= row.limit:
             value += " OVER THE LIMIT"
             status = 1
-        print(f"| {row.name} | {value} | {row.limit:g}{row.unit} | {row.detail} |", flush=True)
+        limit = f"{row.limit:g}{row.unit}" if math.isfinite(row.limit) else "none"
+        print(f"| {row.name} | {value} | {limit} | {row.detail} |", flush=True)
     return status

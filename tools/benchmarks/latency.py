@@ -20,6 +20,7 @@ from tools.benchmarks.harness import (
     LONG_POLL_HEADERS,
     HttpClient,
     Measurement,
+    compare,
     interleaved_medians,
     print_report,
     run_home_server,
@@ -30,10 +31,6 @@ from tools.benchmarks.match_fixtures import STEPS_PER_HAND, MatchDriver, create_
 PHOTO = Path(__file__).parents[2] / "samples" / "photos" / "showdown.jpg"
 IMPORT_BYTES = 20_000_000
 ROUTES = {"page": False, "API": True}
-
-
-def compare(name: str, limit: float, base: float, measured: float) -> Measurement:
-    return Measurement(name, measured / base, limit, "×", f"{measured:.2f} ms against {base:.2f} ms")
 
 
 def measure_against_baseline(url: SplitResult, folder: Path) -> Iterator[Measurement]:

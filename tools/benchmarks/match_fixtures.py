@@ -43,8 +43,7 @@ class MatchDriver:
     """Plays a match through the page's route or the API's. Each call taps once and returns milliseconds."""
 
     def __init__(self, client: HttpClient, *, by_api: bool = False) -> None:
-        client.send("/api/v1/matches", {"players": PLAYER_NAMES, "rules": {"target": 99}})
-        self.page = f"/matches/{json.loads(client.body)['id']}"
+        self.page = client.start_match(PLAYER_NAMES, target=99)
         self._route = f"{'/api/v1' if by_api else ''}{self.page}/moves"
         self._phone, self._moves = client, enumerate(scripted_moves())
 

@@ -7,7 +7,6 @@ in $CHROMIUM.
 import asyncio
 import base64
 import io
-import json
 import sys
 import time
 from collections.abc import Callable
@@ -42,8 +41,7 @@ async def wait_until_quiet(events: list[Any]) -> None:
 def start_match(url: SplitResult, *moves: dict[str, object]) -> str:
     """Returns the path of the match's page."""
     client = HttpClient(url)
-    client.send("/api/v1/matches", {"players": PLAYER_NAMES})
-    path = f"/matches/{json.loads(client.body)['id']}"
+    path = client.start_match(PLAYER_NAMES)
     client.send(f"/api/v1{path}/moves", {"moves": moves})
     return path
 

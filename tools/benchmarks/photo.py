@@ -4,13 +4,13 @@ Run: python -m tools.benchmarks.photo. Exits with 1 if a result is over its limi
 """
 
 import json
+import math
 import multiprocessing
 import resource
-import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import cv2
@@ -18,10 +18,9 @@ import numpy as np
 from PIL import Image
 
 from card_vision import read_photo
+from tools.benchmarks.harness import Measurement, compare, interleaved_medians, print_report
 
 SAMPLES = Path(__file__).parents[2] / "samples" / "photos"
-MAX_IMREAD_RATIO = 2.5
-"""Applies to one hand. A whole table has no time limit."""
 MAX_MEGABYTES = 300
 
 
@@ -40,8 +39,7 @@ def time_ms(job: Callable[[], object]) -> float:
     return (time.perf_counter() - start) * 1000
 
 
-def measure(name: str, sample: str, margin: int, runs: int, max_ratio: float | None = None) -> bool:
-    """Prints the timings. Returns whether the photo was read exactly and within the limits."""
+def measure(name: str, sample: str, margin: int, runs: int, max_ratio: float = math.inf) -> Measurement:
     labels = map(json.loads, (SAMPLES / "labels.jsonl").read_text(encoding="utf-8").splitlines())
     cards = next(set(label["cards"]) for label in labels if label["file"] == sample)
     with tempfile.TemporaryDirectory() as folder:
@@ -50,32 +48,23 @@ def measure(name: str, sample: str, margin: int, runs: int, max_ratio: float | N
         writer = multiprocessing.get_context("spawn").Process(target=write_photo, args=(path, sample, margin))
         writer.start()
         writer.join()
-        exact = {found.card for found in read_photo(path).cards} == cards
-        times = [
-            (time_ms(lambda: cv2.imread(str(path))), time_ms(lambda: read_photo(path))) for _ in range(runs)
-        ]
-        print(
-            f"{name}: 4000 x 3000, {path.stat().st_size / 1e6:.1f} MB, read {'exactly' if exact else 'WRONG'}"
+        if {found.card for found in read_photo(path).cards} != cards:
+            raise RuntimeError(f"{name} was misread.")
+        imread, read = interleaved_medians(
+            runs, [lambda: time_ms(lambda: cv2.imread(str(path))), lambda: time_ms(lambda: read_photo(path))]
         )
-    imread, read = (statistics.median(column) for column in zip(*times, strict=True))
+    return compare(f"{name}, against cv2.imread", max_ratio, imread, read)
+
+
+def measure_all() -> Iterator[Measurement]:
+    cv2.setNumThreads(2)
+    yield measure("One hand of five", "hand-high.jpg", margin=0, runs=31, max_ratio=2.5)
+    yield measure("A table of 16 cards", "showdown.jpg", margin=0, runs=7)
+    yield measure("The same table from afar", "showdown.jpg", margin=200, runs=7)
     bytes_per_unit = 1 if sys.platform == "darwin" else 1024
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * bytes_per_unit / 1e6
-    print(f"  median of {runs}: read_photo {read:.0f} ms, cv2.imread {imread:.0f} ms")
-    print(f"  ratio: {read / imread:.2f}" + (f" (limit {max_ratio})" if max_ratio else ""))
-    print(f"  peak memory so far: {peak:.0f} MB (limit {MAX_MEGABYTES})")
-    return exact and peak < MAX_MEGABYTES and (max_ratio is None or read <= max_ratio * imread)
-
-
-def main() -> int:
-    cv2.setNumThreads(2)
-    print(f"photos, with OpenCV {cv2.__version__}")
-    passed = [
-        measure("one hand", "hand-high.jpg", margin=0, runs=31, max_ratio=MAX_IMREAD_RATIO),
-        measure("a table", "showdown.jpg", margin=0, runs=7),
-        measure("a table from afar", "showdown.jpg", margin=200, runs=7),
-    ]
-    return 0 if all(passed) else 1
+    yield Measurement("Peak memory", peak, MAX_MEGABYTES, " MB", f"OpenCV {cv2.__version__}")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(print_report(measure_all()))

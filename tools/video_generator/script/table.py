@@ -18,7 +18,7 @@ CARD_THICKNESS_MM = 0.3
 
 @dataclass(eq=False)
 class TableCard:
-    """One piece of pasteboard, for one hand. Unlike a `Card`, it tells the two jokers apart."""
+    """A physical card, for the length of one hand. Unlike a `Card`, it tells the two jokers apart."""
 
     name: str
     trajectory: Trajectory
