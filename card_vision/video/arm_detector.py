@@ -1,38 +1,16 @@
 """Detects arms by background subtraction: an arm is moving foreground that reaches in over the table."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from card_vision.geometry import Array
 from card_vision.video import downscaled_frames
+from card_vision.video.config import ARMS
 from card_vision.video.downscaled_frames import CELL_PX, changed_cells, copy_cells, dilate, match_exposure
 from card_vision.video.overhead_grid import OverheadGrid
 from card_vision.video.snapshot import Point, TableView
-
-
-@dataclass(frozen=True)
-class ArmConfig:
-    tolerance: float = 0.6  # Times the noise level. Low, because an arm can be nearly the table's color.
-    max_foreground: float = 0.45  # Of the frame. If more has changed and is still, the scene is a new one.
-    rest_seconds: float = 5.0  # Anything that is still for this long becomes background.
-    object_rest_seconds: float = 0.5  # The same for an object that touches no arm, such as a card or a plate.
-    max_idle_seconds: float = 1.0  # An arm that has not moved for this long is resting, not reaching.
-    occupancy_seconds: float = 8.0  # The window over which a body is told from a passing arm.
-    body_occupancy: float = 0.35  # The share of that window for which a body or a fan covers a place.
-    reach_meters: float = 0.5  # The radius of the table. Bodies and the room lie beyond it.
-    cell_meters: float = 0.0125  # The resolution of the view from above.
-    min_length_meters: float = 0.06  # An arm reaches at least a finger's length past the rim.
-    min_width_meters: float = 0.035  # Narrower than a wrist. The edge of a shaking object is narrower still.
-    max_gap_meters: float = 0.08  # Where an arm crosses something of its own color, and is not seen.
-    hand_meters: float = 0.05  # The end of the arm that is averaged for its tip.
-    body_weight: float = 0.2  # In an arm's direction, of a part that may be a fan which it touches.
-    forearm_meters: float = 0.3  # From the tip. Beyond it, an arm merges with the body and its held cards.
-
-
-CONFIG = ArmConfig()
 
 
 class ArmDetector:
@@ -50,7 +28,7 @@ class ArmDetector:
     @property
     def often_covered(self) -> Array:
         """The cells covered for much of the occupancy window: by held cards or a body, not a reaching arm."""
-        return dilate(self._occupancy > CONFIG.body_occupancy, 1)
+        return dilate(self._occupancy > ARMS.body_occupancy, 1)
 
     def apply_shift(self, camera_shift: Array, thumbnail: Array) -> None:
         self._background = downscaled_frames.shift_thumbnail(self._background, camera_shift, thumbnail)
@@ -67,28 +45,28 @@ class ArmDetector:
     ) -> None:
         self._background = match_exposure(self._background, thumbnail)
         self._old_background = match_exposure(self._old_background, thumbnail)
-        changed = changed_cells(self._background, thumbnail, CONFIG.tolerance)
-        if changed.mean() > CONFIG.max_foreground and np.median(still_seconds[changed]) > 0:
+        changed = changed_cells(self._background, thumbnail, ARMS.tolerance)
+        if changed.mean() > ARMS.max_foreground and np.median(still_seconds[changed]) > 0:
             self._background, self._old_background = thumbnail.copy(), thumbnail.copy()
             changed[:] = False
         self.covered, self.arms = np.zeros_like(changed), []
         if changed.any():
-            foreground = _clean(changed & changed_cells(self._old_background, thumbnail, CONFIG.tolerance))
-            grid = OverheadGrid(view, center, CONFIG.reach_meters, CONFIG.cell_meters)
+            foreground = _clean(changed & changed_cells(self._old_background, thumbnail, ARMS.tolerance))
+            grid = OverheadGrid(view, center, ARMS.reach_meters, ARMS.cell_meters)
             off_table = ~grid.footprint(changed.shape)
             off_table[[0, -1]] = off_table[:, [0, -1]] = True
             _, labels = cv2.connectedComponents(foreground.astype(np.uint8))
             self.covered = np.isin(labels, labels[foreground & off_table])
-            moving = still_seconds < CONFIG.max_idle_seconds
+            moving = still_seconds < ARMS.max_idle_seconds
             found = _find_arms(foreground, moving, self.often_covered, grid)
             self.arms = [(view.to_image(forearm), view.to_image(tip)) for forearm, tip in found]
-        weight = min(1.0, max(now - self._updated_at, 0) / CONFIG.occupancy_seconds)
+        weight = min(1.0, max(now - self._updated_at, 0) / ARMS.occupancy_seconds)
         self._occupancy += weight * (self.covered - self._occupancy)
         self._updated_at = now
-        resting = self.covered & (still_seconds > CONFIG.rest_seconds)
-        settled = ~dilate(self.covered, 1) & (still_seconds > CONFIG.object_rest_seconds)
+        resting = self.covered & (still_seconds > ARMS.rest_seconds)
+        settled = ~dilate(self.covered, 1) & (still_seconds > ARMS.object_rest_seconds)
         # A change that came with no motion is one of light or focus.
-        is_placed = settled & changed & (still_seconds < CONFIG.rest_seconds)
+        is_placed = settled & changed & (still_seconds < ARMS.rest_seconds)
         self.changed_at[is_placed] = now - still_seconds[is_placed]
         copy_cells(self._old_background, self._background, resting | (settled & changed))
         copy_cells(self._background, thumbnail, resting | settled)
@@ -98,25 +76,25 @@ def _find_arms(
     foreground: Array, moving: Array, bodies: Array, grid: OverheadGrid
 ) -> Iterator[tuple[Point, Point]]:
     """Yields the middle of the forearm and the tip of each blob that reaches in from the rim."""
-    rim = dilate(~grid.warp(np.ones_like(foreground)), grid.count(CONFIG.min_width_meters))
+    rim = dilate(~grid.warp(np.ones_like(foreground)), grid.count(ARMS.min_width_meters))
     foreground, moving, bodies = grid.warp(foreground), grid.warp(moving & ~bodies), grid.warp(bodies)
-    wrist = np.ones((grid.count(CONFIG.min_width_meters),) * 2, np.uint8)
+    wrist = np.ones((grid.count(ARMS.min_width_meters),) * 2, np.uint8)
     _, labels = cv2.connectedComponents(cv2.morphologyEx(foreground.astype(np.uint8), cv2.MORPH_OPEN, wrist))
     rim_labels = np.unique(labels[rim & (labels > 0)])
     detached = (labels > 0) & ~np.isin(labels, rim_labels) & moving
     for label in rim_labels:
         arm = labels == label
-        depths = cv2.distanceTransform((~(arm & rim)).astype(np.uint8), cv2.DIST_L2, 3) * CONFIG.cell_meters
-        if (length := depths[arm & moving].max(initial=0)) < CONFIG.min_length_meters:
+        depths = cv2.distanceTransform((~(arm & rim)).astype(np.uint8), cv2.DIST_L2, 3) * ARMS.cell_meters
+        if (length := depths[arm & moving].max(initial=0)) < ARMS.min_length_meters:
             continue
-        near_end = dilate(arm & (depths >= length), grid.count(CONFIG.max_gap_meters))
+        near_end = dilate(arm & (depths >= length), grid.count(ARMS.max_gap_meters))
         arm |= np.isin(labels, labels[detached & near_end])
         length = depths[arm & moving].max()
-        tip = np.argwhere(arm & moving & (depths > length - CONFIG.hand_meters)).mean(axis=0)
+        tip = np.argwhere(arm & moving & (depths > length - ARMS.hand_meters)).mean(axis=0)
         cells = np.argwhere(arm)
-        distances = np.hypot(*(cells - tip).T) * CONFIG.cell_meters / min(CONFIG.forearm_meters, length)
+        distances = np.hypot(*(cells - tip).T) * ARMS.cell_meters / min(ARMS.forearm_meters, length)
         if len(forearm := cells[(distances > 0.5) & (distances < 1)]):
-            weights = np.where(bodies[tuple(forearm.T)], CONFIG.body_weight, 1)
+            weights = np.where(bodies[tuple(forearm.T)], ARMS.body_weight, 1)
             yield grid.to_table(np.average(forearm, 0, weights)[::-1]), grid.to_table(tip[::-1])
 
 

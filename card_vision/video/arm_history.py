@@ -3,32 +3,18 @@
 import math
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from card_vision.video.config import ARMS
 from card_vision.video.snapshot import Arm, Point, TableView, bearing
-
-
-@dataclass(frozen=True)
-class ReachConfig:
-    shoulder_meters: float = 0.55  # From the middle of the table to the players' shoulders.
-    forearm_slope: float = 0.2  # It rises from the fingertips. To a low camera, higher looks like farther.
-    outward_pull: float = 0.12  # Toward the nearest seat, which decides when only fingers are in view.
-    max_age_seconds: float = 2.5  # How long before a card came to rest the arm that brought it was there.
-    max_distance_meters: float = 0.12  # From that arm's tip to the card's center.
-    meters_per_second: float = 0.05  # An arm that was there a second earlier counts as this much farther.
-    max_sightings: int = 400  # About a minute, for a card that is read only once the focus returns.
-
-
-CONFIG = ReachConfig()
 
 
 class ArmHistory:
     """Keeps arms in fractions of the frame, so that they gain from a later measurement of the plane."""
 
     def __init__(self) -> None:
-        self._recent: deque[tuple[float, Point, Point]] = deque(maxlen=CONFIG.max_sightings)
+        self._recent: deque[tuple[float, Point, Point]] = deque(maxlen=ARMS.max_sightings)
 
     def record(
         self, endpoints: Sequence[tuple[Point, Point]], view: TableView, center: Point, now: float
@@ -39,16 +25,16 @@ class ArmHistory:
     def mirror(self) -> None:
         """Flips what it remembers left to right, when the frames are."""
         flipped = [(at, (1 - a[0], a[1]), (1 - b[0], b[1])) for at, a, b in self._recent]
-        self._recent = deque(flipped, CONFIG.max_sightings)
+        self._recent = deque(flipped, ARMS.max_sightings)
 
     def find_bearing(self, position: Point, placed_at: float, view: TableView, center: Point) -> float | None:
         """Returns the bearing of the latest arm near a card, unless an earlier one came much closer."""
         candidates = []
         for seen_at, forearm, tip in self._recent:
-            if not -0.1 < (age := placed_at - seen_at) < CONFIG.max_age_seconds:
+            if not -0.1 < (age := placed_at - seen_at) < ARMS.max_age_seconds:
                 continue
-            if (distance := math.dist(view.to_table(tip), position)) < CONFIG.max_distance_meters:
-                candidates.append((distance + CONFIG.meters_per_second * abs(age), forearm, tip))
+            if (distance := math.dist(view.to_table(tip), position)) < ARMS.max_distance_meters:
+                candidates.append((distance + ARMS.meters_per_second * abs(age), forearm, tip))
         return _to_arm(*min(candidates)[1:], view, center).bearing if candidates else None
 
 
@@ -56,9 +42,9 @@ def _to_arm(forearm: Point, tip: Point, view: TableView, center: Point) -> Arm:
     """Follows the forearm back to the shoulder, which stays put wherever the hand reaches."""
     x, y = view.to_table(tip)
     start, direction = np.subtract((x, y), center), np.subtract(view.to_table(forearm), (x, y))
-    direction[1] += CONFIG.forearm_slope * np.hypot(*direction) / math.tan(math.radians(view.elevation))
-    direction += CONFIG.outward_pull * start
+    direction[1] += ARMS.forearm_slope * np.hypot(*direction) / math.tan(math.radians(view.elevation))
+    direction += ARMS.outward_pull * start
     direction /= np.hypot(*direction) + 1e-9
     along = start @ direction
-    length = -along + math.sqrt(max(0.0, along**2 + CONFIG.shoulder_meters**2 - start @ start))
+    length = -along + math.sqrt(max(0.0, along**2 + ARMS.shoulder_meters**2 - start @ start))
     return Arm(round(bearing(start + length * direction, (0, 0)), 1), (round(x, 4), round(y, 4)))

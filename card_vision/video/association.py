@@ -3,34 +3,15 @@
 import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations, product
 
 import numpy as np
 
 from card_vision.classifier import combine_corners
 from card_vision.geometry import Array, alignment
+from card_vision.video.config import TRACKS
 from card_vision.video.table_plane import CARD_LENGTH, CardShape
 from card_vision.video.tracks import Track
-
-
-@dataclass(frozen=True)
-class AssociationConfig:
-    """Agreement is the probability that two tracks name the same card. Distances are in card lengths."""
-
-    half_hidden_weight: float = 0.3  # Of such an index, in naming its card.
-    half_hidden_confidence: float = 0.6  # The share of its confidence that its card gets.
-    strong_agreement: float = 0.4
-    min_agreement: float = 0.01  # Enough at a card's other end.
-    max_distance: float = 0.5  # Between two tracks' estimates of the card's center.
-    max_close_distance: float = 0.18  # Less than the step between the cards of a spread.
-    min_diagonal: float = 0.9  # Of the deck's. Indices that are closer are at the ends of one side.
-    max_diagonal: float = 25.0  # In index sizes. It is about 9 on a standard card.
-    diagonal_degrees: tuple[float, float] = (18.0, 80.0)  # From the long side. It is about 40 on the plane.
-    min_opposition: float = 0.85  # Minus the cosine between the directions of opposite indices.
-
-
-CONFIG = AssociationConfig()
 
 
 class TracksOfOneCard:
@@ -52,7 +33,7 @@ class TracksOfOneCard:
     @property
     def probabilities(self) -> Array:
         weights = np.interp(
-            [track.whole_probability for track in self.tracks], (0, 1), (CONFIG.half_hidden_weight, 1)
+            [track.whole_probability for track in self.tracks], (0, 1), (TRACKS.half_hidden_name_weight, 1)
         )
         return combine_corners([track.probabilities for track in self.tracks], weights)
 
@@ -70,7 +51,7 @@ class TracksOfOneCard:
     @property
     def confidence(self) -> float:
         shares = np.interp(
-            [t.whole_probability for t in self.tracks], (0, 1), (CONFIG.half_hidden_confidence, 1)
+            [t.whole_probability for t in self.tracks], (0, 1), (TRACKS.half_hidden_confidence, 1)
         )
         return float(1 - np.prod(1 - shares * [track.confidence for track in self.tracks]))
 
@@ -97,31 +78,31 @@ def find_opposite_indices(tracks: Sequence[Track]) -> list[tuple[Track, Track]]:
 
 def _are_opposite(a: Track, b: Track) -> bool:
     """Whether two indices could be at opposite corners of a card of any deck, even if it is tilted."""
-    if alignment(a.table_pose, b.table_pose) > -CONFIG.min_opposition:
+    if alignment(a.table_pose, b.table_pose) > -TRACKS.min_opposition:
         return False
     offset = b.table_pose - a.table_pose
     diagonal = complex(*offset[:2]) / complex(*-offset[2:] / 2)
     angle = abs(math.degrees(cmath.phase(diagonal)))
     return (
-        abs(diagonal) < CONFIG.max_diagonal
-        and CONFIG.diagonal_degrees[0] < angle < CONFIG.diagonal_degrees[1]
+        abs(diagonal) < TRACKS.max_diagonal
+        and TRACKS.diagonal_degrees[0] < angle < TRACKS.diagonal_degrees[1]
     )
 
 
 def _fit_one_card(a: Track, b: Track, shape: CardShape) -> bool:
     agreement, is_inverted = a.probabilities @ b.probabilities, a.pose[2:] @ b.pose[2:] < 0
     # Neighboring cards of one rank look alike, so weak agreement counts only at a card's other end.
-    if agreement < (CONFIG.min_agreement if is_inverted else CONFIG.strong_agreement):
+    if agreement < (TRACKS.min_agreement if is_inverted else TRACKS.strong_agreement):
         return False
-    is_strong = agreement > CONFIG.strong_agreement
+    is_strong = agreement > TRACKS.strong_agreement
     sides = list(product((False, True), repeat=2)) if is_strong else [(a.mirrored, b.mirrored)]
     distance = min(math.dist(shape.center(a.table_pose, x), shape.center(b.table_pose, y)) for x, y in sides)
     # Two indices that point the same way, a spread's step apart, are two cards even if they read alike.
     return distance < CARD_LENGTH * (
-        CONFIG.max_distance if is_strong and is_inverted else CONFIG.max_close_distance
+        TRACKS.max_center_distance if is_strong and is_inverted else TRACKS.max_close_distance
     )
 
 
 def _span_diagonal(a: Track, b: Track, shape: CardShape) -> bool:
     distance = math.dist(a.table_pose[:2], b.table_pose[:2])
-    return bool(a.pose[2:] @ b.pose[2:] < 0 and distance > CONFIG.min_diagonal * shape.diagonal)
+    return bool(a.pose[2:] @ b.pose[2:] < 0 and distance > TRACKS.min_diagonal * shape.diagonal)

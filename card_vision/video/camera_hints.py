@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from card_vision.geometry import Array
 from card_vision.video.association import find_opposite_indices
+from card_vision.video.config import PICTURE
 from card_vision.video.hints import CameraHint
 from card_vision.video.outlines import paper_channel
 from card_vision.video.snapshot import CARD_SIZE, TableSnapshot
@@ -16,35 +16,16 @@ from card_vision.video.stabilizer import StabilizedFrame
 from card_vision.video.tracks import Track
 
 
-@dataclass(frozen=True)
-class HintConfig:
-    min_brightness: int = 28  # Gray levels, of the brightest pixels. Noise hides an index in less light.
-    dark_seconds: float = 2.0  # Longer than a sleeve covers the lens, or a camera takes to start.
-    min_elevation: float = 17.0  # Degrees. Below it, the far side of any table is a sliver.
-    low_elevation: float = 30.0  # Below it, raising the camera helps more than moving it closer.
-    min_margin_cards: float = 0.75  # From the pile's center to the frame's edge, for a discard to fit.
-    max_card_fraction: float = 0.3  # Of the frame's long side. Then no spread fits beside the pile.
-    min_card_px: float = 60.0  # The length at which an index has 6 pixels from rank to suit.
-    max_aspect_ratio: float = 3.0  # Of a card's width to its height in the frame, from 15° to 25° up.
-    paper_level: float = 0.75  # Of a face's brightness, down to which its paper extends.
-    min_fill: float = 0.8  # Of the convex hull of a card's paper. A sleeve or a patch of glare has less.
-    min_face_share: float = 0.2  # Of all that looks face up. A scrap of something else has less.
-    no_cards_seconds: float = 30.0  # Longer than a player thinks, after picking up the only discard.
-
-
-CONFIG = HintConfig()
-
-
 class LightCheck:
     def __init__(self, now: float) -> None:
         self.is_dark, self._lit_at = False, now
 
     def update(self, thumbnail: Array, now: float) -> None:
-        self.is_dark = bool(cv2.blur(thumbnail[::4, ::4], (2, 2)).max() < CONFIG.min_brightness)
+        self.is_dark = bool(cv2.blur(thumbnail[::4, ::4], (2, 2)).max() < PICTURE.min_brightness)
         self._lit_at = self._lit_at if self.is_dark else now
 
     def is_lost(self, now: float) -> bool:
-        return now - self._lit_at >= CONFIG.dark_seconds
+        return now - self._lit_at >= PICTURE.dark_seconds
 
 
 class PlacementCheck:
@@ -70,7 +51,7 @@ class PlacementCheck:
             return problem
         if not all(0 < each < 1 for point in _around_pile(snapshot) for each in point):
             return CameraHint.AT_THE_EDGE
-        is_bare = not snapshot.unread and snapshot.timestamp - self._card_seen_at > CONFIG.no_cards_seconds
+        is_bare = not snapshot.unread and snapshot.timestamp - self._card_seen_at > PICTURE.no_cards_seconds
         return CameraHint.NO_CARDS if is_bare else None
 
 
@@ -85,17 +66,17 @@ def _has_card_at_edge(tracks: Sequence[Track], frame_shape: tuple[int, ...]) -> 
 
 def _around_pile(snapshot: TableSnapshot) -> Array:
     """Returns where in the frame the left, right, far and near ends of the room for the pile are."""
-    offsets = CONFIG.min_margin_cards * CARD_SIZE * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
+    offsets = PICTURE.min_margin_cards * CARD_SIZE * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
     return np.array([snapshot.view.to_image((x, y)) for x, y in offsets + snapshot.center])
 
 
 def _check_distance(snapshot: TableSnapshot, frame_shape: tuple[int, ...]) -> CameraHint | None:
     view, (left, right, _, _) = snapshot.view, _around_pile(snapshot) * frame_shape[1::-1]
-    card_px = math.dist(left, right) / (2 * CONFIG.min_margin_cards)
-    if card_px > CONFIG.max_card_fraction * max(frame_shape):
+    card_px = math.dist(left, right) / (2 * PICTURE.min_margin_cards)
+    if card_px > PICTURE.max_card_fraction * max(frame_shape):
         return CameraHint.TOO_CLOSE
-    is_readable = view.is_readable_at(snapshot.center) and card_px >= CONFIG.min_card_px
-    if view.elevation < (CONFIG.min_elevation if is_readable else CONFIG.low_elevation):
+    is_readable = view.is_readable_at(snapshot.center) and card_px >= PICTURE.min_card_px
+    if view.elevation < (PICTURE.min_elevation if is_readable else PICTURE.low_elevation):
         return CameraHint.TOO_FLAT
     return None if is_readable else CameraHint.TOO_FAR
 
@@ -108,19 +89,19 @@ def _explain_unread_face(
         return None
     paper, step = paper_channel(thumbnail), max(frame_shape) / max(thumbnail.shape)
     faces = cv2.resize(face_cells.astype(np.uint8), paper.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
-    is_paper = paper > CONFIG.paper_level * np.percentile(paper[faces], 90)
+    is_paper = paper > PICTURE.paper_level * np.percentile(paper[faces], 90)
     contours, _ = cv2.findContours(is_paper.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     for contour in sorted(contours, key=cv2.contourArea, reverse=True):
         left, top, width, height = cv2.boundingRect(contour)
         _, sides, _ = cv2.minAreaRect(contour)
         is_inside = min(left, top, paper.shape[1] - left - width, len(paper) - top - height) > 0
-        is_card = is_inside and cv2.contourArea(contour) > CONFIG.min_fill * cv2.contourArea(
-            cv2.convexHull(contour)
-        )
-        if is_card and cv2.fillPoly(np.zeros_like(paper), [contour], 1)[faces].mean() > CONFIG.min_face_share:
-            if max(sides) > CONFIG.max_card_fraction * max(paper.shape):
+        area, hull_area = cv2.contourArea(contour), cv2.contourArea(cv2.convexHull(contour))
+        if not is_inside or area <= PICTURE.min_paper_fill * hull_area:
+            continue
+        if cv2.fillPoly(np.zeros_like(paper), [contour], 1)[faces].mean() > PICTURE.min_face_share:
+            if max(sides) > PICTURE.max_card_fraction * max(paper.shape):
                 return CameraHint.TOO_CLOSE
-            if width > CONFIG.max_aspect_ratio * height:
+            if width > PICTURE.max_aspect_ratio * height:
                 return CameraHint.TOO_FLAT
-            return CameraHint.TOO_FAR if step * max(sides) < CONFIG.min_card_px else None
+            return CameraHint.TOO_FAR if step * max(sides) < PICTURE.min_card_px else None
     return None

@@ -1,11 +1,11 @@
 """Which cells of the frame show cards, which are in players' hands, and which are worth reading."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from card_vision.geometry import Array
+from card_vision.video.config import MOTION
 from card_vision.video.downscaled_frames import (
     CELL_PX,
     Cell,
@@ -16,19 +16,6 @@ from card_vision.video.downscaled_frames import (
 )
 from card_vision.video.stabilizer import StabilizedFrame
 from card_vision.video.table_plane import CARD_LENGTH, TablePlane
-
-
-@dataclass(frozen=True)
-class CardAreaConfig:
-    min_paper_lightness: float = 0.45  # Of the paper of the cards on the table, for a card in shadow.
-    min_paper_grayness: float = 0.75  # A color's least channel over its greatest, with that paper as white.
-    faint_ink_cells: int = 2  # Of blank paper beside ink. A far index is too faint to show in a thumbnail.
-    play_radius_cells: int = 3  # Around an index that has lain on the table.
-    fan_still_seconds: float = 1.0  # How long the place of a held card must be still to be read again.
-    fan_radius_cells: int = 5  # One part of a fan that moves shows that this much more of it does.
-
-
-CONFIG = CardAreaConfig()
 
 
 class CardAreas:
@@ -58,15 +45,15 @@ class CardAreas:
     def mark(self, lying: Sequence[Array], held: Sequence[Array]) -> None:
         """Takes the pixels of the indices on the table, and of the centers of held cards."""
         for pixel in lying:
-            self.played[cells_around(self.cell(pixel), CONFIG.play_radius_cells)] = True
+            self.played[cells_around(self.cell(pixel), MOTION.play_radius_cells)] = True
         self.fans = np.zeros_like(self.fans)
         for cell in {self.cell(pixel) for pixel in held}:
             self.fans |= self.within(CARD_LENGTH, self.centers[cell])
 
     def find_swaying(self, still_seconds: Array) -> Array:
         """Returns the places of held cards that are moving, except where cards have been played."""
-        moving = self.fans & (still_seconds < CONFIG.fan_still_seconds)
-        return np.asarray(self.fans & dilate(moving, CONFIG.fan_radius_cells) & ~self.played)
+        moving = self.fans & (still_seconds < MOTION.fan_still_seconds)
+        return np.asarray(self.fans & dilate(moving, MOTION.fan_radius_cells) & ~self.played)
 
     def find_printed(self, frame: StabilizedFrame, lying: Sequence[Array]) -> Array:
         """Returns the cells with ink on paper like that under the `lying` pixels. Indices are only there."""
@@ -76,5 +63,5 @@ class CardAreas:
         paper = np.median([colors[self.cell(pixel)] for pixel in lying], axis=0)
         red, green, blue = (colors / paper).transpose(2, 0, 1)
         least, greatest = np.minimum(np.minimum(red, green), blue), np.maximum(np.maximum(red, green), blue)
-        is_paper = (least > CONFIG.min_paper_lightness) & (least > CONFIG.min_paper_grayness * greatest)
-        return np.asarray(dilate(frame.ink_cells & is_paper, CONFIG.faint_ink_cells) & is_paper)
+        is_paper = (least > MOTION.min_paper_lightness) & (least > MOTION.min_paper_grayness * greatest)
+        return np.asarray(dilate(frame.ink_cells & is_paper, MOTION.faint_ink_cells) & is_paper)

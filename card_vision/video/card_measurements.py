@@ -2,26 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from card_vision.geometry import Array
 from card_vision.video.association import find_opposite_indices
+from card_vision.video.config import PLANE
 from card_vision.video.outlines import contains
 from card_vision.video.plane_fit import Kind, Measurement
 from card_vision.video.tracks import Track
-
-
-@dataclass(frozen=True)
-class MeasurementConfig:
-    min_outline_size: float = 3.0  # In sizes of the nearest index. A diamond pip is smaller.
-    max_face_offset: float = 0.04  # Of its sides, between the middles of a face's outline and indices.
-    same_place: float = 0.1  # The largest difference between duplicates, relative to their size.
-    same_reading: float = 0.01  # The same, for a duplicate to add nothing.
-
-
-CONFIG = MeasurementConfig()
 
 MeasuredCard = tuple[Measurement, ...]  # An outline, a diagonal, or a face and its diagonal.
 
@@ -48,16 +37,16 @@ def is_face(corners: Array, diagonal: Measurement) -> bool:
     a, b, c, d = corners
     sides = np.column_stack([b - a + c - d, d - a + c - b]) / 2
     offset = np.linalg.solve(sides, diagonal.center - corners.mean(axis=0))
-    return bool(np.abs(offset).max() < CONFIG.max_face_offset)
+    return bool(np.abs(offset).max() < PLANE.max_face_offset)
 
 
 def is_among(measurement: Measurement, others: Sequence[Measurement]) -> bool:
     """Whether one of the others is of a card in the same place."""
-    return _least_difference(measurement, others) < CONFIG.same_place
+    return _least_difference(measurement, others) < PLANE.same_place
 
 
 def adds_nothing(card: MeasuredCard, others: Sequence[Measurement]) -> bool:
-    return all(_least_difference(each, others) < CONFIG.same_reading for each in card)
+    return all(_least_difference(each, others) < PLANE.same_reading for each in card)
 
 
 def _least_difference(measurement: Measurement, others: Sequence[Measurement]) -> float:
@@ -74,6 +63,6 @@ def _could_be_one_card(corners: Array, tracks: Sequence[Track]) -> bool:
     """Whether an outline is neither a row of cards nor a pip."""
     indices = [track for track in tracks if track.is_confident]
     nearest = min(indices, key=lambda track: math.dist(track.center, corners[0]), default=None)
-    if nearest and np.ptp(corners, axis=0).max() < CONFIG.min_outline_size * math.hypot(*nearest.pose[2:]):
+    if nearest and np.ptp(corners, axis=0).max() < PLANE.min_outline_size * math.hypot(*nearest.pose[2:]):
         return False
     return len({track.probabilities.argmax() for track in indices if contains(corners, track.center)}) < 2

@@ -7,6 +7,7 @@ import numpy as np
 
 from card_vision.geometry import Array
 from card_vision.video import downscaled_frames
+from card_vision.video.config import MOTION
 from card_vision.video.downscaled_frames import (
     CELL_PX,
     Cell,
@@ -15,22 +16,6 @@ from card_vision.video.downscaled_frames import (
     dilate,
     match_exposure,
 )
-
-
-@dataclass(frozen=True)
-class ChangeConfig:
-    min_still_seconds: float = 0.12  # Before a cell is read: one frame.
-    recent_motion_seconds: float = 0.3  # A cell that moved this recently is expected to need a read.
-    reread_delays_seconds: tuple[float, ...] = (0.35, 1.0)  # A later frame can show an index that was missed.
-    stale_tolerance: float = 1.4  # Higher than for motion, so that drifting light does not trigger a read.
-    merge_radius_cells: int = 2  # Changes this near to each other are read together.
-    min_region_cells: int = 6  # A smaller change is noise.
-    rest_seconds: tuple[float, ...] = (0.0, 0.0, 0.5, 1.0, 2.0)  # After so many reads in a row found no card.
-    miss_memory_seconds: float = 4.0  # Without a read for this long, that count starts over.
-    face_radius_cells: int = 3  # Cells this near to a card never rest.
-
-
-CONFIG = ChangeConfig()
 
 
 @dataclass(frozen=True)
@@ -55,7 +40,7 @@ class ChangeDetector:
         moving = changed_cells(match_exposure(self._previous, thumbnail), thumbnail)
         self.moved_at[moving] = now
         self._last_read = match_exposure(self._last_read, thumbnail)
-        stale = changed_cells(self._last_read, thumbnail, CONFIG.stale_tolerance)
+        stale = changed_cells(self._last_read, thumbnail, MOTION.stale_tolerance)
         self._stale_at[stale & ~self._stale] = now
         self._stale, self._previous = stale, thumbnail
         return moving
@@ -80,8 +65,8 @@ class ChangeDetector:
 
     def has_pending_reads(self, now: float, ignored: Array) -> bool:
         """Whether any region has just moved, or is scheduled for another read."""
-        pending = (self._due_at < np.inf) | (self.moved_at > now - CONFIG.recent_motion_seconds)
-        return bool((pending & ~ignored).sum() >= CONFIG.min_region_cells)
+        pending = (self._due_at < np.inf) | (self.moved_at > now - MOTION.recent_motion_seconds)
+        return bool((pending & ~ignored).sum() >= MOTION.min_region_cells)
 
     def request_read(self, cell: Cell, now: float) -> None:
         around = self._due_at[cells_around(cell, 1)]
@@ -92,17 +77,17 @@ class ChangeDetector:
         self._due_at[cells], self._read_counts[cells] = now, 0
 
     def regions_to_read(self, now: float, ignored: Array) -> list[ChangedRegion]:
-        readable = ~dilate(self.moved_at > now - CONFIG.min_still_seconds, 1) & ~ignored
-        is_rested = now - self._read_at >= np.take(CONFIG.rest_seconds, self._misses, mode="clip")
+        readable = ~dilate(self.moved_at > now - MOTION.min_still_seconds, 1) & ~ignored
+        is_rested = now - self._read_at >= np.take(MOTION.rest_seconds, self._misses, mode="clip")
         due = (self._stale | (self._due_at <= now)) & readable & is_rested
         if not due.any():
             return []
-        count, labels = cv2.connectedComponents(dilate(due, CONFIG.merge_radius_cells).astype(np.uint8))
+        count, labels = cv2.connectedComponents(dilate(due, MOTION.merge_radius_cells).astype(np.uint8))
         regions = []
         for label in range(1, count):
             cells = due & (labels == label)
-            if cells.sum() >= CONFIG.min_region_cells:
-                is_new = (cells & self._stale).sum() >= CONFIG.min_region_cells
+            if cells.sum() >= MOTION.min_region_cells:
+                is_new = (cells & self._stale).sum() >= MOTION.min_region_cells
                 read_count = 0 if is_new else int(self._read_counts[cells].max())
                 regions.append(ChangedRegion(readable & (labels == label), read_count))
             else:
@@ -111,9 +96,9 @@ class ChangeDetector:
 
     def record_misses(self, read: Array, face_cells: Array, now: float) -> None:
         """Cells that are read again and again with no card in them, as on a striped shirt, get a rest."""
-        self._misses[now - self._read_at > CONFIG.miss_memory_seconds] = 0
+        self._misses[now - self._read_at > MOTION.miss_memory_seconds] = 0
         self._misses[read] += 1
-        self._misses[dilate(face_cells, CONFIG.face_radius_cells)] = 0
+        self._misses[dilate(face_cells, MOTION.face_radius_cells)] = 0
         self._read_at[read] = now
 
     def mark_read(self, region: ChangedRegion, face_cells: Array, now: float) -> None:
@@ -122,5 +107,5 @@ class ChangeDetector:
         self._stale &= ~region.cells
         self._due_at[region.cells] = np.inf
         self._read_counts[region.cells] = region.read_count + 1
-        if region.read_count < len(CONFIG.reread_delays_seconds):
-            self._due_at[region.cells & face_cells] = now + CONFIG.reread_delays_seconds[region.read_count]
+        if region.read_count < len(MOTION.reread_delays_seconds):
+            self._due_at[region.cells & face_cells] = now + MOTION.reread_delays_seconds[region.read_count]

@@ -1,33 +1,18 @@
 """Downscaled frames for cheap change detection, and the grid of cells in which change is recorded."""
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 
 from card_vision.geometry import Array
+from card_vision.video.config import MOTION
 
 Cell = tuple[int, int]  # Row and column.
 
 CELL_PX = 4  # In thumbnail pixels.
 
 
-@dataclass(frozen=True)
-class ThumbnailConfig:
-    long_side_px: int = 480
-    noise_level: float = 9.0  # Gray levels by which a dark pixel may differ between frames.
-    relative_noise: float = 0.1  # Of its brightness, in addition.
-    min_changed_mean: float = 30.0  # Out of 255, which is two pixels of a cell.
-    min_gain_change: float = 0.015  # Of the exposure, for it to be worth correcting.
-    ink_level: float = 5.0  # Gray levels by which ink is darker than the paper around it.
-    relative_ink: float = 0.06  # Of the paper's brightness, in addition.
-
-
-CONFIG = ThumbnailConfig()
-
-
 def make_thumbnail(image: Array) -> Array:
-    scale = CONFIG.long_side_px / max(image.shape)
+    scale = MOTION.thumbnail_px / max(image.shape)
     width, height = (CELL_PX * max(1, round(side * scale / CELL_PX)) for side in image.shape[1::-1])
     while image.shape[1] >= 2 * width and image.shape[0] >= 2 * height:
         image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR)
@@ -37,18 +22,18 @@ def make_thumbnail(image: Array) -> Array:
 def match_exposure(old: Array, new: Array) -> Array:
     """Returns the old thumbnail in the new one's lighting, so that a dimmed lamp is not a change."""
     gains = np.median(((new[::12, ::12] + 4.0) / (old[::12, ::12] + 4.0)).reshape(-1, 3), axis=0)
-    return old if np.abs(gains - 1).max() < CONFIG.min_gain_change else cv2.transform(old, np.diag(gains))
+    return old if np.abs(gains - 1).max() < MOTION.min_gain_change else cv2.transform(old, np.diag(gains))
 
 
 def changed_cells(old: Array, new: Array, tolerance: float = 1.0) -> Array:
     brighter = cv2.max(old, new)
     noise = cv2.convertScaleAbs(
-        brighter, alpha=CONFIG.relative_noise * tolerance, beta=CONFIG.noise_level * tolerance
+        brighter, alpha=MOTION.relative_noise * tolerance, beta=MOTION.noise_level * tolerance
     )
     excess = cv2.transform(cv2.subtract(cv2.absdiff(old, new), noise), np.ones((1, 3)))
     changed = cv2.threshold(excess, 0, 255, cv2.THRESH_BINARY)[1]
     means = cv2.resize(changed, None, fx=1 / CELL_PX, fy=1 / CELL_PX, interpolation=cv2.INTER_AREA)
-    return np.asarray(means > CONFIG.min_changed_mean)
+    return np.asarray(means > MOTION.min_changed_mean)
 
 
 def find_ink_cells(thumbnail: Array) -> Array:
@@ -57,7 +42,7 @@ def find_ink_cells(thumbnail: Array) -> Array:
     paper = cv2.morphologyEx(green, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     excess = cv2.subtract(
         cv2.subtract(paper, green),
-        cv2.convertScaleAbs(paper, alpha=CONFIG.relative_ink, beta=CONFIG.ink_level),
+        cv2.convertScaleAbs(paper, alpha=MOTION.relative_ink, beta=MOTION.ink_level),
     )
     return np.asarray(cv2.dilate(excess, np.ones((CELL_PX, CELL_PX), np.uint8))[2::CELL_PX, 2::CELL_PX] > 0)
 

@@ -6,37 +6,13 @@ Blur is the standard deviation, in pixels, of the Gaussian that would soften a p
 import math
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import median
 
 import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-
-
-@dataclass(frozen=True)
-class FocusConfig:
-    harmless_blur: float = 0.1  # In index sizes. Up to here, indices are read as well as sharp ones.
-    unreadable_blur: float = 0.2  # In index sizes. Here a third are misread, and soon after none is right.
-    lost_ratio: float = 1.7  # Times the camera's best blur. Between those two, it shows that focus was lost.
-    min_blind_blur_px: float = 1.3  # A sharp frame measures up to 1.0. Below this, size is the problem.
-    refocus_ratio: float = 1.15  # A change by this factor is one of focus. Noise is about a third of it.
-    pixel_blur_px: float = 0.7  # Added before two blurs are compared, since less is lost in the pixels.
-    catch_up_seconds: float = 1.5  # After the focus returns, to read the table again past any arm.
-    trend_frames: int = 3  # Their median ignores one frame in which a hand spoils the measurement.
-    report_seconds: float = 3.0  # Autofocus usually recovers sooner.
-    guessed_index: float = 0.01  # Of the frame's long side, until an index has been seen.
-    max_measurable_px: float = 1.8  # Noise hides more blur than this, so it is measured at half the size.
-    patch_px: int = 32  # The side of the patch around each edge.
-    probe_sigmas_px: tuple[float, float] = (0.6, 1.8)  # The first also removes the sensor's noise.
-    min_contrast: int = 35  # Gray levels. A weaker edge may be a shadow, which is always soft.
-    min_edges: int = 12  # About a third of one card's outline.
-    max_edges: int = 48  # More cost time, and add little.
-    percentile: float = 30  # Of the edges, from the sharpest. Some are soft because they move.
-
-
-CONFIG = FocusConfig()
+from card_vision.video.config import PICTURE
 
 
 class FocusMonitor:
@@ -48,7 +24,7 @@ class FocusMonitor:
         self.has_improved = False  # The table is sharper than it was, so it is worth reading again.
         self.index_size = 0.0  # In pixels. Zero until an index has been seen.
         self._best_blur, self._worst_blur = math.inf, 0.0
-        self._recent: deque[float] = deque(maxlen=CONFIG.trend_frames)
+        self._recent: deque[float] = deque(maxlen=PICTURE.trend_frames)
         self._blind_since: float | None = None
         self._outage = (0.0, 0.0)  # When the cards were last too blurred to read, and when that ended.
 
@@ -58,19 +34,19 @@ class FocusMonitor:
         return self._blind_since is not None
 
     def is_lost(self, now: float) -> bool:
-        return self._blind_since is not None and now - self._blind_since >= CONFIG.report_seconds
+        return self._blind_since is not None and now - self._blind_since >= PICTURE.blurry_seconds
 
     def is_catching_up(self, now: float) -> bool:
         """Whether the table is still being read again after a lasting blur, so that cards may be missing."""
         start, end = self._outage
-        return end - start >= CONFIG.report_seconds and now - end < CONFIG.catch_up_seconds
+        return end - start >= PICTURE.blurry_seconds and now - end < PICTURE.catch_up_seconds
 
     def arrival_time(self, changed_at: float, still_since: float) -> float:
         """Returns when a card that was just read came. If the image was blurred, arms have passed since."""
         start, end = self._outage
         return (
             changed_at
-            if start < changed_at < end and still_since < end + CONFIG.catch_up_seconds
+            if start < changed_at < end and still_since < end + PICTURE.catch_up_seconds
             else still_since
         )
 
@@ -79,7 +55,7 @@ class FocusMonitor:
         if index_sizes:
             self.index_size = median(index_sizes)
         was_blind, previous = self.is_blind, self.blur
-        on_cards = measure_blur(image, card_cells, CONFIG.percentile)
+        on_cards = measure_blur(image, card_cells, PICTURE.edge_percentile)
         self.blur = on_cards or previous
         blur = on_cards or measure_blur(image, np.ones_like(card_cells), percentile=0) or 0.0
         is_recovering = was_blind and is_sharper(self.blur, previous)
@@ -89,7 +65,9 @@ class FocusMonitor:
         elif not was_blind:
             self._blind_since = now
         sharp, soft = sorted((self.blur, previous))
-        self.is_changing = self.index_size > 0 and soft > CONFIG.min_blind_blur_px and is_sharper(sharp, soft)
+        self.is_changing = (
+            self.index_size > 0 and soft > PICTURE.min_blind_blur_px and is_sharper(sharp, soft)
+        )
         self.has_improved = was_blind and not self.is_blind
         if self.is_blind:
             self._recent.clear()
@@ -106,15 +84,15 @@ class FocusMonitor:
 
     def _max_blur(self, image: Array) -> float:
         """A camera that is always soft is read while it can be. One that has been sharp is waited for."""
-        index_size = self.index_size or CONFIG.guessed_index * max(image.shape)
-        lost = max(CONFIG.lost_ratio * self._best_blur, CONFIG.harmless_blur * index_size)
-        limit = max(CONFIG.min_blind_blur_px, min(lost, CONFIG.unreadable_blur * index_size))
-        return limit / CONFIG.refocus_ratio if self.is_blind else limit
+        index_size = self.index_size or PICTURE.guessed_index * max(image.shape)
+        lost = max(PICTURE.lost_ratio * self._best_blur, PICTURE.harmless_blur * index_size)
+        limit = max(PICTURE.min_blind_blur_px, min(lost, PICTURE.unreadable_blur * index_size))
+        return limit / PICTURE.refocus_ratio if self.is_blind else limit
 
 
 def is_sharper(blur: float, other: float) -> bool:
-    sharp, soft = (math.hypot(each, CONFIG.pixel_blur_px) for each in (blur, other))
-    return blur > 0 and sharp * CONFIG.refocus_ratio < soft
+    sharp, soft = (math.hypot(each, PICTURE.pixel_blur_px) for each in (blur, other))
+    return blur > 0 and sharp * PICTURE.refocus_ratio < soft
 
 
 def measure_blur(image: Array, cells: Array, percentile: float, step: int = 1) -> float | None:
@@ -122,20 +100,19 @@ def measure_blur(image: Array, cells: Array, percentile: float, step: int = 1) -
 
     Smoothing flattens a sharp edge's slope much more than a soft one's, whatever its contrast.
     """
-    patches = _find_edges(image, cells, min(step * CONFIG.patch_px, *image.shape[:2]))
-    if len(patches) < CONFIG.min_edges:
+    patches = _find_edges(image, cells, min(step * PICTURE.patch_px, *image.shape[:2]))
+    if len(patches) < PICTURE.min_edges:
         return None
-    size = CONFIG.patch_px, CONFIG.patch_px * len(patches)
+    size = PICTURE.patch_px, PICTURE.patch_px * len(patches)
     strip = cv2.resize(np.vstack(patches), size, interpolation=cv2.INTER_AREA)
     strip = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY).astype(np.float32)
-    fine, coarse = CONFIG.probe_sigmas_px
+    fine, coarse = PICTURE.probe_sigmas_px
     ratios = _steepest_slopes(strip, fine) / _steepest_slopes(strip, coarse)
     ratio = float(np.percentile(ratios, 100 - percentile))
     variance = (coarse**2 - fine**2) / max(ratio**2 - 1, 0.02) - fine**2
     blur = step * math.sqrt(max(variance, 0.1))
-    needs_halving = blur > step * CONFIG.max_measurable_px and 4 * step * CONFIG.patch_px < min(
-        image.shape[:2]
-    )
+    can_halve = 4 * step * PICTURE.patch_px < min(image.shape[:2])
+    needs_halving = can_halve and blur > step * PICTURE.max_measurable_px
     return measure_blur(image, cells, percentile, 2 * step) if needs_halving else blur
 
 
@@ -145,8 +122,8 @@ def _find_edges(image: Array, cells: Array, side: int) -> list[Array]:
         return []
     small = cv2.resize(image, (2 * cells.shape[1], 2 * len(cells)), interpolation=cv2.INTER_NEAREST)
     contrast = cv2.morphologyEx(small[..., 1], cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))[1::2, 1::2]
-    candidates = np.argwhere(cells & (contrast >= CONFIG.min_contrast))
-    strongest = candidates[np.argsort(contrast[tuple(candidates.T)])[-CONFIG.max_edges :]]
+    candidates = np.argwhere(cells & (contrast >= PICTURE.min_edge_contrast))
+    strongest = candidates[np.argsort(contrast[tuple(candidates.T)])[-PICTURE.max_edges :]]
     corners = (strongest + 0.5) * image.shape[:2] / cells.shape - side / 2
     corners = corners.astype(int).clip(0, np.subtract(image.shape[:2], side))
     return [image[top : top + side, left : left + side] for top, left in corners]
@@ -154,7 +131,7 @@ def _find_edges(image: Array, cells: Array, side: int) -> list[Array]:
 
 def _steepest_slopes(strip: Array, sigma: float) -> Array:
     """Takes patches stacked in a column, and leaves out their margins, where they touch."""
-    smooth, margin = cv2.GaussianBlur(strip, (0, 0), sigma), math.ceil(3 * CONFIG.probe_sigmas_px[1])
+    smooth, margin = cv2.GaussianBlur(strip, (0, 0), sigma), math.ceil(3 * PICTURE.probe_sigmas_px[1])
     slopes = cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1))
-    inner = slopes.reshape(-1, CONFIG.patch_px, CONFIG.patch_px)[:, margin:-margin, margin:-margin]
+    inner = slopes.reshape(-1, PICTURE.patch_px, PICTURE.patch_px)[:, margin:-margin, margin:-margin]
     return np.asarray(inner.max(axis=(1, 2)) + 1e-3)

@@ -6,21 +6,12 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
+from card_vision.video.config import PICTURE
 from card_vision.video.snapshot import TableView
 
 Box = tuple[float, float, float, float]  # Left, top, right and bottom, as fractions of the frame.
 
 
-@dataclass(frozen=True)
-class BarConfig:
-    max_black: int = 24  # Gray levels. Black is 16 in a video whose range is mislabeled.
-    max_lit: float = 0.1  # The share of a line across a bar that a logo or a clock may cover.
-    min_lit: float = 0.5  # The share of the picture's first line that is lit. A dark room fades out instead.
-    samples: int = 60  # Along each line.
-    margin_px: int = 4  # Of the picture, where compression smears a bar into it.
-
-
-CONFIG = BarConfig()
 WHOLE_FRAME = (0.0, 0.0, 1.0, 1.0)
 
 
@@ -39,7 +30,7 @@ class Framing:
         if self.box is None:
             return replace(self, box=(left, top, right, bottom))
         growth = np.subtract((left, top, right, bottom), self.box) * (-1, -1, 1, 1) * (frame.shape[1::-1] * 2)
-        if growth.max() <= 2 * CONFIG.margin_px:
+        if growth.max() <= 2 * PICTURE.bar_margin_px:
             return self
         a, b, c, d = self.box
         return replace(self, box=(min(a, left), min(b, top), max(c, right), max(d, bottom)))
@@ -66,21 +57,19 @@ class Framing:
 def _find_picture(frame: Array) -> tuple[float, float] | None:
     """Returns where the picture starts and ends, as fractions of the height, or None if all is black."""
     height, width = frame.shape[:2]
-    lit: Array = np.asarray((frame[:, :: max(1, width // CONFIG.samples)] > CONFIG.max_black).any(axis=2))
+    samples = frame[:, :: max(1, width // PICTURE.bar_samples)]
+    lit: Array = np.asarray((samples > PICTURE.max_black).any(axis=2))
     if not (lit_columns := lit.any(axis=0)).any():
         return None
     shares = lit[:, lit_columns].mean(axis=1)
-    if not (shares > CONFIG.max_lit).any():
+    if not (shares > PICTURE.max_bar_lit).any():
         return None
     return _bar_width(shares) / height, 1 - _bar_width(shares[::-1]) / height
 
 
 def _bar_width(shares: Array) -> int:
     """Takes the share of each line that is lit, from one edge of the frame inward."""
-    black = int((shares > CONFIG.max_lit).argmax())
-    width = black + CONFIG.margin_px
-    is_bar = (
-        black > 0
-        and (shares[width : width + 2 * CONFIG.margin_px] > CONFIG.min_lit).sum() == 2 * CONFIG.margin_px
-    )
+    black = int((shares > PICTURE.max_bar_lit).argmax())
+    width, run = black + PICTURE.bar_margin_px, 2 * PICTURE.bar_margin_px
+    is_bar = black > 0 and (shares[width : width + run] > PICTURE.min_picture_lit).sum() == run
     return width if is_bar else 0

@@ -6,7 +6,6 @@ Cards that overlap are judged together, because a fan shows little of any card b
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -14,35 +13,10 @@ import numpy as np
 from card_vision.geometry import Array
 from card_vision.video.association import TracksOfOneCard, associate_tracks, find_opposite_indices
 from card_vision.video.card_edges import count_edges
+from card_vision.video.config import HELD
 from card_vision.video.plane_fit import Kind, Measurement, PlaneFit
 from card_vision.video.table_plane import CARD_LENGTH, TablePlane
 from card_vision.video.tracks import Track
-
-
-@dataclass(frozen=True)
-class HeldCardConfig:
-    """Evidence is in log odds that cards lie on the table. Errors are in standard deviations."""
-
-    min_evidence: float = 2.5
-    size_evidence: float = 1.0  # For indices of just the right size. It falls with the error.
-    diagonal_evidence: float = 2.5  # The same, for the distance and angle between opposite indices.
-    edge_evidence: tuple[float, ...] = (-1.0, -1.0, 0.0, 3.0, 5.0)  # By the most edges that any card shows.
-    contact_evidence: float = 4.5  # For overlapping a card that lies on the table, or did a moment ago.
-    held_place_evidence: float = -2.0  # For being where a card was held.
-    unknown_deck_evidence: float = -1.5  # Before the deck is measured, so that only four edges will do.
-    fan_evidence: float = -2.0  # For being fanned out, as nearly every hand is and few spreads are.
-    min_fan_degrees: float = 20.0  # Between two cards of a fan.
-    pile_distance: float = 1.5  # Card lengths from the middle of the cards, where a fan is the pile.
-    misfit_evidence: float = (
-        -1.5
-    )  # From size, shape and edges. Cards with less mark their place as a held one.
-    max_size_error: float = 4.5  # Of an index, for it to lie on the table whatever its neighbors do.
-    overlap_distance: float = 0.7  # Card lengths between the centers of cards that are judged together.
-    lying_memory_seconds: float = 4.0  # Longer than an arm takes to cover one discard with another.
-    held_memory_seconds: float = 20.0  # Players hold their cards in one place, turn after turn.
-
-
-CONFIG = HeldCardConfig()
 
 _Group = list[TracksOfOneCard]
 
@@ -70,7 +44,7 @@ class _Places:
 
 class HeldCardFilter:
     def __init__(self) -> None:
-        self._lying, self._held = _Places(CONFIG.lying_memory_seconds), _Places(CONFIG.held_memory_seconds)
+        self._lying, self._held = _Places(HELD.lying_memory_seconds), _Places(HELD.held_memory_seconds)
         self._judged_at = 0.0
 
     def apply_shift(self, camera_shift: Array) -> None:
@@ -89,33 +63,29 @@ class HeldCardFilter:
         lying = [card for card in cards if any(track.on_table for track in card.tracks)]
         self._lying.add(lying, fit.plane, now)
         for group in _group_overlapping([card for card in cards if card not in lying]):
-            if self._weigh(group, fit, image, now) >= CONFIG.min_evidence:
+            if self._weigh(group, fit, image, now) >= HELD.min_evidence:
                 lying += group
                 self._lying.add(group, fit.plane, now)
         for track in (track for card in lying for track in card.tracks if not track.on_table):
-            track.on_table = abs(fit.size_error(track.pose)) < CONFIG.max_size_error
+            track.on_table = abs(fit.size_error(track.pose)) < HELD.max_size_error
         self._judged_at = now
 
     def _weigh(self, group: _Group, fit: PlaneFit, image: Array, now: float) -> float:
         """Returns the evidence that overlapping cards lie on the table."""
         plane, shape = fit.plane, _size_evidence(group, fit) + _diagonal_evidence(group, fit)
         # Until a lying card has measured the deck, indices of almost any size fit.
-        evidence = shape if fit.count(Kind.DIAGONAL) else min(shape, 0.0) + CONFIG.unknown_deck_evidence
-        evidence += CONFIG.held_place_evidence * self._held.overlap(group, plane, now)
-        is_pile = _overlaps(group, plane.to_table(fit.center[None]), CONFIG.pile_distance)
+        evidence = shape if fit.count(Kind.DIAGONAL) else min(shape, 0.0) + HELD.unknown_deck_evidence
+        evidence += HELD.held_place_evidence * self._held.overlap(group, plane, now)
+        is_pile = _overlaps(group, plane.to_table(fit.center[None]), HELD.pile_distance)
         # Nothing is judged while nothing changes, so a card that lay there then has only just gone.
         if is_touching := self._lying.overlap(group, plane, self._judged_at):
-            evidence += CONFIG.contact_evidence
+            evidence += HELD.contact_evidence
         elif not is_pile:
-            evidence += CONFIG.fan_evidence * _is_fanned(group)
+            evidence += HELD.fan_evidence * _is_fanned(group)
         edges = 0.0
-        if (
-            evidence + CONFIG.edge_evidence[-1] >= CONFIG.min_evidence
-        ):  # Or they could not change the verdict.
-            edges = CONFIG.edge_evidence[
-                max(count_edges(image, fit, c.center, c.down, c.pivot) for c in group)
-            ]
-        if shape + max(edges, 0) < CONFIG.misfit_evidence and not (is_touching and is_pile):
+        if evidence + HELD.edge_evidence[-1] >= HELD.min_evidence:  # Or they could not change the verdict.
+            edges = HELD.edge_evidence[max(count_edges(image, fit, c.center, c.down, c.pivot) for c in group)]
+        if shape + max(edges, 0) < HELD.misfit_evidence and not (is_touching and is_pile):
             self._held.add(group, plane, now)
         return evidence + edges
 
@@ -126,14 +96,14 @@ def _size_evidence(group: _Group, fit: PlaneFit) -> float:
     for card in group:
         weights = np.array([track.confidence * track.whole_probability for track in card.tracks]) + 1e-6
         error = np.average([fit.size_error(track.pose) ** 2 for track in card.tracks], weights=weights)
-        total += weights.max() * (CONFIG.size_evidence - _surprise(error))
-    return min(total / math.sqrt(len(group)), CONFIG.size_evidence)
+        total += weights.max() * (HELD.size_evidence - _surprise(error))
+    return min(total / math.sqrt(len(group)), HELD.size_evidence)
 
 
 def _diagonal_evidence(group: _Group, fit: PlaneFit) -> float:
     tracks = (track for card in group for track in card.tracks)
     diagonals = [Measurement.of_indices(t.pose, t.opposite.pose) for t in tracks if t.opposite]
-    return CONFIG.diagonal_evidence - _surprise(fit.errors(diagonals).min()) if diagonals else 0.0
+    return HELD.diagonal_evidence - _surprise(fit.errors(diagonals).min()) if diagonals else 0.0
 
 
 def _surprise(squared_error: float) -> float:
@@ -143,10 +113,10 @@ def _surprise(squared_error: float) -> float:
 
 def _is_fanned(group: _Group) -> bool:
     turns = (complex(*a.down) / complex(*b.down) for a, b in combinations(group, 2))
-    return any(abs(turn.imag) > math.sin(math.radians(CONFIG.min_fan_degrees)) * abs(turn) for turn in turns)
+    return any(abs(turn.imag) > math.sin(math.radians(HELD.min_fan_degrees)) * abs(turn) for turn in turns)
 
 
-def _overlaps(group: _Group, centers: Array, card_lengths: float = CONFIG.overlap_distance) -> bool:
+def _overlaps(group: _Group, centers: Array, card_lengths: float = HELD.overlap_distance) -> bool:
     distances = np.linalg.norm(np.array([card.center for card in group])[:, None] - centers, axis=2)
     return bool((distances < card_lengths * CARD_LENGTH).any())
 

@@ -6,27 +6,15 @@ The joker detector also fires on any half-covered index, so a corner counts only
 import copy
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from card_vision.geometry import Array
 from card_vision.networks import Networks
+from card_vision.video.config import UNREAD
 from card_vision.video.region_reader import read_region
 from card_vision.video.table_plane import TablePlane
 from card_vision.video.tracks import TemplateMatch, Track
-
-
-@dataclass(frozen=True)
-class JokerConfig:
-    min_score: float = 0.4  # From the joker detector, as for a photo.
-    max_size_ratio: float = 1.7  # Between a joker's corner and the deck's indices.
-    min_face_probability: float = 0.6  # At the corner.
-    max_index_probability: float = 0.5  # From the classifier, which does not take a joker's corner for one.
-    index_clearance: float = 1.2  # Index sizes from any index that was read. A spread's step is about 2.
-
-
-CONFIG = JokerConfig()
 
 
 class JokerFinder:
@@ -55,11 +43,11 @@ class JokerFinder:
         for found in result.detections:
             corner = Track(0, found.pose, plane)
             if (
-                found.score > CONFIG.min_score
-                and found.face_probability > CONFIG.min_face_probability
-                and found.index_probability < CONFIG.max_index_probability
+                found.score > UNREAD.min_joker_score
+                and found.face_probability > UNREAD.min_joker_face_probability
+                and found.index_probability < UNREAD.max_index_probability
                 and abs(math.log(corner.index_size / plane.shape.index_size))
-                < math.log(CONFIG.max_size_ratio)
+                < math.log(UNREAD.max_joker_size_ratio)
                 and _is_clear_of(self._corners, corner)
             ):
                 corner.save_template(images[-1])
@@ -77,5 +65,5 @@ class JokerFinder:
 
 def _is_clear_of(tracks: Sequence[Track], corner: Track) -> bool:
     return all(
-        np.hypot(*t.offset_to(corner.pose)[:2]) > CONFIG.index_clearance * t.index_size for t in tracks
+        np.hypot(*t.offset_to(corner.pose)[:2]) > UNREAD.index_clearance * t.index_size for t in tracks
     )

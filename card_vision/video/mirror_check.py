@@ -3,26 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from card_vision.classifier import SUITS
+from card_vision.video.config import PICTURE
 from card_vision.video.region_reader import RegionResult
 from card_vision.video.tracks import Track
-
-
-@dataclass(frozen=True)
-class MirrorConfig:
-    """Evidence is in log odds that the video is mirrored. A clear index gives about 6 either way."""
-
-    mirrored: float = 9.0  # More than any one index gives, and less than one card.
-    not_mirrored: float = -30.0  # Three cards. Then the check stops, and costs nothing.
-    diagonal: float = 10.0  # For which diagonal a card's two indices are on. It tells even for an A, 8 or Q.
-    min_diagonal_slope: float = 0.35  # Half a card's, and more than between two corners of one side.
-    max_diagonal: float = 20.0  # Index sizes, for one that is foreshortened to half.
-    min_confidence: float = 0.6  # Of each of those indices.
-
-
-CONFIG = MirrorConfig()
 
 
 class MirrorCheck:
@@ -32,7 +17,7 @@ class MirrorCheck:
 
     @property
     def is_mirrored(self) -> bool:
-        return self._evidence > CONFIG.mirrored
+        return self._evidence > PICTURE.mirrored_evidence
 
     @property
     def _evidence(self) -> float:
@@ -40,7 +25,7 @@ class MirrorCheck:
 
     def add(self, result: RegionResult, tracks: Sequence[Track]) -> None:
         """Takes a read, and every track once its detections have been added."""
-        if self._evidence < CONFIG.not_mirrored:
+        if self._evidence < PICTURE.not_mirrored_evidence:
             return
         tests = defaultdict(list)
         for detection, test in zip(result.detections, result.mirror_tests, strict=True):
@@ -56,15 +41,13 @@ class MirrorCheck:
 
 def _weigh_diagonal(corners: list[Track]) -> float:
     """Takes all the indices of one rank. More than two may be of a deck with one in every corner."""
-    if (
-        len(corners) != 2
-        or min(corner.confidence * corner.whole_probability for corner in corners) < CONFIG.min_confidence
-    ):
+    confidence = min(corner.confidence * corner.whole_probability for corner in corners)
+    if len(corners) != 2 or confidence < PICTURE.min_diagonal_confidence:
         return 0.0
     one, other = (corner.pose for corner in corners)
     if one[2:] @ other[2:] > 0:
         return 0.0
     offset = complex(*(other - one)[:2]) / complex(*(one - other)[2:] / 2)  # Along the index, and across it.
-    is_diagonal = offset.real > 0 and abs(offset.imag) > CONFIG.min_diagonal_slope * offset.real
-    is_diagonal &= abs(offset) < CONFIG.max_diagonal
-    return math.copysign(CONFIG.diagonal, offset.imag) if is_diagonal else 0.0
+    is_diagonal = offset.real > 0 and abs(offset.imag) > PICTURE.min_diagonal_slope * offset.real
+    is_diagonal &= abs(offset) < PICTURE.max_diagonal
+    return math.copysign(PICTURE.diagonal_evidence, offset.imag) if is_diagonal else 0.0

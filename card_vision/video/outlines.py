@@ -1,34 +1,10 @@
 """Finds card outlines: quadrilaterals with four straight, uninterrupted edges, face up or face down."""
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-
-
-@dataclass(frozen=True)
-class OutlineConfig:
-    margin: float = 0.06  # Of the frame's long side, around a region, for a card that overlaps it.
-    search_side_px: int = 960  # Contours are traced with the frame's long side at most this.
-    levels: tuple[float, ...] = (
-        0.25,
-        0.45,
-        0.6,
-        0.75,
-        0.88,
-    )  # Thresholds, from the darkest to the lightest pixel.
-    min_side: float = 0.012  # Of the frame's long side. No smaller card can be read.
-    max_side: float = 0.45  # Of the frame's long side.
-    min_fill: float = 0.93  # Of the quadrilateral. Rounded corners leave 99%, and a thumb far less.
-    edge_samples: int = 16  # Along each side, clear of the rounded corners.
-    edge_search_px: int = 4  # On each side of the traced contour.
-    max_edge_error_px: float = 0.7  # From a straight line, for nine samples in ten.
-    min_contrast: float = 12.0  # Gray levels across an edge.
-
-
-CONFIG = OutlineConfig()
+from card_vision.video.config import PLANE
 
 
 def paper_channel(image: Array) -> Array:
@@ -40,14 +16,14 @@ def paper_channel(image: Array) -> Array:
 def find_outlines(image: Array, pixels: Array) -> list[Array]:
     """Returns the corners of each outline around these pixels, clockwise."""
     long_side = max(image.shape)
-    left, top = (pixels.min(axis=0) - CONFIG.margin * long_side).clip(0).astype(int)
-    right, bottom = (pixels.max(axis=0) + CONFIG.margin * long_side).astype(int)
+    left, top = (pixels.min(axis=0) - PLANE.outline_margin * long_side).clip(0).astype(int)
+    right, bottom = (pixels.max(axis=0) + PLANE.outline_margin * long_side).astype(int)
     paper = paper_channel(image[top:bottom, left:right])
-    scale = min(1.0, CONFIG.search_side_px / long_side)
+    scale = min(1.0, PLANE.search_side_px / long_side)
     small = cv2.blur(cv2.resize(paper, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), (2, 2))
     darkest, lightest, _, _ = cv2.minMaxLoc(small)
     found: list[Array] = []
-    for level in CONFIG.levels:
+    for level in PLANE.outline_levels:
         mask = cv2.threshold(small, darkest + level * (lightest - darkest), 1, cv2.THRESH_BINARY)[1]
         for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
             rough = _to_quadrilateral(contour, long_side * scale)
@@ -69,31 +45,29 @@ def sample(gray: Array, points: Array) -> Array:
 
 
 def _to_quadrilateral(contour: Array, long_side: float) -> Array | None:
-    if len(contour) < 4 or (area := cv2.contourArea(contour)) < (CONFIG.min_side * long_side) ** 2:
+    if len(contour) < 4 or (area := cv2.contourArea(contour)) < (PLANE.min_side * long_side) ** 2:
         return None
     hull = cv2.convexHull(contour)
-    if area < CONFIG.min_fill * cv2.contourArea(hull):
+    if area < PLANE.min_fill * cv2.contourArea(hull):
         return None
     corners = cv2.approxPolyDP(hull, 0.025 * cv2.arcLength(hull, True), True)[:, 0].astype(float)
     sides = np.hypot(*(corners - np.roll(corners, 1, axis=0)).T) / long_side
     return (
-        corners
-        if len(corners) == 4 and CONFIG.min_side < min(sides) <= max(sides) < CONFIG.max_side
-        else None
+        corners if len(corners) == 4 and PLANE.min_side < min(sides) <= max(sides) < PLANE.max_side else None
     )
 
 
 def _is_same(a: Array, b: Array) -> bool:
-    return bool(np.linalg.norm(a[:, None] - b, axis=2).min(axis=1).max() < CONFIG.edge_search_px)
+    return bool(np.linalg.norm(a[:, None] - b, axis=2).min(axis=1).max() < PLANE.edge_search_px)
 
 
 def _fit_edges(paper: Array, corners: Array) -> Array | None:
     """Moves each side to the steepest edge beside it. Returns None unless all four are straight."""
-    offsets, lines = np.arange(-CONFIG.edge_search_px - 1, CONFIG.edge_search_px + 2), []
+    offsets, lines = np.arange(-PLANE.edge_search_px - 1, PLANE.edge_search_px + 2), []
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
         along = (end - start) / np.hypot(*(end - start))
         outward = np.array([along[1], -along[0]])
-        points = np.linspace(0.88 * start + 0.12 * end, 0.12 * start + 0.88 * end, CONFIG.edge_samples)
+        points = np.linspace(0.88 * start + 0.12 * end, 0.12 * start + 0.88 * end, PLANE.edge_samples)
         grid = points[:, None] + offsets[:, None] * outward
         profiles = sum(sample(paper, grid + shift * along) for shift in (-1.5, 0, 1.5)) / 3
         slopes = np.asarray(profiles)[:, 2:] - np.asarray(profiles)[:, :-2]
@@ -101,10 +75,10 @@ def _fit_edges(paper: Array, corners: Array) -> Array | None:
         rows, peaks = np.arange(len(points)), slopes[:, 1:-1].argmax(axis=1) + 1
         before, peak, after = (slopes[rows, peaks + step] for step in (-1, 0, 1))
         fractions = ((before - after) / (2 * np.minimum(before - 2 * peak + after, -1e-3))).clip(-1, 1)
-        edge = points + (peaks + fractions - CONFIG.edge_search_px)[:, None] * outward
+        edge = points + (peaks + fractions - PLANE.edge_search_px)[:, None] * outward
         dx, dy, x, y = cv2.fitLine(edge.astype(np.float32), cv2.DIST_HUBER, 0, 0.01, 0.01).ravel()
         errors = np.sort(np.abs((edge - (x, y)) @ (dy, -dx)))
-        if errors[-2] > CONFIG.max_edge_error_px or np.sort(peak)[1] < CONFIG.min_contrast:
+        if errors[-2] > PLANE.max_edge_error_px or np.sort(peak)[1] < PLANE.min_edge_contrast:
             return None
         lines.append((dy, -dx, dx * y - dy * x))
     crossings = np.cross(np.roll(lines, 1, axis=0), lines)

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from card_vision.video.arm_history import ArmHistory
 from card_vision.video.camera_hints import LightCheck, PlacementCheck
 from card_vision.video.card_areas import CardAreas
 from card_vision.video.change_detector import ChangeDetector, ChangedRegion
+from card_vision.video.config import TRACKS
 from card_vision.video.downscaled_frames import cells_around, dilate
 from card_vision.video.focus import FocusMonitor
 from card_vision.video.hints import CameraHint
@@ -25,19 +26,6 @@ from card_vision.video.stabilizer import Stabilizer
 from card_vision.video.table_model import TableModel
 from card_vision.video.tracks import Track
 from card_vision.video.unread_cards import TableImage, UnreadCardFinder
-
-
-@dataclass(frozen=True)
-class PipelineConfig:
-    index_px: tuple[float, ...] = (13.0, 17.0, 11.0)  # An index's size for the detector, at each read.
-    ink_radius_cells: int = 3  # What is read around ink. A faint index is this near to a pip or an edge.
-    averaged_frames: int = 4  # At most, for one read.
-    min_face_probability: float = 0.6
-    max_arm_still_seconds: float = 2.0  # Stiller foreground is a change of light, or of the camera's place.
-    max_hidden_seconds: float = 8.0  # Then a covered card is forgotten.
-
-
-CONFIG = PipelineConfig()
 
 
 class VideoPipeline:
@@ -54,7 +42,7 @@ class VideoPipeline:
     ) -> None:
         self._networks, self._stabilizer = networks, Stabilizer()
         self.frame = self._stabilizer.stabilize(image, now)
-        self._recent_images = deque([(now, self.frame.image)], CONFIG.averaged_frames)
+        self._recent_images = deque([(now, self.frame.image)], TRACKS.averaged_frames)
         self._table = TableModel(image, track_ids, arm_history)
         self._tracks, self._areas = self._table.tracks, CardAreas(self.frame, self._table.plane)
         self._changes = ChangeDetector(self.frame.thumbnail, now)
@@ -81,7 +69,7 @@ class VideoPipeline:
         """Reads whatever is due in the latest frame, and returns the state of the table."""
         table, still_seconds = self._table.coordinates, now - self._changes.moved_at
         self._arms.update(self.frame.thumbnail, still_seconds, table.view, table.center, now)
-        self._arm_cells = self._arms.covered & (still_seconds < CONFIG.max_arm_still_seconds)
+        self._arm_cells = self._arms.covered & (still_seconds < TRACKS.max_arm_still_seconds)
         if not (self._is_blind and self._focus.index_size):  # Large cards can be read through much blur.
             self._check_tracks(now)
             self._read_table(now)
@@ -143,7 +131,7 @@ class VideoPipeline:
         """Forgets the tracks that have been covered for long, and asks for a read of the others in doubt."""
         for track in list(self._tracks.active):
             is_in_doubt = track.hidden_at is not None or not track.has_evidence
-            if track.hidden_at is not None and now - track.hidden_at > CONFIG.max_hidden_seconds:
+            if track.hidden_at is not None and now - track.hidden_at > TRACKS.max_hidden_seconds:
                 self._tracks.remove(track)
             elif is_in_doubt and not self._arm_cells[cell := self._areas.cell(track.center)]:
                 self._changes.request_read(cell, now)
@@ -158,7 +146,7 @@ class VideoPipeline:
             for region in regions:
                 self._read_region(region, region.cells & printed, now)
         if table.update(self.frame.image, now, has_read=bool(regions)):
-            self._changes.read_again(dilate(areas.faces, CONFIG.ink_radius_cells), now)
+            self._changes.read_again(dilate(areas.faces, TRACKS.ink_radius_cells), now)
 
     def _read_region(self, region: ChangedRegion, ink: Array, now: float) -> None:
         areas, estimator = self._areas, self._table.estimator
@@ -166,7 +154,7 @@ class VideoPipeline:
         if region.read_count == 0:
             self._unread.clear(region.cells)
         outlines: list[Array] = []
-        if (cells := region.cells & dilate(ink, CONFIG.ink_radius_cells)).any():
+        if (cells := region.cells & dilate(ink, TRACKS.ink_radius_cells)).any():
             self._detect(cells, region.read_count, now)
             self._changes.record_misses(cells, areas.faces & cells & ~areas.fans | areas.played, now)
             if not estimator.is_measured or (areas.faces & cells & ~areas.fans).any():
@@ -181,7 +169,7 @@ class VideoPipeline:
 
     def _detect(self, cells: Array, read_count: int, now: float) -> None:
         """Each read of a region tries another scale."""
-        areas, index_px = self._areas, CONFIG.index_px[read_count % len(CONFIG.index_px)]
+        areas, index_px = self._areas, TRACKS.index_px[read_count % len(TRACKS.index_px)]
         plane, is_in_reach = self._table.choose_plane(read_count, areas.centers[cells])
         cells = cells.copy()
         cells[np.nonzero(cells)] = is_in_reach
@@ -197,7 +185,7 @@ class VideoPipeline:
         pixels, moved_at = areas.centers[cells], self._changes.moved_at[cells].max()
         images = [image for at, image in self._recent_images if at >= moved_at] or [self.frame.image]
         result = read_region(images, pixels, plane, index_px, is_wanted, self._networks)
-        areas.faces[cells] = result.face_probability_at(pixels) > CONFIG.min_face_probability
+        areas.faces[cells] = result.face_probability_at(pixels) > TRACKS.min_face_probability
         clear = [each.index_size for each in result.detections if each.is_whole and each.confidence > 0.5]
         if clear and not self._focus.index_size:
             self._check_view(now, clear)
@@ -214,7 +202,7 @@ class VideoPipeline:
     def _initialize_track(self, track: Track, result: RegionResult) -> None:
         plane, cell = self._table.plane, self._areas.cell(track.center)
         centers = np.array([plane.shape.center(track.table_pose, mirrored) for mirrored in (False, True)])
-        is_face = result.face_probability_at(plane.to_frame(centers)) > CONFIG.min_face_probability
+        is_face = result.face_probability_at(plane.to_frame(centers)) > TRACKS.min_face_probability
         track.mirrored = is_face.tolist() == [False, True]
         changed_at = self._arms.changed_at[cells_around(cell, 1)].max()
         track.still_since = self._focus.arrival_time(changed_at, self._changes.still_since(cell))

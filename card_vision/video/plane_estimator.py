@@ -6,40 +6,17 @@ a whole outline around two opposite indices, which gives the plane and the deck'
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from card_vision.geometry import Array
 from card_vision.video.card_edges import count_edges, trace_outline
 from card_vision.video.card_measurements import MeasuredCard, adds_nothing, is_among, is_face, measure_cards
+from card_vision.video.config import PLANE
 from card_vision.video.plane_fit import Kind, Measurement, PlaneFit
 from card_vision.video.table_plane import CARD_LENGTH, project
 from card_vision.video.tracks import Track
-
-
-@dataclass(frozen=True)
-class ConsensusConfig:
-    """Each measurement in view has one vote for a plane that includes it."""
-
-    max_error: float = 16.0  # Squared Mahalanobis distance. About 1 in 300 lying cards exceeds it.
-    max_unnamed_error: float = 9.0  # Lower, because a thick stock's silhouette is nearly a card's.
-    max_added_cost: float = 7.0  # To the fit, by indices alone. A held card often fits if the plane bends.
-    enough_faces: int = 3  # In the fit. Then it is certain, and no more are traced.
-    face_votes: int = 3  # No finger covers any of a face's outline, so it is not held.
-    max_unnamed_votes: int = 2  # In all, since such outlines may be coasters or a pattern.
-    min_votes: int = 2  # For a plane to be the table.
-    incumbent_votes: int = 1  # The head start of a plane on which the deck has been measured.
-    firm_cards: int = 3  # In view on a plane. Then no single card can replace it.
-    min_edges: int = 3  # That a card must show on the plane, for its indices to measure it.
-    pile_distance: float = 2.0  # Card lengths from the stock, within which one edge fewer is enough.
-    max_off_center: float = 0.3  # Of the frame, for indices alone to start a plane. Hands are farther out.
-    lone_card_seconds: float = 1.0  # After this long with nothing to contradict it, one card is enough.
-    max_challengers: int = 3  # Cards off the plane whose own planes are tried, at each change.
-    max_history: int = 10  # Measurements of each kind that the fit remembers.
-
-
-CONFIG = ConsensusConfig()
 
 
 class PlaneEstimator:
@@ -81,25 +58,25 @@ class PlaneEstimator:
         if len(visible) != len(self._visible) or not all(adds_nothing(card, before) for card in visible):
             self._visible = sorted(visible, key=lambda card: (card[0].kind, self._off_center(card)))
             self._changed_at, is_replaced = now, self._choose_plane(image)
-        self.is_measured |= self.is_waiting and now - self._changed_at >= CONFIG.lone_card_seconds
+        self.is_measured |= self.is_waiting and now - self._changed_at >= PLANE.lone_card_seconds
         return is_replaced
 
     def _choose_plane(self, image: Array) -> bool:
         if self.fit:
             self.fit = self._grow(self.fit, image)
         members, is_replaced = self._members(self.fit), False
-        self.is_measured |= _count_votes(members) >= CONFIG.min_votes
-        if self.fit and self.fit.count(Kind.FACE) >= CONFIG.enough_faces and members:
+        self.is_measured |= _count_votes(members) >= PLANE.min_votes
+        if self.fit and self.fit.count(Kind.FACE) >= PLANE.enough_faces and members:
             return False  # The plane is certain, and the camera has not moved.
         seeds = [card for card in self._visible if not (self.fit and _agrees(self.fit, card))]
-        for seed in seeds[: CONFIG.max_challengers]:
+        for seed in seeds[: PLANE.max_challengers]:
             if seed not in members and (challenger := self._challenge(seed, image)):
                 rivals = self._members(challenger)
                 is_same_plane = self._refines(challenger, rivals, members)
                 if is_same_plane or self._outvotes(rivals, members):
                     is_replaced |= self.is_measured and not is_same_plane
                     self.fit, members = challenger, rivals
-                    self.is_measured = _count_votes(members) >= CONFIG.min_votes
+                    self.is_measured = _count_votes(members) >= PLANE.min_votes
         return is_replaced
 
     def _refines(
@@ -111,19 +88,17 @@ class PlaneEstimator:
             return False
         faces = (each for each in self.fit.measurements if each.kind is Kind.FACE and not each.is_traced)
         keeps_faces = all(is_among(face, challenger.measurements) for face in faces)
-        return keeps_faces and challenger.cost < self.fit.cost + CONFIG.max_added_cost * added
+        return keeps_faces and challenger.cost < self.fit.cost + PLANE.max_added_cost * added
 
     def _outvotes(self, rivals: Sequence[MeasuredCard], members: Sequence[MeasuredCard]) -> bool:
         if not self.fit:
             return True
-        if _count_votes(rivals) < CONFIG.min_votes or (
-            len(rivals) == 1 and len(members) >= CONFIG.firm_cards
-        ):
+        if _count_votes(rivals) < PLANE.min_votes or (len(rivals) == 1 and len(members) >= PLANE.firm_cards):
             return False
         # Cards that were read outweigh outlines, which may not be cards at all.
         if not self.fit.count(Kind.DIAGONAL) and _count_read(rivals):
             return True
-        return _count_votes(rivals) > _count_votes(members) + CONFIG.incumbent_votes * self.knows_deck
+        return _count_votes(rivals) > _count_votes(members) + PLANE.incumbent_votes * self.knows_deck
 
     def _challenge(self, seed: MeasuredCard, image: Array) -> PlaneFit | None:
         """Returns the plane of one card and of those that agree with it, if that could be the table."""
@@ -134,7 +109,7 @@ class PlaneEstimator:
         if may_be_held and not traced:
             return None
         fit = self._grow(traced or fit, image)
-        return None if may_be_held and _count_read(self._members(fit)) < CONFIG.min_votes else fit
+        return None if may_be_held and _count_read(self._members(fit)) < PLANE.min_votes else fit
 
     def _grow(self, fit: PlaneFit, image: Array) -> PlaneFit:
         """Adds the cards that agree, one at a time, since each narrows what the next may be."""
@@ -144,7 +119,7 @@ class PlaneEstimator:
                 grown = self._add(fit, card)
                 if card[0].kind is not Kind.DIAGONAL:
                     fit = grown
-                elif grown.cost - fit.cost < CONFIG.max_added_cost:
+                elif grown.cost - fit.cost < PLANE.max_added_cost:
                     traced = self._add_traced_outline(grown, card, image)
                     fit = traced or (grown if _lies_flat(card[0], grown, image) else fit)
         return fit
@@ -152,12 +127,12 @@ class PlaneEstimator:
     def _add(self, fit: PlaneFit, card: MeasuredCard) -> PlaneFit:
         others = [each for each in fit.measurements if not is_among(each, card)]
         by_kind = ([each for each in others if each.kind is kind] for kind in Kind)
-        kept = [each for same_kind in by_kind for each in same_kind[-CONFIG.max_history :]]
+        kept = [each for same_kind in by_kind for each in same_kind[-PLANE.max_history :]]
         return PlaneFit([*kept, *card], self._size, fit.parameters)
 
     def _add_traced_outline(self, fit: PlaneFit, card: MeasuredCard, image: Array) -> PlaneFit | None:
         """Finds the face around a diagonal, for a table on which no card lies alone against a plain color."""
-        if card[0].kind is not Kind.DIAGONAL or fit.count(Kind.FACE) >= CONFIG.enough_faces:
+        if card[0].kind is not Kind.DIAGONAL or fit.count(Kind.FACE) >= PLANE.enough_faces:
             return None
         corners = trace_outline(image, fit.plane, *_locate(card[0], fit))
         if corners is None or not is_face(corners, card[0]):
@@ -173,7 +148,7 @@ class PlaneEstimator:
 
     def _may_be_held(self, card: MeasuredCard) -> bool:
         """Whether it shows only its indices, and is too far out to be trusted to measure the deck."""
-        return card[0].kind is Kind.DIAGONAL and self._off_center(card) > CONFIG.max_off_center
+        return card[0].kind is Kind.DIAGONAL and self._off_center(card) > PLANE.max_off_center
 
     def _off_center(self, card: MeasuredCard) -> float:
         return float(np.hypot(*(card[0].center / self._size - 0.5)))
@@ -185,8 +160,8 @@ def _count_read(cards: Sequence[MeasuredCard]) -> int:
 
 def _count_votes(cards: Sequence[MeasuredCard]) -> int:
     kinds = [card[0].kind for card in cards]
-    unnamed = min(kinds.count(Kind.OUTLINE), CONFIG.max_unnamed_votes)
-    return CONFIG.face_votes * kinds.count(Kind.FACE) + kinds.count(Kind.DIAGONAL) + unnamed
+    unnamed = min(kinds.count(Kind.OUTLINE), PLANE.max_unnamed_votes)
+    return PLANE.face_votes * kinds.count(Kind.FACE) + kinds.count(Kind.DIAGONAL) + unnamed
 
 
 def _agrees(fit: PlaneFit, card: MeasuredCard) -> bool:
@@ -194,7 +169,7 @@ def _agrees(fit: PlaneFit, card: MeasuredCard) -> bool:
 
 
 def _max_error(card: MeasuredCard) -> float:
-    return CONFIG.max_unnamed_error if card[0].kind is Kind.OUTLINE else CONFIG.max_error
+    return PLANE.max_unnamed_error if card[0].kind is Kind.OUTLINE else PLANE.max_error
 
 
 def _locate(diagonal: Measurement, fit: PlaneFit) -> tuple[Array, Array]:
@@ -209,6 +184,6 @@ def _lies_flat(diagonal: Measurement, fit: PlaneFit, image: Array) -> bool:
     # The pile's top card has faint edges, and a plane that no outline has measured is inexact.
     outlines = [fit.plane.to_table(m.center) for m in fit.measurements if m.kind is not Kind.DIAGONAL]
     is_excused = (
-        min((math.dist(center, each) for each in outlines), default=0) < CONFIG.pile_distance * CARD_LENGTH
+        min((math.dist(center, each) for each in outlines), default=0) < PLANE.pile_distance * CARD_LENGTH
     )
-    return count_edges(image, fit, center, down, center) >= CONFIG.min_edges - is_excused
+    return count_edges(image, fit, center, down, center) >= PLANE.min_edges - is_excused

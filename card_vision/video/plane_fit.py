@@ -12,36 +12,9 @@ from itertools import product
 import numpy as np
 
 from card_vision.geometry import Array
+from card_vision.video.config import PLANE
 from card_vision.video.table_plane import CARD_LENGTH, CardShape, TablePlane, pose_endpoints
 
-
-@dataclass(frozen=True)
-class PlaneFitConfig:
-    """Priors are (mean, standard deviation). Errors are standard deviations, relative unless they say."""
-
-    pitch: tuple[float, float] = (0.7, 0.6)  # Radians from straight down: overhead to on a few books.
-    roll: tuple[float, float] = (0.0, 0.25)  # Radians. A propped phone is nearly level.
-    log_height: tuple[float, float] = (math.log(0.45), 0.7)  # Meters.
-    log_focal_length: tuple[float, float] = (math.log(0.75), 0.28)  # Long sides: 67°, as on most phones.
-    deck_spreads: tuple[float, ...] = (0.06, 0.2, 0.1, 0.4)  # Of `CardShape`'s fields, among decks.
-    diagonal_at_no_index: tuple[float, float] = (0.098, 0.007)  # Meters, if indices had no size.
-    diagonal_loss: float = 1.85  # Per index size, since a larger index is centered farther in.
-    corner_error_px: float = 0.5  # Of an outline's corners.
-    outline_error: float = 0.012  # From a bent card and the lens's distortion.
-    traced_taper_error: float = 0.05  # An inferred side says nothing of the perspective.
-    back_scale: tuple[float, float] = (0.95, 0.08)  # An outline with no name may be the design on a back.
-    back_aspect_error: float = 0.05
-    diagonal_error: float = 0.022  # Includes the height of the discard pile.
-    diagonal_angle_error: float = 0.06  # Radians, from the detector's error in an index's direction.
-    index_size_error: float = 0.06  # The detector's, with the differences among ranks.
-    usual_angles: tuple[tuple[float, float], ...] = ((15, 0), (50, 0))  # Degrees of pitch and roll.
-    max_ambiguous: int = 6  # Measurements. With more, the last fit is the only start that is needed.
-    iterations: int = 6
-    step_lengths: tuple[float, ...] = (1, 0.5, 0.2, 0.05, 0)  # Tried at each iteration.
-    min_gain: float = 0.05  # In the cost, for another iteration.
-
-
-CONFIG = PlaneFitConfig()
 _DECK = CardShape()
 _DECK_MEANS = (
     math.log(_DECK.width),
@@ -49,8 +22,8 @@ _DECK_MEANS = (
     _DECK.diagonal_angle,
     math.log(_DECK.index_size),
 )
-_CAMERA = CONFIG.pitch, CONFIG.roll, CONFIG.log_height, CONFIG.log_focal_length
-_PRIOR_MEANS, _PRIOR_SPREADS = np.array([*_CAMERA, *zip(_DECK_MEANS, CONFIG.deck_spreads, strict=True)]).T
+_CAMERA = PLANE.pitch, PLANE.roll, PLANE.log_height, PLANE.log_focal_length
+_PRIOR_MEANS, _PRIOR_SPREADS = np.array([*_CAMERA, *zip(_DECK_MEANS, PLANE.deck_spreads, strict=True)]).T
 _PITCH, _ROLL, _HEIGHT, _FOCAL_LENGTH, _WIDTH, _DIAGONAL, _ANGLE, _INDEX_SIZE = range(8)  # The parameters.
 _STEP = 1e-3  # For numerical derivatives, in standard deviations.
 
@@ -82,7 +55,7 @@ class PlaneFit:
         self.measurements, self._size = list(measurements), size
         self.center: Array = np.median([each.center for each in measurements], axis=0)  # In the frame.
         starts = [] if start is None else [start]
-        if start is None or len(measurements) <= CONFIG.max_ambiguous:
+        if start is None or len(measurements) <= PLANE.max_ambiguous:
             starts += self._search()
         self.cost, parameters, deviations = min(map(self._descend, starts), key=lambda found: found[0])
         self.parameters = parameters
@@ -108,7 +81,7 @@ class PlaneFit:
         """Returns how much larger an index is than one lying on the plane, in standard deviations."""
         ends = _to_table(self._variant_homographies, pose_endpoints(pose)[None])[:, 0]
         errors = np.log(np.abs(ends[:, 1] - ends[:, 0]) + 1e-9) - self._variants[:, _INDEX_SIZE]
-        return float(errors[0] / math.hypot(CONFIG.index_size_error, *(errors[1:] - errors[0]) / _STEP))
+        return float(errors[0] / math.hypot(PLANE.index_size_error, *(errors[1:] - errors[0]) / _STEP))
 
     def shape_errors(self, center: Array, down: Array) -> Array:
         """Returns the relative standard deviations of the length and width of a card there on the table."""
@@ -125,7 +98,7 @@ class PlaneFit:
 
         A card seen from above is much like one tilted the other way, or turned and seen from the side.
         """
-        angles = np.radians([*CONFIG.usual_angles, *product(range(-10, 85, 5), range(-60, 61, 15))])
+        angles = np.radians([*PLANE.usual_angles, *product(range(-10, 85, 5), range(-60, 61, 15))])
         grid = np.tile(_PRIOR_MEANS, (len(angles), 1))
         grid[:, [_PITCH, _ROLL]] = angles
         first = min(self.measurements, key=lambda each: each.kind)
@@ -133,30 +106,30 @@ class PlaneFit:
         diagonal = _DECK.diagonal if first.kind is Kind.DIAGONAL else math.hypot(CARD_LENGTH, _DECK.width)
         grid[:, _HEIGHT] += np.log(diagonal / (np.abs(points[:, :2] - points[:, 2:]).mean(axis=1) + 1e-9))
         return [
-            *grid[: len(CONFIG.usual_angles)],
+            *grid[: len(PLANE.usual_angles)],
             grid[(self._all_residuals(grid) ** 2).sum(axis=1).argmin()],
         ]
 
     def _descend(self, parameters: Array) -> tuple[float, Array, Array]:
         """Returns the cost, the parameters and a square root of their covariance, by Gauss-Newton steps."""
         nudges = np.vstack([np.zeros_like(parameters), np.diag(_STEP * _PRIOR_SPREADS)])
-        for _ in range(CONFIG.iterations):
+        for _ in range(PLANE.iterations):
             residuals = self._all_residuals(parameters + nudges)
             orthogonal, triangular = np.linalg.qr((residuals[1:] - residuals[0]).T / _STEP)
             deviations = np.linalg.inv(triangular).T * _PRIOR_SPREADS
             step = -residuals[0] @ orthogonal @ deviations
-            trials = parameters + np.outer(CONFIG.step_lengths, step)
+            trials = parameters + np.outer(PLANE.step_lengths, step)
             costs = (self._all_residuals(trials) ** 2).sum(axis=1)
             parameters = trials[costs.argmin()]
-            if (residuals[0] ** 2).sum() - costs.min() < CONFIG.min_gain:
+            if (residuals[0] ** 2).sum() - costs.min() < PLANE.min_gain:
                 break
         return float(costs.min()), parameters, deviations
 
     def _all_residuals(self, parameters: Array) -> Array:
         measured = self._residuals(parameters, self.measurements).reshape(len(parameters), -1)
         diagonal, index_size = np.exp(parameters[:, _DIAGONAL]), np.exp(parameters[:, _INDEX_SIZE])
-        mean, spread = CONFIG.diagonal_at_no_index
-        inset = (diagonal + CONFIG.diagonal_loss * index_size - mean) / spread
+        mean, spread = PLANE.diagonal_at_no_index
+        inset = (diagonal + PLANE.diagonal_loss * index_size - mean) / spread
         return np.column_stack([measured, inset, (parameters - _PRIOR_MEANS) / _PRIOR_SPREADS])
 
     def _residuals(self, parameters: Array, measurements: Sequence[Measurement]) -> Array:
@@ -204,17 +177,17 @@ def _outline_residuals(corners: Array, outlines: Sequence[Measurement], log_widt
     pixels = np.reshape([each.points for each in outlines], (-1, 4, 2))
     is_unnamed, is_traced = np.reshape([(m.kind is Kind.OUTLINE, m.is_traced) for m in outlines], (-1, 2)).T
     sides_px = np.linalg.norm(pixels - np.roll(pixels, 1, axis=1), axis=2).min(axis=1)
-    error = np.hypot(CONFIG.outline_error, 2 * CONFIG.corner_error_px / sides_px)
-    taper /= np.hypot(error, is_traced * CONFIG.traced_taper_error)
+    error = np.hypot(PLANE.outline_error, 2 * PLANE.corner_error_px / sides_px)
+    taper /= np.hypot(error, is_traced * PLANE.traced_taper_error)
     aspect = np.abs(np.log(np.abs(ratio))) - (math.log(CARD_LENGTH) - log_width)
     scale = np.log(np.maximum(np.abs(one), np.abs(other)) / CARD_LENGTH)
-    back_scale, back_scale_error = CONFIG.back_scale
+    back_scale, back_scale_error = PLANE.back_scale
     return np.stack(
         [
             taper.real,
             taper.imag,
             ratio.real / np.abs(ratio) / error,
-            aspect / np.hypot(error, is_unnamed * CONFIG.back_aspect_error),
+            aspect / np.hypot(error, is_unnamed * PLANE.back_aspect_error),
             (scale - is_unnamed * math.log(back_scale)) / np.hypot(error, is_unnamed * back_scale_error),
         ],
         axis=2,
@@ -228,9 +201,9 @@ def _diagonal_residuals(points: Array, log_diagonal: Array, angle: Array, log_in
     diagonal = (other_rank + other_suit - rank - suit) / 2 + 1e-9
     return np.stack(
         [
-            (np.log(np.abs(diagonal)) - log_diagonal) / CONFIG.diagonal_error,
-            (np.abs(np.angle(diagonal / down)) - angle) / CONFIG.diagonal_angle_error,
-            (np.log(np.abs(down)) - log_index_size) / CONFIG.index_size_error,
+            (np.log(np.abs(diagonal)) - log_diagonal) / PLANE.diagonal_error,
+            (np.abs(np.angle(diagonal / down)) - angle) / PLANE.diagonal_angle_error,
+            (np.log(np.abs(down)) - log_index_size) / PLANE.index_size_error,
         ],
         axis=2,
     )

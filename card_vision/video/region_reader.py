@@ -16,19 +16,9 @@ from card_vision.detector import STRIDE, FaceUpMask, Proposals
 from card_vision.geometry import Array, Cropper, CropWindow, index_sizes
 from card_vision.mirror import mirror_evidence
 from card_vision.networks import Network, Networks
+from card_vision.video.config import TRACKS
 from card_vision.video.table_plane import TablePlane, jacobian, project, project_pose
 
-
-@dataclass(frozen=True)
-class ReaderConfig:
-    margin: float = 1.6  # The context around a region, in index sizes.
-    min_score: float = 0.15  # From the detector, for a proposal to be classified.
-    far_index_px: float = 10.0  # The far classifier was trained on indices up to this size.
-    max_proposals: int = 80
-    max_pixels: int = 1600 * 900  # Of the detector's input. A larger region is read at a lower scale.
-
-
-CONFIG = ReaderConfig()
 _ALIGNMENT = 4 * STRIDE  # The detector's input is a multiple of this.
 
 
@@ -56,13 +46,13 @@ def read_region(
     `images` are frames in which the region is the same, which are averaged to remove noise. The detector sees
     it scaled so that an index on the plane is `index_px` long.
     """
-    points, margin = plane.to_table(pixels), CONFIG.margin * plane.shape.index_size
+    points, margin = plane.to_table(pixels), TRACKS.region_margin * plane.shape.index_size
     low, extent = points.min(axis=0) - margin, np.ptp(points, axis=0) + 2 * margin
-    scale = min(index_px / plane.shape.index_size, (CONFIG.max_pixels / extent.prod()) ** 0.5)
+    scale = min(index_px / plane.shape.index_size, (TRACKS.max_pixels / extent.prod()) ** 0.5)
     homography = _scaling(scale, -scale * low) @ plane.homography
     region = _Region(images, homography, np.ceil(extent * scale / _ALIGNMENT).astype(int) * _ALIGNMENT)
     found = detector.propose_indices(
-        region.rectify(), networks.detector, CONFIG.min_score, CONFIG.max_proposals
+        region.rectify(), networks.detector, TRACKS.min_score, TRACKS.max_proposals
     )
     to_frame, classified = np.linalg.inv(homography), []
     kept = [row for row, pose in enumerate(found.poses) if is_wanted(project_pose(to_frame, pose))]
@@ -82,7 +72,7 @@ def _choose_classifiers(
     for row in rows:
         pixels = index_sizes(poses[row]) * np.linalg.norm(jacobian(to_frame, poses[row, :2]), -2)
         chosen.setdefault(
-            networks.far_classifier if pixels < CONFIG.far_index_px else networks.classifier, []
+            networks.far_classifier if pixels < TRACKS.far_index_px else networks.classifier, []
         ).append(row)
     return chosen
 

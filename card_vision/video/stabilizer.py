@@ -7,12 +7,8 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
+from card_vision.video.config import MOTION
 from card_vision.video.downscaled_frames import find_ink_cells, make_thumbnail
-
-_MIN_SHAKE_PX, _MAX_SHAKE_PX = 0.18, 2.5  # In thumbnail pixels.
-_MIN_POINTS = 10
-_MIN_POINT_SPREAD = 0.1  # Points that move together over a smaller fraction of the frame are on a hand.
-_MAX_KEYFRAME_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
@@ -38,35 +34,36 @@ class Stabilizer:
         texture = _normalize_lighting(thumbnail)
         shift = self._estimate_shift(texture)
         displacement = 0.0 if shift is None else _max_displacement(shift, thumbnail)
-        needs_keyframe = self._keyframe is None or now - self._keyframe_at > _MAX_KEYFRAME_SECONDS
-        if displacement > _MAX_SHAKE_PX or needs_keyframe:
+        needs_keyframe = self._keyframe is None or now - self._keyframe_at > MOTION.keyframe_seconds
+        if displacement > MOTION.max_shake_px or needs_keyframe:
             self._keyframe, self._keyframe_at = texture, now
             self._points = cv2.goodFeaturesToTrack(texture, 80, 0.004, 22)
-        if shift is None or displacement < _MIN_SHAKE_PX:
+        if shift is None or displacement < MOTION.min_shake_px:
             return StabilizedFrame(image, image, thumbnail)
         shift[:, 2] *= image.shape[1] / thumbnail.shape[1]
-        if displacement > _MAX_SHAKE_PX or needs_keyframe:
+        if displacement > MOTION.max_shake_px or needs_keyframe:
             return StabilizedFrame(image, image, thumbnail, shift)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         stabilized = cv2.warpAffine(image, shift, image.shape[1::-1], None, flags, cv2.BORDER_REPLICATE)
         return StabilizedFrame(image, stabilized, make_thumbnail(stabilized))
 
     def _estimate_shift(self, texture: Array) -> Array | None:
-        if self._keyframe is None or self._points is None or len(self._points) < _MIN_POINTS:
+        if self._keyframe is None or self._points is None or len(self._points) < MOTION.min_flow_points:
             return None
         points, status, _ = cv2.calcOpticalFlowPyrLK(
             self._keyframe, texture, self._points, self._points.copy(), winSize=(15, 15), maxLevel=3
         )
         before, after = self._points[status > 0], points[status > 0]
-        unmoved = int((np.hypot(*(after - before).T) < _MIN_SHAKE_PX).sum())
-        if len(before) < _MIN_POINTS or unmoved > 0.4 * len(before):
+        unmoved = int((np.hypot(*(after - before).T) < MOTION.min_shake_px).sum())
+        if len(before) < MOTION.min_flow_points or unmoved > 0.4 * len(before):
             return None
         shift, is_inlier = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=0.7)
         if shift is None:
             return None
         inliers = before[is_inlier.ravel() > 0]
-        has_enough = len(inliers) >= max(_MIN_POINTS, 0.3 * len(before), 2 * unmoved)
-        is_global = has_enough and np.hypot(*inliers.std(axis=0)) > _MIN_POINT_SPREAD * max(texture.shape)
+        has_enough = len(inliers) >= max(MOTION.min_flow_points, 0.3 * len(before), 2 * unmoved)
+        min_spread = MOTION.min_flow_spread * max(texture.shape)
+        is_global = has_enough and np.hypot(*inliers.std(axis=0)) > min_spread
         return shift if is_global and _improves_alignment(self._keyframe, shift, texture) else None
 
 

@@ -3,33 +3,22 @@
 import math
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from card_vision.classifier import CARDS
 from card_vision.geometry import Array
 from card_vision.video.association import TracksOfOneCard
+from card_vision.video.config import TRACKS
 from card_vision.video.snapshot import CARD_SIZE, Point, TableView, TrackedCard, bearing
 from card_vision.video.table_plane import TablePlane, project
-
-
-@dataclass(frozen=True)
-class ReportConfig:
-    max_candidates: int = 6  # Names for one card.
-    min_probability: float = 0.001  # Of such a name.
-    min_index_px: float = 4.5  # From rank to suit, where the table is foreshortened most, to read an index.
-    max_arrivals: int = 15  # The latest whole cards, among which the discards show where the pile is.
-
-
-CONFIG = ReportConfig()
 
 
 class TableCoordinates:
     def __init__(self, image: Array, plane: TablePlane) -> None:
         self._size = np.array(image.shape[1::-1])
         self._axis = self._size / 2 + np.array([[0, 0], [1, 0]])  # The origin's pixel, and one to its right.
-        self._arrivals: deque[Array] = deque(maxlen=CONFIG.max_arrivals)
+        self._arrivals: deque[Array] = deque(maxlen=TRACKS.max_arrivals)
         self._whole_ids: set[int] = set()
         self._is_pinned = False
         self.center_px: Array = self._axis[0]
@@ -46,14 +35,14 @@ class TableCoordinates:
         a, b, c = (tuple(row) for row in (matrix / abs(matrix[2] @ (*self.center, 1))).round(6).tolist())
         longest, shortest = np.linalg.svd(plane.jacobian(self.center_px), compute_uv=False)
         elevation = round(math.degrees(math.asin(shortest / longest)), 1)
-        min_scale = round(float(CONFIG.min_index_px / plane.shape.index_size / self._size[1]), 3)
+        min_scale = round(float(TRACKS.min_index_px / plane.shape.index_size / self._size[1]), 3)
         self.view = TableView((a, b, c), is_measured, elevation, min_scale)
 
     def apply_shift(self, camera_shift: Array) -> None:
         """Takes effect with the next plane."""
         shift = np.vstack([camera_shift, (0, 0, 1)])
         self._axis, self.center_px = project(shift, self._axis), project(shift, self.center_px)
-        self._arrivals = deque((project(shift, pixel) for pixel in self._arrivals), CONFIG.max_arrivals)
+        self._arrivals = deque((project(shift, pixel) for pixel in self._arrivals), TRACKS.max_arrivals)
 
     def locate_pile(self, cards: Sequence[TracksOfOneCard]) -> None:
         """Moves the center to the medoid of the places where whole cards arrive. The first is the origin."""
@@ -75,8 +64,8 @@ class TableCoordinates:
 
     def to_tracked_card(self, card: TracksOfOneCard, has_pending_neighbor: bool) -> TrackedCard:
         probabilities, oldest = card.probabilities, card.oldest_track
-        best = np.argsort(-probabilities)[: CONFIG.max_candidates]
-        candidates = [i for i in best if probabilities[i] > CONFIG.min_probability]
+        best = np.argsort(-probabilities)[: TRACKS.max_candidates]
+        candidates = [i for i in best if probabilities[i] > TRACKS.min_probability]
         bearings = (track.brought_from for track in (oldest, *card.tracks))
         return TrackedCard(
             track_ids=frozenset(track.id for track in card.agreeing_tracks),

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from card_vision.geometry import Array
 from card_vision.video.arm_history import ArmHistory
 from card_vision.video.association import TracksOfOneCard, associate_tracks
+from card_vision.video.config import PLANE
 from card_vision.video.held_cards import HeldCardFilter
 from card_vision.video.plane_estimator import PlaneEstimator
 from card_vision.video.plane_fit import guess_plane
@@ -18,21 +18,10 @@ from card_vision.video.table_plane import CARD_LENGTH, TablePlane
 from card_vision.video.tracks import Track, TrackSet
 
 
-@dataclass(frozen=True)
-class TableModelConfig:
-    guesses: tuple[tuple[float, float], ...] = ((40, 0.5), (60, 0.25), (0, 0.33))
-    """Degrees of pitch and meters of height, tried in turn until a card is seen: usual, low and close."""
-    table_radius: float = 0.55  # Meters from the cards, beyond which nothing is read.
-    max_distortion: float = 0.15  # Of an index, by a change of the plane. Beyond it, all is read again.
-
-
-CONFIG = TableModelConfig()
-
-
 class TableModel:
     def __init__(self, image: Array, track_ids: Iterator[int], arm_history: ArmHistory) -> None:
         self._size = np.array(image.shape[1::-1])
-        self._guesses = [guess_plane(self._size, *guess) for guess in CONFIG.guesses]
+        self._guesses = [guess_plane(self._size, *guess) for guess in PLANE.guesses]
         self.plane = self._read_plane = self._guesses[0]  # The whole table was last read on the second.
         self.estimator, self.held = PlaneEstimator(image), HeldCardFilter()
         self.tracks, self.coordinates = TrackSet(track_ids, self.plane), TableCoordinates(image, self.plane)
@@ -54,7 +43,7 @@ class TableModel:
             plane, center = self._guesses[0 if fit else read_count % len(self._guesses)], self._size / 2
         return plane, np.linalg.norm(
             plane.to_table(pixels) - plane.to_table(center), axis=1
-        ) < CONFIG.table_radius
+        ) < PLANE.table_radius
 
     def apply_shift(self, camera_shift: Array) -> None:
         for part in (self.tracks, self.coordinates, self.estimator, self.held):
@@ -77,7 +66,7 @@ class TableModel:
         if estimator.fit and estimator.is_measured and (has_changed or has_read):
             self.held.judge(self.tracks.active, estimator.fit, image, now)
         center = self.coordinates.center_px
-        if not has_changed or self.plane.distortion(self._read_plane, center) < CONFIG.max_distortion:
+        if not has_changed or self.plane.distortion(self._read_plane, center) < PLANE.max_distortion:
             return False
         self._read_plane = self.plane
         for track in self.tracks.active:

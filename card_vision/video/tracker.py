@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
@@ -15,23 +15,13 @@ from card_vision.geometry import Array
 from card_vision.image_decoder import decode_image
 from card_vision.networks import Networks
 from card_vision.video.arm_history import ArmHistory
+from card_vision.video.config import MOTION
 from card_vision.video.downscaled_frames import changed_cells, make_thumbnail
 from card_vision.video.framing import Framing
 from card_vision.video.freeze_detector import FreezeDetector
 from card_vision.video.hints import CameraHint
 from card_vision.video.pipeline import VideoPipeline
 from card_vision.video.snapshot import TableSnapshot
-
-
-@dataclass(frozen=True)
-class TrackerConfig:
-    max_side_px: int = 1920  # A larger frame is scaled down, since it would cost too much time.
-    min_side_px: int = 120  # No smaller frame can show a card that could be read.
-    max_skip_seconds: float = 2.0  # Then a full frame is processed, in case a card lies where a fan was.
-    min_changed_cells: int = 3  # Fewer are noise.
-
-
-CONFIG = TrackerConfig()
 
 
 class Tracker:
@@ -70,7 +60,7 @@ class Tracker:
         if self._pipeline is None:
             return TableSnapshot(timestamp, is_settling=True)
         previous = self._snapshot.timestamp
-        if self._pipeline.is_idle(previous) and timestamp - previous < CONFIG.max_skip_seconds:
+        if self._pipeline.is_idle(previous) and timestamp - previous < MOTION.max_skip_seconds:
             return replace(self._snapshot, timestamp=timestamp, is_settling=False)
         return self._advance(self._pipeline, timestamp)
 
@@ -83,10 +73,10 @@ class Tracker:
             return None
         thumbnail = make_thumbnail(self._framing.picture(image))
         earlier, held = self._idle_thumbnail, self._pipeline.held_cells
-        is_recent = now - self._idle_at < CONFIG.max_skip_seconds
+        is_recent = now - self._idle_at < MOTION.max_skip_seconds
         if earlier is not None and earlier.shape == thumbnail.shape and is_recent:
             changed = changed_cells(earlier, thumbnail)
-            if changed.shape == held.shape and (changed & ~held).sum() < CONFIG.min_changed_cells:
+            if changed.shape == held.shape and (changed & ~held).sum() < MOTION.min_changed_cells:
                 return replace(self._snapshot, timestamp=now, is_settling=False)
         self._idle_thumbnail, self._idle_at = thumbnail, now
         return None
@@ -121,8 +111,8 @@ class Tracker:
 
 def _limit_size(image: Array) -> Array:
     height, width = image.shape[:2]
-    scale = min(1.0, CONFIG.max_side_px / max(height, width))
-    if min(height, width) * scale < CONFIG.min_side_px:
+    scale = min(1.0, MOTION.max_side_px / max(height, width))
+    if min(height, width) * scale < MOTION.min_side_px:
         raise BadPhoto(f"A {width} × {height} picture is too small to show cards. Use another camera.")
     return cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) if scale < 1 else image
 

@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 
 import cv2
@@ -11,41 +10,9 @@ import numpy as np
 
 from card_vision.classifier import CARDS, Detection
 from card_vision.geometry import Array
+from card_vision.video.config import TRACKS
 from card_vision.video.focus import is_sharper
 from card_vision.video.table_plane import TablePlane
-
-
-@dataclass(frozen=True)
-class TrackConfig:
-    """Distances are in index sizes unless they say. Agreement is the probability of naming the same card."""
-
-    template_radius: float = 1.1  # Holds the rank and the suit.
-    search_radius: float = 0.35  # For the template. A card that went farther was moved.
-    radius_limits_px: tuple[int, int] = (3, 100)  # Of both, whatever the plane makes of them.
-    min_correlation: float = 0.88  # With the template, for the index to be there still.
-    sure_correlation: float = 0.96  # Below it, another card's index may be there, so it is read again.
-    max_drift: float = 0.05  # For it to be still.
-    max_drift_px: float = 1.2  # The same for a small index, which noise moves by more.
-    settle_seconds: float = 1.5  # A card that drifts sooner than this had only paused in a player's hand.
-    max_weight: float = 3.0  # Detections of an unmoved card repeat the same errors, so more add nothing.
-    discounted_weight: float = 0.1  # Of all that was read on another plane.
-    half_hidden_weight: float = 0.1  # Of a detection. That of a whole index is 1 more.
-    converged_probability: float = 0.97  # That it is an index, is whole, and is that card.
-    min_new_confidence: float = 0.25  # For a detection to start a track.
-    min_card_confidence: float = 0.45  # For a track to show a card by itself.
-    same_distance: float = 0.4  # Between a track and a detection of it.
-    return_distance: float = 0.5  # The same for a track that was hidden, since an arm may nudge a card.
-    exact_distance: float = 0.3  # Within it, a half-hidden index need not agree.
-    whole_agreement: float = 0.25  # For a whole index to be a hidden track's.
-    half_hidden_agreement: float = 0.1  # The same for a half-hidden one.
-    rival_probability: float = 0.9  # Of a track and a detection in one place, for them to be two cards.
-    rival_agreement: float = 0.02  # The most that they may then have.
-    suppress_distances: tuple[float, float] = (0.45, 0.8)  # For a weaker detection of like and unlike size.
-    like_size_ratio: float = 1.3
-    max_lost_tracks: int = 80
-
-
-CONFIG = TrackConfig()
 
 
 class TemplateMatch(Enum):
@@ -87,7 +54,7 @@ class Track:
     @property
     def is_confident(self) -> bool:
         """Whether it is enough to show a card by itself."""
-        return self.confidence > CONFIG.min_card_confidence
+        return self.confidence > TRACKS.min_card_confidence
 
     @property
     def is_whole(self) -> bool:
@@ -98,9 +65,9 @@ class Track:
         """Whether another detection would add nothing."""
         is_certain = (
             min(self.confidence, self.whole_probability, self.probabilities.max())
-            > CONFIG.converged_probability
+            > TRACKS.converged_probability
         )
-        return not self._needs_reread and (is_certain or self._weight >= CONFIG.max_weight)
+        return not self._needs_reread and (is_certain or self._weight >= TRACKS.max_weight)
 
     @property
     def has_evidence(self) -> bool:
@@ -118,21 +85,21 @@ class Track:
         """Returns the difference from a nearby pose in the frame, as it is on the table."""
         return np.asarray(((pose - self.pose).reshape(2, 2) @ self._jacobian.T).ravel())
 
-    def is_at(self, pose: Array, radius: float = CONFIG.same_distance) -> bool:
+    def is_at(self, pose: Array, radius: float = TRACKS.same_distance) -> bool:
         x, y, dx, dy = self.offset_to(pose).tolist()
         return max(math.hypot(x, y), math.hypot(dx, dy)) < radius * self.index_size
 
     def could_match(self, detection: Detection) -> bool:
         """A whole index must also agree on the card, because it may be a new card in the same position."""
-        if not self.is_at(detection.pose, CONFIG.return_distance):
+        if not self.is_at(detection.pose, TRACKS.return_distance):
             return False
         agreement = self.probabilities @ detection.probabilities
         if detection.is_whole:
             return bool(
-                self.probabilities.argmax() == detection.card_id or agreement > CONFIG.whole_agreement
+                self.probabilities.argmax() == detection.card_id or agreement > TRACKS.whole_agreement
             )
         return bool(
-            agreement > CONFIG.half_hidden_agreement or self.is_at(detection.pose, CONFIG.exact_distance)
+            agreement > TRACKS.half_hidden_agreement or self.is_at(detection.pose, TRACKS.exact_distance)
         )
 
     def add(self, detection: Detection, blur: float) -> None:
@@ -140,22 +107,22 @@ class Track:
             self.blur = blur
         elif is_sharper(self.blur, blur):
             return
-        weight = detection.confidence * (CONFIG.half_hidden_weight + detection.whole_probability) + 1e-3
+        weight = detection.confidence * (TRACKS.half_hidden_weight + detection.whole_probability) + 1e-3
         gain = weight / (weight + self._weight)
         self.probabilities = self.probabilities + gain * (detection.probabilities - self.probabilities)
         self.confidence += gain * (detection.confidence - self.confidence)
         self.whole_probability += gain * (detection.whole_probability - self.whole_probability)
         self.pose = self.pose + gain * (detection.pose - self.pose)
         self.table_pose = self._plane.pose_to_table(self.pose)
-        self._weight, self._needs_reread = min(self._weight + weight, CONFIG.max_weight), False
+        self._weight, self._needs_reread = min(self._weight + weight, TRACKS.max_weight), False
 
     def discount_evidence(self) -> None:
         """Lets the next detection outweigh all that came before."""
-        self._weight, self._needs_reread = min(self._weight, CONFIG.discounted_weight), True
+        self._weight, self._needs_reread = min(self._weight, TRACKS.discounted_weight), True
 
     def save_template(self, image: Array) -> None:
         self._template_center, self.hidden_at = self.center.copy(), None
-        self._template = _gray_patch(image, self.center, self._reach(CONFIG.template_radius))
+        self._template = _gray_patch(image, self.center, self._reach(TRACKS.template_radius))
 
     def apply_shift(self, camera_shift: Array) -> None:
         rotation, translation = camera_shift[:, :2], camera_shift[:, 2]
@@ -163,21 +130,21 @@ class Track:
         self._template_center = rotation @ self._template_center + translation
 
     def match_template(self, image: Array) -> TemplateMatch:
-        radius = self._reach(CONFIG.search_radius)
+        radius = self._reach(TRACKS.search_radius)
         area = _gray_patch(image, self._template_center, np.array(self._template.shape[::-1]) // 2 + radius)
         scores = cv2.matchTemplate(area, self._template, cv2.TM_CCOEFF_NORMED)
         _, best, _, (x, y) = cv2.minMaxLoc(scores)
-        self._needs_reread |= best < CONFIG.sure_correlation
-        if best < CONFIG.min_correlation:
+        self._needs_reread |= best < TRACKS.sure_correlation
+        if best < TRACKS.min_correlation:
             return TemplateMatch.CHANGED
         drift = math.dist((_subpixel_peak(scores[y], x), _subpixel_peak(scores[:, x], y)), radius)
-        is_still = drift < max(CONFIG.max_drift_px, CONFIG.max_drift * math.hypot(*self.pose[2:]))
+        is_still = drift < max(TRACKS.max_drift_px, TRACKS.max_drift * math.hypot(*self.pose[2:]))
         return TemplateMatch.STILL if is_still else TemplateMatch.DRIFTED
 
     def _reach(self, index_sizes: float) -> Array:
         """Returns the pixels across and down the frame that a distance on the table spans here."""
         pixels = index_sizes * self.index_size * np.hypot(*np.linalg.inv(self._jacobian).T)
-        return np.asarray(pixels.round().clip(*CONFIG.radius_limits_px), int)
+        return np.asarray(pixels.round().clip(*TRACKS.radius_limits_px), int)
 
 
 class TrackSet:
@@ -185,7 +152,7 @@ class TrackSet:
 
     def __init__(self, track_ids: Iterator[int], plane: TablePlane) -> None:
         self.active: list[Track] = []
-        self._lost: deque[Track] = deque(maxlen=CONFIG.max_lost_tracks)
+        self._lost: deque[Track] = deque(maxlen=TRACKS.max_lost_tracks)
         self._track_ids, self._plane = track_ids, plane
 
     def set_plane(self, plane: TablePlane) -> None:
@@ -199,7 +166,7 @@ class TrackSet:
             if track.on_table and track.hidden_at is None and not is_near_motion(track):
                 continue
             match = track.match_template(image)
-            is_settled = track.on_table and now - track.still_since >= CONFIG.settle_seconds
+            is_settled = track.on_table and now - track.still_since >= TRACKS.settle_seconds
             if match is TemplateMatch.STILL:
                 track.hidden_at = None
             elif not track.on_table or (match is TemplateMatch.DRIFTED and not is_settled):
@@ -220,7 +187,7 @@ class TrackSet:
         appeared = []
         for detection in sorted(detections, key=lambda d: d.confidence, reverse=True):
             visible = [t for t in self.active if t.hidden_at is None]
-            is_weak = detection.confidence < CONFIG.min_new_confidence
+            is_weak = detection.confidence < TRACKS.min_new_confidence
             if existing := next((t for t in visible if t.is_at(detection.pose)), None):
                 if not _is_different_card(existing, detection):
                     is_renewed = not existing.has_evidence
@@ -264,15 +231,15 @@ def _is_different_card(track: Track, detection: Detection) -> bool:
     """On a neat pile an 8 can land exactly on a 3, and still match its template."""
     certainty = min(detection.confidence, detection.whole_probability, detection.card_probability)
     agreement = track.probabilities @ detection.probabilities
-    are_certain = min(certainty, track.probabilities.max()) > CONFIG.rival_probability
-    return track.has_evidence and bool(are_certain and agreement < CONFIG.rival_agreement)
+    are_certain = min(certainty, track.probabilities.max()) > TRACKS.rival_probability
+    return track.has_evidence and bool(are_certain and agreement < TRACKS.rival_agreement)
 
 
 def _suppresses(track: Track, detection: Detection) -> bool:
     offset = track.offset_to(detection.pose)
     small, large = sorted((track.index_size, math.hypot(*track.table_pose[2:] + offset[2:])))
     distance = math.hypot(*offset[:2])
-    overlaps = distance < large * CONFIG.suppress_distances[large >= CONFIG.like_size_ratio * small]
+    overlaps = distance < large * TRACKS.suppress_distances[large >= TRACKS.like_size_ratio * small]
     return overlaps and track.has_evidence and track.confidence > detection.confidence
 
 

@@ -9,38 +9,12 @@ import numpy as np
 
 from card_vision.geometry import Array
 from card_vision.video.arm_history import ArmHistory
+from card_vision.video.config import UNREAD
 from card_vision.video.downscaled_frames import copy_cells, dilate
 from card_vision.video.outlines import paper_channel
 from card_vision.video.overhead_grid import OverheadGrid
 from card_vision.video.region_reader import RegionResult
 from card_vision.video.snapshot import CARD_SIZE, Point, TableSnapshot, TrackedCard, UnreadPatch
-
-
-@dataclass(frozen=True)
-class UnreadConfig:
-    reach_meters: float = 0.45  # From the pile. Beyond it, cards are held.
-    cell_meters: float = 0.004
-    min_face_probability: float = 0.5
-    margin_meters: float = 0.008  # Around a read card, for the error in its place and in the face map.
-    min_width_meters: float = 0.012  # Of a patch. A card in a spread shows a strip of about 0.02.
-    min_length_meters: float = 0.06  # Two thirds of a card, and more than a chip or a coin.
-    pile_meters: float = 0.11  # The radius within which old discards stick out from under the top one.
-    same_place_meters: float = 0.04
-    same_move_seconds: float = 1.5  # Between two changes that one arm made.
-    still_seconds: float = 2.0  # Every read of a region is over by then, and a held card has swayed.
-    memory_seconds: float = 5.0  # For a patch that an arm covers. No turn is so short.
-    joker_gap_seconds: float = 2.0  # A joker is still reported for this long, as its corner is often missed.
-    max_moving: float = 0.2  # The share of a patch that may move meanwhile, as under a shadow.
-    row_meters: tuple[float, float] = (0.07, 0.13)  # The height of a row of cards that is a little uneven.
-    min_card_width_meters: float = 0.045  # A bridge card's, less the margins.
-    min_fill: float = 0.72  # Of the rectangle around such a row.
-    min_certainty: float = 0.5  # Of a card's name, for it to count as read.
-    max_ink_level: float = 0.75  # Relative to the paper.
-    pip_meters: float = 0.02  # A wider mark is a finger, a cup or a shadow.
-    min_ink: float = 0.03  # The share of a patch. The plates in generated videos have up to 0.018.
-
-
-CONFIG = UnreadConfig()
 
 
 @dataclass(frozen=True)
@@ -66,7 +40,7 @@ class _Candidate:
         """A joker is found now by one corner and now by another, so it may be anywhere on its card."""
         is_joker = self.is_joker and patch.may_be_joker
         return math.dist(self.position, patch.position) < (
-            CARD_SIZE if is_joker else CONFIG.same_place_meters
+            CARD_SIZE if is_joker else UNREAD.same_place_meters
         )
 
 
@@ -99,9 +73,9 @@ class UnreadCardFinder:
     def update(self, snapshot: TableSnapshot, table: TableImage, arms: ArmHistory) -> tuple[UnreadPatch, ...]:
         """A patch keeps its place, time and arm, even if it is covered for a moment."""
         now = snapshot.timestamp
-        grid = OverheadGrid(snapshot.view, snapshot.center, CONFIG.reach_meters, CONFIG.cell_meters)
-        faces = grid.warp(self._faces) > 255 * CONFIG.min_face_probability
-        self._seen_at = {patch: at for patch, at in self._seen_at.items() if now - at < CONFIG.memory_seconds}
+        grid = OverheadGrid(snapshot.view, snapshot.center, UNREAD.reach_meters, UNREAD.cell_meters)
+        faces = grid.warp(self._faces) > 255 * UNREAD.min_face_probability
+        self._seen_at = {patch: at for patch, at in self._seen_at.items() if now - at < UNREAD.memory_seconds}
         for found in _find_candidates(faces, snapshot, table, grid):
             if known := next((patch for patch in self._seen_at if found.is_same_as(patch)), None):
                 del self._seen_at[known]
@@ -111,7 +85,7 @@ class UnreadCardFinder:
         return tuple(
             patch
             for patch, at in self._seen_at.items()
-            if now - at <= CONFIG.joker_gap_seconds * patch.may_be_joker
+            if now - at <= UNREAD.joker_gap_seconds * patch.may_be_joker
         )
 
 
@@ -121,8 +95,8 @@ def _confirm(
     """Returns None unless it has come to rest, has ink, and is not a fan that is held very still."""
     still_seconds = grid.warp(table.still_seconds)[found.mask]
     # A joker is wanted at once, since its spread is not one without it.
-    is_moving = still_seconds <= (0 if found.is_joker else CONFIG.still_seconds)
-    if is_moving.mean() > CONFIG.max_moving or not (
+    is_moving = still_seconds <= (0 if found.is_joker else UNREAD.still_seconds)
+    if is_moving.mean() > UNREAD.max_moving or not (
         found.is_joker or _has_ink(found.mask, table.image, grid)
     ):
         return None
@@ -130,9 +104,9 @@ def _confirm(
     placed_at = round(snapshot.timestamp - still, 3)
     arm = arms.find_bearing(found.position, placed_at, snapshot.view, snapshot.center)
     if found.is_apart:
-        was_always_there = still > table.still_seconds.max() - CONFIG.same_move_seconds
-        was_let_go = np.median(grid.warp(table.changed_at)[found.mask]) > placed_at - CONFIG.same_move_seconds
-        looks_held = grid.warp(table.held_cells)[found.mask].mean() > CONFIG.max_moving
+        was_always_there = still > table.still_seconds.max() - UNREAD.same_move_seconds
+        was_let_go = np.median(grid.warp(table.changed_at)[found.mask]) > placed_at - UNREAD.same_move_seconds
+        looks_held = grid.warp(table.held_cells)[found.mask].mean() > UNREAD.max_moving
         if (arm is None and not was_always_there) or (looks_held and not was_let_go):
             return None
     return UnreadPatch(found.position, round(found.size, 3), placed_at, found.is_joker, arm)
@@ -144,16 +118,16 @@ def _find_candidates(
     table: TableImage,
     grid: OverheadGrid,
 ) -> Iterator[_Candidate]:
-    pile, margin = grid.disc(snapshot.center, CONFIG.pile_meters), grid.count(CONFIG.margin_meters)
+    pile, margin = grid.disc(snapshot.center, UNREAD.pile_meters), grid.count(UNREAD.margin_meters)
     cards = _find_legible(snapshot.cards)
     discards = [card for card in cards if _is_same_place(card.position, snapshot.center)]
-    middle = grid.disc(snapshot.center, CONFIG.margin_meters)
+    middle = grid.disc(snapshot.center, UNREAD.margin_meters)
     is_top_read = _shows_top(discards, grid.warp(table.changed_at)[middle].min())
     outlines = grid.fill([card.outline for card in cards if card not in discards])
     read_pile = pile & is_top_read
     no_joker = read_pile | grid.fill([card.outline for card in cards if card.whole]) | ~faces
     corners = [
-        point for point in table.joker_corners if (grid.disc(point, CONFIG.cell_meters) & ~no_joker).any()
+        point for point in table.joker_corners if (grid.disc(point, UNREAD.cell_meters) & ~no_joker).any()
     ]
     for mask, position, sides in _find_patches(faces & ~dilate(outlines | read_pile, margin), grid):
         around = dilate(mask, 2 * margin)
@@ -164,7 +138,7 @@ def _find_candidates(
             yield _Candidate(mask, position, float(sides.max()), is_joker=bool(own), is_apart=is_apart)
     # A joker in the middle of a spread lies within the outlines of its neighbors.
     for point in corners:
-        if (outlines & (spot := grid.disc(point, CONFIG.margin_meters))).any():
+        if (outlines & (spot := grid.disc(point, UNREAD.margin_meters))).any():
             nearest = min(cards, key=lambda card: math.dist(card.position, point))
             yield _Candidate(spot, nearest.position, CARD_SIZE, is_joker=True, is_apart=False)
 
@@ -172,44 +146,44 @@ def _find_candidates(
 def _find_legible(cards: Sequence[TrackedCard]) -> list[TrackedCard]:
     """Returns the cards that are clear, and those beside one, whose names the game's rules may settle."""
     clear = [
-        card.position for card in cards if card.confidence * card.probabilities[0][1] > CONFIG.min_certainty
+        card.position for card in cards if card.confidence * card.probabilities[0][1] > UNREAD.min_certainty
     ]
     return [card for card in cards if any(math.dist(card.position, each) < CARD_SIZE for each in clear)]
 
 
 def _find_patches(unread: Array, grid: OverheadGrid) -> Iterator[tuple[Array, Point, Array]]:
     """Yields the mask, the position and the sides, in meters, of each patch that could be part of a card."""
-    strip = np.ones((grid.count(CONFIG.min_width_meters),) * 2, np.uint8)
+    strip = np.ones((grid.count(UNREAD.min_width_meters),) * 2, np.uint8)
     wide = cv2.morphologyEx(unread.astype(np.uint8), cv2.MORPH_OPEN, strip)
     for contour in cv2.findContours(wide, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         middle, sides, _ = cv2.minAreaRect(contour)
-        if (meters := np.add(sides, 1) * CONFIG.cell_meters).max() >= CONFIG.min_length_meters:
+        if (meters := np.add(sides, 1) * UNREAD.cell_meters).max() >= UNREAD.min_length_meters:
             yield cv2.fillPoly(np.zeros_like(wide), [contour], 1) > 0, grid.to_table(middle), meters
 
 
 def _is_card_shaped(mask: Array, sides: Array) -> bool:
     """Whether it is a rectangle as high as a card, like a row on the table and unlike a held fan."""
-    low, high = CONFIG.row_meters
-    area = cv2.contourArea(cv2.convexHull(np.argwhere(mask).astype(np.int32))) * CONFIG.cell_meters**2
-    is_whole = sides.min() > CONFIG.min_card_width_meters and area > CONFIG.min_fill * sides.prod()
+    low, high = UNREAD.row_meters
+    area = cv2.contourArea(cv2.convexHull(np.argwhere(mask).astype(np.int32))) * UNREAD.cell_meters**2
+    is_whole = sides.min() > UNREAD.min_card_width_meters and area > UNREAD.min_fill * sides.prod()
     return bool(is_whole and ((low < sides) & (sides < high)).any())
 
 
 def _has_ink(mask: Array, image: Array, grid: OverheadGrid) -> bool:
     """Whether it has small marks with paper around them. Plates, napkins and glare can fool the detector."""
     levels = paper_channel(grid.warp(image))
-    paper = cv2.morphologyEx(levels, cv2.MORPH_CLOSE, np.ones((grid.count(CONFIG.pip_meters),) * 2, np.uint8))
-    is_ink = (levels < CONFIG.max_ink_level * paper)[~dilate(~mask, 1)]
-    return bool(is_ink.sum() > CONFIG.min_ink * is_ink.size)
+    paper = cv2.morphologyEx(levels, cv2.MORPH_CLOSE, np.ones((grid.count(UNREAD.pip_meters),) * 2, np.uint8))
+    is_ink = (levels < UNREAD.max_ink_level * paper)[~dilate(~mask, 1)]
+    return bool(is_ink.sum() > UNREAD.min_ink * is_ink.size)
 
 
 def _shows_top(discards: Sequence[TrackedCard], changed_at: float) -> bool:
     """Whether one of the pile's cards that were read may be the one on top."""
     return any(
-        card.whole or card.hidden or card.still_since > changed_at - CONFIG.same_move_seconds
+        card.whole or card.hidden or card.still_since > changed_at - UNREAD.same_move_seconds
         for card in discards
     )
 
 
 def _is_same_place(a: Point, b: Point) -> bool:
-    return math.dist(a, b) < CONFIG.same_place_meters
+    return math.dist(a, b) < UNREAD.same_place_meters
