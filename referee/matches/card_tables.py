@@ -22,6 +22,7 @@ LIVE_WINDOW = timedelta(hours=1)
 BREAK_WINDOW = timedelta(hours=4)
 """How long a table stays open in the middle of a match, such as over dinner."""
 NIGHT_WINDOW = timedelta(hours=12)
+"""Matches this close together were played on the same night."""
 MAX_RECENT_MATCHES = 30
 """Bounds the work for each page, however many matches are stored."""
 

@@ -1,13 +1,17 @@
 """A stored match with its current state."""
 
+import dataclasses
+from itertools import pairwise
 from sqlite3 import Connection
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.matches.timeline import Timeline
+from referee.matches.timeline import Timeline, replay_log
+from referee.rules.model.facts import MatchReopened, RulesSet
+from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
-from referee.store import family_settings, player_records
+from referee.store import event_log, family_settings, player_records
 from referee.store.records import MatchHeader
 
 
@@ -35,6 +39,24 @@ class LoadedMatch(Struct, frozen=True):
     def is_practice(self) -> bool:
         """Whether the program holds the cards. It then makes every step, and there is no undo or override."""
         return self.header.kind == "practice"
+
+    @property
+    def next_match_rules(self) -> HouseRules:
+        """The rules to play again with. A target that was raised to reopen this match is not passed on."""
+        usual_target = target = self.header.setup.rules.target
+        for step in self.timeline.active_steps:
+            for fact, following in pairwise((*step.facts, None)):
+                if isinstance(fact, RulesSet) and fact.rules.target != target:
+                    target = fact.rules.target
+                    if not isinstance(following, MatchReopened):
+                        usual_target = target
+        return dataclasses.replace(self.match.rules, target=usual_target)
+
+
+def read_table(db: Connection, match_id: str) -> LoadedMatch:
+    """Replays a match from its log, even if it is deleted."""
+    header, _ = event_log.read_header(db, match_id)
+    return build_table(db, header, replay_log(header, event_log.read_entries(db, match_id)))
 
 
 def build_table(db: Connection, header: MatchHeader, timeline: Timeline) -> LoadedMatch:

@@ -1,24 +1,21 @@
 """Starts matches, rematches and the sample, without creating a duplicate when a request is made twice."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.bundled_files import resource_dir
 from referee.errors import Forbidden
+from referee.matches.card_tables import NIGHT_WINDOW
 from referee.matches.household import Household
 from referee.matches.loaded_match import LoadedMatch
 from referee.matches.offline_sync import BaseVersion, time_played
 from referee.matches.steps import RequestedStep, Submission
 from referee.rules.model.house_rules import DEFAULT_RULES, HouseRules
 from referee.rules.model.moves import Move
-from referee.rules.model.state import Match
 from referee.rules.play.hand_setup import stock_after_deal
 from referee.store import codec, match_queries
-
-SAME_NIGHT_WINDOW = timedelta(hours=12)
 
 
 class SampleMatch(Struct, frozen=True):
@@ -31,7 +28,7 @@ class SampleMatch(Struct, frozen=True):
 
 def last_used_rules(household: Household) -> HouseRules:
     latest = household.matches.newest()
-    return household.match_service.table(latest.id).match.rules if latest else DEFAULT_RULES
+    return household.match_service.table(latest.id).next_match_rules if latest else DEFAULT_RULES
 
 
 def start(
@@ -53,7 +50,7 @@ def rematch(household: Household, match_id: str, submission: Submission) -> str:
     """Starts a match with the same seats and rules. Two phones that both ask get the same match."""
     with household.database.locked():
         old = household.match_service.table(match_id)
-        return _live_rematch(household, old) or _start_rematch(household, old, old.match, submission)
+        return _live_rematch(household, old) or _start_rematch(household, old, old, submission)
 
 
 def sync_offline_rematch(
@@ -69,11 +66,11 @@ def sync_offline_rematch(
         old = match_service.table(match_id)
         started_at = time_played(household.clock(), seconds_ago or 0, old.header.created_at)
         for rematch_id, created_at in match_queries.list_rematches(db, match_id):
-            if seconds_ago is None or abs(created_at - started_at) < SAME_NIGHT_WINDOW:
+            if seconds_ago is None or abs(created_at - started_at) < NIGHT_WINDOW:
                 return rematch_id
         base = match_service.table_at(basis.match, basis.version) if basis else old
         submission = replace(submission, played_at=started_at)
-        return _live_rematch(household, old) or _start_rematch(household, old, base.match, submission)
+        return _live_rematch(household, old) or _start_rematch(household, old, base, submission)
 
 
 def open_sample(household: Household, device: str) -> LoadedMatch:
@@ -104,14 +101,15 @@ def _live_rematch(household: Household, old: LoadedMatch) -> str | None:
     return None
 
 
-def _start_rematch(household: Household, old: LoadedMatch, setup: Match, submission: Submission) -> str:
-    """Takes the seats and rules from `setup`, and the dealer from `old`."""
+def _start_rematch(household: Household, old: LoadedMatch, base: LoadedMatch, submission: Submission) -> str:
+    """Takes the seats and rules from `base`, and the dealer from `old`."""
     if old.is_practice:
         raise Forbidden("That kind of game is started from its own screen.")
-    seated = [setup.players[player] for player in setup.order]
+    seated = [base.match.players[player] for player in base.match.order]
     next_dealer = old.match.players[old.match.dealer]
     dealer = seated.index(next_dealer) if next_dealer in seated else None
-    players = seated if old.is_real else setup.seated_names
-    return household.match_service.start(players, setup.rules, dealer, submission, old.header.kind, old.id)[
-        0
-    ].id
+    players = seated if old.is_real else base.match.seated_names
+    new, _ = household.match_service.start(
+        players, base.next_match_rules, dealer, submission, old.header.kind, rematch_of=old.id
+    )
+    return new.id

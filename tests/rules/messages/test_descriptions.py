@@ -66,9 +66,9 @@ def test_every_house_rule_that_is_read_aloud_is_marked_once(name, value):
 
 def test_each_preset_has_its_own_brief_description():
     assert [describe_rules_briefly(rules) for rules in PRESETS.values()] == [
-        "No drop until turn 3. Get hit, wait a turn. A tie is caught.",
+        "No drop until turn 3. Get hit, wait a turn. A tie goes against the dropper.",
         "Drop on any turn. The others get a last turn. A tie goes to the dropper.",
-        "Drop on any turn. A tie is caught. A caught dropper pays double.",
+        "Drop on any turn. A tie goes against the dropper. A caught dropper pays double.",
     ]
 
 
