@@ -126,6 +126,12 @@ def bearing(point: Point, origin: Point) -> float:
     return math.degrees(math.atan2(point[0] - origin[0], origin[1] - point[1])) % 360
 
 
+def toward(origin: Point, direction: float, meters: float) -> Point:
+    """Returns the point at this bearing and distance from another."""
+    angle = math.radians(direction)
+    return origin[0] + meters * math.sin(angle), origin[1] - meters * math.cos(angle)
+
+
 def angle_between(start: float, end: float) -> float:
     """Returns the signed difference between two bearings, from -180 to 180."""
     return (end - start + 180) % 360 - 180
