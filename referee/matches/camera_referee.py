@@ -9,10 +9,16 @@ from msgspec import Struct
 
 from card_vision.video.hints import CameraHint
 from card_vision.video.snapshot import Point, TableSnapshot
-from referee.assist.camera.follower_output import CameraWarning, Foul, ProposedEnding, TableQuestion
+from referee.assist.camera.follower_output import (
+    CameraWarning,
+    FollowerOutput,
+    Foul,
+    ProposedEnding,
+    TableQuestion,
+)
 from referee.assist.camera.recording_follower import RecordingFollower
 from referee.errors import Stale
-from referee.matches.camera_view import CameraView, describe_view, guess_seats, seat_bearings
+from referee.matches.camera_view import CameraView, describe_view, guess_seats, seat_bearings, steady_seats
 from referee.matches.loaded_match import LoadedMatch
 from referee.matches.match_service import MatchService
 from referee.matches.steps import RequestedStep, Submission
@@ -35,11 +41,10 @@ class CameraStatus(Struct, frozen=True):
     offer: ProposedEnding | None = None
     warning: CameraWarning | None = None
     unknown_waits: frozenset[int] = frozenset()
-
-    @property
-    def is_paused(self) -> bool:
-        """Whether no moves are being entered, although the camera is on."""
-        return self.hint == CameraHint.FROZEN.value or bool(self.question and self.question.stops_play)
+    is_paused: bool = False
+    """Whether no moves are being entered, although the camera is on."""
+    offer_version: int | None = None
+    """The match's version that `offer` is for. After a tap, the offer is stale until the next frame."""
 
 
 class _PlacedSeats(Struct, frozen=True):
@@ -75,6 +80,7 @@ class CameraReferee:
         self.is_stopped = self.has_entered_moves = False
         self._snapshot: TableSnapshot | None = None
         self._placed: _PlacedSeats | None = None
+        self._guessed: Mapping[int, Point] = {}
         self._video_problem: str | None = None
         self._lock = threading.Lock()
 
@@ -117,7 +123,8 @@ class CameraReferee:
                 return None
             seats = dragged or (self._placed.points if self._placed else {})
             if set(seats) != set(match.order):
-                seats = guess_seats(snapshot, match.order, self._follower.seats(match))
+                guess = guess_seats(snapshot, match.order, self._follower.seats(match))
+                seats = self._guessed = steady_seats(self._guessed, guess)
             return describe_view(snapshot, match, seats, self._follower.pile)
 
     def place_seats(self, points: Mapping[int, Point], fix_order_as: str | None) -> LoadedMatch:
@@ -144,16 +151,7 @@ class CameraReferee:
         for _ in range(_MAX_STEPS_PER_FRAME):
             output = self._follower.next_output(table.match)
             if not output.step or self.is_stopped:
-                status = CameraStatus(
-                    "following",
-                    output.waiting or self._video_problem,
-                    output.question,
-                    output.foul,
-                    output.offer,
-                    output.warning,
-                    output.unknown_waits,
-                )
-                if status != self.status:
+                if (status := self._status_for(output, table.version)) != self.status:
                     self.status = status
                     self._on_change()
                 break
@@ -164,6 +162,20 @@ class CameraReferee:
             except Stale:
                 table = self._load()  # A tap came first and takes priority.
         return table
+
+    def _status_for(self, output: FollowerOutput, version: int) -> CameraStatus:
+        is_frozen = self._video_problem == CameraHint.FROZEN.value
+        return CameraStatus(
+            "following",
+            output.waiting or self._video_problem,
+            output.question,
+            output.foul,
+            output.offer,
+            output.warning,
+            output.unknown_waits,
+            is_paused=is_frozen or bool(output.waiting or (output.question and output.question.stops_play)),
+            offer_version=version if output.offer else None,
+        )
 
     def _enter(self, table: LoadedMatch, moves: Sequence[Move], device: str = CAMERA_DEVICE) -> LoadedMatch:
         return self._match_service.step(

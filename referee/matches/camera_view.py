@@ -27,6 +27,8 @@ class AimingConfig:
     """How far a discard may lie from the pile's center: a card's length."""
     seat_margin: float = 0.25
     """How far beside the image an initial may be drawn, in image widths. An upright image leaves room."""
+    min_seat_shift: float = 0.2
+    """How far a guessed seat must be off before the initials move, in image sides. One is 0.13 wide."""
     edge_steps: int = 50
     """How many points between the middle and a seat are tried to find the image's edge."""
 
@@ -98,6 +100,14 @@ def guess_seats(
         for seat in range(start, end):
             bearings[order[seat % len(order)]] = first + arc * (seat - start) / (end - start)
     return {player: _seat_point(snapshot, bearings[player]) for player in order}
+
+
+def steady_seats(shown: Mapping[int, Point], guess: Mapping[int, Point]) -> Mapping[int, Point]:
+    """Keeps the shown seats unless the guess is clearly another, since a user may be reaching for one."""
+    is_close = shown.keys() == guess.keys() and all(
+        math.dist(shown[player], guess[player]) < AIMING.min_seat_shift for player in guess
+    )
+    return shown if is_close else guess
 
 
 def _seat_point(snapshot: TableSnapshot, direction: float) -> Point:

@@ -63,10 +63,10 @@ def test_taps_beside_the_camera_count_once_and_its_offer_is_safe_until_the_playe
 ):
     camera = new_camera(server.new_match("Ana Ben"))
     video_browser.pause_at_seconds = 0
-    video_browser.play(start_camera(camera), until=16).tap_spread().pick("5C")
+    video_browser.play(start_camera(camera), until=16).tap_spread().pick("5C").tap("Another card").pick("AH")
     video_browser.play(camera, until=AFTER_HIT_SECONDS)
     expect(camera.player_row("Ben")).to_contain_text("Wait 2 turns")
-    camera.tap("Ana hits").sees("The camera saw it.")
+    camera.pick("AH").tap("Ana hits").sees("The camera saw it.")
     expect(camera.page.locator("dialog[open]")).to_have_count(0)
     video_browser.play(camera).sees(RULING)
     camera.tap("Camera").tap("Stop the camera").sees("Stopping forgets them.").tap("Cancel")

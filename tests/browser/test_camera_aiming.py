@@ -124,6 +124,13 @@ def test_the_last_hands_recording_is_saved_with_no_names(aim, video_browser, ser
     camera = video_browser.play(aim(server.new_match("Ana Ben")).tap("Start refereeing"), until=4)
     with camera.page.expect_download() as download:
         camera.tap("Camera").tap("Save the last hand's recording")
+    camera.sees("Look for tonk-hand.jsonl.gz in this phone's downloads.")
     recording = gzip.decompress(download.value.path().read_bytes()).decode()
     assert download.value.suggested_filename == "tonk-hand.jsonl.gz"
     assert '"card":"8S"' in recording and "Ana" not in recording
+
+
+def test_saving_a_recording_says_so_if_there_is_none(new_phone, video_browser, server):
+    camera = new_phone(video_browser).join().go_https(f"/matches/{server.new_match()}")
+    camera.page.route("**/camera/frames*", lambda _: None)
+    camera.tap("Camera").tap("Save the last hand's recording").sees("hasn't recorded anything")

@@ -121,6 +121,16 @@ def test_a_frozen_video_is_not_taken_for_a_still_table(camera):
     assert camera.cameras.frame(camera.token, JPEG).status.hint is None
 
 
+def test_guessed_initials_stay_put_until_the_guess_is_clearly_another(camera):
+    def seats_with_center_at(x):
+        camera.view = TableSnapshot(0, center=(x, 0.28))
+        camera.cameras.frame(camera.token, JPEG)
+        return camera.cameras.view(camera.token, {}).seats
+
+    first = seats_with_center_at(0.5)
+    assert (seats_with_center_at(0.55) == first, seats_with_center_at(0.9) == first) == (True, False)
+
+
 def test_the_last_hands_recording_outlasts_its_camera_and_its_match(camera):
     rematch = other_match(camera)
     with pytest.raises(NotFound, match="hasn't recorded anything"):

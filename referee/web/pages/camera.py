@@ -6,15 +6,9 @@ from io import BytesIO
 from flask import Blueprint, redirect, request, send_file
 from werkzeug import Response
 
-from referee.assist.camera.follower_output import ProposedEnding
 from referee.errors import Busy, Stale, StateConflict
 from referee.matches import photo_catch_up
-from referee.matches.camera_referee import CameraStatus
 from referee.matches.camera_sessions import CameraInUse, CameraSessionEnded
-from referee.matches.loaded_match import LoadedMatch
-from referee.rules.messages.amounts import describe_payments
-from referee.rules.messages.reasons import winner_line
-from referee.rules.model.state import FinishedHand, Match
 from referee.web.access import caller
 from referee.web.context import household, match_service, secure_origin, site
 from referee.web.pages import table_place
@@ -128,32 +122,6 @@ def photo_answers(match_id: str) -> Response:
     if body["version"] != table.version:
         raise Stale("The game has moved on since that photo. Take it again.")
     return as_json({"progress": photo_catch_up.sync_photo(table, body["groups"], body["answers"])})
-
-
-@pages.app_template_global()
-def camera_offer(table: LoadedMatch, camera: CameraStatus) -> ProposedEnding | None:
-    """Returns the end of the hand that waits to be confirmed, if any."""
-    return camera.offer if camera.state == "following" and not table.match.over else None
-
-
-@pages.app_template_global()
-def offered_hand(match: Match, offer: ProposedEnding) -> FinishedHand:
-    assert offer.result is not None
-    return FinishedHand(offer.result, match.rules, match.order, match.dealer, None)
-
-
-@pages.app_template_global()
-def offered_winner(match: Match, offer: ProposedEnding) -> str:
-    return winner_line(offered_hand(match, offer).result, match.names)
-
-
-@pages.app_template_global()
-def offer_lines(match: Match, offer: ProposedEnding) -> list[str]:
-    """Returns what the camera saw, without what the offer's ruling shows anyway."""
-    if offer.result is None:
-        return list(offer.lines)
-    payments = describe_payments(offer.result.payments, match.names, match.rules, match.currency)
-    return [] if offer.kind == "showdown" else [line for line in offer.lines if line not in payments]
 
 
 def _enforce_camera_limit(token: str) -> None:

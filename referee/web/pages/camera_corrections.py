@@ -9,10 +9,22 @@ from msgspec.structs import replace
 from referee.assist.camera.follower_output import ProposedEnding
 from referee.assist.tap_moves import Tap, take_back_going_out
 from referee.rules.messages.descriptions import describe_move
-from referee.rules.model.moves import Deal, DeclareResult, Reseat
+from referee.rules.messages.reasons import winner_line
+from referee.rules.model.moves import (
+    Deal,
+    DeclareResult,
+    Discard,
+    Drop,
+    Move,
+    Reseat,
+    Reveal,
+    RewriteHand,
+    StockOut,
+    TurnMove,
+)
 from referee.rules.model.results import Result
 from referee.rules.model.state import Match
-from referee.rules.play.decide import decide
+from referee.rules.play.decide import decide, is_legal
 from referee.rules.play.hand_setup import is_untouched
 from referee.rules.refusals import Refusal
 from referee.store import codec
@@ -39,17 +51,42 @@ def dealer_corrections(match: Match) -> list[Button]:
 
 
 def result_corrections(match: Match, proposal: ProposedEnding) -> list[Button]:
-    assert proposal.result is not None
-    buttons = [
-        _button(describe_move(result, match.names), Tap((result,), answered=("overruling",)), match)
-        for player in match.order
-        if (player,) != proposal.result.winners
-        for result in dict.fromkeys(_possible_wins(player, proposal.result, match))
-    ]
-    with suppress(Refusal):
-        step = take_back_going_out(match, decide(match, proposal.moves).match)
-        buttons.append(_button("Nobody is out yet", Tap(tuple(step)), match))
+    """Returns a button that says the hand is not over, if it can be, and one for each other result."""
+    buttons = [_button(label, Tap(tuple(step)), match) for label, step in _ways_to_play_on(match, proposal)]
+    if proposed := proposal.result:
+        buttons += _stock_out_instead(match, proposal)
+        buttons += [
+            _button(describe_move(result, match.names), Tap((result,), answered=("overruling",)), match)
+            for player in match.order
+            if (player,) != proposed.winners
+            for result in dict.fromkeys(_possible_wins(player, proposed, match))
+        ]
     return buttons
+
+
+def _ways_to_play_on(match: Match, proposal: ProposedEnding) -> Iterator[tuple[str, list[Move]]]:
+    with suppress(Refusal):
+        yield "Nobody is out yet", take_back_going_out(match, decide(match, proposal.moves).match)
+    moves = match.hand.moves if match.hand else ()
+    for index, stop in enumerate(moves):
+        if isinstance(stop, Drop | StockOut):
+            # Under some rules the others have a last turn. Those turns stay, so the dropper's has to end.
+            later = [move for move in moves[index + 1 :] if not isinstance(move, Reveal)]
+            has_played_on = any(isinstance(move, TurnMove) for move in later)
+            step = RewriteHand((*moves[:index], *([Discard(stop.player), *later] if has_played_on else [])))
+            if is_legal(match, step):
+                yield "Nobody dropped" if isinstance(stop, Drop) else "The deck didn't run out", [step]
+
+
+def _stock_out_instead(match: Match, proposal: ProposedEnding) -> Iterator[Button]:
+    """Yields a button that scores the same shown hands with no dropper. On the table, the two look alike."""
+    with suppress(Refusal):
+        play = decide(match, proposal.moves).match.finished[-1].play
+        if play and play.dropper is not None:
+            moves = (StockOut(move.player) if isinstance(move, Drop) else move for move in play.moves)
+            step = RewriteHand(tuple(moves))
+            winner = winner_line(decide(match, [step]).match.finished[-1].result, match.names)
+            yield _button(f"The deck ran out: {winner}", Tap((step,)), match)
 
 
 def _possible_wins(player: int, proposed: Result, match: Match) -> Iterator[DeclareResult]:

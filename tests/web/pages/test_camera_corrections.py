@@ -7,8 +7,11 @@ import re
 import pytest
 
 from card_vision.video.hints import CameraHint
+from referee.assist.camera.follower_output import ProposedEnding
 from referee.matches.camera_sessions import CameraSessions
+from referee.web.pages.camera_corrections import result_corrections
 from support.simulated_table import SimulatedTable
+from support.table import play
 
 LOW, HIGH, HIGHER = "AS 2H 4C 6D 9S", "KH QC 9D 7H 3C", "JS JH 10C 8D 5D"
 
@@ -111,6 +114,25 @@ def test_a_player_who_is_not_out_yet_plays_on(new_page):
     assert ("Confirm" in page.text, "nine of hearts" in page.html, page.results) == (False, True, [])
 
 
+def test_a_drop_that_nobody_made_is_taken_back_and_play_goes_on(new_page):
+    page = new_page()
+    page.table.discards(2, "2D").lays(0, LOW, lies_for=8)
+    page.tap("Nobody dropped")
+    assert "Confirm" not in page.text
+    page.table.takes_back(0, 0, 5).turn(0, "KD")
+    assert (page.results, "Ana discarded K♦" in page.text, "Confirm" in page.text) == ([], True, False)
+
+
+def test_taking_back_a_drop_keeps_the_last_turns_that_followed_it():
+    match = play("Ana drops", "Ben discards KD", "Ben shows 9", preset="playmore").match
+    offer = ProposedEnding(1, "showdown", (), None, ())
+    (button,) = result_corrections(match, offer)
+    assert (button["label"], button["tap"]["moves"][0]["moves"][1:]) == (
+        "Nobody dropped",
+        ({"type": "discard", "player": 0}, {"type": "discard", "player": 1, "card": "KD"}),
+    )
+
+
 @pytest.mark.parametrize(
     ("hands", "confirm", "label", "result"),
     [
@@ -118,6 +140,7 @@ def test_a_player_who_is_not_out_yet_plays_on(new_page):
         ([LOW, HIGH, HIGHER], "Ana wins", "Ben caught Ana", ("caught", [1])),
         ([HIGH, LOW, HIGHER], "Ben wins", "Ana dropped and won", ("drop", [0])),
         ([HIGH, LOW, HIGHER], "Ben wins", "Cy caught Ben", ("caught", [2])),
+        ([HIGH, LOW, HIGHER], "Ben wins", "The deck ran out: Ben wins", ("stock_out", [1])),
         (["KS QH JC 10D KD"], "Ana wins", "Cy tonked on the deal", ("opening_tonk", [2])),
     ],
 )

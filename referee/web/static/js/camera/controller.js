@@ -1,7 +1,7 @@
 // Starts and stops this tab's camera, and says what to do about anything that is in its way.
 
 import { button, el, emit, fill, icon, listen } from "../core/dom.js";
-import { request } from "../core/http.js";
+import { NO_CONNECTION, request } from "../core/http.js";
 import { showMatch } from "../core/live.js";
 import {
   closeSheets,
@@ -20,6 +20,7 @@ import { forgetSeats, saveSeats } from "./saved-seats.js";
 import { FrameUploader } from "./uploader.js";
 
 const CONSENT_KEY = "agreed to the camera";
+const RECORDING_FILE = "tonk-hand.jsonl.gz";
 const PRIVACY_NOTICE =
   "The camera's pictures leave the house. The server reads them and doesn't keep them, " +
   "but whoever runs it could see them, so aim at the table and not at people.";
@@ -124,9 +125,9 @@ class CameraController {
   }
 
   #recordingRow() {
-    const link = { class: "row", href: `${this.uploader.url}/recording.gz`, download: "" };
+    const onclick = () => saveRecording(this.uploader.url);
     const words = rowText("Save the last hand's recording", "For a bug report. It has no pictures.");
-    return el("a", link, icon("download"), words);
+    return el("button", { class: "row", onclick }, icon("download"), words);
   }
 
   /** The photo needs the phone's camera, and the live camera's moves would make its answers stale. */
@@ -183,6 +184,21 @@ class CameraController {
     const paragraphs = messages.map((message) => message && el("p", {}, message));
     fill(sheet.body, paragraphs, el("div", { class: "panel rows" }, this.#catchUpRow()));
     return sheet;
+  }
+}
+
+/**
+ * Fetches it first, because a plain link would fail with no word of why.
+ * @param {string} url
+ */
+async function saveRecording(url) {
+  try {
+    const response = await fetch(`${url}/recording.gz`, { headers: { Accept: "application/json" } });
+    if (!response.ok) return toast((await response.json()).error.message);
+    el("a", { href: URL.createObjectURL(await response.blob()), download: RECORDING_FILE }).click();
+    toast(`Look for ${RECORDING_FILE} in this phone's downloads.`);
+  } catch {
+    toast(NO_CONNECTION);
   }
 }
 

@@ -8,6 +8,8 @@ import { cardButton, cardLabel, deckBySuit, isJoker, JOKER_KEYS, toCard, toCards
 import { adviceFor, annotatedPhoto, mayHaveJoker, photoButtons, READING_PHOTO, readPhoto } from "./photo.js";
 import { addCard, EMPTY, fromReading, replaceCard } from "./selection.js";
 
+const DISMISS_MS = 1500;
+
 /** @typedef {import("./selection.js").Selection} Selection */
 /**
  * @typedef {object} PadAction
@@ -101,6 +103,18 @@ export class CardPad {
   finish() {
     this.draft.clear();
     this.sheet.close();
+  }
+
+  /**
+   * Says why the pad is no longer needed, and closes it late enough that a tap under way does nothing.
+   * @param {string} reason
+   */
+  dismiss(reason) {
+    const { body, footer, close } = this.sheet;
+    body.inert = footer.inert = true;
+    this.draft.clear();
+    this.#warn(reason);
+    setTimeout(close, DISMISS_MS);
   }
 
   /** @param {Partial<Selection>} changes */

@@ -1,5 +1,6 @@
 // The moves that take cards. These sheets only gather what was played, and the server rules on it.
 
+import { closeOnceSeen } from "../camera/seen-plays.js";
 import { cardFan, cardLabel, isJoker } from "../cards/deck.js";
 import { openCardPad } from "../cards/pad.js";
 import { el, fill } from "../core/dom.js";
@@ -56,7 +57,7 @@ const action = (label, moveFor) => ({
 
 /** @param {number} expectedPlayer */
 export function openSpread(expectedPlayer) {
-  openPadFor(expectedPlayer, {
+  const pad = openPadFor(expectedPlayer, {
     title: "Spread",
     draftName: "spread",
     ignored: cardsInSpreads(),
@@ -64,6 +65,7 @@ export function openSpread(expectedPlayer) {
       { type: "spread", player, cards },
     ]),
   });
+  closeOnceSeen(pad, "spread");
 }
 
 /**
@@ -82,7 +84,7 @@ export function openHit(expectedPlayer, tapped) {
       tapped === undefined ? await findSpreads(cards) : cards.map((card) => ({ card, spread: tapped }));
     return plays?.map((play) => ({ type: "hit", player, ...play })) ?? null;
   };
-  openPadFor(expectedPlayer, {
+  const pad = openPadFor(expectedPlayer, {
     title: targets.length > 1 ? "Hit" : `Hit ${nameOf(owner)}'s ${kind}`,
     draftName: `hit ${tapped ?? "any"}`,
     basis: [owner, kind],
@@ -91,6 +93,7 @@ export function openHit(expectedPlayer, tapped) {
     ignored: cardsInSpreads(),
     actions: anyPlayerActions(expectedPlayer, "hits", hits),
   });
+  closeOnceSeen(pad, "hit");
 }
 
 /**
