@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 from referee.errors import DamagedMatchError, NotFound
 from referee.history.hand_history import RecordedHand, list_recorded_hands
-from referee.matches import timeline
 from referee.matches.household import Household
-from referee.matches.loaded_match import build_table
+from referee.matches.loaded_match import read_table
+from referee.matches.timeline import Timeline
 from referee.rules.checks import make_ruling
 from referee.rules.model.facts import Adjusted, PaymentRecorded, PaymentRemoved
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Adjustment, Match, RecordedPayment
 from referee.rules.scoring.payments import net_chips
-from referee.rules.scoring.scoresheet import score_lines, wins_for
-from referee.store import event_log, match_queries
+from referee.rules.scoring.running_totals import score_lines, wins_for
+from referee.store import match_queries
 from referee.store.database import Database
 
 COLUMNS = (
@@ -47,8 +47,8 @@ def export_csv(household: Household, zone: tzinfo | None = None) -> bytes:
     """Returns one row per player per hand. The byte order mark makes Excel read it as UTF-8."""
     database, rows = household.database, list[Row]()
     with database.locked() as db:
-        matches = match_queries.real_summaries(db)
-    for match_id, _ in matches:
+        match_ids = match_queries.real_ids(db)
+    for match_id in match_ids:
         try:
             with database.detect_damage(match_id):
                 rows += _match_rows(database, match_id, zone)
@@ -67,18 +67,16 @@ def export_csv(household: Household, zone: tzinfo | None = None) -> bytes:
 
 def _match_rows(database: Database, match_id: str, zone: tzinfo | None) -> list[Row]:
     with database.locked() as db:
-        header, _ = event_log.read_header(db, match_id)
-        replayed = timeline.replay_log(header, event_log.read_entries(db, match_id))
-        match = build_table(db, header, replayed).match
+        table = read_table(db, match_id)
     rows = []
-    for at, totals, by_player in _all_events(match, replayed):
+    for at, totals, by_player in _all_events(table.match, table.timeline):
         for player, cells in by_player.items():
             cells |= {
                 "match": _label(match_id),
                 "date": f"{at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
-                "player": match.name(player),
+                "player": table.match.name(player),
                 "tally": totals.points[player],
-                "note": header.note,
+                "note": table.header.note,
             }
             if totals.rules.stake:
                 cells |= {"balance": totals.chips[player], "unit": totals.rules.stake_unit}
@@ -88,10 +86,10 @@ def _match_rows(database: Database, match_id: str, zone: tzinfo | None) -> list[
     return rows
 
 
-def _score_events(match: Match, replayed: timeline.Timeline) -> Iterator[Event]:
-    hands = iter(list_recorded_hands(match, replayed))
+def _score_events(match: Match, timeline: Timeline) -> Iterator[Event]:
+    hands = iter(list_recorded_hands(match, timeline))
     adjusted_at = (
-        entry.at for entry in replayed.active_steps for fact in entry.facts if isinstance(fact, Adjusted)
+        entry.at for entry in timeline.active_steps for fact in entry.facts if isinstance(fact, Adjusted)
     )
     for line in score_lines(match):
         totals = _Totals(line.points, line.chips, line.rules)
@@ -102,12 +100,12 @@ def _score_events(match: Match, replayed: timeline.Timeline) -> Iterator[Event]:
             yield record.at, totals, _hand_cells(record, match)
 
 
-def _all_events(match: Match, replayed: timeline.Timeline) -> Iterator[Event]:
+def _all_events(match: Match, timeline: Timeline) -> Iterator[Event]:
     """Puts each payment among the hands, by its time. It leaves the totals as they were."""
     zeros = (0,) * len(match.players)
     totals = _Totals(zeros, zeros, match.rules)
-    payments = deque(zip(_payment_times(replayed), match.paid, strict=True))
-    for event in (*_score_events(match, replayed), None):
+    payments = deque(zip(_payment_times(timeline), match.paid, strict=True))
+    for event in (*_score_events(match, timeline), None):
         while payments and (event is None or payments[0][0] < event[0]):
             at, record = payments.popleft()
             yield at, totals._replace(rules=record.rules), _payment_cells(record, match)
@@ -116,9 +114,9 @@ def _all_events(match: Match, replayed: timeline.Timeline) -> Iterator[Event]:
             yield event
 
 
-def _payment_times(replayed: timeline.Timeline) -> list[datetime]:
+def _payment_times(timeline: Timeline) -> list[datetime]:
     times = []
-    for entry in replayed.active_steps:
+    for entry in timeline.active_steps:
         for fact in entry.facts:
             if isinstance(fact, PaymentRecorded):
                 times.append(entry.at)

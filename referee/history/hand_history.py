@@ -16,7 +16,7 @@ from referee.rules.model.currencies import DOLLARS, Currency
 from referee.rules.model.house_rules import PRESET_NAMES, SETTINGS, preset_overrides
 from referee.rules.model.moves import Move, RewriteHand
 from referee.rules.model.state import FinishedHand, Match
-from referee.rules.scoring.scoresheet import after_each_hand
+from referee.rules.scoring.running_totals import after_each_hand
 
 
 class RecordedHand(Struct, frozen=True):

@@ -28,7 +28,7 @@ def adopt_currency(db: Connection, code: str | None, report: ImportReport) -> No
     ours = family_settings.currency(db)
     if code is None or code == ours.code:
         return
-    if family_settings.chosen_currency(db) or match_queries.real_summaries(db):
+    if family_settings.chosen_currency(db) or match_queries.real_ids(db):
         report.other_currency = (
             f"The file's money is in {CURRENCIES[code].name}, and shows here as {ours.name}."
         )

@@ -36,13 +36,13 @@ class ImportReport(Struct):
 
     def describe(self, keep_both_hint: str, separate_hint: str = "") -> str:
         """Returns the report as text. The hints say how to keep both copies and how to undo a merge."""
-        lines = [f"Added {count_matches(self.added)}." if self.added else "No new games."]
+        lines = [f"Added {pluralize(self.added, 'game')}." if self.added else "No new games."]
         if self.added_deleted:
             lines.append(f"That includes {pluralize(self.added_deleted, 'deleted game')}.")
         if self.added_unlisted:
             lines.append(f"That includes {pluralize(self.added_unlisted, 'sample or practice game')}.")
         if self.updated:
-            lines.append(f"Updated {count_matches(self.updated)}.")
+            lines.append(f"Updated {pluralize(self.updated, 'game')}.")
         if self.unchanged:
             lines.append(f"{self.unchanged} {'was' if self.unchanged == 1 else 'were'} already here.")
         merged = [f"the file's {record.name} with {name} here" for record, name in self.merged.items()]
@@ -66,11 +66,6 @@ class ImportReport(Struct):
         if self.other_currency:
             lines += [self.other_currency, "You can change the currency under Settings."]
         if self.left_out:
-            lines.append(
-                f"The file is missing {count_matches(self.left_out)} that couldn't be read when it was made."
-            )
+            missing = pluralize(self.left_out, "game")
+            lines.append(f"The file is missing {missing} that couldn't be read when it was made.")
         return " ".join(filter(None, lines))
-
-
-def count_matches(number: int) -> str:
-    return pluralize(number, "game")

@@ -6,9 +6,10 @@ from sqlite3 import Connection
 from referee.errors import Busy, StateConflict, StorageFailed, TooLarge
 from referee.history.export_parser import ExportFile, ValidatedMatch, parse_export
 from referee.history.import_merge import MatchMerger, add_players, add_rule_books, adopt_currency, list_merges
-from referee.history.import_report import ImportReport, count_matches
+from referee.history.import_report import ImportReport
 from referee.history.json_export import ExportedMatch
 from referee.matches.household import Household
+from referee.rules.grammar import pluralize
 from referee.store.database import Database, used_bytes
 
 BATCH_BYTES = 100_000
@@ -35,7 +36,7 @@ class ImportStopped(StorageFailed):
 
     def __init__(self, cause: str, remaining: int, report: ImportReport) -> None:
         super().__init__(
-            f"The import stopped with {count_matches(remaining)} still to go. {cause} "
+            f"The import stopped with {pluralize(remaining, 'game')} still to go. {cause} "
             "Import the same file again to add the rest."
         )
         self.report = report

@@ -7,7 +7,7 @@ from itertools import count
 from referee.history.score_sheet import list_participants
 from referee.rules.messages.amounts import format_balance
 from referee.rules.model.state import Adjustment, Match
-from referee.rules.scoring.scoresheet import score_lines
+from referee.rules.scoring.running_totals import score_lines
 
 WIDTH, RIGHT, TOP = 320, 286, 14
 MIN_PLOT_HEIGHT, AXIS_HEIGHT, DIGIT_WIDTH = 140, 30, 8

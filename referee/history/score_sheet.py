@@ -9,7 +9,7 @@ from referee.rules.messages.descriptions import describe_result
 from referee.rules.messages.reasons import short_label
 from referee.rules.model.state import Adjustment, FinishedHand, Match
 from referee.rules.scoring.payments import apply_payments
-from referee.rules.scoring.scoresheet import add_points, add_scores, score_lines
+from referee.rules.scoring.running_totals import add_points, add_scores, score_lines
 
 
 @dataclass(frozen=True)

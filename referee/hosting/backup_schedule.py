@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from referee.store.data_folder import FileChangeStamp
+from referee.store.data_folder import FileVersion
 
 IDLE_AFTER = timedelta(minutes=10)
 MAX_BACKUP_DELAY = timedelta(hours=1)
@@ -16,13 +16,13 @@ class BackupSchedule:
     last_write_at: datetime
     first_unsaved_write_at: datetime | None
     """None when the newest backup holds every write."""
-    version: FileChangeStamp | None
+    version: FileVersion | None
 
     @property
     def is_unsaved(self) -> bool:
         return self.first_unsaved_write_at is not None
 
-    def observe(self, version: FileChangeStamp | None) -> None:
+    def observe(self, version: FileVersion | None) -> None:
         """Records the database file's version. A change is attributed to the previous request."""
         if version != self.version:
             self.version, self.last_write_at = version, self.used_at

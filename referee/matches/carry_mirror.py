@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from referee.errors import StateConflict
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages.amounts import stake_noun
+from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import Move, Pay, Unpay
 from referee.rules.model.results import Payment
 from referee.rules.model.state import Match, RecordedPayment
@@ -25,22 +26,24 @@ def mirror_steps(
     removed, added = list((old - new).elements()), list((new - old).elements())
     for other_id in sorted({str(each.other_match) for each in removed + added}):
         other = find(other_id)
+        removals = [each for each in removed if each.other_match == other_id]
         additions = [each for each in added if each.other_match == other_id]
         if additions and (other is None or other.header.deleted_at):
             raise StateConflict("That can't be carried over, because the other game was deleted.")
         if other is None:
             continue
-        removals = _unpay_moves(
-            before, [each for each in removed if each.other_match == other_id], other.match
-        )
-        moves: tuple[Move, ...] = (*removals, *(_pay_move(after, each, other.match) for each in additions))
-        if moves and other.match.hand:
-            raise StateConflict(
-                "That changes what's owed in another game, which is in the middle of a hand. "
-                "Try again when the hand is over."
-            )
-        if moves:
+        pay_moves = (_pay_move(after, each, other.match) for each in additions)
+        if moves := (*_unpay_moves(before, removals, other.match), *pay_moves):
+            _require_changeable(other.match, (removals + additions)[0].rules)
             yield other, moves
+
+
+def _require_changeable(other: Match, rules: HouseRules) -> None:
+    opening = "That changes what's owed in another game"
+    if other.hand:
+        raise StateConflict(f"{opening}, which is in the middle of a hand. Try again when the hand is over.")
+    if other.rules.stake is None or other.rules.stake_unit != rules.stake_unit:
+        raise StateConflict(f"{opening}, which isn't played for {stake_noun(rules)}.")
 
 
 def _unpay_moves(table: LoadedMatch, records: list[RecordedPayment], other: Match) -> list[Unpay]:
@@ -53,9 +56,6 @@ def _unpay_moves(table: LoadedMatch, records: list[RecordedPayment], other: Matc
 
 
 def _pay_move(table: LoadedMatch, record: RecordedPayment, other: Match) -> Pay:
-    if other.rules.stake is None or other.rules.stake_unit != record.rules.stake_unit:
-        noun = stake_noun(record.rules)
-        raise StateConflict(f"That can't be carried over, because the other game isn't played for {noun}.")
     payment = _opposite(table.match, record, other)
     if payment is None:
         raise StateConflict("That can't be carried over, because one of its players isn't in the other game.")

@@ -3,8 +3,8 @@
 A request's id is its idempotency key, and its version gives optimistic concurrency.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, suppress
 from datetime import datetime
 from functools import partial
 from itertools import combinations
@@ -25,7 +25,7 @@ from referee.errors import (
 )
 from referee.matches import turn_timer
 from referee.matches.carry_mirror import mirror_steps
-from referee.matches.loaded_match import LoadedMatch, build_table
+from referee.matches.loaded_match import LoadedMatch, build_table, read_table
 from referee.matches.steps import Plan, RequestedStep, Submission
 from referee.matches.timeline import Timeline, replay_log
 from referee.rules.model.base_types import Player
@@ -49,17 +49,12 @@ MAX_CACHED_MATCHES = 32
 class MatchService:
     def __init__(self, database: Database, clock: Callable[[], datetime]) -> None:
         self._database, self._clock = database, clock
-        # Not thread-safe, even for reads: use it only while holding the database's lock.
+        # Use the caches only while holding the database's lock.
         self._timelines = LRUCache[str, Timeline](MAX_CACHED_MATCHES)
+        self._rollback_count = database.rollback_count
         self._last_loaded: tuple[str, LoadedMatch] | None = None
-        """A match and the database revision that it was read at. One tap loads its match four times."""
-        with database.transaction() as db:
-            for match_id in match_queries.ids_without_summary(db):
-                with suppress(DamagedMatchError), database.detect_damage(match_id):
-                    header, _ = event_log.read_header(db, match_id)
-                    timeline = replay_log(header, event_log.read_entries(db, match_id))
-                    event_log.set_summary(db, match_id, summarize(timeline.match))
-                    event_log.set_played_at(db, match_id, timeline.played_at)
+        """The database's revision, and the match that was used last. One tap loads its match four times."""
+        self._rebuild_summaries()
 
     def start(
         self,
@@ -102,19 +97,8 @@ class MatchService:
         """Holds back every other request's steps until the block ends."""
         return self._database.locked()
 
-    @contextmanager
-    def transaction(self, match_id: str) -> Iterator[Connection]:
-        """Stores every step made inside the block, or none if it raises."""
-        with self._database.locked():
-            try:
-                with self._database.transaction() as db:
-                    yield db
-            except BaseException:
-                self.evict([match_id])
-                raise
-
     def evict(self, match_ids: Iterable[str]) -> None:
-        """Removes cached timelines, after a rollback or before an erased match's id can be reused."""
+        """Removes cached timelines, to free memory or before an erased match's id can be reused."""
         with self._database.locked():
             for match_id in match_ids:
                 self._timelines.pop(match_id, None)
@@ -148,6 +132,14 @@ class MatchService:
                 event_log.set_timer(db, match_id, turn_timer.set_paused(timer, paused, self._clock()))
             return self._load(db, match_id)
 
+    def _rebuild_summaries(self) -> None:
+        """Replays the matches whose summary is damaged, or was cleared by a migration."""
+        with self._database.transaction() as db:
+            for match_id in match_queries.ids_without_summary(db):
+                if table := self._find_even_if_deleted(db, match_id):
+                    event_log.set_summary(db, match_id, summarize(table.timeline.match))
+                    event_log.set_played_at(db, match_id, table.timeline.played_at)
+
     def _change(
         self,
         match_id: str,
@@ -155,28 +147,24 @@ class MatchService:
         change: Callable[[Connection, LoadedMatch, Submission], LoadedMatch],
     ) -> LoadedMatch:
         """Runs `change` in a transaction, unless the request is repeated, withdrawn or stale."""
-        with self._database.locked():
-            with self._database.transaction() as db:
-                table = self._load(db, match_id)
-                if submission.by_practice_dealer != table.is_practice:
-                    raise Forbidden("A practice game is played on its own screen, with no undo or edits.")
-                if (digest := event_log.find_entry_digest(db, match_id, submission.request_id)) is not None:
-                    _require_same_request(digest, submission)
-                    return table
-                if event_log.is_withdrawn(db, match_id, submission.request_id):
-                    return table
-                if submission.version not in (None, table.version):
-                    raise Stale(
-                        "Something else happened first. Take another look and try again.",
-                        version=table.version,
-                    )
-                before, table = table, change(db, table, submission)
-                for other, moves in mirror_steps(before, table, partial(self._find_even_if_deleted, db)):
-                    _require_room(other, moves)
-                    facts = tuple(decide(other.match, moves).facts)
-                    self._append(db, other, "step", Submission(submission.device), moves, facts)
-            self._timelines[match_id] = table.timeline  # Only after the commit has succeeded.
-        return table
+        with self._database.transaction() as db:
+            before = self._load(db, match_id)
+            if submission.by_practice_dealer != before.is_practice:
+                raise Forbidden("A practice game is played on its own screen, with no undo or edits.")
+            if (digest := event_log.find_entry_digest(db, match_id, submission.request_id)) is not None:
+                _require_same_request(digest, submission)
+                return before
+            if event_log.is_withdrawn(db, match_id, submission.request_id):
+                return before
+            if submission.version not in (None, before.version):
+                message = "Something else happened first. Take another look and try again."
+                raise Stale(message, version=before.version)
+            after = change(db, before, submission)
+            for other, moves in mirror_steps(before, after, partial(self._find_even_if_deleted, db)):
+                _require_room(other, moves)
+                facts = tuple(decide(other.match, moves).facts)
+                self._append(db, other, "step", Submission(submission.device), moves, facts)
+            return self._cache(after, self._database.revision())
 
     def _undo(self, db: Connection, table: LoadedMatch, submission: Submission) -> LoadedMatch:
         if not table.timeline.active_steps:
@@ -215,14 +203,16 @@ class MatchService:
 
     def _find_even_if_deleted(self, db: Connection, match_id: str) -> LoadedMatch | None:
         with suppress(NotFound, DamagedMatchError), self._database.detect_damage(match_id):
-            header, _ = event_log.read_header(db, match_id)
-            return build_table(db, header, replay_log(header, event_log.read_entries(db, match_id)))
+            return read_table(db, match_id)
         return None
 
     def _load(self, db: Connection, match_id: str) -> LoadedMatch:
         revision, last = self._database.revision(), self._last_loaded
         if last and (last[0], last[1].id) == (revision, match_id):
             return last[1]
+        if self._rollback_count != self._database.rollback_count:
+            self._rollback_count = self._database.rollback_count
+            self._timelines.clear()
         with self._database.detect_damage(match_id):
             header, version = event_log.read_header(db, match_id)
             if header.deleted_at:
@@ -230,10 +220,10 @@ class MatchService:
             timeline = self._timelines.get(match_id)
             if timeline is None or timeline.version != version:
                 timeline = replay_log(header, event_log.read_entries(db, match_id))
-                self._timelines[match_id] = timeline
-        table = build_table(db, header, timeline)
-        if not db.in_transaction:  # A rollback would undo what was read, and leave the revision as it is.
-            self._last_loaded = revision, table
+        return self._cache(build_table(db, header, timeline), revision)
+
+    def _cache(self, table: LoadedMatch, revision: str) -> LoadedMatch:
+        self._timelines[table.id], self._last_loaded = table.timeline, (revision, table)
         return table
 
 

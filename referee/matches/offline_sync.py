@@ -14,7 +14,6 @@ from msgspec import Meta, Struct
 from referee.assist.tap_moves import Tap, moves_for
 from referee.matches.household import Household
 from referee.matches.loaded_match import LoadedMatch
-from referee.matches.match_service import MatchService
 from referee.matches.steps import RequestedStep, Submission
 from referee.rules.grammar import capitalize_first
 from referee.rules.messages.descriptions import describe_result
@@ -113,7 +112,7 @@ def sync_hands(household: Household, match_id: str, request: SyncRequest, device
     match_service = household.match_service
     with household.database.locked() as db:  # No other tap may come between the choice and the hands.
         is_decided = request.theirs != "ask" and request.decided_at == match_service.table(match_id).version
-        table, notice = _take_back(match_service, match_id, request, device)
+        table, notice = _take_back(household, match_id, request, device)
         log = match_service.entries(match_id)
         arrived = {entry.request_id: entry.version for entry in log}
         pending = [
@@ -125,27 +124,28 @@ def sync_hands(household: Household, match_id: str, request: SyncRequest, device
         # A hand is entered only after conflicts are resolved, so its version counts as seen.
         seen = max([request.seen, *(arrived.get(hand_id, 0) for hand_id in entered)])
         basis = request.basis or BaseVersion(match_id, request.seen)
-        compared, base = (
-            match_service.table_at(match_id, seen),
-            match_service.table_at(basis.match, basis.version),
-        )
+        compared = match_service.table_at(match_id, seen)
+        base = match_service.table_at(basis.match, basis.version)
         is_own_hand = _knew_hand_in_play(base, table, log, device)
         is_known_hand = is_own_hand or _knew_hand_in_play(compared, table, log, device)
         theirs = _find_conflict(compared, table, has_new_hand=bool(table.match.hand) and not is_known_hand)
         if theirs.moves_to_remove() and not is_decided:
-            listed, same = theirs.descriptions() if pending else [], theirs.repeated_by(pending)
+            listed = theirs.descriptions() if pending else []
+            same = theirs.repeated_by(pending)
             return SyncResponse(table.version, seen, entered, listed, notice=notice, same=same)
         removal = theirs.moves_to_remove() if request.theirs == "undo" else []
         try:
             added = _enter_hands(household, table, base.match, removal, pending, device, is_own_hand)
-        except (Invalid, WrongPhase) as refusal:
-            reason = capitalize_first(refusal.problem) if isinstance(refusal, Invalid) else _MATCH_OVER
-            is_over = isinstance(refusal, WrongPhase)
-            return SyncResponse(table.version, seen, entered, [], reason, is_over, notice)
+        except Invalid as refusal:
+            reason = capitalize_first(refusal.problem)
+            return SyncResponse(table.version, seen, entered, problem=reason, notice=notice)
+        except WrongPhase:
+            return SyncResponse(table.version, seen, entered, [], _MATCH_OVER, is_over=True, notice=notice)
         table = match_service.table(match_id)
         problem = _MATCH_OVER if len(added) < len(pending) else None
-        version = table.version
-        return SyncResponse(version, version, entered + added, [], problem, table.match.over, notice)
+        return SyncResponse(
+            table.version, table.version, entered + added, [], problem, table.match.over, notice
+        )
 
 
 def time_played(now: datetime, seconds_ago: float, not_before: datetime) -> datetime:
@@ -154,11 +154,11 @@ def time_played(now: datetime, seconds_ago: float, not_before: datetime) -> date
 
 
 def _take_back(
-    match_service: MatchService, match_id: str, request: SyncRequest, device: str
+    household: Household, match_id: str, request: SyncRequest, device: str
 ) -> tuple[LoadedMatch, str | None]:
     """Stores tombstones, and undoes each step that is still the last. Returns a notice for any other."""
-    notice = None
-    with match_service.transaction(match_id) as db:
+    match_service, notice = household.match_service, None
+    with household.database.transaction() as db:
         table = match_service.table(match_id)
         event_log.withdraw(db, match_id, request.withdrawn)
         versions = {step.request_id: step.version for step in table.timeline.active_steps}
@@ -205,9 +205,8 @@ def _enter_hands(
     `removal` is part of the first hand's step, so nothing is removed unless its replacement is stored. If a
     hand is refused, none is stored.
     """
-    match_service = household.match_service
     entered: list[str] = []
-    with match_service.transaction(table.id):
+    with household.database.transaction():
         for hand in hands:
             if entered and table.match.over:
                 break
@@ -217,7 +216,7 @@ def _enter_hands(
             move = _result_move(household, table.match, base, hand, is_late=is_late)
             played_at = time_played(household.clock(), hand.seconds_ago, table.header.created_at)
             submission = Submission(device, None, hand.id, "queued", played_at=played_at)
-            table = match_service.step(table.id, RequestedStep([*removed_first, move]), submission)
+            table = household.match_service.step(table.id, RequestedStep([*removed_first, move]), submission)
             entered.append(hand.id)
     return entered
 

@@ -1,8 +1,7 @@
 """Lists, renames and merges a household's player records."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from referee.matches.badges import Badge, assign_badges
 from referee.rules.model.base_types import Player
 from referee.rules.refusals import Invalid
 from referee.store import player_records
@@ -19,9 +18,10 @@ class Players:
         with self._database.locked() as db:
             return player_records.list_all(db)
 
-    def badges(self, players: Sequence[Player]) -> list[Badge]:
+    def join_order(self) -> dict[str, int]:
+        """Numbers the players from 0, by id, in the order in which they were added."""
         with self._database.locked() as db:
-            return assign_badges(players, player_records.join_order(db))
+            return player_records.join_order(db)
 
     def require(self, player_id: str) -> Player:
         """Returns the player that this id refers to after any merges."""

@@ -12,7 +12,6 @@ from referee.rules.model.base_types import Player
 from referee.rules.model.moves import Move, Reseat
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid
-from referee.store import player_records
 from referee.store.name_validation import find_name_index
 
 
@@ -97,9 +96,7 @@ def preview_badges(
     everyone = list(table.match.players) if table else []
     for seat, corrected in renamed.items():
         everyone[corrected] = replace(everyone[corrected], name=names[seat])
-    with household.database.locked() as db:
-        join_order = player_records.join_order(db)
-    seats = []
+    join_order, seats = household.players.join_order(), []
     for name in names:
         player = household.players.find_by_name(name) if is_real else None
         index = find_name_index(player.name if player else name, [each.name for each in everyone])

@@ -73,20 +73,18 @@ def earlier_debts(household: Household, table: LoadedMatch) -> list[tuple[Loaded
 def rematch_with_debts(household: Household, match_id: str, submission: Submission) -> str:
     """Starts a rematch, or joins another phone's, and carries over what is still unpaid. Returns its id."""
     match_service = household.match_service
-    with match_service.transaction(match_id):
+    with household.database.transaction():
         old = match_service.table(match_id)
         if not old.match.over:
             raise Stale("This game isn't over anymore, so nothing was carried over.")
         new = match_service.table(start_match.rematch(household, match_id, submission))
-        with match_service.transaction(new.id):
-            _carry(household, old, debts_among(old.match, new.match.names), new.id, submission)
+        _carry(household, old, debts_among(old.match, new.match.names), new.id, submission)
         return new.id
 
 
 def carry_earlier_debts(household: Household, match_id: str, submission: Submission) -> None:
-    match_service = household.match_service
-    with match_service.transaction(match_id):
-        for earlier, debts in earlier_debts(household, match_service.table(match_id)):
+    with household.database.transaction():
+        for earlier, debts in earlier_debts(household, household.match_service.table(match_id)):
             _carry(household, earlier, debts, match_id, submission)
 
 

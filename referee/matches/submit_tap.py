@@ -32,9 +32,10 @@ class TapRejected(Exception):
 
 
 def enter_tap(household: Household, match_id: str, tap: Tap, submission: Submission) -> None:
+    """Stores the step, any corrected names and any saved rules together, or none of them."""
     if not (tap.moves or tap.not_out or tap.replace):
         raise Invalid("moves", "give at least one move.")
-    with household.database.locked():  # So that a prompt describes the state that rejected the tap.
+    with household.database.transaction():
         before = household.match_service.table(match_id)
         renames = confirmed_renames(before, tap) if before.is_real else {}
         is_only_rename = bool(renames) and changes_nothing(

@@ -70,7 +70,8 @@ class Timeline(Struct, frozen=True):
         active, undone = list(self.active_steps), list(self.undone_steps)
         step = _update_stacks(entry, active, undone)
         if entry.kind == "undo":
-            states = self.states[:-1] or _replay_states([self.start], active)
+            # Replays early enough that `previous` is always kept.
+            states = self.states[:-1] if len(self.states) > 2 else _replay_states([self.start], active)
         else:
             states = _replay_states(self.states, [step])
         played_at = max(entry.at, self.played_at) if _is_play(step) else self.played_at

@@ -20,19 +20,19 @@ LOCK_FILE = "server.lock"
 BACKUPS_DIR = "backups"
 
 
-class FileChangeStamp(NamedTuple):
+class FileVersion(NamedTuple):
     inode: int
     modified_ns: int
     size: int
 
 
-def file_version(path: Path) -> FileChangeStamp | None:
+def file_version(path: Path) -> FileVersion | None:
     """Returns a value that changes when the file is written or replaced, or None if it is unreachable."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return FileChangeStamp(status.st_ino, status.st_mtime_ns, status.st_size)
+    return FileVersion(status.st_ino, status.st_mtime_ns, status.st_size)
 
 
 def read_cached(path: Path) -> bytes:
@@ -42,7 +42,7 @@ def read_cached(path: Path) -> bytes:
 
 
 @lru_cache(maxsize=2048)
-def _read_version(path: Path, _version: FileChangeStamp) -> bytes:
+def _read_version(path: Path, _version: FileVersion) -> bytes:
     return path.read_bytes()
 
 

@@ -43,6 +43,8 @@ class Database:
         """Held while writing to the backups. Always acquire it before `_lock`."""
         self.damaged_ids: frozenset[str] = frozenset()
         """The matches found to be damaged since the database was opened."""
+        self.rollback_count = 0
+        """How many transactions changed a row and were then rolled back, which may leave a cache wrong."""
         data_folder.prepare(folder)
         with self._translate_errors():
             if daily := backups.list_daily(folder):
@@ -71,11 +73,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """Runs the block as one atomic, durable transaction.
-
-        A nested block joins the outer transaction, which alone commits or rolls back. The size limit is
-        checked as a transaction begins, so the one that crosses it is stored in full.
-        """
+        """Runs the block as one atomic, durable transaction. A nested block joins the outer one."""
         with self.locked() as connection:
             if connection.in_transaction:
                 yield connection
@@ -83,13 +81,13 @@ class Database:
             connection.execute("BEGIN IMMEDIATE")
             changes_before = connection.total_changes
             try:
-                if self.max_bytes and used_bytes(connection) >= self.max_bytes:
-                    connection.set_authorizer(_deny_growth)
-                yield connection
+                with self._enforce_size_limit():
+                    yield connection
                 connection.execute("COMMIT")
-            finally:
-                connection.set_authorizer(None)
+            except BaseException:
+                self.rollback_count += connection.total_changes != changes_before
                 connection.rollback()
+                raise
             if connection.total_changes != changes_before:
                 self.changes.notify()
 
@@ -101,8 +99,8 @@ class Database:
         """
         try:
             yield
-        except (NotFound, StorageFailed):
-            raise
+        except (Busy, NotFound, StorageFailed):
+            raise  # A `ValueError` that says nothing about the match's data.
         except (DecodeError, ValueError, LookupError, AssertionError, TypeError) as error:
             if match_id not in self.damaged_ids:
                 _log.warning("Game %s can't be read. The others aren't affected.", match_id)
@@ -146,10 +144,10 @@ class Database:
         return len(erased)
 
     def revision(self) -> str:
-        """Returns a cheap ETag that changes after any write, by this process or another."""
+        """Returns a cheap ETag that changes after any write or rollback, or a write by another process."""
         with self.locked() as connection:
             (external_changes,) = connection.execute("PRAGMA data_version").fetchone()
-            return f"{self._instance_id}-{external_changes}-{connection.total_changes}"
+            return f"{self._instance_id}-{external_changes}-{connection.total_changes}-{self.rollback_count}"
 
     def back_up(self, today: date, *, refresh: bool = False) -> None:
         with self._backups_lock, self._translate_errors():
@@ -158,6 +156,18 @@ class Database:
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+
+    @contextmanager
+    def _enforce_size_limit(self) -> Iterator[None]:
+        """Checks the size only as a transaction begins, so the one that crosses the limit is stored whole."""
+        if not self.max_bytes or used_bytes(self._connection) < self.max_bytes:
+            yield
+            return
+        self._connection.set_authorizer(_deny_growth)
+        try:
+            yield
+        finally:
+            self._connection.set_authorizer(None)
 
     def _check_and_migrate(self) -> None:
         self._connection.executescript(PRAGMAS)

@@ -51,7 +51,7 @@ def recent_versions(
 ) -> list[tuple[str, int]]:
     """Returns the id and version of the real matches played last, in the order that they started.
 
-    They are those played by `until`, and within `span` of the last of them.
+    They are those played by `until` and within `span` of the last of them, and the match `including`.
     """
     select = f"SELECT created_at, rowid, id, version, played_at FROM matches WHERE {_OF_KIND}"
     query = f"{select} AND played_at <= ? ORDER BY played_at DESC, rowid DESC LIMIT ?"
@@ -60,7 +60,8 @@ def recent_versions(
     with suppress(IndexError, TypeError, ValueError, OverflowError):  # No rows, or a damaged time.
         since = format_time(datetime.fromisoformat(rows[0][-1]) - span)
         rows = [row for row in rows if row[-1] >= since]
-    rows += db.execute(f"{select} AND id = ?", ("real", including)).fetchall()
+    if including:
+        rows += db.execute(f"{select} AND id = ?", ("real", including)).fetchall()
     return [(row[2], row[3]) for row in sorted(set(rows), key=lambda row: (str(row[0]), row[1]))]
 
 
@@ -75,10 +76,10 @@ def list_deleted(db: Connection) -> Rows:
     return _select(db, "deleted_at IS NOT NULL ORDER BY deleted_at DESC")
 
 
-def real_summaries(db: Connection, since: datetime | None = None) -> list[tuple[str, str]]:
-    """Returns the id and encoded summary of each real match, oldest first."""
-    query = f"SELECT id, summary FROM matches WHERE {_OF_KIND} AND played_at >= ? ORDER BY created_at, id"
-    return db.execute(query, ("real", format_time(since) if since else "")).fetchall()
+def real_ids(db: Connection) -> list[str]:
+    """Returns the id of each real, undeleted match, oldest first."""
+    rows = db.execute(f"SELECT id FROM matches WHERE {_OF_KIND} ORDER BY created_at, id", ("real",))
+    return [match_id for (match_id,) in rows]
 
 
 def all_ids(db: Connection) -> list[str]:

@@ -24,7 +24,6 @@ def list_all(db: Connection) -> list[StoredPlayer]:
 
 
 def join_order(db: Connection) -> dict[str, int]:
-    """Numbers the players from 0, by id, in the order in which they were added."""
     rows = db.execute("SELECT id FROM players ORDER BY rowid")
     return {player_id: number for number, (player_id,) in enumerate(rows)}
 

@@ -26,6 +26,7 @@ class MatchSummary(Struct, frozen=True, omit_defaults=True):
     unit: str = "chips"
     went_to_leader: bool = False
     has_unpaid: bool = False
+    """Not filled in by the migration to format 3, because earlier releases could not record a payment."""
 
 
 def summarize(match: Match) -> MatchSummary:

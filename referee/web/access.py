@@ -138,6 +138,8 @@ def _best_membership(tokens: list[str], match_id: str | None) -> tuple[Household
 
     A damaged household is skipped. Its error is raised only if it may be the intended one.
     """
+    if len(tokens) == 1:
+        return _membership_of(tokens[0])
     with_match = without_match = failure = None
     for token in tokens:
         try:
@@ -145,8 +147,7 @@ def _best_membership(tokens: list[str], match_id: str | None) -> tuple[Household
             if found is None:
                 continue
             candidate, phone = found
-            if len(tokens) > 1:
-                candidate.revision()  # Raises if the database was damaged after it was opened.
+            candidate.revision()  # Raises if the database was damaged after it was opened.
             if match_id and not candidate.matches.exists(match_id):
                 without_match = without_match or found
             elif phone.role == "player" or request.endpoint in WATCHER_ENDPOINTS:

@@ -77,7 +77,9 @@ def match_service() -> MatchService:
 
 def badges(players: Sequence[Player]) -> list[Badge]:
     """Returns the colors and initials of players who appear together."""
-    return assign_badges(players, {}) if is_visitor() else household().players.badges(players)
+    if "join_order" not in g:  # A list of matches asks for each of its rows.
+        g.join_order = {} if is_visitor() else household().players.join_order()
+    return assign_badges(players, g.join_order)
 
 
 def currency() -> Currency:

@@ -39,9 +39,9 @@ def test_the_columns_add_up_to_the_scores_with_those_from_paper(api, household):
 def test_a_match_that_is_erased_during_the_export_is_left_out(api, household, monkeypatch):
     erased, kept = (api.new_match("Ana Ben", "Ana wins drop") for _ in range(2))
     with household.database.locked() as db:
-        listed = match_queries.real_summaries(db)
+        listed = match_queries.real_ids(db)
     household.matches.set_deleted(erased, True)
     household.matches.erase([erased])
-    monkeypatch.setattr(match_queries, "real_summaries", lambda _: listed)
+    monkeypatch.setattr(match_queries, "real_ids", lambda _: listed)
     content = export_csv(household).decode()
     assert (erased in content, kept in content) == (False, True)

@@ -8,7 +8,8 @@ from referee.rules.model.house_rules import DEFAULT_RULES
 
 def start(household, *names):
     table, _ = household.match_service.start(names, DEFAULT_RULES, None, Submission("test"))
-    return {badge.name: badge.color for badge in household.players.badges(table.match.players)}
+    badges = assign_badges(table.match.players, household.players.join_order())
+    return {badge.name: badge.color for badge in badges}
 
 
 def test_a_player_keeps_their_color_in_any_seat_of_any_game(household):

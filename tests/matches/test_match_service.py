@@ -4,6 +4,7 @@ from referee.errors import NothingToRedo, StorageFailed
 from referee.history.importer import import_json
 from referee.history.json_export import export_json
 from referee.matches.steps import RequestedStep, Submission
+from referee.matches.timeline import MAX_CACHED_STATES
 from referee.rules import HouseRules
 from referee.rules.model.house_rules import Setting
 from referee.rules.model.moves import CancelMatch, Deal
@@ -34,7 +35,7 @@ def test_a_step_stored_by_another_process_is_seen_despite_the_cache(household, n
 
 def test_a_rolled_back_step_is_not_served_from_the_cache(household, new_household):
     match_service, table = household.match_service, start(household.match_service)
-    with pytest.raises(RuntimeError), match_service.transaction(table.id):
+    with pytest.raises(RuntimeError), household.database.transaction():
         match_service.step(table.id, RequestedStep([Deal()]), PHONE)
         raise RuntimeError
     new_household().match_service.step(table.id, RequestedStep([CancelMatch()]), PHONE)
@@ -48,6 +49,19 @@ def test_a_new_step_leaves_nothing_to_redo(household):
     match_service.step(table.id, RequestedStep([CancelMatch()]), PHONE)
     with pytest.raises(NothingToRedo):
         match_service.redo(table.id, PHONE)
+
+
+def test_the_state_before_the_last_step_is_known_after_any_number_of_undos(api, household):
+    hands = MAX_CACHED_STATES + 2
+    match = api.new_match("Ana Ben", *["Ana wins drop"] * hands, target=None)
+    for points in reversed(range(hands - 1)):
+        assert household.match_service.undo(match, PHONE).timeline.previous.points == (points, 0)
+
+
+def test_new_rules_are_not_entered_if_they_cannot_be_saved_under_their_name(api):
+    match = api.new_match()
+    refused = api.tap(match, {"type": "set_rules", "rules": {"ace_high": True}}, save_as="Playmore")
+    assert (status_and_code(refused), api.state(match)["version"]) == ((422, "invalid"), 0)
 
 
 def test_a_full_match_can_always_be_ended_and_then_exported(api, household, new_household, monkeypatch):

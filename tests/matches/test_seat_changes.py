@@ -1,5 +1,7 @@
 import pytest
 
+from referee.matches.badges import assign_badges
+
 
 def seats_form(*names, **fields):
     return {f"name{row}": name for row, name in enumerate(names)} | fields
@@ -73,7 +75,7 @@ def test_the_seat_editor_shows_the_colors_and_initials_that_the_players_get(api,
         .split("/")[2]
     )
     seated = household.match_service.table(match).match
-    badges = household.players.badges(seated.players)
+    badges = assign_badges(seated.players, household.players.join_order())
     assert [(each["initial"], each["color"]) for each in shown] == [
         (badges[player].initial, badges[player].color) for player in seated.order
     ]

@@ -114,6 +114,16 @@ def test_money_is_not_carried_into_a_game_for_chips(household, api, old, unpaid)
     assert (unpaid(old), unpaid(new)) == ([50, -25, -25], [0, 0, 0])
 
 
+def test_a_carry_stays_once_the_rematch_has_paid_it_and_switched_to_chips(household, api, old, unpaid):
+    new = settling.rematch_with_debts(household, old, PHONE)
+    for debt in (BEN_TO_ANA, CY_TO_ANA):
+        settling.set_paid(household, new, debt, True, 0, PHONE)
+    api.step(new, {"type": "set_rules", "rules": {"stake": 1}})
+    with pytest.raises(StateConflict, match="isn't played for money"):
+        household.match_service.undo(old, PHONE)
+    assert unpaid(old) == unpaid(new) == [0, 0, 0]
+
+
 def test_undo_takes_debts_back_from_a_deleted_rematch_and_redo_does_not_lose_them(
     household, api, old, unpaid
 ):

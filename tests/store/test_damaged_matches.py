@@ -3,14 +3,19 @@
 import csv
 import io
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
 
+from referee.errors import Busy
+from referee.history.csv_export import export_csv
 from referee.history.importer import import_json
 from referee.history.json_export import export_json
 from referee.history.standings import compute_standings
 from referee.server.cli import main
+from referee.store import database, event_log
 from support.client import status_and_code
 
 DAMAGE = {
@@ -100,3 +105,23 @@ def test_a_damaged_match_is_recovered_as_a_copy_from_an_export_and_can_then_be_d
     assert api.http.post(delete).status_code == 200
     assert "damaged" not in api.page("/data")
     assert sum(row.stats.hands_won for row in compute_standings(restarted)) == 2
+
+
+@pytest.mark.parametrize("export", [export_json, export_csv])
+def test_a_database_that_is_busy_during_an_export_is_not_taken_for_damage(
+    new_household, new_client, monkeypatch, export
+):
+    monkeypatch.setattr(database, "BUSY_TIMEOUT_SECONDS", 0.01)
+    household = new_household()
+    new_client(household).new_match("Ana Ben", "Ana wins drop")
+    with closing(sqlite3.connect(household.database.path)) as other:
+        read_header = event_log.read_header
+
+        def lock_and_read(*arguments):
+            other.execute("BEGIN EXCLUSIVE")
+            return read_header(*arguments)
+
+        monkeypatch.setattr(event_log, "read_header", lock_and_read)
+        with pytest.raises(Busy):
+            export(household)
+    assert household.matches.damaged() == {}

@@ -272,8 +272,6 @@ class HouseRules:
 
 
 SETTINGS: dict[str, Setting] = {f.name: f.metadata["setting"] for f in fields(HouseRules) if f.metadata}
-DOUBLE_SETTINGS = ("opening_points", "tonk_out_points")
-"""The settings behind the question "do doubles count?"."""
 MAX_HELD_CARDS: int = max(SETTINGS["hand_size"].values) + 1
 """The largest hand, just after a draw."""
 

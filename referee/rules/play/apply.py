@@ -11,7 +11,7 @@ from referee.rules.model.results import Result
 from referee.rules.model.state import Adjustment, FinishedHand, Hand, LaidSpread, Match, RecordedPayment, Seat
 from referee.rules.model.waits import WaitCause
 from referee.rules.scoring.payments import apply_payments
-from referee.rules.scoring.scoresheet import add_points, add_scores
+from referee.rules.scoring.running_totals import add_points, add_scores
 
 
 def replay(match: Match, history: Iterable[facts.Fact]) -> Match:

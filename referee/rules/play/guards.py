@@ -48,12 +48,16 @@ def require_unique(players: Sequence[object], field: str) -> None:
         raise Invalid(field, "a player is listed twice.")
 
 
+def require_entry_for_each_player(match: Match, items: Sequence[object], field: str) -> None:
+    if len(items) != len(match.players):
+        raise Invalid(field, f"needs one entry for each of the {len(match.players)} players.")
+
+
 def require_per_player(
     match: Match, items: Sequence[Item | None], field: str, *, complete: bool = True
 ) -> dict[int, Item]:
     """Validates a list indexed by player, with None for those who sit out, and returns it as a dict."""
-    if len(items) != len(match.players):
-        raise Invalid(field, f"needs one entry for each of the {len(match.players)} players.")
+    require_entry_for_each_player(match, items, field)
     given = {player: item for player, item in enumerate(items) if item is not None}
     for player in given:
         require_seated(match, player, field)

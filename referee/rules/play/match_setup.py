@@ -61,12 +61,12 @@ def set_rules(builder: StepBuilder, move: SetRules) -> None:
     builder.update_winner()
 
 
-def finish(builder: StepBuilder, _move: AwardToLeader) -> None:
+def award_to_leader(builder: StepBuilder, _move: AwardToLeader) -> None:
     guards.require_phase(builder.match, "between_hands")
     builder.record(MatchAwardedToLeader(leader(builder.match)))
 
 
-def end(builder: StepBuilder, _move: CancelMatch) -> None:
+def cancel(builder: StepBuilder, _move: CancelMatch) -> None:
     guards.require_not_over(builder.match)
     builder.record(MatchCanceled())
 
@@ -85,6 +85,7 @@ def _require_higher_target(match: Match, rules: HouseRules) -> None:
 
 
 def _require_enough_cards(seats: Sequence[int], rules: HouseRules, field: str) -> None:
+    """Counts a full deck, because stored matches pass through here. A deal checks the real one."""
     if rules.hand_size * len(seats) >= len(DECK):
         raise Invalid(field, f"there aren't enough cards to deal {rules.hand_size} to {len(seats)} players.")
 

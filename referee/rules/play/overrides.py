@@ -54,7 +54,7 @@ def declare(builder: StepBuilder, move: DeclareResult) -> None:
     builder.end_hand(_declared_result(move, "declared", match.order, match.rules))
 
 
-def settle(builder: StepBuilder, move: JudgeDrop) -> None:
+def judge_drop(builder: StepBuilder, move: JudgeDrop) -> None:
     match = builder.match
     guards.require_not_over(match)
     guards.require_seated(match, move.dropper, "dropper")
@@ -80,19 +80,16 @@ def amend(builder: StepBuilder, move: AmendResult) -> None:
     old = match.finished[move.hand - 1]
     result = with_payments(_declared_result(move, "amended", old.order, old.rules), old.order, old.rules)
     result = replace(result, totals=old.result.totals, shown=old.result.shown)
+    if result.payments != old.result.payments:
+        _require_same_unit(match, old.rules, "Use Fix the score instead.")
     builder.record(ResultAmended(move.hand, result))
     _recompute_winner(builder)
 
 
-def late_result(builder: StepBuilder, move: BackdatedResult) -> None:
+def add_backdated_result(builder: StepBuilder, move: BackdatedResult) -> None:
     match = builder.match
     guards.require_not_over(match)
-    if move.rules.stake is not None and move.rules.stake_unit != match.rules.stake_unit:
-        raise Invalid(
-            "stake_unit",
-            f"that hand was played for {stake_noun(move.rules)}, and the game isn't anymore. "
-            "Change the rules back, then try again.",
-        )
+    _require_same_unit(match, move.rules, "Change the rules back, then try again.")
     for player in (*move.result.winners, move.result.dropper):
         if player is not None and player not in move.order:
             raise Invalid("winners", f"{match.name(player)} was sitting out.")
@@ -108,9 +105,17 @@ def remove_hand(builder: StepBuilder, move: RemoveHand) -> None:
     """Removes a finished hand from the score sheet. If it was the last one, its dealer deals again."""
     match = builder.match
     removed = match.finished[move.hand - 1]
+    _require_same_unit(match, removed.rules, "Use Fix the score instead.")
     deal_returns = move.hand == len(match.finished) and _is_between_hands_with(match, removed.order)
     builder.record(HandRemoved(move.hand, removed.dealer if deal_returns else match.dealer))
     _recompute_winner(builder)
+
+
+def _require_same_unit(match: Match, hand_rules: HouseRules, hint: str) -> None:
+    """Refuses to change the balances by a hand that was played for chips, if they are now cents, or back."""
+    if hand_rules.stake is not None and hand_rules.stake_unit != match.rules.stake_unit:
+        problem = f"that hand was played for {stake_noun(hand_rules)}, and the game isn't anymore."
+        raise Invalid("stake_unit", f"{problem} {hint}")
 
 
 def _is_between_hands_with(match: Match, order: Sequence[int]) -> bool:
@@ -151,9 +156,10 @@ def require_zero_sum(chips: Iterable[int], rules: HouseRules, currency: Currency
 
 
 def _amounts_by_player(match: Match, amounts: Sequence[int | None] | None, field: str) -> tuple[int, ...]:
-    if amounts is not None and len(amounts) != len(match.players):
-        raise Invalid(field, f"needs one entry for each of the {len(match.players)} players.")
-    return tuple(each or 0 for each in amounts or [None] * len(match.players))
+    if amounts is None:
+        return (0,) * len(match.players)
+    guards.require_entry_for_each_player(match, amounts, field)
+    return tuple(each or 0 for each in amounts)
 
 
 def _require_no_negative_points(match: Match, field: str, hint: str) -> None:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
-from referee.rules.scoring.scoresheet import score_lines
+from referee.rules.scoring.running_totals import score_lines
 
 
 def match_winner(points: Sequence[int], rules: HouseRules) -> int | None:

@@ -52,6 +52,17 @@ def test_the_stake_and_its_unit_stay_while_anyone_has_a_balance(rules, field):
     assert table.then("Ben wins drop").allows(change)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [{"type": "amend", "hand": 1, "ending": "drop", "winners": [1]}, {"type": "remove_hand", "hand": 1}],
+)
+def test_a_hand_played_for_money_never_changes_balances_that_are_now_chips(change):
+    for_chips = {"type": "set_rules", "rules": {"stake": 1}}
+    table = seated(stake=100, stake_unit="cents").then("Ana wins drop", "Ben wins drop", for_chips)
+    assert "played for money" in table.refuses(change).problem
+    assert table.allows({"type": "amend", "hand": 1, "ending": "last_card", "winners": [0]})
+
+
 def test_a_checked_drop_gives_its_payments():
     assert check_drop([5, 9], 0, rules=HouseRules.of(stake=25)).payments == (
         Payment(payer=1, payee=0, chips=25),

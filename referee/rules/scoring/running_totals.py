@@ -1,4 +1,4 @@
-"""The score sheet: running totals after each hand and each adjustment, in order."""
+"""The running totals after each hand and each adjustment, in order."""
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
