@@ -84,7 +84,3 @@ class DamagedMatchError(StorageFailed):
 class RateLimited(Refusal):
     code = "too_many"
     title = "Too much at once"
-
-    def __init__(self, message: str, seconds: int) -> None:
-        super().__init__(message, retry_after=seconds)
-        self.seconds = seconds

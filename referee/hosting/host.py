@@ -8,15 +8,14 @@ from _thread import LockType
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from referee.errors import Busy, Forbidden
+from referee.errors import Forbidden
 from referee.hosting import limits
 from referee.hosting.backup_schedule import BackupSchedule
+from referee.hosting.camera_slots import CameraSlots
 from referee.hosting.household_folders import HouseholdFolders, read_household_name
-from referee.matches.camera_sessions import QUIET_TIMEOUT, too_many_cameras
 from referee.matches.household import Household, household_id_of, utc_now
 from referee.rules.refusals import Refusal
 from referee.store.access_keys import AccessKeys
@@ -27,11 +26,6 @@ from referee.store.name_validation import clean_name
 INVITE_VARIABLE = "TONK_REFEREE_INVITE"
 
 _log = logging.getLogger(__name__)
-
-
-class _CameraSlot(NamedTuple):
-    household_id: str
-    used_at: datetime
 
 
 class Host:
@@ -49,8 +43,7 @@ class Host:
         self._inodes = weakref.WeakKeyDictionary[Household, int | None]()
         """The inode of the database file that each household has open."""
         self._schedules: dict[str, BackupSchedule] = {}
-        self._cameras: dict[str, _CameraSlot] = {}
-        """By the camera's token."""
+        self._camera_slots = CameraSlots(self._open_households, clock)
 
     def start(self, name: str, invite: str, address: str) -> Household:
         name = clean_name(name)
@@ -128,15 +121,8 @@ class Host:
         return AccessKeys(copy.path, prefix=f"{copy.id}.").role_of(key) == "player"
 
     def admit_camera(self, household: Household, token: str) -> None:
-        """Gives the camera a slot, or stops it and raises `Busy`. Cameras are CPU-heavy."""
-        with self._lock:
-            if token not in self._cameras:
-                try:
-                    self._free_camera_slot(household.id)
-                except Busy:
-                    household.cameras.stop(token)
-                    raise
-            self._cameras[token] = _CameraSlot(household.id, self.clock())
+        """Gives the camera a slot, or stops it and raises `Busy`."""
+        self._camera_slots.admit(household, token)
 
     def run_maintenance(self, *, shutdown: bool = False) -> None:
         """Backs up households whose writes have stopped and closes idle ones, or all of them at shutdown."""
@@ -155,29 +141,10 @@ class Host:
                     if not schedule.is_unsaved:
                         del self._schedules[household_id]
 
-    def _free_camera_slot(self, household_id: str) -> None:
-        """Forgets the cameras that have stopped, and at a limit stops a quiet one. Hold `_lock`."""
-        for token, slot in list(self._cameras.items()):
-            owner = self._open_households.get(slot.household_id)
-            if not (owner and owner.cameras.is_active(token)):
-                del self._cameras[token]
-        own = [token for token, slot in self._cameras.items() if slot.household_id == household_id]
-        if len(own) >= limits.MAX_CAMERAS_PER_HOUSEHOLD:
-            rivals, refusal = own, too_many_cameras(limits.MAX_CAMERAS_PER_HOUSEHOLD)
-        elif len(self._cameras) >= limits.MAX_CAMERAS:
-            rivals = list(self._cameras)
-            refusal = Busy("Too many cameras are in use right now. Tap in the moves until this one starts.")
-        else:
-            return
-        quietest = min(rivals, key=lambda token: self._cameras[token].used_at)
-        if self.clock() - self._cameras[quietest].used_at <= QUIET_TIMEOUT:
-            raise refusal
-        if owner := self._open_households.get(self._cameras.pop(quietest).household_id):
-            owner.cameras.stop(quietest)
-
     def _back_up(self, household_id: str, schedule: BackupSchedule) -> None:
         try:
-            self.open(household_id).database.back_up(self.clock().date(), refresh=True)
+            household = self.open(household_id)  # Held in a variable, so that it stays open.
+            household.database.back_up(self.clock().date(), refresh=True)
         except Refusal as error:
             _log.warning("The backup of family %s failed and will be retried. %s", household_id, error)
             with self._lock:

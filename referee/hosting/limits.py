@@ -80,7 +80,9 @@ class RateLimiter:
                 span = pluralize(wait, "second")
                 if wait >= 2 * MINUTE:
                     span = pluralize(math.ceil(wait / MINUTE), "minute")
-                raise RateLimited(f"That's too many {rate.what} for now. Try again in {span}.", wait)
+                raise RateLimited(
+                    f"That's too many {rate.what} for now. Try again in {span}.", retry_after=wait
+                )
             self._bucket_full_at[rate, client] = now + refill_seconds
 
     @contextmanager
@@ -90,7 +92,8 @@ class RateLimiter:
         with self._lock:
             if self._in_progress[limit, household_id] >= limit.max_per_household:
                 raise RateLimited(
-                    f"Your family has too many {limit.what} going at once. Try again in a moment.", 1
+                    f"Your family has too many {limit.what} going at once. Try again in a moment.",
+                    retry_after=1,
                 )
             if limit.max_total and self._in_progress[limit, None] >= limit.max_total:
                 raise Busy(f"Other families' {limit.what} are still going. Try again in a moment.")

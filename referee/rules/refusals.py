@@ -18,6 +18,7 @@ class RefusalDetails(TypedDict, total=False):
     wait: int
     version: int
     retry_after: int
+    """In seconds."""
 
 
 class Refusal(ValueError):

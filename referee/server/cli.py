@@ -29,7 +29,11 @@ class _RefusalReportingGroup(click.Group):
             raise click.ClickException(str(refusal)) from refusal
 
 
-@click.group(cls=_RefusalReportingGroup, invoke_without_command=True)
+@click.group(
+    cls=_RefusalReportingGroup,
+    commands=[serve, follow, host_command, households],
+    invoke_without_command=True,
+)
 @click.version_option(package_name="tonk-referee")
 @click.pass_context
 def main(context: click.Context) -> None:
@@ -67,12 +71,6 @@ def read(photos: tuple[str, ...], as_json: bool, expect: int | None, jokers: boo
 def _describe_reading(reading: card_vision.Reading) -> str:
     cards = " ".join(f"{seen.card}?" if seen.doubtful else seen.card for seen in reading.cards) or "no cards"
     return cards if reading.sure else f"{cards} (not sure. {reading.advice})"
-
-
-main.add_command(serve)
-main.add_command(follow)
-main.add_command(host_command)
-main.add_command(households)
 
 
 @main.command()

@@ -35,9 +35,9 @@ class ConnectionLimiter:
 
 
 class LimitedConnection(HttpToolsProtocol, asyncio.BufferedProtocol):
-    def __init__(self, pool: ConnectionLimiter, **uvicorn_arguments: Any) -> None:
+    def __init__(self, limiter: ConnectionLimiter, **uvicorn_arguments: Any) -> None:
         super().__init__(**uvicorn_arguments)
-        self._pool, self._active_at = pool, self.loop.time()
+        self._limiter, self._active_at = limiter, self.loop.time()
         self._header_bytes = 0
 
     @property
@@ -51,20 +51,20 @@ class LimitedConnection(HttpToolsProtocol, asyncio.BufferedProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._idle_timer = self.loop.call_later(IDLE_SECONDS, self._close_if_idle)
-        self._pool.add(self)
+        self._limiter.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._idle_timer.cancel()
-        self._pool.by_activity.pop(self, None)
+        self._limiter.by_activity.pop(self, None)
         super().connection_lost(exc)
 
     def get_buffer(self, sizehint: int) -> memoryview:
-        return self._pool.read_buffer
+        return self._limiter.read_buffer
 
     def buffer_updated(self, nbytes: int) -> None:
         self._mark_active()
         self._header_bytes += nbytes
-        self.data_received(bytes(self._pool.read_buffer[:nbytes]))
+        self.data_received(bytes(self._limiter.read_buffer[:nbytes]))
         if self._header_bytes > MAX_HEADER_BYTES:
             self.send_400_response("The request's headers are too large.")
 
@@ -89,8 +89,8 @@ class LimitedConnection(HttpToolsProtocol, asyncio.BufferedProtocol):
 
     def _mark_active(self) -> None:
         self._active_at = self.loop.time()
-        if self in self._pool.by_activity:
-            self._pool.by_activity.move_to_end(self)
+        if self in self._limiter.by_activity:
+            self._limiter.by_activity.move_to_end(self)
 
     def _close_if_idle(self) -> None:
         if self.is_waiting_for_app:

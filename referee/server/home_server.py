@@ -25,7 +25,8 @@ ALL_INTERFACES = ("0.0.0.0", "::", "")
 
 data_option = click.option(
     "--data",
-    type=click.Path(path_type=Path),
+    type=data_folder.parse_path,
+    metavar="DIR",
     default=lambda: platformdirs.user_data_path("tonk-referee", appauthor=False),
     help="The folder that holds the games and the key.  [default: your user data folder]",
 )
@@ -48,7 +49,7 @@ data_option = click.option(
 @data_option
 def serve(host: str, port: int, https_port: int | None, public_url: str | None, data: Path) -> None:
     """Start the app on this network, and print its link and a QR code."""
-    data, key = data.expanduser().absolute(), os.environ.get(KEY_VARIABLE, "").strip()
+    key = os.environ.get(KEY_VARIABLE, "").strip()
     if https_port is None:
         https_port = port + 1 if port else 0
     with ExitStack() as stack:

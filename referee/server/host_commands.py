@@ -33,7 +33,8 @@ _public_url_option = _env_option(
 )
 _data_option = _env_option(
     "data",
-    type=click.Path(path_type=Path, resolve_path=True),
+    type=data_folder.parse_path,
+    metavar="DIR",
     default=lambda: platformdirs.user_data_path("tonk-referee-host", appauthor=False),
     help="The folder that holds every family's data.  [default: your user data folder]",
 )
@@ -115,7 +116,8 @@ def restore(household_id: str, data: Path) -> None:
 
 
 def _describe_folder(path: Path) -> str:
-    stat = (path / data_folder.DATABASE_FILE if (path / data_folder.DATABASE_FILE).exists() else path).stat()
+    database = path / data_folder.DATABASE_FILE
+    stat = (database if database.exists() else path).stat()
     changed = datetime.fromtimestamp(stat.st_mtime, UTC)
     return f"{stat.st_size / 1e6:5.1f} MB  {changed:%Y-%m-%d}  {read_household_name(path)}"
 

@@ -4,7 +4,7 @@ import logging
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from referee.history.standings import compute_standings
 from referee.hosting.host import Host
@@ -25,6 +25,24 @@ def prevent_sleep(platform: str = sys.platform) -> AbstractContextManager[object
     return mode(on_fail=lambda _: _log.warning("The app can't keep this laptop awake. Turn off sleep."))
 
 
+class _FailureLog:
+    """Logs a job's failure in place of raising it, which would end the thread and with it every backup."""
+
+    def __init__(self) -> None:
+        self._last_errors: dict[str, str] = {}
+
+    @contextmanager
+    def logged(self, message: str) -> Iterator[None]:
+        """A job that keeps failing in the same way is logged once."""
+        previous = self._last_errors.pop(message, None)
+        try:
+            yield
+        except Exception as error:
+            self._last_errors[message] = str(error)
+            if str(error) != previous:
+                _log.warning("%s %s", message, error, exc_info=not isinstance(error, Refusal))
+
+
 class Maintenance:
     """A laptop's maintenance: a daily backup, and no sleep while any match is live."""
 
@@ -35,29 +53,22 @@ class Maintenance:
     ) -> None:
         self._household, self._prevent_sleep = household, prevent_sleep
         self._wake_lock: ExitStack | None = None
-        self._last_warning = ""
+        self._failures = _FailureLog()
 
     def run_once(self) -> None:
-        with self._logging_failures():
+        has_ended = False
+        with self._failures.logged("Couldn't check whether a game is being played."):
             is_live = bool(self._household.matches.tables.overview().live)
             has_ended = self._wake_lock is not None and not is_live
             self._keep_awake(is_live)
-            # Today's backup is refreshed when play stops, so that it includes the evening's matches.
-            self._back_up(refresh=has_ended)
-
-    def _keep_awake(self, wanted: bool) -> None:
-        if wanted and self._wake_lock is None:
-            self._wake_lock = ExitStack()
-            self._wake_lock.enter_context(self._prevent_sleep())
-        elif not wanted and self._wake_lock is not None:
-            self._wake_lock.close()
-            self._wake_lock = None
+        # Today's backup is refreshed when play stops, so that it includes the evening's matches.
+        self._back_up(refresh=has_ended)
 
     @contextmanager
     def running(self) -> Iterator[None]:
         def work(stop: threading.Event) -> None:
             self.run_once()
-            with suppress(Refusal):  # The leaderboard reports a failure itself.
+            with self._failures.logged("Couldn't count the leaderboard."):
                 compute_standings(self._household)  # Fills its cache before the first visit.
             while not stop.wait(HOME_INTERVAL_SECONDS):
                 self.run_once()
@@ -67,33 +78,32 @@ class Maintenance:
             with _in_background(work):
                 yield
         finally:
-            with self._logging_failures():
-                self._back_up(refresh=True)
+            self._back_up(refresh=True)
+
+    def _keep_awake(self, wanted: bool) -> None:
+        if wanted and self._wake_lock is None:
+            self._wake_lock = ExitStack()
+            self._wake_lock.enter_context(self._prevent_sleep())
+        elif not wanted and self._wake_lock is not None:
+            self._wake_lock.close()
+            self._wake_lock = None
 
     def _back_up(self, *, refresh: bool) -> None:
-        self._household.database.back_up(self._household.clock().astimezone().date(), refresh=refresh)
-
-    @contextmanager
-    def _logging_failures(self) -> Iterator[None]:
-        try:
-            yield
-        except Refusal as failure:
-            if str(failure) != self._last_warning:
-                _log.warning("Today's backup failed. %s", failure)
-            self._last_warning = str(failure)
+        with self._failures.logged("Today's backup failed."):
+            self._household.database.back_up(self._household.clock().astimezone().date(), refresh=refresh)
 
 
 @contextmanager
 def maintain_host(host: Host) -> Iterator[None]:
-    """Closes idle households and purges expired ones until the block ends, then closes them all."""
+    """Backs up and closes idle households, and purges expired ones. When the block ends, closes them all."""
 
     def work(stop: threading.Event) -> None:
+        failures = _FailureLog()
         while not stop.wait(HOST_INTERVAL_SECONDS):
-            host.run_maintenance()
-            try:
+            with failures.logged("The families' backups failed."):
+                host.run_maintenance()
+            with failures.logged("Deleted families couldn't be removed."):
                 host.folders.purge()
-            except Refusal as failure:
-                _log.warning("Deleted families couldn't be removed. %s", failure)
 
     try:
         with _in_background(work):

@@ -46,6 +46,11 @@ def _read_version(path: Path, _version: FileVersion) -> bytes:
     return path.read_bytes()
 
 
+def parse_path(text: str | Path) -> Path:
+    """Expands `~`, which a shell leaves alone in `--data=~/tonk` and in an environment file."""
+    return Path(text).expanduser().absolute()
+
+
 def prepare(folder: Path) -> None:
     with translate_os_errors(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache, partial
 from typing import cast
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -77,9 +78,10 @@ def match_service() -> MatchService:
 
 def badges(players: Sequence[Player]) -> list[Badge]:
     """Returns the colors and initials of players who appear together."""
-    if "join_order" not in g:  # A list of matches asks for each of its rows.
-        g.join_order = {} if is_visitor() else household().players.join_order()
-    return assign_badges(players, g.join_order)
+    if "assign_badges" not in g:  # A list of matches asks for each row, mostly about the same players.
+        join_order = {} if is_visitor() else household().players.join_order()
+        g.assign_badges = cache(partial(assign_badges, join_order=join_order))
+    return list(g.assign_badges(tuple(players)))
 
 
 def currency() -> Currency:

@@ -10,7 +10,8 @@ from referee.matches.household import household_id_of
 from referee.web.context import site
 
 NAME = "tonk_referee"
-MAX_AGE = timedelta(days=400)  # The longest that browsers allow; opening the home page renews it.
+MAX_AGE = timedelta(days=400)
+"""The longest that browsers allow. Opening the home page renews it."""
 MAX_HOUSEHOLDS = 20
 
 

@@ -78,7 +78,7 @@ def _handle_refusal(refusal: Refusal) -> Response:
             PageError(refusal.code, refusal_prompt(refusal), refusal.details.get("field"))
         )
     if isinstance(refusal, RateLimited):
-        response.headers["Retry-After"] = str(refusal.seconds)
+        response.headers["Retry-After"] = str(refusal.details["retry_after"])
     return response
 
 

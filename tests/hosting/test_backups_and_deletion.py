@@ -73,6 +73,22 @@ def test_a_backup_that_failed_is_retried_with_no_further_visit(family, host, clo
     assert matches_backed_up(host, family) == 1
 
 
+def test_a_household_that_is_deleted_during_its_backup_stops_no_other(family, new_family, host, monkeypatch):
+    other, rotate_daily = new_family(), backups.rotate_daily
+    other.id = other.key.partition(".")[0]
+    for each in (family, other):
+        each.new_match()
+
+    def delete_first(source, folder, *arguments, **options):
+        if folder.name == family.id:
+            host.delete(host.open(family.id))
+        rotate_daily(source, folder, *arguments, **options)
+
+    monkeypatch.setattr(backups, "rotate_daily", delete_first)
+    host.run_maintenance(shutdown=True)
+    assert matches_backed_up(host, other) == 1
+
+
 def test_the_pasted_link_of_a_deleted_household_offers_it_back(family):
     match, phone = family.new_match("Ana Ben"), Client(family.app)
     delete(family)

@@ -94,3 +94,10 @@ def test_a_match_that_has_diverged_is_kept_as_a_copy_by_the_flag_that_the_import
         in run("import", file, "--keep-both", "--data", household.database.folder).stdout
     )
     assert {each.summary.points for each in household.matches.page()[0]} == {(1, 0), (0, 1)}
+
+
+def test_a_tilde_in_the_data_folder_means_the_home_folder(api, household, monkeypatch):
+    match, folder = api.new_match(), household.database.folder
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(folder.parent))
+    assert match in run("export", f"--data=~/{folder.name}").stdout

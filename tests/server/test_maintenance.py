@@ -6,6 +6,7 @@ import pytest
 
 from referee.hosting.host import Host
 from referee.server.maintenance import Maintenance, maintain_host, prevent_sleep
+from referee.store import backups
 
 
 def test_the_laptop_is_kept_awake_only_while_a_match_is_live(api, household, clock):
@@ -40,6 +41,22 @@ def test_the_days_backup_is_refreshed_when_play_stops_and_at_shutdown(api, house
     with maintenance.running():
         pass
     assert refreshes[2:] == [False, True]
+
+
+def test_a_failure_to_stay_awake_is_logged_and_stops_no_backup(api, household, caplog):
+    api.new_match()
+    Maintenance(household, Mock(side_effect=RuntimeError("no power manager"))).run_once()
+    assert len(backups.list_daily(household.database.folder)) == 1
+    assert "no power manager" in caplog.text
+
+
+def test_a_backup_that_keeps_failing_is_logged_once(api, household, caplog):
+    api.new_match()
+    (household.database.folder / "backups").touch()
+    maintenance = Maintenance(household, nullcontext)
+    for _ in range(2):
+        maintenance.run_once()
+    assert caplog.text.count("Today's backup failed") == 1
 
 
 def test_a_host_purges_expired_households_and_closes_the_rest_at_shutdown(monkeypatch):
