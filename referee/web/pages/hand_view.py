@@ -1,5 +1,6 @@
 """What the table page shows of a hand in play. Every tap renders this, so it avoids trying out moves."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, Literal
@@ -30,12 +31,12 @@ class SeatRow:
     """The total of their hand, once all of it is known."""
 
 
-def template_values(table: LoadedMatch) -> dict[str, Any]:
+def template_values(table: LoadedMatch, unknown_waits: Collection[int]) -> dict[str, Any]:
     match, hand = table.match, table.match.current_hand
     return {
         "hand": hand,
         "round": hand.turns_passed // len(match.order) + 1,
-        "seat_rows": [_seat_row(match, player) for player in match.order],
+        "seat_rows": seat_rows(match, unknown_waits),
         "can_claim_opening": can_claim_opening(match),
         "last_move": _describe_last_move(table),
     }
@@ -63,6 +64,11 @@ def script_state(table: LoadedMatch) -> dict[str, Any]:
     }
 
 
+def seat_rows(match: Match, unknown_waits: Collection[int]) -> list[SeatRow]:
+    """`unknown_waits` has the players whose wait the camera does not know."""
+    return [_seat_row(match, player, player not in unknown_waits) for player in match.order]
+
+
 def can_claim_opening(match: Match) -> bool:
     return (
         not match.current_hand.turns_passed
@@ -83,7 +89,7 @@ def _describe_last_move(table: LoadedMatch) -> str:
     return describe_last_entry(table)
 
 
-def _seat_row(match: Match, player: int) -> SeatRow:
+def _seat_row(match: Match, player: int, is_wait_known: bool) -> SeatRow:
     hand, seat = match.current_hand, match.current_hand.seats[player]
     total = None if seat.shown is None else total_of(seat.shown, match.rules)
     if hand.dropper is not None:
@@ -92,6 +98,8 @@ def _seat_row(match: Match, player: int) -> SeatRow:
         return SeatRow(player, seat, f"Wait {pluralize(seat.wait, 'turn')}", "warning", total)
     if hand.drawn and hand.turn == player:
         return SeatRow(player, seat, "Already drew", "", total)
+    if not is_wait_known:
+        return SeatRow(player, seat, "Wait not known", "warning", total)
     return SeatRow(player, seat, "Can drop", "good", total)
 
 

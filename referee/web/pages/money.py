@@ -13,7 +13,7 @@ from referee.rules.refusals import Invalid
 from referee.rules.scoring.match_winner import leader
 from referee.web.context import badges, household, match_service
 from referee.web.pages import form_fields
-from referee.web.pages.settle_view import describe_debts, explain_balance, settle_values
+from referee.web.pages.settle_view import build_settle_up, describe_debts, describe_unpaid, explain_balance
 from referee.web.pages.typed_amounts import parse_amount
 from referee.web.polling import poll_response
 from referee.web.request_body import json_body, json_submission, parse_int
@@ -87,19 +87,18 @@ def _render(match_id: str, **options: bool) -> str:
         raise NotFound("That player isn't in this game.")
     staying = [each for each in match.order if each != player]
     can_leave = player in match.order and len(staying) >= MIN_SEATS and match.phase == "between_hands"
-    debts = [debt for debt in settling.debts_among(match, match.names) if player in (debt.payer, debt.payee)]
+    settle_up, everyone = build_settle_up(table, player), range(len(match.players))
     return render_template(
         "table/cash_out.html",
         table=table,
         match=match,
         players=badges(match.players),
         player=player,
-        unpaid=match.unpaid,
-        explanations=[explain_balance(match, each) for each in range(len(match.players))],
-        debts=debts,
-        still_owed=describe_debts(match, debts),
+        tabs=[describe_unpaid(match, each) for each in everyone],
+        explanations=[explain_balance(match, each) for each in everyone],
+        settle_up=settle_up,
+        still_owed=describe_debts(match, settle_up.debts),
         leader=leader(match),
         leave_tap={"moves": [{"type": "seat", "order": staying}]} if can_leave else None,
-        **settle_values(table, player),
         **options,
     )

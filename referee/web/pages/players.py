@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, render_template, request, url_for
 
 from referee.rules.model.base_types import Player
+from referee.store.name_validation import MAX_NAME_LENGTH
 from referee.web.context import badges, household
 from referee.web.responses import form_success
 
@@ -15,6 +16,7 @@ def page() -> str:
     players = [Player(record.id, record.name) for record in records if not record.merged_into]
     return render_template(
         "settings/players.html",
+        max_name_length=MAX_NAME_LENGTH,
         players=list(zip(players, badges(players), strict=True)),
         merged=household().players.merged(record.id for record in records if record.merged_into),
     )

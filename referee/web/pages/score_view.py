@@ -7,7 +7,6 @@ from typing import Any
 
 from referee.assist.tap_moves import Tap, take_back_going_out
 from referee.matches.loaded_match import LoadedMatch
-from referee.matches.settling import debts_among
 from referee.rules.grammar import join_words, pluralize
 from referee.rules.messages import amounts, reasons
 from referee.rules.messages.descriptions import describe_result, describe_step
@@ -18,7 +17,7 @@ from referee.rules.model.state import FinishedHand, Match
 from referee.rules.refusals import WrongPhase
 from referee.rules.scoring.match_winner import lead_is_shared, leader
 from referee.rules.scoring.payments import apply_payments
-from referee.web.pages.settle_view import describe_debts, settle_values
+from referee.web.pages.settle_view import build_settle_up, describe_debts, describe_unpaid
 
 MAX_PAYMENTS_LENGTH = 70
 """The banner has a fixed height, which holds about this many characters on a small phone."""
@@ -45,39 +44,37 @@ class Score:
     figure: str
     """What the game is played for: the balance if there is one, and otherwise the wins."""
     note: str = ""
+    """What the player still owes or gets."""
 
 
 def score_values(table: LoadedMatch) -> dict[str, Any]:
     match, shared = table.match, _shared_values(table)
+    # A balance includes what has been paid. A note says what is left, wherever it could be taken for that.
+    has_paid = [unpaid != chips for unpaid, chips in zip(match.unpaid, match.chips, strict=True)]
+    has_stake = match.rules.stake is not None
     return shared | {
         "goal": _describe_goal(match),
-        "scores": [_score(match, player, _describe_tab(match, player)) for player in match.order],
+        "scores": [_score(match, player, with_note=has_paid[player]) for player in match.order],
         "changes": _describe_changes(shared["banner"], match),
-        "sitting_out": [
-            _score(match, player, _describe_unpaid(match, player)) for player in _sitting_out(match)
-        ],
+        "sitting_out": [_score(match, player, with_note=has_stake) for player in _sitting_out(match)],
         "lead_is_shared": lead_is_shared(match),
     }
 
 
 def game_over_values(table: LoadedMatch) -> dict[str, Any]:
-    match = table.match
+    match, settle_up = table.match, build_settle_up(table)
     figures = match.chips if match.has_chips else match.points
     ranked = sorted([*match.order, *_sitting_out(match)], key=lambda p: (p != match.winner, -figures[p]))
-    debts = debts_among(match, match.seated_names)
-    left_behind = [debt for debt in debts_among(match, match.names) if debt not in debts]
-    return (
-        _shared_values(table)
-        | settle_values(table)
-        | {
-            "scores": [_score(match, player) for player in ranked],
-            "why": explain_outcome(match),
-            "totals": _last_totals(table),
-            "debts": [amounts.describe_payment(debt, match, "owes") for debt in debts],
-            "debts_left_behind": describe_debts(match, left_behind),
-            "higher_targets": _higher_targets(match),
-        }
-    )
+    debts = [debt for debt in settle_up.debts if {debt.payer, debt.payee} <= set(match.order)]
+    return _shared_values(table) | {
+        "scores": [_score(match, player) for player in ranked],
+        "why": explain_outcome(match),
+        "totals": _last_totals(table),
+        "settle_up": settle_up,
+        "debts": [amounts.describe_payment(debt, match, "owes") for debt in debts],
+        "debts_left_behind": describe_debts(match, [debt for debt in settle_up.debts if debt not in debts]),
+        "higher_targets": _higher_targets(match),
+    }
 
 
 def _shared_values(table: LoadedMatch) -> dict[str, Any]:
@@ -118,9 +115,8 @@ def _banner(table: LoadedMatch) -> Banner | None:
 
 def _hand_headline(result: Result, names: Sequence[str], number: int) -> str:
     """Beside the score, `Ray wins!` would read as the end of the game."""
-    headline = reasons.headline(result, names)
-    if headline != f"{reasons.winner_line(result, names)}!":
-        return headline
+    if not result.winners or result.ending not in ("drop", "last_card", "stock_out"):
+        return reasons.headline(result, names)
     return f"{join_words(names[player] for player in result.winners)} won hand {number}"
 
 
@@ -168,14 +164,14 @@ def _describe_goal(match: Match) -> str:
     return " · ".join(part for part in (stake, target) if part) or "Play until you stop"
 
 
-def _score(match: Match, player: int, note: str = "") -> Score:
+def _score(match: Match, player: int, *, with_note: bool = False) -> Score:
     wins = match.points[player]
     figure = (
         amounts.format_balance(match.chips[player], match.rules, match.currency)
         if match.has_chips
         else str(wins)
     )
-    return Score(player, wins, figure, note)
+    return Score(player, wins, figure, describe_unpaid(match, player) if with_note else "")
 
 
 def _describe_changes(banner: Banner | None, match: Match) -> dict[int, str]:
@@ -188,24 +184,6 @@ def _describe_changes(banner: Banner | None, match: Match) -> dict[int, str]:
         for player, change in enumerate(changes)
         if change
     }
-
-
-def _describe_unpaid(match: Match, player: int) -> str:
-    """A balance includes what has been paid, so by itself it would read as what is still owed."""
-    if match.rules.stake is None:
-        return ""
-    unpaid = match.unpaid[player]
-    amount = amounts.format_amount(abs(unpaid), match.rules, match.currency)
-    return f"still {'gets' if unpaid > 0 else 'owes'} {amount}" if unpaid else "settled up"
-
-
-def _describe_tab(match: Match, player: int) -> str:
-    """Returns a few words for a tile, if what the player is owed differs from what they have won."""
-    unpaid = match.unpaid[player]
-    if unpaid == match.chips[player]:
-        return ""
-    amount = amounts.format_amount(abs(unpaid), match.rules, match.currency)
-    return f"{'Gets' if unpaid > 0 else 'Owes'} {amount}" if unpaid else "Paid up"
 
 
 def _sitting_out(match: Match) -> list[int]:

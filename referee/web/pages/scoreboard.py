@@ -74,29 +74,27 @@ def _board(card_table: CardTable) -> dict[str, Any]:
     table = match_service().table(card_table.current.id)
     match, values = table.match, score_view.score_values(table)
     headline, sentences = _describe_now(table, values["banner"])
-    if match.phase == "showdown":
-        values["scores"] = _showdown_scores(table)
+    unknown_waits = household().cameras.status(table.id).unknown_waits
+    rows = hand_view.seat_rows(match, unknown_waits) if match.hand else []
+    if match.phase == "showdown":  # While hands are being counted, a tile's figure is that hand's total.
+        values["scores"] = [
+            score_view.Score(
+                row.player, match.points[row.player], "?" if row.total is None else str(row.total)
+            )
+            for row in rows
+        ]
     return values | {
         "url": url_for("scoreboard.page", match=card_table.anchor_id),
         "match": match,
         "players": badges(match.players),
         "crowned": match.winner if match.over else leader(match),
-        "unknown_waits": household().cameras.status(table.id).unknown_waits,
+        "seat_rows": {row.player: row for row in rows},
         "timer": table.header.timer,
         "headline": headline,
         "text": " ".join(filter(None, sentences)),
         "event": table_view.last_event(table)["event"],
         "version": f"{table.id}-{table.version}",
     }
-
-
-def _showdown_scores(table: LoadedMatch) -> list[score_view.Score]:
-    """While hands are being counted, a tile's figure is that hand's total."""
-    rows, wins = hand_view.template_values(table)["seat_rows"], table.match.points
-    return [
-        score_view.Score(row.player, wins[row.player], "?" if row.total is None else str(row.total))
-        for row in rows
-    ]
 
 
 def _describe_now(table: LoadedMatch, banner: score_view.Banner | None) -> tuple[str, list[str]]:

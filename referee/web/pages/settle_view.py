@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from flask import url_for
 
@@ -26,20 +25,39 @@ class SettleRow:
     """Marks or unmarks the line. None if it can't be changed."""
 
 
-def settle_values(table: LoadedMatch, player: int | None = None) -> dict[str, Any]:
+@dataclass(frozen=True)
+class SettleUp:
+    rows: list[SettleRow]
+    debts: list[Payment]
+    """The lines that are still to be paid."""
+    carried_in: list[str]
+    earlier_debts: list[str]
+    """What earlier matches left unpaid, which this one does not count yet."""
+
+
+def build_settle_up(table: LoadedMatch, player: int | None = None) -> SettleUp:
     """With `player`, leaves out the lines that are between other players."""
-    lines = settlement_lines(table.match) if table.match.has_chips else []
+    match = table.match
+    lines = settlement_lines(match) if match.has_chips else []
     lines = [line for line in lines if player in (None, line.payment.payer, line.payment.payee)]
     carried_in = [line for line in lines if line.record and line.record.carried_from]
-    return {
-        "settle_rows": [_row(table, line) for line in lines if line not in carried_in],
-        "carried_in": [describe_line(line, table.match)[0] for line in carried_in],
-        "earlier_debts": [
+    return SettleUp(
+        rows=[_row(table, line) for line in lines if line not in carried_in],
+        debts=[line.payment for line in lines if match.rules.stake and not line.record],
+        carried_in=[describe_line(line, match)[0] for line in carried_in],
+        earlier_debts=[
             describe_payment(debt, earlier.match, "owes")
             for earlier, debts in settling.earlier_debts(household(), table)
             for debt in debts
         ],
-    }
+    )
+
+
+def describe_unpaid(match: Match, player: int) -> str:
+    """Returns `Gets 75¢`, `Owes 25¢` or `All square`."""
+    unpaid = match.unpaid[player]
+    amount = format_amount(abs(unpaid), match.rules, match.currency)
+    return f"{'Gets' if unpaid > 0 else 'Owes'} {amount}" if unpaid else "All square"
 
 
 def describe_debts(match: Match, debts: Iterable[Payment]) -> str:

@@ -84,12 +84,12 @@ def table_fragment(match_id: str) -> Response:
 def _render(table: LoadedMatch, **values: object) -> str:
     """Renders the current phase, and computes nothing that only another phase shows."""
     match, place = table.match, table_place.locate(table)
-    player_badges = badges(match.players)
+    player_badges, camera = badges(match.players), household().cameras.status(table.id)
     state = table_view.script_state(table, player_badges)
     state |= offline_view.script_state(table) | place.script_state()
     if match.hand:
         template = "table/hand.html"
-        values |= hand_view.template_values(table)
+        values |= hand_view.template_values(table, camera.unknown_waits)
         state |= hand_view.script_state(table)
     elif match.over:
         template = "table/over.html"
@@ -103,7 +103,7 @@ def _render(table: LoadedMatch, **values: object) -> str:
         match=match,
         players=player_badges,
         state=state,
-        camera=household().cameras.status(table.id),
+        camera=camera,
         secure_address=secure_origin(),
         leader=leader(match),
         place=place,

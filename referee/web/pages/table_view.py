@@ -34,7 +34,7 @@ def script_state(table: LoadedMatch, badges: Sequence[Badge]) -> dict[str, Any]:
         "target": match.rules.target,
         "hasTimer": match.rules.turn_seconds is not None,
         "endings": _endings(match),
-        "news": last_event(table),
+        "lastEntry": last_event(table),
     }
 
 

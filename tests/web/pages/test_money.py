@@ -221,11 +221,11 @@ def test_past_games_marks_a_finished_game_until_it_is_paid(api):
 
 def test_a_player_who_sits_out_is_shown_with_what_is_still_owed(api):
     match = api.new_match("Ana Ben Cy Dee", "Ana wins drop", {"type": "seat", "order": [1, 2]}, **QUARTERS)
-    shown = "Not playing: Ana +75¢ (still gets {}), Dee \N{MINUS SIGN}25¢ ({})"
+    shown = "Not playing: Ana +75¢ (Gets {}), Dee \N{MINUS SIGN}25¢ ({})"
     for path in (f"/matches/{match}", "/watch"):
-        assert shown.format("75¢", "still owes 25¢") in text_of(api.page(path))
+        assert shown.format("75¢", "Owes 25¢") in text_of(api.page(path))
     mark(api, f"/matches/{match}/cash-out?player=3", "Mark paid: Dee pays Ana 25¢")
-    assert shown.format("50¢", "settled up") in text_of(api.page(f"/matches/{match}"))
+    assert shown.format("50¢", "All square") in text_of(api.page(f"/matches/{match}"))
 
 
 def test_a_payment_is_announced_with_its_amount_and_explains_the_balance_in_cash_out(api, night):
@@ -247,7 +247,7 @@ def test_after_a_payment_a_tile_keeps_its_winnings_and_says_what_is_left(api):
     mark(api, f"/matches/{match}/cash-out?player=1", "Mark paid: Ben pays Ana 25¢")
     for path in (f"/matches/{match}", "/watch"):
         shown = text_of(api.page(path)).replace("\N{MINUS SIGN}", "-")
-        assert all(tile in shown for tile in ("+50¢ Gets 25¢", "-25¢ Paid up", "-25¢ 0 wins"))
+        assert all(tile in shown for tile in ("+50¢ Gets 25¢", "-25¢ All square", "-25¢ 0 wins"))
 
 
 def test_a_tonk_is_offered_as_paying_double_in_a_game_for_money(api):

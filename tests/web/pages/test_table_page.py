@@ -141,10 +141,10 @@ def test_the_banner_always_shows_what_undo_would_take_back(api):
     ],
 )
 def test_a_result_is_celebrated_when_it_is_scored_and_not_when_an_undo_uncovers_it(api, move, event):
-    assert script_state(api, api.new_match("Ana Ben", move))["news"]["event"] == event
+    assert script_state(api, api.new_match("Ana Ben", move))["lastEntry"]["event"] == event
     match = api.new_match("Ana Ben", "Ana wins tonk_out", move)
     api.post(f"/matches/{match}/undo")
-    assert script_state(api, match)["news"]["event"] == ""
+    assert script_state(api, match)["lastEntry"]["event"] == ""
 
 
 def test_players_who_are_tied_at_the_target_are_told_to_play_on(api):

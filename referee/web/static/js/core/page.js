@@ -9,13 +9,6 @@ import { startWrites } from "./writes.js";
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
 const RECONNECT_MS = 3000;
 
-/** @type {Record<string, Intl.DateTimeFormatOptions>} */
-const TIME_FORMATS = {
-  date: { dateStyle: "medium" },
-  time: { timeStyle: "short" },
-  datetime: { dateStyle: "medium", timeStyle: "short" },
-};
-
 // The server needs the time zone to know when "tonight" began. It is set before any request is made.
 const zone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone);
 // biome-ignore lint/suspicious/noDocumentCookie: plain http has no cookie store.
@@ -37,8 +30,7 @@ export function startPage() {
 /** Shows each `<time>` in the phone's own format. */
 function formatTimes() {
   for (const time of document.querySelectorAll("time")) {
-    const format = TIME_FORMATS[time.dataset.format ?? "datetime"];
-    time.textContent = new Date(time.dateTime).toLocaleString(undefined, format);
+    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   }
 }
 

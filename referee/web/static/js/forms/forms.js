@@ -59,10 +59,10 @@ export function formFields(form) {
 }
 
 /**
- * Restores the form's draft and keeps it current. Call this for a form that is added to the page later.
+ * Restores the form's draft and keeps it current.
  * @param {HTMLFormElement} form
  */
-export function trackForm(form) {
+function trackForm(form) {
   const initial = valuesOf(fieldsOf(form));
   initialValues.set(form, initial);
   const stored = draft(draftName(form), [initial, form.dataset.basis]);

@@ -34,7 +34,7 @@ const TIMEOUT_SECONDS = 15;
 const entriesOf = (match) => /** @type {Entry[]} */ (entries().filter((entry) => entry.match === match));
 
 /** @param {Entry} entry */
-export const basisOf = ({ match, version, sync }) =>
+const basisOf = ({ match, version, sync }) =>
   sync.basis ?? (version === undefined ? undefined : { match, version });
 
 /** @param {Entry} entry */

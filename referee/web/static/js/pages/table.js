@@ -77,7 +77,7 @@ function hasMovedOn(before) {
     return !(isSameHand && wentForward);
   }
   // This phone may have begun scoring the next hand while its last result was on the way.
-  const isOwnResult = state.phase === "between_hands" && state.news.device === document.body.dataset.device;
+  const isOwnResult = state.phase === "between_hands" && state.lastEntry.device === document.body.dataset.device;
   return state.hand !== before.hand && !isOwnResult;
 }
 
@@ -90,7 +90,7 @@ function onScreen() {
   if (state.followTo && !before.followTo) navigate(state.followTo, { replace: true });
   if (state.version === before.version) return;
 
-  const { kind, event, text, device, speech } = state.news;
+  const { kind, event, text, device, speech } = state.lastEntry;
   // After an undo, the score screen shows the step before, so it cannot say what was taken back.
   const isUnexplained = kind === "undo" && !document.getElementById("last-move");
   if (isUnexplained || ![document.body.dataset.device, CAMERA_DEVICE].includes(device)) toast(text);

@@ -26,7 +26,7 @@ import { openSheet } from "../core/sheets.js";
  * @property {number | null} target
  * @property {Ending[]} endings
  * @property {boolean} hasTimer
- * @property {{ kind: string, event: string, text: string, device: string, speech: string }} news The last entry.
+ * @property {{ kind: string, event: string, text: string, device: string, speech: string }} lastEntry
  */
 /** @typedef {{ ending: string, winners: number[], dropper?: number, also_lower?: number[], answered?: string[] }} Result */
 /** @typedef {(result: Result, label: string) => unknown} OnResult */
