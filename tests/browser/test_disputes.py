@@ -116,7 +116,7 @@ def test_with_no_connection_the_hands_stay_and_a_score_is_sent_once_when_it_is_b
     phone.tap("Ana dropped").enter_totals(Ana=9, Ben=14).sees("What you entered is still here.")
     phone.context.set_offline(False)
     sees_ruling(phone, "Ana wins!").context.set_offline(True)
-    phone.tap("Score it").sees("1 not sent yet")
+    phone.tap("Score it").sees("1 change not sent yet")
     expect(phone.page.locator(".scoring")).to_have_attribute("inert", "")
     phone.context.set_offline(False)
     phone.sees_score(Ana=1, Ben=0)

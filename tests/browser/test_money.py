@@ -24,7 +24,7 @@ def test_every_phone_sees_a_line_marked_and_one_marked_twice_counts_once(server,
     for phone in (first, second):
         phone.tap("Mark paid", within=line(phone, "Ben pays Ana 25¢"))
     expect(line(first, "Ben pays").get_by_role("button")).to_have_text("Paid")
-    second.tap("Mark paid", within=line(second, "Cy pays Ana 25¢")).sees("2 not sent yet")
+    second.tap("Mark paid", within=line(second, "Cy pays Ana 25¢")).sees("2 changes not sent yet")
     reconnect(second)
     wait_until_sent(second)
     expect(line(first, "Cy pays").get_by_role("button")).to_have_text("Paid")

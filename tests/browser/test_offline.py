@@ -53,9 +53,9 @@ def test_an_undo_that_another_phone_has_overtaken_undoes_nothing_and_says_so(at_
 
 def test_a_hand_whose_reply_was_lost_is_shown_once_and_undo_takes_it_back(at_table, server):
     phone = block(lose_replies(at_table(), "**/moves"), "**/queued")
-    win(phone, "Ana").sees("1 not sent yet").sees_score(Ana=1)
+    win(phone, "Ana").sees("1 hand not sent yet").sees_score(Ana=1)
     assert winners(server, phone.match_id) == "Ana"
-    phone.reload().sees("1 not sent yet").sees_score(Ana=1).tap("Undo").sees_score(Ana=0)
+    phone.reload().sees("1 hand not sent yet").sees_score(Ana=1).tap("Undo").sees_score(Ana=0)
     win(phone, "Ben").page.unroute_all()
     wait_until_sent(phone).sees_score(Ana=0, Ben=1)
     assert winners(server, phone.match_id) == "Ben"
@@ -127,7 +127,7 @@ def test_a_hand_ends_the_refereed_hand_that_this_phone_started_with_no_connectio
 def test_a_rematch_has_the_seats_stake_and_time_that_its_phone_saw(phone, server):
     match = server.new_match("Ana Ben", target=1, stake=10)
     phone.page.clock.install()
-    win(win(disconnect(phone.open_match(match)), "Ana").tap("Play again"), "Ben").sees("3 not sent yet")
+    win(win(disconnect(phone.open_match(match)), "Ana").tap("Play again"), "Ben").sees("3 changes not sent yet")
     server.step(match, {"type": "seat", "order": [0, 1, 2], "add": ["Dee"]})
     server.step(match, {"type": "set_rules", "rules": {"target": 1, "stake": 50}})
     phone.page.clock.set_system_time(datetime.now() + timedelta(hours=9))

@@ -32,9 +32,9 @@ def test_taps_wait_while_the_laptop_is_off_and_arrive_in_order_after_it_restarts
     phone = at_table("Ana Ben Cy", "deal")
     server.kill()
     phone.sees("Can't reach the laptop").tap("End turn").tap("End turn").tap("End turn").sees(
-        "3 not sent yet"
+        "3 changes not sent yet"
     )
-    phone.tap("Back").sees("3 not sent yet")  # Following the link would have lost the page.
+    phone.tap("Back").sees("3 changes not sent yet")  # Following the link would have lost the page.
     server.start()
     wait_until_sent(phone).sees("Ana's turn")
     assert phone.state()["version"] == 4
@@ -66,7 +66,7 @@ def test_what_waits_for_days_is_sent_by_whatever_page_opens_next(phone, server):
     refereed, scored = server.new_match("Ana Ben", "deal"), server.new_match("Cy Dee")
     block(block(phone, "**/moves"), "**/queued").page.clock.install()
     phone.open_match(refereed).tap("End turn")
-    win(phone.open_match(scored), "Dee").sees("2 not sent yet").page.goto("about:blank")
+    win(phone.open_match(scored), "Dee").sees("2 hands not sent yet").page.goto("about:blank")
     phone.page.unroute_all()
     phone.page.clock.set_system_time(datetime.now() + timedelta(days=3))
     phone.go("/settings").sees("Everything is sent.")
@@ -89,7 +89,7 @@ def test_two_tabs_share_one_queue_and_each_hand_counts_once(at_table, server):
     second = PhonePage(first.context, server).open_match(first.match_id)
     win(disconnect(first), "Ana")
     win(second.sees_score(Ana=1), "Ben")
-    win(first.sees_score(Ben=1), "Ana").sees("3 not sent yet")
+    win(first.sees_score(Ben=1), "Ana").sees("3 hands not sent yet")
     reconnect(first)
     for tab in (first, second):
         wait_until_sent(tab).sees_score(Ana=2, Ben=1)
@@ -100,7 +100,7 @@ def test_a_signed_out_phone_keeps_its_hands_and_sends_them_when_it_joins_again(a
     phone = win(disconnect(at_table()), "Ana", "Ben")
     match = phone.match_id
     phone.context.clear_cookies()
-    reconnect(phone).sees("2 not sent yet. This phone is signed out.")
+    reconnect(phone).sees("2 hands not sent yet. This phone is signed out.")
     phone.page.wait_for_selector("#local-screen", state="detached")  # The table reloads, to say how to join.
     wait_until_sent(phone.wait_until_ready().join())
     assert winners(server, match) == "Ana Ben"
@@ -109,7 +109,7 @@ def test_a_signed_out_phone_keeps_its_hands_and_sends_them_when_it_joins_again(a
 def test_hands_are_sent_before_the_phone_leaves_for_the_https_camera_page(at_table, server):
     phone = block(block(at_table(), "**/moves"), "**/queued")
     refereed = server.new_match("Cy Dee")
-    match = win(phone, "Ana").sees("1 not sent yet").match_id
+    match = win(phone, "Ana").sees("1 hand not sent yet").match_id
     phone.open_match(refereed).tap("Camera").tap("Set up the camera").sees("Ana dropped and won")
     assert phone.page.url.startswith("http://")
     phone.page.unroute_all()

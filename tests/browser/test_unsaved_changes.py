@@ -1,5 +1,7 @@
 """Leaving a form that has changes."""
 
+import pytest
+
 from support.setup_page import sees_seats, type_names
 
 
@@ -19,3 +21,11 @@ def test_any_link_asks_but_only_while_something_is_changed(at_table):
     phone = at_table("Ana Ben", "Ana wins drop").tap_menu("Fix the score").type("Ana's wins", 3)
     phone.tap("History").sees("Save your changes?").tap("Close").type("Ana's wins", 1)
     phone.does_not_see("Not saved yet").tap("Back").sees_score(Ana=1)
+
+
+@pytest.mark.parametrize("way_out", [["Back"], ["Tonked out", "Back", "Don't save"], ["Tonked out", "Save"]])
+def test_the_phones_own_back_never_returns_to_a_form_that_was_left(at_table, way_out):
+    phone = at_table("Ana Ben", "Ana wins drop").tap("History").tap("Hand 1").tap("Edit")
+    for name in way_out:
+        phone.tap(name)
+    phone.does_not_see("Edit hand 1").back().sees("Copy for a message")

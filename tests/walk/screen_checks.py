@@ -13,7 +13,7 @@ def check(phone, before, screen):
         phone.fail(NO_JARGON, f"{kind} at {screen.route}", line)
     for kind, detail in screen.misfits:
         phone.fail(NO_OVERFLOW, f"{kind} at {screen.route}", detail)
-    claimed = re.match(r"(\d+) not sent yet, saved", screen.status)
+    claimed = re.match(r"(\d+) \w+ not sent yet, saved", screen.status)
     if claimed and int(claimed[1]) > len(screen.saved):
         phone.fail(SCREEN_IS_TRUE, "an unsaved write is said to be saved", screen.status)
     is_untouched = all(tap["path"] != screen.path for tap in phone.events_of("tap"))

@@ -311,7 +311,7 @@ def test_a_hand_that_full_storage_refused_but_is_called_saved_is_reported(violat
         phone.page.evaluate("""() => {
             const bar = document.getElementById("status-bar");
             document.addEventListener("tonk:queue", () => {
-                bar.querySelector("span").textContent = "1 not sent yet, saved on this phone.";
+                bar.querySelector("span").textContent = "1 hand not sent yet, saved on this phone.";
             });
         }""")
         tap_each(phone, *BEN_TONKS)

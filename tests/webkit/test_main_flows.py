@@ -53,7 +53,7 @@ def test_back_closes_a_sheet_and_stays_on_the_page(table):
 
 def test_a_hand_scored_while_the_server_is_down_arrives_later(table, server):
     server.kill()
-    table.tap("Ben").tap("Tonked out").sees("1 not sent yet, saved on this phone.")
+    table.tap("Ben").tap("Tonked out").sees("1 hand not sent yet, saved on this phone.")
     assert table.find("Ben").get_dom_attribute("data-wins") == "2"
     server.start()
     table.wait_until(

@@ -264,3 +264,9 @@ def test_play_again_never_reuses_an_earlier_abandoned_game(api, clock):
     clock.advance(minutes=5)
     match = api.new_match("Ana Ben", "Ana wins drop", target=1)
     assert abandoned not in api.http.post(f"/matches/{match}/rematch").json["next"]
+
+
+def test_settings_that_were_opened_from_a_game_lead_back_to_it(api):
+    game = f"/matches/{api.new_match()}"
+    settings = re.search(r'href="(/settings[^"]*)"', api.page(game))[1]
+    assert f'href="{game}" aria-label="Back"' in api.page(settings)

@@ -47,6 +47,15 @@ export function fill(parent, ...children) {
 export const button = (label, onclick, variant = "") =>
   el("button", { class: `button ${variant}`, onclick }, label);
 
+/** @param {string} id Of an element that the page always has. */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export const pluralize = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
 /** @param {string} name A symbol in vendor/lucide.svg. */
 export function icon(name) {
   const svg = document.createElementNS(SVG, "svg");

@@ -1,7 +1,7 @@
 // Keeps a screen current by long polling: the server holds each request until the screen has changed.
 
 import { Idiomorph } from "../../vendor/idiomorph.js";
-import { emit, listen } from "./dom.js";
+import { byId, emit, listen } from "./dom.js";
 import { isOffline, request } from "./http.js";
 
 const WAIT_SECONDS = 25;
@@ -9,7 +9,7 @@ const MIN_INTERVAL_MS = 1000;
 const MAX_RETRY_MS = 5000;
 const GONE = [401, 403, 404];
 
-const screen = /** @type {HTMLElement} */ (document.getElementById("screen"));
+const screen = byId("screen");
 /** @type {string | null} */
 let etag = null;
 /** The poll that is under way, or waiting for its turn. */

@@ -30,7 +30,10 @@ export function startPage() {
 /** Shows each `<time>` in the phone's own format. */
 function formatTimes() {
   for (const time of document.querySelectorAll("time")) {
-    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    time.textContent = new Date(time.dateTime).toLocaleString([], {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
   }
 }
 

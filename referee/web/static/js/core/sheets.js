@@ -2,7 +2,7 @@
 //
 // While any sheet is open, the browser's history has one extra entry, so that Back closes the sheet.
 
-import { button, el, fill, icon, onClick } from "./dom.js";
+import { button, byId, el, fill, icon, onClick } from "./dom.js";
 import { tabStorage } from "./storage.js";
 
 const TOAST_MS = 4000;
@@ -83,7 +83,7 @@ export function confirmAction(question, detail, action) {
 
 /** @param {string} text */
 export function toast(text) {
-  const element = /** @type {HTMLElement} */ (document.getElementById("toast"));
+  const element = byId("toast");
   // Showing it again puts it above any sheet that was opened since.
   element.togglePopover?.(false);
   element.togglePopover?.(true);

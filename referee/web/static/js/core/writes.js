@@ -1,6 +1,6 @@
 // Connects the queue to the page: buttons that write, what follows a reply, and the bar for what is unsent.
 
-import { button, el, emit, fill, icon, listen, onClick } from "./dom.js";
+import { button, byId, el, emit, fill, icon, listen, onClick, pluralize } from "./dom.js";
 import { clearDrafts } from "./drafts.js";
 import { IS_SELF_SIGNED, isOffline, NO_CONNECTION } from "./http.js";
 import { showRefusal } from "./prompts.js";
@@ -102,7 +102,8 @@ function onRefused({ entry, refusal }) {
 /** @param {Entry[]} waiting */
 function statusText(waiting) {
   if (!waiting.length) return isOffline() ? NO_CONNECTION : "";
-  const count = `${waiting.length} not sent yet`;
+  const noun = waiting.every(({ sync }) => sync?.hand) ? "hand" : "change";
+  const count = `${pluralize(waiting.length, noun)} not sent yet`;
   const refused = waiting.find((entry) => entry.refusal);
   if (hasUnsaved()) return `${count}. ${STORAGE_FULL}`;
   if (refused?.refusal?.code === "no_key") return `${count}. This phone is signed out. Join again to send.`;
@@ -114,7 +115,7 @@ function drawStatusBar() {
   const all = entries();
   const waiting = all.filter((entry) => entry.isDelayed);
   document.body.toggleAttribute("data-sending", waiting.length < all.length);
-  const bar = /** @type {HTMLElement} */ (document.getElementById("status-bar"));
+  const bar = byId("status-bar");
   const text = statusText(waiting);
   bar.hidden = !text;
   if (bar.dataset.text === text) return;

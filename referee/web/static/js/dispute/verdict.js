@@ -2,7 +2,7 @@
 //
 // A verdict appears under the form. A drop's ruling also fills the screen, unless someone may still be typing.
 
-import { button, el, emit, fill, listen, onClick } from "../core/dom.js";
+import { button, byId, el, emit, fill, listen, onClick } from "../core/dom.js";
 import { isOffline, NO_CONNECTION, request } from "../core/http.js";
 import { entries, isMadeHere } from "../core/queue.js";
 import { openSheets } from "../core/sheets.js";
@@ -15,7 +15,7 @@ const BLUR_MS = 300;
 /** A total of one digit from this up is complete, since hands of 60 or more are all but unheard of. */
 const MIN_FINAL_DIGIT = 6;
 
-const verdict = /** @type {HTMLElement} */ (document.getElementById("verdict"));
+const verdict = byId("verdict");
 const bottomBar = /** @type {HTMLElement} */ (document.querySelector(".bottom-bar"));
 
 /** The form's fields as of the latest request. */

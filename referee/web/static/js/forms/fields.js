@@ -67,3 +67,16 @@ export function showWhatApplies(form) {
     }
   }
 }
+
+/**
+ * Runs the action on Enter, in place of moving to the next field.
+ * @param {HTMLInputElement} field
+ * @param {() => unknown} action
+ */
+export function onEnter(field, action) {
+  field.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    action();
+  });
+}

@@ -1,6 +1,6 @@
 // Marks a Save button while its form has changes, and asks before one of the page's links throws them away.
 //
-// The phone's own Back is left alone, and discards them.
+// The phone's own Back is left alone, and discards them. It never leads to a form that the back arrow has left.
 
 import { button, el, fill, onClick } from "../core/dom.js";
 import { isOffline } from "../core/http.js";
@@ -24,15 +24,18 @@ export function markUnsaved(form, hasChanges) {
 
 export function askBeforeLeaving() {
   onClick("#screen a[href]:not([download])", (link, event) => {
+    if (isOffline()) return; // With no connection, the page doesn't follow links.
     const save = document.querySelector(MARK)?.closest("button");
-    if (!save || isOffline()) return; // With no connection, the page doesn't follow links.
+    const replace = link.matches(".screen:has(> .bottom-bar [form]) > .top-bar > a");
+    if (!save && !replace) return;
     event.preventDefault();
+    const leave = () => navigate(String(link.getAttribute("href")), { replace });
+    if (!save) return leave();
     const { footer, close } = openSheet("Save your changes?");
     const submit = () => {
       close();
       save.form?.requestSubmit(save);
     };
-    const leave = () => navigate(String(link.getAttribute("href")));
     fill(footer, button("Don't save", leave), button("Save", submit, "primary"));
   });
 }

@@ -1,6 +1,6 @@
 // Accounts for the taps that are still in the queue, so that the turn moves at once and the next tap follows them.
 
-import { listen } from "../core/dom.js";
+import { byId, listen } from "../core/dom.js";
 import { entries } from "../core/queue.js";
 import { clockwiseFrom, handState, isHandInPlay, nameOf } from "./state.js";
 
@@ -52,7 +52,7 @@ function draw() {
   const board = document.getElementById("hand");
   if (!board || !isHandInPlay()) return;
   const [state, pending, turn, unsent] = [handState(), pendingEntries(), currentTurn(), unsentHands()];
-  const lastMove = /** @type {HTMLElement} */ (document.getElementById("last-move"));
+  const lastMove = byId("last-move");
   const isBehind = pending.some(({ isDelayed }) => isDelayed);
   lastMove.textContent = isBehind ? `Not sent yet: ${pending.at(-1)?.label}` : String(lastMove.dataset.text);
   board.toggleAttribute("data-is-behind", isBehind);

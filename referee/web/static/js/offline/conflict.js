@@ -1,15 +1,12 @@
 // Asks what to do with delayed hands that the server held back: another phone scored too, the game is over,
 // or they were refused. Closing the sheet leaves them in the queue.
 
-import { button, el, fill, listen } from "../core/dom.js";
+import { button, el, fill, listen, pluralize } from "../core/dom.js";
 import { discard, entries, flush, loadOfflineModule, newId, remove, save } from "../core/queue.js";
 import { confirmAction, openSheet } from "../core/sheets.js";
 
 /** @typedef {import("./sync.js").Entry} Entry */
 /** @typedef {ReturnType<typeof openSheet>} Sheet */
-
-/** @param {number} count */
-const countHands = (count) => `${count} ${count === 1 ? "hand" : "hands"}`;
 
 /** @param {string} id */
 const find = (id) => /** @type {Entry | undefined} */ (entries().find((entry) => entry.id === id));
@@ -51,12 +48,13 @@ export async function showConflict(id) {
  * @param {import("./sync.js").Conflict} conflict
  */
 function offerMerge({ body, footer }, hands, { theirs, same, version }) {
-  const label = (/** @type {number} */ count) => (count ? `Add ${countHands(count)}` : "Don't add any");
+  const label = (/** @type {number} */ count) =>
+    count ? `Add ${pluralize(count, "hand")}` : "Don't add any";
   const { list, action } = checklist(hands, same, label, (kept) =>
     resend(hands, kept, { theirs: "keep", decided_at: version }),
   );
   const replace = async () => {
-    const detail = `This removes ${countHands(theirs.length)} from the other phone, and adds ${countHands(hands.length)} from this one.`;
+    const detail = `This removes ${pluralize(theirs.length, "hand")} from the other phone, and adds ${pluralize(hands.length, "hand")} from this one.`;
     if (await confirmAction("Use only this phone's hands?", detail, "Replace them"))
       resend(hands, hands, { theirs: "undo", decided_at: version });
   };

@@ -1,7 +1,7 @@
 // The score as this phone knows it. It takes the table's place while hands are unsent, and uses the markup
 // of templates/table/score.html and over.html.
 
-import { avatar, button, el, fill, icon, listen, pageData } from "../core/dom.js";
+import { avatar, button, byId, el, fill, icon, listen, pageData, pluralize } from "../core/dom.js";
 import { canReopen, isOffline, request } from "../core/http.js";
 import { closeSheets, navigate, openSheets } from "../core/sheets.js";
 import { askResult } from "../table/result-sheet.js";
@@ -11,7 +11,7 @@ const MAX_PIPS = 10;
 
 /** @typedef {ReturnType<typeof localGame>} Local */
 
-const serverScreen = /** @type {HTMLElement} */ (document.getElementById("screen"));
+const serverScreen = byId("screen");
 const screen = el("div", { id: "local-screen", class: "screen wide table", hidden: true });
 let drawn = "";
 
@@ -104,9 +104,6 @@ function scoreBoard(local) {
 const figure = ({ score }, player) =>
   (score.lastAddedUp ?? score).balances?.[player] ?? String(score.points[player]);
 
-/** @param {number} wins */
-const countWins = (wins) => `${wins} ${wins === 1 ? "win" : "wins"}`;
-
 /**
  * @param {Local} local
  * @param {number} player
@@ -124,7 +121,7 @@ function tile(local, player, wins) {
   const pips = Array.from({ length: game.target ?? 0 }, (_, pip) => el("i", { class: pip < wins && "on" }));
   const foot = hasPips
     ? el("span", { class: "pips", role: "img", "aria-label": `of ${game.target}` }, pips)
-    : el("span", {}, score.balances || score.lastAddedUp ? countWins(wins) : unit);
+    : el("span", {}, score.balances || score.lastAddedUp ? pluralize(wins, "win") : unit);
   return el(
     "button",
     { class: "tile", "data-player": player, "data-wins": wins, "data-color": color, onclick },
@@ -150,7 +147,11 @@ function gameOver(local) {
       { class: "row", "data-player": player, "data-wins": points[player] },
       avatar(game.players[player]),
       el("span", { class: "grow" }, el("bdi", {}, game.players[player].name)),
-      el("b", { class: "figure" }, score.lastAddedUp ? countWins(points[player]) : figure(local, player)),
+      el(
+        "b",
+        { class: "figure" },
+        score.lastAddedUp ? pluralize(points[player], "win") : figure(local, player),
+      ),
     );
   const ranked = [...game.order].sort(
     (a, b) => Number(b === winner) - Number(a === winner) || points[b] - points[a],

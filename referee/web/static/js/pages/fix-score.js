@@ -3,7 +3,7 @@
 import { fill } from "../core/dom.js";
 import { startPage } from "../core/page.js";
 import { startForms } from "../forms/forms.js";
-import { startPreview } from "../setup/preview.js";
+import { startPreview } from "../forms/preview.js";
 
 /** @param {Record<string, string> | null} readings By field name. */
 function showReadings(readings) {

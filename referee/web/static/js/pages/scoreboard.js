@@ -1,6 +1,6 @@
 // The script of the scoreboard.
 
-import { listen } from "../core/dom.js";
+import { byId, listen } from "../core/dom.js";
 import { startLive } from "../core/live.js";
 import { startPage } from "../core/page.js";
 import { startSounds } from "../table/sounds.js";
@@ -9,8 +9,8 @@ import { startWakeLock } from "../table/wake-lock.js";
 
 /** Names the table on screen in both addresses, so that the screen stays with it, even after a reload. */
 function keepTable() {
-  const { page, live } = /** @type {HTMLElement} */ (document.getElementById("addresses")).dataset;
-  /** @type {HTMLElement} */ (document.getElementById("screen")).dataset.live = live;
+  const { page, live } = byId("addresses").dataset;
+  byId("screen").dataset.live = live;
   if (page !== location.pathname + location.search) history.replaceState(history.state, "", page);
 }
 

@@ -77,7 +77,8 @@ function hasMovedOn(before) {
     return !(isSameHand && wentForward);
   }
   // This phone may have begun scoring the next hand while its last result was on the way.
-  const isOwnResult = state.phase === "between_hands" && state.lastEntry.device === document.body.dataset.device;
+  const isOwnResult =
+    state.phase === "between_hands" && state.lastEntry.device === document.body.dataset.device;
   return state.hand !== before.hand && !isOwnResult;
 }
 

@@ -3,7 +3,7 @@
 import { button, fill, listen, onClick } from "../core/dom.js";
 import { openSheet } from "../core/sheets.js";
 import { fieldsOf, notifyChange, setValues, valuesOf } from "../forms/fields.js";
-import { startPreview } from "./preview.js";
+import { startPreview } from "../forms/preview.js";
 
 /** @typedef {{ book: string, name: string, summary: string, amount: string }} Description */
 

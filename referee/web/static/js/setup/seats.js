@@ -1,5 +1,7 @@
 // The seats being edited. They are stored in the form's hidden fields, so that its draft includes them.
+// Each change emits "seats", with a sentence for screen readers.
 
+import { emit } from "../core/dom.js";
 import { fieldsOf, notifyChange, setValues, valuesOf } from "../forms/fields.js";
 
 /**
@@ -16,7 +18,18 @@ import { fieldsOf, notifyChange, setValues, valuesOf } from "../forms/fields.js"
  * @property {number} max_name_length
  */
 
-/** @typedef {{ name: string, player?: number }} Seat `player` is set for someone already in the game. */
+/**
+ * @typedef {object} Seat
+ * @property {string} name
+ * @property {number} [player] Set for someone already in the game.
+ * @property {import("../core/dom.js").Badge} [badge] As the server last gave it.
+ */
+
+/** @param {Seat} seat */
+export const badgeOf = ({ name, badge }) => badge ?? { name, initial: [...name][0], color: -1 };
+
+/** @param {string} name */
+export const tidyName = (name) => name.trim().replace(/\s+/g, " ");
 
 /**
  * @param {string} one
@@ -37,7 +50,8 @@ export class Seats {
     this.list = [];
     for (let row = 0; row < data.max_seats; row++) {
       const [[name], [renamed]] = [values[`name${row}`], values[`renamed${row}`]];
-      if (name) this.list.push({ name, player: renamed ? Number(renamed) : this.playerNamed(name) });
+      const badge = data.seated.find((each) => isSameName(each.name, name));
+      if (name) this.list.push({ name, player: renamed ? Number(renamed) : this.playerNamed(name), badge });
     }
     this.isDealerChosen = values.dealer[0] !== "";
     /** @type {Seat | undefined} */
@@ -60,24 +74,33 @@ export class Seats {
     return this.data.players[this.data.seated.findIndex((badge) => badge.name === name)];
   }
 
+  /**
+   * Returns false for someone who has a seat, even under a corrected name.
+   * @param {string} name
+   */
+  canAdd(name) {
+    const player = this.playerNamed(name);
+    return !this.find(name) && (player === undefined || this.list.every((seat) => seat.player !== player));
+  }
+
   /** @param {string} name */
   add(name) {
     this.list.push({ name, player: this.playerNamed(name) });
     this.dealer ??= this.list[0];
-    this.store();
+    this.#store(`${name} is in seat ${this.list.length}.`);
   }
 
   /** @param {Seat} seat */
   remove(seat) {
     const index = this.list.indexOf(seat);
     this.list.splice(index, 1);
-    if (seat === this.dealer) this.setDealer(this.list[index] ?? this.list[0]);
-    else this.store();
+    if (seat === this.dealer) [this.dealer, this.isDealerChosen] = [this.list[index] ?? this.list[0], true];
+    this.#store(`${seat.name} was removed.`);
   }
 
   clear() {
-    this.list = [];
-    this.setDealer(undefined);
+    [this.list, this.dealer, this.isDealerChosen] = [[], undefined, true];
+    this.#store("The seats are empty.");
   }
 
   /**
@@ -86,7 +109,7 @@ export class Seats {
    */
   move(seat, to) {
     this.list.splice(to, 0, ...this.list.splice(this.list.indexOf(seat), 1));
-    this.store();
+    this.#store(`${seat.name} is in seat ${to + 1}.`);
   }
 
   /**
@@ -95,17 +118,17 @@ export class Seats {
    */
   rename(seat, name) {
     seat.name = name;
-    this.store();
+    this.#store(`The name is now ${name}.`);
   }
 
-  /** @param {Seat | undefined} seat */
+  /** @param {Seat} seat */
   setDealer(seat) {
-    this.dealer = seat;
-    this.isDealerChosen = true;
-    this.store();
+    [this.dealer, this.isDealerChosen] = [seat, true];
+    this.#store(`${seat.name} deals.`);
   }
 
-  store() {
+  /** @param {string} announcement */
+  #store(announcement) {
     const dealer = this.dealer ? this.list.indexOf(this.dealer) : 0;
     /** @type {import("../forms/fields.js").Values} */
     const values = { dealer: [this.isDealerChosen ? String(dealer) : ""] };
@@ -118,5 +141,6 @@ export class Seats {
     }
     setValues(this.form, values);
     notifyChange(this.form);
+    emit("seats", announcement);
   }
 }

@@ -1,8 +1,8 @@
 // Asks the server what a form's fields come to, as they change.
 
 import { request } from "../core/http.js";
-import { fieldsOf, valuesOf } from "../forms/fields.js";
-import { changedValues } from "../forms/forms.js";
+import { fieldsOf, valuesOf } from "./fields.js";
+import { changedValues } from "./forms.js";
 
 /**
  * Posts some of a form's fields whenever they change, and shows the reply to the latest request.
