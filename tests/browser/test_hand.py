@@ -257,3 +257,9 @@ def test_a_card_that_cannot_hit_is_taken_off_the_pad(at_table):
     phone.pick("5H").tap("Ben hits").sees("Only 10♠ fits.").tap("OK")
     assert phone.chosen_cards() == []
     phone.pick("10S").tap("Ben hits").sees("Ben hit 10♠")
+
+
+def test_undo_brings_back_the_counts_so_that_one_can_be_fixed(at_table):
+    phone = at_table("Ana Ben", "deal", "Ana drops", opening_wait=0).enter_totals(Ana=12, Ben=9)
+    phone.tap("See who won").sees("Ben won hand 1.").tap("Undo").enter_totals(Ben=19)
+    phone.tap("See who won").sees("Ana dropped with 12, the lowest hand.").sees_score(Ana=1, Ben=0)

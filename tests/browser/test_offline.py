@@ -127,7 +127,9 @@ def test_a_hand_ends_the_refereed_hand_that_this_phone_started_with_no_connectio
 def test_a_rematch_has_the_seats_stake_and_time_that_its_phone_saw(phone, server):
     match = server.new_match("Ana Ben", target=1, stake=10)
     phone.page.clock.install()
-    win(win(disconnect(phone.open_match(match)), "Ana").tap("Play again"), "Ben").sees("3 changes not sent yet")
+    win(win(disconnect(phone.open_match(match)), "Ana").tap("Play again"), "Ben").sees(
+        "3 changes not sent yet"
+    )
     server.step(match, {"type": "seat", "order": [0, 1, 2], "add": ["Dee"]})
     server.step(match, {"type": "set_rules", "rules": {"target": 1, "stake": 50}})
     phone.page.clock.set_system_time(datetime.now() + timedelta(hours=9))
@@ -153,3 +155,33 @@ def test_the_browser_asks_before_a_reload_that_would_lose_the_page(at_table):
     assert asked.value.type == "beforeunload"
     asked.value.dismiss()
     phone.sees_score(Ana=1)
+
+
+@pytest.mark.parametrize("page", ["", "/record"])
+def test_hands_that_came_after_the_ending_go_in_once_it_is_undone(at_table, server, page):
+    phone = disconnect(at_table())
+    match = phone.match_id
+    server.step(match, {"type": "end"})
+    reconnect(win(phone, "Ana")).sees("That game is already over").tap("Close").open_match(match, page)
+    server.api(f"/matches/{match}/undo", {})
+    if page:
+        phone.tap("Show")
+    wait_until_sent(phone.sees("Everything is sent."))
+    assert (match_ids(server), winners(server, match)) == ([match], "Ana")
+
+
+def test_a_target_that_was_raised_to_keep_playing_is_not_the_next_games(at_table, server):
+    phone = at_table("Ana Ben", "Ana wins drop", target=1).tap("Keep playing").tap("2 wins")
+    phone.go("/new").sees("First to 1").back()
+    win(disconnect(phone), "Ana").tap("Play again").sees("First to 1")
+    wait_until_sent(reconnect(win(phone, "Ben").sees("Ben wins!"))).sees("Ben wins!")
+    assert [winners(server, match) for match in match_ids(server)] == ["Ana Ana", "Ben"]
+
+
+def test_an_unsent_hand_is_worded_as_the_server_words_it(at_table):
+    disconnect(at_table()).tap("Ana").tap("Tonk on the deal").sees("Ana tonked on the deal")
+
+
+def test_a_second_tap_on_mark_paid_says_that_the_first_is_waiting(at_table):
+    phone = disconnect(at_table("Ana Ben", "Ana wins drop", target=1, stake=5))
+    phone.tap("Mark paid").tap("Mark paid").sees("is still waiting to be sent").sees("1 change not sent yet")

@@ -66,7 +66,7 @@ def test_what_waits_for_days_is_sent_by_whatever_page_opens_next(phone, server):
     refereed, scored = server.new_match("Ana Ben", "deal"), server.new_match("Cy Dee")
     block(block(phone, "**/moves"), "**/queued").page.clock.install()
     phone.open_match(refereed).tap("End turn")
-    win(phone.open_match(scored), "Dee").sees("2 hands not sent yet").page.goto("about:blank")
+    win(phone.open_match(scored), "Dee").sees("2 changes not sent yet").page.goto("about:blank")
     phone.page.unroute_all()
     phone.page.clock.set_system_time(datetime.now() + timedelta(days=3))
     phone.go("/settings").sees("Everything is sent.")

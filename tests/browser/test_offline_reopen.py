@@ -121,7 +121,9 @@ def test_with_no_game_it_says_so_and_opens_when_the_connection_is_back(phone, se
 def test_hands_are_sent_to_their_own_family_after_the_phone_joins_another(phone, server):
     first, match = server.bearer, server.new_match()
     block(block(install(phone), "**/moves"), "**/queued").go_https(f"/matches/{match}")
-    win(phone, "Ben").sees("1 hand not sent yet").go_https(f"/join?key={server.new_household('Others')['key']}")
+    win(phone, "Ben").sees("1 hand not sent yet").go_https(
+        f"/join?key={server.new_household('Others')['key']}"
+    )
     phone.page.unroute_all()
     phone.sees("Everything is sent.")
     server.bearer = first

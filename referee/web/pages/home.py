@@ -53,12 +53,12 @@ def now() -> Response:
 def setup() -> str:
     overview = own_table.overview()
     table = overview.default or overview.last_played
-    last = match_service().table(table.current.id).match if table else None
+    last = match_service().table(table.current.id) if table else None
     return render_template(
         "setup.html",
         # A phone that is at none of several tables is starting one more, with other players.
-        seats=seats_form.editor_for_new_match(last if overview.default else None),
-        rules=rules_form.editor_for(last.rules if last else DEFAULT_RULES),
+        seats=seats_form.editor_for_new_match(last.match if last and overview.default else None),
+        rules=rules_form.editor_for(last.next_match_rules if last else DEFAULT_RULES),
     )
 
 
@@ -80,7 +80,9 @@ def rules() -> str:
 @pages.post("/sample")
 def sample() -> Response:
     table = start_match.open_sample(household(), access.caller().device)
-    return form_success(url_for("table.page", match_id=table.id))
+    return form_success(
+        url_for("table.page", match_id=table.id), "This game is a sample, so tap anything. It won't count."
+    )
 
 
 def _render_home(**context: Any) -> str:

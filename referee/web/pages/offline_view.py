@@ -22,6 +22,7 @@ def script_state(table: LoadedMatch) -> dict[str, Any]:
         "url": url_for("table.page", match_id=table.id),
         "isReal": table.is_real,
         "playedAt": table.timeline.played_at.timestamp() * 1000,
+        "nextTarget": table.next_match_rules.target,
         "scores": _scores(table),
     }
 

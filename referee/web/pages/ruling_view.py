@@ -16,7 +16,7 @@ pages = Blueprint("ruling", __name__)
 
 _RULES_BY_REASON: dict[ReasonCode, str] = {
     "tie_goes_to_dropper": "The dropper wins with the lowest hand, even in a tie.",
-    "tie_is_caught": "The dropper has to be lower than everyone else, so a tie is caught.",
+    "tie_is_caught": "The dropper has to be lower than everyone else, so a dropper who ties is caught.",
     "over_drop_limit": "A drop over the limit is caught, whatever the others hold.",
     "stock_ran_out": "When the deck runs out, nobody scores.",
 }

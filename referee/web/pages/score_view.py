@@ -12,7 +12,7 @@ from referee.rules.messages import amounts, reasons
 from referee.rules.messages.descriptions import describe_result, describe_step
 from referee.rules.model.house_rules import SETTINGS
 from referee.rules.model.moves import AmendResult, Pay, Reseat, SetRules, Unpay
-from referee.rules.model.results import Payment, Result
+from referee.rules.model.results import Payment
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.refusals import WrongPhase
 from referee.rules.scoring.match_winner import lead_is_shared, leader
@@ -90,10 +90,7 @@ def _banner(table: LoadedMatch) -> Banner | None:
     if not steps:
         return None
     if steps[-1].ends_hand and match.finished:
-        hand = match.finished[-1]
-        text = _describe_payments(hand, match) or reasons.explain(hand.result, names)
-        number = len(match.finished)
-        return Banner(_hand_headline(hand.result, names, number), text, number, hand)
+        return _hand_banner(match)
     if isinstance(edit := steps[-1].moves[-1], AmendResult):
         return Banner(f"Hand {edit.hand} edited", f"{describe_result(edit, names)}.", edit.hand)
     if isinstance(last := steps[-1].moves[-1], Pay) and last.carried_from:
@@ -113,11 +110,16 @@ def _banner(table: LoadedMatch) -> Banner | None:
     return Banner(describe_step(steps[-1].moves, names))
 
 
-def _hand_headline(result: Result, names: Sequence[str], number: int) -> str:
-    """Beside the score, `Ray wins!` would read as the end of the game."""
-    if not result.winners or result.ending not in ("drop", "last_card", "stock_out"):
-        return reasons.headline(result, names)
-    return f"{join_words(names[player] for player in result.winners)} won hand {number}"
+def _hand_banner(match: Match) -> Banner:
+    hand, number, names = match.finished[-1], len(match.finished), match.names
+    result = hand.result
+    won = f"{join_words(names[player] for player in result.winners)} won hand {number}"
+    headline, reason = reasons.headline(result, names), reasons.explain(result, names)
+    if result.winners and result.ending in ("drop", "last_card", "stock_out"):
+        headline = won  # Beside the score, `Ray wins!` would read as the end of the game.
+    elif result.winners and result.totals:  # Nobody tapped the winner of this catch, so someone may try to.
+        reason = f"{won}. {reason}"
+    return Banner(headline, _describe_payments(hand, match) or reason, number, hand)
 
 
 def _describe_seat_changes(before: Match, after: Match) -> str:

@@ -8,8 +8,10 @@ from referee.matches.badges import Badge
 from referee.matches.last_event import announce_last_entry, describe_last_entry
 from referee.matches.loaded_match import LoadedMatch
 from referee.rules.messages import reasons
+from referee.rules.messages.descriptions import describe_result
 from referee.rules.model.base_types import Ending
 from referee.rules.model.house_rules import HouseRules
+from referee.rules.model.moves import DeclareResult
 from referee.rules.model.state import Match
 from referee.rules.scoring.hand_winner import points_for
 from referee.rules.scoring.payments import depends_on_dropper, depends_on_who_was_lower
@@ -67,6 +69,7 @@ def _endings(match: Match) -> list[dict[str, Any]]:
         {
             "ending": ending,
             "label": reasons.ENDING_LABELS[ending],
+            "phrase": describe_result(DeclareResult(ending, (0,)), [""]).strip(),
             "points": points_for(ending, match.rules),
             "worth": _describe_worth(ending, match.rules),
             "hasDropper": ending == "caught",

@@ -79,6 +79,7 @@ def test_the_top_winners_agree_with_the_standings_after_a_merge_a_deletion_and_d
 def test_the_sample_is_never_live_listed_or_in_the_standings(api, household):
     sample = api.http.post("/sample").json["next"]
     assert api.http.post("/sample").json["next"] == sample
+    assert "Sample · Hand 4" in api.page(sample)
     assert (household.matches.tables.overview().default, household.players.all()) == (None, [])
     assert api.get("/matches").json["matches"] == []
     api.post(f"{sample}/undo")

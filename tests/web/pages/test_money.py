@@ -253,3 +253,11 @@ def test_after_a_payment_a_tile_keeps_its_winnings_and_says_what_is_left(api):
 def test_a_tonk_is_offered_as_paying_double_in_a_game_for_money(api):
     assert "Pays double" in api.page(f"/matches/{api.new_match('Ana Ben', **QUARTERS)}")
     assert "Pays double" not in api.page(f"/matches/{api.new_match('Ana Ben')}")
+
+
+def test_game_over_leads_to_a_part_payment_until_everything_is_paid(api):
+    match = api.new_match("Ana Ben", "Ana wins drop", FINISH, **QUARTERS)
+    assert f'href="/matches/{match}/cash-out">Only paid part' in api.page(f"/matches/{match}")
+    api.http.post(f"/matches/{match}/pay-part?payer=1&payee=0", data={"amount": "10c"})
+    mark(api, f"/matches/{match}", "Mark paid: Ben pays Ana 15¢")
+    assert "Only paid part" not in api.page(f"/matches/{match}")

@@ -94,7 +94,10 @@ def test_the_banner_says_what_just_happened(api, step, headline):
 def test_after_a_showdown_each_tile_shows_its_total_and_the_banner_leads_to_the_ruling(api):
     match = api.new_match("Ana Ben", "deal", "Ana drops", "Ana shows 13", "Ben shows 9", opening_wait=0)
     assert [tile.split()[-2:] for tile in tiles(api, match)] == [["Had", "13"], ["Had", "9"]]
-    assert banner(api, match).startswith("Ana's caught! Ana dropped with 13, but Ben has only 9.")
+    assert banner(api, match).startswith(
+        "Ana's caught! Ben won hand 1. Ana dropped with 13, but Ben has only 9."
+    )
+    assert "Tap who won hand 2" in api.page(f"/matches/{match}")
     assert f'href="/matches/{match}/hands/1"' in parts(api, match, 'class="banner"', "section")[0]
 
 
@@ -270,3 +273,5 @@ def test_settings_that_were_opened_from_a_game_lead_back_to_it(api):
     game = f"/matches/{api.new_match()}"
     settings = re.search(r'href="(/settings[^"]*)"', api.page(game))[1]
     assert f'href="{game}" aria-label="Back"' in api.page(settings)
+    pages = re.findall(r'<a class="row" href="([^"]+)"', api.page(settings))
+    assert [f'href="{settings}" aria-label="Back"' in api.page(page) for page in pages] == [True] * 5

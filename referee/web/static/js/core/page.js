@@ -1,7 +1,7 @@
 // Starts what every page has. A page's own module calls `startPage` once its listeners are in place.
 
 import { listen } from "./dom.js";
-import { canReopen, isOffline, NO_CONNECTION, request } from "./http.js";
+import { canReopen, isOffline, request } from "./http.js";
 import { startSheets, toast } from "./sheets.js";
 import { startTapGuard } from "./tap-guard.js";
 import { startWrites } from "./writes.js";
@@ -44,6 +44,6 @@ function stayWhileOffline() {
   document.addEventListener("click", (event) => {
     if (!isOffline() || !(event.target instanceof Element && event.target.closest("a[href]"))) return;
     event.preventDefault();
-    toast(NO_CONNECTION);
+    toast("That page needs a connection.");
   });
 }

@@ -2,7 +2,16 @@
 
 import { button, el, fill } from "./dom.js";
 import { NO_CONNECTION } from "./http.js";
-import { discard, enqueue, entries, flush, isRecoverable, loadOfflineModule, remove, save } from "./queue.js";
+import {
+  discard,
+  enqueue,
+  entries,
+  flush,
+  isRecoverable,
+  loadOfflineModule,
+  remove,
+  retry,
+} from "./queue.js";
 import { closeSheets, navigate, openSheet, openSheets, toast } from "./sheets.js";
 
 /** @typedef {import("./http.js").Refusal} Refusal */
@@ -64,7 +73,7 @@ export function showRefusal(refusal, entry) {
   fill(
     footer,
     choice(declineLabel, () => queued && discard(queued), !lawful && !isQuestion && !canRetry),
-    canRetry && choice("Try again", () => save({ ...queued, refusal: undefined }), true),
+    canRetry && choice("Try again", () => retry(queued), true),
   );
 }
 

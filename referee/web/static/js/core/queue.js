@@ -100,6 +100,12 @@ export function save(entry) {
   emit("queue");
 }
 
+/** @param {Entry} entry One that was refused. */
+export function retry(entry) {
+  save({ ...entry, refusal: undefined });
+  flush();
+}
+
 /** @param {Entry} entry */
 export function remove({ id }) {
   unsaved.delete(id);

@@ -14,7 +14,7 @@ import {
   isRecoverable,
   isWatched,
   loadOfflineModule,
-  save,
+  retry,
 } from "./queue.js";
 import { confirmAction, navigate, openSheet, openSheets, showMessage, toast } from "./sheets.js";
 import { phoneStorage } from "./storage.js";
@@ -60,15 +60,20 @@ export async function isConfirmed(control) {
 /** @param {HTMLElement} control */
 export const labelOf = (control) => control.dataset.label ?? control.ariaLabel ?? control.textContent.trim();
 
+/** @param {Entry} entry */
+export const sayWaiting = ({ label }) => toast(`“${label}” is still waiting to be sent.`);
+
 /** @param {HTMLElement} control */
 async function sendButton(control) {
   const { tap, post, next, version } = control.dataset;
   const options = { label: labelOf(control), next, needsConnection: "needsConnection" in control.dataset };
   const seen = version ? Number(version) : shownVersion();
   if (!(await isConfirmed(control))) return;
-  if (tap) sendTap(JSON.parse(tap), { ...options, version: seen });
+  if (tap) return sendTap(JSON.parse(tap), { ...options, version: seen });
+  const waiting = entries().find(({ url }) => url === post);
+  if (waiting?.isDelayed) sayWaiting(waiting);
   else if ("version" in control.dataset) enqueue({ url: String(post), version: seen, ...options });
-  else if (!entries().some(({ url }) => url === post)) enqueue({ url: String(post), ...options });
+  else if (!waiting) enqueue({ url: String(post), ...options });
 }
 
 /**
@@ -129,6 +134,8 @@ function drawStatusBar() {
 
 function showUnsent() {
   const refused = entries().find((entry) => entry.refusal);
+  // The game may have changed since the server asked, so it is asked again.
+  if (refused?.refusal?.code === "conflict" && !isOffline()) return retry(refused);
   if (refused?.refusal) return showRefusal(refused.refusal, refused);
   const { dialog, body, close } = openSheet("Not sent yet");
   const row = (/** @type {Entry} */ entry) => {
@@ -194,8 +201,7 @@ export function startWrites() {
   addEventListener("online", flush);
   addEventListener("beforeunload", (event) => hasUnsaved() && event.preventDefault());
   document.addEventListener("visibilitychange", flush);
-  for (const entry of entries())
-    if (entry.refusal && isRecoverable(entry.refusal)) save({ ...entry, refusal: undefined });
+  for (const entry of entries()) if (entry.refusal && isRecoverable(entry.refusal)) retry(entry);
   drawStatusBar();
   resume();
   if (navigator.serviceWorker)

@@ -12,8 +12,8 @@ import { clearDrafts, draft } from "../core/drafts.js";
 import { NO_CONNECTION, request } from "../core/http.js";
 import { clearFieldError, showRefusal } from "../core/prompts.js";
 import { enqueue, entries, isMadeHere } from "../core/queue.js";
-import { navigate, showMessage, toast } from "../core/sheets.js";
-import { isConfirmed, labelOf, shownVersion } from "../core/writes.js";
+import { navigate, showMessage } from "../core/sheets.js";
+import { isConfirmed, labelOf, sayWaiting, shownVersion } from "../core/writes.js";
 import { fieldsOf, notifyChange, setValues, showWhatApplies, valuesOf } from "./fields.js";
 import { askBeforeLeaving, markUnsaved } from "./unsaved.js";
 
@@ -99,7 +99,7 @@ async function submit(event) {
     location.pathname + location.search;
   if (form.enctype === "multipart/form-data") return upload(url, form);
   const waiting = entries().find((entry) => entry.url === url && (isMadeHere(entry) || entry.isDelayed));
-  if (waiting?.isDelayed) toast(`“${waiting.label}” is still waiting to be sent.`);
+  if (waiting?.isDelayed) sayWaiting(waiting);
   if (waiting) return;
   const fields = formFields(form);
   if (submitter instanceof HTMLButtonElement && submitter.name)

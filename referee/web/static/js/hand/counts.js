@@ -6,8 +6,8 @@ import { unsentHands } from "./pending.js";
 import { cardsOrTotal, sendMoves } from "./send.js";
 import { handState } from "./state.js";
 
-const DRAFT = "showdown counts";
-const source = { drafts: [DRAFT], finish: () => {} };
+/** It names no draft, so that after an Undo the counts are still there to be fixed. */
+const source = { finish: () => {} };
 
 /** @param {HTMLInputElement} box */
 const playerOf = (box) => Number(box.dataset.countOf);
@@ -20,7 +20,7 @@ function openBoxes() {
 
 function typedCounts() {
   const { hand, dropper, stoppedAt } = handState();
-  return draft(DRAFT, [hand, dropper, stoppedAt]);
+  return draft("showdown counts", [hand, dropper, stoppedAt]);
 }
 
 /** An update of the screen empties the boxes, so this fills them in again. */

@@ -84,7 +84,11 @@ function banner({ score, canUndo }) {
 function scoreBoard(local) {
   const { game, score } = local;
   const length = Math.max(...game.order.map((player) => figure(local, player).length));
-  const prompt = el("div", { class: "score-prompt" }, el("h2", { class: "label" }, "Tap who won"));
+  const prompt = el(
+    "div",
+    { class: "score-prompt" },
+    el("h2", { class: "label" }, `Tap who won hand ${score.hand}`),
+  );
   return el(
     "div",
     { class: "score-board" },

@@ -4,7 +4,7 @@
 // This adds up wins, and leaves money and every ruling to the server.
 
 import { emit, listen, pageData } from "../core/dom.js";
-import { discard, enqueue, entries, isWatched } from "../core/queue.js";
+import { discard, enqueue, entries, isWatched, retry } from "../core/queue.js";
 
 /** @typedef {import("../core/queue.js").Entry} Entry */
 /**
@@ -27,6 +27,7 @@ import { discard, enqueue, entries, isWatched } from "../core/queue.js";
  * @property {string} url
  * @property {boolean} isReal
  * @property {number} playedAt
+ * @property {number | null} nextTarget A rematch's target.
  * @property {Score[]} scores Those that Undo leads back to, and then the current one.
  * @property {boolean} [mayBeOutdated]
  */
@@ -35,24 +36,26 @@ import { discard, enqueue, entries, isWatched } from "../core/queue.js";
 /** The newest state that the server has given of the game on screen. @type {Game} */
 let known;
 
+/** Each entry stores a copy of the game, so it takes only these from the page's state. */
+const GAME_FIELDS = /** @type {(keyof Game)[]} */ (
+  "version players order endings target nextTarget match household url isReal playedAt scores mayBeOutdated".split(
+    " ",
+  )
+);
+
 /** @param {Game} state */
-function setGame({ version, players, order, endings, target, ...state }) {
-  const { match, household, url, isReal, playedAt, scores, mayBeOutdated } = state;
-  known = {
-    version,
-    players,
-    order,
-    endings,
-    target,
-    match,
-    household,
-    url,
-    isReal,
-    playedAt,
-    scores,
-    mayBeOutdated,
-  };
+function setGame(state) {
+  known = /** @type {Game} */ (Object.fromEntries(GAME_FIELDS.map((name) => [name, state[name]])));
   emit("game");
+}
+
+/** Hands that came too late for a finished game can go in, once its ending is undone. */
+function retryIfReopened() {
+  if (known.scores.at(-1)?.isOver) return;
+  for (const entry of entries().filter(({ match, refusal }) => refusal && match === known.match)) {
+    const conflict = entry.sync?.conflict;
+    if (conflict?.is_over && conflict.version < known.version) retry(entry);
+  }
 }
 
 /**
@@ -60,6 +63,7 @@ function setGame({ version, players, order, endings, target, ...state }) {
  * @param {Game} game
  */
 export function followGame(game) {
+  listen("game", retryIfReopened);
   setGame(game);
   listen("synced", ({ from, game }) => from === known.match && setGame(game));
   listen("match", () => setGame(pageData("state")));
@@ -76,10 +80,11 @@ export function followGame(game) {
 export function localGame() {
   const waiting = entries().filter((entry) => entry.match === known.match && !entry.needsConnection);
   const counted = waiting.filter((entry) => entry.sync?.game);
-  const game = counted[0]?.sync?.game ?? known;
+  let game = counted[0]?.sync?.game ?? known;
   const scores = [...game.scores];
   for (const entry of counted) {
     const [score, { withdrawn, undone } = {}] = [scores[scores.length - 1], entry.sync];
+    if (entry.sync?.isRematch) game = { ...game, target: game.nextTarget };
     if (withdrawn || undone) {
       if (scores.length > 1 && (withdrawn ? score.id === withdrawn : score.step === undone)) scores.pop();
     } else scores.push(scoreAfter(entry, score, game));

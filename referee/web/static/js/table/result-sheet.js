@@ -7,6 +7,7 @@ import { openSheet } from "../core/sheets.js";
  * @typedef {object} Ending
  * @property {string} ending
  * @property {string} label
+ * @property {string} phrase What follows the winner's name, such as "tonked out".
  * @property {number} points
  * @property {string} worth Empty for a plain win.
  * @property {boolean} hasDropper
@@ -48,7 +49,7 @@ export function askResult({ players, order, endings }, winner, onResult) {
   /** @param {Ending} way */
   function endingButton(way) {
     const onclick = () =>
-      way.hasDropper ? askDropper(way) : finish({ ending: way.ending }, `${name} ${way.label.toLowerCase()}`);
+      way.hasDropper ? askDropper(way) : finish({ ending: way.ending }, `${name} ${way.phrase}`);
     const worth = way.worth && el("small", {}, ` ${way.worth}`);
     return el("button", { class: "button", "data-ending": way.ending, onclick }, way.label, worth);
   }
@@ -56,7 +57,7 @@ export function askResult({ players, order, endings }, winner, onResult) {
   /** @param {Ending} way */
   function askDropper(way) {
     if (losers.length === 1) return askWhoWasLower(way, losers[0]);
-    const skip = () => finish({ ending: way.ending, answered: ["dropper"] }, `${name} caught the drop`);
+    const skip = () => finish({ ending: way.ending, answered: ["dropper"] }, `${name} ${way.phrase}`);
     const choices = losers.map((player) => playerButton(player, () => askWhoWasLower(way, player)));
     ask("Who dropped?", el("div", { class: "answers" }, choices));
     fill(sheet.footer, !way.needsDropper && el("button", { class: "link", onclick: skip }, "Skip"));
