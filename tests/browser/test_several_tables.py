@@ -55,7 +55,7 @@ def payments_everywhere(phone, television):
     phone.tap("Share").sees("Copy text").tap("Copy text").sees("Copied.")
     copied, drawn = phone.page.evaluate("[window.copied, window.drawn.join(' ')]")
     phone.tap("Close")
-    on_television = television.sees("Game over").page.locator(".news").inner_text()
+    on_television = television.sees("Game over").page.locator(".last-entry").inner_text()
     return [payments_in(text) for text in (on_screen, copied, drawn, on_television)]
 
 

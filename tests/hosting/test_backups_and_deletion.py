@@ -94,7 +94,7 @@ def test_the_pasted_link_of_a_deleted_household_offers_it_back(family):
     delete(family)
     pasted = phone.http.post("/pasted-link", data={"link": f"https://localhost/join?key={family.key}"})
     assert "Restore it" in phone.http.get(pasted.json["next"]).text
-    phone.http.post("/household/bring-back", data={"key": family.key})
+    phone.http.post("/household/restore", data={"key": family.key})
     assert family.state(match)["id"] == match
 
 
@@ -102,7 +102,7 @@ def test_a_watch_link_of_a_deleted_household_says_so_and_cannot_bring_it_back(fa
     key, phone = host.household_of(family.key).keys.watch, Client(family.app)
     delete(family)
     assert "was deleted" in phone.http.get(f"/join?key={key}").text
-    assert status_and_code(phone.http.post("/household/bring-back", data={"key": key})) == (401, "no_key")
+    assert status_and_code(phone.http.post("/household/restore", data={"key": key})) == (401, "no_key")
 
 
 @pytest.mark.parametrize("seconds_apart", [0, 3600, -60])
@@ -143,7 +143,7 @@ def test_the_link_of_an_older_deleted_copy_cannot_restore_a_newer_one(family, ho
         host.folders.delete(family.id, "operator")
     else:
         delete(Client(family.app, host.reset_link(family.id)))
-    assert status_and_code(family.http.post("/household/bring-back", data={"key": family.key})) == (
+    assert status_and_code(family.http.post("/household/restore", data={"key": family.key})) == (
         401,
         "no_key",
     )

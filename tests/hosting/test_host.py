@@ -80,7 +80,7 @@ def test_a_family_deletes_its_household_and_its_link_brings_it_back_for_thirty_d
         clock.advance(days=days)
         host.folders.purge()
         assert ("Restore it" in visitor.http.get(f"/join?key={family.key}").text) == (status == 200)
-        visitor.http.post("/household/bring-back", data={"key": family.key})
+        visitor.http.post("/household/restore", data={"key": family.key})
         assert family.get(f"/matches/{match}").status_code == status
 
 

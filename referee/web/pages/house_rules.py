@@ -43,13 +43,13 @@ def describe() -> Response:
     return as_json(rules_form.describe_form())
 
 
-@pages.post("/rules/forget")
+@pages.post("/rules/remove")
 def remove() -> Response:
     household().rule_books.set_forgotten(request.form.get("book_name", ""), True)
     return form_success(url_for("home.rules"), "Removed. You can restore them here.")
 
 
-@pages.post("/rules/bring-back")
+@pages.post("/rules/restore")
 def restore() -> Response:
     household().rule_books.set_forgotten(request.form.get("book_name", ""), False)
     return form_success(url_for("home.rules"), "Restored.")

@@ -67,7 +67,7 @@ def delete() -> Response:
     return cookie.set_tokens(form_success(url_for("home.page", household=None), notice), remaining)
 
 
-@pages.post("/bring-back")
+@pages.post("/restore")
 def restore() -> Response:
     access.require_same_origin()
     key = request.form.get("key", "")

@@ -1,15 +1,11 @@
 """What the home screen shows."""
 
-import html
 import re
 
 from referee.history.periods import ALL_TIME
 from referee.history.standings import compute_standings
 from referee.history.top_winners import top_winners
-
-
-def text_of(page):
-    return " ".join(html.unescape(re.sub("<.*?>", " ", page, flags=re.DOTALL)).split())
+from support.page_text import text_of
 
 
 def main_buttons(page):

@@ -1,15 +1,11 @@
 """The leaderboard and a player's page, as the server renders them."""
 
-import html
 import json
 import re
 
 import pytest
 
-
-def text_of(page, part="<main.*</main>"):
-    markup = re.search(part, page, re.DOTALL)[0]
-    return " ".join(html.unescape(re.sub(r"<.*?>", " ", markup, flags=re.DOTALL)).split())
+from support.page_text import main_text
 
 
 def test_the_leaderboard_covers_the_chosen_period_and_totals_each_unit_separately(api, clock):
@@ -24,7 +20,7 @@ def test_the_leaderboard_covers_the_chosen_period_and_totals_each_unit_separatel
         "2026": ["+1"],
         "all": ["+1¢", "+4"],
     }
-    tables = {span: text_of(api.page(f"/standings?span={span}"), "<ol>.*</ol>") for span in expected}
+    tables = {span: main_text(api.page(f"/standings?span={span}"), "<ol>.*</ol>") for span in expected}
     assert {span: re.findall(r"\+\S+", table) for span, table in tables.items()} == expected
 
 
@@ -47,9 +43,11 @@ def test_only_years_with_games_are_offered_and_the_chosen_one_is_always_in_view(
         clock.advance(days=365 * years)
         api.new_match("Ana Ben", "Ana wins drop")
     page = api.page("/standings")
-    assert text_of(page, "<nav.*?</nav>") == "Tonight 2030 2029 All time"
-    assert text_of(page, "<template.*?</template>") == "Tonight This month 2030 2029 2028 2026 All time"
-    assert text_of(api.page("/standings?span=2026"), "<nav.*?</nav>") == "Tonight 2030 2026 All time"
+    assert main_text(page, "<nav.*?</nav>") == "Tonight 2030 2029 All time"
+    assert (
+        main_text(page, "<div class=.periods.*?</div>") == "Tonight This month 2030 2029 2028 2026 All time"
+    )
+    assert main_text(api.page("/standings?span=2026"), "<nav.*?</nav>") == "Tonight 2030 2026 All time"
 
 
 @pytest.mark.parametrize(("column", "order"), [("games", ["Ana", "Ben"]), ("tonks", ["Ben", "Ana"])])
@@ -58,7 +56,7 @@ def test_the_picture_is_in_the_order_shown(api, column, order):
     page = api.page(f"/standings?by={column}")
     shared = json.loads(re.search("data-share='(.*?)'", page)[1])
     assert [row["name"] for row in shared["rows"]] == order
-    assert re.findall("Ana|Ben", text_of(page, "<ol>.*</ol>")) == order
+    assert re.findall("Ana|Ben", main_text(page, "<ol>.*</ol>")) == order
 
 
 def test_a_merged_players_page_is_that_of_the_player_they_became(api, household):
@@ -67,8 +65,8 @@ def test_a_merged_players_page_is_that_of_the_player_they_became(api, household)
     anna = household.players.find_by_name("Anna").id
     household.players.merge(anna, household.players.find_by_name("Ana").id)
     page = api.page(f"/standings/{anna}")
-    assert "Ana Won 2 of 3 games with a winner" in text_of(page, "<header.*</header>")
-    assert "Head to head B Ben 2 won, 0 lost C Cy 1 won, 1 lost" in text_of(page)
+    assert "Ana Won 2 of 3 games with a winner" in main_text(page, "<header.*</header>")
+    assert "Head to head B Ben 2 won, 0 lost C Cy 1 won, 1 lost" in main_text(page)
 
 
 def test_a_game_that_ended_with_no_winner_is_not_called_unfinished(api):

@@ -14,15 +14,10 @@ from referee.history.csv_export import export_csv
 from referee.history.importer import import_json
 from referee.history.json_export import export_json
 from referee.rules.model.currencies import CURRENCIES
+from support.page_text import text_of
 
 QUARTERS = {"stake": 25, "stake_unit": "cents", "target": None}
 FINISH = {"type": "finish"}
-
-
-def text_of(page):
-    return " ".join(
-        html.unescape(re.sub(r"<(script|template).*?</\1>|<[^>]+>", " ", page, flags=re.S)).split()
-    )
 
 
 def mark(api, path, label):

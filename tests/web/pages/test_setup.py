@@ -197,9 +197,9 @@ def test_a_preset_is_never_saved_under_another_name(api, household):
 
 def test_removed_rules_can_be_restored(api, household):
     start(api, {"hand_size": "7", "book_name": "Ours"})
-    api.http.post("/rules/forget", data={"book_name": "Ours"})
+    api.http.post("/rules/remove", data={"book_name": "Ours"})
     assert (saved(household), "Restore Ours" in api.page("/rules")) == ([], True)
-    api.http.post("/rules/bring-back", data={"book_name": "Ours"})
+    api.http.post("/rules/restore", data={"book_name": "Ours"})
     assert saved(household) == [("Ours", 7)]
 
 

@@ -2,17 +2,14 @@
 
 import json
 import re
-from html import unescape
 
 import pytest
+
+from support.page_text import text_of
 
 FOUR, SIX = "Ana Ben Cy Dee", "Ana Ben Cy Dee Eli Flo"
 MONEY = {"stake": 25, "stake_unit": "cents", "target": None}
 FINISH = {"type": "finish"}
-
-
-def words(html):
-    return " ".join(unescape(re.sub(r"<.*?>", " ", html, flags=re.DOTALL)).split())
 
 
 def parts(api, match, opening, tag):
@@ -21,16 +18,16 @@ def parts(api, match, opening, tag):
 
 
 def banner(api, match):
-    return words(parts(api, match, 'class="banner"', "section")[0])
+    return text_of(parts(api, match, 'class="banner"', "section")[0])
 
 
 def tiles(api, match):
-    return [words(tile) for tile in parts(api, match, 'class="tile"', "button")]
+    return [text_of(tile) for tile in parts(api, match, 'class="tile"', "button")]
 
 
 def sheet_taps(api, match, sheet):
     (html,) = parts(api, match, f'id="{sheet}"', "template")
-    return {words(label): json.loads(tap) for tap, label in re.findall(r"data-tap='(.*?)'>(.*?)</b", html)}
+    return {text_of(label): json.loads(tap) for tap, label in re.findall(r"data-tap='(.*?)'>(.*?)</b", html)}
 
 
 def script_state(api, match):
@@ -74,7 +71,7 @@ def test_only_a_sole_leader_has_the_crown(api, hands, crowns):
 def test_a_player_who_sits_out_has_no_tile_and_keeps_their_score(api):
     match = api.new_match("Ana Ben Cy", "Ben wins tonk_out", {"type": "seat", "order": [0, 2]})
     assert [tile.split()[0] for tile in tiles(api, match)] == ["Ana", "Cy"]
-    assert "Not playing: Ben 2" in words(api.page(f"/matches/{match}"))
+    assert "Not playing: Ben 2" in text_of(api.page(f"/matches/{match}"))
 
 
 @pytest.mark.parametrize(
@@ -192,7 +189,7 @@ def test_the_menu_has_only_what_applies_and_every_link_opens(api, moves, items):
 def test_end_game_takes_one_answer(api, in_play, hands, answer, outcome):
     match = api.new_match("Ana Ben", *hands, *in_play)
     api.http.post(f"/matches/{match}/moves", json=sheet_taps(api, match, "end-game")[answer])
-    assert words(parts(api, match, 'class="outcome"', "header")[0]) == outcome
+    assert text_of(parts(api, match, 'class="outcome"', "header")[0]) == outcome
 
 
 @pytest.mark.parametrize(("answer", "target"), [("7 wins", 7), ("No limit", None)])
@@ -209,17 +206,21 @@ def test_a_won_game_goes_on_to_a_higher_target_in_one_tap(api, answer, target):
 def test_game_over_lists_the_winner_first_and_says_why_if_they_are_not_ahead(api):
     hands = ("Ana wins drop", "Ben wins drop", "Cy wins drop", "Ben wins drop")
     match = api.new_match("Cy Ben Ana", *hands, target=2)
-    assert words(parts(api, match, 'class="outcome"', "header")[0]) == "Ben wins!"
+    assert text_of(parts(api, match, 'class="outcome"', "header")[0]) == "Ben wins!"
     api.step(match, {"type": "amend", "hand": 3, "ending": "drop", "winners": [2]})
-    assert words(parts(api, match, 'class="outcome"', "header")[0]) == "Ana wins! Ana got there first."
-    assert [words(row) for row in parts(api, match, "data-player", "li")] == ["A Ana 2", "B Ben 2", "C Cy 0"]
+    assert text_of(parts(api, match, 'class="outcome"', "header")[0]) == "Ana wins! Ana got there first."
+    assert [text_of(row) for row in parts(api, match, "data-player", "li")] == [
+        "A Ana 2",
+        "B Ben 2",
+        "C Cy 0",
+    ]
     assert banner(api, match) == "Hand 3 edited Ana dropped and won. Undo"
 
 
 def test_a_tied_game_has_nothing_to_settle(api):
     tied = api.new_match("Ana Ben", FINISH, stake=3, target=1)
-    assert words(parts(api, tied, 'class="outcome"', "header")[0]) == "It's a tie!"
-    assert words(parts(api, tied, "settle-up", "ul")[0]) == "Nobody owes anything."
+    assert text_of(parts(api, tied, 'class="outcome"', "header")[0]) == "It's a tie!"
+    assert text_of(parts(api, tied, "settle-up", "ul")[0]) == "Nobody owes anything."
 
 
 def test_a_game_with_no_stake_has_nothing_to_settle(api):

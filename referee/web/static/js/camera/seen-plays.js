@@ -25,5 +25,5 @@ listen("screen", () => {
   const changed = play === "spread" ? now.slice(before.length) : now.slice(0, before.length);
   const seen = changed.flat().filter((card) => !before.flat().includes(card));
   const isSamePlay = seen.length > 0 && toCards(pad.selection.cards).every((card) => seen.includes(card));
-  if (isSamePlay && handState().news.device === "camera") pad.dismiss("The camera saw it.");
+  if (isSamePlay && handState().lastEntry.device === "camera") pad.dismiss("The camera saw it.");
 });

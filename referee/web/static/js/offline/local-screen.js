@@ -92,7 +92,7 @@ function scoreBoard(local) {
   return el(
     "div",
     { class: "score-board" },
-    el("div", { class: "score-news" }, banner(local), prompt),
+    el("div", { class: "score-header" }, banner(local), prompt),
     el(
       "div",
       { class: "tiles", "data-length": length },

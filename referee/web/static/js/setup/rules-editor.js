@@ -82,7 +82,7 @@ export function startRulesEditor() {
     notifyChange(form);
   });
 
-  const home = fields.closest(".stowed");
+  const home = fields.closest(".sheet-fields");
   if (!home) return;
   // An event in the sheet does not bubble to the form.
   for (const type of ["input", "change"]) {
