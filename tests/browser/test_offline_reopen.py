@@ -113,7 +113,7 @@ def test_after_an_edit_it_reopens_to_the_new_score_or_says_that_it_may_not(phone
 
 
 def test_with_no_game_it_says_so_and_opens_when_the_connection_is_back(phone, server):
-    reopen_with_the_server_down(install(phone)).sees("No game on this phone").check_screen()
+    reopen_with_the_server_down(install(phone)).sees("will open by itself").check_screen()
     server.start()
     phone.sees("New game")
 
@@ -128,6 +128,15 @@ def test_hands_are_sent_to_their_own_family_after_the_phone_joins_another(phone,
     phone.sees("Everything is sent.")
     server.bearer = first
     assert winners(server, match) == "Ben"
+
+
+def test_a_phone_that_is_signed_out_of_one_family_says_so_in_its_other_family(phone, server):
+    match = server.new_match()
+    block(block(install(phone), "**/moves"), "**/queued").go_https(f"/matches/{match}")
+    win(phone, "Ben").go_https(f"/join?key={server.new_household('Others')['key']}")
+    assert server.send("POST", "/phones/key", "{}")[0] == 200
+    phone.page.unroute_all()
+    phone.sees("signed out of your other family")
 
 
 def test_a_new_worker_removes_the_files_of_earlier_releases(phone):

@@ -101,7 +101,7 @@ def test_the_pasted_link_of_a_deleted_household_offers_it_back(family):
 def test_a_watch_link_of_a_deleted_household_says_so_and_cannot_bring_it_back(family, host):
     key, phone = host.household_of(family.key).keys.watch, Client(family.app)
     delete(family)
-    assert "was deleted" in phone.http.get(f"/join?key={key}").text
+    assert "was deleted, and this link can't restore it" in phone.http.get(f"/join?key={key}").text
     assert status_and_code(phone.http.post("/household/restore", data={"key": key})) == (401, "no_key")
 
 

@@ -10,18 +10,8 @@ from referee.rules.refusals import Invalid
 from referee.store.access_keys import Role
 from referee.web import access, cookie, own_table
 from referee.web.context import household, site
+from referee.web.pages.phone_names import name_new_phone
 from referee.web.responses import form_success
-
-_DEVICE_LABELS = {
-    "iPhone": "iPhone",
-    "iPad": "iPad",
-    "TV": "TV",
-    "Android": "Android phone",
-    "Windows": "Windows computer",
-    "Macintosh": "Mac or iPad",
-    "CrOS": "Chromebook",
-    "Linux": "Linux computer",
-}
 
 pages = Blueprint("join", __name__)
 
@@ -73,10 +63,8 @@ def share_link(key: str) -> str:
 
 def sign_in(response: Response, key: str) -> Response:
     """Adds this phone to the request's household and sets its cookie."""
-    label = next(
-        (name for keyword, name in _DEVICE_LABELS.items() if keyword in request.user_agent.string), "Browser"
-    )
-    return cookie.set_current(response, household().phones.join(key, label, cookie.token_for(household().id)))
+    token = household().phones.join(key, name_new_phone(), cookie.token_for(household().id))
+    return cookie.set_current(response, token)
 
 
 def _can_restore(key: str) -> bool:
@@ -86,7 +74,10 @@ def _can_restore(key: str) -> bool:
 
 def _authenticate_link(key: str) -> Role:
     if (host := site().host) and host.folders.find_restorable(household_id_of(key)):
-        access.refuse_key(access.DELETED_MESSAGE)
+        access.refuse_key(
+            "This family was deleted, and this link can't restore it. "
+            "Open the family's newest link, or ask whoever runs this server."
+        )
     return access.authenticate_key(
         key, f"That link is wrong, or it was changed. {access.join_instructions()}"
     )

@@ -1,13 +1,11 @@
 """The phones page: join codes, removing a phone and changing the link."""
 
-from collections import Counter
-
 from flask import Blueprint, Response, render_template, request, url_for
 
-from referee.store.phones import Phone
 from referee.web.access import caller
 from referee.web.context import household
 from referee.web.pages.join import share_link
+from referee.web.pages.phone_names import phones_by_name
 from referee.web.responses import form_success
 
 pages = Blueprint("phones", __name__, url_prefix="/phones")
@@ -37,12 +35,3 @@ def change_key() -> Response:
     return form_success(
         url_for("phones.page"), "The link is changed. Other phones need to scan the new code."
     )
-
-
-def phones_by_name() -> dict[str, Phone]:
-    """Returns the joined phones, oldest first. Those of one kind are numbered, as in "iPhone 2"."""
-    phones, seen = {}, Counter[str]()
-    for phone in household().phones.joined():
-        seen[phone.label] += 1
-        phones[phone.label if seen[phone.label] == 1 else f"{phone.label} {seen[phone.label]}"] = phone
-    return phones

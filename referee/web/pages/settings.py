@@ -8,7 +8,7 @@ from referee.rules.refusals import Invalid
 from referee.web.access import caller
 from referee.web.context import household
 from referee.web.pages import form_fields
-from referee.web.pages.phones import phones_by_name
+from referee.web.pages.phone_names import phones_by_name
 from referee.web.responses import form_success
 
 pages = Blueprint("settings", __name__)

@@ -111,7 +111,10 @@ function statusText(waiting) {
   const count = `${pluralize(waiting.length, noun)} not sent yet`;
   const refused = waiting.find((entry) => entry.refusal);
   if (hasUnsaved()) return `${count}. ${STORAGE_FULL}`;
-  if (refused?.refusal?.code === "no_key") return `${count}. This phone is signed out. Join again to send.`;
+  if (refused?.refusal?.code === "no_key") {
+    const isElsewhere = ![refused.household, ""].includes(document.body.dataset.household ?? "");
+    return `${count}. This phone is signed out${isElsewhere ? " of your other family" : ""}. Join again to send.`;
+  }
   if (refused?.refusal?.code === "conflict") return "Some hands need your OK.";
   return refused ? `“${refused.label}” didn't go through.` : `${count}, saved on this phone.`;
 }
