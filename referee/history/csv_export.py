@@ -78,7 +78,7 @@ def _match_rows(database: Database, match_id: str, zone: tzinfo | None) -> list[
                 "tally": totals.points[player],
                 "note": table.header.note,
             }
-            if totals.rules.stake:
+            if totals.rules.stake or cells["chips"] or "paid" in cells:
                 cells |= {"balance": totals.chips[player], "unit": totals.rules.stake_unit}
             else:
                 del cells["chips"]

@@ -48,7 +48,7 @@ class Host:
     def start(self, name: str, invite: str, address: str) -> Household:
         name = clean_name(name)
         self.rate_limiter.charge(limits.NEW_HOUSEHOLD_RATE, address)  # First, to limit guesses at the invite.
-        if self.invite and not hmac.compare_digest(invite.strip().encode(), self.invite.encode()):
+        if self.invite and not hmac.compare_digest(_invite_key(invite), _invite_key(self.invite)):
             raise Forbidden(
                 "That isn't the invite word. Ask whoever runs this server for it.", field="invite"
             )
@@ -153,6 +153,11 @@ class Host:
     def _evict(self, household_id: str) -> None:
         with self._lock:
             self._recent.pop(household_id, None)
+
+
+def _invite_key(word: str) -> bytes:
+    """Ignores case, because the word is passed on by speech and phones capitalize it."""
+    return word.strip().casefold().encode()
 
 
 def _inode(household: Household) -> int | None:

@@ -16,6 +16,7 @@ from referee.store import data_folder
 
 DeletedBy = Literal["family", "operator"]
 
+ID_RULE = "An id has up to 32 lowercase letters, digits, hyphens and underscores."
 _ID = re.compile(r"[0-9a-z_-]{1,32}")
 _DELETED_NAME = re.compile(rf"({_ID.pattern})\.(\d+)\.(family|operator)")
 
@@ -46,10 +47,17 @@ class HouseholdFolders:
     def path_of(self, household_id: str) -> Path:
         if path := self.find(household_id):
             return path
-        raise NotFound(f"There's no family {quoted(household_id)}.")
+        hint = "" if _ID.fullmatch(household_id) else f" {ID_RULE}"
+        raise NotFound(f"There's no family {quoted(household_id)}.{hint}")
 
     def ids(self) -> list[str]:
         return sorted(path.name for path in self._active.iterdir() if _ID.fullmatch(path.name))
+
+    def misnamed(self) -> list[str]:
+        """Returns the names of folders that were copied in under something that is not an id."""
+        return sorted(
+            path.name for path in self._active.iterdir() if path.is_dir() and not self.find(path.name)
+        )
 
     def create(self, name: str) -> str:
         self.require_free_disk()

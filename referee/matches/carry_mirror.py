@@ -33,7 +33,8 @@ def mirror_steps(
         if other is None:
             continue
         pay_moves = (_pay_move(after, each, other.match) for each in additions)
-        if moves := (*_unpay_moves(before, removals, other.match), *pay_moves):
+        moves: tuple[Move, ...] = (*_unpay_moves(before, removals, other.match), *pay_moves)
+        if moves:
             _require_changeable(other.match, (removals + additions)[0].rules)
             yield other, moves
 

@@ -57,12 +57,15 @@ def _end_turn_prompt(
     ended = _recent_turn_end(table, hand, now)
     if ended is None:
         return None
-    message, name = _duplicate_message(table, [ended]), table.match.name(player)
     if player != hand.turn:
         is_same = isinstance(ended, Discard) and ended.player == player
-        return TapPrompt(message, title=_TITLE, is_notice=True) if is_same else None
+        return (
+            TapPrompt(_duplicate_message(table, [ended]), title=_TITLE, is_notice=True) if is_same else None
+        )
     if "overruling" in tap.answered:
         return None
+    name = table.match.name(player)
+    message = f"{describe_move(ended, table.match.names)}, and the camera already started {name}'s turn."
     option = PromptOption(f"Yes, end {name}'s turn", mark_answered(tap, "overruling"), overrules=True)
     return TapPrompt(message, (option,), f"Has {name} played already?", is_question=True, decline="No")
 

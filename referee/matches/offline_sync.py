@@ -18,7 +18,16 @@ from referee.matches.steps import RequestedStep, Submission
 from referee.rules.grammar import capitalize_first
 from referee.rules.messages.descriptions import describe_result
 from referee.rules.model.base_types import Ending, Player
-from referee.rules.model.moves import AbandonHand, BackdatedResult, Deal, DeclareResult, Move, RemoveHand
+from referee.rules.model.moves import (
+    AbandonHand,
+    AwardToLeader,
+    BackdatedResult,
+    CancelMatch,
+    Deal,
+    DeclareResult,
+    Move,
+    RemoveHand,
+)
 from referee.rules.model.results import Result
 from referee.rules.model.state import Match
 from referee.rules.refusals import Invalid, WrongPhase
@@ -200,29 +209,41 @@ def _enter_hands(
     device: str,
     ends_hand_in_play: bool,
 ) -> list[str]:
-    """Enters the hands in one transaction, stopping if one of them ends the match. Returns the ids entered.
+    """Enters the hands in one transaction, up to the end of the match. Returns the ids entered.
 
     `removal` is part of the first hand's step, so nothing is removed unless its replacement is stored. If a
     hand is refused, none is stored.
     """
     entered: list[str] = []
+    ended_at = _time_ended_by_players(table)
     with household.database.transaction():
         for hand in hands:
-            if entered and table.match.over:
-                break
+            played_at = time_played(household.clock(), hand.seconds_ago, table.header.created_at)
+            is_before_ending = ended_at is not None and played_at < ended_at
+            if table.match.over and not is_before_ending:
+                if entered:
+                    break
+                if ended_at:  # Otherwise `removal` may reopen the match.
+                    raise WrongPhase(_MATCH_OVER)
             removed_first = () if entered else removal
             has_hand_in_play = table.match.hand is not None and AbandonHand() not in removed_first
-            is_late = has_hand_in_play and not ends_hand_in_play
-            move = _result_move(household, table.match, base, hand, is_late=is_late)
-            played_at = time_played(household.clock(), hand.seconds_ago, table.header.created_at)
-            submission = Submission(device, None, hand.id, "queued", played_at=played_at)
-            table = household.match_service.step(table.id, RequestedStep([*removed_first, move]), submission)
+            is_late = is_before_ending or (has_hand_in_play and not ends_hand_in_play)
+            step = RequestedStep([*removed_first, _result_move(household, table.match, base, hand, is_late)])
+            submission = Submission(device, request_id=hand.id, digest="queued", played_at=played_at)
+            table = household.match_service.step(table.id, step, submission)
             entered.append(hand.id)
     return entered
 
 
-def _result_move(household: Household, match: Match, base: Match, hand: QueuedHand, *, is_late: bool) -> Move:
-    """Returns a plain result, or a backdated one if the seats, rules or hand in play have changed since."""
+def _time_ended_by_players(table: LoadedMatch) -> datetime | None:
+    for step in reversed(table.timeline.active_steps if table.match.was_ended_by_players else ()):
+        if any(isinstance(move, AwardToLeader | CancelMatch) for move in step.moves):
+            return step.at
+    return None
+
+
+def _result_move(household: Household, match: Match, base: Match, hand: QueuedHand, is_late: bool) -> Move:
+    """Returns a plain result, or a backdated one if it is late or the seats or rules have changed since."""
     index = partial(_player_index, household, match)
     order = tuple(index(base.players[player]) for player in base.order)
     rules = dataclasses.replace(base.rules, target=match.rules.target)  # The target is the whole match's.

@@ -99,7 +99,7 @@ def _ask_if_scored(table: LoadedMatch, tap: Tap, device: str, now: datetime) -> 
         prompt = TapPrompt(message, (option,), "Which hand?", is_question=True)
     elif tap.hand is not None and tap.hand < match.hand_number:
         prompt = _same_hand_prompt(match, confirmed, tap.hand, f"Hand {tap.hand} was already")
-    elif "another_hand" not in tap.answered and _just_scored_elsewhere(table, device, now):
+    elif "another_hand" not in tap.answered and _may_repeat_last_hand(table, tap, device, now):
         prompt = _same_hand_prompt(match, confirmed, len(match.finished), "That hand was just")
     else:
         return
@@ -109,8 +109,7 @@ def _ask_if_scored(table: LoadedMatch, tap: Tap, device: str, now: datetime) -> 
 def _same_hand_prompt(match: Match, tap: Tap, hand: int, opening: str) -> TapPrompt:
     """Names both winners, since the two phones may disagree, and says which one each answer scores."""
     scored = join_words(map(match.name, match.finished[hand - 1].result.winners))
-    winners = [winner for move in tap.moves if isinstance(move, DeclareResult) for winner in move.winners]
-    tapped = join_words(match.name(player) for player in match.order if player in winners)
+    tapped = join_words(match.name(player) for player in match.order if player in _tapped_winners(tap))
     message = f"{opening} scored for {scored}." if scored else f"{opening} called a redeal."
     label = "No, score a new hand"
     if tapped:
@@ -121,10 +120,17 @@ def _same_hand_prompt(match: Match, tap: Tap, hand: int, opening: str) -> TapPro
     return TapPrompt(message, (option,), "Same hand?", is_question=True, decline=f"Yes, same hand. {kept}")
 
 
-def _just_scored_elsewhere(table: LoadedMatch, device: str, now: datetime) -> bool:
+def _may_repeat_last_hand(table: LoadedMatch, tap: Tap, device: str, now: datetime) -> bool:
+    """Returns whether another phone just scored a hand, or the app just ruled one for the tapped winner."""
     for entry in reversed(table.timeline.active_steps):
         if entry.at < now - DOUBLE_SCORE_WINDOW:
             break
         if entry.ends_hand:
-            return entry.device != device
+            last = table.match.finished[-1].result
+            was_ruled = last.rule not in ("declared", "amended")
+            return entry.device != device or (was_ruled and bool(_tapped_winners(tap) & set(last.winners)))
     return False
+
+
+def _tapped_winners(tap: Tap) -> set[int]:
+    return {winner for move in tap.moves if isinstance(move, DeclareResult) for winner in move.winners}

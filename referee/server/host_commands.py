@@ -10,7 +10,7 @@ import click
 import platformdirs
 
 from referee.hosting.host import INVITE_VARIABLE, Host
-from referee.hosting.household_folders import read_household_name
+from referee.hosting.household_folders import ID_RULE, read_household_name
 from referee.hosting.limits import DAYS_TO_RESTORE
 from referee.server import http_server
 from referee.server.addresses import DEFAULT_PORT, origin, public_origin
@@ -63,6 +63,8 @@ def host_command(public_url: str, host: str, port: int, proxy: str, data: Path) 
         with maintain_host(hosted), http_server.serving(WsgiAdapter(app, proxy), listener) as server:
             address = origin(host, listener.getsockname()[1])
             click.echo(f"Tonk Referee is listening at {address}, for {public_url}.")
+            who = "Only someone with the invite word" if hosted.invite else "Anyone"
+            click.echo(f"{who} can start a family.")
             click.echo(f"Families are saved in {data}. Press Ctrl+C to stop.")
             http_server.wait_until_interrupted(server)
 
@@ -77,15 +79,15 @@ def households() -> None:
 def list_households(data: Path) -> None:
     """Print each family's id, size, last change and name."""
     folders = _open_host(data).folders
-    for household_id in folders.ids():
-        try:
-            click.echo(f"{household_id}  {_describe_folder(folders.path_of(household_id))}")
-        except PermissionError:
-            click.echo(f"{household_id}  can't be read by this user. Check who owns its folder.")
-    for each in folders.deleted():
-        click.echo(
-            f"{each.id}  deleted, kept until {each.kept_until:%Y-%m-%d}  {read_household_name(each.path)}"
-        )
+    rows = [(each, _describe_folder(folders.path_of(each))) for each in folders.ids()]
+    rows += [(name, f"is ignored. Rename its folder. {ID_RULE}") for name in folders.misnamed()]
+    rows += [
+        (each.id, f"deleted, kept until {each.kept_until:%Y-%m-%d}  {read_household_name(each.path)}")
+        for each in folders.deleted()
+    ]
+    width = max((len(household_id) for household_id, _ in rows), default=0)
+    for household_id, description in rows:
+        click.echo(f"{household_id:{width}}  {description}")
 
 
 @households.command("new-link")
@@ -94,7 +96,10 @@ def list_households(data: Path) -> None:
 @_data_option
 def new_link(household_id: str, public_url: str, data: Path) -> None:
     """Print a new link. The old one stops working, and every phone has to join again."""
-    click.echo(join_link(public_url, _open_host(data).reset_link(household_id)))
+    host = _open_host(data)
+    key = host.reset_link(household_id)
+    click.echo(f"Every phone of “{host.name_of(household_id)}” is signed out. The new link is:", err=True)
+    click.echo(join_link(public_url, key))
 
 
 @households.command()
@@ -102,8 +107,10 @@ def new_link(household_id: str, public_url: str, data: Path) -> None:
 @_data_option
 def delete(household_id: str, data: Path) -> None:
     """Delete a family. Only `restore` brings it back."""
-    _open_host(data).folders.delete(household_id, "operator")
-    click.echo(f"Deleted. It can be restored for {DAYS_TO_RESTORE} days.")
+    host = _open_host(data)
+    name = host.name_of(household_id)
+    host.folders.delete(household_id, "operator")
+    click.echo(f"Deleted “{name}”. It can be restored for {DAYS_TO_RESTORE} days.")
 
 
 @households.command()
@@ -111,15 +118,18 @@ def delete(household_id: str, data: Path) -> None:
 @_data_option
 def restore(household_id: str, data: Path) -> None:
     """Restore the family's most recently deleted copy, with its link and phones."""
-    _open_host(data).folders.restore(household_id)
-    click.echo("Restored.")
+    host = _open_host(data)
+    host.folders.restore(household_id)
+    click.echo(f"Restored “{host.name_of(household_id)}”.")
 
 
 def _describe_folder(path: Path) -> str:
     database = path / data_folder.DATABASE_FILE
-    stat = (database if database.exists() else path).stat()
-    changed = datetime.fromtimestamp(stat.st_mtime, UTC)
-    return f"{stat.st_size / 1e6:5.1f} MB  {changed:%Y-%m-%d}  {read_household_name(path)}"
+    try:
+        stat, name = (database if database.exists() else path).stat(), read_household_name(path)
+    except PermissionError:
+        return "can't be read by this user. Check who owns its folder."
+    return f"{stat.st_size / 1e6:5.1f} MB  {datetime.fromtimestamp(stat.st_mtime, UTC):%Y-%m-%d}  {name}"
 
 
 def _open_host(data: Path) -> Host:

@@ -95,7 +95,8 @@ def merge(db: Connection, player_id: str, into_id: str, *, name: str | None = No
             f"{player.name} and {into.name} played in the same game, so they can't be merged. "
             "If that game was a mistake, delete it first."
         )
-    _update(db, player.id, name or player.name, into.id)
+    # `into_id` may itself be merged. Pointing at it keeps the two together if it is separated again.
+    _update(db, player.id, name or player.name, into_id)
 
 
 def unmerge(db: Connection, player_id: str) -> str:

@@ -50,5 +50,5 @@ def summarize(match: Match) -> MatchSummary:
         chips=match.chips if match.has_chips else (),
         unit=match.rules.stake_unit,
         went_to_leader=match.went_to_leader,
-        has_unpaid=match.rules.stake is not None and any(match.unpaid),
+        has_unpaid=any(match.unpaid),
     )

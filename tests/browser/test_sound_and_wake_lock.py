@@ -54,7 +54,7 @@ def test_waits_and_rulings_are_spoken_after_speech_starts_inside_a_tap_as_an_iph
     server.step(match, "Ben wins tonk_out")
     assert phone.sees("TONK!").page.evaluate("spoken") == [
         "Ana has to wait 1 more turn. Ben hit Ana's spread once.",
-        "Tonk! Ben went out. 2 wins.",
+        "Tonk! Ben tonked out. 2 wins.",
     ]
 
 

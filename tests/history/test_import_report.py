@@ -51,6 +51,20 @@ def test_the_page_names_each_merge_and_separates_them_one_by_one(api, household,
     assert "Ben with Ben" not in upload(api, export_json(other_laptop[0]))["notice"]
 
 
+def test_separating_a_namesake_takes_along_whoever_the_file_had_merged_into_them(
+    api, household, other_laptop
+):
+    there, their_api = other_laptop
+    api.new_match("Ana Ben")
+    their_api.new_match("Ben Cy")
+    match = their_api.new_match("Benny Cy")
+    ben, benny, _ = there.players.all()
+    there.players.merge(benny.id, ben.id)
+    import_json(household, export_json(there))
+    household.players.unmerge(ben.id)
+    assert api.names(match) == ["Ben (2)", "Cy"]
+
+
 def test_the_command_line_names_each_merge(api, household, other_laptop):
     api.new_match("Ana Ben")
     other_laptop[1].new_match("Ben Cy")

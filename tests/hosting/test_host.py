@@ -24,7 +24,7 @@ def test_with_an_invite_set_a_wrong_one_is_forbidden(visitor, host):
     host.invite = "sesame"
     for body in ({}, {"invite": "barley"}):
         assert status_and_code(visitor.post("/households", {"name": "Us"} | body)) == (403, "forbidden")
-    assert visitor.post("/households", {"name": "Us", "invite": "sesame"}).status_code == 201
+    assert visitor.post("/households", {"name": "Us", "invite": "Sesame "}).status_code == 201
 
 
 def test_a_visitor_settles_a_dispute_stores_nothing_and_sends_no_photo(visitor, host):

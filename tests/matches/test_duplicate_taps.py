@@ -38,7 +38,7 @@ class Game:
 
     def rejects_as_duplicate(self, *lines, versions_behind=0):
         before = self.table.version
-        with pytest.raises(TapRejected, match="The camera saw it") as caught:
+        with pytest.raises(TapRejected, match=r"The camera saw it|the camera already started") as caught:
             self.taps(*lines, versions_behind=versions_behind)
         assert (self.table.version, caught.value.refusal) == (before, None)
         return caught.value.prompt
@@ -56,7 +56,7 @@ def test_end_turn_just_after_the_camera_saw_the_discard_ends_one_turn(household,
     prompt = game.rejects_as_duplicate("Ben discards")
     assert (prompt.title, prompt.message) == (
         "Has Ben played already?",
-        "The camera saw it. Ana discarded K♦.",
+        "Ana discarded K♦, and the camera already started Ben's turn.",
     )
     game.taps(tap=prompt.options[0].tap)
     assert game.now.hand.turns_passed == 2

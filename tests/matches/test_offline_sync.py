@@ -198,6 +198,29 @@ def test_hands_are_dated_when_they_were_played(api, match, sync, clock):
     assert times == [f"{moment:%Y-%m-%dT%H:%M:%S}Z" for moment in (played, clock())]
 
 
+@pytest.mark.parametrize(("ending", "winner"), [("finish", 1), ("end", None)])
+def test_hands_played_before_another_phone_ended_the_game_count_in_it(
+    api, match, sync, clock, ending, winner
+):
+    api.step(match, "Ana wins drop")
+    clock.advance(minutes=10)
+    api.step(match, {"type": ending})
+    api.step(match, {"type": "pay", "from": 1, "to": 0, "chips": 10})
+    clock.advance(minutes=10)
+    outcome = sync("Ben Ben", seen=1, seconds_ago=15 * 60)
+    assert (outcome["entered"], outcome["problem"]) == (["h0", "h1"], None)
+    state = api.state(match)
+    assert (state["phase"], state["winner"], chips(api, match)) == ("over", winner, [0, 30, -30])
+
+
+@pytest.mark.parametrize("change", [[], [{"type": "seat", "order": [2, 1, 0]}]])
+def test_a_hand_played_after_another_phone_ended_the_game_is_not_entered(api, match, sync, clock, change):
+    api.step(match, *change, {"type": "finish"})
+    clock.advance(minutes=10)
+    outcome = sync("Ben", seconds_ago=5 * 60)
+    assert (outcome["entered"], outcome["is_over"], winners(api, match)) == ([], True, "")
+
+
 def rematch(api, match, **form):
     return api.http.post(f"/matches/{match}/rematch", data=form).json["next"].rpartition("/")[2]
 

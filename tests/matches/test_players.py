@@ -16,7 +16,7 @@ def standings_by_name(household):
 def test_a_rename_applies_to_old_rulings_and_cannot_take_another_players_name(api, household):
     match = api.new_match("Ana Ben", "Ana wins tonk_out")
     household.players.rename(ids(household)["Ana"], "Nana")
-    assert api.state(match)["results"][0]["reason"] == "Nana went out. 2 wins."
+    assert api.state(match)["results"][0]["reason"] == "Nana tonked out. 2 wins."
     with pytest.raises(Refusal, match="already a player called Ben"):
         household.players.rename(ids(household)["Nana"], "BEN")
 

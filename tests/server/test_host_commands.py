@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from contextlib import closing
 from http.client import HTTPConnection
@@ -43,10 +44,10 @@ def test_the_operator_lists_deletes_and_restores_while_the_server_runs(server):
         line.startswith(household) and line.endswith("The Does")
         for line in operator(server, "list").output.splitlines()
     )
-    operator(server, "delete", household)
+    assert "Deleted “The Does”" in operator(server, "delete", household).output
     assert (server.api("/matches")[0], server.send("GET", f"/join?key={server.bearer}")[0]) == (401, 401)
     assert f"{household}  deleted, kept until" in operator(server, "list").output
-    operator(server, "restore", household)
+    assert "Restored “The Does”" in operator(server, "restore", household).output
     assert server.step(match, "deal")["version"] == 1
     assert "There's no family “../x”." in operator(server, "delete", "../x").output
 
@@ -54,7 +55,7 @@ def test_the_operator_lists_deletes_and_restores_while_the_server_runs(server):
 def test_a_new_link_revokes_the_old_one_and_signs_out_the_phones(server):
     household, cookie = server.new_household()["key"].partition(".")[0], cookie_for(server)
     assert status_with(server, Cookie=cookie) == 200
-    origin, key = operator(server, "new-link", household).output.strip().split("/join?key=")
+    origin, key = operator(server, "new-link", household).stdout.strip().split("/join?key=")
     assert (origin, status_with(server, Cookie=cookie), server.api("/matches")[0]) == (
         "https://tonk.example",
         401,
@@ -69,8 +70,14 @@ def test_a_new_link_revokes_the_old_one_and_signs_out_the_phones(server):
 def test_a_laptops_folder_becomes_a_household(server, api, household):
     match = api.new_match()
     shutil.copytree(household.database.folder, server.data / "households" / "grandma")
-    server.bearer = operator(server, "new-link", "grandma").output.strip().partition("key=")[2]
+    server.bearer = operator(server, "new-link", "grandma").stdout.strip().partition("key=")[2]
     assert server.state(match)["id"] == match
+
+
+def test_a_folder_whose_name_is_not_an_id_is_pointed_out(server):
+    (server.data / "households" / "The-Smiths").mkdir()
+    for arguments in (["list"], ["new-link", "The-Smiths"]):
+        assert re.search("The-Smiths.* lowercase letters", operator(server, *arguments).output)
 
 
 def test_an_unchanged_poll_keeps_its_connection(server):

@@ -12,7 +12,8 @@ from referee.rules.model.currencies import DOLLARS, Currency
 from referee.rules.model.house_rules import DEFAULT_RULES, SETTINGS, HouseRules, is_house_rule
 from referee.rules.model.results import Result
 
-MAX_BRIEF_LENGTH = 90
+MAX_BRIEF_LENGTH = 93
+"""In characters. It fits the default rules and what a caught dropper pays."""
 
 
 def describe_step(step: Sequence[moves.Move], names: Sequence[str]) -> str:
@@ -95,7 +96,7 @@ def summarize_rules(rules: HouseRules, currency: Currency = DOLLARS) -> list[str
     goal = say(f"First to {worth('target')}", "target") if rules.target else "Play until you stop."
     aces = say(f"Aces are {'high or low' if rules.ace_high else 'low'} in a run", "ace_high")
     since = f", from your {spell_ordinal(rules.opening_wait + 1)} turn on" if rules.opening_wait else ""
-    tie = say(_DROP_TIE_DESCRIPTIONS[rules.drop_tie], "drop_tie")
+    tie = say(f"A tie goes {'against' if rules.drop_tie == 'caught' else 'to'} the dropper", "drop_tie")
     stake = rules.stake and format_amount(rules.stake, rules, currency)
     # A line that does not apply evaluates to a falsy value, and is dropped below.
     lines = [
@@ -143,7 +144,7 @@ def describe_rules_briefly(rules: HouseRules) -> str:
         _describe_first_drop(rules),
         {"stack": f"Get hit, wait {turns}.", "once": f"Getting hit costs {turns}."}.get(rules.hit_wait),
         rules.final_turns and "The others get a last turn.",
-        f"{_DROP_TIE_DESCRIPTIONS[rules.drop_tie]}.",
+        "Dropper loses ties." if rules.drop_tie == "caught" else "Dropper wins ties.",
         rules.stake and rules.catch_pays in ("each_lower", "double") and "A caught dropper pays double.",
         rules.stake and rules.catch_pays == "covers" and "A caught dropper pays for everyone.",
         rules.spread_wait and f"Wait {pluralize(rules.spread_wait, 'turn')} after you spread.",
@@ -175,7 +176,6 @@ def describe_setting(rules: HouseRules, name: str) -> str:
     return (format_ranges(value) if setting.many else "" if value is None else str(value)) or "Off"
 
 
-_DROP_TIE_DESCRIPTIONS = {"caught": "A tie goes against the dropper", "dropper": "A tie goes to the dropper"}
 _CATCH_PAYS_DESCRIPTIONS = {
     "plain": "A caught dropper pays the same as everyone else",
     "each_lower": "A caught dropper pays double to everyone who's tied or lower",

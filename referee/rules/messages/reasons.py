@@ -36,7 +36,7 @@ _SHORT_LABELS: dict[Ending, str] = {
 _ENDING_TEMPLATES: dict[Ending, str] = {
     "drop": "{best} dropped with the lowest hand.",
     "caught": "{best} {caught}.",
-    "tonk_out": "{best} went out.",
+    "tonk_out": "{best} tonked out.",
     "last_card": "{best} discarded the last card.",
     "opening_tonk": "{best} tonked on the deal.",
     "stock_out": "The deck ran out, and {best} had the lowest hand.",

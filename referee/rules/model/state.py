@@ -130,7 +130,8 @@ class Match(Struct, frozen=True):
 
     @property
     def has_chips(self) -> bool:
-        return self.rules.stake is not None or any(self.chips)
+        """True with no stake too, if a hand that was played for one has since been added or edited."""
+        return self.rules.stake is not None or self.has_balances
 
     @property
     def unpaid(self) -> tuple[int, ...]:
@@ -144,6 +145,11 @@ class Match(Struct, frozen=True):
     @property
     def has_balances(self) -> bool:
         return any(self.chips) or any(self.unpaid)
+
+    @property
+    def was_ended_by_players(self) -> bool:
+        """Whether the match is over for any reason other than that someone reached the target."""
+        return self.over and (self.went_to_leader or self.winner is None)
 
     @property
     def phase(self) -> Phase:

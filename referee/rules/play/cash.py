@@ -13,7 +13,7 @@ from referee.rules.refusals import Invalid
 def pay(builder: StepBuilder, move: Pay) -> None:
     match = builder.match
     guards.require_phase(match, "between_hands", "over")
-    if match.rules.stake is None:
+    if not match.has_chips:
         raise Invalid("chips", "this game isn't being played for money or chips.")
     guards.require_player(match, move.payer, "from")
     guards.require_player(match, move.payee, "to")
@@ -32,6 +32,6 @@ def unpay(builder: StepBuilder, move: Unpay) -> None:
         count = pluralize(len(match.paid), "payment")
         raise Invalid("payment", f"there is no payment {move.payment}. This game has {count}.")
     rules = match.paid[move.payment].rules
-    if match.rules.stake is None or match.rules.stake_unit != rules.stake_unit:
+    if not match.has_chips or match.rules.stake_unit != rules.stake_unit:
         raise Invalid("payment", f"this game isn't being played for {stake_noun(rules)} anymore.")
     builder.record(PaymentRemoved(move.payment))

@@ -48,7 +48,7 @@ def reseat(builder: StepBuilder, move: Reseat) -> None:
 
 def set_rules(builder: StepBuilder, move: SetRules) -> None:
     match = builder.match
-    if match.winner is not None and not match.went_to_leader:
+    if match.over and not match.was_ended_by_players:
         _require_higher_target(match, move.rules)
     else:
         guards.require_phase(match, "between_hands")

@@ -87,8 +87,10 @@ def amend(builder: StepBuilder, move: AmendResult) -> None:
 
 
 def add_backdated_result(builder: StepBuilder, move: BackdatedResult) -> None:
+    """Adds a hand that was played earlier. The players may have ended the match since."""
     match = builder.match
-    guards.require_not_over(match)
+    if not match.was_ended_by_players:
+        guards.require_not_over(match)
     _require_same_unit(match, move.rules, "Change the rules back, then try again.")
     for player in (*move.result.winners, move.result.dropper):
         if player is not None and player not in move.order:
@@ -98,7 +100,10 @@ def add_backdated_result(builder: StepBuilder, move: BackdatedResult) -> None:
     dealer = match.dealer if match.dealer in move.order else move.order[-1]
     next_dealer = builder.dealer_after(result) if _is_between_hands_with(match, move.order) else match.dealer
     builder.record(BackdatedHandAdded(result, next_dealer, move.order, move.rules, dealer))
-    builder.update_winner()
+    if match.over:
+        _recompute_winner(builder)
+    else:
+        builder.update_winner()
 
 
 def remove_hand(builder: StepBuilder, move: RemoveHand) -> None:
@@ -139,7 +144,7 @@ def adjust(builder: StepBuilder, move: AdjustScores) -> None:
     chips = _amounts_by_player(match, move.chips, "chips")
     if not any(points + chips):
         raise Invalid("points", "nothing was changed.")
-    if any(chips) and match.rules.stake is None:
+    if any(chips) and not match.has_chips:
         raise Invalid("chips", "this game isn't being played for money or chips.")
     require_zero_sum(chips, match.rules, DOLLARS)  # The API's messages don't depend on the family.
     builder.record(Adjusted(points, chips))

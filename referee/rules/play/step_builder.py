@@ -37,8 +37,6 @@ class StepBuilder:
         self.set_winner(match_winner(self.match.points, self.match.rules))
 
     def set_winner(self, winner: int | None) -> None:
-        """Awards the match, or reopens it if `winner` is None. A match that was ended early stays ended."""
-        match = self.match
-        ended_early = match.over and match.winner is None
-        if winner != match.winner and not ended_early:
+        """Awards the match, or reopens it if `winner` is None. Leaves one that the players ended."""
+        if winner != self.match.winner and not self.match.was_ended_by_players:
             self.record(MatchReopened() if winner is None else MatchWon(winner))

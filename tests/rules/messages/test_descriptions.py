@@ -66,10 +66,15 @@ def test_every_house_rule_that_is_read_aloud_is_marked_once(name, value):
 
 def test_each_preset_has_its_own_brief_description():
     assert [describe_rules_briefly(rules) for rules in PRESETS.values()] == [
-        "No drop until turn 3. Get hit, wait a turn. A tie goes against the dropper.",
-        "Drop on any turn. The others get a last turn. A tie goes to the dropper.",
-        "Drop on any turn. A tie goes against the dropper. A caught dropper pays double.",
+        "No drop until turn 3. Get hit, wait a turn. Dropper loses ties.",
+        "Drop on any turn. The others get a last turn. Dropper wins ties.",
+        "Drop on any turn. Dropper loses ties. A caught dropper pays double.",
     ]
+
+
+def test_the_brief_default_rules_have_room_for_what_a_caught_dropper_pays():
+    rules = HouseRules.of(stake=25, catch_pays="double")
+    assert describe_rules_briefly(rules).endswith("A caught dropper pays double.")
 
 
 def test_a_brief_description_keeps_the_most_noticeable_rules_that_fit_on_a_line():
@@ -84,7 +89,7 @@ def test_a_brief_description_keeps_the_most_noticeable_rules_that_fit_on_a_line(
     [
         ("stack", "wait another 3 turns to drop", "Get hit, wait 3 turns."),
         ("once", "wait 3 turns to drop, however many", "Getting hit costs 3 turns."),
-        ("off", "doesn't make you wait.", "turn 3. A tie"),
+        ("off", "doesn't make you wait.", "turn 3. Dropper"),
     ],
 )
 def test_the_descriptions_say_how_many_turns_a_hit_costs(hit_wait, aloud, brief):

@@ -21,7 +21,7 @@ def ray_drops(*totals):
 @pytest.mark.parametrize(
     ("line", "event", "why", "label"),
     [
-        ("Pearl wins tonk_out", "TONK!", "Pearl went out. 2 wins.", "Tonk!"),
+        ("Pearl wins tonk_out", "TONK!", "Pearl tonked out. 2 wins.", "Tonk!"),
         ("Pearl wins opening_tonk", "TONK!", "Pearl tonked on the deal. 2 wins.", "Dealt tonk!"),
         ("Pearl wins last_card", "Pearl wins!", "Pearl discarded the last card.", "Last card"),
         ("Keisha wins caught", "Keisha caught the drop!", "Keisha beat the dropper.", "Catch"),
@@ -57,7 +57,7 @@ def test_the_winner_line_names_every_winner_or_nobody():
 
 
 def test_a_spoken_result_is_whole_sentences_with_no_word_in_capitals():
-    assert announce(result_of("Pearl wins tonk_out"), NAMES) == "Tonk! Pearl went out. 2 wins."
+    assert announce(result_of("Pearl wins tonk_out"), NAMES) == "Tonk! Pearl tonked out. 2 wins."
     assert announce(result_of(DeclareResult("redeal", ())), NAMES) == "Redeal. Nobody scores this hand."
 
 

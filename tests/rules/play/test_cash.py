@@ -44,6 +44,12 @@ def test_a_payment_needs_a_stake_and_a_pause_between_hands():
     assert table.refuses(BEN_PAYS_ANA).code == table.refuses(UNPAY).code == "wrong_phase"
 
 
+def test_a_debt_from_an_edit_can_be_paid_although_the_stake_was_removed():
+    table = seated(stake=25).then("Ana wins drop", "Ben wins drop", {"type": "set_rules", "rules": {}})
+    table = table.then({"type": "amend", "hand": 2, "ending": "redeal", "winners": []})
+    assert table.then(BEN_PAYS_ANA).match.unpaid == (0, 0)
+
+
 def test_removing_one_payment_keeps_a_later_one():
     table = seated(stake=25).then(BEN_PAYS_ANA, ANA_PAYS_BEN, UNPAY)
     assert [record.payment for record in table.match.paid] == [Payment(0, 1, 25)]

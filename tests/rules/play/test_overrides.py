@@ -187,7 +187,7 @@ def test_a_redeal_is_worth_nothing():
 def test_an_amendment_uses_the_rules_of_the_amended_hand():
     triples = {"type": "set_rules", "rules": {"tonk_out_points": 3}}
     table = seated().then("Ana wins drop", triples, "Ben wins drop", amend(2, "tonk_out", [1]))
-    assert (table.match.points, table.reason[:21]) == ((1, 3), "Ben went out. 3 wins.")
+    assert (table.match.points, table.reason[:23]) == ((1, 3), "Ben tonked out. 3 wins.")
 
 
 def test_a_showdown_leaves_out_whoever_sits_out():
@@ -218,4 +218,4 @@ def test_an_amended_hand_keeps_its_cards_and_totals_beside_the_new_result():
     table = seated().then({"type": "settle", "dropper": 0, "hands": [["AC", "8D"], 7]}, joins)
     table = table.then({"type": "amend", "hand": 1, "ending": "tonk_out", "winners": [2]})
     assert (table.result.totals, table.result.shown) == ((9, 7), (("AC", "8D"), None))
-    assert table.reason == "Cy went out. 2 wins. This hand was edited."
+    assert table.reason == "Cy tonked out. 2 wins. This hand was edited."

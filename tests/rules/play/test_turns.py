@@ -83,7 +83,7 @@ def test_going_out_wins_at_once_whatever_the_wait(last, ending, points):
     table = play("Ana spreads 4S 5S 6S", *last)
     assert (table.result.ending, table.winners, table.match.points) == (ending, ["Ana"], (points, 0))
     assert (table.match.phase, table.match.dealer, table.result.totals) == ("between_hands", 0, None)
-    assert table.reason.startswith("Ana went out" if points == 2 else "Ana discarded the last card")
+    assert table.reason.startswith("Ana tonked out" if points == 2 else "Ana discarded the last card")
 
 
 def test_passing_to_a_player_ends_each_turn_before_theirs():

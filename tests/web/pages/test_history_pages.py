@@ -105,7 +105,7 @@ def test_after_an_edit_changes_the_winner_the_scoreboard_drops_the_old_results_s
 
 def test_between_hands_the_scoreboard_shows_the_last_result_or_edit(api):
     match = api.new_match("Ana Ben", "Ana wins tonk_out")
-    assert main_text(api.page("/watch")).startswith("TONK! Ana went out.")
+    assert main_text(api.page("/watch")).startswith("TONK! Ana tonked out.")
     api.step(match, edit(1, "tonk_out", [1]))
     assert main_text(api.page("/watch")).startswith("Hand 1 edited Ben tonked out.")
 

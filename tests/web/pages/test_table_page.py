@@ -123,7 +123,7 @@ def test_the_banner_always_shows_what_undo_would_take_back(api):
     for expected in (
         "The score was changed Undo",
         "Hand 1 edited Ben dropped and won. Undo Redo",
-        "TONK! Ana went out. 2 wins. Undo Redo",
+        "TONK! Ana tonked out. 2 wins. Undo Redo",
         "Ready to play Redo",
     ):
         assert banner(api, match) == expected
