@@ -55,16 +55,24 @@ const deck = () => pageData("deck");
 
 export const hasJokers = () => deck().some(isJoker);
 
-/** Returns the keys of the deck by suit. Any jokers come at the ends of the last two suits. */
-export function deckBySuit() {
+/**
+ * Lays the deck out by suit. Any jokers come at the ends of the last two suits.
+ * @param {(key: string) => HTMLElement} drawKey
+ */
+export function deckGrid(drawKey) {
   const keys = toKeys(deck());
   const suits = Object.keys(SUITS).map((suit) => keys.filter((key) => suitOf(key) === suit));
   for (const [index, joker] of keys.filter(isJoker).entries()) suits[2 + index].push(joker);
-  return suits;
+  const rows = suits.map((suit) => el("div", { class: "suit" }, suit.map(drawKey)));
+  const grid = el("div", { class: "deck" }, rows);
+  const columns = Math.max(...suits.map((suit) => suit.length));
+  grid.style.setProperty("--ranks", String(columns));
+  grid.style.setProperty("--half-ranks", String(Math.ceil(columns / 2)));
+  return grid;
 }
 
 /** @param {string} card */
-export const cardFace = (card) =>
+const cardFace = (card) =>
   el(
     "span",
     { class: "card", "data-suit": suitOf(card), role: "img", "aria-label": spellCard(card) },

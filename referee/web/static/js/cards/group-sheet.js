@@ -1,32 +1,24 @@
 // The sheet for one photo of the whole table. The user checks each group of cards, and says whose it is.
 
-import { button, el, fill, icon } from "../core/dom.js";
+import { button, el, fill } from "../core/dom.js";
 import { draft } from "../core/drafts.js";
 import { openSheet } from "../core/sheets.js";
-import { cardButton, cardLabel, isJoker, toCards } from "./deck.js";
+import { annotatedPhoto } from "./annotated-photo.js";
+import { isJoker, toCard, toCards } from "./deck.js";
+import { groupPanel } from "./group-panel.js";
 import {
-  emptyGroup,
+  correctGroup,
+  declineJokers,
   emptyGrouping,
   groupReading,
   handsOf,
   isMissingCard,
-  keysFor,
-  NOT_A_HAND,
+  mayLackJoker,
   needsOwner,
-  setCards,
-  unusedJokers,
 } from "./groups.js";
 import { openCardPad } from "./pad.js";
-import {
-  adviceFor,
-  annotatedPhoto,
-  photoButtons,
-  READING_PHOTO,
-  readPhoto,
-  TABLE_PHOTO_PX,
-} from "./photo.js";
-
-export const HANDS_DRAFT = "photo of hands";
+import { photoButtons, SheetPhoto, TABLE_PHOTO_PX } from "./photo.js";
+import { adviceFor } from "./reading.js";
 
 /** @typedef {import("./groups.js").Group} Group */
 /**
@@ -57,12 +49,7 @@ export function editPhotoGroups(photo, onDone) {
 }
 
 export class GroupSheet {
-  /** @type {string | null} */
-  #imageUrl = null;
-  /** The photo that is being read. @type {File | null} */
-  #pendingPhoto = null;
-  /** Shown until the next change. @type {string | null} */
-  #message = null;
+  #photo;
   /** The card that was tapped, to be fixed or moved. @type {string | null} */
   #tappedCard = null;
 
@@ -75,6 +62,7 @@ export class GroupSheet {
     /** @type {import("./groups.js").Grouping} */
     this.grouping = this.draft.read() ?? emptyGrouping();
     this.sheet = openSheet(options.title, { onClose: options.onClose });
+    this.#photo = new SheetPhoto(this.sheet, () => this.#draw());
     this.#draw();
   }
 
@@ -90,39 +78,28 @@ export class GroupSheet {
 
   /** @param {File} file */
   async read(file) {
-    this.#pendingPhoto = file;
-    this.#say(READING_PHOTO);
-    const photo = await readPhoto(file, { url: this.options.url, maxSidePx: TABLE_PHOTO_PX });
-    if (!this.sheet.dialog.open || this.#pendingPhoto !== file) return;
-    if ("error" in photo) this.#say(photo.error);
-    else this.usePhoto(photo);
+    const photo = await this.#photo.read(file, { url: this.options.url, maxSidePx: TABLE_PHOTO_PX });
+    if (photo) this.usePhoto(photo);
   }
 
   /** @param {import("./photo.js").Photo} photo */
   usePhoto({ reading, imageUrl }) {
-    if (!reading.groups.length && !reading.unread.length) return this.#say(adviceFor(reading));
-    this.#imageUrl = imageUrl;
+    if (!reading.groups.length && !reading.unread.length) return this.#photo.say(adviceFor(reading));
+    this.#photo.imageUrl = imageUrl;
     this.grouping = groupReading(reading, this.players);
     this.#save();
     this.sheet.body.scrollTo(0, 0);
   }
 
-  /** @param {string | null} message */
-  #say(message) {
-    this.#message = message;
-    this.#draw();
-    this.sheet.body.scrollTo(0, 0);
-  }
-
   #save() {
-    this.#message = this.#tappedCard = null;
+    this.#photo.message = this.#tappedCard = null;
     if (this.grouping.groups.length) this.draft.save(this.grouping);
     else this.draft.clear();
     this.#draw();
   }
 
   #reset() {
-    this.#imageUrl = this.#pendingPhoto = null;
+    this.#photo.clear();
     this.grouping = emptyGrouping();
     this.#save();
   }
@@ -142,11 +119,7 @@ export class GroupSheet {
     /** @type {import("./pad.js").PadAction["run"]} */
     const run = (selection, pad) => {
       pad.finish();
-      setCards(grouping, group, keysFor(grouping, group, selection.cards));
-      Object.assign(detections, selection.detections);
-      const wasMissingCard = group.hidden.length > 0;
-      group.hidden = [];
-      if (wasMissingCard && !groups.some(isMissingCard)) grouping.advice = null;
+      correctGroup(grouping, group, selection);
       this.#save();
     };
     const title = `Group ${groups.indexOf(group) + 1}`;
@@ -158,7 +131,7 @@ export class GroupSheet {
         cards: toCards(group.cards),
         hidden: group.hidden,
         detections,
-        editing: editing && isJoker(editing) ? "JK" : editing,
+        editing: editing && toCard(editing),
       },
       locations: Object.fromEntries(locations),
       minCards: 0,
@@ -166,38 +139,21 @@ export class GroupSheet {
     });
   }
 
-  get #asksForJokers() {
-    return Boolean(this.grouping.asksForJokers) && unusedJokers(this.grouping.groups).length > 0;
-  }
-
-  /** @param {Group} group */
-  #addJoker(group) {
-    const { grouping } = this;
-    setCards(grouping, group, [...group.cards, unusedJokers(grouping.groups)[0]]);
-    if (group.hidden.shift() && !grouping.groups.some(isMissingCard)) grouping.advice = null;
-    this.#save();
-  }
-
-  /** One tap answers for the whole photo, and dismisses any card that the reader only suspected. */
-  #jokerQuestion() {
-    const { grouping } = this;
-    const isMarked = grouping.groups.some(isMissingCard);
-    const hasJoker = grouping.groups.some(({ cards }) => cards.some(isJoker));
-    const answer = () => {
-      for (const group of grouping.groups) group.hidden = [];
-      grouping.groups = grouping.groups.filter(({ cards }) => cards.length);
-      grouping.asksForJokers = false;
-      if (isMarked) grouping.advice = null;
+  #noJokersButton() {
+    const { groups } = this.grouping;
+    const decline = () => {
+      declineJokers(this.grouping);
       this.#save();
     };
-    if (isMarked) return button("No card is missing", answer);
-    return button(hasJoker ? "No more jokers" : "No jokers", answer, "primary");
+    if (groups.some(isMissingCard)) return button("No card is missing", decline);
+    const hasJoker = groups.some(({ cards }) => cards.some(isJoker));
+    return button(hasJoker ? "No more jokers" : "No jokers", decline, "primary");
   }
 
   #draw() {
     const { body, footer } = this.sheet;
     const { groups, detections, advice } = this.grouping;
-    const notice = this.#message ?? advice;
+    const notice = this.#photo.message ?? advice;
     const marks = {
       cards: groups.flatMap(({ cards }) => cards).filter((card) => detections[card]?.isDoubtful),
       detections,
@@ -209,18 +165,10 @@ export class GroupSheet {
     fill(
       body,
       notice && el("p", { class: "notice", role: "status" }, notice),
-      this.#asksForJokers && el("h3", {}, "Any jokers? Add each one to its group."),
-      this.#imageUrl && annotatedPhoto(this.#imageUrl, marks),
-      groups.map((group, index) => this.#groupPanel(group, index + 1)),
-      this.players.length > 0 &&
-        el(
-          "div",
-          { class: "buttons" },
-          photoButtons((file) => this.read(file)),
-        ),
-      this.players.length > 0 &&
-        groups.length > 0 &&
-        el("button", { class: "link", onclick: () => this.#reset() }, "Clear"),
+      mayLackJoker(this.grouping) && el("h3", {}, "Any jokers? Add each one to its group."),
+      this.#photo.imageUrl && annotatedPhoto(this.#photo.imageUrl, marks),
+      groups.map((group, index) => this.#panel(group, index)),
+      this.players.length > 0 && this.#retakeControls(),
     );
     fill(footer, this.#mainButton());
     body.scrollTop = scrollTop;
@@ -228,7 +176,7 @@ export class GroupSheet {
   }
 
   #mainButton() {
-    if (this.#asksForJokers) return this.#jokerQuestion();
+    if (mayLackJoker(this.grouping)) return this.#noJokersButton();
     const { groups } = this.grouping;
     const unowned = this.players.length && groups.filter(needsOwner).length;
     const showUnowned = () =>
@@ -244,90 +192,28 @@ export class GroupSheet {
     return confirm;
   }
 
+  #retakeControls() {
+    const buttons = photoButtons((file) => this.read(file));
+    const clear = el("button", { class: "link", onclick: () => this.#reset() }, "Clear");
+    return [el("div", { class: "buttons" }, buttons), this.grouping.groups.length > 0 && clear];
+  }
+
   /**
    * @param {Group} group
-   * @param {number} number
+   * @param {number} index
    */
-  #groupPanel(group, number) {
-    const tapped = this.#tappedCard;
-    const card = (/** @type {string} */ each) => {
-      const toggle = () => {
-        this.#tappedCard = tapped === each ? null : each;
+  #panel(group, index) {
+    return groupPanel(group, {
+      grouping: this.grouping,
+      players: this.options.players,
+      tappedCard: this.#tappedCard,
+      onTap: (card) => {
+        this.#tappedCard = card;
         this.#draw();
-        this.sheet.body.querySelectorAll(".group")[number - 1].scrollIntoView({ block: "nearest" });
-      };
-      const isDoubtful = this.grouping.detections[each]?.isDoubtful;
-      return cardButton(each, toggle, { isPressed: tapped === each, isDoubtful });
-    };
-    const isMissing = isMissingCard(group);
-    const addAttributes = {
-      class: isMissing ? "add-card doubtful" : "add-card",
-      "aria-label": isMissing ? "Add the hidden card" : "Add a card",
-      onclick: () => this.#edit(group, null),
-    };
-    const add = el("button", addAttributes, isMissing ? "?" : icon("plus"));
-    const isUnowned = this.players.length > 0 && needsOwner(group);
-    return el(
-      "div",
-      {
-        class: `panel stack group${isUnowned ? " needs-owner" : ""}`,
-        role: "group",
-        "aria-label": `Group ${number}`,
+        this.sheet.body.querySelectorAll(".group")[index].scrollIntoView({ block: "nearest" });
       },
-      el(
-        "div",
-        { class: "chosen" },
-        el("b", { class: "group-number" }, number),
-        group.cards.map(card),
-        add,
-        this.#asksForJokers && chip("Add joker", () => this.#addJoker(group)),
-      ),
-      tapped && group.cards.includes(tapped) ? this.#cardChoices(group, tapped) : this.#ownerChoices(group),
-    );
-  }
-
-  /**
-   * @param {Group} from
-   * @param {string} card
-   */
-  #cardChoices(from, card) {
-    const moveTo = (/** @type {Group} */ to) => () => {
-      setCards(this.grouping, to, [...to.cards, card]);
-      this.#save();
-    };
-    return el(
-      "div",
-      { class: "cluster" },
-      chip(`Not ${cardLabel(card)}`, () => this.#edit(from, card)),
-      this.grouping.groups.map((to, index) => to !== from && chip(`Move to ${index + 1}`, moveTo(to))),
-      chip("Move to a new group", moveTo(emptyGroup())),
-    );
-  }
-
-  /** @param {Group} group */
-  #ownerChoices(group) {
-    if (!this.players.length) return null;
-    const owners = [...this.options.players, { player: NOT_A_HAND, name: "Not a hand" }];
-    const choices = owners.map(({ player, name }) => {
-      const choose = () => {
-        group.owner = player;
-        this.#save();
-      };
-      return chip(name, choose, group.owner === player);
+      onEdit: (card) => this.#edit(group, card),
+      onChange: () => this.#save(),
     });
-    const isEntered = group.owner !== null && !owners.some(({ player }) => player === group.owner);
-    return [
-      el("div", { class: "cluster" }, choices),
-      isEntered &&
-        el("p", { class: "hint" }, "That hand has already been entered, so these cards are left out."),
-    ];
   }
 }
-
-/**
- * @param {string} label
- * @param {() => unknown} onclick
- * @param {boolean} [isPressed]
- */
-const chip = (label, onclick, isPressed) =>
-  el("button", { class: "chip", "aria-pressed": isPressed, onclick }, label);

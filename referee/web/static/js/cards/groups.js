@@ -1,25 +1,25 @@
 // The groups of cards in a photo of the whole table, such as hands and spreads.
 
 import { isJoker, JOKER_KEYS, toCards, toKeys } from "./deck.js";
-import { adviceFor, detectionsIn, mayHaveJoker } from "./photo.js";
+import { adviceFor, detectionsIn, mayHaveJoker } from "./reading.js";
 
 /** See referee/assist/reading_checks.py. */
 export const NOT_A_HAND = -1;
 /** How far outside a group's box its hidden card may lie, as a fraction of the photo. */
 const HIDDEN_CARD_MARGIN = 0.03;
 
-/** @typedef {import("./photo.js").Point} Point */
+/** @typedef {import("./reading.js").Point} Point */
 /**
  * @typedef {object} Group
  * @property {string[]} cards As keys, so that the two jokers differ. See `toKeys`.
  * @property {number | null} owner A player, `NOT_A_HAND`, or null until the user says.
  * @property {Point[]} hidden Where the photo counted a card that it could not read.
- * @property {import("./photo.js").Box} [box]
+ * @property {import("./reading.js").Box} [box]
  */
 /**
  * @typedef {object} Grouping
  * @property {Group[]} groups
- * @property {import("./photo.js").Detections} detections
+ * @property {import("./reading.js").Detections} detections
  * @property {string | null} advice
  * @property {boolean} [asksForJokers] Until the user says that the photo has no more of them.
  * @property {number} takenAt Tells one photo from the next.
@@ -39,7 +39,7 @@ export const needsOwner = (group) => group.owner === null && (group.cards.length
 
 /**
  * Groups that need an owner come first, then hands to check, then the rest.
- * @param {import("./photo.js").Reading} reading
+ * @param {import("./reading.js").Reading} reading
  * @param {number[]} players Those whose hands are wanted. Anyone else's is not asked for again.
  * @returns {Grouping}
  */
@@ -99,18 +99,55 @@ export function setCards({ groups }, group, cards) {
 }
 
 /** @param {Group[]} groups */
-export const unusedJokers = (groups) =>
-  JOKER_KEYS.filter((key) => !groups.some(({ cards }) => cards.includes(key)));
+const unusedJokers = (groups) => JOKER_KEYS.filter((key) => !groups.some(({ cards }) => cards.includes(key)));
+
+/** @param {Grouping} grouping */
+export const mayLackJoker = ({ asksForJokers, groups }) =>
+  Boolean(asksForJokers) && unusedJokers(groups).length > 0;
 
 /**
- * Returns the keys for a group's new cards. It takes a joker from another group only if none is unused.
+ * Gives a group the cards that the user entered for it. It takes another's joker only if none is unused.
  * @param {Grouping} grouping
  * @param {Group} group
- * @param {string[]} cards
+ * @param {import("./selection.js").Selection} selection
  */
-export function keysFor({ groups }, group, cards) {
-  const jokers = [...new Set([...unusedJokers(groups.filter((other) => other !== group)), ...JOKER_KEYS])];
-  return cards.flatMap((card) => (isJoker(card) ? jokers.splice(0, 1) : card));
+export function correctGroup(grouping, group, { cards, detections }) {
+  const others = grouping.groups.filter((other) => other !== group);
+  const jokers = [...new Set([...unusedJokers(others), ...JOKER_KEYS])];
+  const keys = cards.flatMap((card) => (isJoker(card) ? jokers.splice(0, 1) : card));
+  setCards(grouping, group, keys);
+  Object.assign(grouping.detections, detections);
+  resolveHidden(grouping, group, group.hidden.length);
+}
+
+/**
+ * @param {Grouping} grouping
+ * @param {Group} group
+ */
+export function addJoker(grouping, group) {
+  setCards(grouping, group, [...group.cards, unusedJokers(grouping.groups)[0]]);
+  resolveHidden(grouping, group, 1);
+}
+
+/**
+ * One answer is for the whole photo, and dismisses any card that the reader only suspected.
+ * @param {Grouping} grouping
+ */
+export function declineJokers(grouping) {
+  if (grouping.groups.some(isMissingCard)) grouping.advice = null;
+  for (const group of grouping.groups) group.hidden = [];
+  grouping.groups = grouping.groups.filter(({ cards }) => cards.length);
+  grouping.asksForJokers = false;
+}
+
+/**
+ * The photo's advice is about its hidden cards, so it goes with the last of them.
+ * @param {Grouping} grouping
+ * @param {Group} group
+ * @param {number} count
+ */
+function resolveHidden(grouping, group, count) {
+  if (group.hidden.splice(0, count).length && !grouping.groups.some(isMissingCard)) grouping.advice = null;
 }
 
 /**

@@ -2,8 +2,10 @@
 
 import { listen, onClick } from "../core/dom.js";
 import { draft } from "../core/drafts.js";
-import { GroupSheet, HANDS_DRAFT } from "./group-sheet.js";
+import { GroupSheet } from "./group-sheet.js";
 import { takeFile } from "./photo.js";
+
+const HANDS_DRAFT = "photo of hands";
 
 /** @typedef {Pick<import("./group-sheet.js").GroupSheetOptions, "players" | "onConfirm" | "url" | "basis">} Options */
 

@@ -1,12 +1,15 @@
 // The card pad: a sheet that takes cards by tap, by photo, or as a total. Nothing counts until an action is tapped.
 
-import { button, el, fill, listen } from "../core/dom.js";
+import { el, fill, listen } from "../core/dom.js";
 import { draft } from "../core/drafts.js";
 import { clearFieldError } from "../core/prompts.js";
 import { openSheet } from "../core/sheets.js";
-import { cardButton, cardLabel, deckBySuit, isJoker, JOKER_KEYS, toCard, toCards, toKeys } from "./deck.js";
-import { adviceFor, annotatedPhoto, mayHaveJoker, photoButtons, READING_PHOTO, readPhoto } from "./photo.js";
-import { addCard, EMPTY, fromReading, replaceCard } from "./selection.js";
+import { annotatedPhoto } from "./annotated-photo.js";
+import { cardButton, cardLabel, deckGrid, isJoker, toCard, toCards, toKeys } from "./deck.js";
+import { padQuestion } from "./pad-questions.js";
+import { photoButtons, SheetPhoto } from "./photo.js";
+import { adviceFor, mayHaveJoker } from "./reading.js";
+import { addCard, EMPTY, fromReading, jokerToAskFor, replaceCard } from "./selection.js";
 
 const DISMISS_MS = 1500;
 
@@ -41,12 +44,7 @@ const DISMISS_MS = 1500;
 export const openCardPad = (options) => new CardPad(options);
 
 export class CardPad {
-  /** @type {string | null} */
-  #imageUrl = null;
-  /** The photo that is being read. @type {File | null} */
-  #pendingPhoto = null;
-  /** Shown until the next change. @type {string | null} */
-  #photoMessage = null;
+  #photo;
   /** A card that is known to be elsewhere counts on its second tap. @type {string | null} */
   #warnedCard = null;
   #photoArea = el("div", { class: "stack pad-photo", "aria-live": "polite" });
@@ -75,6 +73,7 @@ export class CardPad {
     if (start.editing && this.selection.cards.includes(start.editing)) this.selection.editing = start.editing;
 
     this.sheet = openSheet(title);
+    this.#photo = new SheetPhoto(this.sheet, () => this.#draw());
     const { dialog, header, body } = this.sheet;
     dialog.classList.add("card-pad");
     if (options.actions[0]?.prompt) this.sheet.footer.dataset.prompt = options.actions[0].prompt;
@@ -118,13 +117,13 @@ export class CardPad {
   }
 
   /** @param {Partial<Selection>} changes */
-  #update(changes) {
+  #update = (changes) => {
     this.selection = { ...this.selection, ...changes };
     this.draft.save(this.selection);
-    this.#photoMessage = null;
+    this.#photo.message = null;
     clearFieldError();
     this.#draw();
-  }
+  };
 
   /**
    * A warning covers the title, so that no key moves under the finger.
@@ -134,20 +133,13 @@ export class CardPad {
     fill(this.#warning, text);
   }
 
-  /** @param {string | null} message */
-  #showPhotoMessage(message) {
-    this.#photoMessage = message;
-    this.#draw();
-    this.sheet.body.scrollTo(0, 0);
-  }
-
   #reset() {
-    this.#imageUrl = this.#pendingPhoto = null;
+    this.#photo.clear();
     this.#update(EMPTY);
   }
 
   /** @param {string} card */
-  #tapKey(card) {
+  #tapKey = (card) => {
     const { selection } = this;
     const { cards, editing } = selection;
     const location = this.options.locations?.[toCard(card)];
@@ -162,7 +154,7 @@ export class CardPad {
     this.#update(
       editing ? replaceCard(selection, editing, card) : addCard(selection, card, this.options.maxCards),
     );
-  }
+  };
 
   /** @param {string} card */
   #tapChosen(card) {
@@ -174,14 +166,9 @@ export class CardPad {
   /** @param {File} file */
   async #read(file) {
     const { photoRoute, expected } = this.options;
-    this.#pendingPhoto = file;
-    this.#showPhotoMessage(READING_PHOTO);
-    const photo = await readPhoto(file, {
-      ...photoRoute,
-      fields: { expect: expected, ...photoRoute?.fields },
-    });
-    if (!this.sheet.dialog.open || this.#pendingPhoto !== file) return;
-    if ("error" in photo) return this.#showPhotoMessage(photo.error);
+    const fields = { expect: expected, ...photoRoute?.fields };
+    const photo = await this.#photo.read(file, { ...photoRoute, fields });
+    if (!photo) return;
     this.#usePhoto(photo);
     this.sheet.body.scrollTo(0, 0);
     this.#question.firstElementChild?.scrollIntoView({ block: "nearest" });
@@ -192,13 +179,14 @@ export class CardPad {
     const { ignored = [], maxCards } = this.options;
     const cards = reading.cards.map(({ card }) => card).filter((card) => !ignored.includes(card));
     if (!cards.length && !(reading.unread.length && mayHaveJoker(reading)))
-      return this.#showPhotoMessage(
+      return this.#photo.say(
         reading.cards.length ? "Those cards are already on the table." : adviceFor(reading),
       );
-    this.#imageUrl = imageUrl;
+    this.#photo.imageUrl = imageUrl;
     if (cards.length > maxCards) {
       this.offered = mayHaveJoker(reading) ? [...cards, "JK"] : cards;
       return this.#update({
+        detections: {},
         editing: null,
         hidden: [],
         asksForJokers: false,
@@ -215,19 +203,20 @@ export class CardPad {
     const focusedArea = [this.#keys, this.#chosen].find((area) => focused && area.contains(focused));
     const { scrollTop } = body;
     const showsDeck = !this.offered.length || Boolean(editing || hidden.length);
-    const notice = this.#photoMessage ?? ((editing || !hidden.length) && advice);
+    const joker = jokerToAskFor(this.selection, this.options);
+    const notice = this.#photo.message ?? ((editing || !hidden.length) && advice);
 
     dialog.classList.toggle("has-deck", showsDeck);
     fill(this.#warning);
     fill(
       this.#photoArea,
-      this.#imageUrl && annotatedPhoto(this.#imageUrl, this.selection),
+      this.#photo.imageUrl && annotatedPhoto(this.#photo.imageUrl, this.selection),
       notice && el("p", { class: "notice" }, notice),
     );
     fill(this.#chosen, this.#chosenCards());
-    fill(this.#question, editing ? this.#editQuestion(editing) : this.#missingCardQuestion());
-    fill(this.#keys, showsDeck ? this.#deck() : this.#offeredCards());
-    fill(footer, this.#actions());
+    fill(this.#question, padQuestion(this.selection, joker, { update: this.#update, tapKey: this.#tapKey }));
+    fill(this.#keys, showsDeck ? deckGrid(this.#key) : this.#offeredCards());
+    fill(footer, this.#actions(hidden.length > 0 || Boolean(joker)));
     this.#clear.hidden = !cards.length && !total;
     this.#total.hidden = cards.length > 0;
     if (this.#total.value !== total) this.#total.value = total;
@@ -253,78 +242,11 @@ export class CardPad {
   }
 
   /** @param {string} card */
-  #editQuestion(card) {
-    const replaceWith = (/** @type {string | null} */ other) => () =>
-      this.#update(replaceCard(this.selection, card, other));
-    const alternatives = this.selection.detections[card]?.alternatives ?? [];
-    return el(
-      "div",
-      { class: "panel cluster" },
-      el("p", {}, `Is ${cardLabel(card)} right? If not, tap the right card.`),
-      alternatives.map((other) => cardButton(other, () => this.#tapKey(other))),
-      button("It's right", replaceWith(card), "small"),
-      button("Remove", replaceWith(null), "small"),
-    );
-  }
-
-  /** The key of a joker that the photo may have missed. With the expected number of cards, it missed none. */
-  get #jokerToAskFor() {
-    const { cards, hidden, asksForJokers } = this.selection;
-    const { expected, maxCards } = this.options;
-    const hasRoom = hidden.length > 0 || (cards.length !== expected && cards.length < maxCards);
-    return asksForJokers && hasRoom ? JOKER_KEYS.find((key) => !cards.includes(key)) : undefined;
-  }
-
-  #missingCardQuestion() {
-    const joker = this.#jokerToAskFor;
-    if (joker) return this.#jokerQuestion(joker);
-    return this.selection.hidden.length > 0 && this.#hiddenQuestion();
-  }
-
-  /** @param {string} joker */
-  #jokerQuestion(joker) {
-    const { cards, hidden, advice } = this.selection;
-    const isMarked = hidden.length > 0;
-    const jokers = cards.some(isJoker) ? "more jokers" : "jokers";
-    const answer = () => this.#update({ hidden: [], asksForJokers: false, advice: isMarked ? null : advice });
-    return el(
-      "div",
-      { class: "panel cluster" },
-      el("p", {}, el("b", {}, isMarked ? "Is the missing card a joker?" : `Any ${jokers}?`)),
-      button("Add joker", () => this.#tapKey(joker), "small"),
-      button(isMarked ? "No card is missing" : `No ${jokers}`, answer, "small"),
-    );
-  }
-
-  #hiddenQuestion() {
-    const count = this.selection.hidden.length;
-    return el(
-      "div",
-      { class: "panel cluster" },
-      el("b", { class: "grow" }, count > 1 ? `Which ${count} cards are hidden?` : "Which card is hidden?"),
-      button("No card is hidden", () => this.#update({ hidden: [], advice: null }), "small"),
-    );
-  }
-
-  /** @param {string} card */
   #key = (card) => {
     const isPressed = this.selection.cards.includes(card);
     const location = isPressed ? undefined : this.options.locations?.[toCard(card)];
     return cardButton(card, () => this.#tapKey(card), { isPressed, location });
   };
-
-  #deck() {
-    const suits = deckBySuit();
-    const columns = Math.max(...suits.map((keys) => keys.length));
-    const deck = el(
-      "div",
-      { class: "deck" },
-      suits.map((keys) => el("div", { class: "suit" }, keys.map(this.#key))),
-    );
-    deck.style.setProperty("--ranks", String(columns));
-    deck.style.setProperty("--half-ranks", String(Math.ceil(columns / 2)));
-    return deck;
-  }
 
   #offeredCards() {
     const showDeck = () => {
@@ -337,12 +259,10 @@ export class CardPad {
     ];
   }
 
-  #actions() {
-    const { cards, total, hidden } = this.selection;
-    const disabled =
-      hidden.length > 0 ||
-      Boolean(this.#jokerToAskFor) ||
-      (cards.length < this.options.minCards && !total.trim());
+  /** @param {boolean} mayLackCard Whether a question about a missing card is still open. */
+  #actions(mayLackCard) {
+    const { cards, total } = this.selection;
+    const disabled = mayLackCard || (cards.length < this.options.minCards && !total.trim());
     return this.options.actions.map(({ label, content = label, run }, index) => {
       const onclick = () => run({ ...this.selection, cards: toCards(cards) }, this);
       return el(

@@ -1,41 +1,71 @@
-// Takes a photo, sends it to be read, and draws the reading on it.
+// Takes a photo, and sends it to be read.
 
 import { el, icon } from "../core/dom.js";
 import { NO_CONNECTION, request } from "../core/http.js";
-import { cardLabel, hasJokers, suitOf } from "./deck.js";
+import { hasJokers } from "./deck.js";
 
-export const READING_PHOTO = "Reading the photo…";
 /** The cards in a photo of the whole table are small, so it keeps more pixels. */
 export const TABLE_PHOTO_PX = 3000;
 const HAND_PHOTO_PX = 2000;
-/** See `RetakeHint.JOKERS`. The sheets ask about jokers instead of showing this. */
-const JOKER_ADVICE = "A joker is easy to miss. Check for one.";
 
-/** @typedef {[number, number]} Point A place in the photo, as fractions of its width and height. */
-/** @typedef {[number, number, number, number]} Box Left, top, right and bottom, as fractions. */
-/**
- * See `Reading` in card_vision/photo/result.py.
- * @typedef {object} Reading
- * @property {boolean} sure
- * @property {string | null} advice
- * @property {{ card: string, corners: Point[], doubtful: boolean, alternatives: string[] }[]} cards
- * @property {{ cards: string[], box: Box }[]} groups
- * @property {Point[]} unread
- * @property {(number | null)[]} [owners] Each group's player, if the route knows the match.
- */
-/** @typedef {{ reading: Reading & Record<string, any>, imageUrl: string | null }} Photo */
+/** @typedef {{ reading: import("./reading.js").Reading & Record<string, any>, imageUrl: string | null }} Photo */
 /** @typedef {{ url?: string, fields?: Record<string, unknown>, maxSidePx?: number }} PhotoRoute */
-/** @typedef {Record<string, { at: Point, isDoubtful: boolean, alternatives: string[] }>} Detections */
+
+/** A sheet's photo: the one on show, and any that is being read. */
+export class SheetPhoto {
+  /** @type {string | null} */
+  imageUrl = null;
+  /** How the reading went. The sheet shows it until its next change. @type {string | null} */
+  message = null;
+  /** @type {File | null} */
+  #pending = null;
+
+  /**
+   * @param {{ dialog: HTMLDialogElement, body: HTMLElement }} sheet
+   * @param {() => void} draw Redraws the sheet.
+   */
+  constructor(sheet, draw) {
+    this.sheet = sheet;
+    this.draw = draw;
+  }
+
+  /**
+   * Resolves to null if it could not be read, or if it is no longer wanted.
+   * @param {File} file
+   * @param {PhotoRoute} route
+   */
+  async read(file, route) {
+    const { dialog } = this.sheet;
+    this.#pending = file;
+    this.say("Reading the photo…");
+    const photo = await readPhoto(file, route);
+    if (!dialog.open || this.#pending !== file) return null;
+    if ("error" in photo) {
+      this.say(photo.error);
+      return null;
+    }
+    dialog.addEventListener("close", () => URL.revokeObjectURL(photo.imageUrl ?? ""));
+    return photo;
+  }
+
+  /** @param {string | null} message */
+  say(message) {
+    this.message = message;
+    this.draw();
+    this.sheet.body.scrollTo(0, 0);
+  }
+
+  clear() {
+    this.imageUrl = this.#pending = null;
+  }
+}
 
 /**
  * @param {File} file
  * @param {PhotoRoute} route
  * @returns {Promise<Photo | { error: string }>}
  */
-export async function readPhoto(
-  file,
-  { url = "/api/v1/photos", fields = {}, maxSidePx = HAND_PHOTO_PX } = {},
-) {
+async function readPhoto(file, { url = "/api/v1/photos", fields = {}, maxSidePx = HAND_PHOTO_PX } = {}) {
   // If the browser cannot decode the file, the server may, or else says what is wrong with it.
   const image = await downscale(file, maxSidePx).catch(() => null);
   const form = new FormData();
@@ -65,32 +95,6 @@ async function downscale(file, maxSidePx) {
   context.imageSmoothingQuality = "high";
   context.drawImage(image, 0, 0, width, height);
   return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.92));
-}
-
-/** @param {Reading} reading */
-export function adviceFor({ advice, cards }) {
-  if (advice === JOKER_ADVICE) return null;
-  return advice ?? (cards.length ? null : "No cards were found.");
-}
-
-/**
- * The reader can miss a joker, so the user has to say whether there is one.
- * @param {Reading} reading
- */
-export const mayHaveJoker = (reading) => hasJokers() && !reading.sure;
-
-/**
- * @param {Reading} reading
- * @returns {Detections}
- */
-export function detectionsIn(reading) {
-  const topCorner = (/** @type {Point[]} */ corners) => corners.reduce((a, b) => (b[1] < a[1] ? b : a));
-  return Object.fromEntries(
-    reading.cards.map(({ card, corners, doubtful, alternatives }) => [
-      card,
-      { at: topCorner(corners), isDoubtful: doubtful, alternatives },
-    ]),
-  );
 }
 
 /**
@@ -125,35 +129,5 @@ export function photoButtons(onPhoto, { iconsOnly = false } = {}) {
       el("span", { class: iconsOnly ? "visually-hidden" : null }, label),
       el("input", { class: "photo-input", type: "file", accept: "image/*", capture, onchange }),
     ),
-  );
-}
-
-/** @param {number} fraction */
-const percent = (fraction) => `${fraction * 100}%`;
-
-/** @param {Point} point */
-const positionAt = ([x, y]) => ({ left: percent(x), top: percent(y) });
-
-/**
- * @param {string} imageUrl
- * @param {{ cards: string[], detections: Detections, hidden: Point[], boxes?: (Box | undefined)[] }} marks
- */
-export function annotatedPhoto(imageUrl, { cards, detections, hidden, boxes = [] }) {
-  const tag = (/** @type {string} */ card) => {
-    const { at, isDoubtful } = detections[card];
-    const attributes = { class: isDoubtful ? "tag doubtful" : "tag", "data-suit": suitOf(card) };
-    return el("span", { ...attributes, style: positionAt(at) }, cardLabel(card), isDoubtful && "?");
-  };
-  const outline = (/** @type {Box} */ [left, top, right, bottom], /** @type {number} */ number) => {
-    const style = { ...positionAt([left, top]), width: percent(right - left), height: percent(bottom - top) };
-    return el("span", { class: "box", style }, el("b", { class: "group-number" }, number));
-  };
-  return el(
-    "div",
-    { class: "photo" },
-    el("img", { src: imageUrl, alt: "Your photo, with the cards that were read" }),
-    boxes.map((box, index) => box && outline(box, index + 1)),
-    cards.filter((card) => detections[card]).map(tag),
-    hidden.map((point) => el("b", { class: "unread", style: positionAt(point) }, "?")),
   );
 }

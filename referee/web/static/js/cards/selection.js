@@ -1,14 +1,15 @@
-// What has been entered on the card pad. Each function returns a new selection, which is plain JSON.
+// What has been entered on the card pad. A selection is plain JSON, and is replaced, never changed.
 
-import { adviceFor, detectionsIn, mayHaveJoker } from "./photo.js";
+import { JOKER_KEYS } from "./deck.js";
+import { adviceFor, detectionsIn, mayHaveJoker } from "./reading.js";
 
 /**
  * @typedef {object} Selection
  * @property {string[]} cards
  * @property {string} total As typed. A selection has cards or a total, never both.
- * @property {import("./photo.js").Detections} detections What a photo says about the cards that it read.
+ * @property {import("./reading.js").Detections} detections What a photo says about the cards that it read.
  * @property {string | null} editing The card that the next tap replaces.
- * @property {import("./photo.js").Point[]} hidden Where a photo counted a card that it could not read.
+ * @property {import("./reading.js").Point[]} hidden Where a photo counted a card that it could not read.
  * @property {string | null} advice
  * @property {boolean} asksForJokers Until the user says that the photo has no more of them.
  */
@@ -59,7 +60,7 @@ export function replaceCard(selection, old, card) {
 }
 
 /**
- * @param {import("./photo.js").Reading} reading
+ * @param {import("./reading.js").Reading} reading
  * @param {string[]} cards Those of its cards that are being entered.
  * @param {number} maxCards
  * @returns {Selection}
@@ -80,7 +81,17 @@ export function fromReading(reading, cards, maxCards) {
 }
 
 /**
+ * Returns the key of a joker that the photo may have missed. With the expected number of cards, it missed none.
+ * @param {Selection} selection
+ * @param {{ expected?: number, maxCards: number }} limits
+ */
+export function jokerToAskFor({ cards, hidden, asksForJokers }, { expected, maxCards }) {
+  const hasRoom = hidden.length > 0 || (cards.length !== expected && cards.length < maxCards);
+  return asksForJokers && hasRoom ? JOKER_KEYS.find((key) => !cards.includes(key)) : undefined;
+}
+
+/**
  * @param {string[]} cards
- * @param {import("./photo.js").Detections} detections
+ * @param {import("./reading.js").Detections} detections
  */
 const firstDoubtful = (cards, detections) => cards.find((card) => detections[card]?.isDoubtful) ?? null;
