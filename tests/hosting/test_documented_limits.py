@@ -52,52 +52,54 @@ def size(byte_count, unit=1_000_000, name="MB"):
 def actual_rows():
     address, phone_count, uploads = "Address, or IPv6 /64", phones.MAX_PHONES_PER_ROLE, limits.UPLOADS_AT_ONCE
     return {
-        (address, "New families, wrong invites included"): rate(limits.NEW_HOUSEHOLD_RATE),
-        (address, "Wrong keys"): f"{rate(limits.WRONG_KEY_RATE)}. A right key is never held up",
-        (
-            address,
-            "A visitor's pages",
-        ): f"{rate(limits.VISITOR_RATE)}. A visitor stores nothing and sends no photo",
-        ("Family", "Stored"): f"{size(limits.MAX_STORED_BYTES)}, besides its backups",
-        ("Family", "Phones"): (
-            f"{phone_count} that play and {phone_count} that watch. One more signs out the first of its kind"
-        ),
+        (address, "Tries at starting a family"): rate(limits.NEW_HOUSEHOLD_RATE),
+        (address, "Wrong keys"): f"{rate(limits.WRONG_KEY_RATE)}. A right key always works",
+        (address, "A visitor's pages"): rate(limits.VISITOR_RATE),
+        ("Family", "Storage"): f"{size(limits.MAX_STORED_BYTES)}, not counting its backups",
+        ("Family", "Phones"): f"{phone_count} that play and {phone_count} that watch",
         ("Family", "Requests"): at_once(limits.REQUESTS_AT_ONCE),
-        ("Family", "Waiting polls"): (
+        ("Family", "Phones waiting for a change"): (
             f"{long_polls.MAX_HELD_POLLS} at once, for up to {long_polls.MAX_WAIT_SECONDS} seconds each. "
-            "One more is answered without waiting"
+            "Any others are answered without waiting"
         ),
         ("Family", "Photos"): f"{rate(limits.PHOTO_RATE)}, {at_once(limits.PHOTOS_AT_ONCE)}",
         ("Family", "Cameras"): (
-            f"{limits.MAX_CAMERAS_PER_HOUSEHOLD} at once, each at its own table; any others wait"
+            f"{limits.MAX_CAMERAS_PER_HOUSEHOLD} at once, each at its own table. Any others wait"
         ),
         ("Family", "Camera frames"): (
-            f"{rate(limits.FRAME_RATE)}, of {size(camera.MAX_FRAME_BYTES)} "
-            f"and {image_decoder.MAX_FRAME_MEGAPIXELS} megapixels each"
+            f"{rate(limits.FRAME_RATE)}, each up to {size(camera.MAX_FRAME_BYTES)} "
+            f"and {image_decoder.MAX_FRAME_MEGAPIXELS} megapixels"
         ),
-        ("Family", "Imports and exports"): (
-            f"{rate(limits.TRANSFER_RATE)}, {at_once(limits.TRANSFERS_AT_ONCE)}. "
-            f"An import is at most {size(limits.MAX_IMPORT_BYTES)}, "
-            f"and may fill {importer.MAX_SHARE_OF_LIMIT * 100:g}% of the storage"
+        (
+            "Family",
+            "Imports and exports",
+        ): f"{rate(limits.TRANSFER_RATE)}, {at_once(limits.TRANSFERS_AT_ONCE)}",
+        ("Family", "An import"): (
+            f"{size(limits.MAX_IMPORT_BYTES)}. "
+            f"It is refused whole if it would fill over {importer.MAX_SHARE_OF_LIMIT:.0%} of the storage"
         ),
-        ("Server", "Families"): f"{limits.MAX_HOUSEHOLDS:,} stored, and {limits.MAX_OPEN_HOUSEHOLDS} open",
+        ("Server", "Families"): (
+            f"{limits.MAX_HOUSEHOLDS:,}, of which {limits.MAX_OPEN_HOUSEHOLDS} are kept open in memory"
+        ),
         ("Server", "Deleted families"): f"Kept for {limits.DAYS_TO_RESTORE} days",
         ("Server", "Disk"): (
-            f"With under {size(limits.MIN_FREE_DISK_BYTES)} free, nothing is started or imported"
+            f"With under {size(limits.MIN_FREE_DISK_BYTES)} free, it takes no new family and no import"
         ),
         ("Server", "Photos"): (
             f"One is read at a time, and {photo_reader.MAX_PHOTOS_WAITING - 1} more may wait"
         ),
-        ("Server", "Cameras"): f"{limits.MAX_CAMERAS} at once; any others wait",
+        ("Server", "Cameras"): f"{limits.MAX_CAMERAS} at once. Any others wait",
         ("Server", "Connections"): (
-            f"{http_server.MAX_CONNECTIONS:,}, and then the longest idle is closed; "
-            f"so is one that is idle or stalled for {connections.IDLE_SECONDS} seconds"
+            f"{http_server.MAX_CONNECTIONS:,}. One more closes the one that has been idle longest"
         ),
+        ("Server", "An idle or stalled connection"): f"Closed after {connections.IDLE_SECONDS} seconds",
         ("Server", f"Uploads over {size(wsgi_adapter.CHUNK_BYTES, KIB, 'KiB')}"): (
             f"{wsgi_adapter.MAX_UPLOADS} at once, {wsgi_adapter.MAX_UPLOADS_PER_ADDRESS} from one address "
-            f"and {uploads.max_per_household} for a family{whole_server(uploads)}. "
-            f"They share {size(wsgi_adapter.SHARED_UPLOAD_BYTES, MIB, 'MiB')} "
-            f"beyond the first {size(wsgi_adapter.RESERVED_UPLOAD_BYTES, MIB, 'MiB')} of each"
+            f"and {uploads.max_per_household} from one family{whole_server(uploads)}"
+        ),
+        ("Server", "Memory for uploads"): (
+            f"{size(wsgi_adapter.RESERVED_UPLOAD_BYTES, MIB, 'MiB')} each, "
+            f"and {size(wsgi_adapter.SHARED_UPLOAD_BYTES, MIB, 'MiB')} more that they share"
         ),
     }
 

@@ -42,10 +42,13 @@ def data(command):
 
 
 def run_steps(command, data, laptop_folder, leave_out="", then=""):
-    page = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8").partition("## Managing families")[2]
+    page = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8").partition("## Manage families")[2]
     lines = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).splitlines()
     script = "\n".join(line for line in lines if not (leave_out and re.match(leave_out, line)))
+    settings = laptop_folder.with_name("tonk-referee.env")
+    settings.write_text(f"TONK_REFEREE_PUBLIC_URL=https://tonk.example.org\nTONK_REFEREE_DATA={data}\n")
     for documented, ours in {
+        "/etc/tonk-referee.env": str(settings),
         "/opt/tonk-referee/bin/tonk-referee": command,
         "/var/lib/tonk-referee": str(data),
         "laptop-folder": str(laptop_folder),
