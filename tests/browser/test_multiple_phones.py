@@ -54,3 +54,11 @@ def test_phones_agree_on_the_timer_whatever_their_clocks_and_a_reload_does_not_r
     expect(first.tap("Pause").control("Resume")).to_contain_text(re.compile(r"[5-9]:|10:00"))
     left = first.page.get_by_role("timer").inner_text()
     expect(second.reload().page.get_by_role("timer")).to_have_text(left)
+
+
+def test_a_prompt_about_a_hand_closes_when_another_phone_has_scored_that_hand(at_table, server):
+    phone = at_table("Ana Ben", "deal").tap("Drop").sees("Too early to drop")
+    server.step(phone.match_id, "Ana discards")
+    phone.sees("Ben's turn").sees("Too early to drop")
+    server.step(phone.match_id, "Ben wins drop")
+    phone.sees_score(Ben=1).does_not_see("Too early to drop")

@@ -35,7 +35,8 @@ export function showRefusal(refusal, entry) {
   if (queued?.sync && !queued.sync.isRematch && !isRecoverable(refusal)) return void showConflict(queued);
   if (!options.length && !queued && showFieldError(refusal)) return;
   if (decline) closeSheets();
-  const { body, footer, close } = openSheet(title || "That didn't work", { persistent: true });
+  const { dialog, body, footer, close } = openSheet(title || "That didn't work", { persistent: true });
+  if (!queued && refusal.version != null) dialog.dataset.askedAt = String(refusal.version);
 
   /**
    * @param {string} label

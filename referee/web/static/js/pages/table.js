@@ -4,7 +4,7 @@ import { startCamera } from "../camera/start.js";
 import { emit, listen, onClick, pageData } from "../core/dom.js";
 import { startLive } from "../core/live.js";
 import { startPage } from "../core/page.js";
-import { closeSheets, navigate, toast } from "../core/sheets.js";
+import { closeSheets, navigate, openSheets, toast } from "../core/sheets.js";
 import { prefers } from "../core/storage.js";
 import { startLocalScreen } from "../offline/local-screen.js";
 import { playAgain, scoreHand, undo } from "../offline/scoring.js";
@@ -95,7 +95,11 @@ function onScreen() {
   // After an undo, the score screen shows the step before, so it cannot say what was taken back.
   const isUnexplained = kind === "undo" && !document.getElementById("last-move");
   if (isUnexplained || ![document.body.dataset.device, CAMERA_DEVICE].includes(device)) toast(text);
-  if (hasMovedOn(before)) closeSheets();
+  if (hasMovedOn(before)) {
+    closeSheets();
+    // A prompt outlasts the update that it is about, and no later one.
+    for (const sheet of openSheets()) if (Number(sheet.dataset.askedAt) <= before.version) sheet.close();
+  }
   if (event) emit("result", event);
   if (speech) emit("announce", speech);
 }
