@@ -157,6 +157,14 @@ def test_the_browser_asks_before_a_reload_that_would_lose_the_page(at_table):
     phone.sees_score(Ana=1)
 
 
+def test_hands_that_were_scored_before_another_phone_ended_the_game_count_in_it(phone, server):
+    phone.page.clock.install()
+    win(disconnect(phone.open_match(server.new_match("Ana Ben", "Ben wins drop"))), "Ana", "Ana")
+    server.step(phone.match_id, {"type": "finish"})
+    phone.page.clock.set_system_time(datetime.now() + timedelta(minutes=5))
+    wait_until_sent(reconnect(phone)).sees("Ana wins!").sees_score(Ana=2, Ben=1)
+
+
 @pytest.mark.parametrize("page", ["", "/record"])
 def test_hands_that_came_after_the_ending_go_in_once_it_is_undone(at_table, server, page):
     phone = disconnect(at_table())

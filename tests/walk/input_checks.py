@@ -62,7 +62,7 @@ def _reopen_pad(phone, before):
 
 
 def abandon_form(phone):
-    """Leaves a half-filled form and returns. `screen_checks` finds a leftover draft, and `ledger` a write."""
+    """Leaves a half-filled form and returns. Other checks then find any leftover draft or write."""
     before = phone.screen
     if phone.rng.random() < 0.5 and phone.tap(before.by_label("Back")):
         phone.tap(phone.screen.by_label("Don't save"))

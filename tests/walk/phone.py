@@ -11,10 +11,10 @@ from playwright.sync_api import Error as BrowserError
 from support import chromium
 
 from . import screen_checks
-from .ledger import Ledger
 from .network import Link
 from .report import NO_ERRORS, NOTHING_LOST, NOTHING_TWICE
 from .screen import Screen
+from .write_tracker import WriteTracker
 
 SCREEN_SIZE = {"width": 360, "height": 640}
 SCRIPTS = sorted((Path(__file__).parent / "in_page").glob("*.js"))
@@ -47,7 +47,7 @@ class WalkPhone:
         self.name, self.store, self.rng, self.report = name, store, rng, report
         self.is_secure = host == SECURE_HOST
         self.link = Link(store)
-        self.ledger = Ledger(self)
+        self.writes = WriteTracker(self)
         self.origin = f"http://{host}:{self.link.server_port}"
         self.context = browser.new_context(
             viewport=SCREEN_SIZE, screen=SCREEN_SIZE, is_mobile=True, has_touch=True, reduced_motion="reduce"
@@ -89,13 +89,13 @@ class WalkPhone:
     def _on_console(self, message):
         if message.text.startswith("walk "):
             self.events.append(json.loads(message.text.removeprefix("walk ")))
-            self.ledger.record(self.events[-1])
+            self.writes.record(self.events[-1])
         elif "Security Policy" in message.text:
             self._errors.append(("blocked by the Content Security Policy", message.text))
 
     def _leave_anyway(self, dialog):
         """Answers the browser's question about leaving a page that could not be brought back."""
-        self.ledger.forfeit_unsaved()
+        self.writes.give_up_unsaved()
         dialog.accept()
 
     def events_of(self, *kinds):
@@ -124,7 +124,7 @@ class WalkPhone:
             self.fail(NO_ERRORS, *self._errors.pop(0))
         screen_checks.check(self, self.last_app_screen, self.screen)
         if self.screen.path:
-            self.ledger.note_screen(self.last_app_screen, self.screen)
+            self.writes.note_screen(self.last_app_screen, self.screen)
             self.last_app_screen = self.screen
         return self.screen
 
@@ -143,7 +143,7 @@ class WalkPhone:
     def _begin(self, action, detail=""):
         self.report.log_action(self, action, detail)
         self.events = []
-        self.ledger.begin_gesture()
+        self.writes.begin_gesture()
 
     def _navigate(self, action, detail, navigate):
         self._begin(action, detail)
@@ -247,7 +247,7 @@ class WalkPhone:
             return True
         if writes := self.events_of("write"):
             return self.screen.status or any(writes[0]["id"] in each.body for each in self.link.exchanges)
-        return self.ledger.is_waiting(self.events_of("tap")[0]) and self.screen.status
+        return self.writes.is_waiting(self.events_of("tap")[0]) and self.screen.status
 
     def was_refused(self):
         """Returns whether the server refused the write that the last gesture made."""
@@ -267,7 +267,7 @@ class WalkPhone:
     def type(self, control, text):
         if point := self._aim(control):
             self._begin("type", f"{text!r} into {control}")
-            self.ledger.edited_fields.update(control.fields)
+            self.writes.edited_fields.update(control.fields)
             self._touch(point)
             if self.page.evaluate("key => walk.controls().get(key)?.matches(':focus')", control.key):
                 self.page.keyboard.press("ControlOrMeta+a")
@@ -278,7 +278,7 @@ class WalkPhone:
         """Sets the value directly, since a tap would open a native list that is not part of the page."""
         if self._aim(control):
             self._begin("select", f"{option!r} in {control}")
-            self.ledger.edited_fields.update(control.fields)
+            self.writes.edited_fields.update(control.fields)
             element = self.page.evaluate_handle("key => walk.controls().get(key)", control.key).as_element()
             element.select_option(option, force=True)
             self.read_screen()

@@ -109,7 +109,7 @@ def reopen_offline(walker):
     if not (screen.scores and screen_checks.shows_score(screen, store.state(current))):
         phone.fail(SCREEN_IS_TRUE, "the app reopened on another game or an old score", screen.scores)
     score_hand(walker)
-    for write in phone.ledger.open_writes:
+    for write in phone.writes.open_writes:
         write.match = current
     walker.report.count("checks", "reopened offline")
     walker.settle()

@@ -123,7 +123,7 @@ class Walker:
         self.phone = first
         for phone in self.phones:
             phone.read_screen()  # It waits for the server's score.
-            phone.ledger.audit()
+            phone.writes.audit()
         self._last_audit_at = self.report.actions
 
     def _empty_queue(self):

@@ -51,12 +51,11 @@ def score_values(table: LoadedMatch) -> dict[str, Any]:
     match, shared = table.match, _shared_values(table)
     # A balance includes what has been paid. A note says what is left, wherever it could be taken for that.
     has_paid = [unpaid != chips for unpaid, chips in zip(match.unpaid, match.chips, strict=True)]
-    has_stake = match.rules.stake is not None
     return shared | {
         "goal": _describe_goal(match),
         "scores": [_score(match, player, with_note=has_paid[player]) for player in match.order],
         "changes": _describe_changes(shared["banner"], match),
-        "sitting_out": [_score(match, player, with_note=has_stake) for player in _sitting_out(match)],
+        "sitting_out": [_score(match, player, with_note=match.has_chips) for player in _sitting_out(match)],
         "lead_is_shared": lead_is_shared(match),
     }
 
@@ -65,7 +64,8 @@ def game_over_values(table: LoadedMatch) -> dict[str, Any]:
     match, settle_up = table.match, build_settle_up(table)
     figures = match.chips if match.has_chips else match.points
     ranked = sorted([*match.order, *_sitting_out(match)], key=lambda p: (p != match.winner, -figures[p]))
-    debts = [debt for debt in settle_up.debts if {debt.payer, debt.payee} <= set(match.order)]
+    can_carry = set(match.order if match.rules.stake else ())
+    debts = [debt for debt in settle_up.debts if {debt.payer, debt.payee} <= can_carry]
     return _shared_values(table) | {
         "scores": [_score(match, player) for player in ranked],
         "why": explain_outcome(match),

@@ -43,7 +43,7 @@ def build_settle_up(table: LoadedMatch, player: int | None = None) -> SettleUp:
     carried_in = [line for line in lines if line.record and line.record.carried_from]
     return SettleUp(
         rows=[_row(table, line) for line in lines if line not in carried_in],
-        debts=[line.payment for line in lines if match.rules.stake and not line.record],
+        debts=[line.payment for line in lines if not line.record],
         carried_in=[describe_line(line, match)[0] for line in carried_in],
         earlier_debts=[
             describe_payment(debt, earlier.match, "owes")
@@ -90,7 +90,7 @@ def _row(table: LoadedMatch, line: SettlementLine) -> SettleRow:
     match, (payment, record) = table.match, line
     text, status = describe_line(line, match)
     ending = text.removeprefix(f"{match.name(payment.payer)} pays ")
-    if match.rules.stake is None or (record and record.other_match):
+    if record and record.other_match:
         return SettleRow(text, ending, status, None)
     url = url_for(
         "money.mark",

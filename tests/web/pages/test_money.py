@@ -256,3 +256,14 @@ def test_game_over_leads_to_a_part_payment_until_everything_is_paid(api):
     api.http.post(f"/matches/{match}/pay-part?payer=1&payee=0", data={"amount": "10c"})
     mark(api, f"/matches/{match}", "Mark paid: Ben pays Ana 15¢")
     assert "Only paid part" not in api.page(f"/matches/{match}")
+
+
+def test_a_debt_that_an_edit_makes_after_the_stake_was_removed_can_be_marked_paid(api):
+    no_stake = {"type": "set_rules", "rules": {"stake": None, "stake_unit": "cents", "target": None}}
+    match = api.new_match("Ana Ben", "Ana wins drop", "Ben wins drop", no_stake, **QUARTERS)
+    api.step(match, {"type": "amend", "hand": 2, "ending": "drop", "winners": [0]})
+    assert "Cash out" in api.page(f"/matches/{match}")
+    api.step(match, FINISH)
+    assert "Ben still owes Ana 50¢. That stays with this game." in api.page(f"/matches/{match}")
+    mark(api, f"/matches/{match}", "Mark paid: Ben pays Ana 50¢")
+    assert api.state(match)["settle_up"] == []

@@ -69,7 +69,7 @@ export const isMadeHere = (entry) => madeHere.has(entry.id);
 export const isWatched = (entry) => isMadeHere(entry) && !entry.isDelayed;
 
 /**
- * Returns whether the fault is not in the entry: the phone is signed out, or the server is in trouble.
+ * Returns whether the entry itself is fine: the phone is signed out, or the server is in trouble.
  * @param {import("./http.js").Refusal} refusal
  */
 export const isRecoverable = (refusal) => RECOVERABLE_REFUSALS.includes(refusal.code);

@@ -36,14 +36,14 @@ class Write:
     match: str | None
     """The match that the screen showed."""
     intent: change_checks.Intent
-    is_forfeited: bool = False
+    is_given_up: bool = False
     """Whether the user went ahead with something after a warning that it would lose this."""
 
     def __str__(self):
         return f"“{self.label}” (action {self.action}, {self.route})"
 
 
-class Ledger:
+class WriteTracker:
     def __init__(self, phone):
         self.phone, self.open_writes, self.messages = phone, [], []
         self.edited_fields = set()
@@ -87,7 +87,7 @@ class Ledger:
         if tap["label"] == "Erase" and tap["discards"] == ["Play again"]:  # It says that its hands go too.
             again = min(write.action for write in self.open_writes if write.label == "Play again")
             for write in self.open_writes:
-                write.is_forfeited |= write.action > again
+                write.is_given_up |= write.action > again
 
     def _record_write(self, event):
         route, tap = route_of(event["url"]), self._tap
@@ -123,10 +123,10 @@ class Ledger:
         """Returns whether the tap throws away an unsent write, or repeats one."""
         return bool(tap["discards"]) or any(write.label == tap["label"] for write in self.open_writes)
 
-    def forfeit_unsaved(self):
+    def give_up_unsaved(self):
         screen = self.phone.screen
         for write in self.open_writes:
-            write.is_forfeited |= screen.warns_of_full_storage and write.id not in screen.saved
+            write.is_given_up |= screen.warns_of_full_storage and write.id not in screen.saved
 
     def audit(self):
         """Accounts for every write and every stored row. The phone must have nothing left to send."""
@@ -239,7 +239,7 @@ class Ledger:
         if self._discards[write.label]:
             self._discards[write.label] -= 1
             return "undone or discarded"
-        return "given up after a warning" if write.is_forfeited else None
+        return "given up after a warning" if write.is_given_up else None
 
     def _is_done_without_row(self, write, exchange, shown):
         if exchange.status >= 400:
