@@ -10,7 +10,8 @@ from referee.matches.camera_referee import CAMERA_DEVICE, camera_moves
 from referee.matches.timeline import Timeline
 from referee.rules.messages import reasons
 from referee.rules.messages.amounts import describe_payments, format_balance
-from referee.rules.messages.descriptions import describe_move, describe_setting
+from referee.rules.messages.descriptions import describe_move
+from referee.rules.messages.rule_summaries import describe_setting
 from referee.rules.model.cards import labels
 from referee.rules.model.currencies import DOLLARS, Currency
 from referee.rules.model.house_rules import PRESET_NAMES, SETTINGS, preset_overrides

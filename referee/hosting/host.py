@@ -40,8 +40,6 @@ class Host:
         """A held poll keeps only this alive, so its household can close, reopen and still wake it."""
         self._recent = LRUCache[str, Household](limits.MAX_OPEN_HOUSEHOLDS)
         """Keeps recently used households open. The cache is not thread-safe, so hold `_lock`."""
-        self._inodes = weakref.WeakKeyDictionary[Household, int | None]()
-        """The inode of the database file that each household has open."""
         self._schedules: dict[str, BackupSchedule] = {}
         self._camera_slots = CameraSlots(self._open_households, clock)
 
@@ -59,7 +57,7 @@ class Host:
         # Every poll comes here, so an open household costs one system call, which shows it is still in place.
         household = self._open_households.get(household_id)
         version = file_version(household.database.path) if household else None
-        if not (household and version and version.inode == self._inodes[household]):
+        if not (household and version and version.inode == household.database.inode):
             if not self.folders.find(household_id):
                 self._evict(household_id)  # The operator may have deleted it.
                 return None
@@ -80,19 +78,15 @@ class Host:
             open_lock = self._open_locks.setdefault(household_id, threading.Lock())
         with open_lock:  # A lock per household, so that one that is slow to open blocks no other.
             household = self._open_households.get(household_id)
-            # The operator may have replaced the open file with a copy.
-            if household is None or self._inodes[household] != _inode(household):
-                path = self.folders.path_of(household_id)
-                changes = self._changes.setdefault(household_id, ChangeSignal())
+            if household is None or _was_replaced(household):
                 household = Household(
-                    path,
+                    self.folders.path_of(household_id),
                     clock=self.clock,
                     id=household_id,
                     max_bytes=limits.MAX_STORED_BYTES,
-                    changes=changes,
+                    changes=self._changes.setdefault(household_id, ChangeSignal()),
                 )
                 weakref.finalize(household, household.database.close)
-                self._inodes[household] = _inode(household)
                 self._open_households[household_id] = household
         with self._lock:
             self._recent[household_id] = household
@@ -160,6 +154,7 @@ def _invite_key(word: str) -> bytes:
     return word.strip().casefold().encode()
 
 
-def _inode(household: Household) -> int | None:
+def _was_replaced(household: Household) -> bool:
+    """Returns whether the operator has moved the open database, or put a copy in its place."""
     version = file_version(household.database.path)
-    return version.inode if version else None
+    return version is None or version.inode != household.database.inode

@@ -54,7 +54,7 @@ class Household:
         """Created on first use, so that an export or an import writes no key."""
         return AccessKeys(self.database.folder, self._key, self._credential_prefix)
 
-    @property
+    @cached_property
     def phones(self) -> Phones:
         return Phones(self.database, self.keys, self.clock, self._credential_prefix)
 

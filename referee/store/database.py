@@ -55,6 +55,8 @@ class Database:
                 elif not self.path.stat().st_size:
                     raise self._damage_error("it is empty")
             data_folder.create_private(self.path)
+            self.inode = self.path.stat().st_ino
+            """Identifies the open file, which is no longer the one at `path` if that has been replaced."""
             self._connection = sqlite3.connect(
                 self.path, timeout=BUSY_TIMEOUT_SECONDS, isolation_level=None, check_same_thread=False
             )

@@ -24,7 +24,7 @@ def test_results_open_in_a_spreadsheet_as_text_and_never_as_formulas(api, househ
     assert "chips" not in first
 
 
-def test_the_columns_add_up_to_the_scores_with_those_from_paper(api, household):
+def test_the_columns_add_up_to_the_scores_with_adjustments(api, household):
     paper = {"type": "adjust", "points": [0, 3], "chips": [-7, 7]}
     api.new_match("Ana Ben", "Ana wins drop", paper, "Ana wins drop", stake=5)
     rows = csv.DictReader(io.StringIO(export_csv(household).decode("utf-8-sig"), newline=""))

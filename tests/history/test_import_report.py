@@ -1,6 +1,5 @@
 """An import reports every choice that it makes, accurately, even if it stops part way."""
 
-import io
 import re
 import shutil
 import sqlite3
@@ -26,10 +25,6 @@ def other_laptop(new_household, new_client):
     return household, new_client(household)
 
 
-def upload(client, content):
-    return client.http.post("/data/import", data={"file": (io.BytesIO(content), "export.json")}).json
-
-
 def separate_urls(client, page):
     return [unescape(url) for url in re.findall(r'data-post="([^"]*/unmerge[^"]*)"', client.page(page))]
 
@@ -41,14 +36,14 @@ def names(household):
 def test_the_page_names_each_merge_and_separates_them_one_by_one(api, household, other_laptop):
     api.new_match("Ana Ben")
     other_laptop[1].new_match("ana Ben Cy")
-    answer = upload(api, export_json(other_laptop[0]))
+    answer = api.import_file(export_json(other_laptop[0])).json
     assert "the file's ana with Ana here; the file's Ben with Ben here" in answer["notice"]
     ana, ben = separate_urls(api, answer["next"])
     separated = api.http.post(ben).json
     assert "The one from the file is Ben (2)" in separated["notice"]
     assert names(household) == ["Ana", "Ben", "Ben (2)", "Cy"]
     assert [url.split("?")[0] for url in separate_urls(api, separated["next"])] == [ana.split("?")[0]]
-    assert "Ben with Ben" not in upload(api, export_json(other_laptop[0]))["notice"]
+    assert "Ben with Ben" not in api.import_file(export_json(other_laptop[0])).json["notice"]
 
 
 def test_separating_a_namesake_takes_along_whoever_the_file_had_merged_into_them(
@@ -79,7 +74,7 @@ def test_a_namesake_whom_the_file_lists_as_someone_else_is_not_merged(api, house
     import_json(there, export_json(household))
     there.players.rename(there.players.find_by_name("Ben").id, "Grandpa")
     their_api.new_match("Ana Ben")
-    notice = upload(api, export_json(there))["notice"]
+    notice = api.import_file(export_json(there)).json["notice"]
     assert names(household) == ["Ana", "Ben", "Ben (2)"]
     assert "the file's Ben is Ben (2); the file's Grandpa is Ben" in notice
 
@@ -93,7 +88,7 @@ def test_a_merge_that_an_imported_match_undoes_is_reported_as_undone(api, househ
         household.players.find_by_name("Benny").id, household.players.find_by_name("Ben").id
     )
     their_api.new_match("Ben Benny")
-    notice = upload(api, export_json(there))["notice"]
+    notice = api.import_file(export_json(there)).json["notice"]
     assert ("No longer merged" in notice, "Merged as one" in notice) == (True, False)
 
 
@@ -108,7 +103,7 @@ def test_saved_rules_deletions_and_merges_that_are_not_taken_are_named(api, hous
     there.matches.set_deleted(theirs, True)
     there.matches.set_deleted(their_api.new_match("Ana Cy"), True)
     there.players.merge(there.players.find_by_name("Anna").id, there.players.find_by_name("Ana").id)
-    notice = upload(api, export_json(there))["notice"]
+    notice = api.import_file(export_json(there)).json["notice"]
     for expected in (
         "Kept your saved rules instead of the file's for: sundays.",
         "Deleted here, but not in the file: Ana, Ben",
@@ -121,7 +116,7 @@ def test_saved_rules_deletions_and_merges_that_are_not_taken_are_named(api, hous
 
 def test_an_import_that_makes_no_choice_reports_only_its_counts(api, other_laptop):
     other_laptop[1].new_match("Ana Ben")
-    assert upload(api, export_json(other_laptop[0]))["notice"] == "Added 1 game."
+    assert api.import_file(export_json(other_laptop[0])).json["notice"] == "Added 1 game."
 
 
 @pytest.fixture
@@ -189,7 +184,7 @@ def test_a_hosted_import_that_stops_part_way_reports_exactly_what_it_stored(
     family.new_match("Ana Ben")
     household = host.household_of(family.key)
     fail_after(household, failure, stored=2)
-    answer = upload(family, three_matches)
+    answer = family.import_file(three_matches).json
     assert len(household.matches.page()[0]) == 3
     for expected in ("stopped with 1 game", cause, "Added 2 games", "Ben with Ben here"):
         assert expected in answer["notice"]
@@ -201,7 +196,7 @@ def test_an_import_that_fails_at_its_first_match_adds_no_player_either(
 ):
     before = export_json(household)
     fail_after(household, "full disk", stored=0)
-    assert "the disk is full" in upload(api, three_matches)["error"]["message"]
+    assert "the disk is full" in api.import_file(three_matches).json["error"]["message"]
     assert export_json(household) == before
 
 

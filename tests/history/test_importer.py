@@ -1,4 +1,3 @@
-import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -22,17 +21,13 @@ def copied_match(api, household, new_household, new_client):
     return match, there, new_client(there)
 
 
-def upload(api, content, name="export.json", **fields):
-    return api.http.post("/data/import", data={"file": (io.BytesIO(content), name), **fields}).json
-
-
 def test_importing_a_match_finished_elsewhere_adds_its_new_steps_players_and_note(
     api, household, copied_match
 ):
     match, there, their_api = copied_match
     their_api.step(match, {"type": "seat", "order": [0, 1, 2], "add": ["Cy"]}, "Ben wins drop")
     there.matches.set_note(match, "At the cabin")
-    assert "Updated 1 game" in upload(api, export_json(there))["notice"]
+    assert "Updated 1 game" in api.import_file(export_json(there)).json["notice"]
     assert api.state(match) == their_api.state(match)
     assert (compute_standings(household), export_json(household)) == (
         compute_standings(there),
@@ -48,7 +43,7 @@ def test_an_older_copy_brings_only_a_missing_note_and_never_replaces_one(api, ho
     there.matches.set_note(match, "First")
     assert import_json(household, export_json(there)).updated == 1
     there.matches.set_note(match, "Second")
-    assert "Kept your note" in upload(api, export_json(there))["notice"]
+    assert "Kept your note" in api.import_file(export_json(there)).json["notice"]
     assert (api.state(match)["version"], api.state(match)["note"]) == (3, "First")
 
 
@@ -59,10 +54,10 @@ def test_a_match_that_has_diverged_is_left_alone_and_the_page_can_keep_it_as_one
     ours = api.step(match, "Ana wins drop")
     their_api.step(match, "deal")
     assert "keep both copies" not in api.page("/data")
-    answer = upload(api, export_json(there))
+    answer = api.import_file(export_json(there)).json
     assert "Skipped, because the file's copy is different: Ana, Ben" in answer["notice"]
     assert ('name="keep_both"' in api.page(answer["next"]), len(household.matches.page()[0])) == (True, 1)
-    assert "Added as a second copy" in upload(api, export_json(there), keep_both="yes")["notice"]
+    assert "Added as a second copy" in api.import_file(export_json(there), keep_both="yes").json["notice"]
     assert import_json(household, export_json(there), keep_both=True).unchanged == 1
     their_api.step(match, "Ben wins drop")
     assert import_json(household, export_json(there)).updated == 1
@@ -78,7 +73,9 @@ def test_players_merged_here_are_separated_by_a_match_in_which_they_met(api, hou
         household.players.find_by_name("Benny").id, household.players.find_by_name("Ben").id
     )
     met = their_api.new_match("Ben Benny")
-    assert "they played in the same game: Benny from Ben" in upload(api, export_json(there))["notice"]
+    assert (
+        "they played in the same game: Benny from Ben" in api.import_file(export_json(there)).json["notice"]
+    )
     assert api.names(met) == ["Ben", "Benny"]
 
 
@@ -145,8 +142,8 @@ def test_an_import_that_the_disk_cuts_short_is_finished_by_importing_again(
 def test_importing_a_csv_or_no_file_is_answered_in_a_sentence_at_the_field(api, household):
     api.new_match("Ana Ben", "Ana wins drop")
     for answer, sentence in [
-        (upload(api, export_csv(household), "results.csv"), "A spreadsheet can't be imported"),
-        (upload(api, b"", ""), "Choose an export to import."),
+        (api.import_file(export_csv(household), "results.csv").json, "A spreadsheet can't be imported"),
+        (api.import_file(b"", "").json, "Choose an export to import."),
     ]:
         assert sentence in answer["error"]["message"]
         assert answer["error"]["field"] == "file"

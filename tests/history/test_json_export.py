@@ -1,7 +1,6 @@
 import json
 import re
 from copy import deepcopy
-from io import BytesIO
 from random import Random
 
 import pytest
@@ -152,7 +151,7 @@ def test_a_bad_file_is_refused_with_a_reason_and_changes_nothing(sample_export, 
 
 def test_an_export_of_over_a_megabyte_can_be_uploaded(sample_export, api):
     padded = sample_export + b" " * 1_100_000
-    response = api.http.post("/data/import", data={"file": (BytesIO(padded), "export.json")})
+    response = api.import_file(padded)
     assert response.json["notice"] == "No new games. 1 was already here."
 
 

@@ -185,9 +185,8 @@ def test_after_every_change_each_periods_figures_match_a_plain_recount(api, hous
             last_play[match] = clock.now
             play(match)
         elif action == "resume":
-            for match in [match for match in last_play if match not in deleted and not replayed(match).over][
-                :1
-            ]:
+            unfinished = [match for match in last_play if match not in deleted and not replayed(match).over]
+            for match in unfinished[:1]:
                 play(match)
         elif action == "delete":
             match = random.choice(list(last_play))

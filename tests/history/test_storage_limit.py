@@ -1,6 +1,5 @@
 """A hosted household's size limit, and making room by erasing deleted matches."""
 
-import io
 import re
 import shutil
 import sqlite3
@@ -33,10 +32,6 @@ def add_long_match(client):
     return match
 
 
-def upload(client, content):
-    return client.http.post("/data/import", data={"file": (io.BytesIO(content), "export.json")})
-
-
 def erase_form(client):
     """Returns the fields of the erase form on the list of matches."""
     return {"match_ids": re.search(r'name="match_ids" value="([^"]*)"', client.page("/matches"))[1]}
@@ -56,7 +51,7 @@ def test_an_import_that_would_leave_no_room_to_play_changes_nothing(
         add_long_match(api)
     path = host.household_of(family.key).database.path
     before = path.read_bytes()
-    refused = upload(family, export_json(household))
+    refused = family.import_file(export_json(household))
     assert (status_and_code(refused), path.read_bytes() == before) == ((413, "too_large"), True)
     assert "Nothing was imported" in refused.text
     add_long_match(family)
@@ -64,7 +59,7 @@ def test_an_import_that_would_leave_no_room_to_play_changes_nothing(
 
 def test_an_import_that_fits_is_stored(family, api, household):
     add_long_match(api)
-    assert upload(family, export_json(household)).json["notice"] == "Added 1 game."
+    assert family.import_file(export_json(household)).json["notice"] == "Added 1 game."
 
 
 @pytest.fixture
@@ -83,7 +78,7 @@ def test_any_number_of_phones_can_join_a_full_household(full_family):
 
 def test_a_full_household_can_import_what_it_already_holds(full_family):
     content = full_family.http.get("/data/export.json").data
-    assert upload(full_family, content).json["notice"].startswith("No new games")
+    assert full_family.import_file(content).json["notice"].startswith("No new games")
 
 
 def test_a_full_household_makes_room_by_deleting_and_erasing(full_family, host):

@@ -49,7 +49,7 @@ def test_the_cookie_is_secure_and_hsts_is_sent(new_family):
 
 def test_a_phone_belongs_to_several_households_and_each_page_keeps_to_its_own(new_family):
     first, second = new_family("First"), new_family("Second")
-    match, first_id = first.new_match("Ana Ben"), first.key.partition(".")[0]
+    match, first_id = first.new_match("Ana Ben"), first.household_id
     phone = first.phone()
     assert phone.http.post(
         "/pasted-link", data={"link": f"Join us! https://localhost/join?key={second.key} x"}
@@ -59,7 +59,7 @@ def test_a_phone_belongs_to_several_households_and_each_page_keeps_to_its_own(ne
     assert "Ana" in phone.page(f"/matches/{match}")
     assert "<bdi>First</bdi></h1>" in phone.page("/")
     assert "Switch to Second" in phone.page("/household")
-    phone.http.post(f"/household/use/{second.key.partition('.')[0]}")
+    phone.http.post(f"/household/use/{second.household_id}")
     assert phone.get("/matches").json["matches"] == []
 
 

@@ -1,5 +1,3 @@
-from io import BytesIO
-
 import pytest
 
 from referee.errors import RateLimited
@@ -10,10 +8,6 @@ from support.client import Client, status_and_code
 def use_up(host, rate, who):
     for _ in range(rate.times):
         host.rate_limiter.charge(rate, who)
-
-
-def id_of(family):
-    return family.key.partition(".")[0]
 
 
 def assert_too_many(answer, words):
@@ -70,7 +64,7 @@ def test_wrong_keys_are_limited_by_address_and_a_right_one_still_works(new_famil
 )
 def test_costly_work_is_limited_by_household_and_taps_go_on(new_family, host, rate, method, path):
     family, other = new_family(), new_family()
-    use_up(host, rate, id_of(family))
+    use_up(host, rate, family.household_id)
     assert_too_many(family.http.open(path, method=method), rate.what)
     assert other.http.open(path, method=method).status_code != 429
     assert family.step(family.new_match(), "deal")["phase"] == "playing"
@@ -83,11 +77,11 @@ def test_a_visitor_is_limited_by_address(visitor, host):
 
 def test_one_household_cannot_take_all_the_threads_or_start_a_second_import(new_family, host):
     family, other = new_family(), new_family()
-    with host.rate_limiter.hold_slot(limits.TRANSFERS_AT_ONCE, id_of(family)):
+    with host.rate_limiter.hold_slot(limits.TRANSFERS_AT_ONCE, family.household_id):
         assert_too_many(family.http.post("/data/import"), "going at once")
         assert status_and_code(other.http.post("/data/import")) == (503, "busy")
     held = [
-        host.rate_limiter.hold_slot(limits.REQUESTS_AT_ONCE, id_of(family))
+        host.rate_limiter.hold_slot(limits.REQUESTS_AT_ONCE, family.household_id)
         for _ in range(limits.REQUESTS_AT_ONCE.max_per_household)
     ]
     for each in held:
@@ -107,7 +101,7 @@ def test_a_full_household_says_so_and_keeps_what_it_has(new_family, monkeypatch)
 
 def test_too_large_an_import_is_refused(new_family, monkeypatch):
     monkeypatch.setattr(limits, "MAX_IMPORT_BYTES", limits.MB)
-    refused = new_family().http.post("/data/import", data={"file": (BytesIO(bytes(2 * limits.MB)), "f")})
+    refused = new_family().import_file(bytes(2 * limits.MB))
     assert (status_and_code(refused), "at most 1 MB." in refused.text) == ((413, "too_large"), True)
 
 

@@ -10,10 +10,6 @@ from referee.history.json_export import export_json
 from support.client import Client, status_and_code
 
 
-def id_of(family):
-    return family.key.partition(".")[0]
-
-
 def urls_in(page, attributes="href|action|data-poll"):
     found = map(html.unescape, re.findall(rf'\b(?:{attributes})="(/[^"#]*)', page))
     shared_urls = ("/pasted-link", "/household/new")
@@ -52,11 +48,11 @@ def test_every_link_stays_in_its_pages_household_whichever_the_phone_used_last(
             url, headers={"Accept": "text/html", "Referer": referer}, follow_redirects=True
         )
         if answer.status_code == 405:  # A form's action.
-            assert f"household={id_of(first)}" in url
+            assert f"household={first.household_id}" in url
         elif "/now" in url or "/data/" in url:
             assert (answer.status_code, "Ana" in answer.text) == (200, True), url
         else:
-            assert f'data-household="{id_of(first)}"' in answer.text, url
+            assert f'data-household="{first.household_id}"' in answer.text, url
         # A table names the household in a header when it polls.
         attributes = "href|action" if "data-tallies" in answer.text else "href|action|data-poll"
         waiting |= dict.fromkeys(urls_in(answer.text, attributes) - seen, answer.request.full_path)
@@ -68,8 +64,8 @@ def test_a_form_redirects_to_a_page_of_its_own_household(families):
     first, second = families
     phone = first.phone()
     phone.join(second.key)
-    answer = phone.http.post("/phones/key", headers={"X-Household": id_of(first)})
-    assert household_at(phone, answer.json["next"]) == id_of(first)
+    answer = phone.http.post("/phones/key", headers={"X-Household": first.household_id})
+    assert household_at(phone, answer.json["next"]) == first.household_id
 
 
 def test_a_queued_rematch_is_given_a_url_that_paths_can_be_appended_to(families):
@@ -86,11 +82,11 @@ def test_a_player_who_opens_another_households_watch_link_can_go_back_and_forth(
     phone = first.phone()
     board = phone.page(phone.join(host.household_of(second.key).keys.watch).location)
     assert "Dee" in board
-    assert household_at(phone, "/") == id_of(first)
-    assert [household_at(phone, url) for url in urls_in(board, "href")] == [id_of(first)]
+    assert household_at(phone, "/") == first.household_id
+    assert [household_at(phone, url) for url in urls_in(board, "href")] == [first.household_id]
     assert "Switch to Second" in phone.page("/household")
-    assert "Dee" in phone.page(phone.http.post(f"/household/use/{id_of(second)}").json["next"])
-    assert status_and_code(phone.http.get(f"/phones?household={id_of(second)}")) == (403, "forbidden")
+    assert "Dee" in phone.page(phone.http.post(f"/household/use/{second.household_id}").json["next"])
+    assert status_and_code(phone.http.get(f"/phones?household={second.household_id}")) == (403, "forbidden")
 
 
 @pytest.mark.parametrize("is_open", [False, True])
@@ -102,10 +98,10 @@ def test_a_damaged_household_does_not_take_the_phones_other_one_with_it(families
     if not is_open:
         host.run_maintenance(shutdown=True)
     path.write_bytes(b"eggs, milk" * 999)
-    assert household_at(phone, "/") == household_at(phone, "/household") == id_of(healthy)
+    assert household_at(phone, "/") == household_at(phone, "/household") == healthy.household_id
     assert phone.get(f"/matches/{match}").status_code == 200
     assert status_and_code(phone.http.get(f"/matches/{lost}")) == (503, "storage_failed")
-    error = phone.http.get(f"/?household={id_of(damaged)}", headers={"Accept": "text/html"})
+    error = phone.http.get(f"/?household={damaged.household_id}", headers={"Accept": "text/html"})
     assert (error.status_code, "Switch to First" in error.text) == (503, True)
 
 
@@ -113,8 +109,8 @@ def test_a_page_of_a_household_that_signed_the_phone_out_says_so_and_offers_the_
     first, second = families
     phone = first.phone()
     phone.join(second.key)
-    host.reset_link(id_of(first))
-    page = phone.http.get(f"/?household={id_of(first)}", headers={"Accept": "text/html"})
+    host.reset_link(first.household_id)
+    page = phone.http.get(f"/?household={first.household_id}", headers={"Accept": "text/html"})
     assert (page.status_code, "signed out" in page.text, "Switch to Second" in page.text) == (401, True, True)
     assert "First" not in phone.page("/household")
 
@@ -123,8 +119,8 @@ def test_a_households_id_alone_shows_nothing_of_it(families):
     first, second = families
     joined_phone = second.phone()
     token = joined_phone.http.get_cookie("tonk_referee").value
-    joined_phone.http.set_cookie("tonk_referee", f"{token}~{id_of(first)}.guess")
+    joined_phone.http.set_cookie("tonk_referee", f"{token}~{first.household_id}.guess")
     assert "First" not in joined_phone.page("/household")
     for phone in (joined_phone, Client(first.app)):
-        page = phone.http.get(f"/?household={id_of(first)}", headers={"Accept": "text/html"})
+        page = phone.http.get(f"/?household={first.household_id}", headers={"Accept": "text/html"})
         assert (page.status_code, "First" in page.text) == (401, False)

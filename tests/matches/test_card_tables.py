@@ -18,10 +18,6 @@ def start(api, clock):
     return start_match
 
 
-def rematch(api, match):
-    return api.http.post(f"/matches/{match}/rematch").json["next"].rpartition("/")[2]
-
-
 def open_tables(household):
     return [table.match_ids for table in household.matches.tables.overview().open]
 
@@ -45,9 +41,9 @@ def shown(household):
 
 def test_each_table_follows_only_its_own_rematches(api, household, start):
     adults, kids = start("Ana Ben", "Ana wins drop", target=1), start("Cy Dee", "Cy wins drop", target=1)
-    kids_again = rematch(api, kids)
+    kids_again = api.rematch(kids)
     assert (seen_from(household, adults), seen_from(household, kids)) == (adults, kids_again)
-    adults_again = rematch(api, adults)
+    adults_again = api.rematch(adults)
     assert open_tables(household) == [[adults, adults_again], [kids, kids_again]]
     assert seen_from(household, None) is None
 
@@ -92,15 +88,15 @@ def test_two_games_that_are_both_being_played_are_two_tables_whoever_is_in_them(
 
 def test_two_phones_that_play_again_get_one_game_while_another_table_is_playing(api, start):
     adults = start("Ana Ben", "Ana wins drop", target=1)
-    again = rematch(api, adults)
+    again = api.rematch(adults)
     start("Cy Dee", "Cy wins drop")
-    assert rematch(api, adults) == again
+    assert api.rematch(adults) == again
 
 
 def test_play_again_joins_the_new_game_that_the_same_players_have_started(api, start):
     old, new = start("Ana Ben", "Ana wins drop", target=1), start("Ana Ben")
     start("Cy Dee", "Cy wins drop")
-    assert rematch(api, old) == new
+    assert api.rematch(old) == new
 
 
 def test_a_finished_tables_screen_stays_put_all_night_while_the_other_table_plays(
@@ -110,7 +106,7 @@ def test_a_finished_tables_screen_stays_put_all_night_while_the_other_table_play
     for _ in range(4):
         clock.advance(minutes=45)
         api.step(kids, "Cy wins drop")
-    again = rematch(api, kids)
+    again = api.rematch(kids)
     assert (seen_from(household, adults), open_tables(household)) == (adults, [[kids, again]])
 
 
@@ -139,7 +135,7 @@ def test_a_screen_stays_with_its_table_through_more_rematches_than_are_looked_at
     for _ in range(MAX_RECENT_MATCHES + 2):
         clock.advance(minutes=1)
         api.step(match, "Ana wins drop")
-        match = rematch(api, match)
+        match = api.rematch(match)
     start("Cy Dee")
     assert seen_from(household, first) == match
 

@@ -9,15 +9,8 @@ def test_a_deleted_match_is_hidden_everywhere_until_it_is_restored(api, househol
     match = api.new_match("Ana Ben", "Ana wins drop")
     before = api.state(match)
     household.matches.set_deleted(match, True)
-    assert (
-        household.matches.tables.overview().default,
-        household.matches.page()[0],
-        compute_standings(household),
-    ) == (
-        None,
-        [],
-        [],
-    )
+    assert household.matches.tables.overview().default is None
+    assert household.matches.page()[0] == compute_standings(household) == []
     assert status_and_code(api.get(f"/matches/{match}")) == (404, "not_found")
     household.matches.set_deleted(match, False)
     assert api.state(match) == before

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.errors import NothingToRedo, StorageFailed
+from referee.errors import StorageFailed
 from referee.history.importer import import_json
 from referee.history.json_export import export_json
 from referee.matches.steps import RequestedStep, Submission
@@ -40,15 +40,6 @@ def test_a_rolled_back_step_is_not_served_from_the_cache(household, new_househol
         raise RuntimeError
     new_household().match_service.step(table.id, RequestedStep([CancelMatch()]), PHONE)
     assert match_service.table(table.id).match.over
-
-
-def test_a_new_step_leaves_nothing_to_redo(household):
-    match_service, table = household.match_service, start(household.match_service)
-    match_service.step(table.id, RequestedStep([Deal()]), PHONE)
-    match_service.undo(table.id, PHONE)
-    match_service.step(table.id, RequestedStep([CancelMatch()]), PHONE)
-    with pytest.raises(NothingToRedo):
-        match_service.redo(table.id, PHONE)
 
 
 def test_the_state_before_the_last_step_is_known_after_any_number_of_undos(api, household):

@@ -221,17 +221,11 @@ def test_a_hand_played_after_another_phone_ended_the_game_is_not_entered(api, ma
     assert (outcome["entered"], outcome["is_over"], winners(api, match)) == ([], True, "")
 
 
-def rematch(api, match, **form):
-    return api.http.post(f"/matches/{match}/rematch", data=form).json["next"].rpartition("/")[2]
-
-
 def test_a_rematch_that_two_offline_phones_played_is_stored_once(api, match, sync, clock):
     sync("Ana Ana Ana")
-    first = rematch(api, match, queued_as="a")
+    first = api.rematch(match, queued_as="a")
     sync("Ben Ben Ben", to=first)
     clock.advance(hours=13)
-    assert (
-        rematch(api, match, queued_as="b") == rematch(api, match, queued_as="c", seconds_ago=45_000) == first
-    )
+    assert api.rematch(match, queued_as="b") == api.rematch(match, queued_as="c", seconds_ago=45_000) == first
     assert len(sync("Ben Ben Ben", to=first, ids="b")["theirs"]) == 3
-    assert rematch(api, match, queued_as="next day", seconds_ago=60) != first
+    assert api.rematch(match, queued_as="next day", seconds_ago=60) != first

@@ -149,9 +149,8 @@ def test_a_hand_scored_offline_is_no_conflict_with_a_payment(api, unpaid):
         "Ana Ben Cy", "Ana wins drop", {"type": "pay", "from": 1, "to": 0, "chips": 25}, **QUARTERS
     )
     hand = {"id": "1", "ending": "drop", "winner": api.state(match)["players"][1]}
-    assert api.http.post(f"/matches/{match}/queued", json={"seen": 1, "hands": [hand]}).json["entered"] == [
-        "1"
-    ]
+    outcome = api.http.post(f"/matches/{match}/queued", json={"seen": 1, "hands": [hand]}).json
+    assert outcome["entered"] == ["1"]
     assert unpaid(match) == [0, 50, -50]
 
 

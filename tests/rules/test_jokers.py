@@ -12,8 +12,8 @@ from referee.rules import (
     check_spread,
     parse_cards,
 )
-from referee.rules.messages.descriptions import describe_rules_briefly, summarize_rules
 from referee.rules.messages.reasons import compare_presets, explain
+from referee.rules.messages.rule_summaries import describe_rules_briefly, summarize_rules
 from referee.rules.model.cards import JOKER, labels
 from referee.rules.model.moves import Deal, OpeningTonk, OpeningTonkClaim
 from referee.rules.play.card_locations import known_locations, possible_hits

@@ -49,7 +49,7 @@ def test_a_compressed_response_has_a_weak_etag_that_its_304_repeats(server, api,
 
 
 @pytest.mark.parametrize("path", ["/health", "/static/app/icon-192.png"])
-def test_tiny_responses_and_pictures_are_sent_as_they_are(server, path):
+def test_tiny_responses_and_images_are_sent_as_they_are(server, path):
     response = server.get(path, GZIP)
     assert (response.status, response.getheader("Content-Encoding")) == (200, None)
 

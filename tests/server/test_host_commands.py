@@ -84,21 +84,19 @@ def test_an_unchanged_poll_keeps_its_connection(server):
     server.new_household()
     path, headers = f"/matches/{server.new_match()}/now", {"Authorization": f"Bearer {server.bearer}"}
     with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
-        responses = []
-        while not responses or (responses[-1].status, len(responses) < 4) == (
-            200,
-            True,
-        ):  # The minute may turn.
+        for _ in range(4):  # The minute may turn, which changes the ETag.
             connection.request("GET", path, headers=headers)
-            responses.append(connection.getresponse())
-            responses[-1].read()
-            headers["If-None-Match"] = responses[-1].getheader("ETag")
-        assert (responses[-1].status, responses[-1].will_close) == (304, False)
+            response = connection.getresponse()
+            response.read()
+            if response.status != 200:
+                break
+            headers["If-None-Match"] = response.getheader("ETag")
+        assert (response.status, response.will_close) == (304, False)
 
 
 @pytest.mark.parametrize(("proxy", "last"), [("127.0.0.1", 401), ("127.0.0.2", 429)])
 @pytest.mark.sampled
-def test_a_forwarded_address_is_believed_only_from_the_proxy(tmp_path, proxy, last):
+def test_a_forwarded_address_is_trusted_only_from_the_proxy(tmp_path, proxy, last):
     with HostServer(tmp_path, options=["--proxy", proxy]).in_process() as server:
         guesses = ({"X-Forwarded-For": f"192.0.2.{n}"} for n in range(limits.WRONG_KEY_RATE.times + 5))
         assert [server.send("GET", "/api/v1/matches", **headers)[0] for headers in guesses][-1] == last

@@ -1,6 +1,7 @@
 """An in-process test client that acts as an API client (with a key) or a phone (with a cookie)."""
 
 import re
+from io import BytesIO
 
 from jinja2 import BytecodeCache
 
@@ -30,6 +31,10 @@ class Client:
         self.http.environ_base |= {"HTTP_ACCEPT": "application/json", "HTTP_ORIGIN": "http://localhost"}
         if key:
             self.http.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {key}"
+
+    @property
+    def household_id(self):
+        return self.key.partition(".")[0]
 
     def phone(self, role="player"):
         """Returns a new client that joined by the link and has only its cookie."""
@@ -74,6 +79,12 @@ class Client:
         """Sends moves the way the table page does."""
         sent = [as_json(move, self.names(match_id)) for move in moves]
         return self.http.post(f"/matches/{match_id}/moves", json={"moves": sent, **fields})
+
+    def rematch(self, match_id, **form):
+        return self.http.post(f"/matches/{match_id}/rematch", data=form).json["next"].rpartition("/")[2]
+
+    def import_file(self, content, name="export.json", **fields):
+        return self.http.post("/data/import", data={"file": (BytesIO(content), name), **fields})
 
     def page(self, path):
         response = self.http.get(path, headers={"Accept": "text/html"}, follow_redirects=True)

@@ -69,7 +69,7 @@ def test_a_watcher_who_scans_the_players_code_may_play(api):
 @pytest.mark.parametrize(
     "origin", ["", "null", "http://elsewhere.example", "http://localhost:81", "http://["]
 )
-def test_a_phones_post_must_come_from_the_referees_own_page(api, origin):
+def test_a_phones_post_must_come_from_the_apps_own_page(api, origin):
     phone = api.phone()
     phone.http.environ_base["HTTP_ORIGIN"] = origin
     assert status_and_code(phone.post("/check/hand", {"cards": "AS"})) == (403, "forbidden")

@@ -138,7 +138,7 @@ class AmendResult(_Move, frozen=True, tag="amend"):
 class Reseat(_Move, frozen=True, tag="seat"):
     order: tuple[Index, ...]
     add: Annotated[tuple[Player | str, ...], InputLimits(0, MAX_SEATS)] = ()
-    """New players. The referee resolves each to a household player before the rules see the move."""
+    """New players. `MatchService` resolves each to a household player before the rules see the move."""
     dealer: Index | None = None
 
 

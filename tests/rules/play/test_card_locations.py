@@ -9,7 +9,7 @@ def open_deal(ana=None, upcard="KD", **settings):
     return seated(opening_wait=0, **settings).then(deal)
 
 
-def test_a_card_taken_from_the_discards_is_known_until_an_unnamed_discard():
+def test_a_card_taken_from_the_discard_pile_is_known_until_an_unnamed_discard():
     table = open_deal().then("Ana draws discard")
     assert (table.seat("Ana").known, table.hand.stock) == (("KD",), 41)
     assert table.then("Ana discards 2C").seat("Ana").known == ("KD",)

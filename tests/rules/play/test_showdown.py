@@ -85,7 +85,7 @@ def test_a_total_must_be_one_that_the_known_and_unseen_cards_could_make():
     assert str(table.then("Ana shows 20").refuses("Ana shows 21")) == "Ana already showed 20."
 
 
-def test_final_turns_go_once_round_and_only_the_dropper_may_show_meanwhile():
+def test_final_turns_go_around_once_and_only_the_dropper_may_show_meanwhile():
     table = play("Ana drops", players=THREE, preset="playmore")
     assert (table.turn, table.refuses("Ben shows 20").code) == ("Ben", "wrong_phase")
     table = table.then("Ana shows 9", "Ben discards", "Cy discards")
@@ -99,7 +99,7 @@ def test_going_out_in_a_final_turn_beats_the_drop():
     ]
 
 
-def test_the_stock_running_out_in_a_final_turn_judges_the_drop_by_a_house_decision():
+def test_the_stock_running_out_in_a_final_turn_judges_the_drop_by_a_house_rule():
     table = play("Ana drops", "Ben finds no stock", "Ana shows 10", "Ben shows 9", preset="playmore")
     assert table.result.ending == "caught"
     assert table.reason.endswith("House rule: the deck running out after a drop.")

@@ -31,7 +31,7 @@ def test_if_nobody_reached_the_target_of_the_time_the_current_totals_decide():
     assert (table.match.winner, table.then(amend(1, 1)).match.winner) == (0, 1)
 
 
-def test_carried_wins_count_at_their_place_and_nobody_goes_below_zero():
+def test_adjusted_wins_count_at_their_place_and_nobody_goes_below_zero():
     carried = {"type": "adjust", "points": [4, 4, 0]}
     table = seated("Ana Ben Cy").then(carried, "Cy wins drop", "Ben wins tonk_out")
     assert (table.match.winner, table.then(amend(1, 0)).match.winner) == (1, 0)
