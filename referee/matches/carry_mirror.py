@@ -48,12 +48,16 @@ def _require_changeable(other: Match, rules: HouseRules) -> None:
 
 
 def _unpay_moves(table: LoadedMatch, records: list[RecordedPayment], other: Match) -> list[Unpay]:
-    wanted, moves = [_opposite(table.match, record, other) for record in records], []
-    for index, record in reversed(list(enumerate(other.paid))):
-        if record.other_match == table.id and record.payment in wanted:
-            wanted.remove(record.payment)
-            moves.append(Unpay(index))
-    return moves
+    """Finds each debt's other side. If its players have since been separated, the amount has to do."""
+    left = {index: each.payment for index, each in enumerate(other.paid) if each.other_match == table.id}
+    indexes = []
+    for record in records:
+        opposite = _opposite(table.match, record, other)
+        same_amount = [index for index, payment in left.items() if payment.chips == record.payment.chips]
+        if same_amount:
+            indexes.append(max(same_amount, key=lambda index: (left[index] == opposite, index)))
+            del left[indexes[-1]]
+    return [Unpay(index) for index in sorted(indexes, reverse=True)]
 
 
 def _pay_move(table: LoadedMatch, record: RecordedPayment, other: Match) -> Pay:

@@ -99,6 +99,16 @@ def test_undo_redo_and_unpay_on_either_side_of_a_carry_change_both(household, ap
     assert list(map(unpaid, games)) == [[25, -25, 0], [25, 0, -25]]
 
 
+def test_undo_takes_back_a_carry_whose_players_were_merged_then_and_are_not_now(household, api, old, unpaid):
+    api.new_match("Anna Dee")
+    ana, anna, *_ = household.players.all()
+    household.players.merge(ana.id, anna.id)
+    new = settling.rematch_with_debts(household, old, PHONE)
+    household.players.unmerge(ana.id)
+    api.post(f"/matches/{old}/undo")
+    assert (unpaid(old), unpaid(new)) == ([50, -25, -25], [0, 0, 0])
+
+
 def test_neither_side_changes_while_the_other_game_is_in_a_hand(household, api, old, unpaid):
     new = settling.rematch_with_debts(household, old, PHONE)
     api.step(new, "deal")
