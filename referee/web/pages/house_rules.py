@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, Response, render_template, request, url_for
 
 from referee.matches.rule_books import PLAY_SETTINGS, PRESET_BOOKS, find_book
-from referee.rules.messages.descriptions import describe_setting, summarize_rules
+from referee.rules.messages.rule_summaries import describe_setting, summarize_rules
 from referee.rules.model.house_rules import SETTINGS, HouseRules, is_house_rule
 from referee.web.context import currency, household, is_visitor, match_service
 from referee.web.pages import rules_form

@@ -11,7 +11,7 @@ from referee.matches.camera_referee import CAMERA_DEVICE
 from referee.matches.submit_tap import enter_tap
 from referee.rules.grammar import pluralize
 from referee.rules.messages import share_text
-from referee.rules.messages.descriptions import describe_rules_briefly
+from referee.rules.messages.rule_summaries import describe_rules_briefly
 from referee.rules.model.moves import AmendResult
 from referee.web.context import client_time_zone, household, match_service
 from referee.web.pages import form_fields

@@ -11,7 +11,7 @@ from referee.matches.rule_books import PLAY_SETTINGS, find_book, has_own_goal, w
 from referee.matches.start_match import last_used_rules
 from referee.rules.grammar import format_ranges, pluralize
 from referee.rules.messages.amounts import format_amount, format_in_unit
-from referee.rules.messages.descriptions import describe_rules_briefly
+from referee.rules.messages.rule_summaries import describe_rules_briefly
 from referee.rules.model.house_rules import DEFAULT_RULES, SETTINGS, HouseRules
 from referee.rules.refusals import Invalid
 from referee.store.records import RuleBook
