@@ -4,20 +4,18 @@ import json
 from pathlib import Path
 
 import click
-import msgspec
 
 from card_vision.video import track_video
 from referee.assist.camera.recording import RecordedFrame, numbered_players
-from referee.assist.camera.video_follower import VideoFollower
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.play.match_setup import new_match
-from referee.server.recording_files import read_recording, record
+from referee.server.recording_files import record
 from tools.video_generator.generation import generate
 from tools.video_generator.labels import VideoLabel, add_labels, read_labels
 from tools.video_generator.plans import Plan, make_plan
 from tools.video_generator.rendering.artwork import Artwork, MissingAssetsError
 from tools.video_generator.scoring.comparison import compare
-from tools.video_generator.scoring.lines import Line
+from tools.video_generator.scoring.follow_runner import replay
 
 RECORDINGS = Path(__file__).parents[1] / "tests" / "assist" / "camera" / "recordings"
 KNOWN_ERRORS = RECORDINGS / "known-errors.json"
@@ -40,11 +38,7 @@ _PLANS = (
 
 def count_errors(video: VideoLabel) -> dict[str, int]:
     """Replays the video's recording, and returns how often each kind of error occurs, if it does."""
-    frames = list(read_recording(_recording_of(video)))
-    follower = VideoFollower(frames[0])
-    for frame in frames:
-        follower.follow(frame)
-    hands = compare(video, msgspec.convert(follower.finish(), list[Line]))
+    hands = compare(video, replay(video, _recording_of(video)))
     counts = {
         "silently wrong": sum(hand.silently_wrong for hand in hands),
         "held cards named": sum(len(hand.held_named) for hand in hands),

@@ -22,6 +22,7 @@ from referee.rules.model.state import Match
 from referee.rules.play.match_setup import new_match
 from referee.server.recording_files import read_recording
 from tools.video_generator.labels import MoveLabel, VideoLabel, read_labels
+from tools.video_generator.scoring.follow_runner import find_recording
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -107,7 +108,7 @@ def _soft_min(costs: Sequence[float]) -> float:
 def _load_hands(videos: Path, recordings: Path) -> Iterator[LabeledHand]:
     """Yields each recorded video that has one whole hand."""
     for video in read_labels(videos):
-        recording = min(recordings.glob(f"{Path(video.file).stem}.jsonl*"), default=None)
+        recording = find_recording(video, recordings)
         if recording and len(video.hands) == 1 and "late-start" not in video.scenarios:
             yield load_hand(video, recording)
 

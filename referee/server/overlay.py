@@ -1,6 +1,5 @@
 """Draws what the tracker and the follower believe on a video's frames."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from card_vision.errors import BadVideo
 from card_vision.geometry import Array
-from card_vision.video.snapshot import Point, TableSnapshot
+from card_vision.video.snapshot import Point, TableSnapshot, toward
 from card_vision.video.video_file import FRAMES_PER_SECOND, read_frames
 from referee.assist.camera.observers.card_clusters import is_clear
 from referee.assist.camera.video_follower import VideoFollower
@@ -78,15 +77,10 @@ def _draw_table(image: Array, snapshot: TableSnapshot, follower: VideoFollower) 
             image, "joker?" if patch.may_be_joker else "unread", to_pixels(patch.position)[0], _UNREAD_COLOR
         )
     for arm in snapshot.arms:
-        shoulder, tip = to_pixels(_toward(arm.bearing, snapshot), arm.tip).tolist()
+        shoulder, tip = to_pixels(toward(snapshot.center, arm.bearing, _SEAT_METERS), arm.tip).tolist()
         cv2.arrowedLine(image, shoulder, tip, _ARM_COLOR, 2, cv2.LINE_AA, tipLength=0.05)
     for name, bearing in follower.seats().items():
-        _draw_text(image, name, to_pixels(_toward(bearing, snapshot))[0], _SEAT_COLOR)
-
-
-def _toward(bearing: float, snapshot: TableSnapshot) -> Point:
-    (x, y), angle = snapshot.center, math.radians(bearing)
-    return x + _SEAT_METERS * math.sin(angle), y - _SEAT_METERS * math.cos(angle)
+        _draw_text(image, name, to_pixels(toward(snapshot.center, bearing, _SEAT_METERS))[0], _SEAT_COLOR)
 
 
 def _draw_text(image: Array, text: str, at: Sequence[int] | Array, color: _Color) -> None:

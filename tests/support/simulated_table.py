@@ -31,6 +31,7 @@ class SimulatedTable:
     players: int = 2
     errors: CameraErrors = field(default_factory=CameraErrors)
     seed: int = 0
+    reach_seconds: float = 0.5
 
     def __post_init__(self):
         self.random, self._track_ids = Random(self.seed), count()
@@ -122,7 +123,7 @@ class SimulatedTable:
     def _reach(self, player, place):
         arm = Arm(self.side(player) + self.random.gauss(0, 5), place)
         seen = not self._happens(self.errors.arms_missed)
-        self.wait(0.5, arm if seen else None)
+        self.wait(self.reach_seconds, arm if seen else None)
         return arm.bearing if seen else None
 
     def _card(self, name, place, arm, whole=False):

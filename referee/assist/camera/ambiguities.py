@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from referee.assist.camera import move_questions
 from referee.assist.camera.config import FOLLOWER, SEARCH
-from referee.assist.camera.inference.beam_search import UserAnswer
+from referee.assist.camera.hand_search import HandSearch
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis
 from referee.assist.camera.observations import Observation, PileObservation
 from referee.assist.camera.questions import Question
@@ -16,18 +16,18 @@ _Questions = Iterator[tuple[int, Question]]
 class Ambiguities:
     """The questions of one hand. One that goes unanswered is dropped once nobody could remember."""
 
-    def __init__(self, observations: Mapping[int, Observation]) -> None:
-        self._observations = observations
-        self.answers: dict[int, UserAnswer] = {}
+    def __init__(self, observations: Mapping[int, Observation], search: HandSearch) -> None:
+        self._observations, self._search = observations, search
         self.asked: list[int] = []
         """The observations that were asked about in the middle of play, oldest first."""
+        self._disputed_since: dict[int, float] = {}
+        """When each open dispute arose, by the first observation that it is about."""
 
-    def question(
-        self, match: Match, best: Hypothesis, rivals: Sequence[Hypothesis], now: float
-    ) -> Question | None:
+    def question(self, match: Match, now: float) -> Question | None:
+        best = self._search.best
         found: dict[int, Question] = {}
-        for key, question in (*self._unreadable(match, best, now), *self._disputed(match, best, rivals, now)):
-            if key not in self.answers and self._is_fresh_in_mind(key, best):
+        for key, question in (*self._unreadable(match, best, now), *self._disputed(match, best, now)):
+            if key not in self._search.answers and self._is_fresh_in_mind(key, best):
                 found.setdefault(key, question)
         if not found:
             return None
@@ -60,30 +60,31 @@ class Ambiguities:
             elif "joker" in each.assumptions and (best.is_over or seconds >= FOLLOWER.joker_delay_seconds):
                 yield key, move_questions.ask_if("joker", each, match, is_likely=True)
 
-    def _disputed(
-        self, match: Match, best: Hypothesis, rivals: Sequence[Hypothesis], now: float
-    ) -> _Questions:
+    def _disputed(self, match: Match, best: Hypothesis, now: float) -> _Questions:
         own = {each.observation_id: each for each in best.interpretations()}
-        for rival in rivals:
+        earlier, self._disputed_since = self._disputed_since, {}
+        for rival in self._search.hypotheses:
             if rival.cost > best.cost + FOLLOWER.close_cost or _outcome(rival) == _outcome(best):
                 continue
             other = {each.observation_id: each for each in rival.interpretations()}
             other = {key: each for key, each in other.items() if _differs(each, own[key])}
             # That a hand of a whole showdown might be no hand at all is for the warning and the offer to say.
             is_moot = all(each.player is None and best.before(key).has_stopped for key, each in other.items())
-            if other and not (best.is_over and is_moot) and self._is_due([*other], best, now):
-                for key, theirs in other.items():
-                    yield (
-                        key,
-                        move_questions.ask_between(own[key], theirs, self._observations[key], match, best),
-                    )
+            if not other or (best.is_over and is_moot):
+                continue
+            self._disputed_since[min(other)] = earlier.get(min(other), now)
+            for key, theirs in other.items() if self._is_due([*other], best, now) else ():
+                yield key, move_questions.ask_between(own[key], theirs, self._observations[key], match, best)
 
     def _is_due(self, disputed: Sequence[int], best: Hypothesis, now: float) -> bool:
         """An ending may be confirmed at once. In play, the next move often settles a dispute."""
         since = min(self._observations[key].timestamp for key in disputed)
+        is_lasting = now - self._disputed_since[min(disputed)] >= FOLLOWER.dispute_seconds
+        if not (is_lasting or best.is_over or {*disputed} & {*self.asked}):
+            return False
         if best.has_stopped:
             return best.is_over or now - since >= FOLLOWER.question_delay_seconds
-        unanswered = {*disputed} & {*self.asked} - self.answers.keys()
+        unanswered = {*disputed} & {*self.asked} - self._search.answers.keys()
         if not all(self._is_fresh_in_mind(key, best) for key in unanswered):
             return False
         played = (

@@ -10,6 +10,7 @@ class SearchConfig:
     beam_width: int = 14  # Hypotheses kept after each observation.
     max_cost_gap: float = 9.0  # One that trails the best by more is pruned.
     max_answered_cost_gap: float = 25.0  # An answer may be one that the camera found very unlikely.
+    usual_step_cost: float = 2.0  # What the best explanation of one observation may itself cost.
     max_names: int = 3  # Tried for a card on the pile.
     min_name_lead: float = 0.5  # In cost, over its second name, for a discard to be entered by name.
     max_doubtful_cards: int = 4  # In one group, tried under their second names in every combination.
@@ -62,6 +63,7 @@ class FollowerConfig:
     rewrite_cost: float = 0.7  # Hysteresis: entered moves change only for a clearly better hypothesis.
     close_cost: float = 1.5  # A hypothesis within this of the best cannot be dismissed.
     question_delay_seconds: float = 7.0  # Before a question, if a later move has not settled it.
+    dispute_seconds: float = 3.5  # One stray arm can revive an old doubt, which the turn's discard then ends.
     next_move_seconds: float = 15.0  # A slow turn. A question waits this long for a move that may settle it.
     out_delay_seconds: float = 1.2  # Before going out is offered, in case a card is taken back.
     ending_settle_seconds: float = 1.0  # Before an offer is doubted: its last card is still being read.
@@ -69,10 +71,12 @@ class FollowerConfig:
     undrawn_delay_seconds: float = 6.0  # A play with no draw waits this long for a discard or a showdown.
     joker_delay_seconds: float = 4.0  # A play that needs an unseen joker waits this long for its last card.
     startup_seconds: float = 4.5  # Until the cards that were there when the camera started are all read.
+    answer_seconds: float = 0.8  # A discard this near to an answer about the turn may or may not be in it.
     foul_delay_seconds: float = 1.3  # Cards that are still being put down are not a foul.
     foul_confirm_seconds: float = 0.5  # Nor are cards that are still being read.
     foul_expiry_seconds: float = 10.0  # After this, it is too late to call one.
     unread_seconds: float = 5.0  # Cards that are still unread after this will not be read as they lie.
+    unread_in_view_seconds: float = 2.0  # A patch that is reported for less was only uncovered by a hand.
     unexplained_cost: float = 5.0  # Cards that cost this much to ignore were seen clearly.
     warning_seconds: float = 30.0  # How long a warning about cards that were left lying stays up.
     recent_discards: int = 4  # How far back missed discards and arms are counted.
@@ -80,6 +84,7 @@ class FollowerConfig:
     max_turns_after_end: int = 1  # With no warning. Thrown-in hands can look like one.
     usual_cost: float = 2.0  # An observation that costs no more is no sign of trouble.
     lost_cost: float = 20.0  # Beyond the usual cost, over a run of observations: several went unexplained.
+    max_card_answers: int = 4  # Names offered for a card that was hard to read.
     max_questions: int = 2  # In a hand. Rather than ask more, the follower says that it is lost.
 
 

@@ -46,7 +46,9 @@ def restart_hypothesis(
         interpretation=None,
         parent=None,
     )
-    return start, {each.observation_id for each in hypothesis.interpretations()}
+    # Once the players have denied a showdown, its cards are not taken for another.
+    is_denied = best.has_stopped and any(isinstance(move, Drop | StockOut) for move in removed)
+    return start, {each.observation_id for each in (best if is_denied else hypothesis).interpretations()}
 
 
 def is_undone_play(interpretation: ExplainedObservation, start: Hypothesis) -> bool:

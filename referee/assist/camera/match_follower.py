@@ -11,6 +11,7 @@ from referee.assist.camera.config import SEATS
 from referee.assist.camera.follower_output import FollowerOutput, TableQuestion
 from referee.assist.camera.hand_follower import HandFollower
 from referee.assist.camera.inference.costs import DEFAULT_COSTS
+from referee.assist.camera.inference.discards import entered_pile
 from referee.assist.camera.inference.hypothesis import Hypothesis
 from referee.assist.camera.inference.seat_model import SeatModel, is_same_circle, seating_order
 from referee.assist.camera.observers.observation_log import ObservationLog
@@ -137,10 +138,8 @@ class MatchFollower:
     def _pause_reason(self, hand: HandFollower, match: Match) -> str | None:
         if match.over:
             return "The game is over."
-        if hand.is_skipped and not hand.is_over:
-            return "The camera isn't following this hand. Tap in who wins, and it will follow the next."
-        if hand.has_unmet_answer:
-            return "That answer doesn't fit the moves so far. Check them under Fix this hand."
+        if reason := hand.pause_reason:
+            return reason
         latest = self._observer.logs[-1]
         if hand.offer and latest is not hand.log and latest.observations:
             return f"A new hand has started. Confirm hand {match.hand_number} so the camera can follow it."
@@ -183,7 +182,8 @@ class MatchFollower:
         self._observer.follow(log)
         number, self._unanswered = len(match.finished), {}
         undone = self._undone.pop(number, frozenset())
-        start = Hypothesis(match, number, self._seat_model(match), DEFAULT_COSTS, undone=undone)
+        seats, pile = self._seat_model(match), entered_pile(match)
+        start = Hypothesis(match, number, seats, DEFAULT_COSTS, discards=pile, undone=undone)
         return HandFollower(log, start, self._ids)
 
     def _seat_model(self, match: Match) -> SeatModel:

@@ -40,6 +40,11 @@ class ObservedCard(Struct, frozen=True):
         return self.names[1][1] if len(self.names) > 1 else math.inf
 
     @property
+    def is_firm(self) -> bool:
+        """Whether it is unlikely to be a false detection."""
+        return self.evidence >= CARDS.firm_evidence
+
+    @property
     def is_certain(self) -> bool:
         """Whether it was seen clearly and no other name comes close."""
         has_rival = self.runner_up_cost < CARDS.min_runner_up_cost
@@ -64,6 +69,8 @@ class PileObservation(_Observation, frozen=True, kw_only=True):
     whole: bool = True
     beneath: bool = False
     """Another card was clearly on top of it."""
+    during_blur: bool = False
+    """Its time and arm are those of a hand at the pile, which may only have drawn or passed over it."""
     lifted_after_seconds: float | None = None
     """How long it lay there, if it was seen to go before another card came."""
     lifted_by: float | None = None
@@ -91,6 +98,12 @@ Observation = PileObservation | LaidCardsObservation
 def sorted_cards(cards: Iterable[Card]) -> Cards:
     """Returns the distinct cards, by rank and then suit."""
     return tuple(sorted(set(cards), key=lambda card: (card.rank, card.suit)))
+
+
+def with_name(laid: LaidCardsObservation, index: int, card: Card) -> LaidCardsObservation:
+    """Returns the observation with one face named by a user, which no later reading overturns."""
+    face = replace(laid.faces[index], names=((card, 0.0),), evidence=CARDS.answered_evidence)
+    return replace(laid, faces=(*laid.faces[:index], face, *laid.faces[index + 1 :]))
 
 
 def reread(face: ObservedCard, card: TrackedCard) -> ObservedCard:

@@ -5,6 +5,7 @@ from msgspec import Struct
 from referee.assist.camera.inference.beam_search import UserAnswer
 from referee.assist.camera.inference.hypothesis import Hypothesis, ends_the_hand
 from referee.assist.camera.inference.showdowns import stock_may_be_out
+from referee.rules.model.cards import Card
 from referee.rules.model.moves import DeclareResult, Discard, Hit, LaySpread, StockOut
 from referee.rules.model.state import Match
 
@@ -23,6 +24,13 @@ class OwnerAnswer(Struct, frozen=True):
     player: int | None
 
 
+class CardAnswer(Struct, frozen=True):
+    observation_id: int
+    face: int
+    """Its index in the observation."""
+    card: Card
+
+
 class NothingMissed(Struct, frozen=True):
     """The camera started before the first turn."""
 
@@ -36,6 +44,7 @@ Answer = (
     | DealerAnswer
     | TurnAnswer
     | OwnerAnswer
+    | CardAnswer
     | NothingMissed
     | StillPlaying
     | DeclareResult

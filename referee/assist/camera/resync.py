@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from card_vision.video.snapshot import angle_between
 from referee.assist.camera.config import FOLLOWER, SEARCH, SEATS
 from referee.assist.camera.inference.card_candidates import find_new_cards
 from referee.assist.camera.inference.hypothesis import Hypothesis, PileCard, recount, undo_key
@@ -24,6 +25,9 @@ from referee.rules.model.state import Match, clockwise
 from referee.rules.model.waits import after_hit, after_spread
 from referee.rules.play.decide import decide
 
+SIDES = {"farthest from": 0, "to the right of": 90, "nearest to": 180, "to the left of": 270}
+"""Where a spread lies, as a question says it, and the bearing of that side of the table."""
+
 
 class Resync:
     def __init__(self, start: Hypothesis, log: ObservationLog, turn: int, now: float) -> None:
@@ -38,11 +42,10 @@ class Resync:
         """Those that it accounts for. Cards that were already lying there may still be added."""
         return [each for each in self._log.chronological() if each.timestamp <= self._at]
 
-    def is_ready(self, now: float) -> bool:
-        return all(now - first.timestamp >= FOLLOWER.startup_seconds for first in self.observations[:1])
-
-    def run(self) -> Hypothesis | Question:
-        """Returns the hypothesis to go on from, or else a question about whose spread one is."""
+    def run(self, now: float) -> Hypothesis | Question | None:
+        """Returns the hypothesis to go on from, a question about a spread, or None while cards are read."""
+        if any(now - first.timestamp < FOLLOWER.startup_seconds for first in self.observations[:1]):
+            return None
         current = self._start
         for laid in self.observations:
             if not isinstance(laid, LaidCardsObservation) or laid.fate == "withdrawn":
@@ -117,7 +120,7 @@ def _likely_owner(seats: SeatModel, laid: LaidCardsObservation) -> int | None:
 
 def _ask_owner(match: Match, laid: LaidCardsObservation, spread: LaySpread) -> Question:
     is_certain = {*spread.cards} <= {face.name for face in laid.faces if face.is_certain}
-    side = ("farthest from", "to the right of", "nearest to", "to the left of")[round(laid.bearing / 90) % 4]
+    side = min(SIDES, key=lambda each: abs(angle_between(SIDES[each], laid.bearing)))
     text = f"Whose spread is {labels(spread.cards) if is_certain else f'the one {side} the camera'}?"
     answers: dict[str, Answer] = {match.name(each): OwnerAnswer(laid.id, each) for each in match.order}
     return Question(text, answers | {"Nobody's": OwnerAnswer(laid.id, None)}, stops_play=True)

@@ -1,50 +1,16 @@
-"""Notices that someone else dealt than the game says, and gives a hand's moves to the right players."""
+"""Gives a hand's moves to the right players, when the dealer or the seating order was wrong."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from referee.assist.camera.config import SEATS
-from referee.assist.camera.inference.beam_search import BeamSearch
 from referee.assist.camera.inference.hypothesis import Hypothesis
-from referee.assist.camera.observations import Observation, PileObservation
 from referee.rules.model.moves import AbandonHand, CorrectTracking, Deal, HandMove, Move, OpeningTonk, Reseat
 from referee.rules.model.state import Match, clockwise
 from referee.rules.play.decide import decide
-from referee.rules.play.hand_setup import is_untouched
 
 Value = TypeVar("Value")
-
-
-class DealerCheck:
-    """Explains the opening of a hand once with each player as its dealer, if the seats are known."""
-
-    def __init__(self, start: Hypothesis) -> None:
-        match = start.match
-        is_opening = not start.is_over and not match.over and (match.hand is None or is_untouched(match.hand))
-        can_tell = is_opening and len(start.seats.known()) > 1
-        self._dealer = match.dealer
-        self._searches = {
-            dealer: BeamSearch(
-                reseat(start, match.order, dealer).plus_cost(
-                    start.costs.other_dealer * (dealer != match.dealer)
-                )
-            )
-            for dealer in (match.order if can_tell else ())
-        }
-
-    def other_dealer(self, observations: Sequence[Observation]) -> int | None:
-        """Returns the player who seems to have dealt instead, if any."""
-        if not self._searches:
-            return None
-        on_pile = [
-            i for i, each in enumerate(observations) if isinstance(each, PileObservation) and each.whole
-        ]
-        opening = observations[: max(on_pile[: SEATS.dealer_check_cards], default=-1) + 1]
-        costs = {dealer: search.explain(opening, {})[0].cost for dealer, search in self._searches.items()}
-        likeliest = min(costs, key=costs.__getitem__)
-        return likeliest if costs[likeliest] + SEATS.dealer_margin <= costs[self._dealer] else None
 
 
 def reseat_step(match: Match, order: tuple[int, ...], dealer: int) -> tuple[Move, ...]:
@@ -60,10 +26,8 @@ def reseat(hypothesis: Hypothesis, order: tuple[int, ...], dealer: int) -> Hypot
     match = hypothesis.match
     players = _players_by_place(match, order, dealer)
     return replace(
-        hypothesis,
+        hypothesis.with_seats(hypothesis.seats.for_order(order)),
         match=decide(match, reseat_step(match, order, dealer)).match,
-        seats=hypothesis.seats.for_order(order),
-        discards=tuple(replace(each, taker=None) for each in hypothesis.discards),
         tapped=tuple(
             replace(each, move=replace(each.move, player=players[each.move.player]))
             for each in hypothesis.tapped

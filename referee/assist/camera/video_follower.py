@@ -1,11 +1,11 @@
 """Follows a video or a recording, and lists what was entered, called, asked and warned about."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from referee.assist.camera.follower_output import FollowerOutput, ProposedEnding
+from referee.assist.camera.follower_output import FollowerOutput, ProposedEnding, TableQuestion
 from referee.assist.camera.match_follower import MatchFollower
 from referee.assist.camera.recording import RecordedFrame
 from referee.rules.messages import reasons
@@ -37,13 +37,23 @@ class ConfirmDelays:
 _DELAYS = ConfirmDelays()
 
 
+def choose_if_play_stops(question: TableQuestion, _now: float) -> int | None:
+    """Leaves other questions open: the moves assume the likeliest answer, and may still be revised."""
+    return 0 if question.stops_play else None
+
+
 class VideoFollower:
     """Stands in for the users, unless the recording says what they did."""
 
-    def __init__(self, first: RecordedFrame) -> None:
+    def __init__(
+        self,
+        first: RecordedFrame,
+        choose_answer: Callable[[TableQuestion, float], int | None] = choose_if_play_stops,
+    ) -> None:
         """Takes the match from the first frame, which must then be given to `follow` like the others."""
         assert first.match is not None
         self.match, self._has_users = first.match, first.has_users
+        self._choose_answer = choose_answer
         self._first_hand = len(self.match.finished)
         self._follower, self._output = MatchFollower(), FollowerOutput()
         self._first_entered_at: dict[object, float] = {}
@@ -116,9 +126,8 @@ class VideoFollower:
 
     def _reply_to(self, output: FollowerOutput) -> tuple[moves.Move, ...]:
         """Responds as a user would, and returns the step to enter, if any."""
-        # Other questions stay open: the moves assume the likeliest answer, and may still be revised.
-        if output.question and output.question.stops_play:
-            return self._follower.answer(output.question.id, 0)
+        if output.question and (choice := self._choose_answer(output.question, self._now)) is not None:
+            return self._follower.answer(output.question.id, choice)
         if output.offer and self._offered and self._now - self._offered[1] >= _DELAYS.of(output.offer):
             return output.offer.moves
         return ()

@@ -158,3 +158,12 @@ def test_a_new_camera_does_not_enter_a_spread_that_was_undone():
     game.follower = game.follower.for_new_camera()
     game.table.wait(3).moves(0, game.table.rows[0], by=(0.3, 0)).discards(0, "KD")
     assert game.log == ["Ana discarded K♦"]
+
+
+def test_a_showdown_whose_drop_is_undone_is_not_offered_again_as_another_players():
+    game = CameraGame("Ana Ben Cy", opening_wait=0)
+    game.table.lays(0, "AS 2H 4C 6D 9S", lies_for=4).lays(1, "KH QC 9D 7H 3C").lays(2, "JH JC 8D 5H 2C")
+    assert game.output.offer.ruling
+    game.undoes()
+    game.table.wait(9)
+    assert (game.output.offer, game.questions, game.log) == (None, {}, [])

@@ -152,3 +152,25 @@ def test_a_start_while_the_pile_is_bare_is_late_if_a_spread_is_down():
     game = started_after(lambda table: table.draws(0, "discard").lays(0, "4S 5S 6S"))
     game.table.discards(0, "KD")
     assert (game.now.hand, game.output.question.text) == (None, JOINED)
+
+
+def test_a_discard_that_lands_as_the_players_say_whose_turn_it_is_makes_it_ask_again():
+    game = with_a_spread()
+    game.places(THREE)
+    game.table.wait(3).turn(1, "QH", lies_for=0.25)
+    game.answers("Cy")
+    game.table.wait(2)
+    assert game.output.question.text == "Someone discarded while you were answering. Whose turn is it now?"
+    game.answers("Cy")
+    game.table.turn(2, "JC")
+    assert (game.log[-1], len(game.now.hand.spreads), game.output.question) == ("Cy discarded J♣", 1, None)
+
+
+def test_a_restarted_camera_does_not_take_an_uncovered_discard_for_a_new_one():
+    game = CameraGame()
+    game.table.turn(0, "KH")
+    game.follower = game.update().follower.for_new_camera()
+    game.table.turn(1, "9S")
+    game.follower = game.update().follower.for_new_camera()
+    game.table.wait(2).draws(0, "discard").wait(2)
+    assert game.log == ["Ana discarded K♥", "Ben discarded 9♠"]

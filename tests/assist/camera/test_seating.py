@@ -125,3 +125,10 @@ def test_unevenly_spaced_seats_are_not_taken_for_a_missed_first_turn():
     game.table.side = [200, 290, 25, 65].__getitem__
     game.table.discards(3, "2D").turn(0, "KS").turn(1, "QH").turn(2, "JC").wait(16)
     assert (game.log, game.questions) == (["Ana discarded K♠", "Ben discarded Q♥", "Cy discarded J♣"], {})
+
+
+def test_the_deal_shows_where_the_dealer_sits_and_taking_the_upcard_where_the_first_player_does():
+    game = CameraGame(THREE)
+    assert game.follower.seats(game.now.match) == pytest.approx({2: 150}, abs=25)
+    game.table.draws(0, "discard")
+    assert game.update().follower.seats(game.now.match) == pytest.approx({2: 150, 0: 270}, abs=25)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from card_vision.video.hints import CameraHint
@@ -46,14 +48,6 @@ def test_cards_that_stay_on_the_table_and_make_no_play_are_warned_of_and_not_nam
     ]
 
 
-def test_a_shown_card_that_is_in_doubt_is_pointed_out_with_the_ruling():
-    game = CameraGame(opening_wait=0)
-    game.table.lays(0, "AS 2H 4C 6D 9S").lays(1, "KH QC 9D 7H 3C", lies_for=0)
-    game.table.reads_as(game.table.rows[1], {"3C": 0.6, "8C": 0.4}).wait(2)
-    assert game.output.offer.ruling
-    assert game.output.warning.message == "One of Ben's cards was hard to read. Check it."
-
-
 def test_something_unreadable_that_lay_there_before_the_deal_is_no_reason_to_warn():
     game = CameraGame(upcard=None)
     game.table.lays_unread(0, lies_for=3).discards(1, "2D").turn(0, "KS").wait(9)
@@ -75,28 +69,27 @@ def test_turns_that_go_on_after_a_hand_was_scored_are_warned_of_but_thrown_in_ha
     assert game.output.warning.message.startswith("That hand was scored, but play goes on.")
 
 
-def test_a_shown_card_that_is_in_doubt_only_for_a_moment_is_no_reason_to_warn():
-    game = CameraGame(opening_wait=0)
-    game.table.lays(0, "AS 2H 4C 6D 9S").lays(1, "KH QC 9D 7H 3C", lies_for=0)
-    game.table.reads_as(game.table.rows[1], {"3C": 0.6, "8C": 0.4}).wait(1.25)
-    game.table.reads_as(game.table.rows[1], {"3C": 0.999}).wait(2)
-    assert game.update().warnings == {}
-
-
-@pytest.mark.parametrize(("spread", "warnings"), [("KD KH KS", 1), ("JS QS KS", 0)])
-def test_a_laid_card_that_is_in_doubt_is_pointed_out_only_if_either_name_fits(spread, warnings):
-    game = a_round_in()
-    game.table.draws(0).lays(0, spread, lies_for=0).reads_as(game.table.rows[0], {"KS": 0.7, "KC": 0.3}).wait(
-        7
-    )
-    assert [*game.update().warnings.values()] == [
-        "A card in Ana's spread was hard to read. Check it."
-    ] * warnings
-
-
 def test_one_missed_discard_is_no_reason_to_warn_but_two_are():
     game = a_round_in()
     game.table.turn(0, "9D", seen=False).turn(1, "8C")
     assert game.update().warnings == {}
     game.table.turn(0, "7D", seen=False).turn(1, "6C")
     assert game.output.warning.message.startswith("The camera is missing discards.")
+
+
+def test_cards_that_are_reported_unread_only_for_a_moment_are_no_reason_to_warn():
+    game = a_round_in()
+    game.table.lays_unread(0, lies_for=0)
+    patch = game.table.unread.pop()
+    game.table.wait(6).unread = [patch]
+    game.table.wait(1).unread = []
+    assert game.update().warnings == {}
+
+
+def test_a_bad_hit_that_is_taken_back_is_not_kept_on_the_table_by_a_faint_detection():
+    game = a_round_in()
+    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD").draws(1)
+    game.table.lays(1, "2D 9H", on=0, lies_for=0)
+    game.table.rows[0][3] = replace(game.table.rows[0][3], confidence=0.3)
+    game.table.wait(3).takes_back(1, row=0, cards=1).discards(1, "QD").wait(5)
+    assert (len(game.update().fouls), game.warnings) == (1, {})

@@ -4,9 +4,11 @@ import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
 
+from referee.assist.camera.follower_output import TableQuestion
 from tools.video_generator.__main__ import main
 from tools.video_generator.labels import CardLabel, FoulLabel, HandLabel, MoveLabel, VideoLabel, add_labels
 from tools.video_generator.scoring.comparison import compare
+from tools.video_generator.scoring.family import Family
 from tools.video_generator.scoring.figures import format_table, missed_limits
 from tools.video_generator.scoring.follow_runner import FollowError, follow
 from tools.video_generator.scoring.lines import Line
@@ -155,3 +157,28 @@ def test_a_failure_of_follow_is_reported_and_leaves_no_recording(tmp_path):
     with pytest.raises(FollowError, match=r"failed on hand\.mp4"):
         follow(tmp_path, VIDEO, tmp_path)
     assert list(tmp_path.glob("hand.*")) == []
+
+
+def test_of_the_moves_before_a_late_start_was_caught_up_only_the_spreads_and_their_owners_count():
+    def lines(owner):
+        spread = Line("spread", 18, owner, ("4S", "5S", "6S"))
+        hits = [Line("hit", 18, owner, (card,), owner) for card in ("3S", "7S")]
+        caught_up = [spread, *hits, Line("discard", 18, owner, ()), Line("correct", 18)]
+        return [*caught_up, *printed(MOVES[5:]), Line("answer", 17)]
+
+    assert [compare(VIDEO, lines(owner))[0].exact for owner in (0, 1)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "at", "player"),
+    [
+        ("This hand started before the camera did. Whose turn is it now?", 6, 1),
+        ("This hand started before the camera did. Whose turn is it now?", 14, 0),
+        ("Whose spread is 4♠ 5♠ 6♠?", 20, 0),
+        ("Who hit 7♠?", 25, 1),
+        ("Who put the next-to-last card on the pile?", 25, 1),
+    ],
+)
+def test_the_family_answers_truthfully_three_seconds_after_it_is_asked(text, at, player):
+    family, question = Family(VIDEO), TableQuestion(1, text, ("Player 1", "Player 2"), players=(0, 1))
+    assert [family.choose_answer(question, at + seconds) for seconds in (0, 3)] == [None, player]

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import NamedTuple
 
 from tools.video_generator.labels import FoulLabel, HandLabel, MoveLabel, VideoLabel
@@ -90,8 +91,9 @@ def _score(video: VideoLabel, number: int, lines: Sequence[Line]) -> HandScore:
         return tuple(line for line in lines if line.type == kind)
 
     hand, calls, results = video.hands[number], of_type("foul"), of_type("result")
-    true, true_times = _events([move for move in video.moves if move.hand == number])
-    said, said_times = _events(lines)
+    moves, answers = [move for move in video.moves if move.hand == number], of_type("answer")
+    true, true_times = _events(moves, sum(move.at <= answers[-1].at for move in moves) if answers else 0)
+    said, said_times = _events(lines, _count_caught_up(lines) if answers else 0)
     blocks = SequenceMatcher(None, true, said, autojunk=False).get_matching_blocks()
     pairs = {a + step: b + step for a, b, size in blocks for step in range(size)}
     return HandScore(
@@ -110,10 +112,20 @@ def _score(video: VideoLabel, number: int, lines: Sequence[Line]) -> HandScore:
     )
 
 
-def _events(moves: Sequence[MoveLabel | Line]) -> tuple[list[Event], list[float]]:
-    """Returns each card and its time. Cards laid in one turn may come in any order, as may shown hands."""
-    found, turn = [], 0
-    for move in moves:
+def _count_caught_up(lines: Sequence[Line]) -> int:
+    """Returns how many lines lead up to the one that sets the turn, once a family has said whose it is."""
+    in_play = takewhile(lambda line: line.type not in ("drop", "stock_out"), lines)
+    return max((count for count, line in enumerate(in_play, 1) if line.type == "correct"), default=0)
+
+
+def _events(moves: Sequence[MoveLabel | Line], caught_up: int) -> tuple[list[Event], list[float]]:
+    """Returns each card and its time. Cards laid in one turn may come in any order, as may shown hands.
+
+    Of the first `caught_up` moves, which nobody followed, it returns only in whose spread each card lies.
+    """
+    found: list[tuple[tuple[float, bool], Event, float]] = []
+    turn = 0
+    for number, move in enumerate(moves):
         place = {
             "spread": f"laid on {move.player}",
             "hit": f"laid on {move.owner}",
@@ -122,7 +134,10 @@ def _events(moves: Sequence[MoveLabel | Line]) -> tuple[list[Event], list[float]
             "reveal": "shown",
         }.get(move.type)
         order = (math.inf if move.type == "reveal" else turn, move.type == "discard")
-        if place:
+        if number < caught_up:
+            laid = move.cards if move.type in ("spread", "hit") else None
+            found += [((-1, False), Event(None, card, place or ""), -math.inf) for card in laid or ()]
+        elif place:
             found += [(order, Event(move.player, card, place), move.at) for card in move.cards or [""]]
         turn += move.type in ("discard", "drop")
     found.sort(key=lambda each: (each[0], str(each[1])))

@@ -2,7 +2,6 @@
 
 import re
 
-import msgspec
 from msgspec import Struct
 
 from referee.rules.model.cards import DECK, spell_card
@@ -29,7 +28,3 @@ class Line(Struct, frozen=True):
         """The cards that it names, except any that a refusal says would fit, which come from the rules."""
         words = _WHAT_WOULD_FIT.sub("", self.message).upper()
         return {*(self.cards or ()), *(_SPELLINGS[found] for found in _CARD.findall(words))}
-
-
-def parse_lines(printed: str) -> list[Line]:
-    return msgspec.json.Decoder(Line).decode_lines(printed)

@@ -56,7 +56,7 @@ def _advance_beam(
     for hypothesis in hypotheses:
         if hypothesis.cost > limit:
             break
-        own_limit, start = min(limit, hypothesis.cost + gap + 2), id(hypothesis.start)
+        own_limit, start = min(limit, hypothesis.cost + gap + SEARCH.usual_step_cost), id(hypothesis.start)
         successors = (
             discards.successors(hypothesis, observation, own_limit)
             if isinstance(observation, PileObservation)

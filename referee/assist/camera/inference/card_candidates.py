@@ -13,7 +13,6 @@ from referee.assist.camera.config import SEARCH
 from referee.assist.camera.inference.costs import Costs
 from referee.assist.camera.inference.hypothesis import Hypothesis
 from referee.assist.camera.observations import LaidCardsObservation, ObservedCard, sorted_cards
-from referee.assist.camera.observers.config import CARDS
 from referee.rules.model.cards import DECK, JOKER, JOKER_COUNT, Card, Cards
 from referee.rules.model.state import Hand
 
@@ -38,15 +37,15 @@ class NewCards(Struct, frozen=True):
 
     @property
     def firm_cards(self) -> Cards:
-        return sorted_cards(face.name for face in self.faces if face.evidence >= CARDS.firm_evidence)
+        return sorted_cards(face.name for face in self.faces if face.is_firm)
 
     def assumes_joker(self, cards: Iterable[Card]) -> bool:
         """Returns whether the cards have more jokers than were recognized. A faint one is just unread."""
-        recognized = sum(face.name == JOKER and face.evidence >= CARDS.firm_evidence for face in self.faces)
+        recognized = sum(face.name == JOKER and face.is_firm for face in self.faces)
         return [*cards].count(JOKER) > recognized
 
     def nearest_spread(self) -> int | None:
-        fresh = [face.position for face in self.faces if face.fresh and face.evidence >= CARDS.firm_evidence]
+        fresh = [face.position for face in self.faces if face.fresh and face.is_firm]
         near = ((math.dist(place, at), index) for index, at in self.beside for place in fresh)
         return min(near, default=(0, None))[1]
 
@@ -57,7 +56,7 @@ class NewCards(Struct, frozen=True):
         Several may take their other names if each was in doubt.
         """
         found: list[CardCandidate] = []
-        firm = tuple(face for face in self.faces if face.evidence >= CARDS.firm_evidence)
+        firm = tuple(face for face in self.faces if face.is_firm)
         distinct = {face.name: face for face in reversed(firm)}.values()
         fresh = tuple(face for face in firm if face.fresh)
         for faces in dict.fromkeys(
@@ -121,7 +120,7 @@ def find_new_cards(observation: LaidCardsObservation, hypothesis: Hypothesis) ->
             faces.append(face)
     # Laid cards were brought by an arm, and the top one is fully visible. In a fan, a thumb covers it.
     was_laid = observation.brought_from is not None or any(face.whole for face in observation.faces)
-    firm_names = {face.name for face in naturals if face.evidence >= CARDS.firm_evidence}
+    firm_names = {face.name for face in naturals if face.is_firm}
     by_a_spread = bool(beside and firm_names & spread_of.keys())
     may_be_held = not by_a_spread and not was_laid
     return NewCards(tuple(faces[: SEARCH.max_new_cards]), tuple(beside), may_be_held, hypothesis.costs)

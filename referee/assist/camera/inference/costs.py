@@ -16,6 +16,7 @@ class Costs:
     wrong_taker: float = 4.0  # A player has a discard that only another could have picked up.
     put_straight_back: float = 4.0  # A player discards the card that they just took.
     not_taken_after_all: float = 2.0  # It seemed to leave the pile, and is still there.
+    touch_only: float = 1.0  # During a blur, the player who is up had a hand there and did not discard.
     quick_take_back: float = 1.4  # Its player took it back at once.
     slow_take_back: float = 3.5  # Its player took it back after a moment.
     unseen_take_back: float = 5.2  # Its player took it back much later, or unseen.

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from referee.assist.camera.config import SEARCH
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, PileCard, Successors
-from referee.assist.camera.inference.turns import is_recent, skip_unseen_turns
+from referee.assist.camera.inference.turns import is_recent, is_same_arm, skip_unseen_turns
 from referee.assist.camera.observations import PileObservation
 from referee.rules.model.cards import JOKER, Card
 from referee.rules.model.moves import Deal, Discard, Reveal
+from referee.rules.model.state import Match
 from referee.rules.play.card_locations import cards_in_spreads
 from referee.rules.play.hand_setup import is_untouched
 
@@ -28,6 +29,10 @@ def successors(hypothesis: Hypothesis, observation: PileObservation, limit: floa
     if hypothesis.hand is None:
         yield from _as_deal(hypothesis, observation, limit)
         return
+    if observation.during_blur:
+        player = hypothesis.match.current_hand.current_player
+        arm_cost = hypothesis.seats.cost(player, observation.brought_from) * observation.whole
+        yield hypothesis.plus_cost(costs.touch_only + arm_cost), nothing
     for card, cost in observation.face.names[: SEARCH.max_names]:
         if (named := hypothesis.plus_cost(cost)).cost <= limit:
             yield from ((each, nothing) for each in _as_no_move(named, observation, card))
@@ -35,25 +40,39 @@ def successors(hypothesis: Hypothesis, observation: PileObservation, limit: floa
             yield from _as_new_discard(named, observation, card, limit)
 
 
+def entered_pile(match: Match) -> tuple[PileCard, ...]:
+    """Returns the named discards of the hand in play, for a camera that did not see them."""
+    takers: dict[Card, int] = {}
+    for move in match.hand.moves if match.hand else ():
+        card = move.upcard if isinstance(move, Deal) else move.card if isinstance(move, Discard) else None
+        if card:
+            takers.pop(card, None)
+            takers[card] = match.left_of(move.player if isinstance(move, Discard) else match.dealer)
+    laid = cards_in_spreads(match.hand)
+    return tuple(PileCard(card, taker, taken=card in laid) for card, taker in takers.items())
+
+
 def _cards_on_table(hypothesis: Hypothesis) -> set[Card]:
     shown = (card for move in hypothesis.moves if isinstance(move, Reveal) for card in move.cards or ())
     on_pile = (each.card for each in hypothesis.discards if not each.taken)
-    return {*shown, *cards_in_spreads(hypothesis.hand), *on_pile}
+    return {*shown, *cards_in_spreads(hypothesis.hand), *on_pile} - {JOKER}
 
 
 def _as_deal(hypothesis: Hypothesis, observation: PileObservation, limit: float) -> Successors:
     costs = hypothesis.costs
     card, dealer = observation.face.name, hypothesis.match.dealer
-    if observation.was_lifted:
+    arm, taker = observation.brought_from, observation.lifted_by
+    if observation.was_lifted and (arm is None or taker is None or is_same_arm(arm, taker)):
         yield hypothesis.plus_cost(costs.false_upcard), ExplainedObservation(observation.id)
     if dealt := hypothesis.with_moves(Deal(upcard=_name_to_enter(hypothesis, observation, card))):
-        cost = _visibility_cost(hypothesis, observation) + hypothesis.seats.cost(
-            dealer, observation.brought_from
-        )
+        cost = _visibility_cost(hypothesis, observation) + hypothesis.seats.cost(dealer, arm)
         dealt = _put_on_pile(dealt.plus_cost(cost), observation, card)
         interpretation = ExplainedObservation(observation.id, dealer, dealt.moves)
-        yield replace(dealt, seats=dealt.seats.with_arm(dealer, observation.brought_from)), interpretation
-        yield dealt.plus_cost(hypothesis.costs.stray_dealer_arm), interpretation
+        # Only the first player may take the upcard, so an arm that does shows where they sit.
+        first = dealt.match.left_of(dealer)
+        for seats, extra in (dealt.seats.with_arm(dealer, arm), 0.0), (dealt.seats, costs.stray_dealer_arm):
+            extra += seats.cost(first, taker)
+            yield dealt.plus_cost(extra, seats=seats.with_arm(first, taker)), interpretation
     if not observation.predates_camera and (dealt := hypothesis.with_moves(Deal())):
         yield from _as_new_discard(dealt.plus_cost(costs.upcard_missed), observation, card, limit)
 

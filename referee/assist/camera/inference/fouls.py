@@ -8,7 +8,6 @@ from referee.assist.camera.config import SEARCH
 from referee.assist.camera.inference.card_candidates import NewCards
 from referee.assist.camera.inference.hypothesis import ExplainedObservation, Hypothesis, Successors
 from referee.assist.camera.observations import LaidCardsObservation, ObservedCard, sorted_cards
-from referee.assist.camera.observers.config import CARDS
 from referee.rules.model.cards import Cards
 from referee.rules.model.moves import Drop, Hit, LaySpread
 from referee.rules.model.spreads import MIN_SPREAD_SIZE, find_spreads
@@ -20,7 +19,7 @@ from referee.rules.refusals import BadCard, CannotHit, MustWait, NotASpread
 def successors(hypothesis: Hypothesis, observation: LaidCardsObservation, new_cards: NewCards) -> Successors:
     costs = hypothesis.costs
     match = hypothesis.match
-    faces = [face for face in new_cards.faces if face.fresh and face.evidence >= CARDS.firm_evidence]
+    faces = [face for face in new_cards.faces if face.fresh and face.is_firm]
     player = match.current_hand.turn
     if player is None or observation.fate == "grew" or new_cards.may_be_held or not faces:
         return

@@ -152,6 +152,10 @@ class Hypothesis(Struct, frozen=True):
     def plus_cost(self, cost: float, **changes: Any) -> "Hypothesis":
         return replace(self, cost=self.cost + cost, **changes)
 
+    def with_seats(self, seats: SeatModel) -> "Hypothesis":
+        """Also forgets who could have taken each discard, which went by the old seats."""
+        return replace(self, seats=seats, discards=tuple(replace(each, taker=None) for each in self.discards))
+
     def with_moves(self, *moves: HandMove) -> "Hypothesis | None":
         """Returns the hypothesis after these moves, or None if one is illegal or was undone."""
         return self._try_moves(self.match, moves, moves)

@@ -19,7 +19,6 @@ from referee.assist.camera.inference.hypothesis import (
 )
 from referee.assist.camera.inference.turns import arm_was_seen, other_arms, skip_unseen_turns
 from referee.assist.camera.observations import LaidCardsObservation
-from referee.assist.camera.observers.config import CARDS
 from referee.assist.camera.possible_plays import PlaySequence, as_moves, completing_cards, play_sequences
 from referee.rules.model.cards import JOKER
 from referee.rules.model.moves import Discard, Drop, Hit, LaySpread
@@ -107,7 +106,7 @@ def _may_be_dropping(hypothesis: Hypothesis, laid: LaidCardsObservation) -> bool
     if hand.turn is None or arm_was_seen(hypothesis, hand.turn, laid.arm_bearings):
         return False
     # Where no arms show, an unseen draw says nothing unless the cards are the whole hand.
-    fresh = sum(face.fresh and face.evidence >= CARDS.firm_evidence for face in laid.faces)
+    fresh = sum(face.fresh and face.is_firm for face in laid.faces)
     is_telling = hypothesis.seats.sees_arms or fresh == hand.seats[hand.turn].count
     return is_telling and is_legal(hypothesis.match, Drop(hand.turn))
 

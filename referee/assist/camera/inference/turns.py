@@ -56,7 +56,11 @@ def arm_was_seen(hypothesis: Hypothesis, player: int, arms: Sequence[float]) -> 
 def other_arms(observation: Observation) -> list[float]:
     """Returns the arms that were at the stock or the pile, less the one that brought these cards."""
     mover, arms = observation.brought_from, observation.arm_bearings
-    return [arm for arm in arms if mover is None or abs(angle_between(arm, mover)) > SEATS.same_arm_degrees]
+    return [arm for arm in arms if mover is None or not is_same_arm(arm, mover)]
+
+
+def is_same_arm(one: float, other: float) -> bool:
+    return abs(angle_between(one, other)) <= SEATS.same_arm_degrees
 
 
 def _unseen_turn_cost(hypothesis: Hypothesis, player: int, observation: Observation, unseen: int) -> float:

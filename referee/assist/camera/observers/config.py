@@ -13,6 +13,7 @@ class CardConfig:
     firm_evidence: float = 2.0  # A card with less may be a false detection.
     certain_evidence: float = 3.0  # A card needs this much to be named in a foul or a question.
     min_runner_up_cost: float = 2.0  # And its second name must be this unlikely.
+    answered_evidence: float = 10.0  # Of a card that a user named: more than any reading has.
     joker_evidence: float = 2.5  # Of an unread card that looks like a joker.
     unread_evidence: float = 1.5  # Of any other unread card. It may be a napkin, so it is not firm.
     min_clear_probability: float = 0.6  # That it is a card and has its first name, for it to be clear.
@@ -60,6 +61,19 @@ class SpreadConfig:
 
 
 @dataclass(frozen=True)
+class ArrivalConfig:
+    """Which arm laid a card that could be read only later."""
+
+    touch_distance: float = 0.06  # From the center of a card to a fingertip that is on it.
+    reach_distance: float = 0.1  # The same for an arm that is stretched out, whose tip is seen less exactly.
+    min_stop_seconds: float = 0.35  # A hand that lays a card stays this long. One that is passing does not.
+    across_degrees: float = 60.0  # Between a spread and an arm that is not its owner's.
+    reading_seconds: float = 4.0  # After a blur, until every card has been read again.
+    patch_seconds: float = 1.5  # Between an unread patch going and its cards being reported.
+    max_sightings: int = 1000  # Of arms during one blur: a few minutes' worth.
+
+
+@dataclass(frozen=True)
 class HandConfig:
     """When a hand starts. The table must be bare first, for longer if the hand was not seen to end."""
 
@@ -77,4 +91,5 @@ class HandConfig:
     max_observations: int = 400  # No real hand has this many, so someone is just playing with the cards.
 
 
-CARDS, PILE, SPREADS, HANDS = CardConfig(), PileConfig(), SpreadConfig(), HandConfig()
+CARDS, PILE, SPREADS = CardConfig(), PileConfig(), SpreadConfig()
+ARRIVALS, HANDS = ArrivalConfig(), HandConfig()

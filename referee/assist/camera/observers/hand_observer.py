@@ -4,6 +4,7 @@ import math
 
 from card_vision.video.snapshot import TableSnapshot, TrackedCard, UnreadPatch
 from referee.assist.camera.observations import PileObservation, observe_card
+from referee.assist.camera.observers.arrivals import Arrivals
 from referee.assist.camera.observers.card_clusters import (
     Cluster,
     came_together,
@@ -27,25 +28,35 @@ class HandObserver:
         self.log, self._follows_clearing = log, follows_clearing
         self.pile: PileObserver | None = None
         self.spreads = SpreadObserver(log)
-        self._unread = UnreadCards()
+        self._unread, self._arrivals = UnreadCards(), Arrivals()
         self._unread_before_pile: tuple[UnreadPatch, ...] = ()
         self.has_ended = False
         """It is known to be over, so the next hand cannot be more of this one."""
 
     def update(self, snapshot: TableSnapshot, rules: HouseRules) -> None:
+        self._arrivals.update(snapshot)
         self.pile = pile = self.pile or self._find_pile(snapshot, rules)
         if pile is None:
             self._unread_before_pile = snapshot.unread or self._unread_before_pile
             return
         self._find_moved_pile(pile, snapshot, rules)
         on_pile = [card for card in snapshot.cards if self.spreads.known.is_new(card) and pile.holds(card)]
-        laid = [card for card in snapshot.cards if card not in on_pile]
+        laid = [
+            self._arrivals.correct(card, snapshot.center) if self.spreads.known.is_new(card) else card
+            for card in snapshot.cards
+            if card not in on_pile
+        ]
         unread = self._unread.as_cards(snapshot)
         pile.update(on_pile, [card for card in unread if pile.holds(card)], snapshot)
         if rules.jokers:
             laid += [card for card in unread if not pile.holds(card)]
         self.spreads.update(laid, snapshot, rules)
         self._relocate_pile(pile, rules)
+
+    def update_blind(self, snapshot: TableSnapshot, since: float) -> bool:
+        """Follows the arms alone, and returns whether one has been at the pile."""
+        self._arrivals.update(snapshot)
+        return self.pile is not None and self.pile.update_blind(snapshot, since)
 
     def recognizes(self, card: TrackedCard) -> bool:
         """Returns whether the card lay there earlier in this hand, and the tracker has found it again."""

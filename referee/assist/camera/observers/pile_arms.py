@@ -20,11 +20,13 @@ class PileArms:
     def __init__(self, log: ObservationLog) -> None:
         self._log = log
         self._latest: Touch | None = None
+        self._left_at = -math.inf
+        """When the arm before the latest one left the pile."""
         self.unexplained: Touch | None = None
         """The last touch, at its closest, if no card has been seen to come or go since."""
 
     def update(self, pile: Point, snapshot: TableSnapshot) -> Touch | None:
-        """Returns an unexplained touch once another player reaches in, which shows that it ended a turn."""
+        """Returns an unexplained touch once there is another, or another player reaches in."""
         now, ended = snapshot.timestamp, None
         for arm in snapshot.arms:
             touch, last = Touch(now, arm.bearing, math.dist(arm.tip, pile)), self.unexplained
@@ -32,6 +34,8 @@ class PileArms:
                 continue
             self._log.record_arm(now, arm.bearing)
             if touch.distance < PILE.arm_distance:
+                if self._latest and now - self._latest.at > PILE.same_card_seconds:
+                    self._left_at = self._latest.at
                 self._latest = touch
             is_same_reach = last is not None and now - last.at < PILE.same_card_seconds
             if (
@@ -41,6 +45,7 @@ class PileArms:
             ):
                 ended, self.unexplained = last, None
             if touch.distance < (last.distance if last and is_same_reach else PILE.radius):
+                ended = last if last and last.at <= self._left_at else ended
                 self.unexplained = touch
         return ended
 

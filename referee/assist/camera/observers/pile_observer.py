@@ -89,7 +89,7 @@ class PileObserver:
         if self._top:  # It was covered, not lifted.
             self._log.revise(self._top.observation_id, lifted_after_seconds=None, lifted_by=None)
         face = ObservedCard(((UNREAD, 0.0),), PILE.unread_evidence, self.position)
-        self._log.add(PileObservation(id=0, timestamp=at, face=face, brought_from=arm))
+        self._add(PileObservation(id=0, timestamp=at, face=face, brought_from=arm))
         self._log.record_turn_end(at)
         self._arms.explain_until(at + PILE.same_card_seconds)
         self._top = None
@@ -102,8 +102,15 @@ class PileObserver:
 
     def _follow_arms(self, snapshot: TableSnapshot) -> None:
         touch = self._arms.update(self.position, snapshot)
-        if touch and self._blind_spell[0] <= touch.at <= self._blind_spell[1]:
+        if touch and self._was_blind_at(touch.at):
             self.record_unread(touch.at, touch.bearing)
+
+    def _was_blind_at(self, when: float) -> bool:
+        return self._blind_spell[0] <= when <= self._blind_spell[1]
+
+    def _add(self, observation: PileObservation) -> int:
+        during_blur = observation.brought_from is not None and self._was_blind_at(observation.timestamp)
+        return self._log.add(structs.replace(observation, during_blur=during_blur))
 
     def _top_observation(self) -> PileObservation | None:
         top = self._log.observations.get(self._top.observation_id) if self._top else None
@@ -113,8 +120,9 @@ class PileObserver:
         top, observation = self._top, self._top_observation()
         if top is None or observation is None:
             return
-        current = next((card for card in cards if card.track_ids & top.card.track_ids), None)
-        if current is not None:
+        # The card beneath may be given one of this card's corners for a moment.
+        sharing = (card for card in cards if card.track_ids & top.card.track_ids)
+        if current := max(sharing, key=lambda card: len(card.track_ids & top.card.track_ids), default=None):
             top.tracked_at = now
             if not current.hidden:
                 self._reread_top(top, observation, current, now)
@@ -163,7 +171,7 @@ class PileObserver:
             del self._log.observations[unread.id]
         self._drop_corners_of(card)
         face, whole = structs.replace(face, evidence=weight * face.evidence), card.whole or bool(unread)
-        observation_id = self._log.add(
+        observation_id = self._add(
             PileObservation(id=0, timestamp=at, face=face, whole=whole, beneath=beneath, brought_from=arm)
         )
         if is_top:

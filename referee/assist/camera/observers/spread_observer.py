@@ -136,7 +136,9 @@ class SpreadObserver:
             (was, next((card for card in cards if _is_the_same(card, was)), None)) for was in watched.cards
         ]
         names = {card.name for card in cards if now - watched.seen_at < SPREADS.moved_seconds}
-        if any(card or was.name in names for was, card in pairs if was.track_ids & watched.own):
+        own = [(was, card) for was, card in pairs if was.track_ids & watched.own]
+        # A faint detection may outlast the card that it came with.
+        if any(card or was.name in names for was, card in [each for each in own if is_clear(each[0])] or own):
             watched.seen_at = now
             faces = _reread_faces(laid, pairs, watched, now)
             moved_on = self._turn_ended_since(laid.timestamp, until=now - SPREADS.stayed_seconds)
@@ -164,8 +166,10 @@ def _first_play(cards: Cluster) -> Cluster:
     """Cards that are read together, as after a blur, may have been laid turns apart."""
     start = min(card.still_since for card in [card for card in cards if is_clear(card)] or cards)
     first = [card for card in cards if card.still_since < start + SPREADS.same_play_seconds]
-    # A later play has a card on top. A covered card's time may be only when it was last uncovered.
-    return first if any(card.whole and card not in first for card in cards) else cards
+    # A covered card's time may be only when it was last uncovered, so it needs others to be a play apart.
+    is_apart = any(card.whole and card not in first for card in cards)
+    is_spread = sum(map(is_clear, first)) >= MIN_SPREAD_SIZE
+    return first if is_apart or is_spread else cards
 
 
 def _reread_faces(

@@ -41,8 +41,7 @@ class TableObserver:
             self._last_seen_at = now
             self._start_hand(unseen_until=now + HANDS.startup_seconds)
         if snapshot.is_blind:
-            pile = self._hands[-1].pile
-            self._saw_arms_in_gap |= pile is not None and pile.update_blind(snapshot, self._last_seen_at)
+            self._saw_arms_in_gap |= self._hands[-1].update_blind(snapshot, self._last_seen_at)
             return
         if now - self._last_seen_at > HANDS.min_gap_seconds:
             self._record_gap(now, hand_is_over)
