@@ -1,14 +1,12 @@
 """A stored match with its current state."""
 
 import dataclasses
-from itertools import pairwise
 from sqlite3 import Connection
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.matches.timeline import Timeline, replay_log
-from referee.rules.model.facts import MatchReopened, RulesSet
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.state import Match
 from referee.store import event_log, family_settings, player_records
@@ -43,14 +41,8 @@ class LoadedMatch(Struct, frozen=True):
     @property
     def next_match_rules(self) -> HouseRules:
         """The rules to play again with. A target that was raised to reopen this match is not passed on."""
-        usual_target = target = self.header.setup.rules.target
-        for step in self.timeline.active_steps:
-            for fact, following in pairwise((*step.facts, None)):
-                if isinstance(fact, RulesSet) and fact.rules.target != target:
-                    target = fact.rules.target
-                    if not isinstance(following, MatchReopened):
-                        usual_target = target
-        return dataclasses.replace(self.match.rules, target=usual_target)
+        rules, target = self.match.rules, self.match.target_before_reopening
+        return dataclasses.replace(rules, target=target) if target else rules
 
 
 def read_table(db: Connection, match_id: str) -> LoadedMatch:

@@ -118,6 +118,8 @@ class Match(Struct, frozen=True):
     adjustments: tuple[Adjustment, ...] = ()
     reopened_at: int = 0
     """How many lines the score sheet had when a higher target last reopened the match. They cannot win it."""
+    target_before_reopening: int | None = None
+    """None unless the target was raised to reopen the match, and has not been changed in play since."""
     paid: tuple[RecordedPayment, ...] = ()
     currency: Currency = DOLLARS
     """How cents are written. Like the players' current names, it is filled in after a replay."""

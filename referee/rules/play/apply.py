@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from referee.rules.model import facts, moves
 from referee.rules.model.cards import Cards, without
+from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.results import Result
 from referee.rules.model.state import Adjustment, FinishedHand, Hand, LaidSpread, Match, RecordedPayment, Seat
 from referee.rules.model.waits import WaitCause
@@ -62,8 +63,7 @@ def apply(match: Match, fact: facts.Fact) -> Match:  # noqa: C901 - one flat cas
             match = replace(match, points=match.points + zeros, chips=match.chips + zeros)
             return replace(match, players=match.players + fact.added, order=fact.order, dealer=fact.dealer)
         case facts.RulesSet():
-            lines = len(match.finished) + len(match.adjustments)
-            return replace(match, rules=fact.rules, reopened_at=lines if match.over else match.reopened_at)
+            return _set_rules(match, fact.rules)
         case _:
             return replace(match, hand=_apply_to_hand(match.current_hand, fact))
 
@@ -142,6 +142,16 @@ def _apply_correction(hand: Hand, fact: facts.TrackingCorrected) -> Hand:
     if fact.turn is not None or fact.card_counts:
         hand = replace(hand, stock=None, top=None, buried=())
     return hand
+
+
+def _set_rules(match: Match, rules: HouseRules) -> Match:
+    if match.over:
+        lines = len(match.finished) + len(match.adjustments)
+        target = match.target_before_reopening or match.rules.target
+        match = replace(match, reopened_at=lines, target_before_reopening=target)
+    elif rules.target != match.rules.target:
+        match = replace(match, target_before_reopening=None)
+    return replace(match, rules=rules)
 
 
 def _remove_hand(match: Match, fact: facts.HandRemoved) -> Match:
