@@ -104,9 +104,3 @@ def _is_incidental(move: moves.Move) -> bool:
 def _name(names: Sequence[str], player: int) -> str:
     """Returns a player's name. An undone step may refer to a player whose joining was also undone."""
     return names[player] if player < len(names) else "A new player"
-
-
-# Until the pages import these from their new module.
-from referee.rules.messages.rule_summaries import describe_rules_briefly as describe_rules_briefly  # noqa
-from referee.rules.messages.rule_summaries import describe_setting as describe_setting  # noqa
-from referee.rules.messages.rule_summaries import summarize_rules as summarize_rules  # noqa
