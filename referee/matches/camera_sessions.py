@@ -26,11 +26,13 @@ from referee.matches.loaded_match import LoadedMatch
 from referee.matches.match_service import MatchService
 
 QUIET_TIMEOUT = timedelta(seconds=8)
+"""A camera sends something about once a second. After this long, its phone is locked or gone."""
 MAX_CAMERAS = 3
 """For one household. Each has a tracker in memory, and takes much of a core while cards are played."""
 MAX_FRAME_SECONDS = 0.8
 """A camera sends five frames a second. If most take longer than this, a card can come and go unseen."""
 _TIMED_FRAMES = 7
+"""How many of the latest frames are judged, so that one slow frame is no warning."""
 
 _QUIET_MESSAGE = "The camera stopped sending. Wake up that phone, or tap in the moves."
 _BEHIND_MESSAGE = "The camera can't keep up, so it may miss a move. Check each turn, or tap in the moves."

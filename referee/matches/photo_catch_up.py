@@ -15,7 +15,7 @@ from referee.rules.model.state import Match
 from referee.rules.play.decide import decide
 
 
-class PhotoCatchUpState(Struct, frozen=True):
+class CatchUpProgress(Struct, frozen=True):
     """Holds a question to answer, a tap to confirm, or neither if the photo shows nothing new."""
 
     version: int
@@ -28,17 +28,15 @@ class PhotoCatchUpState(Struct, frozen=True):
     """Who wins, if the tap ends the hand."""
 
 
-def find_table_spreads(table: LoadedMatch, reading: Reading) -> Sequence[Cards]:
+def find_groups(table: LoadedMatch, reading: Reading) -> Sequence[Cards]:
     return read_groups(reading, _with_hand_dealt(table.match))
 
 
-def sync_photo(table: LoadedMatch, groups: Sequence[Cards], answers: Sequence[int] = ()) -> PhotoCatchUpState:
+def catch_up(table: LoadedMatch, groups: Sequence[Cards], answers: Sequence[int] = ()) -> CatchUpProgress:
     plan = reconcile_photo(_with_hand_dealt(table.match), groups, answers)
     deal = () if table.match.hand else (Deal(),)
     tap = Tap((*deal, *plan.step)) if plan.step else None
-    return PhotoCatchUpState(
-        table.version, groups, plan.found, plan.problems, plan.question, tap, plan.ending
-    )
+    return CatchUpProgress(table.version, groups, plan.found, plan.problems, plan.question, tap, plan.ending)
 
 
 def _with_hand_dealt(match: Match) -> Match:

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from support.caddy import free_port, run_caddy
 from support.chromium import HOST
+from support.fake_camera import VIDEO_TIMED_COMMAND, camera_command
 from support.phone import PHOTOS
 from support.server import HostServer
 
@@ -15,7 +16,14 @@ RULING = "Ana dropped with 6, the lowest hand."
 
 
 @pytest.fixture
+def server_command():
+    return camera_command("video", is_patient=True)
+
+
+@pytest.fixture
 def new_camera(new_phone, video_browser):
+    """Its video stays at the first frame until it is played."""
+    video_browser.pause_at_seconds = 0
     return lambda match: new_phone(video_browser).join().go_https(f"/matches/{match}")
 
 
@@ -62,7 +70,6 @@ def test_taps_beside_the_camera_count_once_and_its_offer_is_safe_until_the_playe
     new_camera, video_browser, server
 ):
     camera = new_camera(server.new_match("Ana Ben"))
-    video_browser.pause_at_seconds = 0
     video_browser.play(start_camera(camera), until=16).tap_spread().pick("5C").tap("Another card").pick("AH")
     video_browser.play(camera, until=AFTER_HIT_SECONDS)
     expect(camera.player_row("Ben")).to_contain_text("Wait 2 turns")
@@ -139,8 +146,7 @@ def test_a_camera_that_will_not_start_says_why_and_offers_a_retry_and_a_photo(ph
     phone.sees("Take a picture of the table")
 
 
-def test_a_second_camera_asks_before_it_takes_over_and_the_first_is_told(new_camera, video_browser, server):
-    video_browser.pause_at_seconds = 0
+def test_a_second_camera_asks_before_it_takes_over_and_the_first_is_told(new_camera, server):
     match = server.new_match()
     first, second = start_camera(new_camera(match)), new_camera(match)
     second.tap("Camera").sees("Another camera").tap("Use this one")
@@ -163,10 +169,7 @@ def test_a_camera_that_is_stopped_with_a_request_in_flight_stays_off(new_camera,
     sees_camera(camera.reload(), is_on=False)
 
 
-def test_the_camera_carries_on_after_a_reload_a_lost_connection_and_into_the_next_game(
-    new_camera, video_browser, server
-):
-    video_browser.pause_at_seconds = 0
+def test_the_camera_carries_on_after_a_reload_a_lost_connection_and_into_the_next_game(new_camera, server):
     match = server.new_match(target=1)
     camera = start_camera(new_camera(match)).reload()
     server.kill()
@@ -180,10 +183,7 @@ def test_the_camera_carries_on_after_a_reload_a_lost_connection_and_into_the_nex
 
 
 @pytest.mark.parametrize("who_taps", ["the camera", "another phone"])
-def test_the_camera_goes_on_to_a_rematch_with_no_page_load(
-    new_camera, video_browser, phone, server, who_taps
-):
-    video_browser.pause_at_seconds = 0
+def test_the_camera_goes_on_to_a_rematch_with_no_page_load(new_camera, phone, server, who_taps):
     match = server.new_match(target=1)
     camera = start_camera(new_camera(match))
     camera.page.evaluate("window.isSamePage = true")
@@ -197,8 +197,7 @@ def test_the_camera_goes_on_to_a_rematch_with_no_page_load(
     assert camera.page.evaluate("window.isSamePage")
 
 
-def test_a_reloaded_camera_asks_for_the_tap_that_lets_an_iphone_speak(new_camera, video_browser, server):
-    video_browser.pause_at_seconds = 0
+def test_a_reloaded_camera_asks_for_the_tap_that_lets_an_iphone_speak(new_camera, server):
     camera = start_camera(new_camera(server.new_match()))
     # Playwright's own scripts count as a tap.
     camera.context.add_init_script("Object.defineProperty(navigator.userActivation, 'hasBeenActive', {});")
@@ -207,10 +206,7 @@ def test_a_reloaded_camera_asks_for_the_tap_that_lets_an_iphone_speak(new_camera
     assert camera.does_not_see("Tap here").page.evaluate("heard") == [""]
 
 
-def test_a_frozen_video_is_reported_to_every_phone_until_it_moves_again(
-    new_camera, video_browser, phone, server
-):
-    video_browser.pause_at_seconds = 0
+def test_a_frozen_video_is_reported_to_every_phone_until_it_moves_again(new_camera, phone, server):
     match = server.new_match()
     camera = start_camera(new_camera(match))
     camera.page.evaluate(f"{RECORD_SPEECH} window.isCameraFrozen = true")
@@ -220,21 +216,20 @@ def test_a_frozen_video_is_reported_to_every_phone_until_it_moves_again(
     phone.does_not_see("frozen")
 
 
-def test_a_paused_video_is_played_again(new_camera, video_browser, server):
-    video_browser.pause_at_seconds = 0
+def test_a_paused_video_is_played_again(new_camera, server):
     camera = start_camera(new_camera(server.new_match()))
     camera.page.locator("body > .viewfinder").evaluate("(video) => video.pause()")
     expect(camera.page.locator(".viewfinder")).to_have_js_property("paused", False)
 
 
+@pytest.mark.parametrize("server_command", [VIDEO_TIMED_COMMAND], ids=["impatient"])
 def test_other_phones_are_told_when_the_camera_phone_locks_and_it_resumes_when_unlocked(
-    new_camera, video_browser, phone, server
+    new_camera, phone, server
 ):
     hide = """(hidden) => {
       Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
       document.dispatchEvent(new Event("visibilitychange"));
     }"""
-    video_browser.pause_at_seconds = 0
     match = server.new_match()
     camera = start_camera(new_camera(match))
     camera.page.evaluate(hide, True)
@@ -244,8 +239,7 @@ def test_other_phones_are_told_when_the_camera_phone_locks_and_it_resumes_when_u
     sees_camera(phone)
 
 
-def test_the_live_camera_pauses_for_a_catch_up_photo_and_then_resumes(new_camera, video_browser, server):
-    video_browser.pause_at_seconds = 0
+def test_the_live_camera_pauses_for_a_catch_up_photo_and_then_resumes(new_camera, server):
     camera = start_camera(new_camera(server.new_match()))
     camera.tap("Camera").sees("Aim the camera").check_screen().tap("Take a picture of the table").sees(
         "Take photo"

@@ -123,8 +123,7 @@ def test_six_long_names_fit_an_upright_image_with_no_initial_covering_another(
 def test_the_last_hands_recording_is_saved_with_no_names(aim, video_browser, server):
     camera = video_browser.play(aim(server.new_match("Ana Ben")).tap("Start refereeing"), until=4)
     with camera.page.expect_download() as download:
-        camera.tap("Camera").tap("Save the last hand's recording")
-    camera.sees("Look for tonk-hand.jsonl.gz in this phone's downloads.")
+        camera.tap("Camera").tap("Save the last hand's recording").sees("Look for tonk-hand.jsonl.gz")
     recording = gzip.decompress(download.value.path().read_bytes()).decode()
     assert download.value.suggested_filename == "tonk-hand.jsonl.gz"
     assert '"card":"8S"' in recording and "Ana" not in recording

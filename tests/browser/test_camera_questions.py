@@ -87,3 +87,27 @@ def test_a_showdown_that_is_not_complete_says_what_to_do_and_can_be_taken_back(d
     camera.send()
     phone.sees("Lay every hand face up").sees("Cy hasn't shown yet.").check_screen()
     phone.tap("Not right").tap("Nobody dropped").sees("Ana's turn")
+
+
+def test_a_drop_that_is_tapped_in_sends_the_hands_to_the_camera(deal, phone):
+    deal("Ana Ben", opening_wait=0)
+    phone.tap("Drop").sees("Lay every hand face up for the camera.")
+
+
+def test_a_phone_that_is_not_the_camera_says_that_another_is(deal, phone):
+    deal("Ana Ben")
+    sees_badge(phone, "on")
+    phone.tap("Camera").sees("Another phone is already the camera.")
+
+
+def test_a_late_camera_names_no_turn_until_it_has_caught_up(at_table, server):
+    phone = at_table("Ana Ben Cy")
+    camera = SimulatedCamera(server, phone.match_id)
+    camera.table.discards(2, "2D").draws(0).lays(0, "4S 5S 6S").discards(0, "KD").views.clear()
+    camera.table.wait(6)
+    camera.send()
+    question = phone.sees("Whose turn is it now?").page.get_by_role("region", name="The camera asks")
+    phone.tap("Ben", question).sees("Whose spread is").does_not_see("Ready to play").does_not_see(
+        "Ana's turn"
+    )
+    sees_badge(phone.tap("Ana", question).sees("Ben's turn"), "on")

@@ -10,10 +10,6 @@ from support.screen_checks import LONG_NAMES, MIN_TARGET_PX
 SHOWDOWN = ("Ana Ben Cy", "deal", "Ana drops")
 
 
-def chosen(phone):
-    return [card.get_attribute("data-card") for card in phone.top.locator(".chosen [data-card]").all()]
-
-
 def key_boxes(phone):
     return phone.top.locator(".deck button").evaluate_all(
         "(keys) => keys.map((key) => key.getBoundingClientRect().toJSON())"
@@ -34,7 +30,7 @@ def test_the_pad_fits_a_small_phone_with_six_names_and_no_key_moves(at_table, de
 
 def test_each_joker_has_its_own_key_in_a_spread_a_hit_and_an_edit(at_table):
     phone = at_table("Ana Ben", "deal", jokers=True, hand_size=7).tap("Spread")
-    assert chosen(phone.pick("4S JK2 JK 6S JK2")) == ["4S", "JK", "6S"]
+    assert phone.pick("4S JK2 JK 6S JK2").chosen_cards() == ["4S", "JK", "6S"]
     phone.tap("Ana spreads").sees("Ana spread 4♠ Joker 6♠").tap_spread().pick("JK").tap("Ana hits")
     phone.sees("Ana hit Joker").tap("Spread").pick("JK").sees(
         "One joker is in Ana's run, and so is the other."
@@ -50,16 +46,16 @@ def test_a_refused_spread_keeps_its_cards_to_be_fixed(at_table):
 
 def test_cards_survive_a_closed_pad_and_a_reload_until_they_count_or_are_cleared(at_table):
     phone = at_table("Ana Ben", "deal").tap("Spread").pick("4S 5S").tap("Close").reload()
-    assert chosen(phone.tap("Spread")) == ["4S", "5S"]
-    assert chosen(phone.pick("6S").tap("Ana spreads").tap("Spread")) == []
-    assert chosen(phone.pick("9C").tap("Clear").tap("Close").tap("Spread")) == []
+    assert phone.tap("Spread").chosen_cards() == ["4S", "5S"]
+    assert phone.pick("6S").tap("Ana spreads").tap("Spread").chosen_cards() == []
+    assert phone.pick("9C").tap("Clear").tap("Close").tap("Spread").chosen_cards() == []
 
 
 def test_a_pad_closes_and_forgets_its_cards_when_its_hand_ends_but_a_refusal_stays(at_table, server):
     phone = at_table("Ana Ben", "deal").tap("Spread").pick("4S 5S 9D").tap("Ana spreads").sees("4♠ 5♠ 9♦")
     server.step(phone.match_id, "Ben wins drop", "deal")
     expect(phone.page.locator("dialog[open]")).to_have_count(1)
-    assert chosen(phone.sees("4♠ 5♠ 9♦").tap("OK").tap("Spread")) == []
+    assert phone.sees("4♠ 5♠ 9♦").tap("OK").tap("Spread").chosen_cards() == []
 
 
 def test_a_showdowns_pad_closes_when_another_phone_undoes_the_drop(at_table, server):
@@ -74,7 +70,7 @@ def test_cards_to_be_shown_survive_a_correction_of_the_earlier_turns(at_table, s
     a_round = [{"type": "discard", "player": player} for player in range(3)]
     moves = [{"type": "deal"}, *a_round, {"type": "drop", "player": 0}]
     server.step(phone.match_id, {"type": "rewrite", "moves": moves})
-    assert chosen(phone.reload().tap("Enter Ben")) == ["4S", "9D"]
+    assert phone.reload().tap("Enter Ben").chosen_cards() == ["4S", "9D"]
 
 
 def test_a_bad_total_is_explained_beside_its_field(at_table):
@@ -89,7 +85,7 @@ def test_a_bad_total_is_explained_beside_its_field(at_table):
 def test_a_spread_and_a_hit_are_entered_by_photo(at_table):
     phone = at_table("Ana Ben", "deal").tap("Spread").upload_photo("spread.jpg", "Take photo")
     expect(phone.top.locator(".photo .tag")).to_have_count(3)
-    assert chosen(phone.tap("Ana spreads").tap("Hit").upload_photo("hit.jpg")) == ["7S"]
+    assert phone.tap("Ana spreads").tap("Hit").upload_photo("hit.jpg").chosen_cards() == ["7S"]
     assert phone.tap("Ben").state()["spreads"][0]["cards"] == ["4S", "5S", "6S", "7S"]
 
 
@@ -102,7 +98,7 @@ def test_a_large_sideways_photo_is_shrunk_upright_before_it_is_sent(at_table, tm
     phone = at_table("Ana Ben", "deal").tap("Spread").upload_photo(tmp_path / "large.jpg")
     for side, pixels in {"naturalWidth": 2000, "naturalHeight": 1500}.items():
         expect(phone.top.locator(".photo img")).to_have_js_property(side, pixels)
-    assert sorted(chosen(phone)) == ["4S", "5S", "6S"]
+    assert sorted(phone.chosen_cards()) == ["4S", "5S", "6S"]
 
 
 def test_a_card_that_is_known_to_be_elsewhere_is_marked_and_can_be_fixed(at_table):
@@ -126,7 +122,7 @@ def test_a_useless_photo_is_explained_and_keeps_the_cards_and_the_total(at_table
 
     upload_and_see(blank, "No cards")
     upload_and_see(text, "photo")
-    assert chosen(phone) == ["4S", "9D"]
+    assert phone.chosen_cards() == ["4S", "9D"]
     phone.tap("Clear").enter_total(17)
     upload_and_see(blank, "No cards")
     expect(phone.top.get_by_label("Count")).to_have_value("17")
@@ -140,4 +136,4 @@ def test_a_photo_that_is_read_after_its_pad_was_closed_is_discarded(at_table):
     phone.tap("Close")
     with phone.page.expect_request_finished(lambda request: "photo" in request.url):
         held[0].continue_()
-    assert chosen(phone.tap("Spread")) == []
+    assert phone.tap("Spread").chosen_cards() == []

@@ -28,8 +28,8 @@ def test_a_photo_fills_in_the_spread_and_the_hit_that_nobody_tapped(household):
     for move in Deal(), Discard(0), Discard(1), Discard(0), Discard(1):
         submit_tap.enter_tap(household, match_id, Tap((move,)), PHONE)
     table, answers = household.match_service.table(match_id), []
-    groups = photo_catch_up.find_table_spreads(table, card_vision.read_photo(frame_at(24)))
-    while question := (progress := photo_catch_up.sync_photo(table, groups, answers)).question:
+    groups = photo_catch_up.find_groups(table, card_vision.read_photo(frame_at(24)))
+    while question := (progress := photo_catch_up.catch_up(table, groups, answers)).question:
         answers.append(truthful_answer(question, actual.match))
     submit_tap.enter_tap(household, match_id, progress.tap, PHONE)
     assert table_state(household.match_service.table(match_id).match) == table_state(actual.match)

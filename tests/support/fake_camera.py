@@ -11,11 +11,18 @@ import cv2
 from card_vision.video.video_file import FRAMES_PER_SECOND, read_frames
 
 HERE = Path(__file__).parent
-VIDEO_TIMED_COMMAND = [sys.executable, "-c", (HERE / "video_timed_server.py").read_text()]
-"""A server that times frames by the video, and not by the wall clock."""
 MAX_STALL_SECONDS = 120
 HELD_FRAMES = 5 * FRAMES_PER_SECOND
 """The clock stops this long after the video's end, so nothing times out on a slow machine."""
+
+
+def camera_command(frames, is_patient):
+    """Returns a server for frames of a "video" or a "recording". If patient, no camera ever goes quiet."""
+    script = (HERE / "camera_server.py").read_text()
+    return [sys.executable, "-c", script, frames, "patient" if is_patient else "impatient"]
+
+
+VIDEO_TIMED_COMMAND = camera_command("video", is_patient=False)
 
 
 def encoded_frames(video):

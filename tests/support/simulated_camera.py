@@ -1,14 +1,12 @@
 """A camera over a simulated table, for a real server. It shows the pages any situation, with no video."""
 
 import json
-import sys
-from pathlib import Path
 
 from referee.assist.camera.recording import RecordedFrame, encode_frame
+from support.fake_camera import camera_command
 from support.simulated_table import SimulatedTable
 
-_SERVER = Path(__file__).with_name("simulated_camera_server.py")
-SIMULATED_CAMERA_COMMAND = [sys.executable, "-c", _SERVER.read_text()]
+SIMULATED_CAMERA_COMMAND = camera_command("recording", is_patient=True)
 
 
 class SimulatedCamera:

@@ -19,6 +19,7 @@ from referee.rules.play.turns import begin_turn
 from referee.rules.refusals import Refusal
 
 MAX_STATES = 50_000
+"""Bounds a search, since the user waits for it."""
 
 
 class SearchTooLarge(Exception):
@@ -33,7 +34,7 @@ class UntappedPlay(Struct, frozen=True):
     target: Card | None = None
 
 
-class InsertionPoint(Struct, frozen=True):
+class Slot(Struct, frozen=True):
     """A point in the hand at which a player could have laid cards."""
 
     player: int
@@ -45,16 +46,16 @@ class InsertionPoint(Struct, frozen=True):
     """The hand has no such turn, because the correction moved play past it."""
 
 
-Script = Sequence[HandMove | UntappedPlay | InsertionPoint]
-Schedule = Mapping[InsertionPoint, Sequence[UntappedPlay]]
+Script = Sequence[HandMove | UntappedPlay | Slot]
+Schedule = Mapping[Slot, Sequence[UntappedPlay]]
 Outcomes = frozenset[Hashable]
 
 
-class PossiblePlayOrders(Struct, frozen=True):
+class Timings(Struct, frozen=True):
     """The result of a search. `outcomes` is empty if the plays fit nowhere."""
 
     outcomes: Outcomes
-    by_play: Mapping[UntappedPlay, Mapping[InsertionPoint, Outcomes]]
+    by_play: Mapping[UntappedPlay, Mapping[Slot, Outcomes]]
     """The outcomes that remain possible if a play was made in a slot."""
     latest: Schedule
     """A legal schedule, with the plays as late as they can be."""
@@ -67,44 +68,41 @@ class _Node:
     match: Match
     placed: frozenset[UntappedPlay]
     following: "_Node | None" = None
-    branches: "list[tuple[InsertionPoint, UntappedPlay, _Node]]" = field(default_factory=list)
+    branches: "list[tuple[Slot, UntappedPlay, _Node]]" = field(default_factory=list)
     outcomes: Outcomes = frozenset()
 
 
 def build_script(match: Match, hand: Hand) -> Script:
     """Returns the hand's moves, with a slot at the end of each turn and before each correction."""
-    script: list[HandMove | UntappedPlay | InsertionPoint] = []
+    script: list[HandMove | UntappedPlay | Slot] = []
     current, corrections, targets = replace(match, hand=None), 0, first_cards(hand)
     for index, move in enumerate(hand.moves):
         if current.hand and (turn := current.hand.turn) is not None:
             ago = sum(isinstance(each, Discard) and each.player == turn for each in hand.moves[index:])
             if isinstance(move, Discard):
-                script.append(InsertionPoint(turn, ago))
+                script.append(Slot(turn, ago))
             elif isinstance(move, CorrectTracking):
                 corrections += 1
-                script.extend(_slots_before(move, match, InsertionPoint(turn, ago, corrections)))
+                script.extend(_slots_before(move, match, Slot(turn, ago, corrections)))
         script.append(
             UntappedPlay(move.player, (move.card,), targets[move.spread]) if isinstance(move, Hit) else move
         )
         current = decide(current, [move]).match
-    return [*script, InsertionPoint(hand.current_player, 0)]
+    return [*script, Slot(hand.current_player, 0)]
 
 
-def _slots_before(correction: CorrectTracking, match: Match, slot: InsertionPoint) -> list[InsertionPoint]:
+def _slots_before(correction: CorrectTracking, match: Match, slot: Slot) -> list[Slot]:
     if correction.turn is None:
         return [slot]
     players = (slot.player, *clockwise(match.order, slot.player))
-    return [
-        InsertionPoint(player, 0, slot.correction, True)
-        for player in players[: players.index(correction.turn)]
-    ]
+    return [Slot(player, 0, slot.correction, True) for player in players[: players.index(correction.turn)]]
 
 
 def replay(match: Match, script: Script, schedule: Schedule) -> Match:
     """Returns the match with the scheduled plays inserted. Raises the refusal if they do not fit."""
     match = replace(match, hand=None)
     for item in script:
-        if isinstance(item, InsertionPoint):
+        if isinstance(item, Slot):
             for play in schedule.get(item, ()):
                 match = _place(match, item, play)
         match = _advance(match, item)
@@ -112,8 +110,8 @@ def replay(match: Match, script: Script, schedule: Schedule) -> Match:
 
 
 def search(
-    match: Match, script: Script, allowed: Mapping[UntappedPlay, set[InsertionPoint]], *, has_drawn: bool
-) -> PossiblePlayOrders:
+    match: Match, script: Script, allowed: Mapping[UntappedPlay, set[Slot]], *, has_drawn: bool
+) -> Timings:
     """Tries each play in each of its allowed slots.
 
     An outcome is the card counts, the waits, and whether the player who is up has drawn. `has_drawn` says
@@ -123,7 +121,7 @@ def search(
     layer, visited = [start], []
     refusals: list[Refusal] = []
     for item in script:
-        if isinstance(item, InsertionPoint):
+        if isinstance(item, Slot):
             plays = [play for play, slots in allowed.items() if item in slots]
             layer = list(_with_plays(layer, item, plays, refusals))
         visited += layer
@@ -133,20 +131,18 @@ def search(
     for node in layer:
         if len(node.placed) == len(allowed):
             node.outcomes = frozenset([_outcome(node.match, has_drawn)])
-    by_play: dict[UntappedPlay, dict[InsertionPoint, Outcomes]] = {play: {} for play in allowed}
+    by_play: dict[UntappedPlay, dict[Slot, Outcomes]] = {play: {} for play in allowed}
     for node in reversed(visited):
         node.outcomes = node.following.outcomes if node.following else frozenset()
         for slot, play, after in node.branches:
             if after.outcomes:
                 node.outcomes |= after.outcomes
                 by_play[play][slot] = by_play[play].get(slot, frozenset()) | after.outcomes
-    return PossiblePlayOrders(
-        start.outcomes, by_play, _latest_schedule(start), refusals[-1] if refusals else None
-    )
+    return Timings(start.outcomes, by_play, _latest_schedule(start), refusals[-1] if refusals else None)
 
 
 def _with_plays(
-    layer: Sequence[_Node], slot: InsertionPoint, plays: Sequence[UntappedPlay], refusals: list[Refusal]
+    layer: Sequence[_Node], slot: Slot, plays: Sequence[UntappedPlay], refusals: list[Refusal]
 ) -> Iterator[_Node]:
     """Yields the layer and every state that plays in this slot reach from it, in topological order."""
     by_size: dict[int, dict[Hashable, _Node]] = defaultdict(dict)
@@ -166,7 +162,7 @@ def _with_plays(
                 node.branches.append((slot, play, by_size[len(after.placed)].setdefault(_key(after), after)))
 
 
-def _next_layer(layer: Sequence[_Node], item: HandMove | UntappedPlay | InsertionPoint) -> list[_Node]:
+def _next_layer(layer: Sequence[_Node], item: HandMove | UntappedPlay | Slot) -> list[_Node]:
     following: dict[Hashable, _Node] = {}
     for node in layer:
         try:
@@ -205,14 +201,14 @@ def _latest_schedule(node: _Node) -> Schedule:
     return schedule
 
 
-def _place(match: Match, slot: InsertionPoint, play: UntappedPlay) -> Match:
+def _place(match: Match, slot: Slot, play: UntappedPlay) -> Match:
     if slot.is_skipped and match.hand and match.hand.turn != slot.player:
         match = decide(match, [CorrectTracking(turn=slot.player)]).match
     return _advance(match, play)
 
 
-def _advance(match: Match, item: HandMove | UntappedPlay | InsertionPoint) -> Match:
-    if isinstance(item, InsertionPoint):
+def _advance(match: Match, item: HandMove | UntappedPlay | Slot) -> Match:
+    if isinstance(item, Slot):
         was_played = item.is_skipped and match.hand and match.hand.drawn
         return decide(match, [Discard(item.player)]).match if was_played else match
     if isinstance(item, UntappedPlay):

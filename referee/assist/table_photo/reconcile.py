@@ -17,11 +17,11 @@ from referee.assist.camera.follower_output import TableQuestion
 from referee.assist.table_photo import play_timing
 from referee.assist.table_photo.card_groups import GroupContents, analyze_group
 from referee.assist.table_photo.play_timing import (
-    InsertionPoint,
     Outcomes,
-    PossiblePlayOrders,
     Schedule,
     Script,
+    Slot,
+    Timings,
     UntappedPlay,
 )
 from referee.rules.messages.reasons import explain, winner_line
@@ -34,6 +34,7 @@ from referee.rules.play.decide import decide
 from referee.rules.refusals import Invalid, Refusal, WrongPhase
 
 MAX_MISSED_ROUNDS = 10
+"""How far ahead the players can say that the hand is, in rounds."""
 MAX_HIT_CHOICES = 6
 """If a spread could have been hit in more ways, its hits are asked for one at a time."""
 
@@ -145,7 +146,7 @@ class _Interview:
     def run(self, hand: Hand, contents: Sequence[GroupContents]) -> Match:
         """Returns the match with the photo's plays in it."""
         match, script = self._match, play_timing.build_script(self._match, self._ask_turn(hand))
-        schedule: dict[InsertionPoint, list[UntappedPlay]] = defaultdict(list)
+        schedule: dict[Slot, list[UntappedPlay]] = defaultdict(list)
         # A play changes no wait but that of the spread's owner, so each owner is searched alone.
         for plays in self._ask_players(hand, contents).values():
             for slot, placed in self._ask_times(script, plays, has_drawn=script[-1] in schedule).items():
@@ -236,7 +237,7 @@ class _Interview:
 
     def _ask_times(self, script: Script, plays: Sequence[UntappedPlay], *, has_drawn: bool) -> Schedule:
         """Asks until every schedule that is left has the same outcome, and returns one of them."""
-        slots = [item for item in reversed(script) if isinstance(item, InsertionPoint)]
+        slots = [item for item in reversed(script) if isinstance(item, Slot)]
         corrections = len({slot.correction for slot in slots} - {None})
         allowed = {play: {slot for slot in slots if slot.player == play.player} for play in plays}
         if idle := [play.player for play in plays if not allowed[play]]:
@@ -254,7 +255,7 @@ class _Interview:
             allowed[play] = self._ask(text, _time_options(times, corrections))
 
 
-def _most_decisive(timings: PossiblePlayOrders) -> UntappedPlay:
+def _most_decisive(timings: Timings) -> UntappedPlay:
     """Returns the play whose time leaves the fewest outcomes. The last wins a tie: it bounds the rest."""
 
     def rank(play: UntappedPlay) -> tuple[bool, int, float]:
@@ -264,9 +265,7 @@ def _most_decisive(timings: PossiblePlayOrders) -> UntappedPlay:
     return min((play for play in reversed([*timings.by_play]) if len(timings.by_play[play]) > 1), key=rank)
 
 
-def _time_options(
-    times: Mapping[InsertionPoint, Outcomes], corrections: int
-) -> dict[str, set[InsertionPoint]]:
+def _time_options(times: Mapping[Slot, Outcomes], corrections: int) -> dict[str, set[Slot]]:
     """Returns an answer for each slot, newest first. The oldest share one if their outcomes are the same."""
     slots = list(times)
     named = len(slots)
@@ -278,7 +277,7 @@ def _time_options(
     return options | {"Earlier than that": set(slots[named:])}
 
 
-def _time_label(slot: InsertionPoint, corrections: int) -> str:
+def _time_label(slot: Slot, corrections: int) -> str:
     correction = f"fix {slot.correction}" if corrections > 1 else "the fix"
     if slot.is_skipped:
         return f"On the turn that {correction} skipped"

@@ -54,13 +54,13 @@ def frame(match_id: str) -> Response:
     try:
         if request.mimetype == "multipart/form-data":
             image = uploaded_file("frame", MAX_FRAME_BYTES, "A frame is at most 4 MB.").read()
-            receipt = cameras.frame(token, image)
+            response = cameras.frame(token, image)
         else:
-            receipt = cameras.heartbeat(token, "frozen" in request.args)
+            response = cameras.heartbeat(token, "frozen" in request.args)
     except CameraSessionEnded:
         return as_json({"is_stopped": True})
     _enforce_camera_limit(token)
-    return as_json({"wants_frame": receipt.wants_frame})
+    return as_json({"wants_frame": response.wants_frame})
 
 
 @pages.post("/view")
@@ -112,7 +112,7 @@ def confirm(match_id: str, offer: int) -> Response:
 def photo(match_id: str) -> Response:
     reading, _ = read_uploaded_photo(jokers=match_service().table(match_id).match.rules.jokers)
     table = match_service().table(match_id)
-    progress = photo_catch_up.sync_photo(table, photo_catch_up.find_table_spreads(table, reading))
+    progress = photo_catch_up.catch_up(table, photo_catch_up.find_groups(table, reading))
     return as_json(asdict(reading) | {"progress": progress, "deck": table.match.rules.cards})
 
 
@@ -121,7 +121,7 @@ def photo_answers(match_id: str) -> Response:
     body, table = PhotoCatchUpSchema().load(json_body()), match_service().table(match_id)
     if body["version"] != table.version:
         raise Stale("The game has moved on since that photo. Take it again.")
-    return as_json({"progress": photo_catch_up.sync_photo(table, body["groups"], body["answers"])})
+    return as_json({"progress": photo_catch_up.catch_up(table, body["groups"], body["answers"])})
 
 
 def _enforce_camera_limit(token: str) -> None:

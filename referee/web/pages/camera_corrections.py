@@ -1,4 +1,4 @@
-"""Buttons that correct the camera's dealer or its proposed result."""
+"""Buttons that correct the camera's dealer or the ending that it offers."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -50,11 +50,11 @@ def dealer_corrections(match: Match) -> list[Button]:
     return [_button(f"{match.name(player)} deals", tap(player), match) for player in others]
 
 
-def result_corrections(match: Match, proposal: ProposedEnding) -> list[Button]:
+def result_corrections(match: Match, offer: ProposedEnding) -> list[Button]:
     """Returns a button that says the hand is not over, if it can be, and one for each other result."""
-    buttons = [_button(label, Tap(tuple(step)), match) for label, step in _ways_to_play_on(match, proposal)]
-    if proposed := proposal.result:
-        buttons += _stock_out_instead(match, proposal)
+    buttons = [_button(label, Tap(tuple(step)), match) for label, step in _ways_to_play_on(match, offer)]
+    if proposed := offer.result:
+        buttons += _stock_out_instead(match, offer)
         buttons += [
             _button(describe_move(result, match.names), Tap((result,), answered=("overruling",)), match)
             for player in match.order
@@ -64,9 +64,9 @@ def result_corrections(match: Match, proposal: ProposedEnding) -> list[Button]:
     return buttons
 
 
-def _ways_to_play_on(match: Match, proposal: ProposedEnding) -> Iterator[tuple[str, list[Move]]]:
+def _ways_to_play_on(match: Match, offer: ProposedEnding) -> Iterator[tuple[str, list[Move]]]:
     with suppress(Refusal):
-        yield "Nobody is out yet", take_back_going_out(match, decide(match, proposal.moves).match)
+        yield "Nobody is out yet", take_back_going_out(match, decide(match, offer.moves).match)
     moves = match.hand.moves if match.hand else ()
     for index, stop in enumerate(moves):
         if isinstance(stop, Drop | StockOut):
@@ -78,10 +78,10 @@ def _ways_to_play_on(match: Match, proposal: ProposedEnding) -> Iterator[tuple[s
                 yield "Nobody dropped" if isinstance(stop, Drop) else "The deck didn't run out", [step]
 
 
-def _stock_out_instead(match: Match, proposal: ProposedEnding) -> Iterator[Button]:
+def _stock_out_instead(match: Match, offer: ProposedEnding) -> Iterator[Button]:
     """Yields a button that scores the same shown hands with no dropper. On the table, the two look alike."""
     with suppress(Refusal):
-        play = decide(match, proposal.moves).match.finished[-1].play
+        play = decide(match, offer.moves).match.finished[-1].play
         if play and play.dropper is not None:
             moves = (StockOut(move.player) if isinstance(move, Drop) else move for move in play.moves)
             step = RewriteHand(tuple(moves))

@@ -13,7 +13,7 @@ import { sendTap } from "../core/writes.js";
 const INSTRUCTIONS = "Take one photo of all the spreads. You'll be asked who played what.";
 
 /**
- * See `PhotoCatchUpState` in referee/matches/photo_catch_up.py.
+ * See `CatchUpProgress` in referee/matches/photo_catch_up.py.
  * @typedef {object} Progress
  * @property {number} version
  * @property {string[][]} groups

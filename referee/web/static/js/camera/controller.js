@@ -26,6 +26,7 @@ const PRIVACY_NOTICE =
   "but whoever runs it could see them, so aim at the table and not at people.";
 const WHAT_IT_DOES =
   "Prop this phone up over the table, and the camera keeps track of turns, spreads and who can drop.";
+const IN_USE = "Another phone is already the camera. Go on only if this one should take its place.";
 const CERTIFICATE_WARNING =
   "Your phone will show a warning, because this comes from your own laptop. " +
   "Tap Advanced or Show Details to go on.";
@@ -159,18 +160,21 @@ class CameraController {
       phoneStorage.set(CONSENT_KEY, true);
       this.#aim(false);
     };
-    fill(
-      this.#openNotice("Referee by camera", WHAT_IT_DOES, PRIVACY_NOTICE).footer,
-      button("Start the camera", agree, "primary"),
-    );
+    fill(this.#introduce(PRIVACY_NOTICE).footer, button("Start the camera", agree, "primary"));
   }
 
   #explainHttps() {
     const detail = !this.hasHttps ? NO_HTTPS : isHosted ? "" : CERTIFICATE_WARNING;
-    const { footer } = this.#openNotice("Referee by camera", WHAT_IT_DOES, detail);
+    const { footer } = this.#introduce(detail);
     // The secure page is another origin, where the queue cannot follow.
     const leave = async () => (await sendBeforeLeaving()) && navigate(`${this.uploader.url}/secure`);
     if (this.hasHttps) fill(footer, button("Set up the camera", leave, "primary"));
+  }
+
+  /** @param {string} detail */
+  #introduce(detail) {
+    const isInUse = document.querySelector('[data-camera="following"]') !== null;
+    return this.#openNotice("Referee by camera", isInUse ? IN_USE : WHAT_IT_DOES, detail);
   }
 
   /**
