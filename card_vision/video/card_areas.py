@@ -22,6 +22,7 @@ class CardAreas:
     def __init__(self, frame: StabilizedFrame, plane: TablePlane) -> None:
         shape = np.array(frame.thumbnail.shape[:2]) // CELL_PX
         self.faces, self.played, self.fans = np.zeros((3, *shape), bool)
+        self.held_at = np.full(shape, -np.inf)  # When a held card was last seen there, if that was lately.
         self._cell_px = np.array(frame.image.shape[1::-1]) / shape[::-1]
         self.centers: Array = (np.indices(shape)[::-1].transpose(1, 2, 0) + 0.5) * self._cell_px
         self._plane, self._points = plane, plane.to_table(self.centers) @ (1, 1j)
@@ -38,17 +39,15 @@ class CardAreas:
         (rows, columns), (column, row) = self.faces.shape, (pixel / self._cell_px).tolist()
         return min(max(int(row), 0), rows - 1), min(max(int(column), 0), columns - 1)
 
-    def within(self, meters: float, pixel: Array) -> Array:
-        """Returns the cells that are this near to a pixel, on the table."""
-        return np.asarray(np.abs(self._points - complex(*self._plane.to_table(pixel))) < meters)
-
-    def mark(self, lying: Sequence[Array], held: Sequence[Array]) -> None:
-        """Takes the pixels of the indices on the table, and of the centers of held cards."""
+    def mark(self, lying: Sequence[Array], held: Sequence[tuple[float, Array]]) -> None:
+        """Takes the pixels of the indices on the table, and the times and centers of held cards."""
         for pixel in lying:
             self.played[cells_around(self.cell(pixel), MOTION.play_radius_cells)] = True
-        self.fans = np.zeros_like(self.fans)
-        for cell in {self.cell(pixel) for pixel in held}:
-            self.fans |= self.within(CARD_LENGTH, self.centers[cell])
+        self.held_at = np.full(self.fans.shape, -np.inf)
+        latest = dict(sorted((self.cell(pixel), at) for at, pixel in held))
+        for cell in sorted(latest, key=latest.__getitem__):
+            self.held_at[np.abs(self._points - self._points[cell]) < CARD_LENGTH] = latest[cell]
+        self.fans = np.isfinite(self.held_at)
 
     def find_swaying(self, still_seconds: Array) -> Array:
         """Returns the places of held cards that are moving, except where cards have been played."""

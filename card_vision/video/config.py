@@ -81,6 +81,13 @@ class MotionConfig:
     # The camera's own motion
     min_shake_px: float = 0.18  # In the thumbnail. Less is noise.
     max_shake_px: float = 2.5  # More is a bump, after which the camera stays where it is.
+    max_flow_points: int = 80  # Corners that are followed from a keyframe.
+    min_flow_quality: float = 0.004  # Of the best corner's. Low, since wood grain is all that a table has.
+    flow_spacing_px: int = 22  # Between them, so that they cover the frame and not only the cards.
+    max_flow_error_px: float = 0.7  # For a point to agree with a shift.
+    max_unmoved_share: float = 0.4  # Of the points. If more stay put, so did the camera.
+    min_agreeing_share: float = 0.3  # Of the points. The rest may be on people.
+    max_misaligned_ratio: float = 0.9  # Of the pixels that differ from the keyframe, after a shift to before.
     min_flow_points: int = 10  # That must move together.
     min_flow_spread: float = 0.1  # Of the frame. Points that move together over less are on a hand.
     keyframe_seconds: float = 3.0  # Then the points are chosen again, since cards come and go.
@@ -109,6 +116,7 @@ class MotionConfig:
     min_paper_lightness: float = 0.45  # Of the paper of the cards on the table, for a card in shadow.
     min_paper_grayness: float = 0.75  # A color's least channel over its greatest, with that paper as white.
     faint_ink_cells: int = 2  # Of blank paper beside ink. A far index is too faint to show in a thumbnail.
+    card_radius_cells: int = 5  # Around an index, within which what is face up is its card.
     play_radius_cells: int = 3  # Around an index that has lain on the table.
     fan_still_seconds: float = 1.0  # How long the place of a held card must be still to be read again.
     fan_radius_cells: int = 5  # One part of a fan that moves shows that this much more of it does.
@@ -162,10 +170,14 @@ class PlaneConfig:
     min_side: float = 0.012  # Of the frame's long side. No smaller card can be read.
     max_side: float = 0.45  # Of the frame's long side.
     min_fill: float = 0.93  # Of the quadrilateral. Rounded corners leave 99%, and a thumb far less.
-    edge_samples: int = 16  # Along each side, clear of the rounded corners.
+    corner_tolerance: float = 0.025  # Of the perimeter, by which a contour may stray from its quadrilateral.
+    corner_share: float = 0.12  # Of a side, at each end, that is left out for being rounded.
+    edge_samples: int = 16  # Along each side.
     edge_search_px: int = 4  # On each side of the traced contour.
     max_edge_error_px: float = 0.7  # From a straight line, for nine samples in ten.
     min_edge_contrast: float = 12.0  # Gray levels across an edge.
+    ring_scales: tuple[float, float] = (1.07, 0.9)  # Of an outline, to look just outside and inside it.
+    max_ring_change: float = 0.5  # Of its contrast, from beside a side to beyond a corner. Checks have 1.
 
     # Measurements
     min_outline_size: float = 3.0  # In sizes of the nearest index. A diamond pip is smaller.
@@ -223,6 +235,7 @@ class TrackConfig:
     averaged_frames: int = 4  # At most, for one read.
     min_face_probability: float = 0.6  # From the detector's face map, for a cell to show a face-up card.
     max_arm_still_seconds: float = 2.0  # Stiller foreground is a change of light, or of the camera's place.
+    min_clear_confidence: float = 0.5  # Of a whole index, for its size to tell how much blur is too much.
     max_hidden_seconds: float = 8.0  # Then a covered card is forgotten.
     region_margin: float = 1.6  # The context around a region, in index sizes.
     min_score: float = 0.15  # From the detector, for a proposal to be classified.
@@ -283,7 +296,8 @@ class HeldCardConfig:
     min_evidence: float = 2.5  # To report a card. Naming a held one is worse than missing one.
     size_evidence: float = 1.0  # For indices of just the right size. It falls with the error.
     diagonal_evidence: float = 2.5  # The same, for the distance and angle between opposite indices.
-    edge_evidence: tuple[float, ...] = (-1.0, -1.0, 0.0, 3.0, 5.0)  # By the most edges that any card shows.
+    side_evidence: tuple[float, ...] = (-1.0, -1.0, 0.0, 3.0, 5.0)  # By the most sides that any card shows.
+    end_evidence: tuple[float, ...] = (-1.0, 3.0, 7.0)  # By the number of square ends, if that gives more.
     contact_evidence: float = 4.5  # For overlapping a card that lies on the table, or did a moment ago.
     held_place_evidence: float = -2.0  # For being where a card was held.
     unknown_deck_evidence: float = -1.5  # Before the deck is measured, so that only four edges will do.
@@ -306,9 +320,11 @@ class HeldCardConfig:
     straight_share: float = 0.85  # Of a side, between its rounded corners.
     min_edge_share: float = 0.7  # Of a side's length that must show the edge.
     min_edge_contrast: float = 5.0  # Gray levels across two pixels. Two white cards meet at little more.
+    min_table_contrast: float = 15.0  # The same, between a card and the table.
+    max_end_error: float = 0.04  # Of a square end's length. More, for a rough plane, would let in a fan.
+    corner_samples: int = 5  # Of a short side, beside a corner: the 15 mm that the first card of a row shows.
     trace_search: float = 0.01  # Meters to each side of an edge, on a plane that is only roughly known.
     trace_degrees: float = 10.0  # To each side of an edge's direction, likewise.
-    min_trace_contrast: float = 15.0  # Gray levels, between a card and the table.
     min_trace_share: float = 0.5  # Of the contrast of a card's clearest side. A fainter line is not its edge.
     trace_peak: float = 0.8  # Of a side's best contrast, for a line to count toward its position.
 

@@ -28,9 +28,12 @@ class _Places:
         self._memory_seconds = memory_seconds
         self._seen: dict[int, tuple[float, Array]] = {}
 
-    def pixels(self, now: float) -> list[Array]:
+    @property
+    def sightings(self) -> list[tuple[float, Array]]:
+        return list(self._seen.values())
+
+    def expire(self, now: float) -> None:
         self._seen = {key: seen for key, seen in self._seen.items() if now - seen[0] < self._memory_seconds}
-        return [pixel for _, pixel in self._seen.values()]
 
     def add(self, cards: _Group, plane: TablePlane, now: float) -> None:
         self._seen |= {card.tracks[0].id: (now, plane.to_frame(card.center)) for card in cards}
@@ -38,8 +41,8 @@ class _Places:
     def apply_shift(self, camera_shift: Array) -> None:
         self._seen = {key: (at, camera_shift @ (*pixel, 1)) for key, (at, pixel) in self._seen.items()}
 
-    def overlap(self, cards: _Group, plane: TablePlane, now: float) -> bool:
-        return _overlaps(cards, plane.to_table(np.reshape(self.pixels(now), (-1, 2))))
+    def overlap(self, cards: _Group, plane: TablePlane) -> bool:
+        return _overlaps(cards, plane.to_table(np.reshape([pixel for _, pixel in self.sightings], (-1, 2))))
 
 
 class HeldCardFilter:
@@ -51,12 +54,16 @@ class HeldCardFilter:
         self._lying.apply_shift(camera_shift)
         self._held.apply_shift(camera_shift)
 
-    def held_places(self, now: float) -> list[Array]:
-        """Returns the pixels at which the centers of held cards were seen lately."""
-        return self._held.pixels(now)
+    @property
+    def held_places(self) -> list[tuple[float, Array]]:
+        """When, and at which pixel, the center of each held card was last seen."""
+        return self._held.sightings
 
     def judge(self, tracks: Sequence[Track], fit: PlaneFit, image: Array, now: float) -> None:
         """Puts on the table the tracks that fit its plane."""
+        # Nothing is judged while nothing changes, so a card that was there then has at most only just gone.
+        self._lying.expire(self._judged_at)
+        self._held.expire(self._judged_at)
         for a, b in find_opposite_indices([track for track in tracks if track.hidden_at is None]):
             a.opposite, b.opposite = b, a
         cards = associate_tracks(tracks, fit.plane.shape)
@@ -75,16 +82,14 @@ class HeldCardFilter:
         plane, shape = fit.plane, _size_evidence(group, fit) + _diagonal_evidence(group, fit)
         # Until a lying card has measured the deck, indices of almost any size fit.
         evidence = shape if fit.count(Kind.DIAGONAL) else min(shape, 0.0) + HELD.unknown_deck_evidence
-        evidence += HELD.held_place_evidence * self._held.overlap(group, plane, now)
+        evidence += HELD.held_place_evidence * self._held.overlap(group, plane)
         is_pile = _overlaps(group, plane.to_table(fit.center[None]), HELD.pile_distance)
-        # Nothing is judged while nothing changes, so a card that lay there then has only just gone.
-        if is_touching := self._lying.overlap(group, plane, self._judged_at):
+        if is_touching := self._lying.overlap(group, plane):
             evidence += HELD.contact_evidence
         elif not is_pile:
             evidence += HELD.fan_evidence * _is_fanned(group)
-        edges = 0.0
-        if evidence + HELD.edge_evidence[-1] >= HELD.min_evidence:  # Or they could not change the verdict.
-            edges = HELD.edge_evidence[max(count_edges(image, fit, c.center, c.down, c.pivot) for c in group)]
+        edges_matter = evidence + HELD.end_evidence[-1] >= HELD.min_evidence
+        edges = _edge_evidence(group, fit, image) if edges_matter else 0.0
         if shape + max(edges, 0) < HELD.misfit_evidence and not (is_touching and is_pile):
             self._held.add(group, plane, now)
         return evidence + edges
@@ -104,6 +109,12 @@ def _diagonal_evidence(group: _Group, fit: PlaneFit) -> float:
     tracks = (track for card in group for track in card.tracks)
     diagonals = [Measurement.of_indices(t.pose, t.opposite.pose) for t in tracks if t.opposite]
     return HELD.diagonal_evidence - _surprise(fit.errors(diagonals).min()) if diagonals else 0.0
+
+
+def _edge_evidence(group: _Group, fit: PlaneFit, image: Array) -> float:
+    edges = [count_edges(image, fit, card.center, card.down, card.pivot) for card in group]
+    sides, ends = max(each.sides for each in edges), sum(each.square_ends for each in edges)
+    return max(HELD.side_evidence[sides], HELD.end_evidence[min(ends, 2)])
 
 
 def _surprise(squared_error: float) -> float:

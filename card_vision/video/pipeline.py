@@ -13,7 +13,7 @@ from card_vision.video.arm_history import ArmHistory
 from card_vision.video.camera_hints import LightCheck, PlacementCheck
 from card_vision.video.card_areas import CardAreas
 from card_vision.video.change_detector import ChangeDetector, ChangedRegion
-from card_vision.video.config import TRACKS
+from card_vision.video.config import MOTION, TRACKS
 from card_vision.video.downscaled_frames import cells_around, dilate
 from card_vision.video.focus import FocusMonitor
 from card_vision.video.hints import CameraHint
@@ -63,7 +63,7 @@ class VideoPipeline:
         is_all_new = frame.camera_shift is not None or self._focus.has_improved
         near_motion = dilate(self._changes.update(frame.thumbnail, now), 1) | is_all_new
         if not self._is_blind:
-            self._tracks.verify(frame.image, now, lambda track: near_motion[self._areas.cell(track.center)])
+            self._verify_tracks(near_motion, now)
 
     def advance(self, now: float) -> TableSnapshot:
         """Reads whatever is due in the latest frame, and returns the state of the table."""
@@ -114,7 +114,7 @@ class VideoPipeline:
         indices = np.zeros_like(areas.faces)
         for track in lying:
             indices[areas.cell(track.center)] = True
-        cards = indices | areas.faces & (dilate(indices, 5) if lying else True)
+        cards = indices | areas.faces & (dilate(indices, MOTION.card_radius_cells) if lying else True)
         cells = dilate(cards, 2) & ~self._arm_cells & ~areas.fans
         self._light.update(self.frame.thumbnail, now)
         self._focus.update(self.frame.source, cells, [t.min_index_px for t in lying] or index_sizes, now)
@@ -122,10 +122,16 @@ class VideoPipeline:
             self._recent_images.clear()
             self._changes.ignore_change(self.frame.thumbnail)
         if self._focus.has_improved:
-            self._tracks.forget_softer_than(self._focus.blur)
+            self._table.forget_softer_than(self._focus.blur, self.frame.image)
             self._changes.read_again(np.ones_like(cards), now)
-            if not lying:  # The plane may be that of misread indices.
-                self._table.forget_plane(self.frame.image)
+
+    def _verify_tracks(self, near_motion: Array, now: float) -> None:
+        """A passing shadow ends a track that is not on the table, and leaves no change to prompt a read."""
+        cell_of, pending = self._areas.cell, self._table.pending
+        self._tracks.verify(self.frame.image, now, lambda track: near_motion[cell_of(track.center)])
+        for track in pending:
+            if track not in self._tracks.active:
+                self._changes.request_read(cell_of(track.center), now)
 
     def _check_tracks(self, now: float) -> None:
         """Forgets the tracks that have been covered for long, and asks for a read of the others in doubt."""
@@ -140,7 +146,7 @@ class VideoPipeline:
         table, areas = self._table, self._areas
         visible = [track.center for track in table.lying if track.is_confident and track.hidden_at is None]
         areas.set_plane(table.plane)
-        areas.mark(visible, table.held.held_places(now))
+        areas.mark(visible, table.held.held_places)
         if regions := self._changes.regions_to_read(now, areas.find_swaying(now - self._changes.moved_at)):
             printed = areas.find_printed(self.frame, visible)
             for region in regions:
@@ -186,7 +192,8 @@ class VideoPipeline:
         images = [image for at, image in self._recent_images if at >= moved_at] or [self.frame.image]
         result = read_region(images, pixels, plane, index_px, is_wanted, self._networks)
         areas.faces[cells] = result.face_probability_at(pixels) > TRACKS.min_face_probability
-        clear = [each.index_size for each in result.detections if each.is_whole and each.confidence > 0.5]
+        whole = (each for each in result.detections if each.is_whole)
+        clear = [each.index_size for each in whole if each.confidence > TRACKS.min_clear_confidence]
         if clear and not self._focus.index_size:
             self._check_view(now, clear)
         if self._is_blind:
@@ -236,7 +243,7 @@ class VideoPipeline:
             image=self.frame.image,
             still_seconds=snapshot.timestamp - self._changes.moved_at,
             changed_at=self._arms.changed_at,
-            held_cells=self._areas.fans,
+            held_at=self._areas.held_at,
             joker_corners=[self._table.coordinates.to_table(pixel) for pixel in corners],
         )
         return self._unread.update(snapshot, table, self._arm_history)

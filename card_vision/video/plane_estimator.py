@@ -53,20 +53,22 @@ class PlaneEstimator:
 
     def update(self, tracks: Sequence[Track], image: Array, now: float) -> bool:
         """Fits what is in view. Returns whether another plane has replaced the one that was measured."""
-        visible, is_replaced = measure_cards(self._outlines, tracks), False
+        visible = measure_cards(self._outlines, [track for track in tracks if track.hidden_at is None])
+        is_replaced, is_in_use = False, any(track.on_table for track in tracks)
         before = [measurement for card in self._visible for measurement in card]
         if len(visible) != len(self._visible) or not all(adds_nothing(card, before) for card in visible):
             self._visible = sorted(visible, key=lambda card: (card[0].kind, self._off_center(card)))
-            self._changed_at, is_replaced = now, self._choose_plane(image)
+            self._changed_at, is_replaced = now, self._choose_plane(image, is_in_use)
         self.is_measured |= self.is_waiting and now - self._changed_at >= PLANE.lone_card_seconds
         return is_replaced
 
-    def _choose_plane(self, image: Array) -> bool:
+    def _choose_plane(self, image: Array, is_in_use: bool) -> bool:
+        """`is_in_use` is whether any card lies on the plane, even one that shows too little to measure."""
         if self.fit:
             self.fit = self._grow(self.fit, image)
         members, is_replaced = self._members(self.fit), False
         self.is_measured |= _count_votes(members) >= PLANE.min_votes
-        if self.fit and self.fit.count(Kind.FACE) >= PLANE.enough_faces and members:
+        if self.fit and self.fit.count(Kind.FACE) >= PLANE.enough_faces and (members or is_in_use):
             return False  # The plane is certain, and the camera has not moved.
         seeds = [card for card in self._visible if not (self.fit and _agrees(self.fit, card))]
         for seed in seeds[: PLANE.max_challengers]:
@@ -95,9 +97,11 @@ class PlaneEstimator:
             return True
         if _count_votes(rivals) < PLANE.min_votes or (len(rivals) == 1 and len(members) >= PLANE.firm_cards):
             return False
-        # Cards that were read outweigh outlines, which may not be cards at all.
+        # Cards that were read outweigh outlines, which may be pips or a pattern.
         if not self.fit.count(Kind.DIAGONAL) and _count_read(rivals):
             return True
+        if self.knows_deck and not _count_read(rivals):
+            return False
         return _count_votes(rivals) > _count_votes(members) + PLANE.incumbent_votes * self.knows_deck
 
     def _challenge(self, seed: MeasuredCard, image: Array) -> PlaneFit | None:
@@ -138,9 +142,8 @@ class PlaneEstimator:
         if corners is None or not is_face(corners, card[0]):
             return None
         face = (Measurement(Kind.FACE, corners, is_traced=True),)
-        return (
-            self._add(fit, face) if not is_among(face[0], fit.measurements) and _agrees(fit, face) else None
-        )
+        is_new = not is_among(face[0], fit.measurements)
+        return self._add(fit, face) if is_new and _agrees(fit, face) else None
 
     def _members(self, fit: PlaneFit | None) -> list[MeasuredCard]:
         """Returns the cards in view that a fit includes."""
@@ -183,7 +186,6 @@ def _lies_flat(diagonal: Measurement, fit: PlaneFit, image: Array) -> bool:
     center, down = _locate(diagonal, fit)
     # The pile's top card has faint edges, and a plane that no outline has measured is inexact.
     outlines = [fit.plane.to_table(m.center) for m in fit.measurements if m.kind is not Kind.DIAGONAL]
-    is_excused = (
-        min((math.dist(center, each) for each in outlines), default=0) < PLANE.pile_distance * CARD_LENGTH
-    )
-    return count_edges(image, fit, center, down, center) >= PLANE.min_edges - is_excused
+    distance = min((math.dist(center, each) for each in outlines), default=0)
+    is_excused = distance < PLANE.pile_distance * CARD_LENGTH
+    return count_edges(image, fit, center, down, center).sides >= PLANE.min_edges - is_excused

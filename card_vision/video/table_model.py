@@ -8,7 +8,8 @@ import numpy as np
 from card_vision.geometry import Array
 from card_vision.video.arm_history import ArmHistory
 from card_vision.video.association import TracksOfOneCard, associate_tracks
-from card_vision.video.config import PLANE
+from card_vision.video.config import PICTURE, PLANE
+from card_vision.video.focus import is_sharper
 from card_vision.video.held_cards import HeldCardFilter
 from card_vision.video.plane_estimator import PlaneEstimator
 from card_vision.video.plane_fit import guess_plane
@@ -26,10 +27,16 @@ class TableModel:
         self.estimator, self.held = PlaneEstimator(image), HeldCardFilter()
         self.tracks, self.coordinates = TrackSet(track_ids, self.plane), TableCoordinates(image, self.plane)
         self._arm_history, self._arms_view = arm_history, self.coordinates.view
+        self._least_blur = math.inf  # Of the cards that have lain on this plane.
 
     @property
     def lying(self) -> list[Track]:
         return [track for track in self.tracks.active if track.on_table]
+
+    @property
+    def pending(self) -> list[Track]:
+        """The indices that were read, but have not been found to lie on the table."""
+        return [track for track in self.tracks.active if track.is_confident and not track.on_table]
 
     def choose_plane(self, read_count: int, pixels: Array) -> tuple[TablePlane, Array]:
         """Returns the plane on which to read a region, and which of the pixels are within reach on it.
@@ -41,30 +48,33 @@ class TableModel:
             plane, center = fit.plane, fit.center
         else:
             plane, center = self._guesses[0 if fit else read_count % len(self._guesses)], self._size / 2
-        return plane, np.linalg.norm(
-            plane.to_table(pixels) - plane.to_table(center), axis=1
-        ) < PLANE.table_radius
+        distances = np.linalg.norm(plane.to_table(pixels) - plane.to_table(center), axis=1)
+        return plane, distances < PLANE.table_radius
 
     def apply_shift(self, camera_shift: Array) -> None:
         for part in (self.tracks, self.coordinates, self.estimator, self.held):
             part.apply_shift(camera_shift)
         self._set_plane()
 
-    def forget_plane(self, image: Array) -> None:
-        self.estimator = PlaneEstimator(image)
-        self._set_plane()
+    def forget_softer_than(self, blur: float, image: Array) -> None:
+        """Forgets the plane too if it may be that of misread indices: no card has lain on it in focus."""
+        self.tracks.forget_softer_than(blur)
+        if not self.lying and is_sharper(max(blur, PICTURE.min_blind_blur_px), self._least_blur):
+            self.estimator, self._least_blur = PlaneEstimator(image), math.inf
+            self._set_plane()
 
     def update(self, image: Array, now: float, *, has_read: bool) -> bool:
         """Fits the plane, and judges the tracks on it. Returns whether the table needs reading again."""
         estimator, before = self.estimator, (self.estimator.fit, self.estimator.is_measured)
-        if estimator.update([track for track in self.tracks.active if track.hidden_at is None], image, now):
-            self.held = HeldCardFilter()
+        if estimator.update(self.tracks.active, image, now):
+            self.held, self._least_blur = HeldCardFilter(), math.inf
             for track in self.tracks.active:
                 track.on_table = False
         if has_changed := before != (estimator.fit, estimator.is_measured):
             self._set_plane()
         if estimator.fit and estimator.is_measured and (has_changed or has_read):
             self.held.judge(self.tracks.active, estimator.fit, image, now)
+        self._least_blur = min([self._least_blur, *(track.blur for track in self.lying)])
         center = self.coordinates.center_px
         if not has_changed or self.plane.distortion(self._read_plane, center) < PLANE.max_distortion:
             return False
@@ -97,5 +107,4 @@ class TableModel:
         self.coordinates.set_plane(self.plane, is_measured=self.estimator.is_measured)
 
     def _has_pending_neighbor(self, card: TracksOfOneCard) -> bool:
-        pending = (track for track in self.tracks.active if track.is_confident and not track.on_table)
-        return any(math.dist(track.table_pose[:2], card.center) < CARD_LENGTH for track in pending)
+        return any(math.dist(track.table_pose[:2], card.center) < CARD_LENGTH for track in self.pending)

@@ -24,7 +24,7 @@ class TableImage:
     still_seconds: Array
     changed_at: Array  # When something was last let go or taken away there.
     image: Array
-    held_cells: Array  # Near cards that were read, and did not fit the table's plane.
+    held_at: Array  # When a card was last read there that did not fit the table's plane.
     joker_corners: Sequence[Point]
 
 
@@ -39,9 +39,8 @@ class _Candidate:
     def is_same_as(self, patch: UnreadPatch) -> bool:
         """A joker is found now by one corner and now by another, so it may be anywhere on its card."""
         is_joker = self.is_joker and patch.may_be_joker
-        return math.dist(self.position, patch.position) < (
-            CARD_SIZE if is_joker else UNREAD.same_place_meters
-        )
+        reach = CARD_SIZE if is_joker else UNREAD.same_place_meters
+        return math.dist(self.position, patch.position) < reach
 
 
 class UnreadCardFinder:
@@ -61,11 +60,8 @@ class UnreadCardFinder:
         )
         probabilities = (255 * result.face_map.probabilities).astype(np.uint8)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        copy_cells(
-            self._faces,
-            cv2.warpPerspective(probabilities, to_map, self._faces.shape[::-1], flags=flags),
-            cells,
-        )
+        faces = cv2.warpPerspective(probabilities, to_map, self._faces.shape[::-1], flags=flags)
+        copy_cells(self._faces, faces, cells)
 
     def apply_shift(self, thumbnail_shift: Array) -> None:
         self._faces = cv2.warpAffine(self._faces, thumbnail_shift, self._faces.shape[::-1])
@@ -96,31 +92,36 @@ def _confirm(
     still_seconds = grid.warp(table.still_seconds)[found.mask]
     # A joker is wanted at once, since its spread is not one without it.
     is_moving = still_seconds <= (0 if found.is_joker else UNREAD.still_seconds)
-    if is_moving.mean() > UNREAD.max_moving or not (
-        found.is_joker or _has_ink(found.mask, table.image, grid)
-    ):
+    if is_moving.mean() > UNREAD.max_moving:
+        return None
+    if not found.is_joker and not _has_ink(found.mask, table.image, grid):
         return None
     still = float(np.median(still_seconds))
     placed_at = round(snapshot.timestamp - still, 3)
     arm = arms.find_bearing(found.position, placed_at, snapshot.view, snapshot.center)
-    if found.is_apart:
-        was_always_there = still > table.still_seconds.max() - UNREAD.same_move_seconds
-        was_let_go = np.median(grid.warp(table.changed_at)[found.mask]) > placed_at - UNREAD.same_move_seconds
-        looks_held = grid.warp(table.held_cells)[found.mask].mean() > UNREAD.max_moving
-        if (arm is None and not was_always_there) or (looks_held and not was_let_go):
-            return None
+    was_always_there = still > table.still_seconds.max() - UNREAD.same_move_seconds
+    if found.is_apart and arm is None and not was_always_there:
+        return None
+    if not found.is_joker and _is_held(found.mask, placed_at, table, grid):
+        return None
     return UnreadPatch(found.position, round(found.size, 3), placed_at, found.is_joker, arm)
 
 
+def _is_held(mask: Array, placed_at: float, table: TableImage, grid: OverheadGrid) -> bool:
+    """Whether a held card was seen there lately, and nothing has been let go there since."""
+    changed_at, held_at = (np.median(grid.warp(each)[mask]) for each in (table.changed_at, table.held_at))
+    was_let_go = changed_at > placed_at - UNREAD.same_move_seconds
+    return bool(held_at > (changed_at if was_let_go else -np.inf))
+
+
 def _find_candidates(
-    faces: Array,
-    snapshot: TableSnapshot,
-    table: TableImage,
-    grid: OverheadGrid,
+    faces: Array, snapshot: TableSnapshot, table: TableImage, grid: OverheadGrid
 ) -> Iterator[_Candidate]:
     pile, margin = grid.disc(snapshot.center, UNREAD.pile_meters), grid.count(UNREAD.margin_meters)
     cards = _find_legible(snapshot.cards)
-    discards = [card for card in cards if _is_same_place(card.position, snapshot.center)]
+    discards = [
+        card for card in cards if math.dist(card.position, snapshot.center) < UNREAD.same_place_meters
+    ]
     middle = grid.disc(snapshot.center, UNREAD.margin_meters)
     is_top_read = _shows_top(discards, grid.warp(table.changed_at)[middle].min())
     outlines = grid.fill([card.outline for card in cards if card not in discards])
@@ -183,7 +184,3 @@ def _shows_top(discards: Sequence[TrackedCard], changed_at: float) -> bool:
         card.whole or card.hidden or card.still_since > changed_at - UNREAD.same_move_seconds
         for card in discards
     )
-
-
-def _is_same_place(a: Point, b: Point) -> bool:
-    return math.dist(a, b) < UNREAD.same_place_meters

@@ -1,6 +1,5 @@
 """The tracker on a video that is blurred, dark, mirrored, frozen or badly aimed, or has unreadable cards."""
 
-from functools import cache
 from pathlib import Path
 
 import cv2
@@ -10,13 +9,12 @@ from PIL import Image
 
 from card_vision.video.hints import CameraHint
 from card_vision.video.snapshot import angle_between, bearing
-from card_vision.video.tracker import Tracker
-from support.frames import SAMPLE_VIDEO
+from support.frames import LONGER_VIDEO, STILL_FAN, WITH_SPREAD, Camera, sample_frame, with_arm
 from support.samples import IS_QUICK
 
 pytestmark = pytest.mark.skipif(IS_QUICK, reason="reads many frames with the networks")
 
-UPCARD_ONLY, SPREADS, REACHING = 10, 22, 30  # Seconds of the video.
+UPCARD_ONLY, PILE_EMPTY, SPREADS, REACHING = 10, 13, 22, 30  # Seconds of the video.
 ON_THE_TABLE = ["10D", "5C", "8D", "9C", "9D", "9H", "9S"]  # At `SPREADS`.
 PILE, NINES, BARE_SPOT = (655, 330), (865, 482), (640, 600)
 NINES_INDICES, FIVE_INDICES = (
@@ -25,46 +23,8 @@ NINES_INDICES, FIVE_INDICES = (
 )
 
 
-def frames(start, end):
-    capture = cv2.VideoCapture(str(SAMPLE_VIDEO.with_name("three-players.mp4")))
-    capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * start)
-    return (cv2.cvtColor(capture.read()[1], cv2.COLOR_BGR2RGB) for _ in range(round(5 * (end - start))))
-
-
-@cache
 def frame(seconds):
-    return next(frames(seconds, seconds + 1))
-
-
-class Camera:
-    def __init__(self, jokers=False):
-        self.tracker, self.now, self.snapshots = Tracker(jokers), 0.0, []
-
-    def shows(self, image, seconds=1):
-        for _ in range(round(seconds * 5)):
-            self.snapshots.append(self.tracker.see_image(image, self.now))
-            self.now += 0.2
-        return self
-
-    def plays(self, start, end, alter=lambda image: image):
-        for image in frames(start, end):
-            self.shows(alter(image), 0.2)
-        return self
-
-    @property
-    def snapshot(self):
-        return self.snapshots[-1]
-
-    @property
-    def cards(self):
-        return {card.name: card for card in self.snapshot.cards}
-
-    @property
-    def names(self):
-        return sorted(card.name for card in self.snapshot.cards)
-
-    def pixel(self, point, size=(1280, 720)):
-        return tuple(np.multiply(self.snapshot.view.to_image(point), size))
+    return sample_frame(seconds, LONGER_VIDEO)
 
 
 def blurred(image, sigma=4):
@@ -126,6 +86,15 @@ def test_a_spread_that_was_laid_out_of_focus_has_its_own_time_and_arm():
     assert abs(angle_between(camera.cards["9H"].brought_from, sharp.brought_from)) < 15
 
 
+def test_a_blur_while_no_card_is_up_does_not_lose_a_plane_that_was_measured_sharp():
+    camera = Camera().shows(frame(UPCARD_ONLY)).shows(frame(PILE_EMPTY))
+    before = camera.snapshot
+    assert camera.shows(blurred(frame(PILE_EMPTY)), 0.6).snapshot.is_blind
+    after = camera.shows(frame(PILE_EMPTY)).snapshot
+    assert before.cards == after.cards == ()
+    assert after.view.min_readable_scale == pytest.approx(before.view.min_readable_scale, rel=0.02)
+
+
 def test_the_cards_outlast_the_dark():
     camera = Camera().shows(frame(SPREADS), 2).shows(frame(SPREADS) // 12, 10)
     assert (camera.snapshot.hints, camera.names) == ((CameraHint.TOO_DARK,), ON_THE_TABLE)
@@ -135,7 +104,7 @@ def test_a_mirrored_video_with_bars_is_read_as_the_table_lies_and_drawn_as_it_wa
     image = cv2.copyMakeBorder(cv2.flip(frame(SPREADS), 1), 0, 0, 200, 200, cv2.BORDER_CONSTANT)
     camera = Camera().shows(image, 2)
     assert camera.names == ON_THE_TABLE
-    assert {card.name for snapshot in camera.snapshots for card in snapshot.cards} == set(ON_THE_TABLE)
+    assert camera.ever_seen == set(ON_THE_TABLE)
     nine, pile = camera.cards["9C"].position, camera.cards["5C"].position
     assert bearing(nine, pile) == pytest.approx(bearing(NINES, PILE), abs=10)
     assert camera.pixel(nine, (1680, 720)) == pytest.approx((1480 - NINES[0], NINES[1]), abs=15)
@@ -148,10 +117,16 @@ def test_a_spread_whose_indices_cannot_be_read_is_reported_where_it_lies():
     assert not patch.may_be_joker
 
 
-def test_so_is_an_unreadable_discard():
+def test_a_discard_whose_indices_cannot_be_read_is_reported_on_the_pile():
     camera = Camera().shows(frame(UPCARD_ONLY), 2).shows(painted_out(frame(SPREADS), FIVE_INDICES), 5)
     [patch] = camera.snapshot.unread
     assert camera.pixel(patch.position) == pytest.approx(PILE, abs=20)
+
+
+def test_a_fan_that_is_held_still_for_long_is_not_unread_after_an_arm_passes():
+    image = sample_frame(WITH_SPREAD)
+    camera = Camera().shows(image, 2).shows(with_arm(image, (1280, 100), STILL_FAN), 0.4).shows(image, 30)
+    assert not any(each.unread for each in camera.snapshots)
 
 
 @pytest.mark.parametrize("jokers", [True, False])

@@ -8,6 +8,7 @@ import pytest
 
 from card_vision.video.card_edges import count_edges, trace_outline
 from card_vision.video.outlines import find_outlines
+from card_vision.video.plane_estimator import PlaneEstimator
 from card_vision.video.plane_fit import Kind, Measurement, PlaneFit
 
 SIZE = np.array([1280, 720])
@@ -68,8 +69,26 @@ def test_only_a_lying_card_shows_its_edges_where_the_plane_puts_them():
     for pose in ({}, {"lift": 110, "tilt": 45}):
         center, down = locate(fit, seen(INDICES, TRIPOD, (150, 100), **pose))
         counts.append(count_edges(draw(seen(CORNERS, TRIPOD, (150, 100), **pose)), fit, center, down, center))
-    assert counts[0] == 4
-    assert counts[1] < 3
+    assert counts[0] == (4, 2)
+    assert counts[1].sides < 3
+    assert counts[1].square_ends == 0
+
+
+def count_square_ends(poses, thumb=False):
+    fit, outlines = fit_to_upcard(TRIPOD), [seen(CORNERS, TRIPOD, *pose) for pose in poses]
+    image = draw(*outlines)
+    if thumb:
+        cv2.circle(image, np.mean(outlines, axis=0)[2:].mean(axis=0).astype(int), 30, (110, 70, 40), -1)
+    places = (locate(fit, seen(INDICES, TRIPOD, *pose)) for pose in poses)
+    return [count_edges(image, fit, center, down, center).square_ends for center, down in places]
+
+
+def test_an_uneven_row_has_two_square_ends_although_no_edge_shows_between_its_cards():
+    assert count_square_ends([((60, 50), 0), ((84, 42), 0), ((108, 50), 0)])[::2] == [1, 1]
+
+
+def test_a_fan_that_a_hand_covers_has_no_square_end_even_if_it_is_held_flat():
+    assert count_square_ends([((70, 52), -20), ((84, 50), 0), ((98, 52), 20)], thumb=True) == [0, 0, 0]
 
 
 def test_the_top_card_of_a_row_is_traced_although_one_side_does_not_show():
@@ -77,6 +96,14 @@ def test_the_top_card_of_a_row_is_traced_although_one_side_does_not_show():
     row = draw(*(seen(CORNERS, TRIPOD, (100 - step, 50), 0) for step in (44, 22, 0)))
     traced = trace_outline(row, fit.plane, *locate(fit, seen(INDICES, TRIPOD, (100, 50), 0)))
     assert np.linalg.norm(traced[:, None] - top, axis=2).min(axis=1).max() < 2
+
+
+def test_outlines_that_agree_do_not_replace_a_plane_on_which_a_card_was_read():
+    pips = [seen(0.4 * CORNERS, TRIPOD, (x, 100)) for x in (-60, 0, 60)]
+    estimator = PlaneEstimator(draw())
+    estimator.fit, estimator.is_measured = fit_to_upcard(TRIPOD), True
+    estimator.replace_outlines(pips, lambda _: True)
+    assert not estimator.update([], draw(*pips), 0.0)
 
 
 def test_a_card_under_a_thumb_has_no_outline():

@@ -9,33 +9,17 @@ import pytest
 from card_vision import BadPhoto
 from card_vision.networks import Network
 from card_vision.video.snapshot import angle_between
-from card_vision.video.tracker import Tracker
 from support.frames import (
     BEFORE_UPCARD,
     PILE,
     PILE_BOX,
     WITH_SPREAD,
     WITH_UPCARD,
+    Camera,
     sample_frame,
     shifted,
     with_arm,
 )
-
-
-class Camera:
-    def __init__(self):
-        self.tracker, self.now, self.ever_seen = Tracker(), 0.0, set()
-
-    def shows(self, image, seconds=0.2):
-        for _ in range(round(seconds * 5)):
-            self.snapshot = self.tracker.see_image(image, self.now)
-            self.ever_seen |= set(self.cards)
-            self.now += 0.2
-        return self
-
-    @property
-    def cards(self):
-        return {card.name: card for card in self.snapshot.cards}
 
 
 @pytest.fixture
@@ -77,7 +61,7 @@ def test_a_swaying_card_is_never_reported_as_still_for_long(camera):
         image[PILE_BOX[0], left : left + card.shape[1]] = card
         ages = [
             camera.now - tracked.still_since
-            for tracked in camera.shows(image).snapshot.cards
+            for tracked in camera.shows(image, 0.2).snapshot.cards
             if tracked.name == "8S" and not tracked.hidden
         ]
         longest = max([longest, *ages])
@@ -131,7 +115,7 @@ def test_a_still_table_is_not_read_again_and_only_a_changed_region_is_read(camer
 
 
 def test_a_no_change_message_counts_as_the_same_frame_again(camera):
-    camera.shows(sample_frame(BEFORE_UPCARD), 1).shows(sample_frame(WITH_UPCARD))
+    camera.shows(sample_frame(BEFORE_UPCARD), 1).shows(sample_frame(WITH_UPCARD), 0.2)
     assert (camera.cards, camera.snapshot.is_settling) == ({}, True)
     assert [card.name for card in camera.tracker.see_no_change(2.0).cards] == ["8S"]
 
@@ -151,5 +135,5 @@ def test_a_frame_too_small_to_show_cards_is_refused(camera, shape):
 @pytest.mark.parametrize("shape", [(120, 120), (121, 1919), (2161, 3841)])
 def test_noise_of_any_size_shows_no_card(camera, shape):
     for seed in range(2):
-        camera.shows(np.random.default_rng(seed).integers(0, 255, (*shape, 3), np.uint8))
+        camera.shows(np.random.default_rng(seed).integers(0, 255, (*shape, 3), np.uint8), 0.2)
     assert camera.ever_seen == set()
