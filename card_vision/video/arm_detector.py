@@ -6,9 +6,16 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from card_vision.video import downscaled_frames
 from card_vision.video.config import ARMS
-from card_vision.video.downscaled_frames import CELL_PX, changed_cells, copy_cells, dilate, match_exposure
+from card_vision.video.downscaled_frames import (
+    CELL_PX,
+    changed_cells,
+    copy_cells,
+    dilate,
+    match_exposure,
+    shift_cells,
+    shift_thumbnail,
+)
 from card_vision.video.overhead_grid import OverheadGrid
 from card_vision.video.snapshot import Point, TableView
 
@@ -19,9 +26,7 @@ class ArmDetector:
         # What a resting arm covered, so that the table it uncovers is not taken for another arm.
         self._old_background = thumbnail.copy()
         self.covered = np.zeros((thumbnail.shape[0] // CELL_PX, thumbnail.shape[1] // CELL_PX), bool)
-        self.changed_at = np.full(
-            self.covered.shape, -np.inf
-        )  # When something was last put down or taken away.
+        self.changed_at = np.full(self.covered.shape, -np.inf)  # When something was let go or taken there.
         self._occupancy, self._updated_at = np.zeros(self.covered.shape), np.inf
         self.arms: list[tuple[Point, Point]] = []  # Forearm and tip, as fractions of width and height.
 
@@ -31,14 +36,10 @@ class ArmDetector:
         return dilate(self._occupancy > ARMS.body_occupancy, 1)
 
     def apply_shift(self, camera_shift: Array, thumbnail: Array) -> None:
-        self._background = downscaled_frames.shift_thumbnail(self._background, camera_shift, thumbnail)
-        self._old_background = downscaled_frames.shift_thumbnail(
-            self._old_background, camera_shift, thumbnail
-        )
-        grids = self._occupancy, self.changed_at
-        self._occupancy, self.changed_at = (
-            downscaled_frames.shift_cells(grid, camera_shift) for grid in grids
-        )
+        self._background = shift_thumbnail(self._background, camera_shift, thumbnail)
+        self._old_background = shift_thumbnail(self._old_background, camera_shift, thumbnail)
+        self._occupancy = shift_cells(self._occupancy, camera_shift)
+        self.changed_at = shift_cells(self.changed_at, camera_shift)
 
     def update(
         self, thumbnail: Array, still_seconds: Array, view: TableView, center: Point, now: float

@@ -91,14 +91,16 @@ def _explain_unread_face(
     faces = cv2.resize(face_cells.astype(np.uint8), paper.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
     is_paper = paper > PICTURE.paper_level * np.percentile(paper[faces], 90)
     contours, _ = cv2.findContours(is_paper.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    for contour in sorted(contours, key=cv2.contourArea, reverse=True):
+    min_area = PICTURE.min_face_share * faces.sum()
+    large = (contour for contour in contours if math.prod(cv2.boundingRect(contour)[2:]) > min_area)
+    for contour in sorted(large, key=cv2.contourArea, reverse=True):
         left, top, width, height = cv2.boundingRect(contour)
         _, sides, _ = cv2.minAreaRect(contour)
         is_inside = min(left, top, paper.shape[1] - left - width, len(paper) - top - height) > 0
         area, hull_area = cv2.contourArea(contour), cv2.contourArea(cv2.convexHull(contour))
         if not is_inside or area <= PICTURE.min_paper_fill * hull_area:
             continue
-        if cv2.fillPoly(np.zeros_like(paper), [contour], 1)[faces].mean() > PICTURE.min_face_share:
+        if cv2.fillPoly(np.zeros_like(paper), [contour], 1)[faces].sum() > min_area:
             if max(sides) > PICTURE.max_card_fraction * max(paper.shape):
                 return CameraHint.TOO_CLOSE
             if width > PICTURE.max_aspect_ratio * height:

@@ -6,15 +6,17 @@ import cv2
 import numpy as np
 
 from card_vision.geometry import Array
-from card_vision.video import downscaled_frames
 from card_vision.video.config import MOTION
 from card_vision.video.downscaled_frames import (
     CELL_PX,
     Cell,
     cells_around,
     changed_cells,
+    copy_cells,
     dilate,
     match_exposure,
+    shift_cells,
+    shift_thumbnail,
 )
 
 
@@ -50,12 +52,12 @@ class ChangeDetector:
         self._previous = thumbnail
 
     def apply_shift(self, camera_shift: Array, thumbnail: Array) -> None:
-        self._previous = downscaled_frames.shift_thumbnail(self._previous, camera_shift, thumbnail)
-        self._last_read = downscaled_frames.shift_thumbnail(self._last_read, camera_shift, thumbnail)
+        self._previous = shift_thumbnail(self._previous, camera_shift, thumbnail)
+        self._last_read = shift_thumbnail(self._last_read, camera_shift, thumbnail)
         self._misses[:] = 0
         grids = self._stale, self._due_at, self._read_counts, self.moved_at, self._stale_at
         self._stale, self._due_at, self._read_counts, self.moved_at, self._stale_at = (
-            downscaled_frames.shift_cells(grid, camera_shift) for grid in grids
+            shift_cells(grid, camera_shift) for grid in grids
         )
 
     def still_since(self, cell: Cell) -> float:
@@ -103,7 +105,7 @@ class ChangeDetector:
 
     def mark_read(self, region: ChangedRegion, face_cells: Array, now: float) -> None:
         """Records a read, and schedules another for the cells that show a face-up card."""
-        downscaled_frames.copy_cells(self._last_read, self._previous, region.cells)
+        copy_cells(self._last_read, self._previous, region.cells)
         self._stale &= ~region.cells
         self._due_at[region.cells] = np.inf
         self._read_counts[region.cells] = region.read_count + 1

@@ -17,7 +17,7 @@ WHOLE_FRAME = (0.0, 0.0, 1.0, 1.0)
 
 @dataclass(frozen=True)
 class Framing:
-    """Where the picture is in a frame, and which way round."""
+    """Where the picture is in a frame, and whether it is mirrored."""
 
     box: Box | None = None  # None while every frame has been black.
     is_mirrored: bool = False
@@ -36,9 +36,8 @@ class Framing:
         return replace(self, box=(min(a, left), min(b, top), max(c, right), max(d, bottom)))
 
     def picture(self, frame: Array) -> Array:
-        left, top, right, bottom = np.rint(
-            np.multiply(self.box or WHOLE_FRAME, frame.shape[1::-1] * 2)
-        ).astype(int)
+        box_px = np.multiply(self.box or WHOLE_FRAME, frame.shape[1::-1] * 2)
+        left, top, right, bottom = np.rint(box_px).astype(int)
         cropped = frame[top:bottom, left:right]
         return cv2.flip(cropped, 1) if self.is_mirrored else cropped
 

@@ -50,11 +50,11 @@ def _to_quadrilateral(contour: Array, long_side: float) -> Array | None:
     hull = cv2.convexHull(contour)
     if area < PLANE.min_fill * cv2.contourArea(hull):
         return None
-    corners = cv2.approxPolyDP(hull, 0.025 * cv2.arcLength(hull, True), True)[:, 0].astype(float)
+    tolerance = PLANE.corner_tolerance * cv2.arcLength(hull, True)
+    corners = cv2.approxPolyDP(hull, tolerance, True)[:, 0].astype(float)
     sides = np.hypot(*(corners - np.roll(corners, 1, axis=0)).T) / long_side
-    return (
-        corners if len(corners) == 4 and PLANE.min_side < min(sides) <= max(sides) < PLANE.max_side else None
-    )
+    is_card_sized = PLANE.min_side < min(sides) and max(sides) < PLANE.max_side
+    return corners if len(corners) == 4 and is_card_sized else None
 
 
 def _is_same(a: Array, b: Array) -> bool:
@@ -67,7 +67,8 @@ def _fit_edges(paper: Array, corners: Array) -> Array | None:
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
         along = (end - start) / np.hypot(*(end - start))
         outward = np.array([along[1], -along[0]])
-        points = np.linspace(0.88 * start + 0.12 * end, 0.12 * start + 0.88 * end, PLANE.edge_samples)
+        inset = PLANE.corner_share * (end - start)
+        points = np.linspace(start + inset, end - inset, PLANE.edge_samples)
         grid = points[:, None] + offsets[:, None] * outward
         profiles = sum(sample(paper, grid + shift * along) for shift in (-1.5, 0, 1.5)) / 3
         slopes = np.asarray(profiles)[:, 2:] - np.asarray(profiles)[:, :-2]
@@ -89,6 +90,6 @@ def _stands_alone(paper: Array, corners: Array) -> bool:
     """Whether what lies beyond each corner continues along the sides, unlike a checked tablecloth."""
     center = corners.mean(axis=0)
     ring = np.stack([corners, (corners + np.roll(corners, 1, axis=0)) / 2]) - center
-    outside, inside = (sample(paper, center + scale * ring) for scale in (1.07, 0.9))
+    outside, inside = (sample(paper, center + scale * ring) for scale in PLANE.ring_scales)
     contrast = abs(np.median(outside[1] - inside[1]))
-    return bool(np.median(np.abs(outside[0] - outside[1])) < 0.5 * contrast)
+    return bool(np.median(np.abs(outside[0] - outside[1])) < PLANE.max_ring_change * contrast)

@@ -9,7 +9,7 @@ import math
 from dataclasses import dataclass
 from typing import Protocol
 
-from card_vision.video.hints import CameraHint as CameraHint
+from card_vision.video.hints import CameraHint
 
 Point = tuple[float, float]
 _Row = tuple[float, float, float]

@@ -37,7 +37,9 @@ class Stabilizer:
         needs_keyframe = self._keyframe is None or now - self._keyframe_at > MOTION.keyframe_seconds
         if displacement > MOTION.max_shake_px or needs_keyframe:
             self._keyframe, self._keyframe_at = texture, now
-            self._points = cv2.goodFeaturesToTrack(texture, 80, 0.004, 22)
+            self._points = cv2.goodFeaturesToTrack(
+                texture, MOTION.max_flow_points, MOTION.min_flow_quality, MOTION.flow_spacing_px
+            )
         if shift is None or displacement < MOTION.min_shake_px:
             return StabilizedFrame(image, image, thumbnail)
         shift[:, 2] *= image.shape[1] / thumbnail.shape[1]
@@ -55,15 +57,17 @@ class Stabilizer:
         )
         before, after = self._points[status > 0], points[status > 0]
         unmoved = int((np.hypot(*(after - before).T) < MOTION.min_shake_px).sum())
-        if len(before) < MOTION.min_flow_points or unmoved > 0.4 * len(before):
+        if len(before) < MOTION.min_flow_points or unmoved > MOTION.max_unmoved_share * len(before):
             return None
-        shift, is_inlier = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=0.7)
+        shift, is_inlier = cv2.estimateAffinePartial2D(
+            before, after, ransacReprojThreshold=MOTION.max_flow_error_px
+        )
         if shift is None:
             return None
         inliers = before[is_inlier.ravel() > 0]
-        has_enough = len(inliers) >= max(MOTION.min_flow_points, 0.3 * len(before), 2 * unmoved)
+        min_inliers = max(MOTION.min_flow_points, MOTION.min_agreeing_share * len(before), 2 * unmoved)
         min_spread = MOTION.min_flow_spread * max(texture.shape)
-        is_global = has_enough and np.hypot(*inliers.std(axis=0)) > min_spread
+        is_global = len(inliers) >= min_inliers and np.hypot(*inliers.std(axis=0)) > min_spread
         return shift if is_global and _improves_alignment(self._keyframe, shift, texture) else None
 
 
@@ -77,7 +81,7 @@ def _improves_alignment(keyframe: Array, shift: Array, texture: Array) -> bool:
     """Rejects false motion: when the light changes, tracked points slide along wood grain."""
     shifted = cv2.warpAffine(keyframe, shift, texture.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
     after, before = (np.count_nonzero(cv2.absdiff(old, texture) > 4) for old in (shifted, keyframe))
-    return bool(after < 0.9 * before)
+    return bool(after < MOTION.max_misaligned_ratio * before)
 
 
 def _max_displacement(shift: Array, thumbnail: Array) -> float:

@@ -99,10 +99,8 @@ class Tracker:
     def _advance(self, pipeline: VideoPipeline, now: float) -> TableSnapshot:
         snapshot = pipeline.advance(now)
         if pipeline.mirror.is_mirrored:
-            self._framing, self._pipeline = (
-                replace(self._framing, is_mirrored=not self._framing.is_mirrored),
-                None,
-            )
+            self._framing = replace(self._framing, is_mirrored=not self._framing.is_mirrored)
+            self._pipeline = None
             self._arm_history.mirror()
             snapshot = TableSnapshot(now, is_settling=True)
         self._snapshot = replace(snapshot, view=self._framing.frame_view(snapshot.view))
