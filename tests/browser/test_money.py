@@ -80,7 +80,7 @@ def test_a_player_who_leaves_without_paying_is_reminded_and_so_is_the_table(serv
     match = server.new_match("Ana Ben Cy", "Ana wins drop", **QUARTERS)
     server.step(match, {"type": "pay", "from": 1, "to": 0, "chips": 25})
     phone.open_match(match, "/cash-out?player=2").tap("Leave the game").sees("Cy still owes Ana 25¢.")
-    phone.tap("Leave anyway").sees("still owes 25¢")
+    phone.tap("Leave anyway").sees("Not playing: Cy \N{MINUS SIGN}25¢ (Owes 25¢)")
     phone.tap("Cash out").tap("End game").tap("End it: Ana wins").sees("Game over")
     phone.tap("Play again").sees("Cy still owes Ana 25¢. That stays with this game.")
     phone.tap("Play again").sees("Hand 1")

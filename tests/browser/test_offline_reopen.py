@@ -131,9 +131,10 @@ def test_hands_are_sent_to_their_own_family_after_the_phone_joins_another(phone,
 
 
 def test_a_phone_that_is_signed_out_of_one_family_says_so_in_its_other_family(phone, server):
-    match = server.new_match()
+    first, match = server.bearer, server.new_match()
     block(block(install(phone), "**/moves"), "**/queued").go_https(f"/matches/{match}")
     win(phone, "Ben").go_https(f"/join?key={server.new_household('Others')['key']}")
+    server.bearer = first
     assert server.send("POST", "/phones/key", "{}")[0] == 200
     phone.page.unroute_all()
     phone.sees("signed out of your other family")
