@@ -268,6 +268,12 @@ def test_a_card_that_the_catch_up_photo_missed_can_be_added(at_table):
     expect(phone.page.locator("button.spread .card")).to_have_count(4)
 
 
+def test_a_catch_up_photo_can_be_fixed_before_any_deal_and_leaves_no_deck_for_other_rules(at_table):
+    phone = choose_catch_up_photo(at_table("Ana Ben"), "spread.jpg").tap("Yes").tap("Ana")
+    phone.tap("Add or fix a card").tap("Add a card").pick("7S").tap("Done").tap("Done").tap("Yes")
+    expect(phone.sees("Whose spread is 4♠ 5♠ 6♠ 7♠?").tap("Close").page.locator("#deck")).to_have_count(0)
+
+
 class TestOnAHost:
     @pytest.fixture
     def server(self, tmp_path, server_command):

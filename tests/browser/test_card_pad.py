@@ -4,6 +4,7 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from support.fans import joker_photo
 from support.phone import PHOTOS
 from support.screen_checks import LONG_NAMES, MIN_TARGET_PX
 
@@ -87,6 +88,15 @@ def test_a_spread_and_a_hit_are_entered_by_photo(at_table):
     expect(phone.top.locator(".photo .tag")).to_have_count(3)
     assert phone.tap("Ana spreads").tap("Hit").upload_photo("hit.jpg").chosen_cards() == ["7S"]
     assert phone.tap("Ben").state()["spreads"][0]["cards"] == ["4S", "5S", "6S", "7S"]
+
+
+def test_a_photo_with_too_many_cards_offers_them_and_drops_the_last_photos_tags(at_table, tmp_path):
+    (tmp_path / "one.jpg").write_bytes(joker_photo("9C"))
+    phone = at_table("Ana Ben", "deal").tap("Ana").tap("Discard a card").upload_photo(tmp_path / "one.jpg")
+    expect(phone.top.locator(".photo .tag")).to_have_count(1)
+    phone.upload_photo("spread.jpg").sees("Tap the card that you mean.")
+    expect(phone.top.locator(".photo .tag")).to_have_count(0)
+    phone.pick("5S").tap("Discard").sees("Ana discarded 5♠")
 
 
 def test_a_large_sideways_photo_is_shrunk_upright_before_it_is_sent(at_table, tmp_path):

@@ -114,13 +114,24 @@ def test_a_player_who_is_not_out_yet_plays_on(new_page):
     assert ("Confirm" in page.text, "nine of hearts" in page.html, page.results) == (False, True, [])
 
 
-def test_a_drop_that_nobody_made_is_taken_back_and_play_goes_on(new_page):
+@pytest.mark.parametrize("hands", [[LOW], [LOW, HIGH, HIGHER]])
+def test_a_drop_that_nobody_made_is_taken_back_and_play_goes_on(new_page, hands):
     page = new_page()
-    page.table.discards(2, "2D").lays(0, LOW, lies_for=8)
+    page.table.discards(2, "2D")
+    for player, cards in enumerate(hands):
+        page.table.lays(player, cards, lies_for=8)
     page.tap("Nobody dropped")
     assert "Confirm" not in page.text
-    page.table.takes_back(0, 0, 5).turn(0, "KD")
+    for player in range(len(hands)):
+        page.table.takes_back(player, player, 5)
+    page.table.turn(0, "KD")
     assert (page.results, "Ana discarded K♦" in page.text, "Confirm" in page.text) == ([], True, False)
+
+
+def test_a_deck_that_did_not_run_out_is_played_on():
+    match = play({"type": "stock_out", "player": 0}).match
+    (button,) = result_corrections(match, ProposedEnding(1, "showdown", (), None, ()))
+    assert (button["label"], button["tap"]["moves"][0]["moves"][1:]) == ("The deck didn't run out", ())
 
 
 def test_taking_back_a_drop_keeps_the_last_turns_that_followed_it():
