@@ -8,7 +8,7 @@ class Costs:
     """Negative log likelihoods, in nats: at a cost of 2.3, an event is a tenth as likely as the usual one."""
 
     # A card on the pile:
-    corner_only: float = 1.0  # A discard usually shows whole.
+    corner_only: float = 0.5  # A discard usually shows whole.
     beneath: float = 3.0  # It was first seen under another card.
     not_moved: float = 2.0  # It was only uncovered, and is a discard all the same, or no card at all.
     no_arm: float = 1.5  # No arm brought it, though this camera sees arms.
@@ -27,7 +27,7 @@ class Costs:
     pile_card_in_showdown: float = 4.0  # At most, to ignore it once play has stopped.
 
     # A turn that the camera missed:
-    turn_with_own_arm: float = 2.0  # That player's arm was at the deck or the pile.
+    turn_with_own_arm: float = 3.5  # That player's arm was at the deck or the pile.
     turn_with_no_arms: float = 4.0  # No arm was.
     turn_with_other_arms: float = 5.5  # Only other players' arms were.
     unwatched_turn: float = 0.6  # The camera saw nothing. Kept low, so that a missed round is asked about.
@@ -67,7 +67,7 @@ class Costs:
     no_draw: float = 1.5  # Other arms were at the deck before it, and the player's was not.
     no_draw_or_arms: float = 0.6  # No arm was at the deck before it.
     either_order: float = 0.7  # It came with the discard that ended its turn.
-    seen_late: float = 2.9  # It was first seen after its turn.
+    seen_late: float = 3.4  # It was first seen after its turn.
     out_of_turn: float = 4.5  # It was laid after its turn.
     per_turn_ago: float = 0.7  # For each turn since its own.
 
@@ -92,7 +92,7 @@ class Costs:
     foul_left_lying: float = 5.0  # Players do not play on after a foul, so the cards were probably misread.
 
     # Who sits where:
-    stray_dealer_arm: float = 2.3  # The arm at the upcard tells nothing of where the dealer sits.
+    stray_dealer_arm: float = 2.8  # The arm at the upcard tells nothing of where the dealer sits.
     other_dealer: float = 2.5  # Someone else dealt than the game says.
     wrong_seats: float = 4.0  # Nobody else did, so it is the names on the seats that are wrong.
 
