@@ -30,9 +30,9 @@ _SEATS_OVERRULED = "The moves don't fit where the players were placed."
 
 
 class HandFollower:
-    def __init__(self, log: ObservationLog, start: Hypothesis, ids: Iterator[int]) -> None:
+    def __init__(self, log: ObservationLog, start: Hypothesis, ids: Iterator[int], was_stopped: bool) -> None:
         self.log, self.number, self._match, self._ids = log, start.number, start.match, ids
-        self._search, self._sync = HandSearch(log, start), SyncState(log, start)
+        self._search, self._sync = HandSearch(log, start), SyncState(log, start, was_stopped)
         self._dealer_check = DealerCheck(log, self._search)
         self._ambiguities = Ambiguities(log.observations, self._search)
         self._fouls, self._warnings = FoulCalls(log.observations, ids), HandWarnings(log, ids)
@@ -194,7 +194,7 @@ class HandFollower:
             laid = self.log.observations.get(key)
             if isinstance(laid, LaidCardsObservation) and laid.fate == "stayed":
                 return ask_about_undone(play, laid, self._match)
-        return self._sync.ask_if_deal_unseen(self._match)
+        return self._sync.ask_if_turns_were_missed(self._match)
 
     def _contradicts_seats(self, match: Match) -> bool:
         """Returns whether a user changed the dealer, or chose another winner than the proposed one."""

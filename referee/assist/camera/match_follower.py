@@ -44,7 +44,7 @@ class MatchFollower:
         """By their answers, so that a question keeps its id when it is reworded, or goes and comes back."""
         self._snapshot = TableSnapshot(0.0)
         self._undone: dict[int, frozenset[object]] = {}
-        """The undo keys of undone moves, by the number of hands finished."""
+        """For the hand that an earlier camera was following, by its number, the undo keys of undone moves."""
 
     def for_new_camera(self) -> Self:
         """Returns a follower for another camera on this match. It remembers only which moves were undone."""
@@ -181,10 +181,10 @@ class MatchFollower:
             self._observer.mark_hand_over()
         self._observer.follow(log)
         number, self._unanswered = len(match.finished), {}
-        undone = self._undone.pop(number, frozenset())
+        was_stopped, undone = number in self._undone, self._undone.pop(number, frozenset())
         seats, pile = self._seat_model(match), entered_pile(match)
         start = Hypothesis(match, number, seats, DEFAULT_COSTS, discards=pile, undone=undone)
-        return HandFollower(log, start, self._ids)
+        return HandFollower(log, start, self._ids, was_stopped)
 
     def _seat_model(self, match: Match) -> SeatModel:
         return (self._hand.best.seats if self._hand else self._placed).for_order(match.order)

@@ -102,7 +102,7 @@ def ask_whose_turn(match: Match, why: str, likeliest: int) -> Question:
 
 
 def ask_if_anyone_played(match: Match, why: str) -> Question:
-    """Asks about a lone card that was there when the camera started: the upcard, or a later discard."""
+    """Asks about a card that was there when the camera started, and may be a discard that was not entered."""
     answers: dict[str, Answer] = {"Nobody had played": NothingMissed()}
     answers |= {match.name(each): TurnAnswer(each) for each in match.order}
     return Question(f"{why} If anyone had played before it started, whose turn is it now?", answers)

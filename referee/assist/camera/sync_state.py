@@ -10,20 +10,26 @@ from referee.assist.camera.observations import LaidCardsObservation, PileObserva
 from referee.assist.camera.observers.observation_log import ObservationLog
 from referee.assist.camera.questions import Question, ask_if_anyone_played, ask_whose_turn
 from referee.assist.camera.resync import Resync
+from referee.rules.model.moves import Discard
 from referee.rules.model.spreads import MIN_NATURAL_CARDS
 from referee.rules.model.state import Match
 from referee.rules.play.hand_setup import is_untouched
 
 _JOINED_LATE = "This hand started before the camera did."
 _DEAL_UNSEEN = "The camera didn't see the deal."
+_STOPPED = "The camera was off for part of this hand."
 _CROSSED = "Someone discarded while you were answering."
 _LOST = "The camera lost track of this hand."
 
 
 class SyncState:
-    def __init__(self, log: ObservationLog, start: Hypothesis) -> None:
+    def __init__(self, log: ObservationLog, start: Hypothesis, was_stopped: bool) -> None:
+        """`was_stopped` says that an earlier camera followed some of this hand."""
         self._log = log
-        self._is_start_settled = _is_under_way(start.match) or bool(start.undone)
+        self._is_restart = was_stopped and _is_under_way(start.match)
+        discards = [move.card for move in start.moves if isinstance(move, Discard)]
+        self._entered_top = discards[-1] if discards else None
+        self._is_start_settled = not self._is_restart and (_is_under_way(start.match) or bool(start.undone))
         """Whether users have accounted for whatever was played before this camera started."""
         self._is_lost = self._was_lost = False
         self.is_skipped = False
@@ -35,12 +41,19 @@ class SyncState:
 
     @property
     def is_start_in_doubt(self) -> bool:
-        return not self._is_start_settled and _how_late(self._log) is not None
+        if self._is_start_settled:
+            return False
+        if self._is_restart:
+            tops = (each.face.name for each in self._log.discards() if each.predates_camera)
+            return any(name != self._entered_top for name in tops)
+        return _how_late(self._log) is not None
 
     @property
     def doubt(self) -> str | None:
         """Why the whole hand may be wrong."""
-        return _LOST if self._is_lost else _DEAL_UNSEEN if self.is_start_in_doubt else None
+        if self._is_lost:
+            return _LOST
+        return (_STOPPED if self._is_restart else _DEAL_UNSEEN) if self.is_start_in_doubt else None
 
     def settle_start(self) -> None:
         self._is_start_settled = True
@@ -66,13 +79,15 @@ class SyncState:
         return ask_whose_turn(match, _CROSSED, match.left_of(turn)) if is_crossed else None
 
     def ask_if_late(self, match: Match) -> Question | None:
-        if not self._is_start_settled and _how_late(self._log) == "under_way":
+        if not (self._is_start_settled or self._is_restart) and _how_late(self._log) == "under_way":
             return ask_whose_turn(match, _JOINED_LATE, match.left_of(match.dealer))
         return None
 
-    def ask_if_deal_unseen(self, match: Match) -> Question | None:
+    def ask_if_turns_were_missed(self, match: Match) -> Question | None:
         is_open = self.is_start_in_doubt and match.hand and match.hand.dropper is None
-        return ask_if_anyone_played(match, _DEAL_UNSEEN) if is_open else None
+        return (
+            ask_if_anyone_played(match, _STOPPED if self._is_restart else _DEAL_UNSEEN) if is_open else None
+        )
 
     def ask_if_lost(self, match: Match, best: Hypothesis, questions: int) -> Question | None:
         """`questions` is how many doubts about single moves were raised."""

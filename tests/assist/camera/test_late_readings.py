@@ -1,4 +1,4 @@
-"""Cards that are read only some time after they were laid, when the tracker's time and arm are wrong."""
+"""Cards that are read late, after a blur or lying unread, or that the tracker confuses for a moment."""
 
 from contextlib import contextmanager
 from dataclasses import replace
@@ -66,3 +66,14 @@ def test_a_spread_that_lay_unread_until_it_was_hit_belongs_to_the_player_who_lai
     passed_over(table, 0, player=1)
     table.wait(2).discards(1, "QD")
     assert game.log[2:] == ["Ana spread 4♠ 5♠ 6♠", "Ana discarded K♦", "Ben hit 7♠", "Ben discarded Q♦"]
+
+
+def test_a_discard_keeps_its_name_when_the_card_beneath_is_given_one_of_its_corners():
+    game = CameraGame()
+    table = game.table.turn(0, "QH").turn(1, "10H")
+    (under, top), last = table.pile[-2:], table.views[-1]
+    top = replace(top, track_ids=top.track_ids | {90})
+    mixed = replace(under, track_ids=under.track_ids | {91}), top
+    with_corner = (replace(top, track_ids=top.track_ids | {91}),)
+    table.views += [replace(last, cards=cards) for cards in (with_corner, mixed)]
+    assert game.log == ["Ana discarded Q♥", "Ben discarded 10♥"]

@@ -169,8 +169,19 @@ def test_a_discard_that_lands_as_the_players_say_whose_turn_it_is_makes_it_ask_a
 def test_a_restarted_camera_does_not_take_an_uncovered_discard_for_a_new_one():
     game = CameraGame()
     game.table.turn(0, "KH")
-    game.follower = game.update().follower.for_new_camera()
     game.table.turn(1, "9S")
     game.follower = game.update().follower.for_new_camera()
     game.table.wait(2).draws(0, "discard").wait(2)
-    assert game.log == ["Ana discarded K♥", "Ben discarded 9♠"]
+    assert (game.log, game.output.question) == (["Ana discarded K♥", "Ben discarded 9♠"], None)
+
+
+def test_a_restarted_camera_that_finds_another_card_on_the_pile_asks_whose_turn_it_is():
+    game = CameraGame(THREE)
+    game.table.turn(0, "KH")
+    game.follower = game.update().follower.for_new_camera()
+    game.table.turn(1, "9S").turn(2, "8C").views.clear()
+    game.table.wait(6)
+    assert game.output.question.text.startswith("The camera was off for part of this hand. If anyone")
+    game.answers("Ana")
+    game.table.turn(0, "QD")
+    assert (game.log[0], game.log[-1], game.output.question) == ("Ana discarded K♥", "Ana discarded Q♦", None)
