@@ -32,6 +32,10 @@ def read_photo(
     """
     image = decode_image(photo)
     require_opencv()
+    import numpy as np
+
     from card_vision.photo.pipeline import read_image
 
-    return read_image(image, expect, hands or (), jokers=jokers)
+    pixels = np.asarray(image)
+    image.close()  # It would hold 12 MB while the networks run.
+    return read_image(pixels, expect, hands or (), jokers=jokers)

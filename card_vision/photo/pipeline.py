@@ -40,7 +40,7 @@ class _Photo:
 
 
 def read_image(
-    image: Image.Image,
+    image: Image.Image | Array,
     expect: int | None,
     hands: Sequence[int] = (),
     networks: Networks = _DEFAULT_NETWORKS,
