@@ -73,12 +73,14 @@ class FocusMonitor:
             self._recent.clear()
             self._worst_blur = 0.0
         elif on_cards and self.index_size:
-            self._follow_trend(on_cards)
+            self._follow_trend(on_cards, has_indices=bool(index_sizes))
 
-    def _follow_trend(self, blur: float) -> None:
+    def _follow_trend(self, blur: float, *, has_indices: bool) -> None:
+        """With no index in view, the blur is of fans and hands, which are a little soft when they move."""
         self._recent.append(blur)
         level = median(self._recent)
-        self.has_improved |= is_sharper(level, self._worst_blur)
+        was_soft = has_indices or self._worst_blur > PICTURE.min_blind_blur_px
+        self.has_improved |= was_soft and is_sharper(level, self._worst_blur)
         self._best_blur = min(self._best_blur, level)
         self._worst_blur = level if self.has_improved else max(self._worst_blur, level)
 

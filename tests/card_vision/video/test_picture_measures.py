@@ -51,6 +51,16 @@ def test_a_soft_frame_is_read_only_if_the_camera_has_never_done_better(first_blu
     assert focus.is_blind is is_blind
 
 
+@pytest.mark.parametrize(("index_sizes", "is_read_again"), [([11], True), ([], False)])
+def test_a_slightly_sharper_picture_is_read_again_only_if_cards_lie_in_it(index_sizes, is_read_again):
+    focus, improvements = FocusMonitor(), []
+    focus.update(table(1.1), EVERY_CELL, [11], 0)
+    for now in range(1, 4):
+        focus.update(table(0.5), EVERY_CELL, index_sizes, now)
+        improvements.append(focus.has_improved)
+    assert any(improvements) is is_read_again
+
+
 @pytest.mark.parametrize(("top", "left"), [(60, 0), (0, 400), (40, 90)])
 def test_black_bars_are_cropped(top, left):
     frame = with_bars(table(), top, left)
