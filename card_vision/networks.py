@@ -10,7 +10,6 @@ import numpy as np
 from card_vision.geometry import Array
 
 MODELS_DIR = Path(__file__).with_name("models")
-PHOTO_MODELS = ("finder", "classifier", "counter", "covers", "jokers")  # The stems of their ONNX files.
 
 
 class Network:
@@ -41,6 +40,7 @@ class Networks:
         self.detector = Network(folder / "finder.onnx")
         self.classifier = Network(folder / "classifier.onnx")
         self.far_classifier = Network(folder / "far.onnx")
+        self.body_reader = Network(folder / "body.onnx")
         self.counter = Network(folder / "counter.onnx", batch_size=8)
         self.cover_detector = Network(folder / "covers.onnx", batch_size=5)
         self.joker_detector = Network(folder / "jokers.onnx")

@@ -240,6 +240,10 @@ class TrackConfig:
     region_margin: float = 1.6  # The context around a region, in index sizes.
     min_score: float = 0.15  # From the detector, for a proposal to be classified.
     far_index_px: float = 10.0  # The far classifier was trained on indices up to this size.
+    max_body_probability: float = 0.99  # Of a far index's card. Below it, the card's body is read too.
+    body_weights: tuple[float, float] = (0.75, 0.25)
+    """The exponents of the body's odds for the rank and the suit. The classifier sees the nearest pip too."""
+    min_body_odds: float = 0.005  # Of any rank or suit against the best, since it may be another card's body.
     max_proposals: int = 80  # In one region. It bounds the time of a read.
     max_pixels: int = 1600 * 900  # Of the detector's input. A larger region is read at a lower scale.
 

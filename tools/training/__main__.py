@@ -7,9 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from card_vision.networks import MODELS_DIR, PHOTO_MODELS
-from tools.training import evaluation, joker_evaluation
+from card_vision.networks import MODELS_DIR
+from tools.training import evaluation, far_evaluation, joker_evaluation
 from tools.training.data_generation import assets
+from tools.training.data_generation.far_tiles import generate_far_tiles
+from tools.training.data_generation.rng import Rng
 from tools.training.sample_photos import write_samples
 
 _MAX_SCALE = 10
@@ -38,15 +40,16 @@ def _train(options: argparse.Namespace) -> None:
 
 def _fine_tune(options: argparse.Namespace) -> None:
     try:
-        from tools.training.learning.fine_tuning import COVERS, FAR, JOKERS
+        from tools.training.learning.fine_tuning import FINE_TUNINGS
         from tools.training.learning.training_loop import set_up_process
     except ModuleNotFoundError as error:
         _exit_for_missing(error)
-    plan = next(plan for plan in (COVERS, FAR, JOKERS) if plan.file_stem == options.target)
-    if not (start := options.models / f"{plan.model_class.file_stem}.onnx").exists():
+    plan = FINE_TUNINGS[options.target]
+    if (start := plan.find_base(options.models)) and not start.exists():
         sys.exit(f"{options.models} holds no {start.name} to start from.")
     plan = replace(plan, tiles=options.tiles or plan.tiles, steps=options.steps or plan.steps)
     _claim_work_folder(options.work, f"seed {options.seed}, {plan.tiles} tiles, {plan.steps} steps")
+    options.models.mkdir(parents=True, exist_ok=True)
     set_up_process()
     plan.run(options.seed, start, options.work, options.models)
 
@@ -79,14 +82,20 @@ def _evaluate_jokers(options: argparse.Namespace) -> None:
         _print_counts(name, joker_evaluation.score(scenes, options.models))
 
 
+def _evaluate_far(options: argparse.Namespace) -> None:
+    tiles = generate_far_tiles(options.tiles, assets.load_held_out_assets(), Rng(options.seed))
+    for name, counts in far_evaluation.score(tiles, options.models).items():
+        _print_counts(name, counts)
+
+
 def _score(options: argparse.Namespace) -> None:
     for name, counts in evaluation.score_labeled(options.labels, options.folder, options.models).items():
         _print_counts(name, counts)
 
 
 def _models_folder(text: str) -> Path:
-    if missing := [f"{name}.onnx" for name in PHOTO_MODELS if not Path(text, f"{name}.onnx").exists()]:
-        raise argparse.ArgumentTypeError(f"{text} holds no {', '.join(missing)}")
+    if missing := [path.name for path in MODELS_DIR.glob("*.onnx") if not Path(text, path.name).exists()]:
+        raise argparse.ArgumentTypeError(f"{text} holds no {', '.join(sorted(missing))}")
     return Path(text)
 
 
@@ -109,15 +118,16 @@ def _build_parser() -> argparse.ArgumentParser:
     train.add_argument("--tiny", action="store_true", help="a few steps of every stage, as a check")
     train.set_defaults(run=_train)
 
-    for target, start, what in (
-        ("jokers", "finder", "the detector to find jokers"),
-        ("covers", "finder", "the detector to find covered indices"),
-        ("far", "classifier", "the classifier to read far indices in a video"),
+    for target, what in (
+        ("jokers", "fine-tune a copy of finder.onnx to find jokers"),
+        ("covers", "fine-tune a copy of finder.onnx to find covered indices"),
+        ("far", "fine-tune a copy of classifier.onnx to read far indices in a video"),
+        ("body", "train the network that reads a far card's pips or picture"),
     ):
-        tune = commands.add_parser(f"train-{target}", help=f"fine-tune a copy of {what}")
+        tune = commands.add_parser(f"train-{target}", help=what)
         tune.add_argument("--seed", type=int, default=1)
         tune.add_argument("--work", type=Path, required=True, help="a folder for the checkpoint")
-        tune.add_argument("--models", type=Path, required=True, help=f"has {start}.onnx; gets {target}.onnx")
+        tune.add_argument("--models", type=Path, required=True, help=f"where to write {target}.onnx")
         tune.add_argument("--tiles", type=int)
         tune.add_argument("--steps", type=int)
         tune.set_defaults(run=_fine_tune, target=target)
@@ -134,6 +144,12 @@ def _build_parser() -> argparse.ArgumentParser:
     with_jokers.add_argument("--photos", type=int, default=10, help="of each layout")
     with_jokers.add_argument("--models", type=_models_folder, default=MODELS_DIR)
     with_jokers.set_defaults(run=_evaluate_jokers)
+
+    far = commands.add_parser("evaluate-far", help="score the camera's reading of far cards in the same way")
+    far.add_argument("--seed", type=int, default=2030)
+    far.add_argument("--tiles", type=int, default=600)
+    far.add_argument("--models", type=_models_folder, default=MODELS_DIR)
+    far.set_defaults(run=_evaluate_far)
 
     score = commands.add_parser("score", help="score the reader on labeled photos")
     score.add_argument("labels", type=Path, help="such as samples/photos/real-photos.jsonl")

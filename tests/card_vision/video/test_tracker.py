@@ -47,7 +47,8 @@ def test_a_low_camera_reads_the_same_cards_at_the_same_distances(camera):
     )
     high, low = camera.shows(sample_frame(WITH_SPREAD), 0.8), Camera().shows(image, 1)
     assert low.snapshot.view.elevation < 40 < high.snapshot.view.elevation
-    assert {"5S", "5D", "5H", "JS"} <= set(low.cards) <= set(high.cards)
+    assert {"5S", "5D", "5H", "JS"} <= set(low.cards) & set(high.cards)
+    assert set(low.cards) <= {*high.cards, "8C"}  # The jack covers the suit of a black 8.
     distances = [math.dist(each.cards["JS"].position, each.cards["5S"].position) for each in (high, low)]
     assert distances[1] == pytest.approx(distances[0], rel=0.1)
 

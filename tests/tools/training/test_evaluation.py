@@ -1,6 +1,7 @@
 """The evaluation counts each kind of reader error."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,11 @@ from PIL import Image
 
 from card_vision.classifier import CARDS
 from card_vision.networks import MODELS_DIR
-from tools.training import evaluation
+from tools.training import evaluation, far_evaluation
+from tools.training.data_generation.assets import Assets
 from tools.training.data_generation.canvas import CARD, RANK_VISIBLE, SUIT_VISIBLE
+from tools.training.data_generation.far_tiles import generate_far_tiles
+from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.scene_renderer import Scene
 
 SAMPLES = Path(__file__).parents[3] / "samples" / "photos"
@@ -68,3 +72,14 @@ def test_a_photo_is_legible_only_if_each_card_shows_three_quarters_of_an_index(v
     indices[0, [CARD, RANK_VISIBLE, SUIT_VISIBLE]] = CARDS.index("4S"), 1, visible
     scene = Scene(b"", indices, np.empty(0), np.empty(0), index_size=0, joker_corners=np.empty(0))
     assert evaluation._is_legible(evaluation.EvaluationCase(scene, [["4S"]], [])) == legible
+
+
+def test_a_far_index_counts_as_wrong_when_its_label_differs():
+    tiles = generate_far_tiles(3, Assets(), Rng(1))
+    labeled = sum(far_evaluation.score(tiles, MODELS_DIR).values(), Counter())
+    for tile in tiles:
+        tile.indices[:, CARD] = (tile.indices[:, CARD] + 26) % len(CARDS)
+    mislabeled = sum(far_evaluation.score(tiles, MODELS_DIR).values(), Counter())
+    assert labeled["indices"] >= labeled["found"] >= labeled["right"] > labeled["found"] / 2
+    assert (labeled["sure but wrong"], mislabeled["right"]) == (0, 0)
+    assert mislabeled["sure but wrong"] == labeled["sure"] > 0

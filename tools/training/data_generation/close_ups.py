@@ -19,6 +19,7 @@ from tools.training.data_generation.scene_renderer import (
     compose_scene,
     create_card_renderer,
     deal_cards,
+    rearrange,
 )
 
 _VIEWS_PER_DECK = 14
@@ -49,21 +50,16 @@ def generate_close_ups(count: int, assets: Assets, rng: Rng) -> list[CloseUp]:
     backgrounds = [surfaces.random_surface(assets, rng) for _ in range(1 + count // 40)]
     close_ups: list[CloseUp] = []
     while len(close_ups) < count:
-        # Rendering cards is the slowest step, so the same few cards are arranged in several ways.
         deck, names = Deck.generate(assets, rng), deal_cards(5, rng)
         if rng.chance(0.45):
             deck = replace(deck, layout=_widen_margins(deck.layout, rng))
         index_size = rng.log_uniform(*rng.pick([(9, 15), (14, 26), (14, 26)]))
         zoom = rng.uniform(0.7, 0.95) * index_size / deck.layout.index_size
         renderer = create_card_renderer(deck, assets, zoom)
-        for _ in range(_VIEWS_PER_DECK):
-            cards, held = arrange_for_close_up(
-                [str(name) for name in rng.permutation(names)], deck.layout, rng
-            )
-            setup = SceneSetup(
-                assets, deck, rng.pick(backgrounds), cards, held, has_card_boxes=rng.chance(0.08)
-            )
-            if close_up := _render_close_up(setup, renderer, index_size):
+        for setup in rearrange(assets, deck, names, backgrounds, arrange_for_close_up, _VIEWS_PER_DECK):
+            if close_up := _render_close_up(
+                replace(setup, has_card_boxes=rng.chance(0.08)), renderer, index_size
+            ):
                 close_ups.append(close_up)
     return close_ups[:count]
 
@@ -102,7 +98,6 @@ def _widen_margins(layout: CardLayout, rng: Rng) -> CardLayout:
 
 
 def arrange_for_close_up(names: list[str], layout: CardLayout, rng: Rng) -> tuple[list[PlacedCard], bool]:
-    """Returns the placed cards, and whether a hand holds them."""
     if rng.chance(0.1):
         return arrangements.pile(names[: rng.pick((2, 4, 5, 5))], layout, rng), False
     if rng.chance(0.22):

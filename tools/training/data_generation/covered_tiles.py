@@ -21,6 +21,7 @@ from tools.training.data_generation.scene_renderer import (
     compose_scene,
     create_card_renderer,
     deal_cards,
+    rearrange,
 )
 
 _TILE_PX = 192
@@ -39,14 +40,12 @@ def generate_covered_tiles(count: int, assets: Assets, rng: Rng) -> list[Covered
     backgrounds = [surfaces.random_surface(assets, rng) for _ in range(1 + count // 40)]
     tiles: list[CoveredTile] = []
     while len(tiles) < count:
-        # Rendering cards is the slowest step, so the same few cards are arranged in several ways.
         deck = Deck.generate(assets, rng)
         names = [rng.pick((BACK, JOKER)) if rng.chance(0.03) else name for name in deal_cards(5, rng)]
         zoom = rng.log_uniform(9.5, 16) / deck.layout.index_size
         renderer = create_card_renderer(deck, assets, zoom)
-        for _ in range(_VIEWS_PER_DECK):
-            cards, held = _arrange([str(name) for name in rng.permutation(names)], deck.layout, rng)
-            tile = _render_tile(SceneSetup(assets, deck, rng.pick(backgrounds), cards, held), renderer, zoom)
+        for setup in rearrange(assets, deck, names, backgrounds, _arrange, _VIEWS_PER_DECK):
+            tile = _render_tile(setup, renderer, zoom)
             if is_legible(tile.scene.indices).any():
                 tiles.append(tile)
     return tiles[:count]

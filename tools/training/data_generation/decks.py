@@ -9,7 +9,7 @@ from card_vision.classifier import SUITS
 from card_vision.geometry import Array
 from tools.training.data_generation.assets import Assets, render_text
 from tools.training.data_generation.card_art import CardArt
-from tools.training.data_generation.ink_masks import join_horizontally, thicken
+from tools.training.data_generation.ink_masks import join_horizontally, thicken, thin
 from tools.training.data_generation.rng import Color, Rng
 from tools.training.data_generation.stroke_font import StrokeFont
 from tools.training.data_generation.suit_symbols import generate_pip
@@ -84,6 +84,8 @@ class Deck:
     wear: float
     letters: dict[str, str]
     """Maps a rank to its printed letter, where that differs from the English one."""
+    thinning_px: int = 0
+    """Taken off the strokes of the ranks, whose masks are about 80 px tall."""
     _pips: dict[str, Array] = field(default_factory=dict)
     _ranks: dict[str, Array] = field(default_factory=dict)
 
@@ -128,7 +130,8 @@ class Deck:
 
     def rank_mask(self, rank: str) -> Array:
         if rank not in self._ranks:
-            self._ranks[rank] = self._render_rank(self.letters.get(rank, rank))
+            mask = self._render_rank(self.letters.get(rank, rank))
+            self._ranks[rank] = thin(mask, self.thinning_px) if self.thinning_px else mask
         return self._ranks[rank]
 
     def _render_rank(self, rank: str) -> Array:

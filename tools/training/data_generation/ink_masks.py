@@ -27,6 +27,12 @@ def thicken(mask: Array, pixels: int) -> Array:
     return trim(cv2.dilate(padded, np.ones((pixels + 1, pixels + 1), np.uint8)))
 
 
+def thin(mask: Array, pixels: int) -> Array:
+    """Narrows every stroke, unless little of the glyph would be left."""
+    eroded = cv2.erode(mask, np.ones((pixels + 1, pixels + 1), np.uint8), borderValue=0)
+    return trim(eroded) if eroded.mean() > 0.45 * mask.mean() else mask
+
+
 def join_horizontally(left: Array, right: Array, gap: int) -> Array:
     height = right.shape[0]
     return np.hstack([resize(left, left.shape[1], height), np.zeros((height, gap), np.uint8), right])

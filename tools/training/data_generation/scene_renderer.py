@@ -1,6 +1,7 @@
 """Renders arranged cards into a JPEG with its labels."""
 
 import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -13,10 +14,13 @@ from tools.training.data_generation.arrangements import PlacedCard
 from tools.training.data_generation.assets import Assets
 from tools.training.data_generation.canvas import Canvas, is_legible
 from tools.training.data_generation.card_renderer import CardRenderer
-from tools.training.data_generation.decks import Deck
+from tools.training.data_generation.decks import CardLayout, Deck
 from tools.training.data_generation.rng import Rng
 
 FACE_MASK_STRIDE = 4
+
+Arranger = Callable[[list[str], CardLayout, Rng], tuple[list[PlacedCard], bool]]
+"""Returns the placed cards, and whether a hand holds them."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class Scene:
     joker_corners: Array
 
     def image(self) -> Array:
-        return decode_jpeg(self.jpeg)
+        return decode_image(self.jpeg)
 
 
 @dataclass(frozen=True)
@@ -50,14 +54,24 @@ class SceneSetup:
     """Whether a finger lies on one index."""
 
 
-def decode_jpeg(jpeg: bytes) -> Array:
-    image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+def decode_image(encoded: bytes) -> Array:
+    image = cv2.imdecode(np.frombuffer(encoded, np.uint8), cv2.IMREAD_COLOR)
     assert image is not None
     return cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
 
 
 def deal_cards(count: int, rng: Rng) -> list[str]:
     return [CARDS[number] for number in rng.choice(len(CARDS), count, replace=False)]
+
+
+def rearrange(
+    assets: Assets, deck: Deck, names: list[str], backgrounds: list[Array], arrange: Arranger, count: int
+) -> Iterator[SceneSetup]:
+    """Lays out the same few cards in `count` ways, because rendering a card is the slowest step."""
+    rng = deck.rng
+    for _ in range(count):
+        cards, held = arrange(rng.permutation(names).tolist(), deck.layout, rng)
+        yield SceneSetup(assets, deck, rng.pick(backgrounds), cards, held)
 
 
 def render_scene(

@@ -50,22 +50,17 @@ def _render_tiles(count: int, assets: Assets, rng: Rng, pick_cards: _CardPicker)
 def _render_tile(assets: Assets, surface: Array, rng: Rng, pick_cards: _CardPicker) -> Scene:
     index_size = rng.log_uniform(*rng.pick(_INDEX_PX_RANGES))
     tilt = rng.uniform(0.6, 1.12) if rng.chance(0.25) else rng.uniform(0, 0.6)
-    canvas = compose_tile(assets, surface, rng, index_size, tilt, pick_cards)
+    canvas = _compose_tile(assets, surface, rng, index_size, tilt, pick_cards)
     harshness = rng.pick((0.3, 0.7, 1.0, 1.0))
     return capture(canvas, index_size * math.cos(tilt) ** 0.5, harshness, as_video=rng.chance(0.12))
 
 
-def compose_tile(
-    assets: Assets,
-    surface: Array,
-    rng: Rng,
-    index_size: float,
-    tilt: float,
-    pick_cards: _CardPicker | None = None,
+def _compose_tile(
+    assets: Assets, surface: Array, rng: Rng, index_size: float, tilt: float, pick_cards: _CardPicker
 ) -> Canvas:
     """Draws a tile as a perfect camera would see it. `index_size` is in pixels, and `tilt` in radians."""
     deck = Deck.generate(assets, rng)
-    cards, held = _arrange((pick_cards or _pick_cards)(deck, rng), deck, rng)
+    cards, held = _arrange(pick_cards(deck, rng), deck, rng)
     zoom = index_size / deck.layout.index_size
     aim = rng.pick(cards).corners[0] if rng.chance(0.8) else cards[-1].corners[2]
     center = np.mean([placed.corners for placed in cards], axis=(0, 1))

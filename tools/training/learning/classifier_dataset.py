@@ -1,7 +1,7 @@
 """The classifier's batches and loss. The detector's false positives serve as hard negatives."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import torch
@@ -11,6 +11,7 @@ from torch.nn import functional
 from card_vision.classifier import HALF_HIDDEN, INDEX_WINDOW, NO_INDEX, RANKS, SUITS, WHOLE, classifier_input
 from card_vision.geometry import Array, crop_upright, index_sizes, transform_pose
 from tools.training.data_generation.canvas import CARD, RANK_VISIBLE, SUIT_VISIBLE
+from tools.training.data_generation.far_tiles import FarTile
 from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.scene_renderer import Scene
 from tools.training.data_generation.training_tiles import TILE_PX
@@ -25,34 +26,47 @@ Example = tuple[Array, tuple[int, int]]
 
 def generate_batches(scenes: list[Scene], detections: list[Array], rng: Rng) -> Iterator[tuple[Array, Array]]:
     """Yields batches forever. `detections` has, for each scene, the poses that the detector found."""
+
+    def crop_scene() -> Iterator[Example]:
+        i = rng.integers(len(scenes))
+        scene, image = scenes[i], scenes[i].image()
+        for pose, label in (*sample_indices(scene, rng), *sample_negatives(scene, detections[i], rng)):
+            yield crop_upright(image, pose, INDEX_WINDOW), label
+
+    return shuffle_into_batches(crop_scene, classifier_input, rng)
+
+
+def shuffle_into_batches(
+    crop_scene: Callable[[], Iterable[Example]], prepare: Callable[[Array], Array], rng: Rng
+) -> Iterator[tuple[Array, Array]]:
     while True:
         examples: list[Example] = []
         while len(examples) < _SHUFFLE_BUFFER_BATCHES * BATCH_SIZE:
-            i = rng.integers(len(scenes))
-            examples += _crop_examples(scenes[i], detections[i], rng)
+            examples += crop_scene()
         for batch in rng.permutation(_SHUFFLE_BUFFER_BATCHES * BATCH_SIZE).reshape(-1, BATCH_SIZE):
             crops, labels = zip(*(examples[i] for i in batch), strict=True)
-            yield classifier_input(np.stack(crops)), np.array(labels)
+            yield prepare(np.stack(crops)), np.array(labels)
 
 
-def _crop_examples(scene: Scene, detections: Array, rng: Rng) -> Iterator[Example]:
-    image = scene.image()
+def sample_indices(scene: Scene | FarTile, rng: Rng) -> Iterator[Example]:
+    """Yields the jittered pose and the label of each index that shows."""
     visible = scene.indices[:, RANK_VISIBLE] + scene.indices[:, SUIT_VISIBLE]
-    indices = scene.indices[visible > 0.3]
     for index in scene.indices[(visible > 0.6) & (index_sizes(scene.indices) > 7)]:
         min_visible = min(index[RANK_VISIBLE], index[SUIT_VISIBLE])
         state = WHOLE if min_visible > 0.75 else HALF_HIDDEN if min_visible < 0.5 else _BORDERLINE
-        yield crop_upright(image, _jitter(index, rng), INDEX_WINDOW), (state, int(index[CARD]))
+        yield _jitter(index, rng), (state, int(index[CARD]))
+
+
+def sample_negatives(scene: Scene | FarTile, detections: Array, rng: Rng) -> Iterator[Example]:
+    """Yields the same for a few of the detector's false positives, and one other place with no index."""
+    indices = scene.indices[scene.indices[:, RANK_VISIBLE] + scene.indices[:, SUIT_VISIBLE] > 0.3]
     negatives = list(rng.permutation(detections[~_is_near_index(detections, indices)])[:3])
     sampled = _sample_negative(scene, indices, rng)
-    if (
-        sampled[:2].min() > 0
-        and sampled[:2].max() < TILE_PX
-        and not _is_near_index(sampled[None], indices)[0]
-    ):
+    is_in_tile = sampled[:2].min() > 0 and sampled[:2].max() < TILE_PX
+    if is_in_tile and not _is_near_index(sampled[None], indices)[0]:
         negatives.append(sampled)
     for pose in negatives:
-        yield crop_upright(image, _jitter(pose, rng), INDEX_WINDOW), (NO_INDEX, 0)
+        yield _jitter(pose, rng), (NO_INDEX, 0)
 
 
 def _jitter(pose: Array, rng: Rng) -> Array:
@@ -68,7 +82,7 @@ def _is_near_index(poses: Array, indices: Array) -> Array:
     return np.asarray((errors < 0.6).any(axis=1))
 
 
-def _sample_negative(scene: Scene, indices: Array, rng: Rng) -> Array:
+def _sample_negative(scene: Scene | FarTile, indices: Array, rng: Rng) -> Array:
     if len(scene.hard_negatives) and rng.chance(0.4):
         return np.asarray(scene.hard_negatives[rng.integers(len(scene.hard_negatives))])
     if not len(indices) or rng.chance(0.25):

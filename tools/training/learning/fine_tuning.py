@@ -1,21 +1,21 @@
-"""Fine-tunes copies of the detector, for jokers and covered indices, and of the classifier, for far ones."""
+"""Trains the networks that come last, each on tiles of its own. Most start as a copy of an earlier one."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import torch
 from torch import Tensor, nn
 
 from card_vision.geometry import Array
 from tools.training.data_generation.assets import Assets, load_training_assets
 from tools.training.data_generation.covered_tiles import generate_covered_tiles
+from tools.training.data_generation.far_tiles import generate_far_tiles
 from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.training_tiles import generate_joker_tiles
 from tools.training.learning import classifier_dataset, cover_dataset, detector_dataset, far_dataset
-from tools.training.learning.models import ClassifierModel, DetectorModel, Model, export_onnx
+from tools.training.learning.models import BodyModel, ClassifierModel, DetectorModel, Model, export_onnx
 from tools.training.learning.training_loop import forward, train
 from tools.training.learning.warm_start import load_onnx_weights
 
@@ -28,17 +28,23 @@ class FineTuning:
     compute_loss: Callable[[Tensor, Tensor], Tensor]
     tiles: int
     steps: int
-    frozen_blocks: int
+    frozen_blocks: int = 0
     """The first blocks see only strokes and edges, and cost the most to train."""
     model_class: type[Model] = DetectorModel
     learning_rate: float = 2e-3
 
-    def run(self, seed: int, start: Path, work_dir: Path, models_dir: Path) -> None:
-        """Starts from the ONNX file `start`, and writes the new one to `models_dir`."""
+    def find_base(self, models_dir: Path) -> Path | None:
+        """Returns the ONNX file that it is a copy of, or None if it has an architecture of its own."""
+        stem = self.model_class.file_stem
+        return None if stem == self.file_stem else models_dir / f"{stem}.onnx"
+
+    def run(self, seed: int, start: Path | None, work_dir: Path, models_dir: Path) -> None:
+        """Starts from the ONNX file `start`, or else random weights, and writes its own to `models_dir`."""
         tiles = self.generate_tiles(self.tiles, load_training_assets(), Rng(seed))
+        torch.manual_seed(seed)
         model = self.model_class()
-        calibration = [images for images, _ in islice(self.generate_batches(tiles, Rng(seed)), 4)]
-        load_onnx_weights(model, start, np.concatenate(calibration))
+        if start:
+            load_onnx_weights(model, start, self.generate_batches(tiles, Rng(seed)))
         blocks = list(model)
         frozen = nn.Sequential(*blocks[: self.frozen_blocks]).requires_grad_(False)
         trained = nn.Sequential(*blocks[self.frozen_blocks :])
@@ -64,13 +70,22 @@ COVERS = FineTuning(
 FAR = FineTuning(
     "far",
     far_dataset.generate_detected_tiles,
-    far_dataset.generate_batches,
+    far_dataset.generate_index_batches,
     classifier_dataset.compute_loss,
-    tiles=9_000,
-    steps=1_500,
-    frozen_blocks=0,
+    tiles=6_000,
+    steps=4_000,
     model_class=ClassifierModel,
-    learning_rate=7e-4,
+    learning_rate=1e-3,
+)
+BODY = FineTuning(
+    "body",
+    generate_far_tiles,
+    far_dataset.generate_body_batches,
+    far_dataset.compute_body_loss,
+    tiles=6_000,
+    steps=5_000,
+    model_class=BodyModel,
+    learning_rate=3e-3,
 )
 JOKERS = FineTuning(
     "jokers",
@@ -81,3 +96,4 @@ JOKERS = FineTuning(
     steps=1_000,
     frozen_blocks=3,
 )
+FINE_TUNINGS = {plan.file_stem: plan for plan in (FAR, COVERS, BODY, JOKERS)}  # The slowest first.

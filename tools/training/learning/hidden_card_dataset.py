@@ -12,7 +12,7 @@ from card_vision.geometry import Array, crop_upright, offset_from, transform_pos
 from card_vision.photo.hidden_cards import CORNER_WINDOW, NO_CARD, ONE_CARD, counter_input
 from tools.training.data_generation.close_ups import CloseUp
 from tools.training.data_generation.rng import Rng
-from tools.training.data_generation.scene_renderer import decode_jpeg
+from tools.training.data_generation.scene_renderer import decode_image
 
 BATCH_SIZE = 64
 
@@ -28,7 +28,7 @@ def generate_batches(close_ups: list[CloseUp], rng: Rng) -> Iterator[tuple[Array
 def _crop_example(close_up: CloseUp, rng: Rng) -> tuple[Array, tuple[float, float, float]]:
     angle, zoom, across, down = rng.normal(0, (0.06, 0.08, 0.07, 0.08))
     pose = transform_pose(close_up.pose, angle, math.exp(zoom), across, down)
-    crop = crop_upright(decode_jpeg(close_up.jpeg), pose, CORNER_WINDOW)
+    crop = crop_upright(decode_image(close_up.jpeg), pose, CORNER_WINDOW)
     if rng.chance(0.5):
         crop = crop[..., rng.permutation(3)]
     across, down = offset_from(pose, close_up.hidden_position)

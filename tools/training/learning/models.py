@@ -8,7 +8,9 @@ from torch import Tensor, nn
 
 from card_vision.classifier import INDEX_WINDOW, RANKS, SUITS
 from card_vision.detector import LOG_SIZE, SCORE
+from card_vision.geometry import CropWindow
 from card_vision.photo.hidden_cards import CORNER_WINDOW
+from card_vision.video.card_body import BODY_WINDOW
 
 
 def _conv_block(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -23,6 +25,22 @@ class _ResidualBlock(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         return torch.add(features, self.layers(features))
+
+
+def _small_network(window: CropWindow, hidden: int, outputs: int) -> list[nn.Module]:
+    return [
+        _conv_block(3, 16, 2, kernel=4),
+        _conv_block(16, 32, 2),
+        _ResidualBlock(_conv_block(32, 32)),
+        _conv_block(32, 48, 2),
+        _ResidualBlock(_conv_block(48, 48)),
+        _conv_block(48, 64, 2),
+        _ResidualBlock(_conv_block(64, 64)),
+        nn.Flatten(),
+        nn.Linear(64 * (window.height // 16) * (window.width // 16), hidden),
+        nn.ReLU(inplace=True),
+        nn.Linear(hidden, outputs),
+    ]
 
 
 class DetectorModel(nn.Sequential):
@@ -87,22 +105,21 @@ class HiddenCardModel(nn.Sequential):
     dynamic_axes = (0,)
 
     def __init__(self) -> None:
-        super().__init__(
-            _conv_block(3, 16, 2, kernel=4),
-            _conv_block(16, 32, 2),
-            _ResidualBlock(_conv_block(32, 32)),
-            _conv_block(32, 48, 2),
-            _ResidualBlock(_conv_block(48, 48)),
-            _conv_block(48, 64, 2),
-            _ResidualBlock(_conv_block(64, 64)),
-            nn.Flatten(),
-            nn.Linear(64 * (CORNER_WINDOW.height // 16) * (CORNER_WINDOW.width // 16), 64),
-            nn.ReLU(inplace=True),
-            nn.Linear(64, 5),
-        )
+        super().__init__(*_small_network(CORNER_WINDOW, 64, 5))
 
 
-Model = DetectorModel | ClassifierModel | HiddenCardModel
+class BodyModel(nn.Sequential):
+    """Outputs logits for the rank and the suit of the card that lies to the right of and below an index."""
+
+    file_stem = "body"
+    input_shape = (1, 3, BODY_WINDOW.height, BODY_WINDOW.width)
+    dynamic_axes = (0,)
+
+    def __init__(self) -> None:
+        super().__init__(*_small_network(BODY_WINDOW, 128, len(RANKS) + len(SUITS)))
+
+
+Model = DetectorModel | ClassifierModel | HiddenCardModel | BodyModel
 
 
 def export_onnx(model: Model, path: Path) -> None:

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,14 +20,14 @@ from torch import Tensor
 
 from card_vision.detector import detector_input, find_peaks
 from card_vision.geometry import Array
-from card_vision.networks import PHOTO_MODELS, Network
+from card_vision.networks import MODELS_DIR, Network
 from tools.training.data_generation.assets import load_training_assets
 from tools.training.data_generation.close_ups import CloseUp, generate_close_ups
 from tools.training.data_generation.rng import Rng
 from tools.training.data_generation.scene_renderer import Scene
 from tools.training.data_generation.training_tiles import generate_tiles
 from tools.training.learning import classifier_dataset, detector_dataset, hidden_card_dataset
-from tools.training.learning.fine_tuning import COVERS, FAR, JOKERS, FineTuning
+from tools.training.learning.fine_tuning import FINE_TUNINGS, FineTuning
 from tools.training.learning.models import ClassifierModel, DetectorModel, HiddenCardModel, Model, export_onnx
 from tools.training.learning.training_loop import load_checkpoint, set_up_process, train
 from tools.training.learning.warm_start import load_onnx_weights
@@ -104,16 +103,14 @@ class TrainingRun:
                 trainers = (self.train_counter, self.train_classifier, self.train_detector)
                 for job in [pool.submit(trainer, number) for trainer in trainers]:
                     job.result()
-            for name in (*PHOTO_MODELS, FAR.file_stem):
+            for name in (path.stem for path in MODELS_DIR.glob("*.onnx")):
                 if newest := self._latest_export(name, max(self.rounds) + 1):
                     (self.models_dir / f"{name}.onnx").write_bytes(newest.read_bytes())
             if any(phase.detector for phase in self.rounds.values()):
-                list(pool.map(self.fine_tune, (COVERS, FAR, JOKERS)))
+                list(pool.map(self.fine_tune, FINE_TUNINGS.values()))
 
     def fine_tune(self, plan: FineTuning) -> None:
-        start = (
-            self._latest_export(plan.file_stem, 0) or self.models_dir / f"{plan.model_class.file_stem}.onnx"
-        )
+        start = self._latest_export(plan.file_stem, 0) or plan.find_base(self.models_dir)
         tiles, steps = (math.ceil(self.fine_tuning_scale * count) for count in (plan.tiles, plan.steps))
         replace(plan, tiles=tiles, steps=steps).run(self.seed, start, self.work_dir, self.models_dir)
 
@@ -159,8 +156,7 @@ class TrainingRun:
         if previous and previous.with_suffix(".pt").exists():
             load_checkpoint(model, previous.with_suffix(".pt"))
         elif previous:
-            calibration = [images for images, _ in islice(batches(Rng(self.seed)), 4)]
-            load_onnx_weights(model, previous, np.concatenate(calibration))
+            load_onnx_weights(model, previous, batches(Rng(self.seed)))
         checkpoint = self.work_dir / f"{name}-{number}.pt"
         train(
             model,

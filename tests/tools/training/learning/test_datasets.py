@@ -20,11 +20,15 @@ def tiles():
 
 
 def shipped_loss(file_name, dataset, *data):
+    return loss_on_first_batch(file_name, dataset.generate_batches(*data, Rng(1)), dataset.compute_loss)
+
+
+def loss_on_first_batch(file_name, batches, compute_loss):
     import torch
 
-    images, targets = next(dataset.generate_batches(*data, Rng(1)))
+    images, targets = next(batches)
     outputs = Network(MODELS_DIR / file_name).run(images)
-    return dataset.compute_loss(torch.tensor(outputs), torch.tensor(targets)).item()
+    return compute_loss(torch.tensor(outputs), torch.tensor(targets)).item()
 
 
 def test_the_shipped_detector_fits_the_detector_dataset(tiles):
@@ -61,3 +65,15 @@ def test_the_shipped_cover_detector_fits_the_cover_dataset():
     from tools.training.learning import cover_dataset
 
     assert 0 < shipped_loss("covers.onnx", cover_dataset, generate_covered_tiles(30, Assets(), Rng(1))) < 1.0
+
+
+def test_the_shipped_far_classifier_and_body_reader_fit_their_datasets():
+    from tools.training.learning import classifier_dataset, far_dataset
+
+    detected = far_dataset.generate_detected_tiles(24, Assets(), Rng(1))
+    indices = far_dataset.generate_index_batches(detected, Rng(1))
+    bodies = far_dataset.generate_body_batches([tile for tile, _ in detected], Rng(1))
+    assert 0 < loss_on_first_batch("far.onnx", indices, classifier_dataset.compute_loss) < 0.8
+    assert (
+        0 < loss_on_first_batch("body.onnx", bodies, far_dataset.compute_body_loss) < 2.5
+    )  # A guess gets 4.

@@ -32,7 +32,9 @@ def test_a_tiny_run_writes_models_that_opencv_can_run(tmp_path):
     run = train(tmp_path)
     assert run.returncode == 0, run.stderr
     for name, like in (
-        {name: name for name in SHAPES} | {"covers": "classifier", "far": "classifier", "jokers": "finder"}
+        {name: name for name in SHAPES}
+        | dict.fromkeys(("covers", "far", "body"), "classifier")
+        | {"jokers": "finder"}
     ).items():
         output = load(name, tmp_path / "models").run(noise(like))
         assert np.isfinite(output).all()
@@ -82,7 +84,7 @@ def test_a_model_loaded_from_onnx_has_the_same_output(name):
     classes = (models.DetectorModel, models.ClassifierModel, models.HiddenCardModel)
     [model] = [model_class() for model_class in classes if model_class.file_stem == name]
     images = noise(name)
-    warm_start.load_onnx_weights(model, MODELS_DIR / f"{name}.onnx", images)
+    warm_start.load_onnx_weights(model, MODELS_DIR / f"{name}.onnx", [(images, None)])
     exported = load(name).run(images)
     # The tolerance is loose because some processors run the model in bfloat16.
     assert (
