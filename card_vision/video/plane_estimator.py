@@ -26,6 +26,7 @@ class PlaneEstimator:
         self._size = np.array(image.shape[1::-1])
         self._outlines: list[Array] = []
         self._visible: list[MeasuredCard] = []
+        self._landmarks: list[Track] = []  # They lay on the plane when a card in view last measured it.
         self._changed_at = 0.0
 
     @property
@@ -54,21 +55,22 @@ class PlaneEstimator:
     def update(self, tracks: Sequence[Track], image: Array, now: float) -> bool:
         """Fits what is in view. Returns whether another plane has replaced the one that was measured."""
         visible = measure_cards(self._outlines, [track for track in tracks if track.hidden_at is None])
-        is_replaced, is_in_use = False, any(track.on_table for track in tracks)
-        before = [measurement for card in self._visible for measurement in card]
+        before, is_replaced = [measurement for card in self._visible for measurement in card], False
         if len(visible) != len(self._visible) or not all(adds_nothing(card, before) for card in visible):
+            if self._members(self.fit):
+                self._landmarks = [track for track in tracks if track.on_table]
             self._visible = sorted(visible, key=lambda card: (card[0].kind, self._off_center(card)))
-            self._changed_at, is_replaced = now, self._choose_plane(image, is_in_use)
+            self._changed_at, is_replaced = now, self._choose_plane(image)
         self.is_measured |= self.is_waiting and now - self._changed_at >= PLANE.lone_card_seconds
         return is_replaced
 
-    def _choose_plane(self, image: Array, is_in_use: bool) -> bool:
-        """`is_in_use` is whether any card lies on the plane, even one that shows too little to measure."""
+    def _choose_plane(self, image: Array) -> bool:
         if self.fit:
             self.fit = self._grow(self.fit, image)
         members, is_replaced = self._members(self.fit), False
         self.is_measured |= _count_votes(members) >= PLANE.min_votes
-        if self.fit and self.fit.count(Kind.FACE) >= PLANE.enough_faces and (members or is_in_use):
+        is_in_place = bool(members) or any(track.on_table for track in self._landmarks)
+        if self.fit and self.fit.count(Kind.FACE) >= PLANE.enough_faces and is_in_place:
             return False  # The plane is certain, and the camera has not moved.
         seeds = [card for card in self._visible if not (self.fit and _agrees(self.fit, card))]
         for seed in seeds[: PLANE.max_challengers]:

@@ -95,6 +95,18 @@ def test_a_blur_while_no_card_is_up_does_not_lose_a_plane_that_was_measured_shar
     assert after.view.min_readable_scale == pytest.approx(before.view.min_readable_scale, rel=0.02)
 
 
+def test_a_plane_that_was_certain_gives_way_when_the_camera_is_propped_lower():
+    corners = np.float32([[0, 0], [1280, 0], [1280, 720], [0, 720]])
+    lowered = cv2.getPerspectiveTransform(
+        corners, np.float32([[130, 90], [1150, 90], [1450, 680], [-170, 680]])
+    )
+    camera = Camera().plays(UPCARD_ONLY, SPREADS)
+    assert camera.snapshot.view.elevation > 70
+    camera.shows(cv2.warpPerspective(frame(SPREADS), lowered, (1280, 720)), 2)
+    assert camera.snapshot.view.elevation < 55
+    assert camera.names == ON_THE_TABLE
+
+
 def test_the_cards_outlast_the_dark():
     camera = Camera().shows(frame(SPREADS), 2).shows(frame(SPREADS) // 12, 10)
     assert (camera.snapshot.hints, camera.names) == ((CameraHint.TOO_DARK,), ON_THE_TABLE)
