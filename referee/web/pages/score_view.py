@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from referee.assist.tap_moves import Tap, take_back_going_out
@@ -11,7 +12,16 @@ from referee.rules.grammar import join_words, pluralize
 from referee.rules.messages import amounts, reasons
 from referee.rules.messages.descriptions import describe_result, describe_step
 from referee.rules.model.house_rules import SETTINGS
-from referee.rules.model.moves import AmendResult, Pay, Reseat, SetRules, Unpay
+from referee.rules.model.moves import (
+    AmendResult,
+    AwardToLeader,
+    BackdatedResult,
+    CancelMatch,
+    Pay,
+    Reseat,
+    SetRules,
+    Unpay,
+)
 from referee.rules.model.results import Payment
 from referee.rules.model.state import FinishedHand, Match
 from referee.rules.refusals import WrongPhase
@@ -68,7 +78,7 @@ def game_over_values(table: LoadedMatch) -> dict[str, Any]:
     debts = [debt for debt in settle_up.debts if {debt.payer, debt.payee} <= can_carry]
     return _shared_values(table) | {
         "scores": [_score(match, player) for player in ranked],
-        "why": explain_outcome(match),
+        "why": explain_outcome(table),
         "totals": _last_totals(table),
         "settle_up": settle_up,
         "debts": [amounts.describe_payment(debt, match, "owes") for debt in debts],
@@ -194,8 +204,11 @@ def _sitting_out(match: Match) -> list[int]:
     return [each for each in players if each not in match.order and (match.points[each] or match.chips[each])]
 
 
-def explain_outcome(match: Match) -> str:
+def explain_outcome(table: LoadedMatch) -> str:
     """Explains a finished game's outcome, where the scores alone do not."""
+    match = table.match
+    if late := _count_late_hands(table):
+        return f"Includes {pluralize(late, 'hand')} that came in after the game ended."
     if match.winner is None:
         return "" if match.went_to_leader or match.rules.target is None else "The game ended early."
     if match.went_to_leader:
@@ -204,6 +217,15 @@ def explain_outcome(match: Match) -> str:
     if sum(each >= wins for each in match.points) > 1:
         return f"{name} got there first."
     return "" if leader(match) == match.winner else f"{name} was first to {pluralize(wins, 'win')}."
+
+
+def _count_late_hands(table: LoadedMatch) -> int:
+    """Counts the hands that a phone with no connection has sent since the players ended the game."""
+    if not table.match.was_ended_by_players:
+        return 0
+    moves = (move for step in reversed(table.timeline.active_steps) for move in step.moves)
+    since_ending = takewhile(lambda move: not isinstance(move, AwardToLeader | CancelMatch), moves)
+    return sum(isinstance(move, BackdatedResult) for move in since_ending)
 
 
 def _higher_targets(match: Match) -> list[tuple[int | None, Tap]]:

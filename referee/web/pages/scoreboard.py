@@ -102,7 +102,7 @@ def _describe_now(table: LoadedMatch, banner: score_view.Banner | None) -> tuple
     match, names = table.match, table.match.names
     if match.over:  # After an edit, the last hand may not be the one that won.
         payments = [f"{line}." for line in share_text.describe_settling_up(match)]
-        return "".join(share_text.match_outcome(match)), [score_view.explain_outcome(match), *payments]
+        return "".join(share_text.match_outcome(match)), [score_view.explain_outcome(table), *payments]
     if hand := match.hand:
         headline = "Show your cards" if hand.turn is None else f"{names[hand.turn]}'s turn"
         return headline, [describe_last_entry(table)]

@@ -39,3 +39,16 @@ def test_the_worker_caches_what_the_offline_page_loads_under_the_same_urls(api):
     assert linked < set(release["files"])
     assert {api.http.get(url).status_code for url in release["files"]} == {200}
     assert not [url for url in release["files"] if re.search("/(camera|cards|hand)/", url)]
+
+
+def test_game_over_and_the_tv_say_that_a_hand_came_in_after_the_ending(api, clock):
+    match = api.new_match("Ana Ben", "Ana wins drop", stake=5)
+    ben = {key: api.state(match)["players"][1][key] for key in ("id", "name")}
+    clock.advance(minutes=5)
+    api.step(match, {"type": "finish"})
+    api.step(match, {"type": "pay", "from": 1, "to": 0, "chips": 5})
+    assert "Includes" not in api.page(f"/matches/{match}")
+    hand = {"id": "late", "ending": "drop", "winner": ben, "seconds_ago": 60}
+    api.http.post(f"/matches/{match}/queued", json={"seen": 1, "hands": [hand]})
+    for path in (f"/matches/{match}", "/watch"):
+        assert "Includes 1 hand that came in after the game ended." in api.page(path)

@@ -94,7 +94,7 @@ def test_after_a_showdown_each_tile_shows_its_total_and_the_banner_leads_to_the_
     assert banner(api, match).startswith(
         "Ana's caught! Ben won hand 1. Ana dropped with 13, but Ben has only 9."
     )
-    assert "Tap who won hand 2" in api.page(f"/matches/{match}")
+    assert "Tap who won hand 2" in text_of(api.page(f"/matches/{match}"))
     assert f'href="/matches/{match}/hands/1"' in parts(api, match, 'class="banner"', "section")[0]
 
 

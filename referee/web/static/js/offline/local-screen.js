@@ -87,7 +87,7 @@ function scoreBoard(local) {
   const prompt = el(
     "div",
     { class: "score-prompt" },
-    el("h2", { class: "label" }, `Tap who won hand ${score.hand}`),
+    el("h2", { class: "label" }, "Tap who won", el("span", {}, ` hand ${score.hand}`)),
   );
   return el(
     "div",
