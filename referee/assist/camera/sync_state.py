@@ -44,7 +44,9 @@ class SyncState:
         if self._is_start_settled:
             return False
         if self._is_restart:
-            tops = (each.face.name for each in self._log.discards() if each.predates_camera)
+            # An arm may hide the pile for a while, so its first card counts whenever it is read.
+            seen = enumerate(self._log.discards())
+            tops = (each.face.name for place, each in seen if each.predates_camera or place == 0)
             return any(name != self._entered_top for name in tops)
         return _how_late(self._log) is not None
 

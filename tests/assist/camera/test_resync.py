@@ -1,5 +1,9 @@
 """The camera starts in the middle of a hand, or loses track of one."""
 
+from dataclasses import replace
+
+import pytest
+
 from support.camera_game import CameraGame
 from support.simulated_table import SimulatedTable
 
@@ -175,11 +179,15 @@ def test_a_restarted_camera_does_not_take_an_uncovered_discard_for_a_new_one():
     assert (game.log, game.output.question) == (["Ana discarded K♥", "Ben discarded 9♠"], None)
 
 
-def test_a_restarted_camera_that_finds_another_card_on_the_pile_asks_whose_turn_it_is():
+@pytest.mark.parametrize("hidden_seconds", [0, 3])
+def test_a_restarted_camera_that_finds_another_card_on_the_pile_asks_whose_turn_it_is(hidden_seconds):
     game = CameraGame(THREE)
     game.table.turn(0, "KH")
     game.follower = game.update().follower.for_new_camera()
     game.table.turn(1, "9S").turn(2, "8C").views.clear()
+    pile, game.table.pile = game.table.pile, []
+    game.table.wait(hidden_seconds)
+    game.table.pile = [replace(card, still_since=game.table.now) for card in pile]
     game.table.wait(6)
     assert game.output.question.text.startswith("The camera was off for part of this hand. If anyone")
     game.answers("Ana")
