@@ -56,7 +56,7 @@ def result_corrections(match: Match, offer: ProposedEnding) -> list[Button]:
     if proposed := offer.result:
         buttons += _stock_out_instead(match, offer)
         buttons += [
-            _button(describe_move(result, match.names), Tap((result,), answered=("overruling",)), match)
+            _button(describe_move(result, match.names), _overrule(result), match)
             for player in match.order
             if (player,) != proposed.winners
             for result in dict.fromkeys(_possible_wins(player, proposed, match))
@@ -79,14 +79,14 @@ def _ways_to_play_on(match: Match, offer: ProposedEnding) -> Iterator[tuple[str,
 
 
 def _stock_out_instead(match: Match, offer: ProposedEnding) -> Iterator[Button]:
-    """Yields a button that scores the same shown hands with no dropper. On the table, the two look alike."""
+    """Yields a button for whoever wins these hands with no dropper. On the table, the two look alike."""
     with suppress(Refusal):
         play = decide(match, offer.moves).match.finished[-1].play
         if play and play.dropper is not None:
             moves = (StockOut(move.player) if isinstance(move, Drop) else move for move in play.moves)
-            step = RewriteHand(tuple(moves))
-            winner = winner_line(decide(match, [step]).match.finished[-1].result, match.names)
-            yield _button(f"The deck ran out: {winner}", Tap((step,)), match)
+            result = decide(match, [RewriteHand(tuple(moves))]).match.finished[-1].result
+            label = f"The deck ran out: {winner_line(result, match.names)}"
+            yield _button(label, _overrule(DeclareResult(result.ending, result.winners)), match)
 
 
 def _possible_wins(player: int, proposed: Result, match: Match) -> Iterator[DeclareResult]:
@@ -106,6 +106,11 @@ def _possible_wins(player: int, proposed: Result, match: Match) -> Iterator[Decl
             yield DeclareResult("drop", (player,))
         if player != dropper:
             yield DeclareResult("caught", (player,), dropper)
+
+
+def _overrule(result: DeclareResult) -> Tap:
+    """It leaves the hand's moves alone, so that Undo brings the camera's offer back."""
+    return Tap((result,), answered=("overruling",))
 
 
 def _button(label: str, tap: Tap, match: Match) -> Button:

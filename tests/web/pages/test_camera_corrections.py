@@ -166,6 +166,22 @@ def test_someone_else_can_be_picked_with_the_right_ending(new_page, hands, confi
     assert (page.results, "Ben discarded J♦" in page.text) == ([result], True)
 
 
+@pytest.mark.parametrize(
+    ("second_hand", "label"), [(LOW, "The deck ran out: Ben wins"), ("KS QH 9C 7D 3S", "The deck ran out")]
+)
+def test_undoing_another_result_brings_the_ruling_back(new_page, second_hand, label):
+    page = new_page()
+    page.table.discards(2, "2D")
+    for player, cards in enumerate([HIGH, second_hand, HIGHER]):
+        page.table.lays(player, cards, lies_for=2)
+    page.tap(next(each for each in page.choices if each.startswith(label)))
+    page.table.wait(1)
+    assert len(page.results) == 1
+    page.api.post(f"/matches/{page.id}/undo", {})
+    page.table.wait(3)
+    assert (page.results, "Confirm: " in page.text) == ([], True)
+
+
 def test_confirm_names_the_winner_of_a_catch_and_fixing_a_card_starts_from_what_the_camera_saw(new_page):
     page = new_page()
     page.table.discards(2, "2D")
