@@ -149,7 +149,7 @@ def _hand_cells(record: RecordedHand, match: Match) -> dict[int, Row]:
             "reason": result.reason,
             "chips": net_chips(result.payments)[player],
         }
-        for player in sorted({*record.hand.order, *result.winners})
+        for player in sorted(record.hand.participants)
     }
 
 

@@ -47,7 +47,7 @@ class ScoreSheet:
 
 def list_participants(match: Match) -> list[int]:
     """Returns the players who are seated, have played a hand, or have been given a score."""
-    players = {*match.order, *(player for hand in match.finished for player in hand.order)}
+    players = {*match.order, *(player for hand in match.finished for player in hand.participants)}
     for adjustment in match.adjustments:
         for changes in (adjustment.points, adjustment.chips):
             players.update(player for player, change in enumerate(changes) if change)

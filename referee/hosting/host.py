@@ -139,8 +139,9 @@ class Host:
         try:
             household = self.open(household_id)  # Held in a variable, so that it stays open.
             household.database.back_up(self.clock().date(), refresh=True)
-        except Refusal as error:
-            _log.warning("The backup of family %s failed and will be retried. %s", household_id, error)
+        except Exception as error:  # Whatever the cause, the other households still need their backups.
+            message = "The backup of family %s failed and will be retried. %s"
+            _log.warning(message, household_id, error, exc_info=not isinstance(error, Refusal))
             with self._lock:
                 schedule.first_unsaved_write_at = schedule.last_write_at = self.clock()
 

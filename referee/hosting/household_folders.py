@@ -119,6 +119,8 @@ class HouseholdFolders:
 
 
 def read_household_name(path: Path) -> str:
-    """Returns the household's name. A folder copied from a laptop has none, so its id is used."""
-    file = path / data_folder.NAME_FILE
-    return file.read_text(encoding="utf-8", errors="replace").strip() if file.exists() else path.name
+    """Returns the household's name, or its id if it has none that can be read, as in a laptop's folder."""
+    try:
+        return (path / data_folder.NAME_FILE).read_text(encoding="utf-8", errors="replace").strip()
+    except OSError:
+        return path.name

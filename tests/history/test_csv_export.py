@@ -45,3 +45,11 @@ def test_a_match_that_is_erased_during_the_export_is_left_out(api, household, mo
     monkeypatch.setattr(match_queries, "real_ids", lambda _: listed)
     content = export_csv(household).decode()
     assert (erased in content, kept in content) == (False, True)
+
+
+def test_a_dropper_whom_an_edit_named_although_they_sat_out_has_a_row(api, household):
+    sits_out = {"type": "seat", "order": [0, 1]}
+    edit = {"type": "amend", "hand": 1, "ending": "caught", "winners": [0], "dropper": 2}
+    api.new_match("Ana Ben Cy", sits_out, "Ana wins drop", edit, stake=25, catch_pays="double")
+    rows = csv.DictReader(io.StringIO(export_csv(household).decode("utf-8-sig")))
+    assert {row["player"]: row["chips"] for row in rows} == {"Ana": "75", "Ben": "-25", "Cy": "-50"}

@@ -63,6 +63,14 @@ def test_someone_who_left_before_playing_has_no_column(play):
     assert build_score_sheet(match).players == [0, 2]
 
 
+@pytest.mark.parametrize(("winner", "dropper"), [(2, 0), (0, 2)])
+def test_someone_who_sat_out_but_is_named_by_an_edit_has_a_column(play, winner, dropper):
+    edit = {"type": "amend", "hand": 1, "ending": "caught", "winners": [winner], "dropper": dropper}
+    sits_out = {"type": "seat", "order": [0, 1]}
+    match = play("Ana Ben Cy", sits_out, "Ana wins drop", edit, stake=25, catch_pays="double")
+    assert build_score_sheet(match).players == [0, 1, 2]
+
+
 def test_a_screen_reader_gets_each_line_in_words(play):
     sheet = build_score_sheet(play("Ana Ben", BEN_CATCHES_ANA))
     assert sheet.lines[0].description == "Hand 1: Ben caught Ana. Ben 1"

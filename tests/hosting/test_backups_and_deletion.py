@@ -86,6 +86,23 @@ def test_a_household_that_is_deleted_during_its_backup_stops_no_other(family, ne
     assert matches_backed_up(host, other) == 1
 
 
+def test_an_unexpected_error_in_one_backup_stops_no_other_and_is_retried(
+    family, new_family, host, monkeypatch
+):
+    other, rotate_daily = new_family(), backups.rotate_daily
+    for each in (family, other):
+        each.new_match()
+
+    def fail_once(*arguments, **options):
+        monkeypatch.setattr(backups, "rotate_daily", rotate_daily)
+        raise MemoryError
+
+    monkeypatch.setattr(backups, "rotate_daily", fail_once)
+    for backed_up in (1, 2):
+        host.run_maintenance(shutdown=True)
+        assert matches_backed_up(host, family) + matches_backed_up(host, other) == backed_up
+
+
 def test_the_pasted_link_of_a_deleted_household_offers_it_back(family):
     match, phone = family.new_match("Ana Ben"), Client(family.app)
     delete(family)

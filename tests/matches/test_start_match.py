@@ -24,3 +24,9 @@ def test_a_target_that_was_raised_to_keep_playing_does_not_carry_into_the_next_g
     assert start_match.last_used_rules(household).target == next_target
     new = start_match.rematch(household, old, Submission("phone"))
     assert api.state(new)["rules"] == api.state(old)["rules"] | {"target": next_target}
+
+
+def test_a_game_with_no_target_is_followed_by_another_although_an_edit_made_it_need_reopening(api, household):
+    edit = {"type": "amend", "hand": 1, "ending": "tonk_out", "winners": [0]}
+    api.new_match("Ana Ben", "Ana wins drop", play_to(None), edit, play_to(7), target=2)
+    assert start_match.last_used_rules(household).target is None

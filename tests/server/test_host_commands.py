@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from referee.hosting import limits
 from referee.server.cli import main
+from referee.store.data_folder import NAME_FILE
 from support.server import KEY, HostServer, Server
 
 
@@ -78,6 +79,11 @@ def test_a_folder_whose_name_is_not_an_id_is_pointed_out(server):
     (server.data / "households" / "The-Smiths").mkdir()
     for arguments in (["list"], ["new-link", "The-Smiths"]):
         assert re.search("The-Smiths.* lowercase letters", operator(server, *arguments).output)
+
+
+def test_a_family_whose_name_cannot_be_read_can_be_deleted(server):
+    (server.data / "households" / "smiths" / NAME_FILE).mkdir(parents=True)
+    assert "Deleted “smiths”" in operator(server, "delete", "smiths").output
 
 
 def test_an_unchanged_poll_keeps_its_connection(server):

@@ -77,6 +77,12 @@ class FinishedHand(Struct, frozen=True):
     dealer: int
     play: Hand | None
 
+    @property
+    def participants(self) -> set[int]:
+        """Those who were dealt in, and any other winner or dropper that an edit has named."""
+        dropper = () if self.result.dropper is None else (self.result.dropper,)
+        return {*self.order, *self.result.winners, *dropper}
+
 
 class Adjustment(Struct, frozen=True):
     """Points and chips added manually, with the rules at the time and the number of hands before it."""
@@ -118,7 +124,7 @@ class Match(Struct, frozen=True):
     adjustments: tuple[Adjustment, ...] = ()
     reopened_at: int = 0
     """How many lines the score sheet had when a higher target last reopened the match. They cannot win it."""
-    target_before_reopening: int | None = None
+    rules_before_reopening: HouseRules | None = None
     """None unless the target was raised to reopen the match, and has not been changed in play since."""
     paid: tuple[RecordedPayment, ...] = ()
     currency: Currency = DOLLARS

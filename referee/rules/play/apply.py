@@ -147,10 +147,10 @@ def _apply_correction(hand: Hand, fact: facts.TrackingCorrected) -> Hand:
 def _set_rules(match: Match, rules: HouseRules) -> Match:
     if match.over:
         lines = len(match.finished) + len(match.adjustments)
-        target = match.target_before_reopening or match.rules.target
-        match = replace(match, reopened_at=lines, target_before_reopening=target)
+        earlier = match.rules_before_reopening or match.rules
+        match = replace(match, reopened_at=lines, rules_before_reopening=earlier)
     elif rules.target != match.rules.target:
-        match = replace(match, target_before_reopening=None)
+        match = replace(match, rules_before_reopening=None)
     return replace(match, rules=rules)
 
 
