@@ -11,6 +11,8 @@ from referee.errors import DamagedMatchError, StateConflict
 from referee.history.export_parser import ValidatedMatch
 from referee.history.import_report import ImportReport
 from referee.history.json_export import ExportedMatch, read_match, without_shuffle
+from referee.matches.carry_mirror import linked_ids, unpaired_records
+from referee.matches.loaded_match import find_table
 from referee.matches.match_service import added_players
 from referee.matches.rule_books import have_same_settings
 from referee.rules.grammar import pluralize
@@ -147,11 +149,27 @@ class MatchMerger:
         event_log.append(self._db, header.id, theirs.entries[len(ours.entries) :], validated.played_at)
         if header.kind != "real":
             return
+        self._check_carries(header.id, theirs, validated)
         later = [player for entry in theirs.entries for player in added_players(entry.facts)]
         player_records.add_appearances(self._db, header.id, [*header.setup.players, *later])
         while not header.deleted_at and (pair := player_records.find_merged_opponents(self._db, header.id)):
             player_records.unmerge(self._db, pair[0].id)
             self._report.separated.append(f"{pair[0].name} from {pair[1].name}")
+
+    def _check_carries(self, match_id: str, theirs: ExportedMatch, validated: ValidatedMatch) -> None:
+        """Compares the debts carried to or from a match just stored with their other sides."""
+        report = self._report
+        other_ids = linked_ids(theirs.entries) | report.awaited_by.pop(match_id, frozenset())
+        table = find_table(self._db, self._database, match_id) if other_ids else None
+        if table is None:
+            return
+        for other_id in sorted(other_ids):
+            pair, other = frozenset((match_id, other_id)), find_table(self._db, self._database, other_id)
+            if other and any(unpaired_records(table, other)):
+                report.uneven_carries[pair] = _describe_match(theirs, validated)
+            else:
+                report.uneven_carries.pop(pair, None)
+            report.awaited_by[other_id] = report.awaited_by.get(other_id, frozenset()) | {match_id}
 
 
 def _first_difference(ours: ExportedMatch, theirs: ExportedMatch) -> bytes | None:

@@ -28,6 +28,10 @@ class ImportReport(Struct):
     unmerged_here: list[str] = []
     other_names: list[str] = []
     separated: list[str] = []
+    uneven_carries: dict[frozenset[str], str] = {}
+    """Describes one match of each pair, by their ids, that disagrees on the debts carried between them."""
+    awaited_by: dict[str, frozenset[str]] = {}
+    """By a match's id, the matches to compare it with again if it is stored later in this import."""
     left_out: int = 0
     other_currency: str = ""
 
@@ -49,10 +53,13 @@ class ImportReport(Struct):
         copy_hint = "Both count on the leaderboard until you delete one."
         restore_hint = "You can restore a deleted game from Past games."
         rules_hint = "To use the file's, remove the ones here and import again."
+        uneven = list(dict.fromkeys(self.uneven_carries.values()))
+        uneven_hint = "A debt may count twice, or not at all, so check what's owed before anyone pays."
         for heading, items, hint in (
             ("Merged as one player", merged, separate_hint),
             ("Skipped, because the file's copy is different", self.differing, keep_both_hint),
             ("Added as a second copy", self.copied, copy_hint),
+            ("Money that was carried over doesn't match the other game", uneven, uneven_hint),
             ("Kept your note instead of the file's for", self.other_notes, ""),
             ("Deleted here, but not in the file", self.deleted_here, restore_hint),
             ("Deleted in the file, but still counted here", self.deleted_in_file, ""),

@@ -4,7 +4,7 @@ A request's id is its idempotency key, and its version gives optimistic concurre
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from datetime import datetime
 from functools import partial
 from itertools import combinations
@@ -14,7 +14,6 @@ from cachetools import LRUCache
 from msgspec.structs import replace
 
 from referee.errors import (
-    DamagedMatchError,
     Forbidden,
     NotFound,
     NothingToRedo,
@@ -25,7 +24,7 @@ from referee.errors import (
 )
 from referee.matches import turn_timer
 from referee.matches.carry_mirror import mirror_steps
-from referee.matches.loaded_match import LoadedMatch, build_table, read_table
+from referee.matches.loaded_match import LoadedMatch, build_table, find_table
 from referee.matches.steps import Plan, RequestedStep, Submission
 from referee.matches.timeline import Timeline, replay_log
 from referee.rules.model.base_types import Player
@@ -71,7 +70,8 @@ class MatchService:
                 match_id, earlier_digest = earlier
                 _require_same_request(earlier_digest, submission)
                 return self._load(db, match_id), False
-            match = new_match(_resolve_players(db, players, kind, "players"), rules, dealer)
+            seated = _resolve_players(db, players, kind, "players", follow_merges=rematch_of is None)
+            match = new_match(seated, rules, dealer)
             setup = MatchSetup(match.players, rules, match.dealer)
             created_at = submission.played_at or self._clock()
             request_id, digest = submission.request_id, submission.digest
@@ -136,7 +136,7 @@ class MatchService:
         """Replays the matches whose summary is damaged, or was cleared by a migration."""
         with self._database.transaction() as db:
             for match_id in match_queries.ids_without_summary(db):
-                if table := self._find_even_if_deleted(db, match_id):
+                if table := find_table(db, self._database, match_id):
                     event_log.set_summary(db, match_id, summarize(table.timeline.match))
                     event_log.set_played_at(db, match_id, table.timeline.played_at)
 
@@ -160,7 +160,7 @@ class MatchService:
                 message = "Something else happened first. Take another look and try again."
                 raise Stale(message, version=before.version)
             after = change(db, before, submission)
-            for other, moves in mirror_steps(before, after, partial(self._find_even_if_deleted, db)):
+            for other, moves in mirror_steps(db, before, after, partial(find_table, db, self._database)):
                 _require_room(other, moves)
                 facts = tuple(decide(other.match, moves).facts)
                 self._append(db, other, "step", Submission(submission.device), moves, facts)
@@ -200,11 +200,6 @@ class MatchService:
         if (timer := turn_timer.after_entry(header.timer, before, after, moves, now)) != header.timer:
             event_log.set_timer(db, table.id, timer)
         return build_table(db, replace(header, timer=timer), timeline)
-
-    def _find_even_if_deleted(self, db: Connection, match_id: str) -> LoadedMatch | None:
-        with suppress(NotFound, DamagedMatchError), self._database.detect_damage(match_id):
-            return read_table(db, match_id)
-        return None
 
     def _load(self, db: Connection, match_id: str) -> LoadedMatch:
         revision, last = self._database.revision(), self._last_loaded
@@ -257,7 +252,7 @@ def _resolve_added_players(db: Connection, move: Move, kind: MatchKind) -> Move:
 
 
 def _resolve_players(
-    db: Connection, wanted: Sequence[Player | str], kind: MatchKind, field: str
+    db: Connection, wanted: Sequence[Player | str], kind: MatchKind, field: str, follow_merges: bool = True
 ) -> tuple[Player, ...]:
     """Finds each player by name or id. Only a real match creates player records."""
 
@@ -269,7 +264,9 @@ def _resolve_players(
         record = player_records.resolve(db, each.id)
         if record is None:
             raise Invalid(field, "One of those players isn't on your family's list.")
-        return record if kind == "real" else Player(new_id(), record.name)
+        if kind != "real":
+            return Player(new_id(), record.name)
+        return record if follow_merges else Player(each.id, record.name)
 
     found = tuple(map(find, wanted))
     typed = [(name, player) for name, player in zip(wanted, found, strict=True) if isinstance(name, str)]

@@ -108,7 +108,9 @@ def _start_rematch(household: Household, old: LoadedMatch, base: LoadedMatch, su
     seated = [base.match.players[player] for player in base.match.order]
     next_dealer = old.match.players[old.match.dealer]
     dealer = seated.index(next_dealer) if next_dealer in seated else None
-    players = seated if old.is_real else base.match.seated_names
+    # The ids from before any merge, so that a player who is separated keeps this match and its carried debts.
+    stored = [base.timeline.match.players[player] for player in base.match.order]
+    players = stored if old.is_real else base.match.seated_names
     new, _ = household.match_service.start(
         players, base.next_match_rules, dealer, submission, old.header.kind, rematch_of=old.id
     )

@@ -99,14 +99,43 @@ def test_undo_redo_and_unpay_on_either_side_of_a_carry_change_both(household, ap
     assert list(map(unpaid, games)) == [[25, -25, 0], [25, 0, -25]]
 
 
-def test_undo_takes_back_a_carry_whose_players_were_merged_then_and_are_not_now(household, api, old, unpaid):
+@pytest.fixture
+def merged_ana(household, api, old):
+    """Merges Ana into Anna, and returns the id that separates them."""
     api.new_match("Anna Dee")
     ana, anna, *_ = household.players.all()
     household.players.merge(ana.id, anna.id)
+    return ana.id
+
+
+def test_a_separated_player_keeps_their_rematch_and_what_was_carried_into_it(
+    household, api, old, merged_ana, unpaid
+):
     new = settling.rematch_with_debts(household, old, PHONE)
-    household.players.unmerge(ana.id)
-    api.post(f"/matches/{old}/undo")
-    assert (unpaid(old), unpaid(new)) == ([50, -25, -25], [0, 0, 0])
+    assert api.names(new) == ["Anna", "Ben", "Cy"]
+    household.players.unmerge(merged_ana)
+    assert (api.names(new), unpaid(new)) == (["Ana", "Ben", "Cy"], [50, -25, -25])
+
+
+@pytest.mark.parametrize(
+    ("change", "balances"),
+    [
+        (None, [[50, -25, -25], [0, 0, 0]]),
+        ({"type": "unpay", "payment": 0}, [[25, -25, 0], [25, 0, -25]]),
+        ({"type": "unpay", "payment": 1}, [[25, 0, -25], [25, -25, 0]]),
+    ],
+)
+def test_a_carry_is_taken_back_although_a_player_in_it_has_been_separated(
+    household, api, old, merged_ana, unpaid, change, balances
+):
+    new = api.new_match("Anna Ben Cy", **QUARTERS)
+    assert settling.rematch_with_debts(household, old, PHONE) == new
+    household.players.unmerge(merged_ana)
+    if change:
+        api.step(old, change)
+    else:
+        api.post(f"/matches/{old}/undo")
+    assert [unpaid(old), unpaid(new)] == balances
 
 
 def test_neither_side_changes_while_the_other_game_is_in_a_hand(household, api, old, unpaid):
