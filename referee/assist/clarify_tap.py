@@ -99,7 +99,7 @@ def _ask_match_winner(match: Match, tap: Tap) -> TapPrompt | None:
     if not isinstance(move, AmendResult | SetRules | AdjustScores) or "match_winner" in tap.answered:
         return None
     after = decide(match, moves_for(match, tap)).match
-    if after.winner == match.winner:
+    if (after.over, after.winner) == (match.over, match.winner):
         return None
     if after.winner is None and after.over:
         title, label = "End in a tie?", "Call it a tie"

@@ -55,7 +55,7 @@ class Timeline(Struct, frozen=True):
                 elif isinstance(fact, facts.HandEnded):
                     hands.append(current or [step])
                     current = []
-                elif isinstance(fact, facts.MatchWon) or (
+                elif isinstance(fact, facts.MatchWon | facts.MatchCanceled) or (
                     isinstance(fact, facts.HandAbandoned) and not is_rewrite
                 ):
                     current = []

@@ -213,6 +213,22 @@ def test_hands_played_before_another_phone_ended_the_game_count_in_it(
     assert (state["phase"], state["winner"], chips(api, match)) == ("over", winner, [0, 30, -30])
 
 
+def test_a_game_that_was_ended_in_mid_hand_is_reopened_with_a_late_hand_and_without_the_unfinished_one(
+    api, household, match, sync, clock
+):
+    api.step(match, "deal")
+    clock.advance(minutes=10)
+    api.step(match, {"type": "end"})
+    sync("Ben", seconds_ago=60)
+    same_rules = {"type": "set_rules", "rules": {"target": 3, "stake": 10}}
+    assert api.tap(match, same_rules).json["error"]["prompt"]["title"] == "Reopen the game?"
+    api.step(match, same_rules)
+    api.step(match, "Ana wins drop")
+    assert winners(api, match) == "Ben Ana"
+    last_hand = household.match_service.table(match).timeline.steps_by_hand[-1]
+    assert 1 not in [step.version for step in last_hand]
+
+
 @pytest.mark.parametrize("change", [[], [{"type": "seat", "order": [2, 1, 0]}]])
 def test_a_hand_played_after_another_phone_ended_the_game_is_not_entered(api, match, sync, clock, change):
     api.step(match, *change, {"type": "finish"})

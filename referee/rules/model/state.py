@@ -123,9 +123,9 @@ class Match(Struct, frozen=True):
     """True if the players ended the match with `AwardToLeader`, and not by reaching the target."""
     adjustments: tuple[Adjustment, ...] = ()
     reopened_at: int = 0
-    """How many lines the score sheet had when a higher target last reopened the match. They cannot win it."""
+    """How many lines the score sheet had when new rules last reopened the match. They cannot win it."""
     rules_before_reopening: HouseRules | None = None
-    """None unless the target was raised to reopen the match, and has not been changed in play since."""
+    """None unless new rules reopened the match, and its target has not been changed in play since."""
     paid: tuple[RecordedPayment, ...] = ()
     currency: Currency = DOLLARS
     """How cents are written. Like the players' current names, it is filled in after a replay."""

@@ -44,7 +44,7 @@ def apply(match: Match, fact: facts.Fact) -> Match:  # noqa: C901 - one flat cas
         case facts.MatchWon():
             return replace(match, hand=None, over=True, winner=fact.winner)
         case facts.MatchReopened():
-            return replace(match, over=False, winner=None)
+            return replace(match, over=False, winner=None, went_to_leader=False)
         case facts.MatchCanceled():
             return replace(match, hand=None, over=True, winner=None)
         case facts.MatchAwardedToLeader():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from referee.rules.model.base_types import MAX_PLAYERS, MAX_SEATS, MIN_SEATS, Player
 from referee.rules.model.cards import DECK
-from referee.rules.model.facts import MatchAwardedToLeader, MatchCanceled, RulesSet, Seated
+from referee.rules.model.facts import MatchAwardedToLeader, MatchCanceled, MatchReopened, RulesSet, Seated
 from referee.rules.model.house_rules import HouseRules
 from referee.rules.model.moves import AwardToLeader, CancelMatch, Reseat, SetRules
 from referee.rules.model.state import Match, clockwise
@@ -48,7 +48,7 @@ def reseat(builder: StepBuilder, move: Reseat) -> None:
 
 def set_rules(builder: StepBuilder, move: SetRules) -> None:
     match = builder.match
-    if match.over and not match.was_ended_by_players:
+    if match.over:
         _require_higher_target(match, move.rules)
     else:
         guards.require_phase(match, "between_hands")
@@ -58,6 +58,8 @@ def set_rules(builder: StepBuilder, move: SetRules) -> None:
     if match.has_balances and move.rules.stake_unit != match.rules.stake_unit:
         raise Invalid("stake_unit", "you can't switch between money and chips while anyone is up or down.")
     builder.record(RulesSet(move.rules))
+    if match.over:
+        builder.record(MatchReopened())
     builder.update_winner()
 
 
@@ -77,7 +79,7 @@ def require_seat_count(seats: Sequence[object], field: str) -> None:
 
 
 def _require_higher_target(match: Match, rules: HouseRules) -> None:
-    """Refuses new rules for a won match, unless they reopen it."""
+    """Refuses new rules for a finished match, unless play can go on under them."""
     most = max(match.points)
     if rules.target is not None and rules.target <= most:
         message = f"The game is over. To keep playing, play to {most + 1} wins or more."

@@ -65,8 +65,15 @@ def test_a_target_that_the_winner_has_reached_is_refused_with_one_that_would_wor
 
 
 @pytest.mark.parametrize("ending", ["finish", "end"])
-def test_new_rules_do_not_reopen_a_match_that_the_players_ended(ending):
-    assert seated().then("Ana wins drop", {"type": ending}).refuses(play_to(9)).code == "wrong_phase"
+def test_a_match_that_the_players_ended_is_reopened_with_its_hands_and_payments(ending):
+    same_rules = {"type": "set_rules", "rules": {"target": 2, "stake": 5}}
+    pay = {"type": "pay", "from": 1, "to": 0, "chips": 3}
+    ended = seated(target=2, stake=5).then("Ana wins drop", {"type": ending}, pay)
+    assert ended.refuses(play_to(1)).code == "wrong_phase"
+    reopened = ended.then(same_rules)
+    assert (reopened.match.over, reopened.match.winner, reopened.match.unpaid) == (False, None, (2, -2))
+    won = reopened.then("Ben wins tonk_out").match
+    assert (won.winner, won.was_ended_by_players) == (1, False)
 
 
 def test_an_edit_does_not_award_a_reopened_match_under_its_old_target():
