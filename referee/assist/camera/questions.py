@@ -105,4 +105,4 @@ def ask_if_anyone_played(match: Match, why: str) -> Question:
     """Asks about a card that was there when the camera started, and may be a discard that was not entered."""
     answers: dict[str, Answer] = {"Nobody had played": NothingMissed()}
     answers |= {match.name(each): TurnAnswer(each) for each in match.order}
-    return Question(f"{why} If anyone had played before it started, whose turn is it now?", answers)
+    return Question(f"{why} If anyone played while it was off, whose turn is it now?", answers)
