@@ -14,7 +14,7 @@ from card_vision.video.camera_hints import LightCheck, PlacementCheck
 from card_vision.video.card_areas import CardAreas
 from card_vision.video.change_detector import ChangeDetector, ChangedRegion
 from card_vision.video.config import MOTION, TRACKS
-from card_vision.video.downscaled_frames import cells_around, dilate
+from card_vision.video.downscaled_frames import cells_around, dilate, shift_cells
 from card_vision.video.focus import FocusMonitor
 from card_vision.video.hints import CameraHint
 from card_vision.video.joker_finder import JokerFinder
@@ -49,6 +49,7 @@ class VideoPipeline:
         self._arms, self._arm_history = ArmDetector(self.frame.thumbnail), arm_history
         self._arm_cells = self._arms.covered
         self._light, self._focus, self._placement = LightCheck(now), FocusMonitor(), PlacementCheck()
+        self._card_cells: Array | None = None  # Where cards lie, or last lay.
         self.mirror = MirrorCheck()
         self._unread = UnreadCardFinder(self.frame.thumbnail)
         self._jokers = JokerFinder(networks) if jokers else None
@@ -105,6 +106,8 @@ class VideoPipeline:
         self._arms.apply_shift(thumbnail_shift, thumbnail)
         self._areas.apply_shift(thumbnail_shift)
         self._unread.apply_shift(thumbnail_shift)
+        if self._card_cells is not None:
+            self._card_cells = shift_cells(self._card_cells, thumbnail_shift)
         if self._jokers:
             self._jokers.apply_shift(camera_shift)
 
@@ -114,7 +117,10 @@ class VideoPipeline:
         indices = np.zeros_like(areas.faces)
         for track in lying:
             indices[areas.cell(track.center)] = True
-        cards = indices | areas.faces & (dilate(indices, MOTION.card_radius_cells) if lying else True)
+        if lying:
+            self._card_cells = indices | areas.faces & dilate(indices, MOTION.card_radius_cells)
+        # On a bare table, the next card lands where the last lay. Any other face may be a fan out of focus.
+        cards = areas.faces if self._card_cells is None else self._card_cells
         cells = dilate(cards, 2) & ~self._arm_cells & ~areas.fans
         self._light.update(self.frame.thumbnail, now)
         self._focus.update(self.frame.source, cells, [t.min_index_px for t in lying] or index_sizes, now)

@@ -95,6 +95,17 @@ def test_a_blur_while_no_card_is_up_does_not_lose_a_plane_that_was_measured_shar
     assert after.view.min_readable_scale == pytest.approx(before.view.min_readable_scale, rel=0.02)
 
 
+def test_cards_out_of_focus_elsewhere_do_not_blind_the_camera_while_the_pile_is_empty():
+    def with_soft_cards(image, place=np.s_[420:560, 780:950]):
+        image = image.copy()
+        image[place] = blurred(frame(SPREADS), 5)[place]
+        return image
+
+    camera = Camera().shows(with_soft_cards(frame(UPCARD_ONLY)), 2)
+    camera.shows(with_soft_cards(frame(PILE_EMPTY)), 2)
+    assert (camera.names, any(each.is_blind for each in camera.snapshots)) == ([], False)
+
+
 def test_a_plane_that_was_certain_gives_way_when_the_camera_is_propped_lower():
     corners = np.float32([[0, 0], [1280, 0], [1280, 720], [0, 720]])
     lowered = cv2.getPerspectiveTransform(
