@@ -1,5 +1,6 @@
 """Settling up on the phones: Mark paid, cashing out, and carrying money into the next game."""
 
+import pytest
 from playwright.sync_api import expect
 
 from support.offline import disconnect, reconnect, wait_until_sent, win
@@ -102,3 +103,12 @@ def test_part_of_one_of_two_debts_goes_to_the_player_who_is_tapped(server, phone
     phone.page.keyboard.press("Enter")
     phone.tap("Ben paid it to Cy").sees("Ben paid Cy 75¢.").sees("2 still unpaid")
     assert unpaid(server, match) == [100, -125, 25]
+
+
+@pytest.mark.parametrize(("ending", "way"), [("finish", []), ("end", ["Menu"])])
+def test_a_game_that_was_ended_goes_on_with_every_hand_and_payment(at_table, server, ending, way):
+    phone = at_table("Ana Ben Cy", "Ana wins drop", {"type": ending}, **QUARTERS).tap("Mark paid")
+    for name in (*way, "Keep playing"):
+        phone.tap(name)
+    phone.sees("The game is back on").sees("Tap who won hand 2").sees_score(Ana=1)
+    assert unpaid(server, phone.match_id) == [25, 0, -25]

@@ -83,7 +83,7 @@ def game_over_values(table: LoadedMatch) -> dict[str, Any]:
         "settle_up": settle_up,
         "debts": [amounts.describe_payment(debt, match, "owes") for debt in debts],
         "debts_left_behind": describe_debts(match, [debt for debt in settle_up.debts if debt not in debts]),
-        "higher_targets": _higher_targets(match),
+        "ways_to_play_on": _ways_to_play_on(match),
     }
 
 
@@ -114,6 +114,8 @@ def _banner(table: LoadedMatch) -> Banner | None:
     if isinstance(last, Pay) and not last.carried_to:
         return Banner(amounts.describe_payment(Payment(last.payer, last.payee, last.chips), match, "paid"))
     if isinstance(last, SetRules) and table.timeline.previous.over:
+        if last.rules == table.timeline.previous.rules:
+            return Banner("The game is back on")
         return Banner(f"Playing to {last.rules.target}" if last.rules.target else "Playing with no limit")
     if isinstance(last, Reseat) and (changes := _describe_seat_changes(table.timeline.previous, match)):
         return Banner(changes)
@@ -228,11 +230,15 @@ def _count_late_hands(table: LoadedMatch) -> int:
     return sum(isinstance(move, BackdatedResult) for move in since_ending)
 
 
-def _higher_targets(match: Match) -> list[tuple[int | None, Tap]]:
-    """Returns each target that a won game can be continued to, with the tap that reopens it."""
-    if match.winner is None or match.went_to_leader:
-        return []
-    higher = (max(match.points) + extra for extra in EXTRA_WINS)
-    targets = [*(target for target in higher if target in SETTINGS["target"].values), None]
+def _ways_to_play_on(match: Match) -> list[tuple[int | None, Tap]]:
+    """Returns each target that a finished game can be continued to, with the tap that reopens it.
+
+    One that the players ended goes on as it was, unless someone has reached its target.
+    """
+    target, most = match.rules.target, max(match.points)
+    if match.was_ended_by_players and (target is None or target > most):
+        targets = [target]
+    else:
+        targets = [*(most + extra for extra in EXTRA_WINS if most + extra in SETTINGS["target"].values), None]
     changes = (SetRules(dataclasses.replace(match.rules, target=target)) for target in targets)
     return [(change.rules.target, Tap((change,), answered=("match_winner",))) for change in changes]

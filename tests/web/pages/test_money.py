@@ -50,6 +50,7 @@ def test_the_screen_the_tv_the_history_and_what_is_shared_give_the_same_payments
     page = api.page(f"/matches/{night[1]}")
     rows = f"{lines[1]} Mark paid Dee pays Ana 25¢ Paid"
     assert f"Settle up · 1 still unpaid {rows} Already counted above: {carried}." in text_of(page)
+    assert "only the earlier game's part is left" in text_of(page)
     shared = json.loads(re.search(r"data-share='([^']+)'", page)[1])
     assert shared["lines"] == shared["text"].splitlines()[-3:] == lines
     assert ". ".join(lines) in text_of(api.page("/watch"))

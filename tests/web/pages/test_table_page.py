@@ -166,7 +166,7 @@ def test_an_older_game_links_to_the_one_in_progress(api, clock):
         ([], "House rules|Players|Fix the score|Change the dealer|Tie or redeal|Settings|End game"),
         (["deal"], "House rules|Players|History|Fix this hand|Stop refereeing|Settings|End game"),
         (["Ana wins drop"], "House rules|History|Keep playing|Undo|New game|Settings"),
-        ([FINISH], "House rules|History|Undo|New game|Settings"),
+        ([FINISH], "House rules|History|Keep playing|Undo|New game|Settings"),
     ],
 )
 def test_the_menu_has_only_what_applies_and_every_link_opens(api, moves, items):
