@@ -13,6 +13,7 @@ from referee.assist.camera.resync import Resync
 from referee.rules.model.moves import Discard
 from referee.rules.model.spreads import MIN_NATURAL_CARDS
 from referee.rules.model.state import Match
+from referee.rules.play.card_locations import cards_in_spreads
 from referee.rules.play.hand_setup import is_untouched
 
 _JOINED_LATE = "This hand started before the camera did."
@@ -29,6 +30,7 @@ class SyncState:
         self._is_restart = was_stopped and _is_under_way(start.match)
         discards = [move.card for move in start.moves if isinstance(move, Discard)]
         self._entered_top = discards[-1] if discards else None
+        self._entered_cards = cards_in_spreads(start.hand)
         self._is_start_settled = not self._is_restart and (_is_under_way(start.match) or bool(start.undone))
         """Whether users have accounted for whatever was played before this camera started."""
         self._is_lost = self._was_lost = False
@@ -81,8 +83,15 @@ class SyncState:
         return ask_whose_turn(match, _CROSSED, match.left_of(turn)) if is_crossed else None
 
     def ask_if_late(self, match: Match) -> Question | None:
-        if not (self._is_start_settled or self._is_restart) and _how_late(self._log) == "under_way":
-            return ask_whose_turn(match, _JOINED_LATE, match.left_of(match.dealer))
+        if not self.is_start_in_doubt:
+            return None
+        if not self._is_restart:
+            is_late = _how_late(self._log) == "under_way"
+            return ask_whose_turn(match, _JOINED_LATE, match.left_of(match.dealer)) if is_late else None
+        # Guessing who played these, over an unknown number of turns, could put the wrong player out.
+        lying = {face.name for laid in _laid_before(self._log) for face in laid.faces if face.is_firm}
+        if lying - self._entered_cards and match.hand and match.hand.turn is not None:
+            return ask_whose_turn(match, _STOPPED, match.hand.turn)
         return None
 
     def ask_if_turns_were_missed(self, match: Match) -> Question | None:
@@ -106,11 +115,15 @@ def _is_under_way(match: Match) -> bool:
     return match.hand is not None and not is_untouched(match.hand)
 
 
+def _laid_before(log: ObservationLog) -> list[LaidCardsObservation]:
+    """Returns the groups of cards that were lying there when the camera started."""
+    return [each for each in log.laid() if each.predates_camera and each.fate != "withdrawn"]
+
+
 def _how_late(log: ObservationLog) -> Literal["under_way", "after_deal"] | None:
     """A lone card that was there `after_deal` may be the upcard, or hide a whole pile."""
-    early = [each for each in log.observations.values() if each.predates_camera]
-    on_pile = (each for each in early if isinstance(each, PileObservation))
-    laid = (each for each in early if isinstance(each, LaidCardsObservation) and each.fate != "withdrawn")
+    early = (each for each in log.observations.values() if each.predates_camera)
+    on_pile, laid = (each for each in early if isinstance(each, PileObservation)), _laid_before(log)
     if log.joined_late or any(sum(face.is_firm for face in each.faces) >= MIN_NATURAL_CARDS for each in laid):
         return "under_way"
     return "after_deal" if any(each.face.is_firm for each in on_pile) else None

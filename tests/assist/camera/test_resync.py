@@ -193,3 +193,19 @@ def test_a_restarted_camera_that_finds_another_card_on_the_pile_asks_whose_turn_
     game.answers("Ana")
     game.table.turn(0, "QD")
     assert (game.log[0], game.log[-1], game.output.question) == ("Ana discarded K♥", "Ana discarded Q♦", None)
+
+
+def test_a_restarted_camera_that_finds_new_plays_enters_nothing_until_it_is_told_whose_turn_it_is():
+    game = CameraGame(THREE)
+    game.table.draws(0).lays(0, "9S 9C 9H").discards(0, "10D")
+    entered, game.follower = game.log, game.follower.for_new_camera()
+    game.table.draws(1).lays(1, "4D 5D 6D").discards(1, "5C").draws(2).lays(2, "7D", on=1).discards(2, "10H")
+    game.table.views.clear()
+    game.table.wait(6)
+    assert game.output.question.text == "The camera was off for part of this hand. Whose turn is it now?"
+    assert game.log == entered
+    game.answers("Ana")
+    game.answers("Ben")
+    game.table.turn(0, "KC")
+    owners = [laid.owner for laid in game.now.hand.spreads]
+    assert (owners, game.log[-1], game.output.offer) == ([0, 1], "Ana discarded K♣", None)
