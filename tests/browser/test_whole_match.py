@@ -36,16 +36,19 @@ def test_a_family_plays_a_game_to_five_wins(phone):
     # Hand 2 is scored for the wrong player, and undone.
     phone.tap("Ben").tap("Tonked out").sees_score(Ben=2).tap("Undo").sees_score(Ben=0)
     with phone.max_taps(2):
-        phone.tap("Cy").tap("Tonked out").sees_score(Cy=3)
+        phone.tap("Dee").tap("Tonked out").sees_score(Dee=2)
+    phone.tap("Cy").tap("Tonked out").sees_score(Cy=3)
 
-    # Hand 3 is a drop to settle.
+    # Hand 4 is a drop to settle.
     with phone.max_taps(7):
         phone.tap("Settle a drop").tap("Cy dropped").enter_totals(Ana=20, Ben=9, Cy=8, Dee=15)
         phone.sees("Cy dropped with 8, the lowest hand.").press(phone.top.locator(".primary"))
     phone.sees_score(Cy=4)
 
+    # Someone else wins next, since a tap for the same winner within a minute would be questioned.
+    phone.tap("Ana").tap("Dropped and won").sees_score(Ana=1)
     phone.tap("Cy").tap("Discarded last card").sees("Game over").sees("Cy wins!")
-    finished = phone.sees_score(Ana=0, Ben=0, Cy=5, Dee=0).match_id
+    finished = phone.sees_score(Ana=1, Ben=0, Cy=5, Dee=2).match_id
     with phone.max_taps(1):
         phone.tap("Play again").sees("Ready to play").sees_score(Cy=0)
     assert phone.match_id != finished
