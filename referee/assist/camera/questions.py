@@ -101,6 +101,11 @@ def ask_whose_turn(match: Match, why: str, likeliest: int) -> Question:
     return Question(f"{why} Whose turn is it now?", answers, stops_play=True)
 
 
+def ask_after_restart(match: Match, why: str) -> Question:
+    asked = ask_if_anyone_played(match, why)
+    return Question(asked.text, asked.answers | {"Skip this hand": TurnAnswer(None)}, stops_play=True)
+
+
 def ask_if_anyone_played(match: Match, why: str) -> Question:
     """Asks about a card that was there when the camera started, and may be a discard that was not entered."""
     answers: dict[str, Answer] = {"Nobody had played": NothingMissed()}

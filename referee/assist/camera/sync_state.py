@@ -8,12 +8,11 @@ from referee.assist.camera.config import FOLLOWER
 from referee.assist.camera.inference.hypothesis import Hypothesis
 from referee.assist.camera.observations import LaidCardsObservation, PileObservation
 from referee.assist.camera.observers.observation_log import ObservationLog
-from referee.assist.camera.questions import Question, ask_if_anyone_played, ask_whose_turn
+from referee.assist.camera.questions import Question, ask_after_restart, ask_if_anyone_played, ask_whose_turn
 from referee.assist.camera.resync import Resync
-from referee.rules.model.moves import Discard
+from referee.rules.model.moves import Deal, Discard
 from referee.rules.model.spreads import MIN_NATURAL_CARDS
 from referee.rules.model.state import Match
-from referee.rules.play.card_locations import cards_in_spreads
 from referee.rules.play.hand_setup import is_untouched
 
 _JOINED_LATE = "This hand started before the camera did."
@@ -27,10 +26,7 @@ class SyncState:
     def __init__(self, log: ObservationLog, start: Hypothesis, was_stopped: bool) -> None:
         """`was_stopped` says that an earlier camera followed some of this hand."""
         self._log = log
-        self._is_restart = was_stopped and _is_under_way(start.match)
-        discards = [move.card for move in start.moves if isinstance(move, Discard)]
-        self._entered_top = discards[-1] if discards else None
-        self._entered_cards = cards_in_spreads(start.hand)
+        self._is_restart = _is_under_way(start.match) and (was_stopped or _names_the_pile(start))
         self._is_start_settled = not self._is_restart and (_is_under_way(start.match) or bool(start.undone))
         """Whether users have accounted for whatever was played before this camera started."""
         self._is_lost = self._was_lost = False
@@ -43,14 +39,7 @@ class SyncState:
 
     @property
     def is_start_in_doubt(self) -> bool:
-        if self._is_start_settled:
-            return False
-        if self._is_restart:
-            # An arm may hide the pile for a while, so its first card counts whenever it is read.
-            seen = enumerate(self._log.discards())
-            tops = (each.face.name for place, each in seen if each.predates_camera or place == 0)
-            return any(name != self._entered_top for name in tops)
-        return _how_late(self._log) is not None
+        return not self._is_start_settled and (self._is_restart or _how_late(self._log) is not None)
 
     @property
     def doubt(self) -> str | None:
@@ -83,22 +72,19 @@ class SyncState:
         return ask_whose_turn(match, _CROSSED, match.left_of(turn)) if is_crossed else None
 
     def ask_if_late(self, match: Match) -> Question | None:
-        if not self.is_start_in_doubt:
+        """A restart always asks, because a table can look the same after any number of turns."""
+        if self._is_start_settled:
             return None
-        if not self._is_restart:
-            is_late = _how_late(self._log) == "under_way"
-            return ask_whose_turn(match, _JOINED_LATE, match.left_of(match.dealer)) if is_late else None
-        # Guessing who played these, over an unknown number of turns, could put the wrong player out.
-        lying = {face.name for laid in _laid_before(self._log) for face in laid.faces if face.is_firm}
-        if lying - self._entered_cards and match.hand and match.hand.turn is not None:
-            return ask_whose_turn(match, _STOPPED, match.hand.turn)
+        if self._is_restart:
+            is_in_play = match.hand and match.hand.turn is not None and match.hand.dropper is None
+            return ask_after_restart(match, _STOPPED) if is_in_play else None
+        if _how_late(self._log) == "under_way":
+            return ask_whose_turn(match, _JOINED_LATE, match.left_of(match.dealer))
         return None
 
     def ask_if_turns_were_missed(self, match: Match) -> Question | None:
         is_open = self.is_start_in_doubt and match.hand and match.hand.dropper is None
-        return (
-            ask_if_anyone_played(match, _STOPPED if self._is_restart else _DEAL_UNSEEN) if is_open else None
-        )
+        return ask_if_anyone_played(match, _DEAL_UNSEEN) if is_open else None
 
     def ask_if_lost(self, match: Match, best: Hypothesis, questions: int) -> Question | None:
         """`questions` is how many doubts about single moves were raised."""
@@ -115,15 +101,19 @@ def _is_under_way(match: Match) -> bool:
     return match.hand is not None and not is_untouched(match.hand)
 
 
-def _laid_before(log: ObservationLog) -> list[LaidCardsObservation]:
-    """Returns the groups of cards that were lying there when the camera started."""
-    return [each for each in log.laid() if each.predates_camera and each.fate != "withdrawn"]
+def _names_the_pile(start: Hypothesis) -> bool:
+    """Taps rarely do, so a camera followed this hand, perhaps before the server was restarted."""
+    return any(
+        (isinstance(move, Deal) and move.upcard) or (isinstance(move, Discard) and move.card)
+        for move in start.moves
+    )
 
 
 def _how_late(log: ObservationLog) -> Literal["under_way", "after_deal"] | None:
     """A lone card that was there `after_deal` may be the upcard, or hide a whole pile."""
-    early = (each for each in log.observations.values() if each.predates_camera)
-    on_pile, laid = (each for each in early if isinstance(each, PileObservation)), _laid_before(log)
+    early = [each for each in log.observations.values() if each.predates_camera]
+    on_pile = (each for each in early if isinstance(each, PileObservation))
+    laid = (each for each in early if isinstance(each, LaidCardsObservation) and each.fate != "withdrawn")
     if log.joined_late or any(sum(face.is_firm for face in each.faces) >= MIN_NATURAL_CARDS for each in laid):
         return "under_way"
     return "after_deal" if any(each.face.is_firm for each in on_pile) else None

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from referee.assist.camera.match_follower import MatchFollower
 from support.camera_game import CameraGame
 from support.simulated_table import SimulatedTable
 
@@ -175,7 +176,9 @@ def test_a_restarted_camera_does_not_take_an_uncovered_discard_for_a_new_one():
     game.table.turn(0, "KH")
     game.table.turn(1, "9S")
     game.follower = game.update().follower.for_new_camera()
-    game.table.wait(2).draws(0, "discard").wait(2)
+    game.table.wait(2)
+    game.answers("Nobody had played")
+    game.table.draws(0, "discard").wait(2)
     assert (game.log, game.output.question) == (["Ana discarded K♥", "Ben discarded 9♠"], None)
 
 
@@ -195,14 +198,17 @@ def test_a_restarted_camera_that_finds_another_card_on_the_pile_asks_whose_turn_
     assert (game.log[0], game.log[-1], game.output.question) == ("Ana discarded K♥", "Ana discarded Q♦", None)
 
 
-def test_a_restarted_camera_that_finds_new_plays_enters_nothing_until_it_is_told_whose_turn_it_is():
+@pytest.mark.parametrize(
+    "restart", [MatchFollower.for_new_camera, lambda _: MatchFollower()], ids=["camera", "server"]
+)
+def test_after_a_restart_nothing_is_entered_until_it_is_told_whose_turn_it_is(restart):
     game = CameraGame(THREE)
     game.table.draws(0).lays(0, "9S 9C 9H").discards(0, "10D")
-    entered, game.follower = game.log, game.follower.for_new_camera()
+    entered, game.follower = game.log, restart(game.follower)
     game.table.draws(1).lays(1, "4D 5D 6D").discards(1, "5C").draws(2).lays(2, "7D", on=1).discards(2, "10H")
     game.table.views.clear()
     game.table.wait(6)
-    assert game.output.question.text == "The camera was off for part of this hand. Whose turn is it now?"
+    assert game.output.question.text.startswith("The camera was off for part of this hand.")
     assert game.log == entered
     game.answers("Ana")
     game.answers("Ben")
