@@ -1,5 +1,6 @@
 """Checks for a card's edges where they would be if it lay on the table."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
@@ -16,8 +17,8 @@ _NORMALS = np.array([1, 1j, -1, -1j])[:, None, None]  # Of the sides, as complex
 
 class Edges(NamedTuple):
     sides: int  # Of the card's four, however faint.
-    square_ends: int
-    """Long sides that show against the table with both their corners, square and a card's length apart.
+    square_ends: list[complex]
+    """The outward direction of each long side that shows with square corners, a card's length apart.
 
     A row has one at each end, even where glare hides the edges between its cards. A fan has at most
     one, on its top card.
@@ -37,7 +38,8 @@ def count_edges(image: Array, fit: PlaneFit, center: Array, down: Array, pivot: 
     tolerances = (errors * (CARD_LENGTH, plane.shape.width))[:, None, None]
     span_errors = np.abs(offsets[:, None] + offsets)  # By the offsets of two opposite sides.
     sides = _count_sides(slopes, span_errors <= tolerances)
-    return Edges(sides, _count_square_ends(slopes, span_errors <= HELD.max_end_error * CARD_LENGTH))
+    ends = _find_square_ends(slopes, span_errors <= HELD.max_end_error * CARD_LENGTH)
+    return Edges(sides, [complex(*down) * 1j**side for side in ends])
 
 
 def trace_outline(image: Array, plane: TablePlane, center: Array, down: Array) -> Array | None:
@@ -73,15 +75,15 @@ def _count_sides(slopes: Array, spans_card: Array) -> int:
     return int(((one | opposite).any(axis=2).sum(axis=1) + has_both.sum(axis=1)).max())
 
 
-def _count_square_ends(slopes: Array, spans_length: Array) -> int:
-    is_rim, count = slopes > HELD.min_table_contrast, 0
+def _find_square_ends(slopes: Array, spans_length: Array) -> Iterator[int]:
+    is_rim = slopes > HELD.min_table_contrast
     for side in (1, 3):
         has_side = (is_rim[:, side].mean(axis=2) >= HELD.min_edge_share).any(axis=1)
         # Samples run around the card, so a side starts where the one before it stops.
         before = is_rim[:, side - 1, :, -HELD.corner_samples :].all(axis=2)
         after = is_rim[:, side - 3, :, : HELD.corner_samples].all(axis=2)
-        count += bool((has_side & (before & (after @ spans_length)).any(axis=1)).any())
-    return count
+        if (has_side & (before & (after @ spans_length)).any(axis=1)).any():
+            yield side
 
 
 def _side_lines(plane: TablePlane, down: Array, offsets: Array) -> Array:

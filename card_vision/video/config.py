@@ -301,7 +301,7 @@ class HeldCardConfig:
     size_evidence: float = 1.0  # For indices of just the right size. It falls with the error.
     diagonal_evidence: float = 2.5  # The same, for the distance and angle between opposite indices.
     side_evidence: tuple[float, ...] = (-1.0, -1.0, 0.0, 3.0, 5.0)  # By the most sides that any card shows.
-    end_evidence: tuple[float, ...] = (-1.0, 3.0, 7.0)  # By the number of square ends, if that gives more.
+    ends_evidence: float = 7.0  # Instead, for a square end on each side. One alone may be the top of a fan.
     contact_evidence: float = 4.5  # For overlapping a card that lies on the table, or did a moment ago.
     held_place_evidence: float = -2.0  # For being where a card was held.
     unknown_deck_evidence: float = -1.5  # Before the deck is measured, so that only four edges will do.

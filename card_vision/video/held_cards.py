@@ -88,7 +88,7 @@ class HeldCardFilter:
             evidence += HELD.contact_evidence
         elif not is_pile:
             evidence += HELD.fan_evidence * _is_fanned(group)
-        edges_matter = evidence + HELD.end_evidence[-1] >= HELD.min_evidence
+        edges_matter = evidence + HELD.ends_evidence >= HELD.min_evidence
         edges = _edge_evidence(group, fit, image) if edges_matter else 0.0
         if shape + max(edges, 0) < HELD.misfit_evidence and not (is_touching and is_pile):
             self._held.add(group, plane, now)
@@ -113,8 +113,9 @@ def _diagonal_evidence(group: _Group, fit: PlaneFit) -> float:
 
 def _edge_evidence(group: _Group, fit: PlaneFit, image: Array) -> float:
     edges = [count_edges(image, fit, card.center, card.down, card.pivot) for card in group]
-    sides, ends = max(each.sides for each in edges), sum(each.square_ends for each in edges)
-    return max(HELD.side_evidence[sides], HELD.end_evidence[min(ends, 2)])
+    ends = [end for each in edges for end in each.square_ends]
+    has_both_ends = any((one / other).real < 0 for one, other in combinations(ends, 2))
+    return HELD.ends_evidence if has_both_ends else HELD.side_evidence[max(each.sides for each in edges)]
 
 
 def _surprise(squared_error: float) -> float:

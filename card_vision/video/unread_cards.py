@@ -74,8 +74,11 @@ class UnreadCardFinder:
         self._seen_at = {patch: at for patch, at in self._seen_at.items() if now - at < UNREAD.memory_seconds}
         for found in _find_candidates(faces, snapshot, table, grid):
             if known := next((patch for patch in self._seen_at if found.is_same_as(patch)), None):
+                is_joker = known.may_be_joker or found.is_joker
+                if not is_joker and not _has_ink(found.mask, table.image, grid):
+                    continue  # The rim of a plate passes for ink now and then.
                 del self._seen_at[known]
-                self._seen_at[replace(known, may_be_joker=known.may_be_joker or found.is_joker)] = now
+                self._seen_at[replace(known, may_be_joker=is_joker)] = now
             elif patch := _confirm(found, snapshot, table, grid, arms):
                 self._seen_at[patch] = now
         return tuple(

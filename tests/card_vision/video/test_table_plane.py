@@ -69,9 +69,9 @@ def test_only_a_lying_card_shows_its_edges_where_the_plane_puts_them():
     for pose in ({}, {"lift": 110, "tilt": 45}):
         center, down = locate(fit, seen(INDICES, TRIPOD, (150, 100), **pose))
         counts.append(count_edges(draw(seen(CORNERS, TRIPOD, (150, 100), **pose)), fit, center, down, center))
-    assert counts[0] == (4, 2)
+    assert (counts[0].sides, len(counts[0].square_ends)) == (4, 2)
     assert counts[1].sides < 3
-    assert counts[1].square_ends == 0
+    assert counts[1].square_ends == []
 
 
 def count_square_ends(poses, thumb=False):
@@ -80,7 +80,7 @@ def count_square_ends(poses, thumb=False):
     if thumb:
         cv2.circle(image, np.mean(outlines, axis=0)[2:].mean(axis=0).astype(int), 30, (110, 70, 40), -1)
     places = (locate(fit, seen(INDICES, TRIPOD, *pose)) for pose in poses)
-    return [count_edges(image, fit, center, down, center).square_ends for center, down in places]
+    return [len(count_edges(image, fit, center, down, center).square_ends) for center, down in places]
 
 
 def test_an_uneven_row_has_two_square_ends_although_no_edge_shows_between_its_cards():
