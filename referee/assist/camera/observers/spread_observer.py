@@ -96,6 +96,8 @@ class SpreadObserver:
             earlier = self._log.observations.get(observation_id)
             if not isinstance(earlier, LaidCardsObservation) or not watched.fresh & track_ids_of(cluster):
                 continue
+            if not is_clear(first):  # A pip that is taken for an index has lain still as long as its card.
+                at = max(at, earlier.timestamp)
             turn_ended = self._turn_ended_since(earlier.timestamp)
             # A faint card may be the tablecloth's pattern, which was there long before these cards.
             was_begun = len(earlier.faces) < whole_size and any(map(is_clear, watched.cards))
