@@ -257,6 +257,9 @@ class TrackConfig:
     max_drift_px: float = 1.2  # The same for a small index, which noise moves by more.
     settle_seconds: float = 1.5  # A card that drifts sooner than this had only paused in a player's hand.
     max_weight: float = 3.0  # Detections of an unmoved card repeat the same errors, so more add nothing.
+    late_read_probability: float = 0.95  # Of its card. A far index below it is read again as it lies there,
+    late_read_seconds: tuple[float, ...] = (2.0, 3.0, 4.5)  # this long after it came,
+    late_read_weight: float = 1.5  # and the earlier detections then weigh no more than this.
     discounted_weight: float = 0.1  # Of all that was read on another plane.
     half_hidden_weight: float = 0.1  # Of a detection. That of a whole index is 1 more.
     converged_probability: float = 0.97  # That it is an index, is whole, and is that card.

@@ -142,7 +142,7 @@ class VideoPipeline:
     def _check_tracks(self, now: float) -> None:
         """Forgets the tracks that have been covered for long, and asks for a read of the others in doubt."""
         for track in list(self._tracks.active):
-            is_in_doubt = track.hidden_at is not None or not track.has_evidence
+            is_in_doubt = track.hidden_at is not None or not track.has_evidence or track.start_late_read(now)
             if track.hidden_at is not None and now - track.hidden_at > TRACKS.max_hidden_seconds:
                 self._tracks.remove(track)
             elif is_in_doubt and not self._arm_cells[cell := self._areas.cell(track.center)]:

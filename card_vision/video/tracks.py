@@ -33,7 +33,7 @@ class Track:
         self.opposite: Track | None = None  # The last index that was seen at its card's opposite corner.
         self.hidden_at: float | None = None
         self.blur = 0.0  # Of the frames that its evidence is from.
-        self._weight, self._needs_reread = 0.0, False
+        self._weight, self._needs_reread, self._late_reads = 0.0, False, 0
         self._template: Array = np.zeros((1, 1), np.uint8)
         self._template_center: Array = pose[:2]
 
@@ -76,6 +76,21 @@ class Track:
     def forget_evidence(self) -> None:
         """Makes the next detection replace all earlier ones."""
         self._weight, self._needs_reread = 0.0, True
+
+    def start_late_read(self, now: float) -> bool:
+        """Returns whether it is far, in doubt and due for another read, which will then count for more.
+
+        The first reads have few frames to average, and a video codec takes some time to sharpen a new card.
+        """
+        delays = TRACKS.late_read_seconds[self._late_reads :]
+        is_due = bool(delays) and now - self.still_since > delays[0]
+        is_legible = self.on_table and self.is_confident and self.is_whole
+        is_doubtful = self.probabilities.max() < TRACKS.late_read_probability
+        if not (is_due and is_legible and is_doubtful and self.min_index_px < TRACKS.far_index_px):
+            return False
+        self._weight, self._needs_reread = min(self._weight, TRACKS.late_read_weight), True
+        self._late_reads += 1
+        return True
 
     def set_plane(self, plane: TablePlane) -> None:
         self._plane, self._jacobian = plane, plane.jacobian(self.center)
