@@ -28,12 +28,7 @@ def place(phone, x, y):
 
 
 def drag(phone, name, x, y):
-    """Drags with a finger, which would scroll the sheet if the initial let it."""
-    devtools = phone.context.new_cdp_session(phone.page)
-    start, end = center(initial(phone, name).bounding_box()), place(phone, x, y)
-    for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
-        touches = [{"x": left, "y": top} for left, top in points]
-        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+    phone.drag(initial(phone, name), place(phone, x, y))
 
 
 def sees_seats(phone, *labels):

@@ -17,6 +17,8 @@ TRUST_ANY_CERTIFICATE = "--ignore-certificate-errors"
 """Chromium refuses a service worker if the certificate's warning was only dismissed."""
 DELIBERATE_TAP_MS = 500
 """The page may ignore a quicker tap on the same spot as accidental."""
+FLING_MS = 150
+"""A finger that lifts sooner after it moved starts a fling, and the next tap only stops that."""
 TIMEOUT_MS = int(os.environ.get("BROWSER_TIMEOUT_MS", 60_000))
 BUSY = "[data-sending], [data-uploading], [data-going-back], :has(dialog:not([open]), .pressed)"
 IDLE = f"body[data-ready]:not({BUSY})"
@@ -103,6 +105,22 @@ class PhonePage:
             send_touch(devtools, x, y, at, timeout_seconds=10)
         self.page.wait_for_timeout(DELIBERATE_TAP_MS)
         return self.wait_until_idle()
+
+    def drag(self, target, end):
+        """Drags the target to a point with a finger, which would scroll the page if the target let it."""
+        target.tap(trial=True)  # Waits for the page to be painted. Until then, Chromium may drop touches.
+        devtools, start = self.context.new_cdp_session(self.page), center(target.bounding_box())
+
+        def touch(kind, *points):
+            touches = [{"x": x, "y": y} for x, y in points]
+            devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+
+        touch("touchStart", start)
+        touch("touchMove", ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2))
+        touch("touchMove", end)
+        self.page.wait_for_timeout(FLING_MS)
+        touch("touchEnd")
+        return self
 
     def _aim_at(self, target):
         """Scrolls to the target and returns its box. Waits first if a tap there would look accidental."""
