@@ -63,10 +63,11 @@ def play(url: SplitResult, moves: Sequence[Move], **rules: object) -> str:
 
 async def capture_screens(url: SplitResult) -> list[Image.Image]:
     async with launch_chromium() as browser:
-        page = await open_phone(browser, url, PIXEL_RATIO)
-        await page.emulate_media(color_scheme="dark", reduced_motion="reduce")
 
         async def capture(path: str) -> Image.Image:
+            """Uses a new phone, because an open page follows its table to the next game by itself."""
+            page = await open_phone(browser, url, PIXEL_RATIO)
+            await page.emulate_media(color_scheme="dark", reduced_motion="reduce")
             await page.goto(path)
             await page.wait_for_selector("body[data-ready]")
             return Image.open(io.BytesIO(await page.screenshot()))
