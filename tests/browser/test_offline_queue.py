@@ -20,7 +20,7 @@ from support.offline import (
 )
 from support.phone import PhonePage
 
-RELEASE_1_1 = Path(__file__).parents[1] / "promises" / "queue-1.1"
+PROMISES = Path(__file__).parents[1] / "promises"
 FILL_STORAGE = """() => {
   for (let size = 1 << 22, key = 0; size; ) {
     try { localStorage.setItem(key, "x".repeat(size)); key++; } catch { size >>= 1; }
@@ -117,18 +117,21 @@ def test_hands_are_sent_before_the_phone_leaves_for_the_https_camera_page(at_tab
     assert winners(server, match) == "Ana"
 
 
-class TestAfterAnUpgradeFromRelease11:
+@pytest.mark.parametrize(("release", "refereed_steps"), [("1.1", []), ("2.0", [2])])
+class TestAfterAnUpgrade:
     @pytest.fixture(autouse=True)
-    def old_data(self, tmp_path):
+    def old_data(self, tmp_path, release):
         """Autouse fixtures come first, so the server starts on this."""
         (tmp_path / "data").mkdir()
-        shutil.copy(RELEASE_1_1 / "tonk.sqlite3", tmp_path / "data")
+        shutil.copy(PROMISES / f"queue-{release}" / "tonk.sqlite3", tmp_path / "data")
 
-    def test_everything_that_it_left_unsent_arrives(self, phone, server):
-        stored = json.loads((RELEASE_1_1 / "local-storage.json").read_text(encoding="utf-8"))
+    def test_everything_that_a_release_left_unsent_arrives(self, phone, server, release, refereed_steps):
+        stored = json.loads((PROMISES / f"queue-{release}" / "local-storage.json").read_bytes())
         phone.page.evaluate("(stored) => void Object.assign(localStorage, stored)", stored)
         phone.go("/settings").sees("Everything is sent.")
-        undone, won, rematch = match_ids(server)
-        assert [winners(server, match) for match in (undone, won, rematch)] == ["Eve", "Ben Ana Ana", "Cy"]
-        assert server.state(won)["results"][2]["dropper"] == 2
-        assert phone.page.evaluate("Object.keys(localStorage)") == ["last tap"]
+        states = {winners(server, match): server.state(match) for match in match_ids(server)}
+        assert sorted(filter(None, states)) == ["Ben Ana Ana", "Cy", "Eve"]
+        assert len(match_ids(server)) == len(states)
+        assert states["Ben Ana Ana"]["results"][2]["dropper"] == 2
+        assert [state["version"] for state in states.values() if not state["results"]] == refereed_steps
+        assert {*phone.page.evaluate("Object.keys(localStorage)")} <= {"last tap"}

@@ -26,7 +26,7 @@ from support.server import KEY
 from tonk_school import bots, practice
 from tonk_school.dealer import Dealer
 
-LAST_RELEASED = 2
+LAST_RELEASED = 3
 """Raise this at each release. A released format's folder is never regenerated."""
 
 EVERY_MOVE = (
@@ -82,6 +82,9 @@ def play(household):
     )
     rematch = api.http.post(f"/matches/{synced}/rematch").json["next"].rpartition("/")[2]
     api.step(rematch, "deal")
+    reopened = api.new_match(
+        "Ben Cy", "Ben wins drop", {"type": "finish"}, {"type": "set_rules", "rules": {}}
+    )
     timed = api.new_match("Anna Ben", "deal", turn_seconds=15)
     household.match_service.pause(timed, True)
     household.players.merge(
@@ -93,13 +96,23 @@ def play(household):
     while not (match := household.match_service.table(school).match).finished or not match.hand:
         move = bots.choose_move(Dealer(match).view_for(practice.HUMAN)) if match.hand else Deal()
         practice.play(household, school, [move], Submission("phone"))
-    sample = household.match_service.start(["Ana", "Ben"], match.rules, None, Submission("phone"), "sample")[
-        0
-    ].id
+    table, _ = household.match_service.start(["Ana", "Ben"], match.rules, None, Submission("phone"), "sample")
+    sample = table.id
     api.step(sample, "deal")
     matches = {
         each: {"state": api.state(each), "log": api.get(f"/matches/{each}/log").json}
-        for each in (every_move, for_chips, carried, synced, rematch, timed, deleted, sample, school)
+        for each in (
+            every_move,
+            for_chips,
+            carried,
+            synced,
+            rematch,
+            reopened,
+            timed,
+            deleted,
+            sample,
+            school,
+        )
     }
     household.matches.set_deleted(deleted, True)
     token = api.phone().http.get_cookie("tonk_referee").value
