@@ -48,7 +48,9 @@ def test_a_low_camera_reads_the_same_cards_at_the_same_distances(camera):
     high, low = camera.shows(sample_frame(WITH_SPREAD), 0.8), Camera().shows(image, 1)
     assert low.snapshot.view.elevation < 40 < high.snapshot.view.elevation
     assert {"5S", "5D", "5H", "JS"} <= set(low.cards) & set(high.cards)
-    assert set(low.cards) <= {*high.cards, "8C"}  # The jack covers the suit of a black 8.
+    assert {name[:-1] for name in low.cards} <= {name[:-1] for name in high.cards}
+    # The jack covers the suit of the 8, so that suit may be wrong, but never likely.
+    assert all(name in high.cards or card.probabilities[0][1] < 0.5 for name, card in low.cards.items())
     distances = [math.dist(each.cards["JS"].position, each.cards["5S"].position) for each in (high, low)]
     assert distances[1] == pytest.approx(distances[0], rel=0.1)
 
