@@ -181,3 +181,40 @@ def test_an_unread_card_joins_the_cards_that_it_was_laid_with_if_it_may_be_a_jok
     table = SimulatedTable().discards(1, "2D").draws(0).lays(0, "5S 5D", lies_for=1)
     (log,) = observe(unread_for(table, 4, table.rows[0][0].position, may_be_joker=True), jokers=jokers)
     assert [len(each.faces) for each in log.laid()] == [faces]
+
+
+def with_a_spread():
+    table = SimulatedTable().discards(1, "2D").draws(0).lays(0, "5S 5D 5H").discards(0, "KD")
+    return table.turn(1, "8C").wait(2)
+
+
+@pytest.mark.parametrize("upcard", ["3H", "5S"])
+@pytest.mark.parametrize("bare_seconds", [0, 1.5])
+def test_spreads_that_do_not_come_back_were_gathered_up_however_briefly_the_table_was_bare(
+    bare_seconds, upcard
+):
+    table = with_a_spread().clears(bare_seconds).discards(0, upcard).turn(1, "JD")
+    assert list(map(discards, observe(table))) == [["2D", "KD", "8C"], [upcard, "JD"]]
+
+
+def test_an_upcard_that_takes_the_track_of_an_earlier_discard_starts_a_hand_if_the_spreads_are_gone():
+    table = with_a_spread()
+    discard = table.pile[1]
+    table.clears().pile = [replace(discard, still_since=table.now)]
+    assert list(map(discards, observe(table.wait(2).turn(1, "JD"))))[1:] == [["KD", "JD"]]
+
+
+def test_a_spread_that_was_down_before_the_camera_started_counts_though_no_discard_followed():
+    table = with_a_spread()
+    table.pile, *table.rows = ([replace(c, still_since=0) for c in row] for row in (table.pile, *table.rows))
+    table.views.clear()
+    assert list(map(discards, observe(table.wait(3).clears(1).discards(0, "3H").wait(1)))) == [["8C"], ["3H"]]
+
+
+@pytest.mark.parametrize("shift", [0, 0.3])
+def test_spreads_that_come_back_just_after_the_pile_were_not_gathered_up(shift):
+    table = with_a_spread()
+    top, rows = table.pile[-1], table.rows
+    table.clears(0.25).pile = [replace(top, still_since=table.now)]
+    table.wait(1).rows = rows
+    assert len(observe(table.moves(0, rows[0], by=(shift, 0)).turn(0, "JD"))) == 1

@@ -41,6 +41,8 @@ class SpreadObserver:
         self._watched: dict[int, _WatchedCluster] = {}
         self.groups_seen_together_at = -math.inf
         """When the later of two groups was laid that were then both lying there, as shown hands do."""
+        self.began_with_a_spread = False
+        """One was down before the camera started, so no discard has to show that it stayed."""
 
     def update(self, cards: list[TrackedCard], snapshot: TableSnapshot, rules: HouseRules) -> None:
         for cluster in find_clusters(cards):
@@ -115,6 +117,8 @@ class SpreadObserver:
                 self._log.revise(observation_id, fate="grew")
                 del self._watched[observation_id]
         faces = tuple(observe_card(card, bool(card.track_ids & new)) for card in cluster)
+        if self._log.predates_camera(at):
+            self.began_with_a_spread |= bool(find_spreads(tuple({face.name for face in faces}), rules))
         side = bearing(cluster_center(cluster), snapshot.center)
         observation_id = self._log.add(
             LaidCardsObservation(id=0, timestamp=at, faces=faces, brought_from=arm, bearing=side)

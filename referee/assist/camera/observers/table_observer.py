@@ -104,6 +104,11 @@ class TableObserver:
             is_back = not all(map(hand.pile.known.is_new, upcards))
             if bare_seconds >= _seconds_to_clear(hand, hand_is_over, is_back):
                 return not (upcards and self._deal(upcards[0], now))
+            # However briefly the table was bare, spreads that do not come back were gathered up.
+            is_fresh = bool(upcards) and upcards[0].still_since >= self._bare_since
+            if is_fresh and _spreads_are_gone(hand, cards):
+                gone_seconds = now - max(self._bare_since, self._gap_ended_at)
+                return gone_seconds < HANDS.bare_after_spreads_seconds or not self._deal(upcards[0], now)
         # One card may be left over: a joker, or the picture on the box.
         is_covered = any(
             math.dist(patch.position, hand.pile.position) < PILE.radius for patch in snapshot.unread
@@ -146,11 +151,17 @@ def _seconds_to_clear(hand: HandObserver, hand_is_over: bool, is_back: bool) -> 
 
 def _had_spreads(hand: HandObserver) -> bool:
     """Returns whether cards were laid that only the end of the hand takes away: a spread, or a showdown."""
-    laid = hand.log.laid()
-    if any(each.fate == "stayed" and len(each.faces) >= MIN_SPREAD_SIZE for each in laid):
+    stayed = (each for each in hand.log.laid() if each.fate == "stayed")
+    if hand.spreads.began_with_a_spread or any(len(each.faces) >= MIN_SPREAD_SIZE for each in stayed):
         return True
     last_discard_at = max((each.timestamp for each in hand.log.discards()), default=0.0)
     return hand.spreads.groups_seen_together_at > last_discard_at
+
+
+def _spreads_are_gone(hand: HandObserver, cards: Cluster) -> bool:
+    """Goes by name, since they may have been moved. One of their cards may be the next upcard."""
+    laid = {face.name for each in hand.log.laid() for face in each.faces}
+    return _had_spreads(hand) and sum(card.name in laid for card in cards) <= 1
 
 
 def _normalized(snapshot: TableSnapshot, rules: HouseRules) -> TableSnapshot:
