@@ -145,7 +145,9 @@ class HandFollower:
         if not (self._is_following and self._match.hand) or self._is_ending_new(snapshot.timestamp):
             return None
         doubt = self._sync.doubt or (_SEATS_OVERRULED if self._dealer_check.has_overruled_seats else None)
-        return self._warnings.current(self.best, snapshot, pile, doubt)
+        return self._warnings.current(self.best, snapshot, pile, doubt) or (
+            self._warnings.after_missed_turns(self.best) if self._sync.has_missed_turns else None
+        )
 
     @property
     def _is_following(self) -> bool:

@@ -21,6 +21,7 @@ _NO_ARMS = "The camera can't see whose arm plays. Move it back a little, and che
 _UNREAD = "The camera can't read some cards{where}. Slide them toward it, or tap them in."
 _UNEXPLAINED = "The camera can't make sense of some cards{where}. If they were played, tap them in."
 _MISREAD = "One of {name}'s cards was hard to read. Check it."
+_MAY_GO_OUT = "The camera missed some turns. If it doesn't see a player go out, tap in who won."
 _PLAY_GOES_ON = "That hand was scored, but play goes on. Undo if it wasn't over, or else tap this hand in."
 
 
@@ -44,6 +45,11 @@ class HandWarnings:
             or self._warn("doubt", f"{doubt} Check who won." if doubt and best.has_stopped else None)
             or self._warn("cards", cards or self._unexplained_cards(best, now))
         )
+
+    def after_missed_turns(self, best: Hypothesis) -> CameraWarning | None:
+        """Nobody knows whose cards were played meanwhile, so with a spread down, anyone may be nearly out."""
+        may_go_out = best.hand and best.hand.spreads and not best.has_stopped
+        return self._warn("counts", _MAY_GO_OUT if may_go_out else None)
 
     def after_ending(self, now: float) -> CameraWarning | None:
         """Warns if turns go on after the hand was scored. Hands that are thrown in come faster than turns."""

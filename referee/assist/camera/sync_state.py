@@ -30,6 +30,8 @@ class SyncState:
         self._is_start_settled = not self._is_restart and (_is_under_way(start.match) or bool(start.undone))
         """Whether users have accounted for whatever was played before this camera started."""
         self._is_lost = self._was_lost = False
+        self.has_missed_turns = False
+        """Someone played while the camera was off, so the card counts are guesses."""
         self.is_skipped = False
         """The rest of the hand is left to the players."""
         self.resync: Resync | None = None
@@ -46,6 +48,8 @@ class SyncState:
         """Why the whole hand may be wrong."""
         if self._is_lost:
             return _LOST
+        if self.has_missed_turns:
+            return _STOPPED
         return (_STOPPED if self._is_restart else _DEAL_UNSEEN) if self.is_start_in_doubt else None
 
     def settle_start(self) -> None:
@@ -57,6 +61,7 @@ class SyncState:
 
     def begin_resync(self, start: Hypothesis, match: Match, turn: int, now: float) -> None:
         """Keeps the moves of `match`, unless the deal was missed and so what the camera entered is wrong."""
+        self.has_missed_turns |= self._is_restart and self.is_start_in_doubt
         if not self.is_start_in_doubt:
             start, self._was_lost = replace(start, match=match), self._was_lost or self._is_lost
         self.resync, self._turn_answer = Resync(start, self._log, turn, now), (turn, now)

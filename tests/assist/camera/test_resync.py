@@ -215,3 +215,33 @@ def test_after_a_restart_nothing_is_entered_until_it_is_told_whose_turn_it_is(re
     game.table.turn(0, "KC")
     owners = [laid.owner for laid in game.now.hand.spreads]
     assert (owners, game.log[-1], game.output.offer) == ([0, 1], "Ana discarded K♣", None)
+
+
+def restarted_with_a_spread():
+    game = CameraGame(opening_wait=0)
+    game.table.draws(0).lays(0, "4S 5S 6S").discards(0, "KD")
+    game.follower = game.update().follower.for_new_camera()
+    return game
+
+
+def test_after_turns_that_it_missed_it_warns_that_it_may_not_see_a_player_go_out():
+    game = restarted_with_a_spread()
+    game.table.draws(1).lays(1, "7S", on=0).discards(1, "QH").views.clear()
+    game.table.wait(6)
+    game.answers("Ana")
+    game.table.turn(0, "KC").draws(1).lays(1, "9H 9C 9D").lays(1, "8S", on=0).discards(1, "JD").wait(2)
+    assert (game.now.seat("Ben").count, game.output.offer) == (1, None)
+    assert game.output.warning.message.endswith("If it doesn't see a player go out, tap in who won.")
+
+
+@pytest.mark.parametrize(
+    ("answer", "last_warning"),
+    [("Nobody had played", []), ("Ben", ["The camera was off for part of this hand. Check who won."])],
+)
+def test_a_winner_is_in_doubt_after_a_restart_unless_nobody_had_played(answer, last_warning):
+    game = restarted_with_a_spread()
+    game.table.wait(6)
+    game.answers(answer)
+    game.table.draws(1).lays(1, "9H 9C 9D").lays(1, "JH QH KH").wait(3)
+    assert game.output.offer.result.winners == (1,)
+    assert list(game.warnings.values())[-1:] == last_warning
