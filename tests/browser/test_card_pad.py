@@ -52,11 +52,11 @@ def test_cards_survive_a_closed_pad_and_a_reload_until_they_count_or_are_cleared
     assert phone.pick("9C").tap("Clear").tap("Close").tap("Spread").chosen_cards() == []
 
 
-def test_a_pad_closes_and_forgets_its_cards_when_its_hand_ends_but_a_refusal_stays(at_table, server):
+def test_a_pad_and_its_refusal_close_and_its_cards_are_forgotten_when_its_hand_ends(at_table, server):
     phone = at_table("Ana Ben", "deal").tap("Spread").pick("4S 5S 9D").tap("Ana spreads").sees("4♠ 5♠ 9♦")
     server.step(phone.match_id, "Ben wins drop", "deal")
-    expect(phone.page.locator("dialog[open]")).to_have_count(1)
-    assert phone.sees("4♠ 5♠ 9♦").tap("OK").tap("Spread").chosen_cards() == []
+    expect(phone.page.locator("dialog[open]")).to_have_count(0)
+    assert phone.sees("Hand 2").tap("Spread").chosen_cards() == []
 
 
 def test_a_showdowns_pad_closes_when_another_phone_undoes_the_drop(at_table, server):
