@@ -10,6 +10,7 @@ from flask import Flask, request
 
 from referee.server import connections, http_server
 from referee.server.wsgi_adapter import WsgiAdapter
+from support.samples import IS_QUICK
 from support.server import Server
 
 
@@ -78,6 +79,7 @@ def test_a_stalled_connection_is_closed(monkeypatch, serve, sent):
     assert is_closed_by_server(client)
 
 
+@pytest.mark.skipif(IS_QUICK, reason="waits out a timeout")
 def test_a_request_that_the_app_is_working_on_outlasts_the_timeout_and_the_limit(monkeypatch, serve):
     monkeypatch.setattr(connections, "IDLE_SECONDS", 0.5)
     monkeypatch.setattr(http_server, "MAX_CONNECTIONS", 8)

@@ -21,6 +21,7 @@ from referee.server.buffered_response import BufferedResponse
 from referee.web import fragment_cache
 from support.caddy import free_port, run_caddy
 from support.chromium import HOST
+from support.samples import IS_QUICK
 from support.threaded_server import ThreadedServer, wait_until
 
 
@@ -115,6 +116,7 @@ def test_a_poll_without_a_valid_wait_is_answered_at_once(game, preference):
     assert status(game.poll(preference)) == 304
 
 
+@pytest.mark.skipif(IS_QUICK, reason="waits out a poll")
 def test_a_write_by_another_process_is_seen_when_the_wait_ends(game, new_household, before_each_hold):
     players = new_household().players
     before_each_hold(lambda: players.rename(players.all()[0].id, "Zed"))

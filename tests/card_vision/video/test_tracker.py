@@ -20,6 +20,7 @@ from support.frames import (
     shifted,
     with_arm,
 )
+from support.samples import IS_QUICK
 
 
 @pytest.fixture
@@ -55,6 +56,7 @@ def test_a_low_camera_reads_the_same_cards_at_the_same_distances(camera):
     assert distances[1] == pytest.approx(distances[0], rel=0.1)
 
 
+@pytest.mark.skipif(IS_QUICK, reason="reads many frames with the networks")
 def test_a_swaying_card_is_never_reported_as_still_for_long(camera):
     table, card = sample_frame(BEFORE_UPCARD), sample_frame(WITH_UPCARD)[PILE_BOX]
     camera.shows(table, 1)
