@@ -3,6 +3,7 @@
 import { toCards } from "../cards/deck.js";
 import { listen } from "../core/dom.js";
 import { handState, isHandInPlay } from "../hand/state.js";
+import { CAMERA_DEVICE } from "./start.js";
 
 /** @type {{ pad: import("../cards/pad.js").CardPad, play: "spread" | "hit", before: string[][] } | null} */
 let watched = null;
@@ -25,5 +26,5 @@ listen("screen", () => {
   const changed = play === "spread" ? now.slice(before.length) : now.slice(0, before.length);
   const seen = changed.flat().filter((card) => !before.flat().includes(card));
   const isSamePlay = seen.length > 0 && toCards(pad.selection.cards).every((card) => seen.includes(card));
-  if (isSamePlay && handState().lastEntry.device === "camera") pad.dismiss("The camera saw it.");
+  if (isSamePlay && handState().lastEntry.device === CAMERA_DEVICE) pad.dismiss("The camera saw it.");
 });

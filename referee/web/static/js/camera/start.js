@@ -5,6 +5,9 @@ import { NO_CONNECTION } from "../core/http.js";
 import { openSheet } from "../core/sheets.js";
 import { tabStorage } from "../core/storage.js";
 
+/** The device that the camera's steps are stored under. */
+export const CAMERA_DEVICE = "camera";
+
 /** @param {DOMStringMap} button */
 async function loadCamera({ secure }) {
   const { cameraController } = await import("./controller.js");

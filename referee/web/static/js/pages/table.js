@@ -1,6 +1,6 @@
 // The script of the table page. It loads the code for anything but scoring only once that is needed.
 
-import { startCamera } from "../camera/start.js";
+import { CAMERA_DEVICE, startCamera } from "../camera/start.js";
 import { emit, listen, onClick, pageData } from "../core/dom.js";
 import { startLive } from "../core/live.js";
 import { startPage } from "../core/page.js";
@@ -15,9 +15,6 @@ import { startWakeLock } from "../table/wake-lock.js";
  * See referee/web/pages/table_place.py.
  * @typedef {{ match: string, isCurrent: boolean, earlierGames: string[], followTo: string | null }} Place
  */
-
-/** It enters every move of a hand, and toasts of them all would hide the top bar. */
-const CAMERA_DEVICE = "camera";
 
 const FEATURES = {
   hand: async () => {
@@ -94,6 +91,7 @@ function onScreen() {
   const { kind, event, text, device, speech } = state.lastEntry;
   // After an undo, the score screen shows the step before, so it cannot say what was taken back.
   const isUnexplained = kind === "undo" && !document.getElementById("last-move");
+  // The camera enters every move of a hand, and toasts of them all would hide the top bar.
   if (isUnexplained || ![document.body.dataset.device, CAMERA_DEVICE].includes(device)) toast(text);
   if (hasMovedOn(before)) {
     closeSheets();
